@@ -1,0 +1,1 @@
+"""Keep an Obsidian vault true to the code it describes."""

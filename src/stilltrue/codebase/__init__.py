@@ -1,0 +1,1 @@
+"""Code repositories and the symbols in them."""

@@ -1,0 +1,1 @@
+"""The Obsidian app: its command line, its settings and its .base files."""

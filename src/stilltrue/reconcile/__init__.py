@@ -1,0 +1,1 @@
+"""Verdicts on anchors, and the edits to notes that follow from them."""

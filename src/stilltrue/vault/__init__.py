@@ -1,0 +1,1 @@
+"""Notes, their frontmatter and their links."""

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.world import World
+
 # STILLTRUE_THOROUGH=1 is the long mode of the property, fuzz, kill and race tests.
 THOROUGH = bool(os.environ.get("STILLTRUE_THOROUGH"))
 
@@ -31,3 +33,8 @@ def home(tmp_path_factory, monkeypatch):
         "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
     )
     return home
+
+
+@pytest.fixture
+def world(tmp_path):
+    return World(tmp_path)

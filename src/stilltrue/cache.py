@@ -1,0 +1,128 @@
+"""Results remembered by the content that they came from. It may be deleted or damaged at any time."""
+
+import hashlib
+import marshal
+import os
+import sqlite3
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_MAX_BYTES = 256 * 2**20
+_BATCH = 20_000
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_cache_path("stilltrue")
+
+
+def digest(*parts: str | bytes, digits: int = 32) -> str:
+    data = (part if isinstance(part, bytes) else part.encode(errors="surrogatepass") for part in parts)
+    return hashlib.sha256(b"\0".join(data)).hexdigest()[:digits]
+
+
+@cache
+def code_revision(*source_files: str) -> str:
+    """Part of a key, so that a result does not outlive the code that computed it."""
+    stats = [Path(file).stat() for file in source_files]
+    return digest(sys.version, *(f"{stat.st_size} {stat.st_mtime_ns}" for stat in stats), digits=12)
+
+
+class Cache:
+    """Keys must name everything that the value depends on. Values are plain lists, dicts and scalars."""
+
+    def __init__(self) -> None:
+        self._unsaved: dict[str, bytes] = {}
+
+    @cached_property
+    def _path(self) -> Path:
+        return cache_folder() / "results.sqlite"
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection | None:
+        for _ in range(2):
+            try:
+                return self._connect()
+            except (OSError, sqlite3.OperationalError):
+                return None  # busy, full or read-only: work without it
+            except sqlite3.DatabaseError:
+                self._discard()
+        return None
+
+    def _connect(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        if self._path.exists() and self._path.stat().st_size > _MAX_BYTES:
+            self._discard()
+        database = sqlite3.connect(self._path, timeout=1, check_same_thread=False)
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)")
+        return database
+
+    def _discard(self) -> None:
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                os.remove(f"{self._path}{suffix}")  # noqa: PTH107
+
+    def _execute(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+        if self._database is None:
+            return None
+        try:
+            return action(self._database)
+        except sqlite3.DatabaseError as error:
+            self._database.close()
+            self._database = None
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                self._discard()
+            return None
+
+    def get(self, key: str) -> Any:
+        """The remembered value, or None."""
+        stored = self._unsaved.get(key)
+        if stored is None:
+            query = "SELECT CAST(value AS BLOB) FROM results WHERE key = ?"
+            row = self._execute(lambda database: database.execute(query, (key,)).fetchone())
+            stored = row and row[0]
+        if stored and stored[:4] == _checksum(key, stored[4:]):
+            return marshal.loads(stored[4:])
+        return None
+
+    def put(self, key: str, value: object) -> None:
+        data = marshal.dumps(value)  # type: ignore[arg-type]
+        self._unsaved[key] = _checksum(key, data) + data
+        if len(self._unsaved) >= _BATCH:
+            self.save()
+
+    def remember(self, key: str, compute: Callable[[], T]) -> T:
+        value: T | None = self.get(key)
+        if value is None:
+            value = compute()
+            self.put(key, value)
+        return value
+
+    def save(self) -> None:
+        def store(database: sqlite3.Connection) -> None:
+            with database:
+                database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", self._unsaved.items())
+
+        if self._unsaved:
+            self._execute(store)
+            self._unsaved.clear()
+
+    def close(self) -> None:
+        self.save()
+        if database := self.__dict__.pop("_database", None):
+            database.close()
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    # SQLite does not notice damage inside a row.
+    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(4)

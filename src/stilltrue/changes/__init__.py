@@ -1,0 +1,1 @@
+"""The only writer: features return a Plan, and `Writer` applies and commits it."""

@@ -1,0 +1,43 @@
+"""What a feature wants written, as a value."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from stilltrue.errors import StilltrueError, TextError
+from stilltrue.vault.note import Note
+from stilltrue.vault.splice import Edits, splice
+
+
+class Change(NamedTuple):
+    """Replace a file's bytes, provided that it still holds `old`. With `old` None, create it."""
+
+    path: str
+    old: bytes | None
+    new: bytes
+
+    def diff(self) -> Iterator[str]:
+        import difflib
+
+        old, new = ((data or b"").decode(errors="replace").splitlines() for data in (self.old, self.new))
+        source = "/dev/null" if self.old is None else f"a/{self.path}"
+        return difflib.unified_diff(old, new, source, f"b/{self.path}", lineterm="", n=2)
+
+
+class Plan(NamedTuple):
+    message: str  # of the commit
+    changes: tuple[Change, ...]
+
+
+def contents(changes: Iterable[Change]) -> dict[str, bytes | None]:
+    """For `Vault.after`."""
+    return {change.path: change.new for change in changes}
+
+
+def edit_properties(note: Note, edits: Edits) -> Change:
+    """For commands about one note, where a note that cannot be edited ends the job."""
+    if note.problem:
+        raise StilltrueError(f"{note.problem}.")
+    try:
+        return Change(note.path, note.data, splice(note.text, edits).encode())
+    except TextError as error:
+        raise StilltrueError(f"{error.at(note.path)}.") from error

@@ -1,0 +1,94 @@
+"""The `stilltrue` command: its table of subcommands and its one error boundary."""
+
+import gc
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from stilltrue.errors import StilltrueError
+
+# name: (module, summary). A module is imported only when its command runs, and `--help` imports none.
+_COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
+    "Start": {
+        "demo": ("demo", "See it work on a sample vault."),
+        "init": ("init", "Set a vault up."),
+        "doctor": ("doctor", "Find what is wrong with the set-up."),
+    },
+    "Keep notes true": {
+        "reconcile": ("reconcile", "Check every anchor, mark stale notes and commit."),
+        "check": ("check", "Show the verdicts, and write nothing."),
+        "queue": ("queue", "List the notes that wait for review."),
+        "diff": ("diff", "Show how the code behind a note has changed."),
+        "accept": ("accept", "Say that stale notes are still true."),
+        "review": ("review", "Walk through the queue."),
+    },
+    "Write notes": {
+        "anchor": ("anchor", "Tie a note to a piece of code."),
+        "new": ("new", "Start a note from a template."),
+        "supersede": ("supersede", "Replace a note with its successor."),
+    },
+    "Keep the vault tidy": {
+        "hygiene": ("hygiene", "Report broken links, orphans and name collisions."),
+        "lint": ("lint", "Report notes that break the conventions."),
+        "migrate": ("migrate", "Rename files, merge tags, or turn prose references into anchors."),
+    },
+}
+_BY_NAME = {name: entry for section in _COMMANDS.values() for name, entry in section.items()}
+
+
+class _Stilltrue(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_BY_NAME)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _BY_NAME:
+            return None
+        module = importlib.import_module(f"stilltrue.cli.{_BY_NAME[cmd_name][0]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in _COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:10}", summary) for name, (_, summary) in section.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except Exception as error:
+            if os.environ.get("STILLTRUE_DEBUG") and not isinstance(error, StilltrueError):
+                raise
+            click.echo(f"Error: {_explain(error)}", err=True)
+            ctx.exit(2)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, StilltrueError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file operation failed'}: {error.strerror}. Fix that and run again."
+    return f"stilltrue has a bug: {error!r}. Run again with STILLTRUE_DEBUG=1, and report the traceback."
+
+
+@click.group(
+    cls=_Stilltrue, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="stilltrue")
+def stilltrue() -> None:
+    """Keep an Obsidian vault true to the code it describes."""
+
+
+def main() -> None:
+    # A run builds many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000, 20, 20)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    stilltrue(prog_name="stilltrue")

@@ -1,0 +1,55 @@
+"""The flags that several commands share."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+_FOLDER = click.Path(path_type=Path, file_okay=False)
+
+vault_option = click.option(
+    "--vault",
+    type=_FOLDER,
+    metavar="DIR",
+    help="The vault. Default: $STILLTRUE_VAULT, the one around the current folder, or this machine's.",
+)
+repos_option = click.option(
+    "--repos",
+    type=_FOLDER,
+    multiple=True,
+    metavar="DIR",
+    help="A code repo, or a folder of them. Repeatable.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+github_option = click.option("--github", is_flag=True, help="Print GitHub Actions annotations.")
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Print the changes as a diff, and write nothing."
+)
+no_commit_option = click.option("--no-commit", is_flag=True, help="Write the files, but make no commit.")
+backend_option = click.option(
+    "--backend",
+    type=click.Choice(["auto", "obsidian", "builtin"]),
+    default="auto",
+    show_default=True,
+    help="Who answers: `auto` takes Obsidian when it has this vault open.",
+)
+
+
+def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --vault and --repos, and pass the command the open workspace as its first argument."""
+
+    @vault_option
+    @repos_option
+    @functools.wraps(command)
+    def opened(vault: Path | None, repos: tuple[Path, ...], **arguments: Any) -> None:
+        from stilltrue.cli.output import warn
+        from stilltrue.workspace import open_workspace
+
+        with open_workspace(vault, repos) as workspace:
+            for warning in workspace.vault.config.warnings:
+                warn(warning)
+            command(workspace, **arguments)
+
+    return opened

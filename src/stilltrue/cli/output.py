@@ -1,0 +1,118 @@
+"""Printing: rich on a terminal, plain lines when piped. Results go to stdout, the rest to stderr."""
+
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from stilltrue.errors import Problem
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+T = TypeVar("T")
+
+SCHEMA = 1
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PROGRESS_AFTER_SECONDS = 0.5
+
+
+def is_terminal() -> bool:
+    return sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR"))
+
+
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def printable(text: str) -> str:
+    """Notes, code and commit subjects must not steer the terminal."""
+    return _CONTROL.sub("", text)
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    if style and is_terminal():
+        console().print(printable(text), style=style, soft_wrap=True)
+    else:
+        click.echo(printable(text))
+
+
+def warn(text: str) -> None:
+    click.secho(printable(text), err=True, fg=None if os.environ.get("NO_COLOR") else "yellow")
+
+
+def print_json(document: Mapping[str, Any]) -> None:
+    click.echo(json.dumps({"schema": SCHEMA, **document}, indent=2 if sys.stdout.isatty() else None))
+
+
+def print_problems(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        warn(f"{problem}.")
+
+
+def print_table(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], styles: Mapping[str, str] | None = None
+) -> None:
+    """`styles` colours the cells that hold exactly one of its keys. Piped, a row is one tab-separated line."""
+    if not is_terminal():
+        click.echo(
+            "".join("\t".join(printable(cell) for cell in row).rstrip() + "\n" for row in rows), nl=False
+        )
+        return
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, header_style="bold")
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell), (styles or {}).get(cell, "")) for cell in row))
+    console().print(table)
+
+
+def print_diff(lines: Iterable[str]) -> None:
+    if not is_terminal():
+        click.echo("".join(printable(line) + "\n" for line in lines), nl=False)
+        return
+    from rich.text import Text
+
+    text = Text("\n").join(Text(printable(line), diff_style(line)) for line in lines)
+    console().print(text, soft_wrap=True)
+
+
+def diff_style(line: str) -> str:
+    if line.startswith(("--- ", "+++ ")):
+        return "bold"
+    return {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], "")
+
+
+def print_annotation(level: str, file: str, line: int, title: str, message: str) -> None:
+    """One GitHub Actions annotation. `file` is an absolute path."""
+
+    def escaped(text: str, special: str) -> str:
+        return "".join(f"%{ord(letter):02X}" if letter in special else letter for letter in text)
+
+    relative = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE"))
+    path, title = (escaped(text, "%\r\n:,") for text in (relative, title))
+    click.echo(f"::{level} file={path},line={line},title={title}::" + escaped(message, "%\r\n"))
+
+
+def progress(items: Sequence[T], description: str) -> Iterator[T]:
+    """Yield the items, with a bar on a terminal once the work has proved long."""
+    started = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() - started > _PROGRESS_AFTER_SECONDS and sys.stderr.isatty():
+            from rich.progress import Progress
+
+            with Progress(console=console(stderr=True), transient=True) as bar:
+                yield from bar.track(items[done:], len(items), completed=done, description=description)
+            return
+        yield item

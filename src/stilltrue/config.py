@@ -1,0 +1,180 @@
+"""Settings: those shared through the vault, and those of this machine."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from stilltrue.errors import StilltrueError
+
+CONFIG_FILE = ".stilltrue.toml"
+EVIDENCE_LEVELS = ("commits", "diff", "none")
+
+
+@dataclass(frozen=True)
+class RepoConfig:
+    rev: str | None = None
+    scip: str | None = None
+    projects: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class VaultConfig:
+    reverify_days: int = 1
+    evidence: str = "commits"
+    exclude: tuple[str, ...] = ()
+    disabled_rules: tuple[str, ...] = ()
+    repos: Mapping[str, RepoConfig] = field(default_factory=dict)  # by `repo_key`
+    warnings: tuple[str, ...] = ()
+
+    def repo(self, name: str) -> RepoConfig:
+        return self.repos.get(repo_key(name), RepoConfig())
+
+
+@dataclass(frozen=True)
+class MachineConfig:
+    vault: Path | None = None
+    repos: tuple[Path, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def repo_key(name: str) -> str:
+    """A repo's name without the differences that do not matter."""
+    return name.strip().casefold().removesuffix(".git").replace("-", "_")
+
+
+def machine_config_path() -> Path:
+    import platformdirs
+
+    return platformdirs.user_config_path("stilltrue") / "config.toml"
+
+
+def state_folder() -> Path:
+    """For what this machine must remember, unlike a cache."""
+    import platformdirs
+
+    return platformdirs.user_state_path("stilltrue")
+
+
+def read_vault_config(root: Path) -> VaultConfig:
+    top = _Table.read(root / CONFIG_FILE)
+    repos = top.table("repos")
+    tables = {name: repos.table(name, exact=True) for name in list(repos.values)}
+    lint = top.table("lint")
+    return VaultConfig(
+        reverify_days=top.days("reverify_days", 1),
+        evidence=top.choice("evidence", EVIDENCE_LEVELS),
+        exclude=top.texts("exclude"),
+        disabled_rules=lint.texts("disable"),
+        repos={
+            repo_key(name): RepoConfig(table.text("rev"), table.text("scip"), table.texts("projects"))
+            for name, table in tables.items()
+        },
+        warnings=tuple(warning for table in (top, lint, *tables.values()) for warning in table.unread()),
+    )
+
+
+def read_machine_config() -> MachineConfig:
+    path = machine_config_path()
+    top = _Table.read(path)
+
+    def located(text: str) -> Path:
+        return path.parent / Path(os.path.expandvars(text)).expanduser()
+
+    vault = top.text("vault")
+    repos = tuple(located(folder) for folder in top.texts("repos"))
+    return MachineConfig(located(vault) if vault else None, repos, tuple(top.unread()))
+
+
+def find_vault(given: Path | None = None) -> Path:
+    """The vault that was given, `$STILLTRUE_VAULT`, the one around the current folder, or the default."""
+    named = given or os.environ.get("STILLTRUE_VAULT") or vault_around(Path.cwd())
+    named = named or read_machine_config().vault
+    if not named:
+        raise StilltrueError(
+            "No vault found. Pass --vault DIR, or run `stilltrue init --vault DIR` to make one the default."
+        )
+    root = Path(named).expanduser()
+    if not root.is_dir():
+        raise StilltrueError(f"The vault {root} is not a folder. Pass the vault's folder with --vault.")
+    return root.resolve()
+
+
+def vault_around(path: Path) -> Path | None:
+    for folder in (path, *path.parents):
+        if (folder / CONFIG_FILE).is_file() or (folder / ".obsidian").is_dir():
+            return folder
+    return None
+
+
+def read_settings_text(path: Path) -> str:
+    """A settings file as editors save it: UTF-8 with or without a BOM, or UTF-16 with one."""
+    try:
+        data = path.read_bytes()
+        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise StilltrueError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from error
+    except UnicodeDecodeError as error:
+        raise StilltrueError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+
+
+class _Table:
+    """One TOML table. Reading a key takes it out, so that what remains is unknown."""
+
+    def __init__(self, path: Path, prefix: str, values: dict[str, Any]) -> None:
+        self.path, self.prefix, self.values = path, prefix, values
+
+    @classmethod
+    def read(cls, path: Path) -> "_Table":
+        try:
+            return cls(path, "", tomllib.loads(read_settings_text(path)))
+        except tomllib.TOMLDecodeError as error:
+            raise StilltrueError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+
+    def _take(self, key: str) -> Any:
+        spelled = next((name for name in self.values if name.lower().replace("-", "_") == key), key)
+        return self.values.pop(spelled, None)
+
+    def _wrong(self, key: str, value: object, wanted: str) -> StilltrueError:
+        return StilltrueError(f"{self.path}: `{self.prefix}{key}` is {value!r}. Set it to {wanted}.")
+
+    def table(self, key: str, exact: bool = False) -> "_Table":
+        value = self.values.pop(key) if exact else self._take(key)
+        if not isinstance(value, dict | None):
+            raise self._wrong(key, value, f"a table, such as [{self.prefix}{key}]")
+        return _Table(self.path, f"{self.prefix}{key}.", value or {})
+
+    def text(self, key: str) -> str | None:
+        value = self._take(key)
+        if not isinstance(value, str | None):
+            raise self._wrong(key, value, "text in quotes")
+        return value or None
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        value = self._take(key)
+        values = [] if value is None else value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in values):
+            raise self._wrong(key, value, 'a list of texts, such as ["a", "b"]')
+        return tuple(values)
+
+    def choice(self, key: str, choices: tuple[str, ...]) -> str:
+        value = (self.text(key) or choices[0]).strip().lower()
+        if value not in choices:
+            raise self._wrong(key, value, "one of " + ", ".join(f'"{choice}"' for choice in choices))
+        return value
+
+    def days(self, key: str, default: int) -> int:
+        value = self._take(key)
+        if value is None:
+            return default
+        if not str(value).isdecimal():
+            raise self._wrong(key, value, "a whole number of days")
+        return int(value)
+
+    def unread(self) -> list[str]:
+        # Not an error: a machine with a later version may share this file.
+        return [f"{self.path}: unknown setting `{self.prefix}{key}` is ignored." for key in self.values]

@@ -1,0 +1,144 @@
+"""Git, through GitPython's command interface and its persistent `cat-file`."""
+
+import os
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from stilltrue.errors import StilltrueError
+
+if TYPE_CHECKING:
+    from git.cmd import Git as GitCommand
+
+# A git hook exports these, and they would point every command of ours at the hook's repository.
+_INHERITED = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_NAMESPACE",
+    "GIT_PREFIX",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+)
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+_SETTINGS = ("-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "color.ui=never")
+
+
+class GitError(StilltrueError):
+    def __init__(self, folder: Path, command: str, stderr: str) -> None:
+        super().__init__(f"git {command} failed in {folder}: {stderr or 'it gave no reason'}")
+        self.stderr = stderr
+
+
+class GitObject(NamedTuple):
+    id: str
+    kind: str
+    data: bytes
+
+
+class Git:
+    """Runs git in one folder. No process starts, and GitPython is not imported, until it is needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def _command(self) -> "GitCommand":
+        for name in _INHERITED:
+            os.environ.pop(name, None)
+        try:
+            from git.cmd import Git as GitCommand
+        except ImportError as error:
+            raise StilltrueError("git was not found. Install it, or add its folder to PATH.") from error
+        command = GitCommand(self.folder)
+        command.update_environment(**_ENVIRONMENT)
+        return command
+
+    def run(self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any) -> bytes:
+        """The command's output, or GitError. `options` go to GitPython's `execute`."""
+        # A file rather than a pipe: git gets all of its input even if we are killed.
+        with tempfile.TemporaryFile() if stdin else Path(os.devnull).open("rb") as source:
+            if stdin:
+                source.write(stdin)
+                source.seek(0)
+            status, stdout, stderr = self._command.execute(
+                ["git", *_SETTINGS, *(["--literal-pathspecs"] if literal else []), *args],
+                istream=source,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+                **options,
+            )
+        if status != 0:
+            raise GitError(self.folder, args[0], (stderr or os.fsdecode(stdout)).strip())
+        return bytes(stdout)
+
+    def text(self, *args: str) -> str:
+        return self.run(*args).decode(errors="replace").removesuffix("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """The output of a command for which failure is an answer."""
+        try:
+            return self.text(*args)
+        except GitError:
+            return None
+
+    def fields(self, *args: str, stdin: bytes = b"") -> list[str]:
+        """The output of a command run with `-z`."""
+        return [field for field in os.fsdecode(self.run(*args, stdin=stdin)).split("\0") if field]
+
+    def read(self, name: str) -> GitObject | None:
+        try:
+            found, kind, _, data = self._command.get_object_data(name)
+        except (ValueError, BrokenPipeError):
+            return None
+        return GitObject(os.fsdecode(found), os.fsdecode(kind), data)
+
+    def size(self, name: str) -> int | None:
+        try:
+            return self._command.get_object_header(name)[2]
+        except (ValueError, BrokenPipeError):
+            return None
+
+    def close(self) -> None:
+        if "_command" in self.__dict__:
+            self._command.clear_cache()
+
+
+def null_separated(paths: list[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
+def git_dir(folder: Path) -> Path | None:
+    """The git directory of the checkout or bare repository that is exactly `folder`."""
+    marker = folder / ".git"
+    if marker.is_file():
+        pointer = os.fsdecode(marker.read_bytes()).strip().removeprefix("gitdir:").strip()
+        marker = (folder / pointer).resolve()
+    if (marker / "HEAD").is_file():
+        return marker
+    if (folder / "HEAD").is_file() and (folder / "objects").is_dir() and (folder / "refs").is_dir():
+        return folder
+    return None
+
+
+def common_dir(directory: Path) -> Path:
+    """The git directory that a linked worktree shares with its main checkout."""
+    pointer = directory / "commondir"
+    if pointer.is_file():
+        return (directory / os.fsdecode(pointer.read_bytes()).strip()).resolve()
+    return directory
+
+
+def checkout_around(path: Path) -> Path | None:
+    """The root of the checkout that holds `path`."""
+    for folder in (path, *path.parents):
+        if (folder / ".git").exists() and git_dir(folder):
+            return folder
+    return None

@@ -1,0 +1,186 @@
+"""One Markdown file: its bytes, its text and its properties."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from stilltrue.cache import Cache, code_revision, digest
+from stilltrue.errors import Problem, TextError
+from stilltrue.vault import frontmatter
+from stilltrue.vault.dates import read_date
+from stilltrue.vault.frontmatter import Block
+from stilltrue.vault.spans import line_of
+
+MAX_NOTE_BYTES = 10 * 2**20
+
+TYPES = ("decision", "architecture", "debugging", "runbook", "reference", "index")
+STATUSES = ("draft", "active", "stale", "deprecated", "superseded", "archived")
+RETIRED_STATUSES = frozenset({"deprecated", "superseded", "archived"})
+RELATIONS = (
+    "depends_on",
+    "implements",
+    "supersedes",
+    "superseded_by",
+    "amends",
+    "relates_to",
+    "caused_by",
+    "fixed_by",
+)
+
+_READER = (frontmatter.__file__, str(Path(__file__).with_name("yaml12.py")), __file__)
+
+
+@dataclass(frozen=True)
+class Note:
+    """A note with a `problem` has no properties and must not be written. Its text is a best effort."""
+
+    path: str  # from the vault's root, with `/`, as spelled on disk
+    data: bytes
+    text: str  # with its BOM and line ends
+    block: Block
+    properties: dict[str, Any]
+    problem: Problem | None = None
+
+    @property
+    def body(self) -> str:
+        return self.text[self.block.body_start :]
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2][: -len(".md")]
+
+    @property
+    def title(self) -> str:
+        return self.word("title") or self.name
+
+    @cached_property
+    def status(self) -> str:
+        return self.word("status").lower() or "active"
+
+    @property
+    def type(self) -> str:
+        return self.word("type").lower()
+
+    @property
+    def project(self) -> str:
+        """From `project`, else from the first `project/x` tag."""
+        tagged = (tag[len("project/") :] for tag in self.tags if tag.lower().startswith("project/"))
+        linked = re.sub(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$", r"\1", self.word("project")[:500])
+        return linked or next(tagged, "")
+
+    @property
+    def tags(self) -> list[str]:
+        """The tags in the frontmatter, without `#`."""
+        value = self.get("tags")
+        items = value if isinstance(value, list) else [value]
+        words = " ".join(str(item) for item in items if item is not None).replace(",", " ").split()
+        return [word.removeprefix("#") for word in words]
+
+    def key(self, name: str) -> str:
+        """How this note spells the property `name`."""
+        return spelled_key(self.properties, name)
+
+    def get(self, name: str) -> Any:
+        return self.properties.get(self.key(name))
+
+    def word(self, name: str) -> str:
+        """A property as text, or "". Obsidian's list editor makes `[active]` of `active`."""
+        value = self.get(name)
+        while isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        return "" if value is None or value == [] else str(value).strip()
+
+    def date(self, name: str) -> date | None:
+        """None when the property is absent or empty, and TextError when it is no date."""
+        text = self.word(name)
+        try:
+            return read_date(text) if text else None
+        except ValueError as error:
+            raise TextError(f"{name}: {error}. Write it as YYYY-MM-DD", self.line(self.key(name))) from error
+
+    def line(self, *path: str | int) -> int:
+        """The line of a property, or of a value inside one. Slow: for messages."""
+        return 1 if self.problem else line_of(self.text, self.block, path)
+
+
+def spelled_key(mapping: dict[str, Any], name: str) -> str:
+    """The key of `mapping` that means `name`: `Code-Refs` for `code_refs`. It is `name` if there is none."""
+    if name in mapping:
+        return name
+    for key in mapping:
+        if len(key) == len(name) and key.lower().replace("-", "_").replace(" ", "_") == name:
+            return key
+    return name
+
+
+def unreadable_note(path: str, message: str) -> Note:
+    return Note(path, b"", "", Block(0, 0, 0), {}, Problem(path, 1, message))
+
+
+def parse_note(path: str, data: bytes, cache: Cache | None = None) -> Note:
+    if len(data) > MAX_NOTE_BYTES:
+        return unreadable_note(path, f"the note is over {MAX_NOTE_BYTES >> 20} MB. Split it, or exclude it")
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as error:
+        text = data.decode(errors="replace")
+        line = data.count(b"\n", 0, error.start) + 1
+        problem = Problem(path, line, "the note is not UTF-8. Save it as UTF-8")
+        return Note(path, data, text, frontmatter.find_block(text), {}, problem)
+    if cache is None:
+        block, properties, fault = _read(text)
+    else:
+        key = digest("note", code_revision(*_READER), data)
+        block, properties, fault = cache.remember(key, lambda: _read(text))
+    return Note(path, data, text, Block(*block), properties, fault and Problem(path, *fault))
+
+
+def _read(text: str) -> tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]:
+    block = frontmatter.find_block(text)
+    if "\0" in text[:4]:
+        return tuple(block), {}, (1, "the note is UTF-16 or binary, not UTF-8. Save it as UTF-8")
+    if text.removeprefix(frontmatter.BOM).startswith("---\r") and "\n" not in text:
+        return tuple(block), {}, (1, "the note's lines end in a lone CR. Save it with LF line ends")
+    try:
+        return tuple(block), frontmatter.read_properties(text, block), None
+    except TextError as error:
+        conflict = conflict_line(text)
+        return tuple(block), {}, (conflict, CONFLICTED) if conflict else (error.line, str(error))
+
+
+CONFLICTED = "the note has git conflict markers. Resolve the conflict"
+_FENCE = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)(.*)", re.MULTILINE)
+
+
+def fenced_spans(text: str) -> list[tuple[int, int]]:
+    """Where the top-level code fences are: enough to tell an example of a marker from a real one."""
+    spans, opening = [], None
+    for fence in _FENCE.finditer(text):
+        if opening is None:
+            opening = None if fence[1][0] == "`" and "`" in fence[2] else fence
+        elif fence[1].startswith(opening[1]) and not fence[2].strip():
+            spans.append((opening.start(), fence.end()))
+            opening = None
+    return spans
+
+
+def unfenced_matches(pattern: re.Pattern[str], text: str, start: int = 0) -> list[re.Match[str]]:
+    if not pattern.search(text, start):
+        return []
+    edges = [start, *(edge for span in fenced_spans(text) if span[0] >= start for edge in span), len(text)]
+    gaps = zip(edges[::2], edges[1::2], strict=True)
+    return [found for first, last in gaps for found in pattern.finditer(text, first, last)]
+
+
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
+
+
+def conflict_line(text: str) -> int | None:
+    """The line of the first git conflict marker."""
+    if "<<<<<<<" not in text or ">>>>>>>" not in text:
+        return None
+    markers = unfenced_matches(_CONFLICT_MARKER, text)
+    return text.count("\n", 0, markers[0].start()) + 1 if markers else None

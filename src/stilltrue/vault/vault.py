@@ -1,0 +1,221 @@
+"""The files of a vault, as Obsidian sees them."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from stilltrue.cache import Cache
+from stilltrue.config import read_vault_config
+from stilltrue.errors import Problem, StilltrueError, listed
+from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note, unreadable_note
+
+HYGIENE_NOTE = "Vault hygiene.md"
+QUEUE_BASE = "Stale notes.base"
+
+_OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in, or add it to `exclude`"
+
+
+def folded(text: str) -> str:
+    """For comparing names as Obsidian does: in one Unicode form and one case."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).lower()
+
+
+def is_note(path: str) -> bool:
+    return path[-3:].lower() == ".md"
+
+
+class Vault:
+    """One reading of a vault: each file is read once. Take `after()` for a later state."""
+
+    def __init__(self, root: Path, cache: Cache, overlay: Mapping[str, bytes | None] | None = None) -> None:
+        self.root, self.cache = root, cache
+        self.config = read_vault_config(root)
+        self._overlay = overlay or {}
+        self._notes: dict[str, Note] = {}
+
+    def after(self, contents: Mapping[str, bytes | None]) -> "Vault":
+        """This vault as it would be with these files written, or deleted where the content is None."""
+        later = Vault(self.root, self.cache, {**self._overlay, **contents})
+        later._listing = self._listing
+        later._notes = {path: note for path, note in self._notes.items() if path not in contents}
+        return later
+
+    @cached_property
+    def _listing(self) -> tuple[list[str], dict[str, Path]]:
+        """Every visible file, and where each symlink leads."""
+        files: list[str] = []
+        links: dict[str, Path] = {}
+        followed = {self.root}
+        folders = [""]
+        for folder in folders:
+            try:
+                entries = list(os.scandir(self.root / folder))
+            except OSError as error:
+                if folder and isinstance(error, FileNotFoundError):
+                    continue
+                raise StilltrueError(
+                    f"{self.root / folder} cannot be listed: {error.strerror}. Check its permissions."
+                ) from error
+            for entry in entries:
+                if entry.name.startswith("."):
+                    continue
+                path = folder + entry.name
+                if entry.is_symlink():
+                    target = Path(os.path.realpath(entry.path))
+                    if target.is_dir():
+                        # Obsidian too ignores a linked folder that overlaps one that it has.
+                        if any(
+                            target.is_relative_to(seen) or seen.is_relative_to(target) for seen in followed
+                        ):
+                            continue
+                        followed.add(target)
+                    elif not target.is_file():
+                        continue
+                    links[path] = target
+                if entry.is_dir():
+                    folders.append(path + "/")
+                elif entry.is_file():
+                    files.append(path)
+        return files, links
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Everything that a link can open, sorted: notes, attachments, canvases and bases."""
+        visible = {path for path in self._overlay if "/." not in "/" + path}
+        paths = {*self._listing[0], *visible}
+        return sorted(path for path in paths if self._overlay.get(path, b"") is not None)
+
+    @cached_property
+    def note_paths(self) -> list[str]:
+        return [path for path in self.files if is_note(path)]
+
+    @cached_property
+    def _outside(self) -> tuple[str, ...]:
+        links = self._listing[1].items()
+        return tuple(f"{path}/" for path, target in links if not target.is_relative_to(self.root))
+
+    def is_outside(self, path: str) -> bool:
+        """True when a symlink leads `path` out of the vault. Such a file is neither read nor written."""
+        return f"{path}/".startswith(self._outside)
+
+    @property
+    def problems(self) -> list[Problem]:
+        links = (link.removesuffix("/") for link in self._outside)
+        with_notes = (link for link in links if is_note(link) or (self.root / link).is_dir())
+        return [Problem(link, 1, _OUTSIDE) for link in with_notes if not self.is_skipped(link)]
+
+    def read(self, path: str, limit: int = -1) -> bytes | None:
+        """The bytes of any file in the vault, hidden ones too, or None if there is none."""
+        if path in self._overlay:
+            return self._overlay[path]
+        try:
+            with open(f"{self.root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read(limit if 0 <= limit < os.fstat(file.fileno()).st_size else -1)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return None
+
+    def note(self, path: str) -> Note:
+        if path not in self._notes:
+            self._notes[path] = self._read_note(path)
+        return self._notes[path]
+
+    def _read_note(self, path: str) -> Note:
+        if self.is_outside(path):
+            return unreadable_note(path, _OUTSIDE)
+        try:
+            data = self.read(path, MAX_NOTE_BYTES + 1)
+        except OSError as error:
+            return unreadable_note(path, f"the note cannot be read: {error.strerror}. Check its permissions")
+        if data is None:
+            return unreadable_note(path, "the note was deleted or moved during the run. Run again")
+        return parse_note(path, data, self.cache)
+
+    @cached_property
+    def managed_paths(self) -> list[str]:
+        """The notes that we check: no templates, nothing excluded, and a linked note under one name."""
+        visible = set(self.note_paths)
+        twins = {path for path in self._listing[1] if self.real_path(path) in visible}
+        paths = (path for path in self.note_paths if path not in twins and not self.is_outside(path))
+        return [path for path in paths if not self.is_skipped(path)]
+
+    def managed_notes(self) -> list[Note]:
+        return [self.note(path) for path in self.managed_paths]
+
+    def real_path(self, path: str) -> str:
+        """Where a symlink inside the vault leads, else `path`."""
+        target = self._listing[1].get(path)
+        return target.relative_to(self.root).as_posix() if target and not self.is_outside(path) else path
+
+    def is_skipped(self, path: str) -> bool:
+        return path == HYGIENE_NOTE or self.is_template(path) or self.is_excluded(path)
+
+    def is_template(self, path: str) -> bool:
+        return folded(path).startswith(self._template_prefixes)
+
+    def is_excluded(self, path: str) -> bool:
+        return any(fnmatchcase(folded(f"/{path}/"), glob) for glob in self._exclude_globs)
+
+    @cached_property
+    def _exclude_globs(self) -> list[str]:
+        """As in .gitignore, a pattern takes all below it, and one with no inner slash applies anywhere."""
+        globs = []
+        for pattern in self.config.exclude:
+            pattern = folded(pattern).replace("\\", "/").removesuffix("/**").rstrip("/")
+            rooted = "/" + pattern.removeprefix("./").lstrip("/") if "/" in pattern else f"*/{pattern}"
+            globs += [f"{rooted}/*", rooted.replace("/**/", "/") + "/*"]
+        return globs
+
+    @cached_property
+    def template_folders(self) -> list[str]:
+        """Those that Obsidian's Templates and Templater plugins are set to."""
+        folders = (
+            self.obsidian_settings("templates.json").get("folder"),
+            self.obsidian_settings("plugins/templater-obsidian/data.json").get("templates_folder"),
+        )
+        return [folder.strip("/") for folder in folders if isinstance(folder, str) and folder.strip("/")]
+
+    @cached_property
+    def _template_prefixes(self) -> tuple[str, ...]:
+        return tuple(folded(f"{folder}/") for folder in (*self.template_folders, "templates", "_templates"))
+
+    def obsidian_settings(self, name: str) -> dict[str, Any]:
+        """A JSON file under `.obsidian`; empty when it is absent or broken, as Obsidian takes it."""
+        try:
+            settings = json.loads(self.read(f".obsidian/{name}") or b"{}")
+        except (OSError, ValueError, RecursionError):
+            return {}
+        return settings if isinstance(settings, dict) else {}
+
+    def find_note(self, name: str) -> Note:
+        """The note meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
+        on_disk = Path(os.path.abspath(Path(name).expanduser()))  # noqa: PTH100
+        on_disk = Path(os.path.realpath(on_disk.parent)) / on_disk.name
+        nearby = on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
+        bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")
+        for exact in (nearby, f"{nearby}.md", bare, f"{bare}.md"):
+            if exact in self.note_paths:
+                return self.note(self.real_path(exact))
+        wanted = "/" + folded(bare).removeprefix("./").removesuffix(".md") + ".md"
+        matches = [path for path in self.note_paths if folded("/" + path).endswith(wanted)]
+        matches = [path for path in matches if folded("/" + path) == wanted] or matches
+        matches = matches or [
+            note.path for note in self.managed_notes() if folded(note.title) == folded(bare)
+        ]
+        if len(matches) == 1:
+            return self.note(self.real_path(matches[0]))
+        if matches:
+            raise StilltrueError(f"Several notes match `{name}`. Give the path of one:{listed(matches)}")
+        raise StilltrueError(f"There is no note `{name}` in {self.root}.{self._suggestion(bare)}")
+
+    def _suggestion(self, name: str) -> str:
+        from rapidfuzz import fuzz, process
+
+        near = process.extract(name, self.note_paths, scorer=fuzz.WRatio, processor=folded, score_cutoff=80)
+        if not near:
+            return " Give its path from the vault's root."
+        return " Did you mean:" + listed(path for path, _, _ in near[:3])

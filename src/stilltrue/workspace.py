@@ -1,0 +1,54 @@
+"""A vault together with the code repositories that its notes describe."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stilltrue.cache import Cache
+from stilltrue.config import find_vault, read_machine_config
+from stilltrue.errors import StilltrueError
+from stilltrue.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.repos import Repos
+
+
+class Workspace:
+    """One reading of both. Nothing is read before it is asked for."""
+
+    def __init__(self, root: Path, repo_folders: Sequence[Path], cache: Cache) -> None:
+        self.root, self.repo_folders, self.cache = root, repo_folders, cache
+
+    @cached_property
+    def vault(self) -> Vault:
+        return Vault(self.root, self.cache)
+
+    @cached_property
+    def repos(self) -> "Repos":
+        from stilltrue.codebase.repos import Repos
+
+        return Repos(self.repo_folders, self.vault.config, self.cache, around=self.root)
+
+    def reread_vault(self) -> None:
+        self.__dict__.pop("vault", None)
+
+    def close(self) -> None:
+        if "repos" in self.__dict__:
+            self.repos.close()
+        self.cache.close()
+
+
+@contextmanager
+def open_workspace(vault: Path | None = None, repos: Sequence[Path] = ()) -> Iterator[Workspace]:
+    """What is not given comes from the environment, the current folder and this machine's settings."""
+    for folder in repos:
+        if not folder.expanduser().is_dir():
+            raise StilltrueError(f"{folder} is not a folder. Give --repos a repo, or a folder of repos.")
+    folders = [folder.expanduser().resolve() for folder in repos or read_machine_config().repos]
+    workspace = Workspace(find_vault(vault), folders, Cache())
+    try:
+        yield workspace
+    finally:
+        workspace.close()

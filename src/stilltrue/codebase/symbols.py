@@ -1,14 +1,22 @@
 """What a source file defines, as plain data that can be cached."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 # A fingerprint is hex: a digest of the signature, then a digest of the whole definition.
 SIGNATURE_DIGITS = 6
 FINGERPRINT_DIGITS = 16
 
+# Coarse, so that a struct which becomes an enum is still the same symbol. The first wins a shared name.
+KINDS = ("function", "type", "value", "variant", "field", "module", "macro")
+
 
 class Symbol(NamedTuple):
-    """One definition, or one group of overloads or `cfg` twins. `name` and `kind` identify it in its file."""
+    """One definition, or one group of overloads or `cfg` twins. `name` and `kind` identify it in its file.
+
+    Where two kinds share a name, the loser's `name` starts with its kind: `field Queue::len`. That comes
+    and goes with the namesake, so follow a symbol from one version of a file to the next by `identity`.
+    """
 
     name: str  # file-scoped, as the language writes it: `Queue::drain`, `<Queue as Display>::fmt`, `Q.drain`
     parts: tuple[str, ...]  # the owners, then its own name: ("Queue", "fmt")
@@ -16,7 +24,22 @@ class Symbol(NamedTuple):
     spans: tuple[tuple[int, int], ...]  # first and last line of each definition, from 1, attributes included
     trait: str | None = None
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.name.removeprefix(f"{self.kind} "), self.kind
+
 
 class Outline(NamedTuple):
     symbols: tuple[Symbol, ...]
     unreadable: frozenset[str] = frozenset()  # names that may be defined inside a syntax error
+
+
+def symbol_at(symbols: Iterable[Symbol], line: int) -> Symbol | None:
+    """The innermost symbol around a line. Of several on the same lines, the owner or else the first."""
+    around = [
+        (last - first, len(symbol.parts), order, symbol)
+        for order, symbol in enumerate(symbols)
+        for first, last in symbol.spans
+        if first <= line <= last
+    ]
+    return min(around)[-1] if around else None

@@ -1,0 +1,215 @@
+"""Rust."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.languages import rust_macros
+from stilltrue.codebase.languages.rules import (
+    KEPT_COMMA,
+    Language,
+    Part,
+    Scope,
+    defines,
+    literal,
+    name_text,
+    number,
+    text,
+    verbatim,
+    without_parentheses,
+)
+from stilltrue.codebase.languages.rust_macros import COMMENTS, code_in
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_JUMPS = ("return_expression", "break_expression", "continue_expression")
+_ATTRIBUTES = frozenset({"attribute_item", "inner_attribute_item"})
+
+
+def _base_name(node: Node) -> str:
+    """`Queue` for `&'a mut queue::Queue<T>`."""
+    inner = {"generic_type": "type", "reference_type": "type", "pointer_type": "type"}
+    inner |= {"scoped_type_identifier": "name", "scoped_identifier": "name", "dynamic_type": "trait"}
+    while True:
+        if node.type == "bounded_type":
+            node = node.children[0]
+        elif node.type in inner and (child := node.child_by_field_name(inner[node.type])):
+            node = child
+        else:
+            return name_text(node)
+
+
+def _trait_name(node: Node) -> str:
+    """With its type arguments, which tell `From<A>` from `From<B>`."""
+    arguments = node.child_by_field_name("type_arguments")
+    types = [name_text(a) for a in code_in(arguments) if a.is_named and a.type != "lifetime"]
+    # No lifetimes, and one module at most: `std::io::Error` is `io::Error`.
+    plain = re.sub(r"'\w+[ ,]?|\b(?:\w+::)+(?=\w+::)|\b(?:crate|super|self)::", "", ", ".join(types))
+    return _base_name(node) + (f"<{plain}>" if plain else "")
+
+
+def _impl(node: Node, scope: Scope) -> Iterable[Scope]:
+    target, trait, body = map(node.child_by_field_name, ("type", "trait", "body"))
+    if not target or not body:
+        return
+    owners = (*scope.owners, _base_name(target))
+    if not trait:
+        yield Scope(body, owners, "type")
+        return
+    borrow = ""
+    if target.type == "reference_type":
+        borrow = "&mut " if any(child.type == "mutable_specifier" for child in target.children) else "&"
+    name = _trait_name(trait)
+    yield Scope(body, owners, "type", name, f"<{borrow}{'::'.join(owners)} as {name}>")
+
+
+def _string(node: Node, children: list[Node]) -> Sequence[Part]:
+    """A backslash at the end of a line swallows the indentation that follows it."""
+    return [literal(re.sub(rb"(\\\\)|\\\n\s*", rb"\1", text(node)))]
+
+
+def _is_doc(node: Node) -> bool:
+    return node.type in _ATTRIBUTES and re.match(rb"#!?\[\s*doc\s*=", text(node)) is not None
+
+
+def _attribute(node: Node, children: list[Node]) -> Sequence[Part]:
+    return () if _is_doc(node) else children
+
+
+def _in_order(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: sorted(re.findall(rb"\w+", text(node))))
+
+
+def _items(node: Node, children: list[Node]) -> Sequence[Part]:
+    """Without stray semicolons, and with each run of imports in one order."""
+    kept: list[Node] = []
+    for at, child in enumerate(children):
+        # The semicolon in `{ if a { b } else { c }; }` discards the block's value.
+        if child.type != "empty_statement" or (at == len(children) - 2 and _has_value(children[at - 1])):
+            kept.append(child)
+    found: list[Node] = []
+    for is_import, group in groupby(kept, lambda child: child.type == "use_declaration"):
+        run = list(group)
+        if is_import:
+            fixed = int(bool(found) and found[-1].type == "attribute_item")
+            run[fixed:] = _in_order(run[fixed:])
+        found += run
+    return found
+
+
+def _has_value(statement: Node) -> bool:
+    if statement.type != "expression_statement":
+        return statement.type == "macro_invocation"
+    return statement.children[-1].type not in (";", "for_expression", "while_expression")
+
+
+def _imports(node: Node, children: list[Node]) -> Sequence[Part]:
+    return [b"{", *_in_order(child for child in children if child.is_named), b"}"]
+
+
+def _statement(node: Node, children: list[Node]) -> Sequence[Part]:
+    return children[:1] if children[0].type in (*_JUMPS, "for_expression", "while_expression") else children
+
+
+def _unbraced(node: Node) -> Node:
+    """The expression in `{ expression }`."""
+    while node.type == "block" and len(inside := code_in(node)) == 3:
+        only = inside[1]
+        if only.type == "expression_statement":
+            if len(_statement(only, code_in(only))) > 1:
+                break
+            only = only.children[0]
+        elif only.type.endswith(("_declaration", "_item", "_statement")):
+            break
+        node = only
+    return node
+
+
+def _ends_in_body(node: Node, children: list[Node]) -> Sequence[Part]:
+    *head, body = children[:-1] if children[-1].type == "," else children
+    return [*head, _unbraced(body)]
+
+
+def _tuple(node: Node, children: list[Node]) -> Sequence[Part]:
+    if len(children) == 4 and children[2].type == ",":
+        return [*children[:2], KEPT_COMMA, children[3]]
+    return children if children[1].type == "remaining_field_pattern" else without_parentheses(node, children)
+
+
+def _call(node: Node, children: list[Node]) -> Sequence[Part]:
+    """`(self.f)()` calls a field, and `self.f()` a method."""
+    callee = children[0]
+    while callee.type == "parenthesized_expression":
+        callee = code_in(callee)[1]
+    calls_field = callee.type == "field_expression" and children[0].type == "parenthesized_expression"
+    return [b"()", *children] if calls_field else children
+
+
+def _alternatives(node: Node, children: list[Node]) -> Sequence[Part]:
+    return children[1:] if children[0].type == "|" else children
+
+
+def _abi(node: Node, children: list[Node]) -> Sequence[Part]:
+    return children if len(children) > 1 else [*children, literal(b'"C"')]
+
+
+LANGUAGE = Language(
+    separator="::",
+    finders={
+        "function_item": defines("function", body="body", members="body"),
+        "function_signature_item": defines("function"),
+        "struct_item": defines("type", members="body"),
+        "union_item": defines("type", members="body"),
+        "enum_item": defines("type", members="body"),
+        "trait_item": defines("type", body="body", members="body"),
+        "type_item": defines("type"),
+        "associated_type": defines("type"),
+        "enum_variant": defines("variant", members="body"),
+        "field_declaration": defines("field"),
+        "const_item": defines("value", body="value"),
+        "static_item": defines("value", body="value"),
+        "mod_item": defines("module", body="body", members="body"),
+        "impl_item": _impl,
+        "macro_definition": rust_macros.definition,
+        "macro_invocation": rust_macros.invocation,
+        "token_tree": rust_macros.items,
+    },
+    transparent=frozenset({"foreign_mod_item", "declaration_list", "expression_statement"}),
+    attributes=frozenset({"attribute_item"}),
+    nested=re.compile(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s"),
+    unparsed=frozenset({"token_tree"}),
+    macros_end_in_bang=True,
+    ignored=COMMENTS,
+    rewrites={
+        "source_file": _items,
+        "declaration_list": _items,
+        "block": _items,
+        "use_list": _imports,
+        "attribute_item": _attribute,
+        "inner_attribute_item": _attribute,
+        "string_literal": _string,
+        "raw_string_literal": verbatim,
+        "integer_literal": number,
+        "float_literal": number,
+        "expression_statement": _statement,
+        "parenthesized_expression": without_parentheses,
+        "call_expression": _call,
+        "tuple_expression": _tuple,
+        "tuple_pattern": _tuple,
+        "tuple_type": _tuple,
+        "closure_expression": _ends_in_body,
+        "match_arm": _ends_in_body,
+        "or_pattern": _alternatives,
+        "extern_modifier": _abi,
+        "macro_definition": rust_macros.rules,
+        "macro_invocation": rust_macros.call,
+        "token_tree": rust_macros.tokens,
+        "token_tree_pattern": rust_macros.pattern,
+        "token_repetition": rust_macros.repetition,
+        "token_repetition_pattern": rust_macros.repetition,
+    },
+)

@@ -1,0 +1,148 @@
+"""Rust's macros, whose insides the grammar leaves as bare tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.languages.rules import (
+    KEPT_COMMA,
+    Definition,
+    Part,
+    Scope,
+    name_text,
+    text,
+    with_hidden_tokens,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+COMMENTS = frozenset({"line_comment", "block_comment"})
+
+_KINDS = {b"fn": "function", b"static": "value", b"const": "value"}
+_KINDS |= dict.fromkeys((b"struct", b"enum", b"trait", b"type"), "type")
+# Words that the grammar takes for names, though parentheses after them are not a call.
+_NOT_CALLED = (b"in", b"else", b"move", b"ref", b"yield", b"dyn")
+
+
+def code_in(node: Node | None) -> list[Node]:
+    return [child for child in node.children if child.type not in COMMENTS] if node else []
+
+
+def _opens_with(node: Node, bracket: str) -> bool:
+    return node.type == "token_tree" and node.children[0].type == bracket
+
+
+def definition(node: Node, scope: Scope) -> Iterable[Definition]:
+    if name := node.child_by_field_name("name"):
+        yield Definition(name_text(name), "macro", name)
+
+
+def invocation(node: Node, scope: Scope) -> Iterable[Scope]:
+    """A macro called where an item belongs often wraps items."""
+    if scope.kind != "function" and node.children[-1].type == "token_tree":
+        yield scope._replace(node=node.children[-1], unparsed=True)
+
+
+def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+    """Items in a syntax of the macro's own: `static ref A: T = b;`, `struct F: u8 {…}`, `if #[cfg(a)] {…}`."""
+    item: list[Node] = []
+    for token in code_in(node)[1:-1]:
+        item.append(token)
+        braced = _opens_with(token, "{")
+        if token.type != ";" and not braced:
+            continue
+        words = [b"" if part.child_count else text(part) for part in item[:40]]
+        at = next((at for at, word in enumerate(words) if word in _KINDS or word == b"impl"), None)
+        if at is None:
+            if braced and words[0] in (b"if", b"else"):
+                yield scope._replace(node=token, unparsed=True)
+        elif words[at] != b"impl":
+            kind = "function" if b"fn" in words[at : at + 3] else _KINDS[words[at]]
+            if braced and kind == "value":
+                continue
+            names = [part for part in item[at + 1 : at + 4] if part.type == "identifier"]
+            if name := next((name for name in names if text(name) != b"ref"), None):
+                body = token if braced else None
+                signature_omits, members = (body, None) if kind == "function" else (None, body)
+                yield Definition(name_text(name), kind, name, signature_omits, members, nodes=item)
+        item = []
+
+
+def rules(node: Node, children: list[Node]) -> Sequence[Part]:
+    return [child for child in children if child.type not in (";", "(", ")", "{", "}")]
+
+
+def call(node: Node, children: list[Node]) -> Sequence[Part]:
+    """A macro cannot tell which brackets it was called with."""
+    *name, arguments = children
+    if arguments.type != "token_tree":
+        return children
+    return [*name, [b"(", *_layout_free(code_in(arguments)[1:-1]), b")"]]
+
+
+def pattern(node: Node, children: list[Node]) -> Sequence[Part]:
+    """In a pattern every comma is matched."""
+    return [KEPT_COMMA if child.type == "," else child for child in children]
+
+
+def repetition(node: Node, children: list[Node]) -> Sequence[Part]:
+    parts = with_hidden_tokens(node, children)
+    return [KEPT_COMMA if getattr(part, "type", part) in (",", b",") else part for part in parts]
+
+
+def tokens(node: Node, children: list[Node]) -> Sequence[Part]:
+    return [children[0], *_layout_free(children[1:-1]), children[-1]]
+
+
+def _layout_free(stream: list[Node]) -> list[Part]:
+    """Undo what rustfmt does to arguments: braces around the body of a closure or an arm, and commas."""
+    found: list[Part] = []
+    waiting: list[Node | None] = [*reversed(stream)]  # None is the comma that an arm in braces may omit
+    before: Node | None = None
+    in_turbofish = False
+    while waiting:
+        token = waiting.pop()
+        if token is None:
+            found.append(b",")
+            before = None
+            continue
+        previous = before.type if before else ""
+        following = waiting[-1].type if waiting and waiting[-1] else ","
+        if _opens_with(token, "{") and (previous == "=>" or (previous in ("|", "||") and following == ",")):
+            body = _expression_in(token)
+            if previous == "=>" and following not in (",", ";", "."):
+                waiting.append(None)
+            if body:
+                waiting += reversed(body)
+                continue
+        if _opens_with(token, "(") and not _is_called(before, in_turbofish) and _is_single(token):
+            found.append(KEPT_COMMA)
+        in_turbofish = (in_turbofish and token.type != "token_tree") or (previous, token.type) == ("::", "<")
+        found.append(token)
+        before = token
+    return found
+
+
+def _expression_in(block: Node) -> list[Node]:
+    inside = code_in(block)[1:-1]
+    if inside and inside[0].type in ("return", "break", "continue") and inside[-1].type == ";":
+        inside.pop()
+    return [] if any(token.type == ";" for token in inside) else inside
+
+
+def _is_called(before: Node | None, in_turbofish: bool) -> bool:
+    if before is None:
+        return False
+    if before.type in (">", ">>"):
+        return in_turbofish
+    if before.type == "identifier":
+        return text(before) not in _NOT_CALLED
+    return before.type in ("!", "token_tree", "metavariable", "primitive_type", "fn", "default", "union")
+
+
+def _is_single(group: Node) -> bool:
+    """Whether this may be `(a,)`. Commas between `<>` or `||` part no elements."""
+    inside = [token.type for token in code_in(group)[1:-1]]
+    return inside[-1:] == [","] and (inside.count(",") == 1 or "<" in inside or "|" in inside)

@@ -1,0 +1,98 @@
+"""Source bytes in, symbols and fingerprints out. tree-sitter is loaded by the first parse."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from functools import cache
+from hashlib import blake2b
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase import languages
+from stilltrue.codebase.symbols import FINGERPRINT_DIGITS
+from stilltrue.errors import TextError
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.syntax import ParsedSource
+
+MAX_SOURCE_BYTES = 4 * 1024 * 1024
+
+_OWN_MODULES = ("fingerprint", "outline", "parsing", "recovery", "symbols", "syntax")
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def parse(path: str, source: bytes) -> ParsedSource:
+    """Read a file that has a grammar. Raises TextError for one that is too large or too deeply nested."""
+    grammar = languages.grammar_of(path)
+    if grammar is None:
+        raise TextError("no grammar reads this kind of file; leave `symbol` out to watch all of it")
+    if len(source) > MAX_SOURCE_BYTES:
+        raise TextError(
+            f"the file is over the limit of {MAX_SOURCE_BYTES >> 20} MiB for source code; anchor a smaller one"
+        )
+    from stilltrue.codebase.syntax import ParsedSource
+
+    return ParsedSource(grammar, _as_utf8(source))
+
+
+def text_fingerprint(source: bytes) -> str:
+    """The fingerprint of a file with no grammar. All of it counts as its signature."""
+    if b"\0" not in source or source.startswith(_UTF16_MARKS):
+        source = _unmarked(source).replace(b"\r\n", b"\n")
+    return blake2b(source).hexdigest()[:FINGERPRINT_DIGITS]
+
+
+def _unmarked(source: bytes) -> bytes:
+    if source.startswith(_UTF16_MARKS):
+        try:
+            return source.decode("utf-16").encode()
+        except UnicodeDecodeError:
+            return source
+    return source.removeprefix(codecs.BOM_UTF8)
+
+
+def _as_utf8(source: bytes) -> bytes:
+    """With plain line ends, and with each byte that is not UTF-8 read as Latin-1."""
+    source = _unmarked(source)
+    if b"\r" in source:
+        source = source.replace(b"\r\n" if b"\n" in source else b"\r", b"\n")
+    try:
+        source.decode()
+    except UnicodeDecodeError:
+        as_latin1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+        source = source.decode(errors="surrogateescape").translate(as_latin1).encode()
+    # Some grammars need the last line to be ended.
+    return source if source.endswith(b"\n") else source + b"\n"
+
+
+def revision(path: str) -> str:
+    """A cache key that changes with the grammar for this path, its installed version, and our rules."""
+    return _revision(languages.grammar_of(path))
+
+
+@cache
+def _revision(grammar: languages.Grammar | None) -> str:
+    stamps = [_own_stamps()]
+    if grammar:
+        stamps += repr(grammar), _package_stamps(grammar.wheel), _package_stamps("tree_sitter")
+    return blake2b("".join(stamps).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+@cache
+def _own_stamps() -> str:
+    own = {f"{module}.py" for module in _OWN_MODULES}
+    return _package_stamps("stilltrue.codebase", own) + _package_stamps(languages.__name__)
+
+
+def _package_stamps(package: str, only: set[str] | None = None) -> str:
+    """The files of a package as stat sees them. The ctime is there as installers may fix the mtime."""
+    spec = find_spec(package)
+    stamps = []
+    for folder in (spec and spec.submodule_search_locations) or ():
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_file() and (only is None or entry.name in only):
+                    stat = entry.stat()
+                    stamps.append((entry.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    return repr(sorted(stamps))

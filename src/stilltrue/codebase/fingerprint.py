@@ -79,7 +79,7 @@ def _signatures(sites: Iterable[Site], source: bytes, language: Language, owners
 def _code(site: Site, source: bytes, language: Language, left_out: Iterable[Node | None]) -> list[bytes]:
     definition = site.definition
     omitted = {node.id for node in (definition.name_node, *left_out) if node}
-    found = tokens([*definition.context, *site.nodes], source, language, omitted)
+    found = tokens([site.scope.section, *definition.context, *site.nodes], source, language, omitted)
     _mask_names(found, site, language)
     if language.indentation_matters and not left_out:
         found += _indentation([node for node in site.nodes if node.has_error], source)
@@ -152,7 +152,11 @@ def _mask_names(found: list[bytes], site: Site, language: Language) -> None:
     for at in _places(found, site.parts[-1]):
         before = _neighbours(found, at, -1)
         if before[0] in _ACCESSORS:
-            is_itself = is_member and before[1] in _RECEIVERS and before[2] not in _ACCESSORS
+            is_itself = (
+                is_member
+                and before[1] in (*_RECEIVERS, site.definition.receiver)
+                and before[2] not in _ACCESSORS
+            )
         else:
             is_itself = not is_member or language.implicit_self
         if is_itself and (kind == "type" or _neighbours(found, at, 1)[0] in (b"(", b"!")):

@@ -46,9 +46,7 @@ def read(spelling: str) -> Spelling:
     if len(text) <= MAX_SPELLING_LENGTH:
         found = (text.count(" ") >= 4 and _read_scip(text)) or _read_path(text)
     if not found:
-        raise TextError(
-            f"cannot read {spelling[:80]!r} as a symbol; write it like `drain`, `Queue::drain` or `Queue.drain`"
-        )
+        raise TextError(f"cannot read {spelling[:80]!r} as a symbol; write it like `drain` or `Queue::drain`")
     return found
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_NESTED_DEFINITIONS = 100
+_SECTIONS = (b"public", b"protected", b"private", b"module_function")
 
 
 class Site(NamedTuple):
@@ -47,12 +48,12 @@ def find_sites(
                 f"definitions are nested more than {MAX_NESTED_DEFINITIONS} deep; anchor a file without them",
                 search.scope.node.start_point[0] + 1,
             )
-        for node, lead in _candidates(search, language, parse_inside, searches):
-            for found in language.finders[node.type](node, search.scope):
+        for node, lead, scope in _candidates(search, language, parse_inside, searches):
+            for found in language.finders[node.type](node, scope):
                 if isinstance(found, Scope):
                     searches.append(_Search(found, search.siblings, None, search.depth + 1))
                 elif found.name and found.name != "_":
-                    site = _place(found, node, lead, search.scope, language)
+                    site = _place(found, node, lead, scope, language)
                     sites.append(site)
                     search.siblings.append(site)
                     if found.members and _may_hold_definitions(found, found.members, source, language):
@@ -72,27 +73,29 @@ def _may_hold_definitions(found: Definition, members: Node, source: bytes, langu
 
 def _candidates(
     search: _Search, language: Language, parse_inside: Callable[[Node], Node], searches: list[_Search]
-) -> Iterable[tuple[Node, Sequence[Node]]]:
+) -> Iterable[tuple[Node, Sequence[Node], Scope]]:
     """The nodes of a scope that have a finder, each with what leads up to it. Adds to `searches`."""
     scope = search.scope
     container = scope.node
     if scope.unparsed and not (inside := parse_inside(container)).has_error:
         container = inside
     if container.type in language.unparsed:
-        yield container, ()
+        yield container, (), scope
         return
     in_wrapper = search.lead is not None
     lead = list(search.lead or ())
     for node in container.children:
         kind = node.type
         if kind in language.finders:
-            yield node, lead
+            yield node, lead, scope
         elif kind in language.wrappers:
             searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=lead[:]))
         elif kind in language.transparent:
             searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=None))
         elif kind in language.ignored or kind == ",":
             continue
+        elif kind in language.sections and node.text in _SECTIONS:
+            scope = scope._replace(section=node.text)
         elif in_wrapper or kind in language.attributes:
             lead.append(node)
             continue

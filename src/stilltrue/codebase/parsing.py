@@ -29,7 +29,7 @@ def parse(path: str, source: bytes) -> ParsedSource:
         raise TextError("no grammar reads this kind of file; leave `symbol` out to watch all of it")
     if len(source) > MAX_SOURCE_BYTES:
         raise TextError(
-            f"the file is over the limit of {MAX_SOURCE_BYTES >> 20} MiB for source code; anchor a smaller one"
+            f"the file is over the {MAX_SOURCE_BYTES >> 20} MiB limit for source code; anchor a smaller one"
         )
     from stilltrue.codebase.syntax import ParsedSource
 

@@ -20,7 +20,7 @@ _NAME = re.compile(r"[\w$]+")
 
 
 def item_starts(root: Node, source: bytes, language: Language) -> list[Node]:
-    """The nodes at which a new top-level item seems to begin, going by the layout where the tree is broken."""
+    """The nodes at which a new top-level item seems to begin, going by layout where the tree is broken."""
     starts: list[Node] = []
     before: Node | None = None
     waiting = root.children[::-1]

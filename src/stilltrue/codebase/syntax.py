@@ -21,8 +21,8 @@ class ParsedSource:
     """The symbols of a file. Each fingerprint is worked out when it is first asked for."""
 
     def __init__(self, grammar: Grammar, source: bytes) -> None:
-        self._source = source
         self._grammar, self._language = _load(grammar)
+        self._source = source = self._language.prepare(source) if self._language.prepare else source
         self._roots: list[Node] = []
         self._sites: list[Site] = []
         self._fingerprints: dict[tuple[str, str], str] = {}

@@ -16,6 +16,11 @@ _GRAMMARS = {
     "ts mts cts": Grammar("javascript", "javascript", "tree_sitter_typescript", "language_typescript"),
     "tsx": Grammar("javascript", "javascript", "tree_sitter_typescript", "language_tsx"),
     "js jsx mjs cjs": Grammar("javascript", "javascript", "tree_sitter_javascript"),
+    "go": Grammar("go", "go", "tree_sitter_go"),
+    "java": Grammar("java", "java", "tree_sitter_java"),
+    "rb rake gemspec": Grammar("ruby", "ruby", "tree_sitter_ruby"),
+    "c": Grammar("c", "c", "tree_sitter_c"),
+    "h cc cpp cxx c++ hh hpp hxx h++ ipp tpp": Grammar("c", "c", "tree_sitter_cpp"),
 }
 _BY_SUFFIX = {suffix: grammar for suffixes, grammar in _GRAMMARS.items() for suffix in suffixes.split()}
 

@@ -32,7 +32,8 @@ def _assignments(node: Node, scope: Scope) -> Iterable[Definition]:
     if scope.kind == "function":
         return
     kind = "field" if scope.kind == "type" else "value"
-    targets, value = [], node.child(0)
+    targets: list[Node] = []
+    value: Node | None = node.children[0]
     while value and value.type in ("assignment", "augmented_assignment"):
         targets.append(value.children[0])
         value = value.child_by_field_name("right")

@@ -28,6 +28,7 @@ class Scope(NamedTuple):
     kind: str = "module"  # of what encloses it
     trait: str | None = None
     label: str | None = None  # how its members' names start, if not with the owners
+    section: bytes = b""  # the `private` that a line above has put in force
     unparsed: bool = False  # the grammar left the inside of these brackets as bare tokens
 
 
@@ -41,6 +42,7 @@ class Definition(NamedTuple):
     nodes: Sequence[Node] = ()  # its code, if not the node that it was found at
     context: Sequence[Part] = ()  # code elsewhere that is part of its meaning
     separator: str | None = None  # before its own name, if not the language's
+    receiver: bytes | None = None  # what it calls `self`, if it may choose
 
 
 class Language(NamedTuple):
@@ -53,6 +55,8 @@ class Language(NamedTuple):
     attributes: frozenset[str] = frozenset()  # belong to the definition that follows them
     unindented: frozenset[str] = frozenset()  # hold definitions that are by custom not indented
     unparsed: frozenset[str] = frozenset()  # hold bare tokens, so their finder gets them whole
+    sections: frozenset[str] = frozenset()  # may say `private` or the like for all that follows them
+    prepare: Callable[[bytes], bytes] | None = None  # mends the source for the grammar, keeping its lines
     nested: re.Pattern[bytes] | None = None  # a function's body is searched only if this is found in it
     implicit_self: bool = False  # a bare call in a method can mean that method
     indentation_matters: bool = False

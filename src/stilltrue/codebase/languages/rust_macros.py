@@ -46,7 +46,7 @@ def invocation(node: Node, scope: Scope) -> Iterable[Scope]:
 
 
 def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
-    """Items in a syntax of the macro's own: `static ref A: T = b;`, `struct F: u8 {…}`, `if #[cfg(a)] {…}`."""
+    """Items in a macro's own syntax: `static ref A: T = b;`, `struct F: u8 {…}`, `if #[cfg(a)] {…}`."""
     item: list[Node] = []
     for token in code_in(node)[1:-1]:
         item.append(token)

@@ -1,0 +1,215 @@
+"""C and C++, whose grammars share their names for things."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.languages.rules import (
+    Definition,
+    Language,
+    Part,
+    Scope,
+    defines,
+    literal,
+    name_text,
+    number,
+    text,
+    unbraced_bodies,
+    verbatim,
+    without_parentheses,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_COMMENTS = frozenset({"comment"})
+_RECORDS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
+_CONDITIONALS = frozenset({"preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif", "preproc_elifdef"})
+_NAMES = (
+    "identifier",
+    "field_identifier",
+    "type_identifier",
+    "primitive_type",
+    "destructor_name",
+    "operator_name",
+)
+
+_QUOTED = rb""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
+_COMMENT = rb"/\*.*?(?:\*/|\Z)|//[^\n]*"
+_TOKEN = rb"(?s)" + _QUOTED + rb"|\w+|->|\+\+|--|<<=?|>>=?|&&|\|\||##|[-+*/%&|^!=<>]=|[^\s\\]"
+_TROUBLE = (
+    rb"(?sm)(?P<directive>^[ \t]*#[ \t]*define\b(?:\\\n|" + _QUOTED + b"|" + _COMMENT + rb"|[^\n])*+)"
+    rb"|\b(?P<keyword>class|struct)[ \t]+(?P<export>[A-Z][A-Z\d_]+)"
+    rb"(?=[ \t]+(?!final\b)\w+(?:\s+final)?\s*(?:\{|:(?!:)))"
+    rb"|" + _QUOTED + b"|" + _COMMENT
+)
+
+
+def _prepare(source: bytes) -> bytes:
+    """Spare the grammar what it misreads: a comment inside a `#define`, and `class EXPORT Queue`."""
+
+    def blank(match: re.Match[bytes]) -> bytes:
+        return b" " + b"\\\n" * match[0].count(b"\n") if match[0].startswith(b"/") else match[0]
+
+    def mend(match: re.Match[bytes]) -> bytes:
+        if match["directive"]:
+            return re.sub(rb"(?s)" + _QUOTED + b"|" + _COMMENT, blank, match[0]).rstrip(b" ")
+        return b"%s __declspec(%s)" % (match["keyword"], match["export"]) if match["export"] else match[0]
+
+    return re.sub(_TROUBLE, mend, source)
+
+
+def _declared(node: Node | None) -> tuple[Node | None, tuple[str, ...], bool]:
+    """The name inside a declarator, the owners that qualify it, and whether it is that of a function."""
+    owners: list[str] = []
+    is_function = False
+    while node and node.type not in _NAMES:
+        if node.type == "operator_cast":
+            return node, tuple(owners), True
+        if node.type in (
+            "function_declarator",
+            "pointer_declarator",
+            "reference_declarator",
+            "array_declarator",
+        ):
+            is_function = node.type == "function_declarator"
+        if scope := node.child_by_field_name("scope"):
+            owners.append(name_text(scope.child_by_field_name("name") or scope))
+        inner = node.child_by_field_name("declarator") or node.child_by_field_name("name")
+        node = inner or next(
+            (child for child in node.named_children if child.type.endswith(("declarator", "identifier"))),
+            None,
+        )
+    return node, tuple(owners), is_function
+
+
+def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+    field = node.child_by_field_name
+    shape = field("type")
+    shape = shape if shape and shape.type in _RECORDS and shape.child_by_field_name("body") else None
+    tags = list(_record(shape, scope)) if shape else []
+    for declarator in node.children_by_field_name("declarator"):
+        name, owners, is_function = _declared(declarator)
+        if not name:
+            continue
+        own = name_text(name)
+        if name.type == "operator_cast":
+            own, name = own.partition("(")[0], None
+        if node.type == "type_definition":
+            # The members go by the first name of the type, as its users know them.
+            members = shape.child_by_field_name("body") if shape else None
+            yield Definition(own, "type", name, members=members)
+            shape = None
+            tags = [
+                tag._replace(members=None) for tag in tags if isinstance(tag, Definition) and tag.name != own
+            ]
+        elif is_function or node.type == "function_definition":
+            # `TEST(Queue, Drains) {…}` is a macro call, and only its arguments tell it from the next.
+            if own.isupper() and not field("type") and not owners and scope.kind != "type":
+                own = "_".join(re.findall(r"\w+", name_text(declarator)))
+            yield Definition(own, "function", name, field("body"), owners=owners)
+        else:
+            value = declarator.child_by_field_name("value") or field("default_value")
+            yield Definition(own, "field" if scope.kind == "type" else "value", name, value, owners=owners)
+    for tag in tags:
+        yield tag._replace(nodes=node.children_by_field_name("type")) if isinstance(tag, Definition) else tag
+
+
+def _record(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+    body = node.child_by_field_name("body")
+    name, owners, _ = _declared(node.child_by_field_name("name"))
+    if body and name:
+        is_shape = node.type != "class_specifier" and not any(
+            c.type == "function_definition" for c in body.children
+        )
+        yield Definition(name_text(name), "type", name, None if is_shape else body, body, owners)
+    elif body and (node.type == "enum_specifier" or scope.kind == "type"):
+        yield scope._replace(node=body)
+
+
+def _namespace(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name:
+        *owners, own = name_text(name).split("::")
+        yield Definition(own, "module", name, body, body, tuple(owners))
+    elif body:
+        yield scope._replace(node=body)
+
+
+def _macro_body(node: Node, children: list[Node]) -> Sequence[Part]:
+    """Its parentheses all count, as nothing is known of what it will be pasted into."""
+    return [literal(token) for token in re.findall(_TOKEN, text(node).replace(b"\\\n", b""))]
+
+
+def _strings(node: Node, children: list[Node]) -> Sequence[Part]:
+    """Adjacent literals are one string, which a formatter may split anywhere."""
+    found: list[Part] = []
+    for is_plain, run in groupby(children if node.type != "string_literal" else [node], _is_plain):
+        if is_plain:
+            found.append(literal(b"".join(text(string)[1:-1].replace(b"\\\n", b"") for string in run)))
+        else:
+            found += (literal(text(other)) for other in run)
+    return found
+
+
+def _is_plain(node: Node) -> bool:
+    return text(node).startswith(b'"')
+
+
+def _includes_in_order(node: Node, children: list[Node]) -> Sequence[Part]:
+    found: list[Node] = []
+    for is_include, group in groupby(children, lambda child: child.type == "preproc_include"):
+        run = list(group)
+        found += sorted(run, key=lambda child: text(child).split()) if is_include else run
+    return found
+
+
+LANGUAGE = Language(
+    separator="::",
+    finders={
+        **dict.fromkeys(("function_definition", "declaration", "field_declaration"), _declaration),
+        **dict.fromkeys(_RECORDS, _record),
+        "type_definition": _declaration,
+        "namespace_definition": _namespace,
+        "alias_declaration": defines("type"),
+        "concept_definition": defines("type"),
+        "enumerator": defines("variant"),
+        "preproc_def": defines("macro", body="value"),
+        "preproc_function_def": defines("macro", body="value"),
+    },
+    wrappers=frozenset({"template_declaration"}),
+    transparent=_CONDITIONALS | {"linkage_specification", "declaration_list"},
+    unindented=_CONDITIONALS | {"linkage_specification", "namespace_definition"},
+    sections=frozenset({"access_specifier"}),
+    ignored=_COMMENTS | {"\n"},
+    rewrites={
+        "preproc_arg": _macro_body,
+        "preproc_directive": lambda node, children: [b"".join(text(node).split())],
+        "string_literal": _strings,
+        "concatenated_string": _strings,
+        "raw_string_literal": verbatim,
+        "char_literal": verbatim,
+        "number_literal": number,
+        "parenthesized_expression": without_parentheses,
+        "condition_clause": without_parentheses,
+        # `decltype((a))` is a reference.
+        "decltype": lambda node, children: [*children, b"%d" % text(node).count(b"(")],
+        **dict.fromkeys(("translation_unit", *_CONDITIONALS), _includes_in_order),
+        **dict.fromkeys(
+            (
+                "if_statement",
+                "else_clause",
+                "for_statement",
+                "for_range_loop",
+                "while_statement",
+                "do_statement",
+            ),
+            unbraced_bodies("compound_statement", _COMMENTS),
+        ),
+    },
+    prepare=_prepare,
+    implicit_self=True,
+)

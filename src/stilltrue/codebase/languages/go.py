@@ -1,0 +1,131 @@
+"""Go."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.languages.rules import (
+    Definition,
+    Language,
+    Part,
+    Scope,
+    defines,
+    name_text,
+    number,
+    text,
+    verbatim,
+    without_parentheses,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def _method(node: Node, scope: Scope) -> Iterable[Definition]:
+    name, receivers, body = map(node.child_by_field_name, ("name", "receiver", "body"))
+    receiver = (
+        next((c for c in receivers.children if c.type == "parameter_declaration"), None)
+        if receivers
+        else None
+    )
+    owner = re.search(r"\w+", name_text(receiver.children[-1])) if receiver else None
+    if name and receiver and owner:
+        variable = receiver.child_by_field_name("name")
+        yield Definition(
+            name_text(name),
+            "function",
+            name,
+            body,
+            owners=(owner[0],),
+            receiver=text(variable) if variable else None,
+        )
+
+
+def _type(node: Node, scope: Scope) -> Iterable[Definition]:
+    name, shape = node.child_by_field_name("name"), node.child_by_field_name("type")
+    if name and shape:
+        members = shape if shape.type in ("struct_type", "interface_type") else None
+        yield Definition(name_text(name), "type", name, members=members)
+
+
+def _names(node: Node) -> list[Node]:
+    return [name for name in node.children_by_field_name("name") if name.is_named]
+
+
+def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
+    return (Definition(name_text(name), "field", name) for name in _names(node))
+
+
+def _variables(node: Node, scope: Scope) -> Iterable[Definition]:
+    value = node.child_by_field_name("value")
+    return (Definition(name_text(name), "value", name, value) for name in _names(node))
+
+
+def _constants(node: Node, scope: Scope) -> Iterable[Definition]:
+    """A constant with no value repeats the last one given, and `iota` is its place in the group."""
+    valued: Node | None = None
+    for place, spec in enumerate(child for child in node.children if child.type == "const_spec"):
+        own = spec.child_by_field_name("value")
+        valued = spec if own else valued
+        given = [
+            part for field in ("type", "value") if valued and (part := valued.child_by_field_name(field))
+        ]
+        context: list[Part] = [b"const", *(() if own else given)]
+        if given and re.search(rb"\biota\b", text(given[-1])):
+            context.append(b"%d" % place)
+        for name in _names(spec):
+            yield Definition(name_text(name), "value", name, own, nodes=[spec], context=context)
+
+
+def _for(node: Node, children: list[Node]) -> Sequence[Part]:
+    first, condition, last = map(node.child_by_field_name, ("initializer", "condition", "update"))
+    if first or last:
+        return [first or b";", condition or b";", last or b";"]
+    return [condition] if condition else []
+
+
+def _function(node: Node, children: list[Node]) -> Sequence[Part]:
+    """A single unnamed result needs no parentheses."""
+    result = node.child_by_field_name("result")
+    if not result or result.type != "parameter_list":
+        return children
+    results = [child for child in result.named_children if child.type != "comment"]
+    if len(results) > 1 or (results and results[0].child_by_field_name("name")):
+        return children
+    return [part for child in children for part in (results if child == result else [child])]
+
+
+def _imports(node: Node, children: list[Node]) -> Sequence[Part]:
+    return sorted((child for child in children if child.is_named), key=lambda child: text(child).split())
+
+
+LANGUAGE = Language(
+    separator=".",
+    finders={
+        "function_declaration": defines("function", body="body"),
+        "method_declaration": _method,
+        "method_elem": defines("function"),
+        "type_spec": _type,
+        "type_alias": _type,
+        "field_declaration": _fields,
+        "var_spec": _variables,
+        "const_declaration": _constants,
+    },
+    transparent=frozenset({"type_declaration", "var_declaration", "var_spec_list", "field_declaration_list"}),
+    ignored=frozenset({"comment", ";", "\n"}),
+    rewrites={
+        "interpreted_string_literal": verbatim,
+        "raw_string_literal": verbatim,
+        "int_literal": number,
+        "float_literal": number,
+        "imaginary_literal": number,
+        "parenthesized_expression": without_parentheses,
+        "parenthesized_type": without_parentheses,
+        "for_clause": _for,
+        "import_spec_list": _imports,
+        **dict.fromkeys(("function_declaration", "method_declaration", "method_elem"), _function),
+        **dict.fromkeys(("func_literal", "function_type"), _function),
+    },
+)

@@ -1,0 +1,111 @@
+"""Java."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.languages.rules import (
+    Definition,
+    Language,
+    Part,
+    Scope,
+    defines,
+    literal,
+    name_text,
+    number,
+    text,
+    unbraced_bodies,
+    without_parentheses,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_COMMENTS = frozenset({"line_comment", "block_comment"})
+
+
+def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
+    declarators = node.children_by_field_name("declarator")
+    shared = [child for child in node.named_children if child.type == "modifiers"]
+    shared += node.children_by_field_name("type")
+    for declarator in declarators:
+        if name := declarator.child_by_field_name("name"):
+            value = declarator.child_by_field_name("value")
+            yield Definition(name_text(name), "field", name, value, nodes=[*shared, declarator])
+
+
+def _record(node: Node, scope: Scope) -> Iterable[Definition]:
+    name, components, body = map(node.child_by_field_name, ("name", "parameters", "body"))
+    if not name or not components:
+        return
+    yield Definition(name_text(name), "type", name, body, body)
+    for component in components.named_children:
+        if own := component.child_by_field_name("name"):
+            yield Definition(name_text(own), "field", own, owners=(name_text(name),), nodes=[component])
+
+
+def _string(node: Node, children: list[Node]) -> Sequence[Part]:
+    """A text block loses the indentation that all its lines share, that of its closing quotes included."""
+    source = text(node)
+    if not source.startswith(b'"""') or b"\n" not in source:
+        return [literal(source)]
+    lines = source.split(b"\n")[1:]
+    margin = min(len(line) - len(line.lstrip()) for line in lines if line.strip())
+    return [b'"""', literal(b"\n".join(line[margin:].rstrip() for line in lines))]
+
+
+def _modifiers(node: Node, children: list[Node]) -> Sequence[Part]:
+    """Keywords may come in any order."""
+    return sorted(children, key=lambda child: "" if child.is_named else child.type)
+
+
+def _members(node: Node, children: list[Node]) -> Sequence[Part]:
+    """Without stray semicolons, and the optional marks after an enum's last constant."""
+    return [
+        child
+        for child in children
+        if child.type not in (";", ",")
+        and not (child.type == "enum_body_declarations" and child.child_count == 1)
+    ]
+
+
+def _program(node: Node, children: list[Node]) -> Sequence[Part]:
+    imports = [child for child in children if child.type == "import_declaration"]
+    return [*sorted(imports, key=text), *(child for child in children if child.type != "import_declaration")]
+
+
+LANGUAGE = Language(
+    separator=".",
+    finders={
+        "class_declaration": defines("type", body="body", members="body"),
+        "interface_declaration": defines("type", body="body", members="body"),
+        "enum_declaration": defines("type", body="body", members="body"),
+        "annotation_type_declaration": defines("type", members="body"),
+        "record_declaration": _record,
+        "method_declaration": defines("function", body="body"),
+        "constructor_declaration": defines("function", body="body"),
+        "compact_constructor_declaration": defines("function", body="body"),
+        "annotation_type_element_declaration": defines("function"),
+        "enum_constant": defines("variant", body="body", members="body"),
+        "field_declaration": _fields,
+        "constant_declaration": _fields,
+    },
+    transparent=frozenset({"enum_body_declarations"}),
+    ignored=_COMMENTS,
+    rewrites={
+        "program": _program,
+        "string_literal": _string,
+        "modifiers": _modifiers,
+        "parenthesized_expression": without_parentheses,
+        "inferred_parameters": without_parentheses,
+        **dict.fromkeys(("decimal_integer_literal", "hex_integer_literal"), number),
+        "decimal_floating_point_literal": number,
+        **dict.fromkeys(("class_body", "interface_body", "enum_body", "enum_body_declarations"), _members),
+        **dict.fromkeys(
+            ("if_statement", "for_statement", "enhanced_for_statement", "while_statement", "do_statement"),
+            unbraced_bodies("block", _COMMENTS),
+        ),
+    },
+    implicit_self=True,
+)

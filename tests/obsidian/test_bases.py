@@ -1,0 +1,127 @@
+"""The shipped bases, run by headless-vault-kit: a Bases engine that we did not write."""
+
+import json
+import subprocess
+import sys
+from datetime import date, timedelta
+from pathlib import Path
+
+import pytest
+
+from stilltrue.cache import Cache
+from stilltrue.errors import TextError
+from stilltrue.obsidian.bases import find_queue_base, read_base, shipped_base, shipped_base_names, views_of
+from stilltrue.reconcile.queue_base import plan_queue_base
+from stilltrue.shipped import shipped_folder
+from stilltrue.vault.vault import QUEUE_BASE, Vault
+from tests.world import Folder, note
+
+QUEUE = (shipped_folder("bases") / QUEUE_BASE).read_bytes()
+AGES = (1500, 366, 59, 1, 0)
+
+
+def stale(days, *refs, **properties):
+    since = date.today() - timedelta(days)
+    marks = {"status": "stale", "stale_reason": "renamed", "stale_since": since, "still_true": "false"}
+    return note(*refs, **marks | properties)
+
+
+@pytest.fixture(scope="module")
+def query(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("vault"))
+    folder.write(
+        {
+            ".obsidian/templates.json": '{"folder": "Meta/Forms: new"}',
+            "Meta/Forms: new/decision.md": (shipped_folder("templates") / "decision.md").read_bytes(),
+            "1500.md": stale(1500, "src/q.rs::Queue::drain", "docs", project="feed", verified="2020-01-01"),
+            "366.md": stale(366, *(f"a.rs::f{n}" for n in range(5)), project="api"),
+            "59.md": stale(59, code_refs="code:a.rs::f"),
+            "1.md": stale(1, code_refs="{repo: code, path: a.rs}"),
+            "0.md": stale(0, "a.rs"),
+            "By hand.md": note(status="stale"),
+            "Fine.md": note("a.rs::f", type="decision", verified="2024-01-01"),
+            "Broken.md": note("../x", anchor_problem="outside the repo"),
+            "Old.md": note("a.rs::g", type="decision", status="superseded"),
+            "Plain.md": "No properties.",
+            "Emptied.md": note(code_refs="[]"),
+        }
+    )
+    vault = Vault(folder.path, Cache())
+    folder.write({name: shipped_base(vault, name) for name in shipped_base_names()})
+    index = tmp_path_factory.mktemp("index")
+    hvk = [Path(sys.executable).with_name("hvk"), "--vault", folder.path, "--index", index, "--json"]
+    subprocess.run([*hvk, "scan"], check=True, capture_output=True)
+
+    def run(base, *view):
+        done = subprocess.run([*hvk, "base", base, *view], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return {row["path"].removesuffix(".md"): row["values"] for row in json.loads(done.stdout)["rows"]}
+
+    return run
+
+
+def test_the_first_view_is_the_queue_oldest_first(query):
+    rows = query(QUEUE_BASE)
+    assert list(rows) == [*map(str, AGES), "By hand"]
+    assert [row["formula.days_stale"] for row in rows.values()] == [*AGES, None]
+    assert [row["formula.anchors"] for row in rows.values()] == [
+        "src/q.rs::Queue::drain, docs",
+        "a.rs::f0, a.rs::f1, a.rs::f2 and 2 more",
+        "code:a.rs::f",
+        "a.rs",
+        "a.rs",
+        None,
+    ]
+    assert [rows["1500"][key] for key in ("still_true", "stale_reason", "project")] == [
+        False,
+        "renamed",
+        "feed",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("base", "view", "expected"),
+    [
+        (QUEUE_BASE, "By project", {*map(str, AGES), "By hand"}),
+        (QUEUE_BASE, "Broken anchors", {"Broken"}),
+        ("Decisions.base", "In force", {"Fine"}),
+        ("Decisions.base", "All", {"Fine", "Old"}),
+        ("Anchored notes.base", "By last verification", {*map(str, AGES), "Fine", "Broken"}),
+        ("Unanchored notes.base", "No anchors", {"By hand", "Plain", "Emptied"}),
+    ],
+)
+def test_views(query, base, view, expected):
+    assert set(query(base, "--view", view)) == expected
+
+
+def vault_of(tmp_path, files):
+    Folder(tmp_path).write(files)
+    return Vault(tmp_path, Cache())
+
+
+def test_a_vault_with_only_other_bases_gets_the_queue(tmp_path):
+    vault = vault_of(tmp_path, {"Books.base": "views: [{name: Stale}]", "Bad.base": "still_true: ["})
+    assert plan_queue_base(vault) == (QUEUE_BASE, None, QUEUE)
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        (QUEUE_BASE, "not: [yaml"),
+        ("meta/stale NOTES.base", ""),
+        ("meta/To review.base", QUEUE),
+        ("Mine.base", "views: [{type: table, name: Stale, order: [still_true]}]"),
+    ],
+)
+def test_the_users_queue_is_found_and_left_alone(tmp_path, path, content):
+    vault = vault_of(tmp_path, {path: content})
+    assert find_queue_base(vault) == path
+    assert plan_queue_base(vault) is None
+
+
+def test_reading(tmp_path):
+    vault = vault_of(tmp_path, {"q.base": QUEUE, "bad.base": "views:\n  - a: b: c\n"})
+    assert list(views_of(read_base(vault, "q.base"))) == ["Stale", "By project", "Broken anchors"]
+    with pytest.raises(TextError, match="not valid YAML") as raised:
+        read_base(vault, "bad.base")
+    assert raised.value.line == 2

@@ -1,0 +1,139 @@
+"""The block structure of Markdown. markdown-it decides it, and is asked only about stretches in doubt."""
+
+import re
+from functools import cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
+Stretch = tuple[int, int]  # offsets into the text
+
+MAX_NESTING = 64
+
+_OPAQUE = ("fence", "code_block", "html_block", "math_block")
+_MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])(?=[ \t])|\[\^[^\] \n]++\]:"
+CONTAINERS = rf"(?:[ \t>]++|{_MARKER})*+"
+
+# These patterns start at the line end before the line that they describe: a literal start searches fast.
+_SUSPECT = re.compile(
+    rf"\n(?=[-*+0-9 \t>\[`~$<])(?:{CONTAINERS}(?P<opener>```|~~~|\$\$|<[A-Za-z/!?])"
+    rf"|(?: {{0,3}}+(?:>|{_MARKER}))*+(?: {{0,3}}\t| {{4}})[ \t]*+[^\r\n])"
+)
+_ITEM_WITH_TEXT = re.compile(r"[ \t]*+(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
+_INDENTED = re.compile(r"[ \t]++(?:(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+)?+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
+_PLAIN_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`|\n]*+\n")
+# An unindented line after a blank one closes every list and quote, so parsing can start or stop there.
+_CUT = re.compile(r"\n\r?\n(?=[^ \t\r\n])")
+_LAST_CUT = re.compile(r".*\n\r?\n(?=[^ \t\r\n])", re.DOTALL)
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int
+    line: int
+
+
+class Structure(NamedTuple):
+    opaque: list[Stretch]  # code, math and HTML, in whole lines
+    paragraphs: list[Stretch]
+    headings: list[Heading]  # with lines counted from 0 at the start of what was parsed
+
+
+def parse(text: str, start: int, end: int) -> Structure:
+    """markdown-it's reading of a stretch that starts outside every block."""
+    source = text[start:end]
+    tokens: list[Token] = []
+    _parser().block.parse(source.replace("\r\n", "\n"), _parser(), {}, tokens)
+    offsets = list(accumulate((len(line) + 1 for line in source.split("\n")), initial=start))
+    structure = Structure([], [], [])
+    for index, token in enumerate(tokens):
+        if token.map is None:
+            continue
+        first, last = token.map
+        if token.type in _OPAQUE:
+            structure.opaque.append((offsets[first], min(offsets[last], end)))
+        elif token.type in ("paragraph_open", "heading_open"):
+            structure.paragraphs.append((offsets[first], min(offsets[last], end)))
+        if token.type == "heading_open":
+            structure.headings.append(Heading(tokens[index + 1].content, int(token.tag[1]), first))
+    return structure
+
+
+def opaque_blocks(text: str, start: int) -> list[Stretch]:
+    """What `parse` finds from `start` on, at a small part of its cost."""
+    lined = "\n" + text[start:]
+    found: list[Stretch] = []
+    settled = searched = 1
+    while suspect := _SUSPECT.search(lined, searched - 1):
+        line = suspect.start() + 1
+        if fence := _PLAIN_FENCE.match(lined, line):
+            settled = searched = _fence_end(lined, fence)
+            found.append((line, settled))
+        elif not suspect["opener"] and _continues_item(lined, line, settled):
+            searched = line + 1
+        else:
+            cut = _LAST_CUT.match(lined, settled, line + 1)
+            blocks, settled = _parse_onward(lined, cut.end() if cut else settled, line)
+            found += blocks
+            searched = settled
+    return [(first + start - 1, last + start - 1) for first, last in found]
+
+
+def _fence_end(text: str, fence: re.Match[str]) -> int:
+    for closing in _closing_fence(fence[1][0]).finditer(text, fence.end() - 1):
+        if len(closing[1]) >= len(fence[1]):
+            return min(closing.end() + 1, len(text))
+    return len(text)
+
+
+@cache
+def _closing_fence(character: str) -> re.Pattern[str]:
+    return re.compile(rf"\n {{0,3}}({character}{{3,}}+)[ \t]*+(?:\r(?=\n)|(?=\n)|\Z)")
+
+
+def _continues_item(text: str, line: int, settled: int) -> bool:
+    """Indented code cannot interrupt a paragraph, such as the text of the list item above."""
+    above = text.rfind("\n", 0, line - 1) + 1
+    return above >= settled and bool(_ITEM_WITH_TEXT.match(text, above) and _INDENTED.match(text, line))
+
+
+def _parse_onward(text: str, start: int, beyond: int) -> tuple[list[Stretch], int]:
+    """The opaque blocks from `start` to a cut past `beyond` that none of them crosses, and that cut."""
+    while True:
+        cut = _CUT.search(text, beyond)
+        end = cut.end() if cut else len(text)
+        if text.find("$$", start, end) >= 0:
+            end = len(text)  # whether `$$` opens a block depends on a closing one, however far below
+        blocks = parse(text, start, end).opaque
+        if end == len(text) or not blocks or blocks[-1][1] < end:
+            return blocks, end
+        beyond = end + (end - start)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath.index import math_block_dollar
+    from mdit_py_plugins.footnote import footnote_plugin
+
+    math_block = math_block_dollar(allow_labels=False, allow_blank_lines=True)
+
+    def math_block_once(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+        """Search for a missing `$$` once, not again from each later line that starts with one."""
+        start = state.bMarks[line] + state.tShift[line]
+        if not state.src.startswith("$$", start):
+            return False
+        unclosed = state.env.setdefault("unclosed_math", set())
+        if math_block(state, line, line + 1 if end in unclosed else end, silent):
+            return True
+        if state.src.find("$$", start + 2, state.eMarks[line]) < 0:
+            unclosed.add(end)
+        return False
+
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("reference")
+    parser.use(footnote_plugin).block.ruler.before("fence", "math_block", math_block_once)
+    return parser

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stilltrue.errors import StilltrueError
+from stilltrue.errors import StilltrueError, TextError
 
 if TYPE_CHECKING:
     from git.cmd import Git as GitCommand
@@ -26,6 +26,7 @@ _INHERITED = (
     "GIT_ICASE_PATHSPECS",
 )
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+_MOST_READERS = 48  # each holds three pipes, and macOS allows 256 open files
 _SETTINGS = ("-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "color.ui=never")
 
 
@@ -93,22 +94,30 @@ class Git:
         """The output of a command run with `-z`."""
         return [field for field in os.fsdecode(self.run(*args, stdin=stdin)).split("\0") if field]
 
-    def read(self, name: str) -> GitObject | None:
+    def read(self, name: str, limit: int | None = None) -> GitObject | None:
+        """None if the repository lacks the object, and TextError if it is over `limit` bytes."""
+        _readers.pop(self, None)
+        _readers[self] = None
+        if len(_readers) > _MOST_READERS:
+            next(iter(_readers)).close()
         try:
-            found, kind, _, data = self._command.get_object_data(name)
+            found, kind, size, stream = self._command.stream_object_data(name)
         except (ValueError, BrokenPipeError):
             return None
-        return GitObject(os.fsdecode(found), os.fsdecode(kind), data)
-
-    def size(self, name: str) -> int | None:
-        try:
-            return self._command.get_object_header(name)[2]
-        except (ValueError, BrokenPipeError):
-            return None
+        if limit is not None and size > limit:
+            while stream.read(2**20):
+                pass
+            raise TextError(f"the file is over the limit of {limit >> 20} MiB; anchor a smaller one")
+        return GitObject(os.fsdecode(found), os.fsdecode(kind), stream.read(size))
 
     def close(self) -> None:
+        _readers.pop(self, None)
         if "_command" in self.__dict__:
             self._command.clear_cache()
+
+
+# Those with a `cat-file` running, least recently used first.
+_readers: dict[Git, None] = {}
 
 
 def null_separated(paths: list[str]) -> bytes:

@@ -1,0 +1,141 @@
+"""A note's `code_refs`, read as meant, and the edits that store an anchor again."""
+
+import posixpath
+import re
+import unicodedata
+from typing import Any, NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.config import repo_key
+from stilltrue.vault.note import Note, spelled_key
+from stilltrue.vault.spans import KeyPath
+from stilltrue.vault.splice import REMOVE
+from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
+
+WATCH_LEVELS = ("body", "signature", "exists", "none")
+_STAMP_KEYS = ("pin", "seen", "pending")
+_REFERENCE = re.compile(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
+
+
+class Anchor(NamedTuple):
+    repo: str
+    path: str  # from the repo's root, with `/`; "." is the root
+    symbol: str | None = None
+    watch: str = "body"
+    scip: str | None = None
+    pin: Stamp | None = None
+    seen: Stamp | None = None
+    pending: Stamp | None = None
+    key_path: KeyPath = ()  # where it stands in the frontmatter
+    fault: str | None = None  # why it is invalid as written
+    too_new: bool = False  # a later version of stilltrue stamped it
+
+    def __str__(self) -> str:
+        return f"{self.repo}:{self.path}" + (f"::{self.symbol}" if self.symbol else "")
+
+    @property
+    def check(self) -> str:
+        return digest(repo_key(self.repo), self.path, self.symbol or "", digits=4)
+
+
+def read_anchors(note: Note) -> list[Anchor]:
+    key = note.key("code_refs")
+    refs = note.properties.get(key)
+    if isinstance(refs, list):
+        return [_read_anchor(note, ref, (key, index)) for index, ref in enumerate(refs) if ref is not None]
+    return [_read_anchor(note, refs, (key,))] if refs else []
+
+
+def split_reference(text: str) -> dict[str, str] | None:
+    """The fields of `repo:path::Symbol`, where the repo and the symbol may be left out."""
+    found = _REFERENCE.fullmatch(text.strip().strip("`")) if len(text) < 2000 else None
+    return {name: value.strip() for name, value in found.groupdict().items() if value} if found else None
+
+
+def normal_path(path: str) -> str:
+    return posixpath.normpath(unicodedata.normalize("NFC", path.replace("\\", "/")))
+
+
+def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
+    fields = split_reference(ref) if isinstance(ref, str) else ref
+    if not isinstance(fields, dict) or (isinstance(ref, str) and re.search(r"[\s,]", fields["path"])):
+        fault = "this is not an anchor. Write `repo`, `path` and `symbol`, each on its own line"
+        return Anchor("", str(ref)[:80], key_path=key_path, fault=fault)
+    if not all(map(str.islower, fields)):
+        fields = {key.lower(): value for key, value in fields.items()}
+    repo, path, symbol, watch, scip = (
+        _text(fields.get(key)) for key in ("repo", "path", "symbol", "watch", "scip")
+    )
+    if "::" in path and not symbol:
+        path, _, symbol = path.partition("::")
+    stamps = [fields.get(key) for key in _STAMP_KEYS]
+    pin, seen, pending = read_stamp(stamps[0]), read_stamp(stamps[1]), read_stamp(stamps[2], dated=True)
+    anchor = Anchor(
+        repo or note.word("repo") or note.project,
+        path and normal_path(path),
+        symbol or None,
+        watch.lower() or "body",
+        scip or None,
+        pin,
+        seen,
+        pending,
+        key_path,
+        too_new=pin is None and any(map(is_from_later_version, stamps)),
+    )
+    fault = _fault(anchor, fields)
+    return anchor._replace(fault=fault) if fault else anchor
+
+
+def _text(value: Any) -> str:
+    return "" if value is None else str(value).strip()
+
+
+def _fault(anchor: Anchor, fields: dict[str, Any]) -> str | None:
+    for key in ("repo", "path", "symbol", "watch"):
+        if isinstance(fields.get(key), dict | list):
+            return f"`{key}` must be one piece of text. Give each symbol its own anchor, and quote brackets"
+    if not anchor.path:
+        return "the anchor has no `path`. Add the file's path from the repo's root"
+    if not anchor.repo:
+        return "the anchor has no `repo`. Add the name of the repo's folder"
+    if re.match(r"/|~/|[A-Za-z]:/|\.\.(?:/|$)", anchor.path):
+        return f"`{anchor.path}` is outside the repo. Give the path from the repo's root"
+    if not anchor.path.isprintable():
+        return "`path` holds a control character. Write it with `/`, or without double quotes"
+    if re.search(r"(?::|#L)\d+(?:-L?\d+)?$", anchor.path):
+        return f"`{anchor.path}` names a line, and lines shift. Use `stilltrue anchor` to name its symbol"
+    if anchor.watch not in WATCH_LEVELS:
+        return f"`watch: {anchor.watch}` is unknown. Use one of {', '.join(WATCH_LEVELS)}"
+    return None
+
+
+def anchor_fields(anchor: Anchor) -> dict[str, str]:
+    """The anchor as it is written."""
+    watch = None if anchor.watch == "body" else anchor.watch
+    stamps = {key: getattr(anchor, key) for key in _STAMP_KEYS}
+    fields = {"repo": anchor.repo, "path": anchor.path, "symbol": anchor.symbol, "watch": watch}
+    return {key: str(value) for key, value in {**fields, "scip": anchor.scip, **stamps}.items() if value}
+
+
+def anchor_edits(note: Note, old: Anchor, new: Anchor) -> dict[KeyPath, Any]:
+    """The edits that turn the note's anchor `old` into `new`, touching only the fields that differ."""
+    if old == new:
+        return {}
+    written = note.properties[str(old.key_path[0])]
+    written = written[old.key_path[1]] if len(old.key_path) > 1 else written
+    before, after = anchor_fields(old), anchor_fields(new)
+    if isinstance(written, str):
+        return {old.key_path: after if len(old.key_path) > 1 else [after]}
+    changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
+    if {"path", "symbol"} & {*changed} and "::" in str(written.get(spelled_key(written, "path"))):
+        changed += ["path", "symbol"]
+    return {(*old.key_path, spelled_key(written, key)): after.get(key, REMOVE) for key in changed}
+
+
+def append_edits(note: Note, anchors: list[Anchor]) -> dict[KeyPath, Any]:
+    """The edits that add these anchors to the note, whatever form its `code_refs` has."""
+    key = note.key("code_refs")
+    refs, added = note.properties.get(key), [anchor_fields(anchor) for anchor in anchors]
+    if isinstance(refs, list) and refs:
+        return {(key, len(refs) + index): fields for index, fields in enumerate(added)}
+    return {(key,): [refs, *added] if refs else added}

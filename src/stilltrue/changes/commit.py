@@ -2,20 +2,27 @@
 
 import sys
 import time
+import unicodedata
+from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple
 
-from stilltrue.errors import StilltrueError
+from stilltrue.changes.plan import Move
+from stilltrue.errors import StilltrueError, listed
 from stilltrue.git import GitError, null_separated
 from stilltrue.vault.checkout import Checkout
 
 _WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0, 1.5, 2.0, 3.0)
-_CONTENTION = (".lock", "cannot lock ref", "unable to write new index file", "unable to write new_index")
-_FROM_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+_CONTENTION = (
+    ".lock': File exists",
+    "cannot lock ref",
+    "empty commit message",  # two commits at once share one message file
+)
 _STAND_IN = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
     for field, value in (("NAME", "stilltrue"), ("EMAIL", "stilltrue@localhost"))
 }
+NO_GIT = "The vault is not in a git repository, so nothing is committed."
 NO_IDENTITY = (
     "git has no identity here, so the commit is signed `stilltrue`. "
     "Set yours with `git config --global user.name NAME` and `user.email ADDRESS`."
@@ -25,6 +32,7 @@ NO_IDENTITY = (
 class Commit(NamedTuple):
     id: str | None  # None when nothing was left to commit
     warnings: tuple[str, ...] = ()
+    paths: Collection[str] = ()  # as git spells them
 
 
 def refuse_during_operation(checkout: Checkout) -> None:
@@ -33,45 +41,99 @@ def refuse_during_operation(checkout: Checkout) -> None:
         raise StilltrueError(f"A git {operation} is under way in {checkout.top}. Finish it, and run again.")
 
 
-def commit_paths(checkout: Checkout, paths: list[str], message: str) -> Commit:
-    """Commit these paths as they are on disk: changed, new or deleted. Ignored ones are passed over."""
+def as_git_spells(path: str, known: Container[str]) -> str:
+    """On a Mac git composes the accents of a name that the disk keeps apart."""
+    if path.isascii() or path in known:
+        return path
+    composed = unicodedata.normalize("NFC", path)
+    return composed if composed in known else path
+
+
+def needs_whole_index(checkout: Checkout, moves: Iterable[Move]) -> bool:
+    """Where git ignores case, `commit --only` cannot record a change of case."""
+    respelled = any(move.is_respelling for move in moves)
+    return respelled and checkout.git.ask("config", "--type=bool", "core.ignorecase") == "true"
+
+
+def refuse_staged(statuses: dict[str, str], ours: Container[str]) -> None:
+    if staged := [path for path, status in statuses.items() if status[0] not in " ?" and path not in ours]:
+        raise StilltrueError(
+            "git cannot commit a change of letter case apart from what is staged. "
+            "Commit or unstage these, and run again:" + listed(staged)
+        )
+
+
+def staged_anywhere(checkout: Checkout) -> dict[str, str]:
+    """In the whole repository, of which the vault may be one folder."""
+    rows = checkout.git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
+    return {row[3:].removeprefix(checkout.prefix): row[:2] for row in rows}
+
+
+def commit_paths(
+    checkout: Checkout, ready: Callable[[], Iterable[str]], message: str, moves: Collection[Move] = ()
+) -> Commit:
+    """Commit the `ready` paths as they are on disk: changed, new or deleted. Ignored ones are passed over.
+
+    `ready` is asked again after each wait, so that an edit made meanwhile stays out.
+    """
     has_identity = all(checkout.git.ask("var", f"GIT_{role}_IDENT") for role in ("AUTHOR", "COMMITTER"))
+    whole_index = needs_whole_index(checkout, moves)
     for wait in (*_WAITS, None):
         refuse_during_operation(checkout)
-        remaining = _remaining(checkout, paths)
-        if not remaining:
-            return Commit(None)  # someone else committed our bytes
+        head = checkout.head()
         try:
-            _commit(checkout, remaining, message, {} if has_identity else _STAND_IN)
-            return Commit(checkout.head(), () if has_identity else (NO_IDENTITY,))
+            paths = _stage_moves(checkout, set(ready()), moves) if whole_index else _stage(checkout, ready)
+            if not paths:
+                return Commit(None)  # someone else committed our bytes
+            _commit(checkout, [] if whole_index else paths, message, {} if has_identity else _STAND_IN)
+            return Commit(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
         except GitError as error:
             contended = any(sign in error.stderr for sign in _CONTENTION)
-            overtaken = not contended and _remaining(checkout, paths).keys() != remaining.keys()
-            if wait is None or not (contended or overtaken):
+            if wait is None or not (contended or checkout.head() != head):
                 raise StilltrueError(_failure(error, contended)) from error
             time.sleep(wait)
     raise AssertionError("the last attempt returns or raises")
 
 
-def _remaining(checkout: Checkout, paths: list[str]) -> dict[str, str]:
-    uncommitted = checkout.uncommitted()
-    return {path: uncommitted[path] for path in paths if path in uncommitted}
+def _stage(checkout: Checkout, ready: Callable[[], Iterable[str]]) -> list[str]:
+    """The ready paths that differ from HEAD, each made known to git."""
+    statuses = checkout.uncommitted()
+    paths = [path for path in (as_git_spells(path, statuses) for path in ready()) if path in statuses]
+    # New files, and those of which a backup staged an earlier version and that may now equal HEAD.
+    if unsettled := [path for path in paths if " " not in statuses[path]]:
+        _update_index(checkout, unsettled, "--add", "--remove")
+        statuses = checkout.uncommitted()
+    return [path for path in paths if path in statuses]
 
 
-def _commit(checkout: Checkout, statuses: dict[str, str], message: str, identity: dict[str, str]) -> None:
-    # In its own session git outlives a kill of ours, and leaves no lock behind. A terminal may be
-    # needed for a signing passphrase, though, and there Ctrl-C lets git clean up.
-    detached = not (sys.stdin and sys.stdin.isatty())
-    if untracked := [path for path, status in statuses.items() if status == "??"]:
-        checkout.git.run("add", *_FROM_STDIN, stdin=null_separated(untracked), start_new_session=detached)
-    # Magic on each path, since `--literal-pathspecs` would reach the user's hooks too.
-    pathspecs = null_separated([f":(literal){path}" for path in statuses])
+def _stage_moves(checkout: Checkout, ready: set[str], moves: Collection[Move]) -> list[str]:
+    tracked = checkout.committed_blobs()
+    gone = {move.old for move in moves} & ready
+    arrived = {move.new for move in moves} & ready
+    kept = [path for path in ready - gone if path in arrived or as_git_spells(path, tracked) in tracked]
+    ours = {unicodedata.normalize("NFC", path) for path in ready} | ready
+    refuse_staged(staged_anywhere(checkout), ours)
+    _update_index(checkout, [as_git_spells(path, tracked) for path in gone], "--force-remove")
+    _update_index(checkout, kept, "--add", "--remove")
+    return [path for path, status in staged_anywhere(checkout).items() if status[0] != " "]
+
+
+def _update_index(checkout: Checkout, paths: list[str], *options: str) -> None:
+    stdin = null_separated(paths)
+    checkout.git.run("update-index", *options, "-z", "--stdin", stdin=stdin, start_new_session=True)
+
+
+def _commit(checkout: Checkout, only: list[str], message: str, identity: dict[str, str]) -> None:
+    scope = ("--only", "--pathspec-from-file=-", "--pathspec-file-nul") if only else ()
     checkout.git.run(
-        *("commit", "--quiet", "--only", "--message", message, *_FROM_STDIN),
-        stdin=pathspecs,
+        *("commit", "--quiet", "--message", message, *scope),
+        # Magic on each path, since `--literal-pathspecs` would reach the user's hooks too.
+        stdin=null_separated([f":(literal){path}" for path in only]),
         literal=False,
         env=identity,
-        start_new_session=detached,
+        # In its own session git outlives a kill of ours, and leaves no lock behind. A terminal may be
+        # needed for a signing passphrase, though, and there Ctrl-C lets git clean up.
+        start_new_session=not (sys.stdin and sys.stdin.isatty()),
     )
 
 

@@ -1,141 +1,202 @@
-"""Replace files atomically, without overwriting an edit that lands meanwhile."""
+"""Replace and move files atomically, without overwriting an edit that lands meanwhile."""
 
 import os
-import stat
-import sys
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.changes.plan import Change
+from stilltrue.changes.plan import Change, Move
+from stilltrue.changes.renames import can_rename_between, exchange, rename_to_free
 from stilltrue.errors import TextError
 
 CHANGED_MEANWHILE = "it changed while stilltrue was running, so it was left alone. Run again"
 _SCRATCH_SUFFIX = ".stilltrue-tmp"
 
 
-class _Displaced(NamedTuple):
+class Draft(NamedTuple):
+    """A change whose new bytes are on disk, in `file`. Once it is installed, the old ones are there."""
+
     change: Change
     target: Path
-    old_file: Path
+    file: Path
 
 
 class FileReplacer:
-    """Writes under `root`. Unfinished files wait in `scratch`, where no `git add -A` picks them up."""
+    """Writes under `root`. Unfinished files wait in `scratch`, where no `git add -A` picks them up.
+
+    Each method raises TextError, with the file as it was, if it cannot do its job.
+    """
 
     def __init__(self, root: Path, scratch: Path) -> None:
         self._root, self._scratch = root, scratch
-        self._displaced: list[_Displaced] = []
-        self._count = 0
-        for leftover in scratch.glob(f".*{_SCRATCH_SUFFIX}"):
-            leftover.unlink(missing_ok=True)
+        self._installed: list[Draft] = []
+        self._withdrawn: list[Draft] = []
+        self._numbers = count()
+        self._real_folders: dict[str, str] = {}
+        self._near_scratch: dict[Path, bool] = {}
+        self.second_versions: list[str] = []  # kept beside their notes, where two saves crossed ours
+        self._sweep()
+
+    def real_path(self, path: str) -> str:
+        """The vault path of the file behind any symlinks."""
+        folder, _, name = path.rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(self._root / folder)
+        file = f"{self._real_folders[folder]}/{name}"
+        if name in ("", ".", "..") or Path(file).is_symlink():
+            file = os.path.realpath(file)
+        real = file.removeprefix(f"{self._root}/")
+        if real == file or ".git" in real.lower().split("/"):
+            raise TextError("it leads outside the vault, so it is not written. Move it into the vault")
+        return real
 
     def target(self, path: str) -> Path:
-        """The real file behind a vault path, or TextError if that is outside the vault."""
-        target = Path(os.path.realpath(self._root / path))
-        if not target.is_relative_to(self._root) or ".git" in target.relative_to(self._root).parts:
-            raise TextError("it leads outside the vault, so it is not written. Move it into the vault")
-        return target
+        return self._root / self.real_path(path)
 
     def write(self, change: Change) -> None:
-        """Raises TextError, with the file as it was, if the change cannot be made."""
-        target = self.target(change.path)
-        try:
+        self.install(self.prepare(change))
+
+    def prepare(self, change: Change) -> Draft:
+        """Do all that takes time or space. The file itself is not touched."""
+        with _explained():
+            target = self.target(change.path)
             if change.old is None:
-                self._create(target, change.new)
-            else:
-                self._replace(target, change)
-        except (FileExistsError, FileNotFoundError) as error:
-            raise TextError(CHANGED_MEANWHILE) from error
-        except OSError as error:
-            raise TextError(f"it could not be written: {error.strerror}. Fix that and run again") from error
+                target.parent.mkdir(parents=True, exist_ok=True)
+            elif not target.stat().st_mode & 0o222 or not os.access(target, os.W_OK):
+                raise TextError("it is read-only, so it was left alone. Make it writable, or exclude it")
+            draft = Draft(change, target, self._scratch_file(target.parent))
+            try:
+                _fill(draft)
+            except OSError:
+                draft.file.unlink(missing_ok=True)
+                raise
+            return draft
 
-    def _create(self, target: Path, data: bytes) -> None:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._draft(target, data, None)
-        try:
-            os.link(draft, target)  # unlike a rename, never overwrites
-        except OSError as error:
-            if os.path.lexists(target):
-                raise FileExistsError from error
-            draft.rename(target)  # a file system without hard links
-        finally:
-            draft.unlink(missing_ok=True)
-
-    def _replace(self, target: Path, change: Change) -> None:
-        status = target.stat()
-        if not status.st_mode & 0o222 or not os.access(target, os.W_OK):
-            raise TextError("it is read-only, so it was left alone. Make it writable, or exclude it")
-        draft = self._draft(target, change.new, status)
-        try:
-            if target.read_bytes() != change.old:
+    def install(self, draft: Draft) -> None:
+        change, target, file = draft
+        with _explained():
+            if change.old is None:
+                rename_to_free(file, target)
+            elif target.read_bytes() != change.old:
                 raise TextError(CHANGED_MEANWHILE)
-            if not _exchange(draft, target):
-                draft.replace(target)
-                return
-        except (OSError, TextError):
-            draft.unlink(missing_ok=True)
-            raise
-        displaced = _Displaced(change, target, draft)
-        if _put_back_if_edited(displaced):
-            raise TextError(CHANGED_MEANWHILE)
-        self._displaced.append(displaced)
+            elif not exchange(file, target):
+                file.replace(target)
+            elif self._withdraw_if_edited(draft):
+                raise TextError(CHANGED_MEANWHILE)
+            else:
+                self._installed.append(draft)
 
-    def _draft(self, target: Path, data: bytes, like: os.stat_result | None) -> Path:
-        same_disk = self._scratch.stat().st_dev == target.parent.stat().st_dev
-        self._count += 1
-        draft = (self._scratch if same_disk else target.parent) / f".{self._count}{_SCRATCH_SUFFIX}"
+    def remove(self, path: str, data: bytes) -> None:
+        """Take back a file that we created, if it still holds `data`."""
+        with _explained():
+            target = self.target(path)
+            if target.read_bytes() != data:
+                raise TextError(CHANGED_MEANWHILE)
+            target.unlink()
+            self.prune(path)
+
+    def move(self, move: Move) -> None:
+        with _explained():
+            self.real_path(move.old), self.real_path(move.new)
+            source, target = self._root / move.old, self._root / move.new
+            if move.is_respelling and target.exists() and source.samefile(target):
+                # This disk ignores case, so each folder on the way needs its own rename.
+                spelled = self._root
+                for old, new in zip(move.old.split("/"), move.new.split("/"), strict=True):
+                    spelled = (spelled / old).rename(spelled / new)
+                return
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                rename_to_free(source, target)
+            finally:
+                self.prune(move.old if target.exists() else move.new)
+
+    def has_moved(self, move: Move) -> bool:
+        if not move.is_respelling:
+            return os.path.lexists(self._root / move.new) and not os.path.lexists(self._root / move.old)
+        target = self._root / move.new
+        steps = (target, *target.parents[: move.new.count("/")])
+        return target.exists() and all(step.name in os.listdir(step.parent) for step in steps)  # noqa: PTH208
+
+    def prune(self, path: str) -> None:
+        """Remove the folders that `path` has left empty, as git does."""
+        with suppress(OSError):
+            for folder in Path(path).parents[:-1]:
+                (self._root / folder).rmdir()
+
+    def read(self, path: str) -> bytes | None:
         try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                if like:
-                    with suppress(PermissionError):
-                        os.fchown(file.fileno(), like.st_uid, like.st_gid)
-                    os.fchmod(file.fileno(), stat.S_IMODE(like.st_mode))
-                os.fsync(file.fileno())
+            return (self._root / path).read_bytes()
         except OSError:
-            draft.unlink(missing_ok=True)
-            raise
-        return draft
+            return None
 
     def finish(self) -> list[str]:
         """Drop the old files. Returns the paths put back because an editor still had one open, and wrote."""
-        restored = [old.change.path for old in self._displaced if _put_back_if_edited(old)]
-        for old in self._displaced:
-            old.old_file.unlink(missing_ok=True)
-        self._displaced.clear()
+        restored = [draft.change.path for draft in self._installed if self._withdraw_if_edited(draft)]
+        for draft in self._withdrawn:
+            if draft.file.read_bytes() != draft.change.new:
+                self._keep_beside(draft)
+        self._installed.clear()
+        self._withdrawn.clear()
+        self._sweep()
         return restored
 
+    def _withdraw_if_edited(self, draft: Draft) -> bool:
+        change, target, file = draft
+        if file.read_bytes() == change.old:
+            return False
+        if exchange(file, target) and file.read_bytes() != change.new:
+            exchange(file, target)  # saved again since, so that is the latest
+        self._withdrawn.append(draft)
+        return True
 
-def _put_back_if_edited(displaced: _Displaced) -> bool:
-    change, target, old_file = displaced
-    if old_file.read_bytes() == change.old:
-        return False
-    if _exchange(old_file, target) and old_file.read_bytes() != change.new:
-        # Saved again since, so that is the latest; the other version stays beside it.
-        _exchange(old_file, target)
-        old_file.rename(target.with_stem(f"{target.stem} (edited during a stilltrue run {os.getpid()})"))
-    old_file.unlink(missing_ok=True)
-    return True
+    def _keep_beside(self, draft: Draft) -> None:
+        for number in count(1):
+            beside = draft.target.with_stem(f"{draft.target.stem[:150]} (saved during a run {number})")
+            beside.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                rename_to_free(draft.file, beside)
+                self.second_versions.append(beside.relative_to(self._root).as_posix())
+                return
+
+    def _scratch_file(self, folder: Path) -> Path:
+        file = self._scratch / f".{next(self._numbers)}{_SCRATCH_SUFFIX}"
+        if folder not in self._near_scratch:
+            self._near_scratch[folder] = can_rename_between(self._scratch, folder)
+        if self._near_scratch[folder]:
+            return file
+        file.symlink_to(folder / file.name)  # so that a sweep finds it
+        return folder / file.name
+
+    def _sweep(self) -> None:
+        for leftover in self._scratch.glob(f".*{_SCRATCH_SUFFIX}"):
+            if leftover.is_symlink() and leftover.readlink().name == leftover.name:
+                leftover.readlink().unlink(missing_ok=True)
+            leftover.unlink(missing_ok=True)
 
 
-def _exchange(first: Path, second: Path) -> bool:
-    """Swap two files in one step, so that the old one can be examined afterwards. False if unsupported."""
-    swap = _system_swap()
-    return swap is not None and swap(bytes(first), bytes(second)) == 0
+def _fill(draft: Draft) -> None:
+    with draft.file.open("xb") as file:
+        if draft.change.old is not None:
+            owner = draft.target.stat()
+            with suppress(PermissionError):
+                os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
+            with suppress(PermissionError):  # a disk without modes
+                shutil.copystat(draft.target, draft.file)
+        file.write(draft.change.new)
+        file.flush()
+        os.utime(file.fileno())
+        os.fsync(file.fileno())
 
 
-@cache
-def _system_swap() -> Callable[[bytes, bytes], int] | None:
-    import ctypes
-
-    current_folder, swap_flag = -100, 2  # AT_FDCWD; RENAME_EXCHANGE on Linux and RENAME_SWAP on macOS
-    libc = ctypes.CDLL(None)
-    if sys.platform == "darwin" and hasattr(libc, "renamex_np"):
-        return lambda first, second: libc.renamex_np(first, second, swap_flag)
-    if hasattr(libc, "renameat2"):
-        return lambda first, second: libc.renameat2(current_folder, first, current_folder, second, swap_flag)
-    return None
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (FileExistsError, FileNotFoundError) as error:
+        raise TextError(CHANGED_MEANWHILE) from error
+    except OSError as error:
+        raise TextError(f"it could not be written: {error.strerror}. Fix that and run again") from error

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from stilltrue.cache import digest
+from stilltrue.changes.commit import as_git_spells
 from stilltrue.changes.plan import Change
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.note import parse_note
@@ -25,19 +26,25 @@ class Ledger:
             self._ours: dict[str, list[str]] = {
                 path: list(entry["digests"])
                 for path, entry in stored.items()
-                if path in self._uncommitted and entry["base"] == self._blobs.get(path)
+                if self.status(path) and entry["base"] == self.base(path)
             }
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             self._ours = {}  # the safe side: they count as the user's edits
 
+    def status(self, path: str) -> str | None:
+        """git's two letters for a file that was uncommitted when this run first looked."""
+        return self._uncommitted.get(as_git_spells(path, self._uncommitted))
+
+    def base(self, path: str) -> str | None:
+        """The committed blob."""
+        return self._blobs.get(as_git_spells(path, self._blobs))
+
     def holds_user_edits(self, path: str, data: bytes | None) -> bool:
-        if data is None or path not in self._uncommitted:
+        status, ours = self.status(path), self._ours.get(path, [])
+        if data is None or not (status or ours) or digest(data) in ours:
             return False
-        ours = self._ours.get(path, [])
-        if digest(data) in ours:
-            return False
-        committed = self._checkout.read(self._blobs.get(path))
-        if data == committed and self._uncommitted[path][0] == " ":
+        committed = self._checkout.read(self.base(path))
+        if data == committed and (status or " ")[0] == " ":
             return False  # an edit that was undone since we asked git
         unreviewed = [*ours, _review_digest(committed or b"", reviewed=False)]
         reviewed = _review_digest(data, reviewed=True)
@@ -53,9 +60,7 @@ class Ledger:
             else:
                 digests = (digest(new), _review_digest(new, reviewed=False))
                 self._ours[path] = [*self._ours.get(path, [])[-4:], *filter(None, digests)]
-        entries = {
-            path: {"base": self._blobs.get(path), "digests": ours} for path, ours in self._ours.items()
-        }
+        entries = {path: {"base": self.base(path), "digests": ours} for path, ours in self._ours.items()}
         draft = self._file.with_suffix(".new")
         draft.write_text(json.dumps(entries))
         draft.replace(self._file)

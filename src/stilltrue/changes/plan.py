@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.vault.note import Note
 from stilltrue.vault.splice import Edits, splice
+from stilltrue.vault.vault import folded
 
 
 class Change(NamedTuple):
@@ -23,9 +24,22 @@ class Change(NamedTuple):
         return difflib.unified_diff(old, new, source, f"b/{self.path}", lineterm="", n=2)
 
 
+class Move(NamedTuple):
+    """Give one file a path that is free. No move of a plan starts where another ends."""
+
+    old: str
+    new: str
+
+    @property
+    def is_respelling(self) -> bool:
+        """True when a Mac's disk takes both paths for one."""
+        return folded(self.old) == folded(self.new)
+
+
 class Plan(NamedTuple):
     message: str  # of the commit
-    changes: tuple[Change, ...]
+    changes: tuple[Change, ...]  # a file that moves is named by its old path
+    moves: tuple[Move, ...] = ()  # only `Writer.migrate` makes these
 
 
 def contents(changes: Iterable[Change]) -> dict[str, bytes | None]:

@@ -1,33 +1,27 @@
 """Apply plans to a vault: one run at a time, file by file, then one commit."""
 
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 from stilltrue.cache import digest
-from stilltrue.changes.commit import commit_paths, refuse_during_operation
+from stilltrue.changes.commit import NO_GIT, commit_paths, refuse_during_operation
 from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer
+from stilltrue.changes.journal import Journal
 from stilltrue.changes.ledger import Ledger
+from stilltrue.changes.obstacles import refuse_conflicted, refuse_git_obstacles, touched_paths
+from stilltrue.changes.outcome import Outcome as Outcome
 from stilltrue.changes.plan import Change, Plan
+from stilltrue.changes.transaction import AppMover, Transaction
 from stilltrue.config import state_folder
 from stilltrue.errors import Problem, StilltrueError, TextError, listed
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.note import CONFLICTED, conflict_line
 
 LOCK_WAIT_SECONDS = 30
-
-
-@dataclass
-class Outcome:
-    written: list[str] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)  # written, but they hold the user's edits too
-    unsettled: list[str] = field(default_factory=list)  # edited too recently to be written
-    problems: list[Problem] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    commit: str | None = None
+_LEDGER = "uncommitted.json"
 
 
 class Writer:
@@ -38,10 +32,11 @@ class Writer:
         self.state = state  # a folder for this vault's lock and bookkeeping, never synced
         self.files = FileReplacer(root, state)
         self.outcome = Outcome()
+        self._transaction = Transaction(root, checkout, self.files, Journal(state), self.outcome)
 
     @cached_property
     def ledger(self) -> Ledger | None:
-        return self.checkout and Ledger(self.checkout, self.state / "uncommitted.json")
+        return Ledger(self.checkout, self.state / _LEDGER) if self.checkout else None
 
     def write(self, changes: Iterable[Change], settle: float = 0) -> list[Change]:
         """Make each change that still can be made, and return those. The others become problems."""
@@ -52,7 +47,7 @@ class Writer:
             return []
         if self.checkout:
             refuse_during_operation(self.checkout)
-        shared = set(self.ledger.record(wanted) if self.ledger else ())
+        shared = set(self.ledger.record(map(self._behind_links, wanted)) if self.ledger else ())
         done = {}
         for change in wanted:
             try:
@@ -61,56 +56,115 @@ class Writer:
             except TextError as error:
                 self.outcome.problems.append(error.at(change.path))
         for path in self.files.finish():
-            del done[path]
+            done.pop(path, None)
             self.outcome.problems.append(Problem(path, 1, CHANGED_MEANWHILE))
+        self._report_second_versions()
         self.outcome.written += done
-        self.outcome.left_out += [path for path in done if path in shared]
+        self.outcome.left_out += [path for path in done if shared and self.files.real_path(path) in shared]
         return list(done.values())
 
     def _may_write(self, change: Change, settle: float) -> bool:
-        if line := conflict_line((change.old or b"").decode(errors="replace")):
-            self.outcome.problems.append(Problem(change.path, line, CONFLICTED))
+        try:
+            if line := conflict_line((change.old or b"").decode(errors="replace")):
+                raise TextError(CONFLICTED, line)
+            file = self.files.target(change.path)
+        except TextError as error:
+            self.outcome.problems.append(error.at(change.path))
             return False
-        file = self.root / change.path
-        if settle and file.exists() and abs(time.time() - file.stat().st_mtime) < settle:
-            self.outcome.unsettled.append(change.path)
-            return False
+        with suppress(OSError):
+            if settle and abs(time.time() - file.stat().st_mtime) < settle:
+                self.outcome.unsettled.append(change.path)
+                return False
         return True
+
+    def _behind_links(self, change: Change) -> Change:
+        return change._replace(path=self.files.real_path(change.path))
+
+    def _report_second_versions(self) -> None:
+        while self.files.second_versions:
+            path = self.files.second_versions.pop()
+            self.outcome.warnings.append(f"A note was saved twice as we wrote it. Merge {path} into it.")
 
     def commit(self, message: str) -> None:
         """Commit what we wrote, and what an earlier run wrote and could not commit."""
         if not self.checkout or not self.ledger:
             if self.outcome.written:
-                self.outcome.warnings.append("The vault is not in a git repository, so nothing is committed.")
-        elif paths := self.ledger.ready():
-            commit = commit_paths(self.checkout, paths, message)
+                self.outcome.warnings.append(NO_GIT)
+        elif self.ledger.ready():
+            commit = commit_paths(self.checkout, self.ledger.ready, message)
             self.outcome.commit = commit.id
             self.outcome.warnings += commit.warnings
+            del self.ledger
 
     def apply(self, plan: Plan, commit: bool = True) -> Outcome:
         """For a command about a few notes: write all of them or none, and commit."""
         done = self.write(plan.changes)
         if problems := list(self.outcome.problems):
-            self.write(
-                Change(change.path, change.new, change.old) for change in done if change.old is not None
-            )
+            self.write(Change(path, new, old) for path, old, new in done if old is not None)
+            for path, old, new in done:
+                if old is None:
+                    with suppress(TextError):
+                        self.files.remove(path, new)
             raise StilltrueError("Not done:" + listed(f"{problem}." for problem in problems))
         if commit:
             self.commit(plan.message)
         return self.outcome
 
+    def migrate(
+        self, plan: Plan, app: AppMover | None = None, verify: Callable[[], None] | None = None
+    ) -> Outcome:
+        """Make all of a plan or none, as a commit of its own. `verify` may object before the commit."""
+        if not plan.moves and all(change.old == change.new for change in plan.changes):
+            return self.outcome
+        plan = plan._replace(changes=tuple(map(self._inside_vault, plan.changes)))
+        refuse_conflicted(plan)
+        if self.checkout and self.ledger:
+            refuse_during_operation(self.checkout)
+            refuse_git_obstacles(plan, self.checkout, self.ledger)
+            self._commit_earlier_writes(self.checkout, self.ledger, plan)
+            del self.ledger
+        try:
+            self._transaction.run(plan, app, verify)
+        except StilltrueError as error:
+            self._report_second_versions()
+            raise StilltrueError("\n".join([str(error), *self.outcome.warnings])) from error
+        return self.outcome
+
+    def _inside_vault(self, change: Change) -> Change:
+        try:
+            return self._behind_links(change)
+        except TextError as error:
+            raise StilltrueError(f"{change.path}: {error}.") from error
+
+    def _commit_earlier_writes(self, checkout: Checkout, ledger: Ledger, plan: Plan) -> None:
+        """Reverting the migration must not take these with it."""
+        if earlier := [path for path in touched_paths(plan) if ledger.status(path)]:
+            commit_paths(checkout, lambda: earlier, "Commit earlier stilltrue changes")
+        existing = {*(path for path, old, new in plan.changes if old not in (None, new)), *dict(plan.moves)}
+        if unknown := sorted(path for path in existing if not ledger.base(path) and path not in earlier):
+            self.outcome.warnings.append(
+                "git does not track these, so `git revert` will not put them back:" + listed(unknown)
+            )
+
+    def recover(self) -> None:
+        self._transaction.recover()
+        self._report_second_versions()
+
+
+def _state_of(root: Path, checkout: Checkout | None) -> Path:
+    if checkout:
+        return checkout.git_dir / "stilltrue" / digest(checkout.prefix, digits=8)
+    return state_folder() / "vaults" / digest(str(root), digits=16)
+
 
 @contextmanager
 def writing(root: Path) -> Iterator[Writer]:
-    """Hold the vault's lock. Refuses during a merge or rebase."""
+    """Hold the vault's lock, and settle an interrupted migration. Refuses during a merge or rebase."""
     from filelock import FileLock, Timeout
 
+    root = root.resolve()
     checkout = Checkout.around(root)
-    if checkout:
-        refuse_during_operation(checkout)
-        state = checkout.git_dir / "stilltrue" / digest(checkout.prefix, digits=8)
-    else:
-        state = state_folder() / "vaults" / digest(str(root), digits=16)
+    state = _state_of(root, checkout)
     state.mkdir(parents=True, exist_ok=True)
     lock = FileLock(state / "lock")
     try:
@@ -118,8 +172,30 @@ def writing(root: Path) -> Iterator[Writer]:
     except Timeout as error:
         raise StilltrueError(f"Another stilltrue is writing to {root}. Run again when it ends.") from error
     try:
-        yield Writer(root, checkout, state)
+        if checkout:
+            refuse_during_operation(checkout)
+        writer = Writer(root, checkout, state)
+        writer.recover()
+        yield writer
     finally:
         lock.release()
         if checkout:
             checkout.git.close()
+
+
+def migration_obstacle(root: Path, plan: Plan) -> str | None:
+    """Why `Writer.migrate` would not make this plan as it stands. Writes nothing."""
+    checkout = Checkout.around(root)
+    state = _state_of(root, checkout)
+    if Journal(state).is_open:
+        return "Another migration is under way or was interrupted. --apply settles that, and plans afresh."
+    try:
+        refuse_conflicted(plan)
+        if checkout and (plan.changes or plan.moves):
+            refuse_git_obstacles(plan, checkout, Ledger(checkout, state / _LEDGER))
+    except StilltrueError as error:
+        return str(error)
+    finally:
+        if checkout:
+            checkout.git.close()
+    return None

@@ -1,0 +1,200 @@
+"""Make all of a plan or none of it, as one commit, whenever the process dies."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from stilltrue.changes.commit import NO_GIT, as_git_spells, commit_paths
+from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer
+from stilltrue.changes.journal import Entry, Journal
+from stilltrue.changes.outcome import Outcome
+from stilltrue.changes.plan import Change, Move, Plan
+from stilltrue.changes.undo import without_change
+from stilltrue.errors import StilltrueError, TextError, listed
+from stilltrue.vault.checkout import Checkout
+
+# Has Obsidian make a plan's moves. Returns the changes that are then still to be made.
+AppMover = Callable[[Plan], list[Change]]
+
+_STUCK = "A migration is half made; the next run that writes undoes it."
+_Step = TypeVar("_Step")
+_Result = TypeVar("_Result")
+
+
+class Transaction:
+    """The plan is recorded first. Unless every step is then made, all are undone: now, or by the next run."""
+
+    def __init__(
+        self, root: Path, checkout: Checkout | None, files: FileReplacer, journal: Journal, outcome: Outcome
+    ) -> None:
+        self._root, self._checkout, self._files = root, checkout, files
+        self._journal, self._outcome = journal, outcome
+
+    def run(self, plan: Plan, app: AppMover | None = None, verify: Callable[[], None] | None = None) -> None:
+        entry = Entry(plan, self._digests(plan), app is not None)
+        self._journal.open(entry)
+        head = self._checkout and self._checkout.head()
+        try:
+            self._write(app(plan) if app else list(plan.changes))
+            for move in () if app else plan.moves:
+                _attempt(move.old, self._files.move, move)
+            if verify:
+                verify()
+        except (StilltrueError, KeyboardInterrupt) as error:
+            doubts = self._undo(entry)
+            if isinstance(error, KeyboardInterrupt):
+                raise
+            raise StilltrueError(f"{error}\n{doubts or 'Nothing was changed.'}") from error
+        self._journal.mark_written()
+        moved = dict(plan.moves)
+        changed = (moved.get(path, path) for path, old, new in plan.changes if old != new)
+        self._outcome.written += sorted({*changed, *moved.values()})
+        overtaken = self._checkout and self._checkout.head() != head
+        self._outcome.commit = self._commit(entry)
+        if not self._checkout:
+            self._outcome.warnings.append(NO_GIT)
+        elif overtaken or (self._outcome.commit and self._checkout.git.ask("rev-parse", "HEAD~") != head):
+            self._outcome.warnings.append(
+                "Another program, such as obsidian-git, committed during the migration and may have taken "
+                f"part of it. To undo the migration, look at every commit since {(head or 'the first')[:9]}."
+            )
+
+    def recover(self) -> None:
+        """Commit a migration of which every step was made, and undo any other."""
+        if not self._journal.is_open:
+            return
+        entry = self._journal.read()
+        subject = entry.plan.message.partition("\n")[0]
+        if self._journal.is_written or self._is_made(entry.plan):
+            self._journal.mark_written()
+            commit = self._commit(entry)
+            ending = f"is now committed as {commit[:7]}" if commit else "is complete"
+            self._outcome.warnings.append(f"An interrupted migration ({subject}) {ending}.")
+        else:
+            doubts = self._undo(entry)
+            self._outcome.warnings.append(
+                f"An interrupted migration ({subject}) was undone. {doubts}".strip()
+            )
+
+    def _write(self, changes: list[Change]) -> None:
+        # Drafts first: a full disk or a read-only note then stops us before any note has changed.
+        wanted = [change for change in changes if change.old != change.new]
+        for draft in [_attempt(change.path, self._files.prepare, change) for change in wanted]:
+            _attempt(draft.change.path, self._files.install, draft)
+        if restored := self._files.finish():
+            raise StilltrueError(f"{restored[0]}: {CHANGED_MEANWHILE}.")
+
+    def _is_made(self, plan: Plan) -> bool:
+        moved = dict(plan.moves)
+        written = (self._files.read(moved.get(path, path)) == new for path, _, new in plan.changes)
+        return all(map(self._files.has_moved, plan.moves)) and all(written)
+
+    def _commit(self, entry: Entry) -> str | None:
+        commit = self._commit_untouched(entry.plan, entry.digests)
+        self._journal.close()
+        return commit
+
+    def _commit_untouched(self, plan: Plan, digests: dict[str, str]) -> str | None:
+        """Commit the steps whose files are as the plan leaves them."""
+        if not self._checkout:
+            return None
+        moved = dict(plan.moves)
+        edited: set[str] = set()
+
+        def ready() -> list[str]:
+            changes = [change for change in plan.changes if change.path not in moved]
+            moves = [move for move in plan.moves if move.old in digests]
+            edited.clear()
+            edited.update(path for path, _, new in changes if self._files.read(path) != new)
+            for move in moves:
+                if not self._files.has_moved(move) or self._digest(move.new) != digests[move.old]:
+                    edited.add(move.new)
+            paths = [change.path for change in changes if change.path not in edited]
+            return paths + [path for move in moves if move.new not in edited for path in move]
+
+        commit = commit_paths(self._checkout, ready, plan.message, plan.moves)
+        uncommitted = self._checkout.uncommitted() if edited else {}
+        self._outcome.left_out += sorted(p for p in edited if as_git_spells(p, uncommitted) in uncommitted)
+        self._outcome.warnings += commit.warnings
+        return commit.id
+
+    def _undo(self, entry: Entry) -> str:
+        """Returns a sentence on what could not be put back, if anything."""
+        plan, doubts = entry.plan, []
+        self._files.finish()
+        for move in plan.moves:
+            if self._files.has_moved(move):
+                _attempt(move.new, self._files.move, Move(move.new, move.old), stuck=True)
+            elif not move.is_respelling and os.path.lexists(self._root / move.new):
+                doubts.append(f"{move.new} (beside {move.old})")
+            self._files.prune(move.new)
+        doubts += [change.path for change in plan.changes if not self._take_back(change, entry.through_app)]
+        doubts += self._files.finish()
+        self._commit_undoing(entry)
+        self._journal.close()
+        if not doubts:
+            return ""
+        return "These were edited meanwhile and may still hold part of it. Check them:" + listed(doubts)
+
+    def _take_back(self, change: Change, through_app: bool) -> bool:
+        path, old, new = change
+        for _ in range(5):  # an editor may be saving it
+            current = self._files.read(path)
+            if current is None or current == old:
+                return True
+            try:
+                if old is None:
+                    self._files.remove(path, new)
+                    return True
+                ours = current == new or False
+                restored, whole = (old, True) if ours else without_change(current, old, new)
+                if restored != current:
+                    self._files.write(Change(path, current, restored))
+                return whole and (ours or not through_app)
+            except TextError as error:
+                if str(error) != CHANGED_MEANWHILE:
+                    raise StilltrueError(f"{path}: {error}. {_STUCK}") from error
+        return False
+
+    def _commit_undoing(self, entry: Entry) -> None:
+        """A backup may have committed the half that was made."""
+        plan, moved = entry.plan, dict(entry.plan.moves)
+        originals = {path: old for path, old, _ in plan.changes if old is not None}
+        changes = tuple(Change(path, None, old) for path, old in originals.items() if path not in moved)
+        digests = {
+            moved[path]: hashlib.sha256(originals[path]).hexdigest() if path in originals else digest
+            for path, digest in entry.digests.items()
+        }
+        moves = tuple(Move(move.new, move.old) for move in plan.moves)
+        left_out = list(self._outcome.left_out)
+        with suppress(StilltrueError):  # the files are right, and the backup will commit them too
+            self._commit_untouched(
+                Plan(f"Undo an unfinished migration\n\n{plan.message}", changes, moves), digests
+            )
+        self._outcome.left_out = left_out
+
+    def _digests(self, plan: Plan) -> dict[str, str]:
+        tracked = self._checkout.committed_blobs() if self._checkout and plan.moves else {}
+        contents = {change.path: change.new for change in plan.changes}
+        return {
+            old: hashlib.sha256(contents[old]).hexdigest() if old in contents else self._digest(old)
+            for old, _ in plan.moves
+            if as_git_spells(old, tracked) in tracked
+        }
+
+    def _digest(self, path: str) -> str:
+        try:
+            with (self._root / path).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError:
+            return ""
+
+
+def _attempt(path: str, action: Callable[[_Step], _Result], step: _Step, stuck: bool = False) -> _Result:
+    try:
+        return action(step)
+    except TextError as error:
+        raise StilltrueError(f"{path}: {error}." + (f" {_STUCK}" if stuck else "")) from error

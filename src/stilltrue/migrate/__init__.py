@@ -1,0 +1,1 @@
+"""Migrations: each reads a vault and returns a plan."""

@@ -1,0 +1,59 @@
+"""A migration's plan: what it would write, and what the person who decides should know."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from stilltrue.changes.plan import Change, Move, Plan
+from stilltrue.errors import counted
+
+
+class Skipped(NamedTuple):
+    """Something that the migration leaves alone, and why."""
+
+    path: str
+    line: int
+    reason: str
+    candidates: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        choice = f" ({', '.join(self.candidates)})" if self.candidates else ""
+        return f"{self.path}:{self.line}: {self.reason}{choice}"
+
+
+@dataclass(frozen=True)
+class Migration:
+    """A plan. Building one writes nothing, and `print` shows it."""
+
+    message: str  # of the commit
+    changes: tuple[Change, ...] = ()  # a file that moves is named by its old path
+    moves: tuple[Move, ...] = ()
+    summary: tuple[str, ...] = ()  # sentences, shown last
+    warnings: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    details: Mapping[str, Any] = field(default_factory=dict)  # this migration's own JSON keys
+
+    def __bool__(self) -> bool:
+        return bool(self.changes or self.moves)
+
+    def __str__(self) -> str:
+        remarks = (*(f"Skipped {item}" for item in self.skipped), *self.warnings, *self.summary)
+        return "\n".join((*self.diff(), *remarks, self.totals()))
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(self.message, self.changes, self.moves)
+
+    def diff(self) -> Iterator[str]:
+        """The changes as a unified diff, then the moves."""
+        for change in self.changes:
+            yield from change.diff()
+        yield from self.move_lines()
+
+    def move_lines(self) -> list[str]:
+        return [f"rename {old} -> {new}" for old, new in self.moves]
+
+    def totals(self) -> str:
+        steps = ((len(self.moves), "to rename"), (len(self.changes), "to edit"))
+        parts = [f"{counted(number, 'file')} {verb}" for number, verb in steps if number]
+        return f"Plan: {', '.join(parts)}." if parts else "Nothing to change."

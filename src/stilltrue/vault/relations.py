@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from stilltrue.vault.inline import WIKILINK
-from stilltrue.vault.link_syntax import Link, text_links, whole_link
+from stilltrue.vault.link_syntax import Link, text_links
 from stilltrue.vault.markdown import headings, prose
 from stilltrue.vault.note import RELATIONS, Note
 
@@ -56,8 +56,10 @@ def _targets(value: Any) -> Iterator[str]:
                 yield from _targets(item)
     elif _is_name(value):
         text = str(value).strip()
-        links = list(text_links(text, 0, [])) or [None if "://" in text else whole_link(f"[[{text}]]")]
-        yield from (link.target for link in links if link and link.target)
+        links = list(text_links(text, 0, []))
+        if not links and "://" not in text:
+            links = list(text_links(f"[[{text}]]", 0, []))
+        yield from (link.target for link in links if link.target)
 
 
 def _is_name(value: Any) -> bool:

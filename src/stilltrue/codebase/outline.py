@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.languages.rules import Definition, Language, Scope
+from stilltrue.codebase.recovery import placeable
 from stilltrue.codebase.symbols import KINDS, Symbol
 from stilltrue.errors import TextError
 
@@ -84,7 +85,8 @@ def _candidates(
         return
     in_wrapper = search.lead is not None
     lead = list(search.lead or ())
-    for node in container.children:
+    is_damaged_root = container.has_error and search.depth == 0 and container.parent is None
+    for node in placeable(container) if is_damaged_root else container.children:
         kind = node.type
         if kind in language.finders:
             yield node, lead, scope

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 _STARTS_AN_ITEM = re.compile(
     rb"(?!(?:else|elif|elsif|except|finally|catch|rescue|ensure|end|where|case)\b|\w+:\s*\n)(?:[\w@]|#\[)"
 )
+_MAX_SPILL_BYTES = 100_000
+_DEEPER_LINES = rb"[^\n]*+(?:\n(?:[ \t]*+(?=\n)|[ \t]{%d}[^\n]*+|[ \t]*+[\])][^\n]*+))*+"
+_COMMENT_LINES = re.compile(rb"(?ms)^[ \t]*+(?:/\*.*?(?:\*/|\Z)|(?://|# )[^\n]*)")
 _NAME = re.compile(r"[\w$]+")
 
 
@@ -45,6 +48,51 @@ def _ends_an_item(last: Node, following: Node, source: bytes, language: Language
         return True
     is_indented = source.startswith((b" ", b"\t"), last.end_byte - last.end_point[1])
     return is_indented or b"\n\n" in source[last.end_byte - 1 : following.start_byte]
+
+
+def placeable(damaged: Node) -> list[Node]:
+    """The nodes of a damaged item, less the indented ones after the error, whose owner is lost."""
+    found = []
+    is_lost = damaged.is_error
+    waiting = damaged.children[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.is_error:
+            waiting += reversed(node.children)
+        elif not is_lost or node.start_point[1] == 0:
+            found.append(node)
+        is_lost = is_lost or node.has_error
+    return found
+
+
+def with_spill(site: Site, source: bytes, item_end: int) -> Site:
+    """The parser may end a damaged definition too early. Give it the lines still indented under it."""
+    has_block = site.definition.kind != "macro" and (site.definition.body or site.definition.members)
+    if not has_block or not _is_cut_short(site.nodes[-1]):
+        return site
+    first, last = site.nodes[0], site.nodes[-1]
+    line_start = first.start_byte - first.start_point[1]
+    head = source[line_start : min(first.start_byte, line_start + 200)]
+    deeper = re.compile(_DEEPER_LINES % (len(head) - len(head.lstrip()) + 1))
+    start = last.end_byte - source.endswith(b"\n", 0, last.end_byte)
+    match = deeper.match(source, start, min(item_end, start + _MAX_SPILL_BYTES))
+    spill = match[0].rstrip() if match else b""
+    code = _COMMENT_LINES.sub(b"", spill).split()
+    if not code:
+        return site
+    definition = site.definition._replace(context=[*site.definition.context, b" ".join(code)])
+    return site._replace(definition=definition, lines=(site.lines[0], site.lines[1] + spill.count(b"\n")))
+
+
+def _is_cut_short(node: Node) -> bool:
+    following = node.next_named_sibling
+    if following and following.is_error:
+        return True
+    if not node.has_error:
+        return False
+    while last := node.child(node.child_count - 1) if node.child_count else None:
+        node = last
+    return node.is_missing or node.type not in ("}", "end", ";")
 
 
 def unreadable_names(item: bytes, offset: int, sites: Iterable[Site]) -> set[str]:

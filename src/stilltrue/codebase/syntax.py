@@ -31,6 +31,7 @@ class ParsedSource:
             sites = find_sites(root, source, self._language, self._parse_inside)
             if root.has_error:
                 unreadable |= recovery.unreadable_names(source[start:end], start, sites)
+                sites = [recovery.with_spill(site, source, end) for site in sites]
             self._roots.append(root)
             self._sites += sites
         groups = group_symbols(self._sites)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from stilltrue.codebase.languages import c_macros
 from stilltrue.codebase.languages.rules import (
     Definition,
     Language,
@@ -36,30 +37,6 @@ _NAMES = (
     "destructor_name",
     "operator_name",
 )
-
-_QUOTED = rb""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
-_COMMENT = rb"/\*.*?(?:\*/|\Z)|//[^\n]*"
-_TOKEN = rb"(?s)" + _QUOTED + rb"|\w+|->|\+\+|--|<<=?|>>=?|&&|\|\||##|[-+*/%&|^!=<>]=|[^\s\\]"
-_TROUBLE = (
-    rb"(?sm)(?P<directive>^[ \t]*#[ \t]*define\b(?:\\\n|" + _QUOTED + b"|" + _COMMENT + rb"|[^\n])*+)"
-    rb"|\b(?P<keyword>class|struct)[ \t]+(?P<export>[A-Z][A-Z\d_]+)"
-    rb"(?=[ \t]+(?!final\b)\w+(?:\s+final)?\s*(?:\{|:(?!:)))"
-    rb"|" + _QUOTED + b"|" + _COMMENT
-)
-
-
-def _prepare(source: bytes) -> bytes:
-    """Spare the grammar what it misreads: a comment inside a `#define`, and `class EXPORT Queue`."""
-
-    def blank(match: re.Match[bytes]) -> bytes:
-        return b" " + b"\\\n" * match[0].count(b"\n") if match[0].startswith(b"/") else match[0]
-
-    def mend(match: re.Match[bytes]) -> bytes:
-        if match["directive"]:
-            return re.sub(rb"(?s)" + _QUOTED + b"|" + _COMMENT, blank, match[0]).rstrip(b" ")
-        return b"%s __declspec(%s)" % (match["keyword"], match["export"]) if match["export"] else match[0]
-
-    return re.sub(_TROUBLE, mend, source)
 
 
 def _declared(node: Node | None) -> tuple[Node | None, tuple[str, ...], bool]:
@@ -139,11 +116,6 @@ def _namespace(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         yield scope._replace(node=body)
 
 
-def _macro_body(node: Node, children: list[Node]) -> Sequence[Part]:
-    """Its parentheses all count, as nothing is known of what it will be pasted into."""
-    return [literal(token) for token in re.findall(_TOKEN, text(node).replace(b"\\\n", b""))]
-
-
 def _strings(node: Node, children: list[Node]) -> Sequence[Part]:
     """Adjacent literals are one string, which a formatter may split anywhere."""
     found: list[Part] = []
@@ -186,8 +158,7 @@ LANGUAGE = Language(
     sections=frozenset({"access_specifier"}),
     ignored=_COMMENTS | {"\n"},
     rewrites={
-        "preproc_arg": _macro_body,
-        "preproc_directive": lambda node, children: [b"".join(text(node).split())],
+        "preproc_arg": c_macros.body,
         "string_literal": _strings,
         "concatenated_string": _strings,
         "raw_string_literal": verbatim,
@@ -210,6 +181,6 @@ LANGUAGE = Language(
             unbraced_bodies("compound_statement", _COMMENTS),
         ),
     },
-    prepare=_prepare,
+    prepare=c_macros.prepare,
     implicit_self=True,
 )

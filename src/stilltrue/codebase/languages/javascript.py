@@ -19,7 +19,7 @@ _CASTS = ("parenthesized_expression", "as_expression", "satisfies_expression", "
 def _key(node: Node) -> str:
     """A name that needs its quotes keeps them."""
     if node.type != "string":
-        return name_text(node)
+        return name_text(node).replace('"', "'")
     name = text(node)[1:-1].decode(errors="replace")
     return name if re.fullmatch(r"[\w$-]+", name) else f"'{name}'"
 

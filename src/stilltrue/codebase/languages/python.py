@@ -61,7 +61,8 @@ def _is_docstring(statement: Node) -> bool:
 
 
 def _statements(node: Node, children: list[Node]) -> Sequence[Part]:
-    return [child for child in children if not _is_docstring(child)]
+    """The mark tells `return` and then `x` from `return x`."""
+    return [b";", *(child for child in children if not _is_docstring(child))]
 
 
 def _plain_escape(escape: re.Match[bytes]) -> bytes:

@@ -84,28 +84,46 @@ def _call(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         yield scope._replace(node=body)
 
 
+def _text_and_code(node: Node, delimiters: list[Node]) -> list[Node | bytes]:
+    fields = [child for child in node.children if child.type == "interpolation"]
+    return pieces(node, sorted([*delimiters, *fields], key=lambda child: child.start_byte))
+
+
 def _string(node: Node, children: list[Node]) -> Sequence[Part]:
     """As it would be written in double quotes."""
-    inside = pieces(
-        node, (child for child in node.children if child.type not in ("string_content", "escape_sequence"))
-    )
-    opening = text(children[0])
+    is_raw = text(children[0]).startswith((b"'", b"%q"))
     found: list[Part] = [b"string"]
-    for piece in inside[2:-2]:
+    for piece in _text_and_code(node, [children[0], children[-1]])[2:-2]:
         if not isinstance(piece, bytes):
             found.append(piece)
-        elif opening == b"'" or opening.startswith(b"%q"):
+        elif is_raw:
             found.append(literal(re.sub(rb"\\([\\'])", rb"\1", piece).replace(b"\\", b"\\\\")))
         else:
             found.append(literal(unescape_quotes(piece)))
     return found
 
 
+def _regex(node: Node, children: list[Node]) -> Sequence[Part]:
+    inside = _text_and_code(node, [children[0], children[-1]])[2:-2]
+    flags = text(children[-1])[1:]
+    return [b"regex", flags, *(literal(piece) if isinstance(piece, bytes) else piece for piece in inside)]
+
+
+def _words(node: Node, children: list[Node]) -> Sequence[Part]:
+    """`%w(a b)` is `%w[a b]`."""
+    return [text(children[0])[:2], *children[1:-1]]
+
+
+def _heredoc_opener(node: Node, children: list[Node]) -> Sequence[Part]:
+    quote = text(node)[-1:]
+    return [b"<<" + (quote if quote in b"'`" else b"")]
+
+
 def _heredoc(node: Node, children: list[Node]) -> Sequence[Part]:
     """Only `<<~` takes the indentation off."""
     *lines, tag = text(node).split(b"\n")
     before = node.prev_sibling
-    while before and before.type in ("heredoc_body", "comment", ",", "."):
+    while before and before.type in ("comment", ",", "."):
         before = before.prev_sibling
     opener = rb"<<(~?)-?['\"`]?" + re.escape(tag.strip())
     if before and set(re.findall(opener, text(before).rpartition(b"\n")[2])) == {b"~"}:
@@ -135,7 +153,8 @@ def _block(node: Node, children: list[Node]) -> Sequence[Part]:
 
 def _block_parameters(node: Node, children: list[Node]) -> Sequence[Part]:
     """`|a,|` takes an array apart, and `|a; b|` makes `b` a local."""
-    return [KEPT_COMMA if child.type == "," else child for child in node.children if child.type != "comment"]
+    parts = [child for child in node.children if child.type != "comment"]
+    return [*parts, KEPT_COMMA] if len(parts) == 4 and parts[2].type == "," else parts
 
 
 def _pair(node: Node, children: list[Node]) -> Sequence[Part]:
@@ -170,8 +189,11 @@ LANGUAGE = Language(
     ignored=frozenset({"comment", ";", "empty_statement"}),
     rewrites={
         "string": _string,
+        "regex": _regex,
+        **dict.fromkeys(("string_array", "symbol_array"), _words),
+        "heredoc_beginning": _heredoc_opener,
         "heredoc_body": _heredoc,
-        **dict.fromkeys(("regex", "subshell", "delimited_symbol", "bare_string", "bare_symbol"), verbatim),
+        **dict.fromkeys(("subshell", "delimited_symbol", "bare_string", "bare_symbol"), verbatim),
         "parenthesized_statements": without_parentheses,
         **dict.fromkeys(("argument_list", "method_parameters", "lambda_parameters"), _listed),
         **dict.fromkeys(("method", "singleton_method"), _definition),

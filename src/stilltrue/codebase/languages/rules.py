@@ -95,6 +95,11 @@ def verbatim(node: Node, children: list[Node]) -> Sequence[Part]:
     return [literal(text(node))]
 
 
+def marked(mark: bytes) -> Rewrite:
+    """For a node whose tokens could also be those of another, such as an empty object and an empty block."""
+    return lambda node, children: [mark, *children]
+
+
 def without_parentheses(node: Node, children: list[Node]) -> Sequence[Part]:
     """The shape of the tree already says what they group."""
     return children[1:-1] if len(children) == 3 and children[0].type == "(" else children

@@ -80,25 +80,29 @@ def _attribute(node: Node, children: list[Node]) -> Sequence[Part]:
     return () if _is_doc(node) else children
 
 
-def _in_order(nodes: Iterable[Node]) -> list[Node]:
-    return sorted(nodes, key=lambda node: sorted(re.findall(rb"\w+", text(node))))
+def _words(node: Node) -> list[bytes]:
+    return sorted(re.findall(rb"\w+", text(node)))
 
 
 def _items(node: Node, children: list[Node]) -> Sequence[Part]:
-    """Without stray semicolons, and with each run of imports in one order."""
-    kept: list[Node] = []
+    """Without stray semicolons, and with each run of imports and `mod a;` lines in one order."""
+    items: list[list[Node]] = []
     for at, child in enumerate(children):
+        if items and items[-1][-1].type == "attribute_item":
+            items[-1].append(child)
         # The semicolon in `{ if a { b } else { c }; }` discards the block's value.
-        if child.type != "empty_statement" or (at == len(children) - 2 and _has_value(children[at - 1])):
-            kept.append(child)
+        elif child.type != "empty_statement" or (at == len(children) - 2 and _has_value(children[at - 1])):
+            items.append([child])
     found: list[Node] = []
-    for is_import, group in groupby(kept, lambda child: child.type == "use_declaration"):
+    for is_import, group in groupby(items, lambda item: _is_import(item[-1])):
         run = list(group)
-        if is_import:
-            fixed = int(bool(found) and found[-1].type == "attribute_item")
-            run[fixed:] = _in_order(run[fixed:])
-        found += run
+        for item in sorted(run, key=lambda item: _words(item[-1])) if is_import else run:
+            found += item
     return found
+
+
+def _is_import(node: Node) -> bool:
+    return node.type == "use_declaration" or (node.type == "mod_item" and node.children[-1].type == ";")
 
 
 def _has_value(statement: Node) -> bool:
@@ -108,7 +112,7 @@ def _has_value(statement: Node) -> bool:
 
 
 def _imports(node: Node, children: list[Node]) -> Sequence[Part]:
-    return [b"{", *_in_order(child for child in children if child.is_named), b"}"]
+    return [b"{", *sorted((child for child in children if child.is_named), key=_words), b"}"]
 
 
 def _statement(node: Node, children: list[Node]) -> Sequence[Part]:

@@ -21,7 +21,8 @@ _TEMPLATE_FILTER = '        - file.inFolder("Templates")\n'
 
 def read_base(vault: Vault, path: str) -> dict[str, Any]:
     """A base's YAML, or TextError with the line at fault."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     data = _bytes_of(vault, path)
     if len(data) > MAX_BASE_BYTES:

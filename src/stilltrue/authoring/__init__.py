@@ -1,0 +1,1 @@
+"""Plans that write notes by the conventions."""

@@ -1,0 +1,80 @@
+"""Plan a new note from its type's template."""
+
+from datetime import datetime
+from typing import Any
+
+from stilltrue.authoring.placing import free_path, given_folder, usual_folder
+from stilltrue.authoring.similar import similar_notes
+from stilltrue.authoring.templates import fill_template
+from stilltrue.changes.plan import Change, Plan, edit_properties
+from stilltrue.errors import StilltrueError, listed
+from stilltrue.vault.note import TYPES, Note, parse_note
+from stilltrue.vault.projects import Projects, project_key, project_tag
+from stilltrue.vault.vault import Vault
+
+
+class NearDuplicateError(StilltrueError):
+    def __init__(self, title: str, notes: list[Note]) -> None:
+        lines = (f"{note.path} ({note.status[:20]})" for note in notes)
+        super().__init__(
+            f"The vault already has notes like `{title}`:{listed(lines)}\n"
+            "Revise one of those, or pass --force to add this one too."
+        )
+        self.notes = notes
+
+
+def plan_new(
+    vault: Vault,
+    title: str,
+    note_type: str,
+    project: str | None = None,
+    folder: str | None = None,
+    body: str | None = None,
+    force: bool = False,
+) -> Plan:
+    """The plan's one change is the note. A `body` takes the place of the template's."""
+    title = " ".join(title.split())
+    if note_type not in TYPES:
+        raise StilltrueError(f"`{note_type}` is not a type of note. Use one of {', '.join(TYPES)}.")
+    if project and not project_key(project):
+        raise StilltrueError(f"`{project}` cannot name a project. Give a name with a letter or a digit.")
+    projects = Projects(vault.managed_notes())
+    project = project and (projects.named(project) or " ".join(project.split()))
+    if folder is None:
+        folder = usual_folder(vault, projects, project, note_type)
+    else:
+        folder = given_folder(vault, folder)
+        project = project or projects.around(f"{folder}/")
+    if not force and (similar := similar_notes(vault, title, project)):
+        raise NearDuplicateError(title, similar)
+    path = free_path(vault, folder, title, project)
+    if vault.is_skipped(path):
+        raise StilltrueError(f"`{path}` would be a template or excluded, and never checked. Pass --folder.")
+
+    now = datetime.now()
+    template = fill_template(vault, note_type, title, now)
+    properties = _properties(template, title, note_type, project, now.date().isoformat())
+    data = edit_properties(template, {(template.key(key),): value for key, value in properties.items()}).new
+    if body is not None:
+        data = _with_body(parse_note(path, data), body)
+    return Plan(f"Add {note_type} note: {title}", (Change(path, None, data),))
+
+
+def _properties(
+    template: Note, title: str, note_type: str, project: str | None, today: str
+) -> dict[str, Any]:
+    """What the conventions need, whether or not the vault's own template has it."""
+    defaults = {"status": "active", "date": today, "updated": today}
+    properties: dict[str, Any] = {"title": title, "type": note_type}
+    properties |= {"project": project} if project else {}
+    properties |= {key: value for key, value in defaults.items() if not template.word(key)}
+    if project and project_tag(project) not in template.tags:
+        properties["tags"] = [project_tag(project), *template.tags]
+    return properties
+
+
+def _with_body(note: Note, body: str) -> bytes:
+    data = (note.text[: note.block.body_start].rstrip(" ") + body.strip("\r\n") + "\n").encode()
+    if problem := parse_note(note.path, data).problem:
+        raise StilltrueError(f"{problem}. Give the body without frontmatter.")
+    return data

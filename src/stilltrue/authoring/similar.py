@@ -1,0 +1,42 @@
+"""Search before creating: the notes that a new one of some title would duplicate."""
+
+from stilltrue.vault.note import Note
+from stilltrue.vault.projects import Projects, project_key
+from stilltrue.vault.titles import REVISED_TYPES, Title, Vocabulary, read_title
+from stilltrue.vault.vault import Vault
+
+_LEAST_OVERLAP = 0.7
+_DISTINCTIVE_WORDS = 3  # a shorter title, such as "Deploy runbook", belongs in every project
+
+
+def similar_notes(vault: Vault, title: str, project: str | None = None) -> list[Note]:
+    """The closest first. Retired notes count too: a decision that was reversed is worth knowing of."""
+    wanted = read_title(title)
+    named = [(note, read_title(name)) for note in vault.managed_notes() for name in _names(note)]
+    vocabulary = Vocabulary([wanted, *(name for _, name in named)])
+    projects = Projects(vault.managed_notes())
+    overlaps: dict[str, float] = {}
+    for note, name in named:
+        overlap = vocabulary.overlap(wanted, name)
+        if overlap < _LEAST_OVERLAP or _is_other_entry(wanted, name, note):
+            continue
+        theirs = projects.of(note)
+        is_elsewhere = project and theirs and project_key(project) != project_key(theirs)
+        if not is_elsewhere or (overlap == 1 and len(wanted.words) >= _DISTINCTIVE_WORDS):
+            overlaps[note.path] = max(overlap, overlaps.get(note.path, 0))
+    return [vault.note(path) for path in sorted(overlaps, key=lambda path: -overlaps[path])]
+
+
+def _names(note: Note) -> set[str]:
+    aliases = note.get("aliases")
+    return {
+        note.title,
+        note.name,
+        *map(str, aliases if isinstance(aliases, list) else filter(None, [aliases])),
+    }
+
+
+def _is_other_entry(wanted: Title, name: Title, note: Note) -> bool:
+    """Today's handover or incident does not duplicate last week's."""
+    both_dated = wanted.edition[:1].isdigit() and name.edition[:1].isdigit()
+    return both_dated and wanted.edition != name.edition and note.type not in REVISED_TYPES

@@ -1,0 +1,95 @@
+"""Note templates, in the syntax of Obsidian's Templates plugin: the vault's own, else those that ship."""
+
+import re
+from datetime import datetime
+
+from stilltrue.errors import StilltrueError
+from stilltrue.shipped import shipped_folder
+from stilltrue.vault.frontmatter import BOM, find_block
+from stilltrue.vault.note import Note, parse_note
+from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.yaml_text import inline
+
+_VARIABLE = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
+_VALUE = re.compile(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)
+_MOMENT_TOKENS = {
+    "YYYY": "%Y",
+    "YY": "%y",
+    "MMMM": "%B",
+    "MMM": "%b",
+    "MM": "%m",
+    "M": "%-m",
+    "DD": "%d",
+    "D": "%-d",
+    "dddd": "%A",
+    "ddd": "%a",
+    "GGGG": "%G",
+    "WW": "%V",
+    "HH": "%H",
+    "H": "%-H",
+    "hh": "%I",
+    "h": "%-I",
+    "mm": "%M",
+    "ss": "%S",
+    "A": "%p",
+}
+_MOMENT = re.compile(r"\[([^\]]*)\]|" + "|".join(_MOMENT_TOKENS))
+
+
+def template_folder(vault: Vault) -> str:
+    """Obsidian's setting, else a folder of templates that the vault has, else `Templates`."""
+    present = (path.partition("/")[0] for path in vault.note_paths if vault.is_template(path))
+    return next(iter(vault.template_folders), None) or next(present, "Templates")
+
+
+def template_name(note_type: str) -> str:
+    # A file named `architecture.md` or `index.md` could capture the links to the user's note of that name.
+    return f"{note_type} template.md"
+
+
+def shipped_template(note_type: str) -> bytes:
+    return (shipped_folder("templates") / f"{note_type}.md").read_bytes()
+
+
+def own_template(vault: Vault, note_type: str) -> Note | None:
+    """The vault's template for this type. Templater's scripts run only in the app, so they do not count."""
+    for name in (template_name(note_type), f"{note_type}.md"):
+        for path in vault.note_paths:
+            if folded(path).endswith(f"/{name}") and vault.is_template(path):
+                note = vault.note(path)
+                if "<%" not in note.text:
+                    return note
+    return None
+
+
+def fill_template(vault: Vault, note_type: str, title: str, now: datetime) -> Note:
+    """The template with its variables filled in. Its path is the template's, for messages."""
+    template = own_template(vault, note_type) or parse_note(f"{note_type}.md", shipped_template(note_type))
+    # Before it is filled in, a bare `{{date}}` may well be invalid YAML.
+    if template.problem and template.text.encode() != (template.data or None):
+        raise StilltrueError(f"{template.problem}.")
+    settings = vault.obsidian_settings("templates.json")
+    body_formats = {"date": settings.get("dateFormat"), "time": settings.get("timeFormat")}
+
+    def filled(text: str, formats: dict[str, object]) -> str:
+        return _VARIABLE.sub(lambda variable: _value(variable, title, now, formats), text)
+
+    def filled_property(line: re.Match[str]) -> str:
+        if not line[2] and line[3].startswith("["):
+            return filled(line[0], {})
+        return line[1] + inline(filled(line[3], {})) if _VARIABLE.search(line[3]) else line[0]
+
+    text = template.text.removeprefix(BOM)
+    body_start = find_block(text).body_start
+    text = _VALUE.sub(filled_property, text[:body_start]) + filled(text[body_start:], body_formats)
+    return parse_note(template.path, text.encode())
+
+
+def _value(variable: re.Match[str], title: str, now: datetime, formats: dict[str, object]) -> str:
+    name = variable[1].lower()
+    if name == "title":
+        return title
+    pattern = str(variable[2] or formats.get(name) or ("YYYY-MM-DD" if name == "date" else "HH:mm")).strip()
+    return _MOMENT.sub(
+        lambda token: now.strftime(_MOMENT_TOKENS[token[0]]) if token[1] is None else token[1], pattern
+    )

@@ -1,0 +1,1 @@
+"""Notes that break the conventions. Nothing here writes."""

@@ -1,0 +1,32 @@
+"""Rules on what a note's text says in a form that no tool can follow."""
+
+import re
+from collections.abc import Iterator
+
+from stilltrue.errors import Problem
+from stilltrue.lint.survey import Survey
+from stilltrue.vault.markdown import prose
+
+# Without the space or the link after it, `::` is far more often a path in Rust or C++.
+_FIELD_SIGN = re.compile(r"::(?:[ \t]|\[\[)")
+_FIELD = re.compile(
+    r"(?:^[ \t>]*+(?:[-*+][ \t]++)?(?:\*\*(?P<bold>\w[\w -]{0,40})\*\*|(?P<bare>\w[\w-]{0,40}))"
+    r"|\[(?P<square>\w[\w -]{0,40})|\((?P<round>\w[\w-]{0,40}))::(?:[ \t]++\S|\[\[)",
+    re.MULTILINE,
+)
+_PATH_ROOTS = frozenset({"std", "core", "crate", "self", "Self", "super"})
+
+
+def dataview_inline_field(survey: Survey) -> Iterator[Problem]:
+    for note in survey.current:
+        if not _FIELD_SIGN.search(note.text, note.block.body_start):
+            continue
+        text = prose(note)
+        line, position = 1, 0
+        for field in _FIELD.finditer(text):
+            key = next(filter(None, field.groups()))
+            line += text.count("\n", position, field.start())
+            position = field.start()
+            if key not in _PATH_ROOTS:
+                message = f"`{key}::` is a Dataview field, which Bases cannot read. Make it a property"
+                yield Problem(note.path, line, message)

@@ -1,0 +1,59 @@
+"""The table of rules, and a run of them over a vault."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from stilltrue.config import CONFIG_FILE
+from stilltrue.errors import Problem
+from stilltrue.lint import duplicates, project_tags, prose, supersession, vocabulary
+from stilltrue.lint.survey import Survey
+from stilltrue.vault.vault import Vault
+
+
+class Finding(NamedTuple):
+    rule: str
+    path: str
+    line: int
+    message: str
+
+
+RULES: dict[str, Callable[[Survey], Iterable[Problem]]] = {
+    "invalid-frontmatter": vocabulary.invalid_frontmatter,
+    "unknown-type": vocabulary.unknown_type,
+    "unknown-status": vocabulary.unknown_status,
+    "unknown-relation": vocabulary.unknown_relation,
+    "one-sided-supersession": supersession.one_sided_supersession,
+    "circular-supersession": supersession.circular_supersession,
+    "superseded-without-successor": supersession.superseded_without_successor,
+    "deprecated-with-successor": supersession.deprecated_with_successor,
+    "missing-project-tag": project_tags.missing_project_tag,
+    "flat-project-tag": project_tags.flat_project_tag,
+    "dataview-inline-field": prose.dataview_inline_field,
+    "near-duplicate-title": duplicates.near_duplicate_title,
+    "dated-fork": duplicates.dated_fork,
+}
+
+
+def lint_vault(vault: Vault) -> list[Finding]:
+    """The findings of every rule that the vault has not switched off, by path and line."""
+    survey = Survey(vault)
+    disabled = set(map(_rule_name, vault.config.disabled_rules))
+    findings = {
+        Finding(name, *problem)
+        for name, rule in RULES.items()
+        if name not in disabled
+        for problem in rule(survey)
+    }
+    return sorted(findings, key=lambda finding: (finding.path, finding.line, finding))
+
+
+def unknown_rule_warnings(vault: Vault) -> list[str]:
+    return [
+        f"{CONFIG_FILE}: unknown rule `{name}` in `lint.disable` is ignored. See `stilltrue lint --help`."
+        for name in vault.config.disabled_rules
+        if _rule_name(name) not in RULES
+    ]
+
+
+def _rule_name(written: str) -> str:
+    return written.strip().lower().replace("_", "-")

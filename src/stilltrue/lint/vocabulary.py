@@ -1,0 +1,62 @@
+"""Rules on frontmatter that cannot be read, and on words outside the conventions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from stilltrue.errors import Problem
+from stilltrue.lint.history import is_history
+from stilltrue.lint.survey import Survey, key_line
+from stilltrue.vault.dates import read_date
+from stilltrue.vault.note import RELATIONS, STATUSES, TYPES, Note
+
+_JOINED_WORDS = re.compile(r"[a-z]+(?:_[a-z]+)+")
+
+
+def invalid_frontmatter(survey: Survey) -> Iterator[Problem]:
+    yield from (note.problem for note in survey.vault.managed_notes() if note.problem)
+    for note in survey.notes:
+        # Elsewhere `date: spring 1999` is the author's business.
+        if note.type in TYPES or note.get("code_refs"):
+            for name in filter(note.word, ("date", "updated", "verified")):
+                try:
+                    read_date(note.word(name))
+                except ValueError as error:
+                    yield Problem(note.path, key_line(note, name), f"{name}: {error}. Write it as YYYY-MM-DD")
+
+
+def unknown_type(survey: Survey) -> Iterator[Problem]:
+    for note in survey.notes:
+        if note.type and note.type not in TYPES and not is_history(note):
+            yield from _unknown_value(note, "type", TYPES)
+
+
+def unknown_status(survey: Survey) -> Iterator[Problem]:
+    for note in survey.notes:
+        if note.status not in STATUSES and not is_history(note):
+            yield from _unknown_value(note, "status", STATUSES)
+
+
+def _unknown_value(note: Note, name: str, known: tuple[str, ...]) -> Iterator[Problem]:
+    value = note.word(name)[:60]
+    # `type: "[[Books]]"` is another scheme, in which a link sorts the note into a category.
+    if "[[" not in value or note.get("code_refs"):
+        yield Problem(note.path, key_line(note, name), f"`{value}` is not a {name}. {_remedy(value, known)}")
+
+
+def unknown_relation(survey: Survey) -> Iterator[Problem]:
+    for path, relations in survey.relations.items():
+        for kind, _, line, place in relations:
+            if kind in RELATIONS:
+                continue
+            # Outside the Relations section, `- See [[Note]]` and `- Amended [[Note]]` are only prose.
+            if place == "relations section" or _JOINED_WORDS.fullmatch(kind):
+                yield Problem(path, line, f"`{kind[:60]}` is not a relation. {_remedy(kind, RELATIONS)}")
+
+
+@lru_cache(maxsize=1024)
+def _remedy(word: str, known: Sequence[str]) -> str:
+    from rapidfuzz import fuzz, process
+
+    near = process.extractOne(word.lower(), known, scorer=fuzz.ratio, score_cutoff=75)
+    return f"Write `{near[0]}`, if that is meant" if near else "Use one of " + ", ".join(known)

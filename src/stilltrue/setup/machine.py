@@ -1,0 +1,50 @@
+"""Remember a vault and its repos in this machine's settings, and keep all else that they hold."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import tomlkit
+
+from stilltrue.config import machine_config_path, read_machine_config, read_settings_text
+
+
+class Remembering(NamedTuple):
+    text: str | None  # the settings file, or None where it need not change
+    becomes_default: bool
+    other_default: Path | None
+    added_repos: tuple[Path, ...]
+
+
+def plan_remembering(vault: Path, repos: Sequence[Path]) -> Remembering:
+    known = read_machine_config()
+    known_repos = {folder.resolve() for folder in known.repos}
+    added = tuple(folder for folder in dict.fromkeys(repos) if folder not in known_repos)
+    document = tomlkit.parse(read_settings_text(machine_config_path()))
+    keys = {key.lower(): key for key in document}
+    if known.vault is None:
+        document[keys.get("vault", "vault")] = str(vault)
+    if added:
+        key = keys.get("repos", "repos")
+        if not isinstance(document.get(key), list):
+            document[key] = [str(document[key])] if key in document else []
+        document[key].extend(map(str, added))
+    other = known.vault if known.vault and known.vault.resolve() != vault else None
+    text = tomlkit.dumps(document) if added or known.vault is None else None
+    return Remembering(text, known.vault is None, other, added)
+
+
+def replace_settings(path: Path, text: str) -> None:
+    """Write a settings file outside any vault in one step. It may be a link into a dotfiles repo."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(text.encode())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

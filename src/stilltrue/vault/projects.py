@@ -1,0 +1,44 @@
+"""The projects of a vault: those that its notes name, and the folders under `projects/`."""
+
+import re
+from collections.abc import Iterable
+
+from stilltrue.vault.note import Note
+from stilltrue.vault.vault import folded
+
+_NOT_IN_A_TAG = re.compile(r"[^\w/-]+")
+_PROJECT_FOLDER = re.compile(r"(?:^|/)(?:\d+[ ._-]+)?projects/([^/]+)/", re.IGNORECASE)
+
+
+def project_tag(project: str) -> str:
+    return "project/" + _NOT_IN_A_TAG.sub("-", project).strip("-")
+
+
+def project_key(name: str) -> str:
+    """A project's name without the differences between a folder, a tag and a property."""
+    return _NOT_IN_A_TAG.sub("-", folded(name)).replace("_", "-").strip("-")
+
+
+class Projects:
+    def __init__(self, notes: Iterable[Note]) -> None:
+        self._names: dict[str, str] = {}
+        folders = set()
+        for note in notes:
+            if project := note.project:
+                self._names.setdefault(project_key(project), project)
+            folders.update(_PROJECT_FOLDER.findall(note.path))
+        for folder in sorted(folders):
+            self._names.setdefault(project_key(folder), folder)
+        self._names.pop("", None)
+
+    def named(self, name: str) -> str | None:
+        """The project's name as the vault spells it."""
+        return self._names.get(project_key(name))
+
+    def around(self, path: str) -> str | None:
+        """The project that gives its name to one of the folders of `path`."""
+        folders = [*_PROJECT_FOLDER.findall(path), *path.split("/")[:-1]]
+        return next(filter(None, map(self.named, folders)), None)
+
+    def of(self, note: Note) -> str | None:
+        return self.named(note.project) or self.around(note.path)

@@ -1,0 +1,153 @@
+import pytest
+
+from stilltrue.cache import Cache
+from stilltrue.lint.rules import RULES, lint_vault
+from stilltrue.vault.vault import Vault
+from tests.world import Folder, note
+
+A, B, C = '"[[A]]"', '"[[B]]"', '"[[C]]"'
+FEED = {"tags": "[project/feed]"}
+
+
+def found(tmp_path, files):
+    Folder(tmp_path).write(files)
+    return [f"{rule} {path}:{line}" for rule, path, line, _ in lint_vault(Vault(tmp_path, Cache()))]
+
+
+FAULTS = [
+    ({"a.md": "---\nok: 1\nauthor: @sam\n---\n"}, "invalid-frontmatter a.md:3"),
+    ({"a.md": b"caf\xe9"}, "invalid-frontmatter a.md:1"),
+    ({"a.md": note("a.rs", verified="2026-13-45")}, "invalid-frontmatter a.md:3"),
+    ({"a.md": note(type="desicion")}, "unknown-type a.md:3"),
+    ({"a.md": b'\xef\xbb\xbf---\r\na: 1\r\n"Status": wip\r\n---\r\n'}, "unknown-status a.md:3"),
+    ({"a.md": "## Relations\n- depends_on [[X]]\n- blocks [[X]]\n"}, "unknown-relation a.md:3"),
+    ({"a.md": "Text.\n\n- blocked_by [[X]]\n"}, "unknown-relation a.md:3"),
+    ({"A.md": note(), "B.md": note(supersedes=A)}, "one-sided-supersession B.md:3"),
+    ({"A.md": note(status="superseded"), "B.md": "- supersedes [[A]]"}, "one-sided-supersession B.md:1"),
+    ({"A.md": note(status="superseded", superseded_by=B), "B.md": ""}, "one-sided-supersession A.md:3"),
+    ({"A.md": note(superseded_by=B), "B.md": note(supersedes=A)}, "one-sided-supersession A.md:3"),
+    ({"A.md": note(supersedes=A)}, "circular-supersession A.md:3"),
+    (
+        {
+            "A.md": note(status="superseded", superseded_by=B, supersedes=C),
+            "B.md": note(status="superseded", superseded_by=C, supersedes=A),
+            "C.md": note(status="superseded", superseded_by=A, supersedes=B),
+        },
+        "circular-supersession A.md:3",
+    ),
+    ({"A.md": note(status="superseded", superseded_by="")}, "superseded-without-successor A.md:2"),
+    ({"A.md": note(status="superseded", superseded_by=B)}, "superseded-without-successor A.md:3"),
+    ({"A.md": note(status="deprecated", superseded_by=B), "B.md": ""}, "deprecated-with-successor A.md:2"),
+    ({"A.md": note(status="deprecated"), "B.md": note(supersedes=A)}, "deprecated-with-successor A.md:2"),
+    ({"a.md": note(project="feed", tags="[rust]")}, "missing-project-tag a.md:4"),
+    ({"a.md": note(type="decision")}, "missing-project-tag a.md:1"),
+    ({"projects/feed/LOG.md": "`#project/feed`"}, "missing-project-tag projects/feed/LOG.md:1"),
+    ({"feed/a.md": "", "b.md": note(**FEED)}, "missing-project-tag feed/a.md:1"),
+    ({"a.md": note(project="Market Feed", tags="[market_feed]")}, "flat-project-tag a.md:4"),
+    ({"a.md": note(tags="project-feed"), "b.md": note(**FEED)}, "flat-project-tag a.md:3"),
+    *(
+        ({"a.md": f"Text.\n\n{field}\n"}, "dataview-inline-field a.md:3")
+        for field in ("status:: done", "- up::[[X]]", "**Due date**:: soon", "It is [due date:: soon].")
+    ),
+    ({"Drain cap.md": "", "b.md": note(title="The drain caps")}, "near-duplicate-title b.md:3"),
+    (
+        {"x/Queue drain.md": note(**FEED), "y/queue-drain.md": note(**FEED)},
+        "near-duplicate-title y/queue-drain.md:1",
+    ),
+    *(
+        ({"Queue design.md": "", f"{fork}.md": ""}, f"dated-fork {fork}.md:1")
+        for fork in ("Queue design 2026-09-07", "2026-09-07-queue-design", "Queue design v2")
+    ),
+    (
+        {f"Deploy 2026-0{month}-01.md": note(type="runbook", **FEED) for month in (1, 2)},
+        "dated-fork Deploy 2026-02-01.md:1",
+    ),
+]
+
+
+@pytest.mark.parametrize(("files", "expected"), FAULTS, ids=[expected for _, expected in FAULTS])
+def test_one_fault_is_one_finding(tmp_path, files, expected):
+    assert found(tmp_path, files) == [expected]
+
+
+def test_every_rule_has_a_case():
+    assert {expected.split()[0] for _, expected in FAULTS} == set(RULES)
+
+
+SOUND = {
+    "other spellings": {"a.md": note(status="[Active]", Type="Decision", date="7 Sep 2026", **FEED)},
+    "another scheme": {"Dune.md": note(type='["[[Novels]]"]', status='"[[Read]]"', date="spring 1965")},
+    "templates": {"Templates/a.md": "---\ndate: {{date}}\ntype: x\n---\nkey:: value"},
+    "prose lists": {
+        "a.md": "- See [[X]]\n- Amended [[X]]\n\n## Related\n- Also [[X]]\n```\n- a_b [[X]]\n```"
+    },
+    "supersession in two spellings": {
+        "x/A.md": note(status="superseded", superseded_by="[[B]]"),
+        "B.md": "## Relations\n- supersedes [[x/a|the old one]]\n",
+    },
+    "a draft successor": {"A.md": note(), "B.md": note(status="draft", supersedes=A)},
+    "a tag in the body": {"projects/feed/a.md": "#project/feed"},
+    "a topic named as another project": {
+        "a.md": note(tags="[project/api, feed, project-management]"),
+        "b.md": note(**FEED),
+    },
+    "Rust paths": {
+        "a.md": "Queue::drain is (crate::queue) in [std::sync].\nstd:: is fine. All of engine:: too.\n`a:: b`"
+    },
+    "a log and a topics note in each project": {
+        f"projects/{project}/{name}.md": note(tags=f"[project/{project}]", body=body)
+        for project in ("feed", "api", "feed-v2")
+        for name, body in (("LOG", "`a.rs:10`"), ("TOPICS", ""), ("README", ""), ("docs/README", ""))
+    },
+    "handovers and daily notes": {
+        path: note(type="session", status="done", body="`a.rs:10`")
+        for day in range(1, 4)
+        for path in (f"daily/2026-09-0{day}.md", f"Handover 2026-09-0{day}.md")
+    },
+    "series": {
+        "Standup.md": "",
+        **{f"Standup 2026-09-0{day}.md": "" for day in range(1, 6)},
+        **{f"Outage 2026-09-0{day}.md": note(type="debugging", **FEED) for day in (1, 2)},
+        **{f"Protocol v{n}.md": note(type="reference", **FEED) for n in (1, 2)},
+    },
+    "one title, two types": {
+        "a.md": note(title="Rotate keys", type="decision", **FEED),
+        "b.md": note(title="Rotate keys", type="runbook", **FEED),
+    },
+    "an amendment": {"Cap.md": "", "Cap 2026-09-07.md": note(amends='"[[Cap]]"')},
+    "retired notes": {"Cap.md": "", "Caps.md": note(status="archived", body="a:: b `a.rs:10`")},
+    "anchored prose": {"a.md": note("a.rs", body="`a.rs:10`")},
+}
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_does_not_cry_wolf(tmp_path, name):
+    assert found(tmp_path, SOUND[name]) == []
+
+
+def test_a_long_chain_of_successors_is_no_circle(tmp_path):
+    files = {
+        f"{n}.md": note(status="superseded", superseded_by=f'"[[{n + 1}]]"', supersedes=f'"[[{n - 1}]]"')
+        for n in range(1200)
+    }
+    assert found(tmp_path, files) == ["superseded-without-successor 1199.md:3"]
+
+
+def test_the_command(world, monkeypatch):
+    world.vault.write({"a, b.md": note(type="desicion"), "c.md": note(status="wip"), "Fine.md": ""})
+    before = world.vault.contents()
+    message = "`desicion` is not a type. Write `decision`, if that is meant"
+    assert world.json("lint", "a, b", exit_code=1) == {
+        "schema": 1,
+        "findings": [{"rule": "unknown-type", "path": "a, b.md", "line": 3, "message": message}],
+    }
+    assert world.run("lint", exit_code=1).stdout.startswith(f"a, b.md:3: unknown-type: {message}.\nc.md:2: ")
+    assert world.run("lint", "Fine").stdout == "No findings in 1 note.\n"
+    monkeypatch.chdir(world.path)
+    annotation = "::error file=vault/a%2C b.md,line=3,title=unknown-type::`desicion`"
+    assert world.run("lint", "--github", exit_code=1).stdout.startswith(annotation)
+    assert "no note `Gone`" in world.run("lint", "Gone", exit_code=2).stderr
+    assert world.vault.contents() == before
+
+    world.vault.write({".stilltrue.toml": '[lint]\ndisable = ["unknown-type", "Unknown_Status", "nope"]'})
+    assert "unknown rule `nope`" in world.run("lint").stderr

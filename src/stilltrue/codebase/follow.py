@@ -56,6 +56,7 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
 class _Search:
     def __init__(self, before: Sighting, symbol: Symbol, base: CommitSnapshot, head: Snapshot) -> None:
         self.before, self.symbol, self.base, self.head = before, symbol, base, head
+        self.identity = symbol.name, symbol.kind
         self.own_name = spelling.own_name(symbol.name)
         language = language_of(before.path)
         self.paths = [path for path in head.differences(base) if language_of(path) == language]
@@ -95,7 +96,7 @@ class _Search:
         for path in self._containing(here, [self.own_name]):
             with suppress(TextError):
                 found = sight(here, path, self.symbol)
-                if found and path != self.before.path and found.symbol in _only_in(here, there, path):
+                if found and path != self.before.path and self.identity not in _symbols(there, path):
                     yield found
 
     def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:

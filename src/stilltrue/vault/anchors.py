@@ -57,7 +57,7 @@ def normal_path(path: str) -> str:
 
 
 def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
-    fields = split_reference(ref) if isinstance(ref, str) else ref
+    fields: Any = split_reference(ref) if isinstance(ref, str) else ref
     if not isinstance(fields, dict) or (isinstance(ref, str) and re.search(r"[\s,]", fields["path"])):
         fault = "this is not an anchor. Write `repo`, `path` and `symbol`, each on its own line"
         return Anchor("", str(ref)[:80], key_path=key_path, fault=fault)

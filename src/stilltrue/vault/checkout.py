@@ -24,6 +24,7 @@ class Version(NamedTuple):
     commit: str
     authored: int
     blob: str | None  # None where the commit deleted it
+    rebased: bool
 
 
 class Checkout:
@@ -69,13 +70,13 @@ class Checkout:
             return {}
         scope = list(paths) if len(paths) <= _MOST_PATHSPECS else ["."]
         options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--full-history", "--root")
-        fields = iter(self.git.fields("log", *options, "--date-order", "--format=%H %at", "--", *scope))
+        fields = iter(self.git.fields("log", *options, "--date-order", "--format=%H %at %ct", "--", *scope))
         versions: dict[str, list[Version]] = defaultdict(list)
-        commit, authored = "", "0"
+        commit, authored, committed = "", "0", "0"
         for field in fields:
             words = field.split()
             if not words[0].startswith(":"):
-                commit, authored = words
+                commit, authored, committed = words
             elif (path := next(fields)) in paths:
                 versions[path].append(
                     Version(commit, int(authored), words[3].strip("0") and words[3] or None)

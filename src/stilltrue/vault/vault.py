@@ -3,7 +3,7 @@
 import json
 import os
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -211,6 +211,9 @@ class Vault:
         if matches:
             raise StilltrueError(f"Several notes match `{name}`. Give the path of one:{listed(matches)}")
         raise StilltrueError(f"There is no note `{name}` in {self.root}.{self._suggestion(bare)}")
+
+    def find_notes(self, names: Iterable[str]) -> list[Note]:
+        return list({note.path: note for note in map(self.find_note, names)}.values())
 
     def _suggestion(self, name: str) -> str:
         from rapidfuzz import fuzz, process

@@ -1,0 +1,98 @@
+"""Tie a note to the code that a reference names."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from stilltrue.changes.plan import Plan, edit_properties
+from stilltrue.codebase.repo import Repo
+from stilltrue.codebase.repos import Repos
+from stilltrue.codebase.search import search
+from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, sight
+from stilltrue.config import repo_key
+from stilltrue.errors import StilltrueError, TextError, listed
+from stilltrue.reconcile.findings import commit_stamp, is_same_code, pending_stamp
+from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors
+from stilltrue.vault.note import Note
+
+
+class Anchored(NamedTuple):
+    plan: Plan
+    anchor: Anchor
+
+
+def plan_anchor(note: Note, reference: str, repos: Repos, watch: str | None = None) -> Anchored:
+    """Add a pinned anchor. One that the note already has keeps its pin, and only takes the new `watch`."""
+    repo, code = _find(note, reference.strip(), repos)
+    message = f"stilltrue: anchor {note.title}"
+    if old := next((anchor for anchor in read_anchors(note) if _means(anchor, repo, code)), None):
+        new = old._replace(watch=watch or old.watch)
+        return Anchored(Plan(message, (edit_properties(note, anchor_edits(note, old, new)),)), new)
+    anchor = Anchor(repo.name, code.path, _spelling(code, reference), watch or "body")
+    merged = None
+    with suppress(TextError):
+        merged = sight(repo.judged, code.path, code.symbol)
+    if merged:
+        anchor = anchor._replace(pin=commit_stamp(anchor, merged, repo))
+    if not merged or not is_same_code(anchor, merged, code):
+        anchor = anchor._replace(pending=pending_stamp(anchor, code, date.today()))
+    return Anchored(Plan(message, (edit_properties(note, append_edits(note, [anchor])),)), anchor)
+
+
+def _find(note: Note, reference: str, repos: Repos) -> tuple[Repo, Sighting]:
+    if not repos.all and not repos.around(Path.cwd()):
+        raise StilltrueError("No code repo is known. Pass --repos DIR, or run this inside the repo.")
+    prefix = re.match(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)", reference)
+    here = repos.around(Path.cwd())
+    if prefix:
+        named = here if here and repo_key(here.name) == repo_key(prefix[1]) else repos.get(prefix[1])
+        if named is None:
+            known = listed(sorted({repo.name for repo in repos.all}), 50)
+            raise StilltrueError(
+                f"There is no repo `{prefix[1]}`. Name its folder with --repos. Known:{known}"
+            )
+        circles, wanted = [[named]], prefix[2]
+    else:
+        names = [note.word("repo"), note.project, *(anchor.repo for anchor in read_anchors(note))]
+        own = [repo for repo in repos.all if repo is repos.get(repo.name)]
+        likely = [
+            repo
+            for repo in own
+            if {*map(repo_key, (repo.name, *repo.config.projects))} & {*map(repo_key, names)}
+        ]
+        circles, wanted = [[here] if here else [], likely, own], reference
+    for circle in circles:
+        try:
+            found = [(repo, code) for repo in circle for code in search(repo, wanted)]
+        except TextError as error:
+            raise StilltrueError(f"Cannot anchor `{reference}`: {error}.") from error
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = [
+                str(Anchor(repo.name, code.path, code.symbol and code.symbol.name)) for repo, code in found
+            ]
+            raise StilltrueError(f"`{reference}` is ambiguous. Give one of:{listed(names)}")
+    raise StilltrueError(
+        f"`{reference}` was not found in {', '.join(repo.name for repo in circles[-1])}. "
+        "Give repo:path::Symbol, path:LINE or a symbol's name."
+    )
+
+
+def _means(anchor: Anchor, repo: Repo, code: Sighting) -> bool:
+    if anchor.fault or (repo_key(anchor.repo), anchor.path) != (repo_key(repo.name), code.path):
+        return False
+    with suppress(TextError, AmbiguousError):
+        found = locate(code.snapshot, anchor.path, anchor.symbol)
+        return found is not None and found.symbol == code.symbol
+    return False
+
+
+def _spelling(code: Sighting, reference: str) -> str | None:
+    """The symbol's full name in its file, or the person's own spelling where that is fuller."""
+    if code.symbol is None:
+        return None
+    written = reference.partition(f"{code.path}::")[2]
+    return written if len(written) > len(code.symbol.name) else code.symbol.name

@@ -1,0 +1,56 @@
+import click
+
+from stilltrue.cli.applying import outcome_json, print_changes, print_outcome
+from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
+from stilltrue.cli.output import print_json, progress, say
+from stilltrue.cli.verdicts import print_findings, print_summary
+from stilltrue.errors import counted
+from stilltrue.pipeline import Run, event_of, reconcile_vault
+from stilltrue.workspace import Workspace
+
+_MOST_ROWS = 40
+
+
+@click.command()
+@dry_run_option
+@no_commit_option
+@click.option(
+    "--settle",
+    type=click.FloatRange(min=0),
+    default=0,
+    metavar="SECONDS",
+    help="Leave notes edited this recently for the next run.",
+)
+@json_option
+@with_workspace
+def reconcile(workspace: Workspace, dry_run: bool, no_commit: bool, settle: float, as_json: bool) -> None:
+    """Check every anchor, mark the notes whose code has changed, and commit."""
+    run = reconcile_vault(workspace, dry_run, not no_commit, settle, progress)
+    if as_json:
+        print_json(run.report.as_json() | outcome_json(run.outcome))
+        print_outcome(run.outcome, quiet=True)
+        return
+    if dry_run:
+        print_changes(run.changes)
+    print_run(run)
+    if dry_run:
+        say(f"Dry run: {counted(len(run.changes), 'file')} would be written.", "dim")
+
+
+def print_run(run: Run) -> None:
+    """What this run changed. Notes that were stale already are only counted."""
+    paths = {change.path for change in run.changes}
+    changed = [judged for judged in run.report.notes if judged.note.path in paths]
+    print_findings(changed, _MOST_ROWS)
+    print_summary(run.report)
+    events = [event_of(judged) for judged in changed]
+    for event, meaning in (("accepted", "accepted as still true"), ("cleared", "no longer stale")):
+        if event in events:
+            say(f"{counted(events.count(event), 'note')} {meaning}.", "green")
+    if stale := sum(judged.status == "stale" for judged in run.report.notes):
+        new = f" ({events.count('stale'):,} new)" if "stale" in events else ""
+        say(
+            f"{counted(stale, 'stale note')}{new} to review: in Obsidian, or with `stilltrue review`.",
+            "yellow",
+        )
+    print_outcome(run.outcome)

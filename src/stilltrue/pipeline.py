@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from stilltrue.changes.plan import Change
 from stilltrue.changes.writer import Outcome, writing
-from stilltrue.obsidian.bases import plan_queue_base
 from stilltrue.reconcile.findings import MOVED
 from stilltrue.reconcile.judge import Progress, Report, judge_notes, no_progress
 from stilltrue.reconcile.marks import JudgedNote, is_flagged
 from stilltrue.reconcile.planning import plan_notes
+from stilltrue.reconcile.queue_base import plan_queue_base
 from stilltrue.workspace import Workspace
 
 

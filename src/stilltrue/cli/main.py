@@ -35,6 +35,20 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "lint": ("lint", "Report notes that break the conventions."),
         "migrate": ("migrate", "Rename files, merge tags, or turn prose references into anchors."),
     },
+    "Walk the graph": {
+        "search": ("search", "Find notes by their text."),
+        "show": ("show", "Show a note or a symbol with all that it is tied to."),
+        "notes-for": ("notes_for", "List the notes about a file or a symbol."),
+        "impact": ("impact", "List the notes that a change to the code touches."),
+        "path": ("path", "Find the way from one note or symbol to another."),
+        "export": ("export", "Write the graph as JSON or as a canvas."),
+    },
+    "Agents and timers": {
+        "mcp": ("mcp", "Serve the vault to an agent over MCP."),
+        "hook": ("hook", "Answer a Claude Code hook."),
+        "install": ("install", "Set up Claude Code or the nightly timer."),
+        "uninstall": ("uninstall", "Take either out again."),
+    },
 }
 _BY_NAME = {name: entry for section in _COMMANDS.values() for name, entry in section.items()}
 

@@ -60,7 +60,7 @@ def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
 
 def _symbol_around(snapshot: Snapshot, path: str, line: int) -> Symbol | None:
     source = snapshot.source(path)
-    symbol = source and symbol_at(source.outline.symbols, line)
+    symbol = symbol_at(source.outline.symbols, line) if source else None
     if symbol is None and language_of(path):
         raise TextError(f"line {line} of {path} is in no symbol. Name one, or give the path alone")
     return symbol

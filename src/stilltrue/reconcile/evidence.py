@@ -85,7 +85,7 @@ class _Excerpts:
             known := next((code for text, code in self._known.items() if text in source.data), None)
         ):
             return known
-        found = snapshot and sight(snapshot, self._code.path, self._code.symbol)
+        found = sight(snapshot, self._code.path, self._code.symbol) if snapshot else None
         if source and found and found.symbol:
             lines = source.data.split(b"\n")
             first, last = found.symbol.spans[0][0], found.symbol.spans[-1][1]

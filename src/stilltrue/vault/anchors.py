@@ -82,8 +82,7 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
         key_path,
         too_new=pin is None and any(map(is_from_later_version, stamps)),
     )
-    fault = _fault(anchor, fields)
-    return anchor._replace(fault=fault) if fault else anchor
+    return anchor._replace(fault=why) if (why := _fault(anchor, fields)) else anchor
 
 
 def _text(value: Any) -> str:

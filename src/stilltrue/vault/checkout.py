@@ -78,7 +78,6 @@ class Checkout:
             if not words[0].startswith(":"):
                 commit, authored, committed = words
             elif (path := next(fields)) in paths:
-                versions[path].append(
-                    Version(commit, int(authored), words[3].strip("0") and words[3] or None)
-                )
+                blob = None if words[4] == "D" else words[3]
+                versions[path].append(Version(commit, int(authored), blob, authored != committed))
         return versions

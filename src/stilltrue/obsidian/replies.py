@@ -21,7 +21,8 @@ Cause = Literal[
 ]
 
 _NOISE = re.compile(
-    r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (?:Loading|Loaded) .*app package|Your Obsidian installer is out of date\."
+    r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (?:Loading|Loaded) .*app package"
+    r"|Your Obsidian installer is out of date\."
 )
 _VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})\.(\d{1,4})(?: \(installer (\d{1,4})\.(\d{1,4})\.(\d{1,4})\))?")
 _NOT_RUNNING = "The CLI is unable to find Obsidian"

@@ -1,0 +1,106 @@
+"""Unresolved links, orphans and dead ends: from the files, from the app, and where the two differ."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.obsidian import Backend
+from stilltrue.obsidian.replies import Unresolved
+from stilltrue.vault.link_syntax import reported
+
+if TYPE_CHECKING:
+    from stilltrue.obsidian.client import Client
+
+
+class Answers(NamedTuple):
+    """Sorted, with paths as they are spelled on disk. Templates and excluded notes are left out."""
+
+    unresolved: list[Unresolved]
+    orphans: list[str]
+    deadends: list[str]
+
+
+class Difference(NamedTuple):
+    question: str  # unresolved, orphans, deadends or queue
+    item: str
+    only_in: str  # the name of the backend that lists it
+
+    def __str__(self) -> str:
+        return f"{self.question}: only {self.only_in} lists {self.item}"
+
+
+def answers(survey: Survey, backend: Backend) -> Answers:
+    ours = builtin_answers(survey)
+    return backend.ask(lambda client: app_answers(survey, client, ours)) or ours
+
+
+def builtin_answers(survey: Survey) -> Answers:
+    sources: dict[str, list[str]] = defaultdict(list)
+    linking, linked = set(), set()
+    for source, _, target, _, opens in survey.edges:
+        if opens:
+            linking.add(source)
+            linked.add(opens)
+        elif source in survey.reported:
+            sources[reported(target)].append(source)
+    return Answers(
+        sorted(Unresolved(link, len(paths), tuple(_in_order(paths))) for link, paths in sources.items()),
+        _in_order(path for path in survey.notes if path not in linked),
+        _in_order(path for path in survey.notes if path not in linking and survey.summaries[path].is_read),
+    )
+
+
+def app_answers(survey: Survey, client: "Client", ours: Answers) -> Answers:
+    """`ours` only says when the app's index has caught up."""
+    from stilltrue.obsidian.client import settled
+
+    def notes(paths: list[str]) -> list[str]:
+        return _in_order(note for path in paths if (note := known.get(composed(path))))
+
+    known = {composed(path): path for path in survey.notes}
+    return Answers(
+        settled(lambda: _reported_links(survey, client.unresolved()), ours.unresolved),
+        settled(lambda: notes(client.orphans()), ours.orphans),
+        settled(lambda: notes(client.deadends()), ours.deadends),
+    )
+
+
+def link_differences(ours: Answers, theirs: Answers) -> list[Difference]:
+    def described(links: list[Unresolved]) -> list[str]:
+        return [f"{link} ({count}x in {', '.join(sources)})" for link, count, sources in links]
+
+    return [
+        *differences("unresolved", described(ours.unresolved), described(theirs.unresolved)),
+        *differences("orphans", ours.orphans, theirs.orphans),
+        *differences("deadends", ours.deadends, theirs.deadends),
+    ]
+
+
+def differences(question: str, builtin: Iterable[str], obsidian: Iterable[str]) -> list[Difference]:
+    ours, theirs = set(builtin), set(obsidian)
+    return [
+        Difference(question, item, "builtin" if item in ours else "obsidian")
+        for item in sorted(ours ^ theirs)
+    ]
+
+
+def _reported_links(survey: Survey, rows: list[Unresolved]) -> list[Unresolved]:
+    """The app gives one count for all sources, so the files must say how much of it is a template's."""
+    known = {composed(path): path for path in survey.reported}
+    left_out = Counter(
+        (reported(edge.target), composed(edge.source))
+        for edge in survey.edges
+        if not edge.opens and edge.source not in survey.reported
+    )
+    links = []
+    for link, count, sources in rows:
+        link, paths = composed(link), [composed(path) for path in sources]
+        if kept := _in_order(known[path] for path in paths if path in known):
+            count -= sum(left_out[link, path] or 1 for path in paths if path not in known)
+            links.append(Unresolved(link, max(count, len(kept)), tuple(kept)))
+    return sorted(links)
+
+
+def _in_order(paths: Iterable[str]) -> list[str]:
+    return sorted(set(paths), key=composed)

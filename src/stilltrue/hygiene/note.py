@@ -1,0 +1,172 @@
+"""`Vault hygiene.md`. It syncs and may get published, so it depends on the vault's shared content alone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from stilltrue.changes.plan import Change
+from stilltrue.errors import counted
+from stilltrue.hygiene.backends import app_answers, builtin_answers, link_differences
+from stilltrue.hygiene.region import has_region, own_note, region, replace_region
+from stilltrue.hygiene.removals import is_cut_off
+from stilltrue.hygiene.report import Report, build_report
+from stilltrue.hygiene.sections import Wording
+from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.obsidian import Backend
+from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
+from stilltrue.vault.checkout import Checkout
+from stilltrue.vault.note import conflict_line
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault, folded
+
+_FRONTMATTER = "---\npublish: false\ndraft: true\n---\n"
+_INTRODUCTION = (
+    "`stilltrue reconcile` keeps this report up to date. It shows names as code, since a link to a note "
+    "would hide that it is an orphan. Text of your own is kept, and is best put below the report."
+)
+_MOST_ROWS = 50
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CITED_COMMIT = re.compile(r"Commit `([0-9a-f]{12})`")
+
+
+class LintFinding(Protocol):
+    @property
+    def rule(self) -> str: ...
+
+    @property
+    def path(self) -> str: ...
+
+
+def plan_hygiene_note(vault: Vault, backend: Backend, lint_findings: Iterable[LintFinding]) -> Change | None:
+    """None when the note is up to date or must be left alone. Reasons go to `backend.warnings`.
+
+    The text always comes from the files. Where the app answers, it is asked for a second opinion.
+    """
+    path = own_note(vault)
+    old = vault.note(path) if path in vault.note_paths else None
+    if old and (old.problem or conflict_line(old.text) or not has_region(old.text)):
+        backend.warnings.append(_why_left(path, old.text, old.problem and old.problem.message))
+        return None
+    survey = Survey(vault, path)
+    _second_opinion(survey, backend)
+    if not old and _would_capture_links(survey):
+        backend.warnings.append(
+            f"{path} is not written: it would take the links to your note of that name. Rename yours."
+        )
+        return None
+    # As the vault will be, so that a link to this note is not unresolved in its first version alone.
+    absent: dict[str, bytes | None] = {
+        **dict.fromkeys(_unshared(vault, path)),
+        **({} if old else {path: b""}),
+    }
+    shared = Survey(vault.after(absent), path) if absent else survey
+    findings = [finding for finding in lint_findings if finding.path in shared.reported]
+    lines = _lines(shared, build_report(shared, builtin_answers(shared)), findings)
+    if not old:
+        return Change(path, None, f"{_FRONTMATTER}{region(lines)}\n".encode())
+    new = replace_region(old.text, lines)
+    if new != old.text and _lacks_history(vault, old.text):
+        backend.warnings.append(
+            f"{path} is left to a full clone, as it cites commits that this one lacks. "
+            "Run `git fetch --unshallow`."
+        )
+        return None
+    return None if new == old.text else Change(path, old.data, new.encode())
+
+
+def _why_left(path: str, text: str, problem: str | None) -> str:
+    if conflict_line(text):
+        return f"{path} has git conflict markers, so it is not updated. Keep either side, or delete the note."
+    if problem and has_region(text):
+        return f"{path} is not updated: {problem}."
+    return f"{path} is not stilltrue's report, so it is left alone. Rename it to get the report."
+
+
+def _second_opinion(survey: Survey, backend: Backend) -> None:
+    if not backend.client:
+        return
+    ours = builtin_answers(survey)
+    theirs = backend.ask(lambda client: app_answers(survey, client, ours))
+    if theirs and (found := link_differences(ours, theirs)):
+        backend.warnings.append(
+            f"Obsidian and the files disagree on {counted(len(found), 'finding')} about links. "
+            "The hygiene note follows the files. `stilltrue doctor --compare` lists the differences."
+        )
+
+
+def _would_capture_links(survey: Survey) -> bool:
+    """A note at the root takes every bare link from its namesakes."""
+    name = folded(HYGIENE_NOTE)
+    if not survey.resolver.namesakes(name):
+        return False
+    return any(
+        edge.opens and folded(edge.target) in (name, name.removesuffix(".md")) for edge in survey.edges
+    )
+
+
+def _unshared(vault: Vault, own: str) -> list[str]:
+    """The files that git ignores. Other machines lack them, and their names may be private."""
+    checkout = Checkout.around(vault.root)
+    if checkout is None:
+        return []
+    ignored = checkout.git.fields(
+        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+    )
+    prefixes = tuple(f"{composed(path).removesuffix('/')}/" for path in ignored)
+    if not prefixes or "./" in prefixes or f"{own}/".startswith(prefixes):
+        return []  # the report itself stays on this machine
+    exact = set(prefixes)
+    folders = tuple(composed(path) for path in ignored if path.endswith("/"))
+    return [
+        path for path in vault.files if f"{composed(path)}/" in exact or composed(path).startswith(folders)
+    ]
+
+
+def _lacks_history(vault: Vault, text: str) -> bool:
+    checkout = Checkout.around(vault.root)
+    if checkout is None:
+        return False
+    try:
+        return any(is_cut_off(checkout, commit) for commit in set(_CITED_COMMIT.findall(text)))
+    finally:
+        checkout.git.close()
+
+
+def _lines(survey: Survey, report: Report, findings: Sequence[LintFinding]) -> list[str]:
+    wording = Wording(_code, _MOST_ROWS, "`stilltrue hygiene --all` lists them", with_lines=False)
+    counts = {**report.counts(), "Lint findings": len(findings)}
+    lines = [
+        "| Finding | Count |",
+        "| --- | ---: |",
+        *(f"| {title} | {count:,} |" for title, count in counts.items()),
+    ]
+    lines += ["", _INTRODUCTION]
+    for title, rows in (*wording.sections(report), ("Lint findings", _lint_rows(findings, wording))):
+        lines += ["", f"## {title}", "", *rows] if rows else []
+    base = find_queue_base(survey.vault)
+    if base and not re.search(r"[\[\]#|^\n]", base):
+        lines += ["", "## Review queue", "", f"![[{composed(base)}#{QUEUE_VIEW}]]"]
+    return lines
+
+
+def _lint_rows(findings: Sequence[LintFinding], wording: Wording) -> list[str]:
+    paths = defaultdict(list)
+    for finding in findings:
+        paths[finding.rule].append(composed(finding.path))
+    rows = [
+        f"- {_code(rule)}: {len(paths[rule]):,} in {wording.names(sorted(set(paths[rule])))}"
+        for rule in sorted(paths)
+    ]
+    return [*rows, "", "`stilltrue lint` gives each with its line and its remedy."] if rows else []
+
+
+def _code(text: str) -> str:
+    """A code span: no link, tag, embed or HTML comes of it."""
+    text = _UNPRINTABLE.sub("\ufffd", composed(text))
+    if len(text) > 300 and not text.startswith("git "):
+        text = text[:300] + "…"
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    # A leading `=` or `$=` would make it a Dataview query.
+    text = "\u200b" + text if text.lstrip().startswith(("=", "$=")) else text
+    padding = " " if not text or text[0] == "`" or text[-1] == "`" else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"

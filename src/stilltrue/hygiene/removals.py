@@ -1,0 +1,163 @@
+"""Files that a commit deleted or renamed while links still lead to them, from the vault's git history."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stilltrue.cache import code_revision, digest
+from stilltrue.git import GitError, common_dir
+from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.vault.checkout import Checkout
+from stilltrue.vault.link_syntax import reported
+from stilltrue.vault.resolver import Resolver
+from stilltrue.vault.vault import folded
+
+# Everything that a user's git settings could change is spelled out, so that every clone reads the same.
+_LOG = ("log", "-m", "-z", "--name-status", "--relative", "--encoding=UTF-8", "--format=%H%n%P%n%as%n%s")
+_SHORT = 12
+
+
+class Removal(NamedTuple):
+    path: str
+    commit: str
+    day: str
+    subject: str
+    last_in: str  # the revision that still has the file
+    renamed_to: str | None
+    links: list[str]  # as Obsidian reports them
+    sources: list[str]
+
+
+class _Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    day: str
+    subject: str
+
+
+def linked_removals(survey: Survey) -> list[Removal]:
+    """Sorted by path. Git is asked only if a link is unresolved, and never once per file."""
+    broken = {
+        (edge.target, edge.source)
+        for edge in survey.edges
+        if not edge.opens and edge.source in survey.reported
+    }
+    checkout = Checkout.around(survey.vault.root) if broken else None
+    if checkout is None:
+        return []
+    try:
+        head = checkout.head()
+        return _removals(survey, checkout, head, broken) if head else []
+    finally:
+        checkout.git.close()
+
+
+def restore_command(removals: list[Removal], folders: set[str]) -> str:
+    """For files that one commit deleted, run in the vault. A folder not among `folders` is restored whole."""
+    paths = sorted({_topmost_missing(removal.path, folders) for removal in removals})
+    is_pattern = any(path[0] == ":" or letter in path for path in paths for letter in "*?[\\")
+    source = removals[0].last_in
+    words = ["git", *(["--literal-pathspecs"] if is_pattern else []), "restore", "--source"]
+    return " ".join(
+        [*words, source if "~" in source else shlex.quote(source), "--", *map(shlex.quote, paths)]
+    )
+
+
+def folders_of(files: list[str]) -> set[str]:
+    innermost = {composed(path.rpartition("/")[0]) for path in files}
+    return {folder for path in innermost for folder in _folders_down(path + "/")}
+
+
+def is_cut_off(checkout: Checkout, commit: str) -> bool:
+    """Whether this is a shallow clone that cannot see what the commit changed."""
+    return bool(_shallow(checkout)) and checkout.git.read(f"{commit}~1") is None
+
+
+def _removals(survey: Survey, checkout: Checkout, head: str, broken: set[tuple[str, str]]) -> list[Removal]:
+    cache = survey.vault.cache
+    state = digest(code_revision(__file__), head, checkout.prefix, _shallow(checkout))
+    deleted = cache.remember(f"{state} deleted", lambda: _deletions(checkout))
+    present = set(map(folded, survey.vault.files))
+    resolver = Resolver(path for path in deleted if folded(path) not in present)
+    wanted = defaultdict(list)
+    for target, source in broken:
+        if path := resolver.resolve(target, source):
+            wanted[path].append((reported(target), source))
+    if not wanted:
+        return []
+    commits = {path: _Commit._make(deleted[path]) for path in sorted(wanted, key=composed)}
+    fates = cache.remember(digest(state, *commits), lambda: _fates(checkout, commits))
+    return [
+        Removal(
+            path,
+            commit.id[:_SHORT],
+            commit.day,
+            commit.subject,
+            *fates[path],
+            sorted({link for link, _ in wanted[path]}),
+            sorted({source for _, source in wanted[path]}, key=composed),
+        )
+        for path, commit in commits.items()
+    ]
+
+
+def _deletions(checkout: Checkout) -> dict[str, tuple[object, ...]]:
+    """The commit that last deleted each file that HEAD lacks."""
+    options = ("--no-renames", "--diff-filter=D", "--full-history", "--date-order", "HEAD", "--", ".")
+    deleted: dict[str, _Commit] = {}
+    for commit, (path,) in _changes(checkout.git.fields(*_LOG, *options)):
+        # A merge repeats the deletions of the side that it brings in. It is to blame only if none did it.
+        if path not in deleted or len(deleted[path].parents) > 1:
+            deleted[path] = commit
+    committed = checkout.committed_blobs() if deleted else {}
+    return {path: tuple(commit) for path, commit in deleted.items() if path not in committed}
+
+
+def _fates(checkout: Checkout, commits: dict[str, _Commit]) -> dict[str, tuple[str, str | None]]:
+    """For each path, the revision that still has it, and its new path if it was renamed."""
+    ids = "".join(f"{commit}\n" for commit in sorted({commit.id for commit in commits.values()})).encode()
+    question = (*_LOG, "--no-walk", "--stdin", "--diff-filter=R", "-l5000")
+    try:
+        fields = checkout.git.fields(*question, "-M50%", stdin=ids)
+    except GitError:  # a partial clone that cannot fetch the old contents
+        fields = checkout.git.fields(*question, "-M100%", stdin=ids)
+    # Obsidian deletes a note by moving it into `.trash`.
+    renamed = {(commit.id, old): new for commit, (old, new) in _changes(fields) if "/." not in "/" + new}
+    return {
+        path: (_last_in(checkout, commit, path), renamed.get((commit.id, path)))
+        for path, commit in commits.items()
+    }
+
+
+def _last_in(checkout: Checkout, commit: _Commit, path: str) -> str:
+    for number, parent in enumerate(commit.parents[1:] if "\n" not in path else (), 2):
+        has_it = [checkout.git.read(f"{side}:./{path}") is not None for side in (commit.parents[0], parent)]
+        if has_it == [False, True]:
+            return f"{commit.id[:_SHORT]}^{number}"
+    return f"{commit.id[:_SHORT]}~1"
+
+
+def _changes(output: list[str]) -> Iterator[tuple[_Commit, list[str]]]:
+    fields = iter(output)
+    commit = _Commit("", [], "", "")
+    for field in fields:
+        status = field.strip()
+        if "\n" in status:
+            name, parents, day, subject = field.lstrip("\n").split("\n", 3)
+            commit = _Commit(name, parents.split(), day, subject)
+        elif status:
+            yield commit, [next(fields) for _ in range(2 if status[0] == "R" else 1)]
+
+
+def _shallow(checkout: Checkout) -> bytes:
+    file = common_dir(checkout.git_dir) / "shallow"
+    return file.read_bytes() if file.is_file() else b""
+
+
+def _folders_down(path: str) -> Iterator[str]:
+    return (path[:index] for index, letter in enumerate(path) if letter == "/")
+
+
+def _topmost_missing(path: str, folders: set[str]) -> str:
+    return next((folder for folder in _folders_down(path) if composed(folder) not in folders), path)

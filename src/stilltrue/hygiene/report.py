@@ -1,0 +1,100 @@
+"""Everything that `hygiene` finds."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from stilltrue.errors import Problem
+from stilltrue.hygiene.backends import Answers
+from stilltrue.hygiene.collisions import Collision, collisions
+from stilltrue.hygiene.fragments import BrokenFragment, broken_fragments
+from stilltrue.hygiene.removals import Removal, folders_of, linked_removals, restore_command
+from stilltrue.hygiene.suggestions import Suggester
+from stilltrue.hygiene.survey import Survey, composed
+
+
+class UnresolvedLink(NamedTuple):
+    link: str
+    occurrences: int
+    sources: tuple[str, ...]
+    likely_target: str | None
+    renamed_in: str | None  # the commit, where history names the target
+
+
+class Deletion(NamedTuple):
+    """The linked files that one commit deleted."""
+
+    commit: str
+    day: str
+    subject: str
+    files: list[Removal]
+    restore: str
+
+
+class Report(NamedTuple):
+    deletions: list[Deletion]
+    unresolved: list[UnresolvedLink]
+    broken_fragments: list[BrokenFragment]
+    orphans: list[str]
+    deadends: list[str]
+    collisions: list[Collision]
+    invalid_anchors: list[tuple[str, str]]  # a note and its `anchor_problem`
+    problems: list[Problem]
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "Deleted but still linked": sum(len(deletion.files) for deletion in self.deletions),
+            "Unresolved links": len(self.unresolved),
+            "Broken heading and block links": len(self.broken_fragments),
+            "Orphans": len(self.orphans),
+            "Dead ends": len(self.deadends),
+            "Name collisions": len(self.collisions),
+            "Invalid anchors": len(self.invalid_anchors),
+        }
+
+
+def build_report(survey: Survey, answers: Answers) -> Report:
+    """What the app cannot be asked always comes from the files."""
+    removals = linked_removals(survey)
+    invalid = ((path, survey.summaries[path].anchor_problem) for path in sorted(survey.notes, key=composed))
+    return Report(
+        _deletions(survey, removals),
+        _unresolved(survey, answers, removals),
+        broken_fragments(survey),
+        answers.orphans,
+        answers.deadends,
+        collisions(survey),
+        [(path, problem) for path, problem in invalid if problem],
+        survey.problems,
+    )
+
+
+def _unresolved(survey: Survey, answers: Answers, removals: list[Removal]) -> list[UnresolvedLink]:
+    """The most linked first."""
+    suggester = Suggester(survey)
+    removed = {link: removal for removal in removals for link in removal.links}
+    links = []
+    for link, occurrences, sources in sorted(
+        answers.unresolved, key=lambda row: (-row.occurrences, row.link)
+    ):
+        removal = removed.get(link)
+        renamed = removal and removal.renamed_to and survey.resolver.resolve("/" + removal.renamed_to, "")
+        if removal and renamed:
+            links.append(UnresolvedLink(link, occurrences, sources, renamed, removal.commit))
+        else:
+            links.append(
+                UnresolvedLink(link, occurrences, sources, suggester.likely_target(link, sources[0]), None)
+            )
+    return links
+
+
+def _deletions(survey: Survey, removals: list[Removal]) -> list[Deletion]:
+    """The latest first."""
+    by_source = defaultdict(list)
+    for removal in removals:
+        if not removal.renamed_to:
+            by_source[removal.day, removal.last_in].append(removal)
+    folders = folders_of(survey.vault.files) if by_source else set()
+    return [
+        Deletion(files[0].commit, files[0].day, files[0].subject, files, restore_command(files, folders))
+        for _, files in sorted(by_source.items(), reverse=True)
+    ]

@@ -1,0 +1,101 @@
+"""A report as lines of text, for the hygiene note and for the terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from stilltrue.errors import counted
+from stilltrue.hygiene.collisions import Collision
+from stilltrue.hygiene.report import Deletion, Report, UnresolvedLink
+from stilltrue.hygiene.survey import composed
+
+T = TypeVar("T")
+
+_INLINE = 3  # names on one line
+_NESTED = 5  # lines under one line
+
+
+class Wording:
+    """`quote` makes a name inert. Line numbers are for the terminal: in the note they would churn."""
+
+    def __init__(self, quote: Callable[[str], str], most: int | None, rest: str, with_lines: bool) -> None:
+        self.quote, self.most, self.rest, self.with_lines = quote, most, rest, with_lines
+
+    def sections(self, report: Report) -> Iterator[tuple[str, list[str]]]:
+        """The title and the list of each section that has findings."""
+        quote = self.quote
+        lists = (
+            self.listing(report.deletions, self._deletion),
+            self.listing(report.unresolved, self._unresolved),
+            self._rows(self._fragments(report)),
+            self.listing(report.orphans, lambda path: [quote(path)]),
+            self.listing(report.deadends, lambda path: [quote(path)]),
+            self.listing(report.collisions, self._collision),
+            self.listing(report.invalid_anchors, lambda row: [f"{quote(row[0])}: {quote(row[1])}"]),
+        )
+        return ((title, lines) for title, lines in zip(report.counts(), lists, strict=True) if lines)
+
+    def listing(self, items: Sequence[T], describe: Callable[[T], list[str]]) -> list[str]:
+        """`describe` gives an item's own line, and then those that go under it."""
+        lines = []
+        for item in items[: self.most]:
+            first, *under = describe(item)
+            lines += [f"- {first}", *(f"    - {line}" for line in under)]
+        if self.most is not None and len(items) > self.most:
+            lines.append(f"- and {len(items) - self.most:,} more: {self.rest}")
+        return lines
+
+    def names(self, names: Sequence[str]) -> str:
+        shown = names if self.most is None else names[:_INLINE]
+        more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+        return ", ".join(map(self.quote, shown)) + more
+
+    def _rows(self, rows: list[str]) -> list[str]:
+        return self.listing(rows, lambda row: [row])
+
+    def _nested(self, items: Sequence[T], describe: Callable[[T], str], most: int = _NESTED) -> list[str]:
+        shown = items if self.most is None else items[:most]
+        return [
+            *map(describe, shown),
+            *([f"and {len(items) - most:,} more"] if len(items) > len(shown) else []),
+        ]
+
+    def _place(self, source: str, line: int) -> str:
+        return self.quote(f"{source}:{line}" if self.with_lines else source)
+
+    def _deletion(self, deletion: Deletion) -> list[str]:
+        quote = self.quote
+        return [
+            f"Commit {quote(deletion.commit)} of {deletion.day}, {quote(deletion.subject[:100])}, "
+            f"deleted {counted(len(deletion.files), 'linked file')}",
+            *self._nested(
+                deletion.files, lambda file: f"{quote(file.path)}, linked from {self.names(file.sources)}", 20
+            ),
+            f"To restore, run in the vault's folder: {quote(deletion.restore)}",
+        ]
+
+    def _unresolved(self, row: UnresolvedLink) -> list[str]:
+        times = f" ({row.occurrences:,} times)" if row.occurrences > len(row.sources) else ""
+        line = f"{self.quote(row.link)} in {self.names(row.sources)}{times}"
+        if row.likely_target and row.renamed_in:
+            line += f". Commit {self.quote(row.renamed_in)} renamed it to {self.quote(row.likely_target)}"
+        elif row.likely_target:
+            line += f". Likely {self.quote(row.likely_target)}"
+        return [line]
+
+    def _fragments(self, report: Report) -> list[str]:
+        rows = sorted(report.broken_fragments, key=lambda row: (composed(row.source), row.link, row.line))
+        return [f"{self.quote(row.link)} in {self._place(row.source, row.line)}" for row in rows]
+
+    def _collision(self, collision: Collision) -> list[str]:
+        quote = self.quote
+        links = f", {counted(len(collision.links), 'ambiguous link')}" if collision.links else ""
+        # First the links that open a file far from their source, as those are likeliest to be wrong.
+        rows = sorted(
+            {(row.source, row.link, row.opens) for row in collision.links},
+            key=lambda row: (row[0].startswith(row[2].rpartition("/")[0] or "/"), composed(row[0]), row[1]),
+        )
+        return [
+            f"{quote(collision.name)}, {counted(len(collision.paths), 'file')}{links}: "
+            + self.names(collision.paths),
+            *self._nested(rows, lambda row: f"{quote(row[1])} in {quote(row[0])} opens {quote(row[2])}"),
+        ]

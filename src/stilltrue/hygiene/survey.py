@@ -1,0 +1,134 @@
+"""Every link of a vault, with the file that it opens."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from stilltrue.cache import code_revision, digest
+from stilltrue.errors import Problem
+from stilltrue.hygiene.forking import forked_map
+from stilltrue.vault.links import is_canvas, links_of, note_links, reader_revision
+from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note
+from stilltrue.vault.resolver import Resolver
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault
+
+T = TypeVar("T")
+
+
+class Summary(NamedTuple):
+    """All that hygiene needs of one file, so that an unchanged one is not even decoded."""
+
+    links: list[tuple[str, str, int]]  # target, fragment and line
+    other_names: list[str]  # its title and aliases
+    anchor_problem: str
+    problem: tuple[int, str] | None
+    is_read: bool
+
+
+class Edge(NamedTuple):
+    source: str
+    line: int
+    target: str
+    fragment: str
+    opens: str | None
+
+
+def composed(text: str) -> str:
+    """As Obsidian spells a path, and as every machine can agree on it."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+class Survey:
+    """Links count from every file, as in Obsidian. Only those of `is_reported` files are findings."""
+
+    def __init__(self, vault: Vault, own_note: str = HYGIENE_NOTE) -> None:
+        self.vault, self.own_note = vault, own_note
+        self.resolver = Resolver(vault.files)
+        self._revision = reader_revision() + code_revision(__file__)
+        self._keys: dict[str, str | None] = {}
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """The notes that can be findings."""
+        return [path for path in self.vault.managed_paths if path != self.own_note]
+
+    @cached_property
+    def reported(self) -> set[str]:
+        """The files whose links can be findings."""
+        canvases = (path for path in self.vault.files if is_canvas(path) and not self.vault.is_skipped(path))
+        return {*self.notes, *canvases}
+
+    @cached_property
+    def summaries(self) -> dict[str, Summary]:
+        notes = self.remembered("summary", self.vault.note_paths, _summarise)
+        canvases = {path: _canvas_summary(self.vault, path) for path in self.vault.files if is_canvas(path)}
+        return {path: Summary._make(summary) for path, summary in notes.items()} | canvases
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        return list(self._edges())
+
+    @property
+    def problems(self) -> list[Problem]:
+        faults = ((path, self.summaries[path].problem) for path in self.notes)
+        return [*self.vault.problems, *(Problem(path, *fault) for path, fault in faults if fault)]
+
+    def remembered(self, what: str, paths: Iterable[str], read: Callable[[Note], T]) -> dict[str, T]:
+        """What `read` makes of each note, cached by its bytes. `what` names `read` and its version."""
+
+        def compute(path: str) -> tuple[str | None, T]:
+            data = self._bytes(path)
+            if data is None:
+                return None, read(self.vault.note(path))
+            return digest(self._revision, data), read(parse_note(path, data))
+
+        cache = self.vault.cache
+        values = {path: cache.get(key + what) if (key := self._key(path)) else None for path in paths}
+        missing = [path for path, value in values.items() if value is None]
+        for path, (key, value) in zip(missing, forked_map(compute, missing), strict=True):
+            values[path] = value
+            if key:
+                cache.put(key + what, value)
+        return values  # type: ignore[return-value]
+
+    def _key(self, path: str) -> str | None:
+        if path not in self._keys:
+            data = self._bytes(path)
+            self._keys[path] = None if data is None else digest(self._revision, data)
+        return self._keys[path]
+
+    def _bytes(self, path: str) -> bytes | None:
+        try:
+            return None if self.vault.is_outside(path) else self.vault.read(path, MAX_NOTE_BYTES + 1)
+        except OSError:
+            return None
+
+    def _edges(self) -> Iterator[Edge]:
+        known: dict[str, dict[str, str | None]] = {}  # a target means the same throughout a folder
+        for source, summary in self.summaries.items():
+            opened = known.setdefault(source.rpartition("/")[0], {})
+            opened[""] = source
+            for target, fragment, line in summary.links:
+                if target not in opened:
+                    opened[target] = self.resolver.resolve(target, source)
+                yield Edge(source, line, target, fragment, opened[target])
+
+
+def _canvas_summary(vault: Vault, path: str) -> Summary:
+    links = [(link.target, link.fragment, link.line) for link in links_of(vault, path)]
+    return Summary(links, [], "", None, True)
+
+
+def _summarise(note: Note) -> tuple[object, ...]:
+    aliases = note.get("aliases") or note.get("alias")
+    names = [note.word("title"), *(aliases if isinstance(aliases, list) else [aliases])]
+    return tuple(
+        Summary(
+            [(link.target, link.fragment, link.line) for link in note_links(note)],
+            [name for name in names if name and isinstance(name, str)],
+            note.word("anchor_problem"),
+            note.problem and (note.problem.line, note.problem.message),
+            bool(note.text) or not note.problem,
+        )
+    )

@@ -55,3 +55,16 @@ def test_refuses_and_writes_nothing(world, old, new, cause):
     before = world.vault.contents()
     assert cause in world.run("supersede", old, new, exit_code=2).stderr
     assert world.vault.contents() == before
+
+
+def test_a_stale_note_loses_its_marks_and_keeps_its_pin(world):
+    world.code.commit({"a.rs": "fn f() { one() }"})
+    world.vault.commit({"Old.md": note("a.rs::f"), "New.md": ""})
+    world.run("reconcile")
+    pinned = world.vault.read("Old.md")
+    world.code.commit({"a.rs": "fn f() { two() }"})
+    world.run("reconcile")
+    assert world.vault.properties("Old.md")["status"] == "stale"
+    world.run("supersede", "Old", "New")
+    retired = pinned.replace("active", "superseded").replace("\n---\n", '\nsuperseded_by: "[[New]]"\n---\n')
+    assert world.vault.read("Old.md") == retired

@@ -1,0 +1,42 @@
+"""The table of `doctor`'s checks, and a run of them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from stilltrue.errors import StilltrueError
+from stilltrue.setup import doctor_code, doctor_obsidian, doctor_vault
+from stilltrue.setup.diagnosis import Diagnosis, error, explained
+from stilltrue.workspace import Workspace
+
+Check = Callable[[Workspace], Iterable[Diagnosis]]
+
+# A check that does not apply yields nothing.
+CHECKS: dict[str, Check] = {
+    "git": doctor_code.check_git,
+    "grammars": doctor_code.check_grammars,
+    "vault": doctor_vault.check_vault,
+    "commits": doctor_vault.check_commits,
+    "repos": doctor_code.check_repos,
+    "queue": doctor_vault.check_queue,
+    "obsidian": doctor_obsidian.check_app,
+    "obsidian-settings": doctor_obsidian.check_app_settings,
+    "obsidian-git": doctor_obsidian.check_obsidian_git,
+}
+
+
+def diagnose(workspace: Workspace, compare: bool = False) -> Iterator[tuple[str, Diagnosis]]:
+    """A fault that stops a check is its diagnosis, told once however many checks it stops."""
+    checks = CHECKS | ({"compare": doctor_obsidian.compare_with_app} if compare else {})
+    told = set()
+    for name, check in checks.items():
+        try:
+            yield from ((name, diagnosis) for diagnosis in check(workspace))
+        except (StilltrueError, OSError) as fault:
+            if str(fault) not in told:
+                told.add(str(fault))
+                yield name, _diagnosis_of(fault)
+
+
+def _diagnosis_of(fault: StilltrueError | OSError) -> Diagnosis:
+    if isinstance(fault, OSError):
+        return error(f"{fault.filename} cannot be read: {fault.strerror}.", "Check its permissions.")
+    return explained("error", str(fault))

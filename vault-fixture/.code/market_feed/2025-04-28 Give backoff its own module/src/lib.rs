@@ -1,0 +1,4 @@
+pub mod backoff;
+pub mod book;
+pub mod queue;
+pub mod socket;

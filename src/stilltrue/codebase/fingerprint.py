@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _OPEN, _CLOSE, _OWN_NAME, _OWNER = b"\1", b"\2", b"\3", b"\4"
 _AFTER_A_TRAILING_COMMA = frozenset({b")", b"]", b"}", b">", b"|", _CLOSE})
-_ACCESSORS = (b".", b"::", b"->", b"?.", b"&.")
 _RECEIVERS = (b"self", b"Self", b"cls", b"this", _OWNER)
 
 
@@ -144,18 +143,18 @@ def _mask_names(found: list[bytes], site: Site, language: Language) -> None:
     is_member = site.scope.kind == "type" or bool(site.definition.owners)
     if is_member and len(site.parts) > 1:
         for at in _places(found, site.parts[-2]):
-            if _neighbours(found, at, -1)[0] not in _ACCESSORS:
+            if _neighbours(found, at, -1)[0] not in language.accessors:
                 found[at] = _OWNER
     # In a trait's method, a call by the same name is as a rule one to the type's own method.
     if kind not in ("function", "type", "macro") or site.scope.trait:
         return
     for at in _places(found, site.parts[-1]):
         before = _neighbours(found, at, -1)
-        if before[0] in _ACCESSORS:
+        if before[0] in language.accessors:
             is_itself = (
                 is_member
                 and before[1] in (*_RECEIVERS, site.definition.receiver)
-                and before[2] not in _ACCESSORS
+                and before[2] not in language.accessors
             )
         else:
             is_itself = not is_member or language.implicit_self

@@ -45,7 +45,7 @@ def read(spelling: str) -> Spelling:
     found = None
     if len(text) <= MAX_SPELLING_LENGTH:
         found = (text.count(" ") >= 4 and _read_scip(text)) or _read_path(text)
-    if not found:
+    if not found or not all(found.names):
         raise TextError(f"cannot read {spelling[:80]!r} as a symbol; write it like `drain` or `Queue::drain`")
     return found
 

@@ -69,7 +69,8 @@ def find_sites(
 def _may_hold_definitions(found: Definition, members: Node, source: bytes, language: Language) -> bool:
     if found.kind != "function":
         return True
-    return bool(language.nested and language.nested.search(source, members.start_byte, members.end_byte))
+    start = members.start_byte - 1 - (members.start_point[1] if language.indentation_matters else 0)
+    return bool(language.nested and language.nested.search(source, start, members.end_byte))
 
 
 def _candidates(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
 
-_OWN_MODULES = ("fingerprint", "outline", "parsing", "recovery", "symbols", "syntax")
+_OWN_MODULES = ("fingerprint", "limits", "outline", "parsing", "recovery", "symbols", "syntax")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 

@@ -31,7 +31,7 @@ def item_starts(root: Node, source: bytes, language: Language) -> list[Node]:
         node = waiting.pop()
         if node.start_byte == node.end_byte or "comment" in node.type:
             continue
-        if node.has_error and node.child_count and node.type not in language.unindented:
+        if node.child_count and node.type not in language.unindented and (node.has_error or _swallows(node)):
             waiting += reversed(node.children)
             continue
         at_margin = node.start_point[1] == 0 and _STARTS_AN_ITEM.match(source, node.start_byte)
@@ -39,6 +39,13 @@ def item_starts(root: Node, source: bytes, language: Language) -> list[Node]:
             starts.append(node)
         before = node
     return starts
+
+
+def _swallows(node: Node) -> bool:
+    """Whether an indented block, for want of its end, took in the definitions that follow it."""
+    return node.start_point[1] > 0 and any(
+        child.start_point[1] == 0 and child.child_by_field_name("name") for child in node.children
+    )
 
 
 def _ends_an_item(last: Node, following: Node, source: bytes, language: Language) -> bool:

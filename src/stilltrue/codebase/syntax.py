@@ -7,14 +7,11 @@ from itertools import pairwise
 import tree_sitter
 from tree_sitter import Node, Parser, Range
 
-from stilltrue.codebase import fingerprint, recovery
+from stilltrue.codebase import fingerprint, limits, recovery
 from stilltrue.codebase.languages import Grammar
 from stilltrue.codebase.languages.rules import Language
 from stilltrue.codebase.outline import Site, find_sites, group_symbols
 from stilltrue.codebase.symbols import Outline, Symbol
-from stilltrue.errors import TextError
-
-MAX_DEPTH = 2000
 
 
 class ParsedSource:
@@ -29,6 +26,7 @@ class ParsedSource:
         unreadable: set[str] = set()
         for root, start, end in self._items():
             sites = find_sites(root, source, self._language, self._parse_inside)
+            limits.check_overlap(root, sites)
             if root.has_error:
                 unreadable |= recovery.unreadable_names(source[start:end], start, sites)
                 sites = [recovery.with_spill(site, source, end) for site in sites]
@@ -66,8 +64,8 @@ class ParsedSource:
 
     def _parse(self, only: Range | None = None) -> Node:
         parser = Parser(self._grammar, included_ranges=[only]) if only else Parser(self._grammar)
-        root = parser.parse(self._source).root_node
-        _check_depth(root)
+        root = limits.parse_in_time(parser, self._source).root_node
+        limits.check_depth(root)
         return root
 
 
@@ -77,16 +75,3 @@ def _load(grammar: Grammar) -> tuple[tree_sitter.Language, Language]:
     return tree_sitter.Language(entry()), import_module(
         f"stilltrue.codebase.languages.{grammar.rules}"
     ).LANGUAGE
-
-
-def _check_depth(root: Node) -> None:
-    """Only a node with many descendants can be too deep, so this visits few."""
-    waiting = [(root, MAX_DEPTH)]
-    while waiting:
-        node, room = waiting.pop()
-        if room == 0:
-            raise TextError(
-                f"the code is nested more than {MAX_DEPTH} levels deep; anchor a file without such code",
-                node.start_point[0] + 1,
-            )
-        waiting += [(child, room - 1) for child in node.children if child.descendant_count >= room]

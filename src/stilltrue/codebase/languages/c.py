@@ -68,7 +68,13 @@ def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
     shape = field("type")
     shape = shape if shape and shape.type in _RECORDS and shape.child_by_field_name("body") else None
     tags = list(_record(shape, scope)) if shape else []
-    for declarator in node.children_by_field_name("declarator"):
+    declarators = node.children_by_field_name("declarator")
+    shared = node.children[: node.children.index(declarators[0])] if len(declarators) > 1 else []
+    # Defaults and bit widths are no part of their declarators, so such fields keep the whole declaration.
+    if field("default_value") or any(child.type == "bitfield_clause" for child in node.children):
+        shared = []
+    for declarator in declarators:
+        nodes = [*shared, declarator, node.children[-1]] if shared else ()
         name, owners, is_function = _declared(declarator)
         if not name:
             continue
@@ -78,7 +84,7 @@ def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         if node.type == "type_definition":
             # The members go by the first name of the type, as its users know them.
             members = shape.child_by_field_name("body") if shape else None
-            yield Definition(own, "type", name, members=members)
+            yield Definition(own, "type", name, members=members, nodes=nodes)
             shape = None
             tags = [
                 tag._replace(members=None) for tag in tags if isinstance(tag, Definition) and tag.name != own
@@ -87,10 +93,11 @@ def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
             # `TEST(Queue, Drains) {…}` is a macro call, and only its arguments tell it from the next.
             if own.isupper() and not field("type") and not owners and scope.kind != "type":
                 own = "_".join(re.findall(r"\w+", name_text(declarator)))
-            yield Definition(own, "function", name, field("body"), owners=owners)
+            yield Definition(own, "function", name, field("body"), owners=owners, nodes=nodes)
         else:
             value = declarator.child_by_field_name("value") or field("default_value")
-            yield Definition(own, "field" if scope.kind == "type" else "value", name, value, owners=owners)
+            kind = "field" if scope.kind == "type" else "value"
+            yield Definition(own, kind, name, value, owners=owners, nodes=nodes)
     for tag in tags:
         yield tag._replace(nodes=node.children_by_field_name("type")) if isinstance(tag, Definition) else tag
 
@@ -182,5 +189,6 @@ LANGUAGE = Language(
         ),
     },
     prepare=c_macros.prepare,
+    accessors=(b".", b"::", b"->"),
     implicit_self=True,
 )

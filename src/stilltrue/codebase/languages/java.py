@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from stilltrue.codebase.languages.rules import (
     unbraced_bodies,
     without_parentheses,
 )
+from stilltrue.errors import TextError
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -75,6 +77,17 @@ def _program(node: Node, children: list[Node]) -> Sequence[Part]:
     return [*sorted(imports, key=text), *(child for child in children if child.type != "import_declaration")]
 
 
+def _refuse_endless_generics(source: bytes) -> bytes:
+    """The grammar tries every reading of `a<b<c<…`, in memory that grows with the square of its length."""
+    for run in re.finditer(rb"<[^>;{}]*+", source):
+        if len(run[0]) > 2000 and len(re.findall(rb"<\s*\w", run[0])) > 1000:
+            line = source.count(b"\n", 0, run.start()) + 1
+            raise TextError(
+                "more than 1000 `<` are open at once; mend the syntax or anchor another file", line
+            )
+    return source
+
+
 LANGUAGE = Language(
     separator=".",
     finders={
@@ -107,5 +120,6 @@ LANGUAGE = Language(
             unbraced_bodies("block", _COMMENTS),
         ),
     },
+    prepare=_refuse_endless_generics,
     implicit_self=True,
 )

@@ -168,7 +168,7 @@ LANGUAGE = Language(
         | {"finally_clause", "with_statement", "for_statement", "while_statement"}
         | {"match_statement", "case_clause"}
     ),
-    nested=re.compile(rb"def\s|class\s"),
+    nested=re.compile(rb"\n[ \t]++(?:def|class|async[ \t]+def)[ \t]"),
     ignored=_COMMENTS | {";"},
     rewrites={
         "module": _statements,

@@ -58,6 +58,7 @@ class Language(NamedTuple):
     sections: frozenset[str] = frozenset()  # may say `private` or the like for all that follows them
     prepare: Callable[[bytes], bytes] | None = None  # mends the source for the grammar, keeping its lines
     nested: re.Pattern[bytes] | None = None  # a function's body is searched only if this is found in it
+    accessors: tuple[bytes, ...] = (b".", b"::", b"?.", b"&.")  # stand between an owner and its member
     implicit_self: bool = False  # a bare call in a method can mean that method
     indentation_matters: bool = False
     macros_end_in_bang: bool = False

@@ -67,7 +67,9 @@ def _array(node: Node, children: list[Node]) -> Sequence[Part]:
 
 def _arrow(node: Node, children: list[Node]) -> Sequence[Part]:
     parameter = node.child_by_field_name("parameter")
-    return [[b"(", child, b")"] if child == parameter else child for child in children]
+    parts: list[Part] = [[b"(", child, b")"] if child == parameter else child for child in children]
+    # The grammar reads `=> { a: b }` as an object, though without parentheses it is a block.
+    return [*parts, b"block"] if children[-1].type == "object" else parts
 
 
 def _new(node: Node, children: list[Node]) -> Sequence[Part]:

@@ -69,7 +69,8 @@ def _arrow(node: Node, children: list[Node]) -> Sequence[Part]:
     parameter = node.child_by_field_name("parameter")
     parts: list[Part] = [[b"(", child, b")"] if child == parameter else child for child in children]
     # The grammar reads `=> { a: b }` as an object, though without parentheses it is a block.
-    return [*parts, b"block"] if children[-1].type == "object" else parts
+    body = children[-1]
+    return [*parts[:-1], (body, [b"block", body])] if body.type == "object" else parts
 
 
 def _new(node: Node, children: list[Node]) -> Sequence[Part]:

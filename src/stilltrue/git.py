@@ -1,6 +1,7 @@
 """Git, through GitPython's command interface and its persistent `cat-file`."""
 
 import os
+import re
 import tempfile
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +33,7 @@ _SETTINGS = ("-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "c
 
 class GitError(StilltrueError):
     def __init__(self, folder: Path, command: str, stderr: str) -> None:
+        stderr = without_credentials(stderr)
         super().__init__(f"git {command} failed in {folder}: {stderr or 'it gave no reason'}")
         self.stderr = stderr
 
@@ -77,7 +79,8 @@ class Git:
                 **options,
             )
         if status != 0:
-            raise GitError(self.folder, args[0], (stderr or os.fsdecode(stdout)).strip())
+            command = next(arg for arg in args if re.fullmatch("[a-z][a-z-]*", arg))
+            raise GitError(self.folder, command, (stderr or os.fsdecode(stdout)).strip())
         return bytes(stdout)
 
     def text(self, *args: str) -> str:
@@ -118,6 +121,10 @@ class Git:
 
 # Those with a `cat-file` running, least recently used first.
 _readers: dict[Git, None] = {}
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]{1,300}@", "", text)
 
 
 def null_separated(paths: list[str]) -> bytes:

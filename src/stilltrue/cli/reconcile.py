@@ -1,11 +1,18 @@
 import click
 
 from stilltrue.cli.applying import outcome_json, print_changes, print_outcome
-from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
+from stilltrue.cli.options import (
+    backend_option,
+    dry_run_option,
+    json_option,
+    no_commit_option,
+    with_workspace,
+)
 from stilltrue.cli.output import print_json, progress, say
 from stilltrue.cli.verdicts import print_findings, print_summary
 from stilltrue.errors import counted
 from stilltrue.pipeline import Run, event_of, reconcile_vault
+from stilltrue.vault.vault import HYGIENE_NOTE
 from stilltrue.workspace import Workspace
 
 _MOST_ROWS = 40
@@ -21,18 +28,41 @@ _MOST_ROWS = 40
     metavar="SECONDS",
     help="Leave notes edited this recently for the next run.",
 )
+@click.option(
+    "--sync", is_flag=True, help="For a server: fetch, run in a private clone of the vault, and push."
+)
+@backend_option
 @json_option
 @with_workspace
-def reconcile(workspace: Workspace, dry_run: bool, no_commit: bool, settle: float, as_json: bool) -> None:
+def reconcile(
+    workspace: Workspace,
+    dry_run: bool,
+    no_commit: bool,
+    settle: float,
+    sync: bool,
+    backend: str,
+    as_json: bool,
+) -> None:
     """Check every anchor, mark the notes whose code has changed, and commit."""
-    run = reconcile_vault(workspace, dry_run, not no_commit, settle, progress)
+    if sync and (no_commit or backend == "obsidian"):
+        raise click.UsageError(
+            "--sync commits in a private clone, so it goes with neither --no-commit nor the app."
+        )
+    if sync:
+        from stilltrue.sync import sync_vault
+
+        run = sync_vault(workspace, dry_run, progress)
+    else:
+        run = reconcile_vault(workspace, dry_run, not no_commit, settle, backend=backend, progress=progress)
     if as_json:
-        print_json(run.report.as_json() | outcome_json(run.outcome))
+        print_json(run.report.as_json() | outcome_json(run.outcome) | {"backend": run.backend})
         print_outcome(run.outcome, quiet=True)
         return
     if dry_run:
         print_changes(run.changes)
     print_run(run)
+    if sync and run.outcome.commit:
+        say("Pushed.", "dim")
     if dry_run:
         say(f"Dry run: {counted(len(run.changes), 'file')} would be written.", "dim")
 
@@ -53,4 +83,6 @@ def print_run(run: Run) -> None:
             f"{counted(stale, 'stale note')}{new} to review: in Obsidian, or with `stilltrue review`.",
             "yellow",
         )
+    if HYGIENE_NOTE in paths:
+        say(f"{HYGIENE_NOTE} has the latest on links and conventions ({run.backend} backend).", "dim")
     print_outcome(run.outcome)

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _COMMENT = re.compile(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
 # A body with fewer distinct words than this, such as `Self::default()`, is alike by chance.
 _DISTINCTIVE_WORDS = 6
-_RELATED_TEXT = 0.5
+_RELATED_WORDS = 0.5
 
 
 class Trace(NamedTuple):
@@ -60,7 +60,7 @@ class _Search:
         self.own_name = spelling.own_name(symbol.name)
         language = language_of(before.path)
         self.paths = [path for path in head.differences(base) if language_of(path) == language]
-        words = set(re.findall(r"\w{2,}", _COMMENT.sub(" ", "\n".join(before.lines())))) - {self.own_name}
+        words = _words(before) - {self.own_name}
         self.words = sorted(words, key=lambda word: (-len(word), word))
 
     def run(self) -> Trace:
@@ -148,12 +148,15 @@ class _Search:
 
     def _is_related(self, moved: Sighting) -> bool:
         """Whether more than its name says that a changed symbol elsewhere is ours."""
-        left = {symbol.name for symbol in _only_in(self.base, self.head, self.before.path)}
-        came = {symbol.name for symbol in _only_in(self.head, self.base, moved.path)}
-        if len(left & came) > 1 or _file_name(self.before.path) == _file_name(moved.path):
+        left = {(symbol.name, symbol.kind) for symbol in _only_in(self.base, self.head, self.before.path)}
+        came = _only_in(self.head, self.base, moved.path)
+        companions = (symbol for symbol in came if (symbol.name, symbol.kind) in left)
+        # Its own owners prove nothing: they are part of its name.
+        if any(symbol.parts != self.symbol.parts[: len(symbol.parts)] for symbol in companions):
             return True
-        old, new = (re.findall(r"\w+|\S", "\n".join(side.lines())) for side in (self.before, moved))
-        return similarity(old, new) >= _RELATED_TEXT
+        old, new = set(self.words), _words(moved) - {self.own_name}
+        same_file_name = _file_name(self.before.path) == _file_name(moved.path)
+        return same_file_name or len(old & new) >= _RELATED_WORDS * min(len(old), len(new))
 
     def _near(self, neighbours: list[Symbol]) -> list[Symbol]:
         source, old_lines = self.head.source(self.before.path), [line.strip() for line in self.before.lines()]
@@ -172,6 +175,11 @@ class _Search:
 
 def _only(items: list[T]) -> T | None:
     return items[0] if len(items) == 1 else None
+
+
+def _words(code: Sighting) -> set[str]:
+    """Roughly those outside comments. Dropping too many only makes the search wider."""
+    return set(re.findall(r"\w{2,}", _COMMENT.sub(" ", "\n".join(code.lines()))))
 
 
 def _symbols(snapshot: Snapshot, path: str) -> dict[tuple[str, str], Symbol]:

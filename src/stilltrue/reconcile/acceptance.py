@@ -8,7 +8,6 @@ from typing import NamedTuple
 from stilltrue.changes.plan import Plan
 from stilltrue.codebase.repos import Repos
 from stilltrue.codebase.sighting import AmbiguousError
-from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError, counted, listed
 from stilltrue.reconcile.compare import compare
 from stilltrue.reconcile.evidence import review_fingerprint
@@ -17,6 +16,7 @@ from stilltrue.reconcile.judge import Report, judge_notes
 from stilltrue.reconcile.marks import JudgedNote, is_flagged
 from stilltrue.reconcile.planning import plan_notes
 from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.projects import project_key
 from stilltrue.vault.vault import Vault
 
 
@@ -26,7 +26,7 @@ class Accepted(NamedTuple):
 
 
 def flagged_in_project(vault: Vault, project: str) -> list[Note]:
-    notes = [note for note in vault.managed_notes() if repo_key(note.project) == repo_key(project)]
+    notes = [note for note in vault.managed_notes() if project_key(note.project) == project_key(project)]
     if not notes:
         known = sorted({note.project for note in vault.managed_notes()} - {""})
         raise StilltrueError(f"No note has the project `{project}`. The projects are:{listed(known, 50)}")

@@ -6,6 +6,7 @@ from stilltrue.cache import digest
 from stilltrue.codebase.history import Commit
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
+from stilltrue.git import without_credentials
 from stilltrue.reconcile import evidence
 from stilltrue.reconcile.findings import RENAMED, SYMBOL_MISSING, Finding
 
@@ -13,7 +14,6 @@ _MOST_DIFF_LINES = 40
 _MOST_CHARACTERS = 160
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#!$%|~=^&@{}]|:(?=[:/])|(?<=www)\.", re.IGNORECASE)
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_CREDENTIAL = re.compile(r"(?<=://)[^/\s@]{1,300}@")
 
 
 def report_key(failing: list[Finding], level: str) -> str:
@@ -57,7 +57,7 @@ def _commit_line(commit: Commit, repo: Repo) -> str:
 
 
 def _one_line(text: str) -> str:
-    text = _CREDENTIAL.sub("", _UNPRINTABLE.sub(" ", text[:2000]))
+    text = without_credentials(_UNPRINTABLE.sub(" ", text[:2000]))
     return text if len(text) <= _MOST_CHARACTERS else text[: _MOST_CHARACTERS - 1] + "…"
 
 

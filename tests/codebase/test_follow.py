@@ -44,6 +44,12 @@ CASES = {
         {"a.rs": f"impl A {{ {SCORE} }} {CHANGED}"},
         ("ok", None, None),
     ),
+    "a field gets a getter": (
+        "a.rs::A::len",
+        {"a.rs": "struct A { len: u32 }"},
+        {"a.rs": "struct A { len: u32 } impl A { fn len(&self) -> u32 { self.len } }"},
+        ("ok", None, None),
+    ),
     "copies merged into one": (
         "a.rs::score",
         {"a.rs": SCORE, "b.rs": SCORE},

@@ -1,13 +1,11 @@
 """Plan the replacement of one note by another, told on both sides."""
 
-from datetime import date
 from typing import Any
 
-from stilltrue.changes.plan import Change, Plan, edit_properties
+from stilltrue.changes.plan import Plan, edit_properties
 from stilltrue.errors import StilltrueError
-from stilltrue.reconcile.callout import without_callout
-from stilltrue.reconcile.marks import JudgedNote, property_edits
-from stilltrue.vault.note import Note, parse_note
+from stilltrue.reconcile.retirement import without_marks
+from stilltrue.vault.note import Note
 from stilltrue.vault.relations import relations
 from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.spans import KeyPath
@@ -21,18 +19,11 @@ def plan_supersede(vault: Vault, old: Note, new: Note) -> Plan:
     _refuse_nonsense(vault, resolver, old, new)
     retire = {(old.key("status"),): "superseded", **_link_edits(resolver, old, "superseded_by", new)}
     changes = (
-        _without_marks(edit_properties(old, retire)),
+        without_marks(edit_properties(old, retire)),
         edit_properties(new, _link_edits(resolver, new, "supersedes", old)),
     )
     message = f"Supersede {old.name} with {new.name}"
     return Plan(message, tuple(change for change in changes if change.old != change.new))
-
-
-def _without_marks(change: Change) -> Change:
-    """A stale note that gets a successor has been reviewed, and should not go on asking for it."""
-    retired = parse_note(change.path, change.new)
-    edits = property_edits(JudgedNote(retired, [], [], reviewed=False), date.today(), reverify_days=1)
-    return change._replace(new=without_callout(edit_properties(retired, edits).new.decode()).encode())
 
 
 def _refuse_nonsense(vault: Vault, resolver: Resolver, old: Note, new: Note) -> None:

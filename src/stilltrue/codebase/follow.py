@@ -56,7 +56,6 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
 class _Search:
     def __init__(self, before: Sighting, symbol: Symbol, base: CommitSnapshot, head: Snapshot) -> None:
         self.before, self.symbol, self.base, self.head = before, symbol, base, head
-        self.identity = symbol.name, symbol.kind
         self.own_name = spelling.own_name(symbol.name)
         language = language_of(before.path)
         self.paths = [path for path in head.differences(base) if language_of(path) == language]
@@ -96,7 +95,7 @@ class _Search:
         for path in self._containing(here, [self.own_name]):
             with suppress(TextError):
                 found = sight(here, path, self.symbol)
-                if found and path != self.before.path and self.identity not in _symbols(there, path):
+                if found and path != self.before.path and self.symbol.identity not in _symbols(there, path):
                     yield found
 
     def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
@@ -105,7 +104,7 @@ class _Search:
         elsewhere = self._containing(here, self.words[:5] if distinctive else [self.own_name, *self.words])
         for path in dict.fromkeys([self.before.path, *elsewhere]):
             for symbol in _only_in(here, there, path):
-                if symbol.kind == self.symbol.kind and symbol.name != self.symbol.name:
+                if symbol.kind == self.symbol.kind and symbol.identity != self.symbol.identity:
                     found = sight(here, path, symbol)
                     if found and found.fingerprint == self.before.fingerprint:
                         yield found
@@ -148,9 +147,9 @@ class _Search:
 
     def _is_related(self, moved: Sighting) -> bool:
         """Whether more than its name says that a changed symbol elsewhere is ours."""
-        left = {(symbol.name, symbol.kind) for symbol in _only_in(self.base, self.head, self.before.path)}
+        left = {symbol.identity for symbol in _only_in(self.base, self.head, self.before.path)}
         came = _only_in(self.head, self.base, moved.path)
-        companions = (symbol for symbol in came if (symbol.name, symbol.kind) in left)
+        companions = (symbol for symbol in came if symbol.identity in left)
         # Its own owners prove nothing: they are part of its name.
         if any(symbol.parts != self.symbol.parts[: len(symbol.parts)] for symbol in companions):
             return True

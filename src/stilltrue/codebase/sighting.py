@@ -40,13 +40,13 @@ class Sighting(NamedTuple):
 
 def identity_of(symbol: Symbol | None) -> str:
     """A short digest of which symbol it is, however an anchor spells it."""
-    return digest(*((symbol.name, symbol.kind) if symbol else ()), digits=IDENTITY_DIGITS)
+    return digest(*(symbol.identity if symbol else ()), digits=IDENTITY_DIGITS)
 
 
 def sight(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Sighting | None:
     """The symbol of that name and kind in this snapshot, or with None the whole file or folder."""
     if source := snapshot.source(path):
-        found = symbol and source.by_identity.get((symbol.name, symbol.kind))
+        found = symbol and source.by_identity.get(symbol.identity)
         return Sighting(snapshot, path, found, source.fingerprint(found)) if found or not symbol else None
     entry = snapshot.entry(path)
     if entry is None or symbol:

@@ -50,7 +50,7 @@ class SourceFile:
 
     @cached_property
     def by_identity(self) -> dict[tuple[str, str], Symbol]:
-        return {(symbol.name, symbol.kind): symbol for symbol in self.outline.symbols}
+        return {symbol.identity: symbol for symbol in self.outline.symbols}
 
     def fingerprint(self, symbol: Symbol | None) -> str:
         """Of one symbol, or of the whole file."""

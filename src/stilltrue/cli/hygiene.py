@@ -21,15 +21,14 @@ _MOST_ROWS = 20
 def hygiene(workspace: "Workspace", backend: str, show_all: bool, as_json: bool) -> None:
     """Report broken links, orphans and name collisions. Writes nothing, and exits 0 whatever it finds."""
     from stilltrue.cli.output import print_json, print_problems, warn
-    from stilltrue.hygiene.backends import answers
     from stilltrue.hygiene.region import own_note
-    from stilltrue.hygiene.report import build_report
+    from stilltrue.hygiene.report import hygiene_report
     from stilltrue.hygiene.survey import Survey
     from stilltrue.obsidian import connect
 
     source = connect(workspace.root, backend)
     survey = Survey(workspace.vault, own_note(workspace.vault))
-    report = build_report(survey, answers(survey, source))
+    report = hygiene_report(survey, source)
     for warning in source.warnings:
         warn(warning)
     if as_json:
@@ -76,7 +75,7 @@ def _print_report(report: "Report", backend: str, notes: int, show_all: bool) ->
         return text.replace("\n", " ")
 
     counts = report.counts()
-    wording = Wording(quote, None if show_all else _MOST_ROWS, "--all lists them", with_lines=True)
+    wording = Wording(quote, None if show_all else _MOST_ROWS, with_lines=True)
     for title, lines in wording.sections(report):
         say(f"{title} ({counts[title]:,})", "bold")
         say("".join(f"  {line}\n" for line in lines))

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.hygiene.survey import Survey, composed
-from stilltrue.obsidian import Backend
 from stilltrue.obsidian.replies import Unresolved
 from stilltrue.vault.link_syntax import reported
 
@@ -28,11 +27,6 @@ class Difference(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.question}: only {self.only_in} lists {self.item}"
-
-
-def answers(survey: Survey, backend: Backend) -> Answers:
-    ours = builtin_answers(survey)
-    return backend.ask(lambda client: app_answers(survey, client, ours)) or ours
 
 
 def builtin_answers(survey: Survey) -> Answers:

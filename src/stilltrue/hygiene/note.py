@@ -10,8 +10,8 @@ from stilltrue.errors import counted
 from stilltrue.hygiene.backends import app_answers, builtin_answers, link_differences
 from stilltrue.hygiene.region import has_region, own_note, region, replace_region
 from stilltrue.hygiene.removals import is_cut_off
-from stilltrue.hygiene.report import Report, build_report
-from stilltrue.hygiene.sections import Wording
+from stilltrue.hygiene.report import Report, hygiene_report
+from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.survey import Survey, composed
 from stilltrue.obsidian import Backend
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
@@ -61,7 +61,7 @@ def plan_hygiene_note(vault: Vault, backend: Backend, lint_findings: Iterable[Li
     }
     shared = Survey(vault.after(absent), path) if absent else survey
     findings = [finding for finding in lint_findings if finding.path in shared.reported]
-    lines = _lines(shared, build_report(shared, builtin_answers(shared)), findings)
+    lines = _lines(shared, hygiene_report(shared, Backend()), findings)
     if not old:
         return Change(path, None, f"{_FRONTMATTER}{region(lines)}\n".encode())
     new = replace_region(old.text, lines)
@@ -133,7 +133,7 @@ def _lacks_history(vault: Vault, text: str) -> bool:
 
 
 def _lines(survey: Survey, report: Report, findings: Sequence[LintFinding]) -> list[str]:
-    wording = Wording(_code, _MOST_ROWS, "`stilltrue hygiene --all` lists them", with_lines=False)
+    wording = Wording(_code, _MOST_ROWS, with_lines=False)
     counts = {**report.counts(), "Lint findings": len(findings)}
     lines = [
         "| Finding | Count |",
@@ -163,8 +163,7 @@ def _lint_rows(findings: Sequence[LintFinding], wording: Wording) -> list[str]:
 def _code(text: str) -> str:
     """A code span: no link, tag, embed or HTML comes of it."""
     text = _UNPRINTABLE.sub("\ufffd", composed(text))
-    if len(text) > 300 and not text.startswith("git "):
-        text = text[:300] + "…"
+    text = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
     ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     # A leading `=` or `$=` would make it a Dataview query.
     text = "\u200b" + text if text.lstrip().startswith(("=", "$=")) else text

@@ -3,6 +3,7 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.cache import code_revision, digest
@@ -25,6 +26,7 @@ class Removal(NamedTuple):
     subject: str
     last_in: str  # the revision that still has the file
     renamed_to: str | None
+    moved_folder: str  # the innermost folder around it from which that commit moved a file elsewhere
     links: list[str]  # as Obsidian reports them
     sources: list[str]
 
@@ -36,26 +38,36 @@ class _Commit(NamedTuple):
     subject: str
 
 
-def linked_removals(survey: Survey) -> list[Removal]:
-    """Sorted by path. Git is asked only if a link is unresolved, and never once per file."""
+class History(NamedTuple):
+    checkout: Checkout
+    state: str  # equal where git would give the same answers
+
+
+def history_of(root: Path) -> History | None:
+    """None for a vault with no commit."""
+    checkout = Checkout.around(root)
+    head = checkout and checkout.head()
+    if not checkout or not head:
+        return None
+    return History(checkout, digest(code_revision(__file__), head, checkout.prefix, _shallow(checkout)))
+
+
+def linked_removals(survey: Survey, history: History) -> list[Removal]:
+    """Sorted by path. The log is read only if a link is unresolved, and never once per file."""
     broken = {
         (edge.target, edge.source)
         for edge in survey.edges
         if not edge.opens and edge.source in survey.reported
     }
-    checkout = Checkout.around(survey.vault.root) if broken else None
-    if checkout is None:
-        return []
     try:
-        head = checkout.head()
-        return _removals(survey, checkout, head, broken) if head else []
+        return _removals(survey, *history, broken) if broken else []
     finally:
-        checkout.git.close()
+        history.checkout.git.close()
 
 
 def restore_command(removals: list[Removal], folders: set[str]) -> str:
     """For files that one commit deleted, run in the vault. A folder not among `folders` is restored whole."""
-    paths = sorted({_topmost_missing(removal.path, folders) for removal in removals})
+    paths = sorted({_topmost_missing(removal, folders) for removal in removals})
     is_pattern = any(path[0] == ":" or letter in path for path in paths for letter in "*?[\\")
     source = removals[0].last_in
     words = ["git", *(["--literal-pathspecs"] if is_pattern else []), "restore", "--source"]
@@ -74,9 +86,8 @@ def is_cut_off(checkout: Checkout, commit: str) -> bool:
     return bool(_shallow(checkout)) and checkout.git.read(f"{commit}~1") is None
 
 
-def _removals(survey: Survey, checkout: Checkout, head: str, broken: set[tuple[str, str]]) -> list[Removal]:
+def _removals(survey: Survey, checkout: Checkout, state: str, broken: set[tuple[str, str]]) -> list[Removal]:
     cache = survey.vault.cache
-    state = digest(code_revision(__file__), head, checkout.prefix, _shallow(checkout))
     deleted = cache.remember(f"{state} deleted", lambda: _deletions(checkout))
     present = set(map(folded, survey.vault.files))
     resolver = Resolver(path for path in deleted if folded(path) not in present)
@@ -114,8 +125,8 @@ def _deletions(checkout: Checkout) -> dict[str, tuple[object, ...]]:
     return {path: tuple(commit) for path, commit in deleted.items() if path not in committed}
 
 
-def _fates(checkout: Checkout, commits: dict[str, _Commit]) -> dict[str, tuple[str, str | None]]:
-    """For each path, the revision that still has it, and its new path if it was renamed."""
+def _fates(checkout: Checkout, commits: dict[str, _Commit]) -> dict[str, tuple[str, str | None, str]]:
+    """For each path, its `last_in`, `renamed_to` and `moved_folder`."""
     ids = "".join(f"{commit}\n" for commit in sorted({commit.id for commit in commits.values()})).encode()
     question = (*_LOG, "--no-walk", "--stdin", "--diff-filter=R", "-l5000")
     try:
@@ -124,8 +135,13 @@ def _fates(checkout: Checkout, commits: dict[str, _Commit]) -> dict[str, tuple[s
         fields = checkout.git.fields(*question, "-M100%", stdin=ids)
     # Obsidian deletes a note by moving it into `.trash`.
     renamed = {(commit.id, old): new for commit, (old, new) in _changes(fields) if "/." not in "/" + new}
+    moved = {(commit, folder) for commit, old in renamed for folder in _folders_down(old)}
     return {
-        path: (_last_in(checkout, commit, path), renamed.get((commit.id, path)))
+        path: (
+            _last_in(checkout, commit, path),
+            renamed.get((commit.id, path)),
+            max((folder for folder in _folders_down(path) if (commit.id, folder) in moved), default=""),
+        )
         for path, commit in commits.items()
     }
 
@@ -159,5 +175,7 @@ def _folders_down(path: str) -> Iterator[str]:
     return (path[:index] for index, letter in enumerate(path) if letter == "/")
 
 
-def _topmost_missing(path: str, folders: set[str]) -> str:
-    return next((folder for folder in _folders_down(path) if composed(folder) not in folders), path)
+def _topmost_missing(removal: Removal, folders: set[str]) -> str:
+    """To restore a folder that was moved would make a second copy of its notes."""
+    deleted = (folder for folder in _folders_down(removal.path) if len(folder) > len(removal.moved_folder))
+    return next((folder for folder in deleted if composed(folder) not in folders), removal.path)

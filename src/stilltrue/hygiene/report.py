@@ -1,15 +1,27 @@
 """Everything that `hygiene` finds."""
 
+import pickle
 from collections import defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
+from stilltrue.cache import code_revision, digest
 from stilltrue.errors import Problem
-from stilltrue.hygiene.backends import Answers
+from stilltrue.hygiene.backends import Answers, app_answers, builtin_answers
 from stilltrue.hygiene.collisions import Collision, collisions
 from stilltrue.hygiene.fragments import BrokenFragment, broken_fragments
-from stilltrue.hygiene.removals import Removal, folders_of, linked_removals, restore_command
+from stilltrue.hygiene.removals import (
+    History,
+    Removal,
+    folders_of,
+    history_of,
+    linked_removals,
+    restore_command,
+)
 from stilltrue.hygiene.suggestions import Suggester
 from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.obsidian import Backend
+from stilltrue.vault.links import reader_revision
 
 
 class UnresolvedLink(NamedTuple):
@@ -52,9 +64,24 @@ class Report(NamedTuple):
         }
 
 
-def build_report(survey: Survey, answers: Answers) -> Report:
+def hygiene_report(survey: Survey, backend: Backend) -> Report:
     """What the app cannot be asked always comes from the files."""
-    removals = linked_removals(survey)
+    history = history_of(survey.vault.root)
+    if theirs := backend.ask(lambda client: app_answers(survey, client, builtin_answers(survey))):
+        return _report(survey, theirs, history)
+    revision = code_revision(*sorted(map(str, Path(__file__).parent.glob("*.py"))))
+    key = digest("hygiene", revision, reader_revision(), survey.state(), history.state if history else "")
+    if stored := survey.vault.cache.get(key):
+        remembered: Report = pickle.loads(stored)
+        return remembered
+    report = _report(survey, builtin_answers(survey), history)
+    if survey.is_steady:
+        survey.vault.cache.put(key, pickle.dumps(report))
+    return report
+
+
+def _report(survey: Survey, answers: Answers, history: History | None) -> Report:
+    removals = linked_removals(survey, history) if history else []
     invalid = ((path, survey.summaries[path].anchor_problem) for path in sorted(survey.notes, key=composed))
     return Report(
         _deletions(survey, removals),

@@ -10,38 +10,42 @@ from stilltrue.hygiene.survey import composed
 
 T = TypeVar("T")
 
+_EVERYTHING = "stilltrue hygiene --all"
 _INLINE = 3  # names on one line
 _NESTED = 5  # lines under one line
+_GROUPS = 15  # items that have lines under them
+LONGEST_QUOTE = 1500
 
 
 class Wording:
     """`quote` makes a name inert. Line numbers are for the terminal: in the note they would churn."""
 
-    def __init__(self, quote: Callable[[str], str], most: int | None, rest: str, with_lines: bool) -> None:
-        self.quote, self.most, self.rest, self.with_lines = quote, most, rest, with_lines
+    def __init__(self, quote: Callable[[str], str], most: int | None, with_lines: bool) -> None:
+        self.quote, self.most, self.with_lines = quote, most, with_lines
 
     def sections(self, report: Report) -> Iterator[tuple[str, list[str]]]:
         """The title and the list of each section that has findings."""
         quote = self.quote
         lists = (
-            self.listing(report.deletions, self._deletion),
+            self.listing(report.deletions, self._deletion, _GROUPS),
             self.listing(report.unresolved, self._unresolved),
             self._rows(self._fragments(report)),
             self.listing(report.orphans, lambda path: [quote(path)]),
             self.listing(report.deadends, lambda path: [quote(path)]),
-            self.listing(report.collisions, self._collision),
+            self.listing(report.collisions, self._collision, _GROUPS),
             self.listing(report.invalid_anchors, lambda row: [f"{quote(row[0])}: {quote(row[1])}"]),
         )
         return ((title, lines) for title, lines in zip(report.counts(), lists, strict=True) if lines)
 
-    def listing(self, items: Sequence[T], describe: Callable[[T], list[str]]) -> list[str]:
+    def listing(self, items: Sequence[T], describe: Callable[[T], list[str]], most: int = 0) -> list[str]:
         """`describe` gives an item's own line, and then those that go under it."""
+        shown = items if self.most is None else items[: most or self.most]
         lines = []
-        for item in items[: self.most]:
+        for item in shown:
             first, *under = describe(item)
             lines += [f"- {first}", *(f"    - {line}" for line in under)]
-        if self.most is not None and len(items) > self.most:
-            lines.append(f"- and {len(items) - self.most:,} more: {self.rest}")
+        if len(items) > len(shown):
+            lines.append(f"- and {len(items) - len(shown):,} more, in {self.quote(_EVERYTHING)}")
         return lines
 
     def names(self, names: Sequence[str]) -> str:
@@ -68,9 +72,11 @@ class Wording:
             f"Commit {quote(deletion.commit)} of {deletion.day}, {quote(deletion.subject[:100])}, "
             f"deleted {counted(len(deletion.files), 'linked file')}",
             *self._nested(
-                deletion.files, lambda file: f"{quote(file.path)}, linked from {self.names(file.sources)}", 20
+                deletion.files, lambda file: f"{quote(file.path)}, linked from {self.names(file.sources)}", 10
             ),
-            f"To restore, run in the vault's folder: {quote(deletion.restore)}",
+            f"To restore, run in the vault's folder: {quote(deletion.restore)}"
+            if self.most is None or len(deletion.restore) <= LONGEST_QUOTE
+            else f"The command that restores them is in {quote(_EVERYTHING)}",
         ]
 
     def _unresolved(self, row: UnresolvedLink) -> list[str]:

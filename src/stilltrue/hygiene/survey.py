@@ -8,10 +8,11 @@ from typing import NamedTuple, TypeVar
 from stilltrue.cache import code_revision, digest
 from stilltrue.errors import Problem
 from stilltrue.hygiene.forking import forked_map
-from stilltrue.vault.links import is_canvas, links_of, note_links, reader_revision
+from stilltrue.vault.canvas_links import canvas_links
+from stilltrue.vault.links import is_canvas, note_links, reader_revision
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note
 from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.vault import HYGIENE_NOTE, Vault
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault, is_note
 
 T = TypeVar("T")
 
@@ -44,9 +45,13 @@ class Survey:
 
     def __init__(self, vault: Vault, own_note: str = HYGIENE_NOTE) -> None:
         self.vault, self.own_note = vault, own_note
-        self.resolver = Resolver(vault.files)
+        self.is_steady = True  # until a file proves to have changed while it was being read
         self._revision = reader_revision() + code_revision(__file__)
         self._keys: dict[str, str | None] = {}
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.vault.files)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -61,9 +66,12 @@ class Survey:
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
-        notes = self.remembered("summary", self.vault.note_paths, _summarise)
-        canvases = {path: _canvas_summary(self.vault, path) for path in self.vault.files if is_canvas(path)}
-        return {path: Summary._make(summary) for path, summary in notes.items()} | canvases
+        found = self.remembered("summary", self._sources, _summarise)
+        return {path: Summary._make(summary) for path, summary in found.items()}
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        return [path for path in self.vault.files if is_note(path) or is_canvas(path)]
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -74,6 +82,12 @@ class Survey:
         faults = ((path, self.summaries[path].problem) for path in self.notes)
         return [*self.vault.problems, *(Problem(path, *fault) for path, fault in faults if fault)]
 
+    def state(self) -> str:
+        """Equal only for vaults with the same files, the same contents and the same files left out."""
+        keys = (self._key(path) or self.vault.note(path).problem for path in self._sources)
+        lists = (self.vault.files, map(str, keys), sorted(self.reported), map(str, self.vault.problems))
+        return digest(self.own_note, *("\0".join(items) + "\0" for items in lists))
+
     def remembered(self, what: str, paths: Iterable[str], read: Callable[[Note], T]) -> dict[str, T]:
         """What `read` makes of each note, cached by its bytes. `what` names `read` and its version."""
 
@@ -81,13 +95,14 @@ class Survey:
             data = self._bytes(path)
             if data is None:
                 return None, read(self.vault.note(path))
-            return digest(self._revision, data), read(parse_note(path, data))
+            return self._digest(path, data), read(parse_note(path, data))
 
         cache = self.vault.cache
         values = {path: cache.get(key + what) if (key := self._key(path)) else None for path in paths}
         missing = [path for path, value in values.items() if value is None]
         for path, (key, value) in zip(missing, forked_map(compute, missing), strict=True):
             values[path] = value
+            self.is_steady &= key == self._keys[path]
             if key:
                 cache.put(key + what, value)
         return values  # type: ignore[return-value]
@@ -95,8 +110,11 @@ class Survey:
     def _key(self, path: str) -> str | None:
         if path not in self._keys:
             data = self._bytes(path)
-            self._keys[path] = None if data is None else digest(self._revision, data)
+            self._keys[path] = None if data is None else self._digest(path, data)
         return self._keys[path]
+
+    def _digest(self, path: str, data: bytes) -> str:
+        return digest(self._revision, path[-3:], data)
 
     def _bytes(self, path: str) -> bytes | None:
         try:
@@ -115,17 +133,13 @@ class Survey:
                 yield Edge(source, line, target, fragment, opened[target])
 
 
-def _canvas_summary(vault: Vault, path: str) -> Summary:
-    links = [(link.target, link.fragment, link.line) for link in links_of(vault, path)]
-    return Summary(links, [], "", None, True)
-
-
 def _summarise(note: Note) -> tuple[object, ...]:
+    links = canvas_links(note.text) if is_canvas(note.path) else note_links(note)
     aliases = note.get("aliases") or note.get("alias")
     names = [note.word("title"), *(aliases if isinstance(aliases, list) else [aliases])]
     return tuple(
         Summary(
-            [(link.target, link.fragment, link.line) for link in note_links(note)],
+            [(link.target, link.fragment, link.line) for link in links],
             [name for name in names if name and isinstance(name, str)],
             note.word("anchor_problem"),
             note.problem and (note.problem.line, note.problem.message),

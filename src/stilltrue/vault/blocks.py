@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Stretch = tuple[int, int]  # offsets into the text
 
 MAX_NESTING = 64
+_MOST_LAZY_LINES = 8
 
 _OPAQUE = ("fence", "code_block", "html_block", "math_block")
 _MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])(?=[ \t])|\[\^[^\] \n]++\]:"
@@ -136,4 +137,22 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("reference")
     parser.use(footnote_plugin).block.ruler.before("fence", "math_block", math_block_once)
+    parser.block.ruler.at("blockquote", _quote, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     return parser
+
+
+def _quote(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
+    """markdown-it looks through all the lines without `>` for each quote among them, in quadratic time."""
+
+    def is_quoted(number: int) -> bool:
+        return state.src.startswith(">", state.bMarks[number] + state.tShift[number])
+
+    if not is_quoted(line):
+        return False
+    from markdown_it.rules_block import blockquote
+
+    last, lazy = line + 1, 0
+    while not silent and last < end and lazy < _MOST_LAZY_LINES and not state.isEmpty(last):
+        lazy += not is_quoted(last) or state.sCount[last] < state.blkIndent
+        last += 1
+    return blockquote(state, line, last if lazy == _MOST_LAZY_LINES else end, silent)

@@ -2,18 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from stilltrue.changes.plan import Change, Move
 from stilltrue.changes.renames import can_rename_between, exchange, rename_to_free
-from stilltrue.errors import TextError
+from stilltrue.errors import StilltrueError, TextError
 
 CHANGED_MEANWHILE = "it changed while stilltrue was running, so it was left alone. Run again"
 _SCRATCH_SUFFIX = ".stilltrue-tmp"
+
+_Step = TypeVar("_Step")
+_Result = TypeVar("_Result")
 
 
 class Draft(NamedTuple):
@@ -176,6 +179,14 @@ class FileReplacer:
             if leftover.is_symlink() and leftover.readlink().name == leftover.name:
                 leftover.readlink().unlink(missing_ok=True)
             leftover.unlink(missing_ok=True)
+
+
+def attempt(path: str, action: Callable[[_Step], _Result], step: _Step, sequel: str = "") -> _Result:
+    """For a step whose failure ends the job."""
+    try:
+        return action(step)
+    except TextError as error:
+        raise StilltrueError(f"{path}: {error}. {sequel}".rstrip()) from error
 
 
 def _fill(draft: Draft) -> None:

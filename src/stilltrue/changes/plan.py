@@ -42,6 +42,11 @@ class Plan(NamedTuple):
     moves: tuple[Move, ...] = ()  # only `Writer.migrate` makes these
 
 
+def name_key(path: str) -> str:
+    """What a link's target and the file that it opens always share."""
+    return folded(path.rpartition("/")[2]).removesuffix(".md")
+
+
 def contents(changes: Iterable[Change]) -> dict[str, bytes | None]:
     """For `Vault.after`."""
     return {change.path: change.new for change in changes}

@@ -5,10 +5,11 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
+from stilltrue.changes.app_moves import AppEdits, move_through_app
 from stilltrue.changes.commit import NO_GIT, as_git_spells, commit_paths
-from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer
+from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
 from stilltrue.changes.journal import Entry, Journal
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Move, Plan
@@ -16,12 +17,10 @@ from stilltrue.changes.undo import without_change
 from stilltrue.errors import StilltrueError, TextError, listed
 from stilltrue.vault.checkout import Checkout
 
-# Has Obsidian make a plan's moves. Returns the changes that are then still to be made.
-AppMover = Callable[[Plan], list[Change]]
+if TYPE_CHECKING:
+    from stilltrue.obsidian.client import Client
 
 _STUCK = "A migration is half made; the next run that writes undoes it."
-_Step = TypeVar("_Step")
-_Result = TypeVar("_Result")
 
 
 class Transaction:
@@ -33,17 +32,17 @@ class Transaction:
         self._root, self._checkout, self._files = root, checkout, files
         self._journal, self._outcome = journal, outcome
 
-    def run(self, plan: Plan, app: AppMover | None = None, verify: Callable[[], None] | None = None) -> None:
+    def run(self, plan: Plan, app: "Client | None" = None, verify: Callable[[], None] | None = None) -> None:
         entry = Entry(plan, self._digests(plan), app is not None)
         self._journal.open(entry)
         head = self._checkout and self._checkout.head()
         try:
-            self._write(app(plan) if app else list(plan.changes))
+            self._write(move_through_app(app, self._files, plan) if app else list(plan.changes))
             for move in () if app else plan.moves:
-                _attempt(move.old, self._files.move, move)
+                attempt(move.old, self._files.move, move)
             if verify:
                 verify()
-        except (StilltrueError, KeyboardInterrupt) as error:
+        except (StilltrueError, OSError, KeyboardInterrupt) as error:
             doubts = self._undo(entry)
             if isinstance(error, KeyboardInterrupt):
                 raise
@@ -82,8 +81,8 @@ class Transaction:
     def _write(self, changes: list[Change]) -> None:
         # Drafts first: a full disk or a read-only note then stops us before any note has changed.
         wanted = [change for change in changes if change.old != change.new]
-        for draft in [_attempt(change.path, self._files.prepare, change) for change in wanted]:
-            _attempt(draft.change.path, self._files.install, draft)
+        for draft in [attempt(change.path, self._files.prepare, change) for change in wanted]:
+            attempt(draft.change.path, self._files.install, draft)
         if restored := self._files.finish():
             raise StilltrueError(f"{restored[0]}: {CHANGED_MEANWHILE}.")
 
@@ -127,11 +126,12 @@ class Transaction:
         self._files.finish()
         for move in plan.moves:
             if self._files.has_moved(move):
-                _attempt(move.new, self._files.move, Move(move.new, move.old), stuck=True)
+                attempt(move.new, self._files.move, Move(move.new, move.old), _STUCK)
             elif not move.is_respelling and os.path.lexists(self._root / move.new):
                 doubts.append(f"{move.new} (beside {move.old})")
             self._files.prune(move.new)
-        doubts += [change.path for change in plan.changes if not self._take_back(change, entry.through_app)]
+        app = AppEdits(plan.moves) if entry.through_app else None
+        doubts += [change.path for change in plan.changes if not self._take_back(change, app)]
         doubts += self._files.finish()
         self._commit_undoing(entry)
         self._journal.close()
@@ -139,7 +139,7 @@ class Transaction:
             return ""
         return "These were edited meanwhile and may still hold part of it. Check them:" + listed(doubts)
 
-    def _take_back(self, change: Change, through_app: bool) -> bool:
+    def _take_back(self, change: Change, app: AppEdits | None) -> bool:
         path, old, new = change
         for _ in range(5):  # an editor may be saving it
             current = self._files.read(path)
@@ -149,11 +149,11 @@ class Transaction:
                 if old is None:
                     self._files.remove(path, new)
                     return True
-                ours = current == new or False
+                ours = current == new or (app is not None and app.explain(path, old, current))
                 restored, whole = (old, True) if ours else without_change(current, old, new)
                 if restored != current:
                     self._files.write(Change(path, current, restored))
-                return whole and (ours or not through_app)
+                return whole and (ours or not app)
             except TextError as error:
                 if str(error) != CHANGED_MEANWHILE:
                     raise StilltrueError(f"{path}: {error}. {_STUCK}") from error
@@ -191,10 +191,3 @@ class Transaction:
                 return hashlib.file_digest(file, "sha256").hexdigest()
         except OSError:
             return ""
-
-
-def _attempt(path: str, action: Callable[[_Step], _Result], step: _Step, stuck: bool = False) -> _Result:
-    try:
-        return action(step)
-    except TextError as error:
-        raise StilltrueError(f"{path}: {error}." + (f" {_STUCK}" if stuck else "")) from error

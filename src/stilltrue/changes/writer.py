@@ -5,20 +5,24 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stilltrue.cache import digest
 from stilltrue.changes.commit import NO_GIT, commit_paths, refuse_during_operation
-from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer
+from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
 from stilltrue.changes.journal import Journal
 from stilltrue.changes.ledger import Ledger
 from stilltrue.changes.obstacles import refuse_conflicted, refuse_git_obstacles, touched_paths
 from stilltrue.changes.outcome import Outcome as Outcome
 from stilltrue.changes.plan import Change, Plan
-from stilltrue.changes.transaction import AppMover, Transaction
+from stilltrue.changes.transaction import Transaction
 from stilltrue.config import state_folder
 from stilltrue.errors import Problem, StilltrueError, TextError, listed
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.note import CONFLICTED, conflict_line
+
+if TYPE_CHECKING:
+    from stilltrue.obsidian.client import Client
 
 LOCK_WAIT_SECONDS = 30
 _LEDGER = "uncommitted.json"
@@ -111,12 +115,12 @@ class Writer:
         return self.outcome
 
     def migrate(
-        self, plan: Plan, app: AppMover | None = None, verify: Callable[[], None] | None = None
+        self, plan: Plan, app: "Client | None" = None, verify: Callable[[], None] | None = None
     ) -> Outcome:
         """Make all of a plan or none, as a commit of its own. `verify` may object before the commit."""
         if not plan.moves and all(change.old == change.new for change in plan.changes):
             return self.outcome
-        plan = plan._replace(changes=tuple(map(self._inside_vault, plan.changes)))
+        plan = plan._replace(changes=tuple(attempt(c.path, self._behind_links, c) for c in plan.changes))
         refuse_conflicted(plan)
         if self.checkout and self.ledger:
             refuse_during_operation(self.checkout)
@@ -129,12 +133,6 @@ class Writer:
             self._report_second_versions()
             raise StilltrueError("\n".join([str(error), *self.outcome.warnings])) from error
         return self.outcome
-
-    def _inside_vault(self, change: Change) -> Change:
-        try:
-            return self._behind_links(change)
-        except TextError as error:
-            raise StilltrueError(f"{change.path}: {error}.") from error
 
     def _commit_earlier_writes(self, checkout: Checkout, ledger: Ledger, plan: Plan) -> None:
         """Reverting the migration must not take these with it."""

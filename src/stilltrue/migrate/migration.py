@@ -1,11 +1,12 @@
 """A migration's plan: what it would write, and what the person who decides should know."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change, Move, Plan
-from stilltrue.errors import counted
+from stilltrue.errors import StilltrueError, counted
+from stilltrue.vault.vault import Vault
 
 
 class Skipped(NamedTuple):
@@ -32,6 +33,10 @@ class Migration:
     warnings: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)  # this migration's own JSON keys
+    bystanders: tuple[str, ...] = ()  # they link to a file that moves, so Obsidian may touch them
+
+    # For a plan that depends on files that it does not change: any note may gain a link.
+    replan: Callable[[Vault], "Migration"] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.changes or self.moves)
@@ -43,6 +48,18 @@ class Migration:
     @property
     def plan(self) -> Plan:
         return Plan(self.message, self.changes, self.moves)
+
+    def renewed(self, vault: Vault) -> "Migration":
+        """This plan for the vault as it is now, or StilltrueError if that would be another plan."""
+        moved = dict(self.moves)
+        is_written = all(vault.read(moved.get(path, path)) == new for path, _, new in self.changes)
+        files = set(vault.files)
+        if is_written and not files & moved.keys():
+            return Migration(self.message)
+        renewed = self.replan(vault) if self.replan else self
+        if renewed.plan != self.plan:
+            raise StilltrueError("The vault has changed since this plan was built. Build it again.")
+        return renewed
 
     def diff(self) -> Iterator[str]:
         """The changes as a unified diff, then the moves."""

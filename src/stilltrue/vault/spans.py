@@ -1,4 +1,4 @@
-"""Where each key and value of a frontmatter block stands in the text, from ruamel's source marks."""
+"""Where each key and value of a frontmatter block stands in the text, from a parser's source marks."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ KeyPath = tuple[str | int, ...]
 _GAP = r"(?:\s|#[^\n]*+)*+"
 _COLON = re.compile(_GAP + ":")
 _DASH = re.compile(_GAP + "-")
+# Block scalars, explicit keys, aliases, tags, directives, and what YAML 1.1 takes for a line end.
+_RARE_FORM = re.compile(r"(?:^|[\s\[{,])[|>?&*!%]|[\x85\u2028\u2029\ufeff]|\r(?!\n)")
 
 
 @dataclass
@@ -37,13 +39,25 @@ class Entry:
 
 def read_spans(text: str, block: Block) -> Span:
     """The block's top mapping. The block must already have passed `read_properties`."""
-    from ruamel.yaml import YAML, YAMLError
+    # libyaml is ten times faster than ruamel, and gives the same marks for the everyday forms.
+    if not _RARE_FORM.search(text[block.start : block.end]):
+        return spans_by_libyaml(text, block)
+    return spans_by_ruamel(text, block)
+
+
+def spans_by_libyaml(text: str, block: Block) -> Span:
+    from stilltrue.vault.yaml12 import Yaml12Loader
+
+    return _top_mapping(text, block, iter(Yaml12Loader(text[block.start : block.end]).get_event, None))
+
+
+def spans_by_ruamel(text: str, block: Block) -> Span:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     events = YAML(typ="safe", pure=True).parse(text[block.start : block.end])
     try:
-        for event in events:
-            if type(event).__name__ == "MappingStartEvent":
-                return _SpanReader(text, block.start, events).span(event)
+        return _top_mapping(text, block, events)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", error)
@@ -51,6 +65,12 @@ def read_spans(text: str, block: Block) -> Span:
         raise TextError(f"the frontmatter cannot be edited safely: {problem}. Simplify it", line) from error
     finally:
         events.close()
+
+
+def _top_mapping(text: str, block: Block, events: Iterator[Any]) -> Span:
+    for event in events:
+        if type(event).__name__ == "MappingStartEvent":
+            return _SpanReader(text, block.start, events).span(event)
     return Span("mapping", block.end, block.end)
 
 

@@ -1,6 +1,6 @@
 """Change values in a note's frontmatter, and no other byte."""
 
-import copy
+import marshal
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -26,16 +26,19 @@ def splice(text: str, edits: Edits) -> str:
     """
     block = find_block(text)
     properties = read_properties(text, block)
-    by_owner: dict[KeyPath, dict[str | int, Any]] = defaultdict(dict)
-    for path, value in edits.items():
-        if not _same(_value_at(properties, path), value):
-            by_owner[path[:-1]][path[-1]] = value
+    by_owner = _by_owner(properties, edits)
     if not by_owner:
         return text
     body = text[block.body_start :]
     if not block.exists:
         text = text[: block.start] + f"---{line_end_of(text)}" * 2 + body
         block = find_block(text)
+    for path, changes in by_owner.items():
+        holder = _value_at(properties, path)
+        if not all(isinstance(holder, list if isinstance(key, int) else dict) for key in changes):
+            shape = "a list" if isinstance(next(iter(changes)), int) else "a set of `key: value` lines"
+            name = ".".join(map(str, path))
+            raise TextError(f"`{name}` is not {shape}. Write it as one", line_of(text, block, path))
     result = _Splicer(text, block).apply(by_owner)
     if not _reads_as(result, _edited(properties, by_owner), body):
         owner = next(iter(by_owner))
@@ -47,21 +50,41 @@ def splice(text: str, edits: Edits) -> str:
     return result
 
 
+def _by_owner(properties: dict[str, Any], edits: Edits) -> dict[KeyPath, dict[str | int, Any]]:
+    """The edits that change something, under the mapping or list that each belongs to."""
+    by_owner: dict[KeyPath, dict[str | int, Any]] = defaultdict(dict)
+    for path, value in edits.items():
+        if not _same(_value_at(properties, path), value):
+            by_owner[path[:-1]][path[-1]] = value
+    # An owner that is absent or empty is itself a new value.
+    while void := [path for path in by_owner if _value_at(properties, path) in (None, REMOVE)]:
+        path = max(void, key=len)
+        values = by_owner.pop(path)
+        is_list = all(isinstance(key, int) for key in values)
+        by_owner[path[:-1]][path[-1]] = list(values.values()) if is_list else values
+    return by_owner
+
+
 def _value_at(value: Any, path: KeyPath) -> Any:
     try:
         for step in path:
-            value = value[step]
-    except LookupError:
+            value = REMOVE if isinstance(value, str) else value[step]
+    except (LookupError, TypeError):
         return REMOVE
     return value
 
 
 def _same(old: Any, new: Any) -> bool:
+    """Unlike `==`, tells true from 1."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() == new.keys() and all(_same(old[key], new[key]) for key in old)
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_same, old, new))
     return type(old) is type(new) and bool(old == new)
 
 
 def _edited(properties: dict[str, Any], by_owner: Mapping[KeyPath, dict[str | int, Any]]) -> dict[str, Any]:
-    result = copy.deepcopy(properties)
+    result: dict[str, Any] = marshal.loads(marshal.dumps(properties))  # a quick deep copy
     for owner, changes in [(_value_at(result, path), changes) for path, changes in by_owner.items()]:
         merged = (owner if isinstance(owner, dict) else dict(enumerate(owner))) | changes
         kept = {key: value for key, value in merged.items() if value is not REMOVE}
@@ -106,15 +129,15 @@ class _Splicer:
                 return
             holder = owner.entries[step]
             owner = holder.value
-        added = {key: value for key, value in changes.items() if key not in owner.entries}
-        removed = {key for key, value in changes.items() if value is REMOVE}
+        removed = {key for key in owner.entries if changes.get(key) is REMOVE}
+        added = {key: new for key, new in changes.items() if key not in owner.entries and new is not REMOVE}
         for key, entry in owner.entries.items():
             if key in changes and key not in removed:
                 yield from self._replace(entry, key, changes[key], owner.style == "flow")
         if owner.style == "flow":
             yield from self._reshape_flow(owner, removed, added)
             return
-        yield from (self._remove_lines(entry) for key, entry in owner.entries.items() if key in removed)
+        yield from self._remove_entries(owner, removed)
         if added:
             yield self._add_lines(owner, added)
         elif holder and holder.after_indicator and len(removed) == len(owner.entries):
@@ -123,20 +146,36 @@ class _Splicer:
     def _replace(self, entry: Entry, key: str | int, value: Any, in_flow: bool) -> Iterator[_Cut]:
         old = entry.value
         multiline = old.kind in ("mapping", "sequence") and old.style != "flow"
+        start = entry.after_indicator or entry.start
         if in_flow or not (multiline or (self.yaml.needs_lines(value) and old.style != "flow")):
+            if value is None and not in_flow and self.text[start : old.start] == " ":
+                yield start, self._end(old), ""
+                return
             lead = "" if old.start < old.end else " " if entry.after_indicator else ": "
             yield old.start, self._end(old), lead + self.yaml.inline(value, old.style, in_flow)
             return
-        # A comment after the old value stays on the first line.
         first, *rest = self.yaml.entry_lines(key, value)
-        start = entry.after_indicator or entry.start
-        yield (
-            start,
-            self._end(old),
-            first[1:] if isinstance(key, int) else first[len(self.yaml.inline(key)) + 1 :],
-        )
+        first = first[1:] if isinstance(key, int) else first[len(self.yaml.inline(key)) + 1 :]
         next_line = self._next_line(old.end)
-        yield next_line, next_line, self._indented(rest, entry.start)
+        if "\n" in self.text[start : old.start]:
+            # The key's line stays, with its comment, and the old value's lines go.
+            yield start, start, first
+            yield self._line_start(old.start), next_line, self._indented(rest, entry.start)
+        else:
+            # A comment after the old value stays on the first line.
+            yield start, self._end(old), first
+            yield next_line, next_line, self._indented(rest, entry.start)
+
+    def _remove_entries(self, owner: Span, removed: set[str | int]) -> Iterator[_Cut]:
+        gone = [entry for key, entry in owner.entries.items() if key in removed]
+        kept = next((entry for key, entry in owner.entries.items() if key not in removed), None)
+        if gone and kept and self.text[self._line_start(gone[0].start) : gone[0].start].strip():
+            # The first key of a list item: the next one moves up to the dash.
+            leading = [entry for entry in gone if entry.start < kept.start]
+            if "#" not in self.text[gone[0].start : kept.start] and leading:
+                yield gone[0].start, kept.start, ""
+                gone = gone[len(leading) :]
+        yield from map(self._remove_lines, gone)
 
     def _add_lines(self, owner: Span, added: dict[str | int, Any]) -> _Cut:
         lines = [line for key, value in added.items() for line in self.yaml.entry_lines(key, value)]

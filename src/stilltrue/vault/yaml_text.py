@@ -7,7 +7,7 @@ from typing import Any
 
 from stilltrue.vault.yaml12 import plain_value
 
-_PLAIN = re.compile(r"[^\W\d](?:[\w./@()<>+$!?&*'=~-]|(?<=\S)#|:(?=[\w:<(])| (?=[\w(<&]))*")
+_PLAIN = re.compile(r"[^\W\d](?:[\w./@()<>+$!?&*'=~-]|(?<=\S)#|:(?=[\w:<(])|,(?= ?\w)| (?=[\w(<&]))*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _OLD_BOOLEANS = frozenset({"y", "n", "yes", "no", "on", "off"})
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -20,11 +20,14 @@ def inline(value: Any, style: str | None = None, in_flow: bool = False) -> str:
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(inline(item, in_flow=True) for item in value) + "]"
+    if isinstance(value, float):
+        # YAML 1.1 wants a point before an exponent.
+        return re.sub(r"^(-?\d+)e", r"\1.0e", repr(value)).replace("inf", ".inf")
     if not isinstance(value, str):
         return json.dumps(value)
     if style == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
-    if style != '"' and _can_be_plain(value) and not (in_flow and re.search("[:?]", value)):
+    if style != '"' and _can_be_plain(value) and not (in_flow and re.search("[:?,]", value)):
         return value
     return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
 

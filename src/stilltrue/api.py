@@ -1,0 +1,105 @@
+"""Scripted migrations: open a vault, build a plan, show it, apply it."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from stilltrue.changes.writer import writing
+from stilltrue.errors import StilltrueError as StilltrueError
+from stilltrue.migrate.applying import apply_migration
+from stilltrue.migrate.migration import Migration as Migration
+from stilltrue.migrate.properties import PropertyEdits, plan_properties
+from stilltrue.migrate.rename import plan_rename
+from stilltrue.migrate.scope_names import DEFAULT_PATTERN, plan_scope_names
+from stilltrue.migrate.tags import plan_tags
+from stilltrue.vault.splice import REMOVE as REMOVE
+from stilltrue.workspace import Workspace, open_workspace
+
+
+class Note(NamedTuple):
+    """A note as it was read. One with a `problem` has no properties, and no plan edits them."""
+
+    path: str
+    properties: dict[str, Any]
+    body: str
+    problem: str | None
+
+
+class Result(NamedTuple):
+    written: tuple[str, ...]
+    commit: str | None  # None when nothing changed, or the vault has no git
+    warnings: tuple[str, ...]
+
+
+class Vault:
+    """Get one from `open_vault`. Each call reads the files afresh, and only `apply` writes."""
+
+    def __init__(self, root: Path, repos: Sequence[Path]) -> None:
+        self.root, self._repos = root, repos
+
+    @contextmanager
+    def _reading(self) -> Iterator[Workspace]:
+        try:
+            with open_workspace(self.root, self._repos) as workspace:
+                yield workspace
+        except OSError as error:
+            raise StilltrueError(f"{error.filename or self.root}: {error.strerror}.") from error
+
+    def notes(self) -> list[Note]:
+        """Every note but the templates and the excluded ones."""
+        with self._reading() as workspace:
+            return [
+                Note(note.path, note.properties, note.body, str(note.problem) if note.problem else None)
+                for note in workspace.vault.managed_notes()
+            ]
+
+    def plan_rename(self, names: Mapping[str, str], *, keep_alias: bool = False) -> Migration:
+        """`names` maps each note, attachment or folder to its new path."""
+        with self._reading() as workspace:
+            return plan_rename(workspace.vault, names.items(), keep_alias)
+
+    def plan_scope_names(
+        self, *names: str, pattern: str = DEFAULT_PATTERN, own_project: bool = False, keep_alias: bool = False
+    ) -> Migration:
+        """Give every file with one of these names a name of its own."""
+        with self._reading() as workspace:
+            return plan_scope_names(workspace.vault, names, pattern, own_project, keep_alias)
+
+    def plan_tags(
+        self,
+        *,
+        rename: Mapping[str, str] | None = None,
+        status: Mapping[str, str] | None = None,
+        steps: Collection[Literal["merge", "add", "status"]] | None = None,
+        projects_in: str | None = None,
+    ) -> Migration:
+        """All steps, unless `steps`, `rename` or `status` is given."""
+        with self._reading() as workspace:
+            return plan_tags(workspace.vault, rename, status, steps, projects_in)
+
+    def plan_properties(
+        self, edits: Mapping[str, PropertyEdits], *, message: str = "Edit properties"
+    ) -> Migration:
+        """`edits` maps a note to its new values. A tuple reaches inside a property, and REMOVE deletes."""
+        with self._reading() as workspace:
+            return plan_properties(workspace.vault, edits, message)
+
+    def apply(
+        self, migration: Migration, *, backend: Literal["auto", "obsidian", "builtin"] = "auto"
+    ) -> Result:
+        """Make all of the plan or none, as one commit. Refuses a plan that the vault has outgrown."""
+        with self._reading() as workspace, writing(self.root) as writer:
+            workspace.reread_vault()
+            outcome = apply_migration(writer, workspace.vault, migration.renewed(workspace.vault), backend)
+        return Result(tuple(outcome.written), outcome.commit, tuple(outcome.warnings))
+
+
+def open_vault(
+    path: str | os.PathLike[str] | None = None, *, repos: Sequence[str | os.PathLike[str]] = ()
+) -> Vault:
+    """What is not given is found as the command line finds it."""
+    folders = [Path(folder) for folder in ([repos] if isinstance(repos, str) else repos)]
+    with open_workspace(None if path is None else Path(path), folders) as workspace:
+        return Vault(workspace.root, [folder.expanduser().resolve() for folder in folders])

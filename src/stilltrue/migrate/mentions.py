@@ -1,0 +1,52 @@
+"""Bases, queries and settings that name a path. They are programs rather than links, so we only warn."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from stilltrue.changes.plan import Move
+from stilltrue.migrate.destinations import folders_of
+from stilltrue.vault.link_syntax import reported
+from stilltrue.vault.note import MAX_NOTE_BYTES, fenced_spans
+from stilltrue.vault.vault import Vault, folded
+
+_SETTINGS = ("app", "bookmarks", "daily-notes", "templates", "plugins/templater-obsidian/data")
+_QUERY_FENCE = re.compile(r"[`~]{3}[ \t]*(?:base|dataview|dataviewjs|query|tasks)\b")
+_NAMINGS = (
+    re.compile(r'"([^"\n]{1,500}?)\\?"'),
+    re.compile(r"'([^'\n]{1,500})'"),
+    re.compile(r"\[\[([^\[\]|#\n]{1,500})"),
+    re.compile(r"^newItem\w+: *(\S.{0,500})", re.MULTILINE),
+)
+
+
+def mentions(vault: Vault, moves: Sequence[Move]) -> list[str]:
+    """`file:line: name` for each name that will mean nothing after the moves."""
+    moved = dict(moves)
+    lost = _names(vault.files) - _names([moved.get(path, path) for path in vault.files])
+    found = {
+        (path, first_line + text.count("\n", 0, naming.start()), name)
+        for path, first_line, text in _programs(vault)
+        for pattern in _NAMINGS
+        for naming in pattern.finditer(text)
+        if (name := naming[1].strip().strip("[]/")) in lost or folded(name) in lost
+    }
+    return [f"{path}:{line}: `{name}`" for path, line, name in sorted(found)]
+
+
+def _names(files: list[str]) -> set[str]:
+    spelled = [*files, *map(posixpath.basename, files)]
+    names = {*spelled, *map(reported, spelled), *folders_of(files)}
+    return names | set(map(folded, names))
+
+
+def _programs(vault: Vault) -> Iterator[tuple[str, int, str]]:
+    bases = [path for path in vault.files if path.lower().endswith(".base") and not vault.is_outside(path)]
+    for path in (*bases, *(f".obsidian/{name}.json" for name in _SETTINGS)):
+        yield path, 1, (vault.read(path, MAX_NOTE_BYTES) or b"").decode(errors="replace")
+    for path in vault.note_paths:
+        text = vault.note(path).text
+        if _QUERY_FENCE.search(text):
+            for start, end in fenced_spans(text):
+                if _QUERY_FENCE.search(text[start:end].partition("\n")[0]):
+                    yield path, text.count("\n", 0, start) + 1, text[start:end]

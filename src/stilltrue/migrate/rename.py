@@ -1,0 +1,111 @@
+"""Rename notes, attachments and folders so that every link opens the same file afterwards."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from stilltrue.changes.plan import Change, Move
+from stilltrue.config import read_settings_text
+from stilltrue.errors import StilltrueError, TextError, counted, listed
+from stilltrue.migrate.destinations import Destinations, refuse_unsafe
+from stilltrue.migrate.mentions import mentions
+from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.relink import Redirect, Relinker
+from stilltrue.vault.link_syntax import normal, reported
+from stilltrue.vault.note import Note, parse_note
+from stilltrue.vault.splice import splice
+from stilltrue.vault.vault import Vault, is_note
+
+_MOST_LISTED = 200
+
+
+def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool = False) -> Migration:
+    destinations = Destinations(vault)
+    found = {(old, new): destinations.moves(old, new) for old, new in names}
+    moves = list(dict.fromkeys(move for moves in found.values() for move in moves))
+    made = [(old, new) for (old, new), moves in found.items() if moves]
+    if len(made) == 1:
+        message = "Rename {} to {}".format(*(moves[0] if len(moves) == 1 else made[0]))
+    else:
+        message = f"Rename {counted(len(moves), 'file')}"
+    done = [
+        f"There is no {old} to rename, and {new} is there already."
+        for old, new in found
+        if not found[old, new]
+    ]
+    return plan_moves(vault, moves, message, keep_alias, remarks=done)
+
+
+def plan_moves(
+    vault: Vault,
+    moves: list[Move],
+    message: str,
+    keep_alias: bool,
+    redirect: Redirect | None = None,
+    remarks: Sequence[str] = (),
+) -> Migration:
+    if not moves:
+        return Migration(message, summary=tuple(remarks))
+    refuse_unsafe(vault, moves)
+    changes, links, captured, bystanders = Relinker(vault, moves, redirect).relink()
+    skipped = []
+    for old in (move.old for move in moves if keep_alias and is_note(move.old)):
+        note = vault.note(old)
+        try:
+            new = _with_alias(parse_note(old, changes[old].new) if old in changes else note)
+        except TextError as error:
+            skipped.append(Skipped(old, error.line, f"no alias is added, as {error}"))
+            continue
+        if new != note.data:
+            changes[old] = Change(old, note.data, new)
+    exposed = [new for old, new in moves if is_note(old) and vault.is_skipped(old) != vault.is_skipped(new)]
+    warnings = {
+        "These links are broken now, and will open a renamed file:": captured,
+        "These bases, queries and settings name something that moves. Update them:": mentions(vault, moves),
+        "These notes move into or out of the templates or an `exclude` pattern:": exposed,
+        "These lead outside the vault, so their links are not updated:": [p.path for p in vault.problems],
+    }
+    return Migration(
+        message,
+        tuple(changes[path] for path in sorted(changes)),
+        tuple(moves),
+        summary=(*remarks, f"{counted(len(moves), 'file')} renamed, {counted(links, 'link')} rewritten."),
+        warnings=tuple(title + listed(items, _MOST_LISTED) for title, items in warnings.items() if items),
+        skipped=tuple(skipped),
+        replan=lambda later: plan_moves(later, moves, message, keep_alias, redirect),
+        bystanders=tuple(path for path in bystanders if path not in changes),
+    )
+
+
+def _with_alias(note: Note) -> bytes:
+    """Obsidian Publish redirects from an alias that is a whole path without `.md`."""
+    if note.problem:
+        raise TextError(note.problem.message, note.problem.line)
+    alias, key, aliases = normal(reported(note.path)), note.key("aliases"), note.get("aliases")
+    if alias == aliases or (isinstance(aliases, list) and alias in aliases):
+        return note.data
+    if isinstance(aliases, list | dict):
+        return splice(note.text, {(key, len(aliases)): alias}).encode()
+    return splice(note.text, {(key,): [alias] if aliases in (None, "") else [aliases, alias]}).encode()
+
+
+def read_map(file: Path) -> list[tuple[str, str]]:
+    """One rename a line: the old name, then a tab or ` -> `, then the new one. Or a JSON object."""
+    if not file.exists():
+        raise StilltrueError(f"There is no file {file}. Give --map a file with `OLD -> NEW` on each line.")
+    text = read_settings_text(file)
+    try:
+        table = json.loads(text)
+    except (ValueError, RecursionError):
+        table = None
+    if isinstance(table, dict) and all(isinstance(new, str) for new in table.values()):
+        return list(table.items())
+    names = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line and not line.startswith("#"):
+            parts = [part.strip() for part in re.split(r"\t+" if "\t" in line else " -> ", line)]
+            if len(parts) != 2:
+                raise StilltrueError(f"{file}:{number}: this is not one rename. Write it as `OLD -> NEW`.")
+            names.append((parts[0], parts[1]))
+    return names

@@ -1,0 +1,186 @@
+"""Bring tags under the conventions: `project/x` for a project, and `status` for a status."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from stilltrue.changes.plan import Change
+from stilltrue.errors import StilltrueError, TextError, counted
+from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.projects import PREFIX, Projects
+from stilltrue.migrate.tag_edits import property_edits, retagged_body, stands_alone
+from stilltrue.vault.note import STATUSES, Note
+from stilltrue.vault.spans import KeyPath
+from stilltrue.vault.splice import splice
+from stilltrue.vault.tags import Tag, body_tags, is_tag_name
+from stilltrue.vault.vault import Vault, folded
+
+STEPS = ("merge", "add", "status")
+_STATUS_TAGS = {
+    f"status/{word}": status
+    for status, words in {
+        "draft": "draft wip",
+        "active": "active current",
+        "stale": "stale outdated out-of-date",
+        "deprecated": "deprecated obsolete",
+        "superseded": "superseded replaced",
+        "archived": "archived archive",
+    }.items()
+    for word in words.split()
+}
+_NO_FOLDERS = (
+    "No folder is named `projects`, so only a folder named like a known project counts as one. "
+    "Name the folder that holds the project folders with --projects-in."
+)
+
+
+def plan_tags(
+    vault: Vault,
+    renames: Mapping[str, str] | None = None,
+    statuses: Mapping[str, str] | None = None,
+    steps: Collection[str] | None = None,
+    projects_in: str | None = None,
+) -> Migration:
+    """With no `steps`: all of them, unless renames or statuses are given, and then only those."""
+    steps = (() if renames or statuses else STEPS) if steps is None else steps
+    if unknown := sorted(set(steps) - set(STEPS)):
+        raise StilltrueError(f"There is no step `{unknown[0]}`. Choose from {', '.join(STEPS)}.")
+    notes = vault.managed_notes()
+    projects = Projects(vault, notes, projects_in)
+    status_tags = (_STATUS_TAGS if "status" in steps else {}) | _checked_statuses(statuses or {})
+    retagger = _Retagger(projects, _checked_renames(renames or {}), status_tags, steps)
+    changes = [change for note in notes if (change := retagger.change(note))]
+    return Migration(
+        "Migrate tags",
+        tuple(changes),
+        summary=tuple(f"{what}: {counted(count, 'note')}" for what, count in sorted(retagger.made.items())),
+        warnings=(_NO_FOLDERS,) if "add" in steps and not projects.has_parent else (),
+        skipped=tuple(retagger.skipped),
+    )
+
+
+def _tag_name(given: str) -> str:
+    name = given.strip().removeprefix("#").strip("/")
+    if not is_tag_name(name):
+        raise StilltrueError(f"`{given}` is not a tag. Use letters, digits, `_`, `-` and `/`.")
+    return name
+
+
+def _checked_renames(given: Mapping[str, str]) -> dict[str, str]:
+    renames = {folded(_tag_name(old)): _tag_name(new) for old, new in given.items()}
+    for old, new in renames.items():
+        if folded(new) != old and folded(new) in renames:
+            raise StilltrueError(f"`{new}` is both a new name and an old one. Rename in two runs.")
+    return renames
+
+
+def _checked_statuses(given: Mapping[str, str]) -> dict[str, str]:
+    for status in given.values():
+        if status.lower() not in STATUSES:
+            raise StilltrueError(f"`{status}` is not a status. Choose from {', '.join(STATUSES)}.")
+    return {folded(_tag_name(tag)): status.lower() for tag, status in given.items()}
+
+
+class _Retagger:
+    def __init__(
+        self, projects: Projects, renames: dict[str, str], statuses: dict[str, str], steps: Collection[str]
+    ) -> None:
+        self._projects, self._renames, self._statuses, self._steps = projects, renames, statuses, steps
+        self._new_names: dict[str, str] = {}
+        self.made: Counter[str] = Counter()
+        self.skipped: list[Skipped] = []
+
+    def change(self, note: Note) -> Change | None:
+        if note.problem:
+            self.skipped.append(Skipped(*note.problem))
+            return None
+        in_body = body_tags(note)
+        names = [*note.tags, *(tag.name for tag in in_body)]
+        status, dropped = self._status(note, in_body)
+        own = self._missing_project(note, names)
+        renamed = {
+            tag: new
+            for tag in in_body
+            if tag not in dropped and (new := self._new_name(tag.name)) != tag.name
+        }
+        try:
+            edits = self._property_edits(note, status, own)
+            text = splice(retagged_body(note.text, renamed, dropped), edits)
+        except TextError as error:
+            self.skipped.append(Skipped(note.path, error.line, str(error)))
+            return None
+        if text == note.text:
+            return None
+        self.made.update({f"#{name} -> #{new}" for name in names if (new := self._new_name(name)) != name})
+        self.made.update(filter(None, [own and f"#{own} added", status and f"status: {status}"]))
+        return Change(note.path, note.data, text.encode())
+
+    def _property_edits(self, note: Note, status: str | None, own: str | None) -> dict[KeyPath, Any]:
+        # A note's first project tag names its project, so its own takes the place of any other.
+        first = next((tag for tag in note.tags if self._new_name(tag).lower().startswith(PREFIX)), None)
+
+        def retag(tag: str) -> str | None:
+            if status and self._status_of(tag):
+                return None
+            return own if own and tag == first else self._new_name(tag)
+
+        added = [self._new_name(first) if first else own] if own else []
+        edits = property_edits(note, retag, added)
+        if status and note.word("status").lower() != status:
+            edits[note.key("status"),] = status
+        return edits
+
+    def _new_name(self, tag: str) -> str:
+        if tag not in self._new_names:
+            new = self._renamed(tag)
+            self._new_names[tag] = self._projects.merged(new) if "merge" in self._steps else new
+        return self._new_names[tag]
+
+    def _renamed(self, tag: str) -> str:
+        """Nested tags follow their parent, as in Obsidian."""
+        steps = tag.split("/")
+        for depth in range(len(steps), 0, -1):
+            old = folded("/".join(steps[:depth]))
+            if new := self._renames.get(old):
+                is_done = folded(new) != old and f"{folded(tag)}/".startswith(f"{folded(new)}/")
+                is_inside_itself = folded(new).startswith(f"{old}/")
+                return tag if is_done and is_inside_itself else "/".join([new, *steps[depth:]])
+        return tag
+
+    def _missing_project(self, note: Note, names: list[str]) -> str | None:
+        if "add" not in self._steps or any(self._renamed(tag).lower().startswith(PREFIX) for tag in names):
+            return None
+        own = self._projects.tag_of(note)
+        return None if own in [self._new_name(tag) for tag in note.tags] else own
+
+    def _status_of(self, tag: str) -> str | None:
+        return self._statuses.get(folded(tag)) or self._statuses.get(folded(self._renamed(tag)))
+
+    def _status(self, note: Note, in_body: list[Tag]) -> tuple[str | None, list[Tag]]:
+        """The status that the note's tags give it, and the tags in its body that say so."""
+        for name in dict.fromkeys([*note.tags, *(tag.name for tag in in_body)]):
+            if "status" in self._steps and folded(name).startswith("status/") and not self._status_of(name):
+                self._skip(note, 1, f"#{name} is no known status. Give it one with --status {name} STATUS")
+        dropped = []
+        for tag in (tag for tag in in_body if self._status_of(tag.name)):
+            if stands_alone(note.text, tag):
+                dropped.append(tag)
+            else:
+                line = note.text.count("\n", 0, tag.start) + 1
+                self._skip(note, line, f"#{tag.name} stands among other text, and may not mean the note")
+        names = (*note.tags, *(tag.name for tag in dropped))
+        wanted = sorted({status for name in names if (status := self._status_of(name))})
+        if not wanted:
+            return None, []
+        if len(wanted) > 1:
+            self._skip(note, 1, "its tags give it several statuses. Keep one", tuple(wanted))
+        elif note.get("stale_reason"):
+            self._skip(note, 1, "it waits in the review queue, so its status stays. Review it first")
+        elif note.status not in (wanted[0], "active"):
+            self._skip(note, 1, "its tag and its `status` disagree. Keep one", (wanted[0], note.status))
+        else:
+            return wanted[0], dropped
+        return None, []
+
+    def _skip(self, note: Note, line: int, reason: str, candidates: tuple[str, ...] = ()) -> None:
+        self.skipped.append(Skipped(note.path, line, reason, candidates))

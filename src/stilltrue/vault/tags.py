@@ -1,0 +1,40 @@
+"""A note's tags, and where each stands."""
+
+import re
+from typing import NamedTuple
+
+from stilltrue.vault import inline
+from stilltrue.vault.markdown import prose
+from stilltrue.vault.note import Note
+
+# Anything but spaces and punctuation, so letters of any script and emoji too.
+_LETTERS = r"""[^\s\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]++"""
+_NAME = re.compile(_LETTERS)
+_HINT = re.compile(r"#[^\s#]")
+_TAG_OR_LINK = re.compile(rf"{inline.WIKILINK}|\]\(<[^<>\n]*+>|(?<![^\s*~=>|\ufeff])#(?P<name>{_LETTERS})")
+_OPENS_MARKUP = re.compile(r"(?:\A|[\s|\ufeff])[*~=>]*\Z")
+
+
+class Tag(NamedTuple):
+    """`start:end` of the note's text is the name, without its `#`."""
+
+    name: str
+    start: int
+    end: int
+
+
+def is_tag_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and not name.isdecimal()
+
+
+def body_tags(note: Note) -> list[Tag]:
+    """Not those in code, math, HTML, a link's target or a URL."""
+    if not _HINT.search(note.text, note.block.body_start):
+        return []
+    return [
+        Tag(found["name"], *found.span("name"))
+        for found in _TAG_OR_LINK.finditer(prose(note))
+        if found["name"]
+        and is_tag_name(found["name"])
+        and _OPENS_MARKUP.search(note.text[max(0, found.start() - 8) : found.start()])
+    ]

@@ -1,0 +1,21 @@
+import pytest
+
+from stilltrue.vault.note import parse_note
+from stilltrue.vault.tags import body_tags
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("#a #b/c-d_e, #é日本 #😀.", ["a", "b/c-d_e", "é日本", "😀"]),
+        ("\ufeff#a\r\n> #b\n\n- **#c** ==#d==", ["a", "b", "c", "d"]),
+        ("# Heading #a\n## Other", ["a"]),
+        ("#2025 #y2025 C# a#b \\#c &#39; (#d) a=#e", ["y2025"]),
+        ("`#a` `x`#b $ #c$\n\n    #d\n\n```\n#e\n```", ["c"]),
+        ("[[N #a]] [[#b]] [t](#c) [t](<n #d>) https://x.test/#e", []),
+        ("---\na: 1 #b\n---\n", []),
+    ],
+)
+def test_body_tags(text, names):
+    tags = body_tags(parse_note("n.md", text.encode()))
+    assert [tag.name for tag in tags] == [text[tag.start : tag.end] for tag in tags] == names

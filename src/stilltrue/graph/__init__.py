@@ -1,0 +1,1 @@
+"""Notes and code as one graph, and the questions that it answers."""

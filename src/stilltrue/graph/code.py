@@ -1,0 +1,168 @@
+"""The code that anchors mean: one node for a symbol, however each anchor spells it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from stilltrue.codebase import prefixes, spelling
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.notation import read
+from stilltrue.codebase.repo import Repo
+from stilltrue.codebase.repos import Repos
+from stilltrue.codebase.sighting import identity_of
+from stilltrue.codebase.snapshot import Snapshot
+from stilltrue.codebase.symbols import Symbol
+from stilltrue.config import repo_key
+from stilltrue.errors import TextError
+from stilltrue.git import GitError
+from stilltrue.graph.index import Anchoring, Index
+from stilltrue.vault.anchors import Anchor
+
+
+class Code(NamedTuple):
+    """A symbol, a file or a folder."""
+
+    repo: str
+    path: str
+    symbol: str | None = None
+    parts: tuple[str, ...] = ()  # the symbol's owners, then its own name
+
+    def __str__(self) -> str:
+        return str(Anchor(self.repo, self.path, self.symbol))
+
+    def contains(self, other: "Code") -> bool:
+        if self.repo != other.repo or self == other:
+            return False
+        if self.path != other.path:
+            return not self.symbol and (self.path == "." or other.path.startswith(f"{self.path}/"))
+        return len(self.parts) < len(other.parts) and other.parts[: len(self.parts)] == self.parts
+
+    def as_json(self) -> dict[str, Any]:
+        return {"repo": self.repo, "path": self.path, "symbol": self.symbol}
+
+
+class CodeMap:
+    """Reads the working tree, which is what the person sees and needs no git, then the judged branch."""
+
+    def __init__(self, index: Index, repos: Repos) -> None:
+        self.index, self.repos = index, repos
+        self.anchored_paths = cache(index.anchored_paths)
+        self._names: dict[str, str] = {}
+        self._files: dict[tuple[str, str], list[tuple[Code, Anchoring]]] = {}
+
+    def repo_name(self, written: str) -> str:
+        key = repo_key(written)
+        if key not in self._names:
+            repo = self.repos.get(written)
+            spellings = () if repo else (found.anchor.repo for found in self.index.anchors_into(key))
+            self._names[key] = repo.name if repo else min(spellings, default=written)
+        return self._names[key]
+
+    def anchored(self, repo: str, path: str) -> list[tuple[Code, Anchoring]]:
+        """The anchors on exactly this file or folder, each with the code that it means."""
+        key = repo_key(repo), path
+        if key not in self._files:
+            found = self.index.anchors_on(repo, path)
+            codes = self._unified(self.repo_name(repo), path, [each.anchor for each in found])
+            self._files[key] = list(zip(codes, found, strict=True))
+        return self._files[key]
+
+    def around(self, code: Code) -> list[tuple[Code, Anchoring]]:
+        """The anchors on this code, on what contains it and on what it contains."""
+        paths = sorted({found.anchor.path for found in self.index.anchors_into(code.repo, code.path)})
+        pairs = (pair for path in paths for pair in self.anchored(code.repo, path))
+        return [(other, found) for other, found in pairs if other == code or _nested(code, other)]
+
+    def of(self, anchor: Anchor) -> Code:
+        return next(code for code, found in self.anchored(anchor.repo, anchor.path) if found.anchor == anchor)
+
+    def named(self, repo: str, path: str, name: str) -> list[Code]:
+        """What a spelling may mean in a file: by its code, else by the anchors into it."""
+        repo = self.repo_name(repo)
+        for symbols in self._outlines(repo, path):
+            if matches := spelling.resolve(name, path, symbols):
+                return [Code(repo, path, symbol.name, symbol.parts) for symbol in matches]
+        known = sorted({code for code, _ in self.anchored(repo, path) if code.symbol})
+        return _meant(_as_spelled(repo, path, name), known)
+
+    def _outlines(self, repo: str, path: str) -> Iterator[Sequence[Symbol]]:
+        found = self.repos.get(repo)
+        for snapshot in _snapshots(found) if found and language_of(path) else ():
+            with suppress(TextError, GitError):
+                if source := snapshot.source(path):
+                    yield source.outline.symbols
+
+    def _unified(self, repo: str, path: str, anchors: list[Anchor]) -> list[Code]:
+        codes = [self._in_source(repo, anchor) if anchor.symbol else Code(repo, path) for anchor in anchors]
+        if None not in codes:
+            return list(filter(None, codes))
+        # The code is gone, or not on this machine. Pins still tell which anchors mean the same, and a short
+        # spelling joins the one fuller spelling that it fits.
+        known = {code for code in codes if code and code.symbol}
+        pinned = {_identity(anchor): code for anchor, code in zip(anchors, codes, strict=True) if code}
+        spelled = [(_as_spelled(repo, path, anchor.symbol or ""), at) for at, anchor in enumerate(anchors)]
+        for code, at in sorted(spelled, key=lambda pair: (-len(pair[0].parts), -len(str(pair[0])), pair[0])):
+            if codes[at] is None:
+                identity = _identity(anchors[at])
+                taken = {other for key, other in pinned.items() if identity and key and key != identity}
+                fitting = _meant(code, sorted(known - taken))
+                same = (identity and pinned.get(identity)) or (fitting[0] if len(fitting) == 1 else code)
+                codes[at] = pinned[identity] = same
+                known.add(same)
+        return list(filter(None, codes))
+
+    def _in_source(self, repo: str, anchor: Anchor) -> Code | None:
+        identity = _identity(anchor)
+        for symbols in self._outlines(repo, anchor.path):
+            matches = spelling.resolve(anchor.symbol or "", anchor.path, symbols)
+            if identity:  # the pinned symbol, even if its spelling has come to mean others
+                namesakes = (symbol for symbol in symbols if symbol.parts[-1] in (anchor.symbol or ""))
+                pinned = next(
+                    (s for each in (matches, namesakes) for s in each if identity_of(s) == identity), None
+                )
+                matches = [pinned] if pinned else matches
+            if len(matches) == 1:
+                return Code(repo, anchor.path, matches[0].name, matches[0].parts)
+        return None
+
+
+def _nested(one: Code, other: Code) -> bool:
+    return one.contains(other) or other.contains(one)
+
+
+def _snapshots(repo: Repo) -> Iterator[Snapshot]:
+    if repo.worktree:
+        yield repo.worktree
+    with suppress(TextError, GitError):
+        yield repo.judged
+
+
+def _identity(anchor: Anchor) -> str | None:
+    stamp = anchor.pin or anchor.pending
+    is_of_symbol = stamp and stamp.check == anchor.check and stamp.identity != identity_of(None)
+    return stamp.identity if stamp and is_of_symbol else None
+
+
+def _as_spelled(repo: str, path: str, name: str) -> Code:
+    """A symbol known only by a spelling: without its module prefix, and written as its language would."""
+    try:
+        written = read(name)
+    except TextError:
+        return Code(repo, path, name, (name,))
+    names, start = written.names, written.namespaces
+    if start is None:
+        lengths = range(len(names) - 1, 0, -1)
+        start = next((n for n in lengths if names[n - 1].islower() and prefixes.fits(names[:n], path)), 0)
+    parts = names[start:]
+    separator = "::" if language_of(path) in ("rust", "c") else "."
+    if written.trait and len(parts) > 1:
+        return Code(repo, path, f"<{'::'.join(parts[:-1])} as {written.trait}>::{parts[-1]}", parts)
+    return Code(repo, path, separator.join(parts), parts)
+
+
+def _meant(spelled: Code, known: list[Code]) -> list[Code]:
+    if spelled in known:
+        return [spelled]
+    has_trait = (spelled.symbol or "").startswith("<")
+    return [] if has_trait else [code for code in known if code.parts[-len(spelled.parts) :] == spelled.parts]

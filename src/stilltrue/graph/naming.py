@@ -1,0 +1,175 @@
+"""Which note or which code a person means."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from stilltrue.codebase.notation import MAX_SPELLING_LENGTH
+from stilltrue.codebase.repo import Repo
+from stilltrue.codebase.repos import Repos
+from stilltrue.codebase.search import search
+from stilltrue.codebase.spelling import own_name
+from stilltrue.config import repo_key
+from stilltrue.errors import StilltrueError, TextError, listed
+from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.index import Index
+from stilltrue.vault.anchors import normal_path
+from stilltrue.vault.vault import folded
+
+_REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
+_LINE = re.compile(r"(.+?)((?::L?|#L)\d{1,9}(?:[-:]L?\d+)?)")
+
+
+def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
+    """The checkout around a folder, standing for its name from now on.
+
+    A clone in a folder of another name, as CI makes them, takes the name of its remote.
+    """
+    repo = repos.around(folder)
+    if repo and not index.has_anchors_into(repo.name):
+        names = (re.split("[/:]", url.rstrip("/"))[-1].removesuffix(".git") for url in repo.remotes.values())
+        repo.name = next(filter(index.has_anchors_into, names), repo.name)
+        repo.config = index.vault.config.repo(repo.name)
+    if repo:
+        repos.prefer(repo)
+    return repo
+
+
+def find_node(codes: CodeMap, name: str, folder: Path) -> str | Code:
+    """A note's path, or else code."""
+    if path := _find_note(codes.index, name):
+        return path
+    if found := find_code(codes, name, folder):
+        return _only(name, found)
+    try:
+        return _in_graph(codes.index, codes.index.vault.find_note(name).path)
+    except StilltrueError as error:
+        raise StilltrueError(
+            str(error).replace("There is no note", "There is no symbol or note", 1)
+        ) from error
+
+
+def _find_note(index: Index, name: str) -> str | None:
+    """Spares the vault's own search, which reads every note before it gives up."""
+    bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")
+    ending = "/" + folded(bare).rpartition("/")[2].removesuffix(".md") + ".md"
+    titled = index.titled(bare)
+    if any(folded(f"/{path}").endswith(ending) for path in index.vault.note_paths) or len(titled) > 1:
+        try:
+            path = index.vault.find_note(name).path
+        except StilltrueError:
+            if "/" in bare or ":" in bare:
+                return None  # a Markdown file of a repo, perhaps
+            raise
+        return _in_graph(index, path)
+    return titled[0] if titled else None
+
+
+def _in_graph(index: Index, path: str) -> str:
+    if path not in index:
+        raise StilltrueError(
+            f"{path} is no part of the graph: it is a template, excluded, or written by stilltrue. "
+            "Name another note."
+        )
+    return path
+
+
+def _only(name: str, found: list[Code]) -> Code:
+    if len(found) > 1:
+        raise StilltrueError(f"`{name}` is ambiguous. Give one of:{listed(map(str, found))}")
+    return found[0]
+
+
+def find_code(codes: CodeMap, reference: str, folder: Path) -> list[Code]:
+    """Every meaning of `[repo:]path[::Symbol]`, `path:LINE` or a symbol, from the likeliest place only."""
+    reference = reference.strip()
+    if not reference or not reference.isprintable() or len(reference) > MAX_SPELLING_LENGTH:
+        return []
+    if prefix := _REPO.fullmatch(reference):
+        repo_here(codes.index, codes.repos, folder)
+        if codes.repos.get(prefix[1]) or codes.index.has_anchors_into(prefix[1]):
+            return _in_repos(codes, [prefix[1]], prefix[2] or ".")
+    written, separator, name = reference.partition("::")
+    line = _LINE.fullmatch(written)
+    written, rest = (line[1], line[2]) if line else (written, separator + name)
+    file = _on_disk(folder, written)
+    is_path = os.path.lexists(file) or written.startswith(("/", "~/", "../"))
+    here = repo_here(codes.index, codes.repos, file if is_path and not os.path.islink(file) else folder)  # noqa: PTH114
+    if here and file.is_relative_to(here.root.resolve()):
+        path = normal_path(file.relative_to(here.root.resolve()).as_posix())
+        # `queue::Queue` is a symbol even beside a folder named `queue`.
+        if _exists(codes, here.name, path) and not (name and os.path.isdir(file)):  # noqa: PTH112
+            return _in_file(codes, here.name, path, rest)
+    everywhere = {repo for repo, _ in codes.anchored_paths()}
+    everywhere |= {repo_key(repo.name) for repo in codes.repos.all}
+    if here and (found := _in_repos(codes, [here.name], reference)):
+        return found
+    # A path that this repo lacks is a slip, not a question about another repo's file of that name.
+    if here and codes.index.has_anchors_into(here.name) and "/" in written:
+        return []
+    return _in_repos(codes, sorted(everywhere), reference)
+
+
+def _on_disk(folder: Path, written: str) -> Path:
+    """With links followed, except one that is itself the file: a repo may track that."""
+    file = os.path.normpath(folder / os.path.expanduser(written.replace("\\", "/")))  # noqa: PTH111
+    parent, name = (file, "") if os.path.isdir(file) else os.path.split(file)  # noqa: PTH112
+    return Path(os.path.realpath(parent), name)
+
+
+def _exists(codes: CodeMap, repo: str, path: str) -> bool:
+    found = codes.repos.get(repo)
+    if path.startswith(("/", "../")) or path == "..":
+        return False
+    if found and found.worktree and found.worktree.entry(path):
+        return True
+    anchors = codes.index.anchors_into(repo, path)
+    return any(f"{each.anchor.path}/".startswith(f"{path}/") or path == "." for each in anchors)
+
+
+def _in_repos(codes: CodeMap, repos: list[str], reference: str) -> list[Code]:
+    for look in (_by_path, _among_anchors, _in_source):
+        if found := sorted({code for repo in repos for code in look(codes, repo, reference)}, key=str):
+            return found
+    return []
+
+
+def _by_path(codes: CodeMap, repo: str, reference: str) -> list[Code]:
+    written, separator, name = reference.partition("::")
+    path = normal_path(written)
+    if not _exists(codes, repo, path) or (name and "." not in path and "/" not in path):
+        return []
+    return _in_file(codes, repo, path, separator + name)
+
+
+def _in_file(codes: CodeMap, repo: str, path: str, rest: str) -> list[Code]:
+    """`rest` is nothing, `::Symbol` or `:LINE`."""
+    if rest in ("", "::"):
+        return [Code(codes.repo_name(repo), path)]
+    if rest.startswith("::"):
+        return codes.named(repo, path, rest[2:])
+    return list(_in_source(codes, repo, path + rest)) or [Code(codes.repo_name(repo), path)]
+
+
+def _among_anchors(codes: CodeMap, repo: str, reference: str) -> Iterator[Code]:
+    written, _, name = reference.partition("::")
+    for key, path in codes.anchored_paths():
+        if key == repo_key(repo) and path.endswith(f"/{written}"):
+            yield from _in_file(codes, repo, path, f"::{name}")
+    with suppress(TextError):
+        for key, path in codes.anchored_paths(own_name(reference)):
+            if key == repo_key(repo):
+                anchored = {code for code, _ in codes.anchored(repo, path)}
+                yield from anchored.intersection(codes.named(repo, path, reference))
+
+
+def _in_source(codes: CodeMap, name: str, reference: str) -> Iterator[Code]:
+    repo = codes.repos.get(name)
+    with suppress(TextError, OSError, ValueError):
+        for found in search(repo, reference) if repo else ():
+            symbol = found.symbol
+            yield Code(
+                codes.repo_name(name), found.path, symbol and symbol.name, symbol.parts if symbol else ()
+            )

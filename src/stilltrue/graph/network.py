@@ -1,0 +1,85 @@
+"""The graph itself. Edges are found node by node, so a question reads only the code that it comes near."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stilltrue.codebase.repos import Repos
+from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.index import Card, Index
+from stilltrue.graph.naming import find_node
+from stilltrue.graph.parts import LINKS_TO
+
+Node = Card | Code
+ANCHORS, CONTAINS = "anchors", "contains"
+
+
+def node_id(node: Node) -> str:
+    """As the commands take it: a note's path, or `repo:path::Symbol`."""
+    return node.path if isinstance(node, Card) else str(node)
+
+
+def node_json(node: Node) -> dict[str, Any]:
+    return {"id": node_id(node), "kind": "note" if isinstance(node, Card) else "code", **node.as_json()}
+
+
+class Edge(NamedTuple):
+    source: Node
+    relation: str
+    target: Node
+
+    def other(self, node: Node) -> Node:
+        return self.target if node == self.source else self.source
+
+    def as_json(self) -> dict[str, Any]:
+        return {"source": node_id(self.source), "relation": self.relation, "target": node_id(self.target)}
+
+
+class Network:
+    def __init__(self, index: Index, repos: Repos) -> None:
+        self.index, self.codes = index, CodeMap(index, repos)
+        self._asked: list[Code] = []
+
+    def find(self, name: str, folder: Path | None = None) -> Node:
+        """Code that is asked about joins the graph even if no note anchors it."""
+        found = find_node(self.codes, name, folder or Path.cwd())
+        if isinstance(found, str):
+            return self.index.card(found)
+        self._asked.append(found)
+        return found
+
+    def edges(self, node: Node) -> list[Edge]:
+        """Both ways, the most telling first."""
+        found = {*self.outgoing(node), *self._incoming(node)}
+
+        def order(edge: Edge) -> tuple[object, ...]:
+            other = edge.other(node)
+            weak = edge.relation in (LINKS_TO, CONTAINS)
+            is_retired = isinstance(other, Card) and other.is_retired
+            return weak, edge.source != node, edge.relation, is_retired, node_id(other)
+
+        return sorted(found, key=order)
+
+    def outgoing(self, node: Node) -> Iterator[Edge]:
+        index = self.index
+        if isinstance(node, Card):
+            yield from (
+                Edge(node, link.relation, index.card(link.target)) for link in index.links_from(node.path)
+            )
+            yield from (Edge(node, ANCHORS, self.codes.of(anchor)) for anchor in index.anchors_of(node.path))
+        else:
+            yield from (Edge(node, CONTAINS, other) for other in self._near(node) if node.contains(other))
+
+    def _incoming(self, node: Node) -> Iterator[Edge]:
+        index = self.index
+        if isinstance(node, Card):
+            yield from (
+                Edge(index.card(link.source), link.relation, node) for link in index.links_to(node.path)
+            )
+        else:
+            anchored = self.codes.anchored(node.repo, node.path)
+            yield from (Edge(found.note, ANCHORS, node) for code, found in anchored if code == node)
+            yield from (Edge(other, CONTAINS, node) for other in self._near(node) if other.contains(node))
+
+    def _near(self, code: Code) -> list[Code]:
+        return [*(other for other, _ in self.codes.around(code)), *self._asked]

@@ -1,0 +1,173 @@
+"""SQLite databases that follow the notes on disk, and that cannot be seen damaged or half written.
+
+A database is read whole, checked against the checksum at its end, used in memory and replaced by a rename.
+SQLite's own checks miss damage inside a row, and this way needs no lock either.
+"""
+
+import os
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from stilltrue.cache import cache_folder, code_revision, digest
+from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note, unreadable_note
+from stilltrue.vault.vault import Vault
+
+# A file's times may tick as slowly as this, so a second edit within it can leave them as they were.
+SETTLING_NS = 2_100_000_000
+_ABANDONED_SECONDS = 30 * 24 * 3600
+_CHECKSUM_BYTES = 4
+_FILES = "CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB, stamp TEXT, content TEXT);"
+
+
+class Part(NamedTuple):
+    """One database. They are apart so that a question pays only for what it reads."""
+
+    name: str
+    schema: str
+    forget: tuple[str, ...]  # statements that take a file's id
+    add: Callable[[sqlite3.Connection, int, Note], None]
+
+
+def stored(text: str) -> bytes:
+    """File names and YAML escapes can hold what SQLite refuses as text."""
+    return text.encode(errors="surrogatepass")
+
+
+def restored(data: bytes) -> str:
+    return data.decode(errors="surrogatepass")
+
+
+class Store:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self.stamps = _stamps(vault)  # taken before any file is read
+        self._notes: dict[str, Note] = {}
+
+    def note(self, path: str) -> Note:
+        # Not the vault's own copy, which may have been read before the stamp was taken.
+        if path not in self._notes:
+            data = self._read(path)
+            self._notes[path] = data if isinstance(data, Note) else parse_note(path, data, self._vault.cache)
+        return self._notes[path]
+
+    def _read(self, path: str) -> bytes | Note:
+        try:
+            return self._vault.read(path, MAX_NOTE_BYTES + 1) or b""
+        except OSError as error:
+            self.stamps[path] = ""
+            return unreadable_note(path, f"the note cannot be read: {error.strerror}. Check its permissions")
+
+    def open(self, part: Part) -> sqlite3.Connection:
+        root = str(self._vault.root)
+        file = cache_folder() / "graph" / f"{digest(root, digits=16)}-{part.name}.sqlite"
+        seal = stored(f"{root} {part.name} {_revision()}")
+        database = sqlite3.connect(":memory:", check_same_thread=False)
+        if image := _load(file, seal):
+            database.deserialize(image)
+        else:
+            database.executescript(_FILES + part.schema)
+        with database:
+            self._refresh(database, part)
+        if database.total_changes:
+            _save(file, seal, database.serialize())
+        return database
+
+    def _refresh(self, database: sqlite3.Connection, part: Part) -> None:
+        known = {
+            restored(row[0]): row for row in database.execute("SELECT path, id, stamp, content FROM files")
+        }
+
+        def forget(number: int) -> None:
+            for statement in (*part.forget, "DELETE FROM files WHERE id = ?"):
+                database.execute(statement, (number,))
+
+        for path in known.keys() - self.stamps.keys():
+            forget(known[path][1])
+        for path, stamp in self.stamps.items():
+            row = known.get(path)
+            if row and stamp and row[2] == stamp:
+                continue
+            if row and row[3] == self._content(path):
+                if row[2] != self.stamps[path]:
+                    database.execute("UPDATE files SET stamp = ? WHERE id = ?", (self.stamps[path], row[1]))
+                continue
+            if row:
+                forget(row[1])
+            note = self.note(path)
+            values = (stored(path), self.stamps[path], _content_of(note))
+            added = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", values)
+            part.add(database, added.lastrowid or 0, note)
+
+    def _content(self, path: str) -> str:
+        return _content_of(self._notes.get(path) or self._read(path))
+
+
+def _content_of(note: bytes | Note) -> str:
+    if isinstance(note, bytes):
+        return digest(note)
+    return digest(note.data or str(note.problem or ""))
+
+
+def _stamps(vault: Vault) -> dict[str, str]:
+    """What any edit changes, or "" for a file too fresh to tell. No program can set a ctime back."""
+    stamps, settled, root = {}, time.time_ns() - SETTLING_NS, f"{vault.root}/"
+    for path in vault.managed_paths:
+        try:
+            stat = os.stat(root + path)  # noqa: PTH116
+        except FileNotFoundError:
+            continue
+        except OSError:
+            stamps[path] = ""
+            continue
+        stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+        stamps[path] = stamp if stat.st_ctime_ns < settled else ""
+    return stamps
+
+
+@cache
+def _revision() -> str:
+    package = Path(__file__).parents[1]
+    folders = (package / "graph", package / "vault")
+    sources = [entry.path for folder in folders for entry in os.scandir(folder) if entry.name.endswith(".py")]
+    others = (str(package / name) for name in ("config.py", "reconcile/callout.py"))
+    return f"{code_revision(*sorted(sources), *others)} {sqlite3.sqlite_version}"
+
+
+def _checksum(seal: bytes, image: bytes | memoryview) -> bytes:
+    return zlib.crc32(image, zlib.crc32(seal)).to_bytes(_CHECKSUM_BYTES)
+
+
+def _load(file: Path, seal: bytes) -> memoryview | None:
+    try:
+        data = memoryview(file.read_bytes())
+    except OSError:
+        return None
+    image = data[:-_CHECKSUM_BYTES]
+    return image if data[-_CHECKSUM_BYTES:] == _checksum(seal, image) else None
+
+
+def _save(file: Path, seal: bytes, image: bytes) -> None:
+    draft = file.with_suffix(f".{os.urandom(6).hex()}.tmp")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with draft.open("wb") as output:
+            output.writelines((image, _checksum(seal, image)))
+        draft.replace(file)
+        _sweep(file.parent)
+    except OSError:  # full or read-only: the next run does the work again
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of killed runs, and the databases of vaults that are no longer used."""
+    now = time.time()
+    for file in folder.iterdir():
+        if now - file.stat().st_mtime > (3600 if file.suffix == ".tmp" else _ABANDONED_SECONDS):
+            file.unlink()

@@ -1,0 +1,88 @@
+"""The anchors whose code a diff changes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from stilltrue.codebase.diffs import Diff
+from stilltrue.codebase.repo import Repo
+from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, recognise
+from stilltrue.codebase.snapshot import Snapshot
+from stilltrue.errors import TextError
+from stilltrue.git import GitError
+from stilltrue.graph.index import Card, Index
+from stilltrue.reconcile.compare import compare
+from stilltrue.reconcile.evidence import what_changed
+from stilltrue.reconcile.findings import OK, UNCHECKED, WORST_FIRST, Finding, stamp_of
+from stilltrue.vault.anchors import Anchor, normal_path
+
+ADDED = "added"
+
+
+class Touch(NamedTuple):
+    anchor: Anchor
+    verdict: str  # one of `check`, or "added" where the diff brings the code that the anchor names
+    detail: str
+    path: str  # where the code is after the diff, or was before it
+    line: int = 1
+    reviewed: bool = False  # the note has already been accepted for the code as the diff leaves it
+
+    @property
+    def needs_review(self) -> bool:
+        return self.verdict in WORST_FIRST and not self.reviewed
+
+    def as_json(self) -> dict[str, Any]:
+        anchor = self.anchor
+        place = {"repo": anchor.repo, "path": anchor.path, "symbol": anchor.symbol}
+        return {**place, "verdict": self.verdict, "detail": self.detail, "reviewed": self.reviewed}
+
+
+def touches(index: Index, repo: Repo, diff: Diff) -> Iterator[tuple[Card, Touch]]:
+    """Of live notes. Comments and formatting touch nothing, nor does what an anchor does not watch."""
+    changed = set()
+    for path in map(normal_path, diff.head.differences(diff.base)):
+        changed |= {".", path, *(path[:at] for at, letter in enumerate(path) if letter == "/")}
+    for note, anchor in index.anchors_into(repo.name, retired=False):
+        if anchor.path in changed and anchor.watch != "none" and (touch := _touch(anchor, repo, diff)):
+            yield note, touch
+
+
+def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
+    try:
+        before = _sighted(diff.base, anchor)
+        if before is None:
+            now = _sighted(diff.head, anchor)
+            return now and Touch(anchor, ADDED, "added", now.path, _line(now))
+        at_base = anchor._replace(pin=stamp_of(anchor, before, diff.base.commit), pending=None, seen=None)
+        finding = compare(at_base, repo, diff.head)
+    except (AmbiguousError, TextError, GitError) as error:
+        return Touch(anchor, UNCHECKED, str(error), anchor.path)
+    if finding.verdict == OK:
+        return None
+    place = finding.now or before
+    reviewed = finding.fails and _is_reviewed(anchor, finding, repo, diff)
+    return Touch(anchor, finding.verdict, what_changed(finding), place.path, _line(place), reviewed)
+
+
+def _sighted(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
+    stamp = anchor.pin or anchor.pending
+    pinned = (
+        stamp
+        and stamp.check == anchor.check
+        and recognise(snapshot, anchor.path, anchor.symbol, stamp.identity)
+    )
+    return pinned or locate(snapshot, anchor.path, anchor.symbol)
+
+
+def _is_reviewed(anchor: Anchor, finding: Finding, repo: Repo, diff: Diff) -> bool:
+    if anchor.pending and finding.is_described_by(anchor.pending):
+        return True
+    with suppress(AmbiguousError, TextError, GitError):
+        return bool(
+            anchor.pin and anchor.pin.check == anchor.check and compare(anchor, repo, diff.head).holds
+        )
+    return False
+
+
+def _line(code: Sighting) -> int:
+    return code.symbol.spans[0][0] if code.symbol else 1

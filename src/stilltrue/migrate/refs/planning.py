@@ -1,0 +1,145 @@
+"""The plan of `migrate refs`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from stilltrue.changes.plan import Change, contents
+from stilltrue.codebase.repos import Repos
+from stilltrue.errors import StilltrueError, TextError, counted, listed
+from stilltrue.git import GitError, checkout_around
+from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.refs.anchoring import new_anchors
+from stilltrue.migrate.refs.clues import read_clues
+from stilltrue.migrate.refs.dating import Moment, date_citations
+from stilltrue.migrate.refs.places import Places
+from stilltrue.migrate.refs.resolving import NoteResolver, Resolved
+from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
+from stilltrue.migrate.refs.timeline import Timeline, file_name
+from stilltrue.migrate.refs.versions import Reference
+from stilltrue.reconcile.judge import Progress, judge_notes, no_progress
+from stilltrue.vault.anchors import WATCH_LEVELS, append_edits
+from stilltrue.vault.projects import Projects
+from stilltrue.vault.splice import splice
+from stilltrue.vault.vault import Vault
+
+
+def plan_refs(
+    vault: Vault,
+    repos: Repos,
+    *,
+    projects: Sequence[str] = (),
+    watch: str = "body",
+    include_history: bool = False,
+    include_anchored: bool = False,
+    progress: Progress = no_progress,
+) -> Migration:
+    """Add a pinned anchor for each reference in prose whose code can be told. The prose stays as it is."""
+    if watch not in WATCH_LEVELS:
+        raise StilltrueError(f"`watch` is `{watch}`. Use one of {', '.join(WATCH_LEVELS)}.")
+    known_projects = Projects(vault.managed_notes())
+    selection = select(vault, known_projects, projects, include_history, include_anchored)
+    moments = date_citations(vault, selection.cited)
+    places, warnings = _places(vault, repos, known_projects, selection, moments)
+    changes, skipped, added = [], list(selection.skipped), 0
+    rows: list[dict[str, Any]] = []
+    for path in progress(list(selection.cited), "Reading references"):
+        note, cited = vault.note(path), selection.cited[path]
+        references = list(map(Reference, cited, read_clues(note, cited), moments[path]))
+        outcomes = list(map(NoteResolver(note, references, places).resolve, references))
+        skipped += [outcome for outcome in outcomes if isinstance(outcome, Skipped)]
+        resolved = [outcome for outcome in outcomes if isinstance(outcome, Resolved)]
+        if anchors := new_anchors(note, resolved, repos, watch):
+            try:
+                changes.append(
+                    Change(path, note.data, splice(note.text, append_edits(note, anchors)).encode())
+                )
+            except TextError as error:
+                skipped.append(Skipped(*error.at(path)))
+                continue
+            added += len(anchors)
+            rows += [_row(path, each) for each in resolved]
+    stale = _going_stale(vault, repos, changes, progress)
+    if undated := sum(row["dated_by"] == "import" for row in rows):
+        warnings.append(
+            f"{counted(undated, 'reference')} came with an import of notes, and "
+            f"{'is' if undated == 1 else 'are'} read as of that commit. An older note needs a `date`."
+        )
+    message = f"stilltrue: add {counted(added, 'anchor')} to {counted(len(changes), 'note')} from their prose"
+    return Migration(
+        message,
+        tuple(changes),
+        summary=_summary(selection, len(rows), added, len(changes), len(stale)),
+        warnings=tuple(warnings),
+        skipped=tuple(sorted(skipped, key=lambda item: item[:2])),
+        details={"references": rows, "would_go_stale": stale, "left_out": selection.left_out},
+    )
+
+
+def _places(
+    vault: Vault, repos: Repos, projects: Projects, selection: Selection, moments: dict[str, list[Moment]]
+) -> tuple[Places, list[str]]:
+    """With a warning for each repo that cannot be read."""
+    names = {file_name(citation.file) for cited in selection.cited.values() for citation in cited}
+    spans = {moment.span for each in moments.values() for moment in each}
+    since = None if None in spans else min((span[0] for span in spans if span), default=None)
+    top = checkout_around(vault.root)
+    around = repos.around(vault.root)
+    timelines, warnings = [], []
+    for repo in repos.all if selection.cited else ():
+        if repo is not repos.get(repo.name):
+            continue
+        holds_vault = around is not None and around.name == repo.name
+        try:
+            repo.judged  # noqa: B018
+            timelines.append(Timeline(repo, names, since, holds_vault))
+        except (TextError, GitError) as error:
+            warnings += [] if repo.root == vault.root else [f"{error}."]
+    if selection.cited and not timelines:
+        raise StilltrueError(f"No code repo is known. Pass --repos DIR.{listed(warnings)}")
+    prefix = f"{vault.root.relative_to(top).as_posix()}/".removeprefix("./") if top else ""
+    return Places(timelines, projects, vault.managed_notes(), prefix), warnings
+
+
+def _row(path: str, resolved: Resolved) -> dict[str, Any]:
+    citation, _, moment = resolved.reference
+    return {
+        "path": path,
+        "line": citation.line,
+        "text": citation.text,
+        "written": moment.day and moment.day.isoformat(),
+        "dated_by": moment.source,
+        "anchors": [
+            {
+                "repo": resolved.repo.name,
+                "path": code.path,
+                "symbol": code.symbol and code.symbol.name,
+                "commit": code.snapshot.commit,
+            }
+            for code in resolved.code
+        ],
+    }
+
+
+def _going_stale(vault: Vault, repos: Repos, changes: list[Change], progress: Progress) -> list[str]:
+    later = vault.after(contents(changes))
+    notes = [later.note(change.path) for change in changes]
+    report = judge_notes(later, repos, notes, progress=progress)
+    return [
+        judged.note.path
+        for judged in report.notes
+        if judged.note.status != "stale" and any(finding.fails for finding in judged.findings)
+    ]
+
+
+def _summary(selection: Selection, resolved: int, anchors: int, notes: int, stale: int) -> tuple[str, ...]:
+    reasons = Counter(row["reason"] for row in selection.left_out)
+    lines = [f"Left out {counted(count, 'note')}: {LEFT_OUT[reason]}." for reason, count in reasons.items()]
+    if notes:
+        total = counted(sum(map(len, selection.cited.values())), "reference")
+        lines.append(
+            f"{resolved:,} of {total} resolved: {counted(anchors, 'anchor')} in {counted(notes, 'note')}."
+        )
+        steps = " To take that in steps, use --project, or --watch signature." if stale > 1 else ""
+        lines.append(f"{counted(stale, 'note')} would go stale at the next reconcile.{steps}")
+    return tuple(lines)

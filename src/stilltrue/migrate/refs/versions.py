@@ -1,0 +1,87 @@
+"""Which version of a file a note's writer saw. The references that were written together decide together."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from stilltrue.codebase.snapshot import CommitSnapshot
+from stilltrue.migrate.refs.clues import Clues
+from stilltrue.migrate.refs.dating import Moment
+from stilltrue.migrate.refs.reading import Reading, read
+from stilltrue.migrate.refs.timeline import Timeline
+from stilltrue.vault.citations import Citation
+
+_MOST_LIKELY_VERSIONS = 30
+
+
+class Reference(NamedTuple):
+    citation: Citation
+    clues: Clues
+    moment: Moment
+
+
+def read_together(references: list[Reference], timeline: Timeline, path: str) -> list[Reading] | None:
+    """A reading for each of these references of one moment, or None if the file was not there."""
+    moment = references[0].moment
+    likely = list(islice(timeline.likely(path, moment), _MOST_LIKELY_VERSIONS + 1))
+    likely = likely or timeline.later(path, moment)[:1]
+    if not likely:
+        return None
+
+    def readings(snapshot: CommitSnapshot) -> list[Reading]:
+        return [read(citation, clues, snapshot, path) for citation, clues, _ in references]
+
+    rivals = list(map(readings, likely))
+    best = max(rivals, key=_merit)
+    if any(map(_could_do_better, references, best)):
+        other = max(map(readings, timeline.nearby(path, moment)), key=_merit, default=best)
+        if _support(other) > _support(best) and _evidence(other) > _evidence(best):
+            best, rivals = other, []
+    rivals = [rival for rival in rivals if _merit(rival) == _merit(best)]
+    has_shifted = sum(each.is_disputed for each in best) > _evidence(best)
+    checked = []
+    for index, reading in enumerate(best):
+        if reading.symbols and not (reading.is_named or reading.is_disputed):
+            others = [rival[index] for rival in rivals]
+            if has_shifted and not (reading.support or reading.heads):
+                reading = _doubted(
+                    reading, [], f"the note's other lines of {path} do not fit that day's code"
+                )
+            elif len(likely) > _MOST_LIKELY_VERSIONS or any(_disagree(reading, each) for each in others):
+                reading = _doubted(reading, others, _why_undecided(moment))
+        checked.append(reading)
+    return checked
+
+
+def _support(readings: list[Reading]) -> int:
+    return sum(reading.support for reading in readings)
+
+
+def _evidence(readings: list[Reading]) -> int:
+    return sum(reading.support + reading.heads for reading in readings)
+
+
+def _merit(readings: list[Reading]) -> tuple[int, int]:
+    return _support(readings), sum(reading.is_possible and not reading.is_disputed for reading in readings)
+
+
+def _could_do_better(reference: Reference, reading: Reading) -> bool:
+    citation, clues, _ = reference
+    has_names = bool(citation.name or clues.beside or clues.around)
+    return reading.support < has_names + sum(first < last for first, last in citation.ranges)
+
+
+def _disagree(one: Reading, other: Reading) -> bool:
+    ours, theirs = ({symbol and symbol.identity for symbol in each.symbols} for each in (one, other))
+    return bool(theirs) and ours != theirs
+
+
+def _doubted(reading: Reading, others: list[Reading], fault: str) -> Reading:
+    symbols = {symbol.name: symbol for each in (reading, *others) for symbol in each.symbols if symbol}
+    return reading._replace(symbols=(), fault=fault, candidates=tuple(symbols.values()))
+
+
+def _why_undecided(moment: Moment) -> str:
+    if not moment.days:
+        return "nothing tells when this was written, and the lines have moved. Give the note a `date`"
+    days = " and ".join(map(str, sorted(moment.days)))
+    return f"the lines held different code {'on' if len(moment.days) > 1 else 'in the course of'} {days}"

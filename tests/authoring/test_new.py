@@ -111,6 +111,10 @@ def test_the_vaults_own_template_wins(world):
     assert b"## Context" in plan_new(vault, "A", "decision").changes[0].new
 
 
+def test_a_title_in_another_encoding_is_refused(world):
+    assert "title is not UTF-8" in world.run("new", "caf\udce9", exit_code=2).stderr
+
+
 def test_a_body_takes_the_templates_place(world):
     vault = vault_of(world, {})
     assert plan_new(vault, "A", "decision", body="Text.").changes[0].new.endswith(b"\n---\nText.\n")
@@ -123,7 +127,7 @@ def test_any_title_reads_back_and_can_be_linked(tmp_path, title):
     try:
         path, _, data = plan_new(Vault(tmp_path, Cache()), title, "decision").changes[0]
     except StilltrueError as error:
-        assert "No file name" in str(error)
+        assert "No file name" in str(error) or ("\0" in title and "not UTF-8 text" in str(error))
         return
     made = parse_note(path, data)
     assert made.get("title") == " ".join(title.split())

@@ -62,6 +62,7 @@ FAULTS = [
         {f"Deploy 2026-0{month}-01.md": note(type="runbook", **FEED) for month in (1, 2)},
         "dated-fork Deploy 2026-02-01.md:1",
     ),
+    ({"a.md": "Text.\nSee `queue.rs:10`,\nand `lib.rs:3-9`.\n"}, "unanchored-reference a.md:2"),
 ]
 
 
@@ -86,6 +87,7 @@ SOUND = {
         "B.md": "## Relations\n- supersedes [[x/a|the old one]]\n",
     },
     "a draft successor": {"A.md": note(), "B.md": note(status="draft", supersedes=A)},
+    "no project": {"projects/Archive/a.md": "", "Recipes/Soup.md": "example.com:8080 at 12:30"},
     "a tag in the body": {"projects/feed/a.md": "#project/feed"},
     "a topic named as another project": {
         "a.md": note(tags="[project/api, feed, project-management]"),

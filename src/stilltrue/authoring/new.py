@@ -1,5 +1,6 @@
 """Plan a new note from its type's template."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +12,8 @@ from stilltrue.errors import StilltrueError, listed
 from stilltrue.vault.note import TYPES, Note, parse_note
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import Vault
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # Python holds an argument's stray bytes as surrogates
 
 
 class NearDuplicateError(StilltrueError):
@@ -34,6 +37,11 @@ def plan_new(
 ) -> Plan:
     """The plan's one change is the note. A `body` takes the place of the template's."""
     title = " ".join(title.split())
+    for name, text in {"title": title, "project": project, "folder": folder, "body": body}.items():
+        if _NOT_TEXT.search(text or ""):
+            raise StilltrueError(
+                f"The {name} is not UTF-8 text. Check the terminal's encoding, and retype it."
+            )
     if note_type not in TYPES:
         raise StilltrueError(f"`{note_type}` is not a type of note. Use one of {', '.join(TYPES)}.")
     if project and not project_key(project):

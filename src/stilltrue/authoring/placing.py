@@ -57,7 +57,7 @@ def usual_folder(vault: Vault, projects: Projects, project: str | None, note_typ
 
 def file_name(title: str) -> str:
     words = _UNFIT.sub(" ", unicodedata.normalize("NFC", title)).split()
-    name = " ".join(words).encode(errors="ignore")[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ")
+    name = " ".join(words).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ")
     if not name:
         raise StilltrueError(f"No file name can be made of `{title}`. Give a title with a letter or a digit.")
     return name

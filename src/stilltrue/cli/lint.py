@@ -52,9 +52,9 @@ def _print_findings(findings: list[Finding]) -> None:
             output.say(f"{path}:{line}: {rule}: {message}.")
         return
     for path, in_note in groupby(findings, key=lambda finding: finding.path):
-        click.secho(output.printable(path), bold=True)
+        click.secho(output.printable(path), bold=True, color=True)
         for rule, _, line, message in in_note:
-            click.echo(f"{line:5}  {output.printable(message)}.  {click.style(rule, dim=True)}")
+            click.echo(f"{line:5}  {output.printable(message)}.  {click.style(rule, dim=True)}", color=True)
         click.echo()
 
 

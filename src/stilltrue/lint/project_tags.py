@@ -1,16 +1,13 @@
 """Rules on the `project/x` tag, which gathers a project's notes wherever they lie."""
 
-import re
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.history import is_history
 from stilltrue.lint.survey import Survey, key_line
-from stilltrue.vault.markdown import prose
+from stilltrue.vault.citations import is_history
 from stilltrue.vault.note import TYPES, Note
 from stilltrue.vault.projects import Projects, project_key, project_tag
-
-_BODY_TAG = re.compile(r"(?<!\S)#project/[\w-]", re.IGNORECASE)
+from stilltrue.vault.tags import body_tags
 
 
 def missing_project_tag(survey: Survey) -> Iterator[Problem]:
@@ -34,9 +31,8 @@ def flat_project_tag(survey: Survey) -> Iterator[Problem]:
 
 
 def _has_project_tag(note: Note) -> bool:
-    if any(tag.lower().startswith("project/") for tag in note.tags):
-        return True
-    return bool(_BODY_TAG.search(note.text) and _BODY_TAG.search(prose(note)))
+    in_body = body_tags(note) if "#project/" in note.text.lower() else []
+    return any(tag.lower().startswith("project/") for tag in (*note.tags, *(tag.name for tag in in_body)))
 
 
 def _flat_tags(note: Note, projects: Projects) -> dict[str, str]:

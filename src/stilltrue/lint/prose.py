@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stilltrue.errors import Problem
+from stilltrue.errors import Problem, counted
 from stilltrue.lint.survey import Survey
 from stilltrue.vault.markdown import prose
 
@@ -30,3 +30,13 @@ def dataview_inline_field(survey: Survey) -> Iterator[Problem]:
             if key not in _PATH_ROOTS:
                 message = f"`{key}::` is a Dataview field, which Bases cannot read. Make it a property"
                 yield Problem(note.path, line, message)
+
+
+def unanchored_reference(survey: Survey) -> Iterator[Problem]:
+    for note in survey.current:
+        if not note.get("code_refs") and (cited := survey.citing_lines(note)):
+            message = (
+                f"it has {counted(len(cited), 'reference')} to lines of code, and no `code_refs`, so nothing "
+                "will notice when that code changes. Run `stilltrue migrate refs` or `stilltrue anchor`"
+            )
+            yield Problem(note.path, cited[0], message)

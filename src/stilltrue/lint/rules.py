@@ -31,6 +31,7 @@ RULES: dict[str, Callable[[Survey], Iterable[Problem]]] = {
     "dataview-inline-field": prose.dataview_inline_field,
     "near-duplicate-title": duplicates.near_duplicate_title,
     "dated-fork": duplicates.dated_fork,
+    "unanchored-reference": prose.unanchored_reference,
 }
 
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from stilltrue.cache import digest
-from stilltrue.lint.history import is_history
+from stilltrue.vault.citations import citations, is_history
 from stilltrue.vault.links import reader_revision
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects
@@ -38,6 +38,13 @@ class Survey:
     def _relation_rows(self, note: Note) -> list[tuple[object, ...]]:
         key = digest("relations", reader_revision(), note.data)
         return self.vault.cache.remember(key, lambda: list(map(tuple, relations(note))))
+
+    def citing_lines(self, note: Note) -> list[int]:
+        """For each reference to a line of code, the line of the note that makes it."""
+        key = digest("citing lines", reader_revision(), note.data)
+        return self.vault.cache.remember(
+            key, lambda: [cited.line for cited in citations(note) if cited.ranges]
+        )
 
     @cached_property
     def succession(self) -> Succession:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from stilltrue.errors import Problem
-from stilltrue.lint.history import is_history
 from stilltrue.lint.survey import Survey, key_line
+from stilltrue.vault.citations import is_history
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import RELATIONS, STATUSES, TYPES, Note
 

@@ -7,7 +7,10 @@ from stilltrue.vault.note import Note
 from stilltrue.vault.vault import folded
 
 _NOT_IN_A_TAG = re.compile(r"[^\w/-]+")
-_PROJECT_FOLDER = re.compile(r"(?:^|/)(?:\d+[ ._-]+)?projects/([^/]+)/", re.IGNORECASE)
+_PROJECT_FOLDER = re.compile(
+    r"(?:^|/)(?:\d+[ ._-]+)?projects/(?!_?(?:archive[sd]?|attachments|assets|templates)/)([^/]+)/",
+    re.IGNORECASE,
+)
 
 
 def project_tag(project: str) -> str:

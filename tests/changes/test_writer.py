@@ -1,12 +1,13 @@
 import os
 import stat
 import subprocess
+import sys
 import threading
 import time
 
 import pytest
 
-from stilltrue.changes import commit, files, renames, writer
+from stilltrue.changes import commit, files, system, writer
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError
@@ -132,7 +133,7 @@ def test_settle_leaves_a_fresh_note(vault):
 @pytest.mark.parametrize("same_disk", [True, False])
 def test_modes_and_symlinks_survive_and_a_read_only_note_is_left(vault, monkeypatch, can_swap, same_disk):
     if not can_swap:
-        monkeypatch.setattr(renames, "_system_rename", lambda: None)
+        monkeypatch.setattr(system, "_system_rename", lambda: None)
     monkeypatch.setattr(files, "can_rename_between", lambda *_: same_disk)
     (vault.path / "link.md").symlink_to("A.md")
     (vault.path / "A.md").chmod(0o750)
@@ -155,29 +156,30 @@ def test_nothing_is_written_outside_the_vault(vault, tmp_path):
     assert len(outcome.problems) == 5 and outside.contents() == {"o.md": b"o"}
 
 
-def test_an_editor_that_had_the_note_open_loses_nothing(vault, monkeypatch):
-    install = files.FileReplacer.install
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
+def test_a_note_that_is_open_for_writing_is_left(vault):
     with (vault.path / "A.md").open("ab", buffering=0) as editor:
-        monkeypatch.setattr(
-            files.FileReplacer, "install", lambda *args: (install(*args), editor.write(b"mine\n"))
-        )
         [problem] = run(vault, appended(vault, "A.md")).problems
+        editor.write(b"mine\n")
     assert "changed while" in problem.message and vault.read("A.md") == "a\nmine\n"
 
 
-def test_two_saves_that_cross_ours_are_both_kept(vault, monkeypatch):
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_save_into_the_replaced_file_is_kept(vault, monkeypatch, saved_again):
     install = files.FileReplacer.install
 
     def crossed(*args):
         install(*args)
         editor.write(b"first\n")
-        vault.write({"A.md": "second\n"})
+        vault.write({"A.md": "second\n"} if saved_again else {})
 
+    monkeypatch.setattr(files, "is_open_for_writing", lambda _: False)
+    monkeypatch.setattr(files.FileReplacer, "install", crossed)
     with (vault.path / "A.md").open("ab", buffering=0) as editor:
-        monkeypatch.setattr(files.FileReplacer, "install", crossed)
-        [warning] = run(vault, appended(vault, "A.md")).warnings
-    kept = "A (saved during a run 1).md"
-    assert (vault.read("A.md"), vault.read(kept)) == ("second\n", "a\nfirst\n") and kept in warning
+        outcome = run(vault, appended(vault, "A.md"))
+    kept = "A (saved during a run 1).md" if saved_again else "A.md"
+    assert vault.read(kept) == "a\nfirst\n" and outcome.problems
+    assert not saved_again or (vault.read("A.md") == "second\n" and kept in outcome.warnings[0])
 
 
 def test_an_index_lock_is_waited_for_and_never_deleted(vault, monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from stilltrue.changes.plan import Change, Move
-from stilltrue.changes.renames import can_rename_between, exchange, rename_to_free
+from stilltrue.changes.system import can_rename_between, exchange, is_open_for_writing, rename_to_free
 from stilltrue.errors import StilltrueError, TextError
 
 CHANGED_MEANWHILE = "it changed while stilltrue was running, so it was left alone. Run again"
@@ -149,7 +149,7 @@ class FileReplacer:
 
     def _withdraw_if_edited(self, draft: Draft) -> bool:
         change, target, file = draft
-        if file.read_bytes() == change.old:
+        if not is_open_for_writing(file) and file.read_bytes() == change.old:
             return False
         if exchange(file, target) and file.read_bytes() != change.new:
             exchange(file, target)  # saved again since, so that is the latest

@@ -1,7 +1,9 @@
-"""The two renames that cannot lose a file: one that swaps, and one that never overwrites."""
+"""What the system offers for replacing a file without losing an edit."""
 
 import errno
+import fcntl
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -35,6 +37,34 @@ def can_rename_between(first: Path, second: Path) -> bool:
         (first / ".stilltrue-absent").rename(second / ".stilltrue-absent")
     except OSError as error:
         return error.errno != errno.EXDEV
+    return True
+
+
+def is_open_for_writing(file: Path) -> bool:
+    """Only Linux can tell: it refuses a read lease on such a file."""
+    if sys.platform != "linux":
+        return False
+    with file.open("rb", buffering=0) as opened:
+        try:
+            fcntl.fcntl(opened, fcntl.F_SETSIG, signal.SIGURG)  # the default for a broken lease would kill us
+            fcntl.fcntl(opened, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return error.errno == errno.EAGAIN and _grants_leases(file.parent)
+    return False
+
+
+@cache
+def _grants_leases(folder: Path) -> bool:
+    """A network disk may refuse every lease."""
+    probe = folder / ".lease.stilltrue-tmp"
+    try:
+        probe.touch()
+        with probe.open("rb", buffering=0) as opened:
+            fcntl.fcntl(opened, getattr(fcntl, "F_SETLEASE", -1), fcntl.F_RDLCK)
+    except OSError:
+        return False
+    finally:
+        probe.unlink(missing_ok=True)
     return True
 
 

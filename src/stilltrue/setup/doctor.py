@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from stilltrue.errors import StilltrueError
-from stilltrue.setup import doctor_code, doctor_obsidian, doctor_vault
+from stilltrue.setup import doctor_agents, doctor_code, doctor_obsidian, doctor_vault
 from stilltrue.setup.diagnosis import Diagnosis, error, explained
 from stilltrue.workspace import Workspace
 
@@ -20,6 +20,9 @@ CHECKS: dict[str, Check] = {
     "obsidian": doctor_obsidian.check_app,
     "obsidian-settings": doctor_obsidian.check_app_settings,
     "obsidian-git": doctor_obsidian.check_obsidian_git,
+    "hooks": doctor_agents.check_hooks,
+    "mcp": doctor_agents.check_mcp,
+    "timer": doctor_agents.check_timer,
 }
 
 
@@ -34,6 +37,8 @@ def diagnose(workspace: Workspace, compare: bool = False) -> Iterator[tuple[str,
             if str(fault) not in told:
                 told.add(str(fault))
                 yield name, _diagnosis_of(fault)
+            if name == "git":
+                return  # little else can be checked without it
 
 
 def _diagnosis_of(fault: StilltrueError | OSError) -> Diagnosis:

@@ -1,0 +1,1 @@
+"""What coding agents meet: the Claude Code hooks and the MCP server."""

@@ -1,0 +1,217 @@
+"""Our entries in Claude Code's settings: three hooks, the MCP server and the skill."""
+
+import json
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.errors import StilltrueError
+from stilltrue.git import checkout_around
+from stilltrue.setup.installation import FileEdit, Installation, launcher, our_arguments, read_exactly
+from stilltrue.setup.json_text import KeyPath, read_json, value_at, with_value, without_value
+
+# Our name for each hook, then Claude Code's, and its matcher.
+HOOKS = {
+    "session-start": ("SessionStart", None),
+    "post-tool-use": ("PostToolUse", "Edit|MultiEdit|Write"),
+    "session-end": ("SessionEnd", None),
+}
+_TIMEOUT_SECONDS = 10
+_EMPTY = "{}\n"
+_SEAL = "\n<!-- `stilltrue install claude` keeps this file up to date until you edit it: "
+
+
+class Places(NamedTuple):
+    settings: Path
+    servers: Path
+    server_key: KeyPath
+    skill: Path
+
+
+class Handler(NamedTuple):
+    """One of our hooks, as the settings have it."""
+
+    hook: str
+    key_path: KeyPath
+    words: list[str]
+
+
+def places_of(scope: str) -> Places:
+    """`user` is every project. `local` is the checkout around the current folder, for this user alone."""
+    moved = os.environ.get("CLAUDE_CONFIG_DIR")
+    folder = Path(moved).expanduser().absolute() if moved else Path.home() / ".claude"
+    servers = (folder if moved else Path.home()) / ".claude.json"
+    key, skill = ("mcpServers", "stilltrue"), "skills/stilltrue/SKILL.md"
+    if scope == "user":
+        return Places(folder / "settings.json", servers, key, folder / skill)
+    project = checkout_around(Path.cwd()) or Path.cwd()
+    folder = project / ".claude"
+    return Places(folder / "settings.local.json", servers, ("projects", str(project), *key), folder / skill)
+
+
+def plan_install(places: Places, flags: Sequence[str]) -> Installation:
+    """`flags` say where the vault and the repos are."""
+    server, server_warnings = _with_server(places, flags)
+    skill, skill_warnings = _skill_edit(places.skill, _sealed_skill())
+    edits = [_with_hooks(places.settings, flags), server, skill]
+    return Installation(edits, warnings=server_warnings + skill_warnings)
+
+
+def plan_uninstall(places: Places) -> Installation:
+    old_settings, settings = read_settings(places.settings)
+    for handler in reversed(list(our_handlers(read_json(settings)))):
+        *group, _, _ = handler.key_path
+        is_alone = len(value_at(read_json(settings), handler.key_path[:-1])) == 1
+        settings = without_value(settings, tuple(group) if is_alone else handler.key_path)
+    old_servers, servers = read_settings(places.servers)
+    if server_words(value_at(read_json(servers), places.server_key)):
+        servers = without_value(servers, places.server_key)
+    skill, warnings = _skill_edit(places.skill, None)
+    edits = [_hooks_edit(places.settings, old_settings, settings), _server_edit(places, old_servers, servers)]
+    return Installation([*edits, skill], warnings=warnings)
+
+
+def read_settings(path: Path) -> tuple[str | None, str]:
+    """The file's text, and the JSON to start from."""
+    old = read_exactly(path)
+    text = _startable(old)
+    try:
+        document = read_json(text)
+    except (ValueError, RecursionError) as error:
+        raise StilltrueError(f"{path} is not valid JSON: {error}. Correct it, and run this again.") from error
+    if not isinstance(document, dict):
+        raise StilltrueError(f"{path} does not hold a JSON object. Correct it, and run this again.")
+    return old, text
+
+
+def our_handlers(settings: Any) -> Iterator[Handler]:
+    """A command that does anything more than call our hook is someone else's."""
+    for hook, (event, _) in HOOKS.items():
+        for group, members in enumerate(_items(value_at(settings, ("hooks", event)))):
+            for index, handler in enumerate(_items(value_at(members, ("hooks",)))):
+                words = _shell_words(value_at(handler, ("command",)))
+                arguments = our_arguments(words) or []
+                if arguments[:2] == ["hook", hook] and {*arguments[2::2]} <= {"--vault", "--repos"}:
+                    yield Handler(hook, ("hooks", event, group, "hooks", index), words)
+
+
+def server_words(entry: Any) -> list[str] | None:
+    """The command line of an MCP entry, if it is one of ours."""
+    words = [str(word) for word in (value_at(entry, ("command",)), *_items(value_at(entry, ("args",))))]
+    return words if (our_arguments(words) or [])[:1] == ["mcp"] else None
+
+
+def _with_hooks(path: Path, flags: Sequence[str]) -> FileEdit:
+    old, text = read_settings(path)
+    for hook, (event, matcher) in HOOKS.items():
+        settings = read_json(text)
+        _require_containers(path, settings, ("hooks", event), list)
+        command = shlex.join([*launcher(), "hook", hook, *flags])
+        present = [handler for handler in our_handlers(settings) if handler.hook == hook]
+        for handler in present:  # a timeout or a matcher that the user has changed stays
+            text = with_value(text, (*handler.key_path, "command"), command)
+        if not present:
+            handlers = [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]
+            group = {"matcher": matcher, "hooks": handlers} if matcher else {"hooks": handlers}
+            text = with_value(
+                text, ("hooks", event, len(_items(value_at(settings, ("hooks", event))))), group
+            )
+    return _hooks_edit(path, old, text)
+
+
+def _with_server(places: Places, flags: Sequence[str]) -> tuple[FileEdit, list[str]]:
+    old, text = read_settings(places.servers)
+    document, key = read_json(text), places.server_key
+    _require_containers(places.servers, document, key, dict)
+    entry = value_at(document, key)
+    present = server_words(entry)
+    if entry and not present:
+        warning = f"{places.servers} has its own MCP server named stilltrue, which was left as it is."
+        return FileEdit(places.servers, old, old), [warning]
+    words = [*launcher(), "mcp", *flags, *(word for word in present or () if word == "--read-only")]
+    for name, value in {"type": "stdio", "command": words[0], "args": words[1:]}.items():
+        text = with_value(text, (*key, name), value)
+    return _server_edit(places, old, text), []
+
+
+def _require_containers(path: Path, document: Any, key_path: KeyPath, innermost: type) -> None:
+    for depth in range(1, len(key_path) + 1):
+        kind = innermost if depth == len(key_path) else dict
+        if not isinstance(value_at(document, key_path[:depth]), kind | None):
+            name, wanted = ".".join(map(str, key_path[:depth])), "a list" if kind is list else "an object"
+            raise StilltrueError(f"{path}: `{name}` is not {wanted}. Correct it, and run this again.")
+
+
+def _hooks_edit(path: Path, old: str | None, text: str) -> FileEdit:
+    def ours(version: str) -> str:
+        settings = read_json(version)
+        entries = {}
+        for handler in our_handlers(settings):
+            group = value_at(settings, handler.key_path[:3])
+            entries[handler.key_path[1]] = [group | {"hooks": [value_at(settings, handler.key_path)]}]
+        return _shown({"hooks": entries}) if entries else ""
+
+    return _json_edit(path, old, text, (ours(_startable(old)), ours(text)))
+
+
+def _server_edit(places: Places, old: str | None, text: str) -> FileEdit:
+    def ours(version: str) -> str:
+        entry = value_at(read_json(version), places.server_key)
+        if not server_words(entry):
+            return ""
+        entry = {name: entry[name] for name in ("type", "command", "args") if name in entry}
+        return _shown(read_json(with_value(_EMPTY, places.server_key, entry)))
+
+    return _json_edit(places.servers, old, text, (ours(_startable(old)), ours(text)))
+
+
+def _json_edit(path: Path, old: str | None, text: str, excerpts: tuple[str, str]) -> FileEdit:
+    if text == _startable(old):
+        return FileEdit(path, old, old)
+    held_only_ours = not read_json(text) and not path.is_symlink()
+    return FileEdit(path, old, None if held_only_ours else text, excerpts)
+
+
+def _startable(text: str | None) -> str:
+    return text if text and text.strip("\ufeff \t\r\n") else _EMPTY
+
+
+def _shown(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _shell_words(command: Any) -> list[str]:
+    """None of them for a line that holds more than one command."""
+    if not isinstance(command, str):
+        return []
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    try:
+        words = shlex.split(command)
+        return words if words == list(lexer) else []
+    except ValueError:
+        return []
+
+
+def _sealed_skill() -> str:
+    return _sealed(Path(__file__).with_name("skill.md").read_text("utf-8"))
+
+
+def _sealed(text: str) -> str:
+    return f"{text}{_SEAL}{digest(text, digits=12)} -->\n"
+
+
+def _skill_edit(path: Path, new: str | None) -> tuple[FileEdit, list[str]]:
+    """The seal tells an earlier version's skill from one that the user has edited."""
+    old = read_exactly(path)
+    if old is None or old == _sealed(old.rpartition(_SEAL)[0]):
+        return FileEdit(path, old, new), []
+    remedy = "Delete it and run this again to get the current text" if new else "Delete it if you wish"
+    return FileEdit(path, old, old), [f"{path} holds edits of yours, so it was left as it is. {remedy}."]

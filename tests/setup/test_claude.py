@@ -1,0 +1,179 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from stilltrue.cli.main import stilltrue
+from stilltrue.setup import claude
+from tests.world import Folder, World, note
+
+SETTINGS, SERVERS, SKILL = ".claude/settings.json", ".claude.json", ".claude/skills/stilltrue/SKILL.md"
+THEIR_SETTINGS = b"""{
+\t"permissions": {"allow": ["Bash(ls:*)",   "Read"]},
+\t"hooks": {
+\t\t"PostToolUse": [
+\t\t\t{"matcher": "Edit", "hooks": [{"type": "command", "command": "fmt \\u00e9"}]}
+\t\t],
+\t\t"SessionEnd": [
+\t\t\t{"hooks": [{"type": "command", "command": "stilltrue hook session-end --vault /v;say"}]}
+\t\t]
+\t},
+\t"cost": 1.50
+}
+"""
+THEIR_SERVERS = b'{\n  "mcpServers": {\n    "other": {"command": "x"}\n  },\n  "token": "s3cret"\n}'
+
+
+def uninstall(*flags):
+    result = CliRunner().invoke(stilltrue, ["uninstall", "claude", *flags])
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def written(home):
+    return {name: data for name, data in Folder(home).contents().items() if name.startswith(".claude")}
+
+
+def loaded(home, name):
+    return json.loads((home / name).read_text())
+
+
+@pytest.fixture
+def theirs(home):
+    Folder(home).write({SETTINGS: THEIR_SETTINGS, SERVERS: THEIR_SERVERS})
+    return written(home)
+
+
+def test_the_installed_hook_works_from_a_code_repo_with_no_path(tmp_path, home):
+    world = World(tmp_path / "it's 100% $HOME; ok")
+    world.code.commit({"a.py": "def f(): pass\n"})
+    world.vault.commit({"Why f.md": note("a.py::f", type="decision")})
+    world.run("install", "claude")
+
+    command = loaded(home, SETTINGS)["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    environment = {"HOME": str(home), "PATH": "/nowhere"}
+    done = subprocess.run(
+        command, shell=True, cwd=world.code.path, env=environment, input=b"{}", capture_output=True
+    )
+    assert b"Why f.md" in done.stdout
+    assert loaded(home, SERVERS)["mcpServers"]["stilltrue"]["args"][-5:] == ["mcp", *world.flags]
+    assert (home / SKILL).read_text().startswith("---\nname: stilltrue\n")
+    assert (home / SERVERS).stat().st_mode & 0o077 == 0
+
+    assert "already" in world.run("install", "claude").stdout
+    uninstall()
+    assert written(home) == {}
+    assert not (home / SKILL).parent.exists()
+
+
+def test_other_entries_keep_every_byte(world, home, theirs):
+    (home / SETTINGS).chmod(0o640)
+    world.run("install", "claude")
+    installed = written(home)
+    ours = iter(installed[SETTINGS])
+    assert all(byte in ours for byte in THEIR_SETTINGS)
+    assert b'\n\t\t"SessionStart": [\n\t\t\t{\n' in installed[SETTINGS]
+    assert [len(groups) for groups in loaded(home, SETTINGS)["hooks"].values()] == [2, 2, 1]
+
+    world.run("install", "claude")
+    assert written(home) == installed
+    uninstall()
+    assert written(home) == theirs
+    assert (home / SETTINGS).stat().st_mode & 0o777 == 0o640
+
+
+def test_a_dry_run_shows_our_entries_alone(world, home, theirs):
+    shown = world.run("install", "claude", "--dry-run").stdout
+    assert "hook post-tool-use" in shown and '"mcp"' in shown and "SKILL.md" in shown
+    assert "s3cret" not in shown
+    assert written(home) == theirs
+    world.run("install", "claude")
+    installed = written(home)
+    assert '-    "SessionStart"' in uninstall("--dry-run").stdout
+    assert written(home) == installed
+
+
+@pytest.mark.parametrize("name", [SETTINGS, SERVERS])
+@pytest.mark.parametrize(
+    "content", [b'{"a": 1,}', b"[]", b"\xff\xfe{\0}\0", b'{"hooks": {"SessionEnd": {}}, "mcpServers": []}']
+)
+def test_a_broken_file_stops_everything(world, home, name, content):
+    Folder(home).write({name: content})
+    assert str(home / name) in world.run("install", "claude", exit_code=2).stderr
+    assert written(home) == {name: content}
+
+
+def test_a_link_into_dotfiles_stays_a_link(world, home):
+    Folder(home).write({"dotfiles/settings.json": "{}\n"})
+    (home / ".claude").mkdir()
+    (home / SETTINGS).symlink_to("../dotfiles/settings.json")
+    world.run("install", "claude")
+    assert "hooks" in loaded(home, "dotfiles/settings.json")
+    uninstall()
+    assert (home / SETTINGS).is_symlink() and (home / SETTINGS).read_text() == "{}\n"
+
+
+def test_claude_config_dir_holds_all_three(world, home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    world.run("install", "claude")
+    assert set(Folder(home / "work").contents()) == {"settings.json", SERVERS, "skills/stilltrue/SKILL.md"}
+    assert written(home) == {}
+
+
+def test_the_local_scope_is_for_one_repo(world, home, monkeypatch):
+    monkeypatch.chdir(world.code.path)
+    world.run("install", "claude", "--scope", "local")
+    assert set(world.code.contents()) == {".claude/settings.local.json", SKILL}
+    assert "stilltrue" in loaded(home, SERVERS)["projects"][str(world.code.path)]["mcpServers"]
+    uninstall("--scope", "local")
+    assert world.code.contents() == written(home) == {}
+
+
+def test_installing_again_follows_the_program_and_keeps_what_the_user_tuned(world, home, monkeypatch):
+    world.run("install", "claude")
+    settings, servers = loaded(home, SETTINGS), loaded(home, SERVERS)
+    handlers = settings["hooks"]["SessionEnd"][0]["hooks"]
+    handlers[0]["timeout"] = 3
+    handlers.append({"type": "command", "command": "say bye"})
+    servers["mcpServers"]["stilltrue"]["args"].append("--read-only")
+    servers["mcpServers"]["stilltrue"]["env"] = {"A": "b"}
+    Folder(home).write({SETTINGS: json.dumps(settings), SERVERS: json.dumps(servers)})
+
+    monkeypatch.setattr(sys, "executable", "/other place/python")
+    world.run("install", "claude")
+    launcher = ["/other place/python", "-P", "-m", "stilltrue"]
+    handlers[0]["command"] = shlex.join([*launcher, "hook", "session-end", *world.flags])
+    assert loaded(home, SETTINGS)["hooks"]["SessionEnd"] == [{"hooks": handlers}]
+    server = loaded(home, SERVERS)["mcpServers"]["stilltrue"]
+    assert (server["command"], server["args"][-1], server["env"]) == (launcher[0], "--read-only", {"A": "b"})
+    uninstall()
+    assert loaded(home, SETTINGS) == {"hooks": {"SessionEnd": [{"hooks": handlers[1:]}]}}
+
+
+def test_a_server_of_the_same_name_is_left_alone(world, home):
+    own = json.dumps({"mcpServers": {"stilltrue": {"command": "ssh", "args": ["box", "stilltrue", "mcp"]}}})
+    Folder(home).write({SERVERS: own})
+    assert "left as it is" in world.run("install", "claude").stderr
+    uninstall()
+    assert (home / SERVERS).read_text() == own
+
+
+@pytest.mark.parametrize("edit", [lambda text: text + "Mine.\n", lambda text: text.replace("Search", "Ask")])
+def test_an_edited_skill_is_never_lost(world, home, edit):
+    world.run("install", "claude")
+    edited = edit((home / SKILL).read_text())
+    (home / SKILL).write_text(edited)
+    assert "edits of yours" in world.run("install", "claude").stderr
+    assert "edits of yours" in uninstall().stderr
+    assert (home / SKILL).read_text() == edited
+
+
+def test_an_earlier_versions_skill_is_replaced(world, home, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(claude, "_sealed_skill", lambda: claude._sealed("Old advice.\n"))
+        world.run("install", "claude")
+    world.run("install", "claude")
+    assert "Old advice" not in (home / SKILL).read_text()

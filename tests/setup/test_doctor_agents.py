@@ -1,0 +1,40 @@
+import sys
+
+from stilltrue.config import state_folder
+from tests.world import Folder
+
+
+def diagnoses(world, *checks):
+    return [
+        (row["status"], row["message"]) for row in world.json("doctor")["checks"] if row["check"] in checks
+    ]
+
+
+def test_installing_nothing_is_no_fault(world):
+    assert [status for status, _ in diagnoses(world, "hooks", "mcp", "timer")] == ["ok", "ok"]
+
+
+def test_it_says_when_each_hook_ran_and_how_that_ended(world):
+    world.run("install", "claude")
+    world.run("hook", "session-start", input="{}")
+    world.run("hook", "post-tool-use", input="nonsense")
+    (state_folder() / "runs/session-end.json").write_text("damaged")
+    start, edit, end, server = diagnoses(world, "hooks", "mcp")
+    assert start[0] == "ok" and "session-start hook last ran at 20" in start[1]
+    assert edit[0] == "warning" and "failed: The hook's input is not a JSON object" in edit[1]
+    assert end == ("ok", "The session-end hook is installed, and has not run yet.")
+    assert server == ("ok", "Claude Code's MCP entry (user scope) is in place.")
+
+
+def test_a_program_that_is_gone_is_named(world, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(sys, "executable", "/gone/python")
+        world.run("install", "claude")
+    found = diagnoses(world, "hooks", "mcp")
+    assert len(found) == 4 and all(status == "warning" and "/gone/python" in text for status, text in found)
+
+
+def test_broken_settings_are_a_warning(world, home):
+    Folder(home).write({".claude/settings.json": "{"})
+    [(status, message)] = diagnoses(world, "hooks")
+    assert status == "warning" and "not valid JSON" in message

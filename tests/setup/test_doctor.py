@@ -1,10 +1,13 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from stilltrue.codebase import syntax
+from tests.obsidian.app import DISABLED, NOT_RUNNING, App
 from tests.world import Folder, note
 
 PLUGIN = ".obsidian/plugins/obsidian-git/data.json"
@@ -112,3 +115,43 @@ def test_a_grammar_that_does_not_load(world, monkeypatch):
 
     monkeypatch.setattr(syntax, "_load", load)
     assert_one_fault(world, "error grammars", "tree-sitter-go does not load")
+
+
+def test_without_git(world):
+    command = [sys.executable, "-m", "stilltrue", "doctor", *world.flags]
+    done = subprocess.run(command, env=os.environ | {"PATH": ""}, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (2, "")
+    assert done.stdout.startswith("error: git: git was not found. Install it")
+
+
+@pytest.fixture
+def app(world, monkeypatch):
+    return App(world.vault.path, monkeypatch)
+
+
+def test_the_apps_version_and_its_command_line(world, app):
+    assert "ok: obsidian: Obsidian 1.13.7 (installer 1.12.7) answers" in world.run("doctor").stdout
+    app.reply("version", "1.13.7 (installer 1.9.0)\n")
+    assert_one_fault(world, "warning obsidian", "installer of 1.12.7")
+    app.reply("version", DISABLED)
+    assert_one_fault(world, "warning obsidian", "Settings > General")
+    app.reply("version", NOT_RUNNING)
+    assert faults(world) == []
+    assert faults(world, "--compare")[0].startswith("error compare: Obsidian is not running")
+
+
+def test_a_vault_that_is_not_open_is_not_opened(world, app):
+    app.register({"0123456789abcdef": {"path": str(app.root)}})
+    assert faults(world) == []
+    app.register({})
+    assert_one_fault(world, "warning obsidian", "Open folder as vault")
+    assert app.calls == []
+
+
+def test_compare(world, app):
+    app.reply("base:query", "[]\n")
+    app.report(orphans=["a.md"], deadends=["a.md"])
+    assert "ok: compare: Both backends" in world.run("doctor", "--compare").stdout
+    app.report(orphans=["a.md"])
+    [difference] = faults(world, "--compare")
+    assert difference.startswith("warning compare: deadends: only builtin lists a.md.")

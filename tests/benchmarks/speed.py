@@ -1,0 +1,214 @@
+"""Time stilltrue beside its peers, as whole processes on the same input.
+
+    python -m tests.benchmarks.speed [check] [startup] [hygiene] [scale]
+
+It installs the peers and Django 5.2 from PyPI into a scratch folder, and clones obsidianmd/obsidian-help
+unless --help-repo names a clone. Cold means that no cache of the tool exists; the disk's own is warm.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.benchmarks.django_world import DjangoWorld
+from tests.world import Folder
+
+PEERS = ("docpin==1.0.0", "headless-vault-kit==0.1.0")
+HELP_REPO = "https://github.com/obsidianmd/obsidian-help"
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: int
+    output: str
+
+
+class Bench:
+    def __init__(self, work, options):
+        self.work, self.options = work, options
+        self.stilltrue = Path(sys.executable).with_name("stilltrue")
+        (work / "home").mkdir()
+        (work / "home" / ".gitconfig").write_text(
+            "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
+        )
+        self.outside = dict(os.environ)
+        os.environ.update(HOME=str(work / "home"), XDG_CACHE_HOME=str(work / "cache"))
+        for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"):
+            os.environ.pop(name, None)
+
+    def install(self, *arguments):
+        pip = [self.peers / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        subprocess.run([*pip, *arguments], env=self.outside, check=True, capture_output=True)
+
+    @cached_property
+    def peers(self):
+        venv.create(self.work / "peers", with_pip=True)
+        self.peers = self.work / "peers" / "bin"
+        self.install(*PEERS)
+        return self.peers
+
+    @cached_property
+    def django(self):
+        self.install("--no-deps", "--no-compile", "--target", self.work / "django", "Django==5.2")
+        return self.work / "django"
+
+    @cached_property
+    def pinned(self):
+        """1,000 pinned notes, the same anchors for docpin, and a commit since that adds comments."""
+        world = DjangoWorld(self.work / "pinned", self.django)
+        self.once(self.stilltrue, "reconcile", *world.flags)
+        docs = {
+            f"docs/{number}.md": "".join(f"[pin:{t.path}#{t.symbol}]\n\n" for t in targets)
+            for number, targets in enumerate(world.notes.values())
+        }
+        world.code.write(docs | {".git/info/exclude": "docs/\n"})
+        self.once(self.peers / "docpin", "record", cwd=world.code.path)
+        world.comment_a_tenth()
+        return world
+
+    def once(self, *command, cold=False, cwd=None, stdin="", env=None):
+        if cold:
+            shutil.rmtree(self.work / "cache", ignore_errors=True)
+        with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
+            source.write(stdin)
+            source.seek(0)
+            started = time.perf_counter()
+            process = subprocess.Popen(command, cwd=cwd, stdin=source, stdout=output, stderr=output, env=env)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            process.returncode = os.waitstatus_to_exitcode(status)
+            output.seek(0)
+            text = output.read()
+        if process.returncode not in (0, 1):
+            sys.exit(f"{command} failed:\n{text[-2000:]}")
+        return Timing(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10), text)
+
+    def median(self, *command, runs=None, **options):
+        return statistics.median(
+            self.once(*command, **options).seconds for _ in range(runs or self.options.runs)
+        )
+
+
+def versus(label, ours, peer_name, theirs):
+    print(f"{label}: {ours:.2f} s; {peer_name} {theirs:.2f} s; {theirs / ours:.1f} times faster", flush=True)
+
+
+def check(bench):
+    world = bench.pinned
+    command = (bench.stilltrue, "check", *world.flags)
+    assert "3,000 anchors in 1,000 notes: 3,000 ok" in bench.once(*command).output
+    peer = bench.median(bench.peers / "docpin", "check", cwd=world.code.path, runs=3)
+    versus("check, cold", bench.median(*command, cold=True), "docpin check", peer)
+    versus("check, warm", bench.median(*command), "docpin check", peer)
+
+
+def startup(bench):
+    world = bench.pinned
+    bench.once(bench.stilltrue, "init", *world.flags)
+    target = next(iter(world.notes.values()))[0]
+    before = world.code.read(target.path)
+    lines = before.split("\n")
+    at = target.line + (lines[0] == "# A comment.")
+    old = "\n".join(lines[at - 3 : at])
+    new = f"{old}\n{' ' * target.column}changed = True"
+    world.code.write({target.path: "\n".join([*lines[: at - 3], new, *lines[at:]]).encode()})
+    edit = {"file_path": str(world.code.path / target.path), "old_string": old, "new_string": new}
+    event = {
+        "cwd": str(world.code.path),
+        "hook_event_name": "PostToolUse",
+        "tool_name": "Edit",
+        "tool_input": edit,
+    }
+    rows = {"import click": [], "--help": [], "hook post-tool-use": []}
+    for number in range(bench.options.runs * 4 + 1):
+        rows["import click"].append(bench.once(sys.executable, "-c", "import click").seconds)
+        rows["--help"].append(bench.once(bench.stilltrue, "--help").seconds)
+        # Each is a new session and a new content of the file, so the hook has to parse and to answer.
+        world.code.write({target.path: f"{world.code.read(target.path)}# {number}\n".encode()})
+        hook = bench.once(
+            bench.stilltrue, "hook", "post-tool-use", stdin=json.dumps(event | {"session_id": f"s{number}"})
+        )
+        assert target.symbol in hook.output, hook.output
+        rows["hook post-tool-use"].append(hook.seconds)
+    world.code.write({target.path: before.encode()})
+    floor = statistics.median(rows.pop("import click"))
+    for label, times in rows.items():
+        ours = statistics.median(times)
+        print(
+            f"{label}: {ours * 1000:.0f} ms; {ours / floor:.1f} times `import click` ({floor * 1000:.0f} ms)"
+        )
+
+
+def hygiene(bench):
+    vault = bench.work / "help"
+    subprocess.run(["git", "clone", "-q", bench.options.help_repo, vault], env=bench.outside, check=True)
+    Folder(vault / ".obsidian")
+    print(f"obsidian-help has {len(list(vault.glob('**/*.md'))):,} Markdown files")
+    ours = (bench.stilltrue, "hygiene", "--vault", vault, "--backend", "builtin")
+    peer = (bench.peers / "hvk", "scan", "--vault", vault, "--index", bench.work / "cache" / "hvk")
+    theirs = bench.median(*peer, cold=True, runs=3), bench.median(*peer)
+    versus("hygiene, cold", bench.median(*ours, cold=True), "hvk scan", theirs[0])
+    versus("hygiene, warm", bench.median(*ours), "hvk scan", theirs[1])
+
+
+def scale(bench):
+    def timings(world):
+        def run(*arguments):
+            return bench.once(bench.stilltrue, *arguments, *world.flags, cold=True)
+
+        yield "reconcile, first run with no pins", run("reconcile")
+        world.comment_a_tenth()
+        yield "reconcile, all pinned", run("reconcile")
+        yield "lint", run("lint")
+        world.change_symbols(0.28)  # with the classes around them, a third of the anchors
+        failing = run("reconcile")
+        print(next(line for line in failing.output.split("\n") if " anchors in " in line), flush=True)
+        yield "reconcile, a third of the anchors fail", failing
+        yield "migrate scope-names", run("migrate", "scope-names", "LOG", "TOPICS", "--apply")
+        yield "migrate tags", run("migrate", "tags", "--rename", "type/decision", "kind/decision", "--apply")
+        unanchored = {
+            path: world.vault.read(path).replace("\ncode_refs:", "\nformer_refs:") for path in world.notes
+        }
+        world.vault.commit({path: text.encode() for path, text in unanchored.items()})
+        yield "migrate refs", run("migrate", "refs", "--apply")
+
+    small = dict(timings(DjangoWorld(bench.work / "small", bench.django)))
+    for label, large in timings(DjangoWorld(bench.work / "large", bench.django, scale=10, repo_count=43)):
+        ratio = large.seconds / small[label].seconds
+        print(
+            f"{label}: {small[label].seconds:.1f} s;",
+            f"at ten times {large.seconds:.1f} s ({ratio:.1f} times), {large.megabytes} MB",
+            flush=True,
+        )
+
+
+def main():
+    parts = {part.__name__: part for part in (check, startup, hygiene, scale)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--runs", type=int, default=7, help="the median of how many runs")
+    parser.add_argument("--help-repo", default=HELP_REPO, help="a clone of obsidian-help")
+    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.keep:
+            options.keep.mkdir(parents=True)
+        bench = Bench((options.keep or Path(scratch)).resolve(), options)
+        for name in options.parts or parts:
+            parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""When each hook and the timer last ran on this machine, and how that ended. Nobody watches them run."""
+"""When each hook, the MCP server and the timer last ran on this machine, and how that ended."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stilltrue.config import state_folder
 from stilltrue.errors import StilltrueError
 
-TIMER = "timer"
+TIMER, MCP = "timer", "mcp"
 _MOST_CHARACTERS = 600
 
 

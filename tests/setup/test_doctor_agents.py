@@ -23,7 +23,14 @@ def test_it_says_when_each_hook_ran_and_how_that_ended(world):
     assert start[0] == "ok" and "session-start hook last ran at 20" in start[1]
     assert edit[0] == "warning" and "failed: The hook's input is not a JSON object" in edit[1]
     assert end == ("ok", "The session-end hook is installed, and has not run yet.")
-    assert server == ("ok", "Claude Code's MCP entry (user scope) is in place.")
+    assert server == ("ok", "The MCP server (user scope) is installed, and has not run yet.")
+
+
+def test_a_server_that_could_not_start_is_reported(world):
+    world.run("install", "claude")
+    world.run("mcp", "--repos", "missing", exit_code=2)
+    [(status, message)] = diagnoses(world, "mcp")
+    assert status == "warning" and "failed: missing is not a folder" in message
 
 
 def test_a_program_that_is_gone_is_named(world, monkeypatch):

@@ -4,7 +4,7 @@ import click
 
 from stilltrue.cli.installing import carry_out_installation, scope_option
 from stilltrue.cli.options import dry_run_option
-from stilltrue.runs import TIMER, forget
+from stilltrue.runs import MCP, TIMER, forget
 from stilltrue.setup.claude import HOOKS, places_of, plan_uninstall
 from stilltrue.setup.installation import Installation
 from stilltrue.setup.timer import this_scheduler
@@ -23,7 +23,7 @@ def claude(scope: str, dry_run: bool) -> None:
     done, absent = "stilltrue is out of Claude Code.", f"Nothing is installed in the {scope} scope."
     carry_out_installation(plan_uninstall(places_of(scope)), dry_run, done, absent)
     if not dry_run:
-        forget(*HOOKS)
+        forget(*HOOKS, MCP)
 
 
 @uninstall.command()

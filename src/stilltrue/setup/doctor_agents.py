@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from stilltrue.errors import StilltrueError
-from stilltrue.runs import TIMER, last_run
+from stilltrue.runs import MCP, TIMER, last_run
 from stilltrue.setup.claude import HOOKS, our_handlers, places_of, read_settings, server_words
 from stilltrue.setup.diagnosis import Diagnosis, explained, ok, warning
 from stilltrue.setup.installation import is_executable
@@ -54,10 +54,8 @@ def check_mcp(workspace: Workspace) -> Iterator[Diagnosis]:
         return
     for scope in _SCOPES:
         if words := server_words(value_at(servers, places_of(scope).server_key)):
-            name = f"Claude Code's MCP entry ({scope} scope)"
-            yield _broken(name, words, _INSTALL_CLAUDE) or ok(
-                f"{name}{_elsewhere(workspace, words)} is in place."
-            )
+            name = f"The MCP server ({scope} scope)"
+            yield _broken(name, words, _INSTALL_CLAUDE) or _last(name, MCP, workspace, words)
 
 
 def check_timer(workspace: Workspace) -> Iterator[Diagnosis]:

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from stilltrue.cache import code_revision
 from stilltrue.hygiene.survey import Survey
+from stilltrue.vault.frontmatter import find_block
 from stilltrue.vault.markdown import block_ids, headings
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import folded, is_note
@@ -43,7 +44,9 @@ def _has_places(survey: Survey, path: str) -> bool:
     return is_plain and survey.summaries[path].is_read
 
 
-def _places(note: Note) -> frozenset[str]:
+def _places(path: str, data: bytes) -> frozenset[str]:
+    source = data.decode(errors="replace")
+    note = Note(path, data, source, find_block(source), {})  # its YAML is not worth parsing
     texts = [heading.text for heading in headings(note)]
     texts += [_MARKDOWN_DESTINATION.sub("", text) for text in texts if "](" in text]
     return frozenset([*map(bare, texts), *(f"^{name.lower()}" for name in block_ids(note))])

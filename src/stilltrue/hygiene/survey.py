@@ -66,8 +66,11 @@ class Survey:
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:
-        found = self.remembered("summary", self._sources, _summarise)
-        return {path: Summary._make(summary) for path, summary in found.items()}
+        found = self.remembered("summary", self._sources, lambda *file: _summarise(parse_note(*file)))
+        return {
+            path: Summary._make(found.get(path) or _summarise(self.vault.note(path)))
+            for path in self._sources
+        }
 
     @cached_property
     def _sources(self) -> list[str]:
@@ -88,24 +91,24 @@ class Survey:
         lists = (self.vault.files, map(str, keys), sorted(self.reported), map(str, self.vault.problems))
         return digest(self.own_note, *("\0".join(items) + "\0" for items in lists))
 
-    def remembered(self, what: str, paths: Iterable[str], read: Callable[[Note], T]) -> dict[str, T]:
-        """What `read` makes of each note, cached by its bytes. `what` names `read` and its version."""
+    def remembered(self, what: str, paths: Iterable[str], read: Callable[[str, bytes], T]) -> dict[str, T]:
+        """What `read` makes of each file that can be read, cached by its bytes. `what` names `read`."""
 
-        def compute(path: str) -> tuple[str | None, T]:
+        def compute(path: str) -> tuple[str, T] | None:
             data = self._bytes(path)
-            if data is None:
-                return None, read(self.vault.note(path))
-            return self._digest(path, data), read(parse_note(path, data))
+            return None if data is None else (self._digest(path, data), read(path, data))
 
         cache = self.vault.cache
-        values = {path: cache.get(key + what) if (key := self._key(path)) else None for path in paths}
+        values = {path: cache.get(key + what) for path in paths if (key := self._key(path))}
         missing = [path for path, value in values.items() if value is None]
-        for path, (key, value) in zip(missing, forked_map(compute, missing), strict=True):
-            values[path] = value
-            self.is_steady &= key == self._keys[path]
-            if key:
-                cache.put(key + what, value)
-        return values  # type: ignore[return-value]
+        for path, computed in zip(missing, forked_map(compute, missing), strict=True):
+            self.is_steady &= computed is not None and computed[0] == self._keys[path]
+            if computed is None:
+                del values[path]
+            else:
+                cache.put(computed[0] + what, computed[1])
+                values[path] = computed[1]
+        return values
 
     def _key(self, path: str) -> str | None:
         if path not in self._keys:

@@ -1,7 +1,7 @@
 """The block structure of Markdown. markdown-it decides it, and is asked only about stretches in doubt."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -64,6 +64,7 @@ def parse(text: str, start: int, end: int) -> Structure:
     return structure
 
 
+@lru_cache(maxsize=2)  # a note's prose, links and headings are asked for one after another
 def opaque_blocks(text: str, start: int) -> list[Stretch]:
     """What `parse` finds from `start` on, at a small part of its cost."""
     lined = "\n" + text[start:]

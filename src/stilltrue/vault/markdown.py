@@ -13,7 +13,7 @@ _NOT_LINE_END = re.compile(r"[^\r\n]+")
 _PLAIN_HEADING = re.compile(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
 # A nested or indented heading, one that may be a table's first row, or the underline of one.
 _OTHER_HEADING = re.compile(
-    rf"\n(?:(?!#){CONTAINERS}#{{1,6}}(?:\s|\Z)|#[^\n|]*+\|[^\n]*+\n[ \t]*+[-|:]"
+    rf"\n(?=[-=#>*+0-9 \t\[])(?:(?!#){CONTAINERS}#{{1,6}}(?:\s|\Z)|#[^\n|]*+\|[^\n]*+\n[ \t]*+[-|:]"
     r"|(?<!\n\n)(?<!\n\r\n)[ \t>]*+(?:=++|-++)[ \t]*+(?:\r?\n|\Z))"
 )
 _BLOCK_ID = re.compile(r"\^([A-Za-z0-9-]++)(?=[ \t|]*+\r?$)", re.MULTILINE)
@@ -32,7 +32,7 @@ def headings(note: Note) -> list[Heading]:
     """With each heading's text as written, and lines counted from 1."""
     text, start = note.text, note.block.body_start
     line = text.count("\n", 0, start) + 1
-    body = "\n" + _blanked(text, blocks.opaque_blocks(text, start))[start:]
+    body = "\n" + _without(text, start, blocks.opaque_blocks(text, start))
     if _OTHER_HEADING.search(body):
         found = blocks.parse(text, start, len(text)).headings
         return [heading._replace(line=heading.line + line) for heading in found]
@@ -54,6 +54,15 @@ def block_ids(note: Note) -> list[str]:
 def _without_closing_hashes(text: str) -> str:
     bare = text.rstrip(" \t\r").rstrip("#")
     return (bare if bare[-1:] in ("", " ", "\t") else text).strip()
+
+
+def _without(text: str, position: int, stretches: Iterable[Stretch]) -> str:
+    """The text from `position` on, with only the line ends left of the stretches."""
+    parts = []
+    for start, end in stretches:
+        parts += [text[position:start], "\n" * text.count("\n", start, end)]
+        position = end
+    return "".join(parts) + text[position:]
 
 
 def _blanked(text: str, stretches: Iterable[Stretch]) -> str:

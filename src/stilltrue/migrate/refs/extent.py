@@ -16,7 +16,7 @@ _COMMENT = re.compile(r"\s*(?://|/\*|\*(?:\s|/|$)|#(?![\[!\w]))")
 
 class Extent(NamedTuple):
     symbols: tuple[Symbol, ...]
-    is_exact: bool = False  # the lines start, and if several end, where the symbols do
+    edges: int = 0  # how many of the range's two ends are those of the symbols
     is_ragged: bool = False  # they run from the inside of one symbol into another, as shifted lines do
 
 
@@ -33,17 +33,17 @@ def extent_of(cited: Lines, symbols: Sequence[Symbol], lines: Sequence[str]) -> 
     if not owners:
         return _of_members(spans, (first, last), lines)
     span, owner = min(owners, key=lambda pair: (_size(pair[0]), len(pair[1].parts)))
-    is_whole = _is_head(first, span, owner, lines) and last == span[1]
+    edges = _is_head(first, span, owner, lines) + (last == span[1])
     inside = [
         pair for pair in spans if _size(pair[0]) < _size(span) and len(pair[1].parts) > len(owner.parts)
     ]
-    if is_whole or not _is_container(owner):
-        return Extent((owner,), is_whole)
+    if edges == 2 or not _is_container(owner):
+        return Extent((owner,), edges)
     members = _of_members(inside, (first, last), lines)
     is_mostly_cited = _is_head(first, span, owner, lines) and 2 * _size((first, last)) > _size(span)
     if _size(span) <= LARGE_LINES and (is_mostly_cited or not 0 < len(members.symbols) <= MOST_MEMBERS):
         return Extent((owner,))
-    return members if members.symbols or not _is_head(first, span, owner, lines) else Extent((owner,))
+    return members if members.symbols else _of_line(first, symbols, lines)
 
 
 def _of_line(line: int, symbols: Sequence[Symbol], lines: Sequence[str]) -> Extent:
@@ -52,9 +52,11 @@ def _of_line(line: int, symbols: Sequence[Symbol], lines: Sequence[str]) -> Exte
         return Extent(())
     span = next(span for span in symbol.spans if span[0] <= line <= span[1])
     is_head = _is_head(line, span, symbol, lines)
-    if not is_head and _is_container(symbol) and (symbol.kind == "module" or _size(span) > LARGE_LINES):
+    # A large type's docstring stands for it, but the gap between two of its members does not.
+    in_gap = _size(span) > LARGE_LINES and any(span[0] < each.spans[0][0] < line for each in symbols)
+    if not is_head and (symbol.kind == "module" or (symbol.kind == "type" and in_gap)):
         return Extent(())
-    return Extent((symbol,), is_head)
+    return Extent((symbol,), int(is_head))
 
 
 def _of_comment(first: int, last: int, symbols: Sequence[Symbol], lines: Sequence[str]) -> Extent:
@@ -94,7 +96,7 @@ def _of_members(spans: list[tuple[Lines, Symbol]], cited: Lines, lines: Sequence
     starts_inside = not starts_well and cited[0] > top[0] + _SLACK_LINES
     is_ragged = starts_inside and cited[1] > top[1] + _SLACK_LINES
     members = tuple(dict.fromkeys(symbol for _, symbol in chosen))
-    return Extent(members, starts_well and cited[1] == bottom[1], is_ragged)
+    return Extent(members, starts_well + (cited[1] == bottom[1]), is_ragged)
 
 
 def _is_head(line: int, span: Lines, symbol: Symbol, lines: Sequence[str]) -> bool:

@@ -32,7 +32,8 @@ class Commit:
     time: int
     is_root: bool
     added: int = 0
-    replaced: list[Version] = field(default_factory=list)
+    edited: list[Version] = field(default_factory=list)  # as they were before
+    deleted: list[Version] = field(default_factory=list)
 
     @property
     def is_import(self) -> bool:
@@ -56,8 +57,8 @@ class Lineage:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
-        self._read = lru_cache(maxsize=64)(lambda blob: checkout.read(blob) or b"")
-        self._lines = lru_cache(maxsize=64)(lambda blob: _lines_of(self._read(blob)))
+        self._read = lru_cache(maxsize=128)(lambda blob: checkout.read(blob) or b"")
+        self._lines = lru_cache(maxsize=128)(lambda blob: _lines_of(self._read(blob)))
 
     @cached_property
     def _committed(self) -> dict[str, str]:
@@ -94,10 +95,11 @@ class Lineage:
         return [found.get(citation, Origin(None, note.data, False)) for citation in cited]
 
     def _earlier(self, step: _Step, line: str, written: str) -> tuple[Version, str] | None:
-        for parent in step.parents:
+        # Git misses the renaming of a short note that was edited too.
+        for parent in (*step.parents, *step.commit.deleted[:_MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE]):
             if counterpart := self._counterpart(parent, line, written):
                 return parent, counterpart
-        others = step.commit.replaced
+        others = step.commit.edited
         # A short line may be in another note by chance.
         if len(others) <= _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE and len(line) > len(written) + 15:
             return next(((other, line) for other in others if line in self._lines(other.blob)), None)
@@ -143,6 +145,8 @@ def _read_log(fields: Iterator[str]) -> Iterator[tuple[Version, _Step]]:
         paths = [folded(next(fields)) for _ in range(count + (count > 1 or status[0] in "RC"))]
         parents = tuple(Version(*old) for old in zip(paths, old_blobs, strict=False) if old[1].strip("0"))
         commit.added += not parents
-        commit.replaced += parents
         if blob.strip("0"):
+            commit.edited += parents
             yield Version(paths[-1], blob), _Step(commit, parents)
+        else:
+            commit.deleted += parents

@@ -42,7 +42,7 @@ class Places:
     def __init__(self, timelines: list[Timeline], projects: Projects, notes: Iterable[Note], prefix: str):
         """`prefix` is the vault's folder in the checkout around it."""
         self._all, self._projects, self._prefix = timelines, projects, prefix
-        self._by_name = {repo_key(timeline.repo.name): timeline for timeline in timelines}
+        self.by_name = {repo_key(timeline.repo.name): timeline for timeline in timelines}
         self._by_project: dict[str, list[Timeline]] = {}
         for timeline in timelines:
             for name in {*map(project_key, (timeline.repo.name, *timeline.repo.config.projects))}:
@@ -58,13 +58,13 @@ class Places:
         if names := [str(name) for name in (value if isinstance(value, list) else [value])]:
             # Also as `owner/name`, a URL or a link.
             keys = (repo_key(name.strip("[]'/ ").rpartition("/")[2]) for name in names)
-            named = [self._by_name[key] for key in keys if key in self._by_name]
+            named = [self.by_name[key] for key in keys if key in self.by_name]
             return Home(named, project, None if named else names[0], folder)
         # A project that the note states outranks the folder that it lies in.
         for name in [note.project] if note.project else [project or "", *note.path.split("/")[-2::-1]]:
             if timelines := self._by_project.get(project_key(name)):
                 return Home(timelines, project, None, folder)
-        anchored = [self._by_name.get(repo_key(anchor.repo)) for anchor in read_anchors(note)]
+        anchored = [self.by_name.get(repo_key(anchor.repo)) for anchor in read_anchors(note)]
         in_folder = self._by_project.get(project_key(self._projects.around(note.path) or ""), [])
         around = [timeline for timeline in self._all if timeline.holds_vault and self._prefix]
         return Home(list(dict.fromkeys(filter(None, anchored))) or in_folder or around, project, None, folder)
@@ -72,12 +72,12 @@ class Places:
     def circles(self, home: Home, reference: Reference) -> Iterator[list[Place]]:
         """The files that may be meant, in groups from the nearest to the farthest."""
         written, clues = reference.citation.file, reference.clues
-        if named := self._by_name.get(repo_key(clues.repo or "")):
+        if named := self.by_name.get(repo_key(clues.repo or "")):
             yield _matches(named, written, home)
             return
         folders = [repo_key(folder) for folder in written.split("/")[:-1]]
-        in_path = [self._by_name[folder] for folder in folders if folder in self._by_name]
-        in_sentence = [self._by_name[word] for word in sorted(clues.words & self._by_name.keys())]
+        in_path = [self.by_name[folder] for folder in folders if folder in self.by_name]
+        in_sentence = [self.by_name[word] for word in sorted(clues.words & self.by_name.keys())]
         near = dict.fromkeys([*home.timelines, *in_path, *in_sentence])
         yield [place for timeline in near for place in _matches(timeline, written, home)]
         if not home.absent:
@@ -97,8 +97,12 @@ class Places:
         return place.timeline in self._claimed or bool(_IN_EVERY_REPO.fullmatch(file_name(place.path)))
 
 
-def _matches(timeline: Timeline, written: str, home: Home) -> list[Place]:
-    paths = timeline.paths_named(written)
+def may_mean(written: str, place: Place, home: Home) -> bool:
+    return bool(_matches(place.timeline, written, home, [place.path]))
+
+
+def _matches(timeline: Timeline, written: str, home: Home, among: list[str] | None = None) -> list[Place]:
+    paths = among or timeline.paths_named(written)
     if timeline.holds_vault and written.startswith(("./", "../")):
         linked = posixpath.normpath(posixpath.join(home.folder, written))
         if linked in paths:
@@ -113,7 +117,8 @@ def _matches(timeline: Timeline, written: str, home: Home) -> list[Place]:
         elif ending.endswith(f"/{known}"):
             above = [repo_key(folder) for folder in ending.removesuffix(f"/{known}").split("/")]
             name = repo_key(timeline.repo.name)
-            # Under another name it may be a worktree, or a library with the same layout.
-            if above[-1] == name or is_absolute:
-                places.append(Place(timeline, path, above[-1] == name, needs_name=name not in above))
+            is_root = above[-1] == name or (name in above and "worktrees" in "".join(above[-2:-1]))
+            # Under another name it may be a second clone, or a library with the same layout.
+            if is_root or is_absolute:
+                places.append(Place(timeline, path, is_exact=is_root, needs_name=not is_root))
     return places

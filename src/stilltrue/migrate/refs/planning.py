@@ -45,7 +45,7 @@ def plan_refs(
     rows: list[dict[str, Any]] = []
     for path in progress(list(selection.cited), "Reading references"):
         note, cited = vault.note(path), selection.cited[path]
-        references = list(map(Reference, cited, read_clues(note, cited), moments[path]))
+        references = list(map(Reference, cited, read_clues(note, cited, places.by_name), moments[path]))
         outcomes = list(map(NoteResolver(note, references, places).resolve, references))
         skipped += [outcome for outcome in outcomes if isinstance(outcome, Skipped)]
         resolved = [outcome for outcome in outcomes if isinstance(outcome, Resolved)]

@@ -10,7 +10,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.snapshot import CommitSnapshot
 from stilltrue.codebase.sources import SourceFile
 from stilltrue.codebase.symbols import Symbol
-from stilltrue.migrate.refs.clues import Clues
+from stilltrue.migrate.refs.clues import Clues, looks_like_code
 from stilltrue.migrate.refs.extent import LARGE_LINES, MOST_MEMBERS, extent_of
 from stilltrue.vault.citations import Citation, Lines
 
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     candidates: tuple[Symbol, ...] = ()
     is_possible: bool = True  # false when this file cannot be the one that was meant
     support: int = 0  # one for a name that agrees, and one for each range that fits its symbols exactly
-    heads: int = 0  # single lines that open a symbol, which may be chance
+    edges: int = 0  # other ranges and lines that meet the edge of a symbol, which may be chance
     is_named: bool = False  # the sentence names the symbol, or something on its cited lines
     is_disputed: bool = False  # the sentence names other code than the lines hold
 
@@ -58,7 +58,7 @@ def _whole_file(blank: Reading, source: SourceFile) -> Reading:
 
 
 def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
-    if not language_of(blank.path) and _has_word(_own_name(name), _lines(source)):
+    if not language_of(blank.path) and _has_word(last_name(name), _lines(source)):
         return _whole_file(blank, source)
     matches = tuple(spelling.resolve(name, blank.path, source.outline.symbols))
     if not matches:
@@ -70,9 +70,11 @@ def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
 
 def _by_lines(blank: Reading, ranges: tuple[Lines, ...], source: SourceFile) -> Reading:
     extents = [extent_of(cited, source.outline.symbols, _lines(source)) for cited in ranges]
-    exact = [first < last for (first, last), extent in zip(ranges, extents, strict=True) if extent.is_exact]
-    reading = blank._replace(support=exact.count(True), heads=exact.count(False))
+    exact = sum(extent.edges == 2 for extent in extents)
+    reading = blank._replace(support=exact, edges=sum(extent.edges == 1 for extent in extents))
     every = tuple(dict.fromkeys(symbol for extent in extents for symbol in extent.symbols))
+    cited_owners = {symbol.parts[:-1] for symbol in every}
+    every = tuple(symbol for symbol in every if _is_small(symbol) or symbol.parts not in cited_owners)
     if not every:
         return reading._replace(fault=f"those lines of {blank.path} were in no symbol then")
     if any(len(extent.symbols) > MOST_MEMBERS for extent in extents):
@@ -92,11 +94,13 @@ def _weighed(reading: Reading, citation: Citation, clues: Clues, source: SourceF
     owners = {part for symbol in found for part in symbol.parts}
 
     def is_cited(name: str) -> bool:
-        own = _own_name(name)
-        return any(symbol.parts[-1] == own for symbol in found) or _has_word(own, cited)
+        own = last_name(name)
+        # People shorten `_RETRY_LIMIT_SECONDS` to `RETRY_LIMIT`.
+        is_shortened = "_" in own and any(own in each.parts[-1] for each in found) and not defined([name])
+        return any(symbol.parts[-1] == own for symbol in found) or is_shortened or _has_word(own, cited)
 
     def fits(name: str) -> bool:
-        return is_cited(name) or _own_name(name) in owners or _has_word(_own_name(name), bodies)
+        return is_cited(name) or last_name(name) in owners or _has_word(last_name(name), bodies)
 
     def defined(names: Iterable[str]) -> tuple[Symbol, ...]:
         symbols = source.outline.symbols
@@ -106,14 +110,18 @@ def _weighed(reading: Reading, citation: Citation, clues: Clues, source: SourceF
     beside = defined(clues.beside)
     if beside and not any(map(fits, clues.beside)):
         return _disputed(reading, citation, found, beside, believable=True)
-    if clues.beside and not any(map(fits, clues.beside)) and citation.inherited:
-        fault = f"`{clues.beside[0]}` is not at those lines of {reading.path}, so another file may be meant"
-        return reading._replace(symbols=(), fault=fault, support=0, is_disputed=True)
+    # A plain word in backticks that the file lacks is a value or a label, and no name.
+    modules = re.split(r"[/.]", reading.path)
+    strays = [name for name in clues.beside if looks_like_code(name) or _has_word(last_name(name), lines)]
+    strays = [name for name in strays if last_name(name) not in modules]
+    if strays and found and not any(map(fits, names)):
+        fault = f"`{strays[0]}` was not at those lines of {reading.path}"
+        return Reading(reading.snapshot, reading.path, (), fault, tuple(found), is_disputed=True)
+    if reading.candidates and (named := _narrowed(reading.candidates, defined(names))):
+        return reading._replace(symbols=named, fault=None, candidates=(), is_named=True)
     if any(map(is_cited, names)):
-        named = tuple(symbol for symbol in reading.candidates if symbol in defined(names))
-        reading = reading._replace(symbols=named, fault=None, candidates=()) if named else reading
-        return reading._replace(support=reading.support + 1, is_named=True)
-    if not any(map(fits, names)) and (others := defined(clues.around)):
+        return reading._replace(support=reading.support + bool(reading.symbols), is_named=True)
+    if not any(map(fits, (*names, *clues.beyond))) and (others := defined(clues.around)):
         return _disputed(reading, citation, found, others, believable=False)
     if citation.approximate and not any(map(fits, names)) and not _is_well_inside(citation, reading):
         fault = "the line is approximate, and near the edge of a symbol"
@@ -121,11 +129,19 @@ def _weighed(reading: Reading, citation: Citation, clues: Clues, source: SourceF
     return reading
 
 
+def _narrowed(candidates: tuple[Symbol, ...], named: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+    """Of too many symbols, those that the sentence names, or the type whose fields they all are."""
+    owners = {symbol.parts[:-1] if symbol.kind != "function" else None for symbol in candidates}
+    members = tuple(symbol for symbol in candidates if symbol in named)
+    return members or tuple(symbol for symbol in named if owners == {symbol.parts})
+
+
 def _disputed(
     reading: Reading, citation: Citation, found: list[Symbol], named: tuple[Symbol, ...], believable: bool
 ) -> Reading:
     """Where a name stands right beside the line, it is mostly the line that is wrong."""
     blank = Reading(reading.snapshot, reading.path, is_disputed=True)
+    # A large class's name may only say in which class the lines were.
     if believable and len(named) == 1 and len(citation.ranges) == 1 and _is_small(named[0]):
         return blank._replace(symbols=named)
     fault = "the sentence names other code than those lines held"
@@ -133,7 +149,6 @@ def _disputed(
 
 
 def _is_small(symbol: Symbol) -> bool:
-    """Else the name may only be that of the class in which the lines were."""
     return symbol.kind not in ("type", "module") or all(
         last - first < LARGE_LINES for first, last in symbol.spans
     )
@@ -142,10 +157,10 @@ def _is_small(symbol: Symbol) -> bool:
 def _is_well_inside(citation: Citation, reading: Reading) -> bool:
     spans = [span for symbol in reading.symbols if symbol for span in symbol.spans]
     inside = (any(top <= first and last < end for top, end in spans) for first, last in citation.ranges)
-    return bool(reading.fault or reading.heads or reading.support) or all(inside)
+    return bool(reading.fault or reading.edges or reading.support) or all(inside)
 
 
-def _own_name(name: str) -> str:
+def last_name(name: str) -> str:
     return re.split(r"::|[.#]", name.removesuffix("()"))[-1]
 
 

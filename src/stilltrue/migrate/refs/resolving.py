@@ -1,7 +1,8 @@
 """From a note's references to the code that each means, or to the reason why that cannot be told."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,14 +14,15 @@ from stilltrue.git import GitError
 from stilltrue.migrate.migration import Skipped
 from stilltrue.migrate.refs.clues import mentioned_paths
 from stilltrue.migrate.refs.dating import Moment
-from stilltrue.migrate.refs.places import Place, Places
-from stilltrue.migrate.refs.reading import Reading
+from stilltrue.migrate.refs.places import Place, Places, may_mean
+from stilltrue.migrate.refs.reading import Reading, last_name
 from stilltrue.migrate.refs.timeline import file_name
 from stilltrue.migrate.refs.versions import Reference, read_together
 from stilltrue.vault.note import Note
 
 _MOST_CANDIDATES_SHOWN = 12
 _MOST_FILES_READ = 60
+_MOST_FILES_TRIED_FOR_A_BARE_LINE = 8
 
 
 class Resolved(NamedTuple):
@@ -45,8 +47,10 @@ class NoteResolver:
         self._note, self._places, self._home = note, places, places.home(note)
         self._together: dict[tuple[str, Moment], list[Reference]] = defaultdict(list)
         for reference in references:
-            self._together[reference.citation.file, reference.moment].append(reference)
-        self._readings: dict[tuple[Place, str, Moment], dict[Reference, Reading]] = {}
+            self._together[file_name(reference.citation.file), reference.moment].append(reference)
+        self._references = frozenset(references)
+        self._files = Counter(each.citation.file for each in references if each.citation.file)
+        self._readings: dict[tuple[str, Moment], dict[Reference, Reading]] = {}
 
     def resolve(self, reference: Reference) -> Resolved | Skipped:
         citation = reference.citation
@@ -65,7 +69,7 @@ class NoteResolver:
 
     def _choose(self, reference: Reference) -> _Option:
         if not reference.citation.file:
-            raise _UnresolvedError("neither its line nor its heading names a file")
+            return self._choose_by_name(reference)
         known: list[Place] = []
         for circle in self._places.circles(self._home, reference):
             known += circle
@@ -76,17 +80,34 @@ class NoteResolver:
             options = [_Option(place, found) for place in circle if (found := self._read(place, reference))]
             if options:
                 return self._narrow(options, reference)
+        if known and reference.citation.name and reference.moment.span:
+            # A name does not shift, so it holds even where the date is off.
+            return self._choose(reference._replace(moment=Moment("unknown")))
         raise self._missing(reference, known)
 
+    def _choose_by_name(self, reference: Reference) -> _Option:
+        """A bare `:10` is not handed the file of an earlier line, unless that has the named symbol there."""
+        names = {*map(last_name, (*reference.clues.beside, *reference.clues.around))}
+        options = {}
+        for file, _ in self._files.most_common(_MOST_FILES_TRIED_FOR_A_BARE_LINE if names else 0):
+            with suppress(_UnresolvedError):
+                option = self._choose(reference._replace(citation=reference.citation._replace(file=file)))
+                found = {symbol.parts[-1] for symbol in option.reading.symbols if symbol}
+                if option.reading.is_named and found & names:
+                    options[str(option.place)] = option
+        if len(options) != 1:
+            raise _UnresolvedError("neither its line nor its heading names a file", list(options))
+        return options.popitem()[1]
+
     def _read(self, place: Place, reference: Reference) -> Reading | None:
-        key = (place, reference.citation.file, reference.moment)
+        if reference not in self._references:  # a guess has no say in which version the others saw
+            alone = read_together([reference], place.timeline, place.path)
+            return alone[0] if alone else None
+        key = (str(place), reference.moment)
         if key not in self._readings:
-            group = self._together[key[1:]]
+            namesakes = self._together[file_name(place.path), reference.moment]
+            group = [each for each in namesakes if may_mean(each.citation.file, place, self._home)]
             readings = read_together(group, place.timeline, place.path)
-            if readings is None and all(each.citation.name for each in group):
-                # A name does not shift, so it holds even where the date is off.
-                undated = [each._replace(moment=Moment("unknown")) for each in group]
-                readings = read_together(undated, place.timeline, place.path)
             self._readings[key] = dict(zip(group, readings, strict=True)) if readings else {}
         return self._readings[key].get(reference)
 
@@ -94,11 +115,12 @@ class NoteResolver:
         def prefer(test: Callable[[Place, Reading], object]) -> list[_Option]:
             return [option for option in options if test(*option)] or options
 
-        options = prefer(lambda place, _: place.is_exact and not reference.citation.file.startswith("src/"))
         options = prefer(lambda place, reading: not place.needs_name or _is_named(reading))
         options = prefer(lambda _, reading: _is_named(reading))
         options = prefer(lambda place, _: place.is_exact)
         if len(options) > 1:
+            options = prefer(lambda place, _: next(place.timeline.likely(place.path, reference.moment), None))
+            options = prefer(lambda place, _: self._is_named_in_line(place, reference))
             options = prefer(lambda place, _: self._is_mentioned(place))
             hints = reference.clues.words | {repo_key(self._home.project or "")}
             folders = [_own_folders(place, options) for place, _ in options]
@@ -111,6 +133,12 @@ class NoteResolver:
             remedy = "Set the note's `repo`, or that repo's `projects` in .stilltrue.toml"
             raise _UnresolvedError(f"nothing ties it to the only file of that name. {remedy}", [str(place)])
         return options[0]
+
+    def _is_named_in_line(self, place: Place, reference: Reference) -> bool:
+        """A bare `:10` is in whichever file the reference before it turns out to mean."""
+        citation = reference.citation
+        readings = self._readings.get((str(place), reference.moment), {}) if citation.inherited else {}
+        return any(each.citation.line == citation.line and _is_named(readings[each]) for each in readings)
 
     @cached_property
     def _mentions(self) -> dict[str, list[str]]:

@@ -34,7 +34,9 @@ def read_together(references: list[Reference], timeline: Timeline, path: str) ->
     best = max(rivals, key=_merit)
     if any(map(_could_do_better, references, best)):
         other = max(map(readings, timeline.nearby(path, moment)), key=_merit, default=best)
-        if _support(other) > _support(best) and _evidence(other) > _evidence(best):
+        # One more agreement may be chance, where the likely version has some and no quarrel.
+        margin = 2 if _support(best) and not any(each.is_disputed for each in best) else 1
+        if _support(other) >= _support(best) + margin and _evidence(other) > _evidence(best):
             best, rivals = other, []
     rivals = [rival for rival in rivals if _merit(rival) == _merit(best)]
     has_shifted = sum(each.is_disputed for each in best) > _evidence(best)
@@ -42,7 +44,7 @@ def read_together(references: list[Reference], timeline: Timeline, path: str) ->
     for index, reading in enumerate(best):
         if reading.symbols and not (reading.is_named or reading.is_disputed):
             others = [rival[index] for rival in rivals]
-            if has_shifted and not (reading.support or reading.heads):
+            if has_shifted and not (reading.support or reading.edges):
                 reading = _doubted(
                     reading, [], f"the note's other lines of {path} do not fit that day's code"
                 )
@@ -57,7 +59,7 @@ def _support(readings: list[Reading]) -> int:
 
 
 def _evidence(readings: list[Reading]) -> int:
-    return sum(reading.support + reading.heads for reading in readings)
+    return sum(reading.support + reading.edges for reading in readings)
 
 
 def _merit(readings: list[Reading]) -> tuple[int, int]:

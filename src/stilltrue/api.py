@@ -79,6 +79,27 @@ class Vault:
         with self._reading() as workspace:
             return plan_tags(workspace.vault, rename, status, steps, projects_in)
 
+    def plan_refs(
+        self,
+        *,
+        projects: Sequence[str] = (),
+        watch: Literal["body", "signature", "exists", "none"] = "body",
+        include_history: bool = False,
+        include_anchored: bool = False,
+    ) -> Migration:
+        """Turn references such as `queue.rs:10` into anchors."""
+        from stilltrue.migrate.refs.planning import plan_refs
+
+        with self._reading() as workspace:
+            return plan_refs(
+                workspace.vault,
+                workspace.repos,
+                projects=[projects] if isinstance(projects, str) else projects,
+                watch=watch,
+                include_history=include_history,
+                include_anchored=include_anchored,
+            )
+
     def plan_properties(
         self, edits: Mapping[str, PropertyEdits], *, message: str = "Edit properties"
     ) -> Migration:

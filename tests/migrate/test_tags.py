@@ -29,7 +29,7 @@ def migrated(world, text, *flags, path="notes/n.md"):
         ("tags: [api, x, project/api, x]", "tags: [x, project/api, x]"),
         ("tags: [project-api, project/market_feed]", "tags: [project/api, project/market-feed]"),
         ("tags: [api/auth, apis]", "tags: [api/auth, apis]"),
-        ("project: Billing", "project: Billing\ntags:\n  - project/billing"),
+        ("project: Billing", "project: Billing\ntags:\n  - project/Billing"),
         ("tags: [a, status/outdated]", "tags: [a]\nstatus: stale"),
         ("status: active\ntags:\n  - status/obsolete", "status: deprecated\ntags: []"),
         ("status: Draft\ntags: status/wip, b", "status: Draft\ntags: b"),
@@ -46,7 +46,6 @@ def test_frontmatter(world, before, after):
         ("---\ntags:\n---\n", "---\ntags:\n  - project/api\n---\n"),
         ("---\ntags: rust\n---\n", "---\ntags:\n  - rust\n  - project/api\n---\n"),
         ("---\ntags: a, b\n---\n", "---\ntags: a, b, project/api\n---\n"),
-        ("---\ntags: [market-feed]\n---\n", "---\ntags: [project/api, project/market-feed]\n---\n"),
         ("---\ntags: [project/market-feed]\n---\n", "---\ntags: [project/market-feed]\n---\n"),
         ("#project/api", "#project/api"),
     ],
@@ -55,8 +54,13 @@ def test_a_missing_project_tag_comes_from_the_folder(world, before, after):
     assert migrated(world, before, path="Projects/api/deep/n.md") == (after, [])
 
 
+def test_another_projects_name_may_be_a_topic(world):
+    text, [reason] = migrated(world, "---\ntags: [market-feed]\n---\n", path="Projects/api/n.md")
+    assert text == "---\ntags: [market-feed, project/api]\n---\n" and "--rename market-feed" in reason
+
+
 def test_project_folders_elsewhere(world):
-    assert "project/billing" in migrated(world, "", "--projects-in", "work", path="work/Billing/n.md")[0]
+    assert "project/Billing" in migrated(world, "", "--projects-in", "work", path="work/Billing/n.md")[0]
 
 
 def test_a_rename_takes_nested_tags_and_the_body_and_nothing_else(world):
@@ -117,6 +121,7 @@ def test_in_a_messy_vault_every_note_ends_with_its_projects_tag(world):
     before = messy_vault(0.1)
     world.vault.commit(before)
     world.run("migrate", "tags", "--apply")
+    assert "project-tag" not in world.run("lint", exit_code=None).stdout
     for path, data in world.vault.contents().items():
         if path.endswith(".md"):
             note = parse_note(path, data)

@@ -78,9 +78,9 @@ def _identity(path):
 
 
 def wait_until(condition, process):
-    """Spins, as the writing phase lasts only milliseconds."""
+    """Looks often, as the writing phase lasts only milliseconds."""
     while not condition() and process.poll() is None:
-        time.sleep(0)
+        time.sleep(0.0002)
 
 
 def has_begun_writing(vault):

@@ -135,7 +135,7 @@ def scope_names(
 @click.option(
     "--projects-in",
     metavar="FOLDER",
-    help="The folder that holds the project folders; `.` is the root. Default: one named `projects`.",
+    help="The folder that holds the project folders, if it is not named `projects`. `.` is the root.",
 )
 @migration_options
 def tags(

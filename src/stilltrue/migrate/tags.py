@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError, counted
 from stilltrue.migrate.migration import Migration, Skipped
-from stilltrue.migrate.projects import PREFIX, Projects
+from stilltrue.migrate.project_tags import ProjectTags, is_project_tag
 from stilltrue.migrate.tag_edits import property_edits, retagged_body, stands_alone
 from stilltrue.vault.note import STATUSES, Note
-from stilltrue.vault.spans import KeyPath
 from stilltrue.vault.splice import splice
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
 from stilltrue.vault.vault import Vault, folded
@@ -28,10 +26,7 @@ _STATUS_TAGS = {
     }.items()
     for word in words.split()
 }
-_NO_FOLDERS = (
-    "No folder is named `projects`, so only a folder named like a known project counts as one. "
-    "Name the folder that holds the project folders with --projects-in."
-)
+_NO_PROJECTS = "No project was found. Name the folder that holds the project folders with --projects-in."
 
 
 def plan_tags(
@@ -46,7 +41,7 @@ def plan_tags(
     if unknown := sorted(set(steps) - set(STEPS)):
         raise StilltrueError(f"There is no step `{unknown[0]}`. Choose from {', '.join(STEPS)}.")
     notes = vault.managed_notes()
-    projects = Projects(vault, notes, projects_in)
+    projects = ProjectTags(notes, projects_in)
     status_tags = (_STATUS_TAGS if "status" in steps else {}) | _checked_statuses(statuses or {})
     retagger = _Retagger(projects, _checked_renames(renames or {}), status_tags, steps)
     changes = [change for note in notes if (change := retagger.change(note))]
@@ -54,7 +49,7 @@ def plan_tags(
         "Migrate tags",
         tuple(changes),
         summary=tuple(f"{what}: {counted(count, 'note')}" for what, count in sorted(retagger.made.items())),
-        warnings=(_NO_FOLDERS,) if "add" in steps and not projects.has_parent else (),
+        warnings=(_NO_PROJECTS,) if "add" in steps and not retagger.knows_projects else (),
         skipped=tuple(retagger.skipped),
     )
 
@@ -83,10 +78,10 @@ def _checked_statuses(given: Mapping[str, str]) -> dict[str, str]:
 
 class _Retagger:
     def __init__(
-        self, projects: Projects, renames: dict[str, str], statuses: dict[str, str], steps: Collection[str]
+        self, projects: ProjectTags, renames: dict[str, str], statuses: dict[str, str], steps: Collection[str]
     ) -> None:
         self._projects, self._renames, self._statuses, self._steps = projects, renames, statuses, steps
-        self._new_names: dict[str, str] = {}
+        self.knows_projects = False
         self.made: Counter[str] = Counter()
         self.skipped: list[Skipped] = []
 
@@ -94,47 +89,38 @@ class _Retagger:
         if note.problem:
             self.skipped.append(Skipped(*note.problem))
             return None
-        in_body = body_tags(note)
-        names = [*note.tags, *(tag.name for tag in in_body)]
+        in_body, own = body_tags(note), self._projects.of(note)
+        self.knows_projects |= bool(own)
+        names = dict.fromkeys([*note.tags, *(tag.name for tag in in_body)])
+        new = {name: self._merged(note, self._renamed(name), own) for name in names}
         status, dropped = self._status(note, in_body)
-        own = self._missing_project(note, names)
-        renamed = {
-            tag: new
-            for tag in in_body
-            if tag not in dropped and (new := self._new_name(tag.name)) != tag.name
-        }
+        lacks_project = "add" in self._steps and not any(map(is_project_tag, new.values()))
+        added = [own] if own and lacks_project else []
+        renamed = {tag: new[tag.name] for tag in in_body if new[tag.name] != tag.name and tag not in dropped}
         try:
-            edits = self._property_edits(note, status, own)
+            edits = property_edits(
+                note, lambda tag: None if status and self._status_of(tag) else new.get(tag, tag), added
+            )
+            if status and note.word("status").lower() != status:
+                edits[(note.key("status"),)] = status
             text = splice(retagged_body(note.text, renamed, dropped), edits)
         except TextError as error:
-            self.skipped.append(Skipped(note.path, error.line, str(error)))
+            self.skipped.append(Skipped(*error.at(note.path)))
             return None
         if text == note.text:
             return None
-        self.made.update({f"#{name} -> #{new}" for name in names if (new := self._new_name(name)) != name})
-        self.made.update(filter(None, [own and f"#{own} added", status and f"status: {status}"]))
+        self.made.update(f"#{name} -> #{new[name]}" for name in names if new[name] != name)
+        self.made.update([f"#{tag} added" for tag in added] + ([f"status: {status}"] if status else []))
         return Change(note.path, note.data, text.encode())
 
-    def _property_edits(self, note: Note, status: str | None, own: str | None) -> dict[KeyPath, Any]:
-        # A note's first project tag names its project, so its own takes the place of any other.
-        first = next((tag for tag in note.tags if self._new_name(tag).lower().startswith(PREFIX)), None)
-
-        def retag(tag: str) -> str | None:
-            if status and self._status_of(tag):
-                return None
-            return own if own and tag == first else self._new_name(tag)
-
-        added = [self._new_name(first) if first else own] if own else []
-        edits = property_edits(note, retag, added)
-        if status and note.word("status").lower() != status:
-            edits[note.key("status"),] = status
-        return edits
-
-    def _new_name(self, tag: str) -> str:
-        if tag not in self._new_names:
-            new = self._renamed(tag)
-            self._new_names[tag] = self._projects.merged(new) if "merge" in self._steps else new
-        return self._new_names[tag]
+    def _merged(self, note: Note, tag: str, own: str | None) -> str:
+        meant = self._projects.meant_by(tag) if "merge" in self._steps else None
+        if meant and own not in (None, meant) and not tag.lower().startswith("project"):
+            self._skip(
+                note, 1, f"#{tag} may be a topic here, in #{own}. Merge it with --rename {tag} {meant}"
+            )
+            return tag
+        return meant or tag
 
     def _renamed(self, tag: str) -> str:
         """Nested tags follow their parent, as in Obsidian."""
@@ -142,16 +128,12 @@ class _Retagger:
         for depth in range(len(steps), 0, -1):
             old = folded("/".join(steps[:depth]))
             if new := self._renames.get(old):
-                is_done = folded(new) != old and f"{folded(tag)}/".startswith(f"{folded(new)}/")
-                is_inside_itself = folded(new).startswith(f"{old}/")
-                return tag if is_done and is_inside_itself else "/".join([new, *steps[depth:]])
+                # After `a` has become `a/b`, a second run must not make `a/b/b`.
+                is_done = folded(new).startswith(f"{old}/") and f"{folded(tag)}/".startswith(
+                    f"{folded(new)}/"
+                )
+                return tag if is_done else "/".join([new, *steps[depth:]])
         return tag
-
-    def _missing_project(self, note: Note, names: list[str]) -> str | None:
-        if "add" not in self._steps or any(self._renamed(tag).lower().startswith(PREFIX) for tag in names):
-            return None
-        own = self._projects.tag_of(note)
-        return None if own in [self._new_name(tag) for tag in note.tags] else own
 
     def _status_of(self, tag: str) -> str | None:
         return self._statuses.get(folded(tag)) or self._statuses.get(folded(self._renamed(tag)))

@@ -1,0 +1,101 @@
+import re
+import subprocess
+import sys
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+import stilltrue
+from tests.world import note
+
+
+@pytest.fixture
+def vault(world):
+    world.vault.commit(
+        {
+            "projects/api/LOG.md": "---\nowner: sam # for now\ntags: [api]\n---\n",
+            "projects/api/Queue.md": note("src/a.rs::f", type="decision", body="[[LOG]]\n"),
+            "broken.md": "---\nauthor: @sam\n---\n",
+        }
+    )
+    return stilltrue.open_vault(str(world.vault.path), repos=[world.code.path])
+
+
+def test_importing_the_package_loads_nothing_else_and_every_name_exists():
+    script = "import sys, stilltrue; print([name for name in sys.modules if name.startswith('stilltrue')])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "['stilltrue']\n"
+    assert all(getattr(stilltrue, name) for name in stilltrue.__all__)
+    assert not hasattr(stilltrue, "plan_rename")
+
+
+def test_a_plan_is_shown_and_applied_once(world, vault):
+    before = world.vault.contents()
+    plan = vault.plan_scope_names("LOG")
+    assert "-[[LOG]]\n+[[api LOG]]" in str(plan) and world.vault.contents() == before
+    result = vault.apply(plan)
+    assert result == (
+        ("projects/api/Queue.md", "projects/api/api LOG.md"),
+        world.vault.git("rev-parse", "HEAD"),
+        (),
+    )
+    assert vault.apply(plan) == ((), None, ()) and not vault.plan_scope_names("LOG")
+
+
+def test_a_rename_is_refused_once_any_note_has_gained_a_link(world, vault):
+    plan = vault.plan_rename({"LOG": "Diary"})
+    world.vault.commit({"new.md": "[[LOG]]"})
+    with pytest.raises(stilltrue.StilltrueError, match="Build it again"):
+        vault.apply(plan)
+
+
+def test_an_edit_is_refused_once_its_note_has_changed(world, vault):
+    plan = vault.plan_tags()
+    world.vault.commit({"projects/api/Queue.md": "mine"})
+    before = world.vault.contents()
+    with pytest.raises(stilltrue.StilltrueError, match=r"Queue\.md"):
+        vault.apply(plan)
+    assert world.vault.contents() == before
+
+
+def test_a_scripts_own_edits(world, vault):
+    edits = {
+        "LOG": {"owner": stilltrue.REMOVE, "since": date(2026, 1, 2), ("tags", 1): "log"},
+        "projects/api/Queue.md": {("code_refs", 0, "watch"): "signature", "team": ("a", "b")},
+        "broken.md": {"a": 1},
+    }
+    plan = vault.plan_properties(edits, message="Tidy")
+    assert [item[:2] for item in plan.skipped] == [("broken.md", 2)]
+    vault.apply(plan)
+    assert (
+        world.vault.read("projects/api/LOG.md")
+        == "---\n# for now\ntags: [api, log]\nsince: 2026-01-02\n---\n"
+    )
+    properties = {found.path: found.properties for found in vault.notes()}["projects/api/Queue.md"]
+    assert (properties["code_refs"][0]["watch"], properties["team"]) == ("signature", ["a", "b"])
+    assert world.vault.git("log", "-1", "--format=%s") == "Tidy"
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [{"Absent": {"a": 1}}, {"LOG": {"a": {1}}}, {"LOG": {"tags": [], ("tags", 0): "x"}}, {"LOG": {(): 1}}],
+)
+def test_bad_edits(vault, edits):
+    with pytest.raises(stilltrue.StilltrueError):
+        vault.plan_properties(edits)
+
+
+def test_references_become_anchors(world, vault):
+    world.code.commit({"src/queue.rs": "fn drain() {\n    1;\n}\n"}, day="2020-01-01")
+    world.vault.commit({"Design.md": "`drain` is at `src/queue.rs:2`.\n"})
+    vault.apply(vault.plan_refs(watch="signature"))
+    [anchor] = world.vault.properties("Design.md")["code_refs"]
+    assert (anchor["symbol"], anchor["watch"]) == ("drain", "signature")
+
+
+def test_the_manuals_examples_run(world, vault):
+    manual = (Path(__file__).parents[1] / "docs/python-api.md").read_text()
+    script = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    exec(script.replace('"~/notes"', repr(str(vault.root))), {})
+    assert world.vault.properties("projects/api/api LOG.md")["maintainer"] == "sam"
+    assert all(f"`{name}" in manual for name in stilltrue.__all__)

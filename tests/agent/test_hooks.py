@@ -33,6 +33,11 @@ def test_no_vault_is_recorded(hook):
     assert last_run(hook).succeeded is False
 
 
+@pytest.mark.parametrize("hook", HOOKS)
+def test_a_vault_in_nobodys_home_exits_0(hook):
+    assert assert_quiet(hook, "--vault", "~nobody-here/vault").startswith("stilltrue: ")
+
+
 @pytest.mark.parametrize("hook", HOOKS[:2])
 def test_a_broken_config_is_recorded(world, hook):
     world.vault.write({".stilltrue.toml": "="})

@@ -133,11 +133,31 @@ def test_a_dry_run_writes_and_starts_nothing(platform, world, stand_ins):
     assert not this_scheduler().file.exists() and not stand_ins.calls
 
 
+def test_a_job_of_the_users_own_is_left_alone(platform, world, stand_ins):
+    file, own = this_scheduler().file, "[Service]\nExecStart=/bin/my-script\n"
+    Folder(file.parent).write({file.name: own})
+    assert "did not write" in world.run("install", "timer", exit_code=2).stderr
+    assert CliRunner().invoke(stilltrue, ["uninstall", "timer"]).exit_code == 2
+    assert file.read_text() == own and not stand_ins.calls
+
+
 def test_sync_needs_a_remote(platform, world):
     assert "no git remote" in world.run("install", "timer", "--sync", exit_code=2).stderr
     world.vault.git("remote", "add", "origin", str(world.path / "remote.git"))
     world.run("install", "timer", "--sync")
     assert this_scheduler().installed_words()[-6:] == ["reconcile", "--sync", *world.flags]
+
+
+def test_the_scheduled_sync_pushes(world):
+    world.code.commit({"a.py": "def f(): pass\n"})
+    world.vault.commit({"n.md": note("a.py::f")})
+    remote = world.vault.clone(world.path / "remote.git", "--bare")
+    world.vault.git("remote", "add", "origin", str(remote.path))
+    world.vault.git("push", "-qu", "origin", "main")
+    world.run("install", "timer", "--sync")
+    assert subprocess.run(this_scheduler().installed_words(), capture_output=True).returncode == 0
+    assert "pin: v1:" in remote.git("show", "main:n.md")
+    assert runs.last_run(runs.TIMER).succeeded
 
 
 def test_a_timer_that_does_not_start_is_an_error(world, stand_ins):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from stilltrue.agent.event import Event
 from stilltrue.config import find_vault
-from stilltrue.errors import StilltrueError
 from stilltrue.runs import LastRun, record
 
 SESSION_END = "session-end"
@@ -28,7 +27,7 @@ def detach(read: Callable[[], Event], vault: Path | None, repos: Sequence[Path])
             cwd=os.sep,
             start_new_session=True,
         )
-    except (StilltrueError, OSError, ValueError) as error:
+    except Exception as error:  # whatever it is, a hook must not fail
         record(SESSION_END, failure := LastRun(time.time(), False, str(error)))
         return failure
     return LastRun(time.time(), None, "")

@@ -14,7 +14,7 @@ from stilltrue.errors import StilltrueError
 from stilltrue.git import Git
 from stilltrue.setup.claude import places_of, plan_install
 from stilltrue.setup.installation import launcher
-from stilltrue.setup.timer import nightly_job, this_scheduler
+from stilltrue.setup.timer import nightly_job, refuse_foreign_job, this_scheduler
 from stilltrue.workspace import open_workspace
 
 
@@ -51,6 +51,7 @@ def timer(sync: bool, at: datetime, dry_run: bool, vault: Path | None, repos: tu
     """Run `reconcile` every night, from a systemd user timer or a launchd agent."""
     flags = _place_flags(vault, repos)
     scheduler, job = this_scheduler(), nightly_job(flags, sync, at.time())
+    refuse_foreign_job(scheduler)
     if sync and not Git(Path(flags[1])).ask("remote"):
         raise StilltrueError(f"The vault {flags[1]} has no git remote to sync with. Add one, or drop --sync.")
     if not dry_run and not shutil.which(scheduler.program):

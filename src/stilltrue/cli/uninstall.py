@@ -7,7 +7,7 @@ from stilltrue.cli.options import dry_run_option
 from stilltrue.runs import MCP, TIMER, forget
 from stilltrue.setup.claude import HOOKS, places_of, plan_uninstall
 from stilltrue.setup.installation import Installation
-from stilltrue.setup.timer import this_scheduler
+from stilltrue.setup.timer import refuse_foreign_job, this_scheduler
 
 
 @click.group()
@@ -30,7 +30,9 @@ def claude(scope: str, dry_run: bool) -> None:
 @dry_run_option
 def timer(dry_run: bool) -> None:
     """Stop the nightly timer, and remove it."""
-    removal = this_scheduler().plan_uninstall()
+    scheduler = this_scheduler()
+    refuse_foreign_job(scheduler)
+    removal = scheduler.plan_uninstall()
     removal = removal if removal.changes else Installation(())
     carry_out_installation(removal, dry_run, "The timer is removed.", "No timer is installed.")
     if not dry_run:

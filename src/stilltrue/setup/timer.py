@@ -13,7 +13,15 @@ from xml.parsers.expat import ExpatError
 
 from stilltrue.errors import StilltrueError
 from stilltrue.runs import TIMER
-from stilltrue.setup.installation import Command, FileEdit, Installation, launcher, read_exactly, succeeds
+from stilltrue.setup.installation import (
+    Command,
+    FileEdit,
+    Installation,
+    launcher,
+    our_arguments,
+    read_exactly,
+    succeeds,
+)
 
 _SETTLE_SECONDS = "30"  # a missed run is made up on waking, when someone may be typing
 _GIT_PROGRAMS = ("git", "git-lfs", "ssh", "gpg", "gh")  # git calls the others to fetch, sign and push
@@ -93,6 +101,7 @@ def _service_unit(job: Job) -> str:
         f"Environment={_quoted(f'{name}={value}')}\n" for name, value in job.environment.items()
     )
     return (
+        "# `stilltrue install timer` rewrites this. Add to it with `systemctl --user edit stilltrue`.\n"
         "[Unit]\nDescription=Check the vault's notes against the code\n\n"
         f"[Service]\nType=oneshot\nExecStart={' '.join(map(_quoted, command))}\n{variables}"
         "TimeoutStartSec=1h\nNice=10\n"
@@ -152,6 +161,15 @@ class Launchd:
 
 def this_scheduler() -> Systemd | Launchd:
     return Launchd() if sys.platform == "darwin" else Systemd()
+
+
+def refuse_foreign_job(scheduler: Systemd | Launchd) -> None:
+    """Someone may have written a job of their own under our name."""
+    if scheduler.file.exists() and (our_arguments(scheduler.installed_words()) or [])[:2] != ["hook", TIMER]:
+        raise StilltrueError(
+            f"{scheduler.file} holds a job that `stilltrue install` did not write, so nothing was changed. "
+            "Rename or delete it, and run this again."
+        )
 
 
 def _edits(texts: Mapping[Path, str | None]) -> list[FileEdit]:

@@ -45,6 +45,11 @@ def repo_key(name: str) -> str:
     return name.strip().casefold().removesuffix(".git").replace("-", "_")
 
 
+def expanded(path: str | Path) -> Path:
+    """With `~` replaced. `Path.expanduser` raises on a name such as `~draft`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def machine_config_path() -> Path:
     import platformdirs
 
@@ -81,7 +86,7 @@ def read_machine_config() -> MachineConfig:
     top = _Table.read(path)
 
     def located(text: str) -> Path:
-        return path.parent / Path(os.path.expandvars(text)).expanduser()
+        return path.parent / expanded(os.path.expandvars(text))
 
     vault = top.text("vault")
     repos = tuple(located(folder) for folder in top.texts("repos"))
@@ -96,7 +101,7 @@ def find_vault(given: Path | None = None) -> Path:
         raise StilltrueError(
             "No vault found. Pass --vault DIR, or run `stilltrue init --vault DIR` to make one the default."
         )
-    root = Path(named).expanduser()
+    root = expanded(named)
     if not root.is_dir():
         raise StilltrueError(f"The vault {root} is not a folder. Pass the vault's folder with --vault.")
     return root.resolve()

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -52,18 +51,22 @@ class Git:
 
     @cached_property
     def _command(self) -> "GitCommand":
+        import shutil
+
         for name in _INHERITED:
             os.environ.pop(name, None)
-        try:
-            from git.cmd import Git as GitCommand
-        except ImportError as error:
-            raise StilltrueError("git was not found. Install it, or add its folder to PATH.") from error
+        if not shutil.which("git"):
+            raise StilltrueError("git was not found. Install it, or add its folder to PATH.")
+        from git.cmd import Git as GitCommand
+
         command = GitCommand(self.folder)
         command.update_environment(**_ENVIRONMENT)
         return command
 
     def run(self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any) -> bytes:
         """The command's output, or GitError. `options` go to GitPython's `execute`."""
+        import tempfile
+
         # A file rather than a pipe: git gets all of its input even if we are killed.
         with tempfile.TemporaryFile() if stdin else Path(os.devnull).open("rb") as source:
             if stdin:

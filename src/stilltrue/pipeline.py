@@ -61,7 +61,7 @@ def reconcile_vault(
 def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[Change]]:
     vault, repos = workspace.vault, workspace.repos
     report = judge_notes(vault, repos, progress=progress)
-    changes, problems = plan_notes(progress(report.notes, "Gathering evidence"), repos, vault.config)
+    changes, problems = plan_notes(report.notes, repos, vault.config, progress)
     report.problems.extend(problems)
     queue = plan_queue_base(vault)
     return report, [*changes, *([queue] if queue else [])]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from stilltrue.cache import cache_folder, digest
 from stilltrue.codebase.repo import Repo
+from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git import Git, GitError
 from stilltrue.pipeline import Run, reconcile_vault
@@ -106,7 +107,7 @@ def _remote_of(checkout: Checkout) -> _Remote:
             "Check a branch out there, and run `git push --set-upstream origin HEAD`."
         )
     fetch_url, push_url = (
-        url if ":" in url else str(checkout.top / Path(url).expanduser()) for url in (urls[0], urls[1])
+        url if ":" in url else str(checkout.top / expanded(url)) for url in (urls[0], urls[1])
     )
     rows = (git.ask("config", "--local", "--includes", "-z", "--get-regexp", _BORROWED_SETTINGS) or "").split(
         "\0"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.cache import Cache
-from stilltrue.config import find_vault, read_machine_config
+from stilltrue.config import expanded, find_vault, read_machine_config
 from stilltrue.errors import StilltrueError
 from stilltrue.vault.vault import Vault
 
@@ -44,9 +44,9 @@ class Workspace:
 def open_workspace(vault: Path | None = None, repos: Sequence[Path] = ()) -> Iterator[Workspace]:
     """What is not given comes from the environment, the current folder and this machine's settings."""
     for folder in repos:
-        if not folder.expanduser().is_dir():
+        if not expanded(folder).is_dir():
             raise StilltrueError(f"{folder} is not a folder. Give --repos a repo, or a folder of repos.")
-    folders = [folder.expanduser().resolve() for folder in repos or read_machine_config().repos]
+    folders = [expanded(folder).resolve() for folder in repos or read_machine_config().repos]
     workspace = Workspace(find_vault(vault), folders, Cache())
     try:
         yield workspace

@@ -7,6 +7,7 @@ unless --help-repo names a clone. Cold means that no cache of the tool exists; t
 """
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -20,6 +21,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import stilltrue
 from tests.benchmarks.django_world import DjangoWorld
 from tests.world import Folder
 
@@ -37,6 +39,8 @@ class Bench:
     def __init__(self, work, options):
         self.work, self.options = work, options
         self.stilltrue = Path(sys.executable).with_name("stilltrue")
+        # As an installer does, also for an editable install where bytecode is switched off.
+        compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
         (work / "home").mkdir()
         (work / "home" / ".gitconfig").write_text(
             "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"

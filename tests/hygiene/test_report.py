@@ -4,8 +4,8 @@ import os
 import pytest
 
 from stilltrue.cache import Cache
+from stilltrue.forking import forked_map
 from stilltrue.hygiene.compare import compare_backends
-from stilltrue.hygiene.forking import forked_map
 from stilltrue.obsidian import connect
 from stilltrue.vault.vault import Vault
 

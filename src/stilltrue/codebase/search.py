@@ -50,7 +50,7 @@ def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
     """From the repo's root, from the current folder, or by their ending."""
     written = written.replace("\\", "/")
     root = repo.root.resolve()
-    for file in (root / written, Path(written).expanduser()):
+    for file in (root / written, Path(written)):
         if (resolved := file.resolve()).is_relative_to(root):
             path = resolved.relative_to(root).as_posix()
             if snapshot.entry(path):

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from stilltrue.cache import code_revision, digest
 from stilltrue.errors import Problem
-from stilltrue.hygiene.forking import forked_map
+from stilltrue.forking import forked_map
 from stilltrue.vault.canvas_links import canvas_links
 from stilltrue.vault.links import is_canvas, note_links, reader_revision
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note

@@ -18,7 +18,7 @@ def is_flagged(note: Note) -> bool:
     """True when the note carries a report of ours. A `stale` without one was set by hand."""
     if note.word("stale_reason").lower() in WORST_FIRST:
         return True
-    return "seen" in note.text and any(anchor.seen for anchor in read_anchors(note))
+    return "seen" in note.text[: note.block.end].lower() and any(anchor.seen for anchor in read_anchors(note))
 
 
 def is_reviewed(note: Note) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
@@ -13,6 +14,7 @@ from stilltrue.vault.splice import REMOVE
 from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
 
 WATCH_LEVELS = ("body", "signature", "exists", "none")
+_TEXT_KEYS = ("repo", "path", "symbol", "watch", "scip")
 _STAMP_KEYS = ("pin", "seen", "pending")
 _REFERENCE = re.compile(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
 
@@ -35,7 +37,12 @@ class Anchor(NamedTuple):
 
     @property
     def check(self) -> str:
-        return digest(repo_key(self.repo), self.path, self.symbol or "", digits=4)
+        return _check(self.repo, self.path, self.symbol)
+
+
+@lru_cache(maxsize=2**16)
+def _check(repo: str, path: str, symbol: str | None) -> str:
+    return digest(repo_key(repo), path, symbol or "", digits=4)
 
 
 def read_anchors(note: Note) -> list[Anchor]:
@@ -52,6 +59,7 @@ def split_reference(text: str) -> dict[str, str] | None:
     return {name: value.strip() for name, value in found.groupdict().items() if value} if found else None
 
 
+@lru_cache(maxsize=2**12)
 def normal_path(path: str) -> str:
     return posixpath.normpath(unicodedata.normalize("NFC", path.replace("\\", "/")))
 
@@ -63,49 +71,50 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
         return Anchor("", str(ref)[:80], key_path=key_path, fault=fault)
     if not all(map(str.islower, fields)):
         fields = {key.lower(): value for key, value in fields.items()}
-    repo, path, symbol, watch, scip = (
-        _text(fields.get(key)) for key in ("repo", "path", "symbol", "watch", "scip")
-    )
+    repo, path, symbol, watch, scip = [_text(value) for value in map(fields.get, _TEXT_KEYS)]
     if "::" in path and not symbol:
         path, _, symbol = path.partition("::")
-    stamps = [fields.get(key) for key in _STAMP_KEYS]
-    pin, seen, pending = read_stamp(stamps[0]), read_stamp(stamps[1]), read_stamp(stamps[2], dated=True)
-    anchor = Anchor(
-        repo or note.word("repo") or note.project,
-        path and normal_path(path),
+    repo, path, watch = repo or note.word("repo") or note.project, path and normal_path(path), watch.lower()
+    pin, seen, pending = stamps = [*map(fields.get, _STAMP_KEYS)]
+    if nested := [key for key in _TEXT_KEYS if isinstance(fields.get(key), (dict, list))]:
+        why = f"`{nested[0]}` must be one piece of text. Give each symbol its own anchor, and quote brackets"
+    else:
+        why = _fault(repo, path, watch)
+    pinned = read_stamp(pin)
+    return Anchor(
+        repo,
+        path,
         symbol or None,
-        watch.lower() or "body",
+        watch or "body",
         scip or None,
-        pin,
-        seen,
-        pending,
+        pinned,
+        read_stamp(seen),
+        read_stamp(pending, dated=True),
         key_path,
-        too_new=pin is None and any(map(is_from_later_version, stamps)),
+        why or None,
+        too_new=pinned is None and any(map(is_from_later_version, stamps)),
     )
-    return anchor._replace(fault=why) if (why := _fault(anchor, fields)) else anchor
 
 
 def _text(value: Any) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _fault(anchor: Anchor, fields: dict[str, Any]) -> str | None:
-    for key in ("repo", "path", "symbol", "watch"):
-        if isinstance(fields.get(key), dict | list):
-            return f"`{key}` must be one piece of text. Give each symbol its own anchor, and quote brackets"
-    if not anchor.path:
+@lru_cache(maxsize=2**12)
+def _fault(repo: str, path: str, watch: str) -> str:
+    if not path:
         return "the anchor has no `path`. Add the file's path from the repo's root"
-    if not anchor.repo:
+    if not repo:
         return "the anchor has no `repo`. Add the name of the repo's folder"
-    if re.match(r"/|~/|[A-Za-z]:/|\.\.(?:/|$)", anchor.path):
-        return f"`{anchor.path}` is outside the repo. Give the path from the repo's root"
-    if not anchor.path.isprintable():
+    if re.match(r"/|~/|[A-Za-z]:/|\.\.(?:/|$)", path):
+        return f"`{path}` is outside the repo. Give the path from the repo's root"
+    if not path.isprintable():
         return "`path` holds a control character. Write it with `/`, or without double quotes"
-    if re.search(r"(?::|#L)\d+(?:-L?\d+)?$", anchor.path):
-        return f"`{anchor.path}` names a line, and lines shift. Use `stilltrue anchor` to name its symbol"
-    if anchor.watch not in WATCH_LEVELS:
-        return f"`watch: {anchor.watch}` is unknown. Use one of {', '.join(WATCH_LEVELS)}"
-    return None
+    if re.search(r"(?::|#L)\d+(?:-L?\d+)?$", path):
+        return f"`{path}` names a line, and lines shift. Use `stilltrue anchor` to name its symbol"
+    if watch and watch not in WATCH_LEVELS:
+        return f"`watch: {watch}` is unknown. Use one of {', '.join(WATCH_LEVELS)}"
+    return ""
 
 
 def anchor_fields(anchor: Anchor) -> dict[str, str]:

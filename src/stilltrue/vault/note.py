@@ -9,6 +9,7 @@ from typing import Any
 
 from stilltrue.cache import Cache, code_revision, digest
 from stilltrue.errors import Problem, TextError
+from stilltrue.forking import forked_map
 from stilltrue.vault import frontmatter
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.frontmatter import Block
@@ -30,6 +31,7 @@ RELATIONS = (
     "fixed_by",
 )
 
+_Reading = tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]  # block, properties, fault
 _READER = (frontmatter.__file__, str(Path(__file__).with_name("yaml12.py")), __file__)
 
 
@@ -120,7 +122,27 @@ def unreadable_note(path: str, message: str) -> Note:
     return Note(path, b"", "", Block(0, 0, 0), {}, Problem(path, 1, message))
 
 
+def parse_notes(files: dict[str, bytes], cache: Cache) -> list[Note]:
+    """As `parse_note` for each, using every core for those that the cache does not know."""
+    keys = {path: _cache_key(data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
+    readings = {path: cache.get(key) for path, key in keys.items()}
+    unknown = [path for path, reading in readings.items() if reading is None]
+    read = forked_map(lambda path: _read(files[path].decode(errors="replace")), unknown, least_share=200)
+    for path, reading in zip(unknown, read, strict=True):
+        cache.put(keys[path], reading)
+        readings[path] = reading
+    return [_note(path, data, readings.get(path)) for path, data in files.items()]
+
+
 def parse_note(path: str, data: bytes, cache: Cache | None = None) -> Note:
+    return parse_notes({path: data}, cache)[0] if cache else _note(path, data, None)
+
+
+def _cache_key(data: bytes) -> str:
+    return digest("note", code_revision(*_READER), data)
+
+
+def _note(path: str, data: bytes, reading: _Reading | None) -> Note:
     if len(data) > MAX_NOTE_BYTES:
         return unreadable_note(path, f"the note is over {MAX_NOTE_BYTES >> 20} MB. Split it, or exclude it")
     try:
@@ -130,15 +152,11 @@ def parse_note(path: str, data: bytes, cache: Cache | None = None) -> Note:
         line = data.count(b"\n", 0, error.start) + 1
         problem = Problem(path, line, "the note is not UTF-8. Save it as UTF-8")
         return Note(path, data, text, frontmatter.find_block(text), {}, problem)
-    if cache is None:
-        block, properties, fault = _read(text)
-    else:
-        key = digest("note", code_revision(*_READER), data)
-        block, properties, fault = cache.remember(key, lambda: _read(text))
+    block, properties, fault = reading or _read(text)
     return Note(path, data, text, Block(*block), properties, fault and Problem(path, *fault))
 
 
-def _read(text: str) -> tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]:
+def _read(text: str) -> _Reading:
     block = frontmatter.find_block(text)
     if "\0" in text[:4]:
         return tuple(block), {}, (1, "the note is UTF-16 or binary, not UTF-8. Save it as UTF-8")

@@ -12,7 +12,7 @@ from typing import Any
 from stilltrue.cache import Cache
 from stilltrue.config import read_vault_config
 from stilltrue.errors import Problem, StilltrueError, listed
-from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note, unreadable_note
+from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 
 HYGIENE_NOTE = "Vault hygiene.md"
 QUEUE_BASE = "Stale notes.base"
@@ -121,10 +121,19 @@ class Vault:
 
     def note(self, path: str) -> Note:
         if path not in self._notes:
-            self._notes[path] = self._read_note(path)
+            self._read_notes([path])
         return self._notes[path]
 
-    def _read_note(self, path: str) -> Note:
+    def _read_notes(self, paths: Iterable[str]) -> None:
+        files = {}
+        for path in paths:
+            if isinstance(found := self._note_bytes(path), bytes):
+                files[path] = found
+            else:
+                self._notes[path] = found
+        self._notes.update(zip(files, parse_notes(files, self.cache), strict=True))
+
+    def _note_bytes(self, path: str) -> bytes | Note:
         if self.is_outside(path):
             return unreadable_note(path, _OUTSIDE)
         try:
@@ -133,7 +142,7 @@ class Vault:
             return unreadable_note(path, f"the note cannot be read: {error.strerror}. Check its permissions")
         if data is None:
             return unreadable_note(path, "the note was deleted or moved during the run. Run again")
-        return parse_note(path, data, self.cache)
+        return data
 
     @cached_property
     def managed_paths(self) -> list[str]:
@@ -144,7 +153,8 @@ class Vault:
         return [path for path in paths if not self.is_skipped(path)]
 
     def managed_notes(self) -> list[Note]:
-        return [self.note(path) for path in self.managed_paths]
+        self._read_notes(path for path in self.managed_paths if path not in self._notes)
+        return [self._notes[path] for path in self.managed_paths]
 
     def real_path(self, path: str) -> str:
         """Where a symlink inside the vault leads, else `path`."""
@@ -193,7 +203,7 @@ class Vault:
 
     def find_note(self, name: str) -> Note:
         """The note meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
-        on_disk = Path(os.path.abspath(Path(name).expanduser()))  # noqa: PTH100
+        on_disk = Path(os.path.abspath(name))  # noqa: PTH100
         on_disk = Path(os.path.realpath(on_disk.parent)) / on_disk.name
         nearby = on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
         bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")

@@ -12,14 +12,16 @@ from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 
-_LEAST_SHARE = 400  # items that make a process worth its start
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
 
 
-def forked_map(work: Callable[[T], Any], items: Sequence[T]) -> list[Any]:
-    """`[work(item) for item in items]`, for results that `marshal` takes. `work` may use no open file."""
-    processes = min(_cores(), _MOST_PROCESSES, len(items) // _LEAST_SHARE)
+def forked_map(work: Callable[[T], Any], items: Sequence[T], least_share: int = 400) -> list[Any]:
+    """`[work(item) for item in items]`, for results that `marshal` takes. `work` may use no open file.
+
+    `least_share` is how many items make a process worth its start.
+    """
+    processes = min(_cores(), _MOST_PROCESSES, len(items) // least_share)
     if processes < 2 or not hasattr(os, "fork") or threading.active_count() > 1:
         return list(map(work, items))
     shares = [items[first::processes] for first in range(processes)]

@@ -141,9 +141,18 @@ def test_without_git_too(tmp_path, step):
 def test_edits_made_between_the_kill_and_the_recovery_are_kept_and_not_committed(world, vault, step):
     kill_after(world, step)
     vault.write({path: b"top\n" + data + b"bottom\n" for path, data in vault.contents().items()})
-    assert "undone" in recover(vault)
-    assert vault.contents() == {path: b"top\n" + data + b"bottom\n" for path, data in BEFORE.items()}
+    assert ("undone" in recover(vault)) == (step < STEPS)
+    state = BEFORE if step < STEPS else AFTER
+    assert vault.contents() == {path: b"top\n" + data + b"bottom\n" for path, data in state.items()}
     assert vault.git("rev-list", "--count", "HEAD") == "1"
+
+
+def test_one_that_another_machine_has_finished_is_not_undone(world, vault):
+    kill_after(world, 1)
+    pulled = AFTER | {"one.md": b"Intro\n[[a LOG|restyled]]\nEnd\n", "two.md": AFTER["two.md"] + b"More\n"}
+    head = vault.commit({"a/LOG.md": None, "b/LOG.md": None} | pulled)
+    assert "is complete" in recover(vault)
+    assert (vault.contents(), vault.git("rev-parse", "HEAD")) == (pulled, head)
 
 
 def test_an_edit_of_the_very_line_is_kept_and_reported(world, vault):

@@ -194,7 +194,11 @@ def test_bases_queries_and_settings_that_name_a_moved_path_are_reported(world):
         {
             "a/Old.md": "",
             "b/Other.md": '```dataview\nLIST FROM "a"\n```\n"a"',
-            "v.base": 'filters:\n  and:\n    - \'file.inFolder("a")\'\n    - file.inFolder("b")\n',
+            "v.base": r"""filters:
+  and:
+    - 'file.inFolder("a")'
+    - "file.inFolder(\"a\")"
+    - file.inFolder("b")""",
             ".obsidian/daily-notes.json": '{"template": "a/Old"}',
         }
     )
@@ -203,6 +207,7 @@ def test_bases_queries_and_settings_that_name_a_moved_path_are_reported(world):
         ".obsidian/daily-notes.json:1: `a/Old`",
         "b/Other.md:2: `a`",
         "v.base:3: `a`",
+        "v.base:4: `a`",
     ]
 
 

@@ -84,7 +84,7 @@ def wait_until(condition, process):
 
 
 def has_begun_writing(vault):
-    records = ("migration.*", "uncommitted.json")
+    records = (".*.stilltrue-tmp", "migration.*", "uncommitted.json")
     return any(any(vault.path.glob(f".git/stilltrue/*/{record}")) for record in records)
 
 

@@ -12,7 +12,9 @@ from stilltrue.changes.plan import Change, Move
 from stilltrue.changes.system import can_rename_between, exchange, is_open_for_writing, rename_to_free
 from stilltrue.errors import StilltrueError, TextError
 
-CHANGED_MEANWHILE = "it changed while stilltrue was running, so it was left alone. Run again"
+CHANGED_MEANWHILE = (
+    "it changed while stilltrue was running, or is being saved, so it was left alone. Run again"
+)
 _SCRATCH_SUFFIX = ".stilltrue-tmp"
 
 _Step = TypeVar("_Step")

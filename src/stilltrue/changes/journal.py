@@ -43,8 +43,7 @@ class Journal:
         except OSError as error:
             draft.unlink(missing_ok=True)
             raise StilltrueError(
-                f"Nothing was changed: {draft} could not be written: {error.strerror}. "
-                "Fix that and run again."
+                f"{draft} could not be written: {error.strerror}. Fix that and run again."
             ) from error
 
     def read(self) -> Entry:

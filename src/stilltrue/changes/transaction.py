@@ -2,14 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.changes.app_moves import AppEdits, move_through_app
 from stilltrue.changes.commit import NO_GIT, as_git_spells, commit_paths
-from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
+from stilltrue.changes.files import CHANGED_MEANWHILE, Draft, FileReplacer, attempt
 from stilltrue.changes.journal import Entry, Journal
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Move, Plan
@@ -34,12 +34,9 @@ class Transaction:
 
     def run(self, plan: Plan, app: "Client | None" = None, verify: Callable[[], None] | None = None) -> None:
         entry = Entry(plan, self._digests(plan), app is not None)
-        self._journal.open(entry)
-        head = self._checkout and self._checkout.head()
+        head = self._checkout.head() if self._checkout else None
         try:
-            self._write(move_through_app(app, self._files, plan) if app else list(plan.changes))
-            for move in () if app else plan.moves:
-                attempt(move.old, self._files.move, move)
+            self._make(entry, app)
             if verify:
                 verify()
         except (StilltrueError, OSError, KeyboardInterrupt) as error:
@@ -51,11 +48,10 @@ class Transaction:
         moved = dict(plan.moves)
         changed = (moved.get(path, path) for path, old, new in plan.changes if old != new)
         self._outcome.written += sorted({*changed, *moved.values()})
-        overtaken = self._checkout and self._checkout.head() != head
         self._outcome.commit = self._commit(entry)
         if not self._checkout:
             self._outcome.warnings.append(NO_GIT)
-        elif overtaken or (self._outcome.commit and self._checkout.git.ask("rev-parse", "HEAD~") != head):
+        elif self._checkout.git.ask("rev-parse", "HEAD~" if self._outcome.commit else "HEAD") != head:
             self._outcome.warnings.append(
                 "Another program, such as obsidian-git, committed during the migration and may have taken "
                 f"part of it. To undo the migration, look at every commit since {(head or 'the first')[:9]}."
@@ -67,7 +63,7 @@ class Transaction:
             return
         entry = self._journal.read()
         subject = entry.plan.message.partition("\n")[0]
-        if self._journal.is_written or self._is_made(entry.plan):
+        if self._journal.is_written or self._is_made(entry):
             self._journal.mark_written()
             commit = self._commit(entry)
             ending = f"is now committed as {commit[:7]}" if commit else "is complete"
@@ -78,18 +74,44 @@ class Transaction:
                 f"An interrupted migration ({subject}) was undone. {doubts}".strip()
             )
 
-    def _write(self, changes: list[Change]) -> None:
+    def _make(self, entry: Entry, app: "Client | None") -> None:
+        plan = entry.plan
+        if app:
+            self._journal.open(entry)
+            self._install(self._drafts(move_through_app(app, self._files, plan)))
+            return
         # Drafts first: a full disk or a read-only note then stops us before any note has changed.
-        wanted = [change for change in changes if change.old != change.new]
-        for draft in [attempt(change.path, self._files.prepare, change) for change in wanted]:
+        drafts = self._drafts(plan.changes)
+        self._journal.open(entry)
+        self._install(drafts)
+        for move in plan.moves:
+            attempt(move.old, self._files.move, move)
+
+    def _drafts(self, changes: Iterable[Change]) -> list[Draft]:
+        wanted = (change for change in changes if change.old != change.new)
+        return [attempt(change.path, self._files.prepare, change) for change in wanted]
+
+    def _install(self, drafts: list[Draft]) -> None:
+        for draft in drafts:
             attempt(draft.change.path, self._files.install, draft)
         if restored := self._files.finish():
             raise StilltrueError(f"{restored[0]}: {CHANGED_MEANWHILE}.")
 
-    def _is_made(self, plan: Plan) -> bool:
-        moved = dict(plan.moves)
-        written = (self._files.read(moved.get(path, path)) == new for path, _, new in plan.changes)
-        return all(map(self._files.has_moved, plan.moves)) and all(written)
+    def _is_made(self, entry: Entry) -> bool:
+        """Also when a person or another machine has finished it, and notes have been edited since."""
+        plan, moved = entry.plan, dict(entry.plan.moves)
+        app = AppEdits(plan.moves) if entry.through_app else None
+
+        def is_written(change: Change) -> bool:
+            path, old, new = change
+            current = self._files.read(moved.get(path, path))
+            if current is None or old is None:
+                return (current, old) != (None, None)
+            if current != new and app and app.explain(path, old, current):
+                return False  # the app's work, which we never got to check
+            return current == new or without_change(current, new, old)[0] == current
+
+        return all(map(self._files.has_moved, plan.moves)) and all(map(is_written, plan.changes))
 
     def _commit(self, entry: Entry) -> str | None:
         commit = self._commit_untouched(entry.plan, entry.digests)
@@ -124,6 +146,8 @@ class Transaction:
         """Returns a sentence on what could not be put back, if anything."""
         plan, doubts = entry.plan, []
         self._files.finish()
+        if not self._journal.is_open:
+            return ""
         for move in plan.moves:
             if self._files.has_moved(move):
                 attempt(move.new, self._files.move, Move(move.new, move.old), _STUCK)

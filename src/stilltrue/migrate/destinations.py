@@ -12,7 +12,7 @@ from stilltrue.vault.link_syntax import normal
 from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.vault import Vault, folded
 
-UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f]")
+UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_NAME_BYTES = 255
 
 

@@ -13,8 +13,8 @@ from stilltrue.vault.vault import Vault, folded
 _SETTINGS = ("app", "bookmarks", "daily-notes", "templates", "plugins/templater-obsidian/data")
 _QUERY_FENCE = re.compile(r"[`~]{3}[ \t]*(?:base|dataview|dataviewjs|query|tasks)\b")
 _NAMINGS = (
-    re.compile(r'"([^"\n]{1,500}?)\\?"'),
-    re.compile(r"'([^'\n]{1,500})'"),
+    re.compile(r'"([^"\\\n]{1,500}+)(?=\\?")'),
+    re.compile(r"'([^'\n]{1,500}+)(?=')"),
     re.compile(r"\[\[([^\[\]|#\n]{1,500})"),
     re.compile(r"^newItem\w+: *(\S.{0,500})", re.MULTILINE),
 )

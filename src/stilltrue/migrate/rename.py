@@ -70,7 +70,7 @@ def plan_moves(
         message,
         tuple(changes[path] for path in sorted(changes)),
         tuple(moves),
-        summary=(*remarks, f"{counted(len(moves), 'file')} renamed, {counted(links, 'link')} rewritten."),
+        summary=(*remarks, f"Links with a new target: {links:,}."),
         warnings=tuple(title + listed(items, _MOST_LISTED) for title, items in warnings.items() if items),
         skipped=tuple(skipped),
         replan=lambda later: plan_moves(later, moves, message, keep_alias, redirect),

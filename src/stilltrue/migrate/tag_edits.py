@@ -12,8 +12,9 @@ from stilltrue.vault.splice import REMOVE
 from stilltrue.vault.tags import Tag
 from stilltrue.vault.vault import folded
 
-_WORD = re.compile(r"(?P<gap>[\s,]*+)(?P<hash>#?)(?P<name>[^\s,]+)")
-_ONLY_TAGS = re.compile(r"\ufeff?(?:[ \t]*+#[^\s#]++)++\s*")
+_WORD = re.compile(r"(?<![\s,])(?P<gap>[\s,]*+)(?P<hash>#?)(?P<name>[^\s,]+)")
+_SPACED_TAG = re.compile(r"[ \t]*+#(?P<name>[^\s#]++)")
+_ONLY_TAGS = re.compile(r"(?:^|(?<=\A\ufeff))(?:[ \t]*+#[^\s#]++)++[ \t\r]*+(?:\n|\Z)", re.MULTILINE)
 
 
 def property_edits(note: Note, retag: Callable[[str], str | None], added: list[str]) -> dict[KeyPath, Any]:
@@ -48,34 +49,25 @@ def property_edits(note: Note, retag: Callable[[str], str | None], added: list[s
     return {(key,): [item for item in items if item not in (None, "", REMOVE)] + added}
 
 
-def stands_alone(text: str, tag: Tag) -> bool:
-    """Whether its line holds only tags. One in a sentence or a task may not be about the whole note."""
-    return bool(_ONLY_TAGS.fullmatch(text, *_line_around(text, tag)))
+def on_lines_of_tags(text: str, tags: list[Tag]) -> list[Tag]:
+    """Those whose line holds only tags. One in a sentence or a task may not be about the whole note."""
+    lines = _ONLY_TAGS.finditer(text) if tags else ()
+    spans = {word.span("name") for line in lines for word in _SPACED_TAG.finditer(text, *line.span())}
+    return [tag for tag in tags if (tag.start, tag.end) in spans]
 
 
 def retagged_body(text: str, renamed: dict[Tag, str], dropped: list[Tag]) -> str:
-    """The dropped tags must stand alone. A line that loses its last one goes too."""
+    """The dropped tags must be on lines of tags. A line that loses its last one goes too."""
     cuts = [(tag.start, tag.end, name) for tag, name in renamed.items()]
-    for (start, end), tags in _by_line(text, dropped).items():
-        if len(tags) == text.count("#", start, end):
-            cuts.append((start + text.startswith("\ufeff", start), end, ""))
+    gone = {tag.start for tag in dropped}
+    for line in _ONLY_TAGS.finditer(text) if gone else ():
+        words = list(_SPACED_TAG.finditer(text, *line.span()))
+        kept = next((word for word in words if word.start("name") not in gone), None)
+        if kept is None:
+            cuts.append((*line.span(), ""))
             continue
-        for tag in tags:
-            after = text[tag.end : end].rstrip("\r\n")
-            is_leading = text.count("#", start, tag.start) == tags.index(tag) + 1
-            gap_before = len(text[start : tag.start - 1]) - len(text[start : tag.start - 1].rstrip())
-            gap_after = len(after) - len(after.lstrip())
-            first, last = (0, gap_after) if is_leading else (gap_before, 0)
-            cuts.append((tag.start - 1 - first, tag.end + last, ""))
+        cuts.append((words[0].start("name"), kept.start("name"), ""))
+        cuts += [
+            (*word.span(), "") for word in words if word.start("name") in gone and word.start() > kept.start()
+        ]
     return replace_stretches(text, cuts)
-
-
-def _by_line(text: str, tags: list[Tag]) -> dict[tuple[int, int], list[Tag]]:
-    lines: dict[tuple[int, int], list[Tag]] = {}
-    for tag in tags:
-        lines.setdefault(_line_around(text, tag), []).append(tag)
-    return lines
-
-
-def _line_around(text: str, tag: Tag) -> tuple[int, int]:
-    return text.rfind("\n", 0, tag.start) + 1, text.find("\n", tag.end) + 1 or len(text)

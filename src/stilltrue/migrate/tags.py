@@ -7,7 +7,7 @@ from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError, counted
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.project_tags import ProjectTags, is_project_tag
-from stilltrue.migrate.tag_edits import property_edits, retagged_body, stands_alone
+from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.vault.note import STATUSES, Note
 from stilltrue.vault.splice import splice
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
@@ -96,7 +96,7 @@ class _Retagger:
         status, dropped = self._status(note, in_body)
         lacks_project = "add" in self._steps and not any(map(is_project_tag, new.values()))
         added = [own] if own and lacks_project else []
-        renamed = {tag: new[tag.name] for tag in in_body if new[tag.name] != tag.name and tag not in dropped}
+        renamed = {tag: new[tag.name] for tag in set(in_body) - set(dropped) if new[tag.name] != tag.name}
         try:
             edits = property_edits(
                 note, lambda tag: None if status and self._status_of(tag) else new.get(tag, tag), added
@@ -143,13 +143,11 @@ class _Retagger:
         for name in dict.fromkeys([*note.tags, *(tag.name for tag in in_body)]):
             if "status" in self._steps and folded(name).startswith("status/") and not self._status_of(name):
                 self._skip(note, 1, f"#{name} is no known status. Give it one with --status {name} STATUS")
-        dropped = []
-        for tag in (tag for tag in in_body if self._status_of(tag.name)):
-            if stands_alone(note.text, tag):
-                dropped.append(tag)
-            else:
-                line = note.text.count("\n", 0, tag.start) + 1
-                self._skip(note, line, f"#{tag.name} stands among other text, and may not mean the note")
+        saying = [tag for tag in in_body if self._status_of(tag.name)]
+        dropped = on_lines_of_tags(note.text, saying)
+        if tag := min(set(saying) - set(dropped), key=lambda tag: tag.start, default=None):
+            line = note.text.count("\n", 0, tag.start) + 1
+            self._skip(note, line, f"#{tag.name} stands among other text, and may not mean the note")
         names = (*note.tags, *(tag.name for tag in dropped))
         wanted = sorted({status for name in names if (status := self._status_of(name))})
         if not wanted:

@@ -39,8 +39,8 @@ _PLACE = (
     rf"|::?(?P<name>{_NAME})(?![/\\])"
 )
 _MENTION = re.compile(
-    rf"{_FILE_END}(?![0-9A-Za-z_]|\.[A-Za-z]|[/\\][A-Za-z_]++[/\\])(?P<place>{_PLACE})?"
-    rf"|(?<![^\s`(,/·→]):(?=~?L?[0-9])(?P<bare>)",
+    rf"(?=[.:MDJGR])(?:{_FILE_END}(?![0-9A-Za-z_]|\.[A-Za-z]|[/\\][A-Za-z_]++[/\\])(?P<place>{_PLACE})?"
+    rf"|(?<![^\s`(,/·→]):(?=~?L?[0-9])(?P<bare>))",
     re.MULTILINE,
 )
 _BARE = re.compile(f":{_RANGES}", re.MULTILINE)

@@ -23,6 +23,8 @@ from stilltrue.vault.projects import Projects
 from stilltrue.vault.splice import splice
 from stilltrue.vault.vault import Vault
 
+_NOTES_JUDGED_AT_ONCE = 200
+
 
 def plan_refs(
     vault: Vault,
@@ -122,14 +124,15 @@ def _row(path: str, resolved: Resolved) -> dict[str, Any]:
 
 
 def _going_stale(vault: Vault, repos: Repos, changes: list[Change], progress: Progress) -> list[str]:
-    later = vault.after(contents(changes))
-    notes = [later.note(change.path) for change in changes]
-    report = judge_notes(later, repos, notes, progress=progress)
-    return [
-        judged.note.path
-        for judged in report.notes
-        if judged.note.status != "stale" and any(finding.fails for finding in judged.findings)
-    ]
+    stale = []
+    # In batches, as a report keeps the code that it judged in memory.
+    for start in progress(range(0, len(changes), _NOTES_JUDGED_AT_ONCE), "Checking the new anchors"):
+        batch = changes[start : start + _NOTES_JUDGED_AT_ONCE]
+        later = vault.after(contents(batch))
+        report = judge_notes(later, repos, [later.note(change.path) for change in batch])
+        failing = (judged.note for judged in report.notes if any(found.fails for found in judged.findings))
+        stale += [note.path for note in failing if note.status != "stale"]
+    return stale
 
 
 def _summary(selection: Selection, resolved: int, anchors: int, notes: int, stale: int) -> tuple[str, ...]:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from stilltrue.changes.plan import Plan, edit_properties
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
-from stilltrue.codebase.search import search
-from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, sight
+from stilltrue.codebase.scip_outline import full_name
+from stilltrue.codebase.scip_sighting import search_with_index
+from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate
 from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError, listed
 from stilltrue.reconcile.findings import commit_stamp, is_same_code, pending_stamp
+from stilltrue.reconcile.scip_anchors import scip_string
 from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors
 from stilltrue.vault.note import Note
 
@@ -30,10 +32,12 @@ def plan_anchor(note: Note, reference: str, repos: Repos, watch: str | None = No
     if old := next((anchor for anchor in read_anchors(note) if _means(anchor, repo, code)), None):
         new = old._replace(watch=watch or old.watch)
         return Anchored(Plan(message, (edit_properties(note, anchor_edits(note, old, new)),)), new)
-    anchor = Anchor(repo.name, code.path, _spelling(code, reference), watch or "body")
+    anchor = Anchor(
+        repo.name, code.path, _spelling(code, reference), watch or "body", scip_string(repo, code)
+    )
     merged = None
     with suppress(TextError):
-        merged = sight(repo.judged, code.path, code.symbol)
+        merged = code.again(repo.judged)
     if merged:
         anchor = anchor._replace(pin=commit_stamp(anchor, merged, repo))
     if not merged or not is_same_code(anchor, merged, code):
@@ -65,7 +69,7 @@ def _find(note: Note, reference: str, repos: Repos) -> tuple[Repo, Sighting]:
         circles, wanted = [[here] if here else [], likely, own], reference
     for circle in circles:
         try:
-            found = [(repo, code) for repo in circle for code in search(repo, wanted)]
+            found = [(repo, code) for repo in circle for code in search_with_index(repo, wanted)]
         except TextError as error:
             raise StilltrueError(f"Cannot anchor `{reference}`: {error}.") from error
         if len(found) == 1:
@@ -84,6 +88,10 @@ def _find(note: Note, reference: str, repos: Repos) -> tuple[Repo, Sighting]:
 def _means(anchor: Anchor, repo: Repo, code: Sighting) -> bool:
     if anchor.fault or (repo_key(anchor.repo), anchor.path) != (repo_key(repo.name), code.path):
         return False
+    if code.is_indexed and code.symbol:
+        return anchor.symbol in (code.symbol.name, _spelling(code, "")) or anchor.scip == scip_string(
+            repo, code
+        )
     with suppress(TextError, AmbiguousError):
         found = locate(code.snapshot, anchor.path, anchor.symbol)
         return found is not None and found.symbol == code.symbol
@@ -95,4 +103,5 @@ def _spelling(code: Sighting, reference: str) -> str | None:
     if code.symbol is None:
         return None
     written = reference.partition(f"{code.path}::")[2]
-    return written if len(written) > len(code.symbol.name) else code.symbol.name
+    name = full_name(code.path, code.symbol.parts) if code.is_indexed else code.symbol.name
+    return written if len(written) > len(name) else name

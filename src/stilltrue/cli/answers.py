@@ -1,6 +1,6 @@
 """What the graph's commands share: the cap, and notes and code as a person reads them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,6 +8,7 @@ import click
 from stilltrue.cli.output import warn
 from stilltrue.graph.capping import DEFAULT_LIMIT
 from stilltrue.graph.index import Card
+from stilltrue.graph.scip_state import ScipState
 
 if TYPE_CHECKING:
     from stilltrue.graph.network import Edge, Node
@@ -56,6 +57,12 @@ def step(edge: "Edge", near: "Node") -> str:
     """An edge as seen from one end, with the arrow pointing as it was written."""
     arrow = f"-{edge.relation}->" if edge.source == near else f"<-{edge.relation}-"
     return f"{arrow} {described(edge.other(near))}"
+
+
+def print_scip_states(states: Iterable[ScipState]) -> None:
+    for state in states:
+        if state.message:
+            warn(f"Calls may be missing or out of date: {state.message}.")
 
 
 def print_omitted(count: int, what: str) -> None:

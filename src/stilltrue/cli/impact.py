@@ -2,7 +2,14 @@ import sys
 
 import click
 
-from stilltrue.cli.answers import STATUS_STYLES, described, limit_option, print_omitted, status_of
+from stilltrue.cli.answers import (
+    STATUS_STYLES,
+    described,
+    limit_option,
+    print_omitted,
+    print_scip_states,
+    status_of,
+)
 from stilltrue.cli.options import github_option, json_option, with_workspace
 from stilltrue.cli.output import print_annotation, print_json, print_problems, print_table, say, warn
 from stilltrue.errors import counted
@@ -43,6 +50,7 @@ def impact(
         print_json(found.as_json())
     else:
         print_problems(found.problems)
+        print_scip_states(found.scip)
         if github:
             _print_annotations(found, "error" if exit_code else "warning")
         else:

@@ -1,6 +1,6 @@
 import click
 
-from stilltrue.cli.answers import described, limit_option, print_omitted, step, style_of
+from stilltrue.cli.answers import described, limit_option, print_omitted, print_scip_states, step, style_of
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, say
 from stilltrue.graph import path as query
@@ -27,3 +27,4 @@ def path(workspace: Workspace, start: str, end: str, limit: int, as_json: bool) 
     for edge, near in zip(way.edges, way.nodes, strict=False):
         say(f"  {step(edge, near)}", style_of(edge.other(near)))
     print_omitted(way.omitted, "step")
+    print_scip_states(way.scip)

@@ -2,7 +2,15 @@ from collections import defaultdict
 
 import click
 
-from stilltrue.cli.answers import depth_option, described, limit_option, print_omitted, step, style_of
+from stilltrue.cli.answers import (
+    depth_option,
+    described,
+    limit_option,
+    print_omitted,
+    print_scip_states,
+    step,
+    style_of,
+)
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, say
 from stilltrue.graph import show as query
@@ -29,6 +37,7 @@ def show(workspace: Workspace, name: str, depth: int, limit: int, as_json: bool)
         say(" | ".join(filter(None, (centre.title, centre.type, centre.project, centre.stale_reason))), "dim")
     _print_tree(found)
     print_omitted(found.omitted, "edge")
+    print_scip_states(found.scip)
 
 
 def _print_tree(found: query.Neighbourhood) -> None:

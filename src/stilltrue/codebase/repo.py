@@ -5,7 +5,7 @@ import re
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.history import History
 from stilltrue.codebase.snapshot import CommitSnapshot, Trees, WorkingTree
@@ -13,6 +13,9 @@ from stilltrue.codebase.sources import Sources
 from stilltrue.config import RepoConfig
 from stilltrue.errors import TextError
 from stilltrue.git import Git, GitError, common_dir
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.scip_index import ScipIndex
 
 _USUAL_BRANCHES = ("main", "master", "trunk")
 
@@ -131,6 +134,18 @@ class Repo:
             if folder.is_dir() and folder != self.root:
                 trees.append(WorkingTree(Git(folder), self.sources))
         return trees
+
+    @cached_property
+    def scip(self) -> "ScipIndex | None":
+        """A linked worktree that has no index of its own takes its main checkout's."""
+        name = os.path.expanduser(self.config.scip or "index.scip")  # noqa: PTH111
+        shared = common_dir(self._git_dir)
+        for root in (self.root, *([shared.parent] if shared.name == ".git" else [])):
+            if os.path.isfile(root / name):  # noqa: PTH113
+                from stilltrue.codebase.scip_index import ScipIndex
+
+                return ScipIndex(self, root, name)
+        return None
 
     def unmerged(self, since: date) -> list[CommitSnapshot]:
         """The tips of branches that were worked on since that day and that the judged one lacks."""

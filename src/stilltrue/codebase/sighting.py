@@ -11,6 +11,7 @@ from stilltrue.codebase.symbols import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Sym
 from stilltrue.errors import TextError
 
 IDENTITY_DIGITS = 4
+INDEXED = "indexed"  # the kind of a symbol that only a SCIP index can see
 
 
 class AmbiguousError(Exception):
@@ -28,6 +29,18 @@ class Sighting(NamedTuple):
     @property
     def identity(self) -> str:
         return identity_of(self.symbol)
+
+    @property
+    def is_indexed(self) -> bool:
+        return self.symbol is not None and self.symbol.kind == INDEXED
+
+    def again(self, snapshot: Snapshot) -> "Sighting | None":
+        """The same code, at the same path, in another snapshot."""
+        if not self.is_indexed:
+            return sight(snapshot, self.path, self.symbol)
+        from stilltrue.codebase.scip_sighting import counterpart
+
+        return counterpart(self, snapshot, self.path)
 
     def lines(self) -> list[str]:
         source = self.snapshot.source(self.path)

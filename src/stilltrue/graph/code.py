@@ -10,6 +10,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.notation import read
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
+from stilltrue.codebase.scip_outline import full_name
 from stilltrue.codebase.sighting import identity_of
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.codebase.symbols import Symbol
@@ -92,6 +93,8 @@ class CodeMap:
             with suppress(TextError, GitError):
                 if source := snapshot.source(path):
                     yield source.outline.symbols
+        if found and found.scip and path in found.scip.paths:
+            yield [each.symbol for each in found.scip.definitions(found.scip.present, path)]
 
     def _unified(self, repo: str, path: str, anchors: list[Anchor]) -> list[Code]:
         codes = [self._in_source(repo, anchor) if anchor.symbol else Code(repo, path) for anchor in anchors]
@@ -101,7 +104,10 @@ class CodeMap:
         # spelling joins the one fuller spelling that it fits.
         known = {code for code in codes if code and code.symbol}
         pinned = {_identity(anchor): code for anchor, code in zip(anchors, codes, strict=True) if code}
-        spelled = [(_as_spelled(repo, path, anchor.symbol or ""), at) for at, anchor in enumerate(anchors)]
+        spelled = [
+            (_as_spelled(repo, path, anchor.scip or anchor.symbol or ""), at)
+            for at, anchor in enumerate(anchors)
+        ]
         for code, at in sorted(spelled, key=lambda pair: (-len(pair[0].parts), -len(str(pair[0])), pair[0])):
             if codes[at] is None:
                 identity = _identity(anchors[at])
@@ -155,10 +161,7 @@ def _as_spelled(repo: str, path: str, name: str) -> Code:
         lengths = range(len(names) - 1, 0, -1)
         start = next((n for n in lengths if names[n - 1].islower() and prefixes.fits(names[:n], path)), 0)
     parts = names[start:]
-    separator = "::" if language_of(path) in ("rust", "c") else "."
-    if written.trait and len(parts) > 1:
-        return Code(repo, path, f"<{'::'.join(parts[:-1])} as {written.trait}>::{parts[-1]}", parts)
-    return Code(repo, path, separator.join(parts), parts)
+    return Code(repo, path, full_name(path, parts, written.trait, written.borrow), parts)
 
 
 def _meant(spelled: Code, known: list[Code]) -> list[Code]:

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from stilltrue.codebase.diffs import read_diff
+from stilltrue.codebase.diffs import Diff, read_diff
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
 from stilltrue.errors import Problem, StilltrueError, listed
 from stilltrue.graph.capping import DEFAULT_LIMIT, capped
+from stilltrue.graph.code import CodeMap
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.naming import repo_here
+from stilltrue.graph.scip_state import ScipState, scip_state
 from stilltrue.graph.touches import Touch, touches
 from stilltrue.reconcile.findings import WORST_FIRST
 
@@ -53,6 +55,7 @@ class Impact(NamedTuple):
     dependents: tuple[Dependent, ...]
     omitted_dependents: int
     problems: tuple[Problem, ...]
+    scip: tuple[ScipState, ...]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -65,6 +68,7 @@ class Impact(NamedTuple):
             "dependents": [dependent.as_json() for dependent in self.dependents],
             "omitted_dependents": self.omitted_dependents,
             "problems": [problem._asdict() for problem in self.problems[:_MOST_REFS]],
+            "scip": [state._asdict() for state in self.scip],
         }
 
 
@@ -89,14 +93,16 @@ def impact(
         for card, found in by_note.items()
     ]
     notes.sort(key=lambda touched: (not touched.needs_review, touched.note.path))
+    callers, scip = _callers(index, repos, chosen, diff)
     return Impact(
         chosen,
         diff.base.commit,
         diff.head_name,
         sum(touched.needs_review for touched in notes),
         *capped(notes, limit),
-        *capped(_dependents(index, notes), limit),
+        *capped(_dependents(index, notes, callers), limit),
         tuple(index.problems),
+        scip,
     )
 
 
@@ -118,19 +124,34 @@ def _choose(index: Index, repos: Repos, folder: Path, name: str | None) -> Repo:
     raise StilltrueError(f"{cause}. Run this inside one, or name one with --repo." + known)
 
 
-def _dependents(index: Index, notes: list[Touched]) -> list[Dependent]:
+def _callers(
+    index: Index, repos: Repos, repo: Repo, diff: Diff
+) -> tuple[list[Dependent], tuple[ScipState, ...]]:
+    if repo.scip is None:
+        return [], ()
+    from stilltrue.graph.callers import Callers
+
+    callers = Callers(repo.scip, CodeMap(index, repos), diff)
+    found = [Dependent(card, call.relation, str(call.target), 1) for card, call in callers.notes()]
+    return found, (scip_state(repo.scip, sorted(callers.outdated)),)
+
+
+def _dependents(index: Index, notes: list[Touched], callers: list[Dependent]) -> list[Dependent]:
     """Nearest first. Code that only moved, or that could not be read, shakes nothing."""
-    shaken = [
-        (touched.note.path, 0)
-        for touched in notes
-        if any(touch.verdict in WORST_FIRST for touch in touched.touches)
-    ]
-    seen, listed_above = {path for path, _ in shaken}, {touched.note.path for touched in notes}
-    dependents = []
-    for path, depth in shaken:
+    changed = (each.note for each in notes if any(touch.verdict in WORST_FIRST for touch in each.touches))
+    depths = {card.path: 0 for card in changed}
+    shaken, dependents = list(depths), []
+
+    def add(dependent: Dependent) -> None:
+        if dependent.note.path not in depths and not dependent.note.is_retired:
+            depths[dependent.note.path] = dependent.depth
+            shaken.append(dependent.note.path)
+            dependents.append(dependent)
+
+    for caller in callers:
+        add(caller)
+    for path in shaken:
         for source, relation, _ in index.links_to(path):
-            if relation in _RESTS_ON and source not in seen and not (card := index.card(source)).is_retired:
-                seen.add(source)
-                shaken.append((source, depth + 1))
-                dependents += [] if source in listed_above else [Dependent(card, relation, path, depth + 1)]
+            if relation in _RESTS_ON:
+                add(Dependent(index.card(source), relation, path, depths[path] + 1))
     return sorted(dependents, key=lambda dependent: (dependent.depth, dependent.note.path))

@@ -9,7 +9,8 @@ from pathlib import Path
 from stilltrue.codebase.notation import MAX_SPELLING_LENGTH
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
-from stilltrue.codebase.search import search
+from stilltrue.codebase.scip_outline import full_name
+from stilltrue.codebase.scip_sighting import search_with_index
 from stilltrue.codebase.spelling import own_name
 from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError, listed
@@ -168,8 +169,11 @@ def _among_anchors(codes: CodeMap, repo: str, reference: str) -> Iterator[Code]:
 def _in_source(codes: CodeMap, name: str, reference: str) -> Iterator[Code]:
     repo = codes.repos.get(name)
     with suppress(TextError, OSError, ValueError):
-        for found in search(repo, reference) if repo else ():
-            symbol = found.symbol
-            yield Code(
-                codes.repo_name(name), found.path, symbol and symbol.name, symbol.parts if symbol else ()
-            )
+        for found in search_with_index(repo, reference) if repo else ():
+            code = Code(codes.repo_name(name), found.path)
+            if symbol := found.symbol:
+                spelled = (
+                    full_name(found.path, symbol.parts, symbol.trait) if found.is_indexed else symbol.name
+                )
+                code = code._replace(symbol=spelled, parts=symbol.parts)
+            yield code

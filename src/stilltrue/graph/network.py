@@ -1,14 +1,18 @@
 """The graph itself. Edges are found node by node, so a question reads only the code that it comes near."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.codebase.repos import Repos
 from stilltrue.graph.code import Code, CodeMap
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.naming import find_node
 from stilltrue.graph.parts import LINKS_TO
+from stilltrue.graph.scip_state import ScipState, scip_state
+
+if TYPE_CHECKING:
+    from stilltrue.graph.calls import Calls
 
 Node = Card | Code
 ANCHORS, CONTAINS = "anchors", "contains"
@@ -36,8 +40,10 @@ class Edge(NamedTuple):
 
 
 class Network:
-    def __init__(self, index: Index, repos: Repos) -> None:
-        self.index, self.codes = index, CodeMap(index, repos)
+    def __init__(self, index: Index, repos: Repos, all_members: bool = False) -> None:
+        """With `all_members`, a type or file contains all that a SCIP index lists, anchored or not."""
+        self.index, self.codes, self._all_members = index, CodeMap(index, repos), all_members
+        self._calls: dict[str, Calls | None] = {}
         self._asked: list[Code] = []
 
     def find(self, name: str, folder: Path | None = None) -> Node:
@@ -69,6 +75,8 @@ class Network:
             yield from (Edge(node, ANCHORS, self.codes.of(anchor)) for anchor in index.anchors_of(node.path))
         else:
             yield from (Edge(node, CONTAINS, other) for other in self._near(node) if node.contains(other))
+            if calls := self._calls_of(node):
+                yield from (Edge(*call) for call in calls.outgoing(node))
 
     def _incoming(self, node: Node) -> Iterator[Edge]:
         index = self.index
@@ -80,6 +88,27 @@ class Network:
             anchored = self.codes.anchored(node.repo, node.path)
             yield from (Edge(found.note, ANCHORS, node) for code, found in anchored if code == node)
             yield from (Edge(other, CONTAINS, node) for other in self._near(node) if other.contains(node))
+            if calls := self._calls_of(node):
+                yield from (Edge(*call) for call in calls.incoming(node))
 
     def _near(self, code: Code) -> list[Code]:
-        return [*(other for other, _ in self.codes.around(code)), *self._asked]
+        calls = self._calls_of(code) if self._all_members else None
+        members = (each.code for each in calls.defined(code.path)) if calls else ()
+        return [*(other for other, _ in self.codes.around(code)), *self._asked, *members]
+
+    def _calls_of(self, code: Code) -> "Calls | None":
+        if code.repo not in self._calls:
+            self._calls[code.repo] = None
+            if (repo := self.codes.repos.get(code.repo)) and repo.scip:
+                from stilltrue.graph.calls import Calls
+
+                self._calls[code.repo] = Calls(repo.scip, [repo.scip.present])
+        return self._calls[code.repo]
+
+    def scip_states(self, nodes: Iterable[Node]) -> tuple[ScipState, ...]:
+        """Of the repos that these nodes are in, or that were searched."""
+        for node in nodes:
+            if isinstance(node, Code) and (calls := self._calls_of(node)):
+                calls.examined.add(node.path)
+        used = (calls for _, calls in sorted(self._calls.items()) if calls)
+        return tuple(scip_state(calls.index, calls.index.outdated(calls.examined)) for calls in used)

@@ -9,6 +9,7 @@ from stilltrue.graph.capping import DEFAULT_LIMIT, capped
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.network import CONTAINS, Edge, Network, Node, node_id, node_json
 from stilltrue.graph.parts import LINKS_TO
+from stilltrue.graph.scip_state import ScipState
 
 # A step costs more where it says less. Two firm steps still cost more than one weak one.
 _FIRM, _WEAK, _BACKWARDS, _DETOUR = 10, 15, 1, 20
@@ -20,6 +21,7 @@ class Way(NamedTuple):
     found: bool
     edges: tuple[Edge, ...]  # in order from the start, each pointing as it was written
     omitted: int
+    scip: tuple[ScipState, ...]
 
     @property
     def nodes(self) -> list[Node]:
@@ -36,6 +38,7 @@ class Way(NamedTuple):
             "nodes": [node_json(node) for node in self.nodes],
             "edges": [edge.as_json() for edge in self.edges],
             "omitted": self.omitted,
+            "scip": [state._asdict() for state in self.scip],
         }
 
 
@@ -43,10 +46,12 @@ def path(
     index: Index, repos: Repos, start: str, end: str, limit: int = DEFAULT_LIMIT, folder: Path | None = None
 ) -> Way:
     """The most telling of the short ways, along edges in either direction."""
-    network = Network(index, repos)
+    network = Network(index, repos, all_members=True)
     first, last = network.find(start, folder), network.find(end, folder)
     edges = _cheapest(network, first, last)
-    return Way(first, last, edges is not None, *capped(edges or [], limit))
+    return Way(
+        first, last, edges is not None, *capped(edges or [], limit), network.scip_states([first, last])
+    )
 
 
 class _Front:

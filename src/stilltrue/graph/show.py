@@ -8,6 +8,7 @@ from stilltrue.graph.capping import DEFAULT_LIMIT, capped
 from stilltrue.graph.code import Code
 from stilltrue.graph.index import Index
 from stilltrue.graph.network import ANCHORS, CONTAINS, Edge, Network, Node, node_json
+from stilltrue.graph.scip_state import ScipState
 
 
 class Tie(NamedTuple):
@@ -20,6 +21,7 @@ class Neighbourhood(NamedTuple):
     centre: Node
     ties: tuple[Tie, ...]  # nearest first
     omitted: int
+    scip: tuple[ScipState, ...]
 
     @property
     def depths(self) -> dict[Node, int]:
@@ -34,6 +36,7 @@ class Neighbourhood(NamedTuple):
             "nodes": [{**node_json(node), "depth": depth} for node, depth in self.depths.items() if depth],
             "edges": [tie.edge.as_json() for tie in self.ties],
             "omitted": self.omitted,
+            "scip": [state._asdict() for state in self.scip],
         }
 
 
@@ -62,7 +65,7 @@ def show(
                 # A note on a type is about its methods too, so it is shown at any depth.
                 for tie in _notes_on(network, other):
                     ties.setdefault(tie.edge, tie)
-    return Neighbourhood(centre, *capped(list(ties.values()), limit))
+    return Neighbourhood(centre, *capped(list(ties.values()), limit), network.scip_states([centre]))
 
 
 def _notes_on(network: Network, code: Node) -> list[Tie]:

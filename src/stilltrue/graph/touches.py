@@ -13,7 +13,16 @@ from stilltrue.git import GitError
 from stilltrue.graph.index import Card, Index
 from stilltrue.reconcile.compare import compare
 from stilltrue.reconcile.evidence import what_changed
-from stilltrue.reconcile.findings import OK, UNCHECKED, WORST_FIRST, Finding, stamp_of
+from stilltrue.reconcile.findings import (
+    CODE_CHANGED,
+    OK,
+    UNCHECKED,
+    WORST_FIRST,
+    Finding,
+    is_same_code,
+    stamp_of,
+)
+from stilltrue.reconcile.indexed import needs_index, require_described, usable_index
 from stilltrue.vault.anchors import Anchor, normal_path
 
 ADDED = "added"
@@ -49,6 +58,8 @@ def touches(index: Index, repo: Repo, diff: Diff) -> Iterator[tuple[Card, Touch]
 
 def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
     try:
+        if needs_index(anchor):
+            return _indexed_touch(anchor, repo, diff)
         before = _sighted(diff.base, anchor)
         if before is None:
             now = _sighted(diff.head, anchor)
@@ -62,6 +73,28 @@ def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
     place = finding.now or before
     reviewed = finding.fails and _is_reviewed(anchor, finding, repo, diff)
     return Touch(anchor, finding.verdict, what_changed(finding), place.path, _line(place), reviewed)
+
+
+def _indexed_touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
+    """An index describes one side at most, and a diff of the text leads from there to the other."""
+    from stilltrue.codebase.scip_sighting import locate_indexed
+
+    index = usable_index(anchor, repo)
+    side = next((side for side in diff if index.fits(side, anchor.path)), diff.head)
+    code = index.fits(side, anchor.path) and locate_indexed(
+        index, side, anchor.path, anchor.symbol or "", anchor.scip
+    )
+    before, now = (code.again(side) for side in diff) if code else (None, None)
+    if before and now and is_same_code(anchor, before, now):
+        return None
+    if now and not before:
+        return Touch(anchor, ADDED, "added", now.path, _line(now))
+    if diff.head.entry(anchor.path):
+        require_described(index, diff.head, anchor.path)
+    finding = Finding(anchor, CODE_CHANGED, before, now) if now else compare(anchor, repo, diff.head)
+    reviewed = finding.fails and _is_reviewed(anchor, finding, repo, diff)
+    line = _line(now) if now else 1
+    return Touch(anchor, finding.verdict, what_changed(finding), anchor.path, line, reviewed)
 
 
 def _sighted(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:

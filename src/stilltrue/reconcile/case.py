@@ -4,7 +4,6 @@ from datetime import date
 from functools import partial
 
 from stilltrue.codebase.repo import Repo
-from stilltrue.codebase.sighting import sight
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.reconcile import baseline
 from stilltrue.reconcile.clone_state import require_caught_up, why_behind
@@ -19,7 +18,9 @@ from stilltrue.reconcile.findings import (
     commit_stamp,
     is_same_code,
 )
+from stilltrue.reconcile.indexed import needs_index
 from stilltrue.reconcile.note_history import NoteHistory
+from stilltrue.reconcile.scip_anchors import with_index
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import MISSING, Stamp
@@ -37,7 +38,7 @@ class Case:
         if anchor.seen:
             require_caught_up(self.repo, anchor.seen, anchor.path, self.stamped_by)
         anchor = self._with_baseline(anchor)
-        finding = compare(anchor, self.repo, self.head)
+        finding = with_index(compare(anchor, self.repo, self.head), self.repo, self.head, self.today)
         # With a `seen` that we have caught up with, some clone has already ruled on the pin's commit.
         if anchor.pin and finding.verdict != OK and not anchor.seen:
             require_caught_up(self.repo, anchor.pin, anchor.path, self.stamped_by)
@@ -77,7 +78,7 @@ class Case:
     def _accept(self, finding: Finding, reported: Stamp) -> Finding:
         """Take what the callout reported as the new baseline, and judge against that."""
         anchor, snapshot = finding.anchor, self.repo.at(reported.at)
-        if snapshot:
+        if snapshot and not needs_index(anchor):  # no index describes an earlier commit
             shown = compare(anchor, self.repo, snapshot)
         elif finding.is_described_by(reported):
             shown = finding
@@ -119,5 +120,5 @@ class Case:
             return True
         # Another grammar version may have written it.
         now, snapshot = finding.now, self.repo.at(seen.at)
-        then = now and snapshot and sight(snapshot, now.path, now.symbol)
+        then = now and snapshot and now.again(snapshot)
         return bool(now and then and seen.fingerprint != MISSING and is_same_code(finding.anchor, then, now))

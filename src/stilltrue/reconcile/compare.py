@@ -17,6 +17,7 @@ from stilltrue.reconcile.findings import (
     Finding,
     is_same_code,
 )
+from stilltrue.reconcile.indexed import compare_indexed, needs_index
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import Stamp
 
@@ -32,9 +33,12 @@ def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
         return Finding(anchor, OK if now else SYMBOL_MISSING, now=now)
     base = repo.at(baseline.at) if anchor.pin else None
     entry = head.entry(anchor.path)
-    if base and entry and baseline.check == anchor.check and entry == base.entry(anchor.path):
+    is_untouched = base and entry and baseline.check == anchor.check and entry == base.entry(anchor.path)
+    if is_untouched and not (anchor.seen and needs_index(anchor)):
         return Finding(anchor, OK)
     now = recognise(head, anchor.path, anchor.symbol, baseline.identity)
+    if now is None and needs_index(anchor):
+        return compare_indexed(anchor, baseline, repo, head)
     if now and is_same_code(anchor, baseline, now):
         return Finding(anchor, OK, now=now)
     # Fingerprinting the baseline again means that another grammar version cannot flag anything.

@@ -8,7 +8,7 @@ from itertools import islice
 from stilltrue.cache import digest
 from stilltrue.codebase.history import Commit
 from stilltrue.codebase.repo import Repo
-from stilltrue.codebase.sighting import Sighting, sight
+from stilltrue.codebase.sighting import Sighting
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.codebase.symbols import SIGNATURE_DIGITS
 from stilltrue.errors import TextError
@@ -85,7 +85,7 @@ class _Excerpts:
             known := next((code for text, code in self._known.items() if text in source.data), None)
         ):
             return known
-        found = sight(snapshot, self._code.path, self._code.symbol) if snapshot else None
+        found = self._code.again(snapshot) if snapshot else None
         if source and found and found.symbol:
             lines = source.data.split(b"\n")
             first, last = found.symbol.spans[0][0], found.symbol.spans[-1][1]

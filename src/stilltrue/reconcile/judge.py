@@ -21,6 +21,8 @@ from stilltrue.reconcile.findings import (
 )
 from stilltrue.reconcile.marks import JudgedNote, is_reviewed
 from stilltrue.reconcile.note_history import NoteHistory
+from stilltrue.reconcile.parse_ahead import parse_ahead
+from stilltrue.reconcile.scip_anchors import with_scip_string
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
 from stilltrue.vault.stamps import Stamp
@@ -72,15 +74,17 @@ def judge_notes(
     problems = list(vault.problems) if notes is None else []
     notes = vault.managed_notes() if notes is None else notes
     judge = _Judge(vault, repos, NoteHistory(vault, [note.path for note in notes]), worktree)
+    anchored = [(note, [] if note.status in RETIRED_STATUSES else read_anchors(note)) for note in notes]
+    parse_ahead(anchored, repos, worktree)
     judged = []
     try:
-        for note in progress(notes, "Checking anchors"):
+        for note, anchors in progress(anchored, "Checking anchors"):
             if note.problem:
                 problems.append(note.problem)
             elif note.get("code_refs") and (line := conflict_line(note.text)):
                 problems.append(Problem(note.path, line, CONFLICTED))
             else:
-                judged.append(judge.note(note, accept))
+                judged.append(judge.note(note, anchors, accept))
                 problems += _problems(judged[-1])
     finally:
         judge.history.close()
@@ -107,10 +111,10 @@ class _Judge:
         self.today = date.today()
         self.judged_repos: set[Repo] = set()
 
-    def note(self, note: Note, accept: Acceptance | None) -> JudgedNote:
+    def note(self, note: Note, written: list[Anchor], accept: Acceptance | None) -> JudgedNote:
         if note.status in RETIRED_STATUSES:
             return JudgedNote(note, [], [], reviewed=False)
-        written, ticked = read_anchors(note), is_reviewed(note)
+        ticked = is_reviewed(note)
         findings = []
         for anchor in written:
             reported = (
@@ -135,7 +139,8 @@ class _Judge:
         try:
             head = (self.worktree and repo.worktree) or repo.judged
             self.judged_repos.add(repo)
-            return Case(note, self.history, repo, head, self.today).judge(anchor, reported, accept_all)
+            finding = Case(note, self.history, repo, head, self.today).judge(anchor, reported, accept_all)
+            return with_scip_string(anchor, finding, repo, head)
         except AmbiguousError as error:
             return Finding(anchor, INVALID, detail=str(error))
         except (TextError, GitError) as error:

@@ -1,0 +1,134 @@
+"""The `calls` and `implements` edges between symbols, from a repo's SCIP index."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from stilltrue.codebase.scip_index import ScipIndex
+from stilltrue.codebase.scip_outline import Definition, spelling_of
+from stilltrue.codebase.scip_sighting import in_outline
+from stilltrue.codebase.snapshot import Snapshot
+from stilltrue.codebase.symbols import Symbol
+from stilltrue.errors import TextError
+from stilltrue.graph.code import Code
+
+CALLS, IMPLEMENTS = "calls", "implements"
+_LONGEST_FUNCTION = 100_000  # lines; a damaged index may claim any number
+
+
+class Call(NamedTuple):
+    source: Code
+    relation: str
+    target: Code
+
+
+class _Defined(NamedTuple):
+    code: Code
+    symbol: Symbol  # the grammar's if it sees one, as it knows a function that is written as a value
+    definition: Definition
+
+
+class Calls:
+    def __init__(self, index: ScipIndex, snapshots: Sequence[Snapshot]) -> None:
+        """Each file is read from the first of `snapshots` that the index fits, or else from the last."""
+        self.index, self._snapshots = index, snapshots
+        self.examined: set[str] = set()
+        self.defined = cache(self._defined)
+        self._by_string = cache(self._strings_in)
+        self._made_in = cache(self._calls_in)
+
+    def outgoing(self, code: Code) -> list[Call]:
+        return self._made_in(code.path)[0].get(code, [])
+
+    def incoming(self, code: Code) -> list[Call]:
+        strings = [
+            string
+            for each in self.defined(code.path)
+            if each.code == code
+            for string in each.definition.strings
+        ]
+        # An implementation of a trait's method mentions only the trait.
+        strings += [string.rpartition("#")[0] + "#" for string in strings if "#" in string]
+        paths = sorted({path for string in strings for path in self.index.using(string)})
+        return [call for path in paths for call in self._made_in(path)[1].get(code, ())]
+
+    def snapshot_for(self, path: str) -> Snapshot:
+        return next((each for each in self._snapshots if self.index.fits(each, path)), self._snapshots[-1])
+
+    def _defined(self, path: str) -> list[_Defined]:
+        index, snapshot = self.index, self.snapshot_for(path)
+        self.examined.add(path)
+        try:
+            source = snapshot.source(path) if path in index.paths else None
+            symbols, data = (source.outline.symbols, source.data) if source else ((), b"")
+        except TextError:
+            return []
+        fits, found = index.fits(snapshot, path), []
+        by_name: dict[str, list[Symbol]] = {}
+        for symbol in symbols:
+            by_name.setdefault(symbol.parts[-1], []).append(symbol)
+        for definition in index.definitions(snapshot, path):
+            name = definition.symbol.parts[-1]
+            seen = in_outline(definition, path, by_name.get(name, []), fits)
+            if seen or fits or name.encode() in data:  # or else an old index names what is gone
+                symbol = seen or definition.symbol
+                found.append(
+                    _Defined(Code(index.repo.name, path, symbol.name, symbol.parts), symbol, definition)
+                )
+        return found
+
+    def _strings_in(self, path: str) -> dict[str, _Defined]:
+        return {string: each for each in self.defined(path) for string in each.definition.strings}
+
+    def _named(self, string: str, used_in: str) -> _Defined | None:
+        """Two binaries or tests of one package may define the same string, and then neither is guessed."""
+        paths = self.index.defining(string)
+        paths = [used_in] if used_in in paths else paths
+        return self._by_string(paths[0]).get(string) if len(paths) == 1 else None
+
+    def _calls_in(self, path: str) -> tuple[dict[Code, list[Call]], dict[Code, list[Call]]]:
+        by_source: dict[Code, list[Call]] = {}
+        by_target: dict[Code, list[Call]] = {}
+        for call in {*self._function_uses(path), *self._implementations(path)}:
+            if call.source != call.target:
+                by_source.setdefault(call.source, []).append(call)
+                by_target.setdefault(call.target, []).append(call)
+        return by_source, by_target
+
+    def _function_uses(self, path: str) -> Iterator[Call]:
+        callers = [each for each in self.defined(path) if each.symbol.kind in ("function", "value", "macro")]
+        spans = [(span, each.code) for each in callers for span in each.definition.symbol.spans]
+        caller_on: dict[int, Code] = {}
+        occurrences = self.index.document(path).occurrences
+        end = max((occurrence.line for occurrence in occurrences), default=0)
+        for (first, last), code in sorted(spans, key=lambda pair: pair[0][0] - pair[0][1]):  # innermost last
+            caller_on.update(dict.fromkeys(range(first, min(last, end, first + _LONGEST_FUNCTION) + 1), code))
+        for string, line, _, _, is_definition, _ in occurrences:
+            if not is_definition and line in caller_on and string.endswith((".", "!")):
+                callee = self._named(string, path)
+                if callee and callee.symbol.kind in ("function", "macro"):
+                    yield Call(caller_on[line], CALLS, callee.code)
+
+    def _implementations(self, path: str) -> Iterator[Call]:
+        for own, implemented in (*self.index.document(path).implementations, *self._trait_impls(path)):
+            if (source := self._named(own, path)) and (target := self._named(implemented, path)):
+                yield Call(source.code, IMPLEMENTS, target.code)
+
+    def _trait_impls(self, path: str) -> Iterator[tuple[str, str]]:
+        """rust-analyzer records no relationships, but names a method `impl#[Type][Trait]name().`.
+
+        The type and the trait are the last of those names that the file mentions before the method.
+        """
+        latest: dict[str, str] = {}
+        for occurrence in sorted(
+            self.index.document(path).occurrences, key=lambda each: (each.line, each.start)
+        ):
+            string = occurrence.symbol
+            is_wanted = string.endswith("#") or (occurrence.is_definition and "impl#[" in string)
+            if not is_wanted or not (spelled := spelling_of(string)):
+                continue
+            if not spelled.trait:
+                latest[spelled.names[-1]] = string
+            elif trait := latest.get(spelled.trait.partition("<")[0]):
+                yield string, trait + string.rpartition("]")[2]
+                yield latest.get(spelled.names[-2], ""), trait

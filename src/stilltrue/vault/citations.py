@@ -158,7 +158,7 @@ _HISTORY_FOLDER = re.compile(
 _DAY = r"\d{4}[-_.]?\d\d[-_.]?\d\d"
 # "Log rotation", "Audit log" and "Write-ahead log" are subjects. "LOG" and "api LOG" are logs.
 _HISTORY_NAME = re.compile(
-    r"(?<![^\W_])LOG(?:[ _-]*[\d_.-]*)$"
+    r"\bLOG\b|_LOG[ \d_.-]*$"
     rf"|(?i:(?:^|(?:^|[ _-])(?:work|dev|session|daily|change|progress|project|{_DAY})[ _-]*)log[ \d_.-]*$"
     r"|(?<![^\W_])hand[ _-]?(?:over|off)s?(?![^\W_])"
     rf"|^(?:daily[ _-]*)?{_DAY}(?:[ ,_-]+(?:daily(?: note)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day))?$"
@@ -172,4 +172,6 @@ def is_history(note: Note) -> bool:
     if not _HISTORY_TYPES.isdisjoint(kinds) or _HISTORY_NAME.search(note.name):
         return True
     folder = note.path.rpartition("/")[0] + "/"
+    if note.name.lower() == f"{folder.split('/')[-2].lower()} log":  # `log.md` after `migrate scope-names`
+        return True
     return bool(_HISTORY_FOLDER.search(re.sub(r"(?i)(^|/)projects/[^/]+", r"\1", folder)))

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 
 import pytest
@@ -116,3 +117,11 @@ def test_the_number_of_git_processes_does_not_grow_with_the_references(world, mo
         return len(started)
 
     assert processes(range(1, 3)) >= processes(range(3, 20)) > 0
+
+
+def test_with_no_code_repo_the_remedy_is_named(world):
+    write(world, "`queue.py:7`\n")
+    shutil.rmtree(world.code.path)
+    assert "--repos" in plan(world)["warnings"][0]
+    shutil.rmtree(world.vault.path / ".git")
+    assert "--repos" in world.run("migrate", "refs", exit_code=2).stderr

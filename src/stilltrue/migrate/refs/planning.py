@@ -62,6 +62,8 @@ def plan_refs(
             added += len(anchors)
             rows += [_row(path, each) for each in resolved]
     stale = _going_stale(vault, repos, changes, progress)
+    if selection.cited and not changes and [repo.root for repo in repos.all] == [vault.root]:
+        warnings.append("The only repo known is the vault itself. Name your code's folder with --repos.")
     if undated := sum(row["dated_by"] == "import" for row in rows):
         warnings.append(
             f"{counted(undated, 'reference')} came with an import of notes, and "

@@ -85,7 +85,7 @@ class Timeline:
         """The versions that fit the moment itself, the likeliest first."""
         changes = self._changes.get(path, [])
         commits: list[str | None]
-        if moment.commit and self.holds_vault:
+        if moment.commit and self.holds_vault and self.repo.at(moment.commit):
             commits = [moment.commit]
         elif moment.time is not None:
             commits = [self.merged_at(moment.time)]

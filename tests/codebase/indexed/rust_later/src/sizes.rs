@@ -1,0 +1,5 @@
+limit!(batch_size, 100);
+
+pub fn clamp(wanted: usize, most: usize) -> usize {
+    if wanted > most { most } else { wanted }
+}

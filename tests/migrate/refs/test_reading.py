@@ -128,3 +128,13 @@ def test_a_note_may_be_committed_before_its_file(world):
     write(world, "`queue.py:7`\n")
     world.code.commit({"queue.py": QUEUE}, day="2025-02-03")
     assert symbols(plan(world)) == ["push"]
+
+
+def test_one_range_that_fits_an_earlier_version_exactly_may_be_chance(world):
+    world.code.commit({"queue.py": QUEUE}, day="2025-01-01")
+    world.code.commit({"queue.py": "def fill(items):\n" + "    items.append(0)\n" * 20}, day="2025-01-30")
+    write(world, "`queue.py:6-8`\n", path="One.md")
+    write(world, "`queue.py:6-8` and `queue.py:11-13`\n", path="Two.md")
+    document = plan(world)
+    assert symbols(document) == ["push", "drain"]
+    assert document["skipped"][0]["candidates"] == ["code:queue.py::fill", "code:queue.py::push"]

@@ -31,27 +31,45 @@ def read_together(references: list[Reference], timeline: Timeline, path: str) ->
         return [read(citation, clues, snapshot, path) for citation, clues, _ in references]
 
     rivals = list(map(readings, likely))
-    best = max(rivals, key=_merit)
+    best = contender = max(rivals, key=_merit)
     if any(map(_could_do_better, references, best)):
-        other = max(map(readings, timeline.nearby(path, moment)), key=_merit, default=best)
-        # One more agreement may be chance, where the likely version has some and no quarrel.
-        margin = 2 if _support(best) and not any(each.is_disputed for each in best) else 1
-        if _support(other) >= _support(best) + margin and _evidence(other) > _evidence(best):
-            best, rivals = other, []
+        contender = max([best, *map(readings, timeline.nearby(path, moment))], key=_merit)
+    if _outweighs(contender, best):
+        best, rivals = contender, []
     rivals = [rival for rival in rivals if _merit(rival) == _merit(best)]
     has_shifted = sum(each.is_disputed for each in best) > _evidence(best)
-    checked = []
-    for index, reading in enumerate(best):
-        if reading.symbols and not (reading.is_named or reading.is_disputed):
-            others = [rival[index] for rival in rivals]
-            if has_shifted and not (reading.support or reading.edges):
-                reading = _doubted(
-                    reading, [], f"the note's other lines of {path} do not fit that day's code"
-                )
-            elif len(likely) > _MOST_LIKELY_VERSIONS or any(_disagree(reading, each) for each in others):
-                reading = _doubted(reading, others, _why_undecided(moment))
-        checked.append(reading)
-    return checked
+
+    def checked(index: int, reading: Reading) -> Reading:
+        if not reading.symbols or reading.is_named or reading.is_disputed:
+            return reading
+        if has_shifted and not (reading.support or reading.edges):
+            return _doubted(reading, [], f"the note's other lines of {path} do not fit that day's code")
+        others = [rival[index] for rival in rivals]
+        if len(likely) > _MOST_LIKELY_VERSIONS or any(_disagree(reading, each) for each in others):
+            return _doubted(reading, others, _why_undecided(moment))
+        other = contender[index]
+        if other.support > reading.support + reading.edges and _disagree(reading, other):
+            return _doubted(reading, [other], "the lines fit other code too, in a version of those weeks")
+        return reading
+
+    return [checked(index, reading) for index, reading in enumerate(best)]
+
+
+def _outweighs(other: list[Reading], likely: list[Reading]) -> bool:
+    """Among a dozen versions, one agreement is often chance. It is enough only where it settles a quarrel."""
+    settles = any(
+        theirs.support
+        and (ours.is_disputed or not ours.is_possible or (ours.fault and _is_telling(ours, theirs)))
+        for ours, theirs in zip(likely, other, strict=True)
+    )
+    return _support(other) >= _support(likely) + (1 if settles else 2) and _evidence(other) > _evidence(
+        likely
+    )
+
+
+def _is_telling(faulty: Reading, other: Reading) -> bool:
+    """Lines that were in no symbol may be imports, so only a name moves them."""
+    return bool(faulty.candidates) or other.is_named
 
 
 def _support(readings: list[Reading]) -> int:

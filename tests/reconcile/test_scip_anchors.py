@@ -193,3 +193,20 @@ def test_a_language_with_no_grammar(world, monkeypatch):
     assert verdicts(world)[0] == "unchecked"
     put_index(world.code, index_of("python"))
     assert verdicts(world)[0] == "code_changed"
+
+
+def test_a_typo_beside_an_old_string_is_missing_on_any_machine(rust):
+    anchored(rust, "src/queue.rs::drain")
+    rust.code.write({"index.scip": None})
+    rust.vault.edit("N.md", "symbol: drain", "symbol: drian")
+    assert verdicts(rust) == ["symbol_missing"]
+
+
+def test_accepting_a_rename_drops_the_string(rust):
+    anchored(rust, f"{LIMITS}::clamp")
+    rust.code.edit(LIMITS, "clamp", "bound")
+    rust.code.commit()
+    rust.run("reconcile")
+    assert (verdicts(rust), "scip" in stored(rust)) == (["renamed"], True)
+    rust.run("accept", "N")
+    assert (stored(rust)["symbol"], "scip" in stored(rust)) == ("bound", False)

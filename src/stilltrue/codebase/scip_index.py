@@ -16,6 +16,7 @@ from stilltrue.codebase import scip_format, scip_outline
 from stilltrue.codebase.scip_format import Document, Occurrence
 from stilltrue.codebase.scip_outline import Definition
 from stilltrue.codebase.snapshot import CommitSnapshot, Snapshot
+from stilltrue.codebase.sources import SourceFile
 from stilltrue.errors import TextError, counted
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class ScipIndex:
     def __init__(self, repo: "Repo", root: Path, name: str) -> None:
         self.repo, self.file, self.name = repo, root / name, posixpath.normpath(name)
         self._documents: dict[str, Document] = {}
+        self._definitions: dict[tuple[str, SourceFile | None], list[Definition]] = {}
         self._fitting: dict[tuple[str, str], bool] = {}
 
     @cached_property
@@ -110,9 +112,12 @@ class ScipIndex:
 
     def definitions(self, snapshot: Snapshot, path: str) -> list[Definition]:
         source = snapshot.source(path) if self.fits(snapshot, path) else None
-        return scip_outline.definitions(
-            path, self.document(path).occurrences, source.lines(None) if source else ()
-        )
+        if (path, source) not in self._definitions:
+            lines = source.lines(None) if source else ()
+            self._definitions[path, source] = scip_outline.definitions(
+                path, self.document(path).occurrences, lines
+            )
+        return self._definitions[path, source]
 
     def fits(self, snapshot: Snapshot, path: str) -> bool:
         """Whether the index has this file, with every name where this version of it has that name."""

@@ -20,7 +20,7 @@ class Callers:
         self._index, self._codes, self._diff = index, codes, diff
         self._changed = set(diff.head.differences(diff.base))
         self._calls = Calls(index, diff)  # the base first, as what the diff deletes has callers too
-        self.outdated: set[str] = set()
+        self.outdated = set(index.outdated(set())) - self._changed
 
     def notes(self) -> Iterator[tuple[Card, Call]]:
         for path in sorted(self._changed & self._index.paths.keys()):
@@ -33,9 +33,11 @@ class Callers:
 
     def _is_described(self, path: str) -> bool:
         test = self._index.fits if path in self._changed else self._index.describes
-        if not any(test(side, path) for side in self._diff):
-            self.outdated.add(path)
-        return path not in self.outdated
+        if any(test(side, path) for side in self._diff):
+            self.outdated.discard(path)
+            return True
+        self.outdated.add(path)
+        return False
 
     def _changed_in(self, path: str) -> Iterator[Code]:
         indexed = self._calls.snapshot_for(path)

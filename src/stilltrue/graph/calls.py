@@ -10,9 +10,8 @@ from stilltrue.codebase.scip_sighting import in_outline
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.codebase.symbols import Symbol
 from stilltrue.errors import TextError
-from stilltrue.graph.code import Code
+from stilltrue.graph.code import CALLS, IMPLEMENTS, Code
 
-CALLS, IMPLEMENTS = "calls", "implements"
 _LONGEST_FUNCTION = 100_000  # lines; a damaged index may claim any number
 
 

@@ -1,5 +1,6 @@
 """The code that anchors mean: one node for a symbol, however each anchor spells it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -19,6 +20,8 @@ from stilltrue.errors import TextError
 from stilltrue.git import GitError
 from stilltrue.graph.index import Anchoring, Index
 from stilltrue.vault.anchors import Anchor
+
+CALLS, IMPLEMENTS = "calls", "implements"
 
 
 class Code(NamedTuple):
@@ -49,6 +52,8 @@ class CodeMap:
     def __init__(self, index: Index, repos: Repos) -> None:
         self.index, self.repos = index, repos
         self.anchored_paths = cache(index.anchored_paths)
+        self._families, self._by_code = cache(self._families_around), cache(self._grouped)
+        self._meanings: dict[Anchor, Code] = {}
         self._names: dict[str, str] = {}
         self._files: dict[tuple[str, str], list[tuple[Code, Anchoring]]] = {}
 
@@ -67,16 +72,36 @@ class CodeMap:
             found = self.index.anchors_on(repo, path)
             codes = self._unified(self.repo_name(repo), path, [each.anchor for each in found])
             self._files[key] = list(zip(codes, found, strict=True))
+            self._meanings |= {each.anchor: code for code, each in self._files[key]}
         return self._files[key]
 
-    def around(self, code: Code) -> list[tuple[Code, Anchoring]]:
-        """The anchors on this code, on what contains it and on what it contains."""
-        paths = sorted({found.anchor.path for found in self.index.anchors_into(code.repo, code.path)})
-        pairs = (pair for path in paths for pair in self.anchored(code.repo, path))
-        return [(other, found) for other, found in pairs if other == code or _nested(code, other)]
+    def near(self, code: Code) -> set[Code]:
+        """The anchored code that is this code, contains it or is contained by it."""
+        candidates = self._families(code.repo, code.path)
+        groups = (candidates.get(()), candidates.get(code.parts[:1])) if code.parts else candidates.values()
+        others = (other for group in groups for other in group or ())
+        return {other for other in others if other == code or other.contains(code) or code.contains(other)}
+
+    def _families_around(self, repo: str, path: str) -> dict[tuple[str, ...], set[Code]]:
+        """By outermost owner, so that a symbol is not compared with every other of its file."""
+        families = defaultdict(set)
+        for each in self.index.paths_around(repo, path):
+            for code in self._by_code(repo, each):
+                families[code.parts[:1]].add(code)
+        return families
+
+    def anchorings(self, code: Code) -> list[Anchoring]:
+        return self._by_code(code.repo, code.path).get(code, [])
+
+    def _grouped(self, repo: str, path: str) -> dict[Code, list[Anchoring]]:
+        groups = defaultdict(list)
+        for code, found in self.anchored(repo, path):
+            groups[code].append(found)
+        return groups
 
     def of(self, anchor: Anchor) -> Code:
-        return next(code for code, found in self.anchored(anchor.repo, anchor.path) if found.anchor == anchor)
+        self.anchored(anchor.repo, anchor.path)
+        return self._meanings[anchor]
 
     def named(self, repo: str, path: str, name: str) -> list[Code]:
         """What a spelling may mean in a file: by its code, else by the anchors into it."""
@@ -131,10 +156,6 @@ class CodeMap:
             if len(matches) == 1:
                 return Code(repo, anchor.path, matches[0].name, matches[0].parts)
         return None
-
-
-def _nested(one: Code, other: Code) -> bool:
-    return one.contains(other) or other.contains(one)
 
 
 def _snapshots(repo: Repo) -> Iterator[Snapshot]:

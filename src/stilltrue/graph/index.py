@@ -56,6 +56,7 @@ class Index:
         self.vault = vault
         self._store = Store(vault)
         self._cards: dict[str, Card] = {}
+        self._incoming: dict[bytes, dict[str, list[Link]]] = {}
         self._databases: dict[str, sqlite3.Connection] = {}
 
     def __del__(self) -> None:
@@ -102,17 +103,13 @@ class Index:
 
         `retired=False` leaves retired notes out, which also spares reading the links for their successors.
         """
-        name = stored(repo_key(repo))
-        if path is None or (path := normal_path(path)) == ".":
-            return self._anchorings("repo = ?", [name], retired)
-        steps = path.split("/")
-        above = [".", *("/".join(steps[: count + 1]) for count in range(len(steps)))]
-        marks = ", ".join("?" * len(above))
-        return self._anchorings(
-            f"repo = ? AND (anchors.path IN ({marks}) OR anchors.path > ? AND anchors.path < ?)",
-            [name, *map(stored, (*above, f"{path}/", f"{path}0"))],  # `0` follows `/`
-            retired,
-        )
+        return self._anchorings(*_around(repo, path or "."), retired)
+
+    def paths_around(self, repo: str, path: str) -> list[str]:
+        """The paths of the anchors that `anchors_into` gives."""
+        condition, values = _around(repo, path)
+        rows = self._rows(parts.NOTES, f"SELECT DISTINCT path FROM anchors WHERE {condition}", *values)
+        return sorted(restored(found) for (found,) in rows)
 
     def anchors_on(self, repo: str, path: str) -> list[Anchoring]:
         return self._anchorings("repo = ? AND anchors.path = ?", [stored(repo_key(repo)), stored(path)])
@@ -160,10 +157,6 @@ class Index:
         return self._incoming[name]
 
     @cached_property
-    def _incoming(self) -> dict[bytes, dict[str, list[Link]]]:
-        return {}
-
-    @cached_property
     def _symlinks(self) -> dict[str, list[str]]:
         names = defaultdict(list)
         for path in self.vault.note_paths:
@@ -208,6 +201,23 @@ class Index:
         query = """SELECT path, bm25(words, 10, 10, 3, 1, 1) FROM words JOIN files ON id = words.rowid
                    WHERE words MATCH ?"""
         return {restored(path): score for path, score in self._rows(parts.TEXT, query, expression)}
+
+
+def _around(repo: str, path: str) -> tuple[str, list[bytes]]:
+    name, path = stored(repo_key(repo)), normal_path(path)
+    if path == ".":
+        return "repo = ?", [name]
+    steps = path.split("/")
+    above = [".", *("/".join(steps[: count + 1]) for count in range(len(steps)))]
+    on_or_above = f"repo = ? AND anchors.path IN ({', '.join('?' * len(above))})"
+    below = "repo = ? AND anchors.path > ? AND anchors.path < ?"  # `0` follows `/`
+    return f"({on_or_above}) OR ({below})", [
+        name,
+        *map(stored, above),
+        name,
+        stored(f"{path}/"),
+        stored(f"{path}0"),
+    ]
 
 
 def open_index(vault: Vault) -> Index:

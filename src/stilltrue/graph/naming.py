@@ -126,8 +126,9 @@ def _exists(codes: CodeMap, repo: str, path: str) -> bool:
         return False
     if found and found.worktree and found.worktree.entry(path):
         return True
-    anchors = codes.index.anchors_into(repo, path)
-    return any(f"{each.anchor.path}/".startswith(f"{path}/") or path == "." for each in anchors)
+    return any(
+        f"{each}/".startswith(f"{path}/") or path == "." for each in codes.index.paths_around(repo, path)
+    )
 
 
 def _in_repos(codes: CodeMap, repos: list[str], reference: str) -> list[Code]:

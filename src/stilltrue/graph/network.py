@@ -85,8 +85,7 @@ class Network:
                 Edge(index.card(link.source), link.relation, node) for link in index.links_to(node.path)
             )
         else:
-            anchored = self.codes.anchored(node.repo, node.path)
-            yield from (Edge(found.note, ANCHORS, node) for code, found in anchored if code == node)
+            yield from (Edge(found.note, ANCHORS, node) for found in self.codes.anchorings(node))
             yield from (Edge(other, CONTAINS, node) for other in self._near(node) if other.contains(node))
             if calls := self._calls_of(node):
                 yield from (Edge(*call) for call in calls.incoming(node))
@@ -94,7 +93,7 @@ class Network:
     def _near(self, code: Code) -> list[Code]:
         calls = self._calls_of(code) if self._all_members else None
         members = (each.code for each in calls.defined(code.path)) if calls else ()
-        return [*(other for other, _ in self.codes.around(code)), *self._asked, *members]
+        return [*self.codes.near(code), *self._asked, *members]
 
     def _calls_of(self, code: Code) -> "Calls | None":
         if code.repo not in self._calls:

@@ -58,9 +58,10 @@ def notes_for(
         )
     refs: dict[Card, set[Ref]] = defaultdict(set)
     for code in meant:
-        for other, found in codes.around(code):
+        for other in codes.near(code):
             match = "exact" if other == code else "member" if code.contains(other) else "enclosing"
-            refs[found.note].add(Ref(other, match))
+            for found in codes.anchorings(other):
+                refs[found.note].add(Ref(other, match))
     notes = [
         Described(card, tuple(sorted(found, key=lambda ref: (_distance(ref), str(ref.code)))))
         for card, found in refs.items()

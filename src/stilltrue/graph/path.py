@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos import Repos
 from stilltrue.graph.capping import DEFAULT_LIMIT, capped
+from stilltrue.graph.code import CALLS
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.network import CONTAINS, Edge, Network, Node, node_id, node_json
 from stilltrue.graph.parts import LINKS_TO
 from stilltrue.graph.scip_state import ScipState
 
 # A step costs more where it says less. Two firm steps still cost more than one weak one.
-_FIRM, _WEAK, _BACKWARDS, _DETOUR = 10, 15, 1, 20
+_CALL, _FIRM, _WEAK, _BACKWARDS, _DETOUR = 5, 10, 15, 1, 20
 
 
 class Way(NamedTuple):
@@ -86,15 +87,21 @@ def _cheapest(network: Network, start: Node, end: Node) -> list[Edge] | None:
         for edge in network.edges(node) if cost == front.costs[node] else ():
             other = edge.other(node)
             backwards = (edge.source == node) != (front is ahead)
-            front.reach(other, cost + _cost(edge, (start, end)) + _BACKWARDS * backwards, edge)
+            front.reach(other, cost + _cost(edge, backwards, (start, end)), edge)
             if other in facing.costs:
                 total = front.costs[other] + facing.costs[other]
                 best = (total, other) if best is None or total < best[0] else best
     return best and [*reversed(ahead.back_from(best[1])), *behind.back_from(best[1])]
 
 
-def _cost(edge: Edge, ends: tuple[Node, Node]) -> int:
-    """An index note is next to everything, and a retired one is no longer true: both are last resorts."""
+def _cost(edge: Edge, backwards: bool, ends: tuple[Node, Node]) -> int:
+    if edge.relation == CALLS:  # two functions that both call a third have little to do with each other
+        return _WEAK if backwards else _CALL
+    # An index note is next to everything, and a retired one is no longer true: both are last resorts.
     passed = (node for node in (edge.source, edge.target) if isinstance(node, Card) and node not in ends)
     detours = sum(card.type == "index" or card.is_retired for card in passed)
-    return (_WEAK if edge.relation in (LINKS_TO, CONTAINS) else _FIRM) + _DETOUR * detours
+    return (
+        (_WEAK if edge.relation in (LINKS_TO, CONTAINS) else _FIRM)
+        + _DETOUR * detours
+        + _BACKWARDS * backwards
+    )

@@ -10,7 +10,7 @@ from stilltrue.vault.projects import project_key
 
 SEARCH_LIMIT = 20
 _SNIPPET_LENGTH = 160
-_MOST_SNIPPET_LINES = 2000
+_MOST_SNIPPET_SOURCE = 100_000  # letters from the top of a note
 
 
 class Hit(NamedTuple):
@@ -81,14 +81,16 @@ def _ranked(
 
 def _snippet(index: Index, card: Card, terms: list[Term]) -> str:
     """The line that holds most of the terms, else the first line of prose."""
-    lines = [line for line in map(str.strip, searchable_body(index.note(card.path)).split("\n")) if line]
+    body = searchable_body(index.note(card.path))[:_MOST_SNIPPET_SOURCE]
     stems = [stem[: max(4, len(stem) - 3)] for stem in ("".join(term.tokens) for term in terms)]
 
     def found_in(text: str) -> int:
         letters = "".join(tokens(text))
         return sum(stem in letters for stem in stems)
 
-    prose = [line for line in lines[:_MOST_SNIPPET_LINES] if not line.startswith(("#", "```", "---"))]
+    prose = [
+        line for line in map(str.strip, body.split("\n")) if line and not line.startswith(("#", "```", "---"))
+    ]
     line = " ".join(max(prose, key=found_in, default="").split())
     starts = range(0, max(1, len(line) - _SNIPPET_LENGTH // 2), _SNIPPET_LENGTH // 2)
     start = max(starts, key=lambda start: found_in(line[start : start + _SNIPPET_LENGTH]))

@@ -61,14 +61,9 @@ def show(
             if other not in depths:
                 depths[other] = depths[node] + 1
                 waiting.append(other)
-            if node == centre and edge.relation == CONTAINS:
+            if node == centre and edge.relation == CONTAINS and isinstance(other, Code):
                 # A note on a type is about its methods too, so it is shown at any depth.
-                for tie in _notes_on(network, other):
-                    ties.setdefault(tie.edge, tie)
+                for found in network.codes.anchorings(other):
+                    anchoring = Edge(found.note, ANCHORS, other)
+                    ties.setdefault(anchoring, Tie(anchoring, other, 2))
     return Neighbourhood(centre, *capped(list(ties.values()), limit), network.scip_states([centre]))
-
-
-def _notes_on(network: Network, code: Node) -> list[Tie]:
-    assert isinstance(code, Code)
-    anchored = network.codes.anchored(code.repo, code.path)
-    return [Tie(Edge(found.note, ANCHORS, code), code, 2) for other, found in anchored if other == code]

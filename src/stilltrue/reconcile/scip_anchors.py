@@ -80,11 +80,13 @@ def _narrowed(finding: Finding, repo: Repo, head: Snapshot) -> Finding:
 
 
 def _may_be_generated(anchor: Anchor, head: Snapshot) -> bool:
-    """Whether the anchor has a SCIP string, or its name is handed to a macro where an item belongs."""
+    """Whether an index once saw the name, or it is handed to a macro where an item belongs."""
     source = head.source(anchor.path)
-    if source is None or anchor.scip:
-        return source is not None
+    if source is None:
+        return False
     text, name = source.data.decode(errors="replace"), own_name(anchor.symbol or "")
+    if anchor.scip and re.search(rf"\b{re.escape(name)}\W*$", anchor.scip):
+        return True
     end, line, counted = 0, 1, 0
     while name in text and (call := _MACRO_CALL.search(text, end)):
         depth, end = 1, call.end()

@@ -52,6 +52,7 @@ FOUND = {
     "`huge.py:7-21`": ["Huge.m1", "Huge.m2", "Huge.m3", "Huge.m4"],
     "`huge.py:1`": ["Huge"],
     "`Huge` (`huge.py:8`)": ["Huge.m1"],
+    "`drain queue.rs:21`": ["Queue::clear"],
     "`run.sh:2`": ["None"],
 }
 SKIPPED = {
@@ -63,6 +64,7 @@ SKIPPED = {
     "`queue.rs::ghost`": "did not define `ghost`",
     "The `drain` method is slow, see `queue.rs:21`": "names other code",
     "`taken` (`queue.rs:21`)": "`taken` was not at those lines",
+    "`drain` (`queue.rs:21`) zeroes `len`": "names other code",
     "`huge.py:10`": "in no symbol",
     "`huge.py:3-101`": "span 25 symbols",
     "`long.sh:2`": "too long to watch whole",

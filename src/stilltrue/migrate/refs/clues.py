@@ -65,6 +65,9 @@ def _clues(text: str, citation: Citation, repos: Container[str]) -> Clues:
             continue
         is_before = found.end() <= start
         gap = sentence[found.end() : start] if is_before else sentence[end : found.start()]
+        # A plain word in the reference's own code span is a branch or a command: `main queue.rs:10`.
+        if is_before and gap.isspace() and not looks_like_code(name):
+            continue
         if "\0" in gap or (not is_before and _leads_another(sentence, found.end())):
             beyond.append(name)
         elif (_JUST_BEFORE if is_before else _JUST_AFTER).fullmatch(gap):

@@ -109,7 +109,7 @@ def _weighed(reading: Reading, citation: Citation, clues: Clues, source: SourceF
     names = (*clues.beside, *clues.around)
     beside = defined(clues.beside)
     if beside and not any(map(fits, clues.beside)):
-        return _disputed(reading, citation, found, beside, believable=True)
+        return _disputed(reading, citation, found, beside, believable=not any(map(is_cited, clues.around)))
     # A plain word in backticks that the file lacks is a value or a label, and no name.
     modules = re.split(r"[/.]", reading.path)
     strays = [name for name in clues.beside if looks_like_code(name) or _has_word(last_name(name), lines)]

@@ -133,3 +133,9 @@ def test_protobuf_is_loaded_only_for_an_index_that_is_not_cached(rust):
         return "protobuf" in subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
     assert [loads_it(), loads_it()] == [True, False]
+
+
+def test_the_whole_export_is_the_same_without_the_index(rust):
+    exported = rust.run("export").stdout
+    rust.code.write({"index.scip": None})
+    assert rust.run("export").stdout == exported

@@ -153,3 +153,11 @@ print([each.note.title for each in found], heavy & set(sys.modules))
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output == "['Cap', 'File', 'Folder', 'Push', 'Type'] set()\n"
+
+
+def test_text_that_sqlite_would_refuse_and_huge_notes(shop):
+    odd = note({"path": "src/queue.rs", "symbol": '"\\0 <"'}, title='"a\\0b"', body="[[Cap]] needle")
+    shop.vault.write({"Odd.md": odd, "Huge.md": "needle " + "aB_[[`" * 100_000})
+    assert {each["path"] for each in shop.json("search", "needle")["notes"]} == {"Odd.md", "Huge.md"}
+    for command in (["show", "Odd"], ["export"], ["export", "Odd", "--canvas"], ["notes-for", "code:src"]):
+        assert "Odd.md" in shop.run(*command).stdout

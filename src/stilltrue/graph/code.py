@@ -129,10 +129,7 @@ class CodeMap:
         # spelling joins the one fuller spelling that it fits.
         known = {code for code in codes if code and code.symbol}
         pinned = {_identity(anchor): code for anchor, code in zip(anchors, codes, strict=True) if code}
-        spelled = [
-            (_as_spelled(repo, path, anchor.scip or anchor.symbol or ""), at)
-            for at, anchor in enumerate(anchors)
-        ]
+        spelled = [(_fullest_spelling(repo, anchor), at) for at, anchor in enumerate(anchors)]
         for code, at in sorted(spelled, key=lambda pair: (-len(pair[0].parts), -len(str(pair[0])), pair[0])):
             if codes[at] is None:
                 identity = _identity(anchors[at])
@@ -169,6 +166,15 @@ def _identity(anchor: Anchor) -> str | None:
     stamp = anchor.pin or anchor.pending
     is_of_symbol = stamp and stamp.check == anchor.check and stamp.identity != identity_of(None)
     return stamp.identity if stamp and is_of_symbol else None
+
+
+def _fullest_spelling(repo: str, anchor: Anchor) -> Code:
+    spelled = (
+        _as_spelled(repo, anchor.path, name)
+        for name in (anchor.symbol or "", anchor.scip)
+        if name is not None
+    )
+    return max(spelled, key=lambda code: len(code.parts))
 
 
 def _as_spelled(repo: str, path: str, name: str) -> Code:

@@ -35,5 +35,5 @@ def export(index: Index, repos: Repos) -> Export:
     cards = index.cards()
     edges = {edge for card in cards for edge in network.outgoing(card)}
     code = {edge.target for edge in edges if isinstance(edge.target, Code)}
-    edges |= {edge for node in code for edge in network.outgoing(node) if edge.target in code}
+    edges |= {edge for node in code for edge in network.containing(node)}
     return Export.of([*cards, *code], edges)

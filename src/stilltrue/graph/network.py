@@ -74,9 +74,12 @@ class Network:
             )
             yield from (Edge(node, ANCHORS, self.codes.of(anchor)) for anchor in index.anchors_of(node.path))
         else:
-            yield from (Edge(node, CONTAINS, other) for other in self._near(node) if node.contains(other))
+            yield from self.containing(node)
             if calls := self._calls_of(node):
                 yield from (Edge(*call) for call in calls.outgoing(node))
+
+    def containing(self, code: Code) -> list[Edge]:
+        return [Edge(code, CONTAINS, other) for other in self._near(code) if code.contains(other)]
 
     def _incoming(self, node: Node) -> Iterator[Edge]:
         index = self.index

@@ -84,7 +84,7 @@ def wait_until(condition, process):
 
 
 def has_begun_writing(vault):
-    records = (".*.stilltrue-tmp", "migration.*", "uncommitted.json")
+    records = (".[0-9]*.stilltrue-tmp", "migration.*", "uncommitted.json")
     return any(any(vault.path.glob(f".git/stilltrue/*/{record}")) for record in records)
 
 

@@ -53,11 +53,8 @@ def test_killed_at_a_random_moment(job):
 
 def test_a_disk_that_fills(job):
     """A limit on a file's size makes real writes fail half way."""
-    for seed in rounds(1, 40):
-        vault, room = (
-            job.fresh(),
-            random.Random(seed).choice([400, 0, 300, 2000, 6000, 20_000, 200_000][: seed + 1]),
-        )
+    for room in (0, 400, *(random.Random(seed).randrange(2**seed) for seed in rounds(0, 20))):
+        vault = job.fresh()
         process = job.start(
             vault, preexec_fn=lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
         )

@@ -61,6 +61,18 @@ class FileReplacer:
     def target(self, path: str) -> Path:
         return self._root / self.real_path(path)
 
+    def check_room(self) -> None:
+        """Name a full disk now, before git or a temporary file fails with a message that hides it."""
+        probe = self._scratch / f".probe{_SCRATCH_SUFFIX}"
+        try:
+            probe.write_bytes(b"\0")
+        except OSError as error:
+            raise StilltrueError(
+                f"Nothing can be written to {self._scratch}: {error.strerror}. Fix that and run again."
+            ) from error
+        finally:
+            probe.unlink(missing_ok=True)
+
     def write(self, change: Change) -> None:
         self.install(self.prepare(change))
 

@@ -173,6 +173,7 @@ def writing(root: Path) -> Iterator[Writer]:
         if checkout:
             refuse_during_operation(checkout)
         writer = Writer(root, checkout, state)
+        writer.files.check_room()
         writer.recover()
         yield writer
     finally:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError, counted
 from stilltrue.migrate.migration import Migration, Skipped
-from stilltrue.migrate.project_tags import ProjectTags, is_project_tag
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
-from stilltrue.vault.note import STATUSES, Note
+from stilltrue.vault.note import STATUSES, Note, is_project_tag
+from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.splice import splice
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
 from stilltrue.vault.vault import Vault, folded
@@ -115,7 +115,7 @@ class _Retagger:
 
     def _merged(self, note: Note, tag: str, own: str | None) -> str:
         meant = self._projects.meant_by(tag) if "merge" in self._steps else None
-        if meant and own not in (None, meant) and not tag.lower().startswith("project"):
+        if meant and self._projects.may_be_topic(tag, own):
             self._skip(
                 note, 1, f"#{tag} may be a topic here, in #{own}. Merge it with --rename {tag} {meant}"
             )

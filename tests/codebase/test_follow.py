@@ -32,6 +32,24 @@ CASES = {
         {"a.rs": f"impl B {{ {SCORE} }}"},
         ("renamed", None, "B::score"),
     ),
+    "new owner, which it mentions, in a new file": (
+        "a.rs::Scoreboard::score",
+        {"a.rs": f"impl Scoreboard {{ {SCORE.replace('WEIGHT', 'Scoreboard::WEIGHT')} }}"},
+        {"a.rs": None, "b.rs": f"impl B {{ {SCORE.replace('WEIGHT', 'B::WEIGHT')} }}"},
+        ("renamed", "b.rs", "B::score"),
+    ),
+    "wrapped in a module": (
+        "a.rs::score",
+        {"a.rs": SCORE},
+        {"a.rs": f"mod unix {{ {SCORE} }}"},
+        ("renamed", None, "unix::score"),
+    ),
+    "moved while its trait took other arguments": (
+        "a.rs::A::score",
+        {"a.rs": f"impl Judge<B> for A {{ {SCORE} }}"},
+        {"a.rs": None, "b.rs": f"impl Judge<S, B> for A {{ {CHANGED} }}"},
+        ("code_changed", "b.rs", "A::score"),
+    ),
     "struct turned enum": (
         "a.rs::A",
         {"a.rs": "struct A;"},
@@ -123,6 +141,11 @@ NO_REPAIR = {
         "a.rs::A::fmt",
         {"a.rs": "impl Display for A { fn fmt() { one() } }"},
         {"a.rs": "impl Debug for A { fn fmt() { two() } }"},
+    ),
+    "one of several impls of a trait": (
+        "a.rs::<A as Judge<B>>::score",
+        {"a.rs": f"impl Judge<B> for A {{ {SCORE} }} impl Judge<C> for A {{ {CHANGED} }}"},
+        {"a.rs": None, "b.rs": f"impl Judge<C> for A {{ {CHANGED} }}"},
     ),
     "an empty file": ("a.txt", {"a.txt": ""}, {"a.txt": None, "b.txt": ""}),
 }

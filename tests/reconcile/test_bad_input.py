@@ -17,6 +17,9 @@ ANCHOR = "{repo: code, path: src/queue.rs, symbol: drain}"
         f"code_refs: [{ANCHOR}]",
         f"Status: Active\nCode_Refs:\n  - {ANCHOR.replace('path', 'Path')}",
         "project: Code\ncode_refs:\n  - path: .\\src\\queue.rs\n    symbol: drain()\n    why: kept",
+        "code_refs:\n  - repo: code\n    path: src/queue.rs#drain",
+        "code_refs:\n  - repo: code\n    path: src/queue.rs:Queue::drain",
+        "code_refs:\n  - repo: code\n    path: src/queue.rs\n    symbol: pub fn drain(&mut self) -> Vec<u32>",
         "code_refs:\n  - repo: code\n    path: ./src//queue.rs::drain\n    pin: damaged\n    watch: Body",
     ],
 )
@@ -136,3 +139,27 @@ def test_a_note_cannot_pass_an_option_to_git_or_read_through_a_link(world):
     world.vault.write({".stilltrue.toml": ""})
     assert verdicts(world, "--worktree") == ["symbol_missing", "symbol_missing"]
     assert not (world.path / "written").exists()
+
+
+@pytest.mark.parametrize(
+    ("ref", "meant"),
+    [
+        ("code/src/queue.rs::drain", DRAIN),
+        ("src/lib.rs::Queue::drain", DRAIN),
+        ("src/queue.rs::drian", DRAIN),
+        ("src/queue.rs::Feed::drain", DRAIN),
+        ("Queue.rs", "src/queue.rs"),
+    ],
+)
+def test_an_anchor_that_never_named_anything_gets_a_suggestion(world, ref, meant):
+    world.code.commit(capped(100))
+    world.vault.write({"a.md": note(ref)})
+    assert reconciled(world) == "stale"
+    assert f"not found; perhaps `{meant}`" in world.vault.read("a.md")
+    assert f": not found; perhaps {meant} (symbol_missing)" in world.run("diff", "a").stdout
+
+
+def test_a_pattern_is_invalid_rather_than_missing(world):
+    world.code.commit(capped(100))
+    world.vault.write({"a.md": note("src/*.rs")})
+    assert verdicts(world) == ["invalid"]

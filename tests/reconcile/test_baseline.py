@@ -189,3 +189,20 @@ def test_an_anchor_updated_for_an_unmerged_rename_waits_for_it(world):
     squash(world)
     assert reconciled(world) == "active"
     assert re.fullmatch(r"v1:[0-9a-f]+@[0-9a-f]{12}", anchor(world)["pin"])
+
+
+@pytest.mark.parametrize("spelling", ["Queue.drain", "drain()", "crate::queue::Queue::drain"])
+def test_a_rewrite_in_another_spelling_does_not_lose_the_flag(world, spelling):
+    flag_note(world)
+    world.vault.commit({"a.md": note(f"src/queue.rs::{spelling}")})
+    assert reconciled(world) == "stale"
+
+
+def test_an_anchor_that_a_revision_adds_is_not_judged_from_before_that_revision(world):
+    pin_note(world, "src/queue.rs::push")
+    world.vault.edit("a.md", f"verified: {days_ago(0)}", f"verified: {days_ago(20)}\nupdated: {days_ago(2)}")
+    world.code.commit(capped(500), day=days_ago(5))
+    world.vault.edit("a.md", "code_refs:\n", f"code_refs:\n  - code:{DRAIN}\n")
+    assert verdicts(world) == ["ok", "ok"]
+    world.code.commit(capped(900))
+    assert verdicts(world) == ["code_changed", "ok"]

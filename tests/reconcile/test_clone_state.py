@@ -7,6 +7,7 @@ import pytest
 
 from tests.reconcile.scene import (
     DRAIN,
+    QUEUE,
     anchor,
     capped,
     days_ago,
@@ -178,3 +179,63 @@ def test_a_tick_merged_with_a_newer_report_accepts_only_the_older(world, strateg
     tick(laptop)
     laptop.vault.commit()
     assert reconciled(laptop) == "active"
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_typing_after_such_a_merge_is_no_second_tick(world, committed):
+    flag_note(world)
+    laptop = World(world.path, world.vault.clone(world.path / "laptop"), world.code)
+    tick(laptop)
+    laptop.vault.commit()
+    world.code.commit(capped(900))
+    world.run("reconcile")
+    laptop.vault.git("pull", "-q", "--no-rebase")
+    laptop.vault.edit("a.md", "Text.", "More text.")
+    if committed:
+        laptop.vault.commit()
+    laptop.run("reconcile", "--no-commit")
+    assert status(laptop) == "stale"
+    tick(laptop)
+    assert reconciled(laptop) == "active"
+
+
+@pytest.mark.parametrize("comment", ["", "// Back to 100.\n"])
+def test_a_clone_that_lacks_the_revert_does_not_flag_again(world, comment):
+    flag_note(world)
+    behind, server = second_machine(world), second_machine(world, name="server")
+    world.code.commit({"src/queue.rs": comment + QUEUE})
+    fetch(server)
+    assert reconciled(server) == reconciled(behind) == "active"
+
+
+def test_a_branch_left_over_from_before_a_force_push_hides_no_change(world):
+    pin_note(world)
+    server = second_machine(world)
+    amend_and_prune(world.code, capped(500))
+    fetch(server)
+    assert reconciled(server) == "stale"
+
+
+def test_a_tick_made_after_a_rebased_push_reaches_the_server(world):
+    pin_note(world)
+    laptop, server = second_machine(world), second_machine(world, name="server")
+    laptop.code.commit(capped(500), day=days_ago(3))
+    laptop.run("reconcile", "--no-commit")
+    world.vault.commit(day=days_ago(3))
+    world.code.commit(capped(500), "As it was merged", day=days_ago(2))
+    tick(world)
+    world.vault.commit()
+    fetch(server)
+    assert reconciled(server) == "active"
+
+
+def test_a_clone_older_than_a_note_from_elsewhere_does_not_give_it_its_first_pin(world):
+    world.code.commit(capped(100), day=days_ago(9))
+    behind = second_machine(world)
+    for sign in ("description", "refs/remotes/origin/HEAD"):
+        if (file := behind.code.path / ".git" / sign).exists():
+            os.utime(file, (time.time() - 8 * 86400,) * 2)
+    world.code.commit(capped(500), day=days_ago(4))
+    world.vault.commit({"a.md": note(DRAIN, date=days_ago(3))}, day=days_ago(3))
+    assert "git fetch" in behind.run("reconcile").stderr
+    assert reconciled(world) == "active"

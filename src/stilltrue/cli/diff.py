@@ -38,7 +38,7 @@ def explanation_lines(explanation: Explanation) -> list[tuple[str, str]]:
     lines = [] if explanation.anchors else [(f"{explanation.judged.note.path} has no anchors to check.", "")]
     for anchor in explanation.anchors:
         verdict = anchor.finding.verdict
-        summary = f"{anchor.written}: {verdict}" + (f", {anchor.summary}" if anchor.summary else "")
+        summary = f"{anchor.written}: " + (f"{anchor.summary} ({verdict})" if anchor.summary else verdict)
         lines.append((summary, f"bold {VERDICT_STYLES[verdict]}"))
         lines += [(f"  {commit.id[:7]} {commit.day} {commit.subject}", "dim") for commit in anchor.commits]
         if anchor.finding.fails and anchor.finding.now and not anchor.finding.before:

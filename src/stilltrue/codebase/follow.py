@@ -18,6 +18,7 @@ from stilltrue.errors import TextError
 T = TypeVar("T")
 
 _COMMENT = re.compile(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
+_WORD = re.compile(r"\w{2,}")
 # A body with fewer distinct words than this, such as `Self::default()`, is alike by chance.
 _DISTINCTIVE_WORDS = 6
 _RELATED_WORDS = 0.5
@@ -59,8 +60,7 @@ class _Search:
         self.own_name = spelling.own_name(symbol.name)
         language = language_of(before.path)
         self.paths = [path for path in head.differences(base) if language_of(path) == language]
-        words = _words(before) - {self.own_name}
-        self.words = sorted(words, key=lambda word: (-len(word), word))
+        self.words = sorted(_words(before), key=lambda word: (-len(word), word))
 
     def run(self) -> Trace:
         path, fingerprint = self.before.path, self.before.fingerprint
@@ -93,10 +93,19 @@ class _Search:
     def _namesakes(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
         """Symbols of our name and kind that a file has `here` and lacks `there`."""
         for path in self._containing(here, [self.own_name]):
+            if path == self.before.path or self._namesake(there, path):
+                continue
             with suppress(TextError):
-                found = sight(here, path, self.symbol)
-                if found and path != self.before.path and self.symbol.identity not in _symbols(there, path):
+                if (symbol := self._namesake(here, path)) and (found := sight(here, path, symbol)):
                     yield found
+
+    def _namesake(self, snapshot: Snapshot, path: str) -> Symbol | None:
+        """A trait's type arguments count only where a type has that trait more than once."""
+        if same := _symbols(snapshot, path).get(self.symbol.identity):
+            return same
+        if self.symbol.trait and len(_impls(self.base, self.before.path, self.symbol)) == 1:
+            return _only(_impls(snapshot, path, self.symbol))
+        return None
 
     def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
         """Symbols of another name with our fingerprint that a file has `here` and lacks `there`."""
@@ -153,7 +162,7 @@ class _Search:
         # Its own owners prove nothing: they are part of its name.
         if any(symbol.parts != self.symbol.parts[: len(symbol.parts)] for symbol in companions):
             return True
-        old, new = set(self.words), _words(moved) - {self.own_name}
+        old, new = set(self.words), _words(moved)
         same_file_name = _file_name(self.before.path) == _file_name(moved.path)
         return same_file_name or len(old & new) >= _RELATED_WORDS * min(len(old), len(new))
 
@@ -177,8 +186,10 @@ def _only(items: list[T]) -> T | None:
 
 
 def _words(code: Sighting) -> set[str]:
-    """Roughly those outside comments. Dropping too many only makes the search wider."""
-    return set(re.findall(r"\w{2,}", _COMMENT.sub(" ", "\n".join(code.lines()))))
+    """Roughly those that its fingerprint sees. Dropping too many only makes the search wider."""
+    assert code.symbol
+    text = _COMMENT.sub(" ", "\n".join(code.lines()))
+    return set(_WORD.findall(text)) - set(_WORD.findall(" ".join(code.symbol.parts)))
 
 
 def _symbols(snapshot: Snapshot, path: str) -> dict[tuple[str, str], Symbol]:
@@ -188,6 +199,16 @@ def _symbols(snapshot: Snapshot, path: str) -> dict[tuple[str, str], Symbol]:
     return {}
 
 
+def _impls(snapshot: Snapshot, path: str, member: Symbol) -> list[Symbol]:
+    """That member of its type's every impl of its trait."""
+    symbols = _symbols(snapshot, path).values()
+    return [other for other in symbols if other.parts == member.parts and _trait(other) == _trait(member)]
+
+
+def _trait(symbol: Symbol) -> str:
+    return (symbol.trait or "").partition("<")[0]
+
+
 def _only_in(here: Snapshot, there: Snapshot, path: str) -> Iterator[Symbol]:
     other = _symbols(there, path)
     return (symbol for identity, symbol in _symbols(here, path).items() if identity not in other)
@@ -195,8 +216,7 @@ def _only_in(here: Snapshot, there: Snapshot, path: str) -> Iterator[Symbol]:
 
 def _is_restyled(old: Symbol, new: Symbol) -> bool:
     """The same name in the same place: a struct turned enum, or a method that joined a trait."""
-    traits = {symbol.trait.partition("<")[0] for symbol in (old, new) if symbol.trait}
-    return old.parts == new.parts and len(traits) < 2
+    return old.parts == new.parts and len({_trait(old), _trait(new)} - {""}) < 2
 
 
 def _owner_was_renamed(old: Sighting, new: Sighting) -> bool:

@@ -9,9 +9,12 @@ from stilltrue.errors import TextError
 
 MAX_SPELLING_LENGTH = 2000
 
-_KEYWORDS = {kind: kind for kind in KINDS} | {"mod": "module", "namespace": "module"}
+_KEYWORDS: dict[str, str | None] = {kind: kind for kind in KINDS}
+_KEYWORDS |= {"mod": "module", "namespace": "module"}
 _KEYWORDS |= dict.fromkeys(("fn", "def", "func", "method"), "function")
 _KEYWORDS |= dict.fromkeys(("struct", "enum", "union", "trait", "class", "interface"), "type")
+_KEYWORDS |= dict.fromkeys(("const", "static", "let", "var"), None)  # in JavaScript, often a function
+_MODIFIERS = r"^(?:(?:pub(?:\([\w: ]+\))?|async|unsafe|export|const(?= +(?:fn|unsafe) )) +)+"
 _BRACKETS = {"<": ">", "(": ")", "[": "]"}
 
 _SCIP = r"(?:(?:\S|  )+ ){4}(?=\S)"
@@ -51,7 +54,7 @@ def read(spelling: str) -> Spelling:
 
 
 def _read_path(text: str) -> Spelling | None:
-    keyword, _, rest = text.partition(" ")
+    keyword, _, rest = (text := re.sub(_MODIFIERS, "", text)).partition(" ")
     if keyword in _KEYWORDS and rest:
         found = _read_names(rest.lstrip())
         return found and found._replace(kind=_KEYWORDS[keyword], keyword=f"{keyword} ")
@@ -91,7 +94,8 @@ def _read_names(text: str) -> Spelling | None:
             at = end
         if text.startswith("(", at) and (end := _group_end(text, at)):
             call, at = text[at:end], end
-        if at == len(text):
+        # A pasted signature goes on with its result.
+        if at == len(text) or (call and text.startswith((" -> ", ": "), at)):
             return Spelling(tuple(names), tuple(separators), trait=trait, borrow=borrow, call=call)
         separator = next((mark for mark in ("::", ".", "#", "->", ":") if text.startswith(mark, at)), None)
         if separator is None:

@@ -38,12 +38,14 @@ def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[Sighting]:
     elif paths and name and all(map(snapshot.source, paths)):
         places = [place for path in paths for place in _named(snapshot, path, name)]
     else:
-        places = [
-            place for path in _mentioning(snapshot, reference) for place in _named(snapshot, path, reference)
-        ]
+        places = symbols_named(snapshot, reference)
         places = [place for place in places if place[1] and place[1].name == reference] or places
         places = places or [(path, None) for path in paths if not name]
     return [found for path, symbol in places if (found := sight(snapshot, path, symbol))]
+
+
+def symbols_named(snapshot: Snapshot, name: str) -> list[tuple[str, Symbol | None]]:
+    return [place for path in _mentioning(snapshot, name) for place in _named(snapshot, path, name)]
 
 
 def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:

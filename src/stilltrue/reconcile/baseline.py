@@ -9,7 +9,7 @@ from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.errors import TextError
 from stilltrue.reconcile.clone_state import shallow_history
 from stilltrue.reconcile.findings import commit_stamp, is_same_code, pending_stamp
-from stilltrue.vault.anchors import Anchor
+from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import Stamp
 
@@ -20,6 +20,19 @@ DATE_KEYS = ("verified", "updated", "date")
 def baseline_day(note: Note) -> date | None:
     """Raises TextError if the date that counts cannot be read: the code of today would hide the rot."""
     return next(filter(None, map(note.date, DATE_KEYS)), None)
+
+
+def first_day(note: Note, anchor: Anchor) -> date | None:
+    """Beside pins, `verified` is ours, and says nothing of an anchor that a later revision added."""
+    day = baseline_day(note)
+    if (
+        day
+        and not anchor.seen
+        and any(other.pin for other in read_anchors(note) if other.check != anchor.check)
+    ):
+        with suppress(TextError):
+            return max(day, note.date("updated") or day)
+    return day
 
 
 def is_recent(note: Note, modified: float, today: date) -> bool:

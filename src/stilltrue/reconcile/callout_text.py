@@ -9,11 +9,11 @@ from stilltrue.codebase.repos import Repos
 from stilltrue.git import without_credentials
 from stilltrue.reconcile import evidence
 from stilltrue.reconcile.findings import RENAMED, SYMBOL_MISSING, Finding
+from stilltrue.vault.code_spans import backticks_for, code_span, on_one_line
 
 _MOST_DIFF_LINES = 40
 _MOST_CHARACTERS = 160
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#!$%|~=^&@{}]|:(?=[:/])|(?<=www)\.", re.IGNORECASE)
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def report_key(failing: list[Finding], level: str) -> str:
@@ -29,10 +29,10 @@ def report_lines(failing: list[Finding], repos: Repos, level: str) -> list[str]:
     lines = []
     for finding in failing:
         anchor, repo = finding.anchor, repos.get(finding.anchor.repo)
-        place = _code(f"{anchor.repo}:{anchor.path}")
-        subject = f"{_code(anchor.symbol)} in {place}" if anchor.symbol else place
-        summary = f": {evidence.what_changed(finding, _code)}" if level != "none" or finding.now else ""
-        lines.append(f"{subject}{summary} ({_code(finding.verdict)}).")
+        place = code_span(f"{anchor.repo}:{anchor.path}")
+        subject = f"{code_span(anchor.symbol)} in {place}" if anchor.symbol else place
+        summary = f": {evidence.what_changed(finding, code_span)}" if level != "none" or finding.now else ""
+        lines.append(f"{subject}{summary} ({code_span(finding.verdict)}).")
         if repo and level != "none":
             commits = evidence.responsible_commits(finding, repo)
             lines += [_commit_line(commit, repo) for commit in commits[: evidence.MOST_COMMITS]]
@@ -41,11 +41,14 @@ def report_lines(failing: list[Finding], repos: Repos, level: str) -> list[str]:
             lines += _fenced(evidence.diff_lines(finding))
         lines.append("")
     verdicts = {finding.verdict for finding in failing}
-    effects = [" That follows the rename."] if RENAMED in verdicts else []
-    effects += [" That stops watching what is missing."] if SYMBOL_MISSING in verdicts else []
+    effects = ["follows the rename"] if RENAMED in verdicts else []
+    effects += ["stops watching what is missing"] if SYMBOL_MISSING in verdicts else []
+    effect = f" That {' and '.join(effects)}." if effects else ""
+    if any(finding.suggestions for finding in failing):
+        effect += " If a suggestion is right, correct the anchor instead."
     return [
         *lines,
-        "**Still true?** Tick `still_true`, or run `stilltrue accept` on this note." + "".join(effects),
+        f"**Still true?** Tick `still_true`, or run `stilltrue accept` on this note.{effect}",
         "**Not any more?** Revise it and then tick, or supersede it. `stilltrue diff` shows the change.",
     ]
 
@@ -57,16 +60,8 @@ def _commit_line(commit: Commit, repo: Repo) -> str:
 
 
 def _one_line(text: str) -> str:
-    text = without_credentials(_UNPRINTABLE.sub(" ", text[:2000]))
+    text = without_credentials(on_one_line(text[:2000]))
     return text if len(text) <= _MOST_CHARACTERS else text[: _MOST_CHARACTERS - 1] + "…"
-
-
-def _code(text: str) -> str:
-    text = _UNPRINTABLE.sub(" ", text)
-    # Dataview runs a code span that starts with `=` or `$=`.
-    text = "\u2060" + text if text.startswith(("=", "$=")) else text
-    ticks = _longer_than_any_run(text, 1)
-    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
 
 
 def _fenced(diff: list[str]) -> list[str]:
@@ -74,9 +69,5 @@ def _fenced(diff: list[str]) -> list[str]:
         return []
     lines = [_one_line(line) for line in diff[:_MOST_DIFF_LINES]]
     lines += [f" … {len(diff) - len(lines)} more lines"] if len(diff) > len(lines) else []
-    fence = _longer_than_any_run("\n".join(lines), 3)
+    fence = backticks_for("\n".join(lines), 3)
     return ["", f"{fence}diff", *lines, fence]
-
-
-def _longer_than_any_run(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

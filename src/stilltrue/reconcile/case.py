@@ -3,10 +3,11 @@
 from datetime import date
 from functools import partial
 
+from stilltrue.codebase.lookalikes import lookalikes
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.reconcile import baseline
-from stilltrue.reconcile.clone_state import require_caught_up, why_behind
+from stilltrue.reconcile.clone_state import require_caught_up, require_heard_since, why_behind
 from stilltrue.reconcile.compare import compare
 from stilltrue.reconcile.findings import (
     MOVED,
@@ -63,9 +64,12 @@ class Case:
             if kept := baseline.after_hand_edit(anchor, anchor.pin, self.repo):
                 return kept
         new = anchor._replace(pin=None, pending=None, seen=None if stamp else anchor.seen)
-        new = baseline.with_first_pin(new, self.repo, baseline.baseline_day(self.note), self.today)
+        day = baseline.first_day(self.note, new)
+        new = baseline.with_first_pin(new, self.repo, day, self.today)
         if stamp or baseline.is_recent(self.note, self.history.modified(self.note), self.today):
             new = baseline.with_pending(new, self.repo, self.today)
+        if not new.pending:
+            require_heard_since(self.repo, self.history.written_elsewhere(self.note), day)
         # An edit that names nothing may be a typo, so the pin stays for when it is corrected.
         return new if new.pin or new.pending else anchor
 
@@ -92,9 +96,14 @@ class Case:
         return compare(accepted, self.repo, self.head) if shown.now else Finding(accepted, OK)
 
     def _holding(self, finding: Finding) -> Finding:
-        anchor = finding.anchor._replace(seen=None)
-        if finding.verdict == MOVED or (finding.now and self._needs_new_pin(finding)):
+        anchor, pin = finding.anchor._replace(seen=None), finding.anchor.pin
+        # A clone that lacks the commit which brought the code back must be able to tell that it is behind.
+        came_back = finding.anchor.seen and self.repo.remotes
+        if finding.verdict == MOVED or (finding.now and (came_back or self._needs_new_pin(finding))):
             anchor = adopted(finding, self.repo)
+        elif came_back and pin:
+            here = commit_stamp(anchor, None, self.repo)
+            anchor = anchor._replace(pin=pin._replace(at=here.at, unpushed=here.unpushed))
         elif anchor.pending and finding.now and finding.is_described_by(anchor.pending):
             anchor = anchor._replace(pending=None)
         return finding._replace(anchor=anchor)
@@ -111,6 +120,8 @@ class Case:
             anchor = anchor._replace(pin=commit_stamp(anchor, finding.before, self.repo), pending=None)
         if not (anchor.seen and self._still_reports(anchor.seen, finding)):
             anchor = anchor._replace(seen=commit_stamp(finding.repaired, finding.now, self.repo))
+        if not anchor.pin and not anchor.pending:
+            finding = finding._replace(suggestions=lookalikes(self.head, anchor.path, anchor.symbol))
         return finding._replace(anchor=anchor)
 
     def _still_reports(self, seen: Stamp, finding: Finding) -> bool:

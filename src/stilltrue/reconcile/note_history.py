@@ -4,6 +4,9 @@ import time
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from stilltrue.codebase import notation
+from stilltrue.config import repo_key
+from stilltrue.errors import TextError
 from stilltrue.git import GitError
 from stilltrue.reconcile.marks import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, read_anchors
@@ -14,6 +17,7 @@ from stilltrue.vault.vault import Vault
 
 _MOST_VERSIONS = 50
 _SYNC_DELAY_SECONDS = 3600
+_CHECKOUT_SECONDS = 60
 
 
 class NoteHistory:
@@ -21,6 +25,7 @@ class NoteHistory:
 
     def __init__(self, vault: Vault, paths: Collection[str]) -> None:
         self._vault, self._paths = vault, paths
+        self._written: dict[tuple[str, Stamp], float] = {}
 
     @cached_property
     def _checkout(self) -> Checkout | None:
@@ -37,15 +42,22 @@ class NoteHistory:
     def _uncommitted(self) -> Collection[str]:
         return self._checkout.uncommitted() if self._checkout else ()
 
+    @cached_property
+    def _committed(self) -> dict[str, str]:
+        return self._checkout.committed_blobs() if self._checkout else {}
+
     def _earlier(self, note: Note) -> Iterator[tuple[Version, Note]]:
         for version in self._versions.get(note.path, [])[:_MOST_VERSIONS]:
-            data = self._checkout and self._checkout.read(version.blob)
-            earlier = note if data == note.data else parse_note(note.path, data or b"", self._vault.cache)
-            if data and not earlier.problem:
+            if earlier := self._read(note, version.blob):
                 yield version, earlier
 
-    def _is_committed(self, note: Note) -> bool:
-        return bool(self._versions.get(note.path)) and note.path not in self._uncommitted
+    def _read(self, note: Note, blob: str | None) -> Note | None:
+        data = self._data(blob)
+        earlier = note if data == note.data else parse_note(note.path, data, self._vault.cache)
+        return earlier if data and not earlier.problem else None
+
+    def _data(self, blob: str | None) -> bytes:
+        return (self._checkout and self._checkout.read(blob)) or b""
 
     def lost_stamps(self, note: Note, anchor: Anchor) -> Anchor:
         """The anchor with the `pin` and `pending` that it last had, as when an agent rewrote the note."""
@@ -65,23 +77,42 @@ class NoteHistory:
         except OSError:
             return time.time()
 
-    def written_by(self, note: Note) -> float:
-        """A time by which the note's stamps had been written. A checkout resets the file's own."""
-        modified = self.modified(note)
-        if not self._is_committed(note):
-            return modified
-        return min(modified, max(version.authored for version in self._versions[note.path]) + 1)
+    def written_by(self, note: Note, stamp: Stamp) -> float:
+        """A time by which the stamp had been written. Later edits and checkouts reset the file's own."""
+        if (note.path, stamp) not in self._written:
+            text, versions = str(stamp).encode(), self._versions.get(note.path, [])[:_MOST_VERSIONS]
+            times = (version.authored + 1 for version in versions if text in self._data(version.blob))
+            self._written[note.path, stamp] = min([self.modified(note), *times])
+        return self._written[note.path, stamp]
+
+    def written_elsewhere(self, note: Note) -> float | None:
+        """When the note was last committed, if git put it here some time after that."""
+        authored = max((version.authored for version in self._versions.get(note.path, ())), default=None)
+        if authored is None or self.modified(note) < authored + _CHECKOUT_SECONDS:
+            return None
+        return None if note.path in self._uncommitted else authored
 
     def reported(self, note: Note, anchor: Anchor) -> Stamp | None:
         """The `seen` that the reviewer had in front of them.
 
         Git merges a tick from one machine with a newer report from another, line by line.
         """
-        if not self._is_committed(note):
+
+        def inherits_tick(child: Note, parent_blob: str | None) -> bool:
+            parent = self._read(note, parent_blob)
+            if parent is None or not is_reviewed(parent):
+                return False
+            return _stamps_in(parent, anchor) == _stamps_in(child, anchor)
+
+        if note.path in self._uncommitted and not inherits_tick(note, self._committed.get(note.path)):
             return anchor.seen
         versions = list(self._earlier(note))
-        tick = next((index for index, (_, earlier) in enumerate(versions) if is_reviewed(earlier)), None)
-        if tick is None:
+        ticks = (
+            index
+            for index, (version, earlier) in enumerate(versions)
+            if is_reviewed(earlier) and not inherits_tick(earlier, version.parent_blob)
+        )
+        if (tick := next(ticks, None)) is None:
             return anchor.seen
         ticked, shown = versions[tick]
         if ticked.rebased:
@@ -98,8 +129,16 @@ class NoteHistory:
             checkout.git.close()
 
 
+def _stamps_in(note: Note, anchor: Anchor) -> list[tuple[Stamp | None, Stamp | None]]:
+    return [(other.pin, other.seen) for other in read_anchors(note) if other.check == anchor.check]
+
+
 def _may_be_respelled(old: Anchor, new: Anchor) -> bool:
     """The pin's own check then decides whether both spellings mean one symbol."""
-    if old.path != new.path or not old.symbol or not new.symbol:
+    if (repo_key(old.repo), old.path) != (repo_key(new.repo), new.path) or not old.symbol or not new.symbol:
         return False
-    return old.symbol.endswith(new.symbol) or new.symbol.endswith(old.symbol)
+    try:
+        ours, theirs = (reversed(notation.read(symbol).names) for symbol in (old.symbol, new.symbol))
+    except TextError:
+        return False
+    return all(one == other for one, other in zip(ours, theirs, strict=False))

@@ -17,6 +17,10 @@ WATCH_LEVELS = ("body", "signature", "exists", "none")
 _TEXT_KEYS = ("repo", "path", "symbol", "watch", "scip")
 _STAMP_KEYS = ("pin", "seen", "pending")
 _REFERENCE = re.compile(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
+# `q.rs::drain`, `q.rs:drain` or `q.rs#drain`, but no line number
+_PATH_AND_SYMBOL = re.compile(
+    r"(?P<path>[^:#]*\.\w{1,9}(?=[:#](?!L\d)[A-Za-z_<][^/]*$)|.*?(?=::))(?:::|[:#])(?P<symbol>.*)"
+)
 
 
 class Anchor(NamedTuple):
@@ -33,7 +37,8 @@ class Anchor(NamedTuple):
     too_new: bool = False  # a later version of stilltrue stamped it
 
     def __str__(self) -> str:
-        return f"{self.repo}:{self.path}" + (f"::{self.symbol}" if self.symbol else "")
+        place = ":".join(filter(None, (self.repo, self.path)))
+        return f"{place}::{self.symbol}" if self.symbol else place
 
     @property
     def check(self) -> str:
@@ -72,8 +77,8 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
     if not all(map(str.islower, fields)):
         fields = {key.lower(): value for key, value in fields.items()}
     repo, path, symbol, watch, scip = [_text(value) for value in map(fields.get, _TEXT_KEYS)]
-    if "::" in path and not symbol:
-        path, _, symbol = path.partition("::")
+    if not symbol and (both := _PATH_AND_SYMBOL.fullmatch(path)):
+        path, symbol = both["path"], both["symbol"]
     repo, path, watch = repo or note.word("repo") or note.project, path and normal_path(path), watch.lower()
     pin, seen, pending = stamps = [*map(fields.get, _STAMP_KEYS)]
     if nested := [key for key in _TEXT_KEYS if isinstance(fields.get(key), (dict, list))]:
@@ -112,6 +117,8 @@ def _fault(repo: str, path: str, watch: str) -> str:
         return "`path` holds a control character. Write it with `/`, or without double quotes"
     if re.search(r"(?::|#L)\d+(?:-L?\d+)?$", path):
         return f"`{path}` names a line, and lines shift. Use `stilltrue anchor` to name its symbol"
+    if "*" in path:
+        return f"`{path}` is a pattern. Name one file, or the folder"
     if watch and watch not in WATCH_LEVELS:
         return f"`watch: {watch}` is unknown. Use one of {', '.join(WATCH_LEVELS)}"
     return ""
@@ -135,7 +142,8 @@ def anchor_edits(note: Note, old: Anchor, new: Anchor) -> dict[KeyPath, Any]:
     if isinstance(written, str):
         return {old.key_path: after if len(old.key_path) > 1 else [after]}
     changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
-    if {"path", "symbol"} & {*changed} and "::" in str(written.get(spelled_key(written, "path"))):
+    joined = _PATH_AND_SYMBOL.fullmatch(_text(written.get(spelled_key(written, "path"))))
+    if joined and {"path", "symbol"} & {*changed}:
         changed += ["path", "symbol"]
     return {(*old.key_path, spelled_key(written, key)): after.get(key, REMOVE) for key in changed}
 

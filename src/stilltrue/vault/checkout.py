@@ -25,6 +25,7 @@ class Version(NamedTuple):
     authored: int
     blob: str | None  # None where the commit deleted it
     rebased: bool
+    parent_blob: str | None  # None where the commit added it
 
 
 class Checkout:
@@ -79,5 +80,6 @@ class Checkout:
                 commit, authored, committed = words
             elif (path := next(fields)) in paths:
                 blob = None if words[4] == "D" else words[3]
-                versions[path].append(Version(commit, int(authored), blob, authored != committed))
+                parent = None if words[4] == "A" else words[2]
+                versions[path].append(Version(commit, int(authored), blob, authored != committed, parent))
         return versions

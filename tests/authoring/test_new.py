@@ -133,3 +133,27 @@ def test_any_title_reads_back_and_can_be_linked(tmp_path, title):
     assert made.get("title") == " ".join(title.split())
     assert "/" not in path and path[0] != "." and len(path.encode()) < 255
     assert [link.target for link in text_links(f"[[{made.name}]]")] == [made.name]
+
+
+def test_another_figure_reopens_a_decision_but_not_a_series(world):
+    world.vault.write({"Cap drains at 100.md": note(type="decision"), "Sprint 12 review.md": note()})
+    assert "Cap drains at 100.md" in world.run("new", "Cap drains at 500", exit_code=2).stderr
+    world.run("new", "Sprint 13 review")
+
+
+def test_the_project_is_the_one_that_you_are_in(world, monkeypatch):
+    world.vault.write({"projects/feed/LOG.md": "", "projects/code/LOG.md": ""})
+    assert "no project" in world.run("new", "Somewhere else").stderr
+    monkeypatch.chdir(world.vault.path / "projects/feed")
+    assert world.json("new", "In the vault")["path"] == "projects/feed/In the vault.md"
+    monkeypatch.chdir(world.code.path)
+    assert "no project" not in world.run("new", "Beside the source").stderr
+    assert world.vault.properties("projects/code/Beside the source.md")["project"] == "code"
+    assert world.json("new", "Told so", "--project", "feed")["path"] == "projects/feed/Told so.md"
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Aux", "Aux note"), ("nul.rs", "nul note.rs"), ("Cons", "Cons")]
+)
+def test_no_name_is_a_device_on_windows(world, title, name):
+    assert world.json("new", title)["path"] == f"{name}.md"

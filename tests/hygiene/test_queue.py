@@ -88,3 +88,20 @@ def test_a_missing_base(world, app):
 def test_an_unreadable_note_is_not_passed_over_in_silence(world):
     world.vault.write({"bad.md": note(status="stale", owner="@sam")})
     assert "bad.md:3" in world.run("queue").stderr
+
+
+def test_a_project_is_known_by_its_folder_and_among_several(world):
+    world.vault.write(
+        {"projects/api/x.md": note(status="stale"), "both.md": note(status="stale", project="[web, API]")}
+    )
+    found = world.json("queue", "--project", "api")["notes"]
+    assert [(row["path"], row["project"]) for row in found] == [
+        ("both.md", "web"),
+        ("projects/api/x.md", "api"),
+    ]
+
+
+def test_a_mistyped_project_is_not_a_clean_one(world):
+    world.vault.write({"clean.md": note(project="clean")})
+    assert "No note has the project `wbe`" in world.run("queue", "--project", "wbe").stderr
+    assert "No note has" not in world.run("queue", "--project", "clean").stderr

@@ -93,3 +93,14 @@ def test_a_vault_without_git(tmp_path):
     world = World(tmp_path, vault=Folder(tmp_path / "plain"))
     world.vault.write({"a.md": "[[Ghost]]"})
     assert world.json("hygiene", exit_code=0)["deleted"] == []
+
+
+@pytest.mark.parametrize("then", [("pack-refs", "--all"), ("checkout", "--detach"), ("status",)])
+def test_a_new_commit_is_noticed_wherever_git_keeps_head(world, then):
+    world.vault.commit({"a.md": "[[b]]", "b.md": "Text."})
+    world.vault.git(*then)
+    world.vault.write({"b.md": None})
+    assert world.json("hygiene")["deleted"] == []
+    commit = world.vault.commit()
+    world.vault.git(*then)
+    assert [row["commit"] for row in world.json("hygiene")["deleted"]] == [commit[:12]]

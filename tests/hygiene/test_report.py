@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -8,6 +10,7 @@ from stilltrue.forking import forked_map
 from stilltrue.hygiene.compare import compare_backends
 from stilltrue.obsidian import connect
 from stilltrue.vault.vault import Vault
+from tests.world import note
 
 FILES = {
     "a.md": "[[b]] [[Ghost]] [[Ghost#h|x]] [[ghost]] ![[pic.png]]",
@@ -172,3 +175,31 @@ def test_forked_work_comes_back_in_order_even_if_a_child_dies():
     parent = os.getpid()
     assert forked_map(str, range(2001)) == list(map(str, range(2001)))
     assert forked_map(lambda n: n if os.getpid() == parent else os._exit(1), range(900)) == list(range(900))
+
+
+def test_a_malformed_anchor_shows_before_any_reconcile(world):
+    outside = "../../etc/passwd"
+    world.vault.write({"a.md": note(outside), "b.md": note("a.rs"), "c.md": note(outside, status="archived")})
+    assert [row["path"] for row in world.json("hygiene")["invalid_anchors"]] == ["a.md"]
+
+
+def test_remembered_targets_follow_the_files(world):
+    def unresolved(files):
+        world.vault.write(files)
+        return [row["link"] for row in world.json("hygiene")["unresolved"]]
+
+    assert unresolved({"x/a.md": "[[b]] [[#top]]"}) == ["b"]
+    assert unresolved({"x/a.md": "[[b]] [[c]]"}) == ["b", "c"]
+    assert unresolved({"b.md": ""}) == ["c"]
+    assert unresolved({"b.md": None, "c.md": ""}) == ["b"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always read as UTF-8")
+def test_a_locale_that_misreads_names_makes_no_false_report(world):
+    world.vault.write({"a.md": "[[Caf\u00e9]]", "Caf\u00e9.md": ""})
+    code = "from stilltrue.cli.main import stilltrue; stilltrue()"
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run(
+        [sys.executable, "-c", code, "hygiene", *world.flags], env=ascii_only, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout) == (2, "") and "PYTHONUTF8=1" in done.stderr

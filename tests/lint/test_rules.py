@@ -45,6 +45,7 @@ FAULTS = [
     ({"feed/a.md": "", "b.md": note(**FEED)}, "missing-project-tag feed/a.md:1"),
     ({"a.md": note(project="Market Feed", tags="[market_feed]")}, "flat-project-tag a.md:4"),
     ({"a.md": note(tags="project-feed"), "b.md": note(**FEED)}, "flat-project-tag a.md:3"),
+    ({"a.md": note(tags="projects/feed"), "b.md": note(**FEED)}, "flat-project-tag a.md:3"),
     *(
         ({"a.md": f"Text.\n\n{field}\n"}, "dataview-inline-field a.md:3")
         for field in ("status:: done", "- up::[[X]]", "**Due date**:: soon", "It is [due date:: soon].")
@@ -142,6 +143,7 @@ def test_the_command(world, monkeypatch):
     assert world.json("lint", "a, b", exit_code=1) == {
         "schema": 1,
         "findings": [{"rule": "unknown-type", "path": "a, b.md", "line": 3, "message": message}],
+        "problems": [],
     }
     assert world.run("lint", exit_code=1).stdout.startswith(f"a, b.md:3: unknown-type: {message}.\nc.md:2: ")
     assert world.run("lint", "Fine").stdout == "No findings in 1 note.\n"
@@ -153,3 +155,34 @@ def test_the_command(world, monkeypatch):
 
     world.vault.write({".stilltrue.toml": '[lint]\ndisable = ["unknown-type", "Unknown_Status", "nope"]'})
     assert "unknown rule `nope`" in world.run("lint").stderr
+
+
+def test_a_folder_stands_for_its_notes(world, monkeypatch):
+    world.vault.write({"a/x/1.md": note(status="wip"), "ab/2.md": note(status="wip"), "empty/i.png": ""})
+    assert [row["path"] for row in world.json("lint", "a")["findings"]] == ["a/x/1.md"]
+    assert world.run("lint", "empty").stdout == "No findings in 0 notes.\n"
+    monkeypatch.chdir(world.vault.path / "ab")
+    assert [row["path"] for row in world.json("lint", ".")["findings"]] == ["ab/2.md"]
+
+
+def test_migrate_tags_does_what_the_remedies_say(world):
+    world.vault.commit(
+        {
+            "projects/my-api/usual.md": note(tags="[project/My_API]"),
+            "projects/my-api/usual too.md": note(tags="[project/My_API]"),
+            "projects/my-api/bare.md": note(),
+            "projects/my-api/plural.md": note(tags="[projects/my-api]"),
+            "projects/my-api/spelling.md": note(tags="[project/my-api]"),
+            "projects/web/prefixed.md": note(tags="[project/web, project-my-api]"),
+            "projects/web/topic.md": note(tags="[project/web, my-api]"),
+            "two.md": note(project="[web, my-api]"),
+        }
+    )
+    findings = world.json("lint")["findings"]
+    promised = {row["path"] for row in findings if "`project/My_API`, or run" in row["message"]}
+    assert len(promised) == 4
+    world.run("migrate", "tags", "--apply")
+    assert set(world.vault.git("show", "--name-only", "--format=").splitlines()) == promised
+    assert all("project/My_API" in world.vault.properties(path)["tags"] for path in promised)
+    [left] = world.json("lint")["findings"]
+    assert left["path"] == "two.md" and "migrate" not in left["message"]

@@ -12,6 +12,7 @@ def are_same(*texts):
     "titles",
     [
         ("Cap each drain at 100 items", "cap-every-drain-at-100-items"),
+        ("Backpressure design", "Backprassure design"),
         ("Retry policy", "Policies for retries"),
         ("Backpressure design", "Backpresure design", "Backpressure desgin"),
         ("Caf\u00e9 menu", "Cafe\u0301 menu"),
@@ -43,6 +44,8 @@ def test_the_same(titles):
         ("C bindings", "C++ bindings"),
         ("Queue::new", "Queue"),
         ("Serve HTTP", "Serve HTTPS"),
+        ("Reader design", "Render design"),
+        ("Frame encoder", "Frame encoded"),
         ("Market 2026", "Marketing 2026"),
     ],
 )

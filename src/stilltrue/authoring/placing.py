@@ -8,12 +8,15 @@ from itertools import chain, count
 from pathlib import Path
 
 from stilltrue.errors import StilltrueError
+from stilltrue.git import checkout_around
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.vault import Vault, folded
 
 # No link can hold `# ^ [ ] |`, and some system that syncs the vault refuses each of the others.
 _UNFIT = re.compile(r'[#^\[\]|*"\\/<>:?`\x00-\x1f\x7f]|%%')
+# Windows opens a device for such a name, and git there refuses to check it out.
+_DEVICE = re.compile(r"^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=$|\.)", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 150
 
 
@@ -33,6 +36,15 @@ def given_folder(vault: Vault, folder: str) -> str:
         exists = (vault.root / spelled / part).is_dir()
         spelled += f"{part if exists else next((path.split('/')[depth] for path in twins), part)}/"
     return spelled.removesuffix("/")
+
+
+def project_at(vault: Vault, folder: Path) -> str | None:
+    """The project whose folder in the vault, or whose code checkout, holds `folder`."""
+    projects = Projects(vault.managed_notes())
+    if folder.is_relative_to(vault.root):
+        return projects.around(f"{folder.relative_to(vault.root).as_posix()}/")
+    checkout = checkout_around(folder)
+    return projects.named(checkout.name) if checkout else None
 
 
 def usual_folder(vault: Vault, projects: Projects, project: str | None, note_type: str) -> str:
@@ -60,7 +72,7 @@ def file_name(title: str) -> str:
     name = " ".join(words).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ")
     if not name:
         raise StilltrueError(f"No file name can be made of `{title}`. Give a title with a letter or a digit.")
-    return name
+    return _DEVICE.sub(r"\g<0> note", name)
 
 
 def free_path(vault: Vault, folder: str, title: str, project: str | None) -> str:

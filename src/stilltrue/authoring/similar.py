@@ -12,13 +12,18 @@ _DISTINCTIVE_WORDS = 3  # a shorter title, such as "Deploy runbook", belongs in 
 def similar_notes(vault: Vault, title: str, project: str | None = None) -> list[Note]:
     """The closest first. Retired notes count too: a decision that was reversed is worth knowing of."""
     wanted = read_title(title)
-    named = [(note, read_title(name)) for note in vault.managed_notes() for name in _names(note)]
+    named = [
+        (note, read_title(name))
+        for note in vault.managed_notes()
+        for name in {note.title, note.name, *note.aliases}
+    ]
     vocabulary = Vocabulary([wanted, *(name for _, name in named)])
     projects = Projects(vault.managed_notes())
     overlaps: dict[str, float] = {}
     for note, name in named:
         overlap = vocabulary.overlap(wanted, name)
-        if overlap < _LEAST_OVERLAP or _is_other_entry(wanted, name, note):
+        is_close = overlap >= _LEAST_OVERLAP or _is_other_figure(wanted, name, note)
+        if not is_close or _is_other_entry(wanted, name, note):
             continue
         theirs = projects.of(note)
         is_elsewhere = project and theirs and project_key(project) != project_key(theirs)
@@ -27,13 +32,10 @@ def similar_notes(vault: Vault, title: str, project: str | None = None) -> list[
     return [vault.note(path) for path in sorted(overlaps, key=lambda path: -overlaps[path])]
 
 
-def _names(note: Note) -> set[str]:
-    aliases = note.get("aliases")
-    return {
-        note.title,
-        note.name,
-        *map(str, aliases if isinstance(aliases, list) else filter(None, [aliases])),
-    }
+def _is_other_figure(wanted: Title, name: Title, note: Note) -> bool:
+    """A cap at 500 reopens the decision for a cap at 100, but sprint 13 does not reopen sprint 12."""
+    ours, theirs = ([word for word in title.words if not word[0].isdigit()] for title in (wanted, name))
+    return len(ours) > 1 and ours == theirs and note.type in REVISED_TYPES
 
 
 def _is_other_entry(wanted: Title, name: Title, note: Note) -> bool:

@@ -1,13 +1,16 @@
 """`stilltrue new`."""
 
+from pathlib import Path
+
 import click
 
 from stilltrue.authoring.new import plan_new
+from stilltrue.authoring.placing import project_at
 from stilltrue.changes.plan import Plan
 from stilltrue.cli.applying import carry_out, outcome_json, print_outcome
 from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
-from stilltrue.cli.output import is_terminal, print_json, say
-from stilltrue.vault.note import TYPES
+from stilltrue.cli.output import is_terminal, print_json, say, warn
+from stilltrue.vault.note import TYPES, parse_note
 from stilltrue.workspace import Workspace
 
 
@@ -21,7 +24,9 @@ from stilltrue.workspace import Workspace
     show_default=True,
     help="Which template to use.",
 )
-@click.option("--project", metavar="NAME", help="Sets `project` and the tag, and chooses the folder.")
+@click.option(
+    "--project", metavar="NAME", help="Sets the tag and the folder. Default: the one that you are in."
+)
 @click.option("--folder", metavar="DIR", help="From the vault's root. Default: beside the project's notes.")
 @click.option("--force", is_flag=True, help="Go on even if the vault has similar notes.")
 @dry_run_option
@@ -43,7 +48,9 @@ def new(
     plans: list[Plan] = []
 
     def planner() -> Plan:
-        plans.append(plan_new(workspace.vault, title, note_type, project, folder, force=force))
+        vault = workspace.vault
+        meant = project or (None if folder else project_at(vault, Path.cwd().resolve()))
+        plans.append(plan_new(vault, title, note_type, meant, folder, force=force))
         return plans[0]
 
     outcome = carry_out(workspace, planner, dry_run, no_commit, quiet=as_json)
@@ -54,3 +61,5 @@ def new(
         # Piped, the path is all, for `$EDITOR "$(stilltrue new …)"`.
         say(f"Created {path}" if is_terminal() else str(workspace.root / path), "green")
     print_outcome(outcome, quiet=as_json or not is_terminal())
+    if note_type != "index" and not parse_note(path, plans[0].changes[0].new).project:
+        warn("It has no project, which `lint` will point out. Add a `project/NAME` tag, or use --project.")

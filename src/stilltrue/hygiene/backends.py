@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.replies import Unresolved
 from stilltrue.vault.link_syntax import reported
+from stilltrue.vault.vault import composed
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from stilltrue.hygiene.survey import Survey, composed
-from stilltrue.vault.vault import folded
+from stilltrue.hygiene.survey import Survey
+from stilltrue.vault.vault import composed, folded
 
 
 class AmbiguousLink(NamedTuple):

@@ -12,12 +12,13 @@ from stilltrue.hygiene.region import has_region, own_note, region, replace_regio
 from stilltrue.hygiene.removals import is_cut_off
 from stilltrue.hygiene.report import Report, hygiene_report
 from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
-from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian import Backend
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.vault.checkout import Checkout
+from stilltrue.vault.code_spans import code_span
 from stilltrue.vault.note import conflict_line
-from stilltrue.vault.vault import HYGIENE_NOTE, Vault, folded
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault, composed, folded
 
 _FRONTMATTER = "---\npublish: false\ndraft: true\n---\n"
 _INTRODUCTION = (
@@ -25,7 +26,6 @@ _INTRODUCTION = (
     "would hide that it is an orphan. Text of your own is kept, and is best put below the report."
 )
 _MOST_ROWS = 50
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _CITED_COMMIT = re.compile(r"Commit `([0-9a-f]{12})`")
 
 
@@ -161,11 +161,5 @@ def _lint_rows(findings: Sequence[LintFinding], wording: Wording) -> list[str]:
 
 
 def _code(text: str) -> str:
-    """A code span: no link, tag, embed or HTML comes of it."""
-    text = _UNPRINTABLE.sub("\ufffd", composed(text))
-    text = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
-    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    # A leading `=` or `$=` would make it a Dataview query.
-    text = "\u200b" + text if text.lstrip().startswith(("=", "$=")) else text
-    padding = " " if not text or text[0] == "`" or text[-1] == "`" else ""
-    return f"{ticks}{padding}{text}{padding}{ticks}"
+    text = composed(text)
+    return code_span(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…")

@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.config import repo_key
 from stilltrue.errors import TextError, counted, listed
-from stilltrue.hygiene.survey import composed
 from stilltrue.obsidian import Backend, ObsidianError
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import QUEUE_BASE, Vault, folded
+from stilltrue.vault.projects import Projects
+from stilltrue.vault.vault import QUEUE_BASE, Vault, composed
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
@@ -32,9 +31,13 @@ def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> 
                 "exactly `stale`, the base's filters, and Obsidian's excluded files:" + listed(missing)
             )
         paths = theirs
-    entries = [_entry(vault.note(path)) for path in paths]
+    projects, notes = Projects(vault.managed_notes()), list(map(vault.note, paths))
     if project is not None:
-        entries = [entry for entry in entries if _project_key(entry.project or "") == _project_key(project)]
+        notes = [note for note in notes if projects.holds(project, note)]
+        if not notes and not any(projects.holds(project, note) for note in vault.managed_notes()):
+            known = f" The projects are:{listed(projects.names, 50)}" if projects.names else ""
+            backend.warnings.append(f"No note has the project `{project}`.{known}")
+    entries = [_entry(note, note.project or projects.of(note)) for note in notes]
     return sorted(entries, key=lambda entry: (entry.since is None, entry.since, composed(entry.path)))
 
 
@@ -73,14 +76,10 @@ def _checked(vault: Vault, theirs: list[str], ours: list[str]) -> list[str]:
     return theirs
 
 
-def _entry(note: Note) -> Entry:
+def _entry(note: Note, project: str | None) -> Entry:
     try:
         day = note.date("stale_since")
     except TextError:
         day = None
     since = day.isoformat() if day else None
-    return Entry(note.path, note.status, note.word("stale_reason") or None, since, note.project or None)
-
-
-def _project_key(name: str) -> str:
-    return repo_key(folded(name))
+    return Entry(note.path, note.status, note.word("stale_reason") or None, since, project)

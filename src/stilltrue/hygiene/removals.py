@@ -1,5 +1,7 @@
 """Files that a commit deleted or renamed while links still lead to them, from the vault's git history."""
 
+import os
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,15 +10,16 @@ from typing import NamedTuple
 
 from stilltrue.cache import code_revision, digest
 from stilltrue.git import GitError, common_dir
-from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.link_syntax import reported
 from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.vault import folded
+from stilltrue.vault.vault import composed, folded
 
 # Everything that a user's git settings could change is spelled out, so that every clone reads the same.
 _LOG = ("log", "-m", "-z", "--name-status", "--relative", "--encoding=UTF-8", "--format=%H%n%P%n%as%n%s")
 _SHORT = 12
+_COMMIT_ID = re.compile(rb"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class Removal(NamedTuple):
@@ -46,7 +49,7 @@ class History(NamedTuple):
 def history_of(root: Path) -> History | None:
     """None for a vault with no commit."""
     checkout = Checkout.around(root)
-    head = checkout and checkout.head()
+    head = checkout and (_plain_head(checkout) or checkout.head())
     if not checkout or not head:
         return None
     return History(checkout, digest(code_revision(__file__), head, checkout.prefix, _shallow(checkout)))
@@ -164,6 +167,22 @@ def _changes(output: list[str]) -> Iterator[tuple[_Commit, list[str]]]:
             commit = _Commit(name, parents.split(), day, subject)
         elif status:
             yield commit, [next(fields) for _ in range(2 if status[0] == "R" else 1)]
+
+
+def _plain_head(checkout: Checkout) -> str | None:
+    """HEAD's commit where files plainly hold it. Starting git is a fifth of a run with nothing to do."""
+    try:
+        head = (checkout.git_dir / "HEAD").read_bytes().strip()
+        if head.startswith(b"ref: refs/heads/"):
+            name, shared = head.removeprefix(b"ref: "), common_dir(checkout.git_dir)
+            if (loose := shared / os.fsdecode(name)).exists():
+                head = loose.read_bytes().strip()
+            else:
+                packed = (shared / "packed-refs").read_bytes().splitlines()
+                head = next((line.split()[0] for line in packed if line.endswith(b" " + name)), b"")
+    except OSError:
+        return None
+    return head.decode() if _COMMIT_ID.fullmatch(head) else None
 
 
 def _shallow(checkout: Checkout) -> bytes:

@@ -19,9 +19,10 @@ from stilltrue.hygiene.removals import (
     restore_command,
 )
 from stilltrue.hygiene.suggestions import Suggester
-from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian import Backend
 from stilltrue.vault.links import reader_revision
+from stilltrue.vault.vault import composed
 
 
 class UnresolvedLink(NamedTuple):
@@ -70,13 +71,14 @@ def hygiene_report(survey: Survey, backend: Backend) -> Report:
     if theirs := backend.ask(lambda client: app_answers(survey, client, builtin_answers(survey))):
         return _report(survey, theirs, history)
     revision = code_revision(*sorted(map(str, Path(__file__).parent.glob("*.py"))))
-    key = digest("hygiene", revision, reader_revision(), survey.state(), history.state if history else "")
-    if stored := survey.vault.cache.get(key):
-        remembered: Report = pickle.loads(stored)
+    state = digest(revision, reader_revision(), survey.state(), history.state if history else "")
+    # One entry a vault: a large report for each edit would soon fill the cache.
+    slot = digest("hygiene", str(survey.vault.root))
+    if (stored := survey.vault.cache.get(slot)) and stored[0] == state:
+        remembered: Report = pickle.loads(stored[1])
         return remembered
     report = _report(survey, builtin_answers(survey), history)
-    if survey.is_steady:
-        survey.vault.cache.put(key, pickle.dumps(report))
+    survey.vault.cache.put(slot, (state, pickle.dumps(report)))
     return report
 
 

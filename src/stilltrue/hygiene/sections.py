@@ -5,8 +5,9 @@ from typing import TypeVar
 
 from stilltrue.errors import counted
 from stilltrue.hygiene.collisions import Collision
+from stilltrue.hygiene.fragments import BrokenFragment
 from stilltrue.hygiene.report import Deletion, Report, UnresolvedLink
-from stilltrue.hygiene.survey import composed
+from stilltrue.vault.vault import composed
 
 T = TypeVar("T")
 
@@ -26,10 +27,13 @@ class Wording:
     def sections(self, report: Report) -> Iterator[tuple[str, list[str]]]:
         """The title and the list of each section that has findings."""
         quote = self.quote
+        fragments = sorted(
+            report.broken_fragments, key=lambda row: (composed(row.source), row.link, row.line)
+        )
         lists = (
             self.listing(report.deletions, self._deletion, _GROUPS),
             self.listing(report.unresolved, self._unresolved),
-            self._rows(self._fragments(report)),
+            self.listing(fragments, self._fragment),
             self.listing(report.orphans, lambda path: [quote(path)]),
             self.listing(report.deadends, lambda path: [quote(path)]),
             self.listing(report.collisions, self._collision, _GROUPS),
@@ -53,18 +57,12 @@ class Wording:
         more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
         return ", ".join(map(self.quote, shown)) + more
 
-    def _rows(self, rows: list[str]) -> list[str]:
-        return self.listing(rows, lambda row: [row])
-
     def _nested(self, items: Sequence[T], describe: Callable[[T], str], most: int = _NESTED) -> list[str]:
         shown = items if self.most is None else items[:most]
         return [
             *map(describe, shown),
             *([f"and {len(items) - most:,} more"] if len(items) > len(shown) else []),
         ]
-
-    def _place(self, source: str, line: int) -> str:
-        return self.quote(f"{source}:{line}" if self.with_lines else source)
 
     def _deletion(self, deletion: Deletion) -> list[str]:
         quote = self.quote
@@ -88,9 +86,9 @@ class Wording:
             line += f". Likely {self.quote(row.likely_target)}"
         return [line]
 
-    def _fragments(self, report: Report) -> list[str]:
-        rows = sorted(report.broken_fragments, key=lambda row: (composed(row.source), row.link, row.line))
-        return [f"{self.quote(row.link)} in {self._place(row.source, row.line)}" for row in rows]
+    def _fragment(self, row: BrokenFragment) -> list[str]:
+        place = f"{row.source}:{row.line}" if self.with_lines else row.source
+        return [f"{self.quote(row.link)} in {self.quote(place)}"]
 
     def _collision(self, collision: Collision) -> list[str]:
         quote = self.quote

@@ -1,16 +1,16 @@
 """Every link of a vault, with the file that it opens."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from stilltrue.cache import code_revision, digest
 from stilltrue.errors import Problem
-from stilltrue.forking import forked_map
+from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.canvas_links import canvas_links
 from stilltrue.vault.links import is_canvas, note_links, reader_revision
-from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note
+from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
+from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.vault import HYGIENE_NOTE, Vault, is_note
 
@@ -35,19 +35,12 @@ class Edge(NamedTuple):
     opens: str | None
 
 
-def composed(text: str) -> str:
-    """As Obsidian spells a path, and as every machine can agree on it."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
-
-
 class Survey:
-    """Links count from every file, as in Obsidian. Only those of `is_reported` files are findings."""
+    """Links count from every file, as in Obsidian. Only those of `reported` files are findings."""
 
     def __init__(self, vault: Vault, own_note: str = HYGIENE_NOTE) -> None:
         self.vault, self.own_note = vault, own_note
-        self.is_steady = True  # until a file proves to have changed while it was being read
         self._revision = reader_revision() + code_revision(__file__)
-        self._keys: dict[str, str | None] = {}
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -78,7 +71,20 @@ class Survey:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        return list(self._edges())
+        # A target means the same throughout a folder, and until a file comes or goes.
+        slot, files = digest("opened", self._revision, str(self.vault.root)), digest(*self.vault.files)
+        stored = self.vault.cache.get(slot)
+        known: dict[str, dict[str, str | None]] = stored[1] if stored and stored[0] == files else {}
+        edges, has_grown = [], False
+        for source, summary in self.summaries.items():
+            opened = known.setdefault(source.rpartition("/")[0], {})
+            for target, fragment, line in summary.links:
+                if target and target not in opened:
+                    opened[target], has_grown = self.resolver.resolve(target, source), True
+                edges.append(Edge(source, line, target, fragment, opened[target] if target else source))
+        if has_grown:
+            self.vault.cache.put(slot, (files, known))
+        return edges
 
     @property
     def problems(self) -> list[Problem]:
@@ -87,65 +93,38 @@ class Survey:
 
     def state(self) -> str:
         """Equal only for vaults with the same files, the same contents and the same files left out."""
-        keys = (self._key(path) or self.vault.note(path).problem for path in self._sources)
-        lists = (self.vault.files, map(str, keys), sorted(self.reported), map(str, self.vault.problems))
+        keys = (self._keys.get(path) or str(self.vault.note(path).problem) for path in self._sources)
+        lists = (self.vault.files, keys, sorted(self.reported), map(str, self.vault.problems))
         return digest(self.own_note, *("\0".join(items) + "\0" for items in lists))
 
     def remembered(self, what: str, paths: Iterable[str], read: Callable[[str, bytes], T]) -> dict[str, T]:
         """What `read` makes of each file that can be read, cached by its bytes. `what` names `read`."""
+        keys = {path: self._keys[path] + what for path in paths if path in self._keys}
+        return remembered_each(self.vault.cache, keys, lambda path: read(path, self._contents[path]))
 
-        def compute(path: str) -> tuple[str, T] | None:
-            data = self._bytes(path)
-            return None if data is None else (self._digest(path, data), read(path, data))
+    @cached_property
+    def _contents(self) -> dict[str, bytes]:
+        return {path: data for path in self._sources if (data := self.vault.content(path)) is not None}
 
-        cache = self.vault.cache
-        values = {path: cache.get(key + what) for path in paths if (key := self._key(path))}
-        missing = [path for path, value in values.items() if value is None]
-        for path, computed in zip(missing, forked_map(compute, missing), strict=True):
-            self.is_steady &= computed is not None and computed[0] == self._keys[path]
-            if computed is None:
-                del values[path]
-            else:
-                cache.put(computed[0] + what, computed[1])
-                values[path] = computed[1]
-        return values
-
-    def _key(self, path: str) -> str | None:
-        if path not in self._keys:
-            data = self._bytes(path)
-            self._keys[path] = None if data is None else self._digest(path, data)
-        return self._keys[path]
-
-    def _digest(self, path: str, data: bytes) -> str:
-        return digest(self._revision, path[-3:], data)
-
-    def _bytes(self, path: str) -> bytes | None:
-        try:
-            return None if self.vault.is_outside(path) else self.vault.read(path, MAX_NOTE_BYTES + 1)
-        except OSError:
-            return None
-
-    def _edges(self) -> Iterator[Edge]:
-        known: dict[str, dict[str, str | None]] = {}  # a target means the same throughout a folder
-        for source, summary in self.summaries.items():
-            opened = known.setdefault(source.rpartition("/")[0], {})
-            opened[""] = source
-            for target, fragment, line in summary.links:
-                if target not in opened:
-                    opened[target] = self.resolver.resolve(target, source)
-                yield Edge(source, line, target, fragment, opened[target])
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {path: digest(self._revision, path[-3:], data) for path, data in self._contents.items()}
 
 
 def _summarise(note: Note) -> tuple[object, ...]:
     links = canvas_links(note.text) if is_canvas(note.path) else note_links(note)
-    aliases = note.get("aliases") or note.get("alias")
-    names = [note.word("title"), *(aliases if isinstance(aliases, list) else [aliases])]
     return tuple(
         Summary(
             [(link.target, link.fragment, link.line) for link in links],
-            [name for name in names if name and isinstance(name, str)],
-            note.word("anchor_problem"),
+            [*note.words("title"), *note.aliases],
+            note.word("anchor_problem") or _malformed_anchor(note),
             note.problem and (note.problem.line, note.problem.message),
             bool(note.text) or not note.problem,
         )
     )
+
+
+def _malformed_anchor(note: Note) -> str:
+    """What is plain without the code, and so before `reconcile` has seen the note."""
+    faults = (anchor.fault for anchor in read_anchors(note) if anchor.fault and not anchor.too_new)
+    return "" if note.status in RETIRED_STATUSES else next(faults, "")

@@ -1,28 +1,27 @@
 """Rules on two notes where there should be one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey, key_line
+from stilltrue.lint.survey import Survey
 from stilltrue.vault.note import Note
-from stilltrue.vault.titles import REVISED_TYPES, Title, Vocabulary, read_title
+from stilltrue.vault.titles import REVISED_TYPES
 
 _MOST_FORKS = 3  # more dated notes of one name, and of no such type, are a series
 
 
 def near_duplicate_title(survey: Survey) -> Iterator[Problem]:
-    for namesakes in _namesakes(survey):
+    for namesakes in survey.namesakes:
         firsts: dict[str, Note] = {}
         for note, title in namesakes:
             first = firsts.setdefault(title.edition, note)
             if first is not note and _are_rivals(survey, first, note):
                 message = f"`{first.path}` has nearly the same title. Merge the two, or retitle one"
-                yield Problem(note.path, key_line(note, "title"), message)
+                yield Problem(note.path, note.line("title"), message)
 
 
 def dated_fork(survey: Survey) -> Iterator[Problem]:
-    for namesakes in _namesakes(survey):
+    for namesakes in survey.namesakes:
         original, original_title = min(namesakes, key=lambda entry: entry[1].edition)
         is_series = original_title.edition or len(namesakes) > 1 + _MOST_FORKS
         for note, title in namesakes:
@@ -36,19 +35,7 @@ def dated_fork(survey: Survey) -> Iterator[Problem]:
                 f"it looks like a later copy of `{original.path}`. "
                 "Revise that note in place, or run `stilltrue supersede OLD NEW`"
             )
-            yield Problem(note.path, key_line(note, "title"), message)
-
-
-def _namesakes(survey: Survey) -> list[list[tuple[Note, Title]]]:
-    """Notes of one project, or else of one folder, whose titles say the same, dates aside."""
-    titles = [(note, title) for note in survey.current if (title := read_title(note.title)).words]
-    vocabulary = Vocabulary(title for _, title in titles)
-    groups: dict[tuple[str, str], list[tuple[Note, Title]]] = defaultdict(list)
-    for note, title in titles:
-        # Each folder of a project may have its README or its Overview.
-        project = survey.projects.of(note) if len(title.words) > 1 else None
-        groups[project or note.path.rpartition("/")[0] + "/", vocabulary.key(title)].append((note, title))
-    return [group for group in groups.values() if len(group) > 1]
+            yield Problem(note.path, note.line("title"), message)
 
 
 def _are_rivals(survey: Survey, first: Note, second: Note) -> bool:

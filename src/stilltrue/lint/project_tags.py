@@ -3,45 +3,40 @@
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey, key_line
+from stilltrue.lint.survey import Survey
 from stilltrue.vault.citations import is_history
-from stilltrue.vault.note import TYPES, Note
-from stilltrue.vault.projects import Projects, project_key, project_tag
+from stilltrue.vault.note import TYPES, Note, is_project_tag
+from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.tags import body_tags
 
 
 def missing_project_tag(survey: Survey) -> Iterator[Problem]:
     for note in survey.notes:
-        if _has_project_tag(note) or _flat_tags(note, survey.projects):
+        if _has_project_tag(note) or _flat_tags(note, survey.project_tags):
             continue
-        if project := survey.projects.of(note):
-            remedy = f"Add `{project_tag(project)}`, or run `stilltrue migrate tags`"
-        elif note.type in TYPES and note.type != "index" and not is_history(note):
+        if tag := survey.project_tags.of(note):
+            remedy = f"Add `{tag}`, or run `stilltrue migrate tags`"
+        elif note.project or (note.type in TYPES and note.type != "index" and not is_history(note)):
             remedy = "Add `project/NAME` to its tags"
         else:
             continue  # a vault holds much that belongs to no project
-        yield Problem(note.path, key_line(note, "tags"), f"it has no project tag. {remedy}")
+        yield Problem(note.path, note.line("tags"), f"it has no project tag. {remedy}")
 
 
 def flat_project_tag(survey: Survey) -> Iterator[Problem]:
     for note in survey.notes:
-        for tag, project in _flat_tags(note, survey.projects).items():
-            remedy = f"Write `{project_tag(project)}`, or run `stilltrue migrate tags`"
-            yield Problem(note.path, key_line(note, "tags"), f"the tag `{tag}` names a project. {remedy}")
+        for tag, meant in _flat_tags(note, survey.project_tags).items():
+            remedy = f"Write `{meant}`, or run `stilltrue migrate tags`"
+            yield Problem(note.path, note.line("tags"), f"the tag `{tag}` names a project. {remedy}")
 
 
 def _has_project_tag(note: Note) -> bool:
-    in_body = body_tags(note) if "#project/" in note.text.lower() else []
-    return any(tag.lower().startswith("project/") for tag in (*note.tags, *(tag.name for tag in in_body)))
+    if any(map(is_project_tag, note.tags)):
+        return True
+    return "#project/" in note.text.lower() and any(is_project_tag(tag.name) for tag in body_tags(note))
 
 
-def _flat_tags(note: Note, projects: Projects) -> dict[str, str]:
-    named = {
-        tag: project
-        for tag in note.tags
-        if "/" not in tag
-        and (project := projects.named(tag) or projects.named(project_key(tag).removeprefix("project-")))
-    }
-    # On a note of the project `billing`, the tag `api` is a topic, even if a project has that name too.
-    own = named and projects.of(note)
-    return {tag: project for tag, project in named.items() if own in (None, project)}
+def _flat_tags(note: Note, projects: ProjectTags) -> dict[str, str]:
+    """Each of its tags that `migrate tags` would merge into a project's."""
+    meant = {tag: other for tag in note.tags if (other := projects.meant_by(tag))}
+    return {tag: other for tag, other in meant.items() if not projects.may_be_topic(tag, projects.of(note))}

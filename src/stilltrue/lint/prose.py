@@ -33,10 +33,10 @@ def dataview_inline_field(survey: Survey) -> Iterator[Problem]:
 
 
 def unanchored_reference(survey: Survey) -> Iterator[Problem]:
-    for note in survey.current:
-        if not note.get("code_refs") and (cited := survey.citing_lines(note)):
+    for path, cited in survey.citing_lines.items():
+        if cited:
             message = (
                 f"it has {counted(len(cited), 'reference')} to lines of code, and no `code_refs`, so nothing "
                 "will notice when that code changes. Run `stilltrue migrate refs` or `stilltrue anchor`"
             )
-            yield Problem(note.path, cited[0], message)
+            yield Problem(path, cited[0], message)

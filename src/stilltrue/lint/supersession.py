@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey, key_line
+from stilltrue.lint.survey import Survey
 from stilltrue.vault.note import RETIRED_STATUSES
 
 _REMEDY = "Run `stilltrue supersede OLD NEW` on the two"
@@ -49,7 +49,7 @@ def superseded_without_successor(survey: Survey) -> Iterator[Problem]:
         if lost := [found for found in survey.relations[note.path] if found.type == "superseded_by"]:
             yield Problem(note.path, lost[0].line, f"there is no note `{lost[0].target}`. {remedy}")
         else:
-            yield Problem(note.path, key_line(note, "status"), f"nothing supersedes this note. {remedy}")
+            yield Problem(note.path, note.line("status"), f"nothing supersedes this note. {remedy}")
 
 
 def deprecated_with_successor(survey: Survey) -> Iterator[Problem]:
@@ -59,4 +59,4 @@ def deprecated_with_successor(survey: Survey) -> Iterator[Problem]:
         named = [found.target for found in survey.relations[note.path] if found.type == "superseded_by"]
         if successors := survey.succession.successors(note.path) or named:
             message = f"deprecated means that nothing replaces it, but `{successors[0]}` does. {_REMEDY}"
-            yield Problem(note.path, key_line(note, "status"), message)
+            yield Problem(note.path, note.line("status"), message)

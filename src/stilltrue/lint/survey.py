@@ -1,16 +1,24 @@
 """What the rules look at, read once for all of them."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
-from stilltrue.cache import digest
+from stilltrue.cache import code_revision, digest
 from stilltrue.vault.citations import citations, is_history
 from stilltrue.vault.links import reader_revision
 from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.projects import Projects
+from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.relations import Relation, relations
 from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.succession import Succession
+from stilltrue.vault.titles import Title, Vocabulary, read_title
 from stilltrue.vault.vault import Vault
+
+T = TypeVar("T")
 
 
 class Survey:
@@ -24,8 +32,8 @@ class Survey:
         return [note for note in self.notes if note.status not in RETIRED_STATUSES and not is_history(note)]
 
     @cached_property
-    def projects(self) -> Projects:
-        return Projects(self.notes)
+    def project_tags(self) -> ProjectTags:
+        return ProjectTags(self.notes)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -33,28 +41,34 @@ class Survey:
 
     @cached_property
     def relations(self) -> dict[str, list[Relation]]:
-        return {note.path: list(map(Relation._make, self._relation_rows(note))) for note in self.notes}
+        rows = self._remembered("relations", self.notes, lambda note: list(map(tuple, relations(note))))
+        return {path: list(map(Relation._make, found)) for path, found in rows.items()}
 
-    def _relation_rows(self, note: Note) -> list[tuple[object, ...]]:
-        key = digest("relations", reader_revision(), note.data)
-        return self.vault.cache.remember(key, lambda: list(map(tuple, relations(note))))
-
-    def citing_lines(self, note: Note) -> list[int]:
-        """For each reference to a line of code, the line of the note that makes it."""
-        key = digest("citing lines", reader_revision(), note.data)
-        return self.vault.cache.remember(
-            key, lambda: [cited.line for cited in citations(note) if cited.ranges]
+    @cached_property
+    def citing_lines(self) -> dict[str, list[int]]:
+        """For each current note with no anchors, the line of each of its references to a line of code."""
+        notes = [note for note in self.current if not note.get("code_refs")]
+        return self._remembered(
+            "citing lines", notes, lambda note: [cited.line for cited in citations(note) if cited.ranges]
         )
 
     @cached_property
     def succession(self) -> Succession:
         return Succession(self.relations, self.resolver)
 
+    @cached_property
+    def namesakes(self) -> list[list[tuple[Note, Title]]]:
+        """Notes of one project, or else of one folder, whose titles say the same, dates aside."""
+        titles = [(note, title) for note in self.current if (title := read_title(note.title)).words]
+        vocabulary, projects = Vocabulary(title for _, title in titles), Projects(self.notes)
+        groups: dict[tuple[str, str], list[tuple[Note, Title]]] = defaultdict(list)
+        for note, title in titles:
+            # Each folder of a project may have its README or its Overview.
+            project = projects.of(note) if len(title.words) > 1 else None
+            groups[project or note.path.rpartition("/")[0] + "/", vocabulary.key(title)].append((note, title))
+        return [group for group in groups.values() if len(group) > 1]
 
-def key_line(note: Note, name: str) -> int:
-    """The line of a top-level property, or 1. `Note.line` parses the YAML again, so it is the last resort."""
-    key = note.key(name)
-    if key not in note.properties:
-        return 1
-    at = note.text.find(f"\n{key}:", note.block.start - 1, note.block.end)
-    return note.text.count("\n", 0, at) + 2 if at >= 0 else note.line(key)
+    def _remembered(self, what: str, notes: list[Note], read: Callable[[Note], T]) -> dict[str, T]:
+        revision = reader_revision() + code_revision(__file__)
+        keys = {note.path: digest(what, revision, note.data) for note in notes}
+        return remembered_each(self.vault.cache, keys, lambda path: read(self.vault.note(path)))

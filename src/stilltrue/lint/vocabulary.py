@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey, key_line
+from stilltrue.errors import Problem, TextError
+from stilltrue.lint.survey import Survey
 from stilltrue.vault.citations import is_history
-from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import RELATIONS, STATUSES, TYPES, Note
 
 _JOINED_WORDS = re.compile(r"[a-z]+(?:_[a-z]+)+")
@@ -18,11 +17,11 @@ def invalid_frontmatter(survey: Survey) -> Iterator[Problem]:
     for note in survey.notes:
         # Elsewhere `date: spring 1999` is the author's business.
         if note.type in TYPES or note.get("code_refs"):
-            for name in filter(note.word, ("date", "updated", "verified")):
+            for name in ("date", "updated", "verified"):
                 try:
-                    read_date(note.word(name))
-                except ValueError as error:
-                    yield Problem(note.path, key_line(note, name), f"{name}: {error}. Write it as YYYY-MM-DD")
+                    note.date(name)
+                except TextError as error:
+                    yield error.at(note.path)
 
 
 def unknown_type(survey: Survey) -> Iterator[Problem]:
@@ -41,7 +40,7 @@ def _unknown_value(note: Note, name: str, known: tuple[str, ...]) -> Iterator[Pr
     value = note.word(name)[:60]
     # `type: "[[Books]]"` is another scheme, in which a link sorts the note into a category.
     if "[[" not in value or note.get("code_refs"):
-        yield Problem(note.path, key_line(note, name), f"`{value}` is not a {name}. {_remedy(value, known)}")
+        yield Problem(note.path, note.line(name), f"`{value}` is not a {name}. {_remedy(value, known)}")
 
 
 def unknown_relation(survey: Survey) -> Iterator[Problem]:

@@ -9,10 +9,10 @@ from typing import Any
 
 from stilltrue.cache import Cache, code_revision, digest
 from stilltrue.errors import Problem, TextError
-from stilltrue.forking import forked_map
 from stilltrue.vault import frontmatter
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.frontmatter import Block
+from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.spans import line_of
 
 MAX_NOTE_BYTES = 10 * 2**20
@@ -30,6 +30,8 @@ RELATIONS = (
     "caused_by",
     "fixed_by",
 )
+
+_LINKED_NAME = re.compile(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$")
 
 _Reading = tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]  # block, properties, fault
 _READER = (frontmatter.__file__, str(Path(__file__).with_name("yaml12.py")), __file__)
@@ -62,28 +64,34 @@ class Note:
     def status(self) -> str:
         return self.word("status").lower() or "active"
 
-    @property
+    @cached_property
     def type(self) -> str:
         return self.word("type").lower()
 
-    @property
+    @cached_property
     def project(self) -> str:
-        """From `project`, else from the first `project/x` tag."""
-        tagged = (tag[len("project/") :] for tag in self.tags if tag.lower().startswith("project/"))
-        linked = re.sub(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$", r"\1", self.word("project")[:500])
-        return linked or next(tagged, "")
+        """The first that `project` names, else that of the first `project/x` tag."""
+        tagged = (tag[len("project/") :] for tag in self.tags if is_project_tag(tag))
+        named = "".join(self.words("project")[:1])[:500]
+        return _LINKED_NAME.sub(r"\1", named) or next(tagged, "")
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         """The tags in the frontmatter, without `#`."""
-        value = self.get("tags")
-        items = value if isinstance(value, list) else [value]
-        words = " ".join(str(item) for item in items if item is not None).replace(",", " ").split()
+        words = " ".join(self.words("tags")).replace(",", " ").split()
         return [word.removeprefix("#") for word in words]
+
+    @property
+    def aliases(self) -> list[str]:
+        return self.words("aliases") or self.words("alias")
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {plain_key(key): key for key in reversed(self.properties)}
 
     def key(self, name: str) -> str:
         """How this note spells the property `name`."""
-        return spelled_key(self.properties, name)
+        return name if name in self.properties else self._spellings.get(name, name)
 
     def get(self, name: str) -> Any:
         return self.properties.get(self.key(name))
@@ -91,9 +99,11 @@ class Note:
     def word(self, name: str) -> str:
         """A property as text, or "". Obsidian's list editor makes `[active]` of `active`."""
         value = self.get(name)
-        while isinstance(value, list) and len(value) == 1:
-            value = value[0]
-        return "" if value is None or value == [] else str(value).strip()
+        return value.strip() if isinstance(value, str) else ", ".join(_words(value))
+
+    def words(self, name: str) -> list[str]:
+        """A property's items as text, whether it is a list or one value."""
+        return _words(self.get(name))
 
     def date(self, name: str) -> date | None:
         """None when the property is absent or empty, and TextError when it is no date."""
@@ -101,21 +111,40 @@ class Note:
         try:
             return read_date(text) if text else None
         except ValueError as error:
-            raise TextError(f"{name}: {error}. Write it as YYYY-MM-DD", self.line(self.key(name))) from error
+            raise TextError(f"{name}: {error}. Write it as YYYY-MM-DD", self.line(name)) from error
 
     def line(self, *path: str | int) -> int:
-        """The line of a property, or of a value inside one. Slow: for messages."""
-        return 1 if self.problem else line_of(self.text, self.block, path)
+        """The line of a property, or of a value inside one, or 1."""
+        key, inner = self.key(str(path[0])) if path else "", path[1:]
+        if key not in self.properties:
+            return 1
+        # Parsing the YAML again is the last resort.
+        plain = -1 if inner else self.text.find(f"\n{key}:", self.block.start - 1, self.block.end)
+        if plain >= 0:
+            return self.text.count("\n", 0, plain) + 2
+        return line_of(self.text, self.block, (key, *inner))
+
+
+def _words(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [word for item in value for word in _words(item)]
+    return [word] if value is not None and (word := str(value).strip()) else []
+
+
+def is_project_tag(tag: str) -> bool:
+    return tag.lower().startswith("project/")
+
+
+def plain_key(key: str) -> str:
+    """`code_refs` for `Code-Refs`."""
+    return key.lower().replace("-", "_").replace(" ", "_")
 
 
 def spelled_key(mapping: dict[str, Any], name: str) -> str:
-    """The key of `mapping` that means `name`: `Code-Refs` for `code_refs`. It is `name` if there is none."""
+    """The key of `mapping` that means `name`, or `name` if there is none."""
     if name in mapping:
         return name
-    for key in mapping:
-        if len(key) == len(name) and key.lower().replace("-", "_").replace(" ", "_") == name:
-            return key
-    return name
+    return next((key for key in mapping if len(key) == len(name) and plain_key(key) == name), name)
 
 
 def unreadable_note(path: str, message: str) -> Note:
@@ -125,12 +154,7 @@ def unreadable_note(path: str, message: str) -> Note:
 def parse_notes(files: dict[str, bytes], cache: Cache) -> list[Note]:
     """As `parse_note` for each, using every core for those that the cache does not know."""
     keys = {path: _cache_key(data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
-    readings = {path: cache.get(key) for path, key in keys.items()}
-    unknown = [path for path, reading in readings.items() if reading is None]
-    read = forked_map(lambda path: _read(files[path].decode(errors="replace")), unknown, least_share=200)
-    for path, reading in zip(unknown, read, strict=True):
-        cache.put(keys[path], reading)
-        readings[path] = reading
+    readings = remembered_each(cache, keys, lambda path: _read(files[path].decode(errors="replace")))
     return [_note(path, data, readings.get(path)) for path, data in files.items()]
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from stilltrue.vault.note import Note
+from stilltrue.vault.note import Note, is_project_tag
 from stilltrue.vault.vault import folded
 
 _NOT_IN_A_TAG = re.compile(r"[^\w/-]+")
@@ -17,6 +18,7 @@ def project_tag(project: str) -> str:
     return "project/" + _NOT_IN_A_TAG.sub("-", project).strip("-")
 
 
+@lru_cache(maxsize=2**12)
 def project_key(name: str) -> str:
     """A project's name without the differences between a folder, a tag and a property."""
     return _NOT_IN_A_TAG.sub("-", folded(name)).replace("_", "-").strip("-")
@@ -34,6 +36,10 @@ class Projects:
             self._names.setdefault(project_key(folder), folder)
         self._names.pop("", None)
 
+    @property
+    def names(self) -> list[str]:
+        return sorted(self._names.values())
+
     def named(self, name: str) -> str | None:
         """The project's name as the vault spells it."""
         return self._names.get(project_key(name))
@@ -45,3 +51,10 @@ class Projects:
 
     def of(self, note: Note) -> str | None:
         return self.named(note.project) or self.around(note.path)
+
+    def holds(self, project: str, note: Note) -> bool:
+        """Also where it is the second project that the note names."""
+        tagged = (tag.split("/")[1] for tag in note.tags if is_project_tag(tag))
+        return project_key(project) in map(
+            project_key, [self.of(note) or "", *note.words("project"), *tagged]
+        )

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from stilltrue.vault.inline import WIKILINK
 from stilltrue.vault.link_syntax import Link, text_links
 from stilltrue.vault.markdown import headings, prose
-from stilltrue.vault.note import RELATIONS, Note
+from stilltrue.vault.note import RELATIONS, Note, plain_key
 
 Place = Literal["frontmatter", "relations section", "related section", "body"]
 
@@ -35,15 +35,10 @@ def relations(note: Note) -> list[Relation]:
 
 def _property_relations(note: Note) -> Iterator[Relation]:
     for key, value in note.properties.items():
-        kind = value and _PROPERTIES.get(key.lower().replace("-", "_").replace(" ", "_"))
+        kind = value and _PROPERTIES.get(plain_key(key))
         if kind and (targets := list(_targets(value))):
-            line = _key_line(note, key)
+            line = note.line(key)
             yield from (Relation(kind, target, line, "frontmatter") for target in targets)
-
-
-def _key_line(note: Note, key: str) -> int:
-    plain = note.text.find(f"\n{key}:", note.block.start - 1, note.block.end)
-    return note.text.count("\n", 0, plain) + 2 if plain >= 0 else note.line(key)
 
 
 def _targets(value: Any) -> Iterator[str]:

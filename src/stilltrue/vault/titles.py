@@ -24,7 +24,8 @@ _FILLERS = frozenset(["a", "an", "and", "at", "each", "every", "for", "in", "is"
 # With one of these, the order of the words carries the meaning: "JSON to YAML".
 _DIRECTIONS = frozenset(["after", "before", "from", "instead", "into", "not", "over", "than", "to", "with"])
 _LONGEST_TITLE = 300
-_TYPO_LENGTHS = range(6, 30)  # of the words in which one wrong letter is a slip rather than another word
+_TYPO_LENGTHS = range(6, 30)  # of the words in which one edit is a slip rather than another word
+_LEAST_WITH_WRONG_LETTER = 9
 
 
 class Title(NamedTuple):
@@ -51,12 +52,18 @@ def _singular(word: str) -> str:
     return word[:-1] if is_plural else word
 
 
+def _is_slip(word: str, other: str) -> bool:
+    from rapidfuzz.distance import OSA
+
+    is_replaced = len(word) == len(other) and sorted(word) != sorted(other)
+    # In a short word, another letter mostly makes another word: "reader", "render".
+    return OSA.distance(word, other) == 1 and not (is_replaced and len(word) < _LEAST_WITH_WRONG_LETTER)
+
+
 class Vocabulary:
     """The words of some titles, where those that differ by one slip of the keys count as one word."""
 
     def __init__(self, titles: Iterable[Title]) -> None:
-        from rapidfuzz.distance import OSA
-
         words = {word for title in titles for word in title.words if len(word) in _TYPO_LENGTHS}
         self._spelling: dict[str, str] = {}
         # Two words are one edit apart only if dropping a letter from each leaves the same rest.
@@ -65,7 +72,7 @@ class Vocabulary:
             # The first letter stays: "batching" is not "patching".
             rests = [word[:at] + word[at + 1 :] for at in range(1, len(word) + 1)]
             near = (other for rest in rests for other in by_rest.get(rest, ()))
-            if same := next((other for other in near if OSA.distance(word, other) == 1), None):
+            if same := next((other for other in near if _is_slip(word, other)), None):
                 self._spelling[word] = same
             else:
                 for rest in rests:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
@@ -20,6 +21,11 @@ QUEUE_BASE = "Stale notes.base"
 _OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in, or add it to `exclude`"
 
 
+def composed(text: str) -> str:
+    """As Obsidian spells a path, and as every machine can agree on it."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
 def folded(text: str) -> str:
     """For comparing names as Obsidian does: in one Unicode form and one case."""
     return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).lower()
@@ -27,6 +33,16 @@ def folded(text: str) -> str:
 
 def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
+
+
+def _refuse_other_encoding(paths: list[str]) -> None:
+    """Misread names would make sound links look broken, and differ from every other machine's."""
+    encoding = sys.getfilesystemencoding()
+    if encoding != "utf-8" and not all(map(str.isascii, paths)):
+        raise StilltrueError(
+            f"This locale reads file names as {encoding}, but the vault's are UTF-8. "
+            "Set PYTHONUTF8=1, or a UTF-8 locale."
+        )
 
 
 class Vault:
@@ -81,6 +97,7 @@ class Vault:
                     folders.append(path + "/")
                 elif entry.is_file():
                     files.append(path)
+        _refuse_other_encoding(files)
         return files, links
 
     @cached_property
@@ -133,6 +150,12 @@ class Vault:
                 self._notes[path] = found
         self._notes.update(zip(files, parse_notes(files, self.cache), strict=True))
 
+    def content(self, path: str) -> bytes | None:
+        """A file's bytes without the cost of parsing them, or None where `note` would say why not."""
+        known = self._notes.get(path)
+        found = known.data if known and known.data else self._note_bytes(path)
+        return found if isinstance(found, bytes) else None
+
     def _note_bytes(self, path: str) -> bytes | Note:
         if self.is_outside(path):
             return unreadable_note(path, _OUTSIDE)
@@ -168,7 +191,8 @@ class Vault:
         return folded(path).startswith(self._template_prefixes)
 
     def is_excluded(self, path: str) -> bool:
-        return any(fnmatchcase(folded(f"/{path}/"), glob) for glob in self._exclude_globs)
+        globs = self._exclude_globs
+        return bool(globs) and any(fnmatchcase(folded(f"/{path}/"), glob) for glob in globs)
 
     @cached_property
     def _exclude_globs(self) -> list[str]:

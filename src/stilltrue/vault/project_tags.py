@@ -4,21 +4,17 @@ import re
 from collections import Counter
 
 from stilltrue.errors import StilltrueError
-from stilltrue.vault.note import Note
+from stilltrue.vault.note import Note, is_project_tag
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import folded
 
 _PREFIXED = re.compile(r"(?:projects?/|project[-_])([^/]+)", re.IGNORECASE)
 
 
-def is_project_tag(tag: str) -> bool:
-    return tag.lower().startswith("project/")
-
-
 class ProjectTags:
     """`parent` names a folder whose folders are projects too, beside those that the vault shows."""
 
-    def __init__(self, notes: list[Note], parent: str | None) -> None:
+    def __init__(self, notes: list[Note], parent: str | None = None) -> None:
         self._projects = Projects(notes)
         self._folders = {} if parent is None else _folders_under(parent, notes)
         self._folder_names = {project_key(name): name for name in sorted(self._folders.values())}
@@ -34,9 +30,13 @@ class ProjectTags:
         meant = meant or (self._tag(prefixed[1]) if prefixed else None)
         return meant if meant and folded(meant) != folded(tag) else None
 
+    def may_be_topic(self, tag: str, own: str | None) -> bool:
+        """On a note of the project `billing`, the tag `api` is a topic, even if a project has that name."""
+        return own not in (None, self.meant_by(tag)) and not _PREFIXED.fullmatch(tag)
+
     def of(self, note: Note) -> str | None:
         """From the note's `project` or its project tag, else from its folder."""
-        if isinstance(several := note.get("project"), list) and len(several) > 1:
+        if len(note.words("project")) > 1:
             return None
         return self._tag(
             note.project or self._folders.get(note.path) or self._projects.around(note.path) or ""

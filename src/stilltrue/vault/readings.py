@@ -1,0 +1,21 @@
+"""Work on many files that is done once for each content, and on every core."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from stilltrue.cache import Cache
+from stilltrue.forking import forked_map
+
+T = TypeVar("T")
+
+_LEAST_SHARE = 200
+
+
+def remembered_each(cache: Cache, keys: Mapping[str, str], read: Callable[[str], T]) -> dict[str, T]:
+    """`read(path)` for each path of `keys`, unless its key is cached. `read` gives plain values, not None."""
+    values = {path: cache.get(key) for path, key in keys.items()}
+    unknown = [path for path, value in values.items() if value is None]
+    for path, value in zip(unknown, forked_map(read, unknown, _LEAST_SHARE), strict=True):
+        cache.put(keys[path], value)
+        values[path] = value
+    return values

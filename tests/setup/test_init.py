@@ -90,3 +90,11 @@ def test_no_commit_and_no_git(world, tmp_path):
     plain = World(tmp_path / "plain", vault=Folder(tmp_path / "plain" / "vault"))
     assert "not in a git repository" in plain.run("init").stderr
     assert plain.vault.contents().keys() >= BASES
+
+
+def test_json(world):
+    assert world.json("init", "--dry-run", exit_code=0) == {"schema": 1, "written": [], "commit": None}
+    assert not machine_config_path().exists()
+    done = world.json("init", exit_code=0)
+    assert set(done["written"]) > BASES and done["commit"] == world.vault.git("rev-parse", "HEAD")
+    assert read_machine_config().vault == world.vault.path

@@ -5,9 +5,9 @@ import shlex
 import click
 
 from stilltrue.authoring.templates import template_folder
-from stilltrue.cli.applying import carry_out, print_outcome
-from stilltrue.cli.options import dry_run_option, no_commit_option, with_workspace
-from stilltrue.cli.output import say, warn
+from stilltrue.cli.applying import carry_out, outcome_json, print_outcome
+from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
+from stilltrue.cli.output import print_json, say, warn
 from stilltrue.config import CONFIG_FILE, machine_config_path
 from stilltrue.obsidian.bases import find_queue_base
 from stilltrue.setup.init import plan_init
@@ -20,15 +20,22 @@ from stilltrue.workspace import Workspace
 @click.command()
 @dry_run_option
 @no_commit_option
+@json_option
 @with_workspace
-def init(workspace: Workspace, dry_run: bool, no_commit: bool) -> None:
+def init(workspace: Workspace, dry_run: bool, no_commit: bool, as_json: bool) -> None:
     """Add the review queue, three more bases, note templates and a settings file to a vault.
 
     No file is overwritten and no note changes. This machine remembers the vault and --repos, so that
     other commands need neither flag.
     """
     remembering = plan_remembering(workspace.root, workspace.repo_folders)
-    outcome = carry_out(workspace, lambda: plan_init(workspace.vault), dry_run, no_commit)
+    outcome = carry_out(workspace, lambda: plan_init(workspace.vault), dry_run, no_commit, quiet=as_json)
+    if remembering.text is not None and not dry_run:
+        replace_settings(machine_config_path(), remembering.text)
+    if as_json:
+        print_json(outcome_json(outcome))
+        print_outcome(outcome, quiet=True)
+        return
     if dry_run:
         _print_remembered(workspace, remembering, "Would remember")
         return
@@ -42,8 +49,6 @@ def init(workspace: Workspace, dry_run: bool, no_commit: bool) -> None:
             f"Found obsidian-git, so reverify_days is {SYNCED_REVERIFY_DAYS}: "
             "a `verified` date that changed daily would invite merge conflicts."
         )
-    if remembering.text is not None:
-        replace_settings(machine_config_path(), remembering.text)
     _print_remembered(workspace, remembering, "Remembered")
     _print_next_steps(workspace, remembering)
 

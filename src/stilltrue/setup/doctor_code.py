@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
-from stilltrue.codebase.languages import grammar_of
+from stilltrue.codebase.languages import _GRAMMARS
 from stilltrue.codebase.parsing import parse
 from stilltrue.codebase.repo import Repo
 from stilltrue.config import machine_config_path, repo_key
@@ -18,7 +18,6 @@ from stilltrue.workspace import Workspace
 
 _OLDEST_GIT = (2, 30)  # for `rev-parse --end-of-options`
 _FETCH_DAYS = 14
-_SUFFIXES = ("rs", "py", "ts", "tsx", "js", "go", "java", "rb", "c", "cpp")
 
 
 def check_git(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -93,14 +92,14 @@ def _repo_faults(workspace: Workspace, repo: Repo) -> Iterator[Diagnosis]:
 
 
 def check_grammars(_: Workspace) -> Iterator[Diagnosis]:
+    suffixes = {f".{names.split()[0]}": grammar for names, grammar in _GRAMMARS.items()}
     broken = {}
-    for suffix in _SUFFIXES:
+    for suffix, grammar in suffixes.items():
         try:
-            parse(f"empty.{suffix}", b"")
+            parse(f"empty{suffix}", b"")
         except (ImportError, ValueError, AttributeError) as fault:
-            grammar = grammar_of(f".{suffix}")
-            broken[grammar.wheel.replace("_", "-") if grammar else suffix] = fault
+            broken[grammar.wheel.replace("_", "-")] = fault
     for wheel, cause in broken.items():
         yield error(f"{wheel} does not load: {cause}.", "Install stilltrue again, in a fresh environment.")
     if not broken:
-        yield ok(f"Symbols can be read in {', '.join(f'.{suffix}' for suffix in _SUFFIXES)}.")
+        yield ok(f"Symbols can be read in {', '.join(suffixes)}.")

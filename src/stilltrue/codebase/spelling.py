@@ -155,10 +155,11 @@ def _restyled(spelling: str, old_path: str, old: Symbol, new_path: str, new: Sym
         return
     old_prefix = list(style.names[: -len(old.parts)])
     prefix = prefixes.moved(old_prefix, old_path, new_path)
-    if prefix == old_prefix:
+    same_owner = old.parts[:-1] == new.parts[:-1]
+    if same_owner and prefix == old_prefix:
         yield spelling
-    # A bare name stays bare while that is enough, and a full one stays full.
-    is_full = len(style.names) >= max(len(old.parts), 2)
+    # A bare name stays bare while that is enough, and a full one stays full. A new owner is always named.
+    is_full = not same_owner or len(style.names) >= max(len(old.parts), 2)
     shortest = len(new.parts) if is_full else min(len(style.names), len(new.parts))
     for with_trait in (bool(style.trait), True):
         for start in (prefix, []):

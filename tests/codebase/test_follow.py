@@ -176,3 +176,12 @@ def test_a_near_match_is_only_suggested(world):
         None,
         "gone; perhaps a.rs::scores",
     )
+
+
+@pytest.mark.parametrize(("owner", "verdict"), [("Judge", "unchecked"), ("Other", "symbol_missing")])
+def test_a_syntax_error_hides_a_member_only_if_its_owner_may_be_there(world, owner, verdict):
+    world.code.commit({"a.rs": f"impl Judge {{ {SCORE} }}"})
+    world.vault.write({"a.md": note("a.rs::Judge::score")})
+    world.run("reconcile")
+    world.code.commit({"a.rs": f"impl {owner} {{ score ( }}"})
+    assert refs(world)[0]["verdict"] == verdict

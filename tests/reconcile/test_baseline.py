@@ -206,3 +206,22 @@ def test_an_anchor_that_a_revision_adds_is_not_judged_from_before_that_revision(
     assert verdicts(world) == ["ok", "ok"]
     world.code.commit(capped(900))
     assert verdicts(world) == ["code_changed", "ok"]
+
+
+def test_pending_code_that_merged_and_changed_between_two_runs_is_the_baseline(world):
+    world.code.commit(capped(100))
+    world.code.write(capped(500))
+    world.vault.commit({"a.md": note(DRAIN)})
+    world.run("reconcile")
+    world.code.commit(message="What the note describes")
+    world.code.commit(capped(900), "What it does not")
+    assert reconciled(world) == "stale"
+    assert "pending" not in anchor(world)
+    assert "What it does not" in world.vault.read("a.md")
+    assert "What the note describes" not in world.vault.read("a.md")
+
+
+def test_an_anchor_written_twice_gets_its_pin_back(world):
+    flag_note(world, DRAIN, DRAIN)
+    world.vault.commit({"a.md": note(DRAIN, DRAIN)})
+    assert reconciled(world) == "stale"

@@ -39,7 +39,7 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
     if before.symbol is None:
         now, others = follow_path(before, base, head)
         return Trace(now, suggestions=others)
-    refuse_unreadable(head, before.path, before.symbol.name)
+    refuse_unreadable(head, before.path, before.symbol.name, before.symbol.parts[:-1])
     search = _Search(before, before.symbol, base, head)
     if head.commit is None:
         return search.run()

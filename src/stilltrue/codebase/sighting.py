@@ -100,10 +100,13 @@ def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) ->
     return None
 
 
-def refuse_unreadable(snapshot: Snapshot, path: str, name: str) -> None:
-    """A name inside a syntax error is not missing."""
+def refuse_unreadable(snapshot: Snapshot, path: str, name: str, owners: tuple[str, ...] = ()) -> None:
+    """A name inside a syntax error is not missing, unless the file never mentions its owner."""
     source = snapshot.source(path)
-    if source and spelling.own_name(name) in source.outline.unreadable:
+    if not source or spelling.own_name(name) not in source.outline.unreadable:
+        return
+    searchable = (owner for owner in owners if owner.isascii() and owner.isidentifier())
+    if b"\0" in source.data or all(owner.encode() in source.data for owner in searchable):
         raise TextError(
             f"`{name}` is inside a syntax error in {path}, or inside syntax that the grammar lacks"
         )

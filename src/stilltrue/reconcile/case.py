@@ -8,7 +8,7 @@ from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.reconcile import baseline
 from stilltrue.reconcile.clone_state import require_caught_up, require_heard_since, why_behind
-from stilltrue.reconcile.compare import compare
+from stilltrue.reconcile.compare import compare, search_history
 from stilltrue.reconcile.findings import (
     MOVED,
     OK,
@@ -39,10 +39,12 @@ class Case:
         if anchor.seen:
             require_caught_up(self.repo, anchor.seen, anchor.path, self.stamped_by)
         anchor = self._with_baseline(anchor)
-        finding = with_index(compare(anchor, self.repo, self.head), self.repo, self.head, self.today)
+        finding = self._compare(anchor)
         # With a `seen` that we have caught up with, some clone has already ruled on the pin's commit.
         if anchor.pin and finding.verdict != OK and not anchor.seen:
             require_caught_up(self.repo, anchor.pin, anchor.path, self.stamped_by)
+        if finding.verdict != OK and (arrived := self._with_arrival(finding)):
+            finding = self._compare(arrived)
         if finding.fails and anchor.seen and reported:
             finding = self._accept(finding, reported)
         pending = finding.anchor.pending
@@ -52,6 +54,17 @@ class Case:
         if finding.fails and (accept_all or (pending and finding.is_described_by(pending))):
             return Finding(adopted(finding, self.repo), OK, now=finding.now)
         return self._failing(finding) if finding.fails else self._holding(finding)
+
+    def _compare(self, anchor: Anchor) -> Finding:
+        return with_index(compare(anchor, self.repo, self.head), self.repo, self.head, self.today)
+
+    def _with_arrival(self, finding: Finding) -> Anchor | None:
+        """The anchor pinned at its pending code, if that reached the branch and has changed again since."""
+        anchor, base = finding.anchor, finding.before and finding.before.snapshot.commit
+        if not (anchor.pin and anchor.pending and base) or finding.is_described_by(anchor.pending):
+            return None
+        code = search_history(anchor, anchor.pending, self.repo, after=base)
+        return code and anchor._replace(pin=commit_stamp(anchor, code, self.repo), pending=None)
 
     def _with_baseline(self, anchor: Anchor) -> Anchor:
         if not anchor.pin and not anchor.pending:

@@ -42,7 +42,7 @@ def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
     if now and is_same_code(anchor, baseline, now):
         return Finding(anchor, OK, now=now)
     # Fingerprinting the baseline again means that another grammar version cannot flag anything.
-    before = (base and _find(base, anchor, baseline)) or _search_history(anchor, baseline, repo)
+    before = (base and _find(base, anchor, baseline)) or search_history(anchor, baseline, repo)
     if before:
         return _followed(anchor, before, follow(before, head))
     if now is None and anchor.symbol:
@@ -58,12 +58,13 @@ def _find(snapshot: Snapshot, anchor: Anchor, stamp: Stamp) -> Sighting | None:
     return None
 
 
-def _search_history(anchor: Anchor, stamp: Stamp, repo: Repo) -> Sighting | None:
+def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None = None) -> Sighting | None:
     """The stamped code under another commit, as after a squash or a rebase."""
     history = repo.history
-    for commit in history.touching({anchor.path}, history.newest(_MOST_COMMITS_SEARCHED))[
-        :_MOST_VERSIONS_SEARCHED
-    ]:
+    commits = (
+        history.since(after)[:_MOST_COMMITS_SEARCHED] if after else history.newest(_MOST_COMMITS_SEARCHED)
+    )
+    for commit in history.touching({anchor.path}, commits)[:_MOST_VERSIONS_SEARCHED]:
         snapshot = repo.at(commit.id)
         with suppress(TextError):
             found = snapshot and recognise(snapshot, anchor.path, anchor.symbol, stamp.identity)

@@ -37,7 +37,7 @@ def what_changed(finding: Finding, quote: Callable[[str], str] = str) -> str:
     if finding.verdict == MOVED:
         return moved
     if finding.verdict == RENAMED:
-        renamed = f"renamed to {quote(finding.new_symbol)}" if finding.new_symbol else "has a new owner"
+        renamed = f"renamed to {quote(finding.new_symbol)}" if finding.new_symbol else "renamed"
         return ", and ".join(filter(None, (renamed, moved)))
     if finding.verdict == CODE_CHANGED:
         return ", and ".join(filter(None, (f"{_changed_part(finding)} changed", moved)))

@@ -63,7 +63,7 @@ class NoteHistory:
         """The anchor with the `pin` and `pending` that it last had, as when an agent rewrote the note."""
         for _, earlier in self._earlier(note):
             anchors = read_anchors(earlier)
-            same = [other for other in anchors if other.check == anchor.check]
+            same = [other for other in anchors if other.check == anchor.check][:1]
             same = same or [other for other in anchors if _may_be_respelled(other, anchor)]
             if len(same) == 1 and (same[0].pin or same[0].pending):
                 return anchor._replace(pin=same[0].pin, pending=same[0].pending)

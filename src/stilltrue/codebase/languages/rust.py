@@ -187,6 +187,8 @@ LANGUAGE = Language(
     nested=re.compile(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s"),
     unparsed=frozenset({"token_tree"}),
     macros_end_in_bang=True,
+    # The grammar takes the `try` of the 2015 edition's macro for a keyword.
+    prepare=lambda source: re.sub(rb"try(?<![\w#]try)!\(", b"r#try!(", source),
     ignored=COMMENTS,
     rewrites={
         "source_file": _items,

@@ -35,6 +35,12 @@ def fetch(machine):
     os.utime(machine.code.path / ".git" / "FETCH_HEAD", (later, later))
 
 
+def backdate_cloning(machine, days):
+    for sign in ("description", "refs/remotes/origin/HEAD"):
+        if (file := machine.code.path / ".git" / sign).exists():
+            os.utime(file, (time.time() - days * 86400,) * 2)
+
+
 def amend_and_prune(code, files):
     code.write(files)
     code.git("commit", "-qa", "--amend", "-m", "Amended")
@@ -232,10 +238,19 @@ def test_a_tick_made_after_a_rebased_push_reaches_the_server(world):
 def test_a_clone_older_than_a_note_from_elsewhere_does_not_give_it_its_first_pin(world):
     world.code.commit(capped(100), day=days_ago(9))
     behind = second_machine(world)
-    for sign in ("description", "refs/remotes/origin/HEAD"):
-        if (file := behind.code.path / ".git" / sign).exists():
-            os.utime(file, (time.time() - 8 * 86400,) * 2)
+    backdate_cloning(behind, days=8)
     world.code.commit(capped(500), day=days_ago(4))
     world.vault.commit({"a.md": note(DRAIN, date=days_ago(3))}, day=days_ago(3))
     assert "git fetch" in behind.run("reconcile").stderr
     assert reconciled(world) == "active"
+
+
+def test_an_old_edit_rebased_onto_a_new_pin_does_not_make_the_pin_seem_old(world):
+    flag_note(world)
+    behind = second_machine(world)
+    backdate_cloning(behind, days=1)
+    world.code.commit(capped(900))
+    world.run("reconcile")
+    world.vault.edit("a.md", "Text.", "Typed a week ago.")
+    world.vault.commit(day=days_ago(7))
+    assert verdicts(behind) == ["unchecked"]

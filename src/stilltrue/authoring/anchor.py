@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, edit_properties
+from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
 from stilltrue.codebase.scip_outline import full_name
@@ -16,7 +17,7 @@ from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError, listed
 from stilltrue.reconcile.findings import commit_stamp, is_same_code, pending_stamp
 from stilltrue.reconcile.scip_anchors import scip_string
-from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors
+from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors, split_symbol
 from stilltrue.vault.note import Note
 
 
@@ -50,7 +51,7 @@ def _find(note: Note, reference: str, repos: Repos) -> tuple[Repo, Sighting]:
         raise StilltrueError("No code repo is known. Pass --repos DIR, or run this inside the repo.")
     prefix = re.match(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)", reference)
     here = repos.around(Path.cwd())
-    if prefix:
+    if prefix and (repos.get(prefix[1]) or not language_of(prefix[1])):
         named = here if here and repo_key(here.name) == repo_key(prefix[1]) else repos.get(prefix[1])
         if named is None:
             known = listed(sorted({repo.name for repo in repos.all}), 50)
@@ -67,6 +68,8 @@ def _find(note: Note, reference: str, repos: Repos) -> tuple[Repo, Sighting]:
             if {*map(repo_key, (repo.name, *repo.config.projects))} & {*map(repo_key, names)}
         ]
         circles, wanted = [[here] if here else [], likely, own], reference
+    path, symbol = split_symbol(wanted)
+    wanted = f"{path}::{symbol}" if symbol and language_of(path) else wanted
     for circle in circles:
         try:
             found = [(repo, code) for repo in circle for code in search_with_index(repo, wanted)]

@@ -24,15 +24,12 @@ def baseline_day(note: Note) -> date | None:
 
 def first_day(note: Note, anchor: Anchor) -> date | None:
     """Beside pins, `verified` is ours, and says nothing of an anchor that a later revision added."""
-    day = baseline_day(note)
-    if (
-        day
-        and not anchor.seen
-        and any(other.pin for other in read_anchors(note) if other.check != anchor.check)
-    ):
-        with suppress(TextError):
-            return max(day, note.date("updated") or day)
-    return day
+    day, updated = baseline_day(note), None
+    with suppress(TextError):
+        updated = note.date("updated")
+    if not day or not updated or updated <= day or anchor.seen:
+        return day
+    return updated if any(other.pin and other.check != anchor.check for other in read_anchors(note)) else day
 
 
 def is_recent(note: Note, modified: float, today: date) -> bool:

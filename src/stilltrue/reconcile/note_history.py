@@ -81,7 +81,12 @@ class NoteHistory:
         """A time by which the stamp had been written. Later edits and checkouts reset the file's own."""
         if (note.path, stamp) not in self._written:
             text, versions = str(stamp).encode(), self._versions.get(note.path, [])[:_MOST_VERSIONS]
-            times = (version.authored + 1 for version in versions if text in self._data(version.blob))
+            # A rebased commit keeps its date but takes on its new parent's lines, so it must have added it.
+            times = (
+                version.authored + 1
+                for version in versions
+                if text in self._data(version.blob) and text not in self._data(version.parent_blob)
+            )
             self._written[note.path, stamp] = min([self.modified(note), *times])
         return self._written[note.path, stamp]
 

@@ -64,6 +64,12 @@ def split_reference(text: str) -> dict[str, str] | None:
     return {name: value.strip() for name, value in found.groupdict().items() if value} if found else None
 
 
+def split_symbol(text: str) -> tuple[str, str]:
+    """A path, and the symbol that it ends in, if any."""
+    found = _PATH_AND_SYMBOL.fullmatch(text)
+    return (found["path"], found["symbol"]) if found else (text, "")
+
+
 @lru_cache(maxsize=2**12)
 def normal_path(path: str) -> str:
     return posixpath.normpath(unicodedata.normalize("NFC", path.replace("\\", "/")))
@@ -77,8 +83,8 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
     if not all(map(str.islower, fields)):
         fields = {key.lower(): value for key, value in fields.items()}
     repo, path, symbol, watch, scip = [_text(value) for value in map(fields.get, _TEXT_KEYS)]
-    if not symbol and (both := _PATH_AND_SYMBOL.fullmatch(path)):
-        path, symbol = both["path"], both["symbol"]
+    if not symbol:
+        path, symbol = split_symbol(path)
     repo, path, watch = repo or note.word("repo") or note.project, path and normal_path(path), watch.lower()
     pin, seen, pending = stamps = [*map(fields.get, _STAMP_KEYS)]
     if nested := [key for key in _TEXT_KEYS if isinstance(fields.get(key), (dict, list))]:
@@ -142,8 +148,7 @@ def anchor_edits(note: Note, old: Anchor, new: Anchor) -> dict[KeyPath, Any]:
     if isinstance(written, str):
         return {old.key_path: after if len(old.key_path) > 1 else [after]}
     changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
-    joined = _PATH_AND_SYMBOL.fullmatch(_text(written.get(spelled_key(written, "path"))))
-    if joined and {"path", "symbol"} & {*changed}:
+    if {"path", "symbol"} & {*changed} and split_symbol(_text(written.get(spelled_key(written, "path"))))[1]:
         changed += ["path", "symbol"]
     return {(*old.key_path, spelled_key(written, key)): after.get(key, REMOVE) for key in changed}
 

@@ -119,6 +119,10 @@ def test_what_cannot_be_edited_safely_is_refused_with_its_line(text, path, line)
     assert caught.value.line == line
 
 
+def test_a_lone_carriage_return_does_not_hide_the_next_key():
+    assert properties(splice("---\na: 1\rb: 2\n---\n", {("a",): REMOVE})) == {"b": 2}
+
+
 def random_edit(generator, before):
     """One edit, and the properties that it should give, worked out without the splicer."""
     pick = generator.random.choice

@@ -186,8 +186,7 @@ class _Splicer:
     def _remove_lines(self, entry: Entry) -> _Cut:
         line_start, next_line = self._line_start(entry.start), self._next_line(entry.end)
         if self.text[entry.end : next_line].strip():
-            comment = self.text.index("#", entry.end)
-            return entry.start, comment, ""
+            return entry.start, max(entry.end, self.text.find("#", entry.end, next_line)), ""
         if self.text[line_start : entry.start].strip():
             return entry.start, self._end(entry.value), ""  # the first key of a list item: its dash stays
         return line_start, next_line, ""

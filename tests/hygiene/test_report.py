@@ -203,3 +203,17 @@ def test_a_locale_that_misreads_names_makes_no_false_report(world):
         [sys.executable, "-c", code, "hygiene", *world.flags], env=ascii_only, capture_output=True, text=True
     )
     assert (done.returncode, done.stdout) == (2, "") and "PYTHONUTF8=1" in done.stderr
+
+
+def test_a_remembered_guess_follows_an_alias(world):
+    world.vault.write({"a.md": "[[Nickname]]", "b.md": "", "c.md": note(aliases="[Nickname]")})
+    assert world.json("hygiene")["unresolved"][0]["likely_target"] == "c.md"
+    world.vault.write({"b.md": note(aliases="[Nickname]"), "c.md": ""})
+    assert world.json("hygiene")["unresolved"][0]["likely_target"] == "b.md"
+
+
+def test_headings_that_take_a_full_parse_are_found(world):
+    world.vault.write(
+        {"a.md": "[[b#Under]] [[b#quoted]] [[b#Code]]", "b.md": "Under\n---\n> # Quoted\n\n    # Code"}
+    )
+    assert [row["link"] for row in world.json("hygiene")["broken_fragments"]] == ["b#Code"]

@@ -10,9 +10,9 @@ import pytest
 
 from stilltrue.cache import Cache
 from stilltrue.hygiene.compare import compare_backends
-from stilltrue.hygiene.survey import Survey, composed
+from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian import ObsidianError, connect
-from stilltrue.vault.vault import Vault
+from stilltrue.vault.vault import Vault, composed
 
 pytestmark = pytest.mark.real_obsidian
 
@@ -46,8 +46,8 @@ def test_the_backends_agree(vault, client):
 def test_links_and_backlinks_agree(vault, client):
     survey = Survey(vault)
     for path in survey.notes[:: max(1, len(survey.notes) // 20)]:
-        opened = {composed(edge.opens) for edge in survey.edges if edge.source == path and edge.opens}
-        sources = {composed(edge.source) for edge in survey.edges if edge.opens == path}
+        opened = {composed(opens) for source, *_, opens in survey.edges if source == path and opens}
+        sources = {composed(source) for source, *_, opens in survey.edges if opens == path}
         assert set(client.links(composed(path))[0]) == opened
         assert set(client.backlinks(composed(path))) == sources
 

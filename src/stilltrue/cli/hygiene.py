@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from stilltrue.workspace import Workspace
 
 _MOST_ROWS = 20
+_LINK_KEYS = ("link", "source", "line", "opens")
 
 
 @click.command()
@@ -48,7 +49,11 @@ def _document(report: "Report") -> dict[str, Any]:
         ],
         "broken_fragments": [row._asdict() for row in report.broken_fragments],
         "collisions": [
-            {"name": name, "paths": paths, "links": [link._asdict() for link in links]}
+            {
+                "name": name,
+                "paths": paths,
+                "links": [dict(zip(_LINK_KEYS, link, strict=True)) for link in links],
+            }
             for name, paths, links in report.collisions
         ],
         "deleted": [

@@ -84,9 +84,9 @@ def _reported_links(survey: Survey, rows: list[Unresolved]) -> list[Unresolved]:
     """The app gives one count for all sources, so the files must say how much of it is a template's."""
     known = {composed(path): path for path in survey.reported}
     left_out = Counter(
-        (reported(edge.target), composed(edge.source))
-        for edge in survey.edges
-        if not edge.opens and edge.source not in survey.reported
+        (reported(target), composed(source))
+        for source, _, target, _, opens in survey.edges
+        if not opens and source not in survey.reported
     )
     links = []
     for link, count, sources in rows:

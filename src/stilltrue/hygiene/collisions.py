@@ -7,12 +7,8 @@ from typing import NamedTuple
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.vault import composed, folded
 
-
-class AmbiguousLink(NamedTuple):
-    link: str
-    source: str
-    line: int
-    opens: str
+# The link, its source, its line and the file that it opens. Tens of thousands of records are slow to cache.
+AmbiguousLink = tuple[str, str, int, str]
 
 
 class Collision(NamedTuple):
@@ -47,7 +43,7 @@ def _ambiguous_links(survey: Survey) -> dict[str, list[AmbiguousLink]]:
         if not opens or source not in survey.reported or ("/" not in opens and "/" not in source):
             continue
         if is_ambiguous(target, source if target.startswith(".") else ""):
-            links[name_of(opens)].append(AmbiguousLink(target, source, line, opens))
+            links[name_of(opens)].append((target, source, line, opens))
     return links
 
 

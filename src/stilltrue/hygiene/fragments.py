@@ -1,14 +1,15 @@
 """Links to a heading or block that their note does not have. Obsidian never reports these."""
 
 import re
+from collections.abc import Callable, Container, Iterable
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.cache import code_revision
 from stilltrue.hygiene.survey import Survey
-from stilltrue.vault.frontmatter import find_block
 from stilltrue.vault.markdown import block_ids, headings
-from stilltrue.vault.note import Note
+from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import folded, is_note
 
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -28,13 +29,21 @@ def bare(text: str) -> str:
 
 
 def broken_fragments(survey: Survey) -> list[BrokenFragment]:
-    edges = [edge for edge in survey.edges if edge.fragment and edge.source in survey.reported]
-    targets = [path for path in {edge.opens for edge in edges} if path and _has_places(survey, path)]
-    found = survey.remembered("places" + code_revision(__file__), targets, _places)
+    has_places = cache(lambda path: _has_places(survey, path))
+    links = [
+        (source, line, target, fragment, opens)
+        for source, line, target, fragment, opens in survey.edges
+        if fragment and opens and source in survey.reported and has_places(opens)
+    ]
+    written = {opens: survey.summaries[opens].headings for *_, opens in links}
+    parsed = _read(survey, (path for path, texts in written.items() if texts is None), _heading_texts)
+    blocks = _read(survey, {opens for *_, fragment, opens in links if "^" in fragment}, _block_names)
+    names = cache(lambda path: _heading_names(written[path] or parsed.get(path, [])))
     return [
         BrokenFragment(f"{target}#{fragment}", source, line, opens)
-        for source, line, target, fragment, opens in edges
-        if opens in found and not _is_found(fragment, found[opens])
+        for source, line, target, fragment, opens in links
+        if fragment not in (written[opens] or ())
+        and not _is_found(fragment, names(opens), blocks.get(opens, ()))
     ]
 
 
@@ -44,20 +53,31 @@ def _has_places(survey: Survey, path: str) -> bool:
     return is_plain and survey.summaries[path].is_read
 
 
-def _places(path: str, data: bytes) -> frozenset[str]:
-    source = data.decode(errors="replace")
-    note = Note(path, data, source, find_block(source), {})  # its YAML is not worth parsing
-    texts = [heading.text for heading in headings(note)]
-    texts += [_MARKDOWN_DESTINATION.sub("", text) for text in texts if "](" in text]
-    return frozenset([*map(bare, texts), *(f"^{name.lower()}" for name in block_ids(note))])
+def _read(survey: Survey, paths: Iterable[str], read: Callable[[Note], list[str]]) -> dict[str, list[str]]:
+    """What is too slow to put in every note's summary."""
+    what = read.__name__ + code_revision(__file__)
+    return survey.remembered(what, paths, lambda path, data: read(parse_note(path, data)))
 
 
-def _is_found(fragment: str, places: frozenset[str]) -> bool:
+def _heading_texts(note: Note) -> list[str]:
+    return [heading.text for heading in headings(note)]
+
+
+def _block_names(note: Note) -> list[str]:
+    return [f"^{name.lower()}" for name in block_ids(note)]
+
+
+def _heading_names(texts: list[str]) -> set[str]:
+    unlinked = (_MARKDOWN_DESTINATION.sub("", text) for text in texts if "](" in text)
+    return set(map(bare, [*texts, *unlinked]))
+
+
+def _is_found(fragment: str, names: Container[str], blocks: Container[str]) -> bool:
     fragment = fragment.strip()
     if fragment.startswith("[^"):
         return True  # a footnote
     if fragment.startswith("^"):
-        return fragment.lower() in places
-    if bare(fragment) in places or bare(unquote(fragment)) in places:
+        return fragment.lower() in blocks
+    if bare(fragment) in names or bare(unquote(fragment)) in names:
         return True
-    return all(bare(step) in places or step.lower() in places for step in fragment.split("#") if step)
+    return all(bare(step) in names or step.lower() in blocks for step in fragment.split("#") if step)

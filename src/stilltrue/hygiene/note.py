@@ -99,9 +99,8 @@ def _would_capture_links(survey: Survey) -> bool:
     name = folded(HYGIENE_NOTE)
     if not survey.resolver.namesakes(name):
         return False
-    return any(
-        edge.opens and folded(edge.target) in (name, name.removesuffix(".md")) for edge in survey.edges
-    )
+    names = (name, name.removesuffix(".md"))
+    return any(opens and folded(target) in names for _, _, target, _, opens in survey.edges)
 
 
 def _unshared(vault: Vault, own: str) -> list[str]:

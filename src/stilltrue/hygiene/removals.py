@@ -58,9 +58,9 @@ def history_of(root: Path) -> History | None:
 def linked_removals(survey: Survey, history: History) -> list[Removal]:
     """Sorted by path. The log is read only if a link is unresolved, and never once per file."""
     broken = {
-        (edge.target, edge.source)
-        for edge in survey.edges
-        if not edge.opens and edge.source in survey.reported
+        (target, source)
+        for source, _, target, _, opens in survey.edges
+        if not opens and source in survey.reported
     }
     try:
         return _removals(survey, *history, broken) if broken else []
@@ -124,7 +124,7 @@ def _deletions(checkout: Checkout) -> dict[str, tuple[object, ...]]:
         # A merge repeats the deletions of the side that it brings in. It is to blame only if none did it.
         if path not in deleted or len(deleted[path].parents) > 1:
             deleted[path] = commit
-    committed = checkout.committed_blobs() if deleted else {}
+    committed = set(checkout.git.fields("ls-tree", "-rz", "--name-only", "HEAD") if deleted else ())
     return {path: tuple(commit) for path, commit in deleted.items() if path not in committed}
 
 

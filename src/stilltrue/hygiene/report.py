@@ -18,7 +18,7 @@ from stilltrue.hygiene.removals import (
     linked_removals,
     restore_command,
 )
-from stilltrue.hygiene.suggestions import Suggester
+from stilltrue.hygiene.suggestions import likely_targets
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian import Backend
 from stilltrue.vault.links import reader_revision
@@ -99,7 +99,7 @@ def _report(survey: Survey, answers: Answers, history: History | None) -> Report
 
 def _unresolved(survey: Survey, answers: Answers, removals: list[Removal]) -> list[UnresolvedLink]:
     """The most linked first."""
-    suggester = Suggester(survey)
+    likely = likely_targets(survey, {link: sources[0] for link, _, sources in answers.unresolved})
     removed = {link: removal for removal in removals for link in removal.links}
     links = []
     for link, occurrences, sources in sorted(
@@ -110,9 +110,7 @@ def _unresolved(survey: Survey, answers: Answers, removals: list[Removal]) -> li
         if removal and renamed:
             links.append(UnresolvedLink(link, occurrences, sources, renamed, removal.commit))
         else:
-            links.append(
-                UnresolvedLink(link, occurrences, sources, suggester.likely_target(link, sources[0]), None)
-            )
+            links.append(UnresolvedLink(link, occurrences, sources, likely[link], None))
     return links
 
 

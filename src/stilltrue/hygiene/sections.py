@@ -95,7 +95,7 @@ class Wording:
         links = f", {counted(len(collision.links), 'ambiguous link')}" if collision.links else ""
         # First the links that open a file far from their source, as those are likeliest to be wrong.
         rows = sorted(
-            {(row.source, row.link, row.opens) for row in collision.links},
+            {(source, link, opens) for link, source, _, opens in collision.links},
             key=lambda row: (row[0].startswith(row[2].rpartition("/")[0] or "/"), composed(row[0]), row[1]),
         )
         return [

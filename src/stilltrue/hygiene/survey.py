@@ -9,6 +9,7 @@ from stilltrue.errors import Problem
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.canvas_links import canvas_links
 from stilltrue.vault.links import is_canvas, note_links, reader_revision
+from stilltrue.vault.markdown import plain_heading_texts
 from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
 from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.resolver import Resolver
@@ -22,17 +23,14 @@ class Summary(NamedTuple):
 
     links: list[tuple[str, str, int]]  # target, fragment and line
     other_names: list[str]  # its title and aliases
+    headings: list[str] | None  # None where they are slow to find
     anchor_problem: str
     problem: tuple[int, str] | None
     is_read: bool
 
 
-class Edge(NamedTuple):
-    source: str
-    line: int
-    target: str
-    fragment: str
-    opens: str | None
+# Source, line, target, fragment and the file that it opens. Records cost too much at this number.
+Edge = tuple[str, int, str, str, str | None]
 
 
 class Survey:
@@ -81,7 +79,7 @@ class Survey:
             for target, fragment, line in summary.links:
                 if target and target not in opened:
                     opened[target], has_grown = self.resolver.resolve(target, source), True
-                edges.append(Edge(source, line, target, fragment, opened[target] if target else source))
+                edges.append((source, line, target, fragment, opened[target] if target else source))
         if has_grown:
             self.vault.cache.put(slot, (files, known))
         return edges
@@ -117,6 +115,7 @@ def _summarise(note: Note) -> tuple[object, ...]:
         Summary(
             [(link.target, link.fragment, link.line) for link in links],
             [*note.words("title"), *note.aliases],
+            [] if is_canvas(note.path) else plain_heading_texts(note),
             note.word("anchor_problem") or _malformed_anchor(note),
             note.problem and (note.problem.line, note.problem.message),
             bool(note.text) or not note.problem,

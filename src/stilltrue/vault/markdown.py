@@ -7,7 +7,7 @@ from stilltrue.vault import blocks, inline
 from stilltrue.vault.blocks import CONTAINERS, Heading, Stretch
 from stilltrue.vault.note import Note
 
-__all__ = ["Heading", "block_ids", "headings", "prose"]
+__all__ = ["Heading", "block_ids", "headings", "plain_heading_texts", "prose"]
 
 _NOT_LINE_END = re.compile(r"[^\r\n]+")
 _PLAIN_HEADING = re.compile(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
@@ -32,8 +32,7 @@ def headings(note: Note) -> list[Heading]:
     """With each heading's text as written, and lines counted from 1."""
     text, start = note.text, note.block.body_start
     line = text.count("\n", 0, start) + 1
-    body = "\n" + _without(text, start, blocks.opaque_blocks(text, start))
-    if _OTHER_HEADING.search(body):
+    if (body := _plain_body(note)) is None:
         found = blocks.parse(text, start, len(text)).headings
         return [heading._replace(line=heading.line + line) for heading in found]
     found, counted = [], 0
@@ -44,6 +43,20 @@ def headings(note: Note) -> list[Heading]:
     return found
 
 
+def plain_heading_texts(note: Note) -> list[str] | None:
+    """The texts of `headings`, or None where finding them takes a full parse."""
+    if (body := _plain_body(note)) is None:
+        return None
+    return [_without_closing_hashes(text) for _, text in _PLAIN_HEADING.findall(body)]
+
+
+def _plain_body(note: Note) -> str | None:
+    """The body after a line end and without its opaque blocks, if every heading in it is a plain one."""
+    text, start = note.text, note.block.body_start
+    body = "\n" + _without(text, start, blocks.opaque_blocks(text, start))
+    return None if _OTHER_HEADING.search(body) else body
+
+
 def block_ids(note: Note) -> list[str]:
     """The names of the blocks that `[[Note#^name]]` can open."""
     if not _BLOCK_ID.search(note.text, note.block.body_start):
@@ -52,6 +65,8 @@ def block_ids(note: Note) -> list[str]:
 
 
 def _without_closing_hashes(text: str) -> str:
+    if "#" not in text:
+        return text.strip()
     bare = text.rstrip(" \t\r").rstrip("#")
     return (bare if bare[-1:] in ("", " ", "\t") else text).strip()
 

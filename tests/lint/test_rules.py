@@ -37,6 +37,7 @@ FAULTS = [
     ),
     ({"A.md": note(status="superseded", superseded_by="")}, "superseded-without-successor A.md:2"),
     ({"A.md": note(status="superseded", superseded_by=B)}, "superseded-without-successor A.md:3"),
+    ({"A.md": note(superseded_by=B)}, "superseded-without-successor A.md:3"),
     ({"A.md": note(status="deprecated", superseded_by=B), "B.md": ""}, "deprecated-with-successor A.md:2"),
     ({"A.md": note(status="deprecated"), "B.md": note(supersedes=A)}, "deprecated-with-successor A.md:2"),
     ({"a.md": note(project="feed", tags="[rust]")}, "missing-project-tag a.md:4"),
@@ -86,6 +87,10 @@ SOUND = {
     "supersession in two spellings": {
         "x/A.md": note(status="superseded", superseded_by="[[B]]"),
         "B.md": "## Relations\n- supersedes [[x/a|the old one]]\n",
+    },
+    "a field that names no note": {
+        "A.md": note(superseded_by="none"),
+        "B.md": note(status="deprecated", superseded_by="N/A"),
     },
     "a draft successor": {"A.md": note(), "B.md": note(status="draft", supersedes=A)},
     "no project": {"projects/Archive/a.md": "", "Recipes/Soup.md": "example.com:8080 at 12:30"},
@@ -186,3 +191,16 @@ def test_migrate_tags_does_what_the_remedies_say(world):
     assert all("project/My_API" in world.vault.properties(path)["tags"] for path in promised)
     [left] = world.json("lint")["findings"]
     assert left["path"] == "two.md" and "migrate" not in left["message"]
+
+
+def test_the_hygiene_note_is_not_linted_where_it_was_moved(world):
+    world.run("reconcile")
+    report = world.vault.read("Vault hygiene.md")
+    world.vault.write(
+        {
+            "Vault hygiene.md": None,
+            "projects/a/Vault hygiene.md": report,
+            "projects/b/Vault hygiene.md": "Mine.",
+        }
+    )
+    assert [row["path"] for row in world.json("lint")["findings"]] == ["projects/b/Vault hygiene.md"]

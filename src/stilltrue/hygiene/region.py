@@ -5,9 +5,8 @@ import hashlib
 import re
 from collections import Counter
 
-from stilltrue.vault.vault import HYGIENE_NOTE, Vault, folded
+from stilltrue.vault.vault import HYGIENE_MARK, HYGIENE_NOTE, Vault, folded
 
-_BEGIN = "<!-- stilltrue:begin -->"
 # The end marker holds a short hash of each generated line. Any other line in between is a person's.
 _END = re.compile(r"^<!-- stilltrue:end ([A-Za-z0-9+/]*+) -->[ \t]*+$", re.MULTILINE)
 _HASH_LENGTH = 5
@@ -23,19 +22,19 @@ def own_note(vault: Vault) -> str:
 
 
 def has_region(text: str) -> bool:
-    start = text.find(_BEGIN)
+    start = text.find(HYGIENE_MARK)
     return start >= 0 and _END.search(text.replace("\r\n", "\n"), start) is not None
 
 
 def region(lines: list[str]) -> str:
     hashes = "".join(_hash(line) for line in lines if line)
-    return "\n".join([_BEGIN, "", *lines, "", f"<!-- stilltrue:end {hashes} -->"])
+    return "\n".join([HYGIENE_MARK, "", *lines, "", f"<!-- stilltrue:end {hashes} -->"])
 
 
 def replace_region(text: str, lines: list[str]) -> str:
     """`text` has a region. Lines that a person put or changed inside it move to the end of the note."""
     line_end = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
-    before, _, rest = text.partition(_BEGIN)
+    before, _, rest = text.partition(HYGIENE_MARK)
     rest = rest.replace("\r\n", "\n")
     end = _END.search(rest)
     assert end, "the caller checks has_region"

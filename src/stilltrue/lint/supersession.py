@@ -43,12 +43,12 @@ def circular_supersession(survey: Survey) -> Iterator[Problem]:
 
 def superseded_without_successor(survey: Survey) -> Iterator[Problem]:
     for note in survey.notes:
-        if note.status != "superseded" or survey.succession.successors(note.path):
+        if note.status in ("deprecated", "archived") or survey.succession.successors(note.path):
             continue
         remedy = "Name its successor with `stilltrue supersede`, or set `status: deprecated`"
         if lost := [found for found in survey.relations[note.path] if found.type == "superseded_by"]:
             yield Problem(note.path, lost[0].line, f"there is no note `{lost[0].target}`. {remedy}")
-        else:
+        elif note.status == "superseded":
             yield Problem(note.path, note.line("status"), f"nothing supersedes this note. {remedy}")
 
 

@@ -92,14 +92,14 @@ def _repo_faults(workspace: Workspace, repo: Repo) -> Iterator[Diagnosis]:
 
 
 def check_grammars(_: Workspace) -> Iterator[Diagnosis]:
-    suffixes = {f".{names.split()[0]}": grammar for names, grammar in _GRAMMARS.items()}
     broken = {}
-    for suffix, grammar in suffixes.items():
+    for suffixes, grammar in _GRAMMARS.items():
         try:
-            parse(f"empty{suffix}", b"")
+            parse(f"empty.{suffixes.split()[0]}", b"")
         except (ImportError, ValueError, AttributeError) as fault:
             broken[grammar.wheel.replace("_", "-")] = fault
     for wheel, cause in broken.items():
         yield error(f"{wheel} does not load: {cause}.", "Install stilltrue again, in a fresh environment.")
     if not broken:
-        yield ok(f"Symbols can be read in {', '.join(suffixes)}.")
+        names = dict.fromkeys(grammar.wheel.removeprefix("tree_sitter_") for grammar in _GRAMMARS.values())
+        yield ok(f"Symbols can be read in {', '.join(names)}.")

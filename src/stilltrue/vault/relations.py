@@ -13,6 +13,7 @@ from stilltrue.vault.note import RELATIONS, Note, plain_key
 Place = Literal["frontmatter", "relations section", "related section", "body"]
 
 _PROPERTIES = {name: name for name in RELATIONS} | {"related": "relates_to", "parent": "relates_to"}
+_NOBODY = ("none", "n/a", "nil", "tbd", "-", "\u2014")  # how a field is filled in that names no note
 _SECTIONS: dict[str, Place] = {"relations": "relations section", "related": "related section"}
 _LINE = re.compile(
     r"^[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++"
@@ -52,7 +53,7 @@ def _targets(value: Any) -> Iterator[str]:
     elif _is_name(value):
         text = str(value).strip()
         links = list(text_links(text, 0, []))
-        if not links and "://" not in text:
+        if not links and "://" not in text and text.lower() not in _NOBODY:
             links = list(text_links(f"[[{text}]]", 0, []))
         yield from (link.target for link in links if link.target)
 

@@ -16,6 +16,7 @@ from stilltrue.errors import Problem, StilltrueError, listed
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 
 HYGIENE_NOTE = "Vault hygiene.md"
+HYGIENE_MARK = "<!-- stilltrue:begin -->"
 QUEUE_BASE = "Stale notes.base"
 
 _OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in, or add it to `exclude`"
@@ -185,7 +186,13 @@ class Vault:
         return target.relative_to(self.root).as_posix() if target and not self.is_outside(path) else path
 
     def is_skipped(self, path: str) -> bool:
-        return path == HYGIENE_NOTE or self.is_template(path) or self.is_excluded(path)
+        return self._is_report(path) or self.is_template(path) or self.is_excluded(path)
+
+    def _is_report(self, path: str) -> bool:
+        """The hygiene note, also where the user has moved it."""
+        if not path.endswith(f"/{HYGIENE_NOTE}"):
+            return path == HYGIENE_NOTE
+        return HYGIENE_MARK.encode() in (self.content(path) or b"")
 
     def is_template(self, path: str) -> bool:
         return folded(path).startswith(self._template_prefixes)

@@ -19,6 +19,12 @@ CASES = {
         {"a.rs": None, "b.rs": CHANGED},
         ("code_changed", "b.rs", "score"),
     ),
+    "moved and rewritten, with a long name": (
+        "a.rs::sum_all_weights",
+        {"a.rs": f"fn sum_all_weights{BODY}"},
+        {"a.rs": None, "b.rs": "fn sum_all_weights(game: Game) -> Points { game.points() }"},
+        ("code_changed", "b.rs", "sum_all_weights"),
+    ),
     "renamed": ("a.rs::score", {"a.rs": SCORE}, {"a.rs": RANK}, ("renamed", None, "rank")),
     "renamed and moved": (
         "a.rs::score",

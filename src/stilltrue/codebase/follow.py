@@ -22,6 +22,9 @@ _WORD = re.compile(r"\w{2,}")
 # A body with fewer distinct words than this, such as `Self::default()`, is alike by chance.
 _DISTINCTIVE_WORDS = 6
 _RELATED_WORDS = 0.5
+# Two functions are called `parse_args` by chance, but hardly `strip_current_dir`.
+_DISTINCTIVE_NAME_WORDS = 3
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class Trace(NamedTuple):
@@ -155,7 +158,9 @@ class _Search:
         return int(old.path == new.path and (same_name or old.symbol.parts[:-1] == new.symbol.parts[:-1]))
 
     def _is_related(self, moved: Sighting) -> bool:
-        """Whether more than its name says that a changed symbol elsewhere is ours."""
+        """Whether more than a common name says that a changed symbol elsewhere is ours."""
+        if len(_NAME_WORD.findall(self.own_name)) >= _DISTINCTIVE_NAME_WORDS:
+            return True
         left = {symbol.identity for symbol in _only_in(self.base, self.head, self.before.path)}
         came = _only_in(self.head, self.base, moved.path)
         companions = (symbol for symbol in came if symbol.identity in left)

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple
 
+from stilltrue.changes.pathspecs import pathspecs
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError, listed
 from stilltrue.git import GitError, null_separated
@@ -70,7 +71,11 @@ def staged_anywhere(checkout: Checkout) -> dict[str, str]:
 
 
 def commit_paths(
-    checkout: Checkout, ready: Callable[[], Iterable[str]], message: str, moves: Collection[Move] = ()
+    checkout: Checkout,
+    ready: Callable[[], Iterable[str]],
+    message: str,
+    moves: Collection[Move] = (),
+    allow_empty: bool = False,
 ) -> Commit:
     """Commit the `ready` paths as they are on disk: changed, new or deleted. Ignored ones are passed over.
 
@@ -83,9 +88,9 @@ def commit_paths(
         head = checkout.head()
         try:
             paths = _stage_moves(checkout, set(ready()), moves) if whole_index else _stage(checkout, ready)
-            if not paths:
+            if not paths and not allow_empty:
                 return Commit(None)  # someone else committed our bytes
-            _commit(checkout, [] if whole_index else paths, message, {} if has_identity else _STAND_IN)
+            _commit(checkout, None if whole_index else paths, message, {} if has_identity else _STAND_IN)
             return Commit(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
         except GitError as error:
             contended = any(sign in error.stderr for sign in _CONTENTION)
@@ -123,12 +128,13 @@ def _update_index(checkout: Checkout, paths: list[str], *options: str) -> None:
     checkout.git.run("update-index", *options, "-z", "--stdin", stdin=stdin, start_new_session=True)
 
 
-def _commit(checkout: Checkout, only: list[str], message: str, identity: dict[str, str]) -> None:
-    scope = ("--only", "--pathspec-from-file=-", "--pathspec-file-nul") if only else ()
+def _commit(checkout: Checkout, only: list[str] | None, message: str, identity: dict[str, str]) -> None:
+    """With `only` None, all that is staged. With it empty, the message alone."""
+    paths = ("--pathspec-from-file=-", "--pathspec-file-nul") if only else ("--allow-empty",)
+    scope = () if only is None else ("--only", *paths)
     checkout.git.run(
         *("commit", "--quiet", "--message", message, *scope),
-        # Magic on each path, since `--literal-pathspecs` would reach the user's hooks too.
-        stdin=null_separated([f":(literal){path}" for path in only]),
+        stdin=null_separated(pathspecs(checkout, only or ())),
         literal=False,
         env=identity,
         # In its own session git outlives a kill of ours, and leaves no lock behind. A terminal may be

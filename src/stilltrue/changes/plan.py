@@ -17,11 +17,13 @@ class Change(NamedTuple):
     new: bytes
 
     def diff(self) -> Iterator[str]:
-        import difflib
+        from stilltrue.changes.line_diff import hunks
 
         old, new = ((data or b"").decode(errors="replace").splitlines() for data in (self.old, self.new))
-        source = "/dev/null" if self.old is None else f"a/{self.path}"
-        return difflib.unified_diff(old, new, source, f"b/{self.path}", lineterm="", n=2)
+        if old != new:
+            yield "--- /dev/null" if self.old is None else f"--- a/{self.path}"
+            yield f"+++ b/{self.path}"
+            yield from hunks(old, new)
 
 
 class Move(NamedTuple):
@@ -40,6 +42,7 @@ class Plan(NamedTuple):
     message: str  # of the commit
     changes: tuple[Change, ...]  # a file that moves is named by its old path
     moves: tuple[Move, ...] = ()  # only `Writer.migrate` makes these
+    keeps_message: bool = False  # in an empty commit, where none of the files can be committed
 
 
 def name_key(path: str) -> str:

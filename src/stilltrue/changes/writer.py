@@ -89,13 +89,13 @@ class Writer:
             path = self.files.second_versions.pop()
             self.outcome.warnings.append(f"A note was saved twice as we wrote it. Merge {path} into it.")
 
-    def commit(self, message: str) -> None:
+    def commit(self, message: str, allow_empty: bool = False) -> None:
         """Commit what we wrote, and what an earlier run wrote and could not commit."""
         if not self.checkout or not self.ledger:
             if self.outcome.written:
                 self.outcome.warnings.append(NO_GIT)
-        elif self.ledger.ready():
-            commit = commit_paths(self.checkout, self.ledger.ready, message)
+        elif allow_empty or self.ledger.ready():
+            commit = commit_paths(self.checkout, self.ledger.ready, message, allow_empty=allow_empty)
             self.outcome.commit = commit.id
             self.outcome.warnings += commit.warnings
             del self.ledger
@@ -111,7 +111,7 @@ class Writer:
                         self.files.remove(path, new)
             raise StilltrueError("Not done:" + listed(f"{problem}." for problem in problems))
         if commit:
-            self.commit(plan.message)
+            self.commit(plan.message, allow_empty=plan.keeps_message and bool(done))
         return self.outcome
 
     def migrate(

@@ -151,8 +151,8 @@ def test_no_flag_is_lost_none_flaps_and_nothing_is_accepted_unseen(tmp_path, mon
     for laptop in machines.laptops:
         machines.pass_time()
         machines.push_code(laptop)
-    machines.serve()
-    text = machines.shared()
+    # Only the laptop that dropped an unpushed commit can know that it will never come.
+    text = machines.round()[-1]
     assert set(stamps(text, "pin")) <= machines.shown
     assert all(line in text for line in machines.typed)
 

@@ -12,6 +12,8 @@ from tests.world import Folder, note
         "queue.rs::drain",
         "src/queue.rs:7",
         "code:queue.rs#L7",
+        "queue.rs:drain",
+        "code:src/queue.rs#drain",
         "drain",
         "Queue.drain()",
     ],

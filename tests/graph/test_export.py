@@ -6,6 +6,8 @@ from itertools import combinations
 
 import networkx
 
+from tests.world import note
+
 
 def test_networkx_loads_the_whole_graph(shop):
     graph = networkx.node_link_graph(json.loads(shop.run("export").stdout))
@@ -53,3 +55,12 @@ def test_the_canvas_is_laid_out_with_stale_notes_in_red(shop):
 def test_a_capped_canvas_says_so_and_one_needs_a_centre(shop):
     assert "3 more ties" in shop.run("export", "Cap", "--canvas", "--limit", "2").stdout
     shop.run("export", "--canvas", exit_code=2)
+
+
+def test_no_arrow_of_a_canvas_runs_across_a_column(shop):
+    shop.vault.write({"Runbook.md": note(body="- depends_on [[Cap]]\n\n[[Runtime]]\n"), "In.md": "[[Cap]]"})
+    canvas = json.loads(shop.run("export", "Cap", "--canvas", "--depth", "3", "--limit", "0").stdout)
+    columns = sorted({node["x"] for node in canvas["nodes"]})
+    column = {node["id"]: columns.index(node["x"]) for node in canvas["nodes"]}
+    assert columns[0] < 0 < columns[-1]
+    assert all(abs(column[edge["fromNode"]] - column[edge["toNode"]]) <= 1 for edge in canvas["edges"])

@@ -108,3 +108,23 @@ def test_any_text_is_a_query(world):
         assert search(index, f"near {text}").hits
 
     holds()
+
+
+def test_a_project_holds_the_same_notes_as_in_the_queue(world):
+    stale = {"status": "stale"}
+    world.vault.write(
+        {
+            "Named.md": note(project="market-feed", **stale),
+            "Second.md": note(project="[gateway, market-feed]", **stale),
+            "Tagged.md": note(project="gateway", tags="[project/market-feed]", **stale),
+            "Market feed/Filed.md": note(**stale),
+            "Market feed/Misfiled.md": note(project="gateway", **stale),
+            "Drafts/Loose.md": note(**stale),
+        }
+    )
+    wanted = ["Market feed/Filed.md", "Named.md", "Second.md", "Tagged.md"]
+    queued = world.json("queue", "--project", "Market_Feed")["notes"]
+    assert (
+        sorted(paths(world, "--project", "Market_Feed")) == sorted(each["path"] for each in queued) == wanted
+    )
+    assert paths(world, "--project", "Drafts") == []

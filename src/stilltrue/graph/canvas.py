@@ -1,4 +1,4 @@
-"""A neighbourhood as a JSON Canvas: columns that spread from the centre, sources to the left."""
+"""A neighbourhood as a JSON Canvas: columns that spread from the centre to both sides."""
 
 from collections import defaultdict
 from typing import Any
@@ -6,10 +6,11 @@ from typing import Any
 from stilltrue.cache import digest
 from stilltrue.graph.index import Card
 from stilltrue.graph.network import Edge, Node, node_id
+from stilltrue.graph.parts import LINKS_TO
 from stilltrue.graph.show import Neighbourhood
 
 _WIDTH, _NOTE_HEIGHT, _CODE_HEIGHT = 400, 260, 120
-_COLUMN_GAP, _ROW_GAP = 280, 40
+_COLUMN_GAP, _ROW_GAP = 440, 40
 _RED, _CYAN, _GREY = "1", "5", "#8a8a8a"
 
 
@@ -32,11 +33,11 @@ def canvas(neighbourhood: Neighbourhood) -> dict[str, Any]:
 def _places(neighbourhood: Neighbourhood) -> dict[Node, tuple[int, int]]:
     """Each node lies one column further out than the one it was reached from, and in that one's order."""
     column_of = {neighbourhood.centre: 0}
+    sides = _sides(neighbourhood)
     children: dict[Node, list[Node]] = defaultdict(list)
     for edge, near, _ in neighbourhood.ties:
         if (far := edge.other(near)) not in column_of:
-            outwards = column_of[near] > 0 if column_of[near] else edge.source == near
-            column_of[far] = column_of[near] + (1 if outwards else -1)
+            column_of[far] = column_of[near] + sides[far]
             children[near].append(far)
     columns: dict[int, list[Node]] = defaultdict(list)
     ordered = [neighbourhood.centre]
@@ -50,6 +51,30 @@ def _places(neighbourhood: Neighbourhood) -> dict[Node, tuple[int, int]]:
             places[node] = column * (_WIDTH + _COLUMN_GAP), y
             y += _height(node) + _ROW_GAP
     return places
+
+
+def _sides(neighbourhood: Neighbourhood) -> dict[Node, int]:
+    """Nodes that are tied to each other share a side, so that no arrow runs across the centre.
+
+    That is the left, -1, where most of their ties with the centre point at it.
+    """
+    pull: dict[Node, int] = defaultdict(int)
+    neighbours: dict[Node, list[Node]] = defaultdict(list)
+    for edge, near, _ in neighbourhood.ties:
+        if near == neighbourhood.centre:
+            pull[edge.other(near)] += 1 if edge.source == near else -1
+        else:
+            neighbours[edge.source].append(edge.target)
+            neighbours[edge.target].append(edge.source)
+    sides: dict[Node, int] = {}
+    for first in pull:
+        if first not in sides:
+            group, waiting = {first}, [first]
+            for node in waiting:
+                waiting += set(neighbours[node]) - group
+                group.update(neighbours[node])
+            sides |= dict.fromkeys(group, -1 if sum(pull.get(node, 0) for node in group) < 0 else 1)
+    return sides
 
 
 def _height(node: Node) -> int:
@@ -76,11 +101,13 @@ def _arrow(edges: list[Edge], places: dict[Node, tuple[int, int]]) -> dict[str, 
     start, end = places[source][0], places[target][0]
     outer = "left" if start < 0 else "right"
     sides = (outer, outer) if start == end else ("right", "left") if start < end else ("left", "right")
+    # Plain links are the most, and their labels would bury the others.
+    label = ", ".join(dict.fromkeys(edge.relation for edge in edges if edge.relation != LINKS_TO))
     return {
         "id": _id(source, target),
         "fromNode": _id(source),
         "fromSide": sides[0],
         "toNode": _id(target),
         "toSide": sides[1],
-        "label": ", ".join(dict.fromkeys(edge.relation for edge in edges)),
+        **({"label": label} if label else {}),
     } | ({"fromEnd": "arrow"} if any(edge.source != source for edge in edges) else {})

@@ -19,6 +19,7 @@ from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git import GitError
 from stilltrue.graph.index import Anchoring, Index
+from stilltrue.graph.pins import pinned_identity
 from stilltrue.vault.anchors import Anchor
 
 CALLS, IMPLEMENTS = "calls", "implements"
@@ -128,11 +129,11 @@ class CodeMap:
         # The code is gone, or not on this machine. Pins still tell which anchors mean the same, and a short
         # spelling joins the one fuller spelling that it fits.
         known = {code for code in codes if code and code.symbol}
-        pinned = {_identity(anchor): code for anchor, code in zip(anchors, codes, strict=True) if code}
+        pinned = {pinned_identity(anchor): code for anchor, code in zip(anchors, codes, strict=True) if code}
         spelled = [(_fullest_spelling(repo, anchor), at) for at, anchor in enumerate(anchors)]
         for code, at in sorted(spelled, key=lambda pair: (-len(pair[0].parts), -len(str(pair[0])), pair[0])):
             if codes[at] is None:
-                identity = _identity(anchors[at])
+                identity = pinned_identity(anchors[at])
                 taken = {other for key, other in pinned.items() if identity and key and key != identity}
                 fitting = _meant(code, sorted(known - taken))
                 same = (identity and pinned.get(identity)) or (fitting[0] if len(fitting) == 1 else code)
@@ -141,7 +142,7 @@ class CodeMap:
         return list(filter(None, codes))
 
     def _in_source(self, repo: str, anchor: Anchor) -> Code | None:
-        identity = _identity(anchor)
+        identity = pinned_identity(anchor)
         for symbols in self._outlines(repo, anchor.path):
             matches = spelling.resolve(anchor.symbol or "", anchor.path, symbols)
             if identity:  # the pinned symbol, even if its spelling has come to mean others
@@ -160,12 +161,6 @@ def _snapshots(repo: Repo) -> Iterator[Snapshot]:
         yield repo.worktree
     with suppress(TextError, GitError):
         yield repo.judged
-
-
-def _identity(anchor: Anchor) -> str | None:
-    stamp = anchor.pin or anchor.pending
-    is_of_symbol = stamp and stamp.check == anchor.check and stamp.identity != identity_of(None)
-    return stamp.identity if stamp and is_of_symbol else None
 
 
 def _fullest_spelling(repo: str, anchor: Anchor) -> Code:

@@ -13,6 +13,7 @@ from stilltrue.graph import parts
 from stilltrue.graph.store import Part, Store, restored, stored
 from stilltrue.vault.anchors import Anchor, normal_path
 from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.projects import project_key
 from stilltrue.vault.vault import Vault, folded
 
 if TYPE_CHECKING:
@@ -91,6 +92,14 @@ class Index:
     def titled(self, title: str) -> list[str]:
         rows = self._rows(parts.NOTES, "SELECT path FROM notes WHERE title = ?", stored(folded(title)))
         return sorted(restored(path) for (path,) in rows)
+
+    def in_project(self, project: str) -> set[str]:
+        """As `Projects.holds` has it: the notes that name it, and those in its folder that name none."""
+        key = project_key(project)
+        query = "SELECT path FROM notes JOIN projects ON id = note WHERE key = ?"
+        named = {restored(path) for (path,) in self._rows(parts.NOTES, query, stored(key))}
+        in_folder = (path for path in self._store.stamps if key in map(project_key, path.split("/")[:-1]))
+        return named and named | {path for path in in_folder if not self._plain_card(path).project}
 
     @property
     def problems(self) -> list[Problem]:

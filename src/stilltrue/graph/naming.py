@@ -12,8 +12,9 @@ from stilltrue.codebase.repos import Repos
 from stilltrue.codebase.scip_outline import full_name
 from stilltrue.codebase.scip_sighting import search_with_index
 from stilltrue.codebase.spelling import own_name
-from stilltrue.config import repo_key
+from stilltrue.config import expanded, repo_key
 from stilltrue.errors import StilltrueError, TextError, listed
+from stilltrue.graph.clones import take_anchored_name
 from stilltrue.graph.code import Code, CodeMap
 from stilltrue.graph.index import Index
 from stilltrue.vault.anchors import normal_path
@@ -24,16 +25,9 @@ _LINE = re.compile(r"(.+?)((?::L?|#L)\d{1,9}(?:[-:]L?\d+)?)")
 
 
 def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
-    """The checkout around a folder, standing for its name from now on.
-
-    A clone in a folder of another name, as CI makes them, takes the name of its remote.
-    """
-    repo = repos.around(folder)
-    if repo and not index.has_anchors_into(repo.name):
-        names = (re.split("[/:]", url.rstrip("/"))[-1].removesuffix(".git") for url in repo.remotes.values())
-        repo.name = next(filter(index.has_anchors_into, names), repo.name)
-        repo.config = index.vault.config.repo(repo.name)
-    if repo:
+    """The checkout around a folder, standing for its name from now on."""
+    if repo := repos.around(folder):
+        take_anchored_name(repo, index.vault.config, index.has_anchors_into)
         repos.prefer(repo)
     return repo
 
@@ -115,7 +109,7 @@ def find_code(codes: CodeMap, reference: str, folder: Path) -> list[Code]:
 
 def _on_disk(folder: Path, written: str) -> Path:
     """With links followed, except one that is itself the file: a repo may track that."""
-    file = os.path.normpath(folder / os.path.expanduser(written.replace("\\", "/")))  # noqa: PTH111
+    file = os.path.normpath(folder / expanded(written.replace("\\", "/")))
     parent, name = (file, "") if os.path.isdir(file) else os.path.split(file)  # noqa: PTH112
     return Path(os.path.realpath(parent), name)
 

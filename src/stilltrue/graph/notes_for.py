@@ -53,8 +53,8 @@ def notes_for(
     meant = find_code(codes, reference, folder or Path.cwd())
     if not meant:
         raise StilltrueError(
-            f"`{reference}` is in no repo and no anchor. Give PATH or PATH::SYMBOL from inside its repo, "
-            "or REPO:PATH from anywhere."
+            f"No file, folder or symbol `{reference}` was found, and no anchor names it. Check the spelling. "
+            "Give PATH or PATH::SYMBOL from inside its repo, or REPO:PATH from anywhere."
         )
     refs: dict[Card, set[Ref]] = defaultdict(set)
     for code in meant:

@@ -6,7 +6,7 @@ import sqlite3
 from stilltrue.config import repo_key
 from stilltrue.graph.store import Part, stored
 from stilltrue.vault.anchors import Anchor, read_anchors
-from stilltrue.vault.note import RELATIONS, Note
+from stilltrue.vault.note import RELATIONS, Note, is_project_tag
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import folded
 
@@ -25,13 +25,16 @@ def unpacked_anchor(data: bytes) -> Anchor:
 
 
 def _add_note(database: sqlite3.Connection, number: int, note: Note) -> None:
-    from stilltrue.vault.projects import Projects
+    from stilltrue.vault.projects import Projects, project_key
 
     status = "unknown" if note.problem else note.status
     project = note.project or Projects([note]).of(note) or ""
+    tagged = (tag.split("/")[1] for tag in note.tags if is_project_tag(tag))
+    keys = {project_key(name) for name in (project, *note.words("project"), *tagged)} - {""}
     card = marshal.dumps((note.path, note.title, status, note.type, project, note.word("stale_reason")))
     # Only a fault that hides anchors makes an answer short.
     problem = marshal.dumps(tuple(note.problem)) if note.problem and "code_refs" in note.text else None
+    database.executemany("INSERT INTO projects VALUES (?, ?)", ((number, stored(key)) for key in keys))
     database.execute(
         "INSERT INTO notes VALUES (?, ?, ?, ?, ?)",
         (number, stored(note.path), stored(folded(note.title)), card, problem),
@@ -77,10 +80,16 @@ NOTES = Part(
     """
     CREATE TABLE notes (id INTEGER PRIMARY KEY, path BLOB UNIQUE, title BLOB, card BLOB, problem BLOB);
     CREATE TABLE anchors (note INTEGER, position INTEGER, repo BLOB, path BLOB, symbol BLOB, fields BLOB);
+    CREATE TABLE projects (note INTEGER, key BLOB);
+    CREATE INDEX projects_by_note ON projects (note);
     CREATE INDEX anchors_by_note ON anchors (note);
     CREATE INDEX anchors_by_place ON anchors (repo, path);
     """,
-    ("DELETE FROM notes WHERE id = ?", "DELETE FROM anchors WHERE note = ?"),
+    (
+        "DELETE FROM notes WHERE id = ?",
+        "DELETE FROM anchors WHERE note = ?",
+        "DELETE FROM projects WHERE note = ?",
+    ),
     _add_note,
 )
 # Targets are kept as written, since what they open changes with every file that comes or goes.

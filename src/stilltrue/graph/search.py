@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from stilltrue.graph.capping import capped
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.words import MOST_TERMS, Term, read_terms, searchable_body, tokens
-from stilltrue.vault.projects import project_key
 
 SEARCH_LIMIT = 20
 _SNIPPET_LENGTH = 160
@@ -37,10 +36,11 @@ def search(
     limit: int = SEARCH_LIMIT,
 ) -> Found:
     """Live notes before retired ones, and in each, titles first. With no text, all that pass the filters."""
+    members = index.in_project(project) if project else set()
 
     def passes(card: Card) -> bool:
         return (
-            (not project or project_key(card.project) == project_key(project))
+            (not project or card.path in members)
             and (not type or card.type == type.strip().lower())
             and (not status or card.status == status.strip().lower())
         )

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.diffs import Diff
 from stilltrue.codebase.repo import Repo
-from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, recognise
-from stilltrue.codebase.snapshot import Snapshot
+from stilltrue.codebase.sighting import AmbiguousError, Sighting
 from stilltrue.errors import TextError
 from stilltrue.git import GitError
 from stilltrue.graph.index import Card, Index
+from stilltrue.graph.pins import sighted
 from stilltrue.reconcile.compare import compare
 from stilltrue.reconcile.evidence import what_changed
 from stilltrue.reconcile.findings import (
@@ -60,9 +60,9 @@ def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
     try:
         if needs_index(anchor):
             return _indexed_touch(anchor, repo, diff)
-        before = _sighted(diff.base, anchor)
+        before = sighted(diff.base, anchor)
         if before is None:
-            now = _sighted(diff.head, anchor)
+            now = sighted(diff.head, anchor)
             return now and Touch(anchor, ADDED, "added", now.path, _line(now))
         at_base = anchor._replace(pin=stamp_of(anchor, before, diff.base.commit), pending=None, seen=None)
         finding = compare(at_base, repo, diff.head)
@@ -95,16 +95,6 @@ def _indexed_touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
     reviewed = finding.fails and _is_reviewed(anchor, finding, repo, diff)
     line = _line(now) if now else 1
     return Touch(anchor, finding.verdict, what_changed(finding), anchor.path, line, reviewed)
-
-
-def _sighted(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
-    stamp = anchor.pin or anchor.pending
-    pinned = (
-        stamp
-        and stamp.check == anchor.check
-        and recognise(snapshot, anchor.path, anchor.symbol, stamp.identity)
-    )
-    return pinned or locate(snapshot, anchor.path, anchor.symbol)
 
 
 def _is_reviewed(anchor: Anchor, finding: Finding, repo: Repo, diff: Diff) -> bool:

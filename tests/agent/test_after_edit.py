@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from stilltrue.codebase import parsing
 from tests.agent.claude_code import QUEUE, context
 from tests.world import Folder, note
 
@@ -90,6 +91,9 @@ def test_watch_status_and_repo_narrow_what_is_told(world):
         "[{repo: code, path: src}]",
         '[{repo: Code, path: "./src/"}]',
         "[{repo: code, path: .}]",
+        "[{repo: code, path: src//queue.py}]",
+        "[{repo: code, path: src/./queue.py}]",
+        "[{repo: code, path: src/old/../queue.py}]",
         "\n  - repo: code\n    path: '.'",
         "\n  - repo: code\n    path: src\\queue.py # why",
         "code:src/queue.py::drain",
@@ -110,6 +114,32 @@ def test_a_file_with_no_grammar_and_one_with_an_accent(world):
 def test_a_linked_worktree_counts_as_its_repo(world):
     world.code.git("worktree", "add", "-q", str(world.path / "feature"))
     assert "Drain.md" in edit(world, "100", "200", checkout=Folder(world.path / "feature"))
+
+
+def test_a_clone_of_another_name_is_known_by_its_remote(world):
+    second = world.code.clone(world.path / "second")
+    assert "Drain.md" in edit(world, "100", "200", checkout=second)
+    second.git("remote", "set-url", "origin", "git@example.com:team/Code.git")
+    assert "Drain.md" in edit(world, "200", "300", checkout=second, session_id="two")
+    second.git("remote", "set-url", "origin", "git@example.com:team/other.git")
+    assert edit(world, "300", "400", checkout=second, session_id="three") == ""
+
+
+@pytest.mark.parametrize(("old", "new"), [("absent", "missing"), ("self", "self"), ("gone", ""), (1, None)])
+def test_a_replacement_that_tells_nothing_falls_back_on_the_pin(world, old, new):
+    world.run("reconcile")
+    world.code.edit("src/queue.py", "100", "200")
+    tool_input = {"file_path": "src/queue.py", "old_string": old, "new_string": new}
+    told = context(world, "post-tool-use", tool_input=tool_input)
+    assert "Drain.md" in told and "Push.md" not in told
+
+
+def test_the_committed_version_is_not_parsed_again(world, monkeypatch):
+    world.run("reconcile")
+    parsed, parse = [], parsing.parse
+    monkeypatch.setattr(parsing, "parse", lambda path, data: parsed.append(data) or parse(path, data))
+    assert "Drain.md" in edit(world, "100", "200")
+    assert parsed == [QUEUE.replace("100", "200").encode()]
 
 
 def test_many_notes_are_capped_and_the_rest_wait_for_the_next_edit(world):

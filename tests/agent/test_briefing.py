@@ -34,6 +34,9 @@ def test_a_second_clone_is_briefed_and_a_stranger_of_the_same_name_is_not(world)
     stranger.commit({"other.py": ""})
     assert "Drain.md" in context(world, "session-start", cwd=str(clone.path))
     assert context(world, "session-start", cwd=str(stranger.path)) == ""
+    for folder, source, wanted in (("second", world.code, True), ("third", stranger, False)):
+        renamed = source.clone(world.path / "repos" / folder)
+        assert ("Drain.md" in context(world, "session-start", cwd=str(renamed.path))) == wanted
 
 
 def test_it_stays_short_and_a_title_cannot_start_a_line(world):

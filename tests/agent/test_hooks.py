@@ -53,6 +53,7 @@ def test_a_broken_config_is_recorded(world, hook):
         {"tool_input": 3, "cwd": []},
         {"tool_input": {"file_path": 3}},
         {"tool_input": {"file_path": "gone"}},
+        {"tool_input": {"file_path": "a\0b"}},
     ],
 )
 def test_odd_fields_are_no_failure(world, fields):

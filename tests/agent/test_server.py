@@ -151,6 +151,49 @@ def test_accepting_needs_a_reason_and_the_fingerprint_of_the_present_code(agent,
     assert agent.ask("queue")["notes"] == []
 
 
+def test_the_reason_for_a_revised_note_is_kept_with_nothing_of_the_users(agent, world):
+    name = "Cap each drain.md"
+    world.code.commit({"src/queue.py": QUEUE.replace("100", "200")})
+    world.run("reconcile")
+    world.vault.edit(name, "Heartbeats starved.", "Now 200.")
+    world.vault.write({"Staged.md": "Mine.\n"})
+    world.vault.git("add", "Staged.md")
+    status = world.vault.git("status", "--porcelain")
+    fingerprint = agent.ask("diff", note=name)["notes"][0]["fingerprint"]
+    done = agent.ask("accept", note=name, fingerprint=fingerprint, reason="Revised to 200.")
+    assert done["status"] == "active" and "not committed" in done["warnings"][0]
+    assert "Revised to 200." in world.vault.git("log", "-1", "--format=%B", done["commit"])
+    assert world.vault.git("diff", "HEAD~", "HEAD") == ""
+    assert world.vault.git("status", "--porcelain") == status
+
+
+@pytest.mark.parametrize("worktree", [False, True])
+def test_watching_less_is_no_way_around_accepting(agent, world, worktree):
+    (world.code.write if worktree else world.code.commit)({"src/queue.py": QUEUE.replace("100", "200")})
+    about, before = {"note": "Cap each drain"}, world.vault.contents()
+    for watch in ("signature", "exists", "none"):
+        assert "`accept`" in agent.refusal("anchor", **about, code="Queue.drain", watch=watch)
+    assert world.vault.contents() == before
+    fingerprint = agent.ask("diff", **about, worktree=worktree)["notes"][0]["fingerprint"]
+    agent.ask("accept", **about, fingerprint=fingerprint, reason="Still capped.", worktree=worktree)
+    assert agent.ask("anchor", **about, code="Queue.drain", watch="none")["anchor"]["watch"] == "none"
+
+
+def test_a_misnamed_argument_is_refused(agent, world):
+    before = world.vault.contents()
+    assert "It takes text, project" in agent.refusal("search", query="drain")
+    assert "'anchor'" in agent.refusal("create_note", title="Pushing", body="Text.", anchor=["push"])
+    assert world.vault.contents() == before
+
+
+def test_a_clone_of_another_name_stands_for_its_repo(agent, world):
+    second = world.code.clone(world.path / "repos/second")
+    second.edit("src/queue.py", "100", "200")
+    there = {"cwd": str(second.path)}
+    assert agent.ask("diff", note="Cap each drain", worktree=True, **there)["notes"][0]["fingerprint"]
+    assert agent.ask("anchor", note="Runtime", code="push", **there)["anchor"]["repo"] == "code"
+
+
 def test_work_in_a_linked_worktree_is_accepted_for_when_it_merges(agent, world):
     world.code.git("worktree", "add", "-q", str(world.path / "feature"))
     feature = Folder(world.path / "feature")
@@ -220,11 +263,17 @@ def test_nothing_outside_is_read(agent, world, stranger):
         "../private/Diary.md",
         "Linked",
         "a\0b",
+        "~nobody-here/x",
         "~/../world/private/Diary.md",
     ):
         assert "classified" not in agent.refusal("read_note", note=name)
     assert agent.ask("search", text="classified")["notes"] == []
-    for code in (f"{stranger.path}/secret.py:1", "../../private/secret.py:1", "linked/secret.py:1"):
+    for code in (
+        f"{stranger.path}/secret.py:1",
+        "../../private/secret.py:1",
+        "linked/secret.py:1",
+        "~nobody-here/x",
+    ):
         assert "hidden_function" not in agent.refusal("notes_for", code=code)
         assert "hidden_function" not in agent.refusal("show", name=code)
         assert "hidden_function" not in agent.refusal("anchor", note="Runtime", code=code)

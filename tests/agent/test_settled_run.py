@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import time
+from datetime import date
 
 import pytest
 
@@ -72,6 +73,15 @@ def test_pending_code_comes_from_the_sessions_own_worktree(world):
     world.code.commit({"queue.py": feature.read("queue.py")})
     world.run("reconcile")
     assert world.vault.properties("Drain.md")["status"] == "active" and "pending" not in anchor(world)
+
+
+def test_pending_code_comes_from_a_clone_of_another_name(world):
+    world.run("reconcile")
+    second = world.code.clone(world.path / "second")
+    second.edit("queue.py", "def push", "def put")
+    world.vault.write({"Put.md": note("queue.py::put", date=date.today().isoformat())})
+    after_session(world, second.path)
+    assert "pending" in world.vault.properties("Put.md")["code_refs"][0]
 
 
 def test_a_stranger_of_the_same_name_flags_nothing(world):

@@ -157,7 +157,8 @@ def test_the_scheduled_sync_pushes(world):
     world.run("install", "timer", "--sync")
     assert subprocess.run(this_scheduler().installed_words(), capture_output=True).returncode == 0
     assert "pin: v1:" in remote.git("show", "main:n.md")
-    assert runs.last_run(runs.TIMER).succeeded
+    run = runs.last_run(runs.TIMER)
+    assert run.succeeded and run.summary.startswith("1 anchor in 1 note") and run.summary.endswith("Pushed.")
 
 
 def test_a_timer_that_does_not_start_is_an_error(world, stand_ins):

@@ -16,6 +16,8 @@ from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.git import checkout_around
+from stilltrue.graph.index import open_index
+from stilltrue.graph.naming import repo_here
 from stilltrue.workspace import Workspace, open_workspace
 
 _MOST_ERROR_CHARACTERS = 4000
@@ -64,10 +66,9 @@ class Access:
 
     def _enter(self, workspace: Workspace, cwd: str | None) -> None:
         folder = self._folder / (cwd or ".")
-        repo = workspace.repos.around(folder) if folder.is_dir() else None
-        if repo:
-            workspace.repos.prefer(repo)
-        elif cwd:
+        repo = repo_here(open_index(workspace.vault), workspace.repos, folder) if folder.is_dir() else None
+        workspace.reread_vault()  # a tool that writes must first read it under the vault's lock
+        if cwd and not repo:
             raise StilltrueError(f"`{cwd}` is not a folder in one of the vault's repos. Leave `cwd` out.")
         os.chdir(folder if repo else workspace.root)
 

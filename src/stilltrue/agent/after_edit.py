@@ -8,8 +8,10 @@ from pathlib import Path
 
 from stilltrue.agent.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
 from stilltrue.cache import digest
+from stilltrue.codebase.repo import Repo
 from stilltrue.config import repo_key, state_folder
 from stilltrue.errors import TextError, counted
+from stilltrue.graph.clones import take_anchored_name
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
 from stilltrue.vault.note import MAX_NOTE_BYTES, RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault
@@ -25,14 +27,15 @@ _OUTLOOK = (
 
 def after_edit(workspace: Workspace, event: Event) -> Reply:
     named = event.tool_input.get("file_path")
-    file = (event.cwd / named).resolve() if isinstance(named, str) and named else None
+    is_path = isinstance(named, str) and named and "\0" not in named
+    file = (event.cwd / str(named)).resolve() if is_path else None
     repo = file and workspace.repos.around(file.parent)
     if not file or not repo:
         return Reply("", "The edit was in no repo.")
     path = normal_path(file.relative_to(repo.root.resolve()).as_posix())
     silence = Reply("", f"Nothing new to tell about {path}.")
     told = _Told(event.listener)
-    watching = [pair for pair in _watching(workspace.vault, repo.name, path) if not told.has(pair[0].path)]
+    watching = [pair for pair in _watching(workspace.vault, repo, path) if not told.has(pair[0].path)]
     if not watching:
         return silence
 
@@ -68,33 +71,36 @@ def _entry(note: Note, effects: list[str]) -> str:
     return f"- {one_line(note.path, 300)} ({kind}{title}): {one_line('; '.join(dict.fromkeys(effects)))}"
 
 
-def _watching(vault: Vault, repo: str, path: str) -> Iterator[tuple[Note, list[Anchor]]]:
+def _watching(vault: Vault, repo: Repo, path: str) -> list[tuple[Note, list[Anchor]]]:
     """Each live note's anchors on the file, or on a folder that holds it."""
 
     def covers(anchor: Anchor) -> bool:
         inside = not anchor.symbol and (anchor.path == "." or path.startswith(f"{anchor.path}/"))
-        is_watched = not anchor.fault and anchor.watch != "none"
-        return is_watched and (anchor.path == path or inside) and repo_key(anchor.repo) == repo_key(repo)
+        return not anchor.fault and anchor.watch != "none" and (anchor.path == path or inside)
 
+    by_repo: dict[str, dict[str, list[Anchor]]] = {}
     for note in map(vault.note, _mentioning(vault, path)):
-        if note.status not in RETIRED_STATUSES and (anchors := list(filter(covers, read_anchors(note)))):
-            yield note, anchors
+        for anchor in filter(covers, read_anchors(note)) if note.status not in RETIRED_STATUSES else ():
+            by_repo.setdefault(repo_key(anchor.repo), {}).setdefault(note.path, []).append(anchor)
+    take_anchored_name(repo, vault.config, lambda name: repo_key(name) in by_repo)
+    return [(vault.note(note), anchors) for note, anchors in by_repo.get(repo_key(repo.name), {}).items()]
 
 
 def _mentioning(vault: Vault, path: str) -> Iterator[str]:
-    """The notes worth parsing: their bytes hold what may be the end of this path, or of a folder above it."""
+    """The notes worth parsing: their bytes hold what may be this path, or a folder above it."""
     if not re.fullmatch(r"[\w./@+-]+", path, re.ASCII):  # YAML has several ways to write the others
         yield from vault.managed_paths
         return
-    # One pattern each: a search that starts with plain text is many times faster than an alternation.
-    names = [re.escape(name.encode()) for name in path.split("/")]
-    endings = [re.compile(name + rb"""[/\\.]*(?:[\s"'`,:\]}]|$)""") for name in names]
-    endings.append(re.compile(rb"""\.(?<=[\s"':]\.)"""))  # the repo's root
+    first, *rest = (re.escape(name.encode()) for name in path.split("/"))
+    deeper = b"".join(rb"(?:[/\\]+" + name for name in rest) + b")?" * len(rest)
+    # Two patterns: a search that starts with plain text is many times faster than an alternation.
+    spelled_out = re.compile(first + deeper + rb"""[/\\]*(?:[\s"'`,:\]}]|$)""")
+    with_dots = re.compile(rb"""\.(?<=[\s"'`:/\\]\.)""")  # the repo's root, `a/./b` or `a/../b`
     for note in vault.managed_paths:
         with suppress(OSError):
             data = vault.read(note, MAX_NOTE_BYTES) or b""
             properties = data.partition(b"\n---\n")[0]
-            if any(ending.search(properties) for ending in endings):
+            if spelled_out.search(properties) or with_dots.search(properties):
                 yield note
 
 

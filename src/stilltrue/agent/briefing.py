@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import date
 
-from stilltrue.agent.checkouts import has_pinned_history, is_listed, notes_about
+from stilltrue.agent.checkouts import session_in
 from stilltrue.agent.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
 from stilltrue.errors import TextError, counted
 from stilltrue.vault.note import Note
@@ -15,19 +15,17 @@ _SECTION_CHARACTERS = MOST_CHARACTERS * 2 // 5
 
 
 def briefing(workspace: Workspace, event: Event) -> Reply:
-    listed = is_listed(workspace.repos, event.cwd)
-    repo = workspace.repos.around(event.cwd)
-    notes = notes_about(workspace.vault, repo) if repo else []
-    if not repo or not notes or (not listed and has_pinned_history(repo, notes) is False):
+    session = session_in(workspace, event.cwd)
+    if not session or not session.notes or session.is_ours is False:
         return Reply("", f"No note is about {event.cwd}.")
-    notes.sort(key=_last_day, reverse=True)
+    notes = sorted(session.notes, key=_last_day, reverse=True)
     stale = [
         f"{_entry(note)} ({one_line(note.word('stale_reason'), 20) or 'marked by hand'})"
         for note in notes
         if note.status == "stale"
     ]
     decisions = [_entry(note) for note in notes if (note.type, note.status) == ("decision", "active")]
-    about = f"{counted(len(notes), 'live note')} about {one_line(repo.name, 100)}"
+    about = f"{counted(len(notes), 'live note')} about {one_line(session.repo.name, 100)}"
     lines = [
         f"The vault at {one_line(str(workspace.root), 300)} has {about}.",
         *_section("Decisions in force, newest first:", decisions, _MOST_DECISIONS),

@@ -1,15 +1,16 @@
 """One edit of one file, and what it did to the code that an anchor names."""
 
+import hashlib
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from stilltrue.agent.event import Event
-from stilltrue.cache import digest
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, recognise, refuse_unreadable
 from stilltrue.codebase.snapshot import FILE, CommitSnapshot, Entry, Snapshot
 from stilltrue.errors import TextError
+from stilltrue.graph.pins import sighted
 from stilltrue.reconcile.findings import is_same_code
 from stilltrue.vault.anchors import Anchor
 
@@ -23,7 +24,9 @@ class _Version(Snapshot):
         super().__init__(repo.git, repo.sources)
         self._path = path
         self._data = (text or "").removeprefix("\ufeff").replace("\r\n", "\n").encode(errors="replace")
-        self._entry = None if text is None else Entry(FILE, digest(self._data))
+        # Under git's name for it, a committed version that any command has parsed is not parsed again.
+        blob = hashlib.sha1(b"blob %d\0%b" % (len(self._data), self._data), usedforsecurity=False)
+        self._entry = None if text is None else Entry(FILE, blob.hexdigest())
 
     def entry(self, path: str) -> Entry | None:
         return self._entry if path == self._path else None
@@ -64,7 +67,7 @@ class Edit:
             anchor = Anchor(anchor.repo, self._path, watch=anchor.watch)
         if self._before:
             with suppress(TextError, AmbiguousError):  # such as a syntax error that this edit mended
-                before = _find(self._before, anchor)
+                before = sighted(self._before, anchor)
                 effect = self._effect(anchor, before)
                 if self._is_certain or not effect:
                     return effect
@@ -83,19 +86,13 @@ class Edit:
 
     def _effect_since_review(self, anchor: Anchor) -> str | None:
         stamps = [stamp for stamp in (anchor.pin, anchor.seen, anchor.pending) if stamp]
-        if stamps and (now := _find(self._after, anchor)):
+        if stamps and (now := sighted(self._after, anchor)):
             return None if any(is_same_code(anchor, stamp, now) for stamp in stamps) else CHANGED
-        return self._effect(anchor, _find(self._head, anchor) if self._head else None)
+        return self._effect(anchor, sighted(self._head, anchor) if self._head else None)
 
     @cached_property
     def _head(self) -> Snapshot | None:
         return self._repo.at("HEAD")
-
-
-def _find(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
-    pin = anchor.pin if anchor.pin and anchor.pin.check == anchor.check else None
-    pinned = pin and recognise(snapshot, anchor.path, anchor.symbol, pin.identity)
-    return pinned or locate(snapshot, anchor.path, anchor.symbol)
 
 
 def _undone(text: str, tool_input: dict[str, Any]) -> tuple[str, bool] | None:
@@ -103,7 +100,7 @@ def _undone(text: str, tool_input: dict[str, Any]) -> tuple[str, bool] | None:
     steps, is_exact = tool_input.get("edits") or [tool_input], True
     for step in reversed(steps if isinstance(steps, list) else [None]):
         old, new = (step.get(key) if isinstance(step, dict) else None for key in ("old_string", "new_string"))
-        if not isinstance(old, str) or not isinstance(new, str) or not new or new not in text:
+        if not isinstance(old, str) or not isinstance(new, str) or new in ("", old) or new not in text:
             return None
         is_exact = is_exact and text.count(new) == 1
         text = text.replace(new, old)

@@ -3,8 +3,10 @@
 import inspect
 from collections.abc import Callable
 from importlib.metadata import version
+from typing import Any
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
 
 from stilltrue.agent.access import Access
@@ -26,8 +28,19 @@ _ADDS = _READS.model_copy(update={"read_only_hint": False, "idempotent_hint": Fa
 _ALTERS = _READS.model_copy(update={"read_only_hint": False, "destructive_hint": True})
 
 
+class _StrictServer(MCPServer):
+    """The SDK drops an argument that it does not know, so `search(query=...)` would list every note."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(arguments.keys() - known.keys())):
+                raise ToolError(f"`{name}` has no argument {unknown[0]!r:.100}. It takes {', '.join(known)}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server(access: Access, read_only: bool) -> MCPServer:
-    server = MCPServer(
+    server = _StrictServer(
         "stilltrue", instructions=_INSTRUCTIONS, version=version("stilltrue"), log_level="WARNING"
     )
 

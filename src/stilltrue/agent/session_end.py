@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from stilltrue.agent.event import Event
-from stilltrue.config import find_vault
+from stilltrue.config import expanded, find_vault
 from stilltrue.runs import LastRun, record
 
 SESSION_END = "session-end"
@@ -17,7 +17,7 @@ SESSION_END = "session-end"
 def detach(read: Callable[[], Event], vault: Path | None, repos: Sequence[Path]) -> LastRun:
     """The detached run keeps its own record, so only a failure to start it is recorded here."""
     try:
-        folders = [read().cwd, find_vault(vault), *(folder.expanduser().absolute() for folder in repos)]
+        folders = [read().cwd, find_vault(vault), *(expanded(folder).absolute() for folder in repos)]
         # Claude Code would wait for any pipe of ours that the run held open.
         subprocess.Popen(
             [sys.executable, "-P", "-m", "stilltrue.agent.settled_run", *folders],

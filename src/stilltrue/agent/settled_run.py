@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from stilltrue.agent.checkouts import has_pinned_history, is_listed, notes_about
+from stilltrue.agent.checkouts import session_in
 from stilltrue.agent.session_end import SESSION_END
 from stilltrue.errors import counted
+from stilltrue.git import git_dir
 from stilltrue.pipeline import reconcile_vault
 from stilltrue.runs import run_recorded
 from stilltrue.workspace import open_workspace
@@ -23,20 +24,19 @@ def reconcile_after_session(
 ) -> str:
     """Reconcile, and come back for the notes that were still being edited. Returns a summary."""
     with open_workspace(vault, repos) as workspace:
-        listed = is_listed(workspace.repos, cwd)
-        repo = workspace.repos.around(cwd)
-        notes = notes_about(workspace.vault, repo) if repo else []
-        if repo and not notes and not cwd.resolve().is_relative_to(workspace.root):
+        session = session_in(workspace, cwd)
+        if session and not session.notes and not cwd.resolve().is_relative_to(workspace.root):
             return f"No note is about {cwd}, so nothing ran."
         # Judged against a stranger of the same name, every note of the real repo would go stale.
-        is_ours = listed or bool(repo and has_pinned_history(repo, notes))
+        ours = session.repo if session and session.is_ours else None
         root, waiting = workspace.root, workspace.vault.managed_paths
     written: set[str] = set()
     for _ in range(_MOST_ROUNDS):
         time.sleep(_seconds_to_settle(root, waiting, settle))
         with open_workspace(root, repos) as workspace:
             # The session's worktree may be gone by now, and its folder then lies in another checkout.
-            if is_ours and cwd.is_dir() and (checkout := workspace.repos.around(cwd)):
+            if ours and git_dir(ours.root) and (checkout := workspace.repos.around(ours.root)):
+                checkout.name, checkout.config = ours.name, ours.config
                 workspace.repos.prefer(checkout)
             run = reconcile_vault(workspace, settle=settle, hygiene=False)
         written.update(run.outcome.written)

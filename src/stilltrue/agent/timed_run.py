@@ -1,11 +1,14 @@
 """The timer's run. It is a process of its own, so that even a crash leaves a record."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
 
 from stilltrue.errors import StilltrueError
 from stilltrue.runs import TIMER, run_recorded
+
+_TOTALS = re.compile(r"^(?:\d|Wrote |Pushed)[^\t\n]*$", re.MULTILINE)  # a row about one note has tabs
 
 
 def run_timed(arguments: Sequence[str]) -> int:
@@ -29,4 +32,4 @@ def _run(arguments: Sequence[str]) -> str:
     if done.returncode:
         complaint = " ".join(f"\n{done.stderr}".rpartition("\nError: ")[2].split())
         raise StilltrueError(complaint or f"It exited with status {done.returncode}.")
-    return done.stdout.strip().rpartition("\n")[2] or "Done."
+    return " ".join(_TOTALS.findall(done.stdout)) or "Done."

@@ -14,9 +14,11 @@ from stilltrue.changes.writer import Outcome, writing
 from stilltrue.errors import StilltrueError, listed
 from stilltrue.graph.index import open_index
 from stilltrue.reconcile.acceptance import plan_acceptance
-from stilltrue.vault.anchors import WATCH_LEVELS, anchor_fields
-from stilltrue.vault.note import TYPES, parse_note
+from stilltrue.reconcile.judge import judge_notes
+from stilltrue.vault.anchors import WATCH_LEVELS, Anchor, anchor_fields, read_anchors
+from stilltrue.vault.note import TYPES, Note, parse_note
 from stilltrue.vault.vault import Vault
+from stilltrue.workspace import Workspace
 
 Code = Annotated[str, line("[repo:]path::Symbol, path:LINE, a path or a symbol. It may be unmerged.")]
 
@@ -83,6 +85,7 @@ class WritingTools:
         with self._access.workspace(cwd) as workspace, writing(workspace.root) as writer:
             found = workspace.vault.find_note(note)
             plan, anchor = plan_anchor(found, code, workspace.repos, watch)
+            _refuse_silencing(workspace, found, anchor)
             return _done(writer.apply(plan), path=found.path, anchor=anchor_fields(anchor))
 
     def supersede(self, old: NoteName, new: NoteName) -> CallToolResult:
@@ -123,7 +126,26 @@ class WritingTools:
                     "Nothing was accepted:" + listed(f"{fault}." for fault in report.problems)
                 )
             [judged] = report.notes
-            return _done(writer.apply(plan), path=judged.note.path, status=judged.status)
+            outcome = writer.apply(plan._replace(keeps_message=True))
+            return _done(outcome, path=judged.note.path, status=judged.status)
+
+
+def _refuse_silencing(workspace: Workspace, note: Note, new: Anchor) -> None:
+    """Watching less of code that has changed would accept it with no diff and no reason."""
+    for old in read_anchors(note):
+        if (
+            old.fault
+            or str(old) != str(new)
+            or WATCH_LEVELS.index(new.watch) <= WATCH_LEVELS.index(old.watch)
+        ):
+            continue
+        for worktree in (False, True):
+            for judged in judge_notes(workspace.vault, workspace.repos, [note], worktree).notes:
+                if any(written == old and finding.fails for written, finding in judged.pairs):
+                    raise StilltrueError(
+                        f"Nothing was written, as {old} has changed since {note.path} was reviewed. Use "
+                        f"`diff` and `accept`{' with `worktree`' * worktree} first, then lower its `watch`."
+                    )
 
 
 def _similar(vault: Vault, error: NearDuplicateError) -> str:

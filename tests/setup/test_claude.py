@@ -177,3 +177,33 @@ def test_an_earlier_versions_skill_is_replaced(world, home, monkeypatch):
         world.run("install", "claude")
     world.run("install", "claude")
     assert "Old advice" not in (home / SKILL).read_text()
+
+
+@pytest.mark.parametrize(("text", "mode"), [(b"{}", 0o600), (b"{}\n", 0o644)])
+def test_an_empty_file_of_the_users_outlasts_us(world, home, text, mode):
+    Folder(home).write({SETTINGS: text})
+    (home / SETTINGS).chmod(mode)
+    world.run("install", "claude")
+    uninstall()
+    assert written(home) == {SETTINGS: text}
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        {"command": "stilltrue hook session-start --vault=/old"},
+        {"command": "stilltrue", "args": ["hook", "session-start", "--vault", "/old"]},
+    ],
+)
+def test_our_hook_written_by_hand_is_updated_and_not_doubled(world, home, handler):
+    Folder(home).write({SETTINGS: json.dumps({"hooks": {"SessionStart": [{"hooks": [handler]}]}}).encode()})
+    world.run("install", "claude")
+    [group] = loaded(home, SETTINGS)["hooks"]["SessionStart"]
+    [updated] = group["hooks"]
+    assert updated.keys() == handler.keys()
+    assert (updated.get("args") or shlex.split(updated["command"]))[-4:] == world.flags
+
+
+def test_it_warns_where_hooks_are_switched_off(world, home):
+    Folder(home).write({SETTINGS: b'{"disableAllHooks": true}'})
+    assert "no hook will run" in world.run("install", "claude").stderr

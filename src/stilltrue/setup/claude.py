@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git import checkout_around
 from stilltrue.setup.installation import FileEdit, Installation, launcher, our_arguments, read_exactly
@@ -42,7 +43,7 @@ class Handler(NamedTuple):
 def places_of(scope: str) -> Places:
     """`user` is every project. `local` is the checkout around the current folder, for this user alone."""
     moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    folder = Path(moved).expanduser().absolute() if moved else Path.home() / ".claude"
+    folder = expanded(moved).absolute() if moved else Path.home() / ".claude"
     servers = (folder if moved else Path.home()) / ".claude.json"
     key, skill = ("mcpServers", "stilltrue"), "skills/stilltrue/SKILL.md"
     if scope == "user":
@@ -57,7 +58,10 @@ def plan_install(places: Places, flags: Sequence[str]) -> Installation:
     server, server_warnings = _with_server(places, flags)
     skill, skill_warnings = _skill_edit(places.skill, _sealed_skill())
     edits = [_with_hooks(places.settings, flags), server, skill]
-    return Installation(edits, warnings=server_warnings + skill_warnings)
+    warnings = server_warnings + skill_warnings
+    if read_json(read_settings(places.settings)[1]).get("disableAllHooks") is True:
+        warnings.append(f"{places.settings} sets `disableAllHooks`, so no hook will run. Take that out.")
+    return Installation(edits, warnings=warnings)
 
 
 def plan_uninstall(places: Places) -> Installation:
@@ -92,7 +96,7 @@ def our_handlers(settings: Any) -> Iterator[Handler]:
     for hook, (event, _) in HOOKS.items():
         for group, members in enumerate(_items(value_at(settings, ("hooks", event)))):
             for index, handler in enumerate(_items(value_at(members, ("hooks",)))):
-                words = _shell_words(value_at(handler, ("command",)))
+                words = _handler_words(handler)
                 arguments = our_arguments(words) or []
                 if arguments[:2] == ["hook", hook] and {*arguments[2::2]} <= {"--vault", "--repos"}:
                     yield Handler(hook, ("hooks", event, group, "hooks", index), words)
@@ -100,7 +104,7 @@ def our_handlers(settings: Any) -> Iterator[Handler]:
 
 def server_words(entry: Any) -> list[str] | None:
     """The command line of an MCP entry, if it is one of ours."""
-    words = [str(word) for word in (value_at(entry, ("command",)), *_items(value_at(entry, ("args",))))]
+    words = _direct_words(entry)
     return words if (our_arguments(words) or [])[:1] == ["mcp"] else None
 
 
@@ -109,10 +113,15 @@ def _with_hooks(path: Path, flags: Sequence[str]) -> FileEdit:
     for hook, (event, matcher) in HOOKS.items():
         settings = read_json(text)
         _require_containers(path, settings, ("hooks", event), list)
-        command = shlex.join([*launcher(), "hook", hook, *flags])
+        words = [*launcher(), "hook", hook, *flags]
+        command = shlex.join(words)
         present = [handler for handler in our_handlers(settings) if handler.hook == hook]
         for handler in present:  # a timeout or a matcher that the user has changed stays
-            text = with_value(text, (*handler.key_path, "command"), command)
+            is_direct = value_at(settings, (*handler.key_path, "args")) is not None
+            for name, value in (
+                {"command": words[0], "args": words[1:]} if is_direct else {"command": command}
+            ).items():
+                text = with_value(text, (*handler.key_path, name), value)
         if not present:
             handlers = [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]
             group = {"matcher": matcher, "hooks": handlers} if matcher else {"hooks": handlers}
@@ -171,8 +180,9 @@ def _server_edit(places: Places, old: str | None, text: str) -> FileEdit:
 def _json_edit(path: Path, old: str | None, text: str, excerpts: tuple[str, str]) -> FileEdit:
     if text == _startable(old):
         return FileEdit(path, old, old)
-    held_only_ours = not read_json(text) and not path.is_symlink()
-    return FileEdit(path, old, None if held_only_ours else text, excerpts)
+    # An empty file that the user keeps, perhaps in git, differs from ours in its text or its mode.
+    was_made_by_us = text == _EMPTY and not path.lstat().st_mode & 0o077 and not path.is_symlink()
+    return FileEdit(path, old, None if was_made_by_us else text, excerpts)
 
 
 def _startable(text: str | None) -> str:
@@ -185,6 +195,17 @@ def _shown(value: Any) -> str:
 
 def _items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def _direct_words(entry: Any) -> list[str]:
+    return [str(word) for word in (value_at(entry, ("command",)), *_items(value_at(entry, ("args",))))]
+
+
+def _handler_words(handler: Any) -> list[str]:
+    """With `args` Claude Code runs the command directly, and without them through a shell."""
+    is_direct = value_at(handler, ("args",)) is not None
+    words = _direct_words(handler) if is_direct else _shell_words(value_at(handler, ("command",)))
+    return [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
 
 
 def _shell_words(command: Any) -> list[str]:

@@ -7,10 +7,11 @@ import time
 
 import pytest
 
-from stilltrue.changes import commit, files, system, writer
+from stilltrue.changes import commit, files, pathspecs, system, writer
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError
+from stilltrue.vault.checkout import Checkout
 from tests.world import Folder
 
 FLAGGED = '---\ntags: [a, b] # mine\nstatus: stale\nstale_reason: "renamed"\nstill_true: false\n---\nText\n'
@@ -280,3 +281,21 @@ def test_apply_writes_all_or_none(vault):
 def test_a_name_that_git_composes_as_on_a_mac():
     assert commit.as_git_spells("Cafe\u0301.md", {"Café.md"}) == "Café.md"
     assert commit.as_git_spells("Cafe\u0301.md", {"Café.md", "Cafe\u0301.md"}) == "Cafe\u0301.md"
+
+
+@pytest.mark.parametrize("folder", ["", "notes/"])
+def test_a_commit_of_most_of_the_vault_takes_nothing_else(world, monkeypatch, folder):
+    monkeypatch.setattr(pathspecs, "_FEW", 2)
+    top, ours = world.vault, [f"d/{number}.md" for number in range(8)]
+    theirs = ["d/[0].md", "d/staged.md", "d/deleted.md", "d/removed.md"]
+    top.commit({folder + path: "a\n" for path in ours + theirs} | {"code.py": "a\n"})
+    edits = {"d/[0].md": "b\n", "d/staged.md": "b\n", "d/deleted.md": None, "d/added.md": "", "d/new.md": ""}
+    top.write({folder + path: text for path, text in edits.items()} | {"code.py": "b\n"})
+    top.git("add", f"{folder}d/staged.md", f"{folder}d/added.md")
+    top.git("rm", "-q", f"{folder}d/removed.md")
+    before = top.git("status", "--porcelain")
+    vault = Folder(top.path / folder)
+    assert pathspecs.pathspecs(Checkout.around(vault.path), ours)[0] == "."
+    run(vault, appended(vault, *ours))
+    assert committed(top) == [folder + path for path in ours]
+    assert top.git("status", "--porcelain") == before

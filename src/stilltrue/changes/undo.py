@@ -1,7 +1,8 @@
 """Take a change of ours back out of a file that has been edited since."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+
+from stilltrue.changes.line_diff import LineMatcher
 
 
 def without_change(current: bytes, old: bytes, new: bytes) -> tuple[bytes, bool]:
@@ -21,7 +22,7 @@ def without_change(current: bytes, old: bytes, new: bytes) -> tuple[bytes, bool]
 
 
 def _hunks(first: list[bytes], second: list[bytes]) -> Iterator[tuple[range, range]]:
-    for action, *edges in SequenceMatcher(None, first, second).get_opcodes():
+    for action, *edges in LineMatcher(first, second).get_opcodes():
         here, there = range(*edges[:2]), range(*edges[2:])
         if action == "replace" and len(here) == len(there):
             yield from ((range(i, i + 1), range(j, j + 1)) for i, j in zip(here, there, strict=True))
@@ -31,7 +32,7 @@ def _hunks(first: list[bytes], second: list[bytes]) -> Iterator[tuple[range, ran
 
 def _places(first: list[bytes], second: list[bytes]) -> dict[int, int]:
     """Where each surviving line of `first` is in `second`. The two edges count as lines."""
-    blocks = SequenceMatcher(None, first, second).get_matching_blocks()
+    blocks = LineMatcher(first, second).get_matching_blocks()
     places = {i + step: j + step for i, j, size in blocks for step in range(size)}
     return places | {-1: -1, len(first): len(second)}
 

@@ -6,6 +6,7 @@ import pytest
 
 from stilltrue.codebase import parsing
 from tests.agent.claude_code import QUEUE, context
+from tests.codebase.indexed import index_of, project, put_index
 from tests.world import Folder, note
 
 
@@ -140,6 +141,17 @@ def test_the_committed_version_is_not_parsed_again(world, monkeypatch):
     monkeypatch.setattr(parsing, "parse", lambda path, data: parsed.append(data) or parse(path, data))
     assert "Drain.md" in edit(world, "100", "200")
     assert parsed == [QUEUE.replace("100", "200").encode()]
+
+
+@pytest.mark.parametrize("sends", ["original", "replacement", "path"])
+def test_a_symbol_that_only_an_index_sees(world, sends):
+    world.code.commit(project("rust"))
+    put_index(world.code, index_of("rust"))
+    world.vault.write({"Batch.md": note("src/limits.rs::batch_size")})
+    world.run("reconcile")
+    assert edit(world, "macro_rules!", "// Shifts every line.\nmacro_rules!", "src/limits.rs", sends) == ""
+    assert edit(world, "wanted > most", "wanted >= most", "src/limits.rs", sends) == ""
+    assert "`batch_size` was changed" in edit(world, "100", "200", "src/limits.rs", sends)
 
 
 def test_many_notes_are_capped_and_the_rest_wait_for_the_next_edit(world):

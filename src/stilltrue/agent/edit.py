@@ -10,8 +10,9 @@ from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, recognise, refuse_unreadable
 from stilltrue.codebase.snapshot import FILE, CommitSnapshot, Entry, Snapshot
 from stilltrue.errors import TextError
-from stilltrue.graph.pins import sighted
+from stilltrue.graph.pins import sighted, sighted_by_index
 from stilltrue.reconcile.findings import is_same_code
+from stilltrue.reconcile.indexed import needs_index, usable_index
 from stilltrue.vault.anchors import Anchor
 
 ADDED, CHANGED, REMOVED = "added", "changed", "removed or renamed"
@@ -65,6 +66,10 @@ class Edit:
             if anchor.watch == "exists":
                 return None
             anchor = Anchor(anchor.repo, self._path, watch=anchor.watch)
+        if needs_index(anchor):
+            with suppress(TextError, AmbiguousError):
+                return self._indexed_effect(anchor)
+            return None
         if self._before:
             with suppress(TextError, AmbiguousError):  # such as a syntax error that this edit mended
                 before = sighted(self._before, anchor)
@@ -83,6 +88,15 @@ class Edit:
             return None if is_same_code(anchor, before, now) else CHANGED
         refuse_unreadable(self._after, anchor.path, anchor.symbol or "")
         return REMOVED
+
+    def _indexed_effect(self, anchor: Anchor) -> str | None:
+        earlier = self._before or self._head
+        versions = filter(None, (earlier, self._after, self._head))
+        code = sighted_by_index(usable_index(anchor, self._repo), versions, anchor)
+        before, now = (code and version and code.again(version) for version in (earlier, self._after))
+        if before and now:
+            return None if is_same_code(anchor, before, now) else CHANGED
+        return ADDED if now else REMOVED if before else None
 
     def _effect_since_review(self, anchor: Anchor) -> str | None:
         stamps = [stamp for stamp in (anchor.pin, anchor.seen, anchor.pending) if stamp]

@@ -10,7 +10,7 @@ from stilltrue.codebase.sighting import AmbiguousError, Sighting
 from stilltrue.errors import TextError
 from stilltrue.git import GitError
 from stilltrue.graph.index import Card, Index
-from stilltrue.graph.pins import sighted
+from stilltrue.graph.pins import sighted, sighted_by_index
 from stilltrue.reconcile.compare import compare
 from stilltrue.reconcile.evidence import what_changed
 from stilltrue.reconcile.findings import (
@@ -76,15 +76,9 @@ def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
 
 
 def _indexed_touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
-    """An index describes one side at most, and a diff of the text leads from there to the other."""
-    from stilltrue.codebase.scip_sighting import locate_indexed
-
     index = usable_index(anchor, repo)
-    side = next((side for side in diff if index.fits(side, anchor.path)), diff.head)
-    code = index.fits(side, anchor.path) and locate_indexed(
-        index, side, anchor.path, anchor.symbol or "", anchor.scip
-    )
-    before, now = (code.again(side) for side in diff) if code else (None, None)
+    code = sighted_by_index(index, diff, anchor)
+    before, now = (code and code.again(side) for side in diff)
     if before and now and is_same_code(anchor, before, now):
         return None
     if now and not before:

@@ -1,6 +1,5 @@
-"""Seeded damage to the language cases. Set STILLTRUE_FUZZ_ROUNDS for a longer run."""
+"""Seeded damage to the language cases."""
 
-import os
 import random
 import re
 from contextlib import suppress
@@ -11,8 +10,9 @@ import pytest
 from stilltrue.codebase.parsing import parse
 from stilltrue.codebase.spelling import own_name, resolve, respell
 from stilltrue.errors import TextError
+from tests.conftest import THOROUGH
 
-ROUNDS = int(os.environ.get("STILLTRUE_FUZZ_ROUNDS", "200"))
+ROUNDS = 5000 if THOROUGH else 200
 CASES = sorted(Path(__file__).with_name("cases").glob("*.txt"))
 NOISE = [*(bytes([byte]) for byte in b"\0\xff\r\n\"'`\\(){}[]<>,;:.#!&|"), b"/*", b"::", b" as ", b"\n\n"]
 

@@ -45,12 +45,12 @@ def test_a_note_that_no_run_has_flagged_yet_can_be_accepted(world):
 
 
 def test_accepting_a_project_takes_its_flagged_notes_in_one_commit(world):
-    world.vault.write({"b.md": note(DRAIN, project="market-feed"), "c.md": note(DRAIN, project="other")})
+    world.vault.write({"market-feed/b.md": note(DRAIN), "c.md": note(DRAIN, project="other")})
     flag_note(world, project="Market_Feed")
     world.vault.commit()
     world.run("accept", "--project", "market-feed")
-    assert [found["status"] for found in world.json("check")["notes"]] == ["active", "active", "stale"]
-    assert world.vault.git("show", "--name-only", "--format=").split() == ["a.md", "b.md"]
+    assert [found["status"] for found in world.json("check")["notes"]] == ["active", "stale", "active"]
+    assert world.vault.git("show", "--name-only", "--format=").split() == ["a.md", "market-feed/b.md"]
     assert "other" in world.run("accept", "--project", "typo", exit_code=2).stderr
 
 

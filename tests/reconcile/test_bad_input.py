@@ -163,3 +163,9 @@ def test_a_pattern_is_invalid_rather_than_missing(world):
     world.code.commit(capped(100))
     world.vault.write({"a.md": note("src/*.rs")})
     assert verdicts(world) == ["invalid"]
+
+
+def test_an_anchor_with_no_repo_does_not_guess_among_several_projects(world):
+    world.code.commit(capped(100))
+    world.vault.write({"a.md": "---\nproject: [code, other]\ncode_refs: src/queue.rs\n---\n"})
+    assert "no `repo`" in refs(world)[0]["detail"]

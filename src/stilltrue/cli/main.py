@@ -100,9 +100,15 @@ def stilltrue() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # A vault's file names are UTF-8 whatever the locale, and Python settles this only as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run builds many small objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(200_000, 20, 20)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    stilltrue(prog_name="stilltrue")
+    try:
+        stilltrue(prog_name="stilltrue")
+    finally:
+        gc.freeze()  # spares the collection at exit

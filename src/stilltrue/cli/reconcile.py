@@ -83,6 +83,6 @@ def print_run(run: Run) -> None:
             f"{counted(stale, 'stale note')}{new} to review: in Obsidian, or with `stilltrue review`.",
             "yellow",
         )
-    if HYGIENE_NOTE in paths:
-        say(f"{HYGIENE_NOTE} has the latest on links and conventions ({run.backend} backend).", "dim")
+    updated = f"; {HYGIENE_NOTE} has the findings" if HYGIENE_NOTE in paths else ""
+    say(f"Links checked with the {run.backend} backend{updated}.", "dim")
     print_outcome(run.outcome)

@@ -16,7 +16,7 @@ from stilltrue.reconcile.judge import Report, judge_notes
 from stilltrue.reconcile.marks import JudgedNote, is_flagged
 from stilltrue.reconcile.planning import plan_notes
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.projects import project_key
+from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 
 
@@ -26,10 +26,11 @@ class Accepted(NamedTuple):
 
 
 def flagged_in_project(vault: Vault, project: str) -> list[Note]:
-    notes = [note for note in vault.managed_notes() if project_key(note.project) == project_key(project)]
+    projects = Projects(vault.managed_notes())
+    notes = [note for note in vault.managed_notes() if projects.holds(project, note)]
     if not notes:
-        known = sorted({note.project for note in vault.managed_notes()} - {""})
-        raise StilltrueError(f"No note has the project `{project}`. The projects are:{listed(known, 50)}")
+        known = listed(projects.names, 50)
+        raise StilltrueError(f"No note has the project `{project}`. The projects are:{known}")
     return [note for note in notes if is_flagged(note) and note.status not in RETIRED_STATUSES]
 
 

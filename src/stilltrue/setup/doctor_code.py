@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
-from stilltrue.codebase.languages import _GRAMMARS
+from stilltrue.codebase.languages import GRAMMARS
 from stilltrue.codebase.parsing import parse
 from stilltrue.codebase.repo import Repo
 from stilltrue.config import machine_config_path, repo_key
@@ -93,7 +93,7 @@ def _repo_faults(workspace: Workspace, repo: Repo) -> Iterator[Diagnosis]:
 
 def check_grammars(_: Workspace) -> Iterator[Diagnosis]:
     broken = {}
-    for suffixes, grammar in _GRAMMARS.items():
+    for suffixes, grammar in GRAMMARS.items():
         try:
             parse(f"empty.{suffixes.split()[0]}", b"")
         except (ImportError, ValueError, AttributeError) as fault:
@@ -101,5 +101,5 @@ def check_grammars(_: Workspace) -> Iterator[Diagnosis]:
     for wheel, cause in broken.items():
         yield error(f"{wheel} does not load: {cause}.", "Install stilltrue again, in a fresh environment.")
     if not broken:
-        names = dict.fromkeys(grammar.wheel.removeprefix("tree_sitter_") for grammar in _GRAMMARS.values())
+        names = dict.fromkeys(grammar.wheel.removeprefix("tree_sitter_") for grammar in GRAMMARS.values())
         yield ok(f"Symbols can be read in {', '.join(names)}.")

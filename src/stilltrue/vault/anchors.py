@@ -85,7 +85,7 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
     repo, path, symbol, watch, scip = [_text(value) for value in map(fields.get, _TEXT_KEYS)]
     if not symbol:
         path, symbol = split_symbol(path)
-    repo, path, watch = repo or note.word("repo") or note.project, path and normal_path(path), watch.lower()
+    repo, path, watch = repo or _own_repo(note), path and normal_path(path), watch.lower()
     pin, seen, pending = stamps = [*map(fields.get, _STAMP_KEYS)]
     if nested := [key for key in _TEXT_KEYS if isinstance(fields.get(key), (dict, list))]:
         why = f"`{nested[0]}` must be one piece of text. Give each symbol its own anchor, and quote brackets"
@@ -105,6 +105,14 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
         why or None,
         too_new=pinned is None and any(map(is_from_later_version, stamps)),
     )
+
+
+def _own_repo(note: Note) -> str:
+    """The repo of an anchor that names none. Of several, the first would be a guess."""
+    repos = note.words("repo")
+    if len(repos or note.words("project")) > 1:
+        return ""
+    return repos[0] if repos else note.project
 
 
 def _text(value: Any) -> str:

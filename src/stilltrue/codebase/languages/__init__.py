@@ -10,7 +10,7 @@ class Grammar(NamedTuple):
     entry: str = "language"
 
 
-_GRAMMARS = {
+GRAMMARS = {
     "rs": Grammar("rust", "rust", "tree_sitter_rust"),
     "py pyi pyw": Grammar("python", "python", "tree_sitter_python"),
     "ts mts cts": Grammar("javascript", "javascript", "tree_sitter_typescript", "language_typescript"),
@@ -22,7 +22,7 @@ _GRAMMARS = {
     "c": Grammar("c", "c", "tree_sitter_c"),
     "h cc cpp cxx c++ hh hpp hxx h++ ipp tpp": Grammar("c", "c", "tree_sitter_cpp"),
 }
-_BY_SUFFIX = {suffix: grammar for suffixes, grammar in _GRAMMARS.items() for suffix in suffixes.split()}
+_BY_SUFFIX = {suffix: grammar for suffixes, grammar in GRAMMARS.items() for suffix in suffixes.split()}
 
 
 def grammar_of(path: str) -> Grammar | None:

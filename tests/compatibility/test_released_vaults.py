@@ -1,0 +1,68 @@
+"""Each folder here is a vault as a released format wrote it, with its code. Add to them; never edit one."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from stilltrue.vault.vault import HYGIENE_NOTE
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("v*")), ids=lambda folder: folder.name)
+def released(request, world):
+    shutil.copytree(request.param / "vault", world.vault.path, dirs_exist_ok=True)
+    world.vault.commit()
+    history = (request.param / "code.fast-export").read_bytes()
+    subprocess.run(["git", "-C", world.code.path, "fast-import", "--quiet"], input=history, check=True)
+    world.code.git("reset", "-q", "--hard")
+    return json.loads((request.param / "verdicts.json").read_text())
+
+
+def verdicts(world):
+    return {note["path"]: [ref["verdict"] for ref in note["refs"]] for note in world.json("check")["notes"]}
+
+
+def test_it_reads_the_same_and_no_note_is_rewritten(world, released):
+    before = world.vault.contents()
+    assert verdicts(world) == released
+    assert "unknown" not in world.run("reconcile").stderr
+    after = world.vault.contents()
+    # The report's wording is free to change.
+    assert after.pop(HYGIENE_NOTE).endswith(b"\nTyped by a person.\n")
+    del before[HYGIENE_NOTE]
+    assert after == before
+
+
+def test_its_flags_can_be_accepted_and_its_callouts_come_out(world, released):
+    flagged = ["Changed.md", "Renamed.md", "Missing.md"]
+    for path in flagged:
+        world.vault.edit(path, "still_true: false", "still_true: true")
+    world.run("reconcile")
+    assert [world.vault.properties(path)["status"] for path in flagged] == ["draft", "active", "active"]
+    assert world.vault.read("Changed.md").endswith("\n---\n> Typed by a person.\n\nText.\n")
+    assert world.vault.properties("Renamed.md")["code_refs"][0]["symbol"] == "Queue::add"
+
+
+def test_its_pending_code_becomes_the_pin(world, released):
+    world.code.git("merge", "-q", "unmerged")
+    world.run("reconcile")
+    [anchor] = world.vault.properties("Pending.md")["code_refs"]
+    assert anchor["pin"].endswith(world.code.git("rev-parse", "HEAD")[:12])
+    assert "pending" not in anchor
+
+
+def test_its_pins_still_notice_a_change_in_every_language(world, released):
+    carts = [file.relative_to(world.code.path).as_posix() for file in (world.code.path / "carts").iterdir()]
+    edits = [("sum", "max"), ("length", "size"), ("return 1", "return 2")]
+    for path in carts:
+        world.code.edit(path, *next(edit for edit in edits if edit[0] in world.code.read(path)))
+    world.code.commit()
+    assert verdicts(world)["Every language.md"] == [
+        *["code_changed"] * len(carts),
+        "ok",
+        "ok",
+        "ok",
+        "code_changed",
+    ]

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -101,6 +102,38 @@ def test_a_second_run_does_not_take_a_namesake(world):
     assert set(world.vault.contents()) == {"Diary.md", "a/LOG.md"}
 
 
+def test_without_git_a_second_run_is_taken_for_one(world):
+    world.vault.write({"a/Old.md": "Text"})
+    shutil.rmtree(world.vault.path / ".git")
+    rename(world, "Old", "New")
+    assert "Nothing to change" in rename(world, "Old", "New").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "moved"),
+    [("p.jpeg", "q.jpg", "q.jpg"), ("p.txt", "q.md", "q.md"), ("p.png", "q.dark", "q.dark.png")],
+)
+def test_an_attachment_takes_the_extension_that_it_is_given(world, old, new, moved):
+    world.vault.commit({old: "x", "s.md": f"![[{old}]]"})
+    for _ in range(2):
+        rename(world, old, new)
+        assert world.vault.contents() == {moved: b"x", "s.md": f"![[{moved.removesuffix('.md')}]]".encode()}
+
+
+def test_a_name_that_the_locale_cannot_spell(world, monkeypatch):
+    world.vault.commit({"Old.md": ""})
+    monkeypatch.setattr("sys.getfilesystemencoding", lambda: "ascii")
+    assert "PYTHONUTF8=1" in rename(world, "Old", "Café", exit_code=2).stderr
+
+
+def test_a_second_run_from_a_subfolder(world, monkeypatch):
+    world.vault.commit({"a/b/Old.md": "Text"})
+    monkeypatch.chdir(world.vault.path / "a")
+    for _ in range(2):
+        rename(world, "b/Old.md", "b/New.md")
+    assert set(world.vault.contents()) == {"a/b/New.md"}
+
+
 def test_paths_from_the_current_folder(world, monkeypatch):
     world.vault.commit({"a/Old.md": "Text"})
     monkeypatch.chdir(world.vault.path / "a")
@@ -127,6 +160,13 @@ def test_paths_from_the_current_folder(world, monkeypatch):
         ("LOG", "Diary", "Several files"),
         ("Absent", "New", "There is no `Absent`"),
         ("", "New", "not in the vault"),
+        ("a/Odl.md", "a/LOG.md", "There is no `a/Odl.md`"),
+        ("Odl", "s", "There is no `Odl`"),
+        ("a/Odl", "b/", "There is no `a/Odl`"),
+        ("c", "b", "There is no `c`"),
+        ("Old.md", "s.md", "s.md exists already"),
+        ("a/Old.md", "a/Old.txt", "another kind of file"),
+        ("a/Old.md", "a/New ", "ends with a space"),
     ],
 )
 def test_refusals_write_nothing(world, old, new, cause):
@@ -227,7 +267,7 @@ def test_keep_alias(world, before, after):
 
 
 @pytest.mark.parametrize(
-    "table", ["\ufeff# mine\r\na.md -> x.md\r\n\r\nb.md\ty/z.md\r\n", '{"a.md": "x.md", "b.md": "y/z.md"}']
+    "table", ["\ufeff# mine\r\na.md -> x.md\r\n\r\nb.md\ty/z.md\r\n", "old,new\na.md,x.md\nb.md,y/z.md\n"]
 )
 def test_a_map_is_one_commit(world, table):
     world.vault.commit({"a.md": "[[b]]", "b.md": "[[a]]"})

@@ -128,3 +128,13 @@ def test_in_a_messy_vault_every_note_ends_with_its_projects_tag(world):
             assert set(note.tags) - {"rust"} == {f"project/{path.split('/')[1]}"}
             assert (note.status == "stale") == (b"status/outdated" in before[path])
             assert note.body == parse_note(path, before[path]).body
+
+
+@pytest.mark.parametrize(
+    ("parent", "tag", "flag"), [("", "api", "."), ("My work/", "project/api", "'My work'")]
+)
+def test_folders_that_may_be_projects_are_named_with_their_flag(world, parent, tag, flag):
+    world.vault.commit({f"{parent}api/n.md": f"---\ntags: [{tag}]\n---\n", f"{parent}web/n.md": "Text"})
+    [warning] = world.json("migrate", "tags")["warnings"]
+    assert f"--projects-in {flag}:" in warning and warning.endswith(f"\n  {parent}web")
+    assert world.json("migrate", "tags", "--projects-in", flag.strip("'"))["warnings"] == []

@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
-from typing import AnyStr
+from typing import TypeVar
 
 _MOST_LINES_FOR_DIFFLIB = 1000
 
+_Line = TypeVar("_Line")
 
-class LineMatcher(SequenceMatcher[AnyStr]):
+
+class LineMatcher(SequenceMatcher[_Line]):
     """difflib's matches read best, but it takes minutes over a long note with many edits."""
 
-    def __init__(self, old: Sequence[AnyStr], new: Sequence[AnyStr]) -> None:
+    def __init__(self, old: Sequence[_Line], new: Sequence[_Line]) -> None:
         super().__init__(None, old, new)
-        self._versions: tuple[Sequence[AnyStr], Sequence[AnyStr]] = old, new
+        self._versions: tuple[Sequence[_Line], Sequence[_Line]] = old, new
 
     def get_matching_blocks(self) -> list[Match]:
         if max(map(len, self._versions)) <= _MOST_LINES_FOR_DIFFLIB:
             return super().get_matching_blocks()
         from rapidfuzz.distance import Levenshtein
 
-        numbers: dict[AnyStr, int] = {}
+        numbers: dict[_Line, int] = {}
         old, new = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in self._versions)
         return [Match(*block) for block in Levenshtein.editops(old, new, score_hint=64).as_matching_blocks()]
 

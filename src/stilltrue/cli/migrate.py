@@ -46,7 +46,7 @@ def migrate() -> None:
     "map_file",
     type=click.Path(path_type=Path, dir_okay=False),
     metavar="FILE",
-    help="Many renames: `OLD -> NEW` on each line.",
+    help="Many renames: `OLD -> NEW` on each line, or CSV or JSON.",
 )
 @_keep_alias_option
 @backend_option
@@ -66,7 +66,8 @@ def rename(
     OLD and NEW are paths from the vault's root. A NEW that is a bare name, with no extension, keeps the
     file in its folder. One that ends in `/` moves it into that folder.
     """
-    from stilltrue.migrate.rename import plan_rename, read_map
+    from stilltrue.migrate.rename import plan_rename
+    from stilltrue.migrate.rename_map import read_map
 
     if map_file and old is None:
         names = read_map(map_file)

@@ -3,26 +3,26 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable
+import sys
+from functools import cached_property
 from pathlib import Path
 
+from stilltrue.changes.pathspecs import folders_of
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError, listed
+from stilltrue.migrate.former_names import FormerNames
 from stilltrue.vault.link_syntax import normal
+from stilltrue.vault.links import is_canvas
 from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.vault import Vault, folded, is_note
 
 UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_NAME_BYTES = 255
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    """Every folder that holds one of these, at any depth."""
-    folders: set[str] = set()
-    for path in paths:
-        while (path := path.rpartition("/")[0]) and path not in folders:
-            folders.add(path)
-    return folders
+# Any other ending is part of the name, as in `v1.2` or `Node.js`.
+_FILE_TYPE = re.compile(
+    r"\.(?:md|markdown|txt|canvas|base|pdf|avif|bmp|gif|jpe?g|png|svg|webp|flac|m4a|mp[34]|og[gv]|wav|webm|mkv|mov)$",
+    re.IGNORECASE,
+)
 
 
 class Destinations:
@@ -35,11 +35,9 @@ class Destinations:
 
     def moves(self, old: str, new: str) -> list[Move]:
         """The moves of one file or folder; none if they have been made already."""
-        here = Path.cwd()
-        is_nearby = here.is_relative_to(self._vault.root) and any(
-            (here / name).exists() for name in (old, f"{old}.md")
-        )
-        base = here if is_nearby else self._vault.root
+        if sys.getfilesystemencoding() != "utf-8" and not (old + new).isascii():
+            raise StilltrueError("This locale cannot spell these names. Set PYTHONUTF8=1, or a UTF-8 locale.")
+        base = self._base(old)
         source, target = self._vault_path(old, base), self._vault_path(new, base)
         into = new.endswith("/") or not target
         if folder := self._folders.get(normal(source)):
@@ -55,6 +53,21 @@ class Destinations:
             target = posixpath.join(posixpath.dirname(file), new)  # a bare name keeps the folder
         target = self._in_existing_folders(_with_extension(target, file))
         return [] if target == file else [Move(file, target)]
+
+    @cached_property
+    def _former(self) -> FormerNames:
+        return FormerNames(self._vault.root)
+
+    def _base(self, old: str) -> Path:
+        """The current folder if `old` is in it, or was before an earlier run; else the vault's root."""
+        here, root = Path.cwd(), self._vault.root
+        if here == root or not here.is_relative_to(root):
+            return root
+        if any(os.path.lexists(here / name) for name in (old, f"{old}.md")):
+            return here
+        is_elsewhere = self._matches(old) or normal(old.rstrip("/")) in self._folders
+        path = posixpath.normpath(f"{here.relative_to(root).as_posix()}/{old}")
+        return here if not is_elsewhere and self._former.has_path(path) else root
 
     def _vault_path(self, name: str, base: Path) -> str:
         given = Path(os.path.abspath(base / name))  # noqa: PTH100
@@ -74,12 +87,17 @@ class Destinations:
         paths = (self._in_existing_folders(place + end) for place in places for end in ("", extension))
         arrived = next(filter(None, map(self._file, paths)), None)
         if matches := self._matches(source):
-            if arrived and not extension and arrived not in matches:
+            is_doubtful = arrived and (
+                not extension or self._former.rules_out(source, arrived, by_name=False)
+            )
+            if is_doubtful and arrived not in matches:
                 raise StilltrueError(f"{arrived} exists already. Choose another name, or give both paths.")
             return bool(arrived)
-        is_folder = not extension and normal(target) in self._folders
-        is_namesake = "/" not in source + target and not into and self._matches(target)
-        return bool(arrived or is_folder or is_namesake)
+        namesakes = self._matches(target) if "/" not in source + target and not into else []
+        arrived = arrived or self._folders.get(normal(target)) or next(iter(namesakes), None)
+        if arrived and normal(arrived) in self._folders and _FILE_TYPE.search(name):
+            return False
+        return bool(arrived and not self._former.rules_out(source, arrived, by_name="/" not in source))
 
     def _matches(self, source: str) -> list[str]:
         """The files with this name in any folder, or with this path in any case."""
@@ -125,7 +143,16 @@ class Destinations:
 
 def _with_extension(target: str, file: str) -> str:
     extension = posixpath.splitext(file)[1]
-    return target if target.lower().endswith(extension.lower()) else target + extension
+    if target.lower().endswith(extension.lower()):
+        return target
+    if not _FILE_TYPE.search(target):
+        return target + extension
+    if is_note(file) or is_canvas(file):
+        raise StilltrueError(
+            f"{file} would become another kind of file, and lose its links. "
+            f"If you mean `{target}{extension}`, write that."
+        )
+    return target
 
 
 def refuse_unsafe(vault: Vault, moves: list[Move]) -> None:
@@ -165,7 +192,7 @@ def _name_fault(move: Move) -> str | None:
             return f"a link cannot hold {found[0]!r}. Leave it out"
         if name.startswith("."):
             return "Obsidian hides a name that starts with a dot. Choose another"
-        if name != name.strip():
+        if name != name.strip() or name.lower().endswith(" .md"):
             return "a name starts or ends with a space. Leave it out"
         if len(os.fsencode(name)) > _LONGEST_NAME_BYTES:
             return f"a name is over {_LONGEST_NAME_BYTES} bytes. Shorten it"

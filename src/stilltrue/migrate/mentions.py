@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
+from stilltrue.changes.pathspecs import folders_of
 from stilltrue.changes.plan import Move
-from stilltrue.migrate.destinations import folders_of
 from stilltrue.vault.link_syntax import reported
 from stilltrue.vault.note import MAX_NOTE_BYTES, fenced_spans
 from stilltrue.vault.vault import Vault, folded

@@ -1,13 +1,9 @@
 """Rename notes, attachments and folders so that every link opens the same file afterwards."""
 
-import json
-import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from stilltrue.changes.plan import Change, Move
-from stilltrue.config import read_settings_text
-from stilltrue.errors import StilltrueError, TextError, counted, listed
+from stilltrue.errors import TextError, counted, listed
 from stilltrue.migrate.destinations import Destinations, refuse_unsafe
 from stilltrue.migrate.mentions import mentions
 from stilltrue.migrate.migration import Migration, Skipped
@@ -30,7 +26,7 @@ def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool
     else:
         message = f"Rename {counted(len(moves), 'file')}"
     done = [
-        f"There is no {old} to rename, and {new} is there already."
+        f"{old} -> {new}: nothing to move, as {new} is there already."
         for old, new in found
         if not found[old, new]
     ]
@@ -88,24 +84,3 @@ def _with_alias(note: Note) -> bytes:
     if isinstance(aliases, list | dict):
         return splice(note.text, {(key, len(aliases)): alias}).encode()
     return splice(note.text, {(key,): [alias] if aliases in (None, "") else [aliases, alias]}).encode()
-
-
-def read_map(file: Path) -> list[tuple[str, str]]:
-    """One rename a line: the old name, then a tab or ` -> `, then the new one. Or a JSON object."""
-    if not file.exists():
-        raise StilltrueError(f"There is no file {file}. Give --map a file with `OLD -> NEW` on each line.")
-    text = read_settings_text(file)
-    try:
-        table = json.loads(text)
-    except (ValueError, RecursionError):
-        table = None
-    if isinstance(table, dict) and all(isinstance(new, str) for new in table.values()):
-        return list(table.items())
-    names = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if line and not line.startswith("#"):
-            parts = [part.strip() for part in re.split(r"\t+" if "\t" in line else " -> ", line)]
-            if len(parts) != 2:
-                raise StilltrueError(f"{file}:{number}: this is not one rename. Write it as `OLD -> NEW`.")
-            names.append((parts[0], parts[1]))
-    return names

@@ -8,7 +8,7 @@ from string import Formatter
 from typing import NamedTuple
 
 from stilltrue.changes.plan import Move, name_key
-from stilltrue.errors import StilltrueError, counted
+from stilltrue.errors import StilltrueError
 from stilltrue.migrate.destinations import UNLINKABLE
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.rename import plan_moves
@@ -129,7 +129,7 @@ def _report(misdirected: list[Misdirected], own_project: bool) -> list[str]:
     if not misdirected:
         return []
     lines = [f"{path}:{line}: opens {opens}, not its own {own}" for path, line, opens, own in misdirected]
-    links = f"{counted(len(misdirected), 'bare link')} led out of their project"
+    links = f"Bare links that lead out of their project: {len(misdirected):,}."
     if own_project:
-        return [*lines, f"{links}, and are pointed home."]
-    return [*lines, f"{links}, and still will. To point them home, migrate with --own-project."]
+        return [*lines, f"{links} They are pointed home."]
+    return [*lines, f"{links} They still will; to point them home, migrate with --own-project."]

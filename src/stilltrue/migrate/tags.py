@@ -1,14 +1,17 @@
 """Bring tags under the conventions: `project/x` for a project, and `status` for a status."""
 
+import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping
+from itertools import islice
 
 from stilltrue.changes.plan import Change
-from stilltrue.errors import StilltrueError, TextError, counted
+from stilltrue.errors import StilltrueError, TextError, counted, listed
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.vault.note import STATUSES, Note, is_project_tag
 from stilltrue.vault.project_tags import ProjectTags
+from stilltrue.vault.projects import project_key
 from stilltrue.vault.splice import splice
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
 from stilltrue.vault.vault import Vault, folded
@@ -49,9 +52,28 @@ def plan_tags(
         "Migrate tags",
         tuple(changes),
         summary=tuple(f"{what}: {counted(count, 'note')}" for what, count in sorted(retagger.made.items())),
-        warnings=(_NO_PROJECTS,) if "add" in steps and not retagger.knows_projects else (),
+        warnings=_overlooked(notes, projects) if "add" in steps and projects_in is None else (),
         skipped=tuple(retagger.skipped),
     )
+
+
+def _overlooked(notes: list[Note], projects: ProjectTags) -> tuple[str, ...]:
+    """Folders that only the user can call projects: they lie beside one, or their notes are tagged alike."""
+    own = {note.path: projects.of(note) for note in notes}
+    parents: Counter[str] = Counter()
+    for note in notes:
+        names = {*map(project_key, note.tags), project_key(own[note.path] or "").removeprefix("project/")}
+        folders = note.path.split("/")[:-1]
+        named = (depth for depth, folder in enumerate(folders) if project_key(folder) in names - {""})
+        parents.update("".join(f"{folder}/" for folder in folders[:depth]) for depth in islice(named, 1))
+    for parent, _ in parents.most_common(1):
+        inside = (path.removeprefix(parent) for path in own if not own[path] and path.startswith(parent))
+        if found := sorted({parent + path.partition("/")[0] for path in inside if "/" in path}):
+            flag = f"--projects-in {shlex.quote(parent.rstrip('/') or '.')}"
+            return (
+                f"Notes in these folders get no project tag. If all are projects, add {flag}:{listed(found)}",
+            )
+    return () if any(own.values()) else (_NO_PROJECTS,)
 
 
 def _tag_name(given: str) -> str:
@@ -81,7 +103,6 @@ class _Retagger:
         self, projects: ProjectTags, renames: dict[str, str], statuses: dict[str, str], steps: Collection[str]
     ) -> None:
         self._projects, self._renames, self._statuses, self._steps = projects, renames, statuses, steps
-        self.knows_projects = False
         self.made: Counter[str] = Counter()
         self.skipped: list[Skipped] = []
 
@@ -90,7 +111,6 @@ class _Retagger:
             self.skipped.append(Skipped(*note.problem))
             return None
         in_body, own = body_tags(note), self._projects.of(note)
-        self.knows_projects |= bool(own)
         names = dict.fromkeys([*note.tags, *(tag.name for tag in in_body)])
         new = {name: self._merged(note, self._renamed(name), own) for name in names}
         status, dropped = self._status(note, in_body)

@@ -39,16 +39,24 @@ class History:
         return commit == self._tip or commit in self._commits
 
     @cached_property
-    def _first_parents(self) -> tuple[list[Commit], list[str]]:
+    def _first_parents(self) -> tuple[list[Commit], list[str], list[int]]:
+        """The chain, and the earliest day and time so far along it: clocks may have run backwards."""
         chain = [self._commits[self._tip]]
         while chain[-1].parents and chain[-1].parents[0] in self._commits:
             chain.append(self._commits[chain[-1].parents[0]])
-        return chain, list(accumulate((commit.day for commit in chain), min))
+        days = accumulate((commit.day for commit in chain), min)
+        return chain, list(days), list(accumulate((commit.time for commit in chain), min))
 
     def on(self, day: date) -> Commit | None:
         """What the branch pointed to at the end of that day, or None if its history starts later."""
-        chain, earliest_so_far = self._first_parents
+        chain, earliest_so_far, _ = self._first_parents
         index = bisect_left(earliest_so_far, True, key=lambda earliest: earliest <= day.isoformat())
+        return chain[index] if index < len(chain) else None
+
+    def at(self, time: int) -> Commit | None:
+        """The same for a moment, in seconds since 1970."""
+        chain, _, earliest_so_far = self._first_parents
+        index = bisect_left(earliest_so_far, True, key=lambda earliest: earliest <= time)
         return chain[index] if index < len(chain) else None
 
     def since(self, base: str) -> list[Commit]:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 # A syntax tree takes some 50 times the memory of its source.
 _MOST_PARSED_BYTES = 2 * 2**20
-_MOST_READ_BYTES = 48 * 2**20
+_MOST_READ_BYTES = 16 * 2**20
 
 
 class SourceFile:

@@ -124,3 +124,17 @@ def test_code_of_an_unmerged_branch_is_not_pinned(tmp_path):
     assert symbols(document) == ["push"]
     assert document["references"][0]["anchors"][0]["commit"] == merged
     assert "has not reached main" in document["skipped"][0]["reason"]
+
+
+def test_a_date_that_is_added_after_an_import_counts(world):
+    world.vault.commit({"Queue.md": SENTENCE}, day="2025-08-01")
+    assert "needs a `date`" in plan(world)["warnings"][0]
+    world.vault.commit({"Queue.md": f"---\ndate: 2025-02-01\n---\n{SENTENCE}"}, day="2025-08-02")
+    assert symbols(plan(world)) == ["push"]
+
+
+def test_a_date_that_cannot_be_read_is_named_and_not_taken_for_the_imports(world):
+    world.vault.commit({"Queue.md": f"---\ndate: 01/02/2025\n---\n{SENTENCE}"}, day="2025-08-01")
+    document = plan(world)
+    assert symbols(document) == []
+    assert "Queue.md:2" in document["warnings"][-1]

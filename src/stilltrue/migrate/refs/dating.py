@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
-from stilltrue.errors import TextError
+from stilltrue.errors import Problem, TextError
 from stilltrue.migrate.refs.lineage import Lineage, Origin
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.citations import Citation
@@ -70,10 +70,23 @@ def _moment(vault: Vault, note: Note, origin: Origin) -> Moment:
         return Moment("commit", commit.time, commit.id)
     then = note if origin.data == note.data else parse_note(note.path, origin.data, vault.cache)
     imported = _day_of(commit.time)
-    days = tuple(dict.fromkeys(min(day, imported) for day in _own_days(then)))
+    # A date that was added or corrected since counts too: the plan asks for just that.
+    days = tuple(dict.fromkeys(min(day, imported) for day in _own_days(then) or _own_days(note)))
+    if not days and unreadable_date(note):
+        return Moment("unknown")
     if days and days != (imported,):
         return Moment("note", days=days)
     return Moment("commit" if days else "import", commit.time, commit.id)
+
+
+def unreadable_date(note: Note) -> Problem | None:
+    """Why a note that means to give its date gives none."""
+    try:
+        for key in () if _own_days(note) else ("date", "created", "updated", "modified"):
+            note.date(key)
+    except TextError as error:
+        return error.at(note.path)
+    return None
 
 
 def _own_days(note: Note) -> tuple[date, ...]:

@@ -11,7 +11,7 @@ from stilltrue.git import GitError, checkout_around
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.anchoring import new_anchors
 from stilltrue.migrate.refs.clues import read_clues
-from stilltrue.migrate.refs.dating import Moment, date_citations
+from stilltrue.migrate.refs.dating import Moment, date_citations, unreadable_date
 from stilltrue.migrate.refs.places import Places
 from stilltrue.migrate.refs.resolving import NoteResolver, Resolved
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
@@ -23,7 +23,7 @@ from stilltrue.vault.projects import Projects
 from stilltrue.vault.splice import splice
 from stilltrue.vault.vault import Vault
 
-_NOTES_JUDGED_AT_ONCE = 200
+_NOTES_AT_ONCE = 200
 
 
 def plan_refs(
@@ -45,7 +45,9 @@ def plan_refs(
     places, warnings = _places(vault, repos, known_projects, selection, moments)
     changes, skipped, added = [], list(selection.skipped), 0
     rows: list[dict[str, Any]] = []
-    for path in progress(list(selection.cited), "Reading references"):
+    for number, path in enumerate(progress(list(selection.cited), "Reading references")):
+        if number % _NOTES_AT_ONCE == 0:
+            vault.cache.save()  # or the outlines of thousands of files wait in memory
         note, cited = vault.note(path), selection.cited[path]
         references = list(map(Reference, cited, read_clues(note, cited, places.by_name), moments[path]))
         outcomes = list(map(NoteResolver(note, references, places).resolve, references))
@@ -69,6 +71,9 @@ def plan_refs(
             f"{counted(undated, 'reference')} came with an import of notes, and "
             f"{'is' if undated == 1 else 'are'} read as of that commit. An older note needs a `date`."
         )
+    unknown = (path for path, each in moments.items() if any(moment.source == "unknown" for moment in each))
+    if unread := [f"{problem}." for path in unknown if (problem := unreadable_date(vault.note(path)))]:
+        warnings.append("These dates cannot be read, so fewer references resolve:" + listed(unread, 50))
     message = f"stilltrue: add {counted(added, 'anchor')} to {counted(len(changes), 'note')} from their prose"
     return Migration(
         message,
@@ -128,8 +133,8 @@ def _row(path: str, resolved: Resolved) -> dict[str, Any]:
 def _going_stale(vault: Vault, repos: Repos, changes: list[Change], progress: Progress) -> list[str]:
     stale = []
     # In batches, as a report keeps the code that it judged in memory.
-    for start in progress(range(0, len(changes), _NOTES_JUDGED_AT_ONCE), "Checking the new anchors"):
-        batch = changes[start : start + _NOTES_JUDGED_AT_ONCE]
+    for start in progress(range(0, len(changes), _NOTES_AT_ONCE), "Checking the new anchors"):
+        batch = changes[start : start + _NOTES_AT_ONCE]
         later = vault.after(contents(batch))
         report = judge_notes(later, repos, [later.note(change.path) for change in batch])
         failing = (judged.note for judged in report.notes if any(found.fails for found in judged.findings))

@@ -187,8 +187,8 @@ def _merged_code(place: Place, reading: Reading, moment: Moment) -> list[Sightin
     found = [code for symbol in reading.symbols if (code := sight(reading.snapshot, place.path, symbol))]
     if reading.snapshot.commit in repo.history:
         return found
-    fork = place.timeline.merged_at(moment.time or 0)
-    snapshots = [repo.judged, *filter(None, [repo.at(fork) if fork else None])]
+    fork = repo.history.at(moment.time or 0)
+    snapshots = [repo.judged, *filter(None, [repo.at(fork.id) if fork else None])]
     merged = []
     for code in found:
         twins = filter(None, (sight(snapshot, code.path, code.symbol) for snapshot in snapshots))

@@ -1,14 +1,11 @@
 """The versions of one repo's cited files that a writer may have seen, from a few git processes."""
 
-import sys
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import islice
 from typing import NamedTuple
 
-from stilltrue.codebase.history import Commit
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.snapshot import FILE, CommitSnapshot
 from stilltrue.migrate.refs.dating import Moment
@@ -67,28 +64,13 @@ class Timeline:
         """Every path with this file's name, at any time that matters."""
         return self._paths.get(file_name(file), [])
 
-    @cached_property
-    def _first_parents(self) -> tuple[list[Commit], list[int]]:
-        commits = {commit.id: commit for commit in self.repo.history.newest(sys.maxsize)}
-        chain = [commits[self.repo.revision.commit]]
-        while chain[-1].parents and chain[-1].parents[0] in commits:
-            chain.append(commits[chain[-1].parents[0]])
-        return chain, list(accumulate((commit.time for commit in chain), min))
-
-    def merged_at(self, time: int) -> str | None:
-        """What the judged branch pointed to at that time."""
-        chain, earliest_so_far = self._first_parents
-        index = bisect_left(earliest_so_far, True, key=lambda earliest: earliest <= time)
-        return chain[index].id if index < len(chain) else None
-
     def likely(self, path: str, moment: Moment) -> Iterator[CommitSnapshot]:
         """The versions that fit the moment itself, the likeliest first."""
         changes = self._changes.get(path, [])
-        commits: list[str | None]
         if moment.commit and self.holds_vault and self.repo.at(moment.commit):
             commits = [moment.commit]
         elif moment.time is not None:
-            commits = [self.merged_at(moment.time)]
+            commits = [merged.id] if (merged := self.repo.history.at(moment.time)) else []
         elif moment.days:
             days = {day.isoformat() for day in moment.days}
             commits = [commit.id for day in moment.days if (commit := self.repo.history.on(day))]

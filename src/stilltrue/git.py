@@ -2,9 +2,10 @@
 
 import os
 import re
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from stilltrue.errors import StilltrueError, TextError
 
@@ -65,13 +66,7 @@ class Git:
 
     def run(self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any) -> bytes:
         """The command's output, or GitError. `options` go to GitPython's `execute`."""
-        import tempfile
-
-        # A file rather than a pipe: git gets all of its input even if we are killed.
-        with tempfile.TemporaryFile() if stdin else Path(os.devnull).open("rb") as source:
-            if stdin:
-                source.write(stdin)
-                source.seek(0)
+        with _input_file(stdin) if stdin else Path(os.devnull).open("rb") as source:
             status, stdout, stderr = self._command.execute(
                 ["git", *_SETTINGS, *(["--literal-pathspecs"] if literal else []), *args],
                 istream=source,
@@ -124,6 +119,24 @@ class Git:
 
 # Those with a `cat-file` running, least recently used first.
 _readers: dict[Git, None] = {}
+
+
+def _input_file(data: bytes) -> BinaryIO:
+    """A file rather than a pipe: git gets all of its input even if we are killed."""
+    import tempfile
+
+    try:
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(tempfile.TemporaryFile())
+            file.write(data)
+            file.seek(0)
+            on_failure.pop_all()
+    except OSError as error:
+        raise StilltrueError(
+            f"No temporary file can be written, so the disk may be full ({error.strerror}). "
+            "Free some space, or set TMPDIR to a folder that has some, and run again."
+        ) from error
+    return file
 
 
 def without_credentials(text: str) -> str:

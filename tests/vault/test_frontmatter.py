@@ -88,3 +88,10 @@ def test_rules_in_the_body_are_not_frontmatter():
     for text in ("Text\n---\na: 1\n---\n", "---\n\nText after a rule.\n", "----\na: 1\n----\n"):
         assert not find_block(text).exists
         assert read_properties(text, find_block(text)) == {}
+
+
+@pytest.mark.parametrize("depth", [65, 5000])
+def test_deep_nesting_is_refused_with_the_limit_and_its_remedy(depth):
+    text = f"---\na: {'[' * depth}{']' * depth}\n---\n"
+    with pytest.raises(TextError, match=r"over 64 levels deep\. Flatten it$"):
+        read_properties(text, find_block(text))

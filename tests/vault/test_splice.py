@@ -210,3 +210,9 @@ def test_damaged_frontmatter_is_edited_rightly_or_refused():
         assert properties(result) == expected, seed
         assert result[find_block(result).body_start :] == text[find_block(text).body_start :], seed
     assert edited > len(SEEDS) // 2
+
+
+def test_records_added_to_a_templates_empty_list_get_lines_of_their_own():
+    text = "---\ncode_refs: [] # mine\ntags: []\n---\n"
+    edits = {("code_refs", 0): {"repo": "r", "path": "p"}, ("tags", 0): "a"}
+    assert splice(text, edits) == "---\ncode_refs: # mine\n  - repo: r\n    path: p\ntags: [a]\n---\n"

@@ -57,12 +57,18 @@ def _by_owner(properties: dict[str, Any], edits: Edits) -> dict[KeyPath, dict[st
         if not _same(_value_at(properties, path), value):
             by_owner[path[:-1]][path[-1]] = value
     # An owner that is absent or empty is itself a new value.
-    while void := [path for path in by_owner if _value_at(properties, path) in (None, REMOVE)]:
+    while void := [path for path in by_owner if _is_void(_value_at(properties, path), by_owner[path])]:
         path = max(void, key=len)
         values = by_owner.pop(path)
         is_list = all(isinstance(key, int) for key in values)
         by_owner[path[:-1]][path[-1]] = list(values.values()) if is_list else values
     return by_owner
+
+
+def _is_void(owner: Any, changes: dict[str | int, Any]) -> bool:
+    """A template's `[]` too, where its new items would make one unreadable line."""
+    is_records = all(isinstance(key, int) and isinstance(item, dict) for key, item in changes.items())
+    return owner in (None, REMOVE) or (owner == [] and is_records)
 
 
 def _value_at(value: Any, path: KeyPath) -> Any:
@@ -147,7 +153,9 @@ class _Splicer:
         old = entry.value
         multiline = old.kind in ("mapping", "sequence") and old.style != "flow"
         start = entry.after_indicator or entry.start
-        if in_flow or not (multiline or (self.yaml.needs_lines(value) and old.style != "flow")):
+        gains_records = not old.entries and isinstance(value, list) and dict in map(type, value)
+        stays_flow = old.style == "flow" and not gains_records
+        if in_flow or not (multiline or (self.yaml.needs_lines(value) and not stays_flow)):
             if value is None and not in_flow and self.text[start : old.start] == " ":
                 yield start, self._end(old), ""
                 return

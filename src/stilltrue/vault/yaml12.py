@@ -23,6 +23,7 @@ _NUMBER = re.compile(
     r"|(?P<real>[-+]?(?:\.[0-9]+|[0-9]+\.[0-9]*|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<infinite>[-+]?\.(?:inf|Inf|INF))"
 )
+_TOO_DEEP = f"it is nested over {MAX_DEPTH} levels deep. Flatten it"
 _Parser: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -55,7 +56,7 @@ class Yaml12Loader(_Parser):  # type: ignore[misc]
         value = self._value(self.get_event(), 0)
         self.get_event()
         if not isinstance(event := self.get_event(), yaml.StreamEndEvent):
-            raise _fault("it holds a second document", event)
+            raise _fault("it holds a second document. Merge the two", event)
         return value
 
     def _value(self, event: Any, depth: int) -> Any:
@@ -66,17 +67,17 @@ class Yaml12Loader(_Parser):  # type: ignore[misc]
             value = event.value if is_text else plain_value(event.value)
         elif kind is AliasEvent:
             if event.anchor not in self._anchored:
-                raise _fault(f"the alias *{event.anchor} names nothing", event)
+                raise _fault(f"the alias *{event.anchor} names nothing. Put the value in quotes", event)
             return self._expand(self._anchored[event.anchor], event, depth)
         elif depth >= MAX_DEPTH:
-            raise _fault(f"it is nested over {MAX_DEPTH} levels deep", event)
+            raise _fault(_TOO_DEEP, event)
         elif kind is MappingStartEvent:
             value = {}
             while type(item := self.get_event()) is not MappingEndEvent:
                 built = self._value(item, depth + 1)
                 key = item.value if type(item) is ScalarEvent else str(built)
                 if key in value:
-                    raise _fault(f"the key `{key}` appears twice", item)
+                    raise _fault(f"the key `{key}` appears twice. Keep one", item)
                 value[key] = self._value(self.get_event(), depth + 1)
         else:
             value = []
@@ -89,9 +90,8 @@ class Yaml12Loader(_Parser):  # type: ignore[misc]
     def _expand(self, value: Any, event: Any, depth: int) -> Any:
         self._aliased += 1 + (len(value) // 64 if isinstance(value, str) else 0)
         if self._aliased > MAX_ALIASED_VALUES or depth > MAX_DEPTH:
-            raise _fault(
-                f"its aliases expand past {MAX_ALIASED_VALUES:,} values or {MAX_DEPTH} levels", event
-            )
+            limit = f"{MAX_ALIASED_VALUES:,} values or {MAX_DEPTH} levels"
+            raise _fault(f"its aliases expand past {limit}. Use fewer", event)
         if isinstance(value, dict):
             return {key: self._expand(item, event, depth + 1) for key, item in value.items()}
         if isinstance(value, list):
@@ -99,8 +99,12 @@ class Yaml12Loader(_Parser):  # type: ignore[misc]
         return value
 
 
-def _fault(problem: str, event: Any) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+class _RefusedError(yaml.MarkedYAMLError):
+    """Its problem comes with a remedy, unlike the parser's own."""
+
+
+def _fault(problem: str, event: Any) -> _RefusedError:
+    return _RefusedError(problem=problem, problem_mark=event.start_mark)
 
 
 @contextmanager
@@ -112,11 +116,14 @@ def located_errors(source: str, first_line: int) -> Iterator[None]:
         # For an unclosed quote or bracket the parser gives up far below the line at fault.
         unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
         mark = error.context_mark if unclosed else error.problem_mark
-        raise TextError(
-            f"the frontmatter is not valid YAML: {error.problem}. "
-            "Correct this line; a value with special characters needs quotes",
-            first_line + (mark.line if mark else 0),
-        ) from error
+        if isinstance(error, _RefusedError):
+            message = f"the frontmatter cannot be read: {error.problem}"
+        elif "nesting depth" in (error.problem or ""):  # libyaml reads ahead, and has a limit of its own
+            message = f"the frontmatter cannot be read: {_TOO_DEEP}"
+        else:
+            remedy = "Correct this line; a value with special characters needs quotes"
+            message = f"the frontmatter is not valid YAML: {error.problem}. {remedy}"
+        raise TextError(message, first_line + (mark.line if mark else 0)) from error
     except yaml.reader.ReaderError as error:
         line = first_line + source.encode()[: error.position].count(b"\n")
         raise TextError("the frontmatter holds a control character. Delete it", line) from error

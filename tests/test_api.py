@@ -99,3 +99,20 @@ def test_the_manuals_examples_run(world, vault):
     exec(script.replace('"~/notes"', repr(str(vault.root))), {})
     assert world.vault.properties("projects/api/api LOG.md")["maintainer"] == "sam"
     assert all(f"`{name}" in manual for name in stilltrue.__all__)
+
+
+def test_paths_may_be_path_objects(world):
+    world.vault.commit({"a.md": "Text"})
+    vault = stilltrue.open_vault(world.vault.path, repos=world.code.path)
+    vault.apply(vault.plan_properties({Path("a.md"): {"k": 1}}))
+    vault.apply(vault.plan_rename({Path("a.md"): Path("b/c.md")}))
+    assert world.vault.contents() == {"b/c.md": b"---\nk: 1\n---\nText"}
+
+
+@pytest.mark.parametrize(("message", "backend"), [(" ", "auto"), ("a\0", "auto"), ("Edit", "app")])
+def test_a_bad_message_or_backend_is_refused_before_anything_is_written(world, message, backend):
+    world.vault.commit({"a.md": "Text"})
+    vault = stilltrue.open_vault(world.vault.path)
+    with pytest.raises(stilltrue.StilltrueError, match=r"message|backend"):
+        vault.apply(vault.plan_properties({"a": {"k": 1}}, message=message), backend=backend)
+    assert world.vault.read("a.md") == "Text"

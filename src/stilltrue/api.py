@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError as StilltrueError
@@ -16,6 +16,9 @@ from stilltrue.migrate.scope_names import DEFAULT_PATTERN, plan_scope_names
 from stilltrue.migrate.tags import plan_tags
 from stilltrue.vault.splice import REMOVE as REMOVE
 from stilltrue.workspace import Workspace, open_workspace
+
+_AnyPath = str | os.PathLike[str]
+_Key = TypeVar("_Key", bound=_AnyPath)  # as a Mapping takes only its exact type of key
 
 
 class Note(NamedTuple):
@@ -55,10 +58,11 @@ class Vault:
                 for note in workspace.vault.managed_notes()
             ]
 
-    def plan_rename(self, names: Mapping[str, str], *, keep_alias: bool = False) -> Migration:
+    def plan_rename(self, names: Mapping[_Key, _AnyPath], *, keep_alias: bool = False) -> Migration:
         """`names` maps each note, attachment or folder to its new path."""
         with self._reading() as workspace:
-            return plan_rename(workspace.vault, names.items(), keep_alias)
+            pairs = [(os.fsdecode(old), os.fsdecode(new)) for old, new in names.items()]
+            return plan_rename(workspace.vault, pairs, keep_alias)
 
     def plan_scope_names(
         self, *names: str, pattern: str = DEFAULT_PATTERN, own_project: bool = False, keep_alias: bool = False
@@ -77,7 +81,9 @@ class Vault:
     ) -> Migration:
         """All steps, unless `steps`, `rename` or `status` is given."""
         with self._reading() as workspace:
-            return plan_tags(workspace.vault, rename, status, steps, projects_in)
+            return plan_tags(
+                workspace.vault, rename, status, [steps] if isinstance(steps, str) else steps, projects_in
+            )
 
     def plan_refs(
         self,
@@ -101,26 +107,30 @@ class Vault:
             )
 
     def plan_properties(
-        self, edits: Mapping[str, PropertyEdits], *, message: str = "Edit properties"
+        self, edits: Mapping[_Key, PropertyEdits], *, message: str = "Edit properties"
     ) -> Migration:
         """`edits` maps a note to its new values. A tuple reaches inside a property, and REMOVE deletes."""
         with self._reading() as workspace:
-            return plan_properties(workspace.vault, edits, message)
+            by_name = {os.fsdecode(note): values for note, values in edits.items()}
+            return plan_properties(workspace.vault, by_name, message)
 
     def apply(
         self, migration: Migration, *, backend: Literal["auto", "obsidian", "builtin"] = "auto"
     ) -> Result:
         """Make all of the plan or none, as one commit. Refuses a plan that the vault has outgrown."""
+        if backend not in ("auto", "obsidian", "builtin"):
+            raise StilltrueError(f"There is no backend `{backend}`. Choose from auto, obsidian, builtin.")
+        # git would refuse it after the files are written, and again at each later run.
+        if not migration.message.strip() or "\0" in migration.message:
+            raise StilltrueError("The plan's `message` cannot be a commit's. Give it a few words.")
         with self._reading() as workspace, writing(self.root) as writer:
             workspace.reread_vault()
             outcome = apply_migration(writer, workspace.vault, migration.renewed(workspace.vault), backend)
         return Result(tuple(outcome.written), outcome.commit, tuple(outcome.warnings))
 
 
-def open_vault(
-    path: str | os.PathLike[str] | None = None, *, repos: Sequence[str | os.PathLike[str]] = ()
-) -> Vault:
+def open_vault(path: _AnyPath | None = None, *, repos: _AnyPath | Sequence[_AnyPath] = ()) -> Vault:
     """What is not given is found as the command line finds it."""
-    folders = [Path(folder) for folder in ([repos] if isinstance(repos, str) else repos)]
+    folders = [Path(folder) for folder in ([repos] if isinstance(repos, str | os.PathLike) else repos)]
     with open_workspace(None if path is None else Path(path), folders) as workspace:
         return Vault(workspace.root, [folder.expanduser().resolve() for folder in folders])

@@ -57,8 +57,9 @@ class Lineage:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
-        self._read = lru_cache(maxsize=128)(lambda blob: checkout.read(blob) or b"")
-        self._lines = lru_cache(maxsize=128)(lambda blob: _lines_of(self._read(blob)))
+        # Neither refers to `self`, so that the whole log is freed as soon as the dating is done.
+        self._read = read = lru_cache(maxsize=128)(lambda blob: checkout.read(blob) or b"")
+        self._lines = lru_cache(maxsize=128)(lambda blob: _lines_of(read(blob)))
 
     @cached_property
     def _committed(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from stilltrue.changes.writer import writing
+from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError as StilltrueError
 from stilltrue.migrate.applying import apply_migration
 from stilltrue.migrate.migration import Migration as Migration
@@ -133,4 +134,4 @@ def open_vault(path: _AnyPath | None = None, *, repos: _AnyPath | Sequence[_AnyP
     """What is not given is found as the command line finds it."""
     folders = [Path(folder) for folder in ([repos] if isinstance(repos, str | os.PathLike) else repos)]
     with open_workspace(None if path is None else Path(path), folders) as workspace:
-        return Vault(workspace.root, [folder.expanduser().resolve() for folder in folders])
+        return Vault(workspace.root, [expanded(folder).resolve() for folder in folders])

@@ -63,6 +63,7 @@ def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[
     report = judge_notes(vault, repos, progress=progress)
     changes, problems = plan_notes(report.notes, repos, vault.config, progress)
     report.problems.extend(problems)
+    repos.close()  # makes room for the link survey
     queue = plan_queue_base(vault)
     return report, [*changes, *([queue] if queue else [])]
 

@@ -299,7 +299,7 @@ def test_a_bad_map_is_refused(world, table, cause):
         (b"caf\xe9 [[Old]]", "UTF-8"),
         (b'---\na: "[[Old]]"\na: 2\n---\n', "appears twice"),
         (b"<<<<<<< a\n[[Old]]\n=======\n>>>>>>> b\n", "conflict"),
-        (b"[[Old]]" + b" " * 11_000_000, "10 MB"),
+        (b"[[Old]]" + b" " * 11_000_000, "10 MiB"),
     ],
     ids=["latin-1", "bad frontmatter", "conflict", "huge"],
 )

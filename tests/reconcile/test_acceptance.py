@@ -13,7 +13,7 @@ from tests.reconcile.scene import (
     status,
     verdicts,
 )
-from tests.world import note
+from tests.world import Folder, note
 
 
 def test_diff_shows_the_symbol_its_commits_and_a_fingerprint(world):
@@ -97,3 +97,15 @@ def test_review_ends_with_its_input(world):
     flag_note(world)
     assert "1 note left" in world.run("review", input="").stdout
     assert status(world) == "stale"
+
+
+def test_the_working_tree_is_the_one_that_the_command_is_run_in(world, monkeypatch):
+    pin_note(world)
+    world.code.git("worktree", "add", "-qb", "feature", str(world.path / "side"))
+    Folder(world.path / "side").write(capped(5))
+    assert verdicts(world, "--worktree") == ["ok"]
+    monkeypatch.chdir(world.path / "side" / "src")
+    assert verdicts(world, "--worktree") == ["code_changed"]
+    shown = world.json("diff", "a", "--worktree")["notes"][0]["fingerprint"]
+    world.run("accept", "a", "--worktree", "--fingerprint", shown)
+    assert verdicts(world, "--worktree") == ["ok"]

@@ -1,6 +1,5 @@
 """One edit of one file, and what it did to the code that an anchor names."""
 
-import hashlib
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from stilltrue.agent.event import Event
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate, recognise, refuse_unreadable
-from stilltrue.codebase.snapshot import FILE, CommitSnapshot, Entry, Snapshot
+from stilltrue.codebase.snapshot import FILE, CommitSnapshot, Entry, Snapshot, blob_id
 from stilltrue.errors import TextError
 from stilltrue.graph.pins import sighted, sighted_by_index
 from stilltrue.reconcile.findings import is_same_code
@@ -26,8 +25,7 @@ class _Version(Snapshot):
         self._path = path
         self._data = (text or "").removeprefix("\ufeff").replace("\r\n", "\n").encode(errors="replace")
         # Under git's name for it, a committed version that any command has parsed is not parsed again.
-        blob = hashlib.sha1(b"blob %d\0%b" % (len(self._data), self._data), usedforsecurity=False)
-        self._entry = None if text is None else Entry(FILE, blob.hexdigest())
+        self._entry = None if text is None else Entry(FILE, blob_id(self._data))
 
     def entry(self, path: str) -> Entry | None:
         return self._entry if path == self._path else None

@@ -2,7 +2,13 @@ import click
 
 from stilltrue.changes.plan import Plan
 from stilltrue.cli.applying import carry_out, outcome_json, print_outcome
-from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
+from stilltrue.cli.options import (
+    dry_run_option,
+    json_option,
+    no_commit_option,
+    read_checkout_here,
+    with_workspace,
+)
 from stilltrue.cli.output import print_json, print_problems, say, warn
 from stilltrue.reconcile.acceptance import Accepted, flagged_in_project, plan_acceptance
 from stilltrue.reconcile.marks import JudgedNote
@@ -31,6 +37,8 @@ def accept(
     """Say that each NOTE is still true of the code that its callout reports."""
     if bool(notes) == bool(project):
         raise click.UsageError("Name the notes to accept, or give --project.")
+    if worktree:
+        read_checkout_here(workspace)
     accepted: list[Accepted] = []
 
     def planner() -> Plan:

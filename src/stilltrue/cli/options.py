@@ -3,9 +3,12 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from stilltrue.workspace import Workspace
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -53,3 +56,11 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
             command(workspace, **arguments)
 
     return opened
+
+
+def read_checkout_here(workspace: "Workspace") -> None:
+    """For --worktree: the working tree that is meant is the one that the command is run in."""
+    from stilltrue.graph.index import open_index
+    from stilltrue.graph.naming import repo_here
+
+    repo_here(open_index(workspace.vault), workspace.repos, Path.cwd())

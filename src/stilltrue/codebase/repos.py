@@ -64,5 +64,7 @@ class Repos:
         self._by_name.clear()
 
     def close(self) -> None:
+        """End the git processes and free the parsed files. They come back if a repo is used again."""
+        self._sources.forget()
         for repo in self.__dict__.get("all", ()):
             repo.close()

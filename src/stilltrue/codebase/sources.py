@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # A syntax tree takes some 50 times the memory of its source.
-_MOST_PARSED_BYTES = 2 * 2**20
+_MOST_PARSED_BYTES = 2**20
+_MOST_OUTLINES = 1000
 _MOST_READ_BYTES = 16 * 2**20
 
 
@@ -100,9 +101,13 @@ def _plain(outline: Outline) -> tuple[list[tuple[object, ...]], frozenset[str]]:
 class Sources:
     def __init__(self, cache: Cache) -> None:
         self.cache = cache
+        self.forget()
+
+    def forget(self) -> None:
+        """Give back the memory. What is asked for later is read again."""
         self.contents: _Recent[bytes] = _Recent(_MOST_READ_BYTES)
         self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
-        self._files: _Recent[SourceFile] = _Recent(2000)
+        self._files: _Recent[SourceFile] = _Recent(_MOST_OUTLINES)
 
     def file(self, blob: str, path: str, read: Callable[[], bytes]) -> SourceFile:
         key = f"{parsing.revision(path)} {blob}"

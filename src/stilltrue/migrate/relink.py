@@ -153,7 +153,7 @@ class Relinker:
         """What we cannot read may hold a link that would break."""
         if is_canvas(source):
             if len(self._vault.read(source) or b"") > MAX_NOTE_BYTES and self._may_link(source):
-                raise TextError(f"the canvas is over {MAX_NOTE_BYTES >> 20} MB. Split it")
+                raise TextError(f"the canvas is over {MAX_NOTE_BYTES >> 20} MiB. Split it")
             return
         note = self._vault.note(source)
         if not note.problem:

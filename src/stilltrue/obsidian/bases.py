@@ -26,7 +26,7 @@ def read_base(vault: Vault, path: str) -> dict[str, Any]:
 
     data = _bytes_of(vault, path)
     if len(data) > MAX_BASE_BYTES:
-        raise TextError(f"the base is over {MAX_BASE_BYTES >> 20} MB. Make it smaller")
+        raise TextError(f"the base is over {MAX_BASE_BYTES >> 20} MiB. Make it smaller")
     try:
         base = YAML(typ="safe", pure=True).load(data)
     except (YAMLError, ValueError, TypeError, RecursionError) as error:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.config import expanded
 from stilltrue.obsidian.replies import ObsidianError
 
 _MAC_APPLICATIONS = ("/Applications", "~/Applications")
@@ -27,7 +28,7 @@ def find_executables() -> list[Path]:
         ]
     else:
         names = ["obsidian", "~/.local/bin/obsidian", "obsidian-cli"]
-    found = (shutil.which(Path(name).expanduser()) for name in names)
+    found = (shutil.which(expanded(name)) for name in names)
     return sorted(dict.fromkeys(Path(path).absolute() for path in found if path), key=launches_app)
 
 

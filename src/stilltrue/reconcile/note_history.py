@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from stilltrue.codebase import notation
 from stilltrue.config import repo_key
@@ -25,6 +25,7 @@ class NoteHistory:
 
     def __init__(self, vault: Vault, paths: Collection[str]) -> None:
         self._vault, self._paths = vault, paths
+        self._data = lru_cache(_MOST_VERSIONS)(self._blob)  # a note's anchors ask one after another
         self._written: dict[tuple[str, Stamp], float] = {}
 
     @cached_property
@@ -56,7 +57,7 @@ class NoteHistory:
         earlier = note if data == note.data else parse_note(note.path, data, self._vault.cache)
         return earlier if data and not earlier.problem else None
 
-    def _data(self, blob: str | None) -> bytes:
+    def _blob(self, blob: str | None) -> bytes:
         return (self._checkout and self._checkout.read(blob)) or b""
 
     def lost_stamps(self, note: Note, anchor: Anchor) -> Anchor:

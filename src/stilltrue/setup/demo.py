@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.changes.writer import writing
+from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git import Git
 from stilltrue.setup.init import plan_init
@@ -40,7 +41,7 @@ class Sample(NamedTuple):
 def build_sample(folder: Path | None) -> Sample:
     """In `folder`, which must be new or empty, or else in a temporary one that is kept."""
     Git(Path(tempfile.gettempdir())).run("--version")  # without git, fail before anything is made
-    folder = folder.expanduser() if folder else Path(tempfile.mkdtemp(prefix="stilltrue-demo-"))
+    folder = expanded(folder) if folder else Path(tempfile.mkdtemp(prefix="stilltrue-demo-"))
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise StilltrueError(f"{folder} is not an empty folder. Give the demo a new one, or none.")
     folder = folder.resolve()

@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 
+from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.runs import MCP, TIMER, last_run
 from stilltrue.setup.claude import HOOKS, our_handlers, places_of, read_settings, server_words
@@ -77,7 +78,7 @@ def check_timer(workspace: Workspace) -> Iterator[Diagnosis]:
 
 
 def _broken(name: str, words: Sequence[str], remedy: str) -> Diagnosis | None:
-    program = Path(words[0]).expanduser()
+    program = expanded(words[0])
     if program.is_absolute() and not is_executable(program):
         return warning(f"{name} runs {program}, which is gone.", remedy)
     for flag, folder in pairwise(words):

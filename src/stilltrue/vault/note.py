@@ -168,7 +168,7 @@ def _cache_key(data: bytes) -> str:
 
 def _note(path: str, data: bytes, reading: _Reading | None) -> Note:
     if len(data) > MAX_NOTE_BYTES:
-        return unreadable_note(path, f"the note is over {MAX_NOTE_BYTES >> 20} MB. Split it, or exclude it")
+        return unreadable_note(path, f"the note is over {MAX_NOTE_BYTES >> 20} MiB. Split it, or exclude it")
     try:
         text = data.decode()
     except UnicodeDecodeError as error:

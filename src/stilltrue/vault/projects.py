@@ -15,7 +15,9 @@ _PROJECT_FOLDER = re.compile(
 
 
 def project_tag(project: str) -> str:
-    return "project/" + _NOT_IN_A_TAG.sub("-", project).strip("-")
+    return "/".join(
+        ["project", *filter(None, (_NOT_IN_A_TAG.sub("-", part).strip("-") for part in project.split("/")))]
+    )
 
 
 @lru_cache(maxsize=2**12)

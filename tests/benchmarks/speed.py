@@ -3,7 +3,7 @@
     python -m tests.benchmarks.speed [check] [startup] [hygiene] [scale]
 
 It installs the peers and Django 5.2 from PyPI into a scratch folder, and clones obsidianmd/obsidian-help
-unless --help-repo names a clone. Cold means that no cache of the tool exists; the disk's own is warm.
+unless --help-vault names one. Cold means that no cache of the tool exists; the disk's own is warm.
 """
 
 import argparse
@@ -155,14 +155,27 @@ def startup(bench):
 
 def hygiene(bench):
     vault = bench.work / "help"
-    subprocess.run(["git", "clone", "-q", bench.options.help_repo, vault], env=bench.outside, check=True)
+    if bench.options.help_vault:
+        shutil.copytree(bench.options.help_vault, vault, symlinks=True)
+    else:
+        subprocess.run(["git", "clone", "-q", HELP_REPO, vault], env=bench.outside, check=True)
     Folder(vault / ".obsidian")
     print(f"obsidian-help has {len(list(vault.glob('**/*.md'))):,} Markdown files")
     ours = (bench.stilltrue, "hygiene", "--vault", vault, "--backend", "builtin")
     peer = (bench.peers / "hvk", "scan", "--vault", vault, "--index", bench.work / "cache" / "hvk")
+    cold = bench.median(*ours, cold=True)
     theirs = bench.median(*peer, cold=True, runs=3), bench.median(*peer)
-    versus("hygiene, cold", bench.median(*ours, cold=True), "hvk scan", theirs[0])
+    versus("hygiene, cold", cold, "hvk scan", theirs[0])
+    bench.once(*ours)
     versus("hygiene, warm", bench.median(*ours), "hvk scan", theirs[1])
+
+    def after_an_edit(command):
+        with (vault / "en" / "Home.md").open("a") as note:
+            note.write("\nAn edit.\n")
+        return bench.once(*command).seconds
+
+    edited = [statistics.median(after_an_edit(command) for _ in range(3)) for command in (ours, peer)]
+    versus("hygiene, one note edited", edited[0], "hvk scan", edited[1])
 
 
 def scale(bench):
@@ -201,7 +214,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--runs", type=int, default=7, help="the median of how many runs")
-    parser.add_argument("--help-repo", default=HELP_REPO, help="a clone of obsidian-help")
+    parser.add_argument("--help-vault", type=Path, help="a checkout of obsidian-help, to copy")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):

@@ -16,7 +16,7 @@ class Repos:
 
     def __init__(self, folders: Sequence[Path], config: VaultConfig, cache: Cache, around: Path) -> None:
         self._folders, self._config, self._vault_root = folders, config, around
-        self._sources = Sources(cache)
+        self.sources = Sources(cache)
         self._by_name: dict[str, Repo | None] = {}
 
     @cached_property
@@ -34,7 +34,7 @@ class Repos:
         except OSError:
             return None
         name = name or (root.parent if root.name == ".git" else root).name.removesuffix(".git")
-        return Repo(name, root, directory, self._config.repo(name), self._sources) if directory else None
+        return Repo(name, root, directory, self._config.repo(name), self.sources) if directory else None
 
     def get(self, name: str) -> Repo | None:
         if name not in self._by_name:
@@ -65,6 +65,6 @@ class Repos:
 
     def close(self) -> None:
         """End the git processes and free the parsed files. They come back if a repo is used again."""
-        self._sources.forget()
+        self.sources.forget()
         for repo in self.__dict__.get("all", ()):
             repo.close()

@@ -1,6 +1,6 @@
 """Parse what judging will ask for, a file at a time and on every core. It only fills the cache."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 
@@ -16,31 +16,29 @@ from stilltrue.reconcile.findings import is_same_code
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 
+_Place = tuple[Snapshot, Anchor]
+
 
 def parse_ahead(notes: Iterable[tuple[Note, list[Anchor]]], repos: Repos, worktree: bool) -> None:
     """Notes visit files in no order, and only so many syntax trees fit in memory."""
-    by_repo: dict[Repo, list[tuple[Note, Anchor]]] = {}
+    wanted: list[_Place] = []
+    touched: list[tuple[Snapshot, _Place]] = []
     for note, anchors in notes:
         for anchor in anchors:
-            if anchor.symbol and not anchor.fault and (repo := repos.get(anchor.repo)):
-                by_repo.setdefault(repo, []).append((note, anchor))
-    for repo, anchored in by_repo.items():
-        with suppress(TextError, GitError):  # judging meets it again, and reports it
-            _parse_repo(repo, (worktree and repo.worktree) or repo.judged, anchored)
-
-
-def _parse_repo(repo: Repo, head: Snapshot, anchored: list[tuple[Note, Anchor]]) -> None:
-    wanted, touched = [], []
-    for note, anchor in anchored:
-        if anchor.watch == "none":
-            continue
-        if anchor.pin is None:
-            wanted += [(head, anchor), (_dated(repo, note) or head, anchor)]
-        elif not (base := repo.at(anchor.pin.at)) or base.entry(anchor.path) != head.entry(anchor.path):
-            wanted.append((head, anchor))
-            touched += [(base, anchor)] if base else []
-    repo.sources.parse_ahead(_symbols(wanted))
-    repo.sources.parse_ahead(_symbols((base, anchor) for base, anchor in touched if not _holds(anchor, head)))
+            repo = repos.get(anchor.repo) if anchor.symbol and not anchor.fault else None
+            if repo is None or anchor.watch == "none":
+                continue
+            with suppress(TextError, GitError):  # judging meets it again, and reports it
+                head = (worktree and repo.worktree) or repo.judged
+                base = repo.at(anchor.pin.at) if anchor.pin else None
+                if anchor.pin is None:
+                    wanted += [(head, anchor), (_dated(repo, note) or head, anchor)]
+                elif base is None or base.entry(anchor.path) != head.entry(anchor.path):
+                    wanted.append((head, anchor))
+                    touched += [(head, (base, anchor))] if base else []
+    # For all repos at once, as each round starts processes.
+    repos.sources.parse_ahead(_symbols(wanted))
+    repos.sources.parse_ahead(_symbols(pinned for head, pinned in touched if not _holds(pinned[1], head)))
 
 
 def _dated(repo: Repo, note: Note) -> Snapshot | None:
@@ -58,6 +56,8 @@ def _holds(anchor: Anchor, head: Snapshot) -> bool:
     return False
 
 
-def _symbols(places: Iterable[tuple[Snapshot, Anchor]]) -> list[tuple[SourceFile, str]]:
-    found = ((snapshot.source(anchor.path), anchor.symbol) for snapshot, anchor in places)
-    return [(source, symbol) for source, symbol in found if source and symbol]
+def _symbols(places: Iterable[_Place]) -> Iterator[tuple[SourceFile, str]]:
+    for snapshot, anchor in places:
+        with suppress(TextError):
+            if (source := snapshot.source(anchor.path)) and anchor.symbol:
+                yield source, anchor.symbol

@@ -37,5 +37,9 @@ def listed(items: Iterable[str], most: int = 10) -> str:
     return "".join(f"\n  {line}" for line in lines[:most] + more)
 
 
+def some(names: list[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")

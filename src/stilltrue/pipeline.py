@@ -3,12 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
+from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, contents
-from stilltrue.changes.writer import Outcome, writing
+from stilltrue.changes.writer import writing
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.queue import review_queue
 from stilltrue.lint.rules import lint_vault
-from stilltrue.obsidian import Backend, connect
+from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.reconcile.findings import MOVED
 from stilltrue.reconcile.judge import Progress, Report, judge_notes, no_progress
 from stilltrue.reconcile.marks import JudgedNote, is_flagged

@@ -97,6 +97,7 @@ def test_an_edit_between_two_writes_of_one_run_is_left_out(vault):
     ("review", "is_ours"),
     [
         (TICKED, True),
+        (FLAGGED.replace("still_true: false", "still_true: yes"), True),
         (FLAGGED.replace("status: stale", "status: active"), True),
         (TICKED.replace("Text", "Revised"), False),
         (TICKED.replace("- b", "- c"), False),

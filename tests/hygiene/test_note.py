@@ -6,7 +6,7 @@ from stilltrue.cache import Cache
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.region import region, replace_region
 from stilltrue.lint.rules import Finding
-from stilltrue.obsidian import Backend, connect
+from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.vault.links import note_links
 from stilltrue.vault.markdown import prose
 from stilltrue.vault.note import parse_note

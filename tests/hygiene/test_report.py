@@ -8,7 +8,7 @@ import pytest
 from stilltrue.cache import Cache
 from stilltrue.forking import forked_map
 from stilltrue.hygiene.compare import compare_backends
-from stilltrue.obsidian import connect
+from stilltrue.obsidian.connection import connect
 from stilltrue.vault.vault import Vault
 from tests.world import note
 

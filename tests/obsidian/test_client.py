@@ -3,9 +3,9 @@ import os
 
 import pytest
 
-from stilltrue.obsidian import ObsidianError
 from stilltrue.obsidian import client as module
 from stilltrue.obsidian.client import Client, settled
+from stilltrue.obsidian.replies import ObsidianError
 from tests.obsidian.app import DISABLED, NOT_RUNNING
 
 NOISE = (

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from stilltrue.obsidian import client, connect
+from stilltrue.obsidian import client
+from stilltrue.obsidian.connection import connect
 from stilltrue.obsidian.registry import read_registry, registry_files
 from tests.obsidian.app import DISABLED, HUNG, NOT_RUNNING
 

@@ -11,7 +11,8 @@ import pytest
 from stilltrue.cache import Cache
 from stilltrue.hygiene.compare import compare_backends
 from stilltrue.hygiene.survey import Survey
-from stilltrue.obsidian import ObsidianError, connect
+from stilltrue.obsidian.connection import connect
+from stilltrue.obsidian.replies import ObsidianError
 from stilltrue.vault.vault import Vault, composed
 
 pytestmark = pytest.mark.real_obsidian

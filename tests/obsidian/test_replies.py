@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stilltrue.obsidian import ObsidianError, replies
+from stilltrue.obsidian import replies
+from stilltrue.obsidian.replies import ObsidianError
 
 JSON = st.recursive(
     st.none() | st.integers() | st.sampled_from(["1", "²", "a.md, b.md", "", "-1"]) | st.text(max_size=5),

@@ -16,7 +16,7 @@ from stilltrue.graph.path import path
 from stilltrue.graph.search import SEARCH_LIMIT, search
 from stilltrue.graph.show import show
 from stilltrue.hygiene.queue import review_queue
-from stilltrue.obsidian import Backend
+from stilltrue.obsidian.connection import Backend
 from stilltrue.reconcile.explanation import explain
 
 _MOST_COMMITS = 10

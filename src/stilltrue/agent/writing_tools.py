@@ -10,7 +10,8 @@ from stilltrue.agent.results import Cwd, NoteName, line, result
 from stilltrue.authoring.anchor import plan_anchor
 from stilltrue.authoring.new import NearDuplicateError, plan_new
 from stilltrue.authoring.supersede import plan_supersede
-from stilltrue.changes.writer import Outcome, writing
+from stilltrue.changes.outcome import Outcome
+from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError, listed
 from stilltrue.graph.index import open_index
 from stilltrue.reconcile.acceptance import plan_acceptance

@@ -9,6 +9,7 @@ from stilltrue.changes.commit import as_git_spells
 from stilltrue.changes.plan import Change
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.note import parse_note
+from stilltrue.vault.review_signs import is_answered
 
 
 class Ledger:
@@ -82,7 +83,7 @@ def _review_digest(data: bytes, reviewed: bool) -> str | None:
     if b"stale_reason" not in data:
         return None
     note = parse_note("", data)
-    if note.problem or (note.word("still_true").lower() == "true" or note.status != "stale") != reviewed:
+    if note.problem or is_answered(note) != reviewed:
         return None
     fields = (note.key("still_true"), note.key("status"))
     properties = {key: value for key, value in note.properties.items() if key not in fields}

@@ -1,19 +1,11 @@
 """Name a set of files to git in few pathspecs, as it compares every file with every pathspec."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from stilltrue.vault.checkout import Checkout
+from stilltrue.vault.vault import folders_of
 
 _FEW = 1000
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    """Every folder that holds one of these, at any depth."""
-    folders: set[str] = set()
-    for path in paths:
-        while (path := path.rpartition("/")[0]) and path not in folders:
-            folders.add(path)
-    return folders
 
 
 def pathspecs(checkout: Checkout, paths: Collection[str]) -> list[str]:

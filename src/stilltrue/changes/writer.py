@@ -13,7 +13,7 @@ from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
 from stilltrue.changes.journal import Journal
 from stilltrue.changes.ledger import Ledger
 from stilltrue.changes.obstacles import refuse_conflicted, refuse_git_obstacles, touched_paths
-from stilltrue.changes.outcome import Outcome as Outcome
+from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.transaction import Transaction
 from stilltrue.config import state_folder

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stilltrue.cli.output import warn
+from stilltrue.errors import counted
 from stilltrue.graph.capping import DEFAULT_LIMIT
 from stilltrue.graph.index import Card
 from stilltrue.graph.scip_state import ScipState
@@ -67,4 +68,4 @@ def print_scip_states(states: Iterable[ScipState]) -> None:
 
 def print_omitted(count: int, what: str) -> None:
     if count:
-        warn(f"{count:,} more {what}{'' if count == 1 else 's'} left out. Raise --limit, or set it to 0.")
+        warn(f"{counted(count, f'more {what}')} left out. Raise --limit, or set it to 0.")

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Plan
-from stilltrue.changes.writer import Outcome, writing
+from stilltrue.changes.writer import writing
 from stilltrue.cli.output import print_diff, say, warn
 from stilltrue.errors import counted, listed
 from stilltrue.workspace import Workspace

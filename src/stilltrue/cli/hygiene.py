@@ -25,7 +25,7 @@ def hygiene(workspace: "Workspace", backend: str, show_all: bool, as_json: bool)
     from stilltrue.hygiene.region import own_note
     from stilltrue.hygiene.report import hygiene_report
     from stilltrue.hygiene.survey import Survey
-    from stilltrue.obsidian import connect
+    from stilltrue.obsidian.connection import connect
 
     source = connect(workspace.root, backend)
     survey = Survey(workspace.vault, own_note(workspace.vault))

@@ -3,6 +3,7 @@ import click
 from stilltrue.cli.answers import STATUS_STYLES, limit_option, print_omitted, status_of
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, warn
+from stilltrue.errors import some
 from stilltrue.graph import notes_for as query
 from stilltrue.graph.index import open_index
 from stilltrue.workspace import Workspace
@@ -35,6 +36,4 @@ def notes_for(workspace: Workspace, reference: str, limit: int, as_json: bool) -
 
 
 def _anchors(described: query.Described) -> str:
-    names = [ref.code.symbol or ref.code.path for ref in described.refs]
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return some([ref.code.symbol or ref.code.path for ref in described.refs], _MOST_NAMED)

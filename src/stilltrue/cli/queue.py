@@ -22,7 +22,7 @@ def queue(workspace: "Workspace", project: str | None, backend: str, as_json: bo
     from stilltrue.cli.output import print_json, print_problems, print_table, warn
     from stilltrue.errors import counted
     from stilltrue.hygiene.queue import review_queue
-    from stilltrue.obsidian import connect
+    from stilltrue.obsidian.connection import connect
 
     vault = workspace.vault
     source = connect(workspace.root, backend)

@@ -16,7 +16,7 @@ from stilltrue.cli.options import backend_option, no_commit_option, with_workspa
 from stilltrue.cli.output import console, is_terminal, printable, say, warn
 from stilltrue.errors import StilltrueError, counted
 from stilltrue.hygiene.queue import review_queue
-from stilltrue.obsidian import connect
+from stilltrue.obsidian.connection import connect
 from stilltrue.reconcile.acceptance import plan_acceptance
 from stilltrue.reconcile.callout import without_callout
 from stilltrue.reconcile.evidence import review_fingerprint

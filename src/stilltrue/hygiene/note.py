@@ -13,8 +13,8 @@ from stilltrue.hygiene.removals import is_cut_off
 from stilltrue.hygiene.report import Report, hygiene_report
 from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.survey import Survey
-from stilltrue.obsidian import Backend
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
+from stilltrue.obsidian.connection import Backend
 from stilltrue.vault.checkout import Checkout
 from stilltrue.vault.code_spans import code_span
 from stilltrue.vault.note import conflict_line

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.errors import TextError, counted, listed
-from stilltrue.obsidian import Backend, ObsidianError
+from stilltrue.obsidian.connection import Backend
+from stilltrue.obsidian.replies import ObsidianError
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import QUEUE_BASE, Vault, composed

@@ -79,11 +79,6 @@ def restore_command(removals: list[Removal], folders: set[str]) -> str:
     )
 
 
-def folders_of(files: list[str]) -> set[str]:
-    innermost = {composed(path.rpartition("/")[0]) for path in files}
-    return {folder for path in innermost for folder in _folders_down(path + "/")}
-
-
 def is_cut_off(checkout: Checkout, commit: str) -> bool:
     """Whether this is a shallow clone that cannot see what the commit changed."""
     return bool(_shallow(checkout)) and checkout.git.read(f"{commit}~1") is None

@@ -10,19 +10,12 @@ from stilltrue.errors import Problem
 from stilltrue.hygiene.backends import Answers, app_answers, builtin_answers
 from stilltrue.hygiene.collisions import Collision, collisions
 from stilltrue.hygiene.fragments import BrokenFragment, broken_fragments
-from stilltrue.hygiene.removals import (
-    History,
-    Removal,
-    folders_of,
-    history_of,
-    linked_removals,
-    restore_command,
-)
+from stilltrue.hygiene.removals import History, Removal, history_of, linked_removals, restore_command
 from stilltrue.hygiene.suggestions import likely_targets
 from stilltrue.hygiene.survey import Survey
-from stilltrue.obsidian import Backend
+from stilltrue.obsidian.connection import Backend
 from stilltrue.vault.links import reader_revision
-from stilltrue.vault.vault import composed
+from stilltrue.vault.vault import composed, folders_of
 
 
 class UnresolvedLink(NamedTuple):
@@ -120,7 +113,7 @@ def _deletions(survey: Survey, removals: list[Removal]) -> list[Deletion]:
     for removal in removals:
         if not removal.renamed_to:
             by_source[removal.day, removal.last_in].append(removal)
-    folders = folders_of(survey.vault.files) if by_source else set()
+    folders = folders_of(map(composed, survey.vault.files)) if by_source else set()
     return [
         Deletion(files[0].commit, files[0].day, files[0].subject, files, restore_command(files, folders))
         for _, files in sorted(by_source.items(), reverse=True)

@@ -7,14 +7,13 @@ import sys
 from functools import cached_property
 from pathlib import Path
 
-from stilltrue.changes.pathspecs import folders_of
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError, listed
 from stilltrue.migrate.former_names import FormerNames
 from stilltrue.vault.link_syntax import normal
 from stilltrue.vault.links import is_canvas
 from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.vault import Vault, folded, is_note
+from stilltrue.vault.vault import Vault, folded, folders_of, is_note
 
 UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_NAME_BYTES = 255

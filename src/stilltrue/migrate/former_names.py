@@ -4,9 +4,8 @@ import posixpath
 from collections.abc import Iterable
 from pathlib import Path
 
-from stilltrue.changes.pathspecs import folders_of
 from stilltrue.vault.checkout import Checkout
-from stilltrue.vault.vault import folded
+from stilltrue.vault.vault import folded, folders_of
 
 _DELETED = (
     "log",

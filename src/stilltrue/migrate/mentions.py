@@ -4,11 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from stilltrue.changes.pathspecs import folders_of
 from stilltrue.changes.plan import Move
 from stilltrue.vault.link_syntax import reported
 from stilltrue.vault.note import MAX_NOTE_BYTES, fenced_spans
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.vault import Vault, folded, folders_of
 
 _SETTINGS = ("app", "bookmarks", "daily-notes", "templates", "plugins/templater-obsidian/data")
 _QUERY_FENCE = re.compile(r"[`~]{3}[ \t]*(?:base|dataview|dataviewjs|query|tasks)\b")

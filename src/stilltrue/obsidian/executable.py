@@ -18,10 +18,7 @@ _MAC_APPLICATIONS = ("/Applications", "~/Applications")
 
 def find_executables() -> list[Path]:
     """What may be the CLI, likeliest first. Timers get a short PATH, so its usual places are tried too."""
-    if sys.platform == "win32":
-        usual = [r"%ProgramFiles%\Obsidian\Obsidian.com", r"%LocalAppData%\Programs\Obsidian\Obsidian.com"]
-        names = ["Obsidian.com", *map(os.path.expandvars, usual)]
-    elif sys.platform == "darwin":
+    if sys.platform == "darwin":
         names = [
             "obsidian",
             *(f"{folder}/Obsidian.app/Contents/MacOS/obsidian-cli" for folder in _MAC_APPLICATIONS),
@@ -35,7 +32,7 @@ def find_executables() -> list[Path]:
 def launches_app(executable: Path) -> bool:
     """True for the app itself or a package's starter for it, which open a window when they are run."""
     real = executable.resolve()
-    if real.name.lower() in ("obsidian-cli", "obsidian.com"):
+    if real.name.lower() == "obsidian-cli":
         return False
     if real.name in ("snap", "md.obsidian.Obsidian") or real.suffix.lower() == ".appimage":
         return True
@@ -84,8 +81,5 @@ def run(executable: Path, arguments: Sequence[str], folder: Path, seconds: float
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:
     with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
+        os.killpg(process.pid, signal.SIGKILL)
     process.wait()

@@ -16,7 +16,6 @@ class RegisteredVault(NamedTuple):
 class Registry(NamedTuple):
     file: Path | None = None  # None where the app has never run
     vaults: tuple[RegisteredVault, ...] = ()
-    cli_enabled: bool = False
 
     def find(self, root: Path) -> RegisteredVault | None:
         entries = [vault for vault in self.vaults if is_same_folder(vault.path, root)]
@@ -43,8 +42,6 @@ def registry_files() -> list[Path]:
     home = Path.home()
     if sys.platform == "darwin":
         folders = [home / "Library/Application Support"]
-    elif sys.platform == "win32":
-        folders = [Path(os.environ.get("APPDATA") or home / "AppData/Roaming")]
     else:
         folders = [
             Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config"),
@@ -69,5 +66,5 @@ def read_registry() -> Registry:
                 for key, entry in (entries.items() if isinstance(entries, dict) else ())
                 if isinstance(entry, dict) and isinstance(entry.get("path"), str)
             ]
-            return Registry(file, tuple(vaults), settings.get("cli") is True)
+            return Registry(file, tuple(vaults))
     return Registry()

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from stilltrue.vault.frontmatter import find_block, line_end_of
 from stilltrue.vault.note import unfenced_matches
+from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 OPENING = "> [!warning|stilltrue]"
 _TITLE = f"{OPENING} This note may no longer be true"
-_CALLOUT = re.compile(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
 _LEDGER = re.compile(r"%% stilltrue (\w+)((?: [a-z2-7]{6})*) %%")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
 
@@ -67,9 +67,9 @@ def _removed(text: str, callout: _Callout) -> str:
 
 
 def _find(text: str) -> list[_Callout]:
-    if "|stilltrue]" not in text:
+    if CALLOUT_SIGN not in text:
         return []
-    return [_read(found) for found in unfenced_matches(_CALLOUT, text, find_block(text).body_start)]
+    return [_read(found) for found in unfenced_matches(CALLOUT, text, find_block(text).body_start)]
 
 
 def _read(found: re.Match[str]) -> _Callout:

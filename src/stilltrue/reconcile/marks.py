@@ -8,6 +8,7 @@ from stilltrue.reconcile.evidence import what_changed
 from stilltrue.reconcile.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.review_signs import is_answered
 from stilltrue.vault.spans import KeyPath
 from stilltrue.vault.splice import REMOVE
 
@@ -23,8 +24,7 @@ def is_flagged(note: Note) -> bool:
 
 def is_reviewed(note: Note) -> bool:
     """True when someone answered our report: ticked the box, or set the status back."""
-    ticked = note.word("still_true").lower() in ("true", "yes")
-    return (ticked or (note.status != "stale" and bool(note.word("status")))) and is_flagged(note)
+    return is_answered(note) and is_flagged(note)
 
 
 class JudgedNote(NamedTuple):

@@ -25,7 +25,3 @@ def explained(status: Literal["warning", "error"], text: str) -> Diagnosis:
     """From one of our messages, whose last sentence is the remedy."""
     cause, _, remedy = text.removesuffix(".").rpartition(". ")
     return Diagnosis(status, f"{cause or remedy}.", f"{remedy}." if cause else "Correct that, and run again.")
-
-
-def some(names: list[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -9,9 +9,9 @@ from stilltrue.codebase.languages import GRAMMARS
 from stilltrue.codebase.parsing import parse
 from stilltrue.codebase.repo import Repo
 from stilltrue.config import machine_config_path, repo_key
-from stilltrue.errors import TextError, counted
+from stilltrue.errors import TextError, counted, some
 from stilltrue.git import Git
-from stilltrue.setup.diagnosis import Diagnosis, error, explained, ok, some, warning
+from stilltrue.setup.diagnosis import Diagnosis, error, explained, ok, warning
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES
 from stilltrue.workspace import Workspace

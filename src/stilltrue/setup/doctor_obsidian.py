@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from stilltrue.config import CONFIG_FILE
+from stilltrue.errors import some
 from stilltrue.hygiene.compare import compare_backends
 from stilltrue.obsidian.connection import open_client
 from stilltrue.obsidian.registry import read_registry
 from stilltrue.obsidian.replies import ObsidianError
-from stilltrue.setup.diagnosis import Diagnosis, explained, ok, some, warning
+from stilltrue.setup.diagnosis import Diagnosis, explained, ok, warning
 from stilltrue.setup.obsidian_git import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.vault.vault import Vault
 from stilltrue.workspace import Workspace

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator
 
 from stilltrue.config import read_machine_config
-from stilltrue.errors import TextError, counted
+from stilltrue.errors import TextError, counted, some
 from stilltrue.lint.rules import unknown_rule_warnings
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base, read_base, views_of
-from stilltrue.setup.diagnosis import Diagnosis, error, explained, ok, some, warning
+from stilltrue.setup.diagnosis import Diagnosis, error, explained, ok, warning
 from stilltrue.vault.checkout import Checkout
 from stilltrue.workspace import Workspace
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stilltrue.vault.markdown import prose
 from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 Lines = tuple[int, int]  # the first and the last
 
@@ -51,7 +52,6 @@ _PATH_BACKWARDS = re.compile(
 _LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
 _WEB_ADDRESS = re.compile(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
-_OUR_CALLOUT = re.compile(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
 _LONGEST_PATH = 400
 
 
@@ -92,7 +92,7 @@ def citations(note: Note) -> list[Citation]:
 def citable_text(note: Note) -> str:
     """The note's text at the same offsets, blanked where nothing counts as a reference."""
     text = prose(note, keep_inline_code=True)
-    for pattern, sign in ((_OUR_CALLOUT, "|stilltrue]"), (_WEB_ADDRESS, "://")):
+    for pattern, sign in ((CALLOUT, CALLOUT_SIGN), (_WEB_ADDRESS, "://")):
         if sign in text:
             text = pattern.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
     return text

@@ -15,8 +15,6 @@ from stilltrue.vault.note import MAX_NOTE_BYTES, Note
 from stilltrue.vault.spans import KeyPath, Span, read_spans
 from stilltrue.vault.vault import Vault, is_note
 
-__all__ = ["Link", "is_canvas", "links_of", "note_links", "reader_revision"]
-
 
 def is_canvas(path: str) -> bool:
     return path[-7:].lower() == ".canvas"

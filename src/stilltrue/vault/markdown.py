@@ -7,8 +7,6 @@ from stilltrue.vault import blocks, inline
 from stilltrue.vault.blocks import CONTAINERS, Heading, Stretch
 from stilltrue.vault.note import Note
 
-__all__ = ["Heading", "block_ids", "headings", "plain_heading_texts", "prose"]
-
 _NOT_LINE_END = re.compile(r"[^\r\n]+")
 _PLAIN_HEADING = re.compile(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
 # A nested or indented heading, one that may be a table's first row, or the underline of one.

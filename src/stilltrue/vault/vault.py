@@ -32,6 +32,15 @@ def folded(text: str) -> str:
     return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).lower()
 
 
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder that holds one of these, at any depth."""
+    folders: set[str] = set()
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return folders
+
+
 def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 

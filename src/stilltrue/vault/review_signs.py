@@ -1,0 +1,14 @@
+"""How our report, and a person's answer to it, show in a note."""
+
+import re
+
+from stilltrue.vault.note import Note
+
+CALLOUT_SIGN = "|stilltrue]"  # a text without it needs no search
+CALLOUT = re.compile(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
+
+
+def is_answered(note: Note) -> bool:
+    """True when the box is ticked, or the status is set to something other than stale."""
+    ticked = note.word("still_true").lower() in ("true", "yes")
+    return ticked or (note.status != "stale" and bool(note.word("status")))

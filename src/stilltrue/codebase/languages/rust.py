@@ -28,6 +28,20 @@ if TYPE_CHECKING:
 
 _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _ATTRIBUTES = frozenset({"attribute_item", "inner_attribute_item"})
+_EXTERN_SAFETY = re.compile(
+    rb"([\n{;\]][ \t]*+(?:pub(?:\([\w: ]++\))?+[ \t]++)?+)(safe[ \t]++fn|(?:un)?safe[ \t]++static)\b"
+)
+_KNOWN_SAFETY = {b"safe fn": b"default fn", b"safe static": b"static ref", b"unsafe static": b"static"}
+
+
+def _in_known_syntax(source: bytes) -> bytes:
+    """Respell what the grammar cannot read, so that two spellings stay apart where they differ in meaning."""
+    # It takes these macros' names for keywords: the 2015 edition's, and the one for inline snapshots.
+    source = re.sub(rb"try(?<![\w#]try)!(?=[(\[{])", b"r#try!", source)
+    source = re.sub(rb"str(?<![\w#]str)!(?=[(\[{])", b"r#str!", source)
+    if b"unsafe extern" not in source:
+        return source
+    return _EXTERN_SAFETY.sub(lambda found: found[1] + _KNOWN_SAFETY[b" ".join(found[2].split())], source)
 
 
 def _base_name(node: Node) -> str:
@@ -187,8 +201,7 @@ LANGUAGE = Language(
     nested=re.compile(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s"),
     unparsed=frozenset({"token_tree"}),
     macros_end_in_bang=True,
-    # The grammar takes the `try` of the 2015 edition's macro for a keyword.
-    prepare=lambda source: re.sub(rb"try(?<![\w#]try)!\(", b"r#try!(", source),
+    prepare=_in_known_syntax,
     ignored=COMMENTS,
     rewrites={
         "source_file": _items,

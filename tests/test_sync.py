@@ -123,6 +123,23 @@ def test_bare_code_clones_are_fetched(remotes, option):
     assert statuses_of(remotes) == ["active", "stale"]
 
 
+@pytest.mark.parametrize("options", [(), ("--bare",)])
+def test_a_renamed_default_branch_is_followed(remotes, options):
+    server, laptop = machine(remotes, "server", *options), machine(remotes, "laptop")
+    server.run("reconcile", "--sync")
+    remotes.code.git("branch", "-m", "main", "develop")
+    laptop.code.commit(capped(500))
+    laptop.code.git("push", "-q", "origin", "HEAD:develop")
+    server.run("reconcile", "--sync")
+    assert statuses_of(remotes) == ["active", "stale"]
+
+
+def test_a_mirror_whose_branch_has_left_its_remote_says_so(remotes):
+    server = machine(remotes, "server", "--mirror")
+    remotes.code.git("branch", "-m", "main", "develop")
+    assert "`main`, which was not found at its remote" in server.run("reconcile", "--sync").stderr
+
+
 @pytest.mark.parametrize("damaged", ["index.lock", "HEAD", "index"])
 def test_a_damaged_private_clone_is_replaced(remotes, damaged):
     server = machine(remotes, "server")

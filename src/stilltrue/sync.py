@@ -90,6 +90,23 @@ def _fetch(repo: Repo) -> str | None:
             _network(repo.git, "fetch", "--quiet", "--", name, *refspec)
         except GitError as error:
             return f"{repo.name} is judged as it was last fetched: {error}"
+    return _follow_default_branch(repo)
+
+
+def _follow_default_branch(repo: Repo) -> str | None:
+    """A fetch keeps a branch that the remote has renamed, which would then be judged for ever."""
+    branch = None if repo.config.rev or "origin" not in repo.remotes else repo.default_branch()
+    tracking = f"refs/remotes/origin/{branch}"
+    if not branch or not (repo.is_bare or repo.git.ask("rev-parse", "--verify", "--quiet", tracking)):
+        return None
+    try:
+        if not _network(repo.git, "ls-remote", "origin", f"refs/heads/{branch}"):
+            _network(repo.git, "remote", "set-head", "origin", "--auto")
+    except GitError:
+        return (
+            f"{repo.name} is judged on `{branch}`, which was not found at its remote. "
+            "Clone it again, or name the branch with `rev` in .stilltrue.toml."
+        )
     return None
 
 
@@ -163,8 +180,8 @@ def _check_out(clone: Git, remote: _Remote) -> str:
     return clone.text(*own, "rev-parse", "HEAD")
 
 
-def _network(git: Git, *args: str) -> None:
-    git.run(*args, kill_after_timeout=_NETWORK_SECONDS)
+def _network(git: Git, *args: str) -> bytes:
+    return git.run(*args, kill_after_timeout=_NETWORK_SECONDS)
 
 
 @contextmanager

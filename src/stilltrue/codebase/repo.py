@@ -64,7 +64,7 @@ class Repo:
     def _revision(self) -> Revision | str:
         rev = self.config.rev
         try:
-            if found := self._on_branch(rev or self._default_branch()):
+            if found := self._on_branch(rev or self.default_branch()):
                 return found
         except GitError as error:
             return str(error)
@@ -77,7 +77,7 @@ class Repo:
             return f"{self.name} has no revision `{rev}`. Fetch it, or correct `rev` in .stilltrue.toml"
         return f"{self.name} has no commits yet. Commit its code"
 
-    def _default_branch(self) -> str | None:
+    def default_branch(self) -> str | None:
         heads = [name for name in self._refs if re.fullmatch("refs/remotes/[^/]+/HEAD", name)]
         for name in sorted(heads, key=lambda name: (name != "refs/remotes/origin/HEAD", name)):
             if target := self._refs[name].points_to:

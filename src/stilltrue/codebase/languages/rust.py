@@ -130,7 +130,15 @@ def _imports(node: Node, children: list[Node]) -> Sequence[Part]:
 
 
 def _statement(node: Node, children: list[Node]) -> Sequence[Part]:
-    return children[:1] if children[0].type in (*_JUMPS, "for_expression", "while_expression") else children
+    is_loop = children[0].type in ("for_expression", "while_expression")
+    return children[:1] if is_loop or _is_jump(children[0]) else children
+
+
+def _is_jump(node: Node) -> bool:
+    """The grammar reads `break (a, b)` as a call of `break`, and `break -a` as a subtraction."""
+    while node.type not in _JUMPS and node.type.endswith("_expression") and (first := node.child(0)):
+        node = first
+    return node.type in _JUMPS
 
 
 def _unbraced(node: Node) -> Node:

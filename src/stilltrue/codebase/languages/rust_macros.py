@@ -101,7 +101,7 @@ def _layout_free(stream: list[Node]) -> list[Part]:
     found: list[Part] = []
     waiting: list[Node | None] = [*reversed(stream)]  # None is the comma that an arm in braces may omit
     before: Node | None = None
-    in_turbofish = False
+    in_turbofish = in_header = False
     while waiting:
         token = waiting.pop()
         if token is None:
@@ -117,9 +117,15 @@ def _layout_free(stream: list[Node]) -> list[Part]:
             if body:
                 waiting += reversed(body)
                 continue
-        if _opens_with(token, "(") and not _is_called(before, in_turbofish) and _is_single(token):
+        if (
+            _opens_with(token, "(")
+            and not _is_called(before, in_turbofish or in_header)
+            and _is_single(token)
+        ):
             found.append(KEPT_COMMA)
         in_turbofish = (in_turbofish and token.type != "token_tree") or (previous, token.type) == ("::", "<")
+        ends_header = token.type == ";" or _opens_with(token, "{")
+        in_header = token.type in ("fn", "struct") or (in_header and not ends_header)
         found.append(token)
         before = token
     return found
@@ -132,11 +138,11 @@ def _expression_in(block: Node) -> list[Node]:
     return [] if any(token.type == ";" for token in inside) else inside
 
 
-def _is_called(before: Node | None, in_turbofish: bool) -> bool:
+def _is_called(before: Node | None, after_generics: bool) -> bool:
     if before is None:
         return False
     if before.type in (">", ">>"):
-        return in_turbofish
+        return after_generics
     if before.type == "identifier":
         return text(before) not in _NOT_CALLED
     return before.type in ("!", "token_tree", "metavariable", "primitive_type", "fn", "default", "union")

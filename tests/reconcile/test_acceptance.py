@@ -4,6 +4,7 @@ import pytest
 
 from tests.reconcile.scene import (
     DRAIN,
+    PUSH,
     QUEUE,
     anchor,
     capped,
@@ -109,3 +110,14 @@ def test_the_working_tree_is_the_one_that_the_command_is_run_in(world, monkeypat
     shown = world.json("diff", "a", "--worktree")["notes"][0]["fingerprint"]
     world.run("accept", "a", "--worktree", "--fingerprint", shown)
     assert verdicts(world, "--worktree") == ["ok"]
+
+
+def test_accepting_missing_code_says_that_it_is_no_longer_watched(world):
+    pin_note(world, DRAIN, PUSH, project="feed")
+    world.code.commit({"src/queue.rs": "impl Queue { pub fn push(&mut self) {} }"})
+    world.run("reconcile")
+    assert world.run("diff", "a").stdout.count("Accepting stops watching it") == 1
+    said = world.run("accept", "--project", "feed").stderr
+    assert "a.md no longer watches code:src/queue.rs::Queue::drain" in said and "push" not in said
+    assert "Not watched, as `watch` is `none`: 1 anchor." in world.run("check").stdout
+    assert "no longer watches" not in world.run("accept", "a").stderr

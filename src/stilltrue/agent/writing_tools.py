@@ -14,7 +14,7 @@ from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError, listed
 from stilltrue.graph.index import open_index
-from stilltrue.reconcile.acceptance import plan_acceptance
+from stilltrue.reconcile.acceptance import plan_acceptance, unwatched_warnings
 from stilltrue.reconcile.judge import judge_notes
 from stilltrue.vault.anchors import WATCH_LEVELS, Anchor, anchor_fields, read_anchors
 from stilltrue.vault.note import TYPES, Note, parse_note
@@ -128,6 +128,7 @@ class WritingTools:
                 )
             [judged] = report.notes
             outcome = writer.apply(plan._replace(keeps_message=True))
+            outcome.warnings += unwatched_warnings(judged)
             return _done(outcome, path=judged.note.path, status=judged.status)
 
 

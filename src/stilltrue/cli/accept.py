@@ -10,7 +10,7 @@ from stilltrue.cli.options import (
     with_workspace,
 )
 from stilltrue.cli.output import print_json, print_problems, say, warn
-from stilltrue.reconcile.acceptance import Accepted, flagged_in_project, plan_acceptance
+from stilltrue.reconcile.acceptance import Accepted, flagged_in_project, plan_acceptance, unwatched_warnings
 from stilltrue.reconcile.marks import JudgedNote
 from stilltrue.workspace import Workspace
 
@@ -58,6 +58,8 @@ def accept(
             print_acceptance(judged, judged.note.path in changed)
         if project and not report.notes:
             say(f"No note of {project} waits for review.")
+    if not dry_run:
+        outcome.warnings += [text for judged in report.notes for text in unwatched_warnings(judged)]
     print_outcome(outcome, quiet=as_json)
 
 

@@ -6,6 +6,7 @@ from stilltrue.cli.options import json_option, read_checkout_here, with_workspac
 from stilltrue.cli.output import diff_style, print_json, say
 from stilltrue.cli.verdicts import VERDICT_STYLES, print_revisions
 from stilltrue.reconcile.explanation import Explanation, explain
+from stilltrue.reconcile.findings import SYMBOL_MISSING
 from stilltrue.workspace import Workspace
 
 
@@ -45,6 +46,8 @@ def explanation_lines(explanation: Explanation) -> list[tuple[str, str]]:
         lines += [(f"  {commit.id[:7]} {commit.day} {commit.subject}", "dim") for commit in anchor.commits]
         if anchor.finding.fails and anchor.finding.now and not anchor.finding.before:
             lines.append(("  Git no longer has the reviewed version. The code is now:", "dim"))
+        if verdict == SYMBOL_MISSING:
+            lines.append(("  Accepting stops watching it. If it has a successor, correct the anchor.", "dim"))
         lines += [(line, diff_style(line)) for line in anchor.diff]
         lines += [("", "")] if anchor.finding.fails else []
     return lines

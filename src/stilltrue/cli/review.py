@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import quote
 
 import click
@@ -93,12 +94,17 @@ def _decide(workspace: Workspace, path: str, position: str) -> str:
                     click.edit(filename=str(workspace.root / path))
                     shown = None
                 case "o":
-                    click.launch(f"obsidian://open?path={quote(str(workspace.root / path), safe='')}")
+                    _open(workspace.root / path)
                 case "k":
                     return "skipped"
         except (StilltrueError, click.ClickException) as error:
             warn(str(error))
             shown = None
+
+
+def _open(file: Path) -> None:
+    if click.launch(f"obsidian://open?path={quote(str(file), safe='')}"):
+        warn("Obsidian could not be opened from here. Press `e` to use your editor.")
 
 
 def _ask() -> str:

@@ -51,6 +51,8 @@ def print_summary(report: Report, worktree: bool = False) -> None:
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
     style = "green" if counts.keys() <= {OK, MOVED} else "bold"
     say(f"{counted(len(findings), 'anchor')} in {counted(len(report.anchored), 'note')}: {verdicts}.", style)
+    if unwatched := sum(finding.anchor.watch == "none" for finding in findings):
+        say(f"Not watched, as `watch` is `none`: {counted(unwatched, 'anchor')}.", "dim")
     print_revisions(report, worktree)
 
 

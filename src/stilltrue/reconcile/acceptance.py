@@ -104,3 +104,13 @@ def _with_pending(finding: Finding, repos: Repos) -> Finding:
                     anchor=anchor._replace(pending=pending_stamp(anchor, local.now, date.today()))
                 )
     return finding
+
+
+def unwatched_warnings(judged: JudgedNote) -> list[str]:
+    """One for each anchor that this acceptance gave `watch: none`, as its code is missing."""
+    return [
+        f"{judged.note.path} no longer watches {written}, which is missing. "
+        "If other code has taken its place, name that with `stilltrue anchor`."
+        for written, finding in judged.pairs
+        if finding.anchor.watch == "none" != written.watch
+    ]

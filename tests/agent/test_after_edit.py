@@ -171,3 +171,18 @@ def test_it_imports_nothing_heavy(world):
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "Drain.md" in done.stdout
     assert not imported & {"git", "rich", "ruamel", "markdown_it", "mcp", "filelock", "rapidfuzz"}
+
+
+@pytest.mark.parametrize("separator", ["::", ":", "#"])
+def test_a_path_that_ends_in_its_symbol(world, separator):
+    anchor = f"  - repo: code\n    path: src/queue.py{separator}Queue.drain\n"
+    world.vault.write({"Joined.md": f"---\ncode_refs:\n{anchor}---\n"})
+    assert "Joined.md" in edit(world, "100", "200")
+
+
+def test_a_second_clone_is_told_and_a_stranger_of_the_same_name_is_not(world):
+    world.run("reconcile")
+    clone, stranger = world.code.clone(world.path / "a/code"), Folder(world.path / "b/code").init()
+    stranger.commit({"src/queue.py": QUEUE}, "Another project")
+    assert edit(world, "100", "200", checkout=stranger) == ""
+    assert "Drain.md" in edit(world, "100", "200", checkout=clone)

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.agent.checkouts import has_pinned_history, is_listed
 from stilltrue.agent.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
 from stilltrue.cache import digest
+from stilltrue.codebase.clones import take_anchored_name
 from stilltrue.codebase.repo import Repo
 from stilltrue.config import repo_key, state_folder
 from stilltrue.errors import TextError, counted
-from stilltrue.graph.clones import take_anchored_name
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
 from stilltrue.vault.note import MAX_NOTE_BYTES, RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault
@@ -29,14 +30,18 @@ def after_edit(workspace: Workspace, event: Event) -> Reply:
     named = event.tool_input.get("file_path")
     is_path = isinstance(named, str) and named and "\0" not in named
     file = (event.cwd / str(named)).resolve() if is_path else None
+    listed = file is not None and is_listed(workspace.repos, file.parent)
     repo = file and workspace.repos.around(file.parent)
     if not file or not repo:
         return Reply("", "The edit was in no repo.")
     path = normal_path(file.relative_to(repo.root.resolve()).as_posix())
     silence = Reply("", f"Nothing new to tell about {path}.")
-    told = _Told(event.listener)
+    told, own_name = _Told(event.listener), repo.name
     watching = [pair for pair in _watching(workspace.vault, repo, path) if not told.has(pair[0].path)]
     if not watching:
+        return silence
+    is_known = listed and repo.name == own_name
+    if not is_known and has_pinned_history(repo, (note for note, _ in watching)) is False:
         return silence
 
     from stilltrue.agent.edit import Edit
@@ -94,7 +99,7 @@ def _mentioning(vault: Vault, path: str) -> Iterator[str]:
     first, *rest = (re.escape(name.encode()) for name in path.split("/"))
     deeper = b"".join(rb"(?:[/\\]+" + name for name in rest) + b")?" * len(rest)
     # Two patterns: a search that starts with plain text is many times faster than an alternation.
-    spelled_out = re.compile(first + deeper + rb"""[/\\]*(?:[\s"'`,:\]}]|$)""")
+    spelled_out = re.compile(first + deeper + rb"""[/\\]*(?:[\s"'`,:#\]}]|$)""")
     with_dots = re.compile(rb"""\.(?<=[\s"'`:/\\]\.)""")  # the repo's root, `a/./b` or `a/../b`
     for note in vault.managed_paths:
         with suppress(OSError):

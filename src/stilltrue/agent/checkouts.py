@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from stilltrue.codebase.clones import take_anchored_name
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
 from stilltrue.config import repo_key
 from stilltrue.git import checkout_around, common_dir, git_dir
-from stilltrue.graph.clones import take_anchored_name
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects, project_key
@@ -41,7 +41,7 @@ def session_in(workspace: Workspace, folder: Path) -> Session | None:
     anchored = {repo_key(anchor.repo) for note in vault.managed_notes() for anchor in read_anchors(note)}
     renamed = take_anchored_name(repo, vault.config, lambda name: repo_key(name) in anchored)
     notes = _notes_about(vault, repo)
-    return Session(repo, notes, (listed and not renamed) or _has_pinned_history(repo, notes))
+    return Session(repo, notes, (listed and not renamed) or has_pinned_history(repo, notes))
 
 
 def _notes_about(vault: Vault, repo: Repo) -> list[Note]:
@@ -56,7 +56,7 @@ def _notes_about(vault: Vault, repo: Repo) -> list[Note]:
     return [note for note in vault.managed_notes() if note.status not in RETIRED_STATUSES and is_about(note)]
 
 
-def _has_pinned_history(repo: Repo, notes: Iterable[Note]) -> bool | None:
+def has_pinned_history(repo: Repo, notes: Iterable[Note]) -> bool | None:
     """Tells a second clone from a stranger of the same name. None when no note is pinned to that name."""
     anchors = (anchor for note in notes for anchor in read_anchors(note))
     commits = {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.codebase.clones import take_anchored_name
 from stilltrue.codebase.notation import MAX_SPELLING_LENGTH
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
@@ -14,7 +15,6 @@ from stilltrue.codebase.scip_sighting import search_with_index
 from stilltrue.codebase.spelling import own_name
 from stilltrue.config import expanded, repo_key
 from stilltrue.errors import StilltrueError, TextError, listed
-from stilltrue.graph.clones import take_anchored_name
 from stilltrue.graph.code import Code, CodeMap
 from stilltrue.graph.index import Index
 from stilltrue.vault.anchors import normal_path

@@ -314,3 +314,14 @@ def test_read_only_in_a_repo_that_is_not_the_vaults(world, stranger):
         agent.refusal("supersede", old="Runtime", new="Cap each drain")
         assert agent.ask("diff", note="Probe", worktree=True)["notes"][0]["refs"][0]["verdict"] == "unchecked"
         assert agent.ask("impact")["repo"] == "code"
+
+
+def test_a_new_note_joins_the_project_of_the_agents_repo(agent, world):
+    assert "no project" in agent.ask("create_note", title="Homeless", body="x")["warnings"][0]
+    world.vault.commit({"projects/code/Index.md": "x"})
+    made = agent.ask("create_note", title="At home", body="x")
+    assert (made["path"], made["warnings"]) == ("projects/code/At home.md", [])
+
+
+def test_a_mistyped_project_is_no_empty_queue(agent, world):
+    assert "`nope`" in agent.ask("queue", project="nope")["warnings"][0]

@@ -128,3 +128,19 @@ def test_a_project_holds_the_same_notes_as_in_the_queue(world):
         sorted(paths(world, "--project", "Market_Feed")) == sorted(each["path"] for each in queued) == wanted
     )
     assert paths(world, "--project", "Drafts") == []
+
+
+@pytest.mark.parametrize(
+    ("flag", "known"), [("--project", "api"), ("--type", "decision"), ("--status", "active")]
+)
+def test_a_mistyped_filter_is_named_with_the_values_in_use(world, flag, known):
+    world.vault.write({"A.md": note(project="api", type="decision")})
+    assert world.json("search", flag, "nope")["warnings"] == [
+        f"No note has the {flag[2:]} `nope`. In use: {known}."
+    ]
+    assert world.json("search", "absent", flag, known)["warnings"] == []
+
+
+def test_a_hidden_comment_is_no_snippet(world):
+    world.vault.write({"Drains.md": "%% What forced a choice? %%\n\nThe bell.\n"})
+    assert world.json("search", "drains")["notes"][0]["snippet"] == "The bell."

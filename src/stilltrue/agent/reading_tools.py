@@ -127,12 +127,18 @@ class ReadingTools:
     def queue(self, project: Project = None, limit: Limit = DEFAULT_LIMIT) -> CallToolResult:
         """List the stale notes that wait for review, the longest stale first. `diff` shows why each is."""
         with self._access.workspace() as workspace:
-            entries = [entry._asdict() for entry in review_queue(workspace.vault, Backend(), project)]
+            backend = Backend()
+            entries = [entry._asdict() for entry in review_queue(workspace.vault, backend, project)]
             problems = [note.problem._asdict() for note in workspace.vault.managed_notes() if note.problem]
 
             def listing(most: int) -> dict[str, Any]:
                 notes, omitted = capped(entries, most)
-                return {"notes": notes, "omitted": omitted, "problems": problems[:_MOST_PROBLEMS]}
+                return {
+                    "notes": notes,
+                    "omitted": omitted,
+                    "problems": problems[:_MOST_PROBLEMS],
+                    "warnings": backend.warnings,
+                }
 
             return fitted(listing, limit)
 

@@ -1,5 +1,6 @@
 """The MCP tools that write, each as one commit. Each docstring is what the agent reads."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.types import CallToolResult
@@ -8,7 +9,8 @@ from pydantic import Field
 from stilltrue.agent.access import Access
 from stilltrue.agent.results import Cwd, NoteName, line, result
 from stilltrue.authoring.anchor import plan_anchor
-from stilltrue.authoring.new import NearDuplicateError, plan_new
+from stilltrue.authoring.new import NearDuplicateError, plan_new, projectless_warnings
+from stilltrue.authoring.placing import project_at
 from stilltrue.authoring.supersede import plan_supersede
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.writer import writing
@@ -41,7 +43,9 @@ class WritingTools:
             ),
         ],
         type: Annotated[str, Field(json_schema_extra={"enum": [*TYPES]})] = "decision",
-        project: Annotated[str | None, line("Sets `project` and its tag, and chooses the folder.")] = None,
+        project: Annotated[
+            str | None, line("Sets the tag and the folder. Default: the one named as your repo.")
+        ] = None,
         anchors: Annotated[
             tuple[Code, ...], Field(max_length=50, description="The code whose change could make it untrue.")
         ] = (),
@@ -58,6 +62,7 @@ class WritingTools:
         It searches first: if notes of a similar title exist, it lists them and writes nothing.
         """
         with self._access.workspace(cwd) as workspace, writing(workspace.root) as writer:
+            project = project or (None if folder else project_at(workspace.vault, Path.cwd().resolve()))
             try:
                 plan = plan_new(workspace.vault, title, type, project, folder, body, force)
             except NearDuplicateError as error:
@@ -67,6 +72,7 @@ class WritingTools:
                 anchored = plan_anchor(parse_note(change.path, change.new), code, workspace.repos)
                 change = change._replace(new=anchored.plan.changes[0].new)
             outcome = writer.apply(plan._replace(changes=(change,)))
+            outcome.warnings += projectless_warnings(change)
             return _done(outcome, path=change.path, file=str(workspace.root / change.path))
 
     def anchor(

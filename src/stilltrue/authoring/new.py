@@ -68,6 +68,13 @@ def plan_new(
     return Plan(f"Add {note_type} note: {title}", (Change(path, None, data),))
 
 
+def projectless_warnings(change: Change) -> list[str]:
+    note = parse_note(change.path, change.new)
+    if note.project or note.type == "index":
+        return []
+    return ["It has no project, which `lint` will point out. Add a `project/NAME` tag."]
+
+
 def _properties(
     template: Note, title: str, note_type: str, project: str | None, today: str
 ) -> dict[str, Any]:

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from stilltrue.authoring.new import plan_new
+from stilltrue.authoring.new import plan_new, projectless_warnings
 from stilltrue.authoring.placing import project_at
 from stilltrue.changes.plan import Plan
 from stilltrue.cli.applying import carry_out, outcome_json, print_outcome
 from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
 from stilltrue.cli.output import is_terminal, print_json, say, warn
-from stilltrue.vault.note import TYPES, parse_note
+from stilltrue.vault.note import TYPES
 from stilltrue.workspace import Workspace
 
 
@@ -61,5 +61,5 @@ def new(
         # Piped, the path is all, for `$EDITOR "$(stilltrue new …)"`.
         say(f"Created {path}" if is_terminal() else str(workspace.root / path), "green")
     print_outcome(outcome, quiet=as_json or not is_terminal())
-    if note_type != "index" and not parse_note(path, plans[0].changes[0].new).project:
-        warn("It has no project, which `lint` will point out. Add a `project/NAME` tag, or use --project.")
+    for warning in projectless_warnings(plans[0].changes[0]):
+        warn(warning)

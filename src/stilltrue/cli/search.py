@@ -33,7 +33,7 @@ def search(
     if as_json:
         print_json(found.as_json())
     elif not found.hits:
-        warn("No note matches.")
+        warn("\n".join(found.warnings) or "No note matches.")
     else:
         if found.matched == "any":
             warn("No note has all of these words. These have some.")

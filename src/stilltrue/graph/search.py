@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from stilltrue.errors import some
 from stilltrue.graph.capping import capped
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.words import MOST_TERMS, Term, read_terms, searchable_body, tokens
@@ -21,10 +22,16 @@ class Found(NamedTuple):
     hits: tuple[Hit, ...]
     omitted: int
     matched: str  # "all" the words; failing that their beginnings, "prefix"; failing that "any"
+    warnings: tuple[str, ...]  # of filters that no note of the vault passes
 
     def as_json(self) -> dict[str, Any]:
         notes = [{**hit.note.as_json(), "snippet": hit.snippet} for hit in self.hits]
-        return {"notes": notes, "omitted": self.omitted, "matched": self.matched}
+        return {
+            "notes": notes,
+            "omitted": self.omitted,
+            "matched": self.matched,
+            "warnings": [*self.warnings],
+        }
 
 
 def search(
@@ -53,7 +60,17 @@ def search(
             cards, matched = _ranked(index, cards, scores, how != "any" and expression, text), how
             break
     kept, omitted = capped(cards, limit)
-    return Found(tuple(Hit(card, _snippet(index, card, terms)) for card in kept), omitted, matched)
+    hits = tuple(Hit(card, _snippet(index, card, terms)) for card in kept)
+    filters = {"project": None if members else project, "type": type, "status": status}
+    return Found(hits, omitted, matched, () if hits else tuple(_unknown_values(index, filters)))
+
+
+def _unknown_values(index: Index, filters: dict[str, str | None]) -> Iterator[str]:
+    """A mistyped filter must not pass for a vault that has nothing on the subject."""
+    for name, value in filters.items():
+        known = sorted({getattr(card, name) or "" for card in index.cards()} - {""}) if value else []
+        if value and value.strip().lower() not in known:
+            yield f"No note has the {name} `{value}`." + (f" In use: {some(known, 50)}." if known else "")
 
 
 def _attempts(terms: list[Term]) -> Iterator[tuple[str, str]]:
@@ -91,7 +108,8 @@ def _snippet(index: Index, card: Card, terms: list[Term]) -> str:
     prose = [
         line for line in map(str.strip, body.split("\n")) if line and not line.startswith(("#", "```", "---"))
     ]
-    line = " ".join(max(prose, key=found_in, default="").split())
+    best = max(prose, key=lambda line: (found_in(line), not line.startswith(("%%", "<!--"))), default="")
+    line = " ".join(best.split())
     starts = range(0, max(1, len(line) - _SNIPPET_LENGTH // 2), _SNIPPET_LENGTH // 2)
     start = max(starts, key=lambda start: found_in(line[start : start + _SNIPPET_LENGTH]))
     end = start + _SNIPPET_LENGTH

@@ -138,3 +138,24 @@ def test_folders_that_may_be_projects_are_named_with_their_flag(world, parent, t
     [warning] = world.json("migrate", "tags")["warnings"]
     assert f"--projects-in {flag}:" in warning and warning.endswith(f"\n  {parent}web")
     assert world.json("migrate", "tags", "--projects-in", flag.strip("'"))["warnings"] == []
+
+
+def test_bases_and_queries_that_name_a_changed_tag_are_listed(world):
+    world.vault.commit(
+        {
+            "projects/api/a.md": "---\ntags: [api, rust, status/wip]\n---\n",
+            "Api.base": 'filters:\n  and:\n    - file.hasTag("rust", "API")\n    - project == "api"\n'
+            '    - file.hasTag("status")\n',
+            "Query.md": "```query\ntag:api tag:#rust\n```\n\n```dataview\nLIST FROM #status/wip\n```\n",
+        }
+    )
+    [warning] = world.json("migrate", "tags")["warnings"]
+    places = ["Api.base:3: `API`", "Api.base:5: `status`", "Query.md:2: `api`", "Query.md:6: `status/wip`"]
+    assert warning.split("\n  ")[1:] == places
+
+
+def test_a_note_that_only_a_bare_tag_ties_to_a_project_is_listed(world):
+    notes = {"projects/api/a.md": "#api", "Clippings/REST.md": "#api", "Meant.md": "#project-api"}
+    world.vault.commit(notes)
+    [warning] = world.json("migrate", "tags")["warnings"]
+    assert warning.split("\n  ")[1:] == ["Clippings/REST.md"]

@@ -1,8 +1,8 @@
-"""Bases, queries and settings that name a path. They are programs rather than links, so we only warn."""
+"""Bases, queries and settings that name a path or a tag. They are programs, so we only warn."""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from stilltrue.changes.plan import Move
 from stilltrue.vault.link_syntax import reported
@@ -17,6 +17,7 @@ _NAMINGS = (
     re.compile(r"\[\[([^\[\]|#\n]{1,500})"),
     re.compile(r"^newItem\w+: *(\S.{0,500})", re.MULTILINE),
 )
+_TAG_NAMING = re.compile(r"(?:#|\btag: ?#?|[\"'])([^\s#\"',()\[\]\\]++)")
 
 
 def mentions(vault: Vault, moves: Sequence[Move]) -> list[str]:
@@ -31,6 +32,19 @@ def mentions(vault: Vault, moves: Sequence[Move]) -> list[str]:
         if (name := naming[1].strip().strip("[]/")) in lost or folded(name) in lost
     }
     return [f"{path}:{line}: `{name}`" for path, line, name in sorted(found)]
+
+
+def tag_mentions(vault: Vault, tags: Set[str]) -> list[str]:
+    """`file:line: tag` for each of these folded tags. A quoted word counts only on a line about tags."""
+    found = {
+        (path, number, naming[1])
+        for path, first_line, text in (_programs(vault) if tags else ())
+        for number, line in enumerate(text.split("\n"), first_line)
+        for is_about_tags in ["tag" in line.lower()]
+        for naming in _TAG_NAMING.finditer(line)
+        if folded(naming[1]) in tags and (is_about_tags or naming[0][0] == "#")
+    }
+    return [f"{path}:{line}: `{tag}`" for path, line, tag in sorted(found)]
 
 
 def _names(files: list[str]) -> set[str]:

@@ -2,19 +2,20 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError, counted, listed
+from stilltrue.migrate.mentions import tag_mentions
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.vault.note import STATUSES, Note, is_project_tag
-from stilltrue.vault.project_tags import ProjectTags
+from stilltrue.vault.project_tags import ProjectTags, is_bare
 from stilltrue.vault.projects import project_key
 from stilltrue.vault.splice import splice
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.vault import Vault, folded, folders_of
 
 STEPS = ("merge", "add", "status")
 _STATUS_TAGS = {
@@ -29,6 +30,7 @@ _STATUS_TAGS = {
     }.items()
     for word in words.split()
 }
+_MOST_LISTED = 200
 _NO_PROJECTS = "No project was found. Name the folder that holds the project folders with --projects-in."
 
 
@@ -48,11 +50,17 @@ def plan_tags(
     status_tags = (_STATUS_TAGS if "status" in steps else {}) | _checked_statuses(statuses or {})
     retagger = _Retagger(projects, _checked_renames(renames or {}), status_tags, steps)
     changes = [change for note in notes if (change := retagger.change(note))]
+    cautions = {
+        "A tag gives these notes a project. If it is only a topic, `exclude` the note:": retagger.filed,
+        "These bases and queries name a tag that changes. Update them:": tag_mentions(vault, retagger.lost),
+    }
+    warnings = [title + listed(items, _MOST_LISTED) for title, items in cautions.items() if items]
+    warnings += _overlooked(notes, projects) if "add" in steps and projects_in is None else ()
     return Migration(
         "Migrate tags",
         tuple(changes),
         summary=tuple(f"{what}: {counted(count, 'note')}" for what, count in sorted(retagger.made.items())),
-        warnings=_overlooked(notes, projects) if "add" in steps and projects_in is None else (),
+        warnings=tuple(warnings),
         skipped=tuple(retagger.skipped),
     )
 
@@ -98,6 +106,12 @@ def _checked_statuses(given: Mapping[str, str]) -> dict[str, str]:
     return {folded(_tag_name(tag)): status.lower() for tag, status in given.items()}
 
 
+def _with_parents(tags: Iterable[str]) -> set[str]:
+    """A query for `a` finds `a/b` too."""
+    names = set(map(folded, tags))
+    return names | folders_of(names)
+
+
 class _Retagger:
     def __init__(
         self, projects: ProjectTags, renames: dict[str, str], statuses: dict[str, str], steps: Collection[str]
@@ -105,6 +119,8 @@ class _Retagger:
         self._projects, self._renames, self._statuses, self._steps = projects, renames, statuses, steps
         self.made: Counter[str] = Counter()
         self.skipped: list[Skipped] = []
+        self.filed: list[str] = []  # notes of no project, which a bare tag files under one
+        self.lost: set[str] = set()  # folded tags, and parents of tags, that some note no longer has
 
     def change(self, note: Note) -> Change | None:
         if note.problem:
@@ -130,7 +146,11 @@ class _Retagger:
         if text == note.text:
             return None
         self.made.update(f"#{name} -> #{new[name]}" for name in names if new[name] != name)
-        self.made.update([f"#{tag} added" for tag in added] + ([f"status: {status}"] if status else []))
+        gone = [name for name in names if status and self._status_of(name)]
+        self.made.update(
+            [*(f"#{tag} added" for tag in added), *(f"#{tag} -> status: {status}" for tag in gone)]
+        )
+        self.lost |= _with_parents(names) - _with_parents(new[name] for name in names if name not in gone)
         return Change(note.path, note.data, text.encode())
 
     def _merged(self, note: Note, tag: str, own: str | None) -> str:
@@ -140,6 +160,8 @@ class _Retagger:
                 note, 1, f"#{tag} may be a topic here, in #{own}. Merge it with --rename {tag} {meant}"
             )
             return tag
+        if meant and not own and is_bare(tag) and note.path not in self.filed[-1:]:
+            self.filed.append(note.path)
         return meant or tag
 
     def _renamed(self, tag: str) -> str:

@@ -11,6 +11,11 @@ from stilltrue.vault.vault import folded
 _PREFIXED = re.compile(r"(?:projects?/|project[-_])([^/]+)", re.IGNORECASE)
 
 
+def is_bare(tag: str) -> bool:
+    """True for `api`, and false for `project-api`, which can only mean a project."""
+    return not _PREFIXED.fullmatch(tag)
+
+
 class ProjectTags:
     """`parent` names a folder whose folders are projects too, beside those that the vault shows."""
 
@@ -32,7 +37,7 @@ class ProjectTags:
 
     def may_be_topic(self, tag: str, own: str | None) -> bool:
         """On a note of the project `billing`, the tag `api` is a topic, even if a project has that name."""
-        return own not in (None, self.meant_by(tag)) and not _PREFIXED.fullmatch(tag)
+        return own not in (None, self.meant_by(tag)) and is_bare(tag)
 
     def of(self, note: Note) -> str | None:
         """From the note's `project` or its project tag, else from its folder."""

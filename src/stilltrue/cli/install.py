@@ -23,7 +23,7 @@ def install() -> None:
     """Set up Claude Code or the nightly timer."""
 
 
-@install.command()
+@install.command(short_help="Add the hooks, the MCP server and a skill to Claude Code.")
 @scope_option
 @dry_run_option
 @vault_option
@@ -35,7 +35,7 @@ def claude(scope: str, dry_run: bool, vault: Path | None, repos: tuple[Path, ...
     carry_out_installation(installation, dry_run, done, "Claude Code is set up already.")
 
 
-@install.command()
+@install.command(short_help="Run `reconcile` every night.")
 @click.option("--sync", is_flag=True, help="Run `reconcile --sync`: fetch, work in a private clone, push.")
 @click.option(
     "--at",

@@ -13,7 +13,7 @@ from stilltrue.codebase.symbols import Symbol, symbol_at
 from stilltrue.errors import TextError
 from stilltrue.git import GitError
 
-_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
+PATH_AND_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
 
 
 def search(repo: Repo, reference: str) -> list[Sighting]:
@@ -26,7 +26,7 @@ def search(repo: Repo, reference: str) -> list[Sighting]:
 
 def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[Sighting]:
     path, _, name = reference.partition("::")
-    line = None if name else _LINE.fullmatch(path)
+    line = None if name else PATH_AND_LINE.fullmatch(path)
     paths = _paths(repo, snapshot, line[1] if line else path)
     places: list[tuple[str, Symbol | None]]
     if line:

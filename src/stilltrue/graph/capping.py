@@ -6,6 +6,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 DEFAULT_LIMIT = 50
+MOST_DETAILS = 20  # of the anchors under one note, and of the problems beside an answer
 
 
 def capped(items: Sequence[T], limit: int) -> tuple[tuple[T, ...], int]:

@@ -10,7 +10,7 @@ from stilltrue.codebase.diffs import Diff, read_diff
 from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
 from stilltrue.errors import Problem, StilltrueError, listed
-from stilltrue.graph.capping import DEFAULT_LIMIT, capped
+from stilltrue.graph.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
 from stilltrue.graph.code import CodeMap
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.naming import repo_here
@@ -19,7 +19,6 @@ from stilltrue.graph.touches import Touch, touches
 from stilltrue.reconcile.findings import WORST_FIRST
 
 _RESTS_ON = ("depends_on", "implements")
-_MOST_REFS = 20
 
 
 class Touched(NamedTuple):
@@ -31,7 +30,7 @@ class Touched(NamedTuple):
         return any(touch.needs_review for touch in self.touches)
 
     def as_json(self) -> dict[str, Any]:
-        refs, omitted = capped(self.touches, _MOST_REFS)
+        refs, omitted = capped(self.touches, MOST_DETAILS)
         return {**self.note.as_json(), "refs": [touch.as_json() for touch in refs], "omitted_refs": omitted}
 
 
@@ -67,7 +66,7 @@ class Impact(NamedTuple):
             "omitted": self.omitted,
             "dependents": [dependent.as_json() for dependent in self.dependents],
             "omitted_dependents": self.omitted_dependents,
-            "problems": [problem._asdict() for problem in self.problems[:_MOST_REFS]],
+            "problems": [problem._asdict() for problem in self.problems[:MOST_DETAILS]],
             "scip": [state._asdict() for state in self.scip],
         }
 

@@ -12,6 +12,7 @@ from stilltrue.codebase.repo import Repo
 from stilltrue.codebase.repos import Repos
 from stilltrue.codebase.scip_outline import full_name
 from stilltrue.codebase.scip_sighting import search_with_index
+from stilltrue.codebase.search import PATH_AND_LINE
 from stilltrue.codebase.spelling import own_name
 from stilltrue.config import expanded, repo_key
 from stilltrue.errors import StilltrueError, TextError, listed
@@ -21,7 +22,6 @@ from stilltrue.vault.anchors import normal_path
 from stilltrue.vault.vault import folded
 
 _REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
-_LINE = re.compile(r"(.+?)((?::L?|#L)\d{1,9}(?:[-:]L?\d+)?)")
 
 
 def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
@@ -87,8 +87,8 @@ def find_code(codes: CodeMap, reference: str, folder: Path) -> list[Code]:
         if codes.repos.get(prefix[1]) or codes.index.has_anchors_into(prefix[1]):
             return _in_repos(codes, [prefix[1]], prefix[2] or ".")
     written, separator, name = reference.partition("::")
-    line = _LINE.fullmatch(written)
-    written, rest = (line[1], line[2]) if line else (written, separator + name)
+    line = PATH_AND_LINE.fullmatch(written)
+    written, rest = (line[1], written[line.end(1) :]) if line else (written, separator + name)
     file = _on_disk(folder, written)
     is_path = os.path.lexists(file) or written.startswith(("/", "~/", "../"))
     here = repo_here(codes.index, codes.repos, file if is_path and not os.path.islink(file) else folder)  # noqa: PTH114

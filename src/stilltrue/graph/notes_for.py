@@ -6,13 +6,12 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos import Repos
 from stilltrue.errors import Problem, StilltrueError
-from stilltrue.graph.capping import DEFAULT_LIMIT, capped
+from stilltrue.graph.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
 from stilltrue.graph.code import Code, CodeMap
 from stilltrue.graph.index import Card, Index
 from stilltrue.graph.naming import find_code
 
 MATCHES = ("exact", "member", "enclosing")
-MOST_REFS = 20
 
 
 class Ref(NamedTuple):
@@ -25,7 +24,7 @@ class Described(NamedTuple):
     refs: tuple[Ref, ...]
 
     def as_json(self) -> dict[str, Any]:
-        refs, omitted = capped(self.refs, MOST_REFS)
+        refs, omitted = capped(self.refs, MOST_DETAILS)
         listed = [{**ref.code.as_json(), "match": ref.match} for ref in refs]
         return {**self.note.as_json(), "refs": listed, "omitted_refs": omitted}
 
@@ -38,10 +37,10 @@ class NotesFor(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "code": [code.as_json() for code in self.code[:MOST_REFS]],
+            "code": [code.as_json() for code in self.code[:MOST_DETAILS]],
             "notes": [described.as_json() for described in self.notes],
             "omitted": self.omitted,
-            "problems": [problem._asdict() for problem in self.problems[:MOST_REFS]],
+            "problems": [problem._asdict() for problem in self.problems[:MOST_DETAILS]],
         }
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from stilltrue.changes.plan import Change, Move, name_key
 from stilltrue.errors import Problem, StilltrueError, TextError, listed
 from stilltrue.migrate import link_targets
+from stilltrue.migrate.stretches import replace_stretches
 from stilltrue.vault.link_syntax import Link, normal, text_links
 from stilltrue.vault.links import is_canvas, links_of
 from stilltrue.vault.note import MAX_NOTE_BYTES
@@ -29,14 +30,6 @@ class Relinked(NamedTuple):
 def link_sources(vault: Vault) -> list[str]:
     """Templates and excluded notes too: their links must not break either."""
     return [path for path in vault.files if (is_note(path) or is_canvas(path)) and not vault.is_outside(path)]
-
-
-def replace_stretches(text: str, cuts: Iterable[tuple[int, int, str]]) -> str:
-    pieces, cursor = [], 0
-    for start, end, replacement in sorted(cuts):
-        pieces += [text[cursor:start], replacement]
-        cursor = end
-    return "".join(pieces) + text[cursor:]
 
 
 class Relinker:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from stilltrue.errors import TextError
-from stilltrue.migrate.relink import replace_stretches
+from stilltrue.migrate.stretches import replace_stretches
 from stilltrue.vault.note import Note
 from stilltrue.vault.spans import KeyPath
 from stilltrue.vault.splice import REMOVE

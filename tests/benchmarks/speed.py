@@ -187,7 +187,7 @@ def scale(bench):
         world.comment_a_tenth()
         yield "reconcile, all pinned", run("reconcile")
         yield "lint", run("lint")
-        world.change_symbols(0.28)  # with the classes around them, a third of the anchors
+        world.change_symbols(0.31)  # with the classes around them, a third of the anchors
         failing = run("reconcile")
         print(next(line for line in failing.output.split("\n") if " anchors in " in line), flush=True)
         yield "reconcile, a third of the anchors fail", failing

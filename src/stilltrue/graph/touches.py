@@ -24,6 +24,7 @@ from stilltrue.reconcile.findings import (
 )
 from stilltrue.reconcile.indexed import needs_index, require_described, usable_index
 from stilltrue.vault.anchors import Anchor, normal_path
+from stilltrue.vault.vault import folders_of
 
 ADDED = "added"
 
@@ -48,9 +49,8 @@ class Touch(NamedTuple):
 
 def touches(index: Index, repo: Repo, diff: Diff) -> Iterator[tuple[Card, Touch]]:
     """Of live notes. Comments and formatting touch nothing, nor does what an anchor does not watch."""
-    changed = set()
-    for path in map(normal_path, diff.head.differences(diff.base)):
-        changed |= {".", path, *(path[:at] for at, letter in enumerate(path) if letter == "/")}
+    files = set(map(normal_path, diff.head.differences(diff.base)))
+    changed = {".", *files, *folders_of(files)} if files else set()
     for note, anchor in index.anchors_into(repo.name, retired=False):
         if anchor.path in changed and anchor.watch != "none" and (touch := _touch(anchor, repo, diff)):
             yield note, touch

@@ -10,7 +10,6 @@ from stilltrue.agent.access import Access
 from stilltrue.agent.results import Cwd, NoteName, line, result
 from stilltrue.authoring.anchor import plan_anchor
 from stilltrue.authoring.new import NearDuplicateError, plan_new, projectless_warnings
-from stilltrue.authoring.placing import project_at
 from stilltrue.authoring.supersede import plan_supersede
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.writer import writing
@@ -62,9 +61,8 @@ class WritingTools:
         It searches first: if notes of a similar title exist, it lists them and writes nothing.
         """
         with self._access.workspace(cwd) as workspace, writing(workspace.root) as writer:
-            project = project or (None if folder else project_at(workspace.vault, Path.cwd().resolve()))
             try:
-                plan = plan_new(workspace.vault, title, type, project, folder, body, force)
+                plan = plan_new(workspace.vault, title, type, project, folder, body, force, Path.cwd())
             except NearDuplicateError as error:
                 raise StilltrueError(_similar(workspace.vault, error)) from error
             [change] = plan.changes

@@ -2,9 +2,10 @@
 
 import re
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
-from stilltrue.authoring.placing import free_path, given_folder, usual_folder
+from stilltrue.authoring.placing import free_path, given_folder, project_at, usual_folder
 from stilltrue.authoring.similar import similar_notes
 from stilltrue.authoring.templates import fill_template
 from stilltrue.changes.plan import Change, Plan, edit_properties
@@ -34,8 +35,13 @@ def plan_new(
     folder: str | None = None,
     body: str | None = None,
     force: bool = False,
+    here: Path | None = None,
 ) -> Plan:
-    """The plan's one change is the note. A `body` takes the place of the template's."""
+    """The plan's one change is the note. A `body` takes the place of the template's.
+
+    With neither a project nor a folder, it joins the project that holds the folder `here`.
+    """
+    project = project or (project_at(vault, here.resolve()) if here and not folder else None)
     title = " ".join(title.split())
     for name, text in {"title": title, "project": project, "folder": folder, "body": body}.items():
         if _NOT_TEXT.search(text or ""):

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from stilltrue.authoring.new import plan_new, projectless_warnings
-from stilltrue.authoring.placing import project_at
 from stilltrue.changes.plan import Plan
 from stilltrue.cli.applying import carry_out, outcome_json, print_outcome
 from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
@@ -48,9 +47,9 @@ def new(
     plans: list[Plan] = []
 
     def planner() -> Plan:
-        vault = workspace.vault
-        meant = project or (None if folder else project_at(vault, Path.cwd().resolve()))
-        plans.append(plan_new(vault, title, note_type, meant, folder, force=force))
+        plans.append(
+            plan_new(workspace.vault, title, note_type, project, folder, force=force, here=Path.cwd())
+        )
         return plans[0]
 
     outcome = carry_out(workspace, planner, dry_run, no_commit, quiet=as_json)

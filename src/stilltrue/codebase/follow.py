@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from stilltrue.cache import code_revision, digest
-from stilltrue.codebase import parsing, spelling
-from stilltrue.codebase.follow_files import follow_path, similarity
+from stilltrue.codebase import follow_files, parsing, spelling
+from stilltrue.codebase.follow_files import follow_path, shared_ending, similarity
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.sighting import Sighting, refuse_unreadable, sight
 from stilltrue.codebase.snapshot import CommitSnapshot, Snapshot
@@ -51,7 +50,7 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
         now, renamed, suggestions = search.run()
         return (now.path, tuple(now.symbol or ())) if now else None, renamed, suggestions
 
-    rules = (code_revision(__file__), parsing.revision(before.path))
+    rules = (code_revision(__file__, follow_files.__file__), parsing.revision(before.path))
     key = digest("follow", *rules, base.commit, head.commit, before.path, repr(before.symbol))
     place, renamed, suggestions = head.sources.cache.remember(key, plain)
     return Trace(sight(head, place[0], Symbol._make(place[1])) if place else None, renamed, suggestions)
@@ -247,8 +246,7 @@ def _shared_symbols(old: Sighting, new: Sighting) -> float:
 
 def _shared_path(old: Sighting, new: Sighting) -> int:
     """How many folders above a kept file name are kept too."""
-    pairs = zip(reversed(old.path.split("/")), reversed(new.path.split("/")), strict=False)
-    return max(0, len(list(takewhile(lambda pair: pair[0] == pair[1], pairs))) - 1)
+    return max(0, shared_ending(old.path, new.path) - 1)
 
 
 def _file_name(path: str) -> str:

@@ -19,6 +19,12 @@ def similarity(old: Sequence[Hashable], new: Sequence[Hashable]) -> float:
     return Indel.normalized_similarity(old[:20_000], new[:20_000])
 
 
+def shared_ending(one: str, other: str) -> int:
+    """How many names two paths share at their end."""
+    pairs = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
+    return [*(ours == theirs for ours, theirs in pairs), False].index(False)
+
+
 def follow_path(
     before: Sighting, base: CommitSnapshot, head: Snapshot
 ) -> tuple[Sighting | None, tuple[str, ...]]:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from stilltrue.cache import code_revision, digest
-from stilltrue.codebase import parsing, spelling
-from stilltrue.codebase.follow_files import similarity
+from stilltrue.codebase import follow_files, parsing, spelling
+from stilltrue.codebase.follow_files import shared_ending, similarity
 from stilltrue.codebase.search import symbols_named
 from stilltrue.codebase.snapshot import Snapshot
 from stilltrue.errors import TextError
@@ -19,14 +19,14 @@ def lookalikes(snapshot: Snapshot, path: str, name: str | None) -> tuple[str, ..
     def find() -> tuple[str, ...]:
         found = _symbols(snapshot, path, name) if name else []
         if not found and snapshot.entry(path) is None:
-            found = [file for file in snapshot.files() if _shared_ending(file, path)]
-        found.sort(key=lambda place: -_shared_ending(place.partition("::")[0], path))
+            found = [file for file in snapshot.files() if shared_ending(file.lower(), path.lower())]
+        found.sort(key=lambda place: -shared_ending(place.partition("::")[0].lower(), path.lower()))
         return tuple(found[:_MOST])
 
     with suppress(TextError):
         if snapshot.commit is None:
             return find()
-        rules = (code_revision(__file__), parsing.revision(path))
+        rules = (code_revision(__file__, follow_files.__file__), parsing.revision(path))
         key = digest("lookalikes", *rules, snapshot.commit, path, name or "")
         return snapshot.sources.cache.remember(key, find)
     return ()
@@ -40,9 +40,3 @@ def _symbols(snapshot: Snapshot, path: str, name: str) -> list[str]:
     symbols = source.outline.symbols if source else ()
     scored = sorted((-similarity(wanted, symbol.parts[-1].lower()), symbol.name) for symbol in symbols)
     return [f"{path}::{other}" for score, other in scored if -score >= _NEAR]
-
-
-def _shared_ending(one: str, other: str) -> int:
-    """How many names two paths share at their end, case aside."""
-    pairs = zip(reversed(one.lower().split("/")), reversed(other.lower().split("/")), strict=False)
-    return [*(ours == theirs for ours, theirs in pairs), False].index(False)

@@ -6,7 +6,7 @@ import sqlite3
 from stilltrue.config import repo_key
 from stilltrue.graph.store import Part, stored
 from stilltrue.vault.anchors import Anchor, read_anchors
-from stilltrue.vault.note import RELATIONS, Note, is_project_tag
+from stilltrue.vault.note import RELATIONS, Note
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import folded
 
@@ -25,12 +25,11 @@ def unpacked_anchor(data: bytes) -> Anchor:
 
 
 def _add_note(database: sqlite3.Connection, number: int, note: Note) -> None:
-    from stilltrue.vault.projects import Projects, project_key
+    from stilltrue.vault.projects import Projects, project_keys
 
     status = "unknown" if note.problem else note.status
     project = note.project or Projects([note]).of(note) or ""
-    tagged = (tag.split("/")[1] for tag in note.tags if is_project_tag(tag))
-    keys = {project_key(name) for name in (project, *note.words("project"), *tagged)} - {""}
+    keys = project_keys(note, project) - {""}
     card = marshal.dumps((note.path, note.title, status, note.type, project, note.word("stale_reason")))
     # Only a fault that hides anchors makes an answer short.
     problem = marshal.dumps(tuple(note.problem)) if note.problem and "code_refs" in note.text else None

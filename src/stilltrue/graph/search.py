@@ -68,8 +68,10 @@ def search(
 def _unknown_values(index: Index, filters: dict[str, str | None]) -> Iterator[str]:
     """A mistyped filter must not pass for a vault that has nothing on the subject."""
     for name, value in filters.items():
-        known = sorted({getattr(card, name) or "" for card in index.cards()} - {""}) if value else []
-        if value and value.strip().lower() not in known:
+        if not value:
+            continue
+        known = sorted({getattr(card, name) for card in index.cards()} - {""})
+        if value.strip().lower() not in known:
             yield f"No note has the {name} `{value}`." + (f" In use: {some(known, 50)}." if known else "")
 
 

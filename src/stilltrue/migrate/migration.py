@@ -1,12 +1,14 @@
 """A migration's plan: what it would write, and what the person who decides should know."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change, Move, Plan
-from stilltrue.errors import StilltrueError, counted
+from stilltrue.errors import StilltrueError, counted, listed
 from stilltrue.vault.vault import Vault
+
+_MOST_LISTED = 200
 
 
 class Skipped(NamedTuple):
@@ -20,6 +22,11 @@ class Skipped(NamedTuple):
     def __str__(self) -> str:
         choice = f" ({', '.join(self.candidates)})" if self.candidates else ""
         return f"{self.path}:{self.line}: {self.reason}{choice}"
+
+
+def titled_lists(lists: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
+    """A warning for each list that is not empty, under its title."""
+    return tuple(title + listed(items, _MOST_LISTED) for title, items in lists.items() if items)
 
 
 @dataclass(frozen=True)

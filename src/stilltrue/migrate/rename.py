@@ -3,17 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from stilltrue.changes.plan import Change, Move
-from stilltrue.errors import TextError, counted, listed
+from stilltrue.errors import TextError, counted
 from stilltrue.migrate.destinations import Destinations, refuse_unsafe
 from stilltrue.migrate.mentions import mentions
-from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.relink import Redirect, Relinker
 from stilltrue.vault.link_syntax import normal, reported
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.splice import splice
 from stilltrue.vault.vault import Vault, is_note
-
-_MOST_LISTED = 200
 
 
 def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool = False) -> Migration:
@@ -67,7 +65,7 @@ def plan_moves(
         tuple(changes[path] for path in sorted(changes)),
         tuple(moves),
         summary=(*remarks, f"Links with a new target: {links:,}."),
-        warnings=tuple(title + listed(items, _MOST_LISTED) for title, items in warnings.items() if items),
+        warnings=titled_lists(warnings),
         skipped=tuple(skipped),
         replan=lambda later: plan_moves(later, moves, message, keep_alias, redirect),
         bystanders=tuple(path for path in bystanders if path not in changes),

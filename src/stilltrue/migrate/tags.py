@@ -8,7 +8,7 @@ from itertools import islice
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError, counted, listed
 from stilltrue.migrate.mentions import tag_mentions
-from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.vault.note import STATUSES, Note, is_project_tag
 from stilltrue.vault.project_tags import ProjectTags, is_bare
@@ -30,7 +30,6 @@ _STATUS_TAGS = {
     }.items()
     for word in words.split()
 }
-_MOST_LISTED = 200
 _NO_PROJECTS = "No project was found. Name the folder that holds the project folders with --projects-in."
 
 
@@ -54,13 +53,13 @@ def plan_tags(
         "A tag gives these notes a project. If it is only a topic, `exclude` the note:": retagger.filed,
         "These bases and queries name a tag that changes. Update them:": tag_mentions(vault, retagger.lost),
     }
-    warnings = [title + listed(items, _MOST_LISTED) for title, items in cautions.items() if items]
+    warnings = titled_lists(cautions)
     warnings += _overlooked(notes, projects) if "add" in steps and projects_in is None else ()
     return Migration(
         "Migrate tags",
         tuple(changes),
         summary=tuple(f"{what}: {counted(count, 'note')}" for what, count in sorted(retagger.made.items())),
-        warnings=tuple(warnings),
+        warnings=warnings,
         skipped=tuple(retagger.skipped),
     )
 

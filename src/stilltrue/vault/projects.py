@@ -26,6 +26,12 @@ def project_key(name: str) -> str:
     return _NOT_IN_A_TAG.sub("-", folded(name)).replace("_", "-").strip("-")
 
 
+def project_keys(note: Note, own: str) -> set[str]:
+    """Of the note's own project, and of every other that it names in `project` or a tag."""
+    tagged = (tag.split("/")[1] for tag in note.tags if is_project_tag(tag))
+    return set(map(project_key, (own, *note.words("project"), *tagged)))
+
+
 class Projects:
     def __init__(self, notes: Iterable[Note]) -> None:
         self._names: dict[str, str] = {}
@@ -56,7 +62,4 @@ class Projects:
 
     def holds(self, project: str, note: Note) -> bool:
         """Also where it is the second project that the note names."""
-        tagged = (tag.split("/")[1] for tag in note.tags if is_project_tag(tag))
-        return project_key(project) in map(
-            project_key, [self.of(note) or "", *note.words("project"), *tagged]
-        )
+        return project_key(project) in project_keys(note, self.of(note) or "")

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -30,14 +30,32 @@ def digest(*parts: str | bytes, digits: int = 32) -> str:
 
 
 @cache
-def code_revision(*source_files: str) -> str:
-    """Part of a key, so that a result does not outlive the code that computed it."""
-    stats = [Path(file).stat() for file in source_files]
-    return digest(sys.version, *(f"{stat.st_size} {stat.st_mtime_ns}" for stat in stats), digits=12)
+def revision() -> str:
+    """Changes with any file of this package or of a grammar, and with the version of any library."""
+    stamps = [sys.version, *_stamps(os.path.dirname(__file__))]  # noqa: PTH120
+    for folder in sys.path:
+        with suppress(OSError):
+            for name in os.listdir(folder or os.curdir):  # noqa: PTH208
+                if name.endswith(".dist-info"):
+                    stamps.append(name)
+                elif name.startswith("tree_sitter"):
+                    stamps += _stamps(os.path.join(folder, name))  # noqa: PTH118
+    return digest(*sorted(set(stamps)), digits=12)
+
+
+def _stamps(folder: str) -> Iterator[str]:
+    """From `stat`, as reading would slow every start. The ctime is there as installers may fix the mtime."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith((".py", ".so")):
+                stat = entry.stat()
+                yield f"{entry.path} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+            elif entry.name.isidentifier() and entry.name != "__pycache__":
+                yield from _stamps(entry.path)
 
 
 class Cache:
-    """Keys must name everything that the value depends on. Values are plain lists, dicts and scalars."""
+    """A key names all the input of its value; the code's `revision` is added here. Values are plain data."""
 
     def __init__(self) -> None:
         self._unsaved: dict[str, bytes] = {}
@@ -86,6 +104,7 @@ class Cache:
 
     def get(self, key: str) -> Any:
         """The remembered value, or None."""
+        key = revision() + key
         stored = self._unsaved.get(key)
         if stored is None:
             query = "SELECT CAST(value AS BLOB) FROM results WHERE key = ?"
@@ -96,7 +115,7 @@ class Cache:
         return None
 
     def put(self, key: str, value: object) -> None:
-        data = marshal.dumps(value)  # type: ignore[arg-type]
+        key, data = revision() + key, marshal.dumps(value)  # type: ignore[arg-type]
         self._unsaved[key] = _checksum(key, data) + data
         if len(self._unsaved) >= _BATCH:
             self.save()

@@ -1,11 +1,9 @@
 import codecs
-import subprocess
-import sys
 
 import pytest
 
 from stilltrue.codebase import limits
-from stilltrue.codebase.parsing import MAX_SOURCE_BYTES, parse, revision, text_fingerprint
+from stilltrue.codebase.parsing import MAX_SOURCE_BYTES, parse, text_fingerprint
 from stilltrue.codebase.symbols import FINGERPRINT_DIGITS, SIGNATURE_DIGITS
 from stilltrue.errors import TextError
 
@@ -122,28 +120,3 @@ def test_a_parse_that_runs_out_of_time_is_refused(monkeypatch):
 
 def test_depth_below_the_limit_needs_no_recursion():
     assert fingerprints("a.py", b"a = " + b"(" * 1900 + b"1" + b")" * 1900) == fingerprints("a.py", b"a = 1")
-
-
-def test_revision_follows_the_grammar():
-    assert revision("a.py") == revision("b/c.pyi")
-    assert len({revision(path) for path in ("a.py", "a.ts", "a.tsx", "a.txt")}) == 4
-
-
-def test_revision_follows_the_installed_wheel_and_loads_no_grammar(tmp_path):
-    script = (
-        "import sys; from stilltrue.codebase import languages, parsing, spelling;"
-        "print(parsing.revision('a.go')); assert not any('tree_sitter' in name for name in sys.modules)"
-    )
-
-    def run():
-        return subprocess.run(
-            [sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True
-        ).stdout
-
-    wheel = tmp_path / "tree_sitter_go"
-    wheel.mkdir()
-    (wheel / "__init__.py").write_text("# 1")
-    first = run()
-    assert run() == first
-    (wheel / "__init__.py").write_text("# 1.1")
-    assert run() != first

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from stilltrue.cache import code_revision, digest
-from stilltrue.codebase import follow_files, parsing, spelling
+from stilltrue.cache import digest
+from stilltrue.codebase import spelling
 from stilltrue.codebase.follow_files import follow_path, shared_ending, similarity
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.sighting import Sighting, refuse_unreadable, sight
@@ -50,8 +50,7 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
         now, renamed, suggestions = search.run()
         return (now.path, tuple(now.symbol or ())) if now else None, renamed, suggestions
 
-    rules = (code_revision(__file__, follow_files.__file__), parsing.revision(before.path))
-    key = digest("follow", *rules, base.commit, head.commit, before.path, repr(before.symbol))
+    key = digest("follow", base.commit, head.commit, before.path, repr(before.symbol))
     place, renamed, suggestions = head.sources.cache.remember(key, plain)
     return Trace(sight(head, place[0], Symbol._make(place[1])) if place else None, renamed, suggestions)
 

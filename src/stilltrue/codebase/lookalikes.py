@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from stilltrue.cache import code_revision, digest
-from stilltrue.codebase import follow_files, parsing, spelling
+from stilltrue.cache import digest
+from stilltrue.codebase import spelling
 from stilltrue.codebase.follow_files import shared_ending, similarity
 from stilltrue.codebase.search import symbols_named
 from stilltrue.codebase.snapshot import Snapshot
@@ -26,8 +26,7 @@ def lookalikes(snapshot: Snapshot, path: str, name: str | None) -> tuple[str, ..
     with suppress(TextError):
         if snapshot.commit is None:
             return find()
-        rules = (code_revision(__file__, follow_files.__file__), parsing.revision(path))
-        key = digest("lookalikes", *rules, snapshot.commit, path, name or "")
+        key = digest("lookalikes", snapshot.commit, path, name or "")
         return snapshot.sources.cache.remember(key, find)
     return ()
 

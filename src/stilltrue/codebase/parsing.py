@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import codecs
-import os
-from functools import cache
 from hashlib import blake2b
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase import languages
@@ -18,7 +15,6 @@ if TYPE_CHECKING:
 
 MAX_SOURCE_BYTES = 4 * 1024 * 1024
 
-_OWN_MODULES = ("fingerprint", "limits", "outline", "parsing", "recovery", "symbols", "syntax")
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -64,35 +60,3 @@ def _as_utf8(source: bytes) -> bytes:
         source = source.decode(errors="surrogateescape").translate(as_latin1).encode()
     # Some grammars need the last line to be ended.
     return source if source.endswith(b"\n") else source + b"\n"
-
-
-def revision(path: str) -> str:
-    """A cache key that changes with the grammar for this path, its installed version, and our rules."""
-    return _revision(languages.grammar_of(path))
-
-
-@cache
-def _revision(grammar: languages.Grammar | None) -> str:
-    stamps = [_own_stamps()]
-    if grammar:
-        stamps += repr(grammar), _package_stamps(grammar.wheel), _package_stamps("tree_sitter")
-    return blake2b("".join(stamps).encode(errors="replace"), digest_size=8).hexdigest()
-
-
-@cache
-def _own_stamps() -> str:
-    own = {f"{module}.py" for module in _OWN_MODULES}
-    return _package_stamps("stilltrue.codebase", own) + _package_stamps(languages.__name__)
-
-
-def _package_stamps(package: str, only: set[str] | None = None) -> str:
-    """The files of a package as stat sees them. The ctime is there as installers may fix the mtime."""
-    spec = find_spec(package)
-    stamps = []
-    for folder in (spec and spec.submodule_search_locations) or ():
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.is_file() and (only is None or entry.name in only):
-                    stat = entry.stat()
-                    stamps.append((entry.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
-    return repr(sorted(stamps))

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from stilltrue.cache import code_revision, digest
+from stilltrue.cache import digest
 from stilltrue.codebase import scip_format, scip_outline
 from stilltrue.codebase.scip_format import Document, Occurrence
 from stilltrue.codebase.scip_outline import Definition
@@ -45,8 +45,7 @@ class ScipIndex:
                 return {"fault": f"it is over the limit of {MAX_INDEX_BYTES >> 30} GiB"}
             stamp = digest("scip", str(self.file), f"{stat.st_size} {stat.st_ctime_ns} {stat.st_ino}")
             is_settled = stat.st_ctime_ns < time.time_ns() - _SETTLING_NS
-            revision = code_revision(__file__, scip_format.__file__)
-            if is_settled and (known := cache.get(f"scip {revision} {cache.get(stamp)}")):
+            if is_settled and (known := cache.get(f"scip {cache.get(stamp)}")):
                 return dict(known)
             data = self.file.read_bytes()
         except OSError as error:
@@ -54,7 +53,7 @@ class ScipIndex:
         content = hashlib.sha256(data).hexdigest()
         if is_settled:
             cache.put(stamp, content)
-        return cache.remember(f"scip {revision} {content}", lambda: _packed_contents(data))
+        return cache.remember(f"scip {content}", lambda: _packed_contents(data))
 
     @property
     def fault(self) -> str | None:

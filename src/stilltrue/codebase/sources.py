@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from stilltrue.cache import Cache
-from stilltrue.codebase import parsing, spelling
+from stilltrue.codebase import languages, parsing, spelling
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols import Outline, Symbol
 from stilltrue.errors import TextError
@@ -110,7 +110,7 @@ class Sources:
         self._files: _Recent[SourceFile] = _Recent(_MOST_OUTLINES)
 
     def file(self, blob: str, path: str, read: Callable[[], bytes]) -> SourceFile:
-        key = f"{parsing.revision(path)} {blob}"
+        key = f"{' '.join(languages.grammar_of(path) or ())} {blob}"
         return self._files.get(key, lambda: (SourceFile(self, key, path, read), 1))
 
     def parse_ahead(self, wanted: Iterable[tuple[SourceFile, str]]) -> None:

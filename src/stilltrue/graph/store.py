@@ -10,11 +10,10 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.cache import cache_folder, code_revision, digest
+from stilltrue.cache import cache_folder, digest, revision
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note, unreadable_note
 from stilltrue.vault.vault import Vault
 
@@ -66,7 +65,7 @@ class Store:
     def open(self, part: Part) -> sqlite3.Connection:
         root = str(self._vault.root)
         file = cache_folder() / "graph" / f"{digest(root, digits=16)}-{part.name}.sqlite"
-        seal = stored(f"{root} {part.name} {_revision()}")
+        seal = stored(f"{root} {part.name} {revision()} {sqlite3.sqlite_version}")
         database = sqlite3.connect(":memory:", check_same_thread=False)
         if image := _load(file, seal):
             database.deserialize(image)
@@ -128,15 +127,6 @@ def _stamps(vault: Vault) -> dict[str, str]:
         stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
         stamps[path] = stamp if stat.st_ctime_ns < settled else ""
     return stamps
-
-
-@cache
-def _revision() -> str:
-    package = Path(__file__).parents[1]
-    folders = (package / "graph", package / "vault")
-    sources = [entry.path for folder in folders for entry in os.scandir(folder) if entry.name.endswith(".py")]
-    others = (str(package / name) for name in ("config.py", "reconcile/callout.py"))
-    return f"{code_revision(*sorted(sources), *others)} {sqlite3.sqlite_version}"
 
 
 def _checksum(seal: bytes, image: bytes | memoryview) -> bytes:

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from stilltrue.cache import code_revision
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.markdown import block_ids, headings
 from stilltrue.vault.note import Note, parse_note
@@ -55,8 +54,7 @@ def _has_places(survey: Survey, path: str) -> bool:
 
 def _read(survey: Survey, paths: Iterable[str], read: Callable[[Note], list[str]]) -> dict[str, list[str]]:
     """What is too slow to put in every note's summary."""
-    what = read.__name__ + code_revision(__file__)
-    return survey.remembered(what, paths, lambda path, data: read(parse_note(path, data)))
+    return survey.remembered(read.__name__, paths, lambda path, data: read(parse_note(path, data)))
 
 
 def _heading_texts(note: Note) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.cache import code_revision, digest
+from stilltrue.cache import digest
 from stilltrue.git import GitError, common_dir
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.checkout import Checkout
@@ -52,7 +52,7 @@ def history_of(root: Path) -> History | None:
     head = checkout and (_plain_head(checkout) or checkout.head())
     if not checkout or not head:
         return None
-    return History(checkout, digest(code_revision(__file__), head, checkout.prefix, _shallow(checkout)))
+    return History(checkout, digest(head, checkout.prefix, _shallow(checkout)))
 
 
 def linked_removals(survey: Survey, history: History) -> list[Removal]:

@@ -2,10 +2,9 @@
 
 import pickle
 from collections import defaultdict
-from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.cache import code_revision, digest
+from stilltrue.cache import digest
 from stilltrue.errors import Problem
 from stilltrue.hygiene.backends import Answers, app_answers, builtin_answers
 from stilltrue.hygiene.collisions import Collision, collisions
@@ -14,7 +13,6 @@ from stilltrue.hygiene.removals import History, Removal, history_of, linked_remo
 from stilltrue.hygiene.suggestions import likely_targets
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.connection import Backend
-from stilltrue.vault.links import reader_revision
 from stilltrue.vault.vault import composed, folders_of
 
 
@@ -63,8 +61,7 @@ def hygiene_report(survey: Survey, backend: Backend) -> Report:
     history = history_of(survey.vault.root)
     if theirs := backend.ask(lambda client: app_answers(survey, client, builtin_answers(survey))):
         return _report(survey, theirs, history)
-    revision = code_revision(*sorted(map(str, Path(__file__).parent.glob("*.py"))))
-    state = digest(revision, reader_revision(), survey.state(), history.state if history else "")
+    state = digest(survey.state(), history.state if history else "")
     # One entry a vault: a large report for each edit would soon fill the cache.
     slot = digest("hygiene", str(survey.vault.root))
     if (stored := survey.vault.cache.get(slot)) and stored[0] == state:

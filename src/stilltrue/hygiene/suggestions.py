@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from stilltrue.cache import code_revision, digest
-from stilltrue.hygiene import fragments
+from stilltrue.cache import digest
 from stilltrue.hygiene.fragments import bare
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.link_syntax import reported
@@ -21,7 +20,7 @@ def likely_targets(survey: Survey, sources: dict[str, str]) -> dict[str, str | N
     """For each link, given with one of its sources. Most edits change no name, and so no guess."""
     names = [name for path in survey.notes for name in (f"\0{path}", *survey.summaries[path].other_names)]
     texts = (survey.vault.files, sorted(survey.reported), names, [*sources, *sources.values()])
-    key = digest(code_revision(__file__, fragments.__file__), *("\0".join(items) + "\0" for items in texts))
+    key = digest("suggestions", *("\0".join(items) + "\0" for items in texts))
     guess = _Suggester(survey).likely_target
     return survey.vault.cache.remember(key, lambda: {link: guess(link, sources[link]) for link in sources})
 

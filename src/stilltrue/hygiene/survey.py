@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from stilltrue.cache import code_revision, digest
+from stilltrue.cache import digest
 from stilltrue.errors import Problem
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.canvas_links import canvas_links
-from stilltrue.vault.links import is_canvas, note_links, reader_revision
+from stilltrue.vault.links import is_canvas, note_links
 from stilltrue.vault.markdown import plain_heading_texts
 from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
 from stilltrue.vault.readings import remembered_each
@@ -38,7 +38,6 @@ class Survey:
 
     def __init__(self, vault: Vault, own_note: str = HYGIENE_NOTE) -> None:
         self.vault, self.own_note = vault, own_note
-        self._revision = reader_revision() + code_revision(__file__)
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -70,7 +69,7 @@ class Survey:
     @cached_property
     def edges(self) -> list[Edge]:
         # A target means the same throughout a folder, and until a file comes or goes.
-        slot, files = digest("opened", self._revision, str(self.vault.root)), digest(*self.vault.files)
+        slot, files = digest("opened", str(self.vault.root)), digest(*self.vault.files)
         stored = self.vault.cache.get(slot)
         known: dict[str, dict[str, str | None]] = stored[1] if stored and stored[0] == files else {}
         edges, has_grown = [], False
@@ -106,7 +105,7 @@ class Survey:
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        return {path: digest(self._revision, path[-3:], data) for path, data in self._contents.items()}
+        return {path: digest(path[-3:], data) for path, data in self._contents.items()}
 
 
 def _summarise(note: Note) -> tuple[object, ...]:

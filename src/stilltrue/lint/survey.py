@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
-from stilltrue.cache import code_revision, digest
+from stilltrue.cache import digest
 from stilltrue.vault.citations import citations, is_history
-from stilltrue.vault.links import reader_revision
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.projects import Projects
@@ -69,6 +68,5 @@ class Survey:
         return [group for group in groups.values() if len(group) > 1]
 
     def _remembered(self, what: str, notes: list[Note], read: Callable[[Note], T]) -> dict[str, T]:
-        revision = reader_revision() + code_revision(__file__)
-        keys = {note.path: digest(what, revision, note.data) for note in notes}
+        keys = {note.path: digest(what, note.data) for note in notes}
         return remembered_each(self.vault.cache, keys, lambda path: read(self.vault.note(path)))

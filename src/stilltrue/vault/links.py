@@ -3,11 +3,9 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from stilltrue.cache import code_revision, digest
+from stilltrue.cache import digest
 from stilltrue.errors import TextError
 from stilltrue.vault.canvas_links import canvas_links
 from stilltrue.vault.link_syntax import Link, text_links, whole_link
@@ -20,12 +18,6 @@ def is_canvas(path: str) -> bool:
     return path[-7:].lower() == ".canvas"
 
 
-@cache
-def reader_revision() -> str:
-    """For the cache keys of whatever is read from a vault's files."""
-    return code_revision(*sorted(map(str, Path(__file__).parent.glob("*.py"))))
-
-
 def note_links(note: Note) -> list[Link]:
     """In the order of the text, the frontmatter's first."""
     return [*_property_links(note), *text_links(note.text, note.block.body_start)]
@@ -35,11 +27,11 @@ def links_of(vault: Vault, path: str) -> list[Link]:
     """The links of any file. A canvas's offsets are into its bytes decoded as UTF-8, BOM and all."""
     if is_note(path):
         note = vault.note(path)
-        key = digest("links", reader_revision(), note.data)
+        key = digest("links", note.data)
         rows = vault.cache.remember(key, lambda: [tuple(link) for link in note_links(note)])
     elif is_canvas(path) and not vault.is_outside(path):
         data = vault.read(path, MAX_NOTE_BYTES) or b""
-        key = digest("canvas links", reader_revision(), data)
+        key = digest("canvas links", data)
         rows = vault.cache.remember(
             key, lambda: list(map(tuple, canvas_links(data.decode(errors="replace"))))
         )

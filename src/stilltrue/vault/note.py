@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from stilltrue.cache import Cache, code_revision, digest
+from stilltrue.cache import Cache, digest
 from stilltrue.errors import Problem, TextError
 from stilltrue.vault import frontmatter
 from stilltrue.vault.dates import read_date
@@ -34,7 +33,6 @@ RELATIONS = (
 _LINKED_NAME = re.compile(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$")
 
 _Reading = tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]  # block, properties, fault
-_READER = (frontmatter.__file__, str(Path(__file__).with_name("yaml12.py")), __file__)
 
 
 @dataclass(frozen=True)
@@ -163,7 +161,7 @@ def parse_note(path: str, data: bytes, cache: Cache | None = None) -> Note:
 
 
 def _cache_key(data: bytes) -> str:
-    return digest("note", code_revision(*_READER), data)
+    return digest("note", data)
 
 
 def _note(path: str, data: bytes, reading: _Reading | None) -> Note:

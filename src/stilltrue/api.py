@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from stilltrue.actions.migrate import apply_migration
 from stilltrue.changes.writer import writing
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError as StilltrueError
-from stilltrue.migrate.applying import apply_migration
 from stilltrue.migrate.migration import Migration as Migration
 from stilltrue.migrate.properties import PropertyEdits, plan_properties
 from stilltrue.migrate.rename import plan_rename
 from stilltrue.migrate.scope_names import DEFAULT_PATTERN, plan_scope_names
 from stilltrue.migrate.tags import plan_tags
-from stilltrue.vault.splice import REMOVE as REMOVE
+from stilltrue.vault.frontmatter.splice import REMOVE as REMOVE
 from stilltrue.workspace import Workspace, open_workspace
 
 _AnyPath = str | os.PathLike[str]

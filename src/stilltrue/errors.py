@@ -1,6 +1,5 @@
 """The two ways things go wrong: a job that cannot be done, and one bad file among many."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -28,18 +27,3 @@ class TextError(ValueError):
 
     def at(self, path: str) -> Problem:
         return Problem(path, self.line, str(self))
-
-
-def listed(items: Iterable[str], most: int = 10) -> str:
-    """Items for the end of a message, one a line."""
-    lines = list(items)
-    more = [f"and {len(lines) - most} more"] if len(lines) > most else []
-    return "".join(f"\n  {line}" for line in lines[:most] + more)
-
-
-def some(names: list[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -12,7 +12,7 @@ from stilltrue.errors import StilltrueError
 from stilltrue.vault.vault import Vault
 
 if TYPE_CHECKING:
-    from stilltrue.codebase.repos import Repos
+    from stilltrue.codebase.repos.catalog import Repos
 
 
 class Workspace:
@@ -27,7 +27,7 @@ class Workspace:
 
     @cached_property
     def repos(self) -> "Repos":
-        from stilltrue.codebase.repos import Repos
+        from stilltrue.codebase.repos.catalog import Repos
 
         return Repos(self.repo_folders, self.vault.config, self.cache, around=self.root)
 

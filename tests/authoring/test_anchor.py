@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reconcile.scene import DRAIN, QUEUE, anchor, capped, flag_note, verdicts
+from tests.review.scene import DRAIN, QUEUE, anchor, capped, flag_note, verdicts
 from tests.world import Folder, note
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from stilltrue.authoring.new import NearDuplicateError, plan_new
 from stilltrue.cache import Cache
 from stilltrue.errors import StilltrueError
-from stilltrue.vault.link_syntax import text_links
+from stilltrue.vault.markdown.link_syntax import text_links
 from stilltrue.vault.note import TYPES, parse_note
 from stilltrue.vault.vault import Vault
 from tests.world import note

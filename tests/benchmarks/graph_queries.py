@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from stilltrue.codebase.parsing import parse
+from stilltrue.codebase.symbols.parsing import parse
 from tests.world import note
 
 SYMBOL = "crates/searcher/src/searcher/mod.rs::Searcher::search_path"

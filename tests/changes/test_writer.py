@@ -11,7 +11,7 @@ from stilltrue.changes import commit, files, pathspecs, system, writer
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError
-from stilltrue.vault.checkout import Checkout
+from stilltrue.git.checkout import Checkout
 from tests.world import Folder
 
 FLAGGED = '---\ntags: [a, b] # mine\nstatus: stale\nstale_reason: "renamed"\nstill_true: false\n---\nText\n'

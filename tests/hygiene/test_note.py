@@ -7,8 +7,8 @@ from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.region import region, replace_region
 from stilltrue.lint.rules import Finding
 from stilltrue.obsidian.connection import Backend, connect
-from stilltrue.vault.links import note_links
-from stilltrue.vault.markdown import prose
+from stilltrue.vault.body import prose
+from stilltrue.vault.links.outgoing import note_links
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.vault import HYGIENE_NOTE, Vault
 from tests.world import note

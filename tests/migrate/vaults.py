@@ -5,8 +5,8 @@ import random
 
 from stilltrue.cache import Cache
 from stilltrue.migrate.relink import link_sources
-from stilltrue.vault.links import links_of
-from stilltrue.vault.resolver import Resolver
+from stilltrue.vault.links.outgoing import links_of
+from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.vault import Vault
 
 NOTES, PROJECTS, LINKS, UNTAGGED = 1051, 44, 16788, 295

@@ -11,7 +11,7 @@ import pytest
 from stilltrue.cache import Cache
 from stilltrue.errors import TextError
 from stilltrue.obsidian.bases import find_queue_base, read_base, shipped_base, shipped_base_names, views_of
-from stilltrue.reconcile.queue_base import plan_queue_base
+from stilltrue.review.queue_base import plan_queue_base
 from stilltrue.shipped import shipped_folder
 from stilltrue.vault.vault import QUEUE_BASE, Vault
 from tests.world import Folder, note

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, edit_properties
 from stilltrue.codebase.languages import language_of
-from stilltrue.codebase.repo import Repo
-from stilltrue.codebase.repos import Repos
-from stilltrue.codebase.scip_outline import full_name
-from stilltrue.codebase.scip_sighting import search_with_index
-from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.scip.definitions import full_name
+from stilltrue.codebase.scip.sighting import search_with_index
+from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
 from stilltrue.config import repo_key
-from stilltrue.errors import StilltrueError, TextError, listed
-from stilltrue.reconcile.findings import commit_stamp, is_same_code, pending_stamp
-from stilltrue.reconcile.scip_anchors import scip_string
+from stilltrue.errors import StilltrueError, TextError
 from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors, split_symbol
 from stilltrue.vault.note import Note
+from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
+from stilltrue.verdicts.scip_anchors import scip_string
+from stilltrue.wording import listed
 
 
 class Anchored(NamedTuple):

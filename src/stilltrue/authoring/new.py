@@ -9,10 +9,11 @@ from stilltrue.authoring.placing import free_path, given_folder, project_at, usu
 from stilltrue.authoring.similar import similar_notes
 from stilltrue.authoring.templates import fill_template
 from stilltrue.changes.plan import Change, Plan, edit_properties
-from stilltrue.errors import StilltrueError, listed
+from stilltrue.errors import StilltrueError
 from stilltrue.vault.note import TYPES, Note, parse_note
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import Vault
+from stilltrue.wording import listed
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # Python holds an argument's stray bytes as surrogates
 

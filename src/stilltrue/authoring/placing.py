@@ -8,9 +8,9 @@ from itertools import chain, count
 from pathlib import Path
 
 from stilltrue.errors import StilltrueError
-from stilltrue.git import checkout_around
+from stilltrue.git.process import checkout_around
+from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.projects import Projects
-from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.vault import Vault, folded
 
 # No link can hold `# ^ [ ] |`, and some system that syncs the vault refuses each of the others.

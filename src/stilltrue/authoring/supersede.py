@@ -4,12 +4,12 @@ from typing import Any
 
 from stilltrue.changes.plan import Plan, edit_properties
 from stilltrue.errors import StilltrueError
-from stilltrue.reconcile.retirement import without_marks
+from stilltrue.review.retirement import without_marks
+from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.links.relations import relations
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.links.succession import Succession
 from stilltrue.vault.note import Note
-from stilltrue.vault.relations import relations
-from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.spans import KeyPath
-from stilltrue.vault.succession import Succession
 from stilltrue.vault.vault import Vault
 
 

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from stilltrue.errors import StilltrueError
 from stilltrue.shipped import shipped_folder
-from stilltrue.vault.frontmatter import BOM, find_block
+from stilltrue.vault.frontmatter.block import BOM, find_block
+from stilltrue.vault.frontmatter.yaml_text import inline
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault, folded
-from stilltrue.vault.yaml_text import inline
 
 _VARIABLE = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
 _VALUE = re.compile(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)

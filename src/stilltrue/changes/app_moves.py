@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
 from stilltrue.changes.plan import Change, Move, Plan, name_key
 from stilltrue.errors import StilltrueError
-from stilltrue.vault.canvas_links import canvas_links
-from stilltrue.vault.link_syntax import Link
-from stilltrue.vault.links import is_canvas, note_links
+from stilltrue.vault.links.canvas import canvas_links
+from stilltrue.vault.links.outgoing import is_canvas, note_links
+from stilltrue.vault.markdown.link_syntax import Link
 from stilltrue.vault.note import parse_note
 
 if TYPE_CHECKING:

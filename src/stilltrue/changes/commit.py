@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from stilltrue.changes.pathspecs import pathspecs
 from stilltrue.changes.plan import Move
-from stilltrue.errors import StilltrueError, listed
-from stilltrue.git import GitError, null_separated
-from stilltrue.vault.checkout import Checkout
+from stilltrue.errors import StilltrueError
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.process import GitError, null_separated
+from stilltrue.wording import listed
 
 _WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0, 1.5, 2.0, 3.0)
 _CONTENTION = (

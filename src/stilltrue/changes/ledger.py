@@ -7,7 +7,7 @@ from pathlib import Path
 from stilltrue.cache import digest
 from stilltrue.changes.commit import as_git_spells
 from stilltrue.changes.plan import Change
-from stilltrue.vault.checkout import Checkout
+from stilltrue.git.checkout import Checkout
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.review_signs import is_answered
 

@@ -3,10 +3,11 @@
 from stilltrue.changes.commit import needs_whole_index, refuse_staged, staged_anywhere
 from stilltrue.changes.ledger import Ledger
 from stilltrue.changes.plan import Plan
-from stilltrue.errors import StilltrueError, listed
-from stilltrue.git import GitError, null_separated
-from stilltrue.vault.checkout import Checkout
+from stilltrue.errors import StilltrueError
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.process import GitError, null_separated
 from stilltrue.vault.note import CONFLICTED, conflict_line
+from stilltrue.wording import listed
 
 
 def touched_paths(plan: Plan) -> list[str]:

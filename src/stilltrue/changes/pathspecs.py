@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from stilltrue.vault.checkout import Checkout
+from stilltrue.git.checkout import Checkout
 from stilltrue.vault.vault import folders_of
 
 _FEW = 1000

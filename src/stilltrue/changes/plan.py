@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue.errors import StilltrueError, TextError
+from stilltrue.vault.frontmatter.splice import Edits, splice
 from stilltrue.vault.note import Note
-from stilltrue.vault.splice import Edits, splice
 from stilltrue.vault.vault import folded
 
 

@@ -14,8 +14,9 @@ from stilltrue.changes.journal import Entry, Journal
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Move, Plan
 from stilltrue.changes.undo import without_change
-from stilltrue.errors import StilltrueError, TextError, listed
-from stilltrue.vault.checkout import Checkout
+from stilltrue.errors import StilltrueError, TextError
+from stilltrue.git.checkout import Checkout
+from stilltrue.wording import listed
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client

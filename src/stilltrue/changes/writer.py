@@ -17,9 +17,10 @@ from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.transaction import Transaction
 from stilltrue.config import state_folder
-from stilltrue.errors import Problem, StilltrueError, TextError, listed
-from stilltrue.vault.checkout import Checkout
+from stilltrue.errors import Problem, StilltrueError, TextError
+from stilltrue.git.checkout import Checkout
 from stilltrue.vault.note import CONFLICTED, conflict_line
+from stilltrue.wording import listed
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client

@@ -60,7 +60,7 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
 
 def read_checkout_here(workspace: "Workspace") -> None:
     """For --worktree: the working tree that is meant is the one that the command is run in."""
-    from stilltrue.graph.index import open_index
     from stilltrue.graph.naming import repo_here
+    from stilltrue.index.notes import open_index
 
     repo_here(open_index(workspace.vault), workspace.repos, Path.cwd())

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from stilltrue.codebase.scip_index import ScipIndex
-from stilltrue.codebase.scip_outline import Definition, spelling_of
-from stilltrue.codebase.scip_sighting import in_outline
-from stilltrue.codebase.snapshot import Snapshot
-from stilltrue.codebase.symbols import Symbol
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.scip.definitions import Definition, spelling_of
+from stilltrue.codebase.scip.index import ScipIndex
+from stilltrue.codebase.scip.sighting import in_outline
+from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import TextError
 from stilltrue.graph.code import CALLS, IMPLEMENTS, Code
 

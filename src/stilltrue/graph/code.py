@@ -6,21 +6,21 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from stilltrue.codebase import prefixes, spelling
 from stilltrue.codebase.languages import language_of
-from stilltrue.codebase.notation import read
-from stilltrue.codebase.repo import Repo
-from stilltrue.codebase.repos import Repos
-from stilltrue.codebase.scip_outline import full_name
-from stilltrue.codebase.sighting import identity_of
-from stilltrue.codebase.snapshot import Snapshot
-from stilltrue.codebase.symbols import Symbol
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.scip.definitions import full_name
+from stilltrue.codebase.symbols import prefixes, spelling
+from stilltrue.codebase.symbols.notation import read
+from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.codebase.tracking.sighting import identity_of
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
-from stilltrue.git import GitError
-from stilltrue.graph.index import Anchoring, Index
-from stilltrue.graph.pins import pinned_identity
+from stilltrue.git.process import GitError
+from stilltrue.index.notes import Anchoring, Index
 from stilltrue.vault.anchors import Anchor
+from stilltrue.verdicts.pins import pinned_identity
 
 CALLS, IMPLEMENTS = "calls", "implements"
 

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from stilltrue.codebase.clones import take_anchored_name
-from stilltrue.codebase.notation import MAX_SPELLING_LENGTH
-from stilltrue.codebase.repo import Repo
-from stilltrue.codebase.repos import Repos
-from stilltrue.codebase.scip_outline import full_name
-from stilltrue.codebase.scip_sighting import search_with_index
-from stilltrue.codebase.search import PATH_AND_LINE
-from stilltrue.codebase.spelling import own_name
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.clones import take_anchored_name
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.scip.definitions import full_name
+from stilltrue.codebase.scip.sighting import search_with_index
+from stilltrue.codebase.symbols.notation import MAX_SPELLING_LENGTH
+from stilltrue.codebase.symbols.spelling import own_name
+from stilltrue.codebase.tracking.lookup import PATH_AND_LINE
 from stilltrue.config import expanded, repo_key
-from stilltrue.errors import StilltrueError, TextError, listed
+from stilltrue.errors import StilltrueError, TextError
 from stilltrue.graph.code import Code, CodeMap
-from stilltrue.graph.index import Index
+from stilltrue.index.notes import Index
 from stilltrue.vault.anchors import normal_path
 from stilltrue.vault.vault import folded
+from stilltrue.wording import listed
 
 _REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from stilltrue.codebase.repos import Repos
+from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.graph.code import Code, CodeMap
-from stilltrue.graph.index import Card, Index
 from stilltrue.graph.naming import find_node
-from stilltrue.graph.parts import LINKS_TO
 from stilltrue.graph.scip_state import ScipState, scip_state
+from stilltrue.index.notes import Card, Index
+from stilltrue.index.parts import LINKS_TO
 
 if TYPE_CHECKING:
     from stilltrue.graph.calls import Calls

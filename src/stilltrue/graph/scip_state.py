@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from stilltrue.codebase.scip_index import ScipIndex
+    from stilltrue.codebase.scip.index import ScipIndex
 
 
 class ScipState(NamedTuple):

@@ -1,1 +1,1 @@
-"""The state of a vault's links, the note that reports it, and the review queue."""
+"""The state of a vault's links, and the note that reports it."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.replies import Unresolved
-from stilltrue.vault.link_syntax import reported
+from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.vault import composed
 
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
 """Both backends side by side: the check of the built-in one against the real app."""
 
 from stilltrue.hygiene.backends import Difference, app_answers, builtin_answers, differences, link_differences
-from stilltrue.hygiene.queue import app_queue, stale_paths
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.bases import find_queue_base
 from stilltrue.obsidian.client import Client
+from stilltrue.review.queue import app_queue, stale_paths
 from stilltrue.vault.vault import Vault
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.hygiene.survey import Survey
-from stilltrue.vault.markdown import block_ids, headings
+from stilltrue.vault.body import block_ids, headings
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import folded, is_note
 

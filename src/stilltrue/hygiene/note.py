@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from stilltrue.changes.plan import Change
-from stilltrue.errors import counted
+from stilltrue.git.checkout import Checkout
 from stilltrue.hygiene.backends import app_answers, builtin_answers, link_differences
 from stilltrue.hygiene.region import has_region, own_note, region, replace_region
 from stilltrue.hygiene.removals import is_cut_off
@@ -15,10 +15,10 @@ from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
-from stilltrue.vault.checkout import Checkout
-from stilltrue.vault.code_spans import code_span
+from stilltrue.vault.markdown.quoting import code_span
 from stilltrue.vault.note import conflict_line
 from stilltrue.vault.vault import HYGIENE_NOTE, Vault, composed, folded
+from stilltrue.wording import counted
 
 _FRONTMATTER = "---\npublish: false\ndraft: true\n---\n"
 _INTRODUCTION = (

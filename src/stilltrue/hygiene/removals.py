@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.cache import digest
-from stilltrue.git import GitError, common_dir
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.process import GitError, common_dir
 from stilltrue.hygiene.survey import Survey
-from stilltrue.vault.checkout import Checkout
-from stilltrue.vault.link_syntax import reported
-from stilltrue.vault.resolver import Resolver
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.vault import composed, folded
 
 # Everything that a user's git settings could change is spelled out, so that every clone reads the same.

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from stilltrue.errors import counted
 from stilltrue.hygiene.collisions import Collision
 from stilltrue.hygiene.fragments import BrokenFragment
 from stilltrue.hygiene.report import Deletion, Report, UnresolvedLink
 from stilltrue.vault.vault import composed
+from stilltrue.wording import counted
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from stilltrue.cache import digest
 from stilltrue.hygiene.fragments import bare
 from stilltrue.hygiene.survey import Survey
-from stilltrue.vault.link_syntax import reported
+from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.vault import folded, is_note
 
 _LEAST_SIMILARITY = 88

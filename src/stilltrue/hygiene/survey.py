@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeVar
 from stilltrue.cache import digest
 from stilltrue.errors import Problem
 from stilltrue.vault.anchors import read_anchors
-from stilltrue.vault.canvas_links import canvas_links
-from stilltrue.vault.links import is_canvas, note_links
-from stilltrue.vault.markdown import plain_heading_texts
+from stilltrue.vault.body import plain_heading_texts
+from stilltrue.vault.links.canvas import canvas_links
+from stilltrue.vault.links.outgoing import is_canvas, note_links
+from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
 from stilltrue.vault.readings import remembered_each
-from stilltrue.vault.resolver import Resolver
 from stilltrue.vault.vault import HYGIENE_NOTE, Vault, is_note
 
 T = TypeVar("T")

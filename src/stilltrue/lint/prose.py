@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from stilltrue.errors import Problem, counted
+from stilltrue.errors import Problem
 from stilltrue.lint.survey import Survey
-from stilltrue.vault.markdown import prose
+from stilltrue.vault.body import prose
+from stilltrue.wording import counted
 
 # Without the space or the link after it, `::` is far more often a path in Rust or C++.
 _FIELD_SIGN = re.compile(r"::(?:[ \t]|\[\[)")

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import TypeVar
 
 from stilltrue.cache import digest
-from stilltrue.vault.citations import citations, is_history
+from stilltrue.prose.citations import citations, is_history
+from stilltrue.vault.links.relations import Relation, relations
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.links.succession import Succession
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.readings import remembered_each
-from stilltrue.vault.relations import Relation, relations
-from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.succession import Succession
 from stilltrue.vault.titles import Title, Vocabulary, read_title
 from stilltrue.vault.vault import Vault
 

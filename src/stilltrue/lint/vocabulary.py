@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from stilltrue.errors import Problem, TextError
 from stilltrue.lint.survey import Survey
-from stilltrue.vault.citations import is_history
+from stilltrue.prose.citations import is_history
 from stilltrue.vault.note import RELATIONS, STATUSES, TYPES, Note
 
 _JOINED_WORDS = re.compile(r"[a-z]+(?:_[a-z]+)+")

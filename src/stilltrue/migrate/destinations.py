@@ -8,12 +8,13 @@ from functools import cached_property
 from pathlib import Path
 
 from stilltrue.changes.plan import Move
-from stilltrue.errors import StilltrueError, listed
+from stilltrue.errors import StilltrueError
 from stilltrue.migrate.former_names import FormerNames
-from stilltrue.vault.link_syntax import normal
-from stilltrue.vault.links import is_canvas
-from stilltrue.vault.resolver import Resolver
+from stilltrue.vault.links.outgoing import is_canvas
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.markdown.link_syntax import normal
 from stilltrue.vault.vault import Vault, folded, folders_of, is_note
+from stilltrue.wording import listed
 
 UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_NAME_BYTES = 255

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 from pathlib import Path
 
-from stilltrue.vault.checkout import Checkout
+from stilltrue.git.checkout import Checkout
 from stilltrue.vault.vault import folded, folders_of
 
 _DELETED = (

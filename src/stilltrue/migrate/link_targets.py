@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from stilltrue.vault.link_syntax import Link, normal
+from stilltrue.vault.markdown.link_syntax import Link, normal
 from stilltrue.vault.vault import folded, is_note
 
 _ENCODED_ACCENT = re.compile(r"%[89A-F][0-9A-F]", re.IGNORECASE)

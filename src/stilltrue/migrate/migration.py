@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change, Move, Plan
-from stilltrue.errors import StilltrueError, counted, listed
+from stilltrue.errors import StilltrueError
 from stilltrue.vault.vault import Vault
+from stilltrue.wording import counted, listed
 
 _MOST_LISTED = 200
 

@@ -8,9 +8,9 @@ from typing import Any
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.splice import REMOVE, splice
 from stilltrue.vault.note import Note
-from stilltrue.vault.spans import KeyPath
-from stilltrue.vault.splice import REMOVE, splice
 from stilltrue.vault.vault import Vault
 
 PropertyEdits = Mapping[str, Any] | Mapping[KeyPath, Any] | Mapping[str | KeyPath, Any]

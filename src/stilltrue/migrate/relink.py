@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change, Move, name_key
-from stilltrue.errors import Problem, StilltrueError, TextError, listed
+from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.migrate import link_targets
 from stilltrue.migrate.stretches import replace_stretches
-from stilltrue.vault.link_syntax import Link, normal, text_links
-from stilltrue.vault.links import is_canvas, links_of
+from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.links.outgoing import is_canvas, links_of
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.markdown.link_syntax import Link, normal, text_links
 from stilltrue.vault.note import MAX_NOTE_BYTES
-from stilltrue.vault.resolver import Resolver
-from stilltrue.vault.spans import KeyPath
-from stilltrue.vault.splice import splice
 from stilltrue.vault.vault import Vault, folded, is_note
+from stilltrue.wording import listed
 
 # Given a link's source, the link and the file that it opens: the file that it is to open.
 Redirect = Callable[[str, Link, str], str]

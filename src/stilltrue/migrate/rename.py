@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from stilltrue.changes.plan import Change, Move
-from stilltrue.errors import TextError, counted
+from stilltrue.errors import TextError
+from stilltrue.migrate.dependents import mentions
 from stilltrue.migrate.destinations import Destinations, refuse_unsafe
-from stilltrue.migrate.mentions import mentions
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.relink import Redirect, Relinker
-from stilltrue.vault.link_syntax import normal, reported
+from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.vault.splice import splice
 from stilltrue.vault.vault import Vault, is_note
+from stilltrue.wording import counted
 
 
 def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool = False) -> Migration:

@@ -12,8 +12,8 @@ from stilltrue.errors import StilltrueError
 from stilltrue.migrate.destinations import UNLINKABLE
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.rename import plan_moves
-from stilltrue.vault.link_syntax import Link
-from stilltrue.vault.resolver import Resolver
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.markdown.link_syntax import Link
 from stilltrue.vault.vault import Vault
 
 DEFAULT_PATTERN = "{project} {name}"

@@ -6,16 +6,17 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from stilltrue.changes.plan import Change
-from stilltrue.errors import StilltrueError, TextError, counted, listed
-from stilltrue.migrate.mentions import tag_mentions
+from stilltrue.errors import StilltrueError, TextError
+from stilltrue.migrate.dependents import tag_mentions
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
+from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.note import STATUSES, Note, is_project_tag
 from stilltrue.vault.project_tags import ProjectTags, is_bare
 from stilltrue.vault.projects import project_key
-from stilltrue.vault.splice import splice
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
 from stilltrue.vault.vault import Vault, folded, folders_of
+from stilltrue.wording import counted, listed
 
 STEPS = ("merge", "add", "status")
 _STATUS_TAGS = {

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from stilltrue.cache import digest
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
-from stilltrue.git import checkout_around
+from stilltrue.git.process import checkout_around
 from stilltrue.setup.installation import FileEdit, Installation, launcher, our_arguments, read_exactly
 from stilltrue.setup.json_text import KeyPath, read_json, value_at, with_value, without_value
 

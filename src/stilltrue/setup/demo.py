@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stilltrue.changes.writer import writing
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
-from stilltrue.git import Git
+from stilltrue.git.process import Git
 from stilltrue.setup.init import plan_init
 from stilltrue.shipped import shipped_folder
 from stilltrue.workspace import open_workspace

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.config import repo_key
+from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note, spelled_key
-from stilltrue.vault.spans import KeyPath
-from stilltrue.vault.splice import REMOVE
 from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
 
 WATCH_LEVELS = ("body", "signature", "exists", "none")

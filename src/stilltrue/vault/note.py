@@ -8,11 +8,10 @@ from typing import Any
 
 from stilltrue.cache import Cache, digest
 from stilltrue.errors import Problem, TextError
-from stilltrue.vault import frontmatter
 from stilltrue.vault.dates import read_date
-from stilltrue.vault.frontmatter import Block
+from stilltrue.vault.frontmatter.block import BOM, Block, find_block, read_properties
+from stilltrue.vault.frontmatter.positions import line_of
 from stilltrue.vault.readings import remembered_each
-from stilltrue.vault.spans import line_of
 
 MAX_NOTE_BYTES = 10 * 2**20
 
@@ -173,19 +172,19 @@ def _note(path: str, data: bytes, reading: _Reading | None) -> Note:
         text = data.decode(errors="replace")
         line = data.count(b"\n", 0, error.start) + 1
         problem = Problem(path, line, "the note is not UTF-8. Save it as UTF-8")
-        return Note(path, data, text, frontmatter.find_block(text), {}, problem)
+        return Note(path, data, text, find_block(text), {}, problem)
     block, properties, fault = reading or _read(text)
     return Note(path, data, text, Block(*block), properties, fault and Problem(path, *fault))
 
 
 def _read(text: str) -> _Reading:
-    block = frontmatter.find_block(text)
+    block = find_block(text)
     if "\0" in text[:4]:
         return tuple(block), {}, (1, "the note is UTF-16 or binary, not UTF-8. Save it as UTF-8")
-    if text.removeprefix(frontmatter.BOM).startswith("---\r") and "\n" not in text:
+    if text.removeprefix(BOM).startswith("---\r") and "\n" not in text:
         return tuple(block), {}, (1, "the note's lines end in a lone CR. Save it with LF line ends")
     try:
-        return tuple(block), frontmatter.read_properties(text, block), None
+        return tuple(block), read_properties(text, block), None
     except TextError as error:
         conflict = conflict_line(text)
         return tuple(block), {}, (conflict, CONFLICTED) if conflict else (error.line, str(error))

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from stilltrue.vault import inline
-from stilltrue.vault.markdown import prose
+from stilltrue.vault.body import prose
+from stilltrue.vault.markdown import inline
 from stilltrue.vault.note import Note
 
 # Anything but spaces and punctuation, so letters of any script and emoji too.

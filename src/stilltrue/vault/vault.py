@@ -12,8 +12,9 @@ from typing import Any
 
 from stilltrue.cache import Cache
 from stilltrue.config import read_vault_config
-from stilltrue.errors import Problem, StilltrueError, listed
+from stilltrue.errors import Problem, StilltrueError
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
+from stilltrue.wording import listed
 
 HYGIENE_NOTE = "Vault hygiene.md"
 HYGIENE_MARK = "<!-- stilltrue:begin -->"

@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from stilltrue.codebase.scip_format import message_class
+from stilltrue.codebase.scip.wire import message_class
 
 COMMANDS = {
     "rust": "rust-analyzer scip .",

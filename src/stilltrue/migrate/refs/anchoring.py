@@ -3,16 +3,16 @@
 from collections import Counter
 from contextlib import suppress
 
-from stilltrue.codebase.repos import Repos
-from stilltrue.codebase.sighting import AmbiguousError, Sighting, locate
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
-from stilltrue.git import GitError
-from stilltrue.migrate.refs.resolving import Resolved
-from stilltrue.reconcile.compare import compare
-from stilltrue.reconcile.findings import commit_stamp
+from stilltrue.git.process import GitError
+from stilltrue.prose.references.resolving import Resolved
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
 from stilltrue.vault.note import Note
+from stilltrue.verdicts.compare import compare
+from stilltrue.verdicts.findings import commit_stamp
 
 _Key = tuple[str, str, str | None]
 

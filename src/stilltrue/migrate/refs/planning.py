@@ -5,23 +5,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from stilltrue.changes.plan import Change, contents
-from stilltrue.codebase.repos import Repos
-from stilltrue.errors import StilltrueError, TextError, counted, listed
-from stilltrue.git import GitError, checkout_around
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import StilltrueError, TextError
+from stilltrue.git.process import GitError, checkout_around
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.anchoring import new_anchors
-from stilltrue.migrate.refs.clues import read_clues
-from stilltrue.migrate.refs.dating import Moment, date_citations, unreadable_date
-from stilltrue.migrate.refs.places import Places
-from stilltrue.migrate.refs.resolving import NoteResolver, Resolved
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
-from stilltrue.migrate.refs.timeline import Timeline, file_name
-from stilltrue.migrate.refs.versions import Reference
-from stilltrue.reconcile.judge import Progress, judge_notes, no_progress
+from stilltrue.prose.references.clues import read_clues
+from stilltrue.prose.references.code_log import Timeline, file_name
+from stilltrue.prose.references.dating import Moment, date_citations, unreadable_date
+from stilltrue.prose.references.places import Places
+from stilltrue.prose.references.resolving import NoteResolver, Resolved
+from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.anchors import WATCH_LEVELS, append_edits
+from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.projects import Projects
-from stilltrue.vault.splice import splice
 from stilltrue.vault.vault import Vault
+from stilltrue.verdicts.judge import Progress, judge_notes, no_progress
+from stilltrue.wording import counted, listed
 
 _NOTES_AT_ONCE = 200
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stilltrue.errors import StilltrueError, listed
+from stilltrue.errors import StilltrueError
 from stilltrue.migrate.migration import Skipped
-from stilltrue.vault.citations import Citation, citations, is_history
+from stilltrue.prose.citations import Citation, citations, is_history
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
 from stilltrue.vault.projects import Projects, project_key
 from stilltrue.vault.vault import Vault
+from stilltrue.wording import listed
 
 LEFT_OUT = {
     "history": "logs, handovers and daily notes are history. --include-history takes them",

@@ -1,0 +1,94 @@
+"""The whole run: read, judge, plan, write, commit."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from stilltrue.changes.outcome import Outcome
+from stilltrue.changes.plan import Change, contents
+from stilltrue.changes.writer import writing
+from stilltrue.hygiene.note import plan_hygiene_note
+from stilltrue.lint.rules import lint_vault
+from stilltrue.obsidian.connection import Backend, connect
+from stilltrue.review.marks import JudgedNote, is_flagged
+from stilltrue.review.planning import plan_notes
+from stilltrue.review.queue import review_queue
+from stilltrue.review.queue_base import plan_queue_base
+from stilltrue.vault.vault import Vault
+from stilltrue.verdicts.findings import MOVED
+from stilltrue.verdicts.judge import Progress, Report, judge_notes, no_progress
+from stilltrue.workspace import Workspace
+
+
+class Run(NamedTuple):
+    report: Report
+    changes: list[Change]  # those made, or in a dry run those planned
+    outcome: Outcome
+    backend: str  # who answered the questions about links and the queue
+
+
+def reconcile_vault(
+    workspace: Workspace,
+    dry_run: bool = False,
+    commit: bool = True,
+    settle: float = 0,
+    hygiene: bool = True,
+    backend: str = "auto",
+    progress: Progress = no_progress,
+) -> Run:
+    answering = connect(workspace.root, backend if hygiene else "builtin")
+    if dry_run:
+        report, changes = _plan_notes(workspace, progress)
+        changes += _plan_hygiene(workspace.vault.after(contents(changes)), answering) if hygiene else []
+        return Run(report, changes, Outcome(warnings=answering.warnings), answering.name)
+    with writing(workspace.root) as writer:
+        workspace.reread_vault()
+        report, planned = _plan_notes(workspace, progress)
+        changes = writer.write(planned, settle)
+        try:
+            if hygiene:
+                # After the notes are on disk, where the app can see them.
+                vault = workspace.vault.after(contents(changes))
+                changes += writer.write(_plan_hygiene(vault, answering), settle)
+                if answering.client:
+                    review_queue(vault, answering)  # finds a broken base
+        finally:
+            if commit:
+                writer.commit(_message(report, changes))
+        report.problems.extend(writer.outcome.problems)
+        writer.outcome.warnings += answering.warnings
+        return Run(report, changes, writer.outcome, answering.name)
+
+
+def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[Change]]:
+    vault, repos = workspace.vault, workspace.repos
+    report = judge_notes(vault, repos, progress=progress)
+    changes, problems = plan_notes(report.notes, repos, vault.config, progress)
+    report.problems.extend(problems)
+    repos.close()  # makes room for the link survey
+    queue = plan_queue_base(vault)
+    return report, [*changes, *([queue] if queue else [])]
+
+
+def _plan_hygiene(vault: Vault, backend: Backend) -> list[Change]:
+    change = plan_hygiene_note(vault, backend, lint_vault(vault))
+    return [change] if change else []
+
+
+def event_of(judged: JudgedNote) -> str:
+    """What a run that writes this note does to it."""
+    flagged = is_flagged(judged.note)
+    if judged.failing and not judged.is_held:
+        return "still stale" if flagged and not judged.reviewed else "stale"
+    if flagged and not judged.is_held:
+        return "accepted" if judged.reviewed else "cleared"
+    if any(finding.verdict == MOVED for finding in judged.findings):
+        return "repaired"
+    return "verified" if judged.findings and all(found.holds for found in judged.findings) else "updated"
+
+
+def _message(report: Report, changes: list[Change]) -> str:
+    paths = {change.path for change in changes}
+    events = {judged.note.path: event_of(judged) for judged in report.notes if judged.note.path in paths}
+    summary = ", ".join(f"{count} {event}" for event, count in Counter(events.values()).most_common())
+    details = [f"{event}: {path}" for path, event in events.items() if event != "verified"][:100]
+    return "\n".join([f"stilltrue: {summary or 'update the reports'}", "", *details]).strip()

@@ -1,1 +1,0 @@
-"""What coding agents meet: the Claude Code hooks and the MCP server."""

@@ -1,0 +1,1 @@
+"""Commands that search and walk the graph."""

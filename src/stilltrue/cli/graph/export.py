@@ -1,0 +1,52 @@
+import json
+
+import click
+
+from stilltrue.cli.graph.answers import depth_option, limit_option, print_omitted
+from stilltrue.cli.options import with_workspace
+from stilltrue.cli.output import SCHEMA
+from stilltrue.graph.queries import export as query
+from stilltrue.graph.queries.canvas import canvas
+from stilltrue.graph.queries.show import show
+from stilltrue.index.notes import open_index
+from stilltrue.workspace import Workspace
+
+
+@click.command()
+@click.argument("name", metavar="[NOTE|SYMBOL]", required=False)
+@click.option("--canvas", "as_canvas", is_flag=True, help="Print a JSON Canvas, with stale notes in red.")
+@click.option("--json", "as_json", is_flag=True, help="Print node-link JSON. This is the default.")
+@depth_option
+@limit_option("edges of a neighbourhood")
+@with_workspace
+def export(
+    workspace: Workspace, name: str | None, as_canvas: bool, as_json: bool, depth: int, limit: int
+) -> None:
+    """Print the whole graph, or the neighbourhood of a note or a symbol.
+
+    \b
+    stilltrue export > graph.json
+    stilltrue export "Cap each drain" --canvas > "Cap each drain.canvas"
+    """
+    if as_canvas and (name is None or as_json):
+        raise click.UsageError("--canvas takes a note or a symbol to put in the middle, and no --json.")
+    index = open_index(workspace.vault)
+    if name is None:
+        document = {"schema": SCHEMA, **query.export(index, workspace.repos).as_json()}
+    else:
+        near = show(index, workspace.repos, name, depth, limit)
+        part = query.Export.of(near.depths, (tie.edge for tie in near.ties), near.omitted)
+        document = canvas(near) if as_canvas else {"schema": SCHEMA, **part.as_json()}
+        print_omitted(near.omitted, "edge")
+    click.echo(_one_item_a_line(document))
+
+
+def _one_item_a_line(document: dict[str, object]) -> str:
+    """So that two exports can be compared with diff."""
+
+    def written(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
+        return json.dumps(value)
+
+    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in document.items()) + "\n}"

@@ -1,0 +1,104 @@
+import sys
+
+import click
+
+from stilltrue.cli.graph.answers import (
+    STATUS_STYLES,
+    described,
+    limit_option,
+    print_omitted,
+    print_scip_states,
+    status_of,
+)
+from stilltrue.cli.options import github_option, json_option, with_workspace
+from stilltrue.cli.output import print_annotation, print_json, print_problems, print_table, say, warn
+from stilltrue.graph.queries import impact as query
+from stilltrue.graph.queries.touches import Touch
+from stilltrue.index.notes import open_index
+from stilltrue.wording import counted
+from stilltrue.workspace import Workspace
+
+
+@click.command()
+@click.argument("revisions", nargs=-1, metavar="[REV]...")
+@click.option("--staged", "--cached", is_flag=True, help="Take what is staged, not the working tree.")
+@click.option("--repo", metavar="NAME", help="The repo. Default: the one around the current folder.")
+@click.option("--exit-code", is_flag=True, help="Exit with 1 if a touched note needs review.")
+@limit_option("notes of each kind")
+@json_option
+@github_option
+@with_workspace
+def impact(
+    workspace: Workspace,
+    revisions: tuple[str, ...],
+    staged: bool,
+    repo: str | None,
+    exit_code: bool,
+    limit: int,
+    as_json: bool,
+    github: bool,
+) -> None:
+    """List the notes whose code a diff changes, then the notes that depend on those.
+
+    Revisions are as for git diff: none for the working tree against HEAD, A, A B, A..B or A...B.
+    """
+    index = open_index(workspace.vault)
+    found = query.impact(index, workspace.repos, revisions, staged, limit, repo=repo)
+    if not index.has_anchors_into(found.repo.name):
+        warn(f"No note in {workspace.root} has an anchor with `repo: {found.repo.name}`.")
+    if as_json:
+        print_json(found.as_json())
+    else:
+        print_problems(found.problems)
+        print_scip_states(found.scip)
+        if github:
+            _print_annotations(found, "error" if exit_code else "warning")
+        else:
+            _print_notes(found)
+        _print_dependents(found)
+        say(_summary(found), "bold" if found.needs_review else "green")
+    if exit_code and found.needs_review:
+        sys.exit(1)
+
+
+def _why(touch: Touch) -> str:
+    return touch.detail + ("; already reviewed" if touch.reviewed else "")
+
+
+def _print_notes(found: query.Impact) -> None:
+    rows = [
+        (note.path, status_of(note), touch.anchor.symbol or touch.anchor.path, _why(touch))
+        for note, touches in found.notes
+        for touch in touches
+    ]
+    if rows:
+        print_table(("Note", "Status", "Anchor", "Change"), rows, STATUS_STYLES)
+        print_omitted(found.omitted, "note")
+        say()
+
+
+def _print_annotations(found: query.Impact, level: str) -> None:
+    for note, touches in found.notes:
+        for touch in touches:
+            message = f"{described(note)} describes {touch.anchor.symbol or touch.anchor.path}: {_why(touch)}"
+            file = str(found.repo.root / touch.path)
+            print_annotation(level if touch.needs_review else "notice", file, touch.line, note.title, message)
+    print_omitted(found.omitted, "note")
+
+
+def _print_dependents(found: query.Impact) -> None:
+    if found.dependents:
+        rows = [
+            (each.note.path, status_of(each.note), f"{each.relation} {each.via}") for each in found.dependents
+        ]
+        print_table(("Dependent note", "Status", "Through"), rows, STATUS_STYLES)
+        print_omitted(found.omitted_dependents, "dependent note")
+        say()
+
+
+def _summary(found: query.Impact) -> str:
+    head = {"worktree": "the working tree", "staged": "what is staged"}.get(found.head, found.head[:7])
+    touched, dependent = len(found.notes) + found.omitted, len(found.dependents) + found.omitted_dependents
+    counts = f"{counted(touched, 'note')} touched, {found.needs_review:,} to review, {dependent:,} dependent"
+    outcome = counts if touched or dependent else "no note is touched"
+    return f"{found.repo.name}, from {found.base[:7]} to {head}: {outcome}."

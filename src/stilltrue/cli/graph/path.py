@@ -1,0 +1,37 @@
+import click
+
+from stilltrue.cli.graph.answers import (
+    described,
+    limit_option,
+    print_omitted,
+    print_scip_states,
+    step,
+    style_of,
+)
+from stilltrue.cli.options import json_option, with_workspace
+from stilltrue.cli.output import print_json, say
+from stilltrue.graph.queries import path as query
+from stilltrue.index.notes import open_index
+from stilltrue.workspace import Workspace
+
+
+@click.command()
+@click.argument("start", metavar="A")
+@click.argument("end", metavar="B")
+@limit_option("steps")
+@json_option
+@with_workspace
+def path(workspace: Workspace, start: str, end: str, limit: int, as_json: bool) -> None:
+    """Find the way from A to B. Each is a note or a symbol."""
+    way = query.path(open_index(workspace.vault), workspace.repos, start, end, limit)
+    if as_json:
+        print_json(way.as_json())
+        return
+    if way.found:
+        say(described(way.start), "bold")
+    else:
+        say(f"Nothing leads from {described(way.start)} to {described(way.end)}.")
+    for edge, near in zip(way.edges, way.nodes, strict=False):
+        say(f"  {step(edge, near)}", style_of(edge.other(near)))
+    print_omitted(way.omitted, "step")
+    print_scip_states(way.scip)

@@ -1,0 +1,167 @@
+"""`stilltrue migrate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from stilltrue.cli.migrate.plans import migration_options, run_migration
+from stilltrue.cli.options import backend_option
+
+if TYPE_CHECKING:
+    from stilltrue.workspace import Workspace
+
+_keep_alias_option = click.option(
+    "--keep-alias", is_flag=True, help="Add each note's old path to its aliases, for a published site."
+)
+
+
+class _Migrate(click.Group):
+    """`refs` reads code, so it is imported only when it is wanted."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, "refs"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name != "refs":
+            return super().get_command(ctx, cmd_name)
+        from stilltrue.cli.migrate.refs import refs
+
+        return refs
+
+
+@click.group(cls=_Migrate)
+def migrate() -> None:
+    """Bring a vault under the conventions.
+
+    Each migration prints its plan, and writes only with --apply: as one commit that `git revert` undoes.
+    """
+
+
+@migrate.command(short_help="Rename a note, an attachment or a folder, and keep every link.")
+@click.argument("old", required=False)
+@click.argument("new", required=False)
+@click.option(
+    "--map",
+    "map_file",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="FILE",
+    help="Many renames: `OLD -> NEW` on each line, or CSV or JSON.",
+)
+@_keep_alias_option
+@backend_option
+@migration_options
+def rename(
+    workspace: "Workspace",
+    old: str | None,
+    new: str | None,
+    map_file: Path | None,
+    keep_alias: bool,
+    backend: str,
+    apply: bool,
+    as_json: bool,
+) -> None:
+    """Rename a note, an attachment or a folder, so that every link opens the same file afterwards.
+
+    OLD and NEW are paths from the vault's root. A NEW that is a bare name, with no extension, keeps the
+    file in its folder. One that ends in `/` moves it into that folder.
+    """
+    from stilltrue.migrate.rename import plan_rename
+    from stilltrue.migrate.rename_map import read_map
+
+    if map_file and old is None:
+        names = read_map(map_file)
+    elif old is not None and new is not None and not map_file:
+        names = [(old, new)]
+    else:
+        raise click.UsageError("Give OLD and NEW, or --map FILE.")
+    run_migration(workspace, lambda: plan_rename(workspace.vault, names, keep_alias), apply, as_json, backend)
+
+
+@migrate.command("scope-names", short_help="Name each LOG, or the like, after its project.")
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@click.option(
+    "--pattern",
+    default="{project} {name}",
+    show_default=True,
+    help="The new name. {project} is the file's folder, and more folders until the name is unique.",
+)
+@click.option("--own-project", is_flag=True, help="Point bare links that open another project's file home.")
+@_keep_alias_option
+@backend_option
+@migration_options
+def scope_names(
+    workspace: "Workspace",
+    names: tuple[str, ...],
+    pattern: str,
+    own_project: bool,
+    keep_alias: bool,
+    backend: str,
+    apply: bool,
+    as_json: bool,
+) -> None:
+    """Give every file with one of these names a name of its own: projects/api/LOG.md becomes
+    projects/api/api LOG.md. Every link opens the same file afterwards.
+    """
+    from stilltrue.migrate.scope_names import plan_scope_names
+
+    run_migration(
+        workspace,
+        lambda: plan_scope_names(workspace.vault, names, pattern, own_project, keep_alias),
+        apply,
+        as_json,
+        backend,
+    )
+
+
+@migrate.command(short_help="Merge, add and rename tags, and turn status tags into `status`.")
+@click.option(
+    "--rename", "renames", nargs=2, multiple=True, metavar="OLD NEW", help="Rename a tag. Repeatable."
+)
+@click.option(
+    "--status",
+    "statuses",
+    nargs=2,
+    multiple=True,
+    metavar="TAG STATUS",
+    help="Turn a tag into a status. Repeatable.",
+)
+@click.option(
+    "--step",
+    "steps",
+    type=click.Choice(["merge", "add", "status"]),
+    multiple=True,
+    help="Take only this step. Repeatable.",
+)
+@click.option(
+    "--projects-in",
+    metavar="FOLDER",
+    help="The folder that holds the project folders, if it is not named `projects`. `.` is the root.",
+)
+@migration_options
+def tags(
+    workspace: "Workspace",
+    renames: tuple[tuple[str, str], ...],
+    statuses: tuple[tuple[str, str], ...],
+    steps: tuple[str, ...],
+    projects_in: str | None,
+    apply: bool,
+    as_json: bool,
+) -> None:
+    """Bring tags under the conventions, in frontmatter and body.
+
+    \b
+    merge   a flat project tag, #api, becomes #project/api
+    add     a note with no project tag gets the one of its folder
+    status  a tag such as #status/outdated becomes the `status` property
+
+    All three steps are taken, unless you give --step, --rename or --status.
+    """
+    from stilltrue.migrate.tags import plan_tags
+
+    run_migration(
+        workspace,
+        lambda: plan_tags(workspace.vault, dict(renames), dict(statuses), steps or None, projects_in),
+        apply,
+        as_json,
+    )

@@ -1,0 +1,1 @@
+"""Commands that write notes and keep the vault tidy."""

@@ -1,0 +1,88 @@
+"""`stilltrue hygiene`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stilltrue.cli.options import backend_option, json_option, with_workspace
+
+if TYPE_CHECKING:
+    from stilltrue.hygiene.report import Report
+    from stilltrue.workspace import Workspace
+
+_MOST_ROWS = 20
+_LINK_KEYS = ("link", "source", "line", "opens")
+
+
+@click.command()
+@with_workspace
+@backend_option
+@click.option("--all", "show_all", is_flag=True, help=f"List every finding, not {_MOST_ROWS} of each kind.")
+@json_option
+def hygiene(workspace: "Workspace", backend: str, show_all: bool, as_json: bool) -> None:
+    """Report broken links, orphans and name collisions. Writes nothing, and exits 0 whatever it finds."""
+    from stilltrue.cli.output import print_json, print_problems, warn
+    from stilltrue.hygiene.region import own_note
+    from stilltrue.hygiene.report import hygiene_report
+    from stilltrue.hygiene.survey import Survey
+    from stilltrue.obsidian.connection import connect
+
+    source = connect(workspace.root, backend)
+    survey = Survey(workspace.vault, own_note(workspace.vault))
+    report = hygiene_report(survey, source)
+    for warning in source.warnings:
+        warn(warning)
+    if as_json:
+        print_json({"backend": source.name, **_document(report)})
+    else:
+        print_problems(report.problems)
+        _print_report(report, source.name, len(survey.notes), show_all)
+
+
+def _document(report: "Report") -> dict[str, Any]:
+    return {
+        "orphans": report.orphans,
+        "deadends": report.deadends,
+        "unresolved": [
+            {"link": link, "count": count, "sources": sources, "likely_target": likely_target}
+            for link, count, sources, likely_target, _ in report.unresolved
+        ],
+        "broken_fragments": [row._asdict() for row in report.broken_fragments],
+        "collisions": [
+            {
+                "name": name,
+                "paths": paths,
+                "links": [dict(zip(_LINK_KEYS, link, strict=True)) for link in links],
+            }
+            for name, paths, links in report.collisions
+        ],
+        "deleted": [
+            {
+                "commit": commit,
+                "date": day,
+                "subject": subject,
+                "files": [{"path": file.path, "sources": file.sources} for file in files],
+                "restore": restore,
+            }
+            for commit, day, subject, files, restore in report.deletions
+        ],
+        "invalid_anchors": [{"path": path, "message": message} for path, message in report.invalid_anchors],
+        "problems": [problem._asdict() for problem in report.problems],
+    }
+
+
+def _print_report(report: "Report", backend: str, notes: int, show_all: bool) -> None:
+    from stilltrue.cli.output import say
+    from stilltrue.hygiene.sections import Wording
+    from stilltrue.wording import counted
+
+    def quote(text: str) -> str:
+        return text.replace("\n", " ")
+
+    counts = report.counts()
+    wording = Wording(quote, None if show_all else _MOST_ROWS, with_lines=True)
+    for title, lines in wording.sections(report):
+        say(f"{title} ({counts[title]:,})", "bold")
+        say("".join(f"  {line}\n" for line in lines))
+    found = ", ".join(f"{title.lower()}: {count:,}" for title, count in counts.items() if count)
+    say(f"{counted(notes, 'note')}, {backend} backend. {found.capitalize() or 'Nothing to report'}.", "dim")

@@ -1,0 +1,88 @@
+import click
+
+from stilltrue.actions.reconcile import Run, event_of, reconcile_vault
+from stilltrue.cli.options import (
+    backend_option,
+    dry_run_option,
+    json_option,
+    no_commit_option,
+    with_workspace,
+)
+from stilltrue.cli.outcomes import outcome_json, print_changes, print_outcome
+from stilltrue.cli.output import print_json, progress, say
+from stilltrue.cli.review.verdicts import print_findings, print_summary
+from stilltrue.vault.vault import HYGIENE_NOTE
+from stilltrue.wording import counted
+from stilltrue.workspace import Workspace
+
+_MOST_ROWS = 40
+
+
+@click.command()
+@dry_run_option
+@no_commit_option
+@click.option(
+    "--settle",
+    type=click.FloatRange(min=0),
+    default=0,
+    metavar="SECONDS",
+    help="Leave notes edited this recently for the next run.",
+)
+@click.option(
+    "--sync", is_flag=True, help="For a server: fetch, run in a private clone of the vault, and push."
+)
+@backend_option
+@json_option
+@with_workspace
+def reconcile(
+    workspace: Workspace,
+    dry_run: bool,
+    no_commit: bool,
+    settle: float,
+    sync: bool,
+    backend: str,
+    as_json: bool,
+) -> None:
+    """Check every anchor, mark the notes whose code has changed, and commit."""
+    if sync and (no_commit or backend == "obsidian"):
+        raise click.UsageError(
+            "--sync commits in a private clone, so it goes with neither --no-commit nor the app."
+        )
+    if sync:
+        from stilltrue.actions.sync import sync_vault
+
+        run = sync_vault(workspace, dry_run, progress)
+    else:
+        run = reconcile_vault(workspace, dry_run, not no_commit, settle, backend=backend, progress=progress)
+    if as_json:
+        print_json(run.report.as_json() | outcome_json(run.outcome) | {"backend": run.backend})
+        print_outcome(run.outcome, quiet=True)
+        return
+    if dry_run:
+        print_changes(run.changes)
+    print_run(run)
+    if sync and run.outcome.commit:
+        say("Pushed.", "dim")
+    if dry_run:
+        say(f"Dry run: {counted(len(run.changes), 'file')} would be written.", "dim")
+
+
+def print_run(run: Run) -> None:
+    """What this run changed. Notes that were stale already are only counted."""
+    paths = {change.path for change in run.changes}
+    changed = [judged for judged in run.report.notes if judged.note.path in paths]
+    print_findings(changed, _MOST_ROWS)
+    print_summary(run.report)
+    events = [event_of(judged) for judged in changed]
+    for event, meaning in (("accepted", "accepted as still true"), ("cleared", "no longer stale")):
+        if event in events:
+            say(f"{counted(events.count(event), 'note')} {meaning}.", "green")
+    if stale := sum(judged.status == "stale" for judged in run.report.notes):
+        new = f" ({events.count('stale'):,} new)" if "stale" in events else ""
+        say(
+            f"{counted(stale, 'stale note')}{new} to review: in Obsidian, or with `stilltrue review`.",
+            "yellow",
+        )
+    updated = f"; {HYGIENE_NOTE} has the findings" if HYGIENE_NOTE in paths else ""
+    say(f"Links checked with the {run.backend} backend{updated}.", "dim")
+    print_outcome(run.outcome)

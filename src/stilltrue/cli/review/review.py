@@ -1,0 +1,193 @@
+"""Walk the review queue in the terminal."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+import click
+
+from stilltrue.authoring.supersede import plan_supersede
+from stilltrue.changes.plan import Plan, contents, edit_properties
+from stilltrue.changes.writer import writing
+from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
+from stilltrue.cli.outcomes import carry_out, print_outcome
+from stilltrue.cli.output import console, is_terminal, printable, say, warn
+from stilltrue.cli.review.diff import explanation_lines
+from stilltrue.errors import StilltrueError
+from stilltrue.obsidian.connection import connect
+from stilltrue.review.acceptance import plan_acceptance
+from stilltrue.review.callout import without_callout
+from stilltrue.review.explanation import Explanation, explain
+from stilltrue.review.queue import review_queue
+from stilltrue.review.retirement import without_marks
+from stilltrue.vault.frontmatter.block import find_block
+from stilltrue.verdicts.evidence import review_fingerprint
+from stilltrue.wording import counted
+from stilltrue.workspace import Workspace
+
+_PROMPT = "[a]ccept  [e]dit  [o]pen in Obsidian  [s]upersede  [d]eprecate  s[k]ip  [q]uit"
+_KEYS = {
+    "accept": "a",
+    "edit": "e",
+    "open": "o",
+    "supersede": "s",
+    "deprecate": "d",
+    "skip": "k",
+    "quit": "q",
+}
+_SIDE_BY_SIDE_COLUMNS = 120
+
+
+@click.command()
+@click.option("--project", metavar="NAME", help="Only the notes of this project.")
+@no_commit_option
+@backend_option
+@with_workspace
+def review(workspace: Workspace, project: str | None, no_commit: bool, backend: str) -> None:
+    """Show each stale note beside its diff, and ask what to do with it.
+
+    Each decision is written at once, and all of them make one commit at the end.
+    """
+    source = connect(workspace.root, backend)
+    paths = [entry.path for entry in review_queue(workspace.vault, source, project)]
+    for warning in source.warnings:
+        warn(warning)
+    if not paths:
+        say("Nothing waits for review.", "green")
+        return
+    decisions: Counter[str] = Counter()
+    try:
+        for number, path in enumerate(paths, 1):
+            decisions[_decide(workspace, path, f"{number} of {len(paths)}")] += 1
+    except click.Abort:
+        say()
+    del decisions["skipped"]
+    summary = ", ".join(f"{count} {decision}" for decision, count in decisions.items())
+    say(f"{summary or 'Nothing decided'}; {counted(len(paths) - decisions.total(), 'note')} left.", "bold")
+    if decisions and not no_commit:
+        with writing(workspace.root) as writer:
+            writer.commit(f"stilltrue: review, {summary}")
+        print_outcome(writer.outcome)
+
+
+def _decide(workspace: Workspace, path: str, position: str) -> str:
+    shown = None
+    while True:
+        try:
+            if shown is None:
+                workspace.reread_vault()
+                shown = explain(workspace.vault, workspace.repos, workspace.vault.note(path))
+                _show(shown, position)
+        except StilltrueError as error:
+            warn(str(error))
+            return "skipped"
+        try:
+            match _ask():
+                case "a":
+                    return _accept(workspace, shown)
+                case "s" if successor := click.prompt("Its successor", default="", show_default=False):
+                    return _supersede(workspace, path, successor)
+                case "d":
+                    return _deprecate(workspace, path)
+                case "e":
+                    click.edit(filename=str(workspace.root / path))
+                    shown = None
+                case "o":
+                    _open(workspace.root / path)
+                case "k":
+                    return "skipped"
+        except (StilltrueError, click.ClickException) as error:
+            warn(str(error))
+            shown = None
+
+
+def _open(file: Path) -> None:
+    if click.launch(f"obsidian://open?path={quote(str(file), safe='')}"):
+        warn("Obsidian could not be opened from here. Press `e` to use your editor.")
+
+
+def _ask() -> str:
+    click.echo(f"{_PROMPT} ", nl=False)
+    try:
+        answer = click.getchar() if sys.stdin.isatty() else sys.stdin.readline() or "q"
+    except (KeyboardInterrupt, EOFError):
+        answer = "q"
+    key = _KEYS.get(answer.strip().lower(), answer.strip().lower() or "k")
+    if key == "q":
+        raise click.Abort
+    click.echo()
+    return key
+
+
+def _write(workspace: Workspace, planner: Callable[[], Plan]) -> None:
+    outcome = carry_out(workspace, planner, dry_run=False, no_commit=True)
+    print_outcome(outcome, quiet=True)
+
+
+def _accept(workspace: Workspace, shown: Explanation) -> str:
+    judged = shown.judged
+    path = judged.note.path
+    if judged.is_held:
+        raise StilltrueError("Not all of its report can be judged on this machine; the reason is above.")
+
+    def planner() -> Plan:
+        vault, fingerprint = workspace.vault, review_fingerprint(judged.findings)
+        note = vault.note(path)
+        plan = plan_acceptance(vault, workspace.repos, [note], fingerprint=fingerprint).plan
+        if judged.earlier_status.lower() != "stale":
+            return plan
+        # A person made it stale, and now a person says otherwise.
+        accepted = vault.after(contents(plan.changes)).note(path)
+        change = edit_properties(accepted, {(accepted.key("status"),): "active"})
+        return plan._replace(changes=(change._replace(old=note.data),))
+
+    _write(workspace, planner)
+    return "accepted"
+
+
+def _supersede(workspace: Workspace, path: str, successor: str) -> str:
+    def planner() -> Plan:
+        vault = workspace.vault
+        return plan_supersede(vault, vault.note(path), vault.find_note(successor))
+
+    _write(workspace, planner)
+    return "superseded"
+
+
+def _deprecate(workspace: Workspace, path: str) -> str:
+    def planner() -> Plan:
+        note = workspace.vault.note(path)
+        change = edit_properties(note, {(note.key("status"),): "deprecated"})
+        return Plan(f"Deprecate {note.name}", (without_marks(change),))
+
+    _write(workspace, planner)
+    return "deprecated"
+
+
+def _show(explanation: Explanation, position: str) -> None:
+    note = explanation.judged.note
+    text = without_callout(note.text)
+    body = printable(text[find_block(text).body_start :]).strip()
+    evidence = explanation_lines(explanation)
+    if explanation.judged.earlier_status.lower() == "stale":
+        evidence.insert(0, ("Marked stale by hand.", "bold"))
+    if not is_terminal():
+        say("\n".join([f"== {note.path} ({position})", body, "", *(line for line, _ in evidence)]))
+        return
+    from rich.markdown import Markdown
+    from rich.table import Table
+    from rich.text import Text
+
+    screen = console()
+    screen.rule(Text(printable(f"{note.path} ({position})"), "bold"))
+    code = Text("\n").join(Text(printable(line), style) for line, style in evidence)
+    if screen.width < _SIDE_BY_SIDE_COLUMNS:
+        screen.print(Markdown(body), "", code)
+        return
+    sides = Table.grid(expand=True, padding=(0, 3))
+    sides.add_column(ratio=2)
+    sides.add_column(ratio=3, overflow="fold")
+    sides.add_row(Markdown(body), code)
+    screen.print(sides)

@@ -1,0 +1,78 @@
+"""Verdicts for a person, for a program and for GitHub."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from stilltrue.cli.output import print_annotation, print_problems, print_table, say, warn
+from stilltrue.review.marks import JudgedNote
+from stilltrue.verdicts.evidence import what_changed
+from stilltrue.verdicts.findings import INVALID, MOVED, OK, UNCHECKED, VERDICTS
+from stilltrue.verdicts.judge import Report
+from stilltrue.wording import counted
+
+VERDICT_STYLES = {
+    "ok": "green",
+    "moved": "cyan",
+    "code_changed": "yellow",
+    "renamed": "magenta",
+    "symbol_missing": "red",
+    "unchecked": "dim",
+    "invalid": "red",
+}
+
+
+def print_findings(notes: Iterable[JudgedNote], most: int | None = None) -> None:
+    """A table of the anchors that fail or moved."""
+    rows = [
+        (judged.note.path, anchor.symbol or anchor.path, finding.verdict, what_changed(finding))
+        for judged in notes
+        for anchor, finding in judged.pairs
+        if finding.fails or finding.verdict == MOVED
+    ]
+    if rows:
+        print_table(("Note", "Anchor", "Verdict", "Why"), rows[:most], VERDICT_STYLES)
+        if most and len(rows) > most:
+            say(f"and {len(rows) - most:,} more; `stilltrue check` lists them all.", "dim")
+        say()
+
+
+def print_summary(report: Report, worktree: bool = False) -> None:
+    """The problems and what could not be checked, then the counts and the revisions."""
+    findings = [finding for judged in report.notes for finding in judged.findings]
+    print_problems(report.problems)
+    unchecked = Counter(finding.detail for finding in findings if finding.verdict == UNCHECKED)
+    for detail, count in unchecked.most_common():
+        warn(f"{counted(count, 'anchor')} unchecked: {detail}.")
+    if not findings:
+        say("No anchors to check. Add one with `stilltrue anchor`, or many with `stilltrue migrate refs`.")
+        return
+    counts = Counter(finding.verdict for finding in findings)
+    verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
+    style = "green" if counts.keys() <= {OK, MOVED} else "bold"
+    say(f"{counted(len(findings), 'anchor')} in {counted(len(report.anchored), 'note')}: {verdicts}.", style)
+    if unwatched := sum(finding.anchor.watch == "none" for finding in findings):
+        say(f"Not watched, as `watch` is `none`: {counted(unwatched, 'anchor')}.", "dim")
+    print_revisions(report, worktree)
+
+
+def print_revisions(report: Report, worktree: bool = False) -> None:
+    revisions = (
+        f"the working tree of {repo.name}"
+        if worktree and not repo.is_bare
+        else f"{repo.name} at {repo.revision.name} ({repo.revision.commit[:7]})"
+        for repo in report.revisions
+    )
+    if report.revisions:
+        say(f"Judged {', '.join(revisions)}.", "dim")
+
+
+def print_annotations(report: Report, root: Path) -> None:
+    for problem in report.problems:
+        print_annotation("error", str(root / problem.path), problem.line, "stilltrue", problem.message)
+    for judged in report.notes:
+        for anchor, finding in judged.pairs:
+            if finding.verdict not in (OK, INVALID):
+                level, line = "error" if finding.fails else "notice", judged.note.line(*anchor.key_path)
+                message = f"{anchor}: {what_changed(finding)}"
+                print_annotation(level, str(root / judged.note.path), line, finding.verdict, message)

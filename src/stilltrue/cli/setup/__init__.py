@@ -1,0 +1,1 @@
+"""Commands that set up, and those that agents and timers call."""

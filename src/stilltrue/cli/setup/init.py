@@ -1,0 +1,84 @@
+"""`stilltrue init`."""
+
+import shlex
+
+import click
+
+from stilltrue.authoring.templates import template_folder
+from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
+from stilltrue.cli.outcomes import carry_out, outcome_json, print_outcome
+from stilltrue.cli.output import print_json, say, warn
+from stilltrue.config import CONFIG_FILE, machine_config_path
+from stilltrue.obsidian.bases import find_queue_base
+from stilltrue.setup.init import plan_init
+from stilltrue.setup.machine import Remembering, plan_remembering, replace_settings
+from stilltrue.setup.obsidian_git import SYNCED_REVERIFY_DAYS, has_obsidian_git
+from stilltrue.vault.vault import QUEUE_BASE
+from stilltrue.workspace import Workspace
+
+
+@click.command()
+@dry_run_option
+@no_commit_option
+@json_option
+@with_workspace
+def init(workspace: Workspace, dry_run: bool, no_commit: bool, as_json: bool) -> None:
+    """Add the review queue, three more bases, note templates and a settings file to a vault.
+
+    No file is overwritten and no note changes. This machine remembers the vault and --repos, so that
+    other commands need neither flag.
+    """
+    remembering = plan_remembering(workspace.root, workspace.repo_folders)
+    outcome = carry_out(workspace, lambda: plan_init(workspace.vault), dry_run, no_commit, quiet=as_json)
+    if remembering.text is not None and not dry_run:
+        replace_settings(machine_config_path(), remembering.text)
+    if as_json:
+        print_json(outcome_json(outcome))
+        print_outcome(outcome, quiet=True)
+        return
+    if dry_run:
+        _print_remembered(workspace, remembering, "Would remember")
+        return
+    for path in outcome.written:
+        say(f"Added {path}", "green")
+    if not outcome.written:
+        say(f"{workspace.root} is already set up.")
+    print_outcome(outcome)
+    if CONFIG_FILE in outcome.written and has_obsidian_git(workspace.vault):
+        say(
+            f"Found obsidian-git, so reverify_days is {SYNCED_REVERIFY_DAYS}: "
+            "a `verified` date that changed daily would invite merge conflicts."
+        )
+    _print_remembered(workspace, remembering, "Remembered")
+    _print_next_steps(workspace, remembering)
+
+
+def _print_remembered(workspace: Workspace, remembering: Remembering, verb: str) -> None:
+    settings = machine_config_path()
+    facts = [f"the default vault, {workspace.root}"] if remembering.becomes_default else []
+    facts += [f"the repos in {folder}" for folder in remembering.added_repos]
+    if facts:
+        say(f"{verb} in {settings}:" + "".join(f"\n  {fact}" for fact in facts))
+    if remembering.other_default:
+        warn(
+            f"This machine's default vault stays {remembering.other_default}. "
+            f"To change that, edit `vault` in {settings}."
+        )
+
+
+def _print_next_steps(workspace: Workspace, remembering: Remembering) -> None:
+    vault = workspace.vault
+    steps = [] if workspace.repo_folders else [("init --repos DIR", "say where your code repos are")]
+    steps += [
+        ("anchor NOTE SYMBOL", "tie a note to the code that it describes"),
+        ("migrate refs", "or turn the file:LINE references that you have into anchors"),
+        ("reconcile", "mark the notes whose code has changed"),
+        ("doctor", "check the set-up"),
+    ]
+    flag = f", with --vault {shlex.quote(str(vault.root))}" if remembering.other_default else ""
+    say(f"\nNext{flag}:", "bold")
+    for command, purpose in steps:
+        say(f"  stilltrue {command:20}{purpose}")
+    say(f"\nIn Obsidian, the review queue is `{find_queue_base(vault) or QUEUE_BASE}`.")
+    if not vault.template_folders:
+        say(f"To use the templates there, set Settings > Templates > folder to `{template_folder(vault)}`.")

@@ -1,0 +1,35 @@
+"""`stilltrue mcp`."""
+
+import os
+import time
+from pathlib import Path
+
+import click
+
+from stilltrue.cli.options import repos_option, vault_option
+from stilltrue.errors import StilltrueError
+from stilltrue.runs import MCP, LastRun, record
+from stilltrue.workspace import open_workspace
+
+
+@click.command()
+@click.option("--read-only", is_flag=True, help="Offer no tool that writes.")
+@vault_option
+@repos_option
+def mcp(read_only: bool, vault: Path | None, repos: tuple[Path, ...]) -> None:
+    """Serve the vault to an agent, over MCP on stdin and stdout."""
+    try:
+        with open_workspace(vault, repos) as workspace:
+            root, given = workspace.root, workspace.repo_folders if repos else ()
+    except StilltrueError as error:
+        record(MCP, LastRun(time.time(), False, str(error)))
+        raise
+
+    from stilltrue.mcp.access import Access
+    from stilltrue.mcp.server import build_server
+
+    folder = Path(os.environ.get("CLAUDE_PROJECT_DIR", ".")).absolute()
+    server = build_server(Access(root, given, folder), read_only)
+    # A client ends its server with a signal as often as not, so starting is what counts as success.
+    record(MCP, LastRun(time.time(), True, f"Started in {folder}."))
+    server.run("stdio")

@@ -1,0 +1,1 @@
+"""Code repositories, their snapshots and their history."""

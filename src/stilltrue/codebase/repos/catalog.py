@@ -1,0 +1,70 @@
+"""The code repositories on this machine, by name."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from stilltrue.cache import Cache
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.symbols.sources import Sources
+from stilltrue.config import VaultConfig, repo_key
+from stilltrue.git.process import checkout_around, common_dir, git_dir
+
+
+class Repos:
+    """Finding them starts no git process."""
+
+    def __init__(self, folders: Sequence[Path], config: VaultConfig, cache: Cache, around: Path) -> None:
+        self._folders, self._config, self._vault_root = folders, config, around
+        self.sources = Sources(cache)
+        self._by_name: dict[str, Repo | None] = {}
+
+    @cached_property
+    def all(self) -> list[Repo]:
+        """Those named directly, then those in the folders, then the one around the vault."""
+        direct = [folder for folder in self._folders if git_dir(folder)]
+        folders = (folder for folder in self._folders if folder not in direct and folder.is_dir())
+        inside = [child for folder in folders for child in sorted(folder.iterdir())]
+        roots = dict.fromkeys(filter(None, [*direct, *inside, checkout_around(self._vault_root)]))
+        return [repo for root in roots if (repo := self._open(root))]
+
+    def _open(self, root: Path, name: str | None = None) -> Repo | None:
+        try:
+            directory = git_dir(root)
+        except OSError:
+            return None
+        name = name or (root.parent if root.name == ".git" else root).name.removesuffix(".git")
+        return Repo(name, root, directory, self._config.repo(name), self.sources) if directory else None
+
+    def get(self, name: str) -> Repo | None:
+        if name not in self._by_name:
+            matches = [repo for repo in self.all if repo_key(repo.name) == repo_key(name)]
+            self._by_name[name] = min(matches, key=lambda repo: repo.name != name, default=None)
+        return self._by_name[name]
+
+    def around(self, path: Path) -> Repo | None:
+        """The checkout that holds `path`, listed or not. A linked worktree takes its main checkout's name."""
+        root = checkout_around(path.resolve())
+        directory = root and git_dir(root)
+        if not root or not directory:
+            return None
+        shared = common_dir(directory)
+        main = root if shared == directory else shared.parent if shared.name == ".git" else shared
+        known = next((repo for repo in self.all if repo.root.resolve() == main), None)
+        if known and main == root:
+            return known
+        repo = self._open(root, known.name if known else main.name.removesuffix(".git"))
+        self.all.extend([repo] if repo else [])
+        self._by_name.clear()
+        return repo
+
+    def prefer(self, repo: Repo) -> None:
+        """Let this checkout stand for its name, so that its working tree is the one that is read."""
+        self.all[:] = [repo, *(other for other in self.all if repo_key(other.name) != repo_key(repo.name))]
+        self._by_name.clear()
+
+    def close(self) -> None:
+        """End the git processes and free the parsed files. They come back if a repo is used again."""
+        self.sources.forget()
+        for repo in self.__dict__.get("all", ()):
+            repo.close()

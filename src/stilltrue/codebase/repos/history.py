@@ -1,0 +1,102 @@
+"""The commits behind the judged revision, from a few git processes however many anchors ask."""
+
+import sys
+from bisect import bisect_left
+from datetime import date
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from stilltrue.git.process import Git
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    time: int
+    day: str  # in the committer's own time zone, so that every machine agrees on it
+    subject: str
+
+
+class History:
+    def __init__(self, git: Git, tip: str) -> None:
+        self._git, self._tip = git, tip
+        self._touched: dict[str, list[str]] = {}
+        self._since: dict[str, list[Commit]] = {}
+
+    @cached_property
+    def _commits(self) -> dict[str, Commit]:
+        """Newest first, and no commit after its parent."""
+        output = self._git.run(
+            "log", "--date-order", "--encoding=UTF-8", "-z", "--format=%H%n%P%n%ct%n%cs%n%s", self._tip, "--"
+        )
+        rows = (row.split("\n", 4) for row in output.decode(errors="replace").split("\0") if row)
+        return {
+            row[0]: Commit(row[0], tuple(row[1].split()), int(row[2] or 0), row[3], row[4]) for row in rows
+        }
+
+    def __contains__(self, commit: str) -> bool:
+        return commit == self._tip or commit in self._commits
+
+    @cached_property
+    def _first_parents(self) -> tuple[list[Commit], list[str], list[int]]:
+        """The chain, and the earliest day and time so far along it: clocks may have run backwards."""
+        chain = [self._commits[self._tip]]
+        while chain[-1].parents and chain[-1].parents[0] in self._commits:
+            chain.append(self._commits[chain[-1].parents[0]])
+        days = accumulate((commit.day for commit in chain), min)
+        return chain, list(days), list(accumulate((commit.time for commit in chain), min))
+
+    def on(self, day: date) -> Commit | None:
+        """What the branch pointed to at the end of that day, or None if its history starts later."""
+        chain, earliest_so_far, _ = self._first_parents
+        index = bisect_left(earliest_so_far, True, key=lambda earliest: earliest <= day.isoformat())
+        return chain[index] if index < len(chain) else None
+
+    def at(self, time: int) -> Commit | None:
+        """The same for a moment, in seconds since 1970."""
+        chain, _, earliest_so_far = self._first_parents
+        index = bisect_left(earliest_so_far, True, key=lambda earliest: earliest <= time)
+        return chain[index] if index < len(chain) else None
+
+    def since(self, base: str) -> list[Commit]:
+        """The commits that `base` lacks, newest first."""
+        if base not in self._since:
+            if base not in self:  # rewritten since: count from where it forked
+                fork = self._git.ask("merge-base", base, self._tip)
+                self._since[base] = self.since(fork) if fork else list(self._commits.values())
+                return self._since[base]
+            newer, wanted, known = [], {self._tip}, {base}
+            for commit in self._commits.values():
+                if wanted <= known:
+                    break
+                wanted.discard(commit.id)
+                if commit.id in known:
+                    known.update(commit.parents)
+                else:
+                    newer.append(commit)
+                    wanted.update(commit.parents)
+            self._since[base] = newer
+        return self._since[base]
+
+    def newest(self, count: int) -> list[Commit]:
+        return list(self._commits.values())[:count]
+
+    def touching(self, paths: set[str], commits: list[Commit]) -> list[Commit]:
+        """Those of `commits` that changed one of these files or folders. Merges do not count."""
+        plain = [commit for commit in commits if len(commit.parents) < 2]
+        self._load([commit.id for commit in plain if commit.id not in self._touched])
+        return [commit for commit in plain if "." in paths or not paths.isdisjoint(self._touched[commit.id])]
+
+    def _load(self, commits: list[str]) -> None:
+        if not commits:
+            return
+        self._touched.update({commit: [] for commit in commits})
+        options = ("--stdin", "-r", "-t", "-z", "--root", "--no-renames")
+        fields = iter(self._git.fields("diff-tree", *options, stdin="\n".join([*commits, ""]).encode()))
+        paths: list[str] = []
+        for field in fields:
+            if field.startswith(":"):
+                paths.append(sys.intern(next(fields)))
+            else:
+                paths = self._touched[field.strip()]

@@ -1,0 +1,197 @@
+"""One code repository: which revision is judged, and how far this clone can be trusted."""
+
+import os
+import re
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.codebase.repos.history import History
+from stilltrue.codebase.repos.snapshot import CommitSnapshot, Trees, WorkingTree
+from stilltrue.codebase.symbols.sources import Sources
+from stilltrue.config import RepoConfig
+from stilltrue.errors import TextError
+from stilltrue.git.process import Git, GitError, common_dir
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.scip.index import ScipIndex
+
+_USUAL_BRANCHES = ("main", "master", "trunk")
+
+
+class Revision(NamedTuple):
+    """The code that is judged."""
+
+    name: str
+    commit: str
+    local: str | None = None  # the default branch's commit here,
+    upstream: str | None = None  # and at its remote
+
+
+class _Ref(NamedTuple):
+    commit: str
+    points_to: str
+    upstream: str
+    checked_out: bool
+
+
+class Repo:
+    def __init__(self, name: str, root: Path, git_dir: Path, config: RepoConfig, sources: Sources) -> None:
+        self.name, self.root, self.config, self.sources = name, root, config, sources
+        self.git = Git(root)
+        self.is_bare = git_dir == root
+        self._git_dir = git_dir
+        self._trees = Trees(self.git)
+        self._snapshots: dict[str, CommitSnapshot | None] = {}
+        self._ancestry: dict[tuple[str, str], bool] = {}
+
+    @cached_property
+    def _refs(self) -> dict[str, _Ref]:
+        columns = "--format=%(refname) %(objectname) %(symref) %(upstream) %(HEAD)"
+        listing = self.git.text("for-each-ref", columns, "refs/heads", "refs/remotes")
+        rows = (line.split(" ", 4) for line in listing.split("\n") if line)
+        return {row[0]: _Ref(row[1], row[2], row[3], row[4] == "*") for row in rows}
+
+    @property
+    def revision(self) -> Revision:
+        """Raises TextError when there is nothing to judge."""
+        if isinstance(self._revision, str):
+            raise TextError(self._revision)
+        return self._revision
+
+    @cached_property
+    def _revision(self) -> Revision | str:
+        rev = self.config.rev
+        try:
+            if found := self._on_branch(rev or self.default_branch()):
+                return found
+        except GitError as error:
+            return str(error)
+        name = rev or "HEAD"
+        if commit := self.git.ask(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}"
+        ):
+            return Revision(name, commit)
+        if rev:
+            return f"{self.name} has no revision `{rev}`. Fetch it, or correct `rev` in .stilltrue.toml"
+        return f"{self.name} has no commits yet. Commit its code"
+
+    def default_branch(self) -> str | None:
+        heads = [name for name in self._refs if re.fullmatch("refs/remotes/[^/]+/HEAD", name)]
+        for name in sorted(heads, key=lambda name: (name != "refs/remotes/origin/HEAD", name)):
+            if target := self._refs[name].points_to:
+                return target.split("/", 3)[-1]
+        current = [name.removeprefix("refs/heads/") for name, ref in self._refs.items() if ref.checked_out]
+        candidates = (*current, *_USUAL_BRANCHES) if self.is_bare else _USUAL_BRANCHES
+        places = ("refs/heads/", "refs/remotes/origin/")
+        return next((name for name in candidates if any(at + name in self._refs for at in places)), None)
+
+    def _on_branch(self, branch: str | None) -> Revision | None:
+        if branch is None:
+            return None
+        local = self._refs.get(f"refs/heads/{branch}")
+        tracked = (local and local.upstream) or f"refs/remotes/origin/{branch}"
+        upstream = self._refs.get(tracked)
+        ends = (local.commit if local else None, upstream.commit if upstream else None)
+        if local and (not upstream or self.is_ancestor(upstream.commit, local.commit)):
+            return Revision(branch, local.commit, *ends)
+        return Revision(tracked.split("/", 2)[-1], upstream.commit, *ends) if upstream else None
+
+    @cached_property
+    def judged(self) -> CommitSnapshot:
+        snapshot = self.at(self.revision.commit)
+        if snapshot is None:
+            raise TextError(f"git cannot read {self.name}. Run `git fsck` there")
+        return snapshot
+
+    def at(self, commit: str) -> CommitSnapshot | None:
+        """None if this clone lacks the commit. `commit` is hex, perhaps abbreviated."""
+        if commit not in self._snapshots:
+            found = self.git.read(f"{commit}^{{commit}}")
+            if found is None:
+                self._snapshots[commit] = None
+                return None
+            tree = found.data[len("tree ") : found.data.index(b"\n")].decode()
+            snapshot = CommitSnapshot(self.git, self.sources, self._trees, found.id, tree)
+            self._snapshots[commit] = self._snapshots.setdefault(found.id, snapshot)
+        return self._snapshots[commit]
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.git, self.revision.commit)
+
+    @cached_property
+    def worktree(self) -> WorkingTree | None:
+        return None if self.is_bare else WorkingTree(self.git, self.sources)
+
+    @cached_property
+    def worktrees(self) -> list[WorkingTree]:
+        """The checkout, then its linked worktrees, where coding agents often work."""
+        trees = [self.worktree] if self.worktree else []
+        for pointer in sorted(common_dir(self._git_dir).glob("worktrees/*/gitdir")):
+            folder = (pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).parent.resolve()
+            if folder.is_dir() and folder != self.root:
+                trees.append(WorkingTree(Git(folder), self.sources))
+        return trees
+
+    @cached_property
+    def scip(self) -> "ScipIndex | None":
+        """A linked worktree that has no index of its own takes its main checkout's."""
+        name = os.path.expanduser(self.config.scip or "index.scip")  # noqa: PTH111
+        shared = common_dir(self._git_dir)
+        for root in (self.root, *([shared.parent] if shared.name == ".git" else [])):
+            if os.path.isfile(root / name):  # noqa: PTH113
+                from stilltrue.codebase.scip.index import ScipIndex
+
+                return ScipIndex(self, root, name)
+        return None
+
+    def unmerged(self, since: date) -> list[CommitSnapshot]:
+        """The tips of branches that were worked on since that day and that the judged one lacks."""
+        recent = (tip for tip, day in self._tip_days.items() if day >= since.isoformat())
+        return [snapshot for tip in recent if tip not in self.history and (snapshot := self.at(tip))]
+
+    @cached_property
+    def _tip_days(self) -> dict[str, str]:
+        listing = self.git.text("log", "--no-walk", "--format=%H %cs", "--branches", "--remotes")
+        return {line.split()[0]: line.split()[1] for line in listing.splitlines()}
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        """True too for a commit and itself."""
+        if older != newer and (older, newer) not in self._ancestry:
+            self._ancestry[older, newer] = (
+                self.git.ask("merge-base", "--is-ancestor", older, newer) is not None
+            )
+        return older == newer or self._ancestry[older, newer]
+
+    @cached_property
+    def unpushed(self) -> frozenset[str]:
+        """Commits of the local default branch that its upstream lacks."""
+        local, upstream = self.revision.local, self.revision.upstream
+        if not local or not upstream or local == upstream:
+            return frozenset()
+        return frozenset(self.git.text("rev-list", local, "--not", upstream).split())
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return (common_dir(self._git_dir) / "shallow").exists()
+
+    @cached_property
+    def remotes(self) -> dict[str, str]:
+        """Name to URL, which may hold a credential."""
+        listing = self.git.ask("config", "--get-regexp", r"^remote\..*\.url$") or ""
+        rows = (line.partition(" ") for line in listing.splitlines())
+        return {key[len("remote.") : -len(".url")]: url for key, _, url in rows}
+
+    @cached_property
+    def fetched_at(self) -> float:
+        """When this clone last heard from a remote."""
+        shared = common_dir(self._git_dir)
+        # A failed fetch leaves FETCH_HEAD empty. The other two date from the cloning.
+        signs = (self._git_dir / "FETCH_HEAD", shared / "FETCH_HEAD", shared / "refs/remotes/origin/HEAD")
+        stats = [sign.stat() for sign in (*signs, shared / "description") if sign.exists()]
+        return max((stat.st_mtime for stat in stats if stat.st_size), default=0)
+
+    def close(self) -> None:
+        self.git.close()

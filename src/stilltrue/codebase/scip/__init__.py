@@ -1,0 +1,1 @@
+"""What a SCIP index knows."""

@@ -1,0 +1,1 @@
+"""What a source file defines, and the fingerprint of each definition."""

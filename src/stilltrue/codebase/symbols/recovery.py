@@ -1,0 +1,116 @@
+"""Keep a syntax error from spoiling more of a file than the item that it is in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from stilltrue.codebase.languages.rules import Language
+    from stilltrue.codebase.symbols.outline import Site
+
+# At the left margin, these carry an item on: clauses, labels, preprocessor lines, closing brackets.
+_STARTS_AN_ITEM = re.compile(
+    rb"(?!(?:else|elif|elsif|except|finally|catch|rescue|ensure|end|where|case)\b|\w+:\s*\n)(?:[\w@]|#\[)"
+)
+_MAX_SPILL_BYTES = 100_000
+_DEEPER_LINES = rb"[^\n]*+(?:\n(?:[ \t]*+(?=\n)|[ \t]{%d}[^\n]*+|[ \t]*+[\])][^\n]*+))*+"
+_COMMENT_LINES = re.compile(rb"(?ms)^[ \t]*+(?:/\*.*?(?:\*/|\Z)|(?://|# )[^\n]*)")
+_NAME = re.compile(r"[\w$]+")
+
+
+def item_starts(root: Node, source: bytes, language: Language) -> list[Node]:
+    """The nodes at which a new top-level item seems to begin, going by layout where the tree is broken."""
+    starts: list[Node] = []
+    before: Node | None = None
+    waiting = root.children[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.start_byte == node.end_byte or "comment" in node.type:
+            continue
+        if node.child_count and node.type not in language.unindented and (node.has_error or _swallows(node)):
+            waiting += reversed(node.children)
+            continue
+        at_margin = node.start_point[1] == 0 and _STARTS_AN_ITEM.match(source, node.start_byte)
+        if at_margin and before and _ends_an_item(before, node, source, language):
+            starts.append(node)
+        before = node
+    return starts
+
+
+def _swallows(node: Node) -> bool:
+    """Whether an indented block, for want of its end, took in the definitions that follow it."""
+    return node.start_point[1] > 0 and any(
+        child.start_point[1] == 0 and child.child_by_field_name("name") for child in node.children
+    )
+
+
+def _ends_an_item(last: Node, following: Node, source: bytes, language: Language) -> bool:
+    if last.type in language.attributes:
+        return False
+    if language.indentation_matters or source.endswith((b"}", b";", b"end"), 0, last.end_byte):
+        return True
+    is_indented = source.startswith((b" ", b"\t"), last.end_byte - last.end_point[1])
+    return is_indented or b"\n\n" in source[last.end_byte - 1 : following.start_byte]
+
+
+def placeable(damaged: Node) -> list[Node]:
+    """The nodes of a damaged item, less the indented ones after the error, whose owner is lost."""
+    found = []
+    is_lost = damaged.is_error
+    waiting = damaged.children[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.is_error:
+            waiting += reversed(node.children)
+        elif not is_lost or node.start_point[1] == 0:
+            found.append(node)
+        is_lost = is_lost or node.has_error
+    return found
+
+
+def with_spill(site: Site, source: bytes, item_end: int) -> Site:
+    """The parser may end a damaged definition too early. Give it the lines still indented under it."""
+    has_block = site.definition.kind != "macro" and (site.definition.body or site.definition.members)
+    if not has_block or not _is_cut_short(site.nodes[-1]):
+        return site
+    first, last = site.nodes[0], site.nodes[-1]
+    line_start = first.start_byte - first.start_point[1]
+    head = source[line_start : min(first.start_byte, line_start + 200)]
+    deeper = re.compile(_DEEPER_LINES % (len(head) - len(head.lstrip()) + 1))
+    start = last.end_byte - source.endswith(b"\n", 0, last.end_byte)
+    match = deeper.match(source, start, min(item_end, start + _MAX_SPILL_BYTES))
+    spill = match[0].rstrip() if match else b""
+    code = _COMMENT_LINES.sub(b"", spill).split()
+    if not code:
+        return site
+    definition = site.definition._replace(context=[*site.definition.context, b" ".join(code)])
+    return site._replace(definition=definition, lines=(site.lines[0], site.lines[1] + spill.count(b"\n")))
+
+
+def _is_cut_short(node: Node) -> bool:
+    following = node.next_named_sibling
+    if following and following.is_error:
+        return True
+    if not node.has_error:
+        return False
+    while last := node.child(node.child_count - 1) if node.child_count else None:
+        node = last
+    return node.is_missing or node.type not in ("}", "end", ";")
+
+
+def unreadable_names(item: bytes, offset: int, sites: Iterable[Site]) -> set[str]:
+    """The names in a damaged item, less those inside the definitions that were read whole."""
+    names: set[str] = set()
+    at = 0
+    for site in sites:
+        # Its owner may have been misread, so it may not be found under its full name.
+        names.add(site.parts[-1])
+        start, end = site.nodes[-1].start_byte - offset, site.nodes[-1].end_byte - offset
+        if start >= at and not any(node.has_error for node in site.nodes):
+            names.update(_NAME.findall(item[at:start].decode(errors="replace")))
+            at = end
+    return names.union(_NAME.findall(item[at:].decode(errors="replace")))

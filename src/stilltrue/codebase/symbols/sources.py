@@ -1,0 +1,156 @@
+"""Source files by content: parsed at most once, and not at all when the cache knows the answer."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from stilltrue.cache import Cache
+from stilltrue.codebase import languages
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.symbols import parsing, spelling
+from stilltrue.codebase.symbols.symbol import Outline, Symbol
+from stilltrue.errors import TextError
+from stilltrue.forking import forked_map
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.symbols.syntax import ParsedSource
+
+T = TypeVar("T")
+
+# A syntax tree takes some 50 times the memory of its source.
+_MOST_PARSED_BYTES = 2**20
+_MOST_OUTLINES = 1000
+_MOST_READ_BYTES = 16 * 2**20
+
+
+class SourceFile:
+    """One version of one file. Any of its answers may raise TextError: too large, or nested too deep."""
+
+    def __init__(self, sources: "Sources", key: str, path: str, read: Callable[[], bytes]) -> None:
+        self._sources, self._key, self._path, self._read = sources, key, path, read
+
+    @property
+    def data(self) -> bytes:
+        return self._sources.contents.get(self._key, lambda: (data := self._read(), len(data)))
+
+    @property
+    def _parsed(self) -> "ParsedSource":
+        return self._sources.trees.get(
+            self._key, lambda: (parsing.parse(self._path, self.data), len(self.data))
+        )
+
+    @cached_property
+    def outline(self) -> Outline:
+        if not language_of(self._path):
+            return Outline(())
+
+        symbols, unreadable = self._sources.cache.remember(
+            self._outline_key, lambda: _plain(self._parsed.outline)
+        )
+        return Outline(tuple(map(Symbol._make, symbols)), unreadable)
+
+    @cached_property
+    def by_identity(self) -> dict[tuple[str, str], Symbol]:
+        return {symbol.identity: symbol for symbol in self.outline.symbols}
+
+    def fingerprint(self, symbol: Symbol | None) -> str:
+        """Of one symbol, or of the whole file."""
+        remember = self._sources.cache.remember
+        if symbol:
+            return remember(self._symbol_key(symbol), lambda: self._parsed.fingerprint(symbol))
+        if language_of(self._path):
+            return remember(self._key, lambda: self._parsed.file_fingerprint())
+        return remember(self._key, lambda: parsing.text_fingerprint(self.data))
+
+    @property
+    def _outline_key(self) -> str:
+        return f"outline {self._key}"
+
+    def _symbol_key(self, symbol: Symbol) -> str:
+        return f"{self._key} {symbol.kind} {symbol.name}"
+
+    def _results(self, data: bytes, names: Iterable[str]) -> dict[str, object]:
+        """What the cache should hold about the symbols of these names."""
+        try:
+            parsed = parsing.parse(self._path, data)
+            symbols = [
+                symbol
+                for name in names
+                for symbol in spelling.resolve(name, self._path, parsed.outline.symbols)
+            ]
+            fingerprints = {self._symbol_key(symbol): parsed.fingerprint(symbol) for symbol in symbols}
+        except TextError:
+            return {}
+        return {self._outline_key: _plain(parsed.outline), **fingerprints}
+
+    def lines(self, symbol: Symbol | None) -> list[str]:
+        lines = (
+            self.data.decode("utf-8-sig", errors="replace")
+            .replace("\r\n", "\n")
+            .removesuffix("\n")
+            .split("\n")
+        )
+        return [line for first, last in symbol.spans for line in lines[first - 1 : last]] if symbol else lines
+
+
+def _plain(outline: Outline) -> tuple[list[tuple[object, ...]], frozenset[str]]:
+    return [tuple(symbol) for symbol in outline.symbols], outline.unreadable
+
+
+class Sources:
+    def __init__(self, cache: Cache) -> None:
+        self.cache = cache
+        self.forget()
+
+    def forget(self) -> None:
+        """Give back the memory. What is asked for later is read again."""
+        self.contents: _Recent[bytes] = _Recent(_MOST_READ_BYTES)
+        self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
+        self._files: _Recent[SourceFile] = _Recent(_MOST_OUTLINES)
+
+    def file(self, blob: str, path: str, read: Callable[[], bytes]) -> SourceFile:
+        key = f"{' '.join(languages.grammar_of(path) or ())} {blob}"
+        return self._files.get(key, lambda: (SourceFile(self, key, path, read), 1))
+
+    def parse_ahead(self, wanted: Iterable[tuple[SourceFile, str]]) -> None:
+        """Cache the outline of each file that is new to us, and the fingerprint of each name in it."""
+        files: dict[str, tuple[SourceFile, set[str]]] = {}
+        for file, name in wanted:
+            files.setdefault(file._key, (file, set()))[1].add(name)
+        batch, size = [], 0
+        for file, names in files.values():
+            if language_of(file._path) and self.cache.get(file._outline_key) is None:
+                with suppress(TextError):
+                    batch.append((file, file.data, names))
+                    size += len(batch[-1][1])
+            if size > _MOST_READ_BYTES // 2:
+                self._parse_batch(batch)
+                batch, size = [], 0
+        self._parse_batch(batch)
+
+    def _parse_batch(self, batch: list[tuple[SourceFile, bytes, set[str]]]) -> None:
+        batch.sort(key=lambda job: -len(job[1]))  # so that the shares come out even
+        for results in forked_map(lambda job: job[0]._results(*job[1:]), batch, least_share=8):
+            for key, value in results.items():
+                self.cache.put(key, value)
+
+
+class _Recent(Generic[T]):
+    """Keeps the values last used, up to a total size."""
+
+    def __init__(self, capacity: int) -> None:
+        self._room = capacity
+        self._values: OrderedDict[str, tuple[T, int]] = OrderedDict()
+
+    def get(self, key: str, make: Callable[[], tuple[T, int]]) -> T:
+        if key in self._values:
+            self._values.move_to_end(key)
+            return self._values[key][0]
+        value, size = make()
+        while self._values and self._room < size:
+            self._room += self._values.popitem(last=False)[1][1]
+        self._values[key] = value, size
+        self._room -= size
+        return value

@@ -1,0 +1,1 @@
+"""Find code in one snapshot, and follow it to another."""

@@ -1,0 +1,252 @@
+"""Where a symbol has gone. A wrong answer is worse than none, so every doubt ends in a suggestion."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+
+from stilltrue.cache import digest
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
+from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending, similarity
+from stilltrue.codebase.tracking.sighting import Sighting, refuse_unreadable, sight
+from stilltrue.errors import TextError
+
+T = TypeVar("T")
+
+_COMMENT = re.compile(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
+_WORD = re.compile(r"\w{2,}")
+# A body with fewer distinct words than this, such as `Self::default()`, is alike by chance.
+_DISTINCTIVE_WORDS = 6
+_RELATED_WORDS = 0.5
+# Two functions are called `parse_args` by chance, but hardly `strip_current_dir`.
+_DISTINCTIVE_NAME_WORDS = 3
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+class Trace(NamedTuple):
+    now: Sighting | None
+    renamed: bool = False
+    suggestions: tuple[str, ...] = ()  # as `path::symbol`
+
+
+def follow(before: Sighting, head: Snapshot) -> Trace:
+    """Find `before`, which is from a commit, in `head`. Raises TextError if that cannot be known."""
+    if same := sight(head, before.path, before.symbol):
+        return Trace(same)
+    base = before.snapshot
+    assert isinstance(base, CommitSnapshot)
+    if before.symbol is None:
+        now, others = follow_path(before, base, head)
+        return Trace(now, suggestions=others)
+    refuse_unreadable(head, before.path, before.symbol.name, before.symbol.parts[:-1])
+    search = _Search(before, before.symbol, base, head)
+    if head.commit is None:
+        return search.run()
+
+    def plain() -> tuple[tuple[str, tuple[object, ...]] | None, bool, tuple[str, ...]]:
+        now, renamed, suggestions = search.run()
+        return (now.path, tuple(now.symbol or ())) if now else None, renamed, suggestions
+
+    key = digest("follow", base.commit, head.commit, before.path, repr(before.symbol))
+    place, renamed, suggestions = head.sources.cache.remember(key, plain)
+    return Trace(sight(head, place[0], Symbol._make(place[1])) if place else None, renamed, suggestions)
+
+
+class _Search:
+    def __init__(self, before: Sighting, symbol: Symbol, base: CommitSnapshot, head: Snapshot) -> None:
+        self.before, self.symbol, self.base, self.head = before, symbol, base, head
+        self.own_name = spelling.own_name(symbol.name)
+        language = language_of(before.path)
+        self.paths = [path for path in head.differences(base) if language_of(path) == language]
+        self.words = sorted(_words(before), key=lambda word: (-len(word), word))
+
+    def run(self) -> Trace:
+        path, fingerprint = self.before.path, self.before.fingerprint
+        neighbours = list(_only_in(self.head, self.base, path))
+        if restyled := _only([symbol for symbol in neighbours if _is_restyled(self.symbol, symbol)]):
+            return Trace(sight(self.head, path, restyled))
+
+        namesakes = list(self._namesakes(self.head, self.base))
+        moved = self._successor(namesakes)
+        if moved and moved.fingerprint == fingerprint:
+            return Trace(moved)
+        twins = list(self._twins(self.head, self.base))
+        renamed = self._renaming(twins)
+        if renamed and (renamed.path == path or not moved):
+            return Trace(renamed, renamed=True)
+        if moved and self._is_related(moved):
+            return Trace(moved)
+        near = [f"{path}::{symbol.name}" for symbol in self._near(neighbours)]
+        seen = [f"{other.path}::{other.symbol.name}" for other in (*namesakes, *twins) if other.symbol]
+        return Trace(None, suggestions=tuple(dict.fromkeys([*seen, *near]))[:3])
+
+    def _containing(self, snapshot: Snapshot, words: Iterable[str]) -> Iterator[str]:
+        needles = [word.encode() for word in words if word.isascii()]
+        for path in self.paths:
+            with suppress(TextError):
+                source = snapshot.source(path)
+                if source and all(needle in source.data for needle in needles):
+                    yield path
+
+    def _namesakes(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
+        """Symbols of our name and kind that a file has `here` and lacks `there`."""
+        for path in self._containing(here, [self.own_name]):
+            if path == self.before.path or self._namesake(there, path):
+                continue
+            with suppress(TextError):
+                if (symbol := self._namesake(here, path)) and (found := sight(here, path, symbol)):
+                    yield found
+
+    def _namesake(self, snapshot: Snapshot, path: str) -> Symbol | None:
+        """A trait's type arguments count only where a type has that trait more than once."""
+        if same := _symbols(snapshot, path).get(self.symbol.identity):
+            return same
+        if self.symbol.trait and len(_impls(self.base, self.before.path, self.symbol)) == 1:
+            return _only(_impls(snapshot, path, self.symbol))
+        return None
+
+    def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
+        """Symbols of another name with our fingerprint that a file has `here` and lacks `there`."""
+        distinctive = len(self.words) >= _DISTINCTIVE_WORDS
+        elsewhere = self._containing(here, self.words[:5] if distinctive else [self.own_name, *self.words])
+        for path in dict.fromkeys([self.before.path, *elsewhere]):
+            for symbol in _only_in(here, there, path):
+                if symbol.kind == self.symbol.kind and symbol.identity != self.symbol.identity:
+                    found = sight(here, path, symbol)
+                    if found and found.fingerprint == self.before.fingerprint:
+                        yield found
+
+    def _successor(self, namesakes: list[Sighting]) -> Sighting | None:
+        """The namesake that is ours rather than that of another file which also lost one."""
+        rivals = list(self._namesakes(self.base, self.head)) if namesakes else []
+
+        def claim(old: Sighting, new: Sighting) -> tuple[float, bool, int]:
+            return _shared_symbols(old, new), old.fingerprint == new.fingerprint, _shared_path(old, new)
+
+        ranked = []
+        for new in namesakes:
+            ours = claim(self.before, new)
+            best_rival = max((claim(rival, new) for rival in rivals), default=None)
+            # Identical copies that were merged into one have all moved there.
+            if best_rival is None or ours > best_rival or (ours == best_rival and ours[1]):
+                ranked.append(((ours[1], ours), new))
+        best = max((rank for rank, _ in ranked), default=None)
+        return _only([new for rank, new in ranked if rank == best])
+
+    def _renaming(self, twins: list[Sighting]) -> Sighting | None:
+        if not twins:
+            return None
+        rivals = list(self._twins(self.base, self.head))
+        ours = [(self._kinship(self.before, new), new) for new in twins]
+        needed = 0 if len(self.words) >= _DISTINCTIVE_WORDS else 1
+        # Among several with one body, only a kept name under a new owner tells them apart.
+        needed = 2 if rivals or len(twins) > 1 else needed
+        new = _only([new for kinship, new in ours if kinship >= needed])
+        return new if new and all(self._kinship(rival, new) < 2 for rival in rivals) else None
+
+    def _kinship(self, old: Sighting, new: Sighting) -> int:
+        """2: the same member of a renamed owner. 1: its owner or its name stayed, in its file. Else 0."""
+        assert old.symbol and new.symbol
+        same_name = old.symbol.parts[-1] == new.symbol.parts[-1]
+        if same_name and _owner_was_renamed(old, new):
+            return 2
+        return int(old.path == new.path and (same_name or old.symbol.parts[:-1] == new.symbol.parts[:-1]))
+
+    def _is_related(self, moved: Sighting) -> bool:
+        """Whether more than a common name says that a changed symbol elsewhere is ours."""
+        if len(_NAME_WORD.findall(self.own_name)) >= _DISTINCTIVE_NAME_WORDS:
+            return True
+        left = {symbol.identity for symbol in _only_in(self.base, self.head, self.before.path)}
+        came = _only_in(self.head, self.base, moved.path)
+        companions = (symbol for symbol in came if symbol.identity in left)
+        # Its own owners prove nothing: they are part of its name.
+        if any(symbol.parts != self.symbol.parts[: len(symbol.parts)] for symbol in companions):
+            return True
+        old, new = set(self.words), _words(moved)
+        same_file_name = _file_name(self.before.path) == _file_name(moved.path)
+        return same_file_name or len(old & new) >= _RELATED_WORDS * min(len(old), len(new))
+
+    def _near(self, neighbours: list[Symbol]) -> list[Symbol]:
+        source, old_lines = self.head.source(self.before.path), [line.strip() for line in self.before.lines()]
+
+        def nearness(symbol: Symbol) -> float:
+            lines = [line.strip() for line in source.lines(symbol)] if source else []
+            return max(
+                similarity(self.symbol.parts[-1], symbol.parts[-1]), similarity(old_lines, lines) + 0.1
+            )
+
+        scored = [
+            (nearness(symbol), symbol) for symbol in neighbours[:200] if symbol.kind == self.symbol.kind
+        ]
+        return [symbol for score, symbol in sorted(scored, key=lambda pair: -pair[0]) if score >= 0.7]
+
+
+def _only(items: list[T]) -> T | None:
+    return items[0] if len(items) == 1 else None
+
+
+def _words(code: Sighting) -> set[str]:
+    """Roughly those that its fingerprint sees. Dropping too many only makes the search wider."""
+    assert code.symbol
+    text = _COMMENT.sub(" ", "\n".join(code.lines()))
+    return set(_WORD.findall(text)) - set(_WORD.findall(" ".join(code.symbol.parts)))
+
+
+def _symbols(snapshot: Snapshot, path: str) -> dict[tuple[str, str], Symbol]:
+    with suppress(TextError):
+        if source := snapshot.source(path):
+            return source.by_identity
+    return {}
+
+
+def _impls(snapshot: Snapshot, path: str, member: Symbol) -> list[Symbol]:
+    """That member of its type's every impl of its trait."""
+    symbols = _symbols(snapshot, path).values()
+    return [other for other in symbols if other.parts == member.parts and _trait(other) == _trait(member)]
+
+
+def _trait(symbol: Symbol) -> str:
+    return (symbol.trait or "").partition("<")[0]
+
+
+def _only_in(here: Snapshot, there: Snapshot, path: str) -> Iterator[Symbol]:
+    other = _symbols(there, path)
+    return (symbol for identity, symbol in _symbols(here, path).items() if identity not in other)
+
+
+def _is_restyled(old: Symbol, new: Symbol) -> bool:
+    """The same name in the same place: a struct turned enum, or a method that joined a trait."""
+    return old.parts == new.parts and len({_trait(old), _trait(new)} - {""}) < 2
+
+
+def _owner_was_renamed(old: Sighting, new: Sighting) -> bool:
+    """True when most members of an owner that is gone are now those of one that is new."""
+    assert old.symbol and new.symbol
+
+    def members(snapshot: Snapshot, path: str, symbol: Symbol) -> set[str]:
+        symbols = _symbols(snapshot, path).values()
+        return {other.parts[-1] for other in symbols if other.parts[:-1] == symbol.parts[:-1]}
+
+    if members(new.snapshot, old.path, old.symbol) or members(old.snapshot, new.path, new.symbol):
+        return False
+    had, has = members(old.snapshot, old.path, old.symbol), members(new.snapshot, new.path, new.symbol)
+    return len(had & has) * 2 >= len(had) and (old.path == new.path or len(had & has) > 1)
+
+
+def _shared_symbols(old: Sighting, new: Sighting) -> float:
+    """How far the new file is the old file under another path; 0 unless it mostly is."""
+    had, has = _symbols(old.snapshot, old.path).keys(), _symbols(new.snapshot, new.path).keys()
+    share = len(had & has) / len(had | has)
+    return share if share >= 0.5 and len(had & has) > 1 else 0
+
+
+def _shared_path(old: Sighting, new: Sighting) -> int:
+    """How many folders above a kept file name are kept too."""
+    return max(0, shared_ending(old.path, new.path) - 1)
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]

@@ -1,0 +1,89 @@
+"""Find the code that a person names: `path::Symbol`, `path:LINE`, a path or a bare symbol."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
+from stilltrue.codebase.tracking.sighting import Sighting, sight
+from stilltrue.errors import TextError
+from stilltrue.git.process import GitError
+
+PATH_AND_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
+
+
+def search(repo: Repo, reference: str) -> list[Sighting]:
+    """Every match in the working tree, which is what the person sees, or else on the judged branch."""
+    found = _search(repo, repo.worktree, reference) if repo.worktree else []
+    with suppress(TextError):
+        return found or _search(repo, repo.judged, reference)
+    return []
+
+
+def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[Sighting]:
+    path, _, name = reference.partition("::")
+    line = None if name else PATH_AND_LINE.fullmatch(path)
+    paths = _paths(repo, snapshot, line[1] if line else path)
+    places: list[tuple[str, Symbol | None]]
+    if line:
+        places = [
+            (path, _symbol_around(snapshot, path, int(line[2]))) for path in paths if snapshot.source(path)
+        ]
+    elif paths and not name and re.search("[./]", path):
+        places = [(path, None) for path in paths]
+    elif paths and name and all(map(snapshot.source, paths)):
+        places = [place for path in paths for place in _named(snapshot, path, name)]
+    else:
+        places = symbols_named(snapshot, reference)
+        places = [place for place in places if place[1] and place[1].name == reference] or places
+        places = places or [(path, None) for path in paths if not name]
+    return [found for path, symbol in places if (found := sight(snapshot, path, symbol))]
+
+
+def symbols_named(snapshot: Snapshot, name: str) -> list[tuple[str, Symbol | None]]:
+    return [place for path in _mentioning(snapshot, name) for place in _named(snapshot, path, name)]
+
+
+def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
+    """From the repo's root, from the current folder, or by their ending."""
+    written = written.replace("\\", "/")
+    root = repo.root.resolve()
+    for file in (root / written, Path(written)):
+        if (resolved := file.resolve()).is_relative_to(root):
+            path = resolved.relative_to(root).as_posix()
+            if snapshot.entry(path):
+                return [path]
+    return [path for path in snapshot.files() if path.endswith(f"/{written}")] if "." in written else []
+
+
+def _symbol_around(snapshot: Snapshot, path: str, line: int) -> Symbol | None:
+    source = snapshot.source(path)
+    symbol = symbol_at(source.outline.symbols, line) if source else None
+    if symbol is None and language_of(path):
+        raise TextError(f"line {line} of {path} is in no symbol. Name one, or give the path alone")
+    return symbol
+
+
+def _named(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol | None]]:
+    source = snapshot.source(path)
+    if not language_of(path):
+        return [(path, None)]
+    with suppress(TextError):
+        return [
+            (path, symbol)
+            for symbol in spelling.resolve(name, path, source.outline.symbols if source else ())
+        ]
+    return []
+
+
+def _mentioning(snapshot: Snapshot, name: str) -> list[str]:
+    where = [snapshot.commit] if snapshot.commit else ["--untracked"]
+    try:
+        rows = snapshot.git.fields("grep", "-lzIF", "-e", spelling.own_name(name), *where, "--")
+    except (GitError, TextError):
+        return []  # git grep fails when nothing matches
+    return [path for row in rows if language_of(path := row.removeprefix(f"{snapshot.commit}:"))]

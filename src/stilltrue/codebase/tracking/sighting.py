@@ -1,0 +1,135 @@
+"""A symbol, file or folder as one snapshot has it."""
+
+from textwrap import dedent
+from typing import NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.repos.snapshot import SUBMODULE, Snapshot
+from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
+from stilltrue.errors import TextError
+
+IDENTITY_DIGITS = 4
+INDEXED = "indexed"  # the kind of a symbol that only a SCIP index can see
+
+
+class AmbiguousError(Exception):
+    def __init__(self, name: str, path: str, candidates: list[Symbol]) -> None:
+        names = ", ".join(f"`{symbol.name}`" for symbol in candidates[:8])
+        super().__init__(f"`{name}` is ambiguous in {path}. Write one of {names}")
+
+
+class Sighting(NamedTuple):
+    snapshot: Snapshot
+    path: str
+    symbol: Symbol | None
+    fingerprint: str
+
+    @property
+    def identity(self) -> str:
+        return identity_of(self.symbol)
+
+    @property
+    def is_indexed(self) -> bool:
+        return self.symbol is not None and self.symbol.kind == INDEXED
+
+    def again(self, snapshot: Snapshot) -> "Sighting | None":
+        """The same code, at the same path, in another snapshot."""
+        if not self.is_indexed:
+            return sight(snapshot, self.path, self.symbol)
+        from stilltrue.codebase.scip.sighting import counterpart
+
+        return counterpart(self, snapshot, self.path)
+
+    def lines(self) -> list[str]:
+        source = self.snapshot.source(self.path)
+        if source is None:
+            return self.snapshot.files(self.path)
+        if b"\0" in source.data:
+            return [f"(binary, {len(source.data):,} bytes)"]
+        return dedent("\n".join(source.lines(self.symbol))).split("\n")
+
+
+def identity_of(symbol: Symbol | None) -> str:
+    """A short digest of which symbol it is, however an anchor spells it."""
+    return digest(*(symbol.identity if symbol else ()), digits=IDENTITY_DIGITS)
+
+
+def sight(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Sighting | None:
+    """The symbol of that name and kind in this snapshot, or with None the whole file or folder."""
+    if source := snapshot.source(path):
+        found = symbol and source.by_identity.get(symbol.identity)
+        return Sighting(snapshot, path, found, source.fingerprint(found)) if found or not symbol else None
+    entry = snapshot.entry(path)
+    if entry is None or symbol:
+        return None
+    if entry.kind == SUBMODULE:
+        return Sighting(snapshot, path, None, entry.id[:FINGERPRINT_DIGITS])
+    files = snapshot.files(path)
+    return Sighting(snapshot, path, None, _folder_fingerprint(snapshot, path, files)) if files else None
+
+
+def locate(snapshot: Snapshot, path: str, name: str | None) -> Sighting | None:
+    """What a path and a symbol's spelling mean here. Raises AmbiguousError, or TextError if unknowable."""
+    source = snapshot.source(path)
+    if snapshot.entry(path) is None:
+        _refuse_submodule(snapshot, path)
+    if not name or not source or not language_of(path):
+        return sight(snapshot, path, None)
+    matches = spelling.resolve(name, path, source.outline.symbols)
+    if len(matches) > 1:
+        raise AmbiguousError(name, path, matches)
+    if not matches:
+        refuse_unreadable(snapshot, path, name)
+    return sight(snapshot, path, matches[0]) if matches else None
+
+
+def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) -> Sighting | None:
+    """The symbol with this identity, even if its spelling has since come to mean another, or several."""
+    source = snapshot.source(path)
+    if identity == identity_of(None) and not (name and source and language_of(path)):
+        return sight(snapshot, path, None)
+    if not source or not name:
+        return None
+    symbols, own_name = source.outline.symbols, spelling.own_name(name)
+    for candidates in (spelling.resolve(name, path, symbols), symbols):
+        for symbol in candidates:
+            if own_name in symbol.name and identity_of(symbol) == identity:
+                return sight(snapshot, path, symbol)
+    return None
+
+
+def refuse_unreadable(snapshot: Snapshot, path: str, name: str, owners: tuple[str, ...] = ()) -> None:
+    """A name inside a syntax error is not missing, unless the file never mentions its owner."""
+    source = snapshot.source(path)
+    if not source or spelling.own_name(name) not in source.outline.unreadable:
+        return
+    searchable = (owner for owner in owners if owner.isascii() and owner.isidentifier())
+    if b"\0" in source.data or all(owner.encode() in source.data for owner in searchable):
+        raise TextError(
+            f"`{name}` is inside a syntax error in {path}, or inside syntax that the grammar lacks"
+        )
+
+
+def _refuse_submodule(snapshot: Snapshot, path: str) -> None:
+    while path := path.rpartition("/")[0]:
+        if (entry := snapshot.entry(path)) and entry.kind == SUBMODULE:
+            raise TextError(f"{path} is a submodule. Name that repository in `repo`")
+
+
+def _folder_fingerprint(snapshot: Snapshot, folder: str, files: list[str]) -> str:
+    """Its signature is its files' names and signatures."""
+    start = 0 if folder == "." else len(folder) + 1
+    rows = [(path[start:], _member_fingerprint(snapshot, path)) for path in sorted(files)]
+    signatures = (f"{name} {fingerprint[:SIGNATURE_DIGITS]}" for name, fingerprint in rows)
+    whole = digest(*map(" ".join, rows), digits=FINGERPRINT_DIGITS - SIGNATURE_DIGITS)
+    return digest(*signatures, digits=SIGNATURE_DIGITS) + whole
+
+
+def _member_fingerprint(snapshot: Snapshot, path: str) -> str:
+    source, entry = snapshot.source(path), snapshot.entry(path)
+    try:
+        return source.fingerprint(None) if source else ""
+    except TextError:
+        return entry.id if entry else ""

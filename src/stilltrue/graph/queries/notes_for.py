@@ -1,0 +1,74 @@
+"""The notes about a piece of code."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import Problem, StilltrueError
+from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.naming import find_code
+from stilltrue.index.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
+from stilltrue.index.notes import Card, Index
+
+MATCHES = ("exact", "member", "enclosing")
+
+
+class Ref(NamedTuple):
+    code: Code
+    match: str  # how the anchored code stands to the code that was asked about
+
+
+class Described(NamedTuple):
+    note: Card
+    refs: tuple[Ref, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        refs, omitted = capped(self.refs, MOST_DETAILS)
+        listed = [{**ref.code.as_json(), "match": ref.match} for ref in refs]
+        return {**self.note.as_json(), "refs": listed, "omitted_refs": omitted}
+
+
+class NotesFor(NamedTuple):
+    code: tuple[Code, ...]  # several where the name fits several
+    notes: tuple[Described, ...]
+    omitted: int
+    problems: tuple[Problem, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "code": [code.as_json() for code in self.code[:MOST_DETAILS]],
+            "notes": [described.as_json() for described in self.notes],
+            "omitted": self.omitted,
+            "problems": [problem._asdict() for problem in self.problems[:MOST_DETAILS]],
+        }
+
+
+def notes_for(
+    index: Index, repos: Repos, reference: str, limit: int = DEFAULT_LIMIT, folder: Path | None = None
+) -> NotesFor:
+    """Live notes first, then the closest. Paths are taken from `folder`, or else from the current one."""
+    codes = CodeMap(index, repos)
+    meant = find_code(codes, reference, folder or Path.cwd())
+    if not meant:
+        raise StilltrueError(
+            f"No file, folder or symbol `{reference}` was found, and no anchor names it. Check the spelling. "
+            "Give PATH or PATH::SYMBOL from inside its repo, or REPO:PATH from anywhere."
+        )
+    refs: dict[Card, set[Ref]] = defaultdict(set)
+    for code in meant:
+        for other in codes.near(code):
+            match = "exact" if other == code else "member" if code.contains(other) else "enclosing"
+            for found in codes.anchorings(other):
+                refs[found.note].add(Ref(other, match))
+    notes = [
+        Described(card, tuple(sorted(found, key=lambda ref: (_distance(ref), str(ref.code)))))
+        for card, found in refs.items()
+    ]
+    notes.sort(key=lambda each: (each.note.is_retired, _distance(each.refs[0]), each.note.path))
+    return NotesFor(tuple(meant), *capped(notes, limit), tuple(index.problems))
+
+
+def _distance(ref: Ref) -> tuple[int, int]:
+    depth = 0 if ref.code.path == "." else 1 + ref.code.path.count("/") + len(ref.code.parts)
+    return MATCHES.index(ref.match), -depth if ref.match == "enclosing" else 0

@@ -1,0 +1,1 @@
+"""What search and the graph keep of each note."""

@@ -1,0 +1,112 @@
+"""Text as the search index takes it, and a person's words as FTS5 expressions."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from stilltrue.review.callout import without_callout
+from stilltrue.vault.anchors import read_anchors
+from stilltrue.vault.note import Note
+
+MOST_TERMS = 64
+_MOST_TOKENS = 64
+
+# Scripts that put no space between words, or hang particles on them: Thai to Khmer, kana, Han and Hangul.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+    "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]"
+)
+_DROPPED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufe00-\ufe0f\ud800-\udfff]")
+_PLAIN_LETTERS = str.maketrans(
+    {"\u00f8": "o", "\u0142": "l", "\u0111": "d", "\u0131": "i", "\u00e6": "ae", "\u0153": "oe"}
+)
+# The start of a word inside `drainQueue` or `HTTPServer`, but not inside `URLs`.
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}|[a-rt-z]))")
+_COMPOUND = re.compile(r"\b[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)++")
+_TOKEN = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0970-\u17ff])+")
+_TERM = re.compile(r'"([^"]+)"|(\S+)')
+_NOT_SEARCHED = frozenset(
+    [
+        "title",
+        "aliases",
+        "alias",
+        "code_refs",
+        "status",
+        "type",
+        "date",
+        "updated",
+        "verified",
+        "stale_reason",
+        "stale_since",
+        "stale_from",
+        "still_true",
+        "anchor_problem",
+    ]
+)
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _DROPPED.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def spaced(text: str) -> str:
+    """Folded, with `_` at each hump of an identifier and each letter of an unspaced script apart."""
+    text = _HUMP.sub(lambda hump: "_" + hump[0], _unaccented(text)).casefold()
+    if text.isascii():
+        return text
+    return _UNSPACED.sub(lambda letter: f" {letter[0]} ", text.translate(_PLAIN_LETTERS))
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(spaced(text))
+
+
+def _joined(text: str) -> str:
+    """Each compound as one word too, so that `websocket` finds `WebSocket`."""
+    return " ".join(_COMPOUND.findall(text)).replace("_", "").replace("-", "")
+
+
+def searchable_body(note: Note) -> str:
+    """Without our callout, whose words would match every stale note."""
+    return without_callout(note.text)[note.block.body_start :]
+
+
+def searchable_columns(note: Note) -> tuple[str, str, str, str, str]:
+    names = dict.fromkeys([note.title, note.name, *_texts([note.get("aliases"), note.get("alias")])])
+    properties = [value for key, value in note.properties.items() if key.lower() not in _NOT_SEARCHED]
+    anchors = (f"{anchor.path} {anchor.symbol or ''}" for anchor in read_anchors(note))
+    title, about = spaced("\n".join(names)), spaced("\n".join([*_texts(properties), *anchors]))
+    body = spaced(searchable_body(note))
+    return title, _joined(title), about, body, _joined(f"{about}\n{body}")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)
+
+
+class Term(NamedTuple):
+    """A word, an identifier or a phrase in quotes. Its tokens hold nothing that FTS5 reads as syntax."""
+
+    tokens: tuple[str, ...]
+
+    def expression(self, prefix: bool = False) -> str:
+        forms = dict.fromkeys((" ".join(self.tokens), "".join(self.tokens)))
+        return "(" + " OR ".join(f'"{form}"' + "*" * prefix for form in forms) + ")"
+
+    def pieces(self) -> list["Term"]:
+        """A sentence in an unspaced script as pairs of letters, which most of its words are."""
+        if len(self.tokens) > 2 and all(map(_UNSPACED.match, self.tokens)):
+            return [Term(pair) for pair in zip(self.tokens, self.tokens[1:], strict=False)]
+        return [self]
+
+
+def read_terms(text: str) -> list[Term]:
+    found = (tokens(phrase or word)[:_MOST_TOKENS] for phrase, word in _TERM.findall(text))
+    return list(dict.fromkeys(Term(tuple(words)) for words in found if words))[:MOST_TERMS]

@@ -1,0 +1,78 @@
+"""How a tool call reaches the vault: afresh, one at a time, and no further than the vault's own repos."""
+
+import os
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from mcp.server.mcpserver.exceptions import ToolError
+
+from stilltrue.actions.checkouts import is_listed
+from stilltrue.cache import Cache
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.errors import StilltrueError
+from stilltrue.git.process import checkout_around
+from stilltrue.graph.naming import repo_here
+from stilltrue.index.notes import open_index
+from stilltrue.workspace import Workspace, open_workspace
+
+_MOST_ERROR_CHARACTERS = 4000
+
+
+class _OwnRepos(Repos):
+    """At the command line any checkout that a path leads into is opened. Here, only the vault's."""
+
+    def around(self, path: Path) -> Repo | None:
+        if not is_listed(self, path):
+            return None
+        root = checkout_around(path.resolve())
+        return next((repo for repo in self.all if repo.root.resolve() == root), None) or super().around(path)
+
+
+class _OwnWorkspace(Workspace):
+    @cached_property
+    def repos(self) -> Repos:
+        return _OwnRepos(self.repo_folders, self.vault.config, self.cache, around=self.root)
+
+
+class Access:
+    def __init__(self, vault: Path, repos: Sequence[Path], folder: Path) -> None:
+        """`folder` is where the agent started."""
+        self._vault, self._repos, self._folder = vault, repos, folder
+        # The SDK runs calls in threads, but the current folder and the pool of git processes are shared.
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def workspace(self, cwd: str | None = None) -> Iterator[Workspace]:
+        """The checkout around `cwd` stands for its repo. Every failure becomes a tool error."""
+        with self._lock:
+            try:
+                with open_workspace(self._vault, self._repos) as found:
+                    workspace = _OwnWorkspace(found.root, found.repo_folders, Cache())
+                try:
+                    self._enter(workspace, cwd)
+                    yield workspace
+                finally:
+                    workspace.close()
+            except (StilltrueError, OSError) as error:
+                raise ToolError(plain(str(error)[:_MOST_ERROR_CHARACTERS])) from error
+            except Exception as error:
+                traceback.print_exc()
+                raise ToolError(f"stilltrue has a bug: {error!r:.500}. Please report it.") from error
+
+    def _enter(self, workspace: Workspace, cwd: str | None) -> None:
+        folder = self._folder / (cwd or ".")
+        repo = repo_here(open_index(workspace.vault), workspace.repos, folder) if folder.is_dir() else None
+        workspace.reread_vault()  # a tool that writes must first read it under the vault's lock
+        if cwd and not repo:
+            raise StilltrueError(f"`{cwd}` is not a folder in one of the vault's repos. Leave `cwd` out.")
+        os.chdir(folder if repo else workspace.root)
+
+
+def plain(text: str) -> str:
+    """A file's name need not be UTF-8, and the protocol must be."""
+    return text.encode(errors="replace").decode()

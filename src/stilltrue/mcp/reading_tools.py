@@ -1,0 +1,182 @@
+"""The MCP tools that write nothing. Each docstring is what the agent reads."""
+
+from typing import Annotated, Any
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from stilltrue.errors import StilltrueError
+from stilltrue.graph.queries.impact import impact
+from stilltrue.graph.queries.notes_for import notes_for
+from stilltrue.graph.queries.path import path
+from stilltrue.graph.queries.show import show
+from stilltrue.index.capping import DEFAULT_LIMIT, capped
+from stilltrue.index.notes import open_index
+from stilltrue.mcp.access import Access
+from stilltrue.mcp.results import Cwd, Limit, NoteName, Page, PageText, fitted, line, paged, pieces, result
+from stilltrue.obsidian.connection import Backend
+from stilltrue.review.explanation import explain
+from stilltrue.review.queue import review_queue
+from stilltrue.search.query import SEARCH_LIMIT, search
+
+_MOST_COMMITS = 10
+_MOST_PROBLEMS = 20
+
+NoteOrCode = Annotated[
+    str, line("A note's path, name or title; or code, as [repo:]path::Symbol or a symbol.")
+]
+Project = Annotated[str | None, line("Only the notes of this project.")]
+
+
+class ReadingTools:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+
+    def search(
+        self,
+        text: Annotated[
+            str, line('Words, or a "quoted phrase". Empty lists all that pass the filters.')
+        ] = "",
+        project: Project = None,
+        type: Annotated[str | None, line("Such as decision, architecture, debugging or runbook.")] = None,
+        status: Annotated[str | None, line("Such as active, stale or superseded.")] = None,
+        limit: Limit = SEARCH_LIMIT,
+    ) -> CallToolResult:
+        """Find engineering notes (decisions, architecture, debugging, runbooks) by their words.
+
+        Use it to learn why something is as it is, and before writing a note. Live notes come first.
+        """
+        with self._access.workspace() as workspace:
+            index = open_index(workspace.vault)
+            return fitted(lambda most: search(index, text, project, type, status, most).as_json(), limit)
+
+    def read_note(self, note: NoteName, page: Page = 1) -> CallToolResult:
+        """Read a note's Markdown, frontmatter included. `file` is where to edit it."""
+        with self._access.workspace() as workspace:
+            found, index = workspace.vault.find_note(note), open_index(workspace.vault)
+            if found.problem and not found.text:
+                raise StilltrueError(f"{found.problem}.")
+            about = {"path": found.path, "status": found.status}
+            about |= index.card(found.path).as_json() if found.path in index else {}
+            text, place = paged(pieces(found.text), page)
+            problems = [found.problem._asdict()] if found.problem else []
+            file = str(workspace.root / found.path)
+            return result(
+                {**about, "file": file, "problems": problems, **place, "text": PageText("".join(text))}
+            )
+
+    def notes_for(
+        self,
+        code: Annotated[
+            str, line("[repo:]path, path::Symbol, path:LINE or a symbol. `.` is the whole repo.")
+        ],
+        limit: Limit = DEFAULT_LIMIT,
+        cwd: Cwd = None,
+    ) -> CallToolResult:
+        """List the notes anchored to a file, folder or symbol, to what it holds and to what holds it.
+
+        Use it before changing code, to find the decisions that the code carries out.
+        """
+        with self._access.workspace(cwd) as workspace:
+            index = open_index(workspace.vault)
+            return fitted(lambda most: notes_for(index, workspace.repos, code, most).as_json(), limit)
+
+    def show(
+        self,
+        name: NoteOrCode,
+        depth: Annotated[int, Field(ge=1, le=5, description="How many steps to follow.")] = 1,
+        limit: Limit = DEFAULT_LIMIT,
+        cwd: Cwd = None,
+    ) -> CallToolResult:
+        """Show what a note or a symbol is tied to: typed relations both ways, backlinks and anchors."""
+        with self._access.workspace(cwd) as workspace:
+            index = open_index(workspace.vault)
+            return fitted(lambda most: show(index, workspace.repos, name, depth, most).as_json(), limit)
+
+    def path(self, start: NoteOrCode, end: NoteOrCode, cwd: Cwd = None) -> CallToolResult:
+        """Find the way between two notes or symbols, as from a decision to the function behind it."""
+        with self._access.workspace(cwd) as workspace:
+            index = open_index(workspace.vault)
+            return fitted(
+                lambda most: path(index, workspace.repos, start, end, most).as_json(), DEFAULT_LIMIT
+            )
+
+    def impact(
+        self,
+        revisions: Annotated[
+            tuple[Annotated[str, line("A git revision or range.")], ...],
+            Field(
+                max_length=2, description='As for git diff, such as ["main...HEAD"]. None: uncommitted work.'
+            ),
+        ] = (),
+        staged: Annotated[bool, Field(description="Take what is staged, not the working tree.")] = False,
+        repo: Annotated[str | None, line("The repo's name, if it is not the one that you work in.")] = None,
+        limit: Limit = DEFAULT_LIMIT,
+        cwd: Cwd = None,
+    ) -> CallToolResult:
+        """List the notes whose code a git diff changes, then the notes that depend on those.
+
+        Use it before committing or opening a pull request. Comments and formatting touch no note.
+        """
+        with self._access.workspace(cwd) as workspace:
+            index, repos = open_index(workspace.vault), workspace.repos
+            return fitted(
+                lambda most: impact(index, repos, revisions, staged, most, repo=repo).as_json(), limit
+            )
+
+    def queue(self, project: Project = None, limit: Limit = DEFAULT_LIMIT) -> CallToolResult:
+        """List the stale notes that wait for review, the longest stale first. `diff` shows why each is."""
+        with self._access.workspace() as workspace:
+            backend = Backend()
+            entries = [entry._asdict() for entry in review_queue(workspace.vault, backend, project)]
+            problems = [note.problem._asdict() for note in workspace.vault.managed_notes() if note.problem]
+
+            def listing(most: int) -> dict[str, Any]:
+                notes, omitted = capped(entries, most)
+                return {
+                    "notes": notes,
+                    "omitted": omitted,
+                    "problems": problems[:_MOST_PROBLEMS],
+                    "warnings": backend.warnings,
+                }
+
+            return fitted(listing, limit)
+
+    def diff(
+        self,
+        note: NoteName,
+        worktree: Annotated[
+            bool, Field(description="Compare with your working tree, for unmerged work.")
+        ] = False,
+        page: Page = 1,
+        cwd: Cwd = None,
+    ) -> CallToolResult:
+        """Show how the code behind a note has changed on the default branch since the note was reviewed.
+
+        Each anchor has a verdict, the commits responsible and a diff. The last page has the `fingerprint`
+        that `accept` needs; it is null if nothing has changed.
+        """
+        with self._access.workspace(cwd) as workspace:
+            vault = workspace.vault
+            document = explain(vault, workspace.repos, vault.find_note(note), worktree).as_json()
+            [judged] = document["notes"]
+            parts = [(at, piece) for at, ref in enumerate(judged["refs"]) for piece in _in_pieces(ref)]
+            shown, place = paged(parts, page)
+            refs: dict[int, dict[str, Any]] = {}
+            for at, piece in shown:
+                if at in refs:
+                    refs[at]["diff"] = PageText(refs[at]["diff"] + piece["diff"])
+                else:
+                    refs[at] = piece
+            fingerprint = judged["fingerprint"] if page == place["pages"] else None
+            notes = [judged | {"refs": list(refs.values()), "fingerprint": fingerprint}]
+            return result(
+                document | {"problems": document["problems"][:_MOST_PROBLEMS], "notes": notes, **place}
+            )
+
+
+def _in_pieces(ref: dict[str, Any]) -> list[dict[str, Any]]:
+    """An anchor once for each piece of its diff, so that any page can say whose diff it shows."""
+    commits, omitted = capped(ref["commits"], _MOST_COMMITS)
+    ref = ref | {"commits": commits, "omitted_commits": omitted}
+    return [ref | {"diff": piece} for piece in pieces(ref["diff"] or "")] or [ref]

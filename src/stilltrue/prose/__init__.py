@@ -1,0 +1,1 @@
+"""What a note's text says about code."""

@@ -1,0 +1,177 @@
+"""References to code in a note's prose, such as `queue.rs:10-20` and `queue.py::drain`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stilltrue.vault.body import prose
+from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
+
+Lines = tuple[int, int]  # the first and the last
+
+# A list, because `example.com:8080` and `self.limit:10` have the same shape as a reference.
+_CODE = (
+    "rs py pyi pyw pyx ts mts cts tsx js jsx mjs cjs go java rb rake gemspec c h cc cpp cxx hh hpp hxx "
+    "cs kt kts swift scala php lua pl ex exs erl hs ml zig dart jl nix clj vue svelte astro sol mm cu "
+    "sh bash zsh ps1 sql proto graphql tf css scss html toml yaml yml json ini cfg conf xml gradle cmake"
+)
+_OTHER = "md mdx rst txt log err out csv tsv jsonl lock env local example plist service ipynb"
+_CODE_SUFFIXES = frozenset(_CODE.split())
+_PLAIN_NAMES = "Makefile|Dockerfile|Justfile|Gemfile|Rakefile"
+_PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Express|Nest|Three|Chart|D3)\.js")
+_FILE_END = rf"(?:\.(?P<suffix>{'|'.join((_CODE + ' ' + _OTHER).split())})|\b(?:{_PLAIN_NAMES}))"
+
+# Without CJK, which is written against a file's name with no space between.
+_LETTER = r"(?:[^\W\u2e80-\U0010ffff]|[\u0300-\u036f])"
+_NUMBER = r"[0-9]{1,6}+"
+_RANGE = rf"L?{_NUMBER}(?:(?:[-–—~]|\.\.=?| [-–] (?=L?[0-9]++`))L?{_NUMBER})?+"  # noqa: RUF001
+_NO_QUANTITY = r"(?![0-9A-Za-z_%]|[.:-][0-9])"
+# After a comma and a space, a lone number that a word follows is a count: `f.rs:10, 3 times`.
+_MORE = (
+    rf"(?:[,/·]|, (?=L?{_NUMBER}(?:[-–—~]|[`,;)\]]| *+\||\.?(?:\r?$)|\. )))"  # noqa: RUF001
+    rf"~?{_RANGE}{_NO_QUANTITY}"
+)
+_RANGES = rf"(?P<about>~)?(?P<ranges>{_RANGE}(?:{_MORE}){{0,30}}+)(?::{_NUMBER})?+(?![0-9A-Za-z_%]|\.[0-9])"
+_IDENTIFIER = rf"(?![0-9])(?:r#)?(?:{_LETTER}|\$){{1,200}}+"
+_NAME = rf"(?:<[^<>\n`]{{1,200}}+>|{_IDENTIFIER})(?:(?:::|\.|#){_IDENTIFIER}){{0,10}}+(?:\(\))?+"
+_PLACE = (
+    rf"(?:`?:|#(?=L)|[`\"']?,? \(?(?P<near>~|around |near )?(?:[Ll]ines? |(?=L[0-9]))){_RANGES}"
+    rf"|::?(?P<name>{_NAME})(?![/\\])"
+)
+_MENTION = re.compile(
+    rf"(?=[.:MDJGR])(?:{_FILE_END}(?![0-9A-Za-z_]|\.[A-Za-z]|[/\\][A-Za-z_]++[/\\])(?P<place>{_PLACE})?"
+    rf"|(?<![^\s`(,/·→]):(?=~?L?[0-9])(?P<bare>))",
+    re.MULTILINE,
+)
+_BARE = re.compile(f":{_RANGES}", re.MULTILINE)
+# Matched on the reversed text. Whole segments in brackets are the routes of web frameworks.
+_PATH_BACKWARDS = re.compile(
+    rf"(?:{_LETTER}|[./\\@+~$-]|(?<![^/])\][\w.]++\[(?=/)|(?<=/)\)[\w.-]++\((?=/))*+(?::[A-Za-z]\b(?<=\\..))?"
+)
+_LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
+_WEB_ADDRESS = re.compile(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
+_LONGEST_PATH = 400
+
+
+class Citation(NamedTuple):
+    line: int  # of the note
+    text: str  # as written
+    file: str  # as written, with `/`; empty for a bare `:10` whose file is not named in its line or heading
+    ranges: tuple[Lines, ...]
+    name: str | None  # instead of ranges
+    start: int  # offsets into the note's text
+    end: int
+    approximate: bool = False
+    inherited: bool = False  # a bare `:10`
+
+
+def citations(note: Note) -> list[Citation]:
+    """In the order of the note. Frontmatter, code blocks, web addresses and our own callout have none."""
+    if not _MENTION.search(note.text, note.block.body_start):
+        return []
+    found: list[Citation] = []
+    headings: dict[int, str] = {}  # the file that each open level of heading is about
+    offset = 0
+    for number, line in enumerate(citable_text(note).split("\n"), 1):
+        if heading := _HEADING.match(line):
+            headings = {level: file for level, file in headings.items() if level < len(heading[1])}
+        files = []
+        for file, citation in _mentions(line, number, headings[max(headings)] if headings else ""):
+            files.append(file)
+            # With no file in reach, only a note that cites code gives `:8080` the benefit of the doubt.
+            if citation and (citation.file or found):
+                found.append(citation._replace(start=citation.start + offset, end=citation.end + offset))
+        if heading and files:
+            headings[len(heading[1])] = files[0] if len(set(files)) == 1 else ""
+        offset += len(line) + 1
+    return found
+
+
+def citable_text(note: Note) -> str:
+    """The note's text at the same offsets, blanked where nothing counts as a reference."""
+    text = prose(note, keep_inline_code=True)
+    for pattern, sign in ((CALLOUT, CALLOUT_SIGN), (_WEB_ADDRESS, "://")):
+        if sign in text:
+            text = pattern.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
+    return text
+
+
+def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation | None]]:
+    """Each file that the line names, "" for one that is no code, with the citation if it is one."""
+    position = 0
+    while mention := _MENTION.search(line, position):
+        floor, position = position, mention.end()
+        if mention["bare"] is not None:
+            bare = _BARE.match(line, mention.start())
+            if bare and _stands_alone(line, bare, file):
+                position = bare.end()
+                yield file, _citation(number, file, bare, bare.start(), position)._replace(inherited=True)
+            continue
+        end = mention.start("place") if mention["place"] else position
+        start = _path_start(line, floor, mention.start())
+        path = line[start:end].replace("\\", "/")
+        if _PRODUCT.fullmatch(path) or (mention["suffix"] and line[start : mention.start()][-1:] in "/\\"):
+            continue
+        file = path if (mention["suffix"] or "c") in _CODE_SUFFIXES else ""
+        if file and mention["place"]:
+            yield file, _citation(number, file, mention, start, position)
+        elif file and (before := _LINES_BEFORE.search(line, max(floor, start - 60), start)):
+            yield file, _citation(number, file, before, before.start(), end)
+        else:
+            yield file, None
+
+
+def _path_start(line: str, floor: int, end: int) -> int:
+    backwards = line[max(floor, end - _LONGEST_PATH) : end][::-1]
+    path = _PATH_BACKWARDS.match(backwards)
+    return end - len(path[0].rstrip("-") if path else "")
+
+
+def _stands_alone(line: str, bare: re.Match[str], file: str) -> bool:
+    before = line[max(0, bare.start() - 2) : bare.start()]
+    if re.search(r"\bports?\b[^:]*\Z", line[max(0, bare.start() - 12) : bare.start()], re.IGNORECASE):
+        return False
+    if before.endswith("`"):  # it must open a code span, unlike the one in `limit`:10
+        return not re.match(r"[A-Za-z0-9_)]", before)
+    return bool(file) and not re.match(r"[0-9][ /]", before)
+
+
+def _citation(number: int, file: str, place: re.Match[str], start: int, end: int) -> Citation:
+    groups = place.groupdict()
+    ranges = []
+    for written in re.split(r"[,/·]", groups["ranges"] or ""):
+        if ends := [int(digits) for digits in re.findall(r"[0-9]+", written)]:
+            ranges.append((ends[0], max(ends)))
+    text = place.string[start:end].replace("`", "")
+    approximate = bool(groups["about"] or groups.get("near"))
+    return Citation(number, text, file, tuple(ranges), groups.get("name"), start, end, approximate)
+
+
+_HISTORY_TYPES = frozenset({"log", "daily", "journal", "handover", "handoff", "changelog", "worklog"})
+_HISTORY_FOLDER = re.compile(
+    r"(?:^|/)(?:\d+[ ._-]+)?(?:daily(?:[ _-]?notes)?|dailies|journals?|(?:work|dev|session)?[ _-]?logs"
+    r"|hand-?(?:over|off)s?)/",
+    re.IGNORECASE,
+)
+_DAY = r"\d{4}[-_.]?\d\d[-_.]?\d\d"
+# "Log rotation", "Audit log" and "Write-ahead log" are subjects. "LOG" and "api LOG" are logs.
+_HISTORY_NAME = re.compile(
+    r"\bLOG\b|_LOG[ \d_.-]*$"
+    rf"|(?i:(?:^|(?:^|[ _-])(?:work|dev|session|daily|change|progress|project|{_DAY})[ _-]*)log[ \d_.-]*$"
+    r"|(?<![^\W_])hand[ _-]?(?:over|off)s?(?![^\W_])"
+    rf"|^(?:daily[ _-]*)?{_DAY}(?:[ ,_-]+(?:daily(?: note)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day))?$"
+    r"|^\d{4}-W\d\d$)"
+)
+
+
+def is_history(note: Note) -> bool:
+    """A log, a handover or a daily note: it records a day. A design with a date in its name does not."""
+    kinds = {note.type, *(tag.lower().removeprefix("type/") for tag in note.tags if "type/" in tag.lower())}
+    if not _HISTORY_TYPES.isdisjoint(kinds) or _HISTORY_NAME.search(note.name):
+        return True
+    folder = note.path.rpartition("/")[0] + "/"
+    if note.name.lower() == f"{folder.split('/')[-2].lower()} log":  # `log.md` after `migrate scope-names`
+        return True
+    return bool(_HISTORY_FOLDER.search(re.sub(r"(?i)(^|/)projects/[^/]+", r"\1", folder)))

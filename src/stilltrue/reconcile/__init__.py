@@ -1,1 +1,0 @@
-"""Verdicts on anchors, and the edits to notes that follow from them."""

@@ -1,0 +1,1 @@
+"""The marks, the callout, the tick and the queue."""

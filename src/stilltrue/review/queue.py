@@ -1,0 +1,87 @@
+"""The notes that wait for review."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.errors import TextError
+from stilltrue.obsidian.connection import Backend
+from stilltrue.obsidian.replies import ObsidianError
+from stilltrue.vault.note import Note
+from stilltrue.vault.projects import Projects
+from stilltrue.vault.vault import QUEUE_BASE, Vault, composed
+from stilltrue.wording import counted, listed
+
+if TYPE_CHECKING:
+    from stilltrue.obsidian.client import Client
+
+
+class Entry(NamedTuple):
+    path: str
+    status: str
+    reason: str | None  # None where a person made the note stale
+    since: str | None
+    project: str | None
+
+
+def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> list[Entry]:
+    """The longest stale first."""
+    paths = stale_paths(vault)
+    theirs = backend.ask(lambda client: _checked(vault, app_queue(vault, client, paths), paths))
+    if theirs is not None:
+        if missing := sorted({*paths} - {*theirs}):
+            backend.warnings.append(
+                "These notes are stale, but the queue in Obsidian does not show them. Check that `status` is "
+                "exactly `stale`, the base's filters, and Obsidian's excluded files:" + listed(missing)
+            )
+        paths = theirs
+    projects, notes = Projects(vault.managed_notes()), list(map(vault.note, paths))
+    if project is not None:
+        notes = [note for note in notes if projects.holds(project, note)]
+        if not notes and not any(projects.holds(project, note) for note in vault.managed_notes()):
+            known = f" The projects are:{listed(projects.names, 50)}" if projects.names else ""
+            backend.warnings.append(f"No note has the project `{project}`.{known}")
+    entries = [_entry(note, note.project or projects.of(note)) for note in notes]
+    return sorted(entries, key=lambda entry: (entry.since is None, entry.since, composed(entry.path)))
+
+
+def stale_paths(vault: Vault) -> list[str]:
+    return [note.path for note in vault.managed_notes() if note.status == "stale"]
+
+
+def app_queue(vault: Vault, client: "Client", ours: list[str]) -> list[str]:
+    """The rows of the queue's base. `ours` only says when the app's index has caught up."""
+    from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
+    from stilltrue.obsidian.client import settled
+
+    base = find_queue_base(vault)
+    if base is None:
+        raise ObsidianError("refused", f"The vault has no `{QUEUE_BASE}`. Run `stilltrue init` to add it")
+    known = {composed(path): path for path in vault.managed_paths}
+
+    def ask() -> list[str]:
+        paths = {composed(row["path"]) for row in client.query_base(composed(base), QUEUE_VIEW)}
+        return sorted(known[path] for path in paths if path in known)
+
+    return settled(ask, sorted(ours))
+
+
+def _checked(vault: Vault, theirs: list[str], ours: list[str]) -> list[str]:
+    """A filter that fails is simply false in Bases, so a broken base answers like an empty queue."""
+    from stilltrue.obsidian.bases import find_queue_base
+
+    if ours and not theirs:
+        raise ObsidianError(
+            "garbled",
+            f"The base `{find_queue_base(vault)}` is broken: Obsidian shows no row in it, "
+            f"though the vault has {counted(len(ours), 'stale note')}. "
+            "Correct its filters, or delete it and run `stilltrue init`",
+        )
+    return theirs
+
+
+def _entry(note: Note, project: str | None) -> Entry:
+    try:
+        day = note.date("stale_since")
+    except TextError:
+        day = None
+    since = day.isoformat() if day else None
+    return Entry(note.path, note.status, note.word("stale_reason") or None, since, project)

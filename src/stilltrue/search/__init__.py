@@ -1,0 +1,1 @@
+"""Find notes by their text."""

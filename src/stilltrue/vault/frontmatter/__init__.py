@@ -1,0 +1,1 @@
+"""Read a note's frontmatter, and change values in it in place."""

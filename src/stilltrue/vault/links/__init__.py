@@ -1,0 +1,1 @@
+"""The links between files, and what each opens."""

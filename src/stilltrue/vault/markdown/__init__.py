@@ -1,0 +1,1 @@
+"""The syntax of Markdown, on plain text."""

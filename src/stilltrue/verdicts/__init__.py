@@ -1,0 +1,1 @@
+"""An anchor against its baseline."""

@@ -1,0 +1,108 @@
+"""Compare an anchor's baseline with the code in a snapshot."""
+
+from contextlib import suppress
+
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.tracking.follow import Trace, follow
+from stilltrue.codebase.tracking.sighting import (
+    AmbiguousError,
+    Sighting,
+    locate,
+    recognise,
+    refuse_unreadable,
+)
+from stilltrue.errors import TextError
+from stilltrue.vault.anchors import Anchor
+from stilltrue.vault.stamps import Stamp
+from stilltrue.verdicts.findings import (
+    CODE_CHANGED,
+    MOVED,
+    OK,
+    RENAMED,
+    SYMBOL_MISSING,
+    Finding,
+    is_same_code,
+)
+from stilltrue.verdicts.indexed import compare_indexed, needs_index
+
+_MOST_VERSIONS_SEARCHED = 30
+_MOST_COMMITS_SEARCHED = 2000
+
+
+def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
+    """The verdict alone: the finding's anchor is the one given. Raises TextError if it cannot be known."""
+    baseline = anchor.pin or anchor.pending
+    if baseline is None:
+        now = locate(head, anchor.path, anchor.symbol)
+        return Finding(anchor, OK if now else SYMBOL_MISSING, now=now)
+    base = repo.at(baseline.at) if anchor.pin else None
+    entry = head.entry(anchor.path)
+    is_untouched = base and entry and baseline.check == anchor.check and entry == base.entry(anchor.path)
+    if is_untouched and not (anchor.seen and needs_index(anchor)):
+        return Finding(anchor, OK)
+    now = recognise(head, anchor.path, anchor.symbol, baseline.identity)
+    if now is None and needs_index(anchor):
+        return compare_indexed(anchor, baseline, repo, head)
+    if now and is_same_code(anchor, baseline, now):
+        return Finding(anchor, OK, now=now)
+    # Fingerprinting the baseline again means that another grammar version cannot flag anything.
+    before = (base and _find(base, anchor, baseline)) or search_history(anchor, baseline, repo)
+    if before:
+        return _followed(anchor, before, follow(before, head))
+    if now is None and anchor.symbol:
+        refuse_unreadable(head, anchor.path, anchor.symbol)
+    return Finding(anchor, CODE_CHANGED if now else SYMBOL_MISSING, now=now)
+
+
+def _find(snapshot: Snapshot, anchor: Anchor, stamp: Stamp) -> Sighting | None:
+    if found := recognise(snapshot, anchor.path, anchor.symbol, stamp.identity):
+        return found
+    with suppress(AmbiguousError):
+        return locate(snapshot, anchor.path, anchor.symbol) if stamp.check == anchor.check else None
+    return None
+
+
+def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None = None) -> Sighting | None:
+    """The stamped code under another commit, as after a squash or a rebase."""
+    history = repo.history
+    commits = (
+        history.since(after)[:_MOST_COMMITS_SEARCHED] if after else history.newest(_MOST_COMMITS_SEARCHED)
+    )
+    for commit in history.touching({anchor.path}, commits)[:_MOST_VERSIONS_SEARCHED]:
+        snapshot = repo.at(commit.id)
+        with suppress(TextError):
+            found = snapshot and recognise(snapshot, anchor.path, anchor.symbol, stamp.identity)
+            if found and found.fingerprint == stamp.fingerprint:
+                return found
+    return None
+
+
+def _followed(anchor: Anchor, before: Sighting, trace: Trace) -> Finding:
+    now = trace.now
+    if now is None:
+        return Finding(anchor, SYMBOL_MISSING, before, suggestions=trace.suggestions)
+    new_path = None if now.path == before.path else now.path
+    new_symbol = anchor.symbol if new_path else None
+    source = now.snapshot.source(now.path)
+    if (
+        anchor.symbol
+        and before.symbol
+        and now.symbol
+        and source
+        and (new_path or now.identity != before.identity)
+    ):
+        symbols = source.outline.symbols
+        new_symbol = spelling.respell(
+            anchor.symbol, before.path, before.symbol, now.path, now.symbol, symbols
+        )
+    if trace.renamed:
+        verdict = RENAMED
+    elif is_same_code(anchor, before, now):
+        verdict = MOVED if new_path else OK
+    else:
+        verdict = CODE_CHANGED
+    if not new_path and new_symbol == anchor.symbol:
+        new_symbol = None
+    return Finding(anchor, verdict, before, now, new_path, new_symbol)

@@ -1,0 +1,152 @@
+"""Why an anchor fails: what changed, in which commits, and the diff."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+
+from stilltrue.cache import digest
+from stilltrue.codebase.repos.history import Commit
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
+from stilltrue.codebase.tracking.sighting import Sighting
+from stilltrue.errors import TextError
+from stilltrue.git.process import GitError
+from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, RENAMED, SYMBOL_MISSING, Finding, is_same_code
+
+MOST_COMMITS = 5
+_MOST_COMMITS_EXAMINED = 100
+_MOST_DIFFED_LINES = 5000
+_REMOTE = re.compile(
+    r"(?:[a-z+]+://)?(?:[^/]*@)?(?P<host>[\w.-]+)(?::\d+/|[:/])/?(?P<path>[\w./-]+?)(?:\.git)?/?"
+)
+_FORGES = {
+    "github": "commit",
+    "gitlab": "-/commit",
+    "bitbucket": "commits",
+    "codeberg": "commit",
+    "gitea": "commit",
+    "forgejo": "commit",
+}
+
+
+def what_changed(finding: Finding, quote: Callable[[str], str] = str) -> str:
+    """A phrase such as "body changed, and moved to src/q.rs". `quote` wraps the names from the code."""
+    moved = f"moved to {quote(finding.new_path)}" if finding.new_path else ""
+    if finding.verdict == MOVED:
+        return moved
+    if finding.verdict == RENAMED:
+        renamed = f"renamed to {quote(finding.new_symbol)}" if finding.new_symbol else "renamed"
+        return ", and ".join(filter(None, (renamed, moved)))
+    if finding.verdict == CODE_CHANGED:
+        return ", and ".join(filter(None, (f"{_changed_part(finding)} changed", moved)))
+    if finding.verdict == SYMBOL_MISSING:
+        near = " or ".join(map(quote, finding.suggestions))
+        return ("gone" if finding.before else "not found") + (f"; perhaps {near}" if near else "")
+    return finding.detail
+
+
+def _changed_part(finding: Finding) -> str:
+    now, before = finding.now, finding.before or finding.anchor.pin or finding.anchor.pending
+    if not now or not before or not now.symbol:
+        return "file" if now and now.snapshot.source(now.path) else "folder"
+    return (
+        "body" if before.fingerprint[:SIGNATURE_DIGITS] == now.fingerprint[:SIGNATURE_DIGITS] else "signature"
+    )
+
+
+def responsible_commits(finding: Finding, repo: Repo) -> list[Commit]:
+    """Those that changed this code, not merely its file: newest first, and at most MOST_COMMITS + 1."""
+    before = finding.before
+    if before is None or before.snapshot.commit is None:
+        return []
+    places = list({(code.path, code.identity): code for code in (before, finding.now) if code}.values())
+    try:
+        since = repo.history.since(before.snapshot.commit)
+        candidates = repo.history.touching({code.path for code in places}, since)[:_MOST_COMMITS_EXAMINED]
+    except GitError:
+        return []
+    excerpts = [_Excerpts(code) for code in places]
+    changing = (commit for commit in candidates if _changes(commit, finding, excerpts, repo))
+    return list(islice(changing, MOST_COMMITS + 1))
+
+
+class _Excerpts:
+    """A symbol across versions of its file, with no parse of a version that repeats a known text."""
+
+    def __init__(self, code: Sighting) -> None:
+        self._code = code
+        self._known: dict[bytes, Sighting] = {}
+
+    def at(self, snapshot: Snapshot | None) -> Sighting | None:
+        source = snapshot and snapshot.source(self._code.path)
+        if source and (
+            known := next((code for text, code in self._known.items() if text in source.data), None)
+        ):
+            return known
+        found = self._code.again(snapshot) if snapshot else None
+        if source and found and found.symbol:
+            lines = source.data.split(b"\n")
+            first, last = found.symbol.spans[0][0], found.symbol.spans[-1][1]
+            # The lines around it show that it starts and ends where it did.
+            if first > 4 and last + 4 < len(lines):
+                self._known[b"\n".join(lines[first - 4 : last + 4])] = found
+        return found
+
+
+def _changes(commit: Commit, finding: Finding, places: list[_Excerpts], repo: Repo) -> bool:
+    after, before = repo.at(commit.id), repo.at(commit.parents[0]) if commit.parents else None
+    for place in places:
+        with suppress(TextError):
+            new, old = place.at(after), place.at(before)
+            if (not is_same_code(finding.anchor, old, new)) if old and new else (old or new):
+                return True
+    return False
+
+
+def commit_url(repo: Repo, commit: str) -> str | None:
+    """Built from the remote's host and path alone, so that it cannot carry a credential."""
+    remote = _REMOTE.fullmatch(repo.remotes.get("origin") or next(iter(repo.remotes.values()), ""))
+    if remote is None or "." not in remote["host"]:
+        return None
+    route = next((route for name, route in _FORGES.items() if name in remote["host"].split(".")), None)
+    # `github.com-work` is the usual form of an SSH alias.
+    host = re.sub(r"(\.(?:com|org))-[\w-]+$", r"\1", remote["host"].removeprefix("ssh."))
+    return route and f"https://{host}/{remote['path']}/{route}/{commit}"
+
+
+def diff_lines(finding: Finding) -> list[str]:
+    """From the baseline to now, as a unified diff with no header."""
+    import difflib
+
+    try:
+        old, new = (code.lines() if code else [] for code in (finding.before, finding.now))
+    except TextError:
+        return []
+    if finding.before is None:
+        return [f" {line}" for line in new]
+    if finding.now and not finding.now.snapshot.source(finding.now.path):
+        return _folder_diff(finding.before, finding.now)
+    if max(len(old), len(new)) > _MOST_DIFFED_LINES:
+        return [f" (over {_MOST_DIFFED_LINES:,} lines: compare them with git)"]
+    lines = list(difflib.unified_diff(old, new, lineterm=""))[3:]
+    return ["@@" if line.startswith("@@") else line for line in lines]
+
+
+def _folder_diff(before: Sighting, now: Sighting) -> list[str]:
+    def members(code: Sighting) -> dict[str, object]:
+        paths = code.snapshot.files(code.path)
+        return {path.removeprefix(f"{code.path}/"): code.snapshot.entry(path) for path in paths}
+
+    old, new = members(before), members(now)
+    changed = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
+    return [("+" if path not in old else "-" if path not in new else "~") + path for path in changed]
+
+
+def review_fingerprint(findings: list[Finding]) -> str:
+    """Names the failing code that a diff showed, so that accepting can insist on exactly that."""
+    failing = (found for found in findings if found.fails)
+    return digest(
+        *(f"{found.repaired} {found.now and found.now.fingerprint}" for found in failing), digits=12
+    )

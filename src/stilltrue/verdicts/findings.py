@@ -1,0 +1,80 @@
+"""What was found about one anchor."""
+
+from datetime import date
+from typing import NamedTuple
+
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
+from stilltrue.codebase.tracking.sighting import Sighting, identity_of
+from stilltrue.vault.anchors import Anchor
+from stilltrue.vault.stamps import MISSING, Stamp
+
+OK, MOVED = "ok", "moved"
+CODE_CHANGED, RENAMED, SYMBOL_MISSING = "code_changed", "renamed", "symbol_missing"
+UNCHECKED, INVALID = "unchecked", "invalid"
+
+WORST_FIRST = (SYMBOL_MISSING, RENAMED, CODE_CHANGED)
+VERDICTS = (OK, MOVED, *reversed(WORST_FIRST), UNCHECKED, INVALID)
+
+_WATCHED_DIGITS = {"body": None, "signature": SIGNATURE_DIGITS, "exists": 0, "none": 0}
+
+
+class Finding(NamedTuple):
+    anchor: Anchor  # as it should be stored from now on
+    verdict: str
+    before: Sighting | None = None  # the code at the baseline, if it was read and git still has it
+    now: Sighting | None = None
+    new_path: str | None = None
+    new_symbol: str | None = None
+    detail: str = ""  # why it is unchecked or invalid
+    suggestions: tuple[str, ...] = ()
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in (OK, MOVED)
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict in WORST_FIRST
+
+    @property
+    def repaired(self) -> Anchor:
+        """The anchor pointed at where its code is now."""
+        anchor = self.anchor
+        return anchor._replace(path=self.new_path or anchor.path, symbol=self.new_symbol or anchor.symbol)
+
+    def is_described_by(self, stamp: Stamp) -> bool:
+        """Whether the stamp is of the code that was found, as far as the anchor watches it."""
+        if self.now is None or stamp.fingerprint == MISSING:
+            return self.now is None and stamp.fingerprint == MISSING
+        return stamp.identity == self.now.identity and is_same_code(self.anchor, stamp, self.now)
+
+
+def is_same_code(anchor: Anchor, one: Stamp | Sighting, other: Stamp | Sighting) -> bool:
+    digits = _WATCHED_DIGITS[anchor.watch]
+    return one.fingerprint[:digits] == other.fingerprint[:digits]
+
+
+def stamp_of(anchor: Anchor, code: Sighting | None, at: str, unpushed: bool = False) -> Stamp:
+    fingerprint, identity = (code.fingerprint, code.identity) if code else (MISSING, identity_of(None))
+    return Stamp(fingerprint, identity, anchor.check, unpushed, at)
+
+
+def commit_stamp(anchor: Anchor, code: Sighting | None, repo: Repo) -> Stamp:
+    """For `pin` or `seen`: at the commit where the code was sighted, else at the judged one."""
+    commit = (code and code.snapshot.commit) or repo.revision.commit
+    return stamp_of(anchor, code, commit[:12], commit in repo.unpushed)
+
+
+def pending_stamp(anchor: Anchor, code: Sighting | None, today: date) -> Stamp:
+    return stamp_of(anchor, code, today.isoformat())
+
+
+def adopted(finding: Finding, repo: Repo) -> Anchor:
+    """The anchor once the code that was found counts as reviewed."""
+    anchor = finding.repaired._replace(seen=None)
+    if anchor.pending and finding.is_described_by(anchor.pending):
+        anchor = anchor._replace(pending=None)
+    if finding.now is None:
+        return anchor._replace(watch="none")
+    return anchor._replace(pin=commit_stamp(anchor, finding.now, repo))

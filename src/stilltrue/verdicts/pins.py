@@ -1,0 +1,35 @@
+"""Which symbol an anchor means: the one that it was pinned to, whatever its spelling has come to fit."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.tracking.sighting import Sighting, identity_of, locate, recognise
+from stilltrue.vault.anchors import Anchor
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.scip.index import ScipIndex
+
+
+def pinned_identity(anchor: Anchor) -> str | None:
+    """None for a file or a folder, and for an anchor that is new or was edited by hand."""
+    stamp = anchor.pin or anchor.pending
+    is_of_symbol = stamp and stamp.check == anchor.check and stamp.identity != identity_of(None)
+    return stamp.identity if stamp and is_of_symbol else None
+
+
+def sighted(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
+    """Raises as `locate` does."""
+    identity = pinned_identity(anchor)
+    pinned = identity and recognise(snapshot, anchor.path, anchor.symbol, identity)
+    return pinned or locate(snapshot, anchor.path, anchor.symbol)
+
+
+def sighted_by_index(index: "ScipIndex", versions: Iterable[Snapshot], anchor: Anchor) -> Sighting | None:
+    """In the first version that the index fits. `Sighting.again` leads from there to the others."""
+    from stilltrue.codebase.scip.sighting import locate_indexed
+
+    for version in versions:
+        if index.fits(version, anchor.path):
+            return locate_indexed(index, version, anchor.path, anchor.symbol or "", anchor.scip)
+    return None

@@ -1,0 +1,18 @@
+"""Lists and counts, as messages give them."""
+
+from collections.abc import Iterable
+
+
+def listed(items: Iterable[str], most: int = 10) -> str:
+    """Items for the end of a message, one a line."""
+    lines = list(items)
+    more = [f"and {len(lines) - most} more"] if len(lines) > most else []
+    return "".join(f"\n  {line}" for line in lines[:most] + more)
+
+
+def some(names: list[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

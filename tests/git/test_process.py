@@ -1,0 +1,12 @@
+import tempfile
+
+import pytest
+
+from stilltrue.errors import StilltrueError
+from stilltrue.git.process import Git
+
+
+def test_a_temp_folder_that_takes_no_file_is_named_with_a_remedy(world, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(world.path / "absent"))
+    with pytest.raises(StilltrueError, match="set TMPDIR"):
+        Git(world.vault.path).run("hash-object", "--stdin", stdin=b"text")

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.obsidian.app import App
-
-
-@pytest.fixture
-def app(world, monkeypatch):
-    return App(world.vault.path, monkeypatch)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from stilltrue.cache import Cache
 from stilltrue.config import expanded, find_vault, read_machine_config
 from stilltrue.errors import StilltrueError
+from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.vault import Vault
 
 if TYPE_CHECKING:
@@ -20,10 +21,11 @@ class Workspace:
 
     def __init__(self, root: Path, repo_folders: Sequence[Path], cache: Cache) -> None:
         self.root, self.repo_folders, self.cache = root, repo_folders, cache
+        self.standpoint = Standpoint.present(root)
 
     @cached_property
     def vault(self) -> Vault:
-        return Vault(self.root, self.cache)
+        return Vault(self.root, self.cache, standpoint=self.standpoint)
 
     @cached_property
     def repos(self) -> "Repos":
@@ -37,6 +39,8 @@ class Workspace:
     def close(self) -> None:
         if "repos" in self.__dict__:
             self.repos.close()
+        if self.standpoint.checkout:
+            self.standpoint.checkout.git.close()
         self.cache.close()
 
 

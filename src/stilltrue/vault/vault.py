@@ -14,6 +14,7 @@ from stilltrue.cache import Cache
 from stilltrue.config import read_vault_config
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
+from stilltrue.vault.standpoint import Standpoint
 from stilltrue.wording import listed
 
 HYGIENE_NOTE = "Vault hygiene.md"
@@ -59,15 +60,23 @@ def _refuse_other_encoding(paths: list[str]) -> None:
 class Vault:
     """One reading of a vault: each file is read once. Take `after()` for a later state."""
 
-    def __init__(self, root: Path, cache: Cache, overlay: Mapping[str, bytes | None] | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        cache: Cache,
+        overlay: Mapping[str, bytes | None] | None = None,
+        standpoint: Standpoint | None = None,
+    ) -> None:
         self.root, self.cache = root, cache
+        self._standpoint = standpoint or Standpoint.present(root)
+        self.checkout, self.today, self.here = self._standpoint
         self.config = read_vault_config(root)
         self._overlay = overlay or {}
         self._notes: dict[str, Note] = {}
 
     def after(self, contents: Mapping[str, bytes | None]) -> "Vault":
         """This vault as it would be with these files written, or deleted where the content is None."""
-        later = Vault(self.root, self.cache, {**self._overlay, **contents})
+        later = Vault(self.root, self.cache, {**self._overlay, **contents}, self._standpoint)
         later._listing = self._listing
         later._notes = {path: note for path, note in self._notes.items() if path not in contents}
         return later
@@ -244,7 +253,7 @@ class Vault:
 
     def find_note(self, name: str) -> Note:
         """The note meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
-        on_disk = Path(os.path.abspath(name))  # noqa: PTH100
+        on_disk = Path(os.path.normpath(self.here / name))
         on_disk = Path(os.path.realpath(on_disk.parent)) / on_disk.name
         nearby = on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
         bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")

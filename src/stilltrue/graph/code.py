@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
 
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.scip.definitions import full_name
+from stilltrue.codebase.scip.index import index_of
 from stilltrue.codebase.symbols import prefixes, spelling
 from stilltrue.codebase.symbols.notation import read
 from stilltrue.codebase.symbols.symbol import Symbol
@@ -21,30 +22,6 @@ from stilltrue.git.process import GitError
 from stilltrue.index.notes import Anchoring, Index
 from stilltrue.vault.anchors import Anchor
 from stilltrue.verdicts.pins import pinned_identity
-
-CALLS, IMPLEMENTS = "calls", "implements"
-
-
-class Code(NamedTuple):
-    """A symbol, a file or a folder."""
-
-    repo: str
-    path: str
-    symbol: str | None = None
-    parts: tuple[str, ...] = ()  # the symbol's owners, then its own name
-
-    def __str__(self) -> str:
-        return str(Anchor(self.repo, self.path, self.symbol))
-
-    def contains(self, other: "Code") -> bool:
-        if self.repo != other.repo or self == other:
-            return False
-        if self.path != other.path:
-            return not self.symbol and (self.path == "." or other.path.startswith(f"{self.path}/"))
-        return len(self.parts) < len(other.parts) and other.parts[: len(self.parts)] == self.parts
-
-    def as_json(self) -> dict[str, Any]:
-        return {"repo": self.repo, "path": self.path, "symbol": self.symbol}
 
 
 class CodeMap:
@@ -119,8 +96,8 @@ class CodeMap:
             with suppress(TextError, GitError):
                 if source := snapshot.source(path):
                     yield source.outline.symbols
-        if found and found.scip and path in found.scip.paths:
-            yield [each.symbol for each in found.scip.definitions(found.scip.present, path)]
+        if found and (index := index_of(found)) and path in index.paths:
+            yield [each.symbol for each in index.definitions(index.present, path)]
 
     def _unified(self, repo: str, path: str, anchors: list[Anchor]) -> list[Code]:
         codes = [self._in_source(repo, anchor) if anchor.symbol else Code(repo, path) for anchor in anchors]

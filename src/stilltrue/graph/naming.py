@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.clones import take_anchored_name
 from stilltrue.codebase.repos.repo import Repo
@@ -16,7 +17,7 @@ from stilltrue.codebase.symbols.spelling import own_name
 from stilltrue.codebase.tracking.lookup import PATH_AND_LINE
 from stilltrue.config import expanded, repo_key
 from stilltrue.errors import StilltrueError, TextError
-from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.code import CodeMap
 from stilltrue.index.notes import Index
 from stilltrue.vault.anchors import normal_path
 from stilltrue.vault.vault import folded

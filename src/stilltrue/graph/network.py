@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from stilltrue.codebase.edge_sources import edge_source
+from stilltrue.codebase.relations import Code, EdgeSource, ScipState
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.code import CodeMap
 from stilltrue.graph.naming import find_node
-from stilltrue.graph.scip_state import ScipState, scip_state
 from stilltrue.index.notes import Card, Index
 from stilltrue.index.parts import LINKS_TO
-
-if TYPE_CHECKING:
-    from stilltrue.graph.calls import Calls
 
 Node = Card | Code
 ANCHORS, CONTAINS = "anchors", "contains"
@@ -43,7 +41,7 @@ class Network:
     def __init__(self, index: Index, repos: Repos, all_members: bool = False) -> None:
         """With `all_members`, a type or file contains all that a SCIP index lists, anchored or not."""
         self.index, self.codes, self._all_members = index, CodeMap(index, repos), all_members
-        self._calls: dict[str, Calls | None] = {}
+        self._calls: dict[str, EdgeSource | None] = {}
         self._asked: list[Code] = []
 
     def find(self, name: str, folder: Path | None = None) -> Node:
@@ -95,22 +93,20 @@ class Network:
 
     def _near(self, code: Code) -> list[Code]:
         calls = self._calls_of(code) if self._all_members else None
-        members = (each.code for each in calls.defined(code.path)) if calls else ()
+        members = calls.members(code.path) if calls else ()
         return [*self.codes.near(code), *self._asked, *members]
 
-    def _calls_of(self, code: Code) -> "Calls | None":
+    def _calls_of(self, code: Code) -> EdgeSource | None:
         if code.repo not in self._calls:
-            self._calls[code.repo] = None
-            if (repo := self.codes.repos.get(code.repo)) and repo.scip:
-                from stilltrue.graph.calls import Calls
-
-                self._calls[code.repo] = Calls(repo.scip, [repo.scip.present])
+            repo = self.codes.repos.get(code.repo)
+            self._calls[code.repo] = edge_source(repo) if repo else None
         return self._calls[code.repo]
 
     def scip_states(self, nodes: Iterable[Node]) -> tuple[ScipState, ...]:
         """Of the repos that these nodes are in, or that were searched."""
-        for node in nodes:
-            if isinstance(node, Code) and (calls := self._calls_of(node)):
-                calls.examined.add(node.path)
-        used = (calls for _, calls in sorted(self._calls.items()) if calls)
-        return tuple(scip_state(calls.index, calls.index.outdated(calls.examined)) for calls in used)
+        codes = [node for node in nodes if isinstance(node, Code) and self._calls_of(node)]
+        return tuple(
+            state
+            for repo, calls in sorted(self._calls.items())
+            for state in (calls.states(code.path for code in codes if code.repo == repo) if calls else ())
+        )

@@ -4,10 +4,10 @@ Without an index that describes the file, the verdict is unknown. So a machine t
 old one, sets no mark and clears none.
 """
 
-from typing import TYPE_CHECKING
-
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.scip.index import ScipIndex, index_of
+from stilltrue.codebase.scip.sighting import locate_indexed
 from stilltrue.codebase.symbols.notation import read
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.sighting import INDEXED, Sighting, identity_of
@@ -15,9 +15,6 @@ from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import Stamp
 from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, OK, SYMBOL_MISSING, Finding, is_same_code
-
-if TYPE_CHECKING:
-    from stilltrue.codebase.scip.index import ScipIndex
 
 
 def needs_index(anchor: Anchor) -> bool:
@@ -32,18 +29,19 @@ def needs_index(anchor: Anchor) -> bool:
     return stamp.identity == identity_of(Symbol(name, (name,), INDEXED, ()))
 
 
-def usable_index(anchor: Anchor, repo: Repo) -> "ScipIndex":
-    if repo.scip is None:
+def usable_index(anchor: Anchor, repo: Repo) -> ScipIndex:
+    index = index_of(repo)
+    if index is None:
         raise TextError(
             f"only a SCIP index can see `{anchor.symbol}`, and {repo.name} has none on this machine. "
             f"Index it as {repo.config.scip or 'index.scip'}, or leave `symbol` out to watch the whole file"
         )
-    if repo.scip.fault:
-        raise TextError(repo.scip.fault)
-    return repo.scip
+    if index.fault:
+        raise TextError(index.fault)
+    return index
 
 
-def require_described(index: "ScipIndex", snapshot: Snapshot, path: str) -> None:
+def require_described(index: ScipIndex, snapshot: Snapshot, path: str) -> None:
     if index.describes(snapshot, path):
         return
     subject = f"the SCIP index {index.name} of {index.repo.name}"
@@ -56,8 +54,6 @@ def require_described(index: "ScipIndex", snapshot: Snapshot, path: str) -> None
 
 def compare_indexed(anchor: Anchor, baseline: Stamp, repo: Repo, head: Snapshot) -> Finding:
     """As `compare`. Raises TextError if it cannot be known."""
-    from stilltrue.codebase.scip.sighting import counterpart, locate_indexed
-
     base, entry = repo.at(baseline.at) if anchor.pin else None, head.entry(anchor.path)
     index = usable_index(anchor, repo)
     if entry or anchor.path in index.paths:
@@ -68,14 +64,12 @@ def compare_indexed(anchor: Anchor, baseline: Stamp, repo: Repo, head: Snapshot)
     if is_same_code(anchor, baseline, now):
         return Finding(anchor, OK, now=now)
     # Another indexer may have drawn the definition's edges elsewhere, and that must flag nothing.
-    before = counterpart(now, base, anchor.path) if base else None
+    before = now.again(base) if base else None
     return Finding(anchor, OK if before and is_same_code(anchor, before, now) else CODE_CHANGED, before, now)
 
 
-def _sought(anchor: Anchor, baseline: Stamp, index: "ScipIndex", head: Snapshot) -> Finding:
+def _sought(anchor: Anchor, baseline: Stamp, index: ScipIndex, head: Snapshot) -> Finding:
     """A symbol that has left its file. The index must know each changed file that may have it now."""
-    from stilltrue.codebase.scip.sighting import locate_indexed
-
     base = index.repo.at(baseline.at) if anchor.pin else None
     if base and head.entry(anchor.path) == base.entry(anchor.path):
         raise TextError(f"the SCIP index {index.name} lacks `{anchor.symbol}`, though its file is as it was")
@@ -102,7 +96,5 @@ def _suffix(path: str) -> str:
 
 
 def _is_new(code: Sighting, base: Snapshot | None) -> bool:
-    from stilltrue.codebase.scip.sighting import counterpart
-
-    earlier = base and counterpart(code, base, code.path)
+    earlier = base and code.again(base)
     return not earlier or earlier.fingerprint != code.fingerprint

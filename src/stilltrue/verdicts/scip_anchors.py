@@ -7,6 +7,8 @@ from datetime import date
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.scip.index import index_of
+from stilltrue.codebase.scip.sighting import definition_of, locate_indexed
 from stilltrue.codebase.symbols.spelling import own_name
 from stilltrue.codebase.symbols.symbol import symbol_at
 from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, recognise
@@ -34,7 +36,7 @@ def with_index(finding: Finding, repo: Repo, head: Snapshot, today: date) -> Fin
         return finding
     if not language_of(anchor.path):
         is_whole_file = finding.verdict in (OK, CODE_CHANGED) and not needs_index(anchor)
-        return _narrowed(finding, repo, head) if repo.scip and is_whole_file else finding
+        return _narrowed(finding, repo, head) if index_of(repo) and is_whole_file else finding
     is_pinned = anchor.pin and anchor.pin.check == anchor.check
     if finding.verdict != SYMBOL_MISSING or finding.before or is_pinned or anchor.pending:
         return finding
@@ -53,11 +55,10 @@ def with_index(finding: Finding, repo: Repo, head: Snapshot, today: date) -> Fin
 
 
 def _located(anchor: Anchor, repo: Repo, head: Snapshot) -> Sighting | None:
-    if not repo.scip or not repo.scip.describes(head, anchor.path):
+    index = index_of(repo)
+    if not index or not index.describes(head, anchor.path):
         return None
-    from stilltrue.codebase.scip.sighting import locate_indexed
-
-    return locate_indexed(repo.scip, head, anchor.path, anchor.symbol or "", anchor.scip)
+    return locate_indexed(index, head, anchor.path, anchor.symbol or "", anchor.scip)
 
 
 def _pinned(anchor: Anchor, code: Sighting, repo: Repo) -> Finding:
@@ -66,14 +67,12 @@ def _pinned(anchor: Anchor, code: Sighting, repo: Repo) -> Finding:
 
 def _narrowed(finding: Finding, repo: Repo, head: Snapshot) -> Finding:
     """With no grammar the whole file was watched. Watch the symbol from now on, if it is as it was pinned."""
-    from stilltrue.codebase.scip.sighting import counterpart
-
     anchor = finding.anchor
     if not anchor.pin or anchor.pending:
         return finding
     with suppress(TextError, AmbiguousError):
         code = _located(anchor, repo, head)
-        before = code and finding.before and counterpart(code, finding.before.snapshot, anchor.path)
+        before = code and finding.before and code.again(finding.before.snapshot)
         if code and (finding.holds or (before and is_same_code(anchor, before, code))):
             return _pinned(anchor, code, repo)
     return finding
@@ -106,14 +105,8 @@ def with_scip_string(written: Anchor, finding: Finding, repo: Repo, head: Snapsh
     now = anchor.pin or anchor.pending
     if anchor.scip and (anchor.check != written.check or (stamp and now and stamp.check != now.check)):
         anchor = anchor._replace(scip=None)
-    if (
-        repo.scip
-        and anchor.symbol
-        and now
-        and not anchor.scip
-        and finding.holds
-        and anchor.path in repo.scip.paths
-    ):
+    index = index_of(repo)
+    if index and anchor.symbol and now and not anchor.scip and finding.holds and anchor.path in index.paths:
         with suppress(TextError):
             code = finding.now or recognise(head, anchor.path, anchor.symbol, now.identity)
             anchor = anchor._replace(scip=code and scip_string(repo, code))
@@ -121,9 +114,6 @@ def with_scip_string(written: Anchor, finding: Finding, repo: Repo, head: Snapsh
 
 
 def scip_string(repo: Repo, code: Sighting) -> str | None:
-    if repo.scip is None:
-        return None
-    from stilltrue.codebase.scip.sighting import definition_of
-
-    definition = definition_of(repo.scip, code)
+    index = index_of(repo)
+    definition = index and definition_of(index, code)
     return definition.strings[0] if definition else None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stilltrue.cli.output import warn
-from stilltrue.graph.scip_state import ScipState
+from stilltrue.codebase.relations import ScipState
 from stilltrue.index.capping import DEFAULT_LIMIT
 from stilltrue.index.notes import Card
 from stilltrue.wording import counted

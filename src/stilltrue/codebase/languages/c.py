@@ -1,11 +1,10 @@
 """C and C++, whose grammars share their names for things."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages import c_macros
 from stilltrue.codebase.languages.rules import (
@@ -22,9 +21,6 @@ from stilltrue.codebase.languages.rules import (
     verbatim,
     without_parentheses,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _COMMENTS = frozenset({"comment"})
 _RECORDS = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")

@@ -1,15 +1,11 @@
 """The C preprocessor, which the grammars know only in part."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import Part, literal, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _QUOTED = rb""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _TEXT = re.compile(_QUOTED + rb"|/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)

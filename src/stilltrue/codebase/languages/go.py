@@ -1,10 +1,9 @@
 """Go."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     Definition,
@@ -19,9 +18,6 @@ from stilltrue.codebase.languages.rules import (
     verbatim,
     without_parentheses,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 
 def _method(node: Node, scope: Scope) -> Iterable[Definition]:

@@ -1,10 +1,9 @@
 """Java."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     Definition,
@@ -20,9 +19,6 @@ from stilltrue.codebase.languages.rules import (
     without_parentheses,
 )
 from stilltrue.errors import TextError
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _COMMENTS = frozenset({"line_comment", "block_comment"})
 

@@ -1,16 +1,12 @@
 """What defines a symbol in JavaScript and TypeScript, whose grammars share their names for things."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.javascript_layout import IGNORED, REWRITES
 from stilltrue.codebase.languages.rules import Definition, Language, Scope, defines, name_text, text
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _CASTS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")

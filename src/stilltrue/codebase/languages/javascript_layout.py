@@ -1,10 +1,9 @@
 """What is only layout in JavaScript, TypeScript and JSX."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
@@ -20,9 +19,6 @@ from stilltrue.codebase.languages.rules import (
     verbatim,
     without_parentheses,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 IGNORED = frozenset({"comment", "html_comment", ";", "empty_statement"})
 _CHAINS = ("member_expression", "subscript_expression", "call_expression", "non_null_expression")

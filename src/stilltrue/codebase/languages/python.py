@@ -1,10 +1,9 @@
 """Python."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
@@ -20,9 +19,6 @@ from stilltrue.codebase.languages.rules import (
     text,
     without_parentheses,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _COMMENTS = frozenset({"comment", "line_continuation"})
 _ESCAPE = re.compile(rb"(?s)\\(x\w\w|u\w{4}|U\w{8}|.)")

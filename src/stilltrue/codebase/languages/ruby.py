@@ -1,10 +1,9 @@
 """Ruby."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
@@ -20,9 +19,6 @@ from stilltrue.codebase.languages.rules import (
     verbatim,
     without_parentheses,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _ATTRIBUTES = (b"attr_reader", b"attr_writer", b"attr_accessor")
 

@@ -1,13 +1,10 @@
 """The terms in which a language is described: what defines a symbol, and what is only layout."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from tree_sitter import Node
 
 # What a node stands for in a fingerprint: other nodes, tokens, lists that group parts, and pairs of a
 # node and the one part that stands in for it (so that the node can still be left out as a name or a body).

@@ -1,11 +1,10 @@
 """Rust."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages import rust_macros
 from stilltrue.codebase.languages.rules import (
@@ -22,9 +21,6 @@ from stilltrue.codebase.languages.rules import (
     without_parentheses,
 )
 from stilltrue.codebase.languages.rust_macros import COMMENTS, code_in
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _ATTRIBUTES = frozenset({"attribute_item", "inner_attribute_item"})

@@ -1,9 +1,8 @@
 """Rust's macros, whose insides the grammar leaves as bare tokens."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
@@ -14,9 +13,6 @@ from stilltrue.codebase.languages.rules import (
     text,
     with_hidden_tokens,
 )
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 

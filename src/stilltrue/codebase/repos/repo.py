@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Callable
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from stilltrue.codebase.repos.history import History
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Trees, WorkingTree
@@ -14,9 +15,7 @@ from stilltrue.config import RepoConfig
 from stilltrue.errors import TextError
 from stilltrue.git.process import Git, GitError, common_dir
 
-if TYPE_CHECKING:
-    from stilltrue.codebase.scip.index import ScipIndex
-
+T = TypeVar("T")
 _USUAL_BRANCHES = ("main", "master", "trunk")
 
 
@@ -45,6 +44,7 @@ class Repo:
         self._trees = Trees(self.git)
         self._snapshots: dict[str, CommitSnapshot | None] = {}
         self._ancestry: dict[tuple[str, str], bool] = {}
+        self._derived: dict[object, Any] = {}
 
     @cached_property
     def _refs(self) -> dict[str, _Ref]:
@@ -135,17 +135,16 @@ class Repo:
                 trees.append(WorkingTree(Git(folder), self.sources))
         return trees
 
-    @cached_property
-    def scip(self) -> "ScipIndex | None":
-        """A linked worktree that has no index of its own takes its main checkout's."""
-        name = os.path.expanduser(self.config.scip or "index.scip")  # noqa: PTH111
+    @property
+    def main_checkout(self) -> Path:
         shared = common_dir(self._git_dir)
-        for root in (self.root, *([shared.parent] if shared.name == ".git" else [])):
-            if os.path.isfile(root / name):  # noqa: PTH113
-                from stilltrue.codebase.scip.index import ScipIndex
+        return shared.parent if shared.name == ".git" else self.root
 
-                return ScipIndex(self, root, name)
-        return None
+    def derived(self, make: Callable[["Repo"], T]) -> T:
+        """What a higher layer knows of this repo, made once."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
 
     def unmerged(self, since: date) -> list[CommitSnapshot]:
         """The tips of branches that were worked on since that day and that the judged one lacks."""

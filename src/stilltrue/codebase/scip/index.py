@@ -2,6 +2,7 @@
 
 import hashlib
 import marshal
+import os
 import posixpath
 import time
 import zlib
@@ -9,9 +10,11 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from stilltrue.cache import digest
+from stilltrue.codebase.relations import ScipState
+from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.scip import definitions, wire
 from stilltrue.codebase.scip.definitions import Definition
@@ -19,9 +22,6 @@ from stilltrue.codebase.scip.wire import Document, Occurrence
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.errors import TextError
 from stilltrue.wording import counted
-
-if TYPE_CHECKING:
-    from stilltrue.codebase.repos.repo import Repo
 
 MAX_INDEX_BYTES = 2**30
 _SETTLING_NS = 2_100_000_000
@@ -31,7 +31,7 @@ _CHECKOUT_SECONDS = 1
 class ScipIndex:
     """One that cannot be read is empty, and has a `fault`."""
 
-    def __init__(self, repo: "Repo", root: Path, name: str) -> None:
+    def __init__(self, repo: Repo, root: Path, name: str) -> None:
         self.repo, self.file, self.name = repo, root / name, posixpath.normpath(name)
         self._documents: dict[str, Document] = {}
         self._definitions: dict[tuple[str, SourceFile | None], list[Definition]] = {}
@@ -184,9 +184,25 @@ class ScipIndex:
         misfits = (path for path in examined & self.paths.keys() if not self.fits(self.present, path))
         return sorted({*self._changed_since, *misfits})
 
+    def state(self, outdated: list[str]) -> ScipState:
+        state = "unreadable" if self.fault else "outdated" if outdated else "current"
+        message = self.fault or (self.too_old_for(outdated) if outdated else None)
+        return ScipState(self.repo.name, self.name, state, message)
+
     def too_old_for(self, paths: list[str]) -> str:
         others = f" and {counted(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
         return f"the SCIP index {self.name} of {self.repo.name} is older than {paths[0]}{others}. Index again"
+
+
+def index_of(repo: Repo) -> ScipIndex | None:
+    return repo.derived(_find)
+
+
+def _find(repo: Repo) -> ScipIndex | None:
+    """A linked worktree that has no index of its own takes its main checkout's."""
+    name = os.path.expanduser(repo.config.scip or "index.scip")  # noqa: PTH111
+    found = (root for root in (repo.root, repo.main_checkout) if os.path.isfile(root / name))  # noqa: PTH113
+    return next((ScipIndex(repo, root, name) for root in found), None)
 
 
 def _packed_contents(data: bytes) -> dict[str, Any]:

@@ -1,34 +1,18 @@
-"""Symbols that only a SCIP index can see: those that macros make, and those of languages with no grammar.
+"""Symbols that only a SCIP index can see: those that macros make, and those of languages with no grammar."""
 
-The index says where such a symbol is. Its fingerprint comes from the file's own text.
-"""
-
-import re
 from collections.abc import Sequence
 from contextlib import suppress
-from textwrap import dedent
 
-from stilltrue.cache import digest
-from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.scip.definitions import Definition, parts_of, spelling_of
-from stilltrue.codebase.scip.index import ScipIndex
+from stilltrue.codebase.scip.index import ScipIndex, index_of
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.notation import read
-from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
+from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.lookup import search
-from stilltrue.codebase.tracking.sighting import INDEXED, AmbiguousError, Sighting
+from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, as_indexed, sight_indexed
 from stilltrue.errors import TextError
-
-_TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[)\]}])|("(?:[^"\\]|\\.)*+"?|\w+|\S)', re.DOTALL)
-_COMMENT_OR_BLANK = re.compile(r"\s*(?://|#(?:\s|$)|$)")
-_MOST_COMPARED_LINES = 20_000
-
-
-def _as_indexed(symbol: Symbol) -> Symbol:
-    """Known by its own name alone, so that a machine with no index can tell its stamps from the others."""
-    return symbol._replace(name=symbol.parts[-1], kind=INDEXED)
 
 
 def meant(
@@ -56,61 +40,6 @@ def locate_indexed(
     return sight_indexed(snapshot, path, found[0].symbol) if found else None
 
 
-def sight_indexed(snapshot: Snapshot, path: str, symbol: Symbol) -> Sighting | None:
-    source = snapshot.source(path)
-    if source is None:
-        return None
-    symbol, lines = _as_indexed(symbol), source.lines(symbol)
-    if language_of(path):  # a macro call, where nothing tells a signature from a body
-        signature = whole = " ".join(filter(None, _TOKEN.findall("\n".join(lines))))
-    else:
-        code = [line.rstrip() for line in lines if not _COMMENT_OR_BLANK.match(line)]
-        signature = next((line.strip() for line in code if symbol.name in line), "")
-        whole = dedent("\n".join(code))
-    digests = (
-        digest(signature, digits=SIGNATURE_DIGITS),
-        digest(whole, digits=FINGERPRINT_DIGITS - SIGNATURE_DIGITS),
-    )
-    return Sighting(snapshot, path, symbol, "".join(digests))
-
-
-def counterpart(code: Sighting, snapshot: Snapshot, path: str) -> Sighting | None:
-    """The same stretch of another version of the file, of which there is no index. A diff finds it."""
-    from difflib import SequenceMatcher
-
-    source, other = code.snapshot.source(code.path), snapshot.source(path)
-    if not source or not other or not code.symbol:
-        return None
-    ours, theirs = source.lines(None), other.lines(None)
-    if ours == theirs:
-        return code._replace(snapshot=snapshot, path=path)
-    if max(len(ours), len(theirs)) > _MOST_COMPARED_LINES:
-        return None
-    steps = SequenceMatcher(None, ours, theirs).get_opcodes()
-    spans = []
-    for first, last in code.symbol.spans:
-        lines: list[int] = []
-        for tag, start, end, their_start, their_end in steps:
-            if tag == "equal":
-                lines += (line - start + their_start for line in range(max(start, first - 1), min(end, last)))
-            elif (start < last and end >= first) or (
-                start == last and _continues(ours[first - 1], theirs[their_start:their_end])
-            ):
-                lines += range(their_start, their_end)
-        spans += [(min(lines) + 1, max(lines) + 1)] if lines else []
-    symbol = code.symbol._replace(spans=tuple(spans))
-    is_replaced = symbol.name in "".join(source.lines(code.symbol)) and symbol.name not in "".join(
-        other.lines(symbol)
-    )
-    return sight_indexed(snapshot, path, symbol) if spans and not is_replaced else None
-
-
-def _continues(opening: str, following: list[str]) -> bool:
-    """Whether lines just after a definition belong to it, as they may where indentation ends one."""
-    line = next((line for line in following if line.strip()), "")
-    return len(line) - len(line.lstrip()) > len(opening) - len(opening.lstrip())
-
-
 def definition_of(index: ScipIndex, code: Sighting) -> Definition | None:
     """The index's own record of a symbol, if the index fits the file."""
     symbol = code.symbol
@@ -122,7 +51,7 @@ def definition_of(index: ScipIndex, code: Sighting) -> Definition | None:
         if each.symbol.parts[-1] == symbol.parts[-1]
     ]
     if code.is_indexed:
-        return next((each for each in named if _as_indexed(each.symbol) == symbol), None)
+        return next((each for each in named if as_indexed(each.symbol) == symbol), None)
     source = code.snapshot.source(code.path)
     symbols = source.outline.symbols if source else ()
     return next(
@@ -147,7 +76,7 @@ def in_outline(definition: Definition, path: str, symbols: Sequence[Symbol], by_
 
 def search_with_index(repo: Repo, reference: str) -> list[Sighting]:
     """`search`, and where the grammars find no symbol, the index."""
-    found, index = search(repo, reference), repo.scip
+    found, index = search(repo, reference), index_of(repo)
     if index is None or any(code.symbol for code in found):
         return found
     written, separator, name = reference.partition("::")

@@ -4,19 +4,14 @@ The grammar's names for nodes are left out, so that an upgrade seldom changes a 
 keeps its fingerprint when its file goes from JavaScript to TypeScript.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from hashlib import blake2b
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import Language, Part, with_hidden_tokens
+from stilltrue.codebase.symbols.outline import Site
 from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS
-
-if TYPE_CHECKING:
-    from stilltrue.codebase.symbols.outline import Site
 
 _OPEN, _CLOSE, _OWN_NAME, _OWNER = b"\1", b"\2", b"\3", b"\4"
 _AFTER_A_TRAILING_COMMA = frozenset({b")", b"]", b"}", b">", b"|", _CLOSE})

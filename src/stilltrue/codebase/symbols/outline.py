@@ -1,17 +1,13 @@
 """Find the definitions in a syntax tree and name them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import Definition, Language, Scope
-from stilltrue.codebase.symbols.recovery import placeable
 from stilltrue.codebase.symbols.symbol import KINDS, Symbol
 from stilltrue.errors import TextError
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 MAX_NESTED_DEFINITIONS = 100
 _SECTIONS = (b"public", b"protected", b"private", b"module_function")
@@ -26,7 +22,7 @@ class Site(NamedTuple):
     scope: Scope
     nodes: Sequence[Node]  # its attributes, the keywords that lead up to it, and itself
     lines: tuple[int, int]
-    members: list[Site]
+    members: list["Site"]
 
 
 class _Search(NamedTuple):
@@ -87,7 +83,7 @@ def _candidates(
     in_wrapper = search.lead is not None
     lead = list(search.lead or ())
     is_damaged_root = container.has_error and search.depth == 0 and container.parent is None
-    for node in placeable(container) if is_damaged_root else container.children:
+    for node in _placeable(container) if is_damaged_root else container.children:
         kind = node.type
         if kind in language.finders:
             yield node, lead, scope
@@ -104,6 +100,21 @@ def _candidates(
             continue
         if lead and not in_wrapper:
             lead = []
+
+
+def _placeable(damaged: Node) -> list[Node]:
+    """The nodes of a damaged item, less the indented ones after the error, whose owner is lost."""
+    found = []
+    is_lost = damaged.is_error
+    waiting = damaged.children[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.is_error:
+            waiting += reversed(node.children)
+        elif not is_lost or node.start_point[1] == 0:
+            found.append(node)
+        is_lost = is_lost or node.has_error
+    return found
 
 
 def _place(found: Definition, node: Node, lead: Sequence[Node], scope: Scope, language: Language) -> Site:

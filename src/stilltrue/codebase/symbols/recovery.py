@@ -1,16 +1,12 @@
 """Keep a syntax error from spoiling more of a file than the item that it is in."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from tree_sitter import Node
 
-    from stilltrue.codebase.languages.rules import Language
-    from stilltrue.codebase.symbols.outline import Site
+from stilltrue.codebase.languages.rules import Language
+from stilltrue.codebase.symbols.outline import Site
 
 # At the left margin, these carry an item on: clauses, labels, preprocessor lines, closing brackets.
 _STARTS_AN_ITEM = re.compile(
@@ -55,21 +51,6 @@ def _ends_an_item(last: Node, following: Node, source: bytes, language: Language
         return True
     is_indented = source.startswith((b" ", b"\t"), last.end_byte - last.end_point[1])
     return is_indented or b"\n\n" in source[last.end_byte - 1 : following.start_byte]
-
-
-def placeable(damaged: Node) -> list[Node]:
-    """The nodes of a damaged item, less the indented ones after the error, whose owner is lost."""
-    found = []
-    is_lost = damaged.is_error
-    waiting = damaged.children[::-1]
-    while waiting:
-        node = waiting.pop()
-        if node.is_error:
-            waiting += reversed(node.children)
-        elif not is_lost or node.start_point[1] == 0:
-            found.append(node)
-        is_lost = is_lost or node.has_error
-    return found
 
 
 def with_spill(site: Site, source: bytes, item_end: int) -> Site:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stilltrue.cache import digest
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import SUBMODULE, Snapshot
-from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols import spelling, stretches
 from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
 from stilltrue.errors import TextError
 
@@ -36,11 +36,19 @@ class Sighting(NamedTuple):
 
     def again(self, snapshot: Snapshot) -> "Sighting | None":
         """The same code, at the same path, in another snapshot."""
-        if not self.is_indexed:
+        if not self.symbol or not self.is_indexed:
             return sight(snapshot, self.path, self.symbol)
-        from stilltrue.codebase.scip.sighting import counterpart
-
-        return counterpart(self, snapshot, self.path)
+        ours, theirs = self.snapshot.source(self.path), snapshot.source(self.path)
+        if not ours or not theirs:
+            return None
+        if ours.lines(None) == theirs.lines(None):
+            return self._replace(snapshot=snapshot)
+        spans = tuple(stretches.spans_in(theirs.lines(None), self.symbol, ours.lines(None)))
+        symbol = self.symbol._replace(spans=spans)
+        had, has = (
+            symbol.name in "".join(lines) for lines in (ours.lines(self.symbol), theirs.lines(symbol))
+        )
+        return sight_indexed(snapshot, self.path, symbol) if spans and (has or not had) else None
 
     def lines(self) -> list[str]:
         source = self.snapshot.source(self.path)
@@ -68,6 +76,17 @@ def sight(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Sighting | No
         return Sighting(snapshot, path, None, entry.id[:FINGERPRINT_DIGITS])
     files = snapshot.files(path)
     return Sighting(snapshot, path, None, _folder_fingerprint(snapshot, path, files)) if files else None
+
+
+def as_indexed(symbol: Symbol) -> Symbol:
+    """Known by its own name alone, so that a machine with no index can tell its stamps from the others."""
+    return symbol._replace(name=symbol.parts[-1], kind=INDEXED)
+
+
+def sight_indexed(snapshot: Snapshot, path: str, symbol: Symbol) -> Sighting | None:
+    source, symbol = snapshot.source(path), as_indexed(symbol)
+    digits = source and stretches.fingerprint(source.lines(symbol), symbol.name, bool(language_of(path)))
+    return Sighting(snapshot, path, symbol, digits) if digits else None
 
 
 def locate(snapshot: Snapshot, path: str, name: str | None) -> Sighting | None:

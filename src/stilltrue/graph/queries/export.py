@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.graph.code import Code
 from stilltrue.graph.network import Edge, Network, Node, node_id, node_json
 from stilltrue.index.notes import Index
 

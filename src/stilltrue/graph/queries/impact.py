@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.edge_sources import edge_source
+from stilltrue.codebase.relations import ScipState
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.diffs import Diff, read_diff
 from stilltrue.codebase.repos.repo import Repo
@@ -13,7 +15,6 @@ from stilltrue.errors import Problem, StilltrueError
 from stilltrue.graph.code import CodeMap
 from stilltrue.graph.naming import repo_here
 from stilltrue.graph.queries.touches import Touch, touches
-from stilltrue.graph.scip_state import ScipState, scip_state
 from stilltrue.index.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
 from stilltrue.index.notes import Card, Index
 from stilltrue.verdicts.findings import WORST_FIRST
@@ -127,13 +128,16 @@ def _choose(index: Index, repos: Repos, folder: Path, name: str | None) -> Repo:
 def _callers(
     index: Index, repos: Repos, repo: Repo, diff: Diff
 ) -> tuple[list[Dependent], tuple[ScipState, ...]]:
-    if repo.scip is None:
-        return [], ()
-    from stilltrue.graph.queries.callers import Callers
-
-    callers = Callers(repo.scip, CodeMap(index, repos), diff)
-    found = [Dependent(card, call.relation, str(call.target), 1) for card, call in callers.notes()]
-    return found, (scip_state(repo.scip, sorted(callers.outdated)),)
+    """The notes on code that calls or implements what the diff changes."""
+    source, codes = edge_source(repo), CodeMap(index, repos)
+    calls, states = source.into_changes(diff) if source else ([], ())
+    found = [
+        Dependent(card, relation, str(target), 1)
+        for caller, relation, target in calls
+        for code, (card, anchor) in codes.anchored(caller.repo, caller.path)
+        if anchor.watch == "body" and (code == caller or (code.symbol and code.contains(caller)))
+    ]
+    return found, states
 
 
 def _dependents(index: Index, notes: list[Touched], callers: list[Dependent]) -> list[Dependent]:

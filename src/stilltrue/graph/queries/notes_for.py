@@ -4,9 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, StilltrueError
-from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.code import CodeMap
 from stilltrue.graph.naming import find_code
 from stilltrue.index.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
 from stilltrue.index.notes import Card, Index

@@ -4,10 +4,9 @@ import heapq
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.relations import CALLS, ScipState
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.graph.code import CALLS
 from stilltrue.graph.network import CONTAINS, Edge, Network, Node, node_id, node_json
-from stilltrue.graph.scip_state import ScipState
 from stilltrue.index.capping import DEFAULT_LIMIT, capped
 from stilltrue.index.notes import Card, Index
 from stilltrue.index.parts import LINKS_TO

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.relations import Code, ScipState
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.graph.code import Code
 from stilltrue.graph.network import ANCHORS, CONTAINS, Edge, Network, Node, node_json
-from stilltrue.graph.scip_state import ScipState
 from stilltrue.index.capping import DEFAULT_LIMIT, capped
 from stilltrue.index.notes import Index
 

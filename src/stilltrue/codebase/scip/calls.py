@@ -1,24 +1,21 @@
 """The `calls` and `implements` edges between symbols, from a repo's SCIP index."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from stilltrue.codebase.relations import CALLS, IMPLEMENTS, Call, Code, ScipState
+from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.scip.definitions import Definition, spelling_of
 from stilltrue.codebase.scip.index import ScipIndex
 from stilltrue.codebase.scip.sighting import in_outline
 from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.codebase.tracking.sighting import sight, sight_indexed
 from stilltrue.errors import TextError
-from stilltrue.graph.code import CALLS, IMPLEMENTS, Code
 
 _LONGEST_FUNCTION = 100_000  # lines; a damaged index may claim any number
-
-
-class Call(NamedTuple):
-    source: Code
-    relation: str
-    target: Code
 
 
 class _Defined(NamedTuple):
@@ -27,14 +24,17 @@ class _Defined(NamedTuple):
     definition: Definition
 
 
-class Calls:
+class ScipCalls:
     def __init__(self, index: ScipIndex, snapshots: Sequence[Snapshot]) -> None:
         """Each file is read from the first of `snapshots` that the index fits, or else from the last."""
         self.index, self._snapshots = index, snapshots
-        self.examined: set[str] = set()
+        self._examined: set[str] = set()
         self.defined = cache(self._defined)
         self._by_string = cache(self._strings_in)
         self._made_in = cache(self._calls_in)
+
+    def members(self, path: str) -> list[Code]:
+        return [each.code for each in self.defined(path)]
 
     def outgoing(self, code: Code) -> list[Call]:
         return self._made_in(code.path)[0].get(code, [])
@@ -51,12 +51,45 @@ class Calls:
         paths = sorted({path for string in strings for path in self.index.using(string)})
         return [call for path in paths for call in self._made_in(path)[1].get(code, ())]
 
-    def snapshot_for(self, path: str) -> Snapshot:
+    def states(self, paths: Iterable[str]) -> tuple[ScipState, ...]:
+        return (self.index.state(self.index.outdated({*self._examined, *paths})),)
+
+    def into_changes(self, diff: Diff) -> tuple[list[Call], tuple[ScipState, ...]]:
+        """An index serves if it describes either side. Files that it is too old for add nothing."""
+        index, changed = self.index, set(diff.head.differences(diff.base))
+        calls = ScipCalls(index, diff)  # the base first, as what the diff deletes has callers too
+        outdated = set(index.outdated(set())) - changed
+
+        def is_described(path: str) -> bool:
+            test = index.fits if path in changed else index.describes
+            described = any(test(side, path) for side in diff)
+            (outdated.discard if described else outdated.add)(path)
+            return described
+
+        found = [
+            call
+            for path in filter(is_described, sorted(changed & index.paths.keys()))
+            for code in calls._changed_in(path, diff)
+            for call in sorted(calls.incoming(code), key=str)
+            if is_described(call.source.path)
+        ]
+        return found, (index.state(sorted(outdated)),)
+
+    def _changed_in(self, path: str, diff: Diff) -> Iterator[Code]:
+        indexed = self._snapshot_for(path)
+        for code, symbol, definition in self.defined(path):
+            with suppress(TextError):
+                found = (sight_indexed if symbol is definition.symbol else sight)(indexed, path, symbol)
+                before, now = (found and found.again(side) for side in diff)
+                if before and (now is None or now.fingerprint != before.fingerprint):
+                    yield code
+
+    def _snapshot_for(self, path: str) -> Snapshot:
         return next((each for each in self._snapshots if self.index.fits(each, path)), self._snapshots[-1])
 
     def _defined(self, path: str) -> list[_Defined]:
-        index, snapshot = self.index, self.snapshot_for(path)
-        self.examined.add(path)
+        index, snapshot = self.index, self._snapshot_for(path)
+        self._examined.add(path)
         try:
             source = snapshot.source(path) if path in index.paths else None
             symbols, data = (source.outline.symbols, source.data) if source else ((), b"")

@@ -144,7 +144,7 @@ def test_a_warm_index_needs_no_parser_and_no_git(shop):
     answers(shop)
     script = f"""
 import sys, pathlib
-from stilltrue.graph.index import open_index
+from stilltrue.index.notes import open_index
 from stilltrue.workspace import open_workspace
 with open_workspace(pathlib.Path({str(shop.vault.path)!r})) as workspace:
     found = open_index(workspace.vault).anchors_into("CODE", "src/queue.rs", retired=False)

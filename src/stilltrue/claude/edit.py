@@ -1,26 +1,21 @@
 """One edit of one file, and what it did to the code that an anchor names."""
 
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from stilltrue.claude.event import Event
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot, blob_id
-from stilltrue.codebase.tracking.sighting import (
-    AmbiguousError,
-    Sighting,
-    locate,
-    recognise,
-    refuse_unreadable,
-)
+from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
-from stilltrue.verdicts.findings import is_same_code
-from stilltrue.verdicts.indexed import needs_index, usable_index
-from stilltrue.verdicts.pins import sighted, sighted_by_index
+from stilltrue.verdicts.difference import ADDED, difference
+from stilltrue.verdicts.findings import CODE_CHANGED, SYMBOL_MISSING, is_same_code
+from stilltrue.verdicts.indexed import needs_index
+from stilltrue.verdicts.pins import sighted
 
-ADDED, CHANGED, REMOVED = "added", "changed", "removed or renamed"
+CHANGED = "changed"
+_EFFECTS = {ADDED: ADDED, CODE_CHANGED: CHANGED, SYMBOL_MISSING: "removed or renamed"}
 
 
 class _Version(Snapshot):
@@ -70,47 +65,20 @@ class Edit:
             if anchor.watch == "exists":
                 return None
             anchor = Anchor(anchor.repo, self._path, watch=anchor.watch)
-        if needs_index(anchor):
-            with suppress(TextError, AmbiguousError):
-                return self._indexed_effect(anchor)
-            return None
         if self._before:
             with suppress(TextError, AmbiguousError):  # such as a syntax error that this edit mended
-                before = sighted(self._before, anchor)
-                effect = self._effect(anchor, before)
-                if self._is_certain or not effect:
+                effect = self._effect(anchor, self._before)
+                if self._is_certain or not effect or needs_index(anchor):
                     return effect
         with suppress(TextError, AmbiguousError):
-            return self._effect_since_review(anchor)
+            stamps = [stamp for stamp in (anchor.pin, anchor.seen, anchor.pending) if stamp]
+            if stamps and not needs_index(anchor) and (now := sighted(self._after, anchor)):
+                return None if any(is_same_code(anchor, stamp, now) for stamp in stamps) else CHANGED
+            return self._effect(anchor, self._repo.at("HEAD") or _Version(self._repo, self._path, None))
         return None
 
-    def _effect(self, anchor: Anchor, before: Sighting | None) -> str | None:
-        if before is None:
-            return ADDED if locate(self._after, anchor.path, anchor.symbol) else None
-        now = recognise(self._after, anchor.path, anchor.symbol, before.identity)
-        if now:
-            return None if is_same_code(anchor, before, now) else CHANGED
-        refuse_unreadable(self._after, anchor.path, anchor.symbol or "")
-        return REMOVED
-
-    def _indexed_effect(self, anchor: Anchor) -> str | None:
-        earlier = self._before or self._head
-        versions = filter(None, (earlier, self._after, self._head))
-        code = sighted_by_index(usable_index(anchor, self._repo), versions, anchor)
-        before, now = (code and version and code.again(version) for version in (earlier, self._after))
-        if before and now:
-            return None if is_same_code(anchor, before, now) else CHANGED
-        return ADDED if now else REMOVED if before else None
-
-    def _effect_since_review(self, anchor: Anchor) -> str | None:
-        stamps = [stamp for stamp in (anchor.pin, anchor.seen, anchor.pending) if stamp]
-        if stamps and (now := sighted(self._after, anchor)):
-            return None if any(is_same_code(anchor, stamp, now) for stamp in stamps) else CHANGED
-        return self._effect(anchor, sighted(self._head, anchor) if self._head else None)
-
-    @cached_property
-    def _head(self) -> Snapshot | None:
-        return self._repo.at("HEAD")
+    def _effect(self, anchor: Anchor, before: Snapshot) -> str | None:
+        return _EFFECTS.get(difference(anchor, self._repo, before, self._after, follows=False).verdict)
 
 
 def _undone(text: str, tool_input: dict[str, Any]) -> tuple[str, bool] | None:

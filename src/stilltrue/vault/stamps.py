@@ -1,9 +1,11 @@
 """The values of `pin`, `seen` and `pending`: `v1:<hex>@<commit or day>`."""
 
 import re
+from datetime import timedelta
 from typing import NamedTuple
 
 MISSING = "0" * 16
+PENDING_DAYS = timedelta(days=14)  # how long after a note its code may reach the branch
 
 _FIELDS = "v1:([0-9a-f]{16})([0-9a-f]{4})([0-9a-f]{4})([01])@"
 _AT_COMMIT = re.compile(_FIELDS + "([0-9a-f]{7,64})")

@@ -1,7 +1,7 @@
 """The baseline of an anchor that has no pin, or whose fields were edited by hand."""
 
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
@@ -9,11 +9,10 @@ from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locat
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import Note
-from stilltrue.vault.stamps import Stamp
-from stilltrue.verdicts.clone_state import shallow_history
+from stilltrue.vault.stamps import PENDING_DAYS, Stamp
+from stilltrue.verdicts.clone_state import BehindError, shallow_history
 from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
 
-PENDING_DAYS = timedelta(days=14)
 DATE_KEYS = ("verified", "updated", "date")
 
 
@@ -79,7 +78,7 @@ def with_first_pin(anchor: Anchor, repo: Repo, day: date | None, today: date) ->
 def _code_on(day: date, anchor: Anchor, repo: Repo) -> Sighting | None:
     commit = repo.history.on(day)
     if commit is None and repo.is_shallow:
-        raise TextError(shallow_history(repo))
+        raise BehindError(shallow_history(repo))
     snapshot = commit and repo.at(commit.id)
     if not snapshot:
         return None

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from datetime import date, datetime
 
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.errors import TextError
 from stilltrue.vault.stamps import Stamp
 
 _MOST_COMMITS_SEARCHED = 500
+
+
+class BehindError(Exception):
+    """This clone lacks what a verdict needs. The message names the remedy."""
 
 
 def why_behind(repo: Repo, stamp: Stamp, path: str, stamped_by: Callable[[Stamp], float]) -> str | None:
@@ -41,7 +44,7 @@ def shallow_history(repo: Repo) -> str:
 
 def require_caught_up(repo: Repo, stamp: Stamp, path: str, stamped_by: Callable[[Stamp], float]) -> None:
     if reason := why_behind(repo, stamp, path, stamped_by):
-        raise TextError(reason)
+        raise BehindError(reason)
 
 
 def require_heard_since(repo: Repo, written: float | None, day: date | None) -> None:
@@ -51,7 +54,9 @@ def require_heard_since(repo: Repo, written: float | None, day: date | None) -> 
     if day:
         written = min(written, datetime.combine(day, datetime.max.time()).timestamp())
     if repo.fetched_at < written and repo.history.newest(1)[0].time < written:
-        raise TextError(f"{repo.name} was last fetched before some notes were written. Run `git fetch` there")
+        raise BehindError(
+            f"{repo.name} was last fetched before some notes were written. Run `git fetch` there"
+        )
 
 
 def _changed_after(repo: Repo, path: str, time: float) -> bool:

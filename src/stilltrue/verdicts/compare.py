@@ -50,7 +50,7 @@ def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
     # Fingerprinting the baseline again means that another grammar version cannot flag anything.
     before = (base and _find(base, anchor, baseline)) or search_history(anchor, baseline, repo)
     if before:
-        return _followed(anchor, before, follow(before, head))
+        return against(anchor, before, head)
     if now is None and anchor.symbol:
         refuse_unreadable(head, anchor.path, anchor.symbol)
     return Finding(anchor, CODE_CHANGED if now else SYMBOL_MISSING, now=now)
@@ -79,8 +79,12 @@ def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None =
     return None
 
 
-def _followed(anchor: Anchor, before: Sighting, trace: Trace) -> Finding:
+def against(anchor: Anchor, before: Sighting, head: Snapshot, follows: bool = True) -> Finding:
+    """What became of `before` in `head`. To follow it out of its place takes two whole snapshots."""
+    trace = follow(before, head) if follows else Trace(before.again(head))
     now = trace.now
+    if now is None and not follows and before.symbol and not before.is_indexed:
+        refuse_unreadable(head, before.path, before.symbol.name)
     if now is None:
         return Finding(anchor, SYMBOL_MISSING, before, suggestions=trace.suggestions)
     new_path = None if now.path == before.path else now.path

@@ -18,6 +18,7 @@ from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts import baseline
 from stilltrue.verdicts.case import Case
+from stilltrue.verdicts.clone_state import BehindError
 from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
 from stilltrue.verdicts.note_history import NoteHistory
 from stilltrue.verdicts.parse_ahead import parse_ahead
@@ -138,7 +139,7 @@ class _Judge:
             return with_scip_string(anchor, finding, repo, head)
         except AmbiguousError as error:
             return Finding(anchor, INVALID, detail=str(error))
-        except (TextError, GitError) as error:
+        except (BehindError, TextError, GitError) as error:
             return Finding(anchor, UNCHECKED, detail=str(error))
 
 

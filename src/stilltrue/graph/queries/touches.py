@@ -6,27 +6,17 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting
+from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.index.notes import Card, Index
 from stilltrue.vault.anchors import Anchor, normal_path
 from stilltrue.vault.vault import folders_of
 from stilltrue.verdicts.compare import compare
+from stilltrue.verdicts.difference import difference
 from stilltrue.verdicts.evidence import what_changed
-from stilltrue.verdicts.findings import (
-    CODE_CHANGED,
-    OK,
-    UNCHECKED,
-    WORST_FIRST,
-    Finding,
-    is_same_code,
-    stamp_of,
-)
+from stilltrue.verdicts.findings import OK, UNCHECKED, WORST_FIRST, Finding
 from stilltrue.verdicts.indexed import needs_index, require_described, usable_index
-from stilltrue.verdicts.pins import sighted, sighted_by_index
-
-ADDED = "added"
 
 
 class Touch(NamedTuple):
@@ -58,37 +48,20 @@ def touches(index: Index, repo: Repo, diff: Diff) -> Iterator[tuple[Card, Touch]
 
 def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
     try:
-        if needs_index(anchor):
-            return _indexed_touch(anchor, repo, diff)
-        before = sighted(diff.base, anchor)
-        if before is None:
-            now = sighted(diff.head, anchor)
-            return now and Touch(anchor, ADDED, "added", now.path, _line(now))
-        at_base = anchor._replace(pin=stamp_of(anchor, before, diff.base.commit), pending=None, seen=None)
-        finding = compare(at_base, repo, diff.head)
+        finding = difference(anchor, repo, diff.base, diff.head)
+        if needs_index(anchor) and (finding.fails or not finding.now):
+            # No other file is searched, and no change believed, without an index of the code as it ends up.
+            if diff.head.entry(anchor.path):
+                require_described(usable_index(anchor, repo), diff.head, anchor.path)
+            finding = finding if finding.now else compare(anchor, repo, diff.head)
     except (AmbiguousError, TextError, GitError) as error:
         return Touch(anchor, UNCHECKED, str(error), anchor.path)
     if finding.verdict == OK:
         return None
-    place = finding.now or before
+    place = finding.now or finding.before
+    line = place.symbol.spans[0][0] if place and place.symbol else 1
     reviewed = finding.fails and _is_reviewed(anchor, finding, repo, diff)
-    return Touch(anchor, finding.verdict, what_changed(finding), place.path, _line(place), reviewed)
-
-
-def _indexed_touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
-    index = usable_index(anchor, repo)
-    code = sighted_by_index(index, diff, anchor)
-    before, now = (code and code.again(side) for side in diff)
-    if before and now and is_same_code(anchor, before, now):
-        return None
-    if now and not before:
-        return Touch(anchor, ADDED, "added", now.path, _line(now))
-    if diff.head.entry(anchor.path):
-        require_described(index, diff.head, anchor.path)
-    finding = Finding(anchor, CODE_CHANGED, before, now) if now else compare(anchor, repo, diff.head)
-    reviewed = finding.fails and _is_reviewed(anchor, finding, repo, diff)
-    line = _line(now) if now else 1
-    return Touch(anchor, finding.verdict, what_changed(finding), anchor.path, line, reviewed)
+    return Touch(anchor, finding.verdict, what_changed(finding), (place or anchor).path, line, reviewed)
 
 
 def _is_reviewed(anchor: Anchor, finding: Finding, repo: Repo, diff: Diff) -> bool:
@@ -99,7 +72,3 @@ def _is_reviewed(anchor: Anchor, finding: Finding, repo: Repo, diff: Diff) -> bo
             anchor.pin and anchor.pin.check == anchor.check and compare(anchor, repo, diff.head).holds
         )
     return False
-
-
-def _line(code: Sighting) -> int:
-    return code.symbol.spans[0][0] if code.symbol else 1

@@ -31,7 +31,7 @@ NO_IDENTITY = (
 )
 
 
-class Commit(NamedTuple):
+class Committed(NamedTuple):
     id: str | None  # None when nothing was left to commit
     warnings: tuple[str, ...] = ()
     paths: Collection[str] = ()  # as git spells them
@@ -77,7 +77,7 @@ def commit_paths(
     message: str,
     moves: Collection[Move] = (),
     allow_empty: bool = False,
-) -> Commit:
+) -> Committed:
     """Commit the `ready` paths as they are on disk: changed, new or deleted. Ignored ones are passed over.
 
     `ready` is asked again after each wait, so that an edit made meanwhile stays out.
@@ -90,9 +90,9 @@ def commit_paths(
         try:
             paths = _stage_moves(checkout, set(ready()), moves) if whole_index else _stage(checkout, ready)
             if not paths and not allow_empty:
-                return Commit(None)  # someone else committed our bytes
+                return Committed(None)  # someone else committed our bytes
             _commit(checkout, None if whole_index else paths, message, {} if has_identity else _STAND_IN)
-            return Commit(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
+            return Committed(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
         except GitError as error:
             contended = any(sign in error.stderr for sign in _CONTENTION)
             if wait is None or not (contended or checkout.head() != head):

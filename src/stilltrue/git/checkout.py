@@ -1,10 +1,11 @@
 """The git checkout that holds a vault, which may be a subfolder of it. Reading only."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from stilltrue.git.log import Commit, read_changes
 from stilltrue.git.process import Git, GitError, checkout_around, git_dir
 
 _OPERATIONS = {
@@ -65,21 +66,27 @@ class Checkout:
         found = self.git.read(blob) if blob else None
         return found.data if found else None
 
+    def log(self, *which: str, paths: Collection[str] = (".",), **options: Any) -> Iterator[Commit]:
+        """As `read_changes`, for the vault's own files."""
+        return read_changes(self.git, *which, paths=paths, prefix=self.prefix, **options)
+
     def versions(self, paths: Collection[str]) -> dict[str, list[Version]]:
         """Each path's versions, newest first, on every side of each merge, from one git process."""
-        if not paths or not self.head():
-            return {}
-        scope = list(paths) if len(paths) <= _MOST_PATHSPECS else ["."]
-        options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--full-history", "--root")
-        fields = iter(self.git.fields("log", *options, "--date-order", "--format=%H %at %ct", "--", *scope))
         versions: dict[str, list[Version]] = defaultdict(list)
-        commit, authored, committed = "", "0", "0"
-        for field in fields:
-            words = field.split()
-            if not words[0].startswith(":"):
-                commit, authored, committed = words
-            elif (path := next(fields)) in paths:
-                blob = None if words[4] == "D" else words[3]
-                parent = None if words[4] == "A" else words[2]
-                versions[path].append(Version(commit, int(authored), blob, authored != committed, parent))
+        scope = paths if len(paths) <= _MOST_PATHSPECS else ["."]
+        for commit in self.log(paths=scope) if paths and self.head() else ():
+            for path, blob, before in commit.changes if len(commit.parents) < 2 else ():
+                rebased, parent = commit.authored != commit.time, before[0].blob if before else None
+                versions[path].append(Version(commit.id, commit.authored, blob, rebased, parent))
         return versions
+
+    def deletions(self) -> dict[str, Commit]:
+        """The commit that last deleted each file that HEAD lacks."""
+        deleted: dict[str, Commit] = {}
+        for commit in self.log("--diff-filter=D", merges="each"):
+            for path, _, _ in commit.changes:
+                # A merge repeats the deletions of the side that it brings in. It is to blame if none did it.
+                if path not in deleted or len(deleted[path].parents) > 1:
+                    deleted[path] = commit._replace(changes=())
+        committed = self.committed_blobs() if deleted else {}
+        return {path: commit for path, commit in deleted.items() if path not in committed}

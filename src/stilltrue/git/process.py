@@ -1,7 +1,9 @@
-"""Git, through GitPython's command interface and its persistent `cat-file`."""
+"""Running git: a process for each command, and GitPython's persistent `cat-file` for objects."""
 
 import os
 import re
+import subprocess
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -26,16 +28,17 @@ _INHERITED = (
     "GIT_NOGLOB_PATHSPECS",
     "GIT_ICASE_PATHSPECS",
 )
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "C", "LC_ALL": "C"}
+_NO_GIT = "git was not found. Install it, or add its folder to PATH."
 _MOST_READERS = 48  # each holds three pipes, and macOS allows 256 open files
-_SETTINGS = ("-c", "log.showSignature=false", "-c", "log.follow=false", "-c", "color.ui=never")
+_SETTINGS = ("log.showSignature=false", "log.follow=false", "log.diffMerges=separate", "color.ui=never")
 
 
 class GitError(StilltrueError):
-    def __init__(self, folder: Path, command: str, stderr: str) -> None:
-        stderr = without_credentials(stderr)
-        super().__init__(f"git {command} failed in {folder}: {stderr or 'it gave no reason'}")
-        self.stderr = stderr
+    def __init__(self, folder: Path, args: tuple[str, ...], stderr: str) -> None:
+        self.stderr = without_credentials(stderr.strip())
+        command = next(arg for arg in args if re.fullmatch("[a-z][a-z-]*", arg))
+        super().__init__(f"git {command} failed in {folder}: {self.stderr or 'it gave no reason'}")
 
 
 class GitObject(NamedTuple):
@@ -45,41 +48,58 @@ class GitObject(NamedTuple):
 
 
 class Git:
-    """Runs git in one folder. No process starts, and GitPython is not imported, until it is needed."""
+    """Runs git in one folder. GitPython, which is slow to import, waits until an object is read."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     @cached_property
-    def _command(self) -> "GitCommand":
-        import shutil
-
+    def _objects(self) -> "GitCommand":
         for name in _INHERITED:
             os.environ.pop(name, None)
-        if not shutil.which("git"):
-            raise StilltrueError("git was not found. Install it, or add its folder to PATH.")
-        from git.cmd import Git as GitCommand
-
+        try:
+            from git.cmd import Git as GitCommand
+        except ImportError as error:  # how GitPython says that it cannot run git
+            raise StilltrueError(_NO_GIT) from error
         command = GitCommand(self.folder)
         command.update_environment(**_ENVIRONMENT)
         return command
 
-    def run(self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any) -> bytes:
-        """The command's output, or GitError. `options` go to GitPython's `execute`."""
+    def _start(
+        self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any
+    ) -> subprocess.Popen[bytes]:
+        line = ["git", "-C", str(self.folder), *(word for setting in _SETTINGS for word in ("-c", setting))]
+        line += ["--literal-pathspecs", *args] if literal else args
+        ours = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+        options["env"] = ours | _ENVIRONMENT | options.get("env", {})
         with _input_file(stdin) if stdin else Path(os.devnull).open("rb") as source:
-            status, stdout, stderr = self._command.execute(
-                ["git", *_SETTINGS, *(["--literal-pathspecs"] if literal else []), *args],
-                istream=source,
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-                strip_newline_in_stdout=False,
-                **options,
-            )
-        if status != 0:
-            command = next(arg for arg in args if re.fullmatch("[a-z][a-z-]*", arg))
-            raise GitError(self.folder, command, (stderr or os.fsdecode(stdout)).strip())
-        return bytes(stdout)
+            try:
+                return subprocess.Popen(line, stdin=source, stdout=subprocess.PIPE, **options)
+            except FileNotFoundError as error:
+                raise StilltrueError(_NO_GIT) from error
+
+    def run(self, *args: str, kill_after_timeout: float | None = None, **options: Any) -> bytes:
+        """The command's output, or GitError. `options` are `stdin`, `literal` and those of `Popen`."""
+        with self._start(*args, stderr=subprocess.PIPE, **options) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=kill_after_timeout)
+            except subprocess.TimeoutExpired as error:
+                process.terminate()  # which lets git remove its locks
+                raise GitError(self.folder, args, f"it took over {error.timeout:g} seconds") from error
+        if process.returncode != 0:
+            raise GitError(self.folder, args, (stderr or stdout).decode(errors="replace"))
+        return stdout
+
+    def stream(self, *args: str, **options: Any) -> Iterator[bytes]:
+        """The fields of a reading command run with `-z`, as they come. Git ends when the caller stops."""
+        with self._start(*args, stderr=subprocess.DEVNULL, **options) as process:
+            rest = b""
+            while process.stdout and (chunk := process.stdout.read(2**16)):
+                *fields, rest = (rest + chunk).split(b"\0")
+                yield from fields
+        if process.returncode != 0:
+            self.run(*args, **options)  # for its reason: a second pipe, unread, might have blocked it
+            raise GitError(self.folder, args, "")
 
     def text(self, *args: str) -> str:
         return self.run(*args).decode(errors="replace").removesuffix("\n")
@@ -91,9 +111,9 @@ class Git:
         except GitError:
             return None
 
-    def fields(self, *args: str, stdin: bytes = b"") -> list[str]:
+    def fields(self, *args: str, **options: Any) -> list[str]:
         """The output of a command run with `-z`."""
-        return [field for field in os.fsdecode(self.run(*args, stdin=stdin)).split("\0") if field]
+        return [field for field in os.fsdecode(self.run(*args, **options)).split("\0") if field]
 
     def read(self, name: str, limit: int | None = None) -> GitObject | None:
         """None if the repository lacks the object, and TextError if it is over `limit` bytes."""
@@ -102,7 +122,7 @@ class Git:
         if len(_readers) > _MOST_READERS:
             next(iter(_readers)).close()
         try:
-            found, kind, size, stream = self._command.stream_object_data(name)
+            found, kind, size, stream = self._objects.stream_object_data(name)
         except (ValueError, BrokenPipeError):
             return None
         if limit is not None and size > limit:
@@ -113,8 +133,8 @@ class Git:
 
     def close(self) -> None:
         _readers.pop(self, None)
-        if "_command" in self.__dict__:
-            self._command.clear_cache()
+        if "_objects" in self.__dict__:
+            self._objects.clear_cache()
 
 
 # Those with a `cat-file` running, least recently used first.

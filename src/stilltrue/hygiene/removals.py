@@ -1,7 +1,5 @@
 """Files that a commit deleted or renamed while links still lead to them, from the vault's git history."""
 
-import os
-import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,16 +8,14 @@ from typing import NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.git.checkout import Checkout
-from stilltrue.git.process import GitError, common_dir
+from stilltrue.git.log import Commit, listing
+from stilltrue.git.process import common_dir
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.vault import composed, folded
 
-# Everything that a user's git settings could change is spelled out, so that every clone reads the same.
-_LOG = ("log", "-m", "-z", "--name-status", "--relative", "--encoding=UTF-8", "--format=%H%n%P%n%as%n%s")
 _SHORT = 12
-_COMMIT_ID = re.compile(rb"[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class Removal(NamedTuple):
@@ -34,13 +30,6 @@ class Removal(NamedTuple):
     sources: list[str]
 
 
-class _Commit(NamedTuple):
-    id: str
-    parents: list[str]
-    day: str
-    subject: str
-
-
 class History(NamedTuple):
     checkout: Checkout
     state: str  # equal where git would give the same answers
@@ -49,7 +38,7 @@ class History(NamedTuple):
 def history_of(root: Path) -> History | None:
     """None for a vault with no commit."""
     checkout = Checkout.around(root)
-    head = checkout and (_plain_head(checkout) or checkout.head())
+    head = checkout and checkout.head()
     if not checkout or not head:
         return None
     return History(checkout, digest(head, checkout.prefix, _shallow(checkout)))
@@ -86,7 +75,9 @@ def is_cut_off(checkout: Checkout, commit: str) -> bool:
 
 def _removals(survey: Survey, checkout: Checkout, state: str, broken: set[tuple[str, str]]) -> list[Removal]:
     cache = survey.vault.cache
-    deleted = cache.remember(f"{state} deleted", lambda: _deletions(checkout))
+    deleted = cache.remember(
+        f"{state} deleted", lambda: {path: tuple(commit) for path, commit in checkout.deletions().items()}
+    )
     present = set(map(folded, survey.vault.files))
     resolver = Resolver(path for path in deleted if folded(path) not in present)
     wanted = defaultdict(list)
@@ -95,13 +86,13 @@ def _removals(survey: Survey, checkout: Checkout, state: str, broken: set[tuple[
             wanted[path].append((reported(target), source))
     if not wanted:
         return []
-    commits = {path: _Commit._make(deleted[path]) for path in sorted(wanted, key=composed)}
+    commits = {path: Commit._make(deleted[path]) for path in sorted(wanted, key=composed)}
     fates = cache.remember(digest(state, *commits), lambda: _fates(checkout, commits))
     return [
         Removal(
             path,
             commit.id[:_SHORT],
-            commit.day,
+            commit.authored_day,
             commit.subject,
             *fates[path],
             sorted({link for link, _ in wanted[path]}),
@@ -111,28 +102,13 @@ def _removals(survey: Survey, checkout: Checkout, state: str, broken: set[tuple[
     ]
 
 
-def _deletions(checkout: Checkout) -> dict[str, tuple[object, ...]]:
-    """The commit that last deleted each file that HEAD lacks."""
-    options = ("--no-renames", "--diff-filter=D", "--full-history", "--date-order", "HEAD", "--", ".")
-    deleted: dict[str, _Commit] = {}
-    for commit, (path,) in _changes(checkout.git.fields(*_LOG, *options)):
-        # A merge repeats the deletions of the side that it brings in. It is to blame only if none did it.
-        if path not in deleted or len(deleted[path].parents) > 1:
-            deleted[path] = commit
-    committed = set(checkout.git.fields("ls-tree", "-rz", "--name-only", "HEAD") if deleted else ())
-    return {path: tuple(commit) for path, commit in deleted.items() if path not in committed}
-
-
-def _fates(checkout: Checkout, commits: dict[str, _Commit]) -> dict[str, tuple[str, str | None, str]]:
+def _fates(checkout: Checkout, commits: dict[str, Commit]) -> dict[str, tuple[str, str | None, str]]:
     """For each path, its `last_in`, `renamed_to` and `moved_folder`."""
-    ids = "".join(f"{commit}\n" for commit in sorted({commit.id for commit in commits.values()})).encode()
-    question = (*_LOG, "--no-walk", "--stdin", "--diff-filter=R", "-l5000")
-    try:
-        fields = checkout.git.fields(*question, "-M50%", stdin=ids)
-    except GitError:  # a partial clone that cannot fetch the old contents
-        fields = checkout.git.fields(*question, "-M100%", stdin=ids)
+    ids = listing({commit.id for commit in commits.values()})
+    log = checkout.log("--no-walk", "--stdin", "--diff-filter=R", merges="each", renames=50, stdin=ids)
+    moves = ((commit.id, old.path, new) for commit in log for new, _, (old,) in commit.changes)
     # Obsidian deletes a note by moving it into `.trash`.
-    renamed = {(commit.id, old): new for commit, (old, new) in _changes(fields) if "/." not in "/" + new}
+    renamed = {(commit, old): new for commit, old, new in moves if "/." not in "/" + new}
     moved = {(commit, folder) for commit, old in renamed for folder in _folders_down(old)}
     return {
         path: (
@@ -144,40 +120,12 @@ def _fates(checkout: Checkout, commits: dict[str, _Commit]) -> dict[str, tuple[s
     }
 
 
-def _last_in(checkout: Checkout, commit: _Commit, path: str) -> str:
+def _last_in(checkout: Checkout, commit: Commit, path: str) -> str:
     for number, parent in enumerate(commit.parents[1:] if "\n" not in path else (), 2):
         has_it = [checkout.git.read(f"{side}:./{path}") is not None for side in (commit.parents[0], parent)]
         if has_it == [False, True]:
             return f"{commit.id[:_SHORT]}^{number}"
     return f"{commit.id[:_SHORT]}~1"
-
-
-def _changes(output: list[str]) -> Iterator[tuple[_Commit, list[str]]]:
-    fields = iter(output)
-    commit = _Commit("", [], "", "")
-    for field in fields:
-        status = field.strip()
-        if "\n" in status:
-            name, parents, day, subject = field.lstrip("\n").split("\n", 3)
-            commit = _Commit(name, parents.split(), day, subject)
-        elif status:
-            yield commit, [next(fields) for _ in range(2 if status[0] == "R" else 1)]
-
-
-def _plain_head(checkout: Checkout) -> str | None:
-    """HEAD's commit where files plainly hold it. Starting git is a fifth of a run with nothing to do."""
-    try:
-        head = (checkout.git_dir / "HEAD").read_bytes().strip()
-        if head.startswith(b"ref: refs/heads/"):
-            name, shared = head.removeprefix(b"ref: "), common_dir(checkout.git_dir)
-            if (loose := shared / os.fsdecode(name)).exists():
-                head = loose.read_bytes().strip()
-            else:
-                packed = (shared / "packed-refs").read_bytes().splitlines()
-                head = next((line.split()[0] for line in packed if line.endswith(b" " + name)), b"")
-    except OSError:
-        return None
-    return head.decode() if _COMMIT_ID.fullmatch(head) else None
 
 
 def _shallow(checkout: Checkout) -> bytes:

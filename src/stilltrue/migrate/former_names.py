@@ -7,24 +7,12 @@ from pathlib import Path
 from stilltrue.git.checkout import Checkout
 from stilltrue.vault.vault import folded, folders_of
 
-_DELETED = (
-    "log",
-    "--format=",
-    "--name-only",
-    "-z",
-    "--diff-filter=D",
-    "--no-renames",
-    "--relative",
-    "--",
-    ".",
-)
-
 
 class FormerNames:
     def __init__(self, root: Path) -> None:
         checkout = Checkout.around(root)
         committed = checkout.committed_blobs() if checkout else {}
-        deleted = checkout.git.fields(*_DELETED) if checkout and committed else []
+        deleted = checkout.deletions() if checkout and committed else {}
         self._committed = _spellings(committed)
         self._paths = self._committed | _spellings(deleted)
         self._names = set(map(posixpath.basename, self._paths))

@@ -4,8 +4,8 @@ import re
 
 from stilltrue.cache import digest
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.codebase.repos.history import Commit
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.git.log import Commit
 from stilltrue.git.process import without_credentials
 from stilltrue.vault.markdown.quoting import backticks_for, code_span, on_one_line
 from stilltrue.verdicts import evidence

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.codebase.repos.history import Commit
 from stilltrue.errors import StilltrueError
+from stilltrue.git.log import Commit
 from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note

@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import islice
 
 from stilltrue.cache import digest
-from stilltrue.codebase.repos.history import Commit
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
 from stilltrue.codebase.tracking.sighting import Sighting
 from stilltrue.errors import TextError
+from stilltrue.git.log import Commit
 from stilltrue.git.process import GitError
 from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, RENAMED, SYMBOL_MISSING, Finding, is_same_code
 

@@ -1,6 +1,5 @@
 """The two sides of a diff, from revisions as `git diff` takes them."""
 
-import os
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,16 +31,13 @@ class Staged(Snapshot):
         self._environment = {"GIT_INDEX_FILE": str(index_file.resolve())} if index_file and own else {}
         self._entries = {".": Entry(FOLDER, "")}
         self._differences: dict[str, list[str]] = {}
-        for row in self._fields("ls-files", "-z", "--stage"):
+        for row in self.git.fields("ls-files", "-z", "--stage", env=self._environment):
             details, _, path = row.partition("\t")
             mode, blob, stage = details.split()
             if stage in ("0", "2"):  # in a conflict, our side
                 self._entries[path] = Entry(SUBMODULE if mode == "160000" else FILE, blob)
                 while (path := path.rpartition("/")[0]) and path not in self._entries:
                     self._entries[path] = Entry(FOLDER, "")
-
-    def _fields(self, *args: str) -> list[str]:
-        return list(filter(None, os.fsdecode(self.git.run(*args, env=self._environment)).split("\0")))
 
     def entry(self, path: str) -> Entry | None:
         return self._entries.get(path) or self._entries.get(unicodedata.normalize("NFD", path))
@@ -52,8 +48,8 @@ class Staged(Snapshot):
 
     def differences(self, base: CommitSnapshot) -> list[str]:
         if base.commit not in self._differences:
-            options = ("--cached", "--name-only", "-z", "--no-renames")
-            self._differences[base.commit] = self._fields("diff-index", *options, base.commit, "--")
+            question = ("diff-index", "--cached", "--name-only", "-z", "--no-renames", base.commit, "--")
+            self._differences[base.commit] = self.git.fields(*question, env=self._environment)
         return self._differences[base.commit]
 
     def _read(self, path: str, blob: str) -> bytes:

@@ -5,17 +5,9 @@ from bisect import bisect_left
 from datetime import date
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
+from stilltrue.git.log import Commit, listing, read_changes, read_commits
 from stilltrue.git.process import Git
-
-
-class Commit(NamedTuple):
-    id: str
-    parents: tuple[str, ...]
-    time: int
-    day: str  # in the committer's own time zone, so that every machine agrees on it
-    subject: str
 
 
 class History:
@@ -27,13 +19,7 @@ class History:
     @cached_property
     def _commits(self) -> dict[str, Commit]:
         """Newest first, and no commit after its parent."""
-        output = self._git.run(
-            "log", "--date-order", "--encoding=UTF-8", "-z", "--format=%H%n%P%n%ct%n%cs%n%s", self._tip, "--"
-        )
-        rows = (row.split("\n", 4) for row in output.decode(errors="replace").split("\0") if row)
-        return {
-            row[0]: Commit(row[0], tuple(row[1].split()), int(row[2] or 0), row[3], row[4]) for row in rows
-        }
+        return {commit.id: commit for commit in read_commits(self._git, self._tip)}
 
     def __contains__(self, commit: str) -> bool:
         return commit == self._tip or commit in self._commits
@@ -85,18 +71,7 @@ class History:
     def touching(self, paths: set[str], commits: list[Commit]) -> list[Commit]:
         """Those of `commits` that changed one of these files or folders. Merges do not count."""
         plain = [commit for commit in commits if len(commit.parents) < 2]
-        self._load([commit.id for commit in plain if commit.id not in self._touched])
+        if unread := listing(commit.id for commit in plain if commit.id not in self._touched):
+            for commit in read_changes(self._git, "--no-walk", "--stdin", "-t", stdin=unread):
+                self._touched[commit.id] = [sys.intern(change.path) for change in commit.changes]
         return [commit for commit in plain if "." in paths or not paths.isdisjoint(self._touched[commit.id])]
-
-    def _load(self, commits: list[str]) -> None:
-        if not commits:
-            return
-        self._touched.update({commit: [] for commit in commits})
-        options = ("--stdin", "-r", "-t", "-z", "--root", "--no-renames")
-        fields = iter(self._git.fields("diff-tree", *options, stdin="\n".join([*commits, ""]).encode()))
-        paths: list[str] = []
-        for field in fields:
-            if field.startswith(":"):
-                paths.append(sys.intern(next(fields)))
-            else:
-                paths = self._touched[field.strip()]

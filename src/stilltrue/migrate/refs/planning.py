@@ -7,15 +7,15 @@ from typing import Any
 from stilltrue.changes.plan import Change, contents
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError, TextError
-from stilltrue.git.process import GitError, checkout_around
+from stilltrue.git.process import GitError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.anchoring import new_anchors
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
 from stilltrue.prose.references.clues import read_clues
-from stilltrue.prose.references.code_log import Timeline, file_name
+from stilltrue.prose.references.code_log import CodeLog, file_name
 from stilltrue.prose.references.dating import Moment, date_citations, unreadable_date
 from stilltrue.prose.references.places import Places
-from stilltrue.prose.references.resolving import NoteResolver, Resolved
+from stilltrue.prose.references.resolving import NoteResolver, Resolved, Unresolved
 from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.anchors import WATCH_LEVELS, append_edits
 from stilltrue.vault.frontmatter.splice import splice
@@ -52,7 +52,7 @@ def plan_refs(
         note, cited = vault.note(path), selection.cited[path]
         references = list(map(Reference, cited, read_clues(note, cited, places.by_name), moments[path]))
         outcomes = list(map(NoteResolver(note, references, places).resolve, references))
-        skipped += [outcome for outcome in outcomes if isinstance(outcome, Skipped)]
+        skipped += [Skipped(path, *outcome) for outcome in outcomes if isinstance(outcome, Unresolved)]
         resolved = [outcome for outcome in outcomes if isinstance(outcome, Resolved)]
         if anchors := new_anchors(note, resolved, repos, watch):
             try:
@@ -93,22 +93,21 @@ def _places(
     names = {file_name(citation.file) for cited in selection.cited.values() for citation in cited}
     spans = {moment.span for each in moments.values() for moment in each}
     since = None if None in spans else min((span[0] for span in spans if span), default=None)
-    top = checkout_around(vault.root)
     around = repos.around(vault.root)
-    timelines, warnings = [], []
+    logs, warnings = [], []
     for repo in repos.all if selection.cited else ():
         if repo is not repos.get(repo.name):
             continue
         holds_vault = around is not None and around.name == repo.name
         try:
             repo.judged  # noqa: B018
-            timelines.append(Timeline(repo, names, since, holds_vault))
+            logs.append(CodeLog(repo, names, since, holds_vault))
         except (TextError, GitError) as error:
             warnings += [] if repo.root == vault.root else [f"{error}."]
-    if selection.cited and not timelines:
+    if selection.cited and not logs:
         raise StilltrueError(f"No code repo is known. Pass --repos DIR.{listed(warnings)}")
-    prefix = f"{vault.root.relative_to(top).as_posix()}/".removeprefix("./") if top else ""
-    return Places(timelines, projects, vault.managed_notes(), prefix), warnings
+    prefix = vault.checkout.prefix if vault.checkout else ""
+    return Places(logs, projects, vault.managed_notes(), prefix), warnings
 
 
 def _row(path: str, resolved: Resolved) -> dict[str, Any]:

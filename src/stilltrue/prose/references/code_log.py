@@ -4,52 +4,37 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot
+from stilltrue.git.log import Commit, read_changes
 from stilltrue.prose.references.dating import Moment
 from stilltrue.vault.vault import folded
-from stilltrue.verdicts.baseline import PENDING_DAYS
 
 # A note is often committed after its code has moved on, and sometimes before its code is.
 _SECONDS_BEFORE, _MOST_BEFORE = 30 * 86400, 8
-_SECONDS_AFTER, _MOST_AFTER = int(PENDING_DAYS.total_seconds()), 3
-
-
-class _Change(NamedTuple):
-    time: int
-    day: str
-    commit: str
-    parent: str | None
+_SECONDS_AFTER, _MOST_AFTER = 14 * 86400, 3
 
 
 def file_name(path: str) -> str:
     return folded(path.rpartition("/")[2])
 
 
-class Timeline:
+class CodeLog:
     def __init__(self, repo: Repo, names: Collection[str], since: int | None, holds_vault: bool) -> None:
         """`names` are the cited files' names, and `since` is the earliest time at which one was cited."""
         self.repo, self.holds_vault = repo, holds_vault
         self._names, self._since = names, since
 
     @cached_property
-    def _changes(self) -> dict[str, list[_Change]]:
+    def _changes(self) -> dict[str, list[Commit]]:
         """By path, newest first."""
         start = max(0, (self._since or 0) - _SECONDS_BEFORE)
-        options = ("--name-only", "-z", "--no-renames", "--no-relative", "--root", "--date-order")
-        fields = self.repo.git.fields(
-            "log", *options, f"--max-age={start}", "--format=/%ct %cs %H %P", self.repo.revision.commit, "--"
-        )
         changes = defaultdict(list)
-        change = _Change(0, "", "", None)
-        for field in fields:
-            if field.startswith("/"):
-                time, day, commit, *parents = field[1:].split()
-                change = _Change(int(time), day, commit, parents[0] if parents else None)
-            elif file_name(path := field.removeprefix("\n")) in self._names:
-                changes[path].append(change)
+        for commit in read_changes(self.repo.git, f"--max-age={start}", self.repo.revision.commit):
+            for path, _, _ in commit.changes:
+                if file_name(path) in self._names:
+                    changes[path].append(commit._replace(changes=()))
         return dict(changes)
 
     @cached_property
@@ -74,9 +59,9 @@ class Timeline:
         elif moment.days:
             days = {day.isoformat() for day in moment.days}
             commits = [commit.id for day in moment.days if (commit := self.repo.history.on(day))]
-            commits += [change.commit for change in changes if change.day in days]
+            commits += [change.id for change in changes if change.day in days]
         else:
-            commits = [self.repo.revision.commit, *(change.commit for change in changes)]
+            commits = [self.repo.revision.commit, *(change.id for change in changes)]
         return self._versions(path, commits)
 
     def nearby(self, path: str, moment: Moment) -> list[CommitSnapshot]:
@@ -86,7 +71,7 @@ class Timeline:
         first, last = moment.span
         changes = self._changes.get(path, [])
         before = (change for change in changes if first - _SECONDS_BEFORE <= change.time <= last)
-        commits = (commit for change in before for commit in (change.commit, change.parent))
+        commits = (commit for change in before for commit in (change.id, *change.parents[:1]))
         return [*islice(self._versions(path, commits), _MOST_BEFORE), *self.later(path, moment)]
 
     def later(self, path: str, moment: Moment) -> list[CommitSnapshot]:
@@ -95,13 +80,13 @@ class Timeline:
             return []
         last = moment.span[1]
         changes = reversed(self._changes.get(path, []))
-        commits = (change.commit for change in changes if last < change.time <= last + _SECONDS_AFTER)
+        commits = (change.id for change in changes if last < change.time <= last + _SECONDS_AFTER)
         return list(islice(self._versions(path, commits), _MOST_AFTER))
 
-    def _versions(self, path: str, commits: Iterable[str | None]) -> Iterator[CommitSnapshot]:
+    def _versions(self, path: str, commits: Iterable[str]) -> Iterator[CommitSnapshot]:
         """Those of the commits that have the file, one for each content."""
         seen = set()
-        for snapshot in filter(None, map(self.repo.at, filter(None, commits))):
+        for snapshot in filter(None, map(self.repo.at, commits)):
             entry = snapshot.entry(path)
             if entry and entry.kind == FILE and entry.id not in seen:
                 seen.add(entry.id)

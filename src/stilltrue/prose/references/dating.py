@@ -6,9 +6,8 @@ from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
 from stilltrue.errors import Problem, TextError
-from stilltrue.git.checkout import Checkout
 from stilltrue.prose.citations import Citation
-from stilltrue.prose.references.note_log import Lineage, Origin
+from stilltrue.prose.references.note_log import NoteLog, Origin
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault
@@ -44,21 +43,16 @@ class Moment(NamedTuple):
 
 def date_citations(vault: Vault, cited: dict[str, list[Citation]]) -> dict[str, list[Moment]]:
     """For each note's path, a moment for each of its citations."""
-    checkout = Checkout.around(vault.root)
-    lineage = checkout and Lineage(checkout)
+    log = vault.checkout and NoteLog(vault.checkout)
     moments = {}
-    try:
-        for path, found in cited.items():
-            note = vault.note(path)
-            if origins := lineage and lineage.origins(note, found):
-                by_origin = {origin: _moment(vault, note, origin) for origin in set(origins)}
-                moments[path] = [by_origin[origin] for origin in origins]
-            else:
-                days = _own_days(note)
-                moments[path] = [Moment("note" if days else "unknown", days=days)] * len(found)
-    finally:
-        if checkout:
-            checkout.git.close()
+    for path, found in cited.items():
+        note = vault.note(path)
+        if origins := log and log.origins(note, found):
+            by_origin = {origin: _moment(vault, note, origin) for origin in set(origins)}
+            moments[path] = [by_origin[origin] for origin in origins]
+        else:
+            days = _own_days(note)
+            moments[path] = [Moment("note" if days else "unknown", days=days)] * len(found)
     return moments
 
 
@@ -66,17 +60,17 @@ def _moment(vault: Vault, note: Note, origin: Origin) -> Moment:
     commit = origin.commit
     if commit is None:
         return Moment("uncommitted", int(datetime.now(UTC).timestamp()))
-    if not (origin.is_first_version and commit.is_import):
-        return Moment("commit", commit.time, commit.id)
+    if not origin.is_imported:
+        return Moment("commit", commit.authored, commit.id)
     then = note if origin.data == note.data else parse_note(note.path, origin.data, vault.cache)
-    imported = _day_of(commit.time)
+    imported = _day_of(commit.authored)
     # A date that was added or corrected since counts too: the plan asks for just that.
     days = tuple(dict.fromkeys(min(day, imported) for day in _own_days(then) or _own_days(note)))
     if not days and unreadable_date(note):
         return Moment("unknown")
     if days and days != (imported,):
         return Moment("note", days=days)
-    return Moment("commit" if days else "import", commit.time, commit.id)
+    return Moment("commit" if days else "import", commit.authored, commit.id)
 
 
 def unreadable_date(note: Note) -> Problem | None:

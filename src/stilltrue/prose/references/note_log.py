@@ -1,13 +1,11 @@
 """Which commit of the vault first had a reference, from one git process for all notes."""
 
-import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from stilltrue.git.checkout import Checkout
+from stilltrue.git.log import Commit, Version, read_changes
 from stilltrue.prose.citations import Citation
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import folded
@@ -15,44 +13,26 @@ from stilltrue.vault.vault import folded
 _NOTES_IN_AN_IMPORT = 20
 _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE = 50
 _SAME_LINE_PERCENT = 60
-_LOG = (
-    *("log", "--raw", "-z", "--no-abbrev", "--no-relative", "--full-history", "--root", "--date-order"),
-    *("-c", "--combined-all-paths", "-M30%", "-l3000", "--format=%H %at %P", "--", ":(top,icase)*.md"),
-)
-
-
-class Version(NamedTuple):
-    path: str  # from the checkout's root, folded
-    blob: str
-
-
-@dataclass(eq=False)
-class Commit:
-    id: str
-    time: int
-    is_root: bool
-    added: int = 0
-    edited: list[Version] = field(default_factory=list)  # as they were before
-    deleted: list[Version] = field(default_factory=list)
-
-    @property
-    def is_import(self) -> bool:
-        """Then its notes may be any age."""
-        return self.is_root or self.added >= _NOTES_IN_AN_IMPORT
+_RENAMED_PERCENT = 30
 
 
 class Origin(NamedTuple):
     commit: Commit | None  # None for a line that is not committed yet
     data: bytes  # the note as it was then
-    is_first_version: bool
+    is_imported: bool  # it came with the first commit or with many other notes, so it may be any age
 
 
 class _Step(NamedTuple):
+    """How a version of a note came about. Paths are from the checkout's root, and folded."""
+
     commit: Commit
-    parents: tuple[Version, ...]
+    is_imported: bool
+    parents: list[Version]
+    edited: list[Version]  # all the notes that the commit edited, as they were before
+    deleted: list[Version]
 
 
-class Lineage:
+class NoteLog:
     """Like `git blame -C`, except that a reference keeps its age when the words around it are edited."""
 
     def __init__(self, checkout: Checkout) -> None:
@@ -68,8 +48,18 @@ class Lineage:
     @cached_property
     def _steps(self) -> dict[Version, _Step]:
         """The oldest commit that made each version, so that a revert does not make a line young."""
-        output = os.fsdecode(self._checkout.git.run(*_LOG, literal=False))
-        return dict(_read_log(filter(None, output.split("\0"))))
+        notes, steps = [":(top,icase)*.md"], {}
+        for commit in read_changes(self._checkout.git, paths=notes, renames=_RENAMED_PERCENT, literal=False):
+            added = sum(not change.before for change in commit.changes)
+            is_import = not commit.parents or added >= _NOTES_IN_AN_IMPORT
+            header, edited, deleted = commit._replace(changes=()), list[Version](), list[Version]()
+            for path, blob, before in commit.changes:
+                parents = [Version(folded(old.path), old.blob) for old in before]
+                (edited if blob else deleted).extend(parents)
+                if blob:
+                    step = _Step(header, is_import and not parents, parents, edited, deleted)
+                    steps[Version(folded(path), blob)] = step
+        return steps
 
     def origins(self, note: Note, cited: list[Citation]) -> list[Origin] | None:
         """None if git does not have the note."""
@@ -92,15 +82,15 @@ class Lineage:
                 if earlier := self._earlier(step, line, note.text[citation.start : citation.end]):
                     waiting.setdefault(earlier[0], []).append((citation, earlier[1]))
                 else:
-                    found[citation] = Origin(step.commit, self._read(version.blob), not step.parents)
+                    found[citation] = Origin(step.commit, self._read(version.blob), step.is_imported)
         return [found.get(citation, Origin(None, note.data, False)) for citation in cited]
 
     def _earlier(self, step: _Step, line: str, written: str) -> tuple[Version, str] | None:
         # Git misses the renaming of a short note that was edited too.
-        for parent in (*step.parents, *step.commit.deleted[:_MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE]):
+        for parent in (*step.parents, *step.deleted[:_MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE]):
             if counterpart := self._counterpart(parent, line, written):
                 return parent, counterpart
-        others = step.commit.edited
+        others = step.edited
         # A short line may be in another note by chance.
         if len(others) <= _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE and len(line) > len(written) + 15:
             return next(((other, line) for other in others if line in self._lines(other.blob)), None)
@@ -129,25 +119,3 @@ class Lineage:
 
 def _lines_of(data: bytes) -> dict[str, None]:
     return dict.fromkeys(line.strip() for line in data.decode(errors="replace").split("\n"))
-
-
-def _read_log(fields: Iterator[str]) -> Iterator[tuple[Version, _Step]]:
-    commit = Commit("", 0, False)
-    for row in fields:
-        words = row.split()
-        if not words:
-            continue
-        if not words[0].startswith(":"):
-            commit = Commit(words[0], int(words[1]), is_root=len(words) == 2)
-            continue
-        # A mode and a blob for each parent and for the result, a status, and then the paths.
-        count = words[0].count(":")
-        *old_blobs, blob, status = words[count + 1 :]
-        paths = [folded(next(fields)) for _ in range(count + (count > 1 or status[0] in "RC"))]
-        parents = tuple(Version(*old) for old in zip(paths, old_blobs, strict=False) if old[1].strip("0"))
-        commit.added += not parents
-        if blob.strip("0"):
-            commit.edited += parents
-            yield Version(paths[-1], blob), _Step(commit, parents)
-        else:
-            commit.deleted += parents

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue.config import repo_key
-from stilltrue.prose.references.code_log import Timeline, file_name
+from stilltrue.prose.references.code_log import CodeLog, file_name
 from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
@@ -20,35 +20,35 @@ _IN_EVERY_REPO = re.compile(
 
 
 class Place(NamedTuple):
-    timeline: Timeline
+    log: CodeLog
     path: str
     is_exact: bool = False  # the whole path was written, and it has a folder
     needs_name: bool = False  # a guess, unless the sentence names what is there
 
     def __str__(self) -> str:
-        return f"{self.timeline.repo.name}:{self.path}"
+        return f"{self.log.repo.name}:{self.path}"
 
 
 class Home(NamedTuple):
     """What a note says about its repos."""
 
-    timelines: list[Timeline]
+    logs: list[CodeLog]
     project: str | None
     absent: str | None  # a repo that it names and that this machine lacks
     folder: str  # from the root of the checkout around the vault
 
 
 class Places:
-    def __init__(self, timelines: list[Timeline], projects: Projects, notes: Iterable[Note], prefix: str):
+    def __init__(self, logs: list[CodeLog], projects: Projects, notes: Iterable[Note], prefix: str):
         """`prefix` is the vault's folder in the checkout around it."""
-        self._all, self._projects, self._prefix = timelines, projects, prefix
-        self.by_name = {repo_key(timeline.repo.name): timeline for timeline in timelines}
-        self._by_project: dict[str, list[Timeline]] = {}
-        for timeline in timelines:
-            for name in {*map(project_key, (timeline.repo.name, *timeline.repo.config.projects))}:
-                self._by_project.setdefault(name, []).append(timeline)
+        self._all, self._projects, self._prefix = logs, projects, prefix
+        self.by_name = {repo_key(log.repo.name): log for log in logs}
+        self._by_project: dict[str, list[CodeLog]] = {}
+        for log in logs:
+            for name in {*map(project_key, (log.repo.name, *log.repo.config.projects))}:
+                self._by_project.setdefault(name, []).append(log)
         names = {project_key(projects.of(note) or "") for note in notes}
-        self._claimed = {timeline for name in names for timeline in self._by_project.get(name, ())}
+        self._claimed = {log for name in names for log in self._by_project.get(name, ())}
         self._has_one_project = len(names - {""}) == 1
 
     def home(self, note: Note) -> Home:
@@ -62,11 +62,11 @@ class Places:
             return Home(named, project, None if named else names[0], folder)
         # A project that the note states outranks the folder that it lies in.
         for name in [note.project] if note.project else [project or "", *note.path.split("/")[-2::-1]]:
-            if timelines := self._by_project.get(project_key(name)):
-                return Home(timelines, project, None, folder)
+            if logs := self._by_project.get(project_key(name)):
+                return Home(logs, project, None, folder)
         anchored = [self.by_name.get(repo_key(anchor.repo)) for anchor in read_anchors(note)]
         in_folder = self._by_project.get(project_key(self._projects.around(note.path) or ""), [])
-        around = [timeline for timeline in self._all if timeline.holds_vault and self._prefix]
+        around = [log for log in self._all if log.holds_vault and self._prefix]
         return Home(list(dict.fromkeys(filter(None, anchored))) or in_folder or around, project, None, folder)
 
     def circles(self, home: Home, reference: Reference) -> Iterator[list[Place]]:
@@ -78,11 +78,11 @@ class Places:
         folders = [repo_key(folder) for folder in written.split("/")[:-1]]
         in_path = [self.by_name[folder] for folder in folders if folder in self.by_name]
         in_sentence = [self.by_name[word] for word in sorted(clues.words & self.by_name.keys())]
-        near = dict.fromkeys([*home.timelines, *in_path, *in_sentence])
-        yield [place for timeline in near for place in _matches(timeline, written, home)]
+        near = dict.fromkeys([*home.logs, *in_path, *in_sentence])
+        yield [place for log in near for place in _matches(log, written, home)]
         if not home.absent:
-            far = (timeline for timeline in self._all if timeline not in near)
-            places = (place for timeline in far for place in _matches(timeline, written, home))
+            far = (log for log in self._all if log not in near)
+            places = (place for log in far for place in _matches(log, written, home))
             yield [
                 place._replace(needs_name=place.needs_name or self._is_guess(home, place), is_exact=False)
                 for place in places
@@ -90,35 +90,35 @@ class Places:
 
     def _is_guess(self, home: Home, place: Place) -> bool:
         """The note's own repo may have lost the file, or may be missing from this machine."""
-        if any(not timeline.holds_vault for timeline in home.timelines):
+        if any(not log.holds_vault for log in home.logs):
             return True
         if not home.project or self._has_one_project:
             return False
-        return place.timeline in self._claimed or bool(_IN_EVERY_REPO.fullmatch(file_name(place.path)))
+        return place.log in self._claimed or bool(_IN_EVERY_REPO.fullmatch(file_name(place.path)))
 
 
 def may_mean(written: str, place: Place, home: Home) -> bool:
-    return bool(_matches(place.timeline, written, home, [place.path]))
+    return bool(_matches(place.log, written, home, [place.path]))
 
 
-def _matches(timeline: Timeline, written: str, home: Home, among: list[str] | None = None) -> list[Place]:
-    paths = among or timeline.paths_named(written)
-    if timeline.holds_vault and written.startswith(("./", "../")):
+def _matches(log: CodeLog, written: str, home: Home, among: list[str] | None = None) -> list[Place]:
+    paths = among or log.paths_named(written)
+    if log.holds_vault and written.startswith(("./", "../")):
         linked = posixpath.normpath(posixpath.join(home.folder, written))
         if linked in paths:
-            return [Place(timeline, linked, is_exact=True)]
+            return [Place(log, linked, is_exact=True)]
     ending = folded(re.sub(r"^(?:.*\.\.\.|~|\.\.?)?/(?:\.\.?/)*", "", written))
     is_absolute = bool(re.match(r"/|~/|[A-Za-z]:/", written))
     places = []
     for path in paths:
         known = folded(path)
         if f"/{known}".endswith(f"/{ending}"):
-            places.append(Place(timeline, path, known == ending and "/" in written))
+            places.append(Place(log, path, known == ending and "/" in written))
         elif ending.endswith(f"/{known}"):
             above = [repo_key(folder) for folder in ending.removesuffix(f"/{known}").split("/")]
-            name = repo_key(timeline.repo.name)
+            name = repo_key(log.repo.name)
             is_root = above[-1] == name or (name in above and "worktrees" in "".join(above[-2:-1]))
             # Under another name it may be a second clone, or a library with the same layout.
             if is_root or is_absolute:
-                places.append(Place(timeline, path, is_exact=is_root, needs_name=not is_root))
+                places.append(Place(log, path, is_exact=is_root, needs_name=not is_root))
     return places

@@ -11,7 +11,6 @@ from stilltrue.codebase.tracking.sighting import Sighting, sight
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
-from stilltrue.migrate.migration import Skipped
 from stilltrue.prose.references.clues import mentioned_paths
 from stilltrue.prose.references.code_log import file_name
 from stilltrue.prose.references.dating import Moment
@@ -29,6 +28,12 @@ class Resolved(NamedTuple):
     reference: Reference
     repo: Repo
     code: list[Sighting]
+
+
+class Unresolved(NamedTuple):
+    line: int
+    reason: str
+    candidates: tuple[str, ...]
 
 
 class _Option(NamedTuple):
@@ -52,7 +57,7 @@ class NoteResolver:
         self._files = Counter(each.citation.file for each in references if each.citation.file)
         self._readings: dict[tuple[str, Moment], dict[Reference, Reading]] = {}
 
-    def resolve(self, reference: Reference) -> Resolved | Skipped:
+    def resolve(self, reference: Reference) -> Resolved | Unresolved:
         citation = reference.citation
         try:
             place, reading = self._choose(reference)
@@ -60,12 +65,12 @@ class NoteResolver:
                 raise _UnresolvedError(
                     reading.fault, [f"{place}::{each.name}" for each in reading.candidates]
                 )
-            return Resolved(reference, place.timeline.repo, _merged_code(place, reading, reference.moment))
+            return Resolved(reference, place.log.repo, _merged_code(place, reading, reference.moment))
         except (_UnresolvedError, TextError, GitError) as error:
             candidates = error.candidates if isinstance(error, _UnresolvedError) else []
             if (more := len(candidates) - _MOST_CANDIDATES_SHOWN) > 0:
                 candidates = [*candidates[:_MOST_CANDIDATES_SHOWN], f"and {more} more"]
-            return Skipped(self._note.path, citation.line, f"`{citation.text}`: {error}", tuple(candidates))
+            return Unresolved(citation.line, f"`{citation.text}`: {error}", tuple(candidates))
 
     def _choose(self, reference: Reference) -> _Option:
         if not reference.citation.file:
@@ -101,13 +106,13 @@ class NoteResolver:
 
     def _read(self, place: Place, reference: Reference) -> Reading | None:
         if reference not in self._references:  # a guess has no say in which version the others saw
-            alone = read_together([reference], place.timeline, place.path)
+            alone = read_together([reference], place.log, place.path)
             return alone[0] if alone else None
         key = (str(place), reference.moment)
         if key not in self._readings:
             namesakes = self._together[file_name(place.path), reference.moment]
             group = [each for each in namesakes if may_mean(each.citation.file, place, self._home)]
-            readings = read_together(group, place.timeline, place.path)
+            readings = read_together(group, place.log, place.path)
             self._readings[key] = dict(zip(group, readings, strict=True)) if readings else {}
         return self._readings[key].get(reference)
 
@@ -119,7 +124,7 @@ class NoteResolver:
         options = prefer(lambda _, reading: _is_named(reading))
         options = prefer(lambda place, _: place.is_exact)
         if len(options) > 1:
-            options = prefer(lambda place, _: next(place.timeline.likely(place.path, reference.moment), None))
+            options = prefer(lambda place, _: next(place.log.likely(place.path, reference.moment), None))
             options = prefer(lambda place, _: self._is_named_in_line(place, reference))
             options = prefer(lambda place, _: self._is_mentioned(place))
             hints = reference.clues.words | {repo_key(self._home.project or "")}
@@ -149,7 +154,7 @@ class NoteResolver:
 
     def _is_mentioned(self, place: Place) -> bool:
         """Whether the note gives more of this file's path elsewhere."""
-        known = f"/{place.timeline.repo.name}/{place.path}"
+        known = f"/{place.log.repo.name}/{place.path}"
         mentions = self._mentions.get(file_name(place.path), ())
         return any(known.endswith(path) or path.endswith(known) for path in mentions)
 
@@ -160,7 +165,7 @@ class NoteResolver:
             )
         if not known:
             return _UnresolvedError("no repo had such a file")
-        repo = known[0].timeline.repo
+        repo = known[0].log.repo
         remedy = f". {repo.name} is a shallow clone: run `git fetch --unshallow`" if repo.is_shallow else ""
         return _UnresolvedError(
             f"no such file existed on {reference.moment.day}{remedy}", list(map(str, known))
@@ -183,7 +188,7 @@ def _own_folders(place: Place, options: list[_Option]) -> set[str]:
 
 def _merged_code(place: Place, reading: Reading, moment: Moment) -> list[Sighting]:
     """The code at a commit of the judged branch: one that only this clone has would be a poor pin."""
-    repo = place.timeline.repo
+    repo = place.log.repo
     found = [code for symbol in reading.symbols if (code := sight(reading.snapshot, place.path, symbol))]
     if reading.snapshot.commit in repo.history:
         return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stilltrue.codebase.repos.snapshot import CommitSnapshot
 from stilltrue.prose.citations import Citation
 from stilltrue.prose.references.clues import Clues
-from stilltrue.prose.references.code_log import Timeline
+from stilltrue.prose.references.code_log import CodeLog
 from stilltrue.prose.references.dating import Moment
 from stilltrue.prose.references.reading import Reading, read
 
@@ -19,11 +19,11 @@ class Reference(NamedTuple):
     moment: Moment
 
 
-def read_together(references: list[Reference], timeline: Timeline, path: str) -> list[Reading] | None:
+def read_together(references: list[Reference], log: CodeLog, path: str) -> list[Reading] | None:
     """A reading for each of these references of one moment, or None if the file was not there."""
     moment = references[0].moment
-    likely = list(islice(timeline.likely(path, moment), _MOST_LIKELY_VERSIONS + 1))
-    likely = likely or timeline.later(path, moment)[:1]
+    likely = list(islice(log.likely(path, moment), _MOST_LIKELY_VERSIONS + 1))
+    likely = likely or log.later(path, moment)[:1]
     if not likely:
         return None
 
@@ -33,7 +33,7 @@ def read_together(references: list[Reference], timeline: Timeline, path: str) ->
     rivals = list(map(readings, likely))
     best = contender = max(rivals, key=_merit)
     if any(map(_could_do_better, references, best)):
-        contender = max([best, *map(readings, timeline.nearby(path, moment))], key=_merit)
+        contender = max([best, *map(readings, log.nearby(path, moment))], key=_merit)
     if _outweighs(contender, best):
         best, rivals = contender, []
     rivals = [rival for rival in rivals if _merit(rival) == _merit(best)]

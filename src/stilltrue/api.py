@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from stilltrue.actions.migrate import apply_migration
-from stilltrue.changes.writer import writing
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError as StilltrueError
 from stilltrue.migrate.migration import Migration as Migration
@@ -124,9 +123,8 @@ class Vault:
         # git would refuse it after the files are written, and again at each later run.
         if not migration.message.strip() or "\0" in migration.message:
             raise StilltrueError("The plan's `message` cannot be a commit's. Give it a few words.")
-        with self._reading() as workspace, writing(self.root) as writer:
-            workspace.reread_vault()
-            outcome = apply_migration(writer, workspace.vault, migration.renewed(workspace.vault), backend)
+        with self._reading() as workspace:
+            _, outcome = apply_migration(workspace, lambda: migration.renewed(workspace.vault), backend)
         return Result(tuple(outcome.written), outcome.commit, tuple(outcome.warnings))
 
 

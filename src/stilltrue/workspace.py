@@ -33,6 +33,11 @@ class Workspace:
 
         return Repos(self.repo_folders, self.vault.config, self.cache, around=self.root)
 
+    def enter(self, folder: Path) -> None:
+        """Take relative paths from this folder. The process's own stays as it is."""
+        self.standpoint = self.standpoint._replace(here=folder.resolve())
+        self.reread_vault()
+
     def reread_vault(self) -> None:
         self.__dict__.pop("vault", None)
 
@@ -45,13 +50,15 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(vault: Path | None = None, repos: Sequence[Path] = ()) -> Iterator[Workspace]:
+def open_workspace(
+    vault: Path | None = None, repos: Sequence[Path] = (), kind: type[Workspace] = Workspace
+) -> Iterator[Workspace]:
     """What is not given comes from the environment, the current folder and this machine's settings."""
     for folder in repos:
         if not expanded(folder).is_dir():
             raise StilltrueError(f"{folder} is not a folder. Give --repos a repo, or a folder of repos.")
     folders = [expanded(folder).resolve() for folder in repos or read_machine_config().repos]
-    workspace = Workspace(find_vault(vault), folders, Cache())
+    workspace = kind(find_vault(vault), folders, Cache())
     try:
         yield workspace
     finally:

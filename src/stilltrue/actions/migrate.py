@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from stilltrue.actions.writes import locked
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.writer import Writer, migration_obstacle
@@ -14,18 +15,34 @@ from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed
+from stilltrue.workspace import Workspace
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
 
 
-def apply_migration(writer: Writer, vault: Vault, migration: Migration, backend: str) -> Outcome:
-    """`vault` is the reading that the migration was planned from."""
-    if client := _app(writer, vault, backend) if migration.moves else None:
-        plan = _with_bystanders(vault, migration)
-        if backend == "obsidian" or not migration_obstacle(vault.root, plan):
-            return writer.migrate(plan, client, _link_check(vault, plan))
-    return writer.migrate(migration.plan)
+def preview_migration(workspace: Workspace, migration: Migration) -> Outcome:
+    """Nothing is written. Its warning says why the plan could not be applied as it stands."""
+    obstacle = migration_obstacle(workspace.root, migration.plan)
+    return Outcome(warnings=[obstacle] if obstacle else [])
+
+
+def apply_migration(
+    workspace: Workspace,
+    planner: Callable[[], Migration],
+    backend: str,
+    warn: Callable[[str], None] | None = None,
+) -> tuple[Migration, Outcome]:
+    """`warn` hears at once of an interrupted migration that was settled, as `planner` may yet fail."""
+    with locked(workspace) as writer:
+        while warn and writer.outcome.warnings:
+            warn(writer.outcome.warnings.pop(0))
+        migration, vault = planner(), workspace.vault
+        if client := _app(writer, vault, backend) if migration.moves else None:
+            plan = _with_bystanders(vault, migration)
+            if backend == "obsidian" or not migration_obstacle(vault.root, plan):
+                return migration, writer.migrate(plan, client, _link_check(vault, plan))
+        return migration, writer.migrate(migration.plan)
 
 
 def _app(writer: Writer, vault: Vault, backend: str) -> "Client | None":

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
+from stilltrue.actions.writes import Mode, locked
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, contents
-from stilltrue.changes.writer import writing
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.lint.rules import lint_vault
 from stilltrue.obsidian.connection import Backend, connect
@@ -19,7 +19,7 @@ from stilltrue.verdicts.judge import Progress, Report, judge_notes, no_progress
 from stilltrue.workspace import Workspace
 
 
-class Run(NamedTuple):
+class Reconciled(NamedTuple):
     report: Report
     changes: list[Change]  # those made, or in a dry run those planned
     outcome: Outcome
@@ -28,20 +28,18 @@ class Run(NamedTuple):
 
 def reconcile_vault(
     workspace: Workspace,
-    dry_run: bool = False,
-    commit: bool = True,
+    mode: Mode = "commit",
     settle: float = 0,
     hygiene: bool = True,
     backend: str = "auto",
     progress: Progress = no_progress,
-) -> Run:
+) -> Reconciled:
     answering = connect(workspace.root, backend if hygiene else "builtin")
-    if dry_run:
+    if mode == "dry run":
         report, changes = _plan_notes(workspace, progress)
         changes += _plan_hygiene(workspace.vault.after(contents(changes)), answering) if hygiene else []
-        return Run(report, changes, Outcome(warnings=answering.warnings), answering.name)
-    with writing(workspace.root) as writer:
-        workspace.reread_vault()
+        return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name)
+    with locked(workspace) as writer:
         report, planned = _plan_notes(workspace, progress)
         changes = writer.write(planned, settle)
         try:
@@ -52,11 +50,11 @@ def reconcile_vault(
                 if answering.client:
                     review_queue(vault, answering)  # finds a broken base
         finally:
-            if commit:
+            if mode == "commit":
                 writer.commit(_message(report, changes))
         report.problems.extend(writer.outcome.problems)
         writer.outcome.warnings += answering.warnings
-        return Run(report, changes, writer.outcome, answering.name)
+        return Reconciled(report, changes, writer.outcome, answering.name)
 
 
 def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[Change]]:

@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.actions.reconcile import Run, reconcile_vault
+from stilltrue.actions.reconcile import Reconciled, reconcile_vault
+from stilltrue.actions.writes import Mode
 from stilltrue.cache import cache_folder, digest
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import expanded
@@ -32,9 +33,9 @@ class _Remote(NamedTuple):
     settings: list[tuple[str, str]]
 
 
-def sync_vault(workspace: Workspace, dry_run: bool = False, progress: Progress = no_progress) -> Run:
+def sync_vault(workspace: Workspace, mode: Mode, progress: Progress = no_progress) -> Reconciled:
     """The user's checkout is only asked where its remote is."""
-    checkout = Checkout.around(workspace.root)
+    checkout = workspace.standpoint.checkout
     if checkout is None:
         raise StilltrueError(
             f"--sync needs a git clone with a remote, and {workspace.root} is none. Clone it."
@@ -46,7 +47,7 @@ def sync_vault(workspace: Workspace, dry_run: bool = False, progress: Progress =
         clone = Git(folder)
         head = _refresh(clone, remote)
         for attempt in range(_ATTEMPTS):
-            run = _run_in(folder / checkout.prefix, workspace, dry_run, progress)
+            run = _run_in(folder / checkout.prefix, workspace, mode, progress)
             if not run.outcome.commit:
                 return run
             try:
@@ -62,7 +63,7 @@ def sync_vault(workspace: Workspace, dry_run: bool = False, progress: Progress =
     raise StilltrueError(f"The vault's remote moved on during each of {_ATTEMPTS} runs. Run again later.")
 
 
-def _run_in(root: Path, original: Workspace, dry_run: bool, progress: Progress) -> Run:
+def _run_in(root: Path, original: Workspace, mode: Mode, progress: Progress) -> Reconciled:
     if not root.is_dir():
         raise StilltrueError(
             f"The remote does not have the folder {original.root.name} yet. Commit and push it."
@@ -74,7 +75,7 @@ def _run_in(root: Path, original: Workspace, dry_run: bool, progress: Progress) 
         with ThreadPoolExecutor(4) as pool:
             warnings = list(filter(None, pool.map(_fetch, sorted(repos, key=lambda repo: repo.name))))
     with closing(Workspace(root.resolve(), original.repo_folders, original.cache)) as workspace:
-        run = reconcile_vault(workspace, dry_run, backend="builtin", progress=progress)
+        run = reconcile_vault(workspace, mode, backend="builtin", progress=progress)
     run.outcome.warnings += warnings
     return run
 

@@ -2,8 +2,6 @@
 
 import re
 from contextlib import suppress
-from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, edit_properties
@@ -20,6 +18,7 @@ from stilltrue.vault.note import Note
 from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
 from stilltrue.verdicts.scip_anchors import scip_string
 from stilltrue.wording import listed
+from stilltrue.workspace import Workspace
 
 
 class Anchored(NamedTuple):
@@ -27,9 +26,10 @@ class Anchored(NamedTuple):
     anchor: Anchor
 
 
-def plan_anchor(note: Note, reference: str, repos: Repos, watch: str | None = None) -> Anchored:
+def plan_anchor(workspace: Workspace, note: Note, reference: str, watch: str | None = None) -> Anchored:
     """Add a pinned anchor. One that the note already has keeps its pin, and only takes the new `watch`."""
-    repo, code = _find(note, reference.strip(), repos)
+    vault, repos = workspace.vault, workspace.repos
+    repo, code = _find(note, reference.strip(), repos, repos.around(vault.here))
     message = f"stilltrue: anchor {note.title}"
     if old := next((anchor for anchor in read_anchors(note) if _means(anchor, repo, code)), None):
         new = old._replace(watch=watch or old.watch)
@@ -43,15 +43,14 @@ def plan_anchor(note: Note, reference: str, repos: Repos, watch: str | None = No
     if merged:
         anchor = anchor._replace(pin=commit_stamp(anchor, merged, repo))
     if not merged or not is_same_code(anchor, merged, code):
-        anchor = anchor._replace(pending=pending_stamp(anchor, code, date.today()))
+        anchor = anchor._replace(pending=pending_stamp(anchor, code, vault.today))
     return Anchored(Plan(message, (edit_properties(note, append_edits(note, [anchor])),)), anchor)
 
 
-def _find(note: Note, reference: str, repos: Repos) -> tuple[Repo, Sighting]:
-    if not repos.all and not repos.around(Path.cwd()):
+def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[Repo, Sighting]:
+    if not repos.all:
         raise StilltrueError("No code repo is known. Pass --repos DIR, or run this inside the repo.")
     prefix = re.match(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)", reference)
-    here = repos.around(Path.cwd())
     if prefix and (repos.get(prefix[1]) or not language_of(prefix[1])):
         named = here if here and repo_key(here.name) == repo_key(prefix[1]) else repos.get(prefix[1])
         if named is None:

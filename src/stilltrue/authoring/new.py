@@ -2,7 +2,6 @@
 
 import re
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from stilltrue.authoring.placing import free_path, given_folder, project_at, usual_folder
@@ -36,13 +35,12 @@ def plan_new(
     folder: str | None = None,
     body: str | None = None,
     force: bool = False,
-    here: Path | None = None,
 ) -> Plan:
     """The plan's one change is the note. A `body` takes the place of the template's.
 
-    With neither a project nor a folder, it joins the project that holds the folder `here`.
+    With neither a project nor a folder, it joins the project that holds the current folder.
     """
-    project = project or (project_at(vault, here.resolve()) if here and not folder else None)
+    project = project or (project_at(vault, vault.here) if not folder else None)
     title = " ".join(title.split())
     for name, text in {"title": title, "project": project, "folder": folder, "body": body}.items():
         if _NOT_TEXT.search(text or ""):
@@ -73,13 +71,6 @@ def plan_new(
     if body is not None:
         data = _with_body(parse_note(path, data), body)
     return Plan(f"Add {note_type} note: {title}", (Change(path, None, data),))
-
-
-def projectless_warnings(change: Change) -> list[str]:
-    note = parse_note(change.path, change.new)
-    if note.project or note.type == "index":
-        return []
-    return ["It has no project, which `lint` will point out. Add a `project/NAME` tag."]
 
 
 def _properties(

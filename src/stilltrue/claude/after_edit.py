@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from stilltrue.actions.checkouts import has_pinned_history, is_listed
+from stilltrue.actions.agent_checkout import has_pinned_history, is_listed
 from stilltrue.cache import digest
 from stilltrue.claude.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
 from stilltrue.codebase.repos.clones import take_anchored_name

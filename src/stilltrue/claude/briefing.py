@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import date
 
-from stilltrue.actions.checkouts import session_in
+from stilltrue.actions.agent_checkout import agent_checkout
 from stilltrue.claude.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
 from stilltrue.errors import TextError
 from stilltrue.vault.note import Note
@@ -16,7 +16,7 @@ _SECTION_CHARACTERS = MOST_CHARACTERS * 2 // 5
 
 
 def briefing(workspace: Workspace, event: Event) -> Reply:
-    session = session_in(workspace, event.cwd)
+    session = agent_checkout(workspace, event.cwd)
     if not session or not session.notes or session.is_ours is False:
         return Reply("", f"No note is about {event.cwd}.")
     notes = sorted(session.notes, key=_last_day, reverse=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from stilltrue.actions.checkouts import session_in
+from stilltrue.actions.agent_checkout import agent_checkout
 from stilltrue.actions.reconcile import reconcile_vault
 from stilltrue.claude.session_end import SESSION_END
 from stilltrue.git.process import git_dir
@@ -24,7 +24,7 @@ def reconcile_after_session(
 ) -> str:
     """Reconcile, and come back for the notes that were still being edited. Returns a summary."""
     with open_workspace(vault, repos) as workspace:
-        session = session_in(workspace, cwd)
+        session = agent_checkout(workspace, cwd)
         if session and not session.notes and not cwd.resolve().is_relative_to(workspace.root):
             return f"No note is about {cwd}, so nothing ran."
         # Judged against a stranger of the same name, every note of the real repo would go stale.

@@ -47,7 +47,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "mcp": ("setup.mcp", "Serve the vault to an agent over MCP."),
         "hook": ("setup.hook", "Answer a Claude Code hook."),
         "install": ("setup.install", "Set up Claude Code or the nightly timer."),
-        "uninstall": ("setup.uninstall", "Take either out again."),
+        "uninstall": ("setup.install", "Take either out again."),
     },
 }
 _BY_NAME = {name: entry for section in _COMMANDS.values() for name, entry in section.items()}

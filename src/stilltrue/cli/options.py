@@ -3,12 +3,9 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-
-if TYPE_CHECKING:
-    from stilltrue.workspace import Workspace
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -53,14 +50,11 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
         with open_workspace(vault, repos) as workspace:
             for warning in workspace.vault.config.warnings:
                 warn(warning)
+            if arguments.get("worktree"):  # the one that is meant is the one that the command is run in
+                from stilltrue.graph.naming import repo_here
+                from stilltrue.index.notes import open_index
+
+                repo_here(open_index(workspace.vault), workspace.repos, workspace.vault.here)
             command(workspace, **arguments)
 
     return opened
-
-
-def read_checkout_here(workspace: "Workspace") -> None:
-    """For --worktree: the working tree that is meant is the one that the command is run in."""
-    from stilltrue.graph.naming import repo_here
-    from stilltrue.index.notes import open_index
-
-    repo_here(open_index(workspace.vault), workspace.repos, Path.cwd())

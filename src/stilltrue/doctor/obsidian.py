@@ -6,9 +6,9 @@ from stilltrue.config import CONFIG_FILE
 from stilltrue.doctor.diagnosis import Diagnosis, explained, ok, warning
 from stilltrue.hygiene.compare import compare_backends
 from stilltrue.obsidian.connection import open_client
+from stilltrue.obsidian.git_plugin import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.obsidian.registry import read_registry
 from stilltrue.obsidian.replies import ObsidianError
-from stilltrue.setup.obsidian_git import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import some
 from stilltrue.workspace import Workspace

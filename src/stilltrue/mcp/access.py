@@ -1,6 +1,5 @@
 """How a tool call reaches the vault: afresh, one at a time, and no further than the vault's own repos."""
 
-import os
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
@@ -10,8 +9,7 @@ from pathlib import Path
 
 from mcp.server.mcpserver.exceptions import ToolError
 
-from stilltrue.actions.checkouts import is_listed
-from stilltrue.cache import Cache
+from stilltrue.actions.agent_checkout import is_listed
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import StilltrueError
@@ -43,7 +41,7 @@ class Access:
     def __init__(self, vault: Path, repos: Sequence[Path], folder: Path) -> None:
         """`folder` is where the agent started."""
         self._vault, self._repos, self._folder = vault, repos, folder
-        # The SDK runs calls in threads, but the current folder and the pool of git processes are shared.
+        # The SDK runs calls in threads, but the pool of git processes is shared.
         self._lock = threading.Lock()
 
     @contextmanager
@@ -51,13 +49,9 @@ class Access:
         """The checkout around `cwd` stands for its repo. Every failure becomes a tool error."""
         with self._lock:
             try:
-                with open_workspace(self._vault, self._repos) as found:
-                    workspace = _OwnWorkspace(found.root, found.repo_folders, Cache())
-                try:
+                with open_workspace(self._vault, self._repos, _OwnWorkspace) as workspace:
                     self._enter(workspace, cwd)
                     yield workspace
-                finally:
-                    workspace.close()
             except (StilltrueError, OSError) as error:
                 raise ToolError(plain(str(error)[:_MOST_ERROR_CHARACTERS])) from error
             except Exception as error:
@@ -67,10 +61,9 @@ class Access:
     def _enter(self, workspace: Workspace, cwd: str | None) -> None:
         folder = self._folder / (cwd or ".")
         repo = repo_here(open_index(workspace.vault), workspace.repos, folder) if folder.is_dir() else None
-        workspace.reread_vault()  # a tool that writes must first read it under the vault's lock
         if cwd and not repo:
             raise StilltrueError(f"`{cwd}` is not a folder in one of the vault's repos. Leave `cwd` out.")
-        os.chdir(folder if repo else workspace.root)
+        workspace.enter(folder if repo else workspace.root)
 
 
 def plain(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from mcp.types import CallToolResult
 from pydantic import Field
 
+from stilltrue.actions.queue import list_queue
 from stilltrue.errors import StilltrueError
 from stilltrue.graph.queries.impact import impact
 from stilltrue.graph.queries.notes_for import notes_for
@@ -14,9 +15,7 @@ from stilltrue.index.capping import DEFAULT_LIMIT, capped
 from stilltrue.index.notes import open_index
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.results import Cwd, Limit, NoteName, Page, PageText, fitted, line, paged, pieces, result
-from stilltrue.obsidian.connection import Backend
 from stilltrue.review.explanation import explain
-from stilltrue.review.queue import review_queue
 from stilltrue.search.query import SEARCH_LIMIT, search
 
 _MOST_COMMITS = 10
@@ -127,18 +126,13 @@ class ReadingTools:
     def queue(self, project: Project = None, limit: Limit = DEFAULT_LIMIT) -> CallToolResult:
         """List the stale notes that wait for review, the longest stale first. `diff` shows why each is."""
         with self._access.workspace() as workspace:
-            backend = Backend()
-            entries = [entry._asdict() for entry in review_queue(workspace.vault, backend, project)]
-            problems = [note.problem._asdict() for note in workspace.vault.managed_notes() if note.problem]
+            found = list_queue(workspace, project)
+            whole = found.as_json()
+            rest = {"problems": whole["problems"][:_MOST_PROBLEMS], "warnings": found.backend.warnings}
 
             def listing(most: int) -> dict[str, Any]:
-                notes, omitted = capped(entries, most)
-                return {
-                    "notes": notes,
-                    "omitted": omitted,
-                    "problems": problems[:_MOST_PROBLEMS],
-                    "warnings": backend.warnings,
-                }
+                notes, omitted = capped(whole["notes"], most)
+                return {"notes": notes, "omitted": omitted, **rest}
 
             return fitted(listing, limit)
 

@@ -5,11 +5,10 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.changes.writer import writing
+from stilltrue.actions.authoring import init_vault
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git.process import Git
-from stilltrue.setup.init import plan_init
 from stilltrue.shipped import shipped_folder
 from stilltrue.workspace import open_workspace
 
@@ -53,8 +52,8 @@ def build_sample(folder: Path | None) -> Sample:
             _commit(git, *step.name.split(" ", 1))
     git = _new_repo(sample.vault)
     _copy(fixture, sample.vault)
-    with open_workspace(sample.vault, [sample.repos]) as workspace, writing(workspace.root) as writer:
-        writer.apply(plan_init(workspace.vault), commit=False)
+    with open_workspace(sample.vault, [sample.repos]) as workspace:
+        init_vault(workspace, "no commit")
     _commit(git, _NOTES_DAY, "Verify the notes against the code")
     return sample
 

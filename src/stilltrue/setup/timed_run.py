@@ -1,14 +1,15 @@
 """The timer's run. It is a process of its own, so that even a crash leaves a record."""
 
-import re
+import json
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
-from stilltrue.errors import StilltrueError
+from stilltrue.errors import Problem, StilltrueError
 from stilltrue.runs import TIMER, run_recorded
-
-_TOTALS = re.compile(r"^(?:\d|Wrote |Pushed)[^\t\n]*$", re.MULTILINE)  # a row about one note has tabs
+from stilltrue.wording import counted
 
 
 def run_timed(arguments: Sequence[str]) -> int:
@@ -17,19 +18,43 @@ def run_timed(arguments: Sequence[str]) -> int:
 
 
 def _run(arguments: Sequence[str]) -> str:
+    reports = arguments[0] == "reconcile"
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "stilltrue", *arguments],
+        [sys.executable, "-P", "-m", "stilltrue", *arguments, *(["--json"] if reports else [])],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         errors="replace",
         check=False,
     )
-    sys.stdout.write(done.stdout)
+    if not reports or "--json" in arguments:
+        sys.stdout.write(done.stdout)
     sys.stderr.write(done.stderr)
     if done.returncode < 0:
         raise StilltrueError(f"It was killed by signal {-done.returncode}.")
     if done.returncode:
         complaint = " ".join(f"\n{done.stderr}".rpartition("\nError: ")[2].split())
         raise StilltrueError(complaint or f"It exited with status {done.returncode}.")
-    return " ".join(_TOTALS.findall(done.stdout)) or "Done."
+    if not reports:
+        return "Done."
+    run = json.loads(done.stdout)
+    summary = _summary(run, pushes="--sync" in arguments)
+    if "--json" not in arguments:  # for the scheduler's log
+        print(*(f"{Problem(**problem)}." for problem in run["problems"]), summary, sep="\n")
+    return summary
+
+
+def _summary(run: dict[str, Any], pushes: bool) -> str:
+    verdicts = Counter(ref["verdict"] for note in run["notes"] for ref in note["refs"])
+    counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
+    parts = [
+        f"{counted(verdicts.total(), 'anchor')} in {counted(len(run['notes']), 'note')}: {counts or 'none'}"
+    ]
+    totals = {
+        "stale note": sum(note["status"] == "stale" for note in run["notes"]),
+        "problem": len(run["problems"]),
+    }
+    parts += [counted(count, what) for what, count in totals.items() if count]
+    parts += [f"Wrote {counted(len(run['written']), 'file')}"] if run["written"] else []
+    parts += [f"Committed {run['commit'][:7]}", *(["Pushed"] if pushes else [])] if run["commit"] else []
+    return ". ".join(parts) + "."

@@ -1,36 +1,21 @@
 """`stilltrue migrate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from stilltrue.cli.migrate.plans import migration_options, run_migration
+from stilltrue.cli.migrate.plans import shown_or_applied
 from stilltrue.cli.options import backend_option
-
-if TYPE_CHECKING:
-    from stilltrue.workspace import Workspace
+from stilltrue.cli.output import progress
+from stilltrue.migrate.migration import Migration
+from stilltrue.workspace import Workspace
 
 _keep_alias_option = click.option(
     "--keep-alias", is_flag=True, help="Add each note's old path to its aliases, for a published site."
 )
 
 
-class _Migrate(click.Group):
-    """`refs` reads code, so it is imported only when it is wanted."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*self.commands, "refs"]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name != "refs":
-            return super().get_command(ctx, cmd_name)
-        from stilltrue.cli.migrate.refs import refs
-
-        return refs
-
-
-@click.group(cls=_Migrate)
+@click.group()
 def migrate() -> None:
     """Bring a vault under the conventions.
 
@@ -50,17 +35,10 @@ def migrate() -> None:
 )
 @_keep_alias_option
 @backend_option
-@migration_options
+@shown_or_applied
 def rename(
-    workspace: "Workspace",
-    old: str | None,
-    new: str | None,
-    map_file: Path | None,
-    keep_alias: bool,
-    backend: str,
-    apply: bool,
-    as_json: bool,
-) -> None:
+    workspace: Workspace, old: str | None, new: str | None, map_file: Path | None, keep_alias: bool
+) -> Migration:
     """Rename a note, an attachment or a folder, so that every link opens the same file afterwards.
 
     OLD and NEW are paths from the vault's root. A NEW that is a bare name, with no extension, keeps the
@@ -70,12 +48,10 @@ def rename(
     from stilltrue.migrate.rename_map import read_map
 
     if map_file and old is None:
-        names = read_map(map_file)
-    elif old is not None and new is not None and not map_file:
-        names = [(old, new)]
-    else:
+        return plan_rename(workspace.vault, read_map(map_file), keep_alias)
+    if old is None or new is None or map_file:
         raise click.UsageError("Give OLD and NEW, or --map FILE.")
-    run_migration(workspace, lambda: plan_rename(workspace.vault, names, keep_alias), apply, as_json, backend)
+    return plan_rename(workspace.vault, [(old, new)], keep_alias)
 
 
 @migrate.command("scope-names", short_help="Name each LOG, or the like, after its project.")
@@ -89,29 +65,16 @@ def rename(
 @click.option("--own-project", is_flag=True, help="Point bare links that open another project's file home.")
 @_keep_alias_option
 @backend_option
-@migration_options
+@shown_or_applied
 def scope_names(
-    workspace: "Workspace",
-    names: tuple[str, ...],
-    pattern: str,
-    own_project: bool,
-    keep_alias: bool,
-    backend: str,
-    apply: bool,
-    as_json: bool,
-) -> None:
+    workspace: Workspace, names: tuple[str, ...], pattern: str, own_project: bool, keep_alias: bool
+) -> Migration:
     """Give every file with one of these names a name of its own: projects/api/LOG.md becomes
     projects/api/api LOG.md. Every link opens the same file afterwards.
     """
     from stilltrue.migrate.scope_names import plan_scope_names
 
-    run_migration(
-        workspace,
-        lambda: plan_scope_names(workspace.vault, names, pattern, own_project, keep_alias),
-        apply,
-        as_json,
-        backend,
-    )
+    return plan_scope_names(workspace.vault, names, pattern, own_project, keep_alias)
 
 
 @migrate.command(short_help="Merge, add and rename tags, and turn status tags into `status`.")
@@ -138,16 +101,14 @@ def scope_names(
     metavar="FOLDER",
     help="The folder that holds the project folders, if it is not named `projects`. `.` is the root.",
 )
-@migration_options
+@shown_or_applied
 def tags(
-    workspace: "Workspace",
+    workspace: Workspace,
     renames: tuple[tuple[str, str], ...],
     statuses: tuple[tuple[str, str], ...],
     steps: tuple[str, ...],
     projects_in: str | None,
-    apply: bool,
-    as_json: bool,
-) -> None:
+) -> Migration:
     """Bring tags under the conventions, in frontmatter and body.
 
     \b
@@ -159,9 +120,39 @@ def tags(
     """
     from stilltrue.migrate.tags import plan_tags
 
-    run_migration(
-        workspace,
-        lambda: plan_tags(workspace.vault, dict(renames), dict(statuses), steps or None, projects_in),
-        apply,
-        as_json,
+    return plan_tags(workspace.vault, dict(renames), dict(statuses), steps or None, projects_in)
+
+
+@migrate.command(short_help="Turn references such as `queue.rs:10` into anchors.")
+@click.option(
+    "--project", "projects", multiple=True, metavar="NAME", help="Only this project's notes. Repeatable."
+)
+@click.option(
+    "--watch",
+    type=click.Choice(["body", "signature", "exists", "none"], case_sensitive=False),
+    default="body",
+    show_default=True,
+    help="How much of a change makes the new anchors fail.",
+)
+@click.option("--include-history", is_flag=True, help="Also logs, handovers and daily notes.")
+@click.option("--include-anchored", is_flag=True, help="Also notes that have code_refs.")
+@shown_or_applied
+def refs(
+    workspace: Workspace, projects: tuple[str, ...], watch: str, include_history: bool, include_anchored: bool
+) -> Migration:
+    """Turn references such as `queue.rs:10` into anchors.
+
+    Each is read against the code of the day it was written, and pinned there, so the next reconcile flags
+    what has changed since. What is ambiguous is skipped, and the prose stays as it is.
+    """
+    from stilltrue.migrate.refs.planning import plan_refs
+
+    return plan_refs(
+        workspace.vault,
+        workspace.repos,
+        projects=projects,
+        watch=watch,
+        include_history=include_history,
+        include_anchored=include_anchored,
+        progress=progress,
     )

@@ -1,59 +1,45 @@
 """What every `migrate` command shares: its flags, and printing or applying its plan."""
 
+import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from stilltrue.actions.migrate import apply_migration, preview_migration
+from stilltrue.actions.writes import outcome_json
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_diff, print_json, say, warn
-
-if TYPE_CHECKING:
-    from stilltrue.changes.outcome import Outcome
-    from stilltrue.migrate.migration import Migration
-    from stilltrue.workspace import Workspace
+from stilltrue.cli.writes import print_outcome
+from stilltrue.migrate.migration import Migration
+from stilltrue.workspace import Workspace
 
 
-def migration_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the shared flags. The command gets the workspace first, and `apply` and `as_json` by name."""
-    apply_option = click.option("--apply", is_flag=True, help="Make the changes, as one commit.")
-    return apply_option(json_option(with_workspace(command)))
+def shown_or_applied(command: Callable[..., Migration]) -> Callable[..., None]:
+    """For a command that returns its plan. With --apply, it is called under the vault's lock."""
+
+    @click.option("--apply", is_flag=True, help="Make the changes, as one commit.")
+    @json_option
+    @with_workspace
+    @functools.wraps(command)
+    def run(workspace: Workspace, apply: bool, as_json: bool, backend: str = "builtin", **given: Any) -> None:
+        if apply:
+            migration, outcome = apply_migration(
+                workspace, lambda: command(workspace, **given), backend, warn
+            )
+        else:
+            migration = command(workspace, **given)
+            outcome = preview_migration(workspace, migration)
+        if as_json:
+            print_json({"applied": apply, **_document(migration), **outcome_json(outcome)})
+        else:
+            _print_plan(migration, apply)
+        print_outcome(outcome, quiet=as_json)
+
+    return run
 
 
-def run_migration(
-    workspace: "Workspace",
-    planner: Callable[[], "Migration"],
-    apply: bool,
-    as_json: bool,
-    backend: str = "builtin",
-) -> None:
-    """Print the plan, or with `apply` make it. `planner` must read `workspace.vault` when it is called."""
-    from stilltrue.actions.migrate import apply_migration
-    from stilltrue.changes.outcome import Outcome
-    from stilltrue.changes.writer import migration_obstacle, writing
-    from stilltrue.cli.outcomes import print_outcome
-
-    outcome, obstacle = Outcome(), None
-    if apply:
-        with writing(workspace.root) as writer:
-            while writer.outcome.warnings:
-                warn(writer.outcome.warnings.pop(0))
-            workspace.reread_vault()
-            migration = planner()
-            outcome = apply_migration(writer, workspace.vault, migration, backend)
-    else:
-        migration = planner()
-        obstacle = migration_obstacle(workspace.root, migration.plan)
-    if as_json:
-        print_json(_document(migration, outcome, apply))
-    else:
-        _print_plan(migration, apply)
-    print_outcome(outcome, quiet=as_json)
-    if obstacle:
-        warn(obstacle)
-
-
-def _print_plan(migration: "Migration", applied: bool) -> None:
+def _print_plan(migration: Migration, applied: bool) -> None:
     print_diff(migration.move_lines() if applied else migration.diff())
     if migration.skipped:
         say("\n".join(f"Skipped {item}" for item in migration.skipped))
@@ -67,14 +53,11 @@ def _print_plan(migration: "Migration", applied: bool) -> None:
         say(f"{migration.totals()} Nothing is written until you add --apply.", "bold")
 
 
-def _document(migration: "Migration", outcome: "Outcome", applied: bool) -> dict[str, Any]:
+def _document(migration: Migration) -> dict[str, Any]:
     return {
-        "applied": applied,
         "moves": [move._asdict() for move in migration.moves],
         "changes": [{"path": change.path, "diff": "\n".join(change.diff())} for change in migration.changes],
         "skipped": [item._asdict() for item in migration.skipped],
         "warnings": migration.warnings,
         **migration.details,
-        "written": outcome.written,
-        "commit": outcome.commit,
     }

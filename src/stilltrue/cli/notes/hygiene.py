@@ -1,14 +1,18 @@
 """`stilltrue hygiene`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from stilltrue.cli.options import backend_option, json_option, with_workspace
-
-if TYPE_CHECKING:
-    from stilltrue.hygiene.report import Report
-    from stilltrue.workspace import Workspace
+from stilltrue.cli.output import print_json, print_problems, say, warn
+from stilltrue.hygiene.region import own_note
+from stilltrue.hygiene.report import Report, hygiene_report
+from stilltrue.hygiene.sections import Wording
+from stilltrue.hygiene.survey import Survey
+from stilltrue.obsidian.connection import connect
+from stilltrue.wording import counted
+from stilltrue.workspace import Workspace
 
 _MOST_ROWS = 20
 _LINK_KEYS = ("link", "source", "line", "opens")
@@ -19,14 +23,8 @@ _LINK_KEYS = ("link", "source", "line", "opens")
 @backend_option
 @click.option("--all", "show_all", is_flag=True, help=f"List every finding, not {_MOST_ROWS} of each kind.")
 @json_option
-def hygiene(workspace: "Workspace", backend: str, show_all: bool, as_json: bool) -> None:
+def hygiene(workspace: Workspace, backend: str, show_all: bool, as_json: bool) -> None:
     """Report broken links, orphans and name collisions. Writes nothing, and exits 0 whatever it finds."""
-    from stilltrue.cli.output import print_json, print_problems, warn
-    from stilltrue.hygiene.region import own_note
-    from stilltrue.hygiene.report import hygiene_report
-    from stilltrue.hygiene.survey import Survey
-    from stilltrue.obsidian.connection import connect
-
     source = connect(workspace.root, backend)
     survey = Survey(workspace.vault, own_note(workspace.vault))
     report = hygiene_report(survey, source)
@@ -39,7 +37,7 @@ def hygiene(workspace: "Workspace", backend: str, show_all: bool, as_json: bool)
         _print_report(report, source.name, len(survey.notes), show_all)
 
 
-def _document(report: "Report") -> dict[str, Any]:
+def _document(report: Report) -> dict[str, Any]:
     return {
         "orphans": report.orphans,
         "deadends": report.deadends,
@@ -71,11 +69,7 @@ def _document(report: "Report") -> dict[str, Any]:
     }
 
 
-def _print_report(report: "Report", backend: str, notes: int, show_all: bool) -> None:
-    from stilltrue.cli.output import say
-    from stilltrue.hygiene.sections import Wording
-    from stilltrue.wording import counted
-
+def _print_report(report: Report, backend: str, notes: int, show_all: bool) -> None:
     def quote(text: str) -> str:
         return text.replace("\n", " ")
 

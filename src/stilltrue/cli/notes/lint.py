@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import groupby
-from pathlib import Path
 
 import click
 
@@ -62,7 +61,7 @@ def _paths_meant(vault: Vault, name: str) -> list[str]:
     try:
         return [vault.find_note(name).path]
     except StilltrueError:
-        for folder in (Path(name).resolve(), (vault.root / name).resolve()):
+        for folder in ((vault.here / name).resolve(), (vault.root / name).resolve()):
             if folder.is_dir() and folder.is_relative_to(vault.root):
                 return [path for path in vault.note_paths if (vault.root / path).is_relative_to(folder)]
         raise

@@ -1,16 +1,9 @@
 import click
 
-from stilltrue.changes.plan import Plan
-from stilltrue.cli.options import (
-    dry_run_option,
-    json_option,
-    no_commit_option,
-    read_checkout_here,
-    with_workspace,
-)
-from stilltrue.cli.outcomes import carry_out, outcome_json, print_outcome
+from stilltrue.actions.review import accept_notes
+from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.output import print_json, print_problems, say, warn
-from stilltrue.review.acceptance import Accepted, flagged_in_project, plan_acceptance, unwatched_warnings
+from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.review.marks import JudgedNote
 from stilltrue.workspace import Workspace
 
@@ -20,50 +13,36 @@ from stilltrue.workspace import Workspace
 @click.option("--project", metavar="NAME", help="Accept every stale note of this project.")
 @click.option("--worktree", is_flag=True, help="Also accept the working tree's code, for when it merges.")
 @click.option("--fingerprint", metavar="HEX", help="Accept exactly the code that `diff` showed with this.")
-@dry_run_option
-@no_commit_option
-@json_option
-@with_workspace
+@writing_options
 def accept(
     workspace: Workspace,
     notes: tuple[str, ...],
     project: str | None,
     worktree: bool,
     fingerprint: str | None,
-    dry_run: bool,
-    no_commit: bool,
+    mode: Mode,
     as_json: bool,
 ) -> None:
     """Say that each NOTE is still true of the code that its callout reports."""
     if bool(notes) == bool(project):
         raise click.UsageError("Name the notes to accept, or give --project.")
-    if worktree:
-        read_checkout_here(workspace)
-    accepted: list[Accepted] = []
-
-    def planner() -> Plan:
-        vault = workspace.vault
-        chosen = flagged_in_project(vault, project) if project else vault.find_notes(notes)
-        accepted.append(plan_acceptance(vault, workspace.repos, chosen, worktree, fingerprint))
-        return accepted[0].plan
-
-    outcome = carry_out(workspace, planner, dry_run, no_commit, quiet=as_json)
-    plan, report = accepted[0]
+    plan, outcome, report = accept_notes(workspace, notes, project, worktree, fingerprint, mode=mode)
     if as_json:
         print_json(report.as_json() | outcome_json(outcome))
     else:
         print_problems(report.problems)
-        changed = {change.path for change in plan.changes}
-        for judged in report.notes if not dry_run else ():
-            print_acceptance(judged, judged.note.path in changed)
+        if mode == "dry run":
+            print_changes(plan.changes)
+        else:
+            changed = {change.path for change in plan.changes}
+            for judged in report.notes:
+                _print_acceptance(judged, judged.note.path in changed)
         if project and not report.notes:
             say(f"No note of {project} waits for review.")
-    if not dry_run:
-        outcome.warnings += [text for judged in report.notes for text in unwatched_warnings(judged)]
     print_outcome(outcome, quiet=as_json)
 
 
-def print_acceptance(judged: JudgedNote, changed: bool) -> None:
+def _print_acceptance(judged: JudgedNote, changed: bool) -> None:
     path = judged.note.path
     unknown = [finding.detail for finding in judged.findings if not finding.holds and not finding.fails]
     if judged.is_held:

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from stilltrue.cli.options import github_option, json_option, read_checkout_here, with_workspace
+from stilltrue.cli.options import github_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, progress
 from stilltrue.cli.review.verdicts import print_annotations, print_findings, print_summary
 from stilltrue.verdicts.judge import judge_notes
@@ -20,8 +20,6 @@ def check(workspace: Workspace, notes: tuple[str, ...], worktree: bool, as_json:
 
     Exits with 1 if an anchor fails or a note has a problem.
     """
-    if worktree:
-        read_checkout_here(workspace)
     vault = workspace.vault
     chosen = vault.find_notes(notes) if notes else None
     report = judge_notes(vault, workspace.repos, chosen, worktree, progress=progress)

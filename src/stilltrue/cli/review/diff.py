@@ -2,7 +2,7 @@ import shlex
 
 import click
 
-from stilltrue.cli.options import json_option, read_checkout_here, with_workspace
+from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import diff_style, print_json, say
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
 from stilltrue.review.explanation import Explanation, explain
@@ -17,8 +17,6 @@ from stilltrue.workspace import Workspace
 @with_workspace
 def diff(workspace: Workspace, note: str, worktree: bool, as_json: bool) -> None:
     """Show how the code behind NOTE has changed since it was last reviewed."""
-    if worktree:
-        read_checkout_here(workspace)
     explanation = explain(workspace.vault, workspace.repos, workspace.vault.find_note(note), worktree)
     if as_json:
         print_json(explanation.as_json())

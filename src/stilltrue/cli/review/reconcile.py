@@ -1,16 +1,13 @@
 import click
 
-from stilltrue.actions.reconcile import Run, event_of, reconcile_vault
+from stilltrue.actions.reconcile import Reconciled, event_of, reconcile_vault
+from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.options import (
     backend_option,
-    dry_run_option,
-    json_option,
-    no_commit_option,
-    with_workspace,
 )
-from stilltrue.cli.outcomes import outcome_json, print_changes, print_outcome
 from stilltrue.cli.output import print_json, progress, say
 from stilltrue.cli.review.verdicts import print_findings, print_summary
+from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.vault.vault import HYGIENE_NOTE
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -19,8 +16,6 @@ _MOST_ROWS = 40
 
 
 @click.command()
-@dry_run_option
-@no_commit_option
 @click.option(
     "--settle",
     type=click.FloatRange(min=0),
@@ -32,42 +27,35 @@ _MOST_ROWS = 40
     "--sync", is_flag=True, help="For a server: fetch, run in a private clone of the vault, and push."
 )
 @backend_option
-@json_option
-@with_workspace
+@writing_options
 def reconcile(
-    workspace: Workspace,
-    dry_run: bool,
-    no_commit: bool,
-    settle: float,
-    sync: bool,
-    backend: str,
-    as_json: bool,
+    workspace: Workspace, mode: Mode, settle: float, sync: bool, backend: str, as_json: bool
 ) -> None:
     """Check every anchor, mark the notes whose code has changed, and commit."""
-    if sync and (no_commit or backend == "obsidian"):
+    if sync and (mode == "no commit" or backend == "obsidian"):
         raise click.UsageError(
             "--sync commits in a private clone, so it goes with neither --no-commit nor the app."
         )
     if sync:
         from stilltrue.actions.sync import sync_vault
 
-        run = sync_vault(workspace, dry_run, progress)
+        run = sync_vault(workspace, mode, progress)
     else:
-        run = reconcile_vault(workspace, dry_run, not no_commit, settle, backend=backend, progress=progress)
+        run = reconcile_vault(workspace, mode, settle, backend=backend, progress=progress)
     if as_json:
         print_json(run.report.as_json() | outcome_json(run.outcome) | {"backend": run.backend})
         print_outcome(run.outcome, quiet=True)
         return
-    if dry_run:
+    if mode == "dry run":
         print_changes(run.changes)
     print_run(run)
     if sync and run.outcome.commit:
         say("Pushed.", "dim")
-    if dry_run:
+    if mode == "dry run":
         say(f"Dry run: {counted(len(run.changes), 'file')} would be written.", "dim")
 
 
-def print_run(run: Run) -> None:
+def print_run(run: Reconciled) -> None:
     """What this run changed. Notes that were stale already are only counted."""
     paths = {change.path for change in run.changes}
     changed = [judged for judged in run.report.notes if judged.note.path in paths]

@@ -2,28 +2,22 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
 import click
 
-from stilltrue.authoring.supersede import plan_supersede
-from stilltrue.changes.plan import Plan, contents, edit_properties
-from stilltrue.changes.writer import writing
+from stilltrue.actions.authoring import supersede_note
+from stilltrue.actions.queue import list_queue
+from stilltrue.actions.review import accept_shown, commit_written, deprecate_note
 from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
-from stilltrue.cli.outcomes import carry_out, print_outcome
 from stilltrue.cli.output import console, is_terminal, printable, say, warn
 from stilltrue.cli.review.diff import explanation_lines
+from stilltrue.cli.writes import print_outcome
 from stilltrue.errors import StilltrueError
-from stilltrue.obsidian.connection import connect
-from stilltrue.review.acceptance import plan_acceptance
 from stilltrue.review.callout import without_callout
 from stilltrue.review.explanation import Explanation, explain
-from stilltrue.review.queue import review_queue
-from stilltrue.review.retirement import without_marks
 from stilltrue.vault.frontmatter.block import find_block
-from stilltrue.verdicts.evidence import review_fingerprint
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -50,8 +44,8 @@ def review(workspace: Workspace, project: str | None, no_commit: bool, backend: 
 
     Each decision is written at once, and all of them make one commit at the end.
     """
-    source = connect(workspace.root, backend)
-    paths = [entry.path for entry in review_queue(workspace.vault, source, project)]
+    entries, _, source = list_queue(workspace, project, backend)
+    paths = [entry.path for entry in entries]
     for warning in source.warnings:
         warn(warning)
     if not paths:
@@ -67,9 +61,7 @@ def review(workspace: Workspace, project: str | None, no_commit: bool, backend: 
     summary = ", ".join(f"{count} {decision}" for decision, count in decisions.items())
     say(f"{summary or 'Nothing decided'}; {counted(len(paths) - decisions.total(), 'note')} left.", "bold")
     if decisions and not no_commit:
-        with writing(workspace.root) as writer:
-            writer.commit(f"stilltrue: review, {summary}")
-        print_outcome(writer.outcome)
+        print_outcome(commit_written(workspace, f"stilltrue: review, {summary}"))
 
 
 def _decide(workspace: Workspace, path: str, position: str) -> str:
@@ -86,11 +78,15 @@ def _decide(workspace: Workspace, path: str, position: str) -> str:
         try:
             match _ask():
                 case "a":
-                    return _accept(workspace, shown)
+                    print_outcome(accept_shown(workspace, shown.judged), quiet=True)
+                    return "accepted"
                 case "s" if successor := click.prompt("Its successor", default="", show_default=False):
-                    return _supersede(workspace, path, successor)
+                    done = supersede_note(workspace, str(workspace.root / path), successor, "no commit")
+                    print_outcome(done.outcome, quiet=True)
+                    return "superseded"
                 case "d":
-                    return _deprecate(workspace, path)
+                    print_outcome(deprecate_note(workspace, path), quiet=True)
+                    return "deprecated"
                 case "e":
                     click.edit(filename=str(workspace.root / path))
                     shown = None
@@ -119,51 +115,6 @@ def _ask() -> str:
         raise click.Abort
     click.echo()
     return key
-
-
-def _write(workspace: Workspace, planner: Callable[[], Plan]) -> None:
-    outcome = carry_out(workspace, planner, dry_run=False, no_commit=True)
-    print_outcome(outcome, quiet=True)
-
-
-def _accept(workspace: Workspace, shown: Explanation) -> str:
-    judged = shown.judged
-    path = judged.note.path
-    if judged.is_held:
-        raise StilltrueError("Not all of its report can be judged on this machine; the reason is above.")
-
-    def planner() -> Plan:
-        vault, fingerprint = workspace.vault, review_fingerprint(judged.findings)
-        note = vault.note(path)
-        plan = plan_acceptance(vault, workspace.repos, [note], fingerprint=fingerprint).plan
-        if judged.earlier_status.lower() != "stale":
-            return plan
-        # A person made it stale, and now a person says otherwise.
-        accepted = vault.after(contents(plan.changes)).note(path)
-        change = edit_properties(accepted, {(accepted.key("status"),): "active"})
-        return plan._replace(changes=(change._replace(old=note.data),))
-
-    _write(workspace, planner)
-    return "accepted"
-
-
-def _supersede(workspace: Workspace, path: str, successor: str) -> str:
-    def planner() -> Plan:
-        vault = workspace.vault
-        return plan_supersede(vault, vault.note(path), vault.find_note(successor))
-
-    _write(workspace, planner)
-    return "superseded"
-
-
-def _deprecate(workspace: Workspace, path: str) -> str:
-    def planner() -> Plan:
-        note = workspace.vault.note(path)
-        change = edit_properties(note, {(note.key("status"),): "deprecated"})
-        return Plan(f"Deprecate {note.name}", (without_marks(change),))
-
-    _write(workspace, planner)
-    return "deprecated"
 
 
 def _show(explanation: Explanation, position: str) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from stilltrue.actions.reconcile import Run, reconcile_vault
-from stilltrue.cli.outcomes import print_outcome
+from stilltrue.actions.reconcile import Reconciled, reconcile_vault
 from stilltrue.cli.output import print_problems, print_table, say
 from stilltrue.cli.review.diff import print_explanation
 from stilltrue.cli.review.verdicts import VERDICT_STYLES
+from stilltrue.cli.writes import print_outcome
 from stilltrue.review.explanation import explain
 from stilltrue.setup.demo import Sample, build_sample
 from stilltrue.verdicts.evidence import what_changed
@@ -46,7 +46,7 @@ def demo(folder: Path | None) -> None:
     _print_next_steps(sample)
 
 
-def _print_verdicts(run: Run) -> None:
+def _print_verdicts(run: Reconciled) -> None:
     rows = [
         (judged.note.name, anchor.symbol or anchor.path, finding.verdict, what_changed(finding))
         for judged in run.report.notes

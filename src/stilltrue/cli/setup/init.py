@@ -4,39 +4,37 @@ import shlex
 
 import click
 
+from stilltrue.actions.authoring import init_vault
+from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.authoring.templates import template_folder
-from stilltrue.cli.options import dry_run_option, json_option, no_commit_option, with_workspace
-from stilltrue.cli.outcomes import carry_out, outcome_json, print_outcome
 from stilltrue.cli.output import print_json, say, warn
+from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.config import CONFIG_FILE, machine_config_path
 from stilltrue.obsidian.bases import find_queue_base
-from stilltrue.setup.init import plan_init
+from stilltrue.obsidian.git_plugin import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.setup.machine import Remembering, plan_remembering, replace_settings
-from stilltrue.setup.obsidian_git import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.vault.vault import QUEUE_BASE
 from stilltrue.workspace import Workspace
 
 
 @click.command()
-@dry_run_option
-@no_commit_option
-@json_option
-@with_workspace
-def init(workspace: Workspace, dry_run: bool, no_commit: bool, as_json: bool) -> None:
+@writing_options
+def init(workspace: Workspace, mode: Mode, as_json: bool) -> None:
     """Add the review queue, three more bases, note templates and a settings file to a vault.
 
     No file is overwritten and no note changes. This machine remembers the vault and --repos, so that
     other commands need neither flag.
     """
     remembering = plan_remembering(workspace.root, workspace.repo_folders)
-    outcome = carry_out(workspace, lambda: plan_init(workspace.vault), dry_run, no_commit, quiet=as_json)
-    if remembering.text is not None and not dry_run:
+    plan, outcome, _ = init_vault(workspace, mode)
+    if remembering.text is not None and mode != "dry run":
         replace_settings(machine_config_path(), remembering.text)
     if as_json:
         print_json(outcome_json(outcome))
         print_outcome(outcome, quiet=True)
         return
-    if dry_run:
+    if mode == "dry run":
+        print_changes(plan.changes)
         _print_remembered(workspace, remembering, "Would remember")
         return
     for path in outcome.written:

@@ -1,4 +1,4 @@
-"""`stilltrue install`."""
+"""`stilltrue install` and `stilltrue uninstall`."""
 
 import shlex
 import shutil
@@ -8,14 +8,22 @@ from pathlib import Path
 import click
 
 from stilltrue.cli.options import dry_run_option, repos_option, vault_option
-from stilltrue.cli.output import warn
-from stilltrue.cli.setup.installation import carry_out_installation, scope_option
+from stilltrue.cli.output import print_diff, say, warn
 from stilltrue.errors import StilltrueError
 from stilltrue.git.process import Git
-from stilltrue.setup.claude import places_of, plan_install
-from stilltrue.setup.installation import launcher
+from stilltrue.runs import MCP, TIMER, forget
+from stilltrue.setup.claude import HOOKS, places_of, plan_install, plan_uninstall
+from stilltrue.setup.installation import Installation, apply_installation, launcher
 from stilltrue.setup.timer import nightly_job, refuse_foreign_job, this_scheduler
 from stilltrue.workspace import open_workspace
+
+_scope_option = click.option(
+    "--scope",
+    type=click.Choice(["user", "local"]),
+    default="user",
+    show_default=True,
+    help="In every project, or only in the repo around the current folder.",
+)
 
 
 @click.group()
@@ -24,7 +32,7 @@ def install() -> None:
 
 
 @install.command(short_help="Add the hooks, the MCP server and a skill to Claude Code.")
-@scope_option
+@_scope_option
 @dry_run_option
 @vault_option
 @repos_option
@@ -32,7 +40,7 @@ def claude(scope: str, dry_run: bool, vault: Path | None, repos: tuple[Path, ...
     """Add the hooks, the MCP server and a skill to Claude Code. All else in its settings stays."""
     installation = plan_install(places_of(scope), _place_flags(vault, repos))
     done = "Claude Code has the hooks, the MCP server and the skill from its next session on."
-    carry_out_installation(installation, dry_run, done, "Claude Code is set up already.")
+    _carry_out(installation, dry_run, done, "Claude Code is set up already.")
 
 
 @install.command(short_help="Run `reconcile` every night.")
@@ -61,7 +69,52 @@ def timer(sync: bool, at: datetime, dry_run: bool, vault: Path | None, repos: tu
             f"{at.minute} {at.hour} * * * {line}"
         )
     done = f"The timer runs every day at {at:%H:%M}. {scheduler.advice}"
-    carry_out_installation(scheduler.plan_install(job), dry_run, done, "The timer is set up already.")
+    _carry_out(scheduler.plan_install(job), dry_run, done, "The timer is set up already.")
+
+
+@click.group()
+def uninstall() -> None:
+    """Take out what `install` added. The vault is not touched."""
+
+
+@uninstall.command("claude")
+@_scope_option
+@dry_run_option
+def remove_claude(scope: str, dry_run: bool) -> None:
+    """Take the hooks, the MCP server and the skill out of Claude Code."""
+    done, absent = "stilltrue is out of Claude Code.", f"Nothing is installed in the {scope} scope."
+    _carry_out(plan_uninstall(places_of(scope)), dry_run, done, absent)
+    if not dry_run:
+        forget(*HOOKS, MCP)
+
+
+@uninstall.command("timer")
+@dry_run_option
+def remove_timer(dry_run: bool) -> None:
+    """Stop the nightly timer, and remove it."""
+    scheduler = this_scheduler()
+    refuse_foreign_job(scheduler)
+    removal = scheduler.plan_uninstall()
+    removal = removal if removal.changes else Installation(())
+    _carry_out(removal, dry_run, "The timer is removed.", "No timer is installed.")
+    if not dry_run:
+        forget(TIMER)
+
+
+def _carry_out(installation: Installation, dry_run: bool, done: str, unchanged: str) -> None:
+    if dry_run:
+        for edit in installation.changes:
+            print_diff(edit.diff())
+        for command in (*installation.before, *installation.after):
+            say(f"Would run: {command}")
+        say("Dry run: nothing was changed." if installation.changes else unchanged, "dim")
+    else:
+        apply_installation(installation)
+        for edit in installation.changes:
+            say(f"{edit.verb} {edit.path}", "dim")
+        say(done if installation.changes else unchanged, "green")
+    for warning in installation.warnings:
+        warn(warning)
 
 
 def _place_flags(vault: Path | None, repos: tuple[Path, ...]) -> list[str]:

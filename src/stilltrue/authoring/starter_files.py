@@ -6,7 +6,7 @@ from stilltrue.authoring.templates import own_template, shipped_template, templa
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.config import CONFIG_FILE
 from stilltrue.obsidian.bases import find_base, find_queue_base, shipped_base, shipped_base_names
-from stilltrue.setup.obsidian_git import SYNCED_REVERIFY_DAYS, has_obsidian_git
+from stilltrue.obsidian.git_plugin import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.vault.note import TYPES
 from stilltrue.vault.vault import QUEUE_BASE, Vault, folded
 

@@ -26,13 +26,13 @@ def _shared_git_dir(root: Path) -> Path:
     return common_dir(git_dir(root) or root).resolve()
 
 
-class Session(NamedTuple):
+class AgentCheckout(NamedTuple):
     repo: Repo
     notes: list[Note]  # the live ones about it
     is_ours: bool | None  # False for a stranger of the same name, and None where nothing tells
 
 
-def session_in(workspace: Workspace, folder: Path) -> Session | None:
+def agent_checkout(workspace: Workspace, folder: Path) -> AgentCheckout | None:
     """None outside any checkout."""
     vault, listed = workspace.vault, is_listed(workspace.repos, folder)
     repo = workspace.repos.around(folder)
@@ -41,7 +41,7 @@ def session_in(workspace: Workspace, folder: Path) -> Session | None:
     anchored = {repo_key(anchor.repo) for note in vault.managed_notes() for anchor in read_anchors(note)}
     renamed = take_anchored_name(repo, vault.config, lambda name: repo_key(name) in anchored)
     notes = _notes_about(vault, repo)
-    return Session(repo, notes, (listed and not renamed) or has_pinned_history(repo, notes))
+    return AgentCheckout(repo, notes, (listed and not renamed) or has_pinned_history(repo, notes))
 
 
 def _notes_about(vault: Vault, repo: Repo) -> list[Note]:

@@ -1,0 +1,86 @@
+"""Set a vault up, and start, anchor and supersede its notes."""
+
+from collections.abc import Sequence
+
+from stilltrue.actions.writes import Done, Mode, applying
+from stilltrue.authoring.anchor import plan_anchor
+from stilltrue.authoring.new import plan_new
+from stilltrue.authoring.starter_files import plan_init
+from stilltrue.authoring.supersede import plan_supersede
+from stilltrue.errors import StilltrueError
+from stilltrue.vault.anchors import WATCH_LEVELS, Anchor, read_anchors
+from stilltrue.vault.note import Note, parse_note
+from stilltrue.verdicts.judge import judge_notes
+from stilltrue.workspace import Workspace
+
+
+def init_vault(workspace: Workspace, mode: Mode) -> Done[None]:
+    with applying(workspace, mode) as apply:
+        plan = plan_init(workspace.vault)
+        return Done(plan, apply(plan), None)
+
+
+def create_note(
+    workspace: Workspace,
+    title: str,
+    note_type: str,
+    project: str | None,
+    folder: str | None,
+    force: bool,
+    body: str | None = None,
+    anchors: Sequence[str] = (),
+    mode: Mode = "commit",
+) -> Done[Note]:
+    with applying(workspace, mode) as apply:
+        plan = plan_new(workspace.vault, title, note_type, project, folder, body, force)
+        [change] = plan.changes
+        note = parse_note(change.path, change.new)
+        for reference in anchors:
+            note = parse_note(note.path, plan_anchor(workspace, note, reference).plan.changes[0].new)
+        plan = plan._replace(changes=(change._replace(new=note.data),))
+        outcome = apply(plan)
+    if not note.project and note.type != "index":
+        outcome.warnings.append("It has no project, which `lint` will point out. Add a `project/NAME` tag.")
+    return Done(plan, outcome, note)
+
+
+def anchor_note(
+    workspace: Workspace,
+    name: str,
+    reference: str,
+    watch: str | None,
+    mode: Mode = "commit",
+    may_silence: bool = True,
+) -> Done[Anchor]:
+    with applying(workspace, mode) as apply:
+        note = workspace.vault.find_note(name)
+        plan, anchor = plan_anchor(workspace, note, reference, watch)
+        if not may_silence:
+            _refuse_silencing(workspace, note, anchor)
+        return Done(plan, apply(plan), anchor)
+
+
+def _refuse_silencing(workspace: Workspace, note: Note, new: Anchor) -> None:
+    """Watching less of code that has changed would accept it with no diff and no reason."""
+    for old in read_anchors(note):
+        if (
+            old.fault
+            or str(old) != str(new)
+            or WATCH_LEVELS.index(new.watch) <= WATCH_LEVELS.index(old.watch)
+        ):
+            continue
+        for worktree in (False, True):
+            for judged in judge_notes(workspace.vault, workspace.repos, [note], worktree).notes:
+                if any(written == old and finding.fails for written, finding in judged.pairs):
+                    raise StilltrueError(
+                        f"Nothing was written, as {old} has changed since {note.path} was reviewed. Use "
+                        f"`diff` and `accept`{' with `worktree`' * worktree} first, then lower its `watch`."
+                    )
+
+
+def supersede_note(workspace: Workspace, old: str, new: str, mode: Mode = "commit") -> Done[dict[str, str]]:
+    """Its subject is the `old` and the `new` path."""
+    with applying(workspace, mode) as apply:
+        retired, successor = map(workspace.vault.find_note, (old, new))
+        plan = plan_supersede(workspace.vault, retired, successor)
+        return Done(plan, apply(plan), {"old": retired.path, "new": successor.path})

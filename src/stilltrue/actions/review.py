@@ -1,0 +1,69 @@
+"""Carry out what a reviewer decides."""
+
+from collections.abc import Sequence
+
+from stilltrue.actions.writes import Done, Mode, applying, locked
+from stilltrue.changes.outcome import Outcome
+from stilltrue.changes.plan import Plan, contents, edit_properties
+from stilltrue.errors import StilltrueError
+from stilltrue.review.acceptance import flagged_in_project, plan_acceptance, unwatched_warnings
+from stilltrue.review.marks import JudgedNote
+from stilltrue.review.retirement import without_marks
+from stilltrue.verdicts.evidence import review_fingerprint
+from stilltrue.verdicts.judge import Report
+from stilltrue.wording import listed
+from stilltrue.workspace import Workspace
+
+
+def accept_notes(
+    workspace: Workspace,
+    names: Sequence[str],
+    project: str | None = None,
+    worktree: bool = False,
+    fingerprint: str | None = None,
+    reason: str | None = None,
+    mode: Mode = "commit",
+) -> Done[Report]:
+    """A `reason` reaches git even where the note itself cannot be committed."""
+    if reason is not None and not any(map(str.isalnum, reason)):
+        raise StilltrueError("Nothing was accepted. Give a `reason`: why is the note still true?")
+    reason = reason and reason.replace("\0", " ").strip()
+    with applying(workspace, mode) as apply:
+        vault = workspace.vault
+        notes = flagged_in_project(vault, project) if project else vault.find_notes(names)
+        plan, report = plan_acceptance(vault, workspace.repos, notes, worktree, fingerprint, reason)
+        if reason and report.problems and not plan.changes:
+            raise StilltrueError("Nothing was accepted:" + listed(f"{fault}." for fault in report.problems))
+        outcome = apply(plan._replace(keeps_message=bool(reason)))
+    if mode != "dry run":
+        outcome.warnings += [text for judged in report.notes for text in unwatched_warnings(judged)]
+    return Done(plan, outcome, report)
+
+
+def accept_shown(workspace: Workspace, shown: JudgedNote) -> Outcome:
+    """Accept exactly what a person has just read, and leave the commit to `commit_written`."""
+    if shown.is_held:
+        raise StilltrueError("Not all of its report can be judged on this machine; the reason is above.")
+    with locked(workspace) as writer:
+        vault, fingerprint = workspace.vault, review_fingerprint(shown.findings)
+        note = vault.note(shown.note.path)
+        plan = plan_acceptance(vault, workspace.repos, [note], fingerprint=fingerprint).plan
+        if shown.earlier_status.lower() == "stale":  # a person made it so, and now a person says otherwise
+            accepted = vault.after(contents(plan.changes)).note(note.path)
+            change = edit_properties(accepted, {(accepted.key("status"),): "active"})
+            plan = plan._replace(changes=(change._replace(old=note.data),))
+        return writer.apply(plan, commit=False)
+
+
+def deprecate_note(workspace: Workspace, path: str) -> Outcome:
+    """Leaves the commit to `commit_written`."""
+    with locked(workspace) as writer:
+        note = workspace.vault.note(path)
+        change = edit_properties(note, {(note.key("status"),): "deprecated"})
+        return writer.apply(Plan(f"Deprecate {note.name}", (without_marks(change),)), commit=False)
+
+
+def commit_written(workspace: Workspace, message: str) -> Outcome:
+    with locked(workspace) as writer:
+        writer.commit(message)
+    return writer.outcome

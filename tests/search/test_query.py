@@ -127,7 +127,7 @@ def test_a_project_holds_the_same_notes_as_in_the_queue(world):
     assert (
         sorted(paths(world, "--project", "Market_Feed")) == sorted(each["path"] for each in queued) == wanted
     )
-    assert paths(world, "--project", "Drafts") == []
+    assert paths(world, "--project", "Drafts") == ["Drafts/Loose.md"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from stilltrue.review.retirement import without_marks
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.links.relations import relations
 from stilltrue.vault.links.resolver import Resolver
-from stilltrue.vault.links.succession import Succession
+from stilltrue.vault.links.succession import Succession, line_from
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -34,7 +34,7 @@ def _refuse_nonsense(vault: Vault, resolver: Resolver, old: Note, new: Note) -> 
         raise StilltrueError(f"`{old.path}` cannot supersede itself. Give its successor second.")
     telling = (note for note in vault.managed_notes() if "supersede" in note.text.lower())
     succession = Succession({note.path: relations(note) for note in telling}, resolver)
-    if old.path in succession.all_successors(new.path):
+    if old.path in line_from(new.path, succession.successors):
         raise StilltrueError(
             f"`{old.path}` supersedes `{new.path}`, so that would make a circle. "
             "To go back to an earlier decision, write a new note."

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
-from stilltrue.changes.plan import Change, Move, Plan, name_key
+from stilltrue.changes.plan import Change, Move, Plan
 from stilltrue.errors import StilltrueError
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import is_canvas, note_links
 from stilltrue.vault.markdown.link_syntax import Link
 from stilltrue.vault.note import parse_note
+from stilltrue.vault.vault import name_key
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client

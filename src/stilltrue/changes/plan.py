@@ -45,11 +45,6 @@ class Plan(NamedTuple):
     keeps_message: bool = False  # in an empty commit, where none of the files can be committed
 
 
-def name_key(path: str) -> str:
-    """What a link's target and the file that it opens always share."""
-    return folded(path.rpartition("/")[2]).removesuffix(".md")
-
-
 def contents(changes: Iterable[Change]) -> dict[str, bytes | None]:
     """For `Vault.after`."""
     return {change.path: change.new for change in changes}

@@ -20,7 +20,6 @@ from stilltrue.errors import StilltrueError, TextError
 from stilltrue.graph.code import CodeMap
 from stilltrue.index.notes import Index
 from stilltrue.vault.anchors import normal_path
-from stilltrue.vault.vault import folded
 from stilltrue.wording import listed
 
 _REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
@@ -36,32 +35,12 @@ def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
 
 def find_node(codes: CodeMap, name: str, folder: Path) -> str | Code:
     """A note's path, or else code."""
-    if path := _find_note(codes.index, name):
-        return path
-    if found := find_code(codes, name, folder):
+    notes = codes.index.vault.notes_named(name, codes.index.titled)
+    # What several notes match may be a Markdown file of a repo.
+    may_be_code = not notes or (len(notes) > 1 and ("/" in name or ":" in name))
+    if may_be_code and (found := find_code(codes, name, folder)):
         return _only(name, found)
-    try:
-        return _in_graph(codes.index, codes.index.vault.find_note(name).path)
-    except StilltrueError as error:
-        raise StilltrueError(
-            str(error).replace("There is no note", "There is no symbol or note", 1)
-        ) from error
-
-
-def _find_note(index: Index, name: str) -> str | None:
-    """Spares the vault's own search, which reads every note before it gives up."""
-    bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")
-    ending = "/" + folded(bare).rpartition("/")[2].removesuffix(".md") + ".md"
-    titled = index.titled(bare)
-    if any(folded(f"/{path}").endswith(ending) for path in index.vault.note_paths) or len(titled) > 1:
-        try:
-            path = index.vault.find_note(name).path
-        except StilltrueError:
-            if "/" in bare or ":" in bare:
-                return None  # a Markdown file of a repo, perhaps
-            raise
-        return _in_graph(index, path)
-    return titled[0] if titled else None
+    return _in_graph(codes.index, codes.index.vault.only_note(name, notes, "symbol or note"))
 
 
 def _in_graph(index: Index, path: str) -> str:

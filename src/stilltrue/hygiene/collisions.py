@@ -34,7 +34,7 @@ def collisions(survey: Survey) -> list[Collision]:
 def _ambiguous_links(survey: Survey) -> dict[str, list[AmbiguousLink]]:
     @cache
     def is_ambiguous(target: str, base: str) -> bool:
-        return survey.resolver.is_ambiguous(target, base)
+        return len(survey.resolver.candidates(target, base)) > 1
 
     name_of = cache(_name)
     links = defaultdict(list)

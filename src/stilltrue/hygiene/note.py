@@ -3,16 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Protocol
 
 from stilltrue.changes.plan import Change
-from stilltrue.git.checkout import Checkout
 from stilltrue.hygiene.backends import app_answers, builtin_answers, link_differences
 from stilltrue.hygiene.region import has_region, own_note, region, replace_region
 from stilltrue.hygiene.removals import is_cut_off
 from stilltrue.hygiene.report import Report, hygiene_report
 from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.survey import Survey
+from stilltrue.lint.rules import Finding
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
 from stilltrue.vault.markdown.quoting import code_span
@@ -29,15 +28,7 @@ _MOST_ROWS = 50
 _CITED_COMMIT = re.compile(r"Commit `([0-9a-f]{12})`")
 
 
-class LintFinding(Protocol):
-    @property
-    def rule(self) -> str: ...
-
-    @property
-    def path(self) -> str: ...
-
-
-def plan_hygiene_note(vault: Vault, backend: Backend, lint_findings: Iterable[LintFinding]) -> Change | None:
+def plan_hygiene_note(vault: Vault, backend: Backend, lint_findings: Iterable[Finding]) -> Change | None:
     """None when the note is up to date or must be left alone. Reasons go to `backend.warnings`.
 
     The text always comes from the files. Where the app answers, it is asked for a second opinion.
@@ -105,10 +96,9 @@ def _would_capture_links(survey: Survey) -> bool:
 
 def _unshared(vault: Vault, own: str) -> list[str]:
     """The files that git ignores. Other machines lack them, and their names may be private."""
-    checkout = Checkout.around(vault.root)
-    if checkout is None:
+    if vault.checkout is None:
         return []
-    ignored = checkout.git.fields(
+    ignored = vault.checkout.git.fields(
         "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
     )
     prefixes = tuple(f"{composed(path).removesuffix('/')}/" for path in ignored)
@@ -122,16 +112,11 @@ def _unshared(vault: Vault, own: str) -> list[str]:
 
 
 def _lacks_history(vault: Vault, text: str) -> bool:
-    checkout = Checkout.around(vault.root)
-    if checkout is None:
-        return False
-    try:
-        return any(is_cut_off(checkout, commit) for commit in set(_CITED_COMMIT.findall(text)))
-    finally:
-        checkout.git.close()
+    commits = set(_CITED_COMMIT.findall(text))
+    return any(vault.checkout and is_cut_off(vault.checkout, commit) for commit in commits)
 
 
-def _lines(survey: Survey, report: Report, findings: Sequence[LintFinding]) -> list[str]:
+def _lines(survey: Survey, report: Report, findings: Sequence[Finding]) -> list[str]:
     wording = Wording(_code, _MOST_ROWS, with_lines=False)
     counts = {**report.counts(), "Lint findings": len(findings)}
     lines = [
@@ -148,7 +133,7 @@ def _lines(survey: Survey, report: Report, findings: Sequence[LintFinding]) -> l
     return lines
 
 
-def _lint_rows(findings: Sequence[LintFinding], wording: Wording) -> list[str]:
+def _lint_rows(findings: Sequence[Finding], wording: Wording) -> list[str]:
     paths = defaultdict(list)
     for finding in findings:
         paths[finding.rule].append(composed(finding.path))

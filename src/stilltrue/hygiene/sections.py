@@ -43,26 +43,24 @@ class Wording:
 
     def listing(self, items: Sequence[T], describe: Callable[[T], list[str]], most: int = 0) -> list[str]:
         """`describe` gives an item's own line, and then those that go under it."""
-        shown = items if self.most is None else items[: most or self.most]
+        shown, more = self._capped(items, most or self.most or 0)
         lines = []
         for item in shown:
             first, *under = describe(item)
             lines += [f"- {first}", *(f"    - {line}" for line in under)]
-        if len(items) > len(shown):
-            lines.append(f"- and {len(items) - len(shown):,} more, in {self.quote(_EVERYTHING)}")
-        return lines
+        return lines + [f"- {rest}, in {self.quote(_EVERYTHING)}" for rest in more]
 
     def names(self, names: Sequence[str]) -> str:
-        shown = names if self.most is None else names[:_INLINE]
-        more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
-        return ", ".join(map(self.quote, shown)) + more
+        shown, more = self._capped(names, _INLINE)
+        return " ".join([", ".join(map(self.quote, shown)), *more])
 
     def _nested(self, items: Sequence[T], describe: Callable[[T], str], most: int = _NESTED) -> list[str]:
-        shown = items if self.most is None else items[:most]
-        return [
-            *map(describe, shown),
-            *([f"and {len(items) - most:,} more"] if len(items) > len(shown) else []),
-        ]
+        shown, more = self._capped(items, most)
+        return [*map(describe, shown), *more]
+
+    def _capped(self, items: Sequence[T], most: int) -> tuple[Sequence[T], list[str]]:
+        fits = self.most is None or len(items) <= most
+        return (items, []) if fits else (items[:most], [f"and {len(items) - most:,} more"])
 
     def _deletion(self, deletion: Deletion) -> list[str]:
         quote = self.quote

@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.config import repo_key
-from stilltrue.errors import Problem
+from stilltrue.errors import Problem, StilltrueError
 from stilltrue.index import parts
 from stilltrue.index.store import Part, Store, restored, stored
 from stilltrue.vault.anchors import Anchor, normal_path
+from stilltrue.vault.frontmatter.block import Block
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.projects import project_key
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.projects import Projects
+from stilltrue.vault.vault import Vault, folded, name_key
 
 if TYPE_CHECKING:
     from stilltrue.vault.links.resolver import Resolver
@@ -94,12 +95,12 @@ class Index:
         return sorted(restored(path) for (path,) in rows)
 
     def in_project(self, project: str) -> set[str]:
-        """As `Projects.holds` has it: the notes that name it, and those in its folder that name none."""
-        key = project_key(project)
-        query = "SELECT path FROM notes JOIN projects ON id = note WHERE key = ?"
-        named = {restored(path) for (path,) in self._rows(parts.NOTES, query, stored(key))}
-        in_folder = (path for path in self._store.stamps if key in map(project_key, path.split("/")[:-1]))
-        return named and named | {path for path in in_folder if not self._plain_card(path).project}
+        rows = self._rows(parts.NOTES, "SELECT path, filing FROM notes")
+        notes = (Note(restored(path), b"", "", Block(0, 0, 0), marshal.loads(data)) for path, data in rows)
+        try:
+            return {note.path for note in Projects(notes).members(project)}
+        except StilltrueError:
+            return set()
 
     @property
     def problems(self) -> list[Problem]:
@@ -154,7 +155,7 @@ class Index:
         return [link for name in self._names(path) for link in self._links_by_name(name).get(path, ())]
 
     def _names(self, path: str) -> list[bytes]:
-        return sorted(set(map(parts.link_name, (path, *self._symlinks.get(path, ())))))
+        return sorted({stored(name_key(name)) for name in (path, *self._symlinks.get(path, ()))})
 
     def _links_by_name(self, name: bytes) -> dict[str, list[Link]]:
         # Kept, or each of a hundred notes named README would resolve the links to all of them.
@@ -195,15 +196,19 @@ class Index:
         )
 
     def _successor(self, path: str) -> str | None:
-        """The nearest live note down the chain, else the chain's end. Either side may tell of a step."""
-        chain = [path]
-        for old in chain:
-            if not self._plain_card(old).is_retired:
-                return old
-            later = {link.target for link in self.links_from(old) if link.relation == "superseded_by"}
-            later |= {link.source for link in self.links_to(old) if link.relation == "supersedes"}
-            chain += sorted(later - {*chain}, key=lambda new: (self._plain_card(new).status == "draft", new))
-        return chain[-1] if len(chain) > 1 else None
+        """The nearest live note down the line, else the line's end."""
+        from stilltrue.vault.links.succession import line_from, old_and_new
+
+        def successors(old: str) -> list[str]:
+            links = (*self.links_from(old), *self.links_to(old))
+            steps = {old_and_new(*link) for link in links if link.relation.startswith("supersede")}
+            later = (new for earlier, new in steps if earlier == old)
+            return sorted(later, key=lambda new: (self._plain_card(new).status == "draft", new))
+
+        for later in line_from(path, successors):
+            if not self._plain_card(later).is_retired:
+                break
+        return None if later == path else later
 
     def matching(self, expression: str) -> dict[str, float]:
         """The notes that an FTS5 expression finds, each with its score: the lower, the better."""

@@ -8,14 +8,9 @@ from stilltrue.index.store import Part, stored
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import RELATIONS, Note
 from stilltrue.vault.stamps import Stamp
-from stilltrue.vault.vault import folded
+from stilltrue.vault.vault import folded, name_key
 
 LINKS_TO = "links_to"
-
-
-def link_name(target: str) -> bytes:
-    """What a link shares with every note that it might open."""
-    return stored(folded(target).rpartition("/")[2].removesuffix(".md"))
 
 
 def unpacked_anchor(data: bytes) -> Anchor:
@@ -25,18 +20,17 @@ def unpacked_anchor(data: bytes) -> Anchor:
 
 
 def _add_note(database: sqlite3.Connection, number: int, note: Note) -> None:
-    from stilltrue.vault.projects import Projects, project_keys
+    from stilltrue.vault.projects import FILING_PROPERTIES, Projects
 
     status = "unknown" if note.problem else note.status
     project = note.project or Projects([note]).of(note) or ""
-    keys = project_keys(note, project) - {""}
+    filing = marshal.dumps({name: note.get(name) for name in FILING_PROPERTIES})
     card = marshal.dumps((note.path, note.title, status, note.type, project, note.word("stale_reason")))
     # Only a fault that hides anchors makes an answer short.
     problem = marshal.dumps(tuple(note.problem)) if note.problem and "code_refs" in note.text else None
-    database.executemany("INSERT INTO projects VALUES (?, ?)", ((number, stored(key)) for key in keys))
     database.execute(
-        "INSERT INTO notes VALUES (?, ?, ?, ?, ?)",
-        (number, stored(note.path), stored(folded(note.title)), card, problem),
+        "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?)",
+        (number, stored(note.path), stored(folded(note.title)), card, problem, filing),
     )
     for order, anchor in enumerate(read_anchors(note)):
         if not anchor.fault:
@@ -59,7 +53,7 @@ def _add_links(database: sqlite3.Connection, number: int, note: Note) -> None:
     database.executemany(
         "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
         (
-            (number, stored(note.path), relation, stored(target), link_name(target))
+            (number, stored(note.path), relation, stored(target), stored(name_key(target)))
             for relation, target in rows
         ),
     )
@@ -77,18 +71,12 @@ def _add_text(database: sqlite3.Connection, number: int, note: Note) -> None:
 NOTES = Part(
     "notes",
     """
-    CREATE TABLE notes (id INTEGER PRIMARY KEY, path BLOB UNIQUE, title BLOB, card BLOB, problem BLOB);
+    CREATE TABLE notes (id INTEGER PRIMARY KEY, path BLOB UNIQUE, title, card, problem, filing);
     CREATE TABLE anchors (note INTEGER, position INTEGER, repo BLOB, path BLOB, symbol BLOB, fields BLOB);
-    CREATE TABLE projects (note INTEGER, key BLOB);
-    CREATE INDEX projects_by_note ON projects (note);
     CREATE INDEX anchors_by_note ON anchors (note);
     CREATE INDEX anchors_by_place ON anchors (repo, path);
     """,
-    (
-        "DELETE FROM notes WHERE id = ?",
-        "DELETE FROM anchors WHERE note = ?",
-        "DELETE FROM projects WHERE note = ?",
-    ),
+    ("DELETE FROM notes WHERE id = ?", "DELETE FROM anchors WHERE note = ?"),
     _add_note,
 )
 # Targets are kept as written, since what they open changes with every file that comes or goes.

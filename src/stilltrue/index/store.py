@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.cache import cache_folder, digest, revision
-from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note, unreadable_note
+from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault
 
 # A file's times may tick as slowly as this, so a second edit within it can leave them as they were.
@@ -51,16 +51,12 @@ class Store:
     def note(self, path: str) -> Note:
         # Not the vault's own copy, which may have been read before the stamp was taken.
         if path not in self._notes:
-            data = self._read(path)
-            self._notes[path] = data if isinstance(data, Note) else parse_note(path, data, self._vault.cache)
+            found = self._vault.note_bytes(path)
+            if isinstance(found, bytes):
+                self._notes[path] = parse_note(path, found, self._vault.cache)
+            else:
+                self._notes[path], self.stamps[path] = found, ""
         return self._notes[path]
-
-    def _read(self, path: str) -> bytes | Note:
-        try:
-            return self._vault.read(path, MAX_NOTE_BYTES + 1) or b""
-        except OSError as error:
-            self.stamps[path] = ""
-            return unreadable_note(path, f"the note cannot be read: {error.strerror}. Check its permissions")
 
     def open(self, part: Part) -> sqlite3.Connection:
         root = str(self._vault.root)
@@ -92,25 +88,22 @@ class Store:
             row = known.get(path)
             if row and stamp and row[2] == stamp:
                 continue
-            if row and row[3] == self._content(path):
+            if row and row[3] and row[3] == self._content(path):
                 if row[2] != self.stamps[path]:
                     database.execute("UPDATE files SET stamp = ? WHERE id = ?", (self.stamps[path], row[1]))
                 continue
             if row:
                 forget(row[1])
             note = self.note(path)
-            values = (stored(path), self.stamps[path], _content_of(note))
+            values = (stored(path), self.stamps[path], self._content(path))
             added = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", values)
             part.add(database, added.lastrowid or 0, note)
 
     def _content(self, path: str) -> str:
-        return _content_of(self._notes.get(path) or self._read(path))
-
-
-def _content_of(note: bytes | Note) -> str:
-    if isinstance(note, bytes):
-        return digest(note)
-    return digest(note.data or str(note.problem or ""))
+        """The digest of its bytes, or "" where they cannot be had."""
+        found = self._notes.get(path) or self._vault.note_bytes(path)
+        data = found if isinstance(found, bytes) else found.data
+        return digest(data) if data else ""
 
 
 def _stamps(vault: Vault) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.review.callout import without_callout
 from stilltrue.vault.anchors import read_anchors
+from stilltrue.vault.frontmatter.positions import scalars
 from stilltrue.vault.note import Note
 
 MOST_TERMS = 64
@@ -84,11 +85,7 @@ def searchable_columns(note: Note) -> tuple[str, str, str, str, str]:
 
 
 def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
-    elif value is not None and not isinstance(value, bool):
-        yield str(value)
+    return (str(item) for _, item in scalars(value) if item is not None and not isinstance(item, bool))
 
 
 class Term(NamedTuple):

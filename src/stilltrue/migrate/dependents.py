@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from stilltrue.changes.plan import Move
+from stilltrue.vault.markdown.blocks import fences
 from stilltrue.vault.markdown.link_syntax import reported
-from stilltrue.vault.note import MAX_NOTE_BYTES, fenced_spans
+from stilltrue.vault.note import MAX_NOTE_BYTES
 from stilltrue.vault.vault import Vault, folded, folders_of
 
 _SETTINGS = ("app", "bookmarks", "daily-notes", "templates", "plugins/templater-obsidian/data")
@@ -60,6 +61,6 @@ def _programs(vault: Vault) -> Iterator[tuple[str, int, str]]:
     for path in vault.note_paths:
         text = vault.note(path).text
         if _QUERY_FENCE.search(text):
-            for start, end in fenced_spans(text):
+            for start, end in fences(text, vault.note(path).block.body_start):
                 if _QUERY_FENCE.search(text[start:end].partition("\n")[0]):
                     yield path, text.count("\n", 0, start) + 1, text[start:end]

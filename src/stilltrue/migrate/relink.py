@@ -4,17 +4,17 @@ import posixpath
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from stilltrue.changes.plan import Change, Move, name_key
+from stilltrue.changes.plan import Change, Move
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.migrate import link_targets
-from stilltrue.migrate.stretches import replace_stretches
 from stilltrue.vault.frontmatter.positions import KeyPath
-from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.frontmatter.splice import splice, value_at
 from stilltrue.vault.links.outgoing import is_canvas, links_of
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import Link, normal, text_links
 from stilltrue.vault.note import MAX_NOTE_BYTES
-from stilltrue.vault.vault import Vault, folded, is_note
+from stilltrue.vault.stretches import replace_stretches
+from stilltrue.vault.vault import Vault, folded, is_note, name_key
 from stilltrue.wording import listed
 
 # Given a link's source, the link and the file that it opens: the file that it is to open.
@@ -110,13 +110,13 @@ class Relinker:
 
     def _is_tied(self, target: str, source: str) -> bool:
         """Between namesakes whose paths are equally long, Obsidian's choice is chance."""
-        if not self._after.is_ambiguous(target, source):
+        if len(candidates := self._after.candidates(target, source)) < 2:
             return False
         folder = folded(posixpath.dirname(source))
         if (target, folder) not in self._ties:
             winner = self._after.resolve(target, source) or ""
             rank = (len(winner), folded(winner).startswith(folder))
-            rivals = [path for path in self._after.candidates(target, source) if len(path) == rank[0]]
+            rivals = [path for path in candidates if len(path) == rank[0]]
             self._ties[target, folder] = not link_targets.is_whole_path(target, winner) and any(
                 path != winner and folded(path).startswith(folder) == rank[1] for path in rivals
             )
@@ -135,9 +135,7 @@ class Relinker:
                 written = link_targets.as_written(target, link, text, link.start, link.end)
                 cuts.append((link.start, link.end, link_targets.inside_quotes(written, link.quote)))
             else:
-                value: Any = self._vault.note(source).properties
-                for step in link.key:
-                    value = value[step]
+                value = value_at(self._vault.note(source).properties, link.key)
                 written = link_targets.as_written(target, link, value, *link.in_value)
                 values[link.key] = replace_stretches(value, [(*link.in_value, written)])
         text = replace_stretches(text, cuts)

@@ -7,14 +7,14 @@ from dataclasses import replace
 from string import Formatter
 from typing import NamedTuple
 
-from stilltrue.changes.plan import Move, name_key
+from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
 from stilltrue.migrate.destinations import UNLINKABLE
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.rename import plan_moves
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import Link
-from stilltrue.vault.vault import Vault
+from stilltrue.vault.vault import Vault, name_key
 
 DEFAULT_PATTERN = "{project} {name}"
 

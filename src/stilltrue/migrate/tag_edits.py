@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from stilltrue.errors import TextError
-from stilltrue.migrate.stretches import replace_stretches
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note
+from stilltrue.vault.stretches import replace_stretches
 from stilltrue.vault.tags import Tag
 from stilltrue.vault.vault import folded
 

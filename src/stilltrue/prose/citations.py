@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stilltrue.codebase.languages import GRAMMARS
 from stilltrue.vault.body import prose
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
@@ -11,16 +12,15 @@ from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 Lines = tuple[int, int]  # the first and the last
 
 # A list, because `example.com:8080` and `self.limit:10` have the same shape as a reference.
-_CODE = (
-    "rs py pyi pyw pyx ts mts cts tsx js jsx mjs cjs go java rb rake gemspec c h cc cpp cxx hh hpp hxx "
+_WITHOUT_GRAMMAR = (
     "cs kt kts swift scala php lua pl ex exs erl hs ml zig dart jl nix clj vue svelte astro sol mm cu "
     "sh bash zsh ps1 sql proto graphql tf css scss html toml yaml yml json ini cfg conf xml gradle cmake"
 )
+_CODE = " ".join([*GRAMMARS, _WITHOUT_GRAMMAR]).split()
 _OTHER = "md mdx rst txt log err out csv tsv jsonl lock env local example plist service ipynb"
-_CODE_SUFFIXES = frozenset(_CODE.split())
 _PLAIN_NAMES = "Makefile|Dockerfile|Justfile|Gemfile|Rakefile"
 _PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Express|Nest|Three|Chart|D3)\.js")
-_FILE_END = rf"(?:\.(?P<suffix>{'|'.join((_CODE + ' ' + _OTHER).split())})|\b(?:{_PLAIN_NAMES}))"
+_FILE_END = rf"(?:\.(?P<suffix>{'|'.join(map(re.escape, _CODE + _OTHER.split()))})|\b(?:{_PLAIN_NAMES}))"
 
 # Without CJK, which is written against a file's name with no space between.
 _LETTER = r"(?:[^\W\u2e80-\U0010ffff]|[\u0300-\u036f])"
@@ -114,13 +114,17 @@ def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation
         path = line[start:end].replace("\\", "/")
         if _PRODUCT.fullmatch(path) or (mention["suffix"] and line[start : mention.start()][-1:] in "/\\"):
             continue
-        file = path if (mention["suffix"] or "c") in _CODE_SUFFIXES else ""
+        file = path if not mention["suffix"] or is_code_file(path) else ""
         if file and mention["place"]:
             yield file, _citation(number, file, mention, start, position)
         elif file and (before := _LINES_BEFORE.search(line, max(floor, start - 60), start)):
             yield file, _citation(number, file, before, before.start(), end)
         else:
             yield file, None
+
+
+def is_code_file(name: str) -> bool:
+    return "." in name and name.rpartition(".")[2] in _CODE
 
 
 def _path_start(line: str, floor: int, end: int) -> int:

@@ -27,11 +27,7 @@ class Accepted(NamedTuple):
 
 
 def flagged_in_project(vault: Vault, project: str) -> list[Note]:
-    projects = Projects(vault.managed_notes())
-    notes = [note for note in vault.managed_notes() if projects.holds(project, note)]
-    if not notes:
-        known = listed(projects.names, 50)
-        raise StilltrueError(f"No note has the project `{project}`. The projects are:{known}")
+    notes = Projects(vault.managed_notes()).members(project)
     return [note for note in notes if is_flagged(note) and note.status not in RETIRED_STATUSES]
 
 

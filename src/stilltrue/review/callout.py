@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
-from stilltrue.vault.note import unfenced_matches
+from stilltrue.vault.markdown.blocks import unfenced_matches
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 OPENING = "> [!warning|stilltrue]"

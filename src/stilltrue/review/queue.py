@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.errors import TextError
+from stilltrue.errors import StilltrueError, TextError
 from stilltrue.obsidian.connection import Backend
 from stilltrue.obsidian.replies import ObsidianError
 from stilltrue.vault.note import Note
@@ -35,10 +35,11 @@ def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> 
         paths = theirs
     projects, notes = Projects(vault.managed_notes()), list(map(vault.note, paths))
     if project is not None:
-        notes = [note for note in notes if projects.holds(project, note)]
-        if not notes and not any(projects.holds(project, note) for note in vault.managed_notes()):
-            known = f" The projects are:{listed(projects.names, 50)}" if projects.names else ""
-            backend.warnings.append(f"No note has the project `{project}`.{known}")
+        try:
+            notes = [note for note in projects.members(project) if note.path in paths]
+        except StilltrueError as error:
+            backend.warnings.append(str(error))
+            return []
     entries = [_entry(note, note.project or projects.of(note)) for note in notes]
     return sorted(entries, key=lambda entry: (entry.since is None, entry.since, composed(entry.path)))
 

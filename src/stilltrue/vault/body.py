@@ -1,11 +1,11 @@
 """A note's body as Markdown: its prose, its headings and its block ids."""
 
 import re
-from collections.abc import Iterable
 
 from stilltrue.vault.markdown import blocks, inline
-from stilltrue.vault.markdown.blocks import CONTAINERS, Heading, Stretch
+from stilltrue.vault.markdown.blocks import CONTAINERS, Heading
 from stilltrue.vault.note import Note
+from stilltrue.vault.stretches import replace_stretches
 
 _NOT_LINE_END = re.compile(r"[^\r\n]+")
 _PLAIN_HEADING = re.compile(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
@@ -23,7 +23,12 @@ def prose(note: Note, keep_inline_code: bool = False) -> str:
     opaque = blocks.opaque_blocks(text, start)
     kinds = ("hidden",) if keep_inline_code else ("hidden", "code")
     spans = [(first, last) for kind, first, last in inline.scan(text, start, opaque) if kind in kinds]
-    return _blanked(text, sorted([(0, start), *opaque, *spans]))
+    blanks = ((first, last, _blank(text[first:last])) for first, last in [(0, start), *opaque, *spans])
+    return replace_stretches(text, blanks)
+
+
+def _blank(text: str) -> str:
+    return _NOT_LINE_END.sub(lambda run: " " * len(run[0]), text)
 
 
 def headings(note: Note) -> list[Heading]:
@@ -51,7 +56,8 @@ def plain_heading_texts(note: Note) -> list[str] | None:
 def _plain_body(note: Note) -> str | None:
     """The body after a line end and without its opaque blocks, if every heading in it is a plain one."""
     text, start = note.text, note.block.body_start
-    body = "\n" + _without(text, start, blocks.opaque_blocks(text, start))
+    cuts = ((*block, "\n" * text.count("\n", *block)) for block in blocks.opaque_blocks(text, start))
+    body = replace_stretches(text, [(0, start, "\n"), *cuts])
     return None if _OTHER_HEADING.search(body) else body
 
 
@@ -67,20 +73,3 @@ def _without_closing_hashes(text: str) -> str:
         return text.strip()
     bare = text.rstrip(" \t\r").rstrip("#")
     return (bare if bare[-1:] in ("", " ", "\t") else text).strip()
-
-
-def _without(text: str, position: int, stretches: Iterable[Stretch]) -> str:
-    """The text from `position` on, with only the line ends left of the stretches."""
-    parts = []
-    for start, end in stretches:
-        parts += [text[position:start], "\n" * text.count("\n", start, end)]
-        position = end
-    return "".join(parts) + text[position:]
-
-
-def _blanked(text: str, stretches: Iterable[Stretch]) -> str:
-    parts, position = [], 0
-    for start, end in stretches:
-        parts += [text[position:start], _NOT_LINE_END.sub(lambda run: " " * len(run[0]), text[start:end])]
-        position = end
-    return "".join(parts) + text[position:]

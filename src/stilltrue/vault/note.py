@@ -82,13 +82,9 @@ class Note:
     def aliases(self) -> list[str]:
         return self.words("aliases") or self.words("alias")
 
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return {plain_key(key): key for key in reversed(self.properties)}
-
     def key(self, name: str) -> str:
         """How this note spells the property `name`."""
-        return name if name in self.properties else self._spellings.get(name, name)
+        return spelled_key(self.properties, name)
 
     def get(self, name: str) -> Any:
         return self.properties.get(self.key(name))
@@ -150,17 +146,13 @@ def unreadable_note(path: str, message: str) -> Note:
 
 def parse_notes(files: dict[str, bytes], cache: Cache) -> list[Note]:
     """As `parse_note` for each, using every core for those that the cache does not know."""
-    keys = {path: _cache_key(data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
+    keys = {path: digest("note", data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
     readings = remembered_each(cache, keys, lambda path: _read(files[path].decode(errors="replace")))
     return [_note(path, data, readings.get(path)) for path, data in files.items()]
 
 
 def parse_note(path: str, data: bytes, cache: Cache | None = None) -> Note:
     return parse_notes({path: data}, cache)[0] if cache else _note(path, data, None)
-
-
-def _cache_key(data: bytes) -> str:
-    return digest("note", data)
 
 
 def _note(path: str, data: bytes, reading: _Reading | None) -> Note:
@@ -191,29 +183,6 @@ def _read(text: str) -> _Reading:
 
 
 CONFLICTED = "the note has git conflict markers. Resolve the conflict"
-_FENCE = re.compile(r"^ {0,3}(`{3,}+|~{3,}+)(.*)", re.MULTILINE)
-
-
-def fenced_spans(text: str) -> list[tuple[int, int]]:
-    """Where the top-level code fences are: enough to tell an example of a marker from a real one."""
-    spans, opening = [], None
-    for fence in _FENCE.finditer(text):
-        if opening is None:
-            opening = None if fence[1][0] == "`" and "`" in fence[2] else fence
-        elif fence[1].startswith(opening[1]) and not fence[2].strip():
-            spans.append((opening.start(), fence.end()))
-            opening = None
-    return spans
-
-
-def unfenced_matches(pattern: re.Pattern[str], text: str, start: int = 0) -> list[re.Match[str]]:
-    if not pattern.search(text, start):
-        return []
-    edges = [start, *(edge for span in fenced_spans(text) if span[0] >= start for edge in span), len(text)]
-    gaps = zip(edges[::2], edges[1::2], strict=True)
-    return [found for first, last in gaps for found in pattern.finditer(text, first, last)]
-
-
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 
 
@@ -221,5 +190,7 @@ def conflict_line(text: str) -> int | None:
     """The line of the first git conflict marker."""
     if "<<<<<<<" not in text or ">>>>>>>" not in text:
         return None
+    from stilltrue.vault.markdown.blocks import unfenced_matches
+
     markers = unfenced_matches(_CONFLICT_MARKER, text)
     return text.count("\n", 0, markers[0].start()) + 1 if markers else None

@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from stilltrue.errors import StilltrueError
 from stilltrue.vault.note import Note, is_project_tag
-from stilltrue.vault.vault import folded
+from stilltrue.vault.vault import folded, folders_of
+from stilltrue.wording import listed
+
+FILING_PROPERTIES = ("project", "tags", "repo")  # with its path, all that tells a note's projects
 
 _NOT_IN_A_TAG = re.compile(r"[^\w/-]+")
 _PROJECT_FOLDER = re.compile(
@@ -26,17 +30,12 @@ def project_key(name: str) -> str:
     return _NOT_IN_A_TAG.sub("-", folded(name)).replace("_", "-").strip("-")
 
 
-def project_keys(note: Note, own: str) -> set[str]:
-    """Of the note's own project, and of every other that it names in `project` or a tag."""
-    tagged = (tag.split("/")[1] for tag in note.tags if is_project_tag(tag))
-    return set(map(project_key, (own, *note.words("project"), *tagged)))
-
-
 class Projects:
     def __init__(self, notes: Iterable[Note]) -> None:
+        self._notes = list(notes)
         self._names: dict[str, str] = {}
         folders = set()
-        for note in notes:
+        for note in self._notes:
             if project := note.project:
                 self._names.setdefault(project_key(project), project)
             folders.update(_PROJECT_FOLDER.findall(note.path))
@@ -60,6 +59,16 @@ class Projects:
     def of(self, note: Note) -> str | None:
         return self.named(note.project) or self.around(note.path)
 
-    def holds(self, project: str, note: Note) -> bool:
-        """Also where it is the second project that the note names."""
-        return project_key(project) in project_keys(note, self.of(note) or "")
+    def members(self, name: str) -> list[Note]:
+        """What every `--project` takes: a project's notes, or a folder's. StilltrueError if there is none."""
+        key = project_key(name.rstrip("/"))
+        if found := [note for note in self._notes if key and key in map(project_key, self._claims(note))]:
+            return found
+        known = f"The projects are:{listed(self.names, 50)}" if self._names else "Give the name of a folder."
+        raise StilltrueError(f"No note has the project `{name}`. {known}")
+
+    def _claims(self, note: Note) -> list[str]:
+        """Its own project and each other that it names. A note of no project goes by its repo and folders."""
+        if not (own := self.of(note)):
+            return [note.word("repo"), *note.path.split("/")[:-1], *folders_of([note.path])]
+        return [own, *note.words("project"), *(tag.split("/")[1] for tag in note.tags if is_project_tag(tag))]

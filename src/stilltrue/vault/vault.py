@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +32,11 @@ def composed(text: str) -> str:
 def folded(text: str) -> str:
     """For comparing names as Obsidian does: in one Unicode form and one case."""
     return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).lower()
+
+
+def name_key(path: str) -> str:
+    """What a link's target and the file that it opens always share."""
+    return folded(path.rpartition("/")[2]).removesuffix(".md")
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
@@ -164,7 +169,7 @@ class Vault:
     def _read_notes(self, paths: Iterable[str]) -> None:
         files = {}
         for path in paths:
-            if isinstance(found := self._note_bytes(path), bytes):
+            if isinstance(found := self.note_bytes(path), bytes):
                 files[path] = found
             else:
                 self._notes[path] = found
@@ -173,10 +178,11 @@ class Vault:
     def content(self, path: str) -> bytes | None:
         """A file's bytes without the cost of parsing them, or None where `note` would say why not."""
         known = self._notes.get(path)
-        found = known.data if known and known.data else self._note_bytes(path)
+        found = known.data if known and known.data else self.note_bytes(path)
         return found if isinstance(found, bytes) else None
 
-    def _note_bytes(self, path: str) -> bytes | Note:
+    def note_bytes(self, path: str) -> bytes | Note:
+        """As they are now, or else a note whose problem says why they cannot be had."""
         if self.is_outside(path):
             return unreadable_note(path, _OUTSIDE)
         try:
@@ -251,34 +257,37 @@ class Vault:
             return {}
         return settings if isinstance(settings, dict) else {}
 
-    def find_note(self, name: str) -> Note:
-        """The note meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
+    def notes_named(self, name: str, titled: Callable[[str], list[str]]) -> list[str]:
+        """The notes meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
         on_disk = Path(os.path.normpath(self.here / name))
         on_disk = Path(os.path.realpath(on_disk.parent)) / on_disk.name
         nearby = on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
         bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")
         for exact in (nearby, f"{nearby}.md", bare, f"{bare}.md"):
             if exact in self.note_paths:
-                return self.note(self.real_path(exact))
+                return [exact]
         wanted = "/" + folded(bare).removeprefix("./").removesuffix(".md") + ".md"
         matches = [path for path in self.note_paths if folded("/" + path).endswith(wanted)]
-        matches = [path for path in matches if folded("/" + path) == wanted] or matches
-        matches = matches or [
-            note.path for note in self.managed_notes() if folded(note.title) == folded(bare)
-        ]
-        if len(matches) == 1:
-            return self.note(self.real_path(matches[0]))
-        if matches:
-            raise StilltrueError(f"Several notes match `{name}`. Give the path of one:{listed(matches)}")
-        raise StilltrueError(f"There is no note `{name}` in {self.root}.{self._suggestion(bare)}")
+        return [path for path in matches if folded("/" + path) == wanted] or matches or titled(bare)
+
+    def find_note(self, name: str) -> Note:
+        def titled(title: str) -> list[str]:
+            return [note.path for note in self.managed_notes() if folded(note.title) == folded(title)]
+
+        return self.note(self.only_note(name, self.notes_named(name, titled)))
 
     def find_notes(self, names: Iterable[str]) -> list[Note]:
         return list({note.path: note for note in map(self.find_note, names)}.values())
 
-    def _suggestion(self, name: str) -> str:
+    def only_note(self, name: str, matches: list[str], sought: str = "note") -> str:
+        if len(matches) == 1:
+            return self.real_path(matches[0])
+        if matches:
+            raise StilltrueError(f"Several notes match `{name}`. Give the path of one:{listed(matches)}")
         from rapidfuzz import fuzz, process
 
-        near = process.extract(name, self.note_paths, scorer=fuzz.WRatio, processor=folded, score_cutoff=80)
-        if not near:
-            return " Give its path from the vault's root."
-        return " Did you mean:" + listed(path for path, _, _ in near[:3])
+        bare = name.strip("[] ")
+        near = process.extract(bare, self.note_paths, scorer=fuzz.WRatio, processor=folded, score_cutoff=80)
+        guesses = listed(path for path, _, _ in near[:3])
+        remedy = f"Did you mean:{guesses}" if near else "Give its path from the vault's root."
+        raise StilltrueError(f"There is no {sought} `{name}` in {self.root}. {remedy}")

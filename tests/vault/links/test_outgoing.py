@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from stilltrue.cache import Cache
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import links_of, note_links
+from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.vault import Vault
 
@@ -73,7 +74,7 @@ def test_the_offsets_hold_the_target_alone(text, renamed):
 def test_the_fields_of_a_link():
     (link,) = links("---\n---\n\n![x](./Old%20Note.md#A%20b#c)")
     assert link[:5] == ("./Old Note.md", "A b#c", "markdown", True, 4)
-    assert link.reported == "./Old Note"
+    assert reported(link.target) == "./Old Note"
 
 
 def test_a_target_behind_yaml_escapes_is_found_by_its_key():
@@ -131,5 +132,8 @@ def test_the_cache_follows_the_content(world):
         world.vault.write({"a.md": f"[[{name}]]", "b.canvas": canvas, "c.base": "[[no]]"})
         for _ in range(2):
             vault = Vault(world.vault.path, cache)
-            assert [link.reported for path in vault.files for link in links_of(vault, path)] == [name, name]
+            assert [reported(link.target) for path in vault.files for link in links_of(vault, path)] == [
+                name,
+                name,
+            ]
     cache.close()

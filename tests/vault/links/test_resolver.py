@@ -84,7 +84,6 @@ def test_the_indexes_change_no_answer(files, links):
         opens, candidates = resolver.resolve(target, source), resolver.candidates(target, source)
         assert opens == step_by_step(files, target, source)
         assert opens in candidates or (opens is None and not candidates)
-        assert resolver.is_ambiguous(target, source) == (len(candidates) > 1)
 
 
 def test_candidates():

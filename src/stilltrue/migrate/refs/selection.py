@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stilltrue.errors import StilltrueError
 from stilltrue.migrate.migration import Skipped
 from stilltrue.prose.citations import Citation, citations, is_history
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
-from stilltrue.vault.projects import Projects, project_key
+from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
-from stilltrue.wording import listed
 
 LEFT_OUT = {
     "history": "logs, handovers and daily notes are history. --include-history takes them",
@@ -28,7 +26,8 @@ def select(
     vault: Vault, projects: Projects, wanted: Sequence[str], include_history: bool, include_anchored: bool
 ) -> Selection:
     selection = Selection({}, [], [])
-    for note in _of_projects(vault.managed_notes(), projects, wanted):
+    chosen = {note.path for name in wanted for note in projects.members(name)}
+    for note in (note for note in vault.managed_notes() if not wanted or note.path in chosen):
         cited = citations(note)
         if note.problem and (cited or not note.text):
             selection.skipped.append(Skipped(*note.problem))
@@ -41,27 +40,6 @@ def select(
         else:
             selection.cited[note.path] = cited
     return selection
-
-
-def _of_projects(notes: list[Note], projects: Projects, wanted: Sequence[str]) -> list[Note]:
-    if not wanted:
-        return notes
-    chosen: set[str] = set()
-    for name in wanted:
-        members = {note.path for note in notes if project_key(name) in _project_keys(note, projects)}
-        if not members:
-            known = sorted({*filter(None, map(projects.of, notes))})
-            choice = f"Give one of:{listed(known, 50)}" if known else "Give the name of a folder."
-            raise StilltrueError(f"No note belongs to a project `{name}`. {choice}")
-        chosen |= members
-    return [note for note in notes if note.path in chosen]
-
-
-def _project_keys(note: Note, projects: Projects) -> set[str]:
-    """A note of no project goes by its repo and its folders."""
-    project = projects.of(note)
-    names = [project] if project else [note.word("repo"), *note.path.split("/")[:-1]]
-    return {*map(project_key, names)} - {""}
 
 
 def _why_left_out(note: Note, include_history: bool, include_anchored: bool) -> str | None:

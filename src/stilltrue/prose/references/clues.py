@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from stilltrue.config import repo_key
-from stilltrue.prose.citations import Citation, citable_text
+from stilltrue.prose.citations import Citation, citable_text, is_code_file
 from stilltrue.vault.note import Note
 
 _REACH = 200  # characters to either side
@@ -59,9 +59,9 @@ def _clues(text: str, citation: Citation, repos: Container[str]) -> Clues:
         name = found[0].removeprefix("self.").removeprefix("this.")
         quoted = (in_code + sentence.count("`", 0, found.start())) % 2
         called = sentence.startswith("()", found.end())
-        if _KEYWORD.fullmatch(name) or _is_file(name) or not (quoted or called or looks_like_code(name)):
+        if _KEYWORD.fullmatch(name) or not (quoted or called or looks_like_code(name)):
             continue
-        if name in repos:
+        if name in repos or is_code_file(name) or name.endswith(".md"):
             continue
         is_before = found.end() <= start
         gap = sentence[found.end() : start] if is_before else sentence[end : found.start()]
@@ -87,10 +87,6 @@ def _leads_another(sentence: str, position: int) -> bool:
 
 def looks_like_code(name: str) -> bool:
     return bool(_LOOKS_LIKE_CODE.search(name))
-
-
-def _is_file(name: str) -> bool:
-    return bool(re.search(r"\.(?:rs|py|tsx?|jsx?|go|java|rb|c|h|cpp|md|sh|json|toml|ya?ml)$", name))
 
 
 def mentioned_paths(note: Note) -> frozenset[str]:

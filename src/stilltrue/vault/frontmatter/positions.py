@@ -25,6 +25,15 @@ class Span:
     style: str | None = None  # a scalar's quote or block indicator, or "flow"
     entries: dict[str | int, "Entry"] = field(default_factory=dict)
 
+    def nearest(self, path: KeyPath) -> "Entry":
+        """The entry at `path`, or else its nearest owner."""
+        entry = Entry(0, None, self)
+        for step in path:
+            if step not in entry.value.entries:
+                break
+            entry = entry.value.entries[step]
+        return entry
+
 
 @dataclass
 class Entry:
@@ -76,16 +85,19 @@ def _top_mapping(text: str, block: Block, events: Iterator[Any]) -> Span:
 
 def line_of(text: str, block: Block, path: KeyPath) -> int:
     """The line of the key or item at `path`, or of its nearest owner."""
-    offset = 0
     try:
-        span = read_spans(text, block)
+        return text.count("\n", 0, read_spans(text, block).nearest(path).start) + 1
     except TextError:
         return 1
-    for step in path:
-        if step not in span.entries:
-            break
-        offset, span = span.entries[step].start, span.entries[step].value
-    return text.count("\n", 0, offset) + 1
+
+
+def scalars(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """All that a value holds at any depth, in the order of the text."""
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from scalars(item, (*path, step))
+    else:
+        yield path, value
 
 
 class _SpanReader:

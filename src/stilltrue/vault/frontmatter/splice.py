@@ -9,6 +9,7 @@ from typing import Any
 from stilltrue.errors import TextError
 from stilltrue.vault.frontmatter.block import Block, find_block, line_end_of, read_properties
 from stilltrue.vault.frontmatter.positions import Entry, KeyPath, Span, line_of, read_spans
+from stilltrue.vault.stretches import replace_stretches
 
 REMOVE: Any = object()
 
@@ -34,7 +35,7 @@ def splice(text: str, edits: Edits) -> str:
         text = text[: block.start] + f"---{line_end_of(text)}" * 2 + body
         block = find_block(text)
     for path, changes in by_owner.items():
-        holder = _value_at(properties, path)
+        holder = value_at(properties, path)
         if not all(isinstance(holder, list if isinstance(key, int) else dict) for key in changes):
             shape = "a list" if isinstance(next(iter(changes)), int) else "a set of `key: value` lines"
             name = ".".join(map(str, path))
@@ -54,10 +55,10 @@ def _by_owner(properties: dict[str, Any], edits: Edits) -> dict[KeyPath, dict[st
     """The edits that change something, under the mapping or list that each belongs to."""
     by_owner: dict[KeyPath, dict[str | int, Any]] = defaultdict(dict)
     for path, value in edits.items():
-        if not _same(_value_at(properties, path), value):
+        if not _same(value_at(properties, path), value):
             by_owner[path[:-1]][path[-1]] = value
     # An owner that is absent or empty is itself a new value.
-    while void := [path for path in by_owner if _is_void(_value_at(properties, path), by_owner[path])]:
+    while void := [path for path in by_owner if _is_void(value_at(properties, path), by_owner[path])]:
         path = max(void, key=len)
         values = by_owner.pop(path)
         is_list = all(isinstance(key, int) for key in values)
@@ -71,7 +72,7 @@ def _is_void(owner: Any, changes: dict[str | int, Any]) -> bool:
     return owner in (None, REMOVE) or (owner == [] and is_records)
 
 
-def _value_at(value: Any, path: KeyPath) -> Any:
+def value_at(value: Any, path: KeyPath) -> Any:
     try:
         for step in path:
             value = REMOVE if isinstance(value, str) else value[step]
@@ -91,7 +92,7 @@ def _same(old: Any, new: Any) -> bool:
 
 def _edited(properties: dict[str, Any], by_owner: Mapping[KeyPath, dict[str | int, Any]]) -> dict[str, Any]:
     result: dict[str, Any] = marshal.loads(marshal.dumps(properties))  # a quick deep copy
-    for owner, changes in [(_value_at(result, path), changes) for path, changes in by_owner.items()]:
+    for owner, changes in [(value_at(result, path), changes) for path, changes in by_owner.items()]:
         merged = (owner if isinstance(owner, dict) else dict(enumerate(owner))) | changes
         kept = {key: value for key, value in merged.items() if value is not REMOVE}
         owner.clear()
@@ -121,12 +122,8 @@ class _Splicer:
     def apply(self, by_owner: Mapping[KeyPath, dict[str | int, Any]]) -> str:
         # Deepest first, so that of two additions at one place the inner one stays inside.
         owners = sorted(by_owner, key=len, reverse=True)
-        cuts = [cut for path in owners for cut in self._cuts(path, by_owner[path])]
-        pieces, cursor = [], 0
-        for start, end, replacement in sorted(cuts, key=lambda cut: cut[:2]):
-            pieces += [self.text[cursor:start], replacement]
-            cursor = max(cursor, end)
-        return "".join(pieces) + self.text[cursor:]
+        cuts = (cut for path in owners for cut in self._cuts(path, by_owner[path]))
+        return replace_stretches(self.text, cuts)
 
     def _cuts(self, path: KeyPath, changes: dict[str | int, Any]) -> Iterator[_Cut]:
         owner, holder = self.top, None

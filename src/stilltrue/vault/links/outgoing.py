@@ -2,15 +2,14 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from stilltrue.cache import digest
 from stilltrue.errors import TextError
-from stilltrue.vault.frontmatter.positions import KeyPath, Span, read_spans
+from stilltrue.vault.frontmatter.positions import KeyPath, read_spans, scalars
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.markdown.link_syntax import Link, text_links, whole_link
-from stilltrue.vault.note import MAX_NOTE_BYTES, Note
+from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault, is_note
 
 
@@ -25,34 +24,24 @@ def note_links(note: Note) -> list[Link]:
 
 def links_of(vault: Vault, path: str) -> list[Link]:
     """The links of any file. A canvas's offsets are into its bytes decoded as UTF-8, BOM and all."""
+    read: Callable[[], list[Link]]
     if is_note(path):
-        note = vault.note(path)
-        key = digest("links", note.data)
-        rows = vault.cache.remember(key, lambda: [tuple(link) for link in note_links(note)])
-    elif is_canvas(path) and not vault.is_outside(path):
-        data = vault.read(path, MAX_NOTE_BYTES) or b""
-        key = digest("canvas links", data)
-        rows = vault.cache.remember(
-            key, lambda: list(map(tuple, canvas_links(data.decode(errors="replace"))))
-        )
+        data, read = vault.note(path).data, lambda: note_links(vault.note(path))
+    elif is_canvas(path):
+        data, read = vault.content(path) or b"", lambda: canvas_links(data.decode(errors="replace"))
     else:
-        rows = []
+        return []
+    rows = vault.cache.remember(digest("links", path[-3:], data), lambda: list(map(tuple, read())))
     return list(map(Link._make, rows))
-
-
-def _strings(value: Any, key: KeyPath) -> Iterator[tuple[KeyPath, str]]:
-    if isinstance(value, str):
-        yield key, value
-    elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _strings(item, (*key, step))
 
 
 def _property_links(note: Note) -> Iterator[Link]:
     if note.text.find("[", note.block.start, note.block.end) < 0:
         return
     found = [
-        (key, value, link) for key, value in _strings(note.properties, ()) if (link := whole_link(value))
+        (key, value, link)
+        for key, value in scalars(note.properties)
+        if isinstance(value, str) and (link := whole_link(value))
     ]
     if not found:
         return
@@ -92,12 +81,4 @@ def _parsed_places(note: Note, strings: list[tuple[KeyPath, str]]) -> list[int]:
         top = read_spans(note.text, note.block)
     except TextError:
         return [0] * len(strings)
-    return [_place(top, key) for key, _ in strings]
-
-
-def _place(span: Span, key: KeyPath) -> int:
-    for step in key:
-        if step not in span.entries:
-            break
-        span = span.entries[step].value
-    return span.start
+    return [top.nearest(key).value.start for key, _ in strings]

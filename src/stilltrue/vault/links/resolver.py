@@ -22,6 +22,7 @@ class Resolver:
                 self._by_name[key.rpartition("/")[2]].append(path)
         self._reversed: dict[str, list[str]] = {}
         self._endings: dict[str, list[str]] = {}
+        self._candidates: dict[str, list[str]] = {}
         self._shortest: dict[tuple[str, str], str | None] = {}
 
     def resolve(self, target: str, source_path: str) -> str | None:
@@ -40,18 +41,13 @@ class Resolver:
         if not target:
             return [source_path]
         if "/" not in target:
-            return list(self.namesakes(target))
+            return self.namesakes(target)
         exact, ending = self._read(target, folded(source_path.rpartition("/")[0]))
         if exact or not ending:
             return [exact] if exact else []
-        return sorted(self._by_path[path] for path in self._ending_in(ending))
-
-    def is_ambiguous(self, target: str, source_path: str) -> bool:
-        """Whether there are several candidates, without listing them."""
-        if "/" not in target:
-            return bool(target) and len(self.namesakes(target)) > 1
-        exact, ending = self._read(target, folded(source_path.rpartition("/")[0]))
-        return not exact and bool(ending) and len(self._ending_in(ending)) > 1
+        if ending not in self._candidates:
+            self._candidates[ending] = sorted(self._by_path[path] for path in self._ending_in(ending))
+        return self._candidates[ending]
 
     def namesakes(self, target: str) -> list[str]:
         """The files with the name that `target` ends in, in whatever folder, sorted."""

@@ -1,10 +1,23 @@
 """Which note replaces which, as each side tells it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from stilltrue.vault.links.relations import Relation
 from stilltrue.vault.links.resolver import Resolver
+
+
+def old_and_new(source: str, relation: str, target: str) -> tuple[str, str]:
+    """Either side may tell of a step."""
+    return (target, source) if relation.lower() == "supersedes" else (source, target)
+
+
+def line_from(path: str, successors: Callable[[str], Iterable[str]]) -> Iterator[str]:
+    """The note, and then all that come after it, the nearest first."""
+    line = [path]
+    for old in line:
+        yield old
+        line += [new for new in successors(old) if new not in line]
 
 
 class Succession:
@@ -13,28 +26,17 @@ class Succession:
     def __init__(self, relations: Mapping[str, Sequence[Relation]], resolver: Resolver) -> None:
         self.told_by_old: dict[tuple[str, str], int] = {}
         self.told_by_new: dict[tuple[str, str], int] = {}
+        told = {"superseded_by": self.told_by_old, "supersedes": self.told_by_new}
         for path, found in relations.items():
             for kind, target, line, _ in found:
-                if kind in ("supersedes", "superseded_by") and (other := resolver.resolve(target, path)):
-                    if kind == "supersedes":
-                        self.told_by_new.setdefault((other, path), line)
-                    else:
-                        self.told_by_old.setdefault((path, other), line)
+                if kind.lower() in told and (other := resolver.resolve(target, path)):
+                    told[kind.lower()].setdefault(old_and_new(path, kind, other), line)
         self._successors: dict[str, list[str]] = defaultdict(list)
         for old, new in sorted({*self.told_by_old, *self.told_by_new}):
             self._successors[old].append(new)
 
     def successors(self, path: str) -> list[str]:
         return self._successors.get(path, [])
-
-    def all_successors(self, path: str) -> set[str]:
-        found: set[str] = set()
-        waiting = [path]
-        while waiting:
-            later = set(self.successors(waiting.pop())) - found
-            found |= later
-            waiting += later
-        return found
 
     def circles(self) -> Iterator[list[str]]:
         """At least one circle of each tangle. In one, each note supersedes the one before it."""

@@ -1,6 +1,8 @@
 """The block structure of Markdown. markdown-it decides it, and is asked only about stretches in doubt."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +28,7 @@ _SUSPECT = re.compile(
 )
 _ITEM_WITH_TEXT = re.compile(r"[ \t]*+(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
 _INDENTED = re.compile(r"[ \t]++(?:(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+)?+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
+_OPENING_FENCE = re.compile(CONTAINERS + "(`{3,}+|~{3,}+)")
 _PLAIN_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`|\n]*+\n")
 # An unindented line after a blank one closes every list and quote, so parsing can start or stop there.
 _CUT = re.compile(r"\n\r?\n(?=[^ \t\r\n])")
@@ -83,6 +86,23 @@ def opaque_blocks(text: str, start: int) -> list[Stretch]:
             found += blocks
             searched = settled
     return [(first + start - 1, last + start - 1) for first, last in found]
+
+
+def fences(text: str, start: int = 0) -> Iterator[Stretch]:
+    """The fenced code from `start` on. A fence that is never closed would hide all the rest, and is none."""
+    for first, last in opaque_blocks(text, start):
+        opening = _OPENING_FENCE.match(text, first, last)
+        if opening and text[opening.end() : last].rstrip().endswith(opening[1]):
+            yield first, last
+
+
+def unfenced_matches(pattern: re.Pattern[str], text: str, start: int = 0) -> list[re.Match[str]]:
+    """Tells a marker from an example of one."""
+    found = list(pattern.finditer(text, start))
+    if not found or all(text.find(sign, start, found[-1].start()) < 0 for sign in ("```", "~~~")):
+        return found
+    edges = [edge for fence in fences(text, start + text.startswith("\ufeff", start)) for edge in fence]
+    return [match for match in found if bisect_right(edges, match.start()) % 2 == 0]
 
 
 def _fence_end(text: str, fence: re.Match[str]) -> int:

@@ -36,17 +36,13 @@ class Link(NamedTuple):
     quote: str = ""  # `"` in a canvas
 
     @property
-    def reported(self) -> str:
-        """The target as Obsidian lists it when it is unresolved."""
-        return reported(self.target)
-
-    @property
     def is_spliceable(self) -> bool:
         """False when YAML's escapes, folding or aliases stand between the target and the file's text."""
         return self.start < self.end or not self.target
 
 
 def reported(target: str) -> str:
+    """The target as Obsidian lists it when it is unresolved."""
     return target[:-3] if target[-3:].lower() == ".md" else target
 
 

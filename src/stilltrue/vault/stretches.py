@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 def replace_stretches(text: str, cuts: Iterable[tuple[int, int, str]]) -> str:
     pieces, cursor = [], 0
-    for start, end, replacement in sorted(cuts):
+    for start, end, replacement in sorted(cuts, key=lambda cut: cut[:2]):
         pieces += [text[cursor:start], replacement]
-        cursor = end
+        cursor = max(cursor, end)
     return "".join(pieces) + text[cursor:]

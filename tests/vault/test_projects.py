@@ -4,7 +4,7 @@ from tests.world import note
 
 
 def stale(**properties):
-    return note(status="stale", stale_reason="changed", body="See `a.py:1`.\n", **properties)
+    return note(status="stale", stale_reason="symbol_missing", body="See `a.py:1`.\n", **properties)
 
 
 NOTES = {

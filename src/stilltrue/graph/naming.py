@@ -33,12 +33,12 @@ def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
     return repo
 
 
-def find_node(codes: CodeMap, name: str, folder: Path) -> str | Code:
+def find_node(codes: CodeMap, name: str) -> str | Code:
     """A note's path, or else code."""
     notes = codes.index.vault.notes_named(name, codes.index.titled)
     # What several notes match may be a Markdown file of a repo.
     may_be_code = not notes or (len(notes) > 1 and ("/" in name or ":" in name))
-    if may_be_code and (found := find_code(codes, name, folder)):
+    if may_be_code and (found := find_code(codes, name)):
         return _only(name, found)
     return _in_graph(codes.index, codes.index.vault.only_note(name, notes, "symbol or note"))
 
@@ -58,9 +58,9 @@ def _only(name: str, found: list[Code]) -> Code:
     return found[0]
 
 
-def find_code(codes: CodeMap, reference: str, folder: Path) -> list[Code]:
+def find_code(codes: CodeMap, reference: str) -> list[Code]:
     """Every meaning of `[repo:]path[::Symbol]`, `path:LINE` or a symbol, from the likeliest place only."""
-    reference = reference.strip()
+    reference, folder = reference.strip(), codes.index.vault.here
     if not reference or not reference.isprintable() or len(reference) > MAX_SPELLING_LENGTH:
         return []
     if prefix := _REPO.fullmatch(reference):

@@ -1,7 +1,6 @@
 """The graph itself. Edges are found node by node, so a question reads only the code that it comes near."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.edge_sources import edge_source
@@ -44,9 +43,9 @@ class Network:
         self._calls: dict[str, EdgeSource | None] = {}
         self._asked: list[Code] = []
 
-    def find(self, name: str, folder: Path | None = None) -> Node:
+    def find(self, name: str) -> Node:
         """Code that is asked about joins the graph even if no note anchors it."""
-        found = find_node(self.codes, name, folder or Path.cwd())
+        found = find_node(self.codes, name)
         if isinstance(found, str):
             return self.index.card(found)
         self._asked.append(found)

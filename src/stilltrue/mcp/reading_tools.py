@@ -77,8 +77,7 @@ class ReadingTools:
         Use it before changing code, to find the decisions that the code carries out.
         """
         with self._access.workspace(cwd) as workspace:
-            index = open_index(workspace.vault)
-            return fitted(lambda most: notes_for(index, workspace.repos, code, most).as_json(), limit)
+            return fitted(lambda most: notes_for(workspace, code, most).as_json(), limit)
 
     def show(
         self,
@@ -89,16 +88,12 @@ class ReadingTools:
     ) -> CallToolResult:
         """Show what a note or a symbol is tied to: typed relations both ways, backlinks and anchors."""
         with self._access.workspace(cwd) as workspace:
-            index = open_index(workspace.vault)
-            return fitted(lambda most: show(index, workspace.repos, name, depth, most).as_json(), limit)
+            return fitted(lambda most: show(workspace, name, depth, most).as_json(), limit)
 
     def path(self, start: NoteOrCode, end: NoteOrCode, cwd: Cwd = None) -> CallToolResult:
         """Find the way between two notes or symbols, as from a decision to the function behind it."""
         with self._access.workspace(cwd) as workspace:
-            index = open_index(workspace.vault)
-            return fitted(
-                lambda most: path(index, workspace.repos, start, end, most).as_json(), DEFAULT_LIMIT
-            )
+            return fitted(lambda most: path(workspace, start, end, most).as_json(), DEFAULT_LIMIT)
 
     def impact(
         self,
@@ -118,10 +113,7 @@ class ReadingTools:
         Use it before committing or opening a pull request. Comments and formatting touch no note.
         """
         with self._access.workspace(cwd) as workspace:
-            index, repos = open_index(workspace.vault), workspace.repos
-            return fitted(
-                lambda most: impact(index, repos, revisions, staged, most, repo=repo).as_json(), limit
-            )
+            return fitted(lambda most: impact(workspace, revisions, staged, most, repo).as_json(), limit)
 
     def queue(self, project: Project = None, limit: Limit = DEFAULT_LIMIT) -> CallToolResult:
         """List the stale notes that wait for review, the longest stale first. `diff` shows why each is."""

@@ -8,7 +8,6 @@ from stilltrue.cli.output import SCHEMA
 from stilltrue.graph.queries import export as query
 from stilltrue.graph.queries.canvas import canvas
 from stilltrue.graph.queries.show import show
-from stilltrue.index.notes import open_index
 from stilltrue.workspace import Workspace
 
 
@@ -30,11 +29,10 @@ def export(
     """
     if as_canvas and (name is None or as_json):
         raise click.UsageError("--canvas takes a note or a symbol to put in the middle, and no --json.")
-    index = open_index(workspace.vault)
     if name is None:
-        document = {"schema": SCHEMA, **query.export(index, workspace.repos).as_json()}
+        document = {"schema": SCHEMA, **query.export(workspace).as_json()}
     else:
-        near = show(index, workspace.repos, name, depth, limit)
+        near = show(workspace, name, depth, limit)
         part = query.Export.of(near.depths, (tie.edge for tie in near.ties), near.omitted)
         document = canvas(near) if as_canvas else {"schema": SCHEMA, **part.as_json()}
         print_omitted(near.omitted, "edge")

@@ -14,7 +14,6 @@ from stilltrue.cli.options import github_option, json_option, with_workspace
 from stilltrue.cli.output import print_annotation, print_json, print_problems, print_table, say, warn
 from stilltrue.graph.queries import impact as query
 from stilltrue.graph.queries.touches import Touch
-from stilltrue.index.notes import open_index
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -42,9 +41,8 @@ def impact(
 
     Revisions are as for git diff: none for the working tree against HEAD, A, A B, A..B or A...B.
     """
-    index = open_index(workspace.vault)
-    found = query.impact(index, workspace.repos, revisions, staged, limit, repo=repo)
-    if not index.has_anchors_into(found.repo.name):
+    found = query.impact(workspace, revisions, staged, limit, repo)
+    if not found.is_anchored:
         warn(f"No note in {workspace.root} has an anchor with `repo: {found.repo.name}`.")
     if as_json:
         print_json(found.as_json())

@@ -4,7 +4,6 @@ from stilltrue.cli.graph.answers import STATUS_STYLES, limit_option, print_omitt
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, warn
 from stilltrue.graph.queries import notes_for as query
-from stilltrue.index.notes import open_index
 from stilltrue.wording import some
 from stilltrue.workspace import Workspace
 
@@ -22,7 +21,7 @@ def notes_for(workspace: Workspace, reference: str, limit: int, as_json: bool) -
     Inside a code repo, give a file, a folder, PATH::SYMBOL, PATH:LINE or a symbol.
     Elsewhere, start with REPO:.
     """
-    found = query.notes_for(open_index(workspace.vault), workspace.repos, reference, limit)
+    found = query.notes_for(workspace, reference, limit)
     if as_json:
         print_json(found.as_json())
         return

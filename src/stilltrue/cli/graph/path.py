@@ -11,7 +11,6 @@ from stilltrue.cli.graph.answers import (
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, say
 from stilltrue.graph.queries import path as query
-from stilltrue.index.notes import open_index
 from stilltrue.workspace import Workspace
 
 
@@ -23,7 +22,7 @@ from stilltrue.workspace import Workspace
 @with_workspace
 def path(workspace: Workspace, start: str, end: str, limit: int, as_json: bool) -> None:
     """Find the way from A to B. Each is a note or a symbol."""
-    way = query.path(open_index(workspace.vault), workspace.repos, start, end, limit)
+    way = query.path(workspace, start, end, limit)
     if as_json:
         print_json(way.as_json())
         return

@@ -15,7 +15,7 @@ from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, say
 from stilltrue.graph.network import Node
 from stilltrue.graph.queries import show as query
-from stilltrue.index.notes import Card, open_index
+from stilltrue.index.notes import Card
 from stilltrue.workspace import Workspace
 
 
@@ -27,7 +27,7 @@ from stilltrue.workspace import Workspace
 @with_workspace
 def show(workspace: Workspace, name: str, depth: int, limit: int, as_json: bool) -> None:
     """Show a note or a symbol with its relations, links, backlinks and anchors."""
-    found = query.show(open_index(workspace.vault), workspace.repos, name, depth, limit)
+    found = query.show(workspace, name, depth, limit)
     if as_json:
         print_json(found.as_json())
         return

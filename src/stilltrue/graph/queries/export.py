@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.relations import Code
-from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.graph.network import Edge, Network, Node, node_id, node_json
-from stilltrue.index.notes import Index
+from stilltrue.index.notes import open_index
+from stilltrue.workspace import Workspace
 
 
 class Export(NamedTuple):
@@ -29,10 +29,10 @@ class Export(NamedTuple):
         }
 
 
-def export(index: Index, repos: Repos) -> Export:
+def export(workspace: Workspace) -> Export:
     """Every note and all anchored code. It is for programs, so it has no cap."""
-    network = Network(index, repos)
-    cards = index.cards()
+    network = Network(open_index(workspace.vault), workspace.repos)
+    cards = network.index.cards()
     edges = {edge for card in cards for edge in network.outgoing(card)}
     code = {edge.target for edge in edges if isinstance(edge.target, Code)}
     edges |= {edge for node in code for edge in network.containing(node)}

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.edge_sources import edge_source
@@ -15,10 +14,11 @@ from stilltrue.errors import Problem, StilltrueError
 from stilltrue.graph.code import CodeMap
 from stilltrue.graph.naming import repo_here
 from stilltrue.graph.queries.touches import Touch, touches
-from stilltrue.index.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
-from stilltrue.index.notes import Card, Index
+from stilltrue.index.capping import MOST_DETAILS, capped
+from stilltrue.index.notes import Card, Index, open_index
 from stilltrue.verdicts.findings import WORST_FIRST
 from stilltrue.wording import listed
+from stilltrue.workspace import Workspace
 
 _RESTS_ON = ("depends_on", "implements")
 
@@ -48,6 +48,7 @@ class Dependent(NamedTuple):
 
 class Impact(NamedTuple):
     repo: Repo
+    is_anchored: bool  # whether any note has an anchor into it
     base: str
     head: str  # a commit, "worktree" or "staged"
     needs_review: int  # notes, those left out too
@@ -74,17 +75,12 @@ class Impact(NamedTuple):
 
 
 def impact(
-    index: Index,
-    repos: Repos,
-    revisions: Sequence[str] = (),
-    staged: bool = False,
-    limit: int = DEFAULT_LIMIT,
-    folder: Path | None = None,
-    repo: str | None = None,
+    workspace: Workspace, revisions: Sequence[str], staged: bool, limit: int, repo: str | None
 ) -> Impact:
-    """Of a diff in the repo that is named, or else in the one around `folder` or the current folder."""
+    """Of a diff in the repo that is named, or else in the one around the current folder."""
     index_file = os.environ.get("GIT_INDEX_FILE")  # first, as running git drops it
-    chosen = _choose(index, repos, folder or Path.cwd(), repo)
+    index, repos = open_index(workspace.vault), workspace.repos
+    chosen = _choose(index, repos, repo)
     diff = read_diff(chosen, revisions, staged, chosen.root / index_file if index_file else None)
     by_note: dict[Card, list[Touch]] = defaultdict(list)
     for card, touch in touches(index, chosen, diff):
@@ -97,6 +93,7 @@ def impact(
     callers, scip = _callers(index, repos, chosen, diff)
     return Impact(
         chosen,
+        index.has_anchors_into(chosen.name),
         diff.base.commit,
         diff.head_name,
         sum(touched.needs_review for touched in notes),
@@ -107,8 +104,8 @@ def impact(
     )
 
 
-def _choose(index: Index, repos: Repos, folder: Path, name: str | None) -> Repo:
-    here = repo_here(index, repos, folder)
+def _choose(index: Index, repos: Repos, name: str | None) -> Repo:
+    here = repo_here(index, repos, index.vault.here)
     if name and (named := repos.get(name)):
         return named
     if not name and here and index.has_anchors_into(here.name):

@@ -1,16 +1,15 @@
 """The notes about a piece of code."""
 
 from collections import defaultdict
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.relations import Code
-from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.graph.code import CodeMap
 from stilltrue.graph.naming import find_code
-from stilltrue.index.capping import DEFAULT_LIMIT, MOST_DETAILS, capped
-from stilltrue.index.notes import Card, Index
+from stilltrue.index.capping import MOST_DETAILS, capped
+from stilltrue.index.notes import Card, open_index
+from stilltrue.workspace import Workspace
 
 MATCHES = ("exact", "member", "enclosing")
 
@@ -45,12 +44,10 @@ class NotesFor(NamedTuple):
         }
 
 
-def notes_for(
-    index: Index, repos: Repos, reference: str, limit: int = DEFAULT_LIMIT, folder: Path | None = None
-) -> NotesFor:
-    """Live notes first, then the closest. Paths are taken from `folder`, or else from the current one."""
-    codes = CodeMap(index, repos)
-    meant = find_code(codes, reference, folder or Path.cwd())
+def notes_for(workspace: Workspace, reference: str, limit: int) -> NotesFor:
+    """Live notes first, then the closest."""
+    codes = CodeMap(open_index(workspace.vault), workspace.repos)
+    meant = find_code(codes, reference)
     if not meant:
         raise StilltrueError(
             f"No file, folder or symbol `{reference}` was found, and no anchor names it. Check the spelling. "
@@ -67,7 +64,7 @@ def notes_for(
         for card, found in refs.items()
     ]
     notes.sort(key=lambda each: (each.note.is_retired, _distance(each.refs[0]), each.note.path))
-    return NotesFor(tuple(meant), *capped(notes, limit), tuple(index.problems))
+    return NotesFor(tuple(meant), *capped(notes, limit), tuple(codes.index.problems))
 
 
 def _distance(ref: Ref) -> tuple[int, int]:

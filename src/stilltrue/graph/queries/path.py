@@ -1,15 +1,14 @@
 """The way from one note or symbol to another."""
 
 import heapq
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.relations import CALLS, ScipState
-from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.graph.network import CONTAINS, Edge, Network, Node, node_id, node_json
-from stilltrue.index.capping import DEFAULT_LIMIT, capped
-from stilltrue.index.notes import Card, Index
+from stilltrue.index.capping import capped
+from stilltrue.index.notes import Card, open_index
 from stilltrue.index.parts import LINKS_TO
+from stilltrue.workspace import Workspace
 
 # A step costs more where it says less. Two firm steps still cost more than one weak one.
 _CALL, _FIRM, _WEAK, _BACKWARDS, _DETOUR = 5, 10, 15, 1, 20
@@ -42,12 +41,10 @@ class Way(NamedTuple):
         }
 
 
-def path(
-    index: Index, repos: Repos, start: str, end: str, limit: int = DEFAULT_LIMIT, folder: Path | None = None
-) -> Way:
+def path(workspace: Workspace, start: str, end: str, limit: int) -> Way:
     """The most telling of the short ways, along edges in either direction."""
-    network = Network(index, repos, all_members=True)
-    first, last = network.find(start, folder), network.find(end, folder)
+    network = Network(open_index(workspace.vault), workspace.repos, all_members=True)
+    first, last = network.find(start), network.find(end)
     edges = _cheapest(network, first, last)
     return Way(
         first, last, edges is not None, *capped(edges or [], limit), network.scip_states([first, last])

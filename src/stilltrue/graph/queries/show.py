@@ -1,13 +1,12 @@
 """A note or a symbol with all that it is tied to."""
 
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.relations import Code, ScipState
-from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.graph.network import ANCHORS, CONTAINS, Edge, Network, Node, node_json
-from stilltrue.index.capping import DEFAULT_LIMIT, capped
-from stilltrue.index.notes import Index
+from stilltrue.index.capping import capped
+from stilltrue.index.notes import open_index
+from stilltrue.workspace import Workspace
 
 
 class Tie(NamedTuple):
@@ -39,17 +38,10 @@ class Neighbourhood(NamedTuple):
         }
 
 
-def show(
-    index: Index,
-    repos: Repos,
-    name: str,
-    depth: int = 1,
-    limit: int = DEFAULT_LIMIT,
-    folder: Path | None = None,
-) -> Neighbourhood:
+def show(workspace: Workspace, name: str, depth: int, limit: int) -> Neighbourhood:
     """Every edge within `depth` steps, either way. `limit` counts edges."""
-    network = Network(index, repos)
-    centre = network.find(name, folder)
+    network = Network(open_index(workspace.vault), workspace.repos)
+    centre = network.find(name)
     ties: dict[Edge, Tie] = {}
     depths = {centre: 0}
     waiting = [centre]

@@ -14,4 +14,4 @@ def test_a_temp_folder_that_takes_no_file_is_named_with_a_remedy(world, monkeypa
 
 def test_a_command_that_hangs_is_ended(world):
     with pytest.raises(StilltrueError, match=r"took over 0\.1 seconds"):
-        Git(world.vault.path).run("-c", "alias.hang=!exec sleep 5", "hang", kill_after_timeout=0.1)
+        Git(world.vault.path).run("-c", "alias.hang=!exec sleep 5", "hang", timeout=0.1)

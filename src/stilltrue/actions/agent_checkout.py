@@ -8,7 +8,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.clones import take_anchored_name
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
-from stilltrue.git.process import checkout_around, common_dir, git_dir
+from stilltrue.git.location import checkout_around
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects, project_key
@@ -18,12 +18,8 @@ from stilltrue.workspace import Workspace
 
 def is_listed(repos: Repos, folder: Path) -> bool:
     """True inside one of the vault's repos or a linked worktree of one. Ask before `Repos.around` adds it."""
-    root = checkout_around(folder.resolve())
-    return root is not None and _shared_git_dir(root) in {_shared_git_dir(repo.root) for repo in repos.all}
-
-
-def _shared_git_dir(root: Path) -> Path:
-    return common_dir(git_dir(root) or root).resolve()
+    found = checkout_around(folder.resolve())
+    return found is not None and any(found.shared.samefile(repo.location.shared) for repo in repos.all)
 
 
 class AgentCheckout(NamedTuple):

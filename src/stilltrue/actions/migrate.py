@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 def preview_migration(workspace: Workspace, migration: Migration) -> Outcome:
     """Nothing is written. Its warning says why the plan could not be applied as it stands."""
-    obstacle = migration_obstacle(workspace.root, migration.plan)
+    obstacle = migration_obstacle(workspace.root, workspace.vault.checkout, migration.plan)
     return Outcome(warnings=[obstacle] if obstacle else [])
 
 
@@ -40,7 +40,7 @@ def apply_migration(
         migration, vault = planner(), workspace.vault
         if client := _app(writer, vault, backend) if migration.moves else None:
             plan = _with_bystanders(vault, migration)
-            if backend == "obsidian" or not migration_obstacle(vault.root, plan):
+            if backend == "obsidian" or not migration_obstacle(vault.root, vault.checkout, plan):
                 return migration, writer.migrate(plan, client, _link_check(vault, plan))
         return migration, writer.migrate(migration.plan)
 

@@ -182,7 +182,7 @@ def _check_out(clone: Git, remote: _Remote) -> str:
 
 
 def _network(git: Git, *args: str) -> bytes:
-    return git.run(*args, kill_after_timeout=_NETWORK_SECONDS)
+    return git.run(*args, timeout=_NETWORK_SECONDS)
 
 
 @contextmanager

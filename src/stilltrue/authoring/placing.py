@@ -8,7 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from stilltrue.errors import StilltrueError
-from stilltrue.git.process import checkout_around
+from stilltrue.git.location import checkout_around
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault, folded
@@ -44,7 +44,7 @@ def project_at(vault: Vault, folder: Path) -> str | None:
     if folder.is_relative_to(vault.root):
         return projects.around(f"{folder.relative_to(vault.root).as_posix()}/")
     checkout = checkout_around(folder)
-    return projects.named(checkout.name) if checkout else None
+    return projects.named(checkout.root.name) if checkout else None
 
 
 def usual_folder(vault: Vault, projects: Projects, project: str | None, note_type: str) -> str:

@@ -57,18 +57,12 @@ def needs_whole_index(checkout: Checkout, moves: Iterable[Move]) -> bool:
     return respelled and checkout.git.ask("config", "--type=bool", "core.ignorecase") == "true"
 
 
-def refuse_staged(statuses: dict[str, str], ours: Container[str]) -> None:
-    if staged := [path for path, status in statuses.items() if status[0] not in " ?" and path not in ours]:
+def refuse_staged(checkout: Checkout, ours: Container[str] = ()) -> None:
+    if staged := [path for path in checkout.staged() if path not in ours]:
         raise StilltrueError(
             "git cannot commit a change of letter case apart from what is staged. "
             "Commit or unstage these, and run again:" + listed(staged)
         )
-
-
-def staged_anywhere(checkout: Checkout) -> dict[str, str]:
-    """In the whole repository, of which the vault may be one folder."""
-    rows = checkout.git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
-    return {row[3:].removeprefix(checkout.prefix): row[:2] for row in rows}
 
 
 def commit_paths(
@@ -118,10 +112,10 @@ def _stage_moves(checkout: Checkout, ready: set[str], moves: Collection[Move]) -
     arrived = {move.new for move in moves} & ready
     kept = [path for path in ready - gone if path in arrived or as_git_spells(path, tracked) in tracked]
     ours = {unicodedata.normalize("NFC", path) for path in ready} | ready
-    refuse_staged(staged_anywhere(checkout), ours)
+    refuse_staged(checkout, ours)
     _update_index(checkout, [as_git_spells(path, tracked) for path in gone], "--force-remove")
     _update_index(checkout, kept, "--add", "--remove")
-    return [path for path, status in staged_anywhere(checkout).items() if status[0] != " "]
+    return checkout.staged()
 
 
 def _update_index(checkout: Checkout, paths: list[str], *options: str) -> None:

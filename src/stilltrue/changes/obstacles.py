@@ -1,6 +1,6 @@
 """What would keep a migration from being one commit that `git revert` undoes."""
 
-from stilltrue.changes.commit import needs_whole_index, refuse_staged, staged_anywhere
+from stilltrue.changes.commit import needs_whole_index, refuse_staged
 from stilltrue.changes.ledger import Ledger
 from stilltrue.changes.plan import Plan
 from stilltrue.errors import StilltrueError
@@ -38,7 +38,7 @@ def refuse_git_obstacles(plan: Plan, checkout: Checkout, ledger: Ledger) -> None
             "Choose others, or change .gitignore:" + listed(ignored)
         )
     if needs_whole_index(checkout, plan.moves):
-        refuse_staged(staged_anywhere(checkout), ())
+        refuse_staged(checkout)
 
 
 def _is_edited(path: str, checkout: Checkout, ledger: Ledger) -> bool:
@@ -53,7 +53,7 @@ def _ignored(checkout: Checkout, paths: list[str]) -> list[str]:
         return []
     stdin = null_separated([f"./{path}" for path in paths])  # a leading colon would be magic
     try:
-        found = checkout.git.run("check-ignore", "-z", "--stdin", stdin=stdin, literal=False)
+        found = checkout.git.fields("check-ignore", "-z", "--stdin", stdin=stdin, literal=False)
     except GitError:
         return []  # how git says "none"
-    return [path.removeprefix("./") for path in found.decode(errors="replace").split("\0") if path]
+    return [path.removeprefix("./") for path in found]

@@ -183,9 +183,8 @@ def writing(root: Path) -> Iterator[Writer]:
             checkout.git.close()
 
 
-def migration_obstacle(root: Path, plan: Plan) -> str | None:
+def migration_obstacle(root: Path, checkout: Checkout | None, plan: Plan) -> str | None:
     """Why `Writer.migrate` would not make this plan as it stands. Writes nothing."""
-    checkout = Checkout.around(root)
     state = _state_of(root, checkout)
     if Journal(state).is_open:
         return "Another migration is under way or was interrupted. --apply settles that, and plans afresh."
@@ -195,7 +194,4 @@ def migration_obstacle(root: Path, plan: Plan) -> str | None:
             refuse_git_obstacles(plan, checkout, Ledger(checkout, state / _LEDGER))
     except StilltrueError as error:
         return str(error)
-    finally:
-        if checkout:
-            checkout.git.close()
     return None

@@ -34,7 +34,7 @@ class _Version(Snapshot):
     def files(self, folder: str = ".") -> list[str]:
         return []
 
-    def differences(self, base: CommitSnapshot) -> list[str]:
+    def _compare(self, base: CommitSnapshot) -> list[str]:
         return [self._path]
 
     def _read(self, path: str, blob: str) -> bytes:

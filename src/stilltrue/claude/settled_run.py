@@ -9,7 +9,7 @@ from pathlib import Path
 from stilltrue.actions.agent_checkout import agent_checkout
 from stilltrue.actions.reconcile import reconcile_vault
 from stilltrue.claude.session_end import SESSION_END
-from stilltrue.git.process import git_dir
+from stilltrue.git.location import repository_at
 from stilltrue.runs import run_recorded
 from stilltrue.wording import counted
 from stilltrue.workspace import open_workspace
@@ -35,7 +35,7 @@ def reconcile_after_session(
         time.sleep(_seconds_to_settle(root, waiting, settle))
         with open_workspace(root, repos) as workspace:
             # The session's worktree may be gone by now, and its folder then lies in another checkout.
-            if ours and git_dir(ours.root) and (checkout := workspace.repos.around(ours.root)):
+            if ours and repository_at(ours.root) and (checkout := workspace.repos.around(ours.root)):
                 checkout.name, checkout.config = ours.name, ours.config
                 workspace.repos.prefer(checkout)
             run = reconcile_vault(workspace, settle=settle, hygiene=False)

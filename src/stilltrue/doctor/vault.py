@@ -34,7 +34,7 @@ def check_vault(workspace: Workspace) -> Iterator[Diagnosis]:
 
 
 def check_commits(workspace: Workspace) -> Iterator[Diagnosis]:
-    checkout = Checkout.around(workspace.root)
+    checkout = workspace.standpoint.checkout
     if checkout is None:
         yield warning(
             "The vault is not in a git repository, so nothing is committed and nothing can be undone.",

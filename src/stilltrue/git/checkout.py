@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.git.location import Location, checkout_around
 from stilltrue.git.log import Commit, read_changes
-from stilltrue.git.process import Git, GitError, checkout_around, git_dir
+from stilltrue.git.process import Git, GitError
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -32,16 +33,15 @@ class Version(NamedTuple):
 class Checkout:
     """Paths go in and come out relative to the vault."""
 
-    def __init__(self, vault_root: Path, top: Path, directory: Path) -> None:
-        self.git = Git(vault_root)
-        self.top, self.git_dir = top, directory
-        self.prefix = "" if vault_root == top else vault_root.relative_to(top).as_posix() + "/"
+    def __init__(self, vault_root: Path, location: Location) -> None:
+        self.git, self.location = Git(vault_root), location
+        self.top, self.git_dir = location
+        self.prefix = "" if vault_root == self.top else vault_root.relative_to(self.top).as_posix() + "/"
 
     @classmethod
     def around(cls, vault_root: Path) -> "Checkout | None":
-        top = checkout_around(vault_root)
-        directory = top and git_dir(top)
-        return cls(vault_root, top, directory) if top and directory else None
+        location = checkout_around(vault_root)
+        return cls(vault_root, location) if location else None
 
     def operation(self) -> str | None:
         """The merge, rebase or the like that is under way."""
@@ -54,6 +54,11 @@ class Checkout:
         """The two-letter status of each file that differs from HEAD or is untracked."""
         rows = self.git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ".")
         return {row[3:].removeprefix(self.prefix): row[:2] for row in rows}
+
+    def staged(self) -> list[str]:
+        """In the whole repository, of which the vault may be one folder."""
+        paths = self.git.fields("diff", "--cached", "--name-only", "-z", "--no-renames", "--no-relative")
+        return [path.removeprefix(self.prefix) for path in paths]
 
     def committed_blobs(self) -> dict[str, str]:
         try:

@@ -78,11 +78,11 @@ class Git:
             except FileNotFoundError as error:
                 raise StilltrueError(_NO_GIT) from error
 
-    def run(self, *args: str, kill_after_timeout: float | None = None, **options: Any) -> bytes:
+    def run(self, *args: str, timeout: float | None = None, **options: Any) -> bytes:
         """The command's output, or GitError. `options` are `stdin`, `literal` and those of `Popen`."""
         with self._start(*args, stderr=subprocess.PIPE, **options) as process:
             try:
-                stdout, stderr = process.communicate(timeout=kill_after_timeout)
+                stdout, stderr = process.communicate(timeout=timeout)
             except subprocess.TimeoutExpired as error:
                 process.terminate()  # which lets git remove its locks
                 raise GitError(self.folder, args, f"it took over {error.timeout:g} seconds") from error
@@ -165,32 +165,3 @@ def without_credentials(text: str) -> str:
 
 def null_separated(paths: list[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
-
-
-def git_dir(folder: Path) -> Path | None:
-    """The git directory of the checkout or bare repository that is exactly `folder`."""
-    marker = folder / ".git"
-    if marker.is_file():
-        pointer = os.fsdecode(marker.read_bytes()).strip().removeprefix("gitdir:").strip()
-        marker = (folder / pointer).resolve()
-    if (marker / "HEAD").is_file():
-        return marker
-    if (folder / "HEAD").is_file() and (folder / "objects").is_dir() and (folder / "refs").is_dir():
-        return folder
-    return None
-
-
-def common_dir(directory: Path) -> Path:
-    """The git directory that a linked worktree shares with its main checkout."""
-    pointer = directory / "commondir"
-    if pointer.is_file():
-        return (directory / os.fsdecode(pointer.read_bytes()).strip()).resolve()
-    return directory
-
-
-def checkout_around(path: Path) -> Path | None:
-    """The root of the checkout that holds `path`."""
-    for folder in (path, *path.parents):
-        if (folder / ".git").exists() and git_dir(folder):
-            return folder
-    return None

@@ -3,13 +3,11 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, listing
-from stilltrue.git.process import common_dir
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import reported
@@ -30,50 +28,22 @@ class Removal(NamedTuple):
     sources: list[str]
 
 
-class History(NamedTuple):
-    checkout: Checkout
-    state: str  # equal where git would give the same answers
-
-
-def history_of(root: Path) -> History | None:
-    """None for a vault with no commit."""
-    checkout = Checkout.around(root)
+def history_state(checkout: Checkout | None) -> str:
+    """Equal where git would give the same answers, and empty for a vault with no commit."""
     head = checkout and checkout.head()
-    if not checkout or not head:
-        return None
-    return History(checkout, digest(head, checkout.prefix, _shallow(checkout)))
+    return digest(head, checkout.prefix, checkout.location.shallow()) if checkout and head else ""
 
 
-def linked_removals(survey: Survey, history: History) -> list[Removal]:
+def linked_removals(survey: Survey, state: str) -> list[Removal]:
     """Sorted by path. The log is read only if a link is unresolved, and never once per file."""
     broken = {
         (target, source)
         for source, _, target, _, opens in survey.edges
         if not opens and source in survey.reported
     }
-    try:
-        return _removals(survey, *history, broken) if broken else []
-    finally:
-        history.checkout.git.close()
-
-
-def restore_command(removals: list[Removal], folders: set[str]) -> str:
-    """For files that one commit deleted, run in the vault. A folder not among `folders` is restored whole."""
-    paths = sorted({_topmost_missing(removal, folders) for removal in removals})
-    is_pattern = any(path[0] == ":" or letter in path for path in paths for letter in "*?[\\")
-    source = removals[0].last_in
-    words = ["git", *(["--literal-pathspecs"] if is_pattern else []), "restore", "--source"]
-    return " ".join(
-        [*words, source if "~" in source else shlex.quote(source), "--", *map(shlex.quote, paths)]
-    )
-
-
-def is_cut_off(checkout: Checkout, commit: str) -> bool:
-    """Whether this is a shallow clone that cannot see what the commit changed."""
-    return bool(_shallow(checkout)) and checkout.git.read(f"{commit}~1") is None
-
-
-def _removals(survey: Survey, checkout: Checkout, state: str, broken: set[tuple[str, str]]) -> list[Removal]:
+    checkout = survey.vault.checkout
+    if not (checkout and state and broken):
+        return []
     cache = survey.vault.cache
     deleted = cache.remember(
         f"{state} deleted", lambda: {path: tuple(commit) for path, commit in checkout.deletions().items()}
@@ -102,6 +72,22 @@ def _removals(survey: Survey, checkout: Checkout, state: str, broken: set[tuple[
     ]
 
 
+def restore_command(removals: list[Removal], folders: set[str]) -> str:
+    """For files that one commit deleted, run in the vault. A folder not among `folders` is restored whole."""
+    paths = sorted({_topmost_missing(removal, folders) for removal in removals})
+    is_pattern = any(path[0] == ":" or letter in path for path in paths for letter in "*?[\\")
+    source = removals[0].last_in
+    words = ["git", *(["--literal-pathspecs"] if is_pattern else []), "restore", "--source"]
+    return " ".join(
+        [*words, source if "~" in source else shlex.quote(source), "--", *map(shlex.quote, paths)]
+    )
+
+
+def is_cut_off(checkout: Checkout, commit: str) -> bool:
+    """Whether this is a shallow clone that cannot see what the commit changed."""
+    return bool(checkout.location.shallow()) and checkout.git.read(f"{commit}~1") is None
+
+
 def _fates(checkout: Checkout, commits: dict[str, Commit]) -> dict[str, tuple[str, str | None, str]]:
     """For each path, its `last_in`, `renamed_to` and `moved_folder`."""
     ids = listing({commit.id for commit in commits.values()})
@@ -126,11 +112,6 @@ def _last_in(checkout: Checkout, commit: Commit, path: str) -> str:
         if has_it == [False, True]:
             return f"{commit.id[:_SHORT]}^{number}"
     return f"{commit.id[:_SHORT]}~1"
-
-
-def _shallow(checkout: Checkout) -> bytes:
-    file = common_dir(checkout.git_dir) / "shallow"
-    return file.read_bytes() if file.is_file() else b""
 
 
 def _folders_down(path: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from stilltrue.errors import Problem
 from stilltrue.hygiene.backends import Answers, app_answers, builtin_answers
 from stilltrue.hygiene.collisions import Collision, collisions
 from stilltrue.hygiene.fragments import BrokenFragment, broken_fragments
-from stilltrue.hygiene.removals import History, Removal, history_of, linked_removals, restore_command
+from stilltrue.hygiene.removals import Removal, history_state, linked_removals, restore_command
 from stilltrue.hygiene.suggestions import likely_targets
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.connection import Backend
@@ -58,10 +58,10 @@ class Report(NamedTuple):
 
 def hygiene_report(survey: Survey, backend: Backend) -> Report:
     """What the app cannot be asked always comes from the files."""
-    history = history_of(survey.vault.root)
+    history = history_state(survey.vault.checkout)
     if theirs := backend.ask(lambda client: app_answers(survey, client, builtin_answers(survey))):
         return _report(survey, theirs, history)
-    state = digest(survey.state(), history.state if history else "")
+    state = digest(survey.state(), history)
     # One entry a vault: a large report for each edit would soon fill the cache.
     slot = digest("hygiene", str(survey.vault.root))
     if (stored := survey.vault.cache.get(slot)) and stored[0] == state:
@@ -72,8 +72,8 @@ def hygiene_report(survey: Survey, backend: Backend) -> Report:
     return report
 
 
-def _report(survey: Survey, answers: Answers, history: History | None) -> Report:
-    removals = linked_removals(survey, history) if history else []
+def _report(survey: Survey, answers: Answers, history: str) -> Report:
+    removals = linked_removals(survey, history)
     invalid = ((path, survey.summaries[path].anchor_problem) for path in sorted(survey.notes, key=composed))
     return Report(
         _deletions(survey, removals),

@@ -13,7 +13,7 @@ from stilltrue.actions.agent_checkout import is_listed
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import StilltrueError
-from stilltrue.git.process import checkout_around
+from stilltrue.git.location import checkout_around
 from stilltrue.graph.naming import repo_here
 from stilltrue.index.notes import open_index
 from stilltrue.workspace import Workspace, open_workspace
@@ -25,9 +25,10 @@ class _OwnRepos(Repos):
     """At the command line any checkout that a path leads into is opened. Here, only the vault's."""
 
     def around(self, path: Path) -> Repo | None:
-        if not is_listed(self, path):
+        found = checkout_around(path.resolve())
+        if not found or not is_listed(self, path):
             return None
-        root = checkout_around(path.resolve())
+        root = found.root
         return next((repo for repo in self.all if repo.root.resolve() == root), None) or super().around(path)
 
 

@@ -56,11 +56,11 @@ class Destinations:
 
     @cached_property
     def _former(self) -> FormerNames:
-        return FormerNames(self._vault.root)
+        return FormerNames(self._vault.checkout)
 
     def _base(self, old: str) -> Path:
         """The current folder if `old` is in it, or was before an earlier run; else the vault's root."""
-        here, root = Path.cwd(), self._vault.root
+        here, root = self._vault.here, self._vault.root
         if here == root or not here.is_relative_to(root):
             return root
         if any(os.path.lexists(here / name) for name in (old, f"{old}.md")):

@@ -2,15 +2,13 @@
 
 import posixpath
 from collections.abc import Iterable
-from pathlib import Path
 
 from stilltrue.git.checkout import Checkout
 from stilltrue.vault.vault import folded, folders_of
 
 
 class FormerNames:
-    def __init__(self, root: Path) -> None:
-        checkout = Checkout.around(root)
+    def __init__(self, checkout: Checkout | None) -> None:
         committed = checkout.committed_blobs() if checkout else {}
         deleted = checkout.deletions() if checkout and committed else {}
         self._committed = _spellings(committed)

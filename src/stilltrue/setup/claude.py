@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from stilltrue.cache import digest
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
-from stilltrue.git.process import checkout_around
+from stilltrue.git.location import checkout_around
 from stilltrue.setup.installation import FileEdit, Installation, launcher, our_arguments, read_exactly
 from stilltrue.setup.json_text import KeyPath, read_json, value_at, with_value, without_value
 
@@ -48,7 +48,8 @@ def places_of(scope: str) -> Places:
     key, skill = ("mcpServers", "stilltrue"), "skills/stilltrue/SKILL.md"
     if scope == "user":
         return Places(folder / "settings.json", servers, key, folder / skill)
-    project = checkout_around(Path.cwd()) or Path.cwd()
+    checkout = checkout_around(Path.cwd())
+    project = checkout.root if checkout else Path.cwd()
     folder = project / ".claude"
     return Places(folder / "settings.local.json", servers, ("projects", str(project), *key), folder / skill)
 

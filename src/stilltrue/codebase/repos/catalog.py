@@ -8,7 +8,7 @@ from stilltrue.cache import Cache
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import VaultConfig, repo_key
-from stilltrue.git.process import checkout_around, common_dir, git_dir
+from stilltrue.git.location import Location, checkout_around, repository_at
 
 
 class Repos:
@@ -22,19 +22,14 @@ class Repos:
     @cached_property
     def all(self) -> list[Repo]:
         """Those named directly, then those in the folders, then the one around the vault."""
-        direct = [folder for folder in self._folders if git_dir(folder)]
-        folders = (folder for folder in self._folders if folder not in direct and folder.is_dir())
-        inside = [child for folder in folders for child in sorted(folder.iterdir())]
-        roots = dict.fromkeys(filter(None, [*direct, *inside, checkout_around(self._vault_root)]))
-        return [repo for root in roots if (repo := self._open(root))]
+        direct = [found for folder in self._folders if (found := repository_at(folder))]
+        folders = (folder for folder in self._folders if folder.is_dir() and not repository_at(folder))
+        inside = [_readable(child) for folder in folders for child in sorted(folder.iterdir())]
+        locations = dict.fromkeys(filter(None, [*direct, *inside, checkout_around(self._vault_root)]))
+        return [self._open(location, _name_of(location.root)) for location in locations]
 
-    def _open(self, root: Path, name: str | None = None) -> Repo | None:
-        try:
-            directory = git_dir(root)
-        except OSError:
-            return None
-        name = name or (root.parent if root.name == ".git" else root).name.removesuffix(".git")
-        return Repo(name, root, directory, self._config.repo(name), self.sources) if directory else None
+    def _open(self, location: Location, name: str) -> Repo:
+        return Repo(name, location, self._config.repo(name), self.sources)
 
     def get(self, name: str) -> Repo | None:
         if name not in self._by_name:
@@ -44,17 +39,15 @@ class Repos:
 
     def around(self, path: Path) -> Repo | None:
         """The checkout that holds `path`, listed or not. A linked worktree takes its main checkout's name."""
-        root = checkout_around(path.resolve())
-        directory = root and git_dir(root)
-        if not root or not directory:
+        location = checkout_around(path.resolve())
+        if location is None:
             return None
-        shared = common_dir(directory)
-        main = root if shared == directory else shared.parent if shared.name == ".git" else shared
+        main = location.main
         known = next((repo for repo in self.all if repo.root.resolve() == main), None)
-        if known and main == root:
+        if known and main == location.root:
             return known
-        repo = self._open(root, known.name if known else main.name.removesuffix(".git"))
-        self.all.extend([repo] if repo else [])
+        repo = self._open(location, known.name if known else _name_of(main))
+        self.all.append(repo)
         self._by_name.clear()
         return repo
 
@@ -68,3 +61,14 @@ class Repos:
         self.sources.forget()
         for repo in self.__dict__.get("all", ()):
             repo.close()
+
+
+def _name_of(root: Path) -> str:
+    return (root.parent if root.name == ".git" else root).name.removesuffix(".git")
+
+
+def _readable(folder: Path) -> Location | None:
+    try:
+        return repository_at(folder)
+    except OSError:
+        return None

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, FOLDER, SUBMODULE, CommitSnapshot, Entry, Snapshot, Trees
-from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
-from stilltrue.errors import StilltrueError, TextError
-from stilltrue.git.process import GitError, git_dir
+from stilltrue.errors import StilltrueError
+from stilltrue.git.process import GitError
 
 
 class Diff(NamedTuple):
@@ -27,10 +26,9 @@ class Staged(Snapshot):
     def __init__(self, repo: Repo, index_file: Path | None) -> None:
         super().__init__(repo.git, repo.sources)
         # `git commit -a` and `git commit PATH` give their hooks an index of their own.
-        own = index_file and index_file.resolve().parent == (git_dir(repo.root) or repo.root).resolve()
+        own = index_file and index_file.resolve().parent == repo.location.git_dir.resolve()
         self._environment = {"GIT_INDEX_FILE": str(index_file.resolve())} if index_file and own else {}
         self._entries = {".": Entry(FOLDER, "")}
-        self._differences: dict[str, list[str]] = {}
         for row in self.git.fields("ls-files", "-z", "--stage", env=self._environment):
             details, _, path = row.partition("\t")
             mode, blob, stage = details.split()
@@ -46,17 +44,9 @@ class Staged(Snapshot):
         files = (path for path, entry in self._entries.items() if entry.kind == FILE)
         return [path for path in files if folder == "." or path.startswith(f"{folder}/")]
 
-    def differences(self, base: CommitSnapshot) -> list[str]:
-        if base.commit not in self._differences:
-            question = ("diff-index", "--cached", "--name-only", "-z", "--no-renames", base.commit, "--")
-            self._differences[base.commit] = self.git.fields(*question, env=self._environment)
-        return self._differences[base.commit]
-
-    def _read(self, path: str, blob: str) -> bytes:
-        found = self.git.read(blob, MAX_SOURCE_BYTES)
-        if found is None:
-            raise TextError("git lacks the staged content of this file. Stage it again")
-        return found.data
+    def _compare(self, base: CommitSnapshot) -> list[str]:
+        options = ("--cached", "--name-only", "-z", "--no-renames")
+        return self.git.fields("diff-index", *options, base.commit, "--", env=self._environment)
 
 
 def read_diff(

@@ -1,11 +1,9 @@
 """One code repository: which revision is judged, and how far this clone can be trusted."""
 
-import os
 import re
 from collections.abc import Callable
 from datetime import date
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from stilltrue.codebase.repos.history import History
@@ -13,7 +11,9 @@ from stilltrue.codebase.repos.snapshot import CommitSnapshot, Trees, WorkingTree
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import RepoConfig
 from stilltrue.errors import TextError
-from stilltrue.git.process import Git, GitError, common_dir
+from stilltrue.git.location import Location
+from stilltrue.git.log import Commit, read_commits
+from stilltrue.git.process import Git, GitError
 
 T = TypeVar("T")
 _USUAL_BRANCHES = ("main", "master", "trunk")
@@ -36,11 +36,10 @@ class _Ref(NamedTuple):
 
 
 class Repo:
-    def __init__(self, name: str, root: Path, git_dir: Path, config: RepoConfig, sources: Sources) -> None:
-        self.name, self.root, self.config, self.sources = name, root, config, sources
-        self.git = Git(root)
-        self.is_bare = git_dir == root
-        self._git_dir = git_dir
+    def __init__(self, name: str, location: Location, config: RepoConfig, sources: Sources) -> None:
+        self.name, self.location, self.config, self.sources = name, location, config, sources
+        self.root, self.git = location.root, Git(location.root)
+        self.is_bare = location.git_dir == location.root
         self._trees = Trees(self.git)
         self._snapshots: dict[str, CommitSnapshot | None] = {}
         self._ancestry: dict[tuple[str, str], bool] = {}
@@ -128,17 +127,8 @@ class Repo:
     @cached_property
     def worktrees(self) -> list[WorkingTree]:
         """The checkout, then its linked worktrees, where coding agents often work."""
-        trees = [self.worktree] if self.worktree else []
-        for pointer in sorted(common_dir(self._git_dir).glob("worktrees/*/gitdir")):
-            folder = (pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).parent.resolve()
-            if folder.is_dir() and folder != self.root:
-                trees.append(WorkingTree(Git(folder), self.sources))
-        return trees
-
-    @property
-    def main_checkout(self) -> Path:
-        shared = common_dir(self._git_dir)
-        return shared.parent if shared.name == ".git" else self.root
+        linked = (WorkingTree(Git(folder), self.sources) for folder in self.location.linked_worktrees())
+        return [self.worktree, *linked] if self.worktree else list(linked)
 
     def derived(self, make: Callable[["Repo"], T]) -> T:
         """What a higher layer knows of this repo, made once."""
@@ -148,13 +138,12 @@ class Repo:
 
     def unmerged(self, since: date) -> list[CommitSnapshot]:
         """The tips of branches that were worked on since that day and that the judged one lacks."""
-        recent = (tip for tip, day in self._tip_days.items() if day >= since.isoformat())
+        recent = (tip.id for tip in self._tips if tip.day >= since.isoformat())
         return [snapshot for tip in recent if tip not in self.history and (snapshot := self.at(tip))]
 
     @cached_property
-    def _tip_days(self) -> dict[str, str]:
-        listing = self.git.text("log", "--no-walk", "--format=%H %cs", "--branches", "--remotes")
-        return {line.split()[0]: line.split()[1] for line in listing.splitlines()}
+    def _tips(self) -> list[Commit]:
+        return list(read_commits(self.git, "--no-walk", "--branches", "--remotes"))
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         """True too for a commit and itself."""
@@ -174,7 +163,7 @@ class Repo:
 
     @cached_property
     def is_shallow(self) -> bool:
-        return (common_dir(self._git_dir) / "shallow").exists()
+        return bool(self.location.shallow())
 
     @cached_property
     def remotes(self) -> dict[str, str]:
@@ -186,9 +175,9 @@ class Repo:
     @cached_property
     def fetched_at(self) -> float:
         """When this clone last heard from a remote."""
-        shared = common_dir(self._git_dir)
+        own, shared = self.location.git_dir, self.location.shared
         # A failed fetch leaves FETCH_HEAD empty. The other two date from the cloning.
-        signs = (self._git_dir / "FETCH_HEAD", shared / "FETCH_HEAD", shared / "refs/remotes/origin/HEAD")
+        signs = (own / "FETCH_HEAD", shared / "FETCH_HEAD", shared / "refs/remotes/origin/HEAD")
         stats = [sign.stat() for sign in (*signs, shared / "description") if sign.exists()]
         return max((stat.st_mtime for stat in stats if stat.st_size), default=0)
 

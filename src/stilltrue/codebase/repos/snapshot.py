@@ -29,6 +29,7 @@ class Snapshot(ABC):
 
     def __init__(self, git: Git, sources: Sources) -> None:
         self.git, self.sources = git, sources
+        self._differences: dict[str, list[str]] = {}
 
     @abstractmethod
     def entry(self, path: str) -> Entry | None:
@@ -39,11 +40,19 @@ class Snapshot(ABC):
         """Every file below the folder, as paths from the root."""
 
     @abstractmethod
+    def _compare(self, base: "CommitSnapshot") -> list[str]: ...
+
     def differences(self, base: "CommitSnapshot") -> list[str]:
         """The files that were added, changed or deleted between `base` and this."""
+        if base.commit not in self._differences:
+            self._differences[base.commit] = self._compare(base)
+        return self._differences[base.commit]
 
-    @abstractmethod
-    def _read(self, path: str, blob: str) -> bytes: ...
+    def _read(self, path: str, blob: str) -> bytes:
+        found = self.git.read(blob, MAX_SOURCE_BYTES)
+        if found is None:
+            raise TextError("git lacks the content of this file. Fetch it, or run `git fsck`")
+        return found.data
 
     def source(self, path: str) -> SourceFile | None:
         entry = self.entry(path)
@@ -96,7 +105,6 @@ class CommitSnapshot(Snapshot):
         super().__init__(git, sources)
         self.commit, self._trees, self._tree = commit, trees, tree
         self._entries: dict[str, Entry | None] = {".": Entry(FOLDER, tree)}
-        self._differences: dict[str, list[str]] = {}
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
@@ -112,16 +120,8 @@ class CommitSnapshot(Snapshot):
             return []
         return list(self._trees.differences(None, entry.id, "" if folder == "." else f"{folder}/"))
 
-    def differences(self, base: "CommitSnapshot") -> list[str]:
-        if base.commit not in self._differences:
-            self._differences[base.commit] = list(self._trees.differences(base._tree, self._tree, ""))
-        return self._differences[base.commit]
-
-    def _read(self, path: str, blob: str) -> bytes:
-        found = self.git.read(blob, MAX_SOURCE_BYTES)
-        if found is None:
-            raise TextError("git lacks the content of this file. Fetch it, or run `git fsck`")
-        return found.data
+    def _compare(self, base: "CommitSnapshot") -> list[str]:
+        return list(self._trees.differences(base._tree, self._tree, ""))
 
 
 class WorkingTree(Snapshot):
@@ -131,7 +131,6 @@ class WorkingTree(Snapshot):
         super().__init__(git, sources)
         self.root = Path(os.path.realpath(git.folder))
         self._entries: dict[str, Entry | None] = {}
-        self._differences: dict[str, list[str]] = {}
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
@@ -167,12 +166,9 @@ class WorkingTree(Snapshot):
         below = (path for path in self._listed if folder == "." or path.startswith(f"{folder}/"))
         return [path for path in below if (self.root / path).is_file() or (self.root / path).is_symlink()]
 
-    def differences(self, base: CommitSnapshot) -> list[str]:
-        if base.commit not in self._differences:
-            changed = self.git.fields("diff", "--name-only", "-z", "--no-renames", base.commit, "--")
-            new = self.git.fields("ls-files", "-z", "--others", "--exclude-standard")
-            self._differences[base.commit] = sorted({*changed, *new})
-        return self._differences[base.commit]
+    def _compare(self, base: CommitSnapshot) -> list[str]:
+        changed = self.git.fields("diff", "--name-only", "-z", "--no-renames", base.commit, "--")
+        return sorted({*changed, *self.git.fields("ls-files", "-z", "--others", "--exclude-standard")})
 
     def _read(self, path: str, blob: str) -> bytes:
         if blob.startswith("large-"):

@@ -9,11 +9,12 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot
 from stilltrue.git.log import Commit, read_changes
 from stilltrue.prose.references.dating import Moment
+from stilltrue.vault.stamps import PENDING_DAYS
 from stilltrue.vault.vault import folded
 
 # A note is often committed after its code has moved on, and sometimes before its code is.
 _SECONDS_BEFORE, _MOST_BEFORE = 30 * 86400, 8
-_SECONDS_AFTER, _MOST_AFTER = 14 * 86400, 3
+_SECONDS_AFTER, _MOST_AFTER = int(PENDING_DAYS.total_seconds()), 3
 
 
 def file_name(path: str) -> str:

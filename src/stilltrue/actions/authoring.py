@@ -8,9 +8,9 @@ from stilltrue.authoring.new import plan_new
 from stilltrue.authoring.starter_files import plan_init
 from stilltrue.authoring.supersede import plan_supersede
 from stilltrue.errors import StilltrueError
+from stilltrue.review.judging import judge_notes
 from stilltrue.vault.anchors import WATCH_LEVELS, Anchor, read_anchors
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.verdicts.judge import judge_notes
 from stilltrue.workspace import Workspace
 
 

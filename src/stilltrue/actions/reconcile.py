@@ -9,13 +9,15 @@ from stilltrue.changes.plan import Change, contents
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.lint.rules import lint_vault
 from stilltrue.obsidian.connection import Backend, connect
-from stilltrue.review.marks import JudgedNote, is_flagged
+from stilltrue.review.judging import Report, judge_notes
+from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.queue import review_queue
 from stilltrue.review.queue_base import plan_queue_base
+from stilltrue.review.tick import is_flagged
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import MOVED
-from stilltrue.verdicts.judge import Progress, Report, judge_notes, no_progress
+from stilltrue.verdicts.judge import Progress, no_progress
 from stilltrue.workspace import Workspace
 
 
@@ -60,7 +62,7 @@ def reconcile_vault(
 def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[Change]]:
     vault, repos = workspace.vault, workspace.repos
     report = judge_notes(vault, repos, progress=progress)
-    changes, problems = plan_notes(report.notes, repos, vault.config, progress)
+    changes, problems = plan_notes(vault, repos, report.notes, progress)
     report.problems.extend(problems)
     repos.close()  # makes room for the link survey
     queue = plan_queue_base(vault)

@@ -7,10 +7,10 @@ from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Plan, contents, edit_properties
 from stilltrue.errors import StilltrueError
 from stilltrue.review.acceptance import flagged_in_project, plan_acceptance, unwatched_warnings
+from stilltrue.review.judging import Report
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.retirement import without_marks
 from stilltrue.verdicts.evidence import review_fingerprint
-from stilltrue.verdicts.judge import Report
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
 

@@ -9,15 +9,16 @@ from stilltrue.changes.plan import Plan
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import StilltrueError, TextError
-from stilltrue.review.marks import JudgedNote, is_flagged
+from stilltrue.review.judging import Report, judge_notes
+from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
+from stilltrue.review.tick import is_flagged
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.evidence import review_fingerprint
 from stilltrue.verdicts.findings import Finding, pending_stamp
-from stilltrue.verdicts.judge import Report, judge_notes
 from stilltrue.wording import counted, listed
 
 
@@ -57,8 +58,11 @@ def plan_acceptance(
     )
     judged = [note for report in reports for note in report.notes]
     if worktree:
-        judged = [_with_working_tree(note, repos) for note in judged]
-    changes, problems = plan_notes(judged, repos, vault.config)
+        judged = [
+            note._replace(findings=[_with_pending(found, repos, vault.today) for found in note.findings])
+            for note in judged
+        ]
+    changes, problems = plan_notes(vault, repos, judged)
     problems += [problem for report in reports for problem in report.problems]
     subject = notes[0].title if len(notes) == 1 else counted(len(notes), "note")
     message = "\n\n".join(filter(None, (f"stilltrue: accept {subject}", reason)))
@@ -77,11 +81,7 @@ def _require_shown(
         )
 
 
-def _with_working_tree(judged: JudgedNote, repos: Repos) -> JudgedNote:
-    return judged._replace(findings=[_with_pending(finding, repos) for finding in judged.findings])
-
-
-def _with_pending(finding: Finding, repos: Repos) -> Finding:
+def _with_pending(finding: Finding, repos: Repos, today: date) -> Finding:
     anchor, repo = finding.anchor, repos.get(finding.anchor.repo)
     if (
         repo
@@ -98,7 +98,7 @@ def _with_pending(finding: Finding, repos: Repos) -> Finding:
                 and not (anchor.pending and local.is_described_by(anchor.pending))
             ):
                 return finding._replace(
-                    anchor=anchor._replace(pending=pending_stamp(anchor, local.now, date.today()))
+                    anchor=anchor._replace(pending=pending_stamp(anchor, local.now, today))
                 )
     return finding
 

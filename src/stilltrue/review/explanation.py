@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.git.log import Commit
+from stilltrue.review.judging import Report, judge_notes
 from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts import evidence
 from stilltrue.verdicts.findings import Finding
-from stilltrue.verdicts.judge import Report, judge_notes
 
 
 class ExplainedAnchor(NamedTuple):

@@ -4,27 +4,15 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from stilltrue.errors import TextError
+from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.review_signs import is_answered
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
 
 MARKS = ("stale_reason", "stale_since", "stale_from", "still_true")
-
-
-def is_flagged(note: Note) -> bool:
-    """True when the note carries a report of ours. A `stale` without one was set by hand."""
-    if note.word("stale_reason").lower() in WORST_FIRST:
-        return True
-    return "seen" in note.text[: note.block.end].lower() and any(anchor.seen for anchor in read_anchors(note))
-
-
-def is_reviewed(note: Note) -> bool:
-    """True when someone answered our report: ticked the box, or set the status back."""
-    return is_answered(note) and is_flagged(note)
 
 
 class JudgedNote(NamedTuple):

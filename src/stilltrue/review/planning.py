@@ -1,17 +1,16 @@
 """From verdicts to the new bytes of each note."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.config import VaultConfig
 from stilltrue.errors import Problem, TextError
 from stilltrue.forking import forked_map
 from stilltrue.review.callout import callout_key, with_callout, without_callout
 from stilltrue.review.callout_text import report_key, report_lines
 from stilltrue.review.marks import JudgedNote, property_edits
 from stilltrue.vault.frontmatter.splice import Edits, splice
+from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.judge import Progress, no_progress
 
 
@@ -34,9 +33,9 @@ def _with_report(text: str, judged: JudgedNote, repos: Repos, level: str) -> str
 
 
 def plan_notes(
-    notes: Sequence[JudgedNote], repos: Repos, config: VaultConfig, progress: Progress = no_progress
+    vault: Vault, repos: Repos, notes: Sequence[JudgedNote], progress: Progress = no_progress
 ) -> tuple[list[Change], list[Problem]]:
-    today = date.today()
+    today, config = vault.today, vault.config
     edits = ((judged.note, property_edits(judged, today, config.reverify_days)) for judged in notes)
     jobs = {note.path: (note.text, wanted) for note, wanted in edits if wanted}
     spliced = dict(zip(jobs, forked_map(_spliced, list(jobs.values()), least_share=50), strict=True))

@@ -7,16 +7,14 @@ from functools import cached_property, lru_cache
 from stilltrue.codebase.symbols import notation
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
-from stilltrue.git.checkout import Checkout, Version
+from stilltrue.git.checkout import Version
 from stilltrue.git.process import GitError
-from stilltrue.review.marks import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
 
 _MOST_VERSIONS = 50
-_SYNC_DELAY_SECONDS = 3600
 _CHECKOUT_SECONDS = 60
 
 
@@ -24,13 +22,9 @@ class NoteHistory:
     """Git is asked once, for all of `paths`, and only if one of them needs it."""
 
     def __init__(self, vault: Vault, paths: Collection[str]) -> None:
-        self._vault, self._paths = vault, paths
+        self._vault, self._checkout, self._paths = vault, vault.checkout, paths
         self._data = lru_cache(_MOST_VERSIONS)(self._blob)  # a note's anchors ask one after another
         self._written: dict[tuple[str, Stamp], float] = {}
-
-    @cached_property
-    def _checkout(self) -> Checkout | None:
-        return Checkout.around(self._vault.root)
 
     @cached_property
     def _versions(self) -> dict[str, list[Version]]:
@@ -40,19 +34,19 @@ class NoteHistory:
             return {}
 
     @cached_property
-    def _uncommitted(self) -> Collection[str]:
+    def uncommitted(self) -> Collection[str]:
         return self._checkout.uncommitted() if self._checkout else ()
 
     @cached_property
-    def _committed(self) -> dict[str, str]:
+    def committed(self) -> dict[str, str]:
         return self._checkout.committed_blobs() if self._checkout else {}
 
-    def _earlier(self, note: Note) -> Iterator[tuple[Version, Note]]:
+    def earlier(self, note: Note) -> Iterator[tuple[Version, Note]]:
         for version in self._versions.get(note.path, [])[:_MOST_VERSIONS]:
-            if earlier := self._read(note, version.blob):
+            if earlier := self.read(note, version.blob):
                 yield version, earlier
 
-    def _read(self, note: Note, blob: str | None) -> Note | None:
+    def read(self, note: Note, blob: str | None) -> Note | None:
         data = self._data(blob)
         earlier = note if data == note.data else parse_note(note.path, data, self._vault.cache)
         return earlier if data and not earlier.problem else None
@@ -62,7 +56,7 @@ class NoteHistory:
 
     def lost_stamps(self, note: Note, anchor: Anchor) -> Anchor:
         """The anchor with the `pin` and `pending` that it last had, as when an agent rewrote the note."""
-        for _, earlier in self._earlier(note):
+        for _, earlier in self.earlier(note):
             anchors = read_anchors(earlier)
             same = [other for other in anchors if other.check == anchor.check][:1]
             same = same or [other for other in anchors if _may_be_respelled(other, anchor)]
@@ -96,47 +90,7 @@ class NoteHistory:
         authored = max((version.authored for version in self._versions.get(note.path, ())), default=None)
         if authored is None or self.modified(note) < authored + _CHECKOUT_SECONDS:
             return None
-        return None if note.path in self._uncommitted else authored
-
-    def reported(self, note: Note, anchor: Anchor) -> Stamp | None:
-        """The `seen` that the reviewer had in front of them.
-
-        Git merges a tick from one machine with a newer report from another, line by line.
-        """
-
-        def inherits_tick(child: Note, parent_blob: str | None) -> bool:
-            parent = self._read(note, parent_blob)
-            if parent is None or not is_reviewed(parent):
-                return False
-            return _stamps_in(parent, anchor) == _stamps_in(child, anchor)
-
-        if note.path in self._uncommitted and not inherits_tick(note, self._committed.get(note.path)):
-            return anchor.seen
-        versions = list(self._earlier(note))
-        ticks = (
-            index
-            for index, (version, earlier) in enumerate(versions)
-            if is_reviewed(earlier) and not inherits_tick(earlier, version.parent_blob)
-        )
-        if (tick := next(ticks, None)) is None:
-            return anchor.seen
-        ticked, shown = versions[tick]
-        if ticked.rebased:
-            for version, earlier in versions[tick + 1 :]:
-                if not is_flagged(earlier):
-                    break
-                shown = earlier
-                if version.authored < ticked.authored - _SYNC_DELAY_SECONDS:
-                    break
-        return next((other.seen for other in read_anchors(shown) if other.check == anchor.check), anchor.seen)
-
-    def close(self) -> None:
-        if checkout := self.__dict__.get("_checkout"):
-            checkout.git.close()
-
-
-def _stamps_in(note: Note, anchor: Anchor) -> list[tuple[Stamp | None, Stamp | None]]:
-    return [(other.pin, other.seen) for other in read_anchors(note) if other.check == anchor.check]
+        return None if note.path in self.uncommitted else authored
 
 
 def _may_be_respelled(old: Anchor, new: Anchor) -> bool:

@@ -19,7 +19,9 @@ from stilltrue.verdicts.findings import is_same_code
 _Place = tuple[Snapshot, Anchor]
 
 
-def parse_ahead(notes: Iterable[tuple[Note, list[Anchor]]], repos: Repos, worktree: bool) -> None:
+def parse_ahead(
+    notes: Iterable[tuple[Note, list[Anchor]]], repos: Repos, worktree: bool, today: date
+) -> None:
     """Notes visit files in no order, and only so many syntax trees fit in memory."""
     wanted: list[_Place] = []
     touched: list[tuple[Snapshot, _Place]] = []
@@ -32,7 +34,7 @@ def parse_ahead(notes: Iterable[tuple[Note, list[Anchor]]], repos: Repos, worktr
                 head = (worktree and repo.worktree) or repo.judged
                 base = repo.at(anchor.pin.at) if anchor.pin else None
                 if anchor.pin is None:
-                    wanted += [(head, anchor), (_dated(repo, note) or head, anchor)]
+                    wanted += [(head, anchor), (_dated(repo, note, today) or head, anchor)]
                 elif base is None or base.entry(anchor.path) != head.entry(anchor.path):
                     wanted.append((head, anchor))
                     touched += [(head, (base, anchor))] if base else []
@@ -41,10 +43,10 @@ def parse_ahead(notes: Iterable[tuple[Note, list[Anchor]]], repos: Repos, worktr
     repos.sources.parse_ahead(_symbols(pinned for head, pinned in touched if not _holds(pinned[1], head)))
 
 
-def _dated(repo: Repo, note: Note) -> Snapshot | None:
+def _dated(repo: Repo, note: Note, today: date) -> Snapshot | None:
     with suppress(TextError):
         day = baseline_day(note)
-        commit = repo.history.on(day) if day and day < date.today() else None
+        commit = repo.history.on(day) if day and day < today else None
         return repo.at(commit.id) if commit else None
     return None
 

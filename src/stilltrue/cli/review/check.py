@@ -5,7 +5,7 @@ import click
 from stilltrue.cli.options import github_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, progress
 from stilltrue.cli.review.verdicts import print_annotations, print_findings, print_summary
-from stilltrue.verdicts.judge import judge_notes
+from stilltrue.review.judging import judge_notes
 from stilltrue.workspace import Workspace
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from stilltrue.cli.output import print_annotation, print_problems, print_table, say, warn
+from stilltrue.review.judging import Report
 from stilltrue.review.marks import JudgedNote
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, MOVED, OK, UNCHECKED, VERDICTS
-from stilltrue.verdicts.judge import Report
 from stilltrue.wording import counted
 
 VERDICT_STYLES = {

@@ -17,11 +17,12 @@ from stilltrue.prose.references.dating import Moment, date_citations, unreadable
 from stilltrue.prose.references.places import Places
 from stilltrue.prose.references.resolving import NoteResolver, Resolved, Unresolved
 from stilltrue.prose.references.version_choice import Reference
+from stilltrue.review.judging import judge_notes
 from stilltrue.vault.anchors import WATCH_LEVELS, append_edits
 from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts.judge import Progress, judge_notes, no_progress
+from stilltrue.verdicts.judge import Progress, no_progress
 from stilltrue.wording import counted, listed
 
 _NOTES_AT_ONCE = 200

@@ -1,0 +1,86 @@
+"""Judge every anchor of some notes, with the reviewers' answers."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.errors import Problem, TextError
+from stilltrue.review.marks import JudgedNote
+from stilltrue.review.tick import is_reviewed, reported
+from stilltrue.vault.anchors import read_anchors
+from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
+from stilltrue.vault.vault import Vault
+from stilltrue.verdicts import baseline
+from stilltrue.verdicts.findings import INVALID
+from stilltrue.verdicts.judge import Judge, Progress, no_progress
+from stilltrue.verdicts.parse_ahead import parse_ahead
+
+Acceptance = Literal["reported", "current"]  # what the callout showed, or the code as it is
+
+
+class Report(NamedTuple):
+    notes: list[JudgedNote]  # every readable note, with or without anchors
+    problems: list[Problem]
+    revisions: list[Repo]  # those that were judged
+
+    @property
+    def anchored(self) -> list[JudgedNote]:
+        return [judged for judged in self.notes if judged.findings]
+
+    def as_json(self, worktree: bool = False) -> dict[str, Any]:
+        return {
+            "problems": [problem._asdict() for problem in self.problems],
+            "revisions": [_revision_json(repo, worktree) for repo in self.revisions],
+            "notes": [judged.as_json() for judged in self.anchored],
+        }
+
+
+def _revision_json(repo: Repo, worktree: bool) -> dict[str, Any]:
+    name, commit = repo.revision.name, repo.revision.commit
+    return {"repo": repo.name, "name": name, "commit": commit, "worktree": worktree and not repo.is_bare}
+
+
+def judge_notes(
+    vault: Vault,
+    repos: Repos,
+    notes: Sequence[Note] | None = None,
+    worktree: bool = False,
+    accept: Acceptance | None = None,
+    progress: Progress = no_progress,
+) -> Report:
+    """Judge these notes, or all. Writes nothing."""
+    problems = list(vault.problems) if notes is None else []
+    notes = vault.managed_notes() if notes is None else notes
+    judge, judged = Judge(vault, repos, notes, worktree), []
+    anchored = [(note, [] if note.status in RETIRED_STATUSES else read_anchors(note)) for note in notes]
+    parse_ahead(anchored, repos, worktree, vault.today)
+    for note, anchors in progress(anchored, "Checking anchors"):
+        if note.problem:
+            problems.append(note.problem)
+        elif note.get("code_refs") and (line := conflict_line(note.text)):
+            problems.append(Problem(note.path, line, CONFLICTED))
+        else:
+            reviewed = note.status not in RETIRED_STATUSES and (accept is not None or is_reviewed(note))
+            findings = []
+            for anchor in anchors:
+                seen = anchor.seen if reviewed else None
+                seen = reported(judge.history, note, anchor) if seen and not accept else seen
+                findings.append(judge.anchor(note, anchor, seen, accept == "current"))
+            judged.append(JudgedNote(note, anchors, findings, reviewed))
+            problems += _problems(judged[-1])
+    return Report(judged, problems, sorted(judge.judged_repos, key=lambda repo: repo.name))
+
+
+def _problems(judged: JudgedNote) -> list[Problem]:
+    note = judged.note
+    invalid = (finding for finding in judged.findings if finding.verdict == INVALID)
+    problems = [Problem(note.path, note.line(*found.anchor.key_path), found.detail) for found in invalid]
+    try:
+        if any(anchor.pin is None for anchor in judged.written):
+            baseline.baseline_day(note)
+        elif judged.findings:
+            note.date("verified")
+    except TextError as error:
+        problems.append(error.at(note.path))
+    return problems

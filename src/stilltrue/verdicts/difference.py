@@ -2,11 +2,12 @@
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.scip.sighting import locate_indexed
 from stilltrue.vault.anchors import Anchor
 from stilltrue.verdicts.compare import against
 from stilltrue.verdicts.findings import OK, Finding
 from stilltrue.verdicts.indexed import needs_index, usable_index
-from stilltrue.verdicts.pins import sighted, sighted_by_index
+from stilltrue.verdicts.pins import sighted
 
 ADDED = "added"
 
@@ -14,8 +15,9 @@ ADDED = "added"
 def difference(anchor: Anchor, repo: Repo, base: Snapshot, head: Snapshot, follows: bool = True) -> Finding:
     """A verdict of `check`, or "added" where only `head` has the code. Raises as `locate` does."""
     if indexed := needs_index(anchor):
-        versions = filter(None, (base, head, repo.at("HEAD")))
-        code = sighted_by_index(usable_index(anchor, repo), versions, anchor)
+        index, versions = usable_index(anchor, repo), filter(None, (base, head, repo.at("HEAD")))
+        fitting = next((version for version in versions if index.fits(version, anchor.path)), None)
+        code = fitting and locate_indexed(index, fitting, anchor.path, anchor.symbol or "", anchor.scip)
         before, now = (code and code.again(side) for side in (base, head))
     else:
         before = sighted(base, anchor)

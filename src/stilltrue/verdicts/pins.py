@@ -1,14 +1,8 @@
 """Which symbol an anchor means: the one that it was pinned to, whatever its spelling has come to fit."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.tracking.sighting import Sighting, identity_of, locate, recognise
 from stilltrue.vault.anchors import Anchor
-
-if TYPE_CHECKING:
-    from stilltrue.codebase.scip.index import ScipIndex
 
 
 def pinned_identity(anchor: Anchor) -> str | None:
@@ -23,13 +17,3 @@ def sighted(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
     identity = pinned_identity(anchor)
     pinned = identity and recognise(snapshot, anchor.path, anchor.symbol, identity)
     return pinned or locate(snapshot, anchor.path, anchor.symbol)
-
-
-def sighted_by_index(index: "ScipIndex", versions: Iterable[Snapshot], anchor: Anchor) -> Sighting | None:
-    """In the first version that the index fits. `Sighting.again` leads from there to the others."""
-    from stilltrue.codebase.scip.sighting import locate_indexed
-
-    for version in versions:
-        if index.fits(version, anchor.path):
-            return locate_indexed(index, version, anchor.path, anchor.symbol or "", anchor.scip)
-    return None

@@ -17,7 +17,8 @@ def difference(anchor: Anchor, repo: Repo, base: Snapshot, head: Snapshot, follo
     if indexed := needs_index(anchor):
         index, versions = usable_index(anchor, repo), filter(None, (base, head, repo.at("HEAD")))
         fitting = next((version for version in versions if index.fits(version, anchor.path)), None)
-        code = fitting and locate_indexed(index, fitting, anchor.path, anchor.symbol or "", anchor.scip)
+        name = anchor.symbol or ""
+        code = locate_indexed(index, fitting, anchor.path, name, anchor.scip) if fitting else None
         before, now = (code and code.again(side) for side in (base, head))
     else:
         before = sighted(base, anchor)

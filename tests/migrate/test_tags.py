@@ -159,3 +159,15 @@ def test_a_note_that_only_a_bare_tag_ties_to_a_project_is_listed(world):
     world.vault.commit(notes)
     [warning] = world.json("migrate", "tags")["warnings"]
     assert warning.split("\n  ")[1:] == ["Clippings/REST.md"]
+
+
+@pytest.mark.parametrize(
+    "link", ["[[n#Start old]]", "[t](n.md#start-old)", "[t](n.md#Start%20old)", "![[n#Top#Start old|label]]"]
+)
+@pytest.mark.parametrize("heading", ["## Start #old", "> ## Start #old", "Start\n#old\n---"])
+def test_a_tag_stays_in_a_heading_that_a_link_leads_to(world, heading, link):
+    world.vault.write({"other.md": link})
+    text, skipped = migrated(world, f"# Top\n\n{heading}\n\n## End #old\n\n#old\n", "--rename", "old", "new")
+    assert text == f"# Top\n\n{heading}\n\n## End #new\n\n#new\n"
+    assert len(skipped) == 1
+    assert "#old is in a heading that links lead to" in skipped[0]

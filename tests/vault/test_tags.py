@@ -13,6 +13,9 @@ from stilltrue.vault.tags import body_tags
         ("#2025 #y2025 C# a#b \\#c &#39; (#d) a=#e", ["y2025"]),
         ("`#a` `x`#b $ #c$\n\n    #d\n\n```\n#e\n```", ["c"]),
         ("[[N #a]] [[#b]] [t](#c) [t](<n #d>) https://x.test/#e", []),
+        ("a <b style=\"color: #a\"> #b </b> <font\ncolor= #c> <i title='x > #d'/> #e", ["b", "e"]),
+        ('[t](u "see #a") [t]( #b ) #c\n\n[t]: #d "and #e"\n\n[^1]: #f\n\n[x]: #g is done', ["c", "f", "g"]),
+        ("a <b and #a > c", ["a"]),
         ("---\na: 1 #b\n---\n", []),
     ],
 )

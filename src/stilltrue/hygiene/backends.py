@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.replies import Unresolved
-from stilltrue.vault.markdown.link_syntax import reported
+from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.vault import composed
 
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ def app_answers(survey: Survey, client: "Client", ours: Answers) -> Answers:
     from stilltrue.obsidian.client import settled
 
     def notes(paths: list[str]) -> list[str]:
-        return _in_order(note for path in paths if (note := known.get(composed(path))))
+        return _in_order(note for path in paths if (note := known.get(normal(path))))
 
-    known = {composed(path): path for path in survey.notes}
+    known = {normal(path): path for path in survey.notes}
     return Answers(
         settled(lambda: _reported_links(survey, client.unresolved()), ours.unresolved),
         settled(lambda: notes(client.orphans()), ours.orphans),
@@ -82,15 +82,15 @@ def differences(question: str, builtin: Iterable[str], obsidian: Iterable[str]) 
 
 def _reported_links(survey: Survey, rows: list[Unresolved]) -> list[Unresolved]:
     """The app gives one count for all sources, so the files must say how much of it is a template's."""
-    known = {composed(path): path for path in survey.reported}
+    known = {normal(path): path for path in survey.reported}
     left_out = Counter(
-        (reported(target), composed(source))
+        (reported(target), normal(source))
         for source, _, target, _, opens in survey.edges
         if not opens and source not in survey.reported
     )
     links = []
     for link, count, sources in rows:
-        link, paths = composed(link), [composed(path) for path in sources]
+        link, paths = normal(link), [normal(path) for path in sources]
         if kept := _in_order(known[path] for path in paths if path in known):
             count -= sum(left_out[link, path] or 1 for path in paths if path not in known)
             links.append(Unresolved(link, max(count, len(kept)), tuple(kept)))

@@ -1,6 +1,5 @@
 """Links to a heading or block that their note does not have. Obsidian never reports these."""
 
-import re
 from collections.abc import Callable, Container, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -8,11 +7,9 @@ from urllib.parse import unquote
 
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.body import block_ids, headings
+from stilltrue.vault.links.heading_names import bare, heading_names
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.vault.vault import folded, is_note
-
-_PUNCTUATION = re.compile(r"[\W_]+")
-_MARKDOWN_DESTINATION = re.compile(r"\]\([^()]*+\)")
+from stilltrue.vault.vault import is_note
 
 
 class BrokenFragment(NamedTuple):
@@ -20,11 +17,6 @@ class BrokenFragment(NamedTuple):
     source: str
     line: int
     opens: str
-
-
-def bare(text: str) -> str:
-    """Without case and punctuation, which links to headings drop and change freely."""
-    return _PUNCTUATION.sub("", folded(text))
 
 
 def broken_fragments(survey: Survey) -> list[BrokenFragment]:
@@ -37,7 +29,7 @@ def broken_fragments(survey: Survey) -> list[BrokenFragment]:
     written = {opens: survey.summaries[opens].headings for *_, opens in links}
     parsed = _read(survey, (path for path, texts in written.items() if texts is None), _heading_texts)
     blocks = _read(survey, {opens for *_, fragment, opens in links if "^" in fragment}, _block_names)
-    names = cache(lambda path: _heading_names(written[path] or parsed.get(path, [])))
+    names = cache(lambda path: heading_names(written[path] or parsed.get(path, [])))
     return [
         BrokenFragment(f"{target}#{fragment}", source, line, opens)
         for source, line, target, fragment, opens in links
@@ -63,11 +55,6 @@ def _heading_texts(note: Note) -> list[str]:
 
 def _block_names(note: Note) -> list[str]:
     return [f"^{name.lower()}" for name in block_ids(note)]
-
-
-def _heading_names(texts: list[str]) -> set[str]:
-    unlinked = (_MARKDOWN_DESTINATION.sub("", text) for text in texts if "](" in text)
-    return set(map(bare, [*texts, *unlinked]))
 
 
 def _is_found(fragment: str, names: Container[str], blocks: Container[str]) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from stilltrue.cache import digest
-from stilltrue.hygiene.fragments import bare
 from stilltrue.hygiene.survey import Survey
+from stilltrue.vault.links.heading_names import bare
 from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.vault import folded, is_note
 

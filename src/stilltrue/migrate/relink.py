@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from stilltrue.changes.plan import Change, Move
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.migrate import link_targets
+from stilltrue.migrate.disk_links import DiskLinks, with_written_tail
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import splice, value_at
 from stilltrue.vault.links.outgoing import is_canvas, links_of
@@ -40,6 +41,8 @@ class Relinker:
         self._after = Resolver(self._moved.get(path, path) for path in vault.files)
         self._names = {name_key(path) for move in self._moved.items() for path in move}
         self._new_names = {name_key(path) for path in self._moved.values()}
+        self._disk = DiskLinks(vault, self._moved)
+        self._on_disk: dict[str, set[Link]] = {}  # the links of that kind that get a new target
         self._ties: dict[tuple[str, str], bool] = {}
 
     def relink(self) -> Relinked:
@@ -52,9 +55,17 @@ class Relinker:
                 self._refuse_unreadable(source)
                 targets = {}
                 for number, link in enumerate(links):
-                    if source not in self._moved and name_key(link.target) not in self._names:
+                    is_named = source in self._moved or name_key(link.target) in self._names
+                    if not is_named and name_key(link.target.rstrip("/")) not in self._disk.names:
                         continue
-                    if opened := self._before.resolve(link.target, source):
+                    opened = self._before.resolve(link.target, source)
+                    if place := self._disk.place(source, link, bool(opened)):
+                        if target := self._disk.new_target(source, link, place):
+                            targets[link] = target
+                            self._on_disk.setdefault(source, set()).add(link)
+                    elif not is_named:
+                        continue
+                    elif opened:
                         wanted = self._redirect(source, link, opened) if self._redirect else opened
                         expected.setdefault(source, []).append((number, self._new(wanted)))
                         if target := self._new_target(source, link, opened, wanted):
@@ -133,6 +144,8 @@ class Relinker:
         for link, target in targets.items():
             if link.is_spliceable:
                 written = link_targets.as_written(target, link, text, link.start, link.end)
+                if link in self._on_disk.get(source, ()) and not link.quote:
+                    written = with_written_tail(written, target, text[link.start : link.end], link.target)
                 cuts.append((link.start, link.end, link_targets.inside_quotes(written, link.quote)))
             else:
                 value = value_at(self._vault.note(source).properties, link.key)
@@ -167,12 +180,14 @@ class Relinker:
         self, changes: dict[str, Change], expected: dict[str, list[tuple[int, str]]]
     ) -> list[Problem]:
         """Read the links again from the new text, as Obsidian will."""
+        expected = {source: [] for source in self._on_disk} | expected
         real = {source: self._vault.real_path(source) for source in expected}
         later = self._vault.after({path: changes[file].new for path, file in real.items() if file in changes})
         faults = []
         for source, wanted in expected.items():
             old, new = links_of(self._vault, source), links_of(later, source)
             touched = {number for number, _ in wanted}
+            touched |= {number for number, link in enumerate(old) if link in self._on_disk.get(source, ())}
             if _shape(old, touched) != _shape(new, touched):
                 faults.append(Problem(source, 1, "a new name would upset its Markdown. Choose a plainer one"))
                 continue

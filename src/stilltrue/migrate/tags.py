@@ -8,6 +8,7 @@ from itertools import islice
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.migrate.dependents import tag_mentions
+from stilltrue.migrate.linked_headings import LinkedHeadings
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.vault.frontmatter.splice import splice
@@ -48,7 +49,7 @@ def plan_tags(
     notes = vault.managed_notes()
     projects = ProjectTags(notes, projects_in)
     status_tags = (_STATUS_TAGS if "status" in steps else {}) | _checked_statuses(statuses or {})
-    retagger = _Retagger(projects, _checked_renames(renames or {}), status_tags, steps)
+    retagger = _Retagger(vault, projects, _checked_renames(renames or {}), status_tags, steps)
     changes = [change for note in notes if (change := retagger.change(note))]
     cautions = {
         "A tag gives these notes a project. If it is only a topic, `exclude` the note:": retagger.filed,
@@ -114,9 +115,15 @@ def _with_parents(tags: Iterable[str]) -> set[str]:
 
 class _Retagger:
     def __init__(
-        self, projects: ProjectTags, renames: dict[str, str], statuses: dict[str, str], steps: Collection[str]
+        self,
+        vault: Vault,
+        projects: ProjectTags,
+        renames: dict[str, str],
+        statuses: dict[str, str],
+        steps: Collection[str],
     ) -> None:
         self._projects, self._renames, self._statuses, self._steps = projects, renames, statuses, steps
+        self._headings = LinkedHeadings(vault)
         self.made: Counter[str] = Counter()
         self.skipped: list[Skipped] = []
         self.filed: list[str] = []  # notes of no project, which a bare tag files under one
@@ -133,6 +140,11 @@ class _Retagger:
         lacks_project = "add" in self._steps and not any(map(is_project_tag, new.values()))
         added = [own] if own and lacks_project else []
         renamed = {tag: new[tag.name] for tag in set(in_body) - set(dropped) if new[tag.name] != tag.name}
+        for tag, line, links in list(self._headings.held_tags(note, renamed)):
+            remedy = f"Use Obsidian's Rename this heading to write #{renamed.pop(tag)}"
+            self._skip(
+                note, line, f"#{tag.name} is in a heading that links lead to. {remedy}", tuple(links[:5])
+            )
         try:
             edits = property_edits(
                 note, lambda tag: None if status and self._status_of(tag) else new.get(tag, tag), added

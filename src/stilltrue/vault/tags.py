@@ -11,7 +11,14 @@ from stilltrue.vault.note import Note
 _LETTERS = r"""[^\s\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]++"""
 _NAME = re.compile(_LETTERS)
 _HINT = re.compile(r"#[^\s#]")
-_TAG_OR_LINK = re.compile(rf"{inline.WIKILINK}|\]\(<[^<>\n]*+>|(?<![^\s*~=>|\ufeff])#(?P<name>{_LETTERS})")
+_ATTRIBUTE = r"""\s++[A-Za-z_:][\w.:-]*+(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'=<>`]++))?+"""
+# What may hold a `#` that starts no tag: a link's target, title or definition, and an HTML tag.
+_OTHER = (
+    rf"{inline.WIKILINK}|\]{inline.DESTINATION.pattern}"
+    rf"|^ {{0,3}}\[(?!\^)[^\[\]\n]++\]:[ \t]*+\S++(?=[ \t]*+(?:[\"'(].*)?\r?$).*"
+    rf"|<[A-Za-z][A-Za-z0-9-]*+(?:{_ATTRIBUTE})++\s*+/?>"
+)
+_TAG_OR_OTHER = re.compile(rf"{_OTHER}|(?<![^\s*~=>|\ufeff])#(?P<name>{_LETTERS})", re.MULTILINE)
 _OPENS_MARKUP = re.compile(r"(?:\A|[\s|\ufeff])[*~=>]*\Z")
 
 
@@ -33,7 +40,7 @@ def body_tags(note: Note) -> list[Tag]:
         return []
     return [
         Tag(found["name"], *found.span("name"))
-        for found in _TAG_OR_LINK.finditer(prose(note))
+        for found in _TAG_OR_OTHER.finditer(prose(note))
         if found["name"]
         and is_tag_name(found["name"])
         and _OPENS_MARKUP.search(note.text[max(0, found.start() - 8) : found.start()])

@@ -30,8 +30,10 @@ def composed(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """For comparing names as Obsidian does: in one Unicode form and one case."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).lower()
+    """For comparing names as Obsidian does: in one Unicode form, one case and one kind of space."""
+    return (
+        text.lower() if text.isascii() else composed(text).lower().replace("\xa0", " ").replace("\u202f", " ")
+    )
 
 
 def name_key(path: str) -> str:

@@ -12,6 +12,7 @@ from stilltrue.vault.markdown.blocks import Stretch, opaque_blocks
 Syntax = Literal["wikilink", "markdown", "canvas"]
 
 _WHOLE_LINK = re.compile(rf"{inline.WIKILINK}|\[[^\[\]\n]*+\]{inline.DESTINATION.pattern}")
+_NO_BREAK_SPACE = re.compile("[\xa0\u202f]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _BAD_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 _RESERVED = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)  # JavaScript's decodeURI leaves these
@@ -73,7 +74,8 @@ def whole_link(value: str) -> Link | None:
 
 
 def normal(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text.replace("\xa0", " "))
+    """As Obsidian spells a path. macOS puts a narrow no-break space in the name of a screenshot."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _NO_BREAK_SPACE.sub(" ", text))
 
 
 def _wikilink(inner: str) -> tuple[str, str, int, int] | None:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime, time
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from stilltrue.cache import Cache
 from stilltrue.config import expanded, find_vault, read_machine_config
 from stilltrue.errors import StilltrueError
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.past import Past
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.vault import Vault
 
@@ -31,12 +34,27 @@ class Workspace:
     def repos(self) -> "Repos":
         from stilltrue.codebase.repos.catalog import Repos
 
-        return Repos(self.repo_folders, self.vault.config, self.cache, around=self.root)
+        return Repos(self.repo_folders, self.vault.config, self.cache, self.root, self.standpoint.past)
 
     def enter(self, folder: Path) -> None:
         """Take relative paths from this folder. The process's own stays as it is."""
         self.standpoint = self.standpoint._replace(here=folder.resolve())
         self.reread_vault()
+
+    def turn_back(self, past: Past, commit: str) -> None:
+        """Read the vault from `commit`, and each repo as it was at `past`."""
+        present = self.standpoint.checkout
+        assert present
+        self.close()
+        checkout, now = Checkout(self.root, present.location, commit), datetime.combine(past.day, time.max)
+        self.standpoint = Standpoint(checkout, now, self.standpoint.here, past)
+        self.__dict__.pop("repos", None)
+        self.reread_vault()
+
+    def as_of_json(self) -> dict[str, Any]:
+        """What an answer about the past says of that."""
+        checkout, _, _, past = self.standpoint
+        return {"as_of": {"date": past.day.isoformat(), "commit": checkout.tip}} if past and checkout else {}
 
     def reread_vault(self) -> None:
         self.__dict__.pop("vault", None)

@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from stilltrue.cache import Cache, cache_folder
-from stilltrue.index import store
 from stilltrue.index.notes import open_index
 from stilltrue.search.query import search
 from stilltrue.vault.vault import Vault
@@ -35,7 +34,7 @@ def databases():
 def either_age(request, monkeypatch):
     """Files are compared by content while they are fresh, and by their stamps after that."""
     if request.param == "settled":
-        monkeypatch.setattr(store, "SETTLING_NS", 0)
+        monkeypatch.setattr("stilltrue.vault.storage.SETTLING_NS", 0)
 
 
 def flip(data, rng):

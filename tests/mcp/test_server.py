@@ -129,6 +129,20 @@ def test_the_queries_answer_as_the_commands_do(agent, world, monkeypatch):
     assert agent.ask("read_note", note="runtime")["text"] == world.vault.read("Runtime.md")
 
 
+def test_every_reading_tool_answers_about_the_past(agent, world):
+    assert {name for name, tool in agent.tools().items() if "as_of" in tool.input_schema["properties"]} == {
+        name for name, tool in agent.tools().items() if tool.annotations.read_only_hint
+    }
+    then = world.vault.commit()
+    world.vault.commit({"Cap each drain.md": None})
+    read = agent.ask("read_note", note="Cap each drain", as_of=then)
+    assert "Heartbeats starved." in read["text"] and read["as_of"]["commit"] == then
+    assert agent.ask("search", text="starved", as_of=then) == world.json("search", "starved", "--as-of", then)
+    assert paths(agent.ask("notes_for", code="drain", as_of=then)) == ["Cap each drain.md"]
+    assert paths(agent.ask("search", text="starved")) == []
+    assert "neither a date" in agent.refusal("queue", as_of="lately")
+
+
 def test_accepting_needs_a_reason_and_the_fingerprint_of_the_present_code(agent, world):
     world.code.commit({"src/queue.py": QUEUE.replace("100", "200")})
     world.run("reconcile")

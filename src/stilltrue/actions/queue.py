@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from stilltrue.errors import Problem
+from stilltrue.errors import Problem, StilltrueError
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.review.queue import Entry, review_queue
 from stilltrue.workspace import Workspace
@@ -22,6 +22,9 @@ class Queue(NamedTuple):
 
 
 def list_queue(workspace: Workspace, project: str | None, backend: str = "builtin") -> Queue:
-    vault, source = workspace.vault, connect(workspace.root, backend)
+    vault, past = workspace.vault, workspace.standpoint.past
+    if past and backend == "obsidian":
+        raise StilltrueError("Obsidian knows only today's vault. With --as-of, leave --backend out.")
+    source = connect(workspace.root, "builtin" if past else backend)
     problems = [*vault.problems, *(note.problem for note in vault.managed_notes() if note.problem)]
     return Queue(review_queue(vault, source, project), problems, source)

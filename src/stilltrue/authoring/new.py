@@ -1,7 +1,6 @@
 """Plan a new note from its type's template."""
 
 import re
-from datetime import datetime
 from typing import Any
 
 from stilltrue.authoring.placing import free_path, given_folder, project_at, usual_folder
@@ -64,7 +63,7 @@ def plan_new(
     if vault.is_skipped(path):
         raise StilltrueError(f"`{path}` would be a template or excluded, and never checked. Pass --folder.")
 
-    now = datetime.now()
+    now = vault.standpoint.now
     template = fill_template(vault, note_type, title, now)
     properties = _properties(template, title, note_type, project, now.date().isoformat())
     data = edit_properties(template, {(template.key(key),): value for key, value in properties.items()}).new

@@ -3,9 +3,12 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+if TYPE_CHECKING:
+    from stilltrue.workspace import Workspace
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -35,21 +38,33 @@ backend_option = click.option(
     show_default=True,
     help="Who answers: `auto` takes Obsidian when it has this vault open.",
 )
+as_of_option = click.option(
+    "--as-of",
+    metavar="DATE|REV",
+    help="Answer from the vault and the code as they were then. REV is a commit or tag, or REPO:REV.",
+)
 
 
 def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --vault and --repos, and pass the command the open workspace as its first argument."""
+    """Add --vault and --repos, and pass the command the open workspace as its first argument.
+
+    Above it, `as_of_option` is all that a reading command needs to answer about the past.
+    """
 
     @vault_option
     @repos_option
     @functools.wraps(command)
-    def opened(vault: Path | None, repos: tuple[Path, ...], **arguments: Any) -> None:
+    def opened(
+        vault: Path | None, repos: tuple[Path, ...], as_of: str | None = None, **arguments: Any
+    ) -> None:
         from stilltrue.cli.output import warn
         from stilltrue.workspace import open_workspace
 
         with open_workspace(vault, repos) as workspace:
             for warning in workspace.vault.config.warnings:
                 warn(warning)
+            if as_of is not None:
+                _go_back(workspace, as_of)
             if arguments.get("worktree"):  # the one that is meant is the one that the command is run in
                 from stilltrue.graph.naming import repo_here
                 from stilltrue.index.notes import open_index
@@ -58,3 +73,14 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
             command(workspace, **arguments)
 
     return opened
+
+
+def _go_back(workspace: "Workspace", when: str) -> None:
+    from stilltrue.actions.as_of import go_back
+    from stilltrue.cli.output import ALSO_IN_JSON
+
+    go_back(workspace, when)
+    context = click.get_current_context()
+    context.meta[ALSO_IN_JSON] = keys = workspace.as_of_json()
+    if not context.params.get("as_json"):
+        click.echo("As of {date}, with the vault at {commit:.7}.".format(**keys["as_of"]), err=True)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SCHEMA = 1
+ALSO_IN_JSON = "stilltrue.json"  # in click's `meta`: keys that a shared flag adds to any answer
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PROGRESS_AFTER_SECONDS = 0.5
 
@@ -49,7 +50,10 @@ def warn(text: str) -> None:
 
 
 def print_json(document: Mapping[str, Any]) -> None:
-    click.echo(json.dumps({"schema": SCHEMA, **document}, indent=2 if sys.stdout.isatty() else None))
+    shared = click.get_current_context().meta.get(ALSO_IN_JSON, {})
+    click.echo(
+        json.dumps({"schema": SCHEMA, **shared, **document}, indent=2 if sys.stdout.isatty() else None)
+    )
 
 
 def print_problems(problems: Iterable[Problem]) -> None:

@@ -33,8 +33,9 @@ class Version(NamedTuple):
 class Checkout:
     """Paths go in and come out relative to the vault."""
 
-    def __init__(self, vault_root: Path, location: Location) -> None:
-        self.git, self.location = Git(vault_root), location
+    def __init__(self, vault_root: Path, location: Location, tip: str = "HEAD") -> None:
+        """With a commit for `tip`, it is as if that were checked out, with no edit."""
+        self.git, self.location, self.tip = Git(vault_root), location, tip
         self.top, self.git_dir = location
         self.prefix = "" if vault_root == self.top else vault_root.relative_to(self.top).as_posix() + "/"
 
@@ -48,10 +49,12 @@ class Checkout:
         return next((name for file, name in _OPERATIONS.items() if (self.git_dir / file).exists()), None)
 
     def head(self) -> str | None:
-        return self.git.ask("rev-parse", "--verify", "--quiet", "HEAD")
+        return self.git.ask("rev-parse", "--verify", "--quiet", self.tip)
 
     def uncommitted(self) -> dict[str, str]:
         """The two-letter status of each file that differs from HEAD or is untracked."""
+        if self.tip != "HEAD":
+            return {}
         rows = self.git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ".")
         return {row[3:].removeprefix(self.prefix): row[:2] for row in rows}
 
@@ -62,7 +65,7 @@ class Checkout:
 
     def committed_blobs(self) -> dict[str, str]:
         try:
-            rows = [row.partition("\t") for row in self.git.fields("ls-tree", "-rz", "HEAD")]
+            rows = [row.partition("\t") for row in self.git.fields("ls-tree", "-rz", self.tip)]
         except GitError:
             return {}  # no commit yet
         return {path: details.split()[2] for details, _, path in rows}
@@ -79,7 +82,7 @@ class Checkout:
         """Each path's versions, newest first, on every side of each merge, from one git process."""
         versions: dict[str, list[Version]] = defaultdict(list)
         scope = paths if len(paths) <= _MOST_PATHSPECS else ["."]
-        for commit in self.log(paths=scope) if paths and self.head() else ():
+        for commit in self.log(self.tip, paths=scope) if paths and self.head() else ():
             for path, blob, before in commit.changes if len(commit.parents) < 2 else ():
                 rebased, parent = commit.authored != commit.time, before[0].blob if before else None
                 versions[path].append(Version(commit.id, commit.authored, blob, rebased, parent))
@@ -88,7 +91,7 @@ class Checkout:
     def deletions(self) -> dict[str, Commit]:
         """The commit that last deleted each file that HEAD lacks."""
         deleted: dict[str, Commit] = {}
-        for commit in self.log("--diff-filter=D", merges="each"):
+        for commit in self.log("--diff-filter=D", self.tip, merges="each"):
             for path, _, _ in commit.changes:
                 # A merge repeats the deletions of the side that it brings in. It is to blame if none did it.
                 if path not in deleted or len(deleted[path].parents) > 1:

@@ -99,8 +99,9 @@ def _exists(codes: CodeMap, repo: str, path: str) -> bool:
     found = codes.repos.get(repo)
     if path.startswith(("/", "../")) or path == "..":
         return False
-    if found and found.worktree and found.worktree.entry(path):
-        return True
+    with suppress(TextError):
+        if found and (found.worktree or found.judged).entry(path):
+            return True
     return any(
         f"{each}/".startswith(f"{path}/") or path == "." for each in codes.index.paths_around(repo, path)
     )

@@ -17,8 +17,6 @@ from stilltrue.cache import cache_folder, digest, revision
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault
 
-# A file's times may tick as slowly as this, so a second edit within it can leave them as they were.
-SETTLING_NS = 2_100_000_000
 _ABANDONED_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = 4
 _FILES = "CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB, stamp TEXT, content TEXT);"
@@ -45,7 +43,7 @@ def restored(data: bytes) -> str:
 class Store:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self.stamps = _stamps(vault)  # taken before any file is read
+        self.stamps = vault.storage.stamps(vault.managed_paths)  # taken before any file is read
         self._notes: dict[str, Note] = {}
 
     def note(self, path: str) -> Note:
@@ -60,7 +58,7 @@ class Store:
 
     def open(self, part: Part) -> sqlite3.Connection:
         root = str(self._vault.root)
-        file = cache_folder() / "graph" / f"{digest(root, digits=16)}-{part.name}.sqlite"
+        file = cache_folder() / "graph" / f"{digest(self._vault.storage.name, digits=16)}-{part.name}.sqlite"
         seal = stored(f"{root} {part.name} {revision()} {sqlite3.sqlite_version}")
         database = sqlite3.connect(":memory:", check_same_thread=False)
         if image := _load(file, seal):
@@ -104,22 +102,6 @@ class Store:
         found = self._notes.get(path) or self._vault.note_bytes(path)
         data = found if isinstance(found, bytes) else found.data
         return digest(data) if data else ""
-
-
-def _stamps(vault: Vault) -> dict[str, str]:
-    """What any edit changes, or "" for a file too fresh to tell. No program can set a ctime back."""
-    stamps, settled, root = {}, time.time_ns() - SETTLING_NS, f"{vault.root}/"
-    for path in vault.managed_paths:
-        try:
-            stat = os.stat(root + path)  # noqa: PTH116
-        except FileNotFoundError:
-            continue
-        except OSError:
-            stamps[path] = ""
-            continue
-        stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
-        stamps[path] = stamp if stat.st_ctime_ns < settled else ""
-    return stamps
 
 
 def _checksum(seal: bytes, image: bytes | memoryview) -> bytes:

@@ -10,6 +10,7 @@ from pathlib import Path
 from mcp.server.mcpserver.exceptions import ToolError
 
 from stilltrue.actions.agent_checkout import is_listed
+from stilltrue.actions.as_of import go_back
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import StilltrueError
@@ -35,7 +36,7 @@ class _OwnRepos(Repos):
 class _OwnWorkspace(Workspace):
     @cached_property
     def repos(self) -> Repos:
-        return _OwnRepos(self.repo_folders, self.vault.config, self.cache, around=self.root)
+        return _OwnRepos(self.repo_folders, self.vault.config, self.cache, self.root, self.standpoint.past)
 
 
 class Access:
@@ -46,12 +47,14 @@ class Access:
         self._lock = threading.Lock()
 
     @contextmanager
-    def workspace(self, cwd: str | None = None) -> Iterator[Workspace]:
+    def workspace(self, cwd: str | None = None, as_of: str | None = None) -> Iterator[Workspace]:
         """The checkout around `cwd` stands for its repo. Every failure becomes a tool error."""
         with self._lock:
             try:
                 with open_workspace(self._vault, self._repos, _OwnWorkspace) as workspace:
                     self._enter(workspace, cwd)
+                    if as_of:
+                        go_back(workspace, as_of)
                     yield workspace
             except (StilltrueError, OSError) as error:
                 raise ToolError(plain(str(error)[:_MOST_ERROR_CHARACTERS])) from error

@@ -25,6 +25,9 @@ NoteOrCode = Annotated[
     str, line("A note's path, name or title; or code, as [repo:]path::Symbol or a symbol.")
 ]
 Project = Annotated[str | None, line("Only the notes of this project.")]
+AsOf = Annotated[
+    str | None, line("Answer from the notes and the code as they were then: YYYY-MM-DD, a commit or a tag.")
+]
 
 
 class ReadingTools:
@@ -40,18 +43,21 @@ class ReadingTools:
         type: Annotated[str | None, line("Such as decision, architecture, debugging or runbook.")] = None,
         status: Annotated[str | None, line("Such as active, stale or superseded.")] = None,
         limit: Limit = SEARCH_LIMIT,
+        as_of: AsOf = None,
     ) -> CallToolResult:
         """Find engineering notes (decisions, architecture, debugging, runbooks) by their words.
 
         Use it to learn why something is as it is, and before writing a note. Live notes come first.
         """
-        with self._access.workspace() as workspace:
+        with self._access.workspace(as_of=as_of) as workspace:
             index = open_index(workspace.vault)
-            return fitted(lambda most: search(index, text, project, type, status, most).as_json(), limit)
+            return fitted(
+                workspace, lambda most: search(index, text, project, type, status, most).as_json(), limit
+            )
 
-    def read_note(self, note: NoteName, page: Page = 1) -> CallToolResult:
+    def read_note(self, note: NoteName, page: Page = 1, as_of: AsOf = None) -> CallToolResult:
         """Read a note's Markdown, frontmatter included. `file` is where to edit it."""
-        with self._access.workspace() as workspace:
+        with self._access.workspace(as_of=as_of) as workspace:
             found, index = workspace.vault.find_note(note), open_index(workspace.vault)
             if found.problem and not found.text:
                 raise StilltrueError(f"{found.problem}.")
@@ -61,7 +67,8 @@ class ReadingTools:
             problems = [found.problem._asdict()] if found.problem else []
             file = str(workspace.root / found.path)
             return result(
-                {**about, "file": file, "problems": problems, **place, "text": PageText("".join(text))}
+                workspace.as_of_json()
+                | {**about, "file": file, "problems": problems, **place, "text": PageText("".join(text))}
             )
 
     def notes_for(
@@ -71,13 +78,14 @@ class ReadingTools:
         ],
         limit: Limit = DEFAULT_LIMIT,
         cwd: Cwd = None,
+        as_of: AsOf = None,
     ) -> CallToolResult:
         """List the notes anchored to a file, folder or symbol, to what it holds and to what holds it.
 
         Use it before changing code, to find the decisions that the code carries out.
         """
-        with self._access.workspace(cwd) as workspace:
-            return fitted(lambda most: notes_for(workspace, code, most).as_json(), limit)
+        with self._access.workspace(cwd, as_of) as workspace:
+            return fitted(workspace, lambda most: notes_for(workspace, code, most).as_json(), limit)
 
     def show(
         self,
@@ -85,15 +93,16 @@ class ReadingTools:
         depth: Annotated[int, Field(ge=1, le=5, description="How many steps to follow.")] = 1,
         limit: Limit = DEFAULT_LIMIT,
         cwd: Cwd = None,
+        as_of: AsOf = None,
     ) -> CallToolResult:
         """Show what a note or a symbol is tied to: typed relations both ways, backlinks and anchors."""
-        with self._access.workspace(cwd) as workspace:
-            return fitted(lambda most: show(workspace, name, depth, most).as_json(), limit)
+        with self._access.workspace(cwd, as_of) as workspace:
+            return fitted(workspace, lambda most: show(workspace, name, depth, most).as_json(), limit)
 
-    def path(self, start: NoteOrCode, end: NoteOrCode, cwd: Cwd = None) -> CallToolResult:
+    def path(self, start: NoteOrCode, end: NoteOrCode, cwd: Cwd = None, as_of: AsOf = None) -> CallToolResult:
         """Find the way between two notes or symbols, as from a decision to the function behind it."""
-        with self._access.workspace(cwd) as workspace:
-            return fitted(lambda most: path(workspace, start, end, most).as_json(), DEFAULT_LIMIT)
+        with self._access.workspace(cwd, as_of) as workspace:
+            return fitted(workspace, lambda most: path(workspace, start, end, most).as_json(), DEFAULT_LIMIT)
 
     def impact(
         self,
@@ -107,17 +116,22 @@ class ReadingTools:
         repo: Annotated[str | None, line("The repo's name, if it is not the one that you work in.")] = None,
         limit: Limit = DEFAULT_LIMIT,
         cwd: Cwd = None,
+        as_of: AsOf = None,
     ) -> CallToolResult:
         """List the notes whose code a git diff changes, then the notes that depend on those.
 
         Use it before committing or opening a pull request. Comments and formatting touch no note.
         """
-        with self._access.workspace(cwd) as workspace:
-            return fitted(lambda most: impact(workspace, revisions, staged, most, repo).as_json(), limit)
+        with self._access.workspace(cwd, as_of) as workspace:
+            return fitted(
+                workspace, lambda most: impact(workspace, revisions, staged, most, repo).as_json(), limit
+            )
 
-    def queue(self, project: Project = None, limit: Limit = DEFAULT_LIMIT) -> CallToolResult:
+    def queue(
+        self, project: Project = None, limit: Limit = DEFAULT_LIMIT, as_of: AsOf = None
+    ) -> CallToolResult:
         """List the stale notes that wait for review, the longest stale first. `diff` shows why each is."""
-        with self._access.workspace() as workspace:
+        with self._access.workspace(as_of=as_of) as workspace:
             found = list_queue(workspace, project)
             whole = found.as_json()
             rest = {"problems": whole["problems"][:_MOST_PROBLEMS], "warnings": found.backend.warnings}
@@ -126,7 +140,7 @@ class ReadingTools:
                 notes, omitted = capped(whole["notes"], most)
                 return {"notes": notes, "omitted": omitted, **rest}
 
-            return fitted(listing, limit)
+            return fitted(workspace, listing, limit)
 
     def diff(
         self,
@@ -136,13 +150,14 @@ class ReadingTools:
         ] = False,
         page: Page = 1,
         cwd: Cwd = None,
+        as_of: AsOf = None,
     ) -> CallToolResult:
         """Show how the code behind a note has changed on the default branch since the note was reviewed.
 
         Each anchor has a verdict, the commits responsible and a diff. The last page has the `fingerprint`
         that `accept` needs; it is null if nothing has changed.
         """
-        with self._access.workspace(cwd) as workspace:
+        with self._access.workspace(cwd, as_of) as workspace:
             vault = workspace.vault
             document = explain(vault, workspace.repos, vault.find_note(note), worktree).as_json()
             [judged] = document["notes"]
@@ -157,7 +172,9 @@ class ReadingTools:
             fingerprint = judged["fingerprint"] if page == place["pages"] else None
             notes = [judged | {"refs": list(refs.values()), "fingerprint": fingerprint}]
             return result(
-                document | {"problems": document["problems"][:_MOST_PROBLEMS], "notes": notes, **place}
+                workspace.as_of_json()
+                | document
+                | {"problems": document["problems"][:_MOST_PROBLEMS], "notes": notes, **place}
             )
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from stilltrue.errors import StilltrueError
 from stilltrue.mcp.access import plain
+from stilltrue.workspace import Workspace
 
 # Claude Code refuses a result of more than 25,000 tokens.
 MOST_BYTES = 40_000
@@ -39,11 +40,11 @@ def result(document: Document) -> CallToolResult:
     return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=json.loads(text))
 
 
-def fitted(query: Callable[[int], Document], limit: int) -> CallToolResult:
+def fitted(workspace: Workspace, query: Callable[[int], Document], limit: int) -> CallToolResult:
     """Ask for fewer until the answer fits, so that its count of what was left out stays true."""
-    while _size(_clipped(document := query(limit))) > MOST_BYTES - 100 and limit > 1:
+    while _size(_clipped(document := query(limit))) > MOST_BYTES - 200 and limit > 1:
         limit //= 2
-    return result(document)
+    return result({**workspace.as_of_json(), **document})
 
 
 class PageText(str):

@@ -39,6 +39,9 @@ class Explanation(NamedTuple):
 
 
 def explain(vault: Vault, repos: Repos, note: Note, worktree: bool = False) -> Explanation:
+    past = vault.standpoint.past
+    if past and worktree:
+        raise StilltrueError("The past has no working tree. Ask about one or the other.")
     report = judge_notes(vault, repos, [note], worktree)
     if not report.notes:
         raise StilltrueError(f"{report.problems[0]}.")
@@ -48,5 +51,5 @@ def explain(vault: Vault, repos: Repos, note: Note, worktree: bool = False) -> E
         commits = evidence.responsible_commits(finding, repo) if repo else []
         diff = evidence.diff_lines(finding) if repo else []
         anchors.append(ExplainedAnchor(written, finding, evidence.what_changed(finding), commits, diff))
-    fingerprint = evidence.review_fingerprint(judged.findings) if judged.failing else None
+    fingerprint = evidence.review_fingerprint(judged.findings) if judged.failing and not past else None
     return Explanation(report, judged, anchors, fingerprint, worktree)

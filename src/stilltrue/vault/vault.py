@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
@@ -15,6 +14,7 @@ from stilltrue.config import read_vault_config
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
+from stilltrue.vault.storage import CommitFiles, DiskFiles, is_hidden
 from stilltrue.wording import listed
 
 HYGIENE_NOTE = "Vault hygiene.md"
@@ -54,16 +54,6 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
-def _refuse_other_encoding(paths: list[str]) -> None:
-    """Misread names would make sound links look broken, and differ from every other machine's."""
-    encoding = sys.getfilesystemencoding()
-    if encoding != "utf-8" and not all(map(str.isascii, paths)):
-        raise StilltrueError(
-            f"This locale reads file names as {encoding}, but the vault's are UTF-8. "
-            "Set PYTHONUTF8=1, or a UTF-8 locale."
-        )
-
-
 class Vault:
     """One reading of a vault: each file is read once. Take `after()` for a later state."""
 
@@ -75,63 +65,27 @@ class Vault:
         standpoint: Standpoint | None = None,
     ) -> None:
         self.root, self.cache = root, cache
-        self._standpoint = standpoint or Standpoint.present(root)
-        self.checkout, self.today, self.here = self._standpoint
+        self.standpoint = standpoint = standpoint or Standpoint.present(root)
+        self.checkout, self.today, self.here = standpoint.checkout, standpoint.now.date(), standpoint.here
+        self.storage = (
+            CommitFiles(root, self.checkout) if standpoint.past and self.checkout else DiskFiles(root)
+        )
         self.config = read_vault_config(root)
         self._overlay = overlay or {}
         self._notes: dict[str, Note] = {}
 
     def after(self, contents: Mapping[str, bytes | None]) -> "Vault":
         """This vault as it would be with these files written, or deleted where the content is None."""
-        later = Vault(self.root, self.cache, {**self._overlay, **contents}, self._standpoint)
-        later._listing = self._listing
+        later = Vault(self.root, self.cache, {**self._overlay, **contents}, self.standpoint)
+        later.storage = self.storage
         later._notes = {path: note for path, note in self._notes.items() if path not in contents}
         return later
 
     @cached_property
-    def _listing(self) -> tuple[list[str], dict[str, Path]]:
-        """Every visible file, and where each symlink leads."""
-        files: list[str] = []
-        links: dict[str, Path] = {}
-        followed = {self.root}
-        folders = [""]
-        for folder in folders:
-            try:
-                entries = list(os.scandir(self.root / folder))
-            except OSError as error:
-                if folder and isinstance(error, FileNotFoundError):
-                    continue
-                raise StilltrueError(
-                    f"{self.root / folder} cannot be listed: {error.strerror}. Check its permissions."
-                ) from error
-            for entry in entries:
-                if entry.name.startswith("."):
-                    continue
-                path = folder + entry.name
-                if entry.is_symlink():
-                    target = Path(os.path.realpath(entry.path))
-                    if target.is_dir():
-                        # Obsidian too ignores a linked folder that overlaps one that it has.
-                        if any(
-                            target.is_relative_to(seen) or seen.is_relative_to(target) for seen in followed
-                        ):
-                            continue
-                        followed.add(target)
-                    elif not target.is_file():
-                        continue
-                    links[path] = target
-                if entry.is_dir():
-                    folders.append(path + "/")
-                elif entry.is_file():
-                    files.append(path)
-        _refuse_other_encoding(files)
-        return files, links
-
-    @cached_property
     def files(self) -> list[str]:
         """Everything that a link can open, sorted: notes, attachments, canvases and bases."""
-        visible = {path for path in self._overlay if "/." not in "/" + path}
-        paths = {*self._listing[0], *visible}
+        visible = {path for path in self._overlay if not is_hidden(path)}
+        paths = {*self.storage.listing.files, *visible}
         return sorted(path for path in paths if self._overlay.get(path, b"") is not None)
 
     @cached_property
@@ -140,7 +94,7 @@ class Vault:
 
     @cached_property
     def _outside(self) -> tuple[str, ...]:
-        links = self._listing[1].items()
+        links = self.storage.listing.links.items()
         return tuple(f"{path}/" for path, target in links if not target.is_relative_to(self.root))
 
     def is_outside(self, path: str) -> bool:
@@ -157,11 +111,7 @@ class Vault:
         """The bytes of any file in the vault, hidden ones too, or None if there is none."""
         if path in self._overlay:
             return self._overlay[path]
-        try:
-            with open(f"{self.root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
-                return file.read(limit if 0 <= limit < os.fstat(file.fileno()).st_size else -1)
-        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            return None
+        return self.storage.read(path, limit)
 
     def note(self, path: str) -> Note:
         if path not in self._notes:
@@ -199,7 +149,7 @@ class Vault:
     def managed_paths(self) -> list[str]:
         """The notes that we check: no templates, nothing excluded, and a linked note under one name."""
         visible = set(self.note_paths)
-        twins = {path for path in self._listing[1] if self.real_path(path) in visible}
+        twins = {path for path in self.storage.listing.links if self.real_path(path) in visible}
         paths = (path for path in self.note_paths if path not in twins and not self.is_outside(path))
         return [path for path in paths if not self.is_skipped(path)]
 
@@ -209,7 +159,7 @@ class Vault:
 
     def real_path(self, path: str) -> str:
         """Where a symlink inside the vault leads, else `path`."""
-        target = self._listing[1].get(path)
+        target = self.storage.listing.links.get(path)
         return target.relative_to(self.root).as_posix() if target and not self.is_outside(path) else path
 
     def is_skipped(self, path: str) -> bool:

@@ -10,7 +10,7 @@ from stilltrue.cli.graph.answers import (
     print_scip_states,
     status_of,
 )
-from stilltrue.cli.options import github_option, json_option, with_workspace
+from stilltrue.cli.options import as_of_option, github_option, json_option, with_workspace
 from stilltrue.cli.output import print_annotation, print_json, print_problems, print_table, say, warn
 from stilltrue.graph.queries import impact as query
 from stilltrue.graph.queries.touches import Touch
@@ -24,6 +24,7 @@ from stilltrue.workspace import Workspace
 @click.option("--repo", metavar="NAME", help="The repo. Default: the one around the current folder.")
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if a touched note needs review.")
 @limit_option("notes of each kind")
+@as_of_option
 @json_option
 @github_option
 @with_workspace

@@ -1,7 +1,7 @@
 import click
 
 from stilltrue.cli.graph.answers import STATUS_STYLES, limit_option, print_omitted, status_of
-from stilltrue.cli.options import json_option, with_workspace
+from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, warn
 from stilltrue.graph.queries import notes_for as query
 from stilltrue.wording import some
@@ -13,6 +13,7 @@ _MOST_NAMED = 3
 @click.command(name="notes-for")
 @click.argument("reference", metavar="[PATH[::SYMBOL]]", default=".")
 @limit_option("notes")
+@as_of_option
 @json_option
 @with_workspace
 def notes_for(workspace: Workspace, reference: str, limit: int, as_json: bool) -> None:

@@ -8,7 +8,7 @@ from stilltrue.cli.graph.answers import (
     step,
     style_of,
 )
-from stilltrue.cli.options import json_option, with_workspace
+from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, say
 from stilltrue.graph.queries import path as query
 from stilltrue.workspace import Workspace
@@ -18,6 +18,7 @@ from stilltrue.workspace import Workspace
 @click.argument("start", metavar="A")
 @click.argument("end", metavar="B")
 @limit_option("steps")
+@as_of_option
 @json_option
 @with_workspace
 def path(workspace: Workspace, start: str, end: str, limit: int, as_json: bool) -> None:

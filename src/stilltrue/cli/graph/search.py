@@ -1,7 +1,7 @@
 import click
 
 from stilltrue.cli.graph.answers import STATUS_STYLES, limit_option, print_omitted, status_of
-from stilltrue.cli.options import json_option, with_workspace
+from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_table, warn
 from stilltrue.index.notes import open_index
 from stilltrue.search import query as query
@@ -14,6 +14,7 @@ from stilltrue.workspace import Workspace
 @click.option("--type", "note_type", metavar="TYPE", help="Only notes of this type, such as decision.")
 @click.option("--status", metavar="STATUS", help="Only notes with this status, such as stale.")
 @limit_option("notes", query.SEARCH_LIMIT)
+@as_of_option
 @json_option
 @with_workspace
 def search(

@@ -11,7 +11,7 @@ from stilltrue.cli.graph.answers import (
     step,
     style_of,
 )
-from stilltrue.cli.options import json_option, with_workspace
+from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, say
 from stilltrue.graph.network import Node
 from stilltrue.graph.queries import show as query
@@ -23,6 +23,7 @@ from stilltrue.workspace import Workspace
 @click.argument("name", metavar="NOTE|SYMBOL")
 @depth_option
 @limit_option("edges")
+@as_of_option
 @json_option
 @with_workspace
 def show(workspace: Workspace, name: str, depth: int, limit: int, as_json: bool) -> None:

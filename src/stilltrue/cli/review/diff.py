@@ -2,7 +2,7 @@ import shlex
 
 import click
 
-from stilltrue.cli.options import json_option, with_workspace
+from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import diff_style, print_json, say
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
 from stilltrue.review.explanation import Explanation, explain
@@ -13,6 +13,7 @@ from stilltrue.workspace import Workspace
 @click.command()
 @click.argument("note")
 @click.option("--worktree", is_flag=True, help="Compare with the working tree, not the default branch.")
+@as_of_option
 @json_option
 @with_workspace
 def diff(workspace: Workspace, note: str, worktree: bool, as_json: bool) -> None:

@@ -3,7 +3,7 @@
 import click
 
 from stilltrue.actions.queue import list_queue
-from stilltrue.cli.options import backend_option, json_option, with_workspace
+from stilltrue.cli.options import as_of_option, backend_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, warn
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -15,6 +15,7 @@ _STYLES = {"symbol_missing": "red", "renamed": "yellow", "code_changed": "yellow
 @with_workspace
 @click.option("--project", metavar="NAME", help="Only the notes of this project.")
 @backend_option
+@as_of_option
 @json_option
 def queue(workspace: Workspace, project: str | None, backend: str, as_json: bool) -> None:
     """List the notes that wait for review, the longest stale first."""
@@ -29,5 +30,5 @@ def queue(workspace: Workspace, project: str | None, backend: str, as_json: bool
         rows = [(row.path, row.reason or "by hand", row.since or "", row.project or "") for row in entries]
         print_table(("Note", "Reason", "Since", "Project"), rows, _STYLES)
     scope = f" in project {project}" if project else ""
-    advice = " `stilltrue review` walks through them." if entries else ""
+    advice = " `stilltrue review` walks through them." if entries and not workspace.standpoint.past else ""
     click.echo(f"{counted(len(entries), 'stale note')}{scope}, {source.name} backend.{advice}", err=True)

@@ -9,13 +9,21 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import VaultConfig, repo_key
 from stilltrue.git.location import Location, checkout_around, repository_at
+from stilltrue.git.past import Past
 
 
 class Repos:
     """Finding them starts no git process."""
 
-    def __init__(self, folders: Sequence[Path], config: VaultConfig, cache: Cache, around: Path) -> None:
-        self._folders, self._config, self._vault_root = folders, config, around
+    def __init__(
+        self,
+        folders: Sequence[Path],
+        config: VaultConfig,
+        cache: Cache,
+        around: Path,
+        past: Past | None = None,
+    ) -> None:
+        self._folders, self._config, self._vault_root, self._past = folders, config, around, past
         self.sources = Sources(cache)
         self._by_name: dict[str, Repo | None] = {}
 
@@ -29,7 +37,7 @@ class Repos:
         return [self._open(location, _name_of(location.root)) for location in locations]
 
     def _open(self, location: Location, name: str) -> Repo:
-        return Repo(name, location, self._config.repo(name), self.sources)
+        return Repo(name, location, self._config.repo(name), self.sources, self._past)
 
     def get(self, name: str) -> Repo | None:
         if name not in self._by_name:

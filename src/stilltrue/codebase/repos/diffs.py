@@ -69,7 +69,10 @@ def read_diff(
             raise StilltrueError("--staged compares the index with one commit. Give one revision, or none.")
         return Diff(*sides)
     if repo.worktree is None:
-        raise StilltrueError(f"{repo.name} has no working tree. Give two revisions, such as main..topic.")
+        when = " in the past" if repo.past else ""
+        raise StilltrueError(
+            f"{repo.name} has no working tree{when}. Give two revisions, such as main..topic."
+        )
     return Diff(sides[0], Staged(repo, index_file) if staged else repo.worktree)
 
 

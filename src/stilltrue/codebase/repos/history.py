@@ -6,7 +6,9 @@ from datetime import date
 from functools import cached_property
 from itertools import accumulate
 
+from stilltrue.git.location import Location
 from stilltrue.git.log import Commit, listing, read_changes, read_commits
+from stilltrue.git.past import Past
 from stilltrue.git.process import Git
 
 
@@ -75,3 +77,12 @@ class History:
             for commit in read_changes(self._git, "--no-walk", "--stdin", "-t", stdin=unread):
                 self._touched[commit.id] = [sys.intern(change.path) for change in commit.changes]
         return [commit for commit in plain if "." in paths or not paths.isdisjoint(self._touched[commit.id])]
+
+
+def commit_then(git: Git, location: Location, tip: str, past: Past) -> str | None:
+    """What the branch that ends in `tip` pointed to, or None if its history starts later."""
+    if past.repository == location.shared.resolve():
+        return past.commit
+    history = History(git, tip)
+    commit = history.on(past.day) if past.time is None else history.at(past.time)
+    return commit.id if commit else None

@@ -6,13 +6,14 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
-from stilltrue.codebase.repos.history import History
+from stilltrue.codebase.repos.history import History, commit_then
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Trees, WorkingTree
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import RepoConfig
 from stilltrue.errors import TextError
 from stilltrue.git.location import Location
 from stilltrue.git.log import Commit, read_commits
+from stilltrue.git.past import Past
 from stilltrue.git.process import Git, GitError
 
 T = TypeVar("T")
@@ -36,9 +37,12 @@ class _Ref(NamedTuple):
 
 
 class Repo:
-    def __init__(self, name: str, location: Location, config: RepoConfig, sources: Sources) -> None:
+    def __init__(
+        self, name: str, location: Location, config: RepoConfig, sources: Sources, past: Past | None
+    ) -> None:
+        """With `past` it is the repo as it was then: its branch ends there, and it has no working tree."""
         self.name, self.location, self.config, self.sources = name, location, config, sources
-        self.root, self.git = location.root, Git(location.root)
+        self.root, self.git, self.past = location.root, Git(location.root), past
         self.is_bare = location.git_dir == location.root
         self._trees = Trees(self.git)
         self._snapshots: dict[str, CommitSnapshot | None] = {}
@@ -61,6 +65,14 @@ class Repo:
 
     @cached_property
     def _revision(self) -> Revision | str:
+        present = self._present_revision()
+        if isinstance(present, str) or not self.past:
+            return present
+        if commit := commit_then(self.git, self.location, present.commit, self.past):
+            return Revision(present.name, commit)
+        return f"this clone of {self.name} has no commit as early as {self.past.day}"
+
+    def _present_revision(self) -> Revision | str:
         rev = self.config.rev
         try:
             if found := self._on_branch(rev or self.default_branch()):
@@ -122,12 +134,13 @@ class Repo:
 
     @cached_property
     def worktree(self) -> WorkingTree | None:
-        return None if self.is_bare else WorkingTree(self.git, self.sources)
+        return None if self.is_bare or self.past else WorkingTree(self.git, self.sources)
 
     @cached_property
     def worktrees(self) -> list[WorkingTree]:
         """The checkout, then its linked worktrees, where coding agents often work."""
-        linked = (WorkingTree(Git(folder), self.sources) for folder in self.location.linked_worktrees())
+        folders = [] if self.past else self.location.linked_worktrees()
+        linked = (WorkingTree(Git(folder), self.sources) for folder in folders)
         return [self.worktree, *linked] if self.worktree else list(linked)
 
     def derived(self, make: Callable[["Repo"], T]) -> T:
@@ -143,7 +156,7 @@ class Repo:
 
     @cached_property
     def _tips(self) -> list[Commit]:
-        return list(read_commits(self.git, "--no-walk", "--branches", "--remotes"))
+        return [] if self.past else list(read_commits(self.git, "--no-walk", "--branches", "--remotes"))
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         """True too for a commit and itself."""

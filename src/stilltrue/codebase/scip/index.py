@@ -199,7 +199,9 @@ def index_of(repo: Repo) -> ScipIndex | None:
 
 
 def _find(repo: Repo) -> ScipIndex | None:
-    """A linked worktree that has no index of its own takes its main checkout's."""
+    """A linked worktree that has no index of its own takes its main checkout's. The past has none."""
+    if repo.past:
+        return None
     name = os.path.expanduser(repo.config.scip or "index.scip")  # noqa: PTH111
     found = (root for root in (repo.root, repo.location.main) if os.path.isfile(root / name))  # noqa: PTH113
     return next((ScipIndex(repo, root, name) for root in found), None)

@@ -38,6 +38,9 @@ class MachineConfig:
     vault: Path | None = None
     repos: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()
+    semantic: bool = False
+    semantic_model: str | None = None  # a name on the hub, or a folder
+    transcripts: tuple[Path, ...] = ()
 
 
 def repo_key(name: str) -> str:
@@ -90,7 +93,16 @@ def read_machine_config() -> MachineConfig:
 
     vault = top.text("vault")
     repos = tuple(located(folder) for folder in top.texts("repos"))
-    return MachineConfig(located(vault) if vault else None, repos, tuple(top.unread()))
+    model = top.text("semantic_model")
+    is_folder = model and (located(model).is_dir() or model.startswith(("~", "$", ".")))
+    return MachineConfig(
+        located(vault) if vault else None,
+        repos,
+        semantic=top.switch("semantic"),
+        semantic_model=str(located(model)) if model and is_folder else model,
+        transcripts=tuple(located(folder) for folder in top.texts("transcripts")),
+        warnings=tuple(top.unread()),
+    )
 
 
 def find_vault(given: Path | None = None) -> Path:
@@ -171,6 +183,12 @@ class _Table:
         if value not in choices:
             raise self._wrong(key, value, "one of " + ", ".join(f'"{choice}"' for choice in choices))
         return value
+
+    def switch(self, key: str) -> bool:
+        value = self._take(key)
+        if not isinstance(value, bool | None):
+            raise self._wrong(key, value, "true or false, without quotes")
+        return bool(value)
 
     def days(self, key: str, default: int) -> int:
         value = self._take(key)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from stilltrue.actions.writes import Done, Mode, applying
 from stilltrue.authoring.anchor import plan_anchor
-from stilltrue.authoring.new import plan_new
+from stilltrue.authoring.new import NearDuplicateError, plan_new
+from stilltrue.authoring.similar import similar_notes
 from stilltrue.authoring.starter_files import plan_init
 from stilltrue.authoring.supersede import plan_supersede
 from stilltrue.errors import StilltrueError
 from stilltrue.review.judging import judge_notes
+from stilltrue.search.meaning import machine_meaning
+from stilltrue.search.model import NoModelError
 from stilltrue.vault.anchors import WATCH_LEVELS, Anchor, read_anchors
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.workspace import Workspace
@@ -35,13 +38,27 @@ def create_note(
         plan = plan_new(workspace.vault, title, note_type, project, folder, body, force)
         [change] = plan.changes
         note = parse_note(change.path, change.new)
+        warnings = [] if force else _refuse_paraphrase(workspace, note)
         for reference in anchors:
             note = parse_note(note.path, plan_anchor(workspace, note, reference).plan.changes[0].new)
         plan = plan._replace(changes=(change._replace(new=note.data),))
         outcome = apply(plan)
+    outcome.warnings.extend(warnings)
     if not note.project and note.type != "index":
         outcome.warnings.append("It has no project, which `lint` will point out. Add a `project/NAME` tag.")
     return Done(plan, outcome, note)
+
+
+def _refuse_paraphrase(workspace: Workspace, note: Note) -> list[str]:
+    """Only on a machine that has search by meaning turned on. Returns a warning if the model fails."""
+    meaning = machine_meaning(workspace.cache)
+    try:
+        similar = meaning and similar_notes(workspace.vault, note.title, note.project, meaning.of_titles)
+    except NoModelError as error:
+        return [f"{error} Titles were compared by words alone."]
+    if similar:
+        raise NearDuplicateError(note.title, similar)
+    return []
 
 
 def anchor_note(

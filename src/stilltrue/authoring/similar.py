@@ -1,28 +1,36 @@
 """Search before creating: the notes that a new one of some title would duplicate."""
 
+from collections.abc import Callable
+
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects, project_key
 from stilltrue.vault.titles import REVISED_TYPES, Title, Vocabulary, read_title
 from stilltrue.vault.vault import Vault
 
+Likeness = Callable[[str, list[str]], list[float]]  # of one title to others, in meaning
+
 _LEAST_OVERLAP = 0.7
+_LEAST_COSINE = 0.8
 _DISTINCTIVE_WORDS = 3  # a shorter title, such as "Deploy runbook", belongs in every project
 
 
-def similar_notes(vault: Vault, title: str, project: str | None = None) -> list[Note]:
+def similar_notes(
+    vault: Vault, title: str, project: str | None = None, likeness: Likeness | None = None
+) -> list[Note]:
     """The closest first. Retired notes count too: a decision that was reversed is worth knowing of."""
     wanted = read_title(title)
-    named = [
-        (note, read_title(name))
-        for note in vault.managed_notes()
-        for name in {note.title, note.name, *note.aliases}
+    names = [
+        (note, name) for note in vault.managed_notes() for name in {note.title, note.name, *note.aliases}
     ]
+    named = [(note, read_title(name)) for note, name in names]
+    cosines = likeness(title, [name for _, name in names]) if likeness else [0] * len(names)
     vocabulary = Vocabulary([wanted, *(name for _, name in named)])
     projects = Projects(vault.managed_notes())
     overlaps: dict[str, float] = {}
-    for note, name in named:
+    for (note, name), cosine in zip(named, cosines, strict=True):
         overlap = vocabulary.overlap(wanted, name)
         is_close = overlap >= _LEAST_OVERLAP or _is_other_figure(wanted, name, note)
+        is_close = is_close or (cosine >= _LEAST_COSINE and _figures(wanted) == _figures(name))
         if not is_close or _is_other_entry(wanted, name, note):
             continue
         theirs = projects.of(note)
@@ -30,6 +38,11 @@ def similar_notes(vault: Vault, title: str, project: str | None = None) -> list[
         if not is_elsewhere or (overlap == 1 and len(wanted.words) >= _DISTINCTIVE_WORDS):
             overlaps[note.path] = max(overlap, overlaps.get(note.path, 0))
     return [vault.note(path) for path in sorted(overlaps, key=lambda path: -overlaps[path])]
+
+
+def _figures(title: Title) -> list[str]:
+    """A sentence model hardly tells them apart."""
+    return [word for word in title.words if not word.isalpha()]
 
 
 def _is_other_figure(wanted: Title, name: Title, note: Note) -> bool:

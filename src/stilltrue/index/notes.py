@@ -3,7 +3,7 @@
 import marshal
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -215,6 +215,22 @@ class Index:
         query = """SELECT path, bm25(words, 10, 10, 3, 1, 1) FROM words JOIN files ON id = words.rowid
                    WHERE words MATCH ?"""
         return {restored(path): score for path, score in self._rows(parts.TEXT, query, expression)}
+
+    def holding(self, signs: Sequence[str]) -> dict[str, bool]:
+        """The notes that have all of these, which are no words, and whether their titles do."""
+        query = """SELECT path, instr(title, ?1) > 0 FROM words JOIN files ON id = words.rowid
+                   WHERE instr(title, ?1) OR instr(about, ?1) OR instr(body, ?1)"""
+        first, *others = (dict(self._rows(parts.TEXT, query, sign)) for sign in dict.fromkeys(signs))
+        return {
+            restored(path): bool(titled) and all(other[path] for other in others)
+            for path, titled in first.items()
+            if all(path in other for other in others)
+        }
+
+    def passages(self) -> dict[str, list[tuple[int, str]]]:
+        """Of each note, the section and the key of each passage."""
+        rows = self._rows(parts.PASSAGES, "SELECT path, keys FROM passages JOIN files ON id = note")
+        return {restored(path): marshal.loads(keys) for path, keys in rows}
 
 
 def _around(repo: str, path: str) -> tuple[str, list[bytes]]:

@@ -68,6 +68,13 @@ def _add_text(database: sqlite3.Connection, number: int, note: Note) -> None:
     )
 
 
+def _add_passages(database: sqlite3.Connection, number: int, note: Note) -> None:
+    from stilltrue.index.sections import passage_key, passages
+
+    keys = [(section, passage_key(text)) for section, text in passages(note)]
+    database.execute("INSERT INTO passages VALUES (?, ?)", (number, marshal.dumps(keys)))
+
+
 NOTES = Part(
     "notes",
     """
@@ -101,4 +108,10 @@ TEXT = Part(
     """,
     ("DELETE FROM words WHERE rowid = ?",),
     _add_text,
+)
+PASSAGES = Part(
+    "passages",
+    "CREATE TABLE passages (note INTEGER PRIMARY KEY, keys BLOB);",
+    ("DELETE FROM passages WHERE note = ?",),
+    _add_passages,
 )

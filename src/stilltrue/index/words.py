@@ -1,32 +1,36 @@
-"""Text as the search index takes it, and a person's words as FTS5 expressions."""
+"""Text as the search index takes it, and a word of a search as an FTS5 expression."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from stilltrue.review.callout import without_callout
+from stilltrue.index.sections import own_words
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.positions import scalars
 from stilltrue.vault.note import Note
-
-MOST_TERMS = 64
-_MOST_TOKENS = 64
 
 # Scripts that put no space between words, or hang particles on them: Thai to Khmer, kana, Han and Hangul.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
     "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]"
 )
-_DROPPED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufe00-\ufe0f\ud800-\udfff]")
+_DROPPED = re.compile(
+    "[\u00ad\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff"  # soft hyphens and accents
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points and cantillation
+    "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u08d3-\u08ff\u0711\u0730-\u074a"  # Arabic, Syriac
+    "\u061c\u200e\u200f\u2060\ufe00-\ufe0f\ud800-\udfff]"  # what is not seen, or is not text
+)
 _PLAIN_LETTERS = str.maketrans(
     {"\u00f8": "o", "\u0142": "l", "\u0111": "d", "\u0131": "i", "\u00e6": "ae", "\u0153": "oe"}
+    | {"\u0671": "\u0627"}  # an alef with its mark built in
 )
 # The start of a word inside `drainQueue` or `HTTPServer`, but not inside `URLs`.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}|[a-rt-z]))")
 _COMPOUND = re.compile(r"\b[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)++")
 _TOKEN = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0970-\u17ff])+")
-_TERM = re.compile(r'"([^"]+)"|(\S+)')
+# The signs that make another name of one letter: `C++`, `F#`.
+_PLUSES, _SHARP = re.compile(r"\+\+(?<=\b[a-z]..)"), re.compile(r"#(?<=\b[a-z].)(?![^\W\d]|[#^])")
 _NOT_SEARCHED = frozenset(
     [
         "title",
@@ -56,6 +60,7 @@ def _unaccented(text: str) -> str:
 def spaced(text: str) -> str:
     """Folded, with `_` at each hump of an identifier and each letter of an unspaced script apart."""
     text = _HUMP.sub(lambda hump: "_" + hump[0], _unaccented(text)).casefold()
+    text = _SHARP.sub("sharp ", _PLUSES.sub("plusplus ", text))
     if text.isascii():
         return text
     return _UNSPACED.sub(lambda letter: f" {letter[0]} ", text.translate(_PLAIN_LETTERS))
@@ -70,17 +75,12 @@ def _joined(text: str) -> str:
     return " ".join(_COMPOUND.findall(text)).replace("_", "").replace("-", "")
 
 
-def searchable_body(note: Note) -> str:
-    """Without our callout, whose words would match every stale note."""
-    return without_callout(note.text)[note.block.body_start :]
-
-
 def searchable_columns(note: Note) -> tuple[str, str, str, str, str]:
     names = dict.fromkeys([note.title, note.name, *_texts([note.get("aliases"), note.get("alias")])])
     properties = [value for key, value in note.properties.items() if key.lower() not in _NOT_SEARCHED]
     anchors = (f"{anchor.path} {anchor.symbol or ''}" for anchor in read_anchors(note))
     title, about = spaced("\n".join(names)), spaced("\n".join([*_texts(properties), *anchors]))
-    body = spaced(searchable_body(note))
+    body = spaced(own_words(note).body)
     return title, _joined(title), about, body, _joined(f"{about}\n{body}")
 
 
@@ -102,8 +102,3 @@ class Term(NamedTuple):
         if len(self.tokens) > 2 and all(map(_UNSPACED.match, self.tokens)):
             return [Term(pair) for pair in zip(self.tokens, self.tokens[1:], strict=False)]
         return [self]
-
-
-def read_terms(text: str) -> list[Term]:
-    found = (tokens(phrase or word)[:_MOST_TOKENS] for phrase, word in _TERM.findall(text))
-    return list(dict.fromkeys(Term(tuple(words)) for words in found if words))[:MOST_TERMS]

@@ -1,35 +1,42 @@
 """Find notes by their text."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from stilltrue.errors import StilltrueError
 from stilltrue.index.capping import capped
+from stilltrue.index.excerpts import Sought, excerpt
 from stilltrue.index.notes import Card, Index
-from stilltrue.index.words import MOST_TERMS, Term, read_terms, searchable_body, tokens
+from stilltrue.index.questions import Query
+from stilltrue.search.ranking import Fit, Ranking, by_words, with_meaning
 from stilltrue.wording import some
 
+if TYPE_CHECKING:
+    from stilltrue.search.meaning import Meaning
+
 SEARCH_LIMIT = 20
-_SNIPPET_LENGTH = 160
-_MOST_SNIPPET_SOURCE = 100_000  # letters from the top of a note
 
 
 class Hit(NamedTuple):
     note: Card
+    heading: str | None
     snippet: str
 
 
 class Found(NamedTuple):
     hits: tuple[Hit, ...]
     omitted: int
-    matched: str  # "all" the words; failing that their beginnings, "prefix"; failing that "any"
-    warnings: tuple[str, ...]  # of filters that no note of the vault passes
+    matched: str  # whether they have "all" the words, all their beginnings ("prefix"), or just "any"
+    is_semantic: bool
+    warnings: tuple[str, ...]  # of filters that no note of the vault passes, and of a model that failed
 
     def as_json(self) -> dict[str, Any]:
-        notes = [{**hit.note.as_json(), "snippet": hit.snippet} for hit in self.hits]
+        notes = [{**hit.note.as_json(), "snippet": hit.snippet, "heading": hit.heading} for hit in self.hits]
         return {
             "notes": notes,
             "omitted": self.omitted,
             "matched": self.matched,
+            "semantic": self.is_semantic,
             "warnings": [*self.warnings],
         }
 
@@ -41,28 +48,51 @@ def search(
     type: str | None = None,
     status: str | None = None,
     limit: int = SEARCH_LIMIT,
+    meaning: "Meaning | None" = None,
 ) -> Found:
-    """Live notes before retired ones, and in each, titles first. With no text, all that pass the filters."""
+    """The best fits, and of those the live notes first. With no text, all that pass the filters."""
     members = index.in_project(project) if project else set()
 
-    def passes(card: Card) -> bool:
+    def passes(path: str) -> bool:
         return (
-            (not project or card.path in members)
-            and (not type or card.type == type.strip().lower())
-            and (not status or card.status == status.strip().lower())
+            (not project or path in members)
+            and (not type or index.card(path).type == type.strip().lower())
+            and (not status or index.card(path).status == status.strip().lower())
         )
 
-    terms, matched = read_terms(text), "all"
-    cards = [] if text.strip() else sorted(filter(passes, index.cards()), key=lambda card: card.is_retired)
-    for how, expression in _attempts(terms):
-        scores = index.matching(expression)
-        if cards := list(filter(passes, map(index.card, scores))):
-            cards, matched = _ranked(index, cards, scores, how != "any" and expression, text), how
-            break
-    kept, omitted = capped(cards, limit)
-    hits = tuple(Hit(card, _snippet(index, card, terms)) for card in kept)
+    query, nearness, warnings = Query(text), None, []
+    if text.strip():
+        ranking = by_words(index, query, passes)
+    else:
+        ranking = Ranking({card.path: Fit((False,), 0) for card in index.cards() if passes(card.path)}, "all")
+    try:
+        nearness = meaning and meaning.of_notes(index, text)
+    except StilltrueError as error:
+        warnings.append(f"{error} This search is by words alone.")
+    if nearness and query.terms:
+        ranking = with_meaning(ranking, query, nearness, passes)
+    kept, omitted = _best(index, ranking.fits, limit)
+    sought = Sought(query.telling if ranking.matched == "any" else query.terms, query.signs)
+
+    def hit(card: Card) -> Hit:
+        is_by_meaning = nearness and not ranking.fits[card.path].exactness
+        section = nearness[card.path].section if nearness and is_by_meaning else -1
+        return Hit(card, *excerpt(index.note(card.path), sought, section))
+
     filters = {"project": None if members else project, "type": type, "status": status}
-    return Found(hits, omitted, matched, () if hits else tuple(_unknown_values(index, filters)))
+    warnings += () if kept else _unknown_values(index, filters)
+    return Found(tuple(map(hit, kept)), omitted, ranking.matched, nearness is not None, tuple(warnings))
+
+
+def _best(index: Index, fits: dict[str, Fit], limit: int) -> tuple[list[Card], int]:
+    """Hundreds of notes have some word of a question, and must not push a retired answer off the list."""
+
+    def rank(path: str) -> tuple[object, ...]:
+        exactness, score = fits[path]
+        return bool(exactness) and not index.card(path).is_retired, exactness, score
+
+    kept, omitted = capped(sorted(sorted(fits), key=rank, reverse=True), limit)
+    return sorted(map(index.card, kept), key=lambda card: card.is_retired), omitted
 
 
 def _unknown_values(index: Index, filters: dict[str, str | None]) -> Iterator[str]:
@@ -73,46 +103,3 @@ def _unknown_values(index: Index, filters: dict[str, str | None]) -> Iterator[st
         known = sorted({getattr(card, name) for card in index.cards()} - {""})
         if value.strip().lower() not in known:
             yield f"No note has the {name} `{value}`." + (f" In use: {some(known, 50)}." if known else "")
-
-
-def _attempts(terms: list[Term]) -> Iterator[tuple[str, str]]:
-    if terms:
-        yield "all", " AND ".join(term.expression() for term in terms)
-        yield "prefix", " AND ".join(term.expression(prefix=True) for term in terms)
-        pieces = [piece for term in terms for piece in term.pieces()][:MOST_TERMS]
-        if len(pieces) > 1:
-            yield "any", " OR ".join(piece.expression() for piece in pieces)
-
-
-def _ranked(
-    index: Index, cards: list[Card], scores: dict[str, float], whole: str | bool, text: str
-) -> list[Card]:
-    in_title = index.matching(f"{{title title_joined}} : ({whole})") if whole else {}
-    wanted = "".join(tokens(text))
-
-    def rank(card: Card) -> tuple[object, ...]:
-        titled = card.path in in_title
-        is_title = titled and "".join(tokens(card.title)) == wanted
-        return card.is_retired, not is_title, not titled, scores[card.path], card.path
-
-    return sorted(cards, key=rank)
-
-
-def _snippet(index: Index, card: Card, terms: list[Term]) -> str:
-    """The line that holds most of the terms, else the first line of prose."""
-    body = searchable_body(index.note(card.path))[:_MOST_SNIPPET_SOURCE]
-    stems = [stem[: max(4, len(stem) - 3)] for stem in ("".join(term.tokens) for term in terms)]
-
-    def found_in(text: str) -> int:
-        letters = "".join(tokens(text))
-        return sum(stem in letters for stem in stems)
-
-    prose = [
-        line for line in map(str.strip, body.split("\n")) if line and not line.startswith(("#", "```", "---"))
-    ]
-    best = max(prose, key=lambda line: (found_in(line), not line.startswith(("%%", "<!--"))), default="")
-    line = " ".join(best.split())
-    starts = range(0, max(1, len(line) - _SNIPPET_LENGTH // 2), _SNIPPET_LENGTH // 2)
-    start = max(starts, key=lambda start: found_in(line[start : start + _SNIPPET_LENGTH]))
-    end = start + _SNIPPET_LENGTH
-    return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))

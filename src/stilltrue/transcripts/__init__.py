@@ -1,0 +1,1 @@
+"""The conversations behind the code, from the transcripts that Claude Code keeps."""

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, edit_properties
-from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.scip.definitions import full_name
 from stilltrue.codebase.scip.sighting import search_with_index
+from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
 from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError
@@ -51,7 +51,7 @@ def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[
     if not repos.all:
         raise StilltrueError("No code repo is known. Pass --repos DIR, or run this inside the repo.")
     prefix = re.match(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)", reference)
-    if prefix and (repos.get(prefix[1]) or not language_of(prefix[1])):
+    if prefix and (repos.get(prefix[1]) or not has_symbols(prefix[1])):
         named = here if here and repo_key(here.name) == repo_key(prefix[1]) else repos.get(prefix[1])
         if named is None:
             known = listed(sorted({repo.name for repo in repos.all}), 50)
@@ -69,7 +69,7 @@ def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[
         ]
         circles, wanted = [[here] if here else [], likely, own], reference
     path, symbol = split_symbol(wanted)
-    wanted = f"{path}::{symbol}" if symbol and language_of(path) else wanted
+    wanted = f"{path}::{symbol}" if symbol and has_symbols(path) else wanted
     for circle in circles:
         try:
             found = [(repo, code) for repo in circle for code in search_with_index(repo, wanted)]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
@@ -14,6 +13,7 @@ from stilltrue.codebase.scip.definitions import full_name
 from stilltrue.codebase.scip.index import index_of
 from stilltrue.codebase.symbols import prefixes, spelling
 from stilltrue.codebase.symbols.notation import read
+from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.sighting import identity_of
 from stilltrue.config import repo_key
@@ -92,7 +92,7 @@ class CodeMap:
 
     def _outlines(self, repo: str, path: str) -> Iterator[Sequence[Symbol]]:
         found = self.repos.get(repo)
-        for snapshot in _snapshots(found) if found and language_of(path) else ():
+        for snapshot in _snapshots(found) if found and has_symbols(path) else ():
             with suppress(TextError, GitError):
                 if source := snapshot.source(path):
                     yield source.outline.symbols

@@ -5,6 +5,7 @@ from contextlib import suppress
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.tracking.follow import Trace, follow
 from stilltrue.codebase.tracking.sighting import (
     AmbiguousError,
@@ -81,6 +82,10 @@ def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None =
 
 def against(anchor: Anchor, before: Sighting, head: Snapshot, follows: bool = True) -> Finding:
     """What became of `before` in `head`. To follow it out of its place takes two whole snapshots."""
+    if anchor.symbol and not before.symbol and format_of(before.path):
+        # The pin is of all the file, as none of its keys could be told apart when it was made.
+        with suppress(AmbiguousError, TextError):
+            before = locate(before.snapshot, before.path, anchor.symbol) or before
     trace = follow(before, head) if follows else Trace(before.again(head))
     now = trace.now
     if now is None and not follows and before.symbol and not before.is_indexed:

@@ -1,13 +1,16 @@
 """The verdict on any anchor, be it invalid, or in a repo that is absent or behind."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.symbols.spelling import own_name
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.tracking.sighting import AmbiguousError, means_whole_file
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.vault.anchors import Anchor
@@ -18,6 +21,7 @@ from stilltrue.verdicts.case import Case
 from stilltrue.verdicts.clone_state import BehindError
 from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
 from stilltrue.verdicts.note_history import NoteHistory
+from stilltrue.verdicts.pins import pinned_identity
 from stilltrue.verdicts.scip_anchors import with_scip_string
 
 T = TypeVar("T")
@@ -56,11 +60,24 @@ class Judge:
             head = (self.worktree and repo.worktree) or repo.judged
             self.judged_repos.add(repo)
             finding = Case(note, self.history, repo, head, self.today).judge(anchor, reported, accept_all)
-            return with_scip_string(anchor, finding, repo, head)
+            return _with_warning(with_scip_string(anchor, finding, repo, head), head)
         except AmbiguousError as error:
             return Finding(anchor, INVALID, detail=str(error))
         except (BehindError, TextError, GitError) as error:
             return Finding(anchor, UNCHECKED, detail=str(error))
+
+
+def _with_warning(finding: Finding, head: Snapshot) -> Finding:
+    """Say so where a `symbol` narrows nothing."""
+    path, name = finding.anchor.path, finding.anchor.symbol
+    if finding.verdict != OK or not name or language_of(path) or pinned_identity(finding.anchor):
+        return finding
+    with suppress(TextError):
+        if source := means_whole_file(head, path, name) and head.source(path):
+            cause = f"`{name}` names nothing in it" if format_of(path) else "no grammar reads it"
+            detail = f"all of {path} is watched, as {source.outline.fault or cause}. Leave `symbol` out"
+            return finding._replace(detail=detail + (", or correct it" if format_of(path) else ""))
+    return finding
 
 
 def _spelling_fault(anchor: Anchor) -> str | None:

@@ -19,8 +19,12 @@ def cases(*kinds):
                 yield pytest.param(f"a.{file.stem}", title, first, second, id=f"{file.stem}: {title}")
 
 
+def parse(path, source):
+    return (parsing.parse if languages.language_of(path) else parsing.parse_format)(path, source)
+
+
 def fingerprint(path, source, name):
-    parsed = parsing.parse(path, source.encode())
+    parsed = parse(path, source.encode())
     symbols = parsed.outline.symbols
     [symbol] = spelling.resolve(name, path, symbols) if name else symbols[:1]
     return parsed.fingerprint(symbol)
@@ -28,17 +32,18 @@ def fingerprint(path, source, name):
 
 @pytest.mark.parametrize(("path", "title", "source", "expected"), list(cases("outline")))
 def test_outline(path, title, source, expected):
-    outline = parsing.parse(path, source.encode()).outline
+    outline = parse(path, source.encode()).outline
     listed = [
         " ".join([symbol.kind, symbol.name, *(f"{first}-{last}" for first, last in symbol.spans)])
         for symbol in outline.symbols
     ]
     assert sorted(listed) == sorted(expected.strip().splitlines())
     assert not outline.unreadable
+    assert not outline.fault
     for symbol in outline.symbols:
         assert spelling.resolve(symbol.name, path, outline.symbols) == [symbol]
         assert spelling.resolve(f" {symbol.name} ", path, outline.symbols) == [symbol]
-        assert spelling.own_name(symbol.name) in source or symbol.name.startswith("TEST_")
+        assert spelling.own_name(symbol.name, path) in source or symbol.name.startswith("TEST_")
 
 
 @pytest.mark.parametrize(("path", "title", "before", "after"), list(cases("same", "body", "signature")))

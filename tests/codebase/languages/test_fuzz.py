@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from stilltrue.codebase.symbols.parsing import parse
+from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.spelling import own_name, resolve, respell
 from stilltrue.errors import TextError
+from tests.codebase.languages.test_cases import parse
 from tests.conftest import THOROUGH
 
 ROUNDS = 5000 if THOROUGH else 200
@@ -34,7 +35,7 @@ def test_damaged_code_and_spellings(file):
         source = damaged(chance.choice([sources[0], chance.choice(sources)]), chance)
         parsed = parse(path, source)
         symbols = parsed.outline.symbols
-        assert re.fullmatch("[0-9a-f]{16}", parsed.file_fingerprint())
+        assert not language_of(path) or re.fullmatch("[0-9a-f]{16}", parsed.file_fingerprint())
         assert len({symbol.identity for symbol in symbols}) == len(symbols)
         for symbol in symbols:
             assert re.fullmatch("[0-9a-f]{16}", parsed.fingerprint(symbol))

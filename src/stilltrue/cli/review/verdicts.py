@@ -44,6 +44,10 @@ def print_summary(report: Report, worktree: bool = False) -> None:
     unchecked = Counter(finding.detail for finding in findings if finding.verdict == UNCHECKED)
     for detail, count in unchecked.most_common():
         warn(f"{counted(count, 'anchor')} unchecked: {detail}.")
+    for detail in dict.fromkeys(
+        finding.detail for finding in findings if finding.verdict == OK and finding.detail
+    ):
+        warn(f"{detail[0].upper()}{detail[1:]}.")
     if not findings:
         say("No anchors to check. Add one with `stilltrue anchor`, or many with `stilltrue migrate refs`.")
         return

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import codecs
 from hashlib import blake2b
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase import languages
-from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS
+from stilltrue.codebase.symbols import formats
+from stilltrue.codebase.symbols.formats.keys import Definitions
+from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, Outline
 from stilltrue.errors import TextError
 
 if TYPE_CHECKING:
@@ -32,14 +35,34 @@ def parse(path: str, source: bytes) -> ParsedSource:
     return ParsedSource(grammar, _as_utf8(source))
 
 
+def parse_format(path: str, source: bytes) -> Definitions:
+    """Read a config or schema file. One that cannot be read has no symbols, and a `fault`."""
+    reader = import_module(f"{formats.__name__}.{formats.reader_of(path)}")
+    try:
+        if len(source) > MAX_SOURCE_BYTES:
+            raise TextError(f"it is over the limit of {MAX_SOURCE_BYTES >> 20} MiB")
+        found: Definitions = reader.read(_as_utf8(source).decode())
+    except TextError as error:
+        return Definitions(Outline((), fault=str(error)), {})
+    return found
+
+
+def is_lfs_pointer(source: bytes) -> bool:
+    return source.startswith(b"version https://git-lfs.github.com/spec/")
+
+
+def is_binary(source: bytes) -> bool:
+    return b"\0" in source and not source.startswith(_UTF16_MARKS)
+
+
 def text_fingerprint(source: bytes) -> str:
     """The fingerprint of a file with no grammar. All of it counts as its signature."""
-    if b"\0" not in source or source.startswith(_UTF16_MARKS):
-        source = _unmarked(source).replace(b"\r\n", b"\n")
+    if not is_binary(source):
+        source = unmarked(source).replace(b"\r\n", b"\n")
     return blake2b(source).hexdigest()[:FINGERPRINT_DIGITS]
 
 
-def _unmarked(source: bytes) -> bytes:
+def unmarked(source: bytes) -> bytes:
     if source.startswith(_UTF16_MARKS):
         try:
             return source.decode("utf-16").encode()
@@ -50,7 +73,7 @@ def _unmarked(source: bytes) -> bytes:
 
 def _as_utf8(source: bytes) -> bytes:
     """With plain line ends, and with each byte that is not UTF-8 read as Latin-1."""
-    source = _unmarked(source)
+    source = unmarked(source)
     if b"\r" in source:
         source = source.replace(b"\r\n" if b"\n" in source else b"\r", b"\n")
     try:

@@ -4,12 +4,14 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from stilltrue.cache import Cache
 from stilltrue.codebase import languages
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols import parsing, spelling
+from stilltrue.codebase.symbols.formats import format_of, reader_of
+from stilltrue.codebase.symbols.formats.keys import Definitions
 from stilltrue.codebase.symbols.symbol import Outline, Symbol
 from stilltrue.errors import TextError
 from stilltrue.forking import forked_map
@@ -41,15 +43,24 @@ class SourceFile:
             self._key, lambda: (parsing.parse(self._path, self.data), len(self.data))
         )
 
+    @property
+    def _definitions(self) -> "ParsedSource | Definitions":
+        if parsing.is_lfs_pointer(self.data):
+            return Definitions(Outline((), fault="git holds only a Git LFS pointer to it"), {})
+        if language_of(self._path):
+            return self._parsed
+        return self._sources.formats.get(
+            self._key, lambda: (parsing.parse_format(self._path, self.data), len(self.data))
+        )
+
     @cached_property
     def outline(self) -> Outline:
-        if not language_of(self._path):
+        if not has_symbols(self._path):
             return Outline(())
-
-        symbols, unreadable = self._sources.cache.remember(
-            self._outline_key, lambda: _plain(self._parsed.outline)
+        symbols, *rest = self._sources.cache.remember(
+            self._outline_key, lambda: _plain(self._definitions.outline)
         )
-        return Outline(tuple(map(Symbol._make, symbols)), unreadable)
+        return Outline(tuple(map(Symbol._make, symbols)), *rest)
 
     @cached_property
     def by_identity(self) -> dict[tuple[str, str], Symbol]:
@@ -59,7 +70,7 @@ class SourceFile:
         """Of one symbol, or of the whole file."""
         remember = self._sources.cache.remember
         if symbol:
-            return remember(self._symbol_key(symbol), lambda: self._parsed.fingerprint(symbol))
+            return remember(self._symbol_key(symbol), lambda: self._definitions.fingerprint(symbol))
         if language_of(self._path):
             return remember(self._key, lambda: self._parsed.file_fingerprint())
         return remember(self._key, lambda: parsing.text_fingerprint(self.data))
@@ -73,6 +84,8 @@ class SourceFile:
 
     def _results(self, data: bytes, names: Iterable[str]) -> dict[str, object]:
         """What the cache should hold about the symbols of these names."""
+        if parsing.is_lfs_pointer(data):
+            return {}
         try:
             parsed = parsing.parse(self._path, data)
             symbols = [
@@ -86,17 +99,17 @@ class SourceFile:
         return {self._outline_key: _plain(parsed.outline), **fingerprints}
 
     def lines(self, symbol: Symbol | None) -> list[str]:
-        lines = (
-            self.data.decode("utf-8-sig", errors="replace")
-            .replace("\r\n", "\n")
-            .removesuffix("\n")
-            .split("\n")
-        )
+        text = parsing.unmarked(self.data).decode(errors="replace")
+        lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
         return [line for first, last in symbol.spans for line in lines[first - 1 : last]] if symbol else lines
 
 
-def _plain(outline: Outline) -> tuple[list[tuple[object, ...]], frozenset[str]]:
-    return [tuple(symbol) for symbol in outline.symbols], outline.unreadable
+def has_symbols(path: str) -> bool:
+    return bool(language_of(path) or format_of(path))
+
+
+def _plain(outline: Outline) -> tuple[Any, ...]:
+    return [tuple(symbol) for symbol in outline.symbols], *outline[1:]
 
 
 class Sources:
@@ -108,10 +121,11 @@ class Sources:
         """Give back the memory. What is asked for later is read again."""
         self.contents: _Recent[bytes] = _Recent(_MOST_READ_BYTES)
         self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
+        self.formats: _Recent[Definitions] = _Recent(_MOST_PARSED_BYTES)
         self._files: _Recent[SourceFile] = _Recent(_MOST_OUTLINES)
 
     def file(self, blob: str, path: str, read: Callable[[], bytes]) -> SourceFile:
-        key = f"{' '.join(languages.grammar_of(path) or ())} {blob}"
+        key = f"{' '.join(languages.grammar_of(path) or [reader_of(path) or ''])} {blob}"
         return self._files.get(key, lambda: (SourceFile(self, key, path, read), 1))
 
     def parse_ahead(self, wanted: Iterable[tuple[SourceFile, str]]) -> None:

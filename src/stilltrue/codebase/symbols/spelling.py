@@ -6,6 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from stilltrue.codebase.symbols import prefixes
+from stilltrue.codebase.symbols.formats import SQL, format_of
+from stilltrue.codebase.symbols.formats import names as key_names
 from stilltrue.codebase.symbols.notation import Spelling, read
 from stilltrue.codebase.symbols.symbol import KINDS, Symbol
 from stilltrue.errors import TextError
@@ -35,8 +37,10 @@ def _index(symbols: Sequence[Symbol]) -> _Index:
     return index
 
 
-def own_name(spelling: str) -> str:
+def own_name(spelling: str, path: str = "") -> str:
     """The last name, cut down to what a file that defines it must contain. TextError if malformed."""
+    if format_of(path):
+        return ["", *re.findall(r"[^\W\d]\w*", spelling)][-1]
     name = read(spelling).names[-1].removeprefix("r#")
     word = re.search(r"(?:[\w$]|[^\x00-\x7f])+", name)
     return word[0] if word else name
@@ -45,8 +49,10 @@ def own_name(spelling: str) -> str:
 def resolve(spelling: str, path: str, symbols: Sequence[Symbol]) -> list[Symbol]:
     """The best matches among the symbols of the file at `path`. Several mean that it is ambiguous."""
     index = _index(symbols)
-    if exact := index.by_name.get(spelling):
+    if exact := index.by_name.get(spelling.strip() if format_of(path) else spelling):
         return exact[:]
+    if file_format := format_of(path):
+        return key_names.resolve(spelling, symbols, is_sql=file_format == SQL)
     try:
         wanted = read(spelling)
     except TextError:
@@ -141,7 +147,8 @@ def respell(
 ) -> str:
     """A spelling in the style of the given one that resolves to `new` alone among `symbols`."""
     with suppress(TextError):
-        for candidate in _restyled(spelling, old_path, old, new_path, new):
+        candidates = [spelling] if format_of(new_path) else _restyled(spelling, old_path, old, new_path, new)
+        for candidate in candidates:
             if resolve(candidate, new_path, symbols) == [new]:
                 return candidate
     return new.name

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent
 
-from stilltrue.cache import digest
-from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
+from stilltrue.codebase.symbols.symbol import Symbol, joined_digests
 
 _TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[)\]}])|("(?:[^"\\]|\\.)*+"?|\w+|\S)', re.DOTALL)
 _COMMENT_OR_BLANK = re.compile(r"\s*(?://|#(?:\s|$)|$)")
@@ -19,8 +18,7 @@ def fingerprint(lines: list[str], name: str, has_grammar: bool) -> str:
         code = [line.rstrip() for line in lines if not _COMMENT_OR_BLANK.match(line)]
         signature = next((line.strip() for line in code if name in line), "")
         whole = dedent("\n".join(code))
-    rest = FINGERPRINT_DIGITS - SIGNATURE_DIGITS
-    return digest(signature, digits=SIGNATURE_DIGITS) + digest(whole, digits=rest)
+    return joined_digests([signature], [whole])
 
 
 def spans_in(theirs: list[str], symbol: Symbol, ours: list[str]) -> Iterator[tuple[int, int]]:

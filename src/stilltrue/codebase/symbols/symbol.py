@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from stilltrue.cache import digest
+
 # A fingerprint is hex: a digest of the signature, then a digest of the whole definition.
 SIGNATURE_DIGITS = 6
 FINGERPRINT_DIGITS = 16
@@ -32,6 +34,15 @@ class Symbol(NamedTuple):
 class Outline(NamedTuple):
     symbols: tuple[Symbol, ...]
     unreadable: frozenset[str] = frozenset()  # names that may be defined inside a syntax error
+    fault: str = ""  # why none of the file can be read
+    # Of SQL: each foreign key as a column's name, a table, and its column or ""; and the new tables' names.
+    references: tuple[tuple[str, tuple[str, ...], str], ...] = ()
+    created: tuple[str, ...] = ()
+
+
+def joined_digests(signature: Iterable[str], whole: Iterable[str]) -> str:
+    rest = FINGERPRINT_DIGITS - SIGNATURE_DIGITS
+    return digest(*signature, digits=SIGNATURE_DIGITS) + digest(*whole, digits=rest)
 
 
 def symbol_at(symbols: Iterable[Symbol], line: int) -> Symbol | None:

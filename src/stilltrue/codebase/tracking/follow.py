@@ -9,6 +9,7 @@ from stilltrue.cache import digest
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.formats import KEYS, SQL, format_of
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending, similarity
 from stilltrue.codebase.tracking.sighting import Sighting, refuse_unreadable, sight
@@ -58,15 +59,14 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
 class _Search:
     def __init__(self, before: Sighting, symbol: Symbol, base: CommitSnapshot, head: Snapshot) -> None:
         self.before, self.symbol, self.base, self.head = before, symbol, base, head
-        self.own_name = spelling.own_name(symbol.name)
-        language = language_of(before.path)
-        self.paths = [path for path in head.differences(base) if language_of(path) == language]
+        self.own_name = spelling.own_name(symbol.name, before.path)
+        self.paths = _possible_paths(before.path, base, head)
         self.words = sorted(_words(before), key=lambda word: (-len(word), word))
 
     def run(self) -> Trace:
         path, fingerprint = self.before.path, self.before.fingerprint
         neighbours = list(_only_in(self.head, self.base, path))
-        if restyled := _only([symbol for symbol in neighbours if _is_restyled(self.symbol, symbol)]):
+        if restyled := _only([symbol for symbol in neighbours if _is_restyled(self.symbol, symbol, path)]):
             return Trace(sight(self.head, path, restyled))
 
         namesakes = list(self._namesakes(self.head, self.base))
@@ -184,6 +184,16 @@ class _Search:
         return [symbol for score, symbol in sorted(scored, key=lambda pair: -pair[0]) if score >= 0.7]
 
 
+def _possible_paths(path: str, base: CommitSnapshot, head: Snapshot) -> list[str]:
+    """Code moves within a family of languages, and a key only with all of its file."""
+    if format_of(path) != KEYS:
+        family = language_of(path), format_of(path)
+        return [other for other in head.differences(base) if (language_of(other), format_of(other)) == family]
+    file = None if head.entry(path) else sight(base, path, None)
+    moved = follow_path(file, base, head)[0] if file else None
+    return [path, moved.path] if moved else [path]
+
+
 def _only(items: list[T]) -> T | None:
     return items[0] if len(items) == 1 else None
 
@@ -217,8 +227,10 @@ def _only_in(here: Snapshot, there: Snapshot, path: str) -> Iterator[Symbol]:
     return (symbol for identity, symbol in _symbols(here, path).items() if identity not in other)
 
 
-def _is_restyled(old: Symbol, new: Symbol) -> bool:
+def _is_restyled(old: Symbol, new: Symbol, path: str) -> bool:
     """The same name in the same place: a struct turned enum, or a method that joined a trait."""
+    if format_of(path) == SQL:
+        return old.name.lower() == new.name.lower()
     return old.parts == new.parts and len({_trait(old), _trait(new)} - {""}) < 2
 
 

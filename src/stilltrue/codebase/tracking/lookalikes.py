@@ -35,7 +35,7 @@ def _symbols(snapshot: Snapshot, path: str, name: str) -> list[str]:
     """That name in another file, or else under another owner or with a typo in this one."""
     if elsewhere := [f"{file}::{symbol.name}" for file, symbol in symbols_named(snapshot, name) if symbol]:
         return elsewhere
-    source, wanted = snapshot.source(path), spelling.own_name(name).lower()
+    source, wanted = snapshot.source(path), spelling.own_name(name, path).lower()
     symbols = source.outline.symbols if source else ()
     scored = sorted((-similarity(wanted, symbol.parts[-1].lower()), symbol.name) for symbol in symbols)
     return [f"{path}::{other}" for score, other in scored if -score >= _NEAR]

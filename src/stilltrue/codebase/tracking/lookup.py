@@ -8,8 +8,9 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
-from stilltrue.codebase.tracking.sighting import Sighting, sight
+from stilltrue.codebase.tracking.sighting import Sighting, means_whole_file, sight
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 
@@ -40,12 +41,23 @@ def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[Sighting]:
     else:
         places = symbols_named(snapshot, reference)
         places = [place for place in places if place[1] and place[1].name == reference] or places
-        places = places or [(path, None) for path in paths if not name]
+        places = places or [(path, None) for path in paths if not name] or _keys_named(snapshot, reference)
     return [found for path, symbol in places if (found := sight(snapshot, path, symbol))]
 
 
 def symbols_named(snapshot: Snapshot, name: str) -> list[tuple[str, Symbol | None]]:
-    return [place for path in _mentioning(snapshot, name) for place in _named(snapshot, path, name)]
+    return [
+        place
+        for path in filter(language_of, _mentioning(snapshot, name))
+        for place in _named(snapshot, path, name)
+    ]
+
+
+def _keys_named(snapshot: Snapshot, name: str) -> list[tuple[str, Symbol | None]]:
+    """With no file to go by, only a full name counts."""
+    paths = filter(format_of, _mentioning(snapshot, name))
+    places = (place for path in paths for place in _named(snapshot, path, name))
+    return [(path, symbol) for path, symbol in places if symbol and symbol.name == name]
 
 
 def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
@@ -62,7 +74,7 @@ def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
 
 def _symbol_around(snapshot: Snapshot, path: str, line: int) -> Symbol | None:
     source = snapshot.source(path)
-    symbol = symbol_at(source.outline.symbols, line) if source else None
+    symbol = symbol_at(source.outline.symbols, line) if source and language_of(path) else None
     if symbol is None and language_of(path):
         raise TextError(f"line {line} of {path} is in no symbol. Name one, or give the path alone")
     return symbol
@@ -70,9 +82,9 @@ def _symbol_around(snapshot: Snapshot, path: str, line: int) -> Symbol | None:
 
 def _named(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol | None]]:
     source = snapshot.source(path)
-    if not language_of(path):
-        return [(path, None)]
     with suppress(TextError):
+        if means_whole_file(snapshot, path, name):
+            return [(path, None)]
         return [
             (path, symbol)
             for symbol in spelling.resolve(name, path, source.outline.symbols if source else ())
@@ -83,7 +95,7 @@ def _named(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol |
 def _mentioning(snapshot: Snapshot, name: str) -> list[str]:
     where = [snapshot.commit] if snapshot.commit else ["--untracked"]
     try:
-        rows = snapshot.git.fields("grep", "-lzIF", "-e", spelling.own_name(name), *where, "--")
+        rows = snapshot.git.fields("grep", "-lzF", "-e", spelling.own_name(name), *where, "--")
     except (GitError, TextError):
         return []  # git grep fails when nothing matches
-    return [path for row in rows if language_of(path := row.removeprefix(f"{snapshot.commit}:"))]
+    return [row.removeprefix(f"{snapshot.commit}:") for row in rows]

@@ -7,6 +7,8 @@ from stilltrue.cache import digest
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import SUBMODULE, Snapshot
 from stilltrue.codebase.symbols import spelling, stretches
+from stilltrue.codebase.symbols.formats import format_of
+from stilltrue.codebase.symbols.parsing import is_binary
 from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
 from stilltrue.errors import TextError
 
@@ -54,7 +56,7 @@ class Sighting(NamedTuple):
         source = self.snapshot.source(self.path)
         if source is None:
             return self.snapshot.files(self.path)
-        if b"\0" in source.data:
+        if is_binary(source.data) and not self.symbol and not language_of(self.path):
             return [f"(binary, {len(source.data):,} bytes)"]
         return dedent("\n".join(source.lines(self.symbol))).split("\n")
 
@@ -94,7 +96,7 @@ def locate(snapshot: Snapshot, path: str, name: str | None) -> Sighting | None:
     source = snapshot.source(path)
     if snapshot.entry(path) is None:
         _refuse_submodule(snapshot, path)
-    if not name or not source or not language_of(path):
+    if not name or not source or means_whole_file(snapshot, path, name):
         return sight(snapshot, path, None)
     matches = spelling.resolve(name, path, source.outline.symbols)
     if len(matches) > 1:
@@ -104,6 +106,15 @@ def locate(snapshot: Snapshot, path: str, name: str | None) -> Sighting | None:
     return sight(snapshot, path, matches[0]) if matches else None
 
 
+def means_whole_file(snapshot: Snapshot, path: str, name: str) -> bool:
+    """With no grammar it does, and so does a text of a config or schema file that names nothing there."""
+    source = snapshot.source(path)
+    if language_of(path) or not format_of(path) or not source:
+        return not language_of(path)
+    is_text = bool(source.outline.fault) or name.encode(errors="replace") in source.data
+    return is_text and not spelling.resolve(name, path, source.outline.symbols)
+
+
 def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) -> Sighting | None:
     """The symbol with this identity, even if its spelling has since come to mean another, or several."""
     source = snapshot.source(path)
@@ -111,10 +122,10 @@ def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) ->
         return sight(snapshot, path, None)
     if not source or not name:
         return None
-    symbols, own_name = source.outline.symbols, spelling.own_name(name)
+    symbols, own_name = source.outline.symbols, spelling.own_name(name, path)
     for candidates in (spelling.resolve(name, path, symbols), symbols):
         for symbol in candidates:
-            if own_name in symbol.name and identity_of(symbol) == identity:
+            if own_name.lower() in symbol.name.lower() and identity_of(symbol) == identity:
                 return sight(snapshot, path, symbol)
     return None
 
@@ -122,7 +133,9 @@ def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) ->
 def refuse_unreadable(snapshot: Snapshot, path: str, name: str, owners: tuple[str, ...] = ()) -> None:
     """A name inside a syntax error is not missing, unless the file never mentions its owner."""
     source = snapshot.source(path)
-    if not source or spelling.own_name(name) not in source.outline.unreadable:
+    if source and source.outline.fault:
+        raise TextError(f"`{name}` cannot be looked for in {path}: {source.outline.fault}")
+    if not source or spelling.own_name(name, path) not in source.outline.unreadable:
         return
     searchable = (owner for owner in owners if owner.isascii() and owner.isidentifier())
     if b"\0" in source.data or all(owner.encode() in source.data for owner in searchable):

@@ -22,6 +22,11 @@ def test_settings_are_read_as_editors_save_them(tmp_path, encoding):
         ('evidence = "all"', "one of"),
         ("reverify_days = -1", "whole number"),
         ("repos = 1", "table"),
+        pytest.param("x = " + "[" * 5000 + "]" * 5000, "too deeply", id="lists"),
+        pytest.param("x = " + "{a = " * 5000 + "1" + "}" * 5000, "too deeply", id="tables"),
+        pytest.param("reverify_days" + ".a" * 900 + " = 1", "whole number", id="keys"),
+        pytest.param("x = " + "9" * 5000, "too long", id="digits"),
+        pytest.param("evidence = 0x" + "f" * 5000, "too long", id="hex"),
     ],
 )
 def test_a_bad_setting_names_the_file_and_the_remedy(world, text, cause):

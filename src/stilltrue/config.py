@@ -1,6 +1,7 @@
 """Settings: those shared through the vault, and those of this machine."""
 
 import os
+import reprlib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -151,13 +152,21 @@ class _Table:
             return cls(path, "", tomllib.loads(read_settings_text(path)))
         except tomllib.TOMLDecodeError as error:
             raise StilltrueError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+        except RecursionError as error:
+            raise StilltrueError(f"{path} nests its values too deeply. Take that value out.") from error
+        except ValueError as error:
+            raise StilltrueError(f"{path} holds a number that is too long. Take it out.") from error
 
     def _take(self, key: str) -> Any:
         spelled = next((name for name in self.values if name.lower().replace("-", "_") == key), key)
         return self.values.pop(spelled, None)
 
     def _wrong(self, key: str, value: object, wanted: str) -> StilltrueError:
-        return StilltrueError(f"{self.path}: `{self.prefix}{key}` is {value!r}. Set it to {wanted}.")
+        try:
+            shown = reprlib.repr(value)
+        except ValueError:
+            shown = "too long"
+        return StilltrueError(f"{self.path}: `{self.prefix}{key}` is {shown}. Set it to {wanted}.")
 
     def table(self, key: str, exact: bool = False) -> "_Table":
         value = self.values.pop(key) if exact else self._take(key)
@@ -194,9 +203,10 @@ class _Table:
         value = self._take(key)
         if value is None:
             return default
-        if not str(value).isdecimal():
+        number = int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 10 else value
+        if type(number) is not int or number < 0:
             raise self._wrong(key, value, "a whole number of days")
-        return int(value)
+        return number
 
     def unread(self) -> list[str]:
         # Not an error: a machine with a later version may share this file.

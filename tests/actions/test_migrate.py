@@ -114,3 +114,10 @@ def test_a_kill_after_the_app_has_worked_is_undone(world, app):
     with pytest.raises(Killed):
         rename(world)
     assert "undone" in recover(world.vault) and world.vault.contents() == BEFORE
+
+
+def test_a_name_that_the_app_would_respell_on_this_disk_is_moved_without_it(world, app, monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    world.vault.commit({"Cafe\u0301.md": "Text\n"})
+    world.run("migrate", "rename", "Caf\u00e9.md", "Bar.md", "--apply", "--backend", "obsidian")
+    assert not writes(app) and world.vault.read("Bar.md") == "Text\n"

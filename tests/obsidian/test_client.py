@@ -209,3 +209,9 @@ def test_a_lagging_index_is_asked_until_it_settles(app, answers, taken, asked):
 def test_an_index_that_never_settles_is_a_failure(app):
     with pytest.raises(ObsidianError, match="keep changing"):
         settled(iter(range(9)).__next__, -1)
+
+
+def test_a_name_goes_to_the_app_with_its_accents_composed(app, client):
+    app.reply("move", "Moved: a -> b\n")
+    client.move("Cafe\u0301.md", "e\u0301/Cafe\u0301.md")
+    assert app.calls[-1][2:] == ["path=Caf\u00e9.md", "to=\u00e9/Caf\u00e9.md"]

@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import is_canvas, note_links
 from stilltrue.vault.markdown.link_syntax import Link
 from stilltrue.vault.note import parse_note
-from stilltrue.vault.vault import name_key
+from stilltrue.vault.vault import composed, name_key
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
@@ -50,7 +51,10 @@ def move_through_app(client: "Client", files: FileReplacer, plan: Plan) -> list[
 def _move(client: "Client", files: FileReplacer, move: Move) -> None:
     (old_folder, _), (new_folder, name) = posixpath.split(move.old), posixpath.split(move.new)
     # The app sees no hidden file, and takes a name without a dot for a folder.
-    if "/." in f"/{move.old}" or "." not in name or (move.is_respelling and old_folder != new_folder):
+    is_unseen = "/." in f"/{move.old}" or "." not in name
+    # It also composes accents, which only a Mac's disk takes for the same name.
+    is_unseen |= sys.platform != "darwin" and any(composed(path) != path for path in move)
+    if is_unseen or (move.is_respelling and old_folder != new_folder):
         attempt(move.old, files.move, move)
     elif old_folder == new_folder:
         client.rename(move.old, name)

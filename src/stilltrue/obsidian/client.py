@@ -2,6 +2,7 @@
 
 import os
 import time
+import unicodedata
 from collections.abc import Callable, Iterator, Sized
 from functools import cached_property
 from pathlib import Path
@@ -160,4 +161,5 @@ def _argument(key: str, value: str) -> str:
         raise ObsidianError("refused", f"{value[:80]!r} cannot be given to Obsidian as `{key}`")
     if key != "view" and (value.startswith("/") or ".." in value.split("/")):
         raise ObsidianError("refused", f"`{value}` is outside the vault, so it is not given to Obsidian")
-    return f"{key}={value}"
+    # The app knows its files by their composed names, whatever the disk holds.
+    return f"{key}={value if key == 'view' else unicodedata.normalize('NFC', value)}"

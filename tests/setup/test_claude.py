@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from stilltrue.cli.main import stilltrue
 from stilltrue.setup import claude
+from stilltrue.setup.installation import apply_installation
 from tests.world import Folder, World, note
 
 SETTINGS, SERVERS, SKILL = ".claude/settings.json", ".claude.json", ".claude/skills/stilltrue/SKILL.md"
@@ -207,3 +208,40 @@ def test_our_hook_written_by_hand_is_updated_and_not_doubled(world, home, handle
 def test_it_warns_where_hooks_are_switched_off(world, home):
     Folder(home).write({SETTINGS: b'{"disableAllHooks": true}'})
     assert "no hook will run" in world.run("install", "claude").stderr
+
+
+@pytest.fixture
+def worktree(world, monkeypatch):
+    world.code.commit()
+    world.code.git("worktree", "add", "-q", str(world.path / "linked"))
+    monkeypatch.chdir(world.path / "linked")
+    return Folder(world.path / "linked")
+
+
+def test_from_a_linked_worktree_the_local_scope_is_the_main_checkout(world, home, worktree):
+    exclude = world.code.read(".git/info/exclude")
+    world.run("install", "claude", "--scope", "local")
+    assert set(world.code.contents()) == {".claude/settings.local.json", SKILL} and not worktree.contents()
+    assert list(loaded(home, SERVERS)["projects"]) == [str(world.code.path)]
+    assert not world.code.git("status", "--porcelain")
+    assert "already" in world.run("install", "claude", "--scope", "local").stdout
+    uninstall("--scope", "local")
+    assert not world.code.contents() and world.code.read(".git/info/exclude") == exclude
+
+
+def test_what_the_first_release_put_in_a_worktree_is_taken_out_too(world, home, worktree):
+    apply_installation(claude.plan_install(claude.places_of("local", in_worktree=True), world.flags))
+    world.run("install", "claude", "--scope", "local")
+    uninstall("--scope", "local")
+    assert worktree.contents() == world.code.contents() == written(home) == {}
+
+
+def test_local_settings_that_outlive_us_stay_ignored_and_tracked_ones_are_told(world, monkeypatch):
+    monkeypatch.chdir(world.code.path)
+    world.code.write({".claude/settings.local.json": '{"model": "x"}', ".git/info/exclude": "*.log"})
+    world.run("install", "claude", "--scope", "local")
+    uninstall("--scope", "local")
+    world.code.write({"a.log": ""})
+    assert not world.code.git("status", "--porcelain")
+    world.code.git("add", "-f", ".claude")
+    assert "git rm --cached" in world.run("install", "claude", "--scope", "local").stderr

@@ -184,3 +184,22 @@ def test_doctor_notices_a_run_that_was_killed_and_none_since(world):
     overdue, killed = diagnoses(world, "timer")
     assert overdue == ("warning", "The timer has not run for three days.")
     assert killed[0] == "warning" and "never ended" in killed[1]
+
+
+def test_the_launchd_agent_may_download_evicted_notes_and_one_that_may_not_is_told(
+    world, home, stand_ins, monkeypatch
+):
+    on_platform(monkeypatch, "darwin")
+    world.run("install", "timer")
+    file = home / "Library/LaunchAgents/stilltrue.nightly.plist"
+    agent = plistlib.loads(file.read_bytes())
+    assert agent.pop("MaterializeDatalessFiles") is True
+    file.write_bytes(plistlib.dumps(agent))
+    assert diagnoses(world, "timer")[0] == ("warning", "The timer cannot read notes that iCloud has evicted.")
+
+
+def test_a_run_that_takes_too_long_is_stopped_and_recorded(world, monkeypatch):
+    monkeypatch.setattr("stilltrue.setup.timed_run.MOST_SECONDS", 0)
+    world.run("hook", "timer", exit_code=2)
+    [(status, message)] = diagnoses(world, "timer")
+    assert status == "warning" and "was stopped after" in message

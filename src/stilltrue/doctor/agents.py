@@ -13,7 +13,7 @@ from stilltrue.runs import MCP, TIMER, last_run
 from stilltrue.setup.claude import HOOKS, our_handlers, places_of, read_settings, server_words
 from stilltrue.setup.installation import is_executable
 from stilltrue.setup.json_text import read_json, value_at
-from stilltrue.setup.timer import this_scheduler
+from stilltrue.setup.timer import Launchd, this_scheduler
 from stilltrue.workspace import Workspace
 
 _SCOPES = ("user", "local")
@@ -72,6 +72,8 @@ def check_timer(workspace: Workspace) -> Iterator[Diagnosis]:
         yield broken
     elif not scheduler.is_active():
         yield warning("The timer is installed, but not started.", _INSTALL_TIMER)
+    elif isinstance(scheduler, Launchd) and not scheduler.reads_evicted_files():
+        yield warning("The timer cannot read notes that iCloud has evicted.", _INSTALL_TIMER)
     elif time.time() - max(run.started if run else 0, scheduler.file.stat().st_mtime) > _OVERDUE_SECONDS:
         yield warning("The timer has not run for three days.", f"See `{scheduler.logs}`. {scheduler.advice}")
     yield _last("The timer", TIMER, workspace, words)

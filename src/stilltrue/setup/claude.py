@@ -11,6 +11,7 @@ from stilltrue.cache import digest
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
+from stilltrue.setup.excludes import exclude_edits
 from stilltrue.setup.installation import FileEdit, Installation, launcher, our_arguments, read_exactly
 from stilltrue.setup.json_text import KeyPath, read_json, value_at, with_value, without_value
 
@@ -30,6 +31,7 @@ class Places(NamedTuple):
     servers: Path
     server_key: KeyPath
     skill: Path
+    project: Path | None = None  # in the local scope
 
 
 class Handler(NamedTuple):
@@ -40,8 +42,11 @@ class Handler(NamedTuple):
     words: list[str]
 
 
-def places_of(scope: str) -> Places:
-    """`user` is every project. `local` is the checkout around the current folder, for this user alone."""
+def places_of(scope: str, in_worktree: bool = False) -> Places:
+    """`user` is every project. `local` is the repo around the current folder, for this user alone.
+
+    Claude Code keeps that at the main checkout. `in_worktree` is where the first release put it.
+    """
     moved = os.environ.get("CLAUDE_CONFIG_DIR")
     folder = expanded(moved).absolute() if moved else Path.home() / ".claude"
     servers = (folder if moved else Path.home()) / ".claude.json"
@@ -50,16 +55,20 @@ def places_of(scope: str) -> Places:
         return Places(folder / "settings.json", servers, key, folder / skill)
     checkout = checkout_around(Path.cwd())
     project = checkout.root if checkout else Path.cwd()
-    folder = project / ".claude"
-    return Places(folder / "settings.local.json", servers, ("projects", str(project), *key), folder / skill)
+    if checkout and not in_worktree and (checkout.main / ".git").exists():
+        project = checkout.main
+    folder, key_path = project / ".claude", ("projects", str(project), *key)
+    return Places(folder / "settings.local.json", servers, key_path, folder / skill, project)
 
 
 def plan_install(places: Places, flags: Sequence[str]) -> Installation:
     """`flags` say where the vault and the repos are."""
     server, server_warnings = _with_server(places, flags)
     skill, skill_warnings = _skill_edit(places.skill, _sealed_skill())
-    edits = [_with_hooks(places.settings, flags), server, skill]
-    warnings = server_warnings + skill_warnings
+    hooks = _with_hooks(places.settings, flags)
+    excludes, git_warnings = exclude_edits(places.project, [hooks, skill])
+    edits = [*excludes, hooks, server, skill]
+    warnings = server_warnings + skill_warnings + git_warnings
     if read_json(read_settings(places.settings)[1]).get("disableAllHooks") is True:
         warnings.append(f"{places.settings} sets `disableAllHooks`, so no hook will run. Take that out.")
     return Installation(edits, warnings=warnings)
@@ -75,8 +84,11 @@ def plan_uninstall(places: Places) -> Installation:
     if server_words(value_at(read_json(servers), places.server_key)):
         servers = without_value(servers, places.server_key)
     skill, warnings = _skill_edit(places.skill, None)
-    edits = [_hooks_edit(places.settings, old_settings, settings), _server_edit(places, old_servers, servers)]
-    return Installation([*edits, skill], warnings=warnings)
+    hooks = _hooks_edit(places.settings, old_settings, settings)
+    excludes, _ = exclude_edits(places.project, [hooks, skill], adds=False)
+    return Installation(
+        [hooks, _server_edit(places, old_servers, servers), skill, *excludes], warnings=warnings
+    )
 
 
 def read_settings(path: Path) -> tuple[str | None, str]:

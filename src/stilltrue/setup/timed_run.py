@@ -11,6 +11,9 @@ from stilltrue.errors import Problem, StilltrueError
 from stilltrue.runs import TIMER, run_recorded
 from stilltrue.wording import counted
 
+# launchd and cron have no limit of their own, and this leaves a record before systemd's hour is over.
+MOST_SECONDS = 55 * 60
+
 
 def run_timed(arguments: Sequence[str]) -> int:
     """The exit status, so that the scheduler sees a failure too."""
@@ -19,14 +22,7 @@ def run_timed(arguments: Sequence[str]) -> int:
 
 def _run(arguments: Sequence[str]) -> str:
     reports = arguments[0] == "reconcile"
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "stilltrue", *arguments, *(["--json"] if reports else [])],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        check=False,
-    )
+    done = _finished([*arguments, *(["--json"] if reports else [])])
     if not reports or "--json" in arguments:
         sys.stdout.write(done.stdout)
     sys.stderr.write(done.stderr)
@@ -42,6 +38,24 @@ def _run(arguments: Sequence[str]) -> str:
     if "--json" not in arguments:  # for the scheduler's log
         print(*(f"{Problem(**problem)}." for problem in run["problems"]), summary, sep="\n")
     return summary
+
+
+def _finished(arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            [sys.executable, "-P", "-m", "stilltrue", *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+            timeout=MOST_SECONDS,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise StilltrueError(
+            f"It was stopped after {MOST_SECONDS // 60} minutes. Run it by hand to see what it waits for: "
+            "on a Mac, that may be your permission to read the vault's folder."
+        ) from error
 
 
 def _summary(run: dict[str, Any], pushes: bool) -> str:

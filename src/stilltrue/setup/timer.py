@@ -125,6 +125,7 @@ class Launchd:
     advice = "If the vault is in Documents or iCloud Drive, macOS may ask you to allow access to it."
     logs = "cat ~/Library/Logs/stilltrue.log"
     _LABEL = "stilltrue.nightly"
+    _DOWNLOADS = "MaterializeDatalessFiles"  # or a note that iCloud has evicted cannot be read
 
     def __init__(self) -> None:
         self.file = Path.home() / "Library/LaunchAgents" / f"{self._LABEL}.plist"
@@ -140,6 +141,7 @@ class Launchd:
             "StartCalendarInterval": {"Hour": job.at.hour, "Minute": job.at.minute},
             "StandardOutPath": log,
             "StandardErrorPath": log,
+            self._DOWNLOADS: True,
         }
         remedy = "The agent is written, and loads when you next log in at this Mac's screen."
         load = Command((self.program, "bootstrap", self._domain, str(self.file)), remedy)
@@ -157,6 +159,9 @@ class Launchd:
 
     def is_active(self) -> bool:
         return succeeds(self.program, "print", f"{self._domain}/{self._LABEL}")
+
+    def reads_evicted_files(self) -> bool:
+        return self._DOWNLOADS.encode() in self.file.read_bytes()
 
 
 def this_scheduler() -> Systemd | Launchd:

@@ -83,7 +83,9 @@ def uninstall() -> None:
 def remove_claude(scope: str, dry_run: bool) -> None:
     """Take the hooks, the MCP server and the skill out of Claude Code."""
     done, absent = "stilltrue is out of Claude Code.", f"Nothing is installed in the {scope} scope."
-    _carry_out(plan_uninstall(places_of(scope)), dry_run, done, absent)
+    places = dict.fromkeys([places_of(scope), places_of(scope, in_worktree=True)])
+    for each in [each for each in places if plan_uninstall(each).changes] or [places_of(scope)]:
+        _carry_out(plan_uninstall(each), dry_run, done, absent)
     if not dry_run:
         forget(*HOOKS, MCP)
 

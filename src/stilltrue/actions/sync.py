@@ -31,6 +31,7 @@ class _Remote(NamedTuple):
     push_url: str
     branch: str  # in full, as refs/heads/main
     settings: list[tuple[str, str]]
+    object_format: str
 
 
 def sync_vault(workspace: Workspace, mode: Mode, progress: Progress = no_progress) -> Reconciled:
@@ -114,7 +115,7 @@ def _follow_default_branch(repo: Repo) -> str | None:
 def _remote_of(checkout: Checkout) -> _Remote:
     git = checkout.git
     rebasing = (checkout.git_dir / state / "head-name" for state in ("rebase-merge", "rebase-apply"))
-    branch = git.ask("symbolic-ref", "--quiet", "HEAD")
+    branch = checkout.branch()
     branch = branch or next((file.read_text().strip() for file in rebasing if file.exists()), "")
     section = "branch." + branch.removeprefix("refs/heads/")
     name = git.ask("config", "--get", f"{section}.remote") or "origin"
@@ -133,7 +134,8 @@ def _remote_of(checkout: Checkout) -> _Remote:
     settings = [
         (row.partition("\n")[0], row.partition("\n")[2] if "\n" in row else "true") for row in rows if row
     ]
-    return _Remote(fetch_url, push_url, git.ask("config", "--get", f"{section}.merge") or branch, settings)
+    branch = git.ask("config", "--get", f"{section}.merge") or branch
+    return _Remote(fetch_url, push_url, branch, settings, git.object_format)
 
 
 def _refresh(clone: Git, remote: _Remote) -> str:
@@ -170,7 +172,10 @@ def _check_out(clone: Git, remote: _Remote) -> str:
     # Naming the directory keeps git from taking a repository further up for a damaged clone.
     own = ("--git-dir", str(clone.folder / ".git"), "--work-tree", str(clone.folder))
     (clone.folder / ".git" / "config").unlink(missing_ok=True)
-    clone.run("init", "--quiet")
+    # With its settings gone, git would take the formats that are this machine's defaults for new repos.
+    clone.run(
+        "init", "--quiet", env={"GIT_DEFAULT_HASH": remote.object_format, "GIT_DEFAULT_REF_FORMAT": "files"}
+    )
     for key, value in remote.settings:
         clone.run(*own, "config", "--add", key, value)
     _network(clone, *own, "fetch", "--quiet", "--no-tags", "--", remote.fetch_url, remote.branch)

@@ -29,6 +29,10 @@ NO_IDENTITY = (
     "git has no identity here, so the commit is signed `stilltrue`. "
     "Set yours with `git config --global user.name NAME` and `user.email ADDRESS`."
 )
+DETACHED = (
+    "The vault's HEAD is detached, so this commit is on no branch, and is left behind when you switch. "
+    "Keep it with `git switch -c NAME`."
+)
 
 
 class Committed(NamedTuple):
@@ -86,7 +90,8 @@ def commit_paths(
             if not paths and not allow_empty:
                 return Committed(None)  # someone else committed our bytes
             _commit(checkout, None if whole_index else paths, message, {} if has_identity else _STAND_IN)
-            return Committed(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
+            warnings = {NO_IDENTITY: not has_identity, DETACHED: not checkout.branch()}
+            return Committed(checkout.head(), tuple(filter(warnings.get, warnings)), paths)
         except GitError as error:
             contended = any(sign in error.stderr for sign in _CONTENTION)
             if wait is None or not (contended or checkout.head() != head):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stilltrue.cache import digest
 from stilltrue.changes.commit import as_git_spells
+from stilltrue.changes.hidden import Hidden
 from stilltrue.changes.plan import Change
 from stilltrue.git.checkout import Checkout
 from stilltrue.vault.note import parse_note
@@ -22,6 +23,7 @@ class Ledger:
         self._checkout, self._file = checkout, file
         self._uncommitted = checkout.uncommitted()
         self._blobs = checkout.committed_blobs()
+        self.hidden = Hidden(checkout)
         try:
             stored = json.loads(file.read_bytes())
             self._ours: dict[str, list[str]] = {
@@ -41,6 +43,8 @@ class Ledger:
         return self._blobs.get(as_git_spells(path, self._blobs))
 
     def holds_user_edits(self, path: str, data: bytes | None) -> bool:
+        if self.hidden.is_marked(path):
+            return True  # git cannot tell
         status, ours = self.status(path), self._ours.get(path, [])
         if data is None or not (status or ours) or digest(data) in ours:
             return False

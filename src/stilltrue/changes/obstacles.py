@@ -27,6 +27,7 @@ def refuse_conflicted(plan: Plan) -> None:
 
 
 def refuse_git_obstacles(plan: Plan, checkout: Checkout, ledger: Ledger) -> None:
+    ledger.hidden.refuse_migration(touched_paths(plan), plan.moves)
     if edited := [path for path in touched_paths(plan) if _is_edited(path, checkout, ledger)]:
         raise StilltrueError(
             "The migration would change files that hold uncommitted edits. Commit these first:"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from stilltrue.cache import digest
 from stilltrue.changes.commit import NO_GIT, commit_paths, refuse_during_operation
 from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
+from stilltrue.changes.hidden import OUTSIDE_SPARSE, SHOW_AGAIN
 from stilltrue.changes.journal import Journal
 from stilltrue.changes.ledger import Ledger
 from stilltrue.changes.obstacles import refuse_conflicted, refuse_git_obstacles, touched_paths
@@ -65,13 +66,15 @@ class Writer:
             self.outcome.problems.append(Problem(path, 1, CHANGED_MEANWHILE))
         self._report_second_versions()
         self.outcome.written += done
-        self.outcome.left_out += [path for path in done if shared and self.files.real_path(path) in shared]
+        self._report_left_out([path for path in done if shared and self.files.real_path(path) in shared])
         return list(done.values())
 
     def _may_write(self, change: Change, settle: float) -> bool:
         try:
             if line := conflict_line((change.old or b"").decode(errors="replace")):
                 raise TextError(CONFLICTED, line)
+            if change.old is None and self.ledger and self.ledger.hidden.is_taken(change.path):
+                raise TextError(OUTSIDE_SPARSE)
             file = self.files.target(change.path)
         except TextError as error:
             self.outcome.problems.append(error.at(change.path))
@@ -84,6 +87,15 @@ class Writer:
 
     def _behind_links(self, change: Change) -> Change:
         return change._replace(path=self.files.real_path(change.path))
+
+    def _report_left_out(self, paths: list[str]) -> None:
+        marked = [path for path in paths if self.ledger and self.ledger.hidden.is_marked(path)]
+        self.outcome.left_out += [path for path in paths if path not in marked]
+        if marked:
+            self.outcome.warnings.append(
+                f"Written but not committed, as git is told to overlook them. {SHOW_AGAIN} undoes that:"
+                + listed(marked)
+            )
 
     def _report_second_versions(self) -> None:
         while self.files.second_versions:

@@ -5,7 +5,7 @@ from typing import Any
 
 from stilltrue.claude.event import Event
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot, blob_id
+from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot
 from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
@@ -26,7 +26,7 @@ class _Version(Snapshot):
         self._path = path
         self._data = (text or "").removeprefix("\ufeff").replace("\r\n", "\n").encode(errors="replace")
         # Under git's name for it, a committed version that any command has parsed is not parsed again.
-        self._entry = None if text is None else Entry(FILE, blob_id(self._data))
+        self._entry = None if text is None else Entry(FILE, repo.git.blob_id(self._data))
 
     def entry(self, path: str) -> Entry | None:
         return self._entry if path == self._path else None

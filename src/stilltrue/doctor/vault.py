@@ -51,6 +51,10 @@ def _commit_faults(checkout: Checkout) -> Iterator[Diagnosis]:
     if lock.exists() and time.time() - lock.stat().st_mtime > _ABANDONED_LOCK_SECONDS:
         yield error(f"{lock} is old, and blocks every commit.", "If no git is running, delete it.")
     checkout.git.text("rev-parse", "--git-dir")  # raises where git refuses the repository
+    if not operation and not checkout.branch():
+        yield warning(
+            "The vault's HEAD is detached, so commits are on no branch.", "Run `git switch BRANCH`."
+        )
     if not checkout.git.ask("var", "GIT_AUTHOR_IDENT"):
         yield warning(
             "git has no identity here, so commits are signed `stilltrue`.",

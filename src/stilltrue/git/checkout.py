@@ -1,5 +1,6 @@
 """The git checkout that holds a vault, which may be a subfolder of it. Reading only."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -44,9 +45,26 @@ class Checkout:
         location = checkout_around(vault_root)
         return cls(vault_root, location) if location else None
 
+    def _inside(self, path: str) -> str:
+        """A path from the root, less the vault's folder. On a Mac git composes that name, unlike the disk."""
+        if not path.startswith(self.prefix):
+            return path.removeprefix(unicodedata.normalize("NFC", self.prefix))
+        return path.removeprefix(self.prefix)
+
     def operation(self) -> str | None:
         """The merge, rebase or the like that is under way."""
-        return next((name for file, name in _OPERATIONS.items() if (self.git_dir / file).exists()), None)
+        return next((name for sign, name in _OPERATIONS.items() if self._has(sign)), None)
+
+    def _has(self, sign: str) -> bool:
+        """With reftable, some signs are refs in its tables and no files."""
+        is_ref = sign.endswith("_HEAD") and (self.location.shared / "reftable").is_dir()
+        return (self.git_dir / sign).exists() or (
+            is_ref and bool(self.git.ask("rev-parse", "--verify", sign))
+        )
+
+    def branch(self) -> str | None:
+        """In full, as refs/heads/main. None where HEAD is detached."""
+        return self.git.ask("symbolic-ref", "--quiet", "HEAD")
 
     def head(self) -> str | None:
         return self.git.ask("rev-parse", "--verify", "--quiet", self.tip)
@@ -56,12 +74,12 @@ class Checkout:
         if self.tip != "HEAD":
             return {}
         rows = self.git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ".")
-        return {row[3:].removeprefix(self.prefix): row[:2] for row in rows}
+        return {self._inside(row[3:]): row[:2] for row in rows}
 
     def staged(self) -> list[str]:
         """In the whole repository, of which the vault may be one folder."""
         paths = self.git.fields("diff", "--cached", "--name-only", "-z", "--no-renames", "--no-relative")
-        return [path.removeprefix(self.prefix) for path in paths]
+        return list(map(self._inside, paths))
 
     def committed_blobs(self) -> dict[str, str]:
         try:
@@ -76,7 +94,7 @@ class Checkout:
 
     def log(self, *which: str, paths: Collection[str] = (".",), **options: Any) -> Iterator[Commit]:
         """As `read_changes`, for the vault's own files."""
-        return read_changes(self.git, *which, paths=paths, prefix=self.prefix, **options)
+        return read_changes(self.git, *which, paths=paths, named=self._inside, **options)
 
     def versions(self, paths: Collection[str]) -> dict[str, list[Version]]:
         """Each path's versions, newest first, on every side of each merge, from one git process."""

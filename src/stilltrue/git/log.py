@@ -1,7 +1,7 @@
 """The one reader of git's log: commits and the files that they changed, as git prints them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from stilltrue.git.process import Git, GitError
@@ -40,7 +40,7 @@ class Commit(NamedTuple):
 
 def read_commits(git: Git, *which: str) -> Iterator[Commit]:
     """Newest first, and no commit after its parent. `which` selects them, as it does for `git log`."""
-    return _parse(git.stream(*_LOG, *which, "--"), "")
+    return _parse(git.stream(*_LOG, *which, "--"), str)
 
 
 def read_changes(
@@ -49,10 +49,10 @@ def read_changes(
     paths: Iterable[str] = (),
     merges: Literal["own", "brought", "each"] = "own",
     renames: int | None = None,
-    prefix: str = "",
+    named: Callable[[str], str] = str,
     **options: Any,
 ) -> Iterator[Commit]:
-    """The same with their changes, named from the repository's root less `prefix`.
+    """The same with their changes, whose paths are from the repository's root unless `named` alters them.
 
     `renames` is the percentage of a file that must be kept for it to count as renamed. Only that needs the
     files' contents, so where a partial clone cannot get them, the rest is read with exact renames alone.
@@ -60,17 +60,17 @@ def read_changes(
     question, paths, told = (*_LOG, *_FILES, *_MERGES[merges], *which), list(paths), set()
     try:
         similarity = f"-M{renames}%" if renames else "--no-renames"
-        for commit in _parse(git.stream(*question, similarity, "--", *paths, **options), prefix):
+        for commit in _parse(git.stream(*question, similarity, "--", *paths, **options), named):
             told.add(commit.id)
             yield commit
     except GitError:
         if not renames:
             raise
-        exact = _parse(git.stream(*question, "-M100%", "--", *paths, **options), prefix)
+        exact = _parse(git.stream(*question, "-M100%", "--", *paths, **options), named)
         yield from (commit for commit in exact if commit.id not in told)
 
 
-def _parse(fields: Iterator[bytes], prefix: str) -> Iterator[Commit]:
+def _parse(fields: Iterator[bytes], named: Callable[[str], str]) -> Iterator[Commit]:
     commit, changes = None, list[FileChange]()
     for field in fields:
         row = field.decode(errors="replace").lstrip("\n")
@@ -79,7 +79,7 @@ def _parse(fields: Iterator[bytes], prefix: str) -> Iterator[Commit]:
             count = row.count(":")
             *old, blob, status = row.split()[count + 1 :]
             names = count + (count > 1 or status[0] in "RC")
-            paths = [os.fsdecode(next(fields)).removeprefix(prefix) for _ in range(names)]
+            paths = [named(os.fsdecode(next(fields))) for _ in range(names)]
             before = tuple(Version(*each) for each in zip(paths, old, strict=False) if each[1].strip("0"))
             changes.append(FileChange(paths[-1], blob if blob.strip("0") else None, before))
         elif row and not (commit and row.startswith(commit.id)):  # a merge may come once for each parent

@@ -1,5 +1,6 @@
 """Running git: a process for each command, and GitPython's persistent `cat-file` for objects."""
 
+import hashlib
 import os
 import re
 import subprocess
@@ -10,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from stilltrue.errors import StilltrueError, TextError
+from stilltrue.git.location import checkout_around, repository_at
 
 if TYPE_CHECKING:
-    from git.cmd import Git as GitCommand
+    from stilltrue.git.objects import Objects
 
 # A git hook exports these, and they would point every command of ours at the hook's repository.
 _INHERITED = (
@@ -54,21 +56,47 @@ class Git:
         self.folder = folder
 
     @cached_property
-    def _objects(self) -> "GitCommand":
+    def _settings(self) -> list[str]:
+        """We read a bare repository that the user names. Git may refuse one that came inside a checkout."""
+        found = repository_at(self.folder)
+        if found is None or found.git_dir != self.folder:
+            return [*_SETTINGS]
+        above, head = self.folder.parent, f"{self.folder.name}/HEAD"
+        is_tracked = checkout_around(above) and Git(above).ask("ls-files", "--", head)
+        # Unlike `--git-dir`, this keeps git's check of who owns the repository.
+        return [*_SETTINGS] if is_tracked else [*_SETTINGS, "safe.bareRepository=all"]
+
+    @cached_property
+    def _objects(self) -> "Objects":
         for name in _INHERITED:
             os.environ.pop(name, None)
         try:
-            from git.cmd import Git as GitCommand
+            from stilltrue.git.objects import Objects
         except ImportError as error:  # how GitPython says that it cannot run git
             raise StilltrueError(_NO_GIT) from error
-        command = GitCommand(self.folder)
-        command.update_environment(**_ENVIRONMENT)
-        return command
+        objects = Objects(self.folder)
+        objects.update_environment(**_ENVIRONMENT)
+        objects.set_persistent_git_options(c=self._settings)
+        return objects
+
+    @cached_property
+    def object_format(self) -> str:
+        return self.ask("rev-parse", "--show-object-format") or "sha1"
+
+    def blob_id(self, data: bytes) -> str:
+        """The name that this repository would give these bytes."""
+        content = b"blob %d\0" % len(data) + data
+        return hashlib.new(self.object_format, content, usedforsecurity=False).hexdigest()
 
     def _start(
         self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any
     ) -> subprocess.Popen[bytes]:
-        line = ["git", "-C", str(self.folder), *(word for setting in _SETTINGS for word in ("-c", setting))]
+        line = [
+            "git",
+            "-C",
+            str(self.folder),
+            *(word for setting in self._settings for word in ("-c", setting)),
+        ]
         line += ["--literal-pathspecs", *args] if literal else args
         ours = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         options["env"] = ours | _ENVIRONMENT | options.get("env", {})

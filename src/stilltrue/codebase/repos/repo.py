@@ -189,9 +189,10 @@ class Repo:
     def fetched_at(self) -> float:
         """When this clone last heard from a remote."""
         own, shared = self.location.git_dir, self.location.shared
-        # A failed fetch leaves FETCH_HEAD empty. The other two date from the cloning.
-        signs = (own / "FETCH_HEAD", shared / "FETCH_HEAD", shared / "refs/remotes/origin/HEAD")
-        stats = [sign.stat() for sign in (*signs, shared / "description") if sign.exists()]
+        # A failed fetch leaves FETCH_HEAD empty. The others date from the cloning.
+        signs = [own / "FETCH_HEAD", shared / "FETCH_HEAD", shared / "refs/remotes/origin/HEAD"]
+        signs += (shared / "description", shared / "refs/heads")  # a file, with reftable
+        stats = [sign.stat() for sign in signs if sign.is_file()]
         return max((stat.st_mtime for stat in stats if stat.st_size), default=0)
 
     def close(self) -> None:

@@ -1,6 +1,5 @@
 """A repo's files at one commit, or in a working tree."""
 
-import hashlib
 import os
 import re
 import unicodedata
@@ -150,7 +149,7 @@ class WorkingTree(Snapshot):
             return None
         if (status := file.lstat()).st_size > MAX_SOURCE_BYTES:
             return Entry(FILE, f"large-{status.st_size}")
-        return Entry(FILE, blob_id(_content(file)))
+        return Entry(FILE, self.git.blob_id(_content(file)))
 
     def _file(self, path: str) -> Path:
         forms = [] if path.isascii() else [unicodedata.normalize(form, path) for form in ("NFC", "NFD")]
@@ -179,14 +178,10 @@ class WorkingTree(Snapshot):
             data = _content(self._file(path))
         except OSError as error:
             raise TextError(f"the file cannot be read: {error.strerror}") from error
-        if blob_id(data) != blob:  # or the cache would file this content under another's id
+        if self.git.blob_id(data) != blob:  # or the cache would file this content under another's id
             raise TextError("the file changed while it was being read. Run again")
         return data
 
 
 def _content(file: Path) -> bytes:
     return bytes(file.readlink()) if file.is_symlink() else file.read_bytes()
-
-
-def blob_id(data: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()

@@ -1,0 +1,77 @@
+"""Files that git is told to overlook, a sparse checkout, and a detached HEAD."""
+
+import pytest
+
+from tests.world import note
+
+MARKS = ["--skip-worktree", "--assume-unchanged"]
+
+
+@pytest.fixture
+def world(world):
+    world.code.commit({"a.py": "def f(): pass\n"})
+    notes = {"Old.md": note("a.py::f", tags="[red]"), "Hub.md": "[[Old]]\n", "far/Kept.md": "precious\n"}
+    world.vault.commit({**notes, ".obsidian/app.json": "{}"})
+    return world
+
+
+def refusal(world, *command):
+    """Its message, once it is known that nothing was written or committed."""
+    before = world.vault.contents(), world.vault.git("rev-parse", "HEAD")
+    message = world.run(*command, exit_code=2).stderr
+    assert (world.vault.contents(), world.vault.git("rev-parse", "HEAD")) == before
+    return message
+
+
+@pytest.mark.parametrize("mark", MARKS)
+@pytest.mark.parametrize("path", ["Old.md", "Hub.md"])
+def test_a_rename_commits_no_hidden_edit(world, mark, path):
+    world.vault.git("update-index", mark, path)
+    world.vault.write({path: world.vault.read(path) + "private\n"})
+    message = refusal(world, "migrate", "rename", "Old.md", "New.md", "--apply")
+    assert "--no-skip-worktree" in message and path in message
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_reconcile_writes_a_hidden_note_says_so_and_never_commits_it(world, mark):
+    world.vault.git("update-index", mark, "Old.md")
+    world.vault.edit("Old.md", "Text.", "private")
+    assert "told to overlook" in world.run("reconcile").stderr
+    assert "pin:" in world.vault.read("Old.md")
+    world.vault.git("update-index", mark.replace("--", "--no-"), "Old.md")
+    world.run("reconcile")
+    assert "private" not in world.vault.git("log", "-p")
+
+
+@pytest.mark.parametrize("target", ["far/Kept.md", "FAR/kept.md", "far/Kept.md/In.md"])
+def test_a_rename_replaces_nothing_outside_a_sparse_checkout(world, target):
+    world.vault.git("sparse-checkout", "set", ".obsidian")
+    assert "outside this sparse" in refusal(world, "migrate", "rename", "Old.md", target, "--apply")
+
+
+def test_a_new_note_replaces_nothing_outside_a_sparse_checkout(world):
+    world.vault.git("sparse-checkout", "set", ".obsidian")
+    assert "sparse-checkout add" in refusal(world, "new", "Kept", "--folder", "far")
+
+
+@pytest.mark.parametrize("link", ["[[my plan]]", "[x](../My%20plan.md)"])
+def test_a_rename_breaks_no_link_outside_a_sparse_checkout(world, link):
+    world.vault.commit({"My plan.md": "Text.\n", "far/Links.md": link})
+    world.vault.git("sparse-checkout", "set", ".obsidian")
+    assert "far/Links.md" in refusal(world, "migrate", "rename", "My plan.md", "New.md", "--apply")
+
+
+@pytest.mark.parametrize("target", ["New.md", "far/New.md"])
+def test_a_rename_that_concerns_nothing_outside_is_made(world, target):
+    world.vault.git("sparse-checkout", "set", ".obsidian")
+    world.run("migrate", "rename", "Old.md", target, "--apply")
+    tracked = world.vault.git("ls-tree", "-r", "--name-only", "HEAD").split()
+    assert set(tracked) == {".obsidian/app.json", "Hub.md", target, "far/Kept.md"}
+
+
+@pytest.mark.parametrize("command", ["reconcile", "migrate rename Old.md New.md --apply", "new X"])
+def test_a_commit_on_no_branch_is_told(world, command):
+    world.vault.git("switch", "-q", "--detach")
+    assert "git switch -c" in world.run(*command.split()).stderr
+    assert world.vault.git("rev-list", "--count", "main..HEAD") == "1"
+    assert "detached" in world.run("doctor", exit_code=None).output

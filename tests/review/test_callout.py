@@ -44,6 +44,7 @@ def test_what_a_person_typed_in_or_under_it_is_kept(world, old, new):
     flag_note(world)
     world.vault.edit("a.md", old, new)
     world.code.commit(capped(900))
+    tick(world)
     assert reconciled(world) == "stale"
     assert world.vault.read("a.md").count("Ask about this.") == 1
     tick(world)

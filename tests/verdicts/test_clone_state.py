@@ -246,7 +246,7 @@ def test_a_clone_older_than_a_note_from_elsewhere_does_not_give_it_its_first_pin
 
 
 def test_an_old_edit_rebased_onto_a_new_pin_does_not_make_the_pin_seem_old(world):
-    flag_note(world)
+    pin_note(world)
     behind = second_machine(world)
     backdate_cloning(behind, days=1)
     world.code.commit(capped(900))

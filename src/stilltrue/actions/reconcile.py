@@ -14,6 +14,7 @@ from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.queue import review_queue
 from stilltrue.review.queue_base import plan_queue_base
+from stilltrue.review.retirement import plan_release
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import MOVED
@@ -63,10 +64,11 @@ def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[
     vault, repos = workspace.vault, workspace.repos
     report = judge_notes(vault, repos, progress=progress)
     changes, problems = plan_notes(vault, repos, report.notes, progress)
-    report.problems.extend(problems)
+    released, faults = plan_release(vault)
+    report.problems.extend([*problems, *faults])
     repos.close()  # makes room for the link survey
     queue = plan_queue_base(vault)
-    return report, [*changes, *([queue] if queue else [])]
+    return report, [*changes, *released, *([queue] if queue else [])]
 
 
 def _plan_hygiene(vault: Vault, backend: Backend) -> list[Change]:

@@ -45,6 +45,7 @@ _NOT_SEARCHED = frozenset(
         "stale_reason",
         "stale_since",
         "stale_from",
+        "stale_report",
         "still_true",
         "anchor_problem",
     ]

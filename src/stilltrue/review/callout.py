@@ -1,21 +1,24 @@
 """Put our callout into a note's text and take it out again, keeping whatever a person typed there.
 
 Its last line is a comment with a checksum of each line that we wrote. Any other line is the person's.
+Among those checksums stand those of the ids of what it reports.
 """
 
 import base64
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.markdown.blocks import unfenced_matches
-from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
+from stilltrue.vault.note import parse_note
+from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN, report_words
 
 OPENING = "> [!warning|stilltrue]"
 _TITLE = f"{OPENING} This note may no longer be true"
 _LEDGER = re.compile(r"%% stilltrue (\w+)((?: [a-z2-7]{6})*) %%")
+_NAMES_IDS = "ids"  # the first release's callouts name none
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
 
 
@@ -23,6 +26,8 @@ class _Callout(NamedTuple):
     start: int
     end: int  # before its last line end
     key: str | None
+    sums: set[str]
+    ours: list[str]
     foreign: list[str]
 
 
@@ -34,14 +39,29 @@ def callout_key(text: str) -> str | None:
     return "" if callouts else None
 
 
-def with_callout(text: str, lines: Sequence[str], key: str) -> str:
-    line_end, callouts = line_end_of(text), _find(text)
+def named_in_callout(text: str, ids: Iterable[str]) -> set[str] | None:
+    """Those of `ids` that the callout reports. None if there is no callout, or it does not tell."""
+    sums = {checksum for callout in _find(text) for checksum in callout.sums}
+    return {each for each in ids if _id_sum(each) in sums} if _id_sum(_NAMES_IDS) in sums else None
+
+
+def with_callout(text: str, lines: Sequence[str], key: str, ids: Iterable[str] = ()) -> str:
     ours = [_TITLE, *(f"> {line}".rstrip() for line in lines)]
-    sums = dict.fromkeys(_checksum(line) for line in ours if _content(line))
-    ours.append(f"> %% stilltrue {key} {' '.join(sums)} %%")
+    sums = [*(_checksum(line) for line in ours if _content(line)), *map(_id_sum, (_NAMES_IDS, *ids))]
+    return _with_lines(text, [*ours, f"> %% stilltrue {key} {' '.join(dict.fromkeys(sums))} %%"])
+
+
+def with_callout_of(text: str, source: str) -> str:
+    """With our lines of the callout in `source`."""
+    callouts = _find(source)
+    return _with_lines(text, callouts[0].ours) if callouts else text
+
+
+def _with_lines(text: str, ours: list[str]) -> str:
+    line_end, callouts, block = line_end_of(text), _find(text), find_block(text)
     if not callouts:
-        at = _BLANK_LINES.match(text, find_block(text).body_start).end()  # type: ignore[union-attr]
-        if text[at - 1] != "\n":  # the frontmatter's closing line is the file's last, and has no line end
+        at = _after_blank_lines(text, block.body_start)
+        if block.exists and text[at - 1] != "\n":  # the closing line is the file's last, and has no line end
             return line_end.join([text, *ours])
         return text[:at] + line_end.join([*ours, "", text[at:]])
     first, *others = callouts
@@ -66,28 +86,57 @@ def _removed(text: str, callout: _Callout) -> str:
     return before + re.sub(r"\A(?:\r?\n){1,2}", "", after)
 
 
+def _after_blank_lines(text: str, at: int) -> int:
+    return _BLANK_LINES.match(text, at).end()  # type: ignore[union-attr]
+
+
 def _find(text: str) -> list[_Callout]:
+    """Those that open the body. One further down is the person's copy, unless it is the standing report."""
     if CALLOUT_SIGN not in text:
         return []
-    return [_read(found) for found in unfenced_matches(CALLOUT, text, find_block(text).body_start)]
+    at, leading = find_block(text).body_start, []
+    while found := CALLOUT.match(text, _after_blank_lines(text, at)):
+        leading.append(_read(found))
+        at = found.end()
+    return leading or _displaced(text, at)
+
+
+def _displaced(text: str, start: int) -> list[_Callout]:
+    """As when a heading was put above it."""
+    note = parse_note("", text.encode())
+    sums = set(map(_id_sum, report_words(note)))
+    for callout in map(_read, unfenced_matches(CALLOUT, text, start) if note.word("stale_reason") else ()):
+        if callout.sums & sums or (callout.key and not sums and _id_sum(_NAMES_IDS) not in callout.sums):
+            return [callout]
+    return []
 
 
 def _read(found: re.Match[str]) -> _Callout:
     source = found[0].removesuffix("\r")
-    ledger = _LEDGER.search(source)
-    ours = {_checksum(_TITLE), *(ledger[2].split() if ledger else ())}
-    lines = _LEDGER.sub("", source).replace("\r\n", "\n").split("\n")
-    if _checksum(lines[0]) not in ours:
+    # The last, as quoted code may look like one.
+    ledger = [None, *(each for each in _LEDGER.finditer(source) if _checksum(_TITLE) in each[2])][-1]
+    sums = {_checksum(_TITLE), *(ledger[2].split() if ledger else ())}
+    bare = source[: ledger.start()] + source[ledger.end() :] if ledger else source
+    lines = bare.replace("\r\n", "\n").split("\n")
+    if _checksum(lines[0]) not in sums:
         lines[0] = "> " + lines[0].partition("]")[2].removeprefix(_TITLE[len(OPENING) :]).lstrip("+- ")
     foreign: list[str] = []
     gap = False
     for line in lines:
         if not _content(line):
             gap = True
-        elif _checksum(line) not in ours:
+        elif _checksum(line) not in sums:
             foreign += [">", line] if gap and foreign else [line]
             gap = False
-    return _Callout(found.start(), found.start() + len(source), ledger and ledger[1], foreign)
+    ours = [_TITLE, *(line for line in lines[1:] if not _content(line) or _checksum(line) in sums)]
+    while not _content(ours[-1]):
+        ours.pop()
+    ours += [f"> {ledger[0]}"] if ledger else []
+    return _Callout(found.start(), found.start() + len(source), ledger and ledger[1], sums, ours, foreign)
+
+
+def _id_sum(report_id: str) -> str:
+    return _checksum(f"> %% {report_id}")
 
 
 def _content(line: str) -> str:

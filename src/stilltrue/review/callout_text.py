@@ -7,6 +7,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.git.log import Commit
 from stilltrue.git.process import without_credentials
+from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.markdown.quoting import backticks_for, code_span, on_one_line
 from stilltrue.verdicts import evidence
 from stilltrue.verdicts.findings import RENAMED, SYMBOL_MISSING, Finding
@@ -16,12 +17,9 @@ _MOST_CHARACTERS = 160
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#!$%|~=^&@{}]|:(?=[:/])|(?<=www)\.", re.IGNORECASE)
 
 
-def report_key(failing: list[Finding], level: str) -> str:
+def report_key(reported: list[Anchor], level: str) -> str:
     """While this stays the same so does the callout, whatever another machine would have put in it."""
-    reports = (
-        f"{found.anchor} {found.anchor.seen} {found.anchor.pin and found.anchor.pin.fingerprint}"
-        for found in failing
-    )
+    reports = (f"{anchor} {anchor.seen} {anchor.pin and anchor.pin.fingerprint}" for anchor in reported)
     return digest(level, *reports, digits=8)
 
 

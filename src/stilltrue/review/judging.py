@@ -7,7 +7,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import Problem, TextError
 from stilltrue.review.marks import JudgedNote
-from stilltrue.review.tick import is_reviewed, reported
+from stilltrue.review.tick import is_reviewed, seen_id, shown
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
 from stilltrue.vault.vault import Vault
@@ -62,10 +62,10 @@ def judge_notes(
             problems.append(Problem(note.path, line, CONFLICTED))
         else:
             reviewed = note.status not in RETIRED_STATUSES and (accept is not None or is_reviewed(note))
+            answered = shown(note, (seen_id(anchor.seen) for anchor in anchors if anchor.seen and reviewed))
             findings = []
             for anchor in anchors:
-                seen = anchor.seen if reviewed else None
-                seen = reported(judge.history, note, anchor) if seen and not accept else seen
+                seen = anchor.seen if anchor.seen and seen_id(anchor.seen) in answered else None
                 findings.append(judge.anchor(note, anchor, seen, accept == "current"))
             judged.append(JudgedNote(note, anchors, findings, reviewed))
             problems += _problems(judged[-1])

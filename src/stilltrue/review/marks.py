@@ -4,15 +4,19 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from stilltrue.errors import TextError
-from stilltrue.review.tick import is_flagged, is_reviewed
+from stilltrue.review.status import earlier_status, holds_our_status, stale_status
+from stilltrue.review.tick import is_flagged, is_reviewed, seen_id
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.positions import KeyPath
-from stilltrue.vault.frontmatter.splice import REMOVE
+from stilltrue.vault.frontmatter.splice import REMOVE, Edits
 from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.review_signs import MARKS, REPORT, report_words
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
 
-MARKS = ("stale_reason", "stale_since", "stale_from", "still_true")
+
+def worst_verdict(failing: list[Finding]) -> str | None:
+    return min((finding.verdict for finding in failing), key=WORST_FIRST.index, default=None)
 
 
 class JudgedNote(NamedTuple):
@@ -31,7 +35,7 @@ class JudgedNote(NamedTuple):
 
     @property
     def reason(self) -> str | None:
-        return min((finding.verdict for finding in self.failing), key=WORST_FIRST.index, default=None)
+        return worst_verdict(self.failing)
 
     @property
     def is_held(self) -> bool:
@@ -44,9 +48,7 @@ class JudgedNote(NamedTuple):
     @property
     def earlier_status(self) -> str:
         """What the note goes back to, as it was spelled."""
-        note = self.note
-        ours = is_flagged(note) and (note.status == "stale" or not note.word("status"))
-        return note.word("stale_from" if ours else "status") or "active"
+        return self.note.word("stale_from" if holds_our_status(self.note) else "status") or "active"
 
     @property
     def status(self) -> str:
@@ -71,13 +73,24 @@ class JudgedNote(NamedTuple):
         return {"path": self.note.path, "status": self.status, "refs": refs}
 
 
-def property_edits(judged: JudgedNote, today: date, reverify_days: int) -> dict[KeyPath, Any]:
+class Showing(NamedTuple):
+    """What a note is to report."""
+
+    anchors: list[Anchor]  # as they are to be stored, one for each finding
+    findings: list[Finding] | None  # None where the report stays as it is
+
+    @property
+    def ids(self) -> list[str]:
+        return [seen_id(anchor.seen) for anchor in self.anchors if anchor.seen]
+
+
+def property_edits(judged: JudgedNote, showing: Showing, today: date, reverify_days: int) -> Edits:
     note = judged.note
-    edits = _stamp_edits(judged)
-    values = _marks(judged, today) | _anchor_problem(judged)
-    for name, value in values.items():
-        if note.properties.get(note.key(name), REMOVE) != value:
-            edits[(note.key(name),)] = value
+    edits = mark_edits(note, _marks(judged, showing, today) | _anchor_problem(judged))
+    if note.status in RETIRED_STATUSES:
+        return edits | clearing_edits(note)
+    for old, new in zip(judged.written, showing.anchors, strict=True):
+        edits |= anchor_edits(note, old, new)
     holds = judged.findings and all(finding.holds for finding in judged.findings)
     # A note that is written anyway may as well get the date.
     if holds and _is_due(note, today, 1 if edits else reverify_days):
@@ -85,36 +98,38 @@ def property_edits(judged: JudgedNote, today: date, reverify_days: int) -> dict[
     return edits
 
 
-def _stamp_edits(judged: JudgedNote) -> dict[KeyPath, Any]:
+def mark_edits(note: Note, values: dict[str, Any]) -> dict[KeyPath, Any]:
+    keyed = ((note.key(name), value) for name, value in values.items())
+    return {(key,): value for key, value in keyed if note.properties.get(key, REMOVE) != value}
+
+
+def clearing_edits(note: Note) -> dict[KeyPath, Any]:
+    """Those that take our report out of the frontmatter."""
+    edits = mark_edits(note, _cleared(note) | {"anchor_problem": REMOVE})
+    for anchor in read_anchors(note):
+        edits |= anchor_edits(note, anchor, anchor._replace(seen=None))
+    return edits
+
+
+def _cleared(note: Note) -> dict[str, Any]:
+    if not is_flagged(note):
+        return {REPORT: REMOVE} if note.word(REPORT).startswith("v1:") else {}  # the first release leaves it
+    return {"status": earlier_status(note)} | dict.fromkeys(MARKS, REMOVE)
+
+
+def _marks(judged: JudgedNote, showing: Showing, today: date) -> dict[str, Any]:
     note = judged.note
-    if note.status in RETIRED_STATUSES:
-        pairs = [(anchor, anchor._replace(seen=None)) for anchor in read_anchors(note)]
-    else:
-        pairs = [(old, found.anchor) for old, found in judged.pairs]
-    if judged.is_held:
-        # The callout stays as it is, and `seen` must be what the callout shows.
-        pairs = [
-            (old, new if new.seen in (None, old.seen) else new._replace(seen=None)) for old, new in pairs
-        ]
-    return {path: value for old, new in pairs for path, value in anchor_edits(note, old, new).items()}
-
-
-def _marks(judged: JudgedNote, today: date) -> dict[str, Any]:
-    note, flagged = judged.note, is_flagged(judged.note)
-    if judged.is_held:
+    if showing.findings is None:
         return {"still_true": True} if judged.reviewed and not is_reviewed(note) else {}
-    earlier = judged.earlier_status
-    if not judged.failing:
-        if not flagged:
-            return {}
-        status = {} if judged.status == note.status else {"status": earlier}
-        return status | dict.fromkeys(MARKS, REMOVE)
-    continues = flagged and not judged.reviewed and note.word("stale_since")
+    if not showing.findings:
+        return _cleared(note)
+    continues = is_flagged(note) and not judged.reviewed
+    # A report that only shrinks keeps its line, so that a tick from another machine still merges.
+    shrinks = continues and set(showing.ids) <= set(report_words(note))
     return {
-        **({} if note.get("status") == "stale" else {"status": "stale"}),
-        "stale_reason": judged.reason,
-        **({} if continues else {"stale_since": today.isoformat()}),
-        "stale_from": REMOVE if earlier.lower() == "active" else earlier,
+        "stale_reason": worst_verdict(showing.findings),
+        **({} if continues and note.word("stale_since") else {"stale_since": today.isoformat()}),
+        **stale_status(note, report_words(note) if shrinks else showing.ids),
         "still_true": False,
     }
 

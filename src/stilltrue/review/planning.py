@@ -8,8 +8,10 @@ from stilltrue.errors import Problem, TextError
 from stilltrue.forking import forked_map
 from stilltrue.review.callout import callout_key, with_callout, without_callout
 from stilltrue.review.callout_text import report_key, report_lines
-from stilltrue.review.marks import JudgedNote, property_edits
-from stilltrue.vault.frontmatter.splice import Edits, splice
+from stilltrue.review.marks import JudgedNote, Showing, property_edits
+from stilltrue.review.showing import showing_of
+from stilltrue.review.status import splice_marks
+from stilltrue.vault.frontmatter.splice import Edits
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.judge import Progress, no_progress
 
@@ -17,34 +19,36 @@ from stilltrue.verdicts.judge import Progress, no_progress
 def _spliced(job: tuple[str, Edits]) -> str | tuple[int, str]:
     """The new text, or the line and cause of a refusal."""
     try:
-        return splice(*job)
+        return splice_marks(*job)
     except TextError as error:
         return error.line, str(error)
 
 
-def _with_report(text: str, judged: JudgedNote, repos: Repos, level: str) -> str:
-    failing = judged.failing
-    if judged.is_held:
+def _with_report(text: str, showing: Showing, repos: Repos, level: str) -> str:
+    if not showing.findings:
+        return text if showing.findings is None else without_callout(text)
+    key = report_key([finding.anchor for finding in showing.findings], level)
+    if key == callout_key(text):
         return text
-    if not failing:
-        return without_callout(text)
-    key = report_key(failing, level)
-    return text if key == callout_key(text) else with_callout(text, report_lines(failing, repos, level), key)
+    return with_callout(text, report_lines(showing.findings, repos, level), key, showing.ids)
 
 
 def plan_notes(
     vault: Vault, repos: Repos, notes: Sequence[JudgedNote], progress: Progress = no_progress
 ) -> tuple[list[Change], list[Problem]]:
-    today, config = vault.today, vault.config
-    edits = ((judged.note, property_edits(judged, today, config.reverify_days)) for judged in notes)
-    jobs = {note.path: (note.text, wanted) for note, wanted in edits if wanted}
-    spliced = dict(zip(jobs, forked_map(_spliced, list(jobs.values()), least_share=50), strict=True))
-    changes, problems = [], []
+    config, jobs = vault.config, []
     for judged in progress(notes, "Gathering evidence"):
-        note = judged.note
-        text = spliced.pop(note.path, note.text)
-        if not isinstance(text, str):
-            problems.append(Problem(note.path, *text))
-        elif (text := _with_report(text, judged, repos, config.evidence)) != note.text:
-            changes.append(Change(note.path, note.data, text.encode()))
+        showing = showing_of(judged, repos, config.evidence)
+        # The callout first: the old marks tell which one is ours.
+        text = _with_report(judged.note.text, showing, repos, config.evidence)
+        edits = property_edits(judged, showing, vault.today, config.reverify_days)
+        if edits or text != judged.note.text:
+            jobs.append((judged.note, (text, edits)))
+    changes, problems = [], []
+    spliced = forked_map(_spliced, [job for _, job in jobs], least_share=50)
+    for (note, _), result in zip(jobs, spliced, strict=True):
+        if not isinstance(result, str):
+            problems.append(Problem(note.path, *result))
+        elif result != note.text:
+            changes.append(Change(note.path, note.data, result.encode()))
     return changes, problems

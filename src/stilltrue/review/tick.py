@@ -1,13 +1,20 @@
-"""The tick: whether a note carries our report, whether someone answered it, and what that accepts."""
+"""The tick: whether a note carries our report, whether someone answered it, and what that accepts.
 
-from stilltrue.vault.anchors import Anchor, read_anchors
+Git merges line by line, so it could put a tick beside a report that its maker never saw. The line
+`stale_report` prevents that. It names what is reported, and stands between `status` and `still_true`, the two
+lines that answer. Git takes neighbouring lines from one side or reports a conflict, so an answer always keeps
+the names that it was given to, and it accepts only those.
+"""
+
+from collections.abc import Iterable
+
+from stilltrue.cache import digest
+from stilltrue.review.callout import named_in_callout
+from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
-from stilltrue.vault.review_signs import is_answered
+from stilltrue.vault.review_signs import is_answered, report_words
 from stilltrue.vault.stamps import Stamp
 from stilltrue.verdicts.findings import WORST_FIRST
-from stilltrue.verdicts.note_history import NoteHistory
-
-_SYNC_DELAY_SECONDS = 3600
 
 
 def is_flagged(note: Note) -> bool:
@@ -22,38 +29,15 @@ def is_reviewed(note: Note) -> bool:
     return is_answered(note) and is_flagged(note)
 
 
-def reported(history: NoteHistory, note: Note, anchor: Anchor) -> Stamp | None:
-    """The `seen` that the reviewer had in front of them.
-
-    Git merges a tick from one machine with a newer report from another, line by line.
-    """
-
-    def inherits_tick(child: Note, parent_blob: str | None) -> bool:
-        parent = history.read(note, parent_blob)
-        if parent is None or not is_reviewed(parent):
-            return False
-        return _stamps_in(parent, anchor) == _stamps_in(child, anchor)
-
-    if note.path in history.uncommitted and not inherits_tick(note, history.committed.get(note.path)):
-        return anchor.seen
-    versions = list(history.earlier(note))
-    ticks = (
-        index
-        for index, (version, earlier) in enumerate(versions)
-        if is_reviewed(earlier) and not inherits_tick(earlier, version.parent_blob)
-    )
-    if (tick := next(ticks, None)) is None:
-        return anchor.seen
-    ticked, shown = versions[tick]
-    if ticked.rebased:
-        for version, earlier in versions[tick + 1 :]:
-            if not is_flagged(earlier):
-                break
-            shown = earlier
-            if version.authored < ticked.authored - _SYNC_DELAY_SECONDS:
-                break
-    return next((other.seen for other in read_anchors(shown) if other.check == anchor.check), anchor.seen)
+def seen_id(seen: Stamp) -> str:
+    """A report's name for one change. The fingerprint is left out, as it depends on the grammar's version."""
+    return digest(seen.check, seen.at, digits=8)
 
 
-def _stamps_in(note: Note, anchor: Anchor) -> list[tuple[Stamp | None, Stamp | None]]:
-    return [(other.pin, other.seen) for other in read_anchors(note) if other.check == anchor.check]
+def shown(note: Note, ids: Iterable[str]) -> set[str]:
+    """Those of `ids` that an answer on this note is about: the marks and the callout both name them."""
+    asked, listed = set(ids), report_words(note)
+    named = named_in_callout(note.text, asked) if asked else None
+    if named is None:
+        return asked.intersection(listed) if listed else asked  # the first release named nothing
+    return named.intersection(listed)

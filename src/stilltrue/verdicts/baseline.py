@@ -7,11 +7,12 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate, sight
 from stilltrue.errors import TextError
-from stilltrue.vault.anchors import Anchor, read_anchors
+from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import PENDING_DAYS, Stamp
 from stilltrue.verdicts.clone_state import BehindError, shallow_history
 from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
+from stilltrue.verdicts.note_history import NoteHistory
 
 DATE_KEYS = ("verified", "updated", "date")
 
@@ -21,14 +22,14 @@ def baseline_day(note: Note) -> date | None:
     return next(filter(None, map(note.date, DATE_KEYS)), None)
 
 
-def first_day(note: Note, anchor: Anchor) -> date | None:
+def first_day(note: Note, anchor: Anchor, history: NoteHistory) -> date | None:
     """Beside pins, `verified` is ours, and says nothing of an anchor that a later revision added."""
     day, updated = baseline_day(note), None
     with suppress(TextError):
         updated = note.date("updated")
     if not day or not updated or updated <= day or anchor.seen:
         return day
-    return updated if any(other.pin and other.check != anchor.check for other in read_anchors(note)) else day
+    return updated if any(check != anchor.check for check in history.pinned_checks(note)) else day
 
 
 def is_recent(note: Note, modified: float, today: date) -> bool:

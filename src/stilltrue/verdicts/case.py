@@ -77,7 +77,7 @@ class Case:
             if kept := baseline.after_hand_edit(anchor, anchor.pin, self.repo):
                 return kept
         new = anchor._replace(pin=None, pending=None, seen=None if stamp else anchor.seen)
-        day = baseline.first_day(self.note, new)
+        day = baseline.first_day(self.note, new, self.history)
         new = baseline.with_first_pin(new, self.repo, day, self.today)
         if stamp or baseline.is_recent(self.note, self.history.modified(self.note), self.today):
             new = baseline.with_pending(new, self.repo, self.today)

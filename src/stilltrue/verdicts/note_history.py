@@ -1,7 +1,8 @@
 """What the vault's git history knows about a note's stamps."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property, lru_cache
 
 from stilltrue.codebase.symbols import notation
@@ -17,6 +18,8 @@ from stilltrue.vault.vault import Vault
 _MOST_VERSIONS = 50
 _CHECKOUT_SECONDS = 60
 
+_Name = tuple[str, str, tuple[str, ...]]  # what all spellings of an anchor share
+
 
 class NoteHistory:
     """Git is asked once, for all of `paths`, and only if one of them needs it."""
@@ -24,6 +27,8 @@ class NoteHistory:
     def __init__(self, vault: Vault, paths: Collection[str]) -> None:
         self._vault, self._checkout, self._paths = vault, vault.checkout, paths
         self._data = lru_cache(_MOST_VERSIONS)(self._blob)  # a note's anchors ask one after another
+        self._anchors = lru_cache(_MOST_VERSIONS)(self._named_anchors)
+        self._pinned: dict[str, set[str]] = {}
         self._written: dict[tuple[str, Stamp], float] = {}
 
     @cached_property
@@ -34,37 +39,35 @@ class NoteHistory:
             return {}
 
     @cached_property
-    def uncommitted(self) -> Collection[str]:
+    def _uncommitted(self) -> Collection[str]:
         return self._checkout.uncommitted() if self._checkout else ()
-
-    @cached_property
-    def committed(self) -> dict[str, str]:
-        return self._checkout.committed_blobs() if self._checkout else {}
-
-    def earlier(self, note: Note) -> Iterator[tuple[Version, Note]]:
-        for version in self._versions.get(note.path, [])[:_MOST_VERSIONS]:
-            if earlier := self.read(note, version.blob):
-                yield version, earlier
-
-    def read(self, note: Note, blob: str | None) -> Note | None:
-        data = self._data(blob)
-        earlier = note if data == note.data else parse_note(note.path, data, self._vault.cache)
-        return earlier if data and not earlier.problem else None
 
     def _blob(self, blob: str | None) -> bytes:
         return (self._checkout and self._checkout.read(blob)) or b""
 
+    def _named_anchors(self, blob: str | None) -> dict[_Name, list[Anchor]]:
+        named = defaultdict(list)
+        for anchor in read_anchors(parse_note("", self._data(blob), self._vault.cache)):
+            named[_name_of(anchor)].append(anchor)
+        return dict(named)
+
     def lost_stamps(self, note: Note, anchor: Anchor) -> Anchor:
         """The anchor with the `pin` and `pending` that it last had, as when an agent rewrote the note."""
-        for _, earlier in self.earlier(note):
-            anchors = read_anchors(earlier)
-            same = [other for other in anchors if other.check == anchor.check][:1]
-            same = same or [other for other in anchors if _may_be_respelled(other, anchor)]
+        for version in self._versions.get(note.path, [])[:_MOST_VERSIONS]:
+            anchors = self._anchors(version.blob)
+            namesakes = anchors.get(_name_of(anchor), [])
+            same = [other for other in namesakes if other.check == anchor.check][:1]
+            same = same or [other for other in namesakes if _may_be_respelled(other, anchor)]
             if len(same) == 1 and (same[0].pin or same[0].pending):
                 return anchor._replace(pin=same[0].pin, pending=same[0].pending)
             if anchors and not same:
                 break  # it was added after this version, so any older pin was given up on purpose
         return anchor
+
+    def pinned_checks(self, note: Note) -> set[str]:
+        if note.path not in self._pinned:
+            self._pinned[note.path] = {anchor.check for anchor in read_anchors(note) if anchor.pin}
+        return self._pinned[note.path]
 
     def modified(self, note: Note) -> float:
         try:
@@ -90,15 +93,22 @@ class NoteHistory:
         authored = max((version.authored for version in self._versions.get(note.path, ())), default=None)
         if authored is None or self.modified(note) < authored + _CHECKOUT_SECONDS:
             return None
-        return None if note.path in self.uncommitted else authored
+        return None if note.path in self._uncommitted else authored
+
+
+def _names(anchor: Anchor) -> tuple[str, ...]:
+    """The symbol's own name, then its owners'."""
+    try:
+        return tuple(reversed(notation.read(anchor.symbol).names)) if anchor.symbol else ()
+    except TextError:
+        return ()
+
+
+def _name_of(anchor: Anchor) -> _Name:
+    return repo_key(anchor.repo), anchor.path, _names(anchor)[:1]
 
 
 def _may_be_respelled(old: Anchor, new: Anchor) -> bool:
     """The pin's own check then decides whether both spellings mean one symbol."""
-    if (repo_key(old.repo), old.path) != (repo_key(new.repo), new.path) or not old.symbol or not new.symbol:
-        return False
-    try:
-        ours, theirs = (reversed(notation.read(symbol).names) for symbol in (old.symbol, new.symbol))
-    except TextError:
-        return False
-    return all(one == other for one, other in zip(ours, theirs, strict=False))
+    pairs = list(zip(_names(old), _names(new), strict=False))
+    return bool(pairs) and all(one == other for one, other in pairs)

@@ -47,6 +47,21 @@ class History:
         index = bisect_left(earliest_so_far, True, key=lambda earliest: earliest <= time)
         return chain[index] if index < len(chain) else None
 
+    def arrival(self, commit: str) -> str:
+        """The commit of the branch itself that brought this one: a merge, or the same."""
+        return self._arrivals[commit]
+
+    @cached_property
+    def _arrivals(self) -> dict[str, str]:
+        arrivals = {commit.id: commit.id for commit in self._first_parents[0]}
+        for merge in reversed(self._first_parents[0]):
+            brought = list(merge.parents[1:])
+            for commit in brought:
+                if commit in self._commits and commit not in arrivals:
+                    arrivals[commit] = merge.id
+                    brought += self._commits[commit].parents
+        return arrivals
+
     def since(self, base: str) -> list[Commit]:
         """The commits that `base` lacks, newest first."""
         if base not in self._since:

@@ -1,0 +1,78 @@
+"""The status that a note had before our report, kept and given back as it was written."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from stilltrue.errors import TextError
+from stilltrue.review.tick import is_flagged
+from stilltrue.vault.frontmatter.block import find_block, read_properties
+from stilltrue.vault.frontmatter.positions import Entry, read_spans
+from stilltrue.vault.frontmatter.splice import REMOVE, Edits, splice
+from stilltrue.vault.note import Note, plain_key, spelled_key
+from stilltrue.vault.review_signs import REPORT, report_line, report_words
+
+_NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
+
+
+def holds_our_status(note: Note) -> bool:
+    return is_flagged(note) and (note.status == "stale" or not note.word("status"))
+
+
+def earlier_status(note: Note) -> Any:
+    """The value that the note goes back to, or REMOVE where it had none."""
+    if not holds_our_status(note):
+        return note.properties.get(note.key("status"), REMOVE)
+    usual = REMOVE if _NO_STATUS in report_words(note) else "active"
+    return note.properties.get(note.key("stale_from"), usual)
+
+
+def stale_status(note: Note, ids: list[str]) -> dict[str, Any]:
+    """The properties that make the note stale for these ids, and remember what it was."""
+    earlier = earlier_status(note)
+    # A note with anchors has properties of ours in any case, and comes back as `active`.
+    stays_bare = earlier is REMOVE and not note.get("code_refs")
+    words = [word for word in ids if word != _NO_STATUS] + [_NO_STATUS] * stays_bare
+    return {
+        "status": "stale",
+        "stale_from": REMOVE if earlier == "active" else earlier,
+        REPORT: report_line(words) if ids else REMOVE,
+    }
+
+
+def splice_marks(text: str, edits: Edits) -> str:
+    """As `splice`. A status keeps its spelling, and a new `stale_report` goes where the tick needs it."""
+    spliced = result = splice(text, edits)
+    values = {plain_key(str(path[0])): value for path, value in edits.items() if value is not REMOVE}
+    with suppress(KeyError, TextError):
+        for source, target in (("status", "stale_from"), ("stale_from", "status")):
+            if target in values and not _is_plain_word(values[target]):
+                old, new = _entry(text, source), _entry(result, target)
+                value = text[old.after_indicator : old.end]
+                result = result[: new.after_indicator] + value + result[new.end :]
+        for name in ("still_true", REPORT) if REPORT in values else ():
+            start, end = _lines(result, name)
+            line, rest = result[start:end], result[:start] + result[end:]
+            at = _lines(rest, "status")[1]
+            result = rest[:at] + line + rest[at:]
+        if result == spliced or _properties(result) == _properties(spliced):
+            return result
+    return spliced
+
+
+def _is_plain_word(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z][\w-]*", value))
+
+
+def _properties(text: str) -> dict[str, Any]:
+    return read_properties(text, find_block(text))
+
+
+def _entry(text: str, name: str) -> Entry:
+    key = spelled_key(_properties(text), name)
+    return read_spans(text, find_block(text)).entries[key]
+
+
+def _lines(text: str, name: str) -> tuple[int, int]:
+    entry = _entry(text, name)
+    return text.rfind("\n", 0, entry.start) + 1, text.index("\n", entry.end - 1) + 1

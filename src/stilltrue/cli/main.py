@@ -41,6 +41,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "notes-for": ("graph.notes_for", "List the notes about a file or a symbol."),
         "impact": ("graph.impact", "List the notes that a change to the code touches."),
         "path": ("graph.path", "Find the way from one note or symbol to another."),
+        "history": ("notes.history", "Tell a note's life: written, flagged, accepted, superseded."),
         "export": ("graph.export", "Write the graph as JSON or as a canvas."),
     },
     "Agents and timers": {

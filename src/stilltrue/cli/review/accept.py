@@ -13,6 +13,9 @@ from stilltrue.workspace import Workspace
 @click.option("--project", metavar="NAME", help="Accept every stale note of this project.")
 @click.option("--worktree", is_flag=True, help="Also accept the working tree's code, for when it merges.")
 @click.option("--fingerprint", metavar="HEX", help="Accept exactly the code that `diff` showed with this.")
+@click.option(
+    "--reason", metavar="TEXT", help="Why it is still true. It goes into the commit, for `history`."
+)
 @writing_options
 def accept(
     workspace: Workspace,
@@ -20,13 +23,16 @@ def accept(
     project: str | None,
     worktree: bool,
     fingerprint: str | None,
+    reason: str | None,
     mode: Mode,
     as_json: bool,
 ) -> None:
     """Say that each NOTE is still true of the code that its callout reports."""
     if bool(notes) == bool(project):
         raise click.UsageError("Name the notes to accept, or give --project.")
-    plan, outcome, report = accept_notes(workspace, notes, project, worktree, fingerprint, mode=mode)
+    if reason and mode == "no commit":
+        raise click.UsageError("--reason is kept in the commit, so it does not go with --no-commit.")
+    plan, outcome, report = accept_notes(workspace, notes, project, worktree, fingerprint, reason, mode)
     if as_json:
         print_json(report.as_json() | outcome_json(outcome))
     else:

@@ -1,0 +1,1 @@
+"""A note's life, read from the vault's git history."""

@@ -1,0 +1,156 @@
+"""What happened to a note between two of its editions. One small function a kind of event."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from stilltrue.changes.line_diff import hunks
+from stilltrue.review.callout import without_callout
+from stilltrue.review.tick import is_flagged, is_reviewed
+from stilltrue.vault.anchors import Anchor, read_anchors
+from stilltrue.vault.frontmatter.block import find_block
+from stilltrue.vault.links.relations import relations
+from stilltrue.vault.note import RETIRED_STATUSES, Note, plain_key
+from stilltrue.vault.vault import composed
+from stilltrue.wording import counted, some
+
+_MOST_NAMED = 3
+# Bookkeeping, and what has an event of its own.
+_UNTOLD = (
+    "stale_",
+    "still_true",
+    "verified",
+    "updated",
+    "code_refs",
+    "anchor_problem",
+    "dismissed",
+    "status",
+    "supersede",
+)
+
+
+class Happening(NamedTuple):
+    kind: str
+    detail: str = ""
+
+
+def happenings(before: Note | None, after: Note | None) -> list[Happening]:
+    if after is None:
+        return [Happening("deleted")]
+    if before is None:
+        return [Happening("written", after.path), *_flagged(None, after)]
+    if after.problem:
+        return [*_renamed(before, after), Happening("damaged", after.problem.message)]
+    kinds = (_renamed, _revised, _anchored, _answered, _flagged, _status)
+    return [happening for kind in kinds for happening in kind(before, after)]
+
+
+def newly_reported(before: Note | None, after: Note) -> list[Anchor]:
+    """The anchors with a change that the note did not report before."""
+    known = {
+        anchor.seen.at + anchor.seen.fingerprint
+        for anchor in (read_anchors(before) if before else ())
+        if anchor.seen
+    }
+    return [
+        new for new in read_anchors(after) if new.seen and new.seen.at + new.seen.fingerprint not in known
+    ]
+
+
+def _renamed(before: Note, after: Note) -> Iterator[Happening]:
+    if composed(before.path) != composed(after.path):
+        yield Happening("renamed", f"{before.path} -> {after.path}")
+
+
+def _revised(before: Note, after: Note) -> Iterator[Happening]:
+    signs = [line[:1] for line in hunks(_lines(before), _lines(after))]
+    parts = [f"+{signs.count('+')} -{signs.count('-')} lines"] if signs else []
+    old, new = _own_properties(before), _own_properties(after)
+    parts += sorted(key for key in {*old, *new} if old.get(key) != new.get(key))
+    if parts:
+        yield Happening("revised", ", ".join(parts))
+
+
+def _lines(note: Note) -> list[str]:
+    text = without_callout(note.text)
+    return text[find_block(text).body_start :].lstrip("\ufeff").strip().splitlines()
+
+
+def _own_properties(note: Note) -> dict[str, Any]:
+    properties = ((plain_key(key), value) for key, value in note.properties.items())
+    return {key: value for key, value in properties if not key.startswith(_UNTOLD)}
+
+
+def _anchored(before: Note, after: Note) -> Iterator[Happening]:
+    old, new = ({str(anchor) for anchor in read_anchors(note)} for note in (before, after))
+    if new - old and old - new:
+        yield Happening("reanchored", f"{_named(old - new)} -> {_named(new - old)}")
+    elif old != new:
+        yield Happening("anchored" if new - old else "unanchored", _named(old ^ new))
+
+
+def _answered(before: Note, after: Note) -> Iterator[Happening]:
+    if after.status in RETIRED_STATUSES:
+        return
+    accepted = _accepted(before, after)
+    dismissed = {*after.words("dismissed")} - {*before.words("dismissed")}
+    if accepted or dismissed:
+        yield Happening("accepted", _named(accepted) or counted(len(dismissed), "doubt"))
+    elif is_flagged(before) and not is_flagged(after):
+        yield Happening("accepted") if is_reviewed(before) else Happening("cleared", "its cause went away")
+    elif is_reviewed(after) and not is_reviewed(before):
+        yield Happening("ticked")
+
+
+def _accepted(before: Note, after: Note) -> list[Anchor]:
+    """Those that now vouch for other code, or no longer watch what was reported."""
+    olds, news = read_anchors(before), read_anchors(after)
+    by_name, accepted = {str(anchor): anchor for anchor in news}, []
+    for place, old in enumerate(olds):
+        # An accepted rename changes the anchor's name, and not its place.
+        new = by_name.get(str(old)) or (news[place] if old.seen and len(news) == len(olds) else None)
+        if new and (
+            (
+                old.seen
+                and (new.watch == "none" != old.watch or (new.pin and new.pin[:3] != (old.pin or ())[:3]))
+            )
+            or (old.pin and new.pin and _vouched(new) - _vouched(old))
+        ):
+            accepted.append(new)
+    return accepted
+
+
+def _vouched(anchor: Anchor) -> set[str]:
+    return {stamp.fingerprint for stamp in (anchor.pin, anchor.pending) if stamp}
+
+
+def _flagged(before: Note | None, after: Note) -> Iterator[Happening]:
+    if not is_flagged(after):
+        return
+    anchors, quote = newly_reported(before, after), after.word("stale_quote")
+    if not before or not is_flagged(before) or anchors or quote not in ("", before.word("stale_quote")):
+        yield Happening(
+            "flagged", ": ".join(filter(None, (after.word("stale_reason"), _named(anchors) or quote)))
+        )
+
+
+def _status(before: Note, after: Note) -> Iterator[Happening]:
+    successors, predecessors = (_gained(before, after, kind) for kind in ("superseded_by", "supersedes"))
+    if predecessors:
+        yield Happening("supersedes", _named(predecessors))
+    is_ours = (is_flagged(before) or is_flagged(after)) and after.status not in RETIRED_STATUSES
+    if successors or after.status == "superseded" != before.status:
+        yield Happening("superseded", f"by {_named(successors)}" if successors else "")
+    elif before.status != after.status and not is_ours:
+        yield Happening("status", f"{before.status} -> {after.status}")
+
+
+def _gained(before: Note, after: Note, kind: str) -> list[str]:
+    """A link that a rename has only respelled is no gain."""
+    old, new = (
+        [told.target for told in relations(note) if told.type.lower() == kind] for note in (before, after)
+    )
+    return [target for target in new if target not in old] if len(new) > len(old) else []
+
+
+def _named(things: Iterable[object]) -> str:
+    return some(sorted(map(str, things)), _MOST_NAMED)

@@ -1,0 +1,111 @@
+"""The answer of `history`: each event with its commit, its author, and its cause or reason."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from stilltrue.errors import StilltrueError
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.log import Commit, read_commits
+from stilltrue.life.causes import Cause, causes_of_flag
+from stilltrue.life.editions import Edition, Editions
+from stilltrue.life.events import Happening, happenings
+from stilltrue.workspace import Workspace
+
+_ACCEPTING = "stilltrue: accept "  # how every release begins the subject of such a commit
+
+
+class Event(NamedTuple):
+    event: str
+    date: str
+    commit: str | None  # the vault's; None for what is not committed yet
+    author: str | None
+    path: str  # the note's at that time
+    detail: str | None
+    causes: list[Cause]  # of a flag
+    reason: str | None  # of an acceptance
+
+
+class Story(NamedTuple):
+    path: str  # the last that it had
+    events: list[Event]  # oldest first
+    warnings: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        events = [
+            event._asdict() | {"causes": [each._asdict() for each in event.causes]} for event in self.events
+        ]
+        return {"path": self.path, "events": events, "warnings": self.warnings}
+
+
+def story_of(workspace: Workspace, name: str) -> Story:
+    """`name` may be one that the note has lost, or that of a deleted note."""
+    vault, checkout = workspace.vault, workspace.vault.checkout
+    if not checkout or not checkout.head():
+        raise StilltrueError(
+            f"{vault.root} has no git history, so a note's past is unknown. Commit it first."
+        )
+    log = Editions(vault, checkout)
+    try:
+        path = vault.find_note(name).path
+    except StilltrueError:
+        former = {log.last_path(path) for path in log.former_paths(name)}
+        if not former:
+            raise
+        path = vault.only_note(name, sorted(former))
+    editions = log.of(path)
+    events, first = list(_events(workspace, checkout, editions)), editions[0].commit if editions else None
+    if first and first.id.encode() in checkout.location.shallow():
+        cut = "The vault is a shallow clone, so the note may be older. Run `git fetch --unshallow`."
+        return Story(path, [events[0]._replace(event="present"), *events[1:]], [cut])
+    return Story(path, events, [])
+
+
+def _events(workspace: Workspace, checkout: Checkout, editions: list[Edition]) -> Iterator[Event]:
+    reasons, readable = _Reasons(checkout, editions), None
+    for commit, before, after in editions:
+        note = after or before
+        assert note
+        # One with conflict markers has no properties, and the next has not gained them all.
+        before = replace(readable, path=before.path) if before and before.problem and readable else before
+        found = [Happening("restored", note.path)] if readable and not before else happenings(before, after)
+        for kind, detail in found:
+            yield Event(
+                event=kind,
+                date=commit.authored_day if commit else workspace.vault.today.isoformat(),
+                commit=commit.id if commit else None,
+                author=_author_and_body(checkout, commit)[0] if commit else None,
+                path=note.path,
+                detail=detail or None,
+                causes=causes_of_flag(before, note, workspace.repos) if kind == "flagged" else [],
+                reason=reasons.take(commit, note.title) if kind == "accepted" else None,
+            )
+        readable = readable if note.problem else note
+
+
+class _Reasons:
+    """A note that held other edits when it was accepted is committed later, and its reason stands alone."""
+
+    def __init__(self, checkout: Checkout, editions: list[Edition]) -> None:
+        self._checkout = checkout
+        self._commits = [edition.commit for edition in editions if edition.commit]
+        own = {commit.id for commit in self._commits}
+        accepting = read_commits(checkout.git, checkout.tip, f"--grep=^{_ACCEPTING}")
+        self._alone = [commit for commit in accepting if commit.id not in own]
+
+    def take(self, commit: Commit | None, title: str) -> str | None:
+        """The reason for an acceptance that this commit, or else the disk, was the first to show."""
+        if not commit or not commit.subject.startswith(_ACCEPTING):
+            earlier = self._commits[: self._commits.index(commit)] if commit else self._commits
+            since, until = earlier[-1].authored if earlier else 0, commit.authored if commit else math.inf
+            between = (each for each in self._alone if since <= each.authored <= until)
+            if commit := next((each for each in between if each.subject == _ACCEPTING + title), None):
+                self._alone.remove(commit)
+        return (_author_and_body(self._checkout, commit)[1] or None) if commit else None
+
+
+def _author_and_body(checkout: Checkout, commit: Commit) -> tuple[str, str]:
+    header, _, message = (checkout.read(commit.id) or b"").decode(errors="replace").partition("\n\n")
+    author = header.partition("\nauthor ")[2].partition(" <")[0]
+    return author, message.partition("\n\n")[2].strip()

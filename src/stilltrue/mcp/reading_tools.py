@@ -16,6 +16,7 @@ from stilltrue.index.notes import open_index
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.results import Cwd, Limit, NoteName, Page, PageText, fitted, line, paged, pieces, result
 from stilltrue.review.explanation import explain
+from stilltrue.search.meaning import machine_meaning
 from stilltrue.search.query import SEARCH_LIMIT, search
 
 _MOST_COMMITS = 10
@@ -37,7 +38,7 @@ class ReadingTools:
     def search(
         self,
         text: Annotated[
-            str, line('Words, or a "quoted phrase". Empty lists all that pass the filters.')
+            str, line('Words, a question or a "quoted phrase". Empty lists all that pass the filters.')
         ] = "",
         project: Project = None,
         type: Annotated[str | None, line("Such as decision, architecture, debugging or runbook.")] = None,
@@ -45,14 +46,16 @@ class ReadingTools:
         limit: Limit = SEARCH_LIMIT,
         as_of: AsOf = None,
     ) -> CallToolResult:
-        """Find engineering notes (decisions, architecture, debugging, runbooks) by their words.
+        """Find engineering notes (decisions, architecture, debugging, runbooks) by words or a question.
 
         Use it to learn why something is as it is, and before writing a note. Live notes come first.
         """
         with self._access.workspace(as_of=as_of) as workspace:
-            index = open_index(workspace.vault)
+            index, meaning = open_index(workspace.vault), machine_meaning(workspace.cache)
             return fitted(
-                workspace, lambda most: search(index, text, project, type, status, most).as_json(), limit
+                workspace,
+                lambda most: search(index, text, project, type, status, most, meaning).as_json(),
+                limit,
             )
 
     def read_note(self, note: NoteName, page: Page = 1, as_of: AsOf = None) -> CallToolResult:

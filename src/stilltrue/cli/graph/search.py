@@ -2,9 +2,11 @@ import click
 
 from stilltrue.cli.graph.answers import STATUS_STYLES, limit_option, print_omitted, status_of
 from stilltrue.cli.options import as_of_option, json_option, with_workspace
-from stilltrue.cli.output import print_json, print_table, warn
+from stilltrue.cli.output import print_json, print_table, progress, warn
+from stilltrue.config import read_machine_config
 from stilltrue.index.notes import open_index
 from stilltrue.search import query as query
+from stilltrue.search.meaning import Meaning
 from stilltrue.workspace import Workspace
 
 
@@ -13,6 +15,14 @@ from stilltrue.workspace import Workspace
 @click.option("--project", metavar="NAME", help="Only notes of this project.")
 @click.option("--type", "note_type", metavar="TYPE", help="Only notes of this type, such as decision.")
 @click.option("--status", metavar="STATUS", help="Only notes with this status, such as stale.")
+@click.option(
+    "--semantic/--no-semantic",
+    default=None,
+    help="Weigh meaning too, with a local model that is downloaded once. Default: this machine's setting.",
+)
+@click.option(
+    "--model", metavar="NAME|DIR", help="Another ONNX sentence model: on Hugging Face, or a folder."
+)
 @limit_option("notes", query.SEARCH_LIMIT)
 @as_of_option
 @json_option
@@ -23,21 +33,32 @@ def search(
     project: str | None,
     note_type: str | None,
     status: str | None,
+    semantic: bool | None,
+    model: str | None,
     limit: int,
     as_json: bool,
 ) -> None:
     """Find notes by their titles, text, tags and anchors.
 
-    Words in double quotes must stand together. With no TEXT, list the notes that pass the filters.
+    TEXT is words or a question. Words in double quotes must stand together. With no TEXT, list the notes
+    that pass the filters.
     """
-    found = query.search(open_index(workspace.vault), " ".join(text), project, note_type, status, limit)
+    if semantic is None:
+        semantic = bool(model) or read_machine_config().semantic
+    meaning = (
+        Meaning(workspace.cache, model, lambda new: progress(new, "Reading passages")) if semantic else None
+    )
+    index = open_index(workspace.vault)
+    found = query.search(index, " ".join(text), project, note_type, status, limit, meaning)
+    if semantic and not found.is_semantic and (as_json or found.hits):
+        warn(found.warnings[0])
     if as_json:
         print_json(found.as_json())
     elif not found.hits:
         warn("\n".join(found.warnings) or "No note matches.")
     else:
-        if found.matched == "any":
-            warn("No note has all of these words. These have some.")
-        rows = [(hit.note.path, status_of(hit.note), hit.snippet) for hit in found.hits]
-        print_table(("Note", "Status", "Text"), rows, STATUS_STYLES)
+        if found.matched == "any" and not found.is_semantic:
+            warn("These notes have some of the words, not all.")
+        rows = [(hit.note.path, status_of(hit.note), hit.snippet, hit.heading or "") for hit in found.hits]
+        print_table(("Note", "Status", "Text", "Heading"), rows, STATUS_STYLES)
         print_omitted(found.omitted, "note")

@@ -27,7 +27,6 @@ class Version(NamedTuple):
     commit: str
     authored: int
     blob: str | None  # None where the commit deleted it
-    rebased: bool
     parent_blob: str | None  # None where the commit added it
 
 
@@ -102,8 +101,8 @@ class Checkout:
         scope = paths if len(paths) <= _MOST_PATHSPECS else ["."]
         for commit in self.log(self.tip, paths=scope) if paths and self.head() else ():
             for path, blob, before in commit.changes if len(commit.parents) < 2 else ():
-                rebased, parent = commit.authored != commit.time, before[0].blob if before else None
-                versions[path].append(Version(commit.id, commit.authored, blob, rebased, parent))
+                parent = before[0].blob if before else None
+                versions[path].append(Version(commit.id, commit.authored, blob, parent))
         return versions
 
     def deletions(self) -> dict[str, Commit]:

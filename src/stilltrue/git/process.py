@@ -68,8 +68,7 @@ class Git:
 
     @cached_property
     def _objects(self) -> "Objects":
-        for name in _INHERITED:
-            os.environ.pop(name, None)
+        _drop_inherited()
         try:
             from stilltrue.git.objects import Objects
         except ImportError as error:  # how GitPython says that it cannot run git
@@ -98,8 +97,8 @@ class Git:
             *(word for setting in self._settings for word in ("-c", setting)),
         ]
         line += ["--literal-pathspecs", *args] if literal else args
-        ours = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-        options["env"] = ours | _ENVIRONMENT | options.get("env", {})
+        _drop_inherited()
+        options["env"] = os.environ | _ENVIRONMENT | options.get("env", {})
         with _input_file(stdin) if stdin else Path(os.devnull).open("rb") as source:
             try:
                 return subprocess.Popen(line, stdin=source, stdout=subprocess.PIPE, **options)
@@ -167,6 +166,11 @@ class Git:
 
 # Those with a `cat-file` running, least recently used first.
 _readers: dict[Git, None] = {}
+
+
+def _drop_inherited() -> None:
+    for name in _INHERITED:
+        os.environ.pop(name, None)
 
 
 def _input_file(data: bytes) -> BinaryIO:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.codebase.repos.snapshot import blob_id
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, FileChange, Version
 from stilltrue.vault.note import Note, parse_note
@@ -59,7 +58,7 @@ class Editions:
 
     def _moved_from(self, note: Note) -> Version | None:
         """The committed file of the same content that has left the disk."""
-        blob, present = blob_id(note.data), set(map(composed, self._vault.files))
+        blob, present = self._checkout.git.blob_id(note.data), set(map(composed, self._vault.files))
         same = (old for path, old in self._committed.items() if old.blob == blob and path not in present)
         return next((old for old in same if is_note(old.path)), None)
 
@@ -71,7 +70,9 @@ class Editions:
             for change in commit.changes:
                 if change.blob is None:
                     # Deleted for good, or deleted here and put back later, perhaps elsewhere.
-                    is_ours = change.path == path if is_gone else not wanted and _is_same(change.before, born)
+                    is_ours = (
+                        change.path == path if is_gone else not wanted and self._is_same(change.before, born)
+                    )
                 else:
                     is_ours = (change.path, change.blob) in wanted
                 if is_ours:
@@ -83,7 +84,6 @@ class Editions:
     def _note(self, path: str, blob: str | None) -> Note | None:
         return parse_note(path, self._checkout.read(blob) or b"", self._vault.cache) if blob else None
 
-
-def _is_same(versions: tuple[Version, ...], blob: str | None) -> bool:
-    """Every note that Obsidian starts is empty, so that says nothing."""
-    return blob != blob_id(b"") and any(version.blob == blob for version in versions)
+    def _is_same(self, versions: tuple[Version, ...], blob: str | None) -> bool:
+        """Every note that Obsidian starts is empty, so that says nothing."""
+        return blob != self._checkout.git.blob_id(b"") and any(version.blob == blob for version in versions)

@@ -37,12 +37,13 @@ def query(tmp_path_factory):
             "366.md": stale(366, *(f"a.rs::f{n}" for n in range(5)), project="api"),
             "59.md": stale(59, code_refs="code:a.rs::f"),
             "1.md": stale(1, code_refs="{repo: code, path: a.rs}"),
-            "0.md": stale(0, "a.rs"),
-            "By hand.md": note(status="stale"),
-            "Fine.md": note("a.rs::f", type="decision", verified="2024-01-01"),
+            "0.md": stale(0, "a.rs", status="[STALE]"),
+            "By hand.md": note(status="Stale"),
+            "Fine.md": note("a.rs::f", type="Decision", verified="2024-01-01"),
             "Broken.md": note("../x", anchor_problem="outside the repo"),
-            "Old.md": note("a.rs::g", type="decision", status="superseded"),
+            "Old.md": note("a.rs::g", type="decision", status="Superseded"),
             "Plain.md": "No properties.",
+            "Map.md": note(type="Index", status=2),
             "Emptied.md": note(code_refs="[]"),
         }
     )

@@ -74,6 +74,15 @@ def test_it_names_the_commits_that_changed_the_symbol_and_no_others(world):
         ("https://user:secret@github.com/acme/feed.git", "https://github.com/acme/feed/commit/"),
         ("git@github.com-work:acme/feed.git", "https://github.com/acme/feed/commit/"),
         ("ssh://git@gitlab.example.com:2222/a/b/feed", "https://gitlab.example.com/a/b/feed/-/commit/"),
+        ("http://user:secret@gitea.lan:3000/acme/feed.git", "http://gitea.lan:3000/acme/feed/commit/"),
+        (
+            "https://GitLab.example.com:8443/git/a/feed/",
+            "https://gitlab.example.com:8443/git/a/feed/-/commit/",
+        ),
+        ("http://forgejo:3000/acme/feed", "http://forgejo:3000/acme/feed/commit/"),
+        ("git@github.com:42/feed.git", "https://github.com/42/feed/commit/"),
+        ("ssh://git@altssh.gitlab.com:443/a/feed", "https://gitlab.com/a/feed/-/commit/"),
+        ("github:acme/feed", None),
         ("https://user:secret@example.com/acme/feed.git", None),
     ],
 )

@@ -4,6 +4,7 @@ import re
 
 from stilltrue.cache import digest
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.git.log import Commit
 from stilltrue.git.process import without_credentials
@@ -52,7 +53,7 @@ def report_lines(failing: list[Finding], repos: Repos, level: str) -> list[str]:
 
 
 def _commit_line(commit: Commit, repo: Repo) -> str:
-    short, url = f"`{commit.id[:7]}`", evidence.commit_url(repo, commit.id)
+    short, url = f"`{commit.id[:7]}`", commit_url(repo, commit.id)
     subject = _ACTIVE.sub(r"\\\g<0>", _one_line(commit.subject))
     return f"- {f'[{short}]({url})' if url else short} {commit.day} {subject}"
 

@@ -1,6 +1,5 @@
 """Why an anchor fails: what changed, in which commits, and the diff."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
@@ -18,17 +17,6 @@ from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, RENAMED, SYMBOL_MIS
 MOST_COMMITS = 5
 _MOST_COMMITS_EXAMINED = 100
 _MOST_DIFFED_LINES = 5000
-_REMOTE = re.compile(
-    r"(?:[a-z+]+://)?(?:[^/]*@)?(?P<host>[\w.-]+)(?::\d+/|[:/])/?(?P<path>[\w./-]+?)(?:\.git)?/?"
-)
-_FORGES = {
-    "github": "commit",
-    "gitlab": "-/commit",
-    "bitbucket": "commits",
-    "codeberg": "commit",
-    "gitea": "commit",
-    "forgejo": "commit",
-}
 
 
 def what_changed(finding: Finding, quote: Callable[[str], str] = str) -> str:
@@ -103,17 +91,6 @@ def _changes(commit: Commit, finding: Finding, places: list[_Excerpts], repo: Re
             if (not is_same_code(finding.anchor, old, new)) if old and new else (old or new):
                 return True
     return False
-
-
-def commit_url(repo: Repo, commit: str) -> str | None:
-    """Built from the remote's host and path alone, so that it cannot carry a credential."""
-    remote = _REMOTE.fullmatch(repo.remotes.get("origin") or next(iter(repo.remotes.values()), ""))
-    if remote is None or "." not in remote["host"]:
-        return None
-    route = next((route for name, route in _FORGES.items() if name in remote["host"].split(".")), None)
-    # `github.com-work` is the usual form of an SSH alias.
-    host = re.sub(r"(\.(?:com|org))-[\w-]+$", r"\1", remote["host"].removeprefix("ssh."))
-    return route and f"https://{host}/{remote['path']}/{route}/{commit}"
 
 
 def diff_lines(finding: Finding) -> list[str]:

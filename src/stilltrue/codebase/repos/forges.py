@@ -1,0 +1,35 @@
+"""The web page of a commit, on the forges whose addresses are known."""
+
+import re
+
+from stilltrue.codebase.repos.repo import Repo
+
+_USER, _HOST, _PATH = r"(?:[^/]*@)?", r"(?P<host>[\w.-]+)", r"/?(?P<path>[\w./%~-]+?)(?:\.git)?/?"
+_URL = re.compile(rf"(?P<scheme>[A-Za-z+]+)://{_USER}{_HOST}(?P<port>:\d+)?/{_PATH}")
+_SSH_SHORTHAND = re.compile(rf"(?P<scheme>){_USER}{_HOST}(?P<port>):(?!//){_PATH}")
+_ROUTES = {
+    "github": "commit",
+    "gitlab": "-/commit",
+    "bitbucket": "commits",
+    "codeberg": "commit",
+    "gitea": "commit",
+    "forgejo": "commit",
+}
+
+
+def commit_url(repo: Repo, commit: str) -> str | None:
+    """Built without the remote's user, so that it cannot carry a credential."""
+    url = repo.remotes.get("origin") or next(iter(repo.remotes.values()), "")
+    remote = _URL.fullmatch(url) or _SSH_SHORTHAND.fullmatch(url)
+    if remote is None:
+        return None
+    scheme, host = remote["scheme"].lower(), remote["host"].lower()
+    route = next((route for name, route in _ROUTES.items() if name in host.split(".")), None)
+    if scheme in ("http", "https"):
+        site = f"{scheme}://{host}{remote['port'] or ''}"
+    elif "." in host:
+        # SSH's port says nothing of the site's, and `github.com-work` is the usual form of an alias.
+        site = "https://" + re.sub(r"^(?:alt)?ssh\.|(?:(?<=\.com)|(?<=\.org))-[\w-]+$", "", host)
+    else:
+        return None
+    return route and f"{site}/{remote['path']}/{route}/{commit}"

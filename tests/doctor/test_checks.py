@@ -1,6 +1,8 @@
+import functools
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 
@@ -155,3 +157,25 @@ def test_compare(world, app):
     app.report(orphans=["a.md"])
     [difference] = faults(world, "--compare")
     assert difference.startswith("warning compare: deadends: only builtin lists a.md.")
+
+
+class WithoutSerialize(sqlite3.Connection):
+    def __getattribute__(self, name):
+        return super().__getattribute__("absent" if name.endswith("serialize") else name)
+
+
+class WithoutFts5(sqlite3.Connection):
+    def executescript(self, script):
+        return super().executescript(script.replace("fts5", "fts5_absent"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "words"),
+    [(WithoutSerialize, "warning", "`serialize`"), (WithoutFts5, "error", "FTS5")],
+)
+def test_a_lesser_sqlite_is_a_finding_and_no_bug(world, monkeypatch, kind, status, words):
+    monkeypatch.setattr(sqlite3, "connect", functools.partial(sqlite3.connect, factory=kind))
+    assert_one_fault(world, f"{status} sqlite", words)
+    assert "a.md" in world.run("notes-for", "code:a.rs").stdout
+    searched = world.run("search", "text", exit_code=2 if status == "error" else 0)
+    assert ("another Python" if status == "error" else "a.md") in searched.output

@@ -13,6 +13,7 @@ Check = Callable[[Workspace], Iterable[Diagnosis]]
 CHECKS: dict[str, Check] = {
     "git": code.check_git,
     "grammars": code.check_grammars,
+    "sqlite": vault.check_search,
     "vault": vault.check_vault,
     "commits": vault.check_commits,
     "repos": code.check_repos,

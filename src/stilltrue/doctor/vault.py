@@ -7,6 +7,8 @@ from stilltrue.config import read_machine_config
 from stilltrue.doctor.diagnosis import Diagnosis, error, explained, ok, warning
 from stilltrue.errors import TextError
 from stilltrue.git.checkout import Checkout
+from stilltrue.index.parts import TEXT
+from stilltrue.index.store import OTHER_SQLITE, check_sqlite
 from stilltrue.lint.rules import unknown_rule_warnings
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base, read_base, views_of
 from stilltrue.wording import counted, some
@@ -31,6 +33,14 @@ def check_vault(workspace: Workspace) -> Iterator[Diagnosis]:
         yield warning(text, "Correct its spelling, or update stilltrue.")
     for text in unknown_rule_warnings(vault):
         yield explained("warning", text)
+
+
+def check_search(_: Workspace) -> Iterator[Diagnosis]:
+    if not check_sqlite(TEXT):
+        yield warning(
+            "This Python's SQLite lacks `serialize`, so the index is built anew for each question.",
+            OTHER_SQLITE,
+        )
 
 
 def check_commits(workspace: Workspace) -> Iterator[Diagnosis]:

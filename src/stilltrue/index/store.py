@@ -9,16 +9,18 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.cache import cache_folder, digest, revision
+from stilltrue.errors import StilltrueError
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault
 
 _ABANDONED_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = 4
+OTHER_SQLITE = "Install stilltrue with another Python, as `uv tool install --managed-python` does."
 _FILES = "CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB, stamp TEXT, content TEXT);"
 
 
@@ -61,13 +63,14 @@ class Store:
         file = cache_folder() / "graph" / f"{digest(self._vault.storage.name, digits=16)}-{part.name}.sqlite"
         seal = stored(f"{root} {part.name} {revision()} {sqlite3.sqlite_version}")
         database = sqlite3.connect(":memory:", check_same_thread=False)
-        if image := _load(file, seal):
+        is_kept = _can_keep(database)
+        if image := is_kept and _load(file, seal):
             database.deserialize(image)
         else:
-            database.executescript(_FILES + part.schema)
+            _create(database, _FILES + part.schema)
         with database:
             self._refresh(database, part)
-        if database.total_changes:
+        if is_kept and database.total_changes:
             _save(file, seal, database.serialize())
         return database
 
@@ -102,6 +105,26 @@ class Store:
         found = self._notes.get(path) or self._vault.note_bytes(path)
         data = found if isinstance(found, bytes) else found.data
         return digest(data) if data else ""
+
+
+def check_sqlite(part: Part) -> bool:
+    """Whether this Python's SQLite can keep the database between runs. Raises if it cannot even make it."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        _create(database, part.schema)
+        return _can_keep(database)
+
+
+def _can_keep(database: sqlite3.Connection) -> bool:
+    return hasattr(database, "serialize") and hasattr(database, "deserialize")
+
+
+def _create(database: sqlite3.Connection, schema: str) -> None:
+    try:
+        database.executescript(schema)
+    except sqlite3.OperationalError as error:
+        raise StilltrueError(
+            f"Search needs SQLite with FTS5, and this Python's says: {error}. {OTHER_SQLITE}"
+        ) from error
 
 
 def _checksum(seal: bytes, image: bytes | memoryview) -> bytes:

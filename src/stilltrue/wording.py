@@ -1,6 +1,14 @@
-"""Lists and counts, as messages give them."""
+"""Lists, counts and other people's text, as messages give them."""
 
+import re
 from collections.abc import Iterable
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Notes, file names, code and commit subjects must not steer the terminal."""
+    return _CONTROL.sub("", text)
 
 
 def listed(items: Iterable[str], most: int = 10) -> str:

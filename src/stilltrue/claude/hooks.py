@@ -8,6 +8,7 @@ from typing import TextIO
 
 from stilltrue.claude.event import Event, read_event
 from stilltrue.runs import run_recorded
+from stilltrue.wording import printable
 
 
 def answer(hook: str, stdin: TextIO | None, vault: Path | None, repos: Sequence[Path]) -> None:
@@ -19,7 +20,7 @@ def answer(hook: str, stdin: TextIO | None, vault: Path | None, repos: Sequence[
     else:
         run = run_recorded(hook, lambda: _tell(hook, read_event(stdin), vault, repos))
     if run.succeeded is False:
-        print(f"stilltrue: {run.summary}", file=sys.stderr)
+        print(printable(f"stilltrue: {run.summary}"), file=sys.stderr)
 
 
 def _tell(hook: str, event: Event, vault: Path | None, repos: Sequence[Path]) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from stilltrue.errors import StilltrueError
+from stilltrue.wording import printable
 
 # name: (module, summary). A module is imported only when its command runs, and `--help` imports none.
 _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
@@ -73,6 +74,9 @@ class _Stilltrue(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            said = error.format_message()  # it may quote a file name that the shell filled in
+            raise error if printable(said) == said else click.UsageError(printable(said), error.ctx) from None
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except KeyboardInterrupt:
@@ -80,7 +84,7 @@ class _Stilltrue(click.Group):
         except Exception as error:
             if os.environ.get("STILLTRUE_DEBUG") and not isinstance(error, StilltrueError):
                 raise
-            click.echo(f"Error: {_explain(error)}", err=True)
+            click.echo(printable(f"Error: {_explain(error)}"), err=True)
             ctx.exit(2)
 
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from stilltrue.errors import Problem
+from stilltrue.wording import printable as printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,7 +19,6 @@ T = TypeVar("T")
 
 SCHEMA = 1
 ALSO_IN_JSON = "stilltrue.json"  # in click's `meta`: keys that a shared flag adds to any answer
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PROGRESS_AFTER_SECONDS = 0.5
 
 
@@ -31,11 +30,6 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-def printable(text: str) -> str:
-    """Notes, code and commit subjects must not steer the terminal."""
-    return _CONTROL.sub("", text)
 
 
 def say(text: str = "", style: str | None = None) -> None:
@@ -106,7 +100,7 @@ def print_annotation(level: str, file: str, line: int, title: str, message: str)
 
     relative = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE"))
     path, title = (escaped(text, "%\r\n:,") for text in (relative, title))
-    click.echo(f"::{level} file={path},line={line},title={title}::" + escaped(message, "%\r\n"))
+    say(f"::{level} file={path},line={line},title={title}::" + escaped(message, "%\r\n"))
 
 
 def progress(items: Sequence[T], description: str) -> Iterator[T]:

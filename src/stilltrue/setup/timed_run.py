@@ -9,7 +9,7 @@ from typing import Any
 
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.runs import TIMER, run_recorded
-from stilltrue.wording import counted
+from stilltrue.wording import counted, printable
 
 # launchd and cron have no limit of their own, and this leaves a record before systemd's hour is over.
 MOST_SECONDS = 55 * 60
@@ -36,7 +36,7 @@ def _run(arguments: Sequence[str]) -> str:
     run = json.loads(done.stdout)
     summary = _summary(run, pushes="--sync" in arguments)
     if "--json" not in arguments:  # for the scheduler's log
-        print(*(f"{Problem(**problem)}." for problem in run["problems"]), summary, sep="\n")
+        print(*(printable(f"{Problem(**problem)}.") for problem in run["problems"]), summary, sep="\n")
     return summary
 
 

@@ -5,7 +5,7 @@ import click
 from stilltrue.actions.queue import list_queue
 from stilltrue.cli.options import as_of_option, backend_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, warn
-from stilltrue.wording import counted
+from stilltrue.wording import counted, printable
 from stilltrue.workspace import Workspace
 
 _STYLES = {"symbol_missing": "red", "renamed": "yellow", "code_changed": "yellow"}
@@ -31,4 +31,5 @@ def queue(workspace: Workspace, project: str | None, backend: str, as_json: bool
         print_table(("Note", "Reason", "Since", "Project"), rows, _STYLES)
     scope = f" in project {project}" if project else ""
     advice = " `stilltrue review` walks through them." if entries and not workspace.standpoint.past else ""
-    click.echo(f"{counted(len(entries), 'stale note')}{scope}, {source.name} backend.{advice}", err=True)
+    summary = f"{counted(len(entries), 'stale note')}{scope}, {source.name} backend.{advice}"
+    click.echo(printable(summary), err=True)

@@ -18,6 +18,7 @@ from stilltrue.errors import StilltrueError
 from stilltrue.review.callout import without_callout
 from stilltrue.review.explanation import Explanation, explain
 from stilltrue.vault.frontmatter.block import find_block
+from stilltrue.vault.vault import composed
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -91,7 +92,7 @@ def _decide(workspace: Workspace, path: str, position: str) -> str:
                     click.edit(filename=str(workspace.root / path))
                     shown = None
                 case "o":
-                    _open(workspace.root / path)
+                    _open(workspace.root / composed(path))
                 case "k":
                     return "skipped"
         except (StilltrueError, click.ClickException) as error:
@@ -127,18 +128,19 @@ def _show(explanation: Explanation, position: str) -> None:
     if not is_terminal():
         say("\n".join([f"== {note.path} ({position})", body, "", *(line for line, _ in evidence)]))
         return
-    from rich.markdown import Markdown
     from rich.table import Table
     from rich.text import Text
+
+    from stilltrue.cli.review.rendering import PrintableMarkdown
 
     screen = console()
     screen.rule(Text(printable(f"{note.path} ({position})"), "bold"))
     code = Text("\n").join(Text(printable(line), style) for line, style in evidence)
     if screen.width < _SIDE_BY_SIDE_COLUMNS:
-        screen.print(Markdown(body), "", code)
+        screen.print(PrintableMarkdown(body), "", code)
         return
     sides = Table.grid(expand=True, padding=(0, 3))
     sides.add_column(ratio=2)
     sides.add_column(ratio=3, overflow="fold")
-    sides.add_row(Markdown(body), code)
+    sides.add_row(PrintableMarkdown(body), code)
     screen.print(sides)

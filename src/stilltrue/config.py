@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import real_path
 
 CONFIG_FILE = ".stilltrue.toml"
 EVIDENCE_LEVELS = ("commits", "diff", "none")
@@ -117,7 +118,7 @@ def find_vault(given: Path | None = None) -> Path:
     root = expanded(named)
     if not root.is_dir():
         raise StilltrueError(f"The vault {root} is not a folder. Pass the vault's folder with --vault.")
-    return root.resolve()
+    return real_path(root)
 
 
 def vault_around(path: Path) -> Path | None:

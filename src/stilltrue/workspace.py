@@ -12,6 +12,7 @@ from stilltrue.config import expanded, find_vault, read_machine_config
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.past import Past
+from stilltrue.paths import real_path
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.vault import Vault
 
@@ -38,7 +39,7 @@ class Workspace:
 
     def enter(self, folder: Path) -> None:
         """Take relative paths from this folder. The process's own stays as it is."""
-        self.standpoint = self.standpoint._replace(here=folder.resolve())
+        self.standpoint = self.standpoint._replace(here=real_path(folder))
         self.reread_vault()
 
     def turn_back(self, past: Past, commit: str) -> None:
@@ -75,7 +76,7 @@ def open_workspace(
     for folder in repos:
         if not expanded(folder).is_dir():
             raise StilltrueError(f"{folder} is not a folder. Give --repos a repo, or a folder of repos.")
-    folders = [expanded(folder).resolve() for folder in repos or read_machine_config().repos]
+    folders = [real_path(expanded(folder)) for folder in repos or read_machine_config().repos]
     workspace = kind(find_vault(vault), folders, Cache())
     try:
         yield workspace

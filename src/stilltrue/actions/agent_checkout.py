@@ -9,6 +9,7 @@ from stilltrue.codebase.repos.clones import take_anchored_name
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.git.location import checkout_around
+from stilltrue.paths import real_path
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects, project_key
@@ -18,7 +19,7 @@ from stilltrue.workspace import Workspace
 
 def is_listed(repos: Repos, folder: Path) -> bool:
     """True inside one of the vault's repos or a linked worktree of one. Ask before `Repos.around` adds it."""
-    found = checkout_around(folder.resolve())
+    found = checkout_around(real_path(folder))
     return found is not None and any(found.shared.samefile(repo.location.shared) for repo in repos.all)
 
 

@@ -1,6 +1,5 @@
 """Where a new note goes, and what its file is called."""
 
-import os
 import re
 import unicodedata
 from collections import Counter
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
+from stilltrue.paths import real_path
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault, folded
@@ -22,7 +22,7 @@ _LONGEST_NAME_BYTES = 150
 
 def given_folder(vault: Vault, folder: str) -> str:
     """A folder from the vault's root, or an absolute one inside it, as the vault spells it."""
-    absolute = Path(os.path.realpath(vault.root / folder.replace("\\", "/")))
+    absolute = real_path(vault.root / folder.replace("\\", "/"))
     if not absolute.is_relative_to(vault.root):
         raise StilltrueError(f"The folder `{folder}` is outside the vault. Give one inside {vault.root}.")
     spelled = ""

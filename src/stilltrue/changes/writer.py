@@ -20,6 +20,7 @@ from stilltrue.changes.transaction import Transaction
 from stilltrue.config import state_folder
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.git.checkout import Checkout
+from stilltrue.paths import real_path
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.wording import listed
 
@@ -173,7 +174,7 @@ def writing(root: Path) -> Iterator[Writer]:
     """Hold the vault's lock, and settle an interrupted migration. Refuses during a merge or rebase."""
     from filelock import FileLock, Timeout
 
-    root = root.resolve()
+    root = real_path(root)
     checkout = Checkout.around(root)
     state = _state_of(root, checkout)
     state.mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ from stilltrue.codebase.repos.clones import take_anchored_name
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key, state_folder
 from stilltrue.errors import TextError
+from stilltrue.paths import real_path
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
 from stilltrue.vault.note import MAX_NOTE_BYTES, RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault
@@ -30,7 +31,7 @@ _OUTLOOK = (
 def after_edit(workspace: Workspace, event: Event) -> Reply:
     named = event.tool_input.get("file_path")
     is_path = isinstance(named, str) and named and "\0" not in named
-    file = (event.cwd / str(named)).resolve() if is_path else None
+    file = real_path(event.cwd / str(named)) if is_path else None
     listed = file is not None and is_listed(workspace.repos, file.parent)
     repo = file and workspace.repos.around(file.parent)
     if not file or not repo:

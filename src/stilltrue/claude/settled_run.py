@@ -10,6 +10,7 @@ from stilltrue.actions.agent_checkout import agent_checkout
 from stilltrue.actions.reconcile import reconcile_vault
 from stilltrue.claude.session_end import SESSION_END
 from stilltrue.git.location import repository_at
+from stilltrue.paths import real_path
 from stilltrue.runs import run_recorded
 from stilltrue.wording import counted
 from stilltrue.workspace import open_workspace
@@ -25,7 +26,7 @@ def reconcile_after_session(
     """Reconcile, and come back for the notes that were still being edited. Returns a summary."""
     with open_workspace(vault, repos) as workspace:
         session = agent_checkout(workspace, cwd)
-        if session and not session.notes and not cwd.resolve().is_relative_to(workspace.root):
+        if session and not session.notes and not real_path(cwd).is_relative_to(workspace.root):
             return f"No note is about {cwd}, so nothing ran."
         # Judged against a stranger of the same name, every note of the real repo would go stale.
         ours = session.repo if session and session.is_ours else None

@@ -19,6 +19,7 @@ from stilltrue.config import expanded, repo_key
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.graph.code import CodeMap
 from stilltrue.index.notes import Index
+from stilltrue.paths import real_path
 from stilltrue.vault.anchors import normal_path
 from stilltrue.wording import listed
 
@@ -92,7 +93,7 @@ def _on_disk(folder: Path, written: str) -> Path:
     """With links followed, except one that is itself the file: a repo may track that."""
     file = os.path.normpath(folder / expanded(written.replace("\\", "/")))
     parent, name = (file, "") if os.path.isdir(file) else os.path.split(file)  # noqa: PTH112
-    return Path(os.path.realpath(parent), name)
+    return real_path(parent) / name
 
 
 def _exists(codes: CodeMap, repo: str, path: str) -> bool:

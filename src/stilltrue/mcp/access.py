@@ -17,6 +17,7 @@ from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
 from stilltrue.graph.naming import repo_here
 from stilltrue.index.notes import open_index
+from stilltrue.paths import real_path
 from stilltrue.workspace import Workspace, open_workspace
 
 _MOST_ERROR_CHARACTERS = 4000
@@ -26,7 +27,7 @@ class _OwnRepos(Repos):
     """At the command line any checkout that a path leads into is opened. Here, only the vault's."""
 
     def around(self, path: Path) -> Repo | None:
-        found = checkout_around(path.resolve())
+        found = checkout_around(real_path(path))
         if not found or not is_listed(self, path):
             return None
         root = found.root

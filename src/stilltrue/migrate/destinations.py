@@ -10,6 +10,7 @@ from pathlib import Path
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
 from stilltrue.migrate.former_names import FormerNames
+from stilltrue.paths import real_path
 from stilltrue.vault.links.outgoing import is_canvas
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import normal
@@ -71,7 +72,7 @@ class Destinations:
 
     def _vault_path(self, name: str, base: Path) -> str:
         given = Path(os.path.abspath(base / name))  # noqa: PTH100
-        path = given if given.is_relative_to(self._vault.root) else given.parent.resolve() / given.name
+        path = given if given.is_relative_to(self._vault.root) else real_path(given.parent) / given.name
         if not name.strip() or not path.is_relative_to(self._vault.root):
             raise StilltrueError(f"`{name}` is not in the vault. Give a path from the vault's root.")
         return "" if path == self._vault.root else path.relative_to(self._vault.root).as_posix()

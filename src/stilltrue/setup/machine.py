@@ -9,6 +9,7 @@ from typing import NamedTuple
 import tomlkit
 
 from stilltrue.config import machine_config_path, read_machine_config, read_settings_text
+from stilltrue.paths import real_path
 
 
 class Remembering(NamedTuple):
@@ -20,7 +21,7 @@ class Remembering(NamedTuple):
 
 def plan_remembering(vault: Path, repos: Sequence[Path]) -> Remembering:
     known = read_machine_config()
-    known_repos = {folder.resolve() for folder in known.repos}
+    known_repos = {real_path(folder) for folder in known.repos}
     added = tuple(folder for folder in dict.fromkeys(repos) if folder not in known_repos)
     document = tomlkit.parse(read_settings_text(machine_config_path()))
     keys = {key.lower(): key for key in document}
@@ -31,7 +32,7 @@ def plan_remembering(vault: Path, repos: Sequence[Path]) -> Remembering:
         if not isinstance(document.get(key), list):
             document[key] = [str(document[key])] if key in document else []
         document[key].extend(map(str, added))
-    other = known.vault if known.vault and known.vault.resolve() != vault else None
+    other = known.vault if known.vault and real_path(known.vault) != vault else None
     text = tomlkit.dumps(document) if added or known.vault is None else None
     return Remembering(text, known.vault is None, other, added)
 

@@ -12,6 +12,7 @@ from typing import Any
 from stilltrue.cache import Cache
 from stilltrue.config import read_vault_config
 from stilltrue.errors import Problem, StilltrueError
+from stilltrue.paths import real_path
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.storage import CommitFiles, DiskFiles, is_hidden
@@ -212,7 +213,7 @@ class Vault:
     def notes_named(self, name: str, titled: Callable[[str], list[str]]) -> list[str]:
         """The notes meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
         on_disk = Path(os.path.normpath(self.here / name))
-        on_disk = Path(os.path.realpath(on_disk.parent)) / on_disk.name
+        on_disk = real_path(on_disk.parent) / on_disk.name
         nearby = on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
         bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")
         for exact in (nearby, f"{nearby}.md", bare, f"{bare}.md"):

@@ -10,6 +10,7 @@ from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import VaultConfig, repo_key
 from stilltrue.git.location import Location, checkout_around, repository_at
 from stilltrue.git.past import Past
+from stilltrue.paths import real_path
 
 
 class Repos:
@@ -47,10 +48,10 @@ class Repos:
 
     def around(self, path: Path) -> Repo | None:
         """The checkout that holds `path`, listed or not. A linked worktree takes its main checkout's name."""
-        location = checkout_around(path.resolve())
+        location = checkout_around(real_path(path))
         if location is None:
             return None
-        main = location.main
+        main = real_path(location.main)
         known = next((repo for repo in self.all if repo.root.resolve() == main), None)
         if known and main == location.root:
             return known

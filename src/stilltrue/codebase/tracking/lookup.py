@@ -13,6 +13,7 @@ from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
 from stilltrue.codebase.tracking.sighting import Sighting, means_whole_file, sight
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.paths import real_path
 
 PATH_AND_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
 
@@ -65,7 +66,7 @@ def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
     written = written.replace("\\", "/")
     root = repo.root.resolve()
     for file in (root / written, Path(written)):
-        if (resolved := file.resolve()).is_relative_to(root):
+        if (resolved := real_path(file)).is_relative_to(root):
             path = resolved.relative_to(root).as_posix()
             if snapshot.entry(path):
                 return [path]

@@ -25,6 +25,13 @@ repos_option = click.option(
     metavar="DIR",
     help="A code repo, or a folder of them. Repeatable.",
 )
+transcripts_option = click.option(
+    "--transcripts",
+    type=_FOLDER,
+    multiple=True,
+    metavar="DIR",
+    help="Read the Claude Code transcripts in this folder, such as ~/.claude/projects. Repeatable.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 github_option = click.option("--github", is_flag=True, help="Print GitHub Actions annotations.")
 dry_run_option = click.option(

@@ -1,8 +1,9 @@
 """The MCP server, and its table of tools."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from mcp.server import MCPServer
@@ -11,6 +12,7 @@ from mcp.types import CallToolResult, ToolAnnotations
 
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.reading_tools import ReadingTools
+from stilltrue.mcp.session_tools import SessionTools
 from stilltrue.mcp.writing_tools import WritingTools
 
 _INSTRUCTIONS = """\
@@ -39,7 +41,7 @@ class _StrictServer(MCPServer):
         return await super().call_tool(name, arguments, context)
 
 
-def build_server(access: Access, read_only: bool) -> MCPServer:
+def build_server(access: Access, read_only: bool, transcripts: Sequence[Path] = ()) -> MCPServer:
     server = _StrictServer(
         "stilltrue", instructions=_INSTRUCTIONS, version=version("stilltrue"), log_level="WARNING"
     )
@@ -51,6 +53,8 @@ def build_server(access: Access, read_only: bool) -> MCPServer:
     reading, writing = ReadingTools(access), WritingTools(access)
     offer(_READS, reading.search, reading.read_note, reading.notes_for, reading.show, reading.path)
     offer(_READS, reading.impact, reading.queue, reading.diff)
+    if transcripts:
+        offer(_READS, SessionTools(access, transcripts).sessions)
     if not read_only:
         offer(_ADDS, writing.create_note)
         # Anchoring can lower the `watch` of an anchor that the note has.

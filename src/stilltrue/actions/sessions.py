@@ -1,0 +1,180 @@
+"""Find the conversations behind code and notes. Nothing is read unless a folder of transcripts is named."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stilltrue.config import expanded, machine_config_path, read_machine_config
+from stilltrue.errors import StilltrueError
+from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.naming import find_node
+from stilltrue.index.capping import MOST_DETAILS, capped
+from stilltrue.index.notes import Card, open_index
+from stilltrue.index.questions import Query
+from stilltrue.transcripts.conversations import Conversations, Exchange, open_conversations
+from stilltrue.transcripts.edited import changes_symbol, edits_of_note, edits_of_path
+from stilltrue.transcripts.places import VAULT
+from stilltrue.transcripts.records import Edit
+from stilltrue.transcripts.store import Track
+from stilltrue.workspace import Workspace
+
+SESSIONS_LIMIT = 20
+
+
+class Session(NamedTuple):
+    id: str
+    date: str | None
+    branch: str | None
+    whole: Exchange
+    turn: Exchange | None  # where the edit or the words are, in a conversation of several requests
+    is_certain: bool  # False if it edited a symbol's file, and the transcript does not show where
+    snippet: str | None
+    left_alone: dict[Card, set[Code]]
+
+    def as_json(self) -> dict[str, Any]:
+        notes = [
+            {**note.as_json(), "code": sorted(map(str, code))[:MOST_DETAILS]}
+            for note, code in list(self.left_alone.items())[:MOST_DETAILS]
+        ]
+        return {
+            "id": self.id,
+            "date": self.date,
+            "branch": self.branch,
+            **self.whole._asdict(),
+            "turn": self.turn and self.turn._asdict(),
+            "certain": self.is_certain,
+            "snippet": self.snippet,
+            "notes": notes,
+        }
+
+
+class Sessions(NamedTuple):
+    sessions: tuple[Session, ...]
+    omitted: int
+    skipped: dict[str, int]
+
+    def as_json(self) -> dict[str, Any]:
+        found = [session.as_json() for session in self.sessions]
+        return {"sessions": found, "omitted": self.omitted, "skipped": self.skipped}
+
+
+def transcript_folders(given: Sequence[Path] = ()) -> list[Path]:
+    return [expanded(folder).resolve() for folder in given or read_machine_config().transcripts]
+
+
+def find_sessions(
+    workspace: Workspace,
+    folders: Sequence[Path],
+    subject: str | None,
+    text: str | None,
+    undocumented: bool,
+    limit: int,
+    track: Track = iter,
+) -> Sessions:
+    """Those that meet all that is asked. The latest first, or with a text the best fits."""
+    if not folders:
+        raise StilltrueError(
+            "Transcripts are read only if you ask. Pass --transcripts ~/.claude/projects, or put "
+            f'`transcripts = "~/.claude/projects"` in {machine_config_path()}.'
+        )
+    codes = CodeMap(open_index(workspace.vault), workspace.repos)
+    node, query = None if subject is None else find_node(codes, subject), Query(text or "")
+    with open_conversations(workspace, folders, track) as conversations:
+        left_alone: dict[str, dict[Card, set[Code]]] = defaultdict(lambda: defaultdict(set))
+        edits: list[tuple[Edit, bool]] | None = None
+        if undocumented:
+            edits = []
+            for edit, note, code in _undocumented(conversations, codes, node):
+                left_alone[edit.session][note].add(code)
+                edits.append((edit, True))
+        elif node is not None:
+            edits = list(_edits_of(conversations, workspace, node))
+        # Of each conversation: whether it is certain, and the time and the branch of what was asked about.
+        found = {session: (True, *ending) for session, ending in conversations.endings.items()}
+        if edits is not None:
+            ordered = sorted(edits, key=lambda pair: (pair[1], pair[0].time))
+            found = {edit.session: (is_certain, edit.time, edit.branch) for edit, is_certain in ordered}
+        said = {} if text is None else conversations.mentioning(query)
+        order = sorted(found, key=found.__getitem__, reverse=True) if text is None else said
+
+        def described(session: str) -> Session:
+            is_certain, time, branch = found[session]
+            message, time = said.get(session, (None, time))
+            whole, turn = conversations.exchange(session), conversations.exchange(session, time)
+            shown = turn if turn != whole and (edits or said) else None
+            snippet = conversations.snippet(message, query) if message else None
+            return Session(
+                session, _day(time), branch or None, whole, shown, is_certain, snippet, left_alone[session]
+            )
+
+        kept, omitted = capped([session for session in order if session in found], limit)
+        return Sessions(tuple(map(described, kept)), omitted, conversations.skipped)
+
+
+def _day(time: str) -> str | None:
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(time).astimezone().date().isoformat()
+    return None
+
+
+def _edits_of(
+    conversations: Conversations, workspace: Workspace, node: str | Code
+) -> Iterator[tuple[Edit, bool]]:
+    if isinstance(node, str):
+        yield from ((edit, True) for edit in edits_of_note(conversations, workspace.vault, node))
+        return
+    for edit in edits_of_path(conversations, node.repo, node.path):
+        changes = changes_symbol(conversations, edit, node.parts) if node.parts else True
+        if changes is not False:
+            yield edit, changes is True
+
+
+def _undocumented(
+    conversations: Conversations, codes: CodeMap, node: str | Code | None
+) -> Iterator[tuple[Edit, Card, Code]]:
+    """The edits that certainly changed code under a live note which their conversation did not write."""
+
+    @cache
+    def authors(note: str) -> set[str]:
+        return {edit.session for edit in edits_of_note(conversations, codes.index.vault, note)}
+
+    by_file = defaultdict(list)
+    for edit in conversations.edits:
+        if edit.repo != VAULT:
+            by_file[edit.repo, edit.path].append(edit)
+    for (repo, path), edits in by_file.items():
+        for note, anchor in codes.index.anchors_into(repo, path, retired=False):
+            code = codes.of(anchor)
+            is_asked = node in (None, note.path, code) or (isinstance(node, Code) and node.contains(code))
+            if anchor.watch == "none" or not is_asked or (not code.parts and anchor.watch == "exists"):
+                continue
+            for edit in edits:
+                if (
+                    not code.parts or changes_symbol(conversations, edit, code.parts, anchor.watch)
+                ) and edit.session not in authors(note.path):
+                    yield edit, note, code
+
+
+def edited_with_note(workspace: Workspace, note: str, folders: Sequence[Path]) -> list[tuple[Code, str]]:
+    """What the conversations that wrote a note edited, the most edited first, each with a conversation's id.
+
+    A symbol where the transcript tells which, else its file. Either may have gone since.
+    """
+    if not folders:
+        return []
+    with open_conversations(workspace, folders) as conversations:
+        authors = {edit.session for edit in edits_of_note(conversations, workspace.vault, note)}
+        found = defaultdict(list)
+        for edit in conversations.edits:
+            repo = edit.session in authors and conversations.repos.get(edit.repo)
+            if repo and not (repo.root / edit.path).is_relative_to(workspace.root / note):
+                changed = conversations.symbols(edit) or []
+                owners = {symbol.parts[:-1] for symbol in changed}
+                symbols = [(symbol.name, symbol.parts) for symbol in changed if symbol.parts not in owners]
+                for name, parts in symbols or [(None, ())]:
+                    found[Code(repo.name, edit.path, name, parts)].append(edit.session)
+    return [(code, found[code][0]) for code in sorted(found, key=lambda code: -len(found[code]))]

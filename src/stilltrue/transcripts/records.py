@@ -1,0 +1,166 @@
+"""What is kept of a transcript's lines. The format is Claude Code's own, and may change at any time."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from stilltrue.transcripts.masking import masked
+from stilltrue.transcripts.places import VAULT, Place, Places
+from stilltrue.transcripts.shell import written_files
+
+REQUEST, ANSWER, ASIDE = "request", "answer", "aside"  # the last is said by or to a subagent
+
+_EDITORS = frozenset(["Edit", "MultiEdit", "Write", "NotebookEdit"])
+_OUR_TOOL = re.compile(r"mcp__.*stilltrue.*__(?:create_note|anchor|accept|supersede)")
+_BOOKKEEPING = re.compile(
+    "system|attachment|progress|summary|(?:custom|ai)-title|last-prompt|tag|agent-(?:name|setting)|pr-link"
+    "|file-history-(?:snapshot|delta)|queue-operation|worktree-state|content-replacement|relocated"
+    "|attribution-snapshot|derived-from"
+)
+# What Claude Code says in the person's name.
+_NOT_TYPED = re.compile(
+    r"<(system-reminder|local-command-\w+|bash-\w+|ide_\w+|task-notification|[\w-]+-hook)>.*?(?:</\1>|\Z)"
+    r"|\[Request interrupted by user[^]]*\]",
+    re.DOTALL,
+)
+_SLASH_COMMAND = re.compile(r"<command-name>(.*?)</.*<command-args>(.*\S)\s*</command-args>", re.DOTALL)
+_MOST_LETTERS = 20_000  # of one message: more is a pasted log
+
+
+class Turn(NamedTuple):
+    session: str
+    uuid: str
+    time: str
+    branch: str
+    role: str
+    text: str
+
+
+class Edit(NamedTuple):
+    session: str
+    uuid: str  # of the call
+    time: str
+    branch: str
+    repo: str
+    path: str
+    call_at: int  # where the two lines start in the transcript, so that no code need be kept
+    result_at: int
+
+
+class Reader:
+    """Of one file. `calls` wait for their results, which a later run may be the one to read."""
+
+    def __init__(self, places: Places, name: str, calls: dict[str, list[Any]], skipped: Counter[str]) -> None:
+        self._places, self._name, self.calls, self.skipped = places, name, calls, skipped
+        self.turns: list[Turn] = []
+        self.edits: list[Edit] = []
+
+    def read(self, line: bytes, offset: int) -> None:
+        try:
+            record = parsed(line)
+        except (ValueError, RecursionError):
+            self.skipped["torn"] += not line.isspace()
+            return
+        try:
+            if record["type"] in ("user", "assistant"):
+                self._message(record, offset)
+            elif not _BOOKKEEPING.fullmatch(record["type"]):
+                self.skipped["unknown"] += 1
+        except (AttributeError, LookupError, TypeError, ValueError):  # another shape than we know
+            self.skipped["unknown"] += 1
+
+    def _message(self, record: dict[str, Any], offset: int) -> None:
+        content, is_ours = record["message"]["content"], self._places.is_ours(record.get("cwd") or "")
+        self.skipped["elsewhere"] += not is_ours
+        texts = []
+        for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
+            if (kind := block["type"]) == "text":
+                texts.append(block["text"])
+            elif kind == "tool_use":
+                self._call(block, record.get("cwd") or "", offset)
+            elif kind == "tool_result":
+                is_ours = False
+                if (call := self.calls.pop(block["tool_use_id"], None)) and not block.get("is_error"):
+                    self._result(record, block, *call, offset=offset)
+        if (
+            is_ours
+            and texts
+            and not any(map(record.get, ("isMeta", "isCompactSummary", "isApiErrorMessage")))
+        ):
+            self._turn(record, "\n".join(texts), offset)
+
+    def _turn(self, record: dict[str, Any], text: str, offset: int) -> None:
+        is_request = record["type"] == "user"
+        if text := (_typed(text) if is_request else text).strip():
+            role = ASIDE if record.get("isSidechain") else REQUEST if is_request else ANSWER
+            uuid = record.get("uuid") or f"{self._name} {offset}"
+            # Cut after masking too, so that no credential is cut into a piece that passes.
+            kept = masked(_text(text[: 2 * _MOST_LETTERS]))[:_MOST_LETTERS]
+            self.turns.append(Turn(*self._about(record, uuid), role, kept))
+
+    def _about(self, record: dict[str, Any], uuid: str) -> tuple[str, str, str, str]:
+        branch = record.get("gitBranch") if self._places.is_ours(record.get("cwd") or "") else ""
+        session, time = record.get("sessionId") or self._name, record.get("timestamp") or ""
+        return _text(session), _text(uuid), _text(time), _text(branch or "")
+
+    def _call(self, block: dict[str, Any], cwd: str, offset: int) -> None:
+        name, given = block["name"], block["input"]
+        if name in _EDITORS:
+            files = [os.path.join(cwd, given.get("file_path") or given["notebook_path"])]  # noqa: PTH118
+        elif name == "Bash":
+            files = list(written_files(given["command"], cwd))
+        elif _OUR_TOOL.fullmatch(name):
+            files = []
+        else:
+            return
+        self.calls[block["id"]] = [name, [place for file in files for place in self._places.of(file)], offset]
+
+    def _result(
+        self,
+        record: dict[str, Any],
+        block: dict[str, Any],
+        tool: str,
+        places: list[Any],
+        at: int,
+        offset: int,
+    ) -> None:
+        result = outcome(record)
+        if result.get("staged"):
+            return
+        if (changed := (result.get("bashEditDiff") or {}).get("changedFiles")) is not None:
+            files = (os.path.join(record.get("cwd") or "", file) for file in changed)  # noqa: PTH118
+            places = [place for file in files for place in self._places.of(file)]
+        elif tool.startswith("mcp__") and self._places.is_ours(record.get("cwd") or ""):
+            places = list(_written_notes(block["content"]))
+        for repo, path in dict.fromkeys(map(tuple, places)):
+            self.edits.append(Edit(*self._about(record, block["tool_use_id"]), repo, path, at, offset))
+
+
+def parsed(line: bytes) -> Any:
+    return json.loads(line.decode("utf-8-sig" if line[:1] == b"\xef" else "utf-8", "replace"))
+
+
+def outcome(record: dict[str, Any]) -> dict[str, Any]:
+    result = record.get("toolUseResult")
+    return result if isinstance(result, dict) else {}
+
+
+def _written_notes(content: Any) -> Iterator[Place]:
+    for path in json.loads(content if isinstance(content, str) else content[0]["text"])["written"]:
+        yield Place(VAULT, _text(path))
+
+
+def _typed(text: str) -> str:
+    """A slash command is a request only with words of the person's own."""
+    if text.lstrip().startswith("<command-"):
+        command = _SLASH_COMMAND.search(text)
+        return f"{command[1]} {command[2]}" if command else ""
+    return _NOT_TYPED.sub("", text) if "<" in text or "[" in text else text
+
+
+def _text(value: str) -> str:
+    """Claude Code may cut a text inside an emoji, and SQLite refuses the half."""
+    return value if value.isascii() else value.encode(errors="replace").decode()

@@ -37,7 +37,7 @@ class Migration:
     message: str  # of the commit
     changes: tuple[Change, ...] = ()  # a file that moves is named by its old path
     moves: tuple[Move, ...] = ()
-    summary: tuple[str, ...] = ()  # sentences, shown last
+    summary: tuple[str, ...] = ()  # sentences about the whole
     warnings: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     details: Mapping[str, Any] = field(default_factory=dict)  # this migration's own JSON keys

@@ -12,7 +12,7 @@ from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault, is_note
-from stilltrue.wording import counted
+from stilltrue.wording import counted, listed
 
 
 def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool = False) -> Migration:
@@ -24,12 +24,9 @@ def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool
         message = "Rename {} to {}".format(*(moves[0] if len(moves) == 1 else made[0]))
     else:
         message = f"Rename {counted(len(moves), 'file')}"
-    done = [
-        f"{old} -> {new}: nothing to move, as {new} is there already."
-        for old, new in found
-        if not found[old, new]
-    ]
-    return plan_moves(vault, moves, message, keep_alias, remarks=done)
+    done = [f"{old} -> {new}" for old, new in found if not found[old, new]]
+    remarks = [f"Nothing to move, as the new name is there already:{listed(done, len(done))}"] if done else []
+    return plan_moves(vault, moves, message, keep_alias, remarks)
 
 
 def plan_moves(

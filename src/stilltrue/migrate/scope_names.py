@@ -15,6 +15,7 @@ from stilltrue.migrate.rename import plan_moves
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import Link
 from stilltrue.vault.vault import Vault, name_key
+from stilltrue.wording import listed
 
 DEFAULT_PATTERN = "{project} {name}"
 
@@ -130,6 +131,5 @@ def _report(misdirected: list[Misdirected], own_project: bool) -> list[str]:
         return []
     lines = [f"{path}:{line}: opens {opens}, not its own {own}" for path, line, opens, own in misdirected]
     links = f"Bare links that lead out of their project: {len(misdirected):,}."
-    if own_project:
-        return [*lines, f"{links} They are pointed home."]
-    return [*lines, f"{links} They still will; to point them home, migrate with --own-project."]
+    fate = "are pointed home" if own_project else "still will; to point them home, migrate with --own-project"
+    return [f"{links} They {fate}.{listed(lines, len(lines))}"]

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.relations import Code
 from stilltrue.config import expanded, machine_config_path, read_machine_config
 from stilltrue.errors import StilltrueError
-from stilltrue.graph.code import Code, CodeMap
+from stilltrue.graph.code import CodeMap
 from stilltrue.graph.naming import find_node
 from stilltrue.index.capping import MOST_DETAILS, capped
 from stilltrue.index.notes import Card, open_index
@@ -174,7 +175,9 @@ def edited_with_note(workspace: Workspace, note: str, folders: Sequence[Path]) -
             if repo and not (repo.root / edit.path).is_relative_to(workspace.root / note):
                 changed = conversations.symbols(edit) or []
                 owners = {symbol.parts[:-1] for symbol in changed}
-                symbols = [(symbol.name, symbol.parts) for symbol in changed if symbol.parts not in owners]
-                for name, parts in symbols or [(None, ())]:
-                    found[Code(repo.name, edit.path, name, parts)].append(edit.session)
+                inner = [
+                    Code(repo.name, edit.path, *each[:2]) for each in changed if each.parts not in owners
+                ]
+                for code in inner or [Code(repo.name, edit.path)]:
+                    found[code].append(edit.session)
     return [(code, found[code][0]) for code in sorted(found, key=lambda code: -len(found[code]))]

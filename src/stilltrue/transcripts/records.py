@@ -84,7 +84,7 @@ class Reader:
             elif kind == "tool_result":
                 is_ours = False
                 if (call := self.calls.pop(block["tool_use_id"], None)) and not block.get("is_error"):
-                    self._result(record, block, *call, offset=offset)
+                    self._result(record, block, call, offset)
         if (
             is_ours
             and texts
@@ -118,16 +118,8 @@ class Reader:
             return
         self.calls[block["id"]] = [name, [place for file in files for place in self._places.of(file)], offset]
 
-    def _result(
-        self,
-        record: dict[str, Any],
-        block: dict[str, Any],
-        tool: str,
-        places: list[Any],
-        at: int,
-        offset: int,
-    ) -> None:
-        result = outcome(record)
+    def _result(self, record: dict[str, Any], block: dict[str, Any], call: list[Any], offset: int) -> None:
+        result, (tool, places, at) = outcome(record), call
         if result.get("staged"):
             return
         if (changed := (result.get("bashEditDiff") or {}).get("changedFiles")) is not None:

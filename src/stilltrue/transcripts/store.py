@@ -89,8 +89,8 @@ def _refresh(database: sqlite3.Connection, folders: Sequence[Path], places: Plac
     known = {
         Path(os.fsdecode(path)): stamp for path, stamp in database.execute("SELECT path, stamp FROM files")
     }
-    stamps = {file: _stamp(file) for folder in folders for file in sorted(folder.rglob("*.jsonl"))}
-    stamps = {file: stamp for file, stamp in stamps.items() if stamp and file.name != "journal.jsonl"}
+    files = (file for folder in folders for file in sorted(folder.rglob("*.jsonl")))
+    stamps = {file: stamp for file in files if file.name != "journal.jsonl" and (stamp := _stamp(file))}
     with database:
         for file in known.keys() - stamps.keys():
             _forget(database, file)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.repos.snapshot import blob_id
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS, Symbol
 from stilltrue.errors import TextError
 from stilltrue.git.log import read_changes
@@ -60,10 +59,10 @@ def _before_and_after(
     for text in _versions(repo, edit, original):
         for steps in (patch, asked):
             # What only adds leaves its old text there, so the new one is looked for first.
-            if text is not original and (before := _replaced(text, _reversed(steps))):
-                return before, _plain(text)
-            if (after := _replaced(text, steps)) is not None:
-                return _plain(text), after
+            if text is not original and (undone := _replaced(text, _reversed(steps))):
+                return undone, _plain(text)
+            if (done := _replaced(text, steps)) is not None:
+                return _plain(text), done
     return None
 
 
@@ -106,7 +105,7 @@ def _versions(repo: Repo, edit: Edit, original: str | None = None) -> Iterator[s
 def _differences(repo: Repo, path: str, *texts: str) -> list[Changed]:
     """By their fingerprints, so that comments and formatting change nothing."""
     contents = [text.encode(errors="replace") for text in texts]
-    old, new = (repo.sources.file(blob_id(data), path, data.__bytes__) for data in contents)
+    old, new = (repo.sources.file(repo.git.blob_id(data), path, data.__bytes__) for data in contents)
     old_lines, new_lines = old.lines(None), new.lines(None)
 
     def seen_by(before: Symbol | None, after: Symbol | None) -> str | None:

@@ -107,11 +107,11 @@ def locate(snapshot: Snapshot, path: str, name: str | None) -> Sighting | None:
 
 
 def means_whole_file(snapshot: Snapshot, path: str, name: str) -> bool:
-    """With no grammar it does, and so does a text of a config or schema file that names nothing there."""
+    """With no grammar it does, and in a config or schema file so do words that are not meant as a name."""
     source = snapshot.source(path)
     if language_of(path) or not format_of(path) or not source:
         return not language_of(path)
-    is_text = bool(source.outline.fault) or name.encode(errors="replace") in source.data
+    is_text = not source.outline.symbols or " " in name or name.encode(errors="replace") in source.data
     return is_text and not spelling.resolve(name, path, source.outline.symbols)
 
 

@@ -27,6 +27,8 @@ class VaultConfig:
     reverify_days: int = 1
     evidence: str = "commits"
     exclude: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()  # the user's own, as are the statuses
+    statuses: tuple[str, ...] = ()
     disabled_rules: tuple[str, ...] = ()
     repos: Mapping[str, RepoConfig] = field(default_factory=dict)  # by `repo_key`
     warnings: tuple[str, ...] = ()
@@ -77,6 +79,8 @@ def read_vault_config(root: Path) -> VaultConfig:
         reverify_days=top.days("reverify_days", 1),
         evidence=top.choice("evidence", EVIDENCE_LEVELS),
         exclude=top.texts("exclude"),
+        types=top.texts("types"),
+        statuses=top.texts("statuses"),
         disabled_rules=lint.texts("disable"),
         repos={
             repo_key(name): RepoConfig(table.text("rev"), table.text("scip"), table.texts("projects"))

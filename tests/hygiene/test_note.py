@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from stilltrue.cache import Cache
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.region import region, replace_region
-from stilltrue.lint.rules import Finding
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.vault.body import prose
 from stilltrue.vault.links.outgoing import note_links
@@ -15,7 +14,7 @@ from tests.world import note
 
 FILES = {
     "Home.md": "[[Ghost]] [[Async runtme]] [[a/LOG#Gone]] [[LOG]] [[Lost]] [[Vault hygiene]]\n",
-    "Async runtime.md": note(anchor_problem='"`drain` is ambiguous: [[a]] #tag <b>"'),
+    "Async runtime.md": note(type="novel", anchor_problem='"`drain` is ambiguous: [[a]] #tag <b>"'),
     "a/LOG.md": "",
     "b/LOG.md": "",
     "Cafe\u0301 ``[[x]] %%.md": "",
@@ -30,8 +29,8 @@ def vault(world):
     return world.vault
 
 
-def plan(folder, backend=None, findings=()):
-    return plan_hygiene_note(Vault(folder.path, Cache()), backend or Backend(), findings)
+def plan(folder, backend=None):
+    return plan_hygiene_note(Vault(folder.path, Cache()), backend or Backend())
 
 
 def write(folder, **arguments):
@@ -41,7 +40,7 @@ def write(folder, **arguments):
 
 
 def test_the_note(vault):
-    text = write(vault, findings=[Finding("unknown-type", "Home.md", 3, "…")])
+    text = write(vault)
     assert vault.properties(HYGIENE_NOTE) == {"publish": False, "draft": True}
     assert text.index("| Unresolved links | 3 |") < text.index("## ")
     for line in (
@@ -50,7 +49,7 @@ def test_the_note(vault):
         "    - `LOG` in `Home.md` opens `a/LOG.md`",
         "    - `Lost.md`, linked from `Home.md`",
         "- `Async runtime.md`: `` `drain` is ambiguous: [[a]] #tag <b> ``",
-        "- `unknown-type`: 1 in `Home.md`",
+        "- `unknown-type`: 1 in `Async runtime.md`",
     ):
         assert line in text.splitlines()
     assert "git restore --source" in text
@@ -59,6 +58,7 @@ def test_the_note(vault):
 
 def test_it_changes_no_graph_and_is_written_once(world, vault):
     vault.edit("Home.md", " [[Vault hygiene]]", "")
+    vault.commit()
     before = world.json("hygiene")
     written = parse_note(HYGIENE_NOTE, write(vault).encode())
     assert [link.target for link in note_links(written)] == ["Stale notes.base"]
@@ -73,15 +73,15 @@ def test_a_link_to_it_needs_no_second_write(vault):
 
 
 def test_it_embeds_no_base_that_is_not_there(vault):
-    vault.write({"Stale notes.base": None})
+    vault.commit({"Stale notes.base": None})
     assert "![[" not in write(vault)
 
 
 def test_marks_that_shift_lines_change_nothing(vault):
-    write(vault, findings=[Finding("unknown-type", "Home.md", 3, "on line 3")])
+    write(vault)
     marks = note(status="stale", verified="2026-01-01", body="> [!warning|stilltrue]\n> Changed.\n\n")
-    vault.write({"Home.md": marks + FILES["Home.md"]})
-    assert plan(vault, findings=[Finding("unknown-type", "Home.md", 9, "on line 9")]) is None
+    vault.commit({"Home.md": marks + FILES["Home.md"]})
+    assert plan(vault) is None
 
 
 def test_every_clone_writes_the_same_bytes(vault, tmp_path, monkeypatch):
@@ -94,7 +94,7 @@ def test_every_clone_writes_the_same_bytes(vault, tmp_path, monkeypatch):
     name = next(name for name in FILES if name.startswith("Caf"))
     (other.path / name).rename(other.path / name.replace("e\u0301", "\xe9"))
     monkeypatch.setenv("TZ", "Pacific/Kiritimati")
-    assert plan(other, findings=[Finding("unknown-type", "private/Diary.md", 1, "")]).new == ours
+    assert plan(other).new == ours
 
 
 def test_the_app_gives_a_second_opinion_and_no_byte(vault, app):
@@ -122,7 +122,7 @@ def test_a_note_of_the_users_keeps_its_name_and_its_links(vault, path):
 def test_it_stays_where_the_user_moves_it(vault):
     vault.write({"meta/Vault hygiene.md": plan(vault).new})
     assert plan(vault) is None
-    vault.write({"New.md": ""})
+    vault.commit({"New.md": ""})
     assert plan(vault).path == "meta/Vault hygiene.md"
 
 
@@ -133,6 +133,7 @@ def test_what_a_person_adds_is_kept(vault, line_end):
     vault.write({HYGIENE_NOTE: text.replace("\n", line_end).encode()})
     assert plan(vault) is None
     vault.edit("Home.md", "[[Ghost]] [[Async runtme]]", "")
+    vault.commit()
     new = write(vault)
     assert new.count("\n") == new.count(line_end)
     new = new.replace(line_end, "\n")
@@ -160,7 +161,7 @@ def test_a_conflict_is_left_for_a_person(vault):
 
 
 def test_thousands_of_findings_stay_readable(world):
-    world.vault.write({f"p{n % 3}/n{n // 3}.md": f"[[g{n}]] [[h{n}]] [[n{n // 6}#x]]" for n in range(1200)})
+    world.vault.commit({f"p{n % 3}/n{n // 3}.md": f"[[g{n}]] [[h{n}]] [[n{n // 6}#x]]" for n in range(1200)})
     text = write(world.vault)
     assert "| Unresolved links | 2,400 |" in text
     assert "- and 2,350 more" in text

@@ -41,7 +41,7 @@ FAULTS = [
     ({"A.md": note(status="deprecated", superseded_by=B), "B.md": ""}, "deprecated-with-successor A.md:2"),
     ({"A.md": note(status="deprecated"), "B.md": note(supersedes=A)}, "deprecated-with-successor A.md:2"),
     ({"a.md": note(project="feed", tags="[rust]")}, "missing-project-tag a.md:4"),
-    ({"a.md": note(type="decision")}, "missing-project-tag a.md:1"),
+    ({"a.md": note(type="decision"), "b.md": note(**FEED)}, "missing-project-tag a.md:1"),
     ({"projects/feed/LOG.md": "`#project/feed`"}, "missing-project-tag projects/feed/LOG.md:1"),
     ({"feed/a.md": "", "b.md": note(**FEED)}, "missing-project-tag feed/a.md:1"),
     ({"a.md": note(project="Market Feed", tags="[market_feed]")}, "flat-project-tag a.md:4"),
@@ -145,6 +145,7 @@ def test_the_command(world, monkeypatch):
     world.vault.write({"a, b.md": note(type="desicion"), "c.md": note(status="wip"), "Fine.md": ""})
     before = world.vault.contents()
     message = "`desicion` is not a type. Write `decision`, if that is meant"
+    message += ", or add it to `types` in .stilltrue.toml"
     assert world.json("lint", "a, b", exit_code=1) == {
         "schema": 1,
         "findings": [{"rule": "unknown-type", "path": "a, b.md", "line": 3, "message": message}],

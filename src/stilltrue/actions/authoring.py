@@ -14,6 +14,7 @@ from stilltrue.search.meaning import machine_meaning
 from stilltrue.search.model import NoModelError
 from stilltrue.vault.anchors import WATCH_LEVELS, Anchor, read_anchors
 from stilltrue.vault.note import Note, parse_note
+from stilltrue.vault.projects import Projects
 from stilltrue.workspace import Workspace
 
 
@@ -37,6 +38,7 @@ def create_note(
     with applying(workspace, mode) as apply:
         plan = plan_new(workspace.vault, title, note_type, project, folder, body, force)
         [change] = plan.changes
+        has_projects = bool(Projects(workspace.vault.managed_notes()).names)
         note = parse_note(change.path, change.new)
         warnings = [] if force else _refuse_paraphrase(workspace, note)
         for reference in anchors:
@@ -44,7 +46,7 @@ def create_note(
         plan = plan._replace(changes=(change._replace(new=note.data),))
         outcome = apply(plan)
     outcome.warnings.extend(warnings)
-    if not note.project and note.type != "index":
+    if not note.project and note.type != "index" and has_projects:
         outcome.warnings.append("It has no project, which `lint` will point out. Add a `project/NAME` tag.")
     return Done(plan, outcome, note)
 

@@ -4,10 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from stilltrue.actions.writes import Mode, locked
+from stilltrue.authoring.templates import is_unfilled
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, contents
+from stilltrue.config import CONFIG_FILE
 from stilltrue.hygiene.note import plan_hygiene_note
-from stilltrue.lint.rules import lint_vault
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.review.judging import Report, judge_notes
 from stilltrue.review.marks import JudgedNote
@@ -39,17 +40,19 @@ def reconcile_vault(
 ) -> Reconciled:
     answering = connect(workspace.root, backend if hygiene else "builtin")
     if mode == "dry run":
-        report, changes = _plan_notes(workspace, progress)
-        changes += _plan_hygiene(workspace.vault.after(contents(changes)), answering) if hygiene else []
+        report, changes = _plan_notes(workspace, progress, answering.warnings)
+        vault = workspace.vault.after(contents(changes))
+        changes += _plan_hygiene(vault, answering, []) if hygiene else []
         return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name)
     with locked(workspace) as writer:
-        report, planned = _plan_notes(workspace, progress)
+        report, planned = _plan_notes(workspace, progress, answering.warnings)
         changes = writer.write(planned, settle)
         try:
             if hygiene:
                 # After the notes are on disk, where the app can see them.
                 vault = workspace.vault.after(contents(changes))
-                changes += writer.write(_plan_hygiene(vault, answering), settle)
+                ours = writer.ledger.ready() if writer.ledger else []
+                changes += writer.write(_plan_hygiene(vault, answering, ours), settle)
                 if answering.client:
                     review_queue(vault, answering)  # finds a broken base
         finally:
@@ -60,19 +63,23 @@ def reconcile_vault(
         return Reconciled(report, changes, writer.outcome, answering.name)
 
 
-def _plan_notes(workspace: Workspace, progress: Progress) -> tuple[Report, list[Change]]:
+def _plan_notes(workspace: Workspace, progress: Progress, warnings: list[str]) -> tuple[Report, list[Change]]:
     vault, repos = workspace.vault, workspace.repos
     report = judge_notes(vault, repos, progress=progress)
     changes, problems = plan_notes(vault, repos, report.notes, progress)
     released, faults = plan_release(vault)
     report.problems.extend([*problems, *faults])
+    if unfilled := [path for path, *_ in changes if is_unfilled(vault.note(path))]:
+        remedy = f"Add its folder to `exclude` in {CONFIG_FILE}"
+        warnings += [f"{path} looks like a template, so it is not written. {remedy}." for path in unfilled]
+        changes = [change for change in changes if change.path not in unfilled]
     repos.close()  # makes room for the link survey
     queue = plan_queue_base(vault)
     return report, [*changes, *released, *([queue] if queue else [])]
 
 
-def _plan_hygiene(vault: Vault, backend: Backend) -> list[Change]:
-    change = plan_hygiene_note(vault, backend, lint_vault(vault))
+def _plan_hygiene(vault: Vault, backend: Backend, ours: list[str]) -> list[Change]:
+    change = plan_hygiene_note(vault, backend, ours)
     return [change] if change else []
 
 

@@ -7,8 +7,9 @@ from stilltrue.authoring.placing import free_path, given_folder, project_at, usu
 from stilltrue.authoring.similar import similar_notes
 from stilltrue.authoring.templates import fill_template
 from stilltrue.changes.plan import Change, Plan, edit_properties
+from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import StilltrueError
-from stilltrue.vault.note import TYPES, Note, parse_note
+from stilltrue.vault.note import Note, known_types, parse_note
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed
@@ -46,8 +47,12 @@ def plan_new(
             raise StilltrueError(
                 f"The {name} is not UTF-8 text. Check the terminal's encoding, and retype it."
             )
-    if note_type not in TYPES:
-        raise StilltrueError(f"`{note_type}` is not a type of note. Use one of {', '.join(TYPES)}.")
+    note_type, types = note_type.strip().lower(), known_types(vault.config)
+    if note_type not in types:
+        raise StilltrueError(
+            f"`{note_type}` is not a type of note. Use one of {', '.join(types)}, "
+            f"or add it to `types` in {CONFIG_FILE}."
+        )
     if project and not project_key(project):
         raise StilltrueError(f"`{project}` cannot name a project. Give a name with a letter or a digit.")
     projects = Projects(vault.managed_notes())

@@ -1,5 +1,7 @@
 """The files that a vault needs, as a plan. Whatever the vault already has stays as it is."""
 
+import glob
+import json
 import os
 
 from stilltrue.authoring.templates import own_template, shipped_template, template_folder, template_name
@@ -21,7 +23,11 @@ _CONFIG = """\
 # evidence = "commits"
 
 # Notes to leave alone, as in .gitignore.
-# exclude = ["Clippings", "Archive/**"]
+{exclude}
+
+# Note types and statuses of your own. Notes with such a status are checked, like active ones.
+# types = ["meeting", "plan"]
+# statuses = ["proposed"]
 
 # Rules that `stilltrue lint` should skip. `stilltrue lint --help` lists them.
 # [lint]
@@ -38,7 +44,7 @@ reverify_days = {SYNCED_REVERIFY_DAYS}"""
 
 def plan_init(vault: Vault) -> Plan:
     reverify = _SYNCED if has_obsidian_git(vault) else "# reverify_days = 1"
-    files = {CONFIG_FILE: _CONFIG.format(reverify=reverify).encode()}
+    files = {CONFIG_FILE: _CONFIG.format(reverify=reverify, exclude=_exclude(vault)).encode()}
     for name in shipped_base_names():
         if not (find_queue_base(vault) if name == QUEUE_BASE else find_base(vault, name)):
             files[name] = shipped_base(vault, name)
@@ -50,3 +56,11 @@ def plan_init(vault: Vault) -> Plan:
     taken = set(map(folded, vault.files))
     free = (path for path in files if folded(path) not in taken and not os.path.lexists(vault.root / path))
     return Plan("Set up stilltrue", tuple(Change(path, None, files[path]) for path in free))
+
+
+def _exclude(vault: Vault) -> str:
+    if not vault.template_folders:
+        return '# exclude = ["Clippings", "Archive/**"]'
+    patterns = [f"/{glob.escape(folder)}/" for folder in dict.fromkeys(vault.template_folders)]
+    reason = "# The templates are named for machines that lack Obsidian's settings."
+    return f"{reason}\nexclude = {json.dumps(patterns, ensure_ascii=False)}"

@@ -5,13 +5,18 @@ from datetime import datetime
 
 from stilltrue.errors import StilltrueError
 from stilltrue.shipped import shipped_folder
+from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.block import BOM, find_block
 from stilltrue.vault.frontmatter.yaml_text import inline
-from stilltrue.vault.note import Note, parse_note
+from stilltrue.vault.note import TYPES, Note, parse_note
 from stilltrue.vault.vault import Vault, folded
 
 _VARIABLE = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
 _VALUE = re.compile(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)
+# A whole value only: `{{name}}/src` is a path in the repo of a project generator.
+_BLANK = r"(?:\{\{[^{}\n]*+\}\}|<%.*%>)"
+_BLANK_PROPERTY = re.compile(rf"""[:-][ \t]++["']?{_BLANK}["']?[ \t]*+\r?$""", re.MULTILINE)
+_BLANK_TITLE = re.compile(rf"#+ {_BLANK}")
 _MOMENT_TOKENS = {
     "YYYY": "%Y",
     "YY": "%y",
@@ -42,12 +47,23 @@ def template_folder(vault: Vault) -> str:
     return next(iter(vault.template_folders), None) or next(present, "Templates")
 
 
+def is_unfilled(note: Note) -> bool:
+    """A template by its look, for a machine that lacks the setting that names its folder."""
+    text, block = note.text, note.block
+    if "{{" not in text and "<%" not in text:
+        return False
+    has_blanks = _BLANK_PROPERTY.search(text, 0, block.end) or _BLANK_TITLE.match(note.body.lstrip())
+    return bool(has_blanks) and not any(anchor.pin for anchor in read_anchors(note))
+
+
 def template_name(note_type: str) -> str:
     # A file named `architecture.md` or `index.md` could capture the links to the user's note of that name.
     return f"{note_type} template.md"
 
 
 def shipped_template(note_type: str) -> bytes:
+    if note_type not in TYPES:  # one of the user's own
+        return b'---\ntitle: "{{title}}"\n---\n'
     return (shipped_folder("templates") / f"{note_type}.md").read_bytes()
 
 

@@ -2,16 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from stilltrue.changes.plan import Change
+from stilltrue.errors import StilltrueError
 from stilltrue.hygiene.backends import app_answers, builtin_answers, link_differences
 from stilltrue.hygiene.region import has_region, own_note, region, replace_region
 from stilltrue.hygiene.removals import is_cut_off
 from stilltrue.hygiene.report import Report, hygiene_report
 from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
+from stilltrue.hygiene.shared import shared_vault
 from stilltrue.hygiene.survey import Survey
-from stilltrue.lint.rules import Finding
+from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
 from stilltrue.vault.markdown.quoting import code_span
@@ -28,10 +30,11 @@ _MOST_ROWS = 50
 _CITED_COMMIT = re.compile(r"Commit `([0-9a-f]{12})`")
 
 
-def plan_hygiene_note(vault: Vault, backend: Backend, lint_findings: Iterable[Finding]) -> Change | None:
+def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()) -> Change | None:
     """None when the note is up to date or must be left alone. Reasons go to `backend.warnings`.
 
-    The text always comes from the files. Where the app answers, it is asked for a second opinion.
+    The text comes from the last commit and the files that are `ours` to commit. Where the app answers,
+    it is asked for a second opinion.
     """
     path = own_note(vault)
     old = vault.note(path) if path in vault.note_paths else None
@@ -45,14 +48,14 @@ def plan_hygiene_note(vault: Vault, backend: Backend, lint_findings: Iterable[Fi
             f"{path} is not written: it would take the links to your note of that name. Rename yours."
         )
         return None
-    # As the vault will be, so that a link to this note is not unresolved in its first version alone.
-    absent: dict[str, bytes | None] = {
-        **dict.fromkeys(_unshared(vault, path)),
-        **({} if old else {path: b""}),
-    }
-    shared = Survey(vault.after(absent), path) if absent else survey
-    findings = [finding for finding in lint_findings if finding.path in shared.reported]
-    lines = _lines(shared, hygiene_report(shared, Backend()), findings)
+    try:
+        # As the vault will be, so that a link to this note is not unresolved in its first version alone.
+        shared = shared_vault(vault if old else vault.after({path: b""}), path, ours, backend.warnings)
+    except StilltrueError as error:
+        backend.warnings.append(f"{path} is not updated: {error}.")
+        return None
+    survey = survey if shared is vault else Survey(shared, path)
+    lines = _lines(survey, hygiene_report(survey, Backend()), lint_vault(shared, skip=[UNANCHORED]))
     if not old:
         return Change(path, None, f"{_FRONTMATTER}{region(lines)}\n".encode())
     new = replace_region(old.text, lines)
@@ -92,23 +95,6 @@ def _would_capture_links(survey: Survey) -> bool:
         return False
     names = (name, name.removesuffix(".md"))
     return any(opens and folded(target) in names for _, _, target, _, opens in survey.edges)
-
-
-def _unshared(vault: Vault, own: str) -> list[str]:
-    """The files that git ignores. Other machines lack them, and their names may be private."""
-    if vault.checkout is None:
-        return []
-    ignored = vault.checkout.git.fields(
-        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-    )
-    prefixes = tuple(f"{composed(path).removesuffix('/')}/" for path in ignored)
-    if not prefixes or "./" in prefixes or f"{own}/".startswith(prefixes):
-        return []  # the report itself stays on this machine
-    exact = set(prefixes)
-    folders = tuple(composed(path) for path in ignored if path.endswith("/"))
-    return [
-        path for path in vault.files if f"{composed(path)}/" in exact or composed(path).startswith(folders)
-    ]
 
 
 def _lacks_history(vault: Vault, text: str) -> bool:

@@ -1,7 +1,7 @@
 """Everything that `hygiene` finds."""
 
 import pickle
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -10,6 +10,7 @@ from stilltrue.hygiene.backends import Answers, app_answers, builtin_answers
 from stilltrue.hygiene.collisions import Collision, collisions
 from stilltrue.hygiene.fragments import BrokenFragment, broken_fragments
 from stilltrue.hygiene.removals import Removal, history_state, linked_removals, restore_command
+from stilltrue.hygiene.repo_links import RepoLink, repo_links
 from stilltrue.hygiene.suggestions import likely_targets
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.connection import Backend
@@ -43,17 +44,29 @@ class Report(NamedTuple):
     collisions: list[Collision]
     invalid_anchors: list[tuple[str, str]]  # a note and its `anchor_problem`
     problems: list[Problem]
+    repo_links: list[RepoLink]  # these are among the unresolved too
+
+    @property
+    def broken(self) -> list[UnresolvedLink]:
+        """The unresolved links that do not lead into the repo either."""
+        times = Counter(row.link for row in self.repo_links)
+        sound = {(row.link, row.source) for row in self.repo_links}
+        return [
+            row._replace(occurrences=max(row.occurrences - times[row.link], len(sources)), sources=sources)
+            for row in self.unresolved
+            if (sources := tuple(source for source in row.sources if (row.link, source) not in sound))
+        ]
 
     def counts(self) -> dict[str, int]:
         return {
             "Deleted but still linked": sum(len(deletion.files) for deletion in self.deletions),
-            "Unresolved links": len(self.unresolved),
+            "Unresolved links": len(self.broken),
             "Broken heading and block links": len(self.broken_fragments),
             "Orphans": len(self.orphans),
             "Dead ends": len(self.deadends),
             "Name collisions": len(self.collisions),
             "Invalid anchors": len(self.invalid_anchors),
-        }
+        } | ({"Links into the repo, outside the vault": len(self.repo_links)} if self.repo_links else {})
 
 
 def hygiene_report(survey: Survey, backend: Backend) -> Report:
@@ -84,6 +97,7 @@ def _report(survey: Survey, answers: Answers, history: str) -> Report:
         collisions(survey),
         [(path, problem) for path, problem in invalid if problem],
         survey.problems,
+        repo_links(survey, history),
     )
 
 

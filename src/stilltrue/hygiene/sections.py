@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from stilltrue.hygiene.collisions import Collision
-from stilltrue.hygiene.fragments import BrokenFragment
 from stilltrue.hygiene.report import Deletion, Report, UnresolvedLink
 from stilltrue.vault.vault import composed
 from stilltrue.wording import counted
@@ -32,14 +31,17 @@ class Wording:
         )
         lists = (
             self.listing(report.deletions, self._deletion, _GROUPS),
-            self.listing(report.unresolved, self._unresolved),
-            self.listing(fragments, self._fragment),
+            self.listing(report.broken, self._unresolved),
+            self.listing(fragments, lambda row: [self._placed(row.link, row.source, row.line)]),
             self.listing(report.orphans, lambda path: [quote(path)]),
             self.listing(report.deadends, lambda path: [quote(path)]),
             self.listing(report.collisions, self._collision, _GROUPS),
             self.listing(report.invalid_anchors, lambda row: [f"{quote(row[0])}: {quote(row[1])}"]),
+            self.listing(
+                report.repo_links, lambda row: [self._placed(row.path, row.source, row.line)], _NESTED
+            ),
         )
-        return ((title, lines) for title, lines in zip(report.counts(), lists, strict=True) if lines)
+        return ((title, lines) for title, lines in zip(report.counts(), lists, strict=False) if lines)
 
     def listing(self, items: Sequence[T], describe: Callable[[T], list[str]], most: int = 0) -> list[str]:
         """`describe` gives an item's own line, and then those that go under it."""
@@ -84,9 +86,8 @@ class Wording:
             line += f". Likely {self.quote(row.likely_target)}"
         return [line]
 
-    def _fragment(self, row: BrokenFragment) -> list[str]:
-        place = f"{row.source}:{row.line}" if self.with_lines else row.source
-        return [f"{self.quote(row.link)} in {self.quote(place)}"]
+    def _placed(self, name: str, source: str, line: int) -> str:
+        return f"{self.quote(name)} in {self.quote(f'{source}:{line}' if self.with_lines else source)}"
 
     def _collision(self, collision: Collision) -> list[str]:
         quote = self.quote

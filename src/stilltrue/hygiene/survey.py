@@ -83,6 +83,11 @@ class Survey:
             self.vault.cache.put(slot, (files, known))
         return edges
 
+    @cached_property
+    def broken(self) -> list[tuple[str, int, str]]:
+        """Source, line and target of each link that opens nothing and is a finding."""
+        return [edge[:3] for edge in self.edges if not edge[4] and edge[0] in self.reported]
+
     @property
     def problems(self) -> list[Problem]:
         faults = ((path, self.summaries[path].problem) for path in self.notes)

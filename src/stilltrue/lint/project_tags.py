@@ -11,7 +11,7 @@ from stilltrue.vault.tags import body_tags
 
 
 def missing_project_tag(survey: Survey) -> Iterator[Problem]:
-    for note in survey.notes:
+    for note in survey.notes if survey.projects.names else ():
         if _has_project_tag(note) or _flat_tags(note, survey.project_tags):
             continue
         if tag := survey.project_tags.of(note):

@@ -17,6 +17,8 @@ class Finding(NamedTuple):
     message: str
 
 
+UNANCHORED = "unanchored-reference"  # the code at hand has a say in it, so machines may differ
+
 RULES: dict[str, Callable[[Survey], Iterable[Problem]]] = {
     "invalid-frontmatter": vocabulary.invalid_frontmatter,
     "unknown-type": vocabulary.unknown_type,
@@ -31,14 +33,14 @@ RULES: dict[str, Callable[[Survey], Iterable[Problem]]] = {
     "dataview-inline-field": prose.dataview_inline_field,
     "near-duplicate-title": duplicates.near_duplicate_title,
     "dated-fork": duplicates.dated_fork,
-    "unanchored-reference": prose.unanchored_reference,
+    UNANCHORED: prose.unanchored_reference,
 }
 
 
-def lint_vault(vault: Vault) -> list[Finding]:
+def lint_vault(vault: Vault, skip: Iterable[str] = ()) -> list[Finding]:
     """The findings of every rule that the vault has not switched off, by path and line."""
     survey = Survey(vault)
-    disabled = set(map(_rule_name, vault.config.disabled_rules))
+    disabled = {*skip, *map(_rule_name, vault.config.disabled_rules)}
     findings = {
         Finding(name, *problem)
         for name, rule in RULES.items()

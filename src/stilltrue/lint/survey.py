@@ -10,7 +10,7 @@ from stilltrue.prose.citations import citations, is_history
 from stilltrue.vault.links.relations import Relation, relations
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.links.succession import Succession
-from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.note import RETIRED_STATUSES, Note, known_statuses, known_types
 from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.readings import remembered_each
@@ -24,11 +24,16 @@ class Survey:
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
         self.notes = [note for note in vault.managed_notes() if not note.problem]
+        self.types, self.statuses = known_types(vault.config), known_statuses(vault.config)
 
     @cached_property
     def current(self) -> list[Note]:
         """The notes that claim to be true today: not retired, and no log, handover or daily note."""
         return [note for note in self.notes if note.status not in RETIRED_STATUSES and not is_history(note)]
+
+    @cached_property
+    def projects(self) -> Projects:
+        return Projects(self.notes)
 
     @cached_property
     def project_tags(self) -> ProjectTags:
@@ -59,11 +64,11 @@ class Survey:
     def namesakes(self) -> list[list[tuple[Note, Title]]]:
         """Notes of one project, or else of one folder, whose titles say the same, dates aside."""
         titles = [(note, title) for note in self.current if (title := read_title(note.title)).words]
-        vocabulary, projects = Vocabulary(title for _, title in titles), Projects(self.notes)
+        vocabulary = Vocabulary(title for _, title in titles)
         groups: dict[tuple[str, str], list[tuple[Note, Title]]] = defaultdict(list)
         for note, title in titles:
             # Each folder of a project may have its README or its Overview.
-            project = projects.of(note) if len(title.words) > 1 else None
+            project = self.projects.of(note) if len(title.words) > 1 else None
             groups[project or note.path.rpartition("/")[0] + "/", vocabulary.key(title)].append((note, title))
         return [group for group in groups.values() if len(group) > 1]
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import Problem, TextError
 from stilltrue.lint.survey import Survey
 from stilltrue.prose.citations import is_history
-from stilltrue.vault.note import RELATIONS, STATUSES, TYPES, Note
+from stilltrue.vault.note import RELATIONS, TYPES, Note
 
 _JOINED_WORDS = re.compile(r"[a-z]+(?:_[a-z]+)+")
 
@@ -26,21 +27,22 @@ def invalid_frontmatter(survey: Survey) -> Iterator[Problem]:
 
 def unknown_type(survey: Survey) -> Iterator[Problem]:
     for note in survey.notes:
-        if note.type and note.type not in TYPES and not is_history(note):
-            yield from _unknown_value(note, "type", TYPES)
+        if note.type and note.type not in survey.types and not is_history(note):
+            yield from _unknown_value(note, "type", "types", survey.types)
 
 
 def unknown_status(survey: Survey) -> Iterator[Problem]:
     for note in survey.notes:
-        if note.status not in STATUSES and not is_history(note):
-            yield from _unknown_value(note, "status", STATUSES)
+        if note.status not in survey.statuses and not is_history(note):
+            yield from _unknown_value(note, "status", "statuses", survey.statuses)
 
 
-def _unknown_value(note: Note, name: str, known: tuple[str, ...]) -> Iterator[Problem]:
+def _unknown_value(note: Note, name: str, setting: str, known: tuple[str, ...]) -> Iterator[Problem]:
     value = note.word(name)[:60]
     # `type: "[[Books]]"` is another scheme, in which a link sorts the note into a category.
     if "[[" not in value or note.get("code_refs"):
-        yield Problem(note.path, note.line(name), f"`{value}` is not a {name}. {_remedy(value, known)}")
+        remedy = f"{_remedy(value, known)}, or add it to `{setting}` in {CONFIG_FILE}"
+        yield Problem(note.path, note.line(name), f"`{value}` is not a {name}. {remedy}")
 
 
 def unknown_relation(survey: Survey) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ from stilltrue.migrate.linked_headings import LinkedHeadings
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.vault.frontmatter.splice import splice
-from stilltrue.vault.note import STATUSES, Note, is_project_tag
+from stilltrue.vault.note import Note, is_project_tag, known_statuses
 from stilltrue.vault.project_tags import ProjectTags, is_bare
 from stilltrue.vault.projects import project_key
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
@@ -48,7 +48,8 @@ def plan_tags(
         raise StilltrueError(f"There is no step `{unknown[0]}`. Choose from {', '.join(STEPS)}.")
     notes = vault.managed_notes()
     projects = ProjectTags(notes, projects_in)
-    status_tags = (_STATUS_TAGS if "status" in steps else {}) | _checked_statuses(statuses or {})
+    given = _checked_statuses(statuses or {}, known_statuses(vault.config))
+    status_tags = (_STATUS_TAGS if "status" in steps else {}) | given
     retagger = _Retagger(vault, projects, _checked_renames(renames or {}), status_tags, steps)
     changes = [change for note in notes if (change := retagger.change(note))]
     cautions = {
@@ -100,10 +101,10 @@ def _checked_renames(given: Mapping[str, str]) -> dict[str, str]:
     return renames
 
 
-def _checked_statuses(given: Mapping[str, str]) -> dict[str, str]:
+def _checked_statuses(given: Mapping[str, str], known: Collection[str]) -> dict[str, str]:
     for status in given.values():
-        if status.lower() not in STATUSES:
-            raise StilltrueError(f"`{status}` is not a status. Choose from {', '.join(STATUSES)}.")
+        if status.lower() not in known:
+            raise StilltrueError(f"`{status}` is not a status. Choose from {', '.join(known)}.")
     return {folded(_tag_name(tag)): status.lower() for tag, status in given.items()}
 
 

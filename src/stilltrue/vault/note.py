@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from stilltrue.cache import Cache, digest
+from stilltrue.config import VaultConfig
 from stilltrue.errors import Problem, TextError
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.frontmatter.block import BOM, Block, find_block, read_properties
@@ -122,6 +123,14 @@ def _words(value: Any) -> list[str]:
     if isinstance(value, list):
         return [word for item in value for word in _words(item)]
     return [word] if value is not None and (word := str(value).strip()) else []
+
+
+def known_types(config: VaultConfig) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*TYPES, *(word.strip().lower() for word in config.types))))
+
+
+def known_statuses(config: VaultConfig) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*STATUSES, *(word.strip().lower() for word in config.statuses))))
 
 
 def is_project_tag(tag: str) -> bool:

@@ -45,6 +45,7 @@ def _document(report: Report) -> dict[str, Any]:
             {"link": link, "count": count, "sources": sources, "likely_target": likely_target}
             for link, count, sources, likely_target, _ in report.unresolved
         ],
+        "repo_links": [row._asdict() for row in report.repo_links],
         "broken_fragments": [row._asdict() for row in report.broken_fragments],
         "collisions": [
             {

@@ -5,10 +5,11 @@ from itertools import groupby
 
 import click
 
+from stilltrue.actions.lint import lint_notes
 from stilltrue.cli import output
 from stilltrue.cli.options import github_option, json_option, with_workspace
 from stilltrue.errors import StilltrueError
-from stilltrue.lint.rules import RULES, Finding, lint_vault, unknown_rule_warnings
+from stilltrue.lint.rules import RULES, Finding, unknown_rule_warnings
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -34,7 +35,7 @@ def lint(workspace: Workspace, names: tuple[str, ...], as_json: bool, github: bo
     wanted = {path for name in names for path in _paths_meant(vault, name)}
     for warning in unknown_rule_warnings(vault):
         output.warn(warning)
-    findings = [finding for finding in lint_vault(vault) if not names or finding.path in wanted]
+    findings = lint_notes(workspace, wanted if names else None)
     problems = [] if names else vault.problems
     output.print_problems(problems)
     if as_json:

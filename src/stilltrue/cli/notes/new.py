@@ -10,15 +10,22 @@ from stilltrue.vault.note import TYPES
 from stilltrue.workspace import Workspace
 
 
+class _OpenChoice(click.Choice[str]):
+    """For help and completion. Only the vault can say what else it takes."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return value
+
+
 @click.command()
 @click.argument("title")
 @click.option(
     "--type",
     "note_type",
-    type=click.Choice(TYPES, case_sensitive=False),
+    type=_OpenChoice(TYPES),
     default="decision",
     show_default=True,
-    help="Which template to use.",
+    help="Which template to use. The setting `types` adds your own.",
 )
 @click.option(
     "--project", metavar="NAME", help="Sets the tag and the folder. Default: the one that you are in."

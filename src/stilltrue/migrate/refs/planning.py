@@ -11,6 +11,7 @@ from stilltrue.git.process import GitError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.anchoring import new_anchors
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
+from stilltrue.prose.citations import citations
 from stilltrue.prose.references.clues import read_clues
 from stilltrue.prose.references.code_log import CodeLog, file_name
 from stilltrue.prose.references.dating import Moment, date_citations, unreadable_date
@@ -20,6 +21,7 @@ from stilltrue.prose.references.version_choice import Reference
 from stilltrue.review.judging import judge_notes
 from stilltrue.vault.anchors import WATCH_LEVELS, append_edits
 from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.note import Note, conflict_line
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.judge import Progress, no_progress
@@ -85,6 +87,26 @@ def plan_refs(
         skipped=tuple(sorted(skipped, key=lambda item: item[:2])),
         details={"references": rows, "would_go_stale": stale, "left_out": selection.left_out},
     )
+
+
+def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
+    """Those of these notes in which `plan_refs` would skip every reference. None where no code is at hand."""
+    cited = {path: citations(vault.note(path)) for path in paths}
+    moments = date_citations(vault, cited)
+    try:
+        places, _ = _places(vault, repos, Projects(vault.managed_notes()), Selection(cited, [], []), moments)
+    except StilltrueError:
+        return set()
+
+    def resolves(note: Note) -> bool:
+        clues = read_clues(note, cited[note.path], places.by_name)
+        references = list(map(Reference, cited[note.path], clues, moments[note.path]))
+        outcomes = map(NoteResolver(note, references, places).resolve, references)
+        return not conflict_line(note.text) and any(isinstance(outcome, Resolved) for outcome in outcomes)
+
+    skipped = {path for path in paths if not resolves(vault.note(path))}
+    lacks_code = len(skipped) == len(paths) and [repo.root for repo in repos.all] == [vault.root]
+    return set() if lacks_code else skipped
 
 
 def _places(

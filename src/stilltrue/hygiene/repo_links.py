@@ -1,0 +1,54 @@
+"""Links that Obsidian cannot open, though they lead to a file or folder of the repo that holds the vault."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.git.checkout import Checkout
+from stilltrue.hygiene.survey import Survey
+from stilltrue.vault.markdown.link_syntax import normal, reported
+from stilltrue.vault.vault import composed, folders_of
+
+_LINE_OR_QUERY = re.compile(r":\d+(?:[-:]\d+)?$|\?.*")
+
+
+class RepoLink(NamedTuple):
+    link: str  # as in `unresolved`
+    source: str
+    line: int
+    path: str  # from the repo's root
+
+
+def repo_links(survey: Survey, history: str) -> list[RepoLink]:
+    """By the last commit, on which all clones agree."""
+    checkout = survey.vault.checkout
+    if not checkout or not history or not survey.broken:
+        return []
+    meant = {
+        (target, source): _places(checkout.prefix, source, target) for source, _, target in survey.broken
+    }
+    places = sorted({place for each in meant.values() for place in each})
+    key = digest("repo links", history, *places)
+    found = survey.vault.cache.remember(key, lambda: _committed(checkout) & {*places}) if places else ()
+    links = (
+        RepoLink(reported(target), source, line, path)
+        for source, line, target in survey.broken
+        if (path := next((place for place in meant[target, source] if place in found), None))
+    )
+    return sorted(links, key=lambda link: (composed(link.source), link.link, link.line))
+
+
+def _places(prefix: str, source: str, target: str) -> list[str]:
+    """From the note's folder, and else from the repo's root, as forges read `/src` and agents write `src`."""
+    target = _LINE_OR_QUERY.sub("", target)
+    paths = [] if target.startswith("/") else [normal(f"{prefix}{source.rpartition('/')[0] or '.'}/{target}")]
+    paths += [target.lstrip("/")] if "/" in target and not target.startswith("../") else []
+    places = map(posixpath.normpath, paths)
+    # Within the vault, only what is hidden from Obsidian.
+    return [place for place in places if not f"{place}/".startswith(normal(prefix)) or "/." in f"/{place}"]
+
+
+def _committed(checkout: Checkout) -> set[str]:
+    files = set(map(normal, checkout.git.fields("ls-tree", "-rz", "--name-only", "--full-tree", "HEAD")))
+    return files | folders_of(files) | {"."}

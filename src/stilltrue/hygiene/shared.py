@@ -1,0 +1,101 @@
+"""The vault as every clone will have it after our commit, and what keeps machines from agreeing."""
+
+import glob
+import json
+from collections.abc import Collection, Iterator
+
+from stilltrue.config import CONFIG_FILE
+from stilltrue.errors import StilltrueError
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.process import GitError
+from stilltrue.vault.links.outgoing import is_canvas
+from stilltrue.vault.vault import Vault, composed, is_note
+
+_LINK_MODE = "120000"
+_SETTINGS = (".obsidian/templates.json", ".obsidian/plugins/templater-obsidian/data.json")
+
+
+def shared_vault(vault: Vault, report: str, ours: Collection[str], warnings: list[str]) -> Vault:
+    """The last commit, with the files that are `ours` to commit. The rest may be private, or evicted.
+
+    Raises StilltrueError where a note's shared text cannot be had.
+    """
+    checkout = vault.checkout
+    if checkout is None or _is_ignored(checkout, report):
+        if path := next((path for path in vault.managed_paths if vault.content(path) is None), None):
+            raise StilltrueError(f"{path} cannot be read, and what it links to would pass for orphans")
+        return vault
+    files, links = _committed(checkout)
+    if not files and vault.managed_paths:
+        warnings.append(f"{report} reports on committed notes only, and there is none yet. Commit the vault.")
+    status = set(map(composed, checkout.uncommitted()))
+    edited = status - set(map(composed, ours))
+    joining = status - edited
+    on_disk = {composed(path): path for path in (*vault.files, *_SETTINGS)}
+    overlay: dict[str, bytes | None] = {}
+    for name, path in on_disk.items():
+        if name in links:
+            is_shared = not vault.is_outside(path) and composed(vault.real_path(path)) in files
+        else:
+            is_shared = name in files or name in joining or not (vault.root / path).exists()
+        if not is_shared and path != report:
+            overlay[path] = None
+    for name, blob in files.items():
+        path = on_disk.get(name, name)
+        if path == report or ("/." in f"/{name}" and name not in _SETTINGS):
+            continue
+        if not (is_note(path) or is_canvas(path) or name in _SETTINGS or path.endswith(".base")):
+            overlay |= {} if name in on_disk else {path: b""}
+        elif name in edited or vault.content(path) is None:
+            overlay[path] = _text_of(checkout, path, blob)
+    shared = vault.after(overlay) if overlay else vault
+    warnings += _disagreements(vault, shared, CONFIG_FILE in files and CONFIG_FILE not in edited)
+    return shared
+
+
+def _is_ignored(checkout: Checkout, path: str) -> bool:
+    try:
+        return bool(checkout.git.run("check-ignore", "--", f"./{path}", literal=False))
+    except GitError:
+        return False
+
+
+def _committed(checkout: Checkout) -> tuple[dict[str, str], set[str]]:
+    """The blob of each plain file, and the symlinks."""
+    files, links = {}, set()
+    for row in checkout.git.fields("ls-tree", "-rz", "HEAD") if checkout.head() else ():
+        details, _, path = row.partition("\t")
+        mode, kind, blob = details.split()
+        if mode == _LINK_MODE:
+            links.add(composed(path))
+        elif kind == "blob":
+            files[composed(path)] = blob
+    return files, links
+
+
+def _text_of(checkout: Checkout, path: str, blob: str) -> bytes:
+    data = checkout.read(blob)
+    # A partial clone may lack the blob, and git-crypt's start with a NUL.
+    if data is None or data.startswith(b"\0"):
+        raise StilltrueError(f"{path} is changed or missing here, and git cannot give its committed text")
+    return data
+
+
+def _disagreements(vault: Vault, shared: Vault, shares_settings: bool) -> Iterator[str]:
+    config = vault.config
+    if not shares_settings and (config.exclude or config.disabled_rules):
+        yield f"{CONFIG_FILE} is not committed as it is here, so other machines disagree. Commit it."
+    if exposed := _exposed_templates(vault, shared):
+        yield (
+            "git does not share the Obsidian setting that names your templates, so other machines take them "
+            f"for notes. Add them to `exclude` in {CONFIG_FILE}: {json.dumps(exposed, ensure_ascii=False)}"
+        )
+
+
+def _exposed_templates(vault: Vault, shared: Vault) -> list[str]:
+    unknown = (folder for folder in vault.template_folders if folder not in shared.template_folders)
+    return [
+        f"/{glob.escape(folder)}/"
+        for folder in dict.fromkeys(unknown)
+        if any(path.startswith(f"{folder}/") for path in shared.managed_paths)
+    ]

@@ -1,0 +1,127 @@
+"""What one clone has and another lacks reaches neither the hygiene note nor a commit."""
+
+import builtins
+import errno
+import json
+
+import pytest
+
+from stilltrue.vault.vault import HYGIENE_NOTE
+from tests.world import World, note
+
+FILES = {"Hub.md": "[[Spoke]] [[Secret]] ![[pic.png]]", "sub/Spoke.md": "[[Hub]]", "sub/pic.png": "x"}
+
+
+@pytest.fixture
+def settled(world):
+    world.code.commit({"a.py": "x = 1\n"})
+    world.vault.commit(FILES | {".gitignore": "ignored/\n.obsidian/\n"})
+    world.run("reconcile")
+    return world
+
+
+def commits_nothing(world):
+    before = world.vault.git("rev-parse", "HEAD"), world.vault.read(HYGIENE_NOTE)
+    world.run("reconcile", exit_code=None)
+    return (world.vault.git("rev-parse", "HEAD"), world.vault.read(HYGIENE_NOTE)) == before
+
+
+@pytest.mark.parametrize("staged", [False, True])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Secret.md": note(type="letter", body="[[Private]]")},
+        {"ignored/Secret.md": note("gone.py", {"watch": "no"}, body="[[Private]]")},
+        {"Secret.canvas": json.dumps({"nodes": [{"type": "file", "file": "Private.md"}]})},
+        {"other/pic.png": "y"},
+        {"Hub.md": "[[Private]]"},
+        {"Hub.md": None, ".Hub.md.icloud": "stub"},
+        {"sub/pic.png": None},
+    ],
+)
+def test_what_is_not_committed_does_not_count(settled, files, staged):
+    settled.vault.write(files)
+    if staged:
+        settled.vault.git("add", "-A")
+    assert commits_nothing(settled)
+
+
+def test_a_sparse_clone_agrees(settled):
+    settled.vault.git("sparse-checkout", "set", "elsewhere")
+    assert not (settled.vault.path / "sub").exists()
+    assert commits_nothing(settled)
+
+
+def test_a_link_to_a_place_on_this_machine_does_not_count(settled):
+    (settled.path / "Mine.md").write_text("")
+    (settled.vault.path / "Secret.md").symlink_to(settled.path / "Mine.md")
+    settled.vault.commit()
+    assert commits_nothing(settled)
+
+
+@pytest.fixture
+def evict(monkeypatch):
+    def evict(name):
+        real = builtins.open
+
+        def dataless(file, *args, **options):
+            if str(file).endswith(name):
+                raise OSError(errno.EDEADLK, "Resource deadlock avoided")
+            return real(file, *args, **options)
+
+        monkeypatch.setattr(builtins, "open", dataless)
+
+    return evict
+
+
+def test_an_unreadable_note_makes_no_orphans(settled, evict):
+    evict("Hub.md")
+    assert settled.json("hygiene")["orphans"] == ["sub/Spoke.md"]
+    assert commits_nothing(settled)
+
+
+def test_without_git_an_unreadable_note_stops_the_report(settled, evict):
+    (settled.vault.path / ".git").rename(settled.path / "away")
+    before = settled.vault.read(HYGIENE_NOTE)
+    evict("Hub.md")
+    assert "would pass for orphans" in settled.run("reconcile", exit_code=None).stderr
+    assert settled.vault.read(HYGIENE_NOTE) == before
+
+
+def test_our_own_marks_count_at_once(settled):
+    settled.code.commit({"a.py": "class A:\n    def run(): ...\nclass B:\n    def run(): ...\n"})
+    settled.vault.commit({"a.md": note("a.py::run")})
+    settled.run("reconcile", exit_code=None)
+    assert "| Invalid anchors | 1 |" in settled.vault.read(HYGIENE_NOTE)
+    assert commits_nothing(settled)
+
+
+@pytest.mark.parametrize(
+    ("file", "key", "template"),
+    [
+        ("templates.json", "folder", note("a.py", title='"{{title}}"')),
+        ("templates.json", "folder", note("a.py", body="# {{title}}\n")),
+        ("plugins/templater-obsidian/data.json", "templates_folder", note("<% tp.user.path() %>")),
+    ],
+)
+def test_templates_that_only_one_machine_knows_of(settled, file, key, template):
+    settled.vault.commit({f".obsidian/{file}": json.dumps({key: "Forms"}), "Forms/A.md": template})
+    assert '`exclude` in .stilltrue.toml: ["/Forms/"]' in settled.run("reconcile").stderr
+    server = World(settled.path, settled.vault.clone(settled.path / "server"), settled.code)
+    assert "Forms/A.md looks like a template" in server.run("reconcile", exit_code=None).stderr
+    assert server.vault.git("rev-parse", "HEAD") == settled.vault.git("rev-parse", "HEAD")
+    assert server.vault.read("Forms/A.md") == template
+    settled.run("init")
+    assert "templates" not in settled.run("reconcile").stderr
+
+
+def test_settings_that_are_not_shared_are_named(settled):
+    settled.vault.write({".stilltrue.toml": 'exclude = ["sub"]'})
+    assert ".stilltrue.toml is not committed" in settled.run("reconcile").stderr
+
+
+def test_an_ignored_report_covers_everything(world):
+    world.vault.commit({".gitignore": f"{HYGIENE_NOTE}\n"})
+    world.vault.write({"Mine.md": "[[Private]]"})
+    world.run("reconcile")
+    assert "Private" in world.vault.read(HYGIENE_NOTE)

@@ -68,16 +68,14 @@ def find_code(codes: CodeMap, reference: str) -> list[Code]:
         repo_here(codes.index, codes.repos, folder)
         if codes.repos.get(prefix[1]) or codes.index.has_anchors_into(prefix[1]):
             return _in_repos(codes, [prefix[1]], prefix[2] or ".")
-    written, separator, name = reference.partition("::")
-    line = PATH_AND_LINE.fullmatch(written)
-    written, rest = (line[1], written[line.end(1) :]) if line else (written, separator + name)
+    written, rest = _path_and_rest(reference)
     file = _on_disk(folder, written)
     is_path = os.path.lexists(file) or written.startswith(("/", "~/", "../"))
     here = repo_here(codes.index, codes.repos, file if is_path and not os.path.islink(file) else folder)  # noqa: PTH114
     if here and file.is_relative_to(here.root.resolve()):
         path = normal_path(file.relative_to(here.root.resolve()).as_posix())
         # `queue::Queue` is a symbol even beside a folder named `queue`.
-        if _exists(codes, here.name, path) and not (name and os.path.isdir(file)):  # noqa: PTH112
+        if _exists(codes, here.name, path) and not (_names_symbol(rest) and os.path.isdir(file)):  # noqa: PTH112
             return _in_file(codes, here.name, path, rest)
     everywhere = {repo for repo, _ in codes.anchored_paths()}
     everywhere |= {repo_key(repo.name) for repo in codes.repos.all}
@@ -87,6 +85,17 @@ def find_code(codes: CodeMap, reference: str) -> list[Code]:
     if here and codes.index.has_anchors_into(here.name) and "/" in written:
         return []
     return _in_repos(codes, sorted(everywhere), reference)
+
+
+def _path_and_rest(reference: str) -> tuple[str, str]:
+    """The rest is nothing, `::Symbol` or `:LINE`."""
+    written, separator, name = reference.partition("::")
+    line = PATH_AND_LINE.fullmatch(written)
+    return (line[1], written[line.end(1) :]) if line else (written, separator + name)
+
+
+def _names_symbol(rest: str) -> bool:
+    return rest.startswith("::") and rest != "::"
 
 
 def _on_disk(folder: Path, written: str) -> Path:
@@ -116,15 +125,14 @@ def _in_repos(codes: CodeMap, repos: list[str], reference: str) -> list[Code]:
 
 
 def _by_path(codes: CodeMap, repo: str, reference: str) -> list[Code]:
-    written, separator, name = reference.partition("::")
+    written, rest = _path_and_rest(reference)
     path = normal_path(written)
-    if not _exists(codes, repo, path) or (name and "." not in path and "/" not in path):
+    if not _exists(codes, repo, path) or (_names_symbol(rest) and "." not in path and "/" not in path):
         return []
-    return _in_file(codes, repo, path, separator + name)
+    return _in_file(codes, repo, path, rest)
 
 
 def _in_file(codes: CodeMap, repo: str, path: str, rest: str) -> list[Code]:
-    """`rest` is nothing, `::Symbol` or `:LINE`."""
     if rest in ("", "::"):
         return [Code(codes.repo_name(repo), path)]
     if rest.startswith("::"):

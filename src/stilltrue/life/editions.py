@@ -20,7 +20,9 @@ class Edition(NamedTuple):
 class Editions:
     def __init__(self, vault: Vault, checkout: Checkout) -> None:
         self._vault, self._checkout = vault, checkout
-        self._log = list(checkout.log(checkout.tip, renames=_RENAMED_PERCENT))
+        # Notes only: finding renames reads the files, and a partial clone may lack the attachments.
+        notes = [":(icase)*.md"]
+        self._log = list(checkout.log(checkout.tip, paths=notes, renames=_RENAMED_PERCENT, literal=False))
         # A Mac's disk may spell a name otherwise than git does.
         self._committed = {
             composed(path): Version(path, blob) for path, blob in checkout.committed_blobs().items()

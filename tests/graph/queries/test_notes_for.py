@@ -40,6 +40,14 @@ def test_a_symbol_closest_first_and_retired_last(shop, ask, reference):
     assert ask(shop.code.path, reference) == ABOUT_DRAIN
 
 
+def test_a_line_in_no_symbol_means_its_file_from_anywhere(world, monkeypatch):
+    world.code.commit({"a.py": "import os\n\n\ndef f(): pass\n"})
+    world.vault.commit({"File.md": note("a.py")})
+    assert matches(world.json("notes-for", "code:a.py:1")) == [("File.md", "exact")]
+    monkeypatch.chdir(world.code.path)
+    assert matches(world.json("notes-for", "a.py:1")) == [("File.md", "exact")]
+
+
 def test_from_a_subfolder_a_worktree_another_clone_and_outside(shop, ask, tmp_path):
     shop.code.git("worktree", "add", "-q", str(tmp_path / "topic"))
     shop.code.clone(tmp_path / "checkout")

@@ -10,8 +10,9 @@ from stilltrue.cli import output
 from stilltrue.cli.options import github_option, json_option, with_workspace
 from stilltrue.errors import StilltrueError
 from stilltrue.lint.rules import RULES, Finding, unknown_rule_warnings
+from stilltrue.paths import real_path
 from stilltrue.vault.vault import Vault
-from stilltrue.wording import counted
+from stilltrue.wording import counted, printable
 from stilltrue.workspace import Workspace
 
 _EPILOG = "\b\nThe rules, which `[lint] disable = [...]` in .stilltrue.toml switches off:\n" + "\n".join(
@@ -62,7 +63,7 @@ def _paths_meant(vault: Vault, name: str) -> list[str]:
     try:
         return [vault.find_note(name).path]
     except StilltrueError:
-        for folder in ((vault.here / name).resolve(), (vault.root / name).resolve()):
+        for folder in (real_path(vault.here / name), real_path(vault.root / name)):
             if folder.is_dir() and folder.is_relative_to(vault.root):
                 return [path for path in vault.note_paths if (vault.root / path).is_relative_to(folder)]
         raise
@@ -74,9 +75,9 @@ def _print_findings(findings: list[Finding]) -> None:
             output.say(f"{path}:{line}: {rule}: {message}.")
         return
     for path, in_note in groupby(findings, key=lambda finding: finding.path):
-        click.secho(output.printable(path), bold=True, color=True)
+        click.secho(printable(path), bold=True, color=True)
         for rule, _, line, message in in_note:
-            click.echo(f"{line:5}  {output.printable(message)}.  {click.style(rule, dim=True)}", color=True)
+            click.echo(f"{line:5}  {printable(message)}.  {click.style(rule, dim=True)}", color=True)
         click.echo()
 
 

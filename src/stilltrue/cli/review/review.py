@@ -11,7 +11,7 @@ from stilltrue.actions.authoring import supersede_note
 from stilltrue.actions.queue import list_queue
 from stilltrue.actions.review import accept_shown, commit_written, deprecate_note
 from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
-from stilltrue.cli.output import console, is_terminal, printable, say, warn
+from stilltrue.cli.output import console, is_terminal, say, warn
 from stilltrue.cli.review.diff import explanation_lines
 from stilltrue.cli.writes import print_outcome
 from stilltrue.errors import StilltrueError
@@ -19,7 +19,7 @@ from stilltrue.review.callout import without_callout
 from stilltrue.review.explanation import Explanation, explain
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.vault import composed
-from stilltrue.wording import counted
+from stilltrue.wording import counted, printable
 from stilltrue.workspace import Workspace
 
 _PROMPT = "[a]ccept  [e]dit  [o]pen in Obsidian  [s]upersede  [d]eprecate  s[k]ip  [q]uit"

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from stilltrue.cli.options import json_option, repos_option, vault_option
-from stilltrue.cli.output import console, is_terminal, print_json, printable, say
+from stilltrue.cli.output import console, is_terminal, print_json, say
 from stilltrue.doctor.checks import diagnose
 from stilltrue.doctor.diagnosis import Diagnosis, explained, ok
 from stilltrue.errors import StilltrueError
-from stilltrue.wording import counted
+from stilltrue.wording import counted, printable
 from stilltrue.workspace import open_workspace
 
 _SIGNS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "error": ("✗", "red")}

@@ -134,10 +134,12 @@ def test_a_renamed_default_branch_is_followed(remotes, options):
     assert statuses_of(remotes) == ["active", "stale"]
 
 
-def test_a_mirror_whose_branch_has_left_its_remote_says_so(remotes):
+def test_a_mirror_whose_branch_has_left_its_remote_follows_it_or_says_so(remotes):
     server = machine(remotes, "server", "--mirror")
     remotes.code.git("branch", "-m", "main", "develop")
-    assert "`main`, which was not found at its remote" in server.run("reconcile", "--sync").stderr
+    said = server.run("reconcile", "--sync").stderr
+    follows = server.code.git("symbolic-ref", "--short", "HEAD") == "develop"  # a newer git's fetch does that
+    assert ("`main`, which was not found at its remote" in said) != follows
 
 
 @pytest.mark.parametrize("damaged", ["index.lock", "HEAD", "index"])

@@ -36,7 +36,7 @@ def fetch(machine):
 
 
 def backdate_cloning(machine, days):
-    for sign in ("description", "refs/remotes/origin/HEAD"):
+    for sign in ("description", "refs/remotes/origin/HEAD", "refs/heads"):
         if (file := machine.code.path / ".git" / sign).exists():
             os.utime(file, (time.time() - days * 86400,) * 2)
 

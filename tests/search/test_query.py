@@ -31,6 +31,14 @@ def paths(world, *args):
         ("キューを空にする", "キュー"),
         ("대기열을 비운다", "대기열"),
         ("हिन्दी पाठ", "हिन्दी"),
+        ("שָׁלוֹם", "שלום"),
+        ("שלום", "שָׁלוֹם"),
+        ("ٱلرَّحْمَٰنِ", "الرحمن"),
+        ("كتـــاب", "كِتَاب"),
+        ("see § 12", "§"),
+        ("shipped ✔\ufe0f", "✔"),
+        ("a => b", "=>"),
+        ("built as C++17", "c++"),
         ("this AND that", 'AND "this'),
     ],
 )
@@ -64,6 +72,80 @@ def test_looser_matches_come_only_when_there_is_no_better(world):
     assert (paths(world, "categ"), world.json("search", "categ")["matched"]) == (["B.md"], "prefix")
     assert (paths(world, "cat zebra"), world.json("search", "cat zebra")["matched"]) == (["A.md"], "any")
     assert paths(world, "zebra") == paths(world, "?!") == []
+
+
+def test_signs_tell_names_apart(world):
+    texts = {
+        "Plain": "Plan C: in C.",
+        "Plus": "In C++, count++.",
+        "Sharp": "In C#.",
+        "Link": "[[Plan C#Why]]",
+    }
+    world.vault.write({f"{name}.md": text for name, text in texts.items()})
+    assert (paths(world, "C++"), paths(world, "c#"), paths(world, "count")) == (
+        ["Plus.md"],
+        ["Sharp.md"],
+        ["Plus.md"],
+    )
+    assert paths(world, "C") == ["Plain.md", "Link.md"]
+    world.vault.write(
+        {"§ Rules.md": "Ship it.", "Law.md": "See § 2.", "Ship.md": "Ship it.", "Z.md": "✅ ship"}
+    )
+    assert paths(world, "§") == ["§ Rules.md", "Law.md"]
+    assert paths(world, "✅ ship")[:2] == ["Ship.md", "Z.md"]
+
+
+@pytest.fixture
+def handbook(world):
+    world.vault.write({f"Other {number}.md": f"Subject {number}." for number in range(8)})
+    world.vault.write(
+        {
+            "Reconnect.md": "# Reconnect\n\nA socket drops.\n\n## Waiting\n\nThe delay doubles.\n\n"
+            "## Giving up\n\nWe stop after nine failed attempts.\n",
+            "Minutes.md": "When do we meet? The attempts at a date failed. "
+            + "Talk. " * 200
+            + "Stop, after lunch.",
+            "State of the queue.md": "Long.",
+            "Errors.md": "It prints: failed to open the socket.",
+        }
+    )
+    return world
+
+
+def test_a_question_need_not_have_every_word(handbook):
+    found = handbook.json("search", "when do we stop after failed attempts")
+    assert ([hit["path"] for hit in found["notes"]], found["matched"]) == (
+        ["Reconnect.md", "Minutes.md", "Errors.md"],
+        "any",
+    )
+    assert paths(handbook, "what's the delay?") == ["Reconnect.md"]
+    assert paths(handbook, 'what if a "socket drops" or attempts fail') == ["Reconnect.md"]
+
+
+def test_a_title_or_a_sentence_of_the_vault_is_no_question(handbook):
+    assert paths(handbook, "state of the queue") == ["State of the queue.md"]
+    assert paths(handbook, "failed to open the socket") == ["Errors.md"]
+
+
+def test_a_retired_answer_is_not_pushed_off_the_list(world):
+    world.vault.write({f"N{number}.md": f"A delay, {number}." for number in range(5)})
+    world.vault.write({"Old.md": note(status="superseded", body="The delay doubles.")})
+    assert paths(world, "why does a delay double", "--limit", "3") == ["N0.md", "N1.md", "Old.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "heading", "snippet"),
+    [
+        ("nine attempts", "Giving up", "We stop after nine failed attempts."),
+        ("waiting", "Waiting", "The delay doubles."),
+        ("reconnect", "Reconnect", "A socket drops."),
+    ],
+)
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+def test_results_name_the_heading(handbook, text, heading, snippet, saved):
+    handbook.vault.write({"Reconnect.md": saved(handbook.vault.read("Reconnect.md")).encode()})
+    assert handbook.run("search", text).stdout == f"Reconnect.md\tactive\t{snippet}\t{heading}\n"
+    assert handbook.json("search", text)["notes"][0]["heading"] == heading
 
 
 def test_filters_and_cap(world):

@@ -76,7 +76,8 @@ class Model:
 
         roles = ("query",) if is_query else ("document", "passage")
         prompt = next(filter(None, map(self._prompts.get, roles)), "")
-        ids = numpy.array([self._tokenizer.encode((prompt + text).encode(errors="replace").decode()).ids])
+        encoded = self._tokenizer.encode((prompt + text).encode(errors="replace").decode())
+        ids = numpy.array([encoded.ids or [0]], "int64")
         feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         try:
             inputs = {each.name: feed[each.name] for each in self._session.get_inputs()}

@@ -1,10 +1,12 @@
 """The edits that were made to one note or one piece of code."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from stilltrue.config import repo_key
-from stilltrue.git.log import read_changes
-from stilltrue.git.process import Git, GitError
+from stilltrue.git.log import Commit, read_changes
+from stilltrue.git.process import GitError
 from stilltrue.transcripts.conversations import Conversations
 from stilltrue.transcripts.places import VAULT
 from stilltrue.transcripts.records import Edit
@@ -14,25 +16,23 @@ from stilltrue.vault.vault import Vault, composed
 def edits_of_note(conversations: Conversations, vault: Vault, path: str) -> list[Edit]:
     """Under its former names too."""
     checkout = vault.checkout
-    names = _names(checkout.git, path, checkout.prefix) if checkout else {composed(path)}
+    names = _names(checkout.log, path) if checkout else {composed(path)}
     return [edit for edit in conversations.edits if edit.repo == VAULT and edit.path in names]
 
 
 def edits_of_path(conversations: Conversations, repo: str, path: str) -> list[Edit]:
     """Of a file, under its former names too, or of all in a folder."""
     found, key = conversations.repos.get(repo), repo_key(repo)
-    names = _names(found.git, path) if found and path != "." else {path}
+    names = _names(partial(read_changes, found.git), path) if found and path != "." else {path}
     folder = "" if path == "." else f"{path}/"
     edits = (edit for edit in conversations.edits if edit.repo == key)
     return [edit for edit in edits if edit.path in names or edit.path.startswith(folder)]
 
 
-def _names(git: Git, path: str, prefix: str = "") -> set[str]:
+def _names(log: Callable[..., Iterator[Commit]], path: str) -> set[str]:
     names = {path}
     with suppress(GitError):
-        for commit in read_changes(
-            git, "--follow", "--diff-filter=R", paths=[path], renames=50, prefix=prefix
-        ):
+        for commit in log("--follow", "--diff-filter=R", paths=[path], renames=50):
             for change in commit.changes:
                 names.update(old.path for old in change.before if change.path in names)
     return set(map(composed, names))

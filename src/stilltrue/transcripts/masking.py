@@ -76,7 +76,8 @@ def _without_named(line: str) -> str:
 def _is_secret(found: re.Match[str]) -> bool:
     """`PASSWORD=swordfish` and `the password is hunter2` give one away; `the token is checked` does not."""
     is_setting = found["sign"].strip() in (":", "=") and found.end("value") >= len(found.string.rstrip())
-    return is_setting or found["sign"] == "=" or not _NO_SECRET.fullmatch(found["value"])
+    is_header = found[0].lower().startswith(("bearer", "authorization")) and not found["value"][1:].islower()
+    return is_setting or is_header or found["sign"] == "=" or not _NO_SECRET.fullmatch(found["value"])
 
 
 @lru_cache(maxsize=20_000)

@@ -92,8 +92,10 @@ def _refresh(database: sqlite3.Connection, folders: Sequence[Path], places: Plac
     files = (file for folder in folders for file in sorted(folder.rglob("*.jsonl")))
     stamps = {file: stamp for file in files if file.name != "journal.jsonl" and (stamp := _stamp(file))}
     with database:
-        for file in known.keys() - stamps.keys():
+        for file in (gone := known.keys() - stamps.keys()):
             _forget(database, file)
+        if gone:  # until then, FTS5 only marks their words as deleted
+            database.execute("INSERT INTO words (words) VALUES ('optimize')")
     for file in track([file for file, stamp in stamps.items() if known.get(file) != stamp]):
         try:
             with database, file.open("rb", buffering=2**18) as lines:

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import re
-import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property
@@ -14,6 +13,8 @@ from stilltrue.errors import StilltrueError, TextError
 from stilltrue.git.location import checkout_around, repository_at
 
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     from stilltrue.git.objects import Objects
 
 # A git hook exports these, and they would point every command of ours at the hook's repository.
@@ -87,9 +88,9 @@ class Git:
         content = b"blob %d\0" % len(data) + data
         return hashlib.new(self.object_format, content, usedforsecurity=False).hexdigest()
 
-    def _start(
-        self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any
-    ) -> subprocess.Popen[bytes]:
+    def _start(self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any) -> "Popen[bytes]":
+        import subprocess  # a twentieth of a command that asks git nothing
+
         line = [
             "git",
             "-C",
@@ -107,6 +108,8 @@ class Git:
 
     def run(self, *args: str, timeout: float | None = None, **options: Any) -> bytes:
         """The command's output, or GitError. `options` are `stdin`, `literal` and those of `Popen`."""
+        import subprocess
+
         with self._start(*args, stderr=subprocess.PIPE, **options) as process:
             try:
                 stdout, stderr = process.communicate(timeout=timeout)
@@ -119,6 +122,8 @@ class Git:
 
     def stream(self, *args: str, **options: Any) -> Iterator[bytes]:
         """The fields of a reading command run with `-z`, as they come. Git ends when the caller stops."""
+        import subprocess
+
         with self._start(*args, stderr=subprocess.DEVNULL, **options) as process:
             rest = b""
             while process.stdout and (chunk := process.stdout.read(2**16)):

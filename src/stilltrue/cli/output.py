@@ -114,3 +114,14 @@ def progress(items: Sequence[T], description: str) -> Iterator[T]:
                 yield from bar.track(items[done:], len(items), completed=done, description=description)
             return
         yield item
+
+
+def one_item_a_line(document: dict[str, object]) -> str:
+    """So that two exports can be compared with diff."""
+
+    def written(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
+        return json.dumps(value)
+
+    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in document.items()) + "\n}"

@@ -1,10 +1,8 @@
-import json
-
 import click
 
 from stilltrue.cli.graph.answers import depth_option, limit_option, print_omitted
 from stilltrue.cli.options import with_workspace
-from stilltrue.cli.output import SCHEMA
+from stilltrue.cli.output import SCHEMA, one_item_a_line
 from stilltrue.graph.queries import export as query
 from stilltrue.graph.queries.canvas import canvas
 from stilltrue.graph.queries.show import show
@@ -36,15 +34,4 @@ def export(
         part = query.Export.of(near.depths, (tie.edge for tie in near.ties), near.omitted)
         document = canvas(near) if as_canvas else {"schema": SCHEMA, **part.as_json()}
         print_omitted(near.omitted, "edge")
-    click.echo(_one_item_a_line(document))
-
-
-def _one_item_a_line(document: dict[str, object]) -> str:
-    """So that two exports can be compared with diff."""
-
-    def written(value: object) -> str:
-        if isinstance(value, list) and value:
-            return "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
-        return json.dumps(value)
-
-    return "{\n" + ",\n".join(f'  "{key}": {written(value)}' for key, value in document.items()) + "\n}"
+    click.echo(one_item_a_line(document))

@@ -1,0 +1,1 @@
+"""`stilltrue code`: questions about the code itself, with or without a vault."""

@@ -1,0 +1,1 @@
+"""The code graph: the calls, imports and inheritance that scopes and declared types prove."""

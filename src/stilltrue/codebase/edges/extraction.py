@@ -1,0 +1,125 @@
+"""The facts of each file: from the cache, or parsed on every core."""
+
+import marshal
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.resources import files
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.cache import Cache, digest
+from stilltrue.codebase.edges.facts import NO_SYMBOL, UNKNOWN, Facts
+from stilltrue.codebase.languages import grammar_of, language_of
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.symbols import parsing
+from stilltrue.codebase.symbols.symbol import Outline
+from stilltrue.errors import TextError
+from stilltrue.forking import forked_map
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.edges.reading import Reader
+    from stilltrue.codebase.edges.resolving.resolver import Resolver
+    from stilltrue.codebase.symbols.syntax import ParsedSource
+
+_ROOM = "stilltrue.codebase.edges"
+_BATCH_BYTES = 16 * 2**20
+# Each language's room, and the suffix of the grammar that reads its `library.txt`.
+LIBRARIES = {"rust": "rs", "python": "py", "javascript": "ts"}
+
+
+class Dialect(NamedTuple):
+    reader: "type[Reader]"
+    resolver: "type[Resolver]"
+
+
+def dialect(family: str) -> Dialect:
+    room = f"{_ROOM}.{family}"
+    return Dialect(import_module(f"{room}.reader").READER, import_module(f"{room}.resolver").RESOLVER)
+
+
+def no_facts() -> Facts:
+    return Facts([], [(UNKNOWN,)], [(-1, {}, [])], [], [], [], [])
+
+
+def facts_of(snapshot: Snapshot, blobs: dict[str, str]) -> Iterator[tuple[str, Facts | str]]:
+    """For each path its facts, or why it has none."""
+    cache = snapshot.sources.cache
+    batch: list[tuple[str, str, bytes]] = []
+    size = 0
+    for path, blob in blobs.items():
+        key = f"facts {' '.join(grammar_of(path) or ())} {blob}"
+        if stored := cache.get(key):
+            yield path, _unpacked(stored)
+            continue
+        try:
+            batch.append((path, key, data := source.data if (source := snapshot.source(path)) else b""))
+            size += len(data)
+        except TextError as error:
+            yield path, str(error)
+        if size > _BATCH_BYTES:
+            yield from _parsed(batch, cache)
+            batch, size = [], 0
+    yield from _parsed(batch, cache)
+
+
+def library_facts(family: str, cache: Cache) -> Facts:
+    text = files(f"{_ROOM}.{family}").joinpath("library.txt").read_bytes()
+    stored = cache.remember(f"facts {digest(text)}", lambda: _packed(f"library.{LIBRARIES[family]}", text))
+    return Facts._make(marshal.loads(stored))
+
+
+def _parsed(batch: list[tuple[str, str, bytes]], cache: Cache) -> Iterator[tuple[str, Facts | str]]:
+    batch.sort(key=lambda job: -len(job[2]))  # so that the shares come out even
+    results = forked_map(lambda job: _packed(job[0], job[2]), batch, least_share=8)
+    for (path, key, _), stored in zip(batch, results, strict=True):
+        cache.put(key, stored)
+        yield path, _unpacked(stored)
+
+
+def _unpacked(stored: bytes) -> Facts | str:
+    value = marshal.loads(stored)
+    return value if isinstance(value, str) else Facts._make(value)
+
+
+def _packed(path: str, data: bytes) -> bytes:
+    try:
+        return marshal.dumps(tuple(_read(parsing.parse(path, data), language_of(path) or "")))
+    except TextError as error:
+        return marshal.dumps(str(error))
+
+
+def outline_facts(outline: Outline) -> Facts:
+    """Of a file that has symbols and no code."""
+    facts, owners = no_facts(), _owners(outline)
+    for symbol in outline.symbols:
+        lines = symbol.spans[0][0], symbol.spans[0][0], symbol.spans[-1][1]
+        facts.symbols.append(
+            (symbol.name, symbol.parts, symbol.kind, *lines, owners.get(symbol.parts[:-1], NO_SYMBOL))
+        )
+    return facts
+
+
+def _owners(outline: Outline) -> dict[tuple[str, ...], int]:
+    """Of namesakes, a type or module is the one that has members."""
+    ranked = sorted(enumerate(outline.symbols), key=lambda pair: pair[1].kind in ("type", "module"))
+    return {symbol.parts: at for at, symbol in ranked}
+
+
+def _read(parsed: "ParsedSource", family: str) -> Facts:
+    facts = no_facts()
+    symbols, owners = parsed.outline.symbols, _owners(parsed.outline)
+    by_byte: dict[int, int] = {}
+    for at, symbol in enumerate(symbols):
+        sites = parsed.groups[symbol.identity]
+        names = [site.definition.name_node or site.nodes[-1] for site in sites]
+        by_byte.update((name.start_byte, at) for name in names)
+        owner = owners.get(symbol.parts[:-1], NO_SYMBOL)
+        kind = symbol.kind
+        if kind == "function" and (sites[0].scope.kind == "type" or sites[0].definition.owners):
+            kind = "function" if owner != NO_SYMBOL and symbols[owner].kind == "module" else "method"
+        lines = names[0].start_point[0] + 1, symbol.spans[0][0], symbol.spans[-1][1]
+        facts.symbols.append((symbol.name, symbol.parts, kind, *lines, owner))
+    if family in LIBRARIES:
+        reader = dialect(family).reader(parsed, by_byte, facts)
+        for root in parsed.roots:
+            reader.read(root)
+    return facts

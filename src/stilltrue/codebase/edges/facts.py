@@ -1,0 +1,60 @@
+"""What one file says, with no knowledge of any other, as plain data that is cached by its content.
+
+Every expression and type becomes a term: a tuple of an operation and its operands, known by its place
+in the file's list of terms. A name is looked up by a key, whose first character keeps apart the names
+that a language does: `x` for a value, `:x` for a type or module, `.x` for a field that is no method.
+"""
+
+from typing import Any, NamedTuple
+
+Term = tuple[Any, ...]
+
+UNKNOWN = 0  # the first term of every file
+NO_SYMBOL = -1
+
+NAME = 1  # scope, key
+MEMBER = 2  # owner, key
+CALL = 3  # callee, arguments
+APPLY = 4  # generic type or function, type arguments, (name, type) pairs
+INSTANCE = 5  # a value of this type
+STATIC = 6  # the type of this value
+ITEM = 7  # tuple, position, and the term to take if it is no tuple
+CONTENT = 8  # the first type argument of this value, if its type has this name or the name is empty
+EITHER = 9  # terms: one of them, as in a union or the branches of an `if`
+ALL = 10  # terms: all at once, as in an intersection, a list of bounds or overloads
+FIRST = 11  # terms: the first that is known
+MODULE = 12  # whatever the language needs to find it
+SCOPE = 13  # scope: a module that is written inside this file
+NAMED = 14  # symbol, term
+FUNCTION = 15  # see Signature
+TYPE = 16  # name, symbol, scope of members, variables, variable for `Self`, bases, whether an interface
+ALIAS = 17  # variables, type
+VARIABLE = 18  # name, bounds, default
+PARAMETER = 19  # callee, position or name, the arguments before it: the type that is expected there
+PAYLOAD = 20  # constructor, position or name, the value that a pattern takes apart
+THROUGH = 21  # trait, key, the value whose implementation is meant
+NARROWED = 22  # a declared type, and the value that was given, which counts if it is of one of our types
+WITHOUT = 23  # a union, and a type that a test has ruled out
+
+METHOD, GETTER, VARIADIC, PROTOTYPE = 1, 2, 4, 8
+
+
+class Signature(NamedTuple):
+    parameters: tuple[int, ...]  # less the receiver
+    result: int
+    variables: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+    required: int = 0
+    flags: int = 0
+
+
+class Facts(NamedTuple):
+    # Full name, parts, kind, line of the name, first line, last line, and the symbol that owns it.
+    symbols: list[tuple[str, tuple[str, ...], str, int, int, int, int]]
+    terms: list[Term]
+    scopes: list[tuple[int, dict[str, int], list[int]]]  # parent, names, and what it takes all names from
+    # Calling symbol, callee, arguments, name, line. With no arguments it is a call only of a getter.
+    calls: list[tuple[int, int, tuple[int, ...] | None, str, int]]
+    imports: list[int]
+    extensions: list[tuple[int, int, int]]  # a type, a scope of further members, the trait that they are for
+    shares: list[tuple[str, int]]  # a package that spans files, and the scope that this file adds to it

@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript: ES modules and CommonJS, tsconfig paths, workspaces and types."""

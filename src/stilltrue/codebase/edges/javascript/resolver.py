@@ -1,0 +1,80 @@
+"""What is JavaScript's own in finding a name or a member."""
+
+import posixpath
+from functools import cached_property
+from typing import Any
+
+from stilltrue.codebase.edges import facts as f
+from stilltrue.codebase.edges.facts import Term
+from stilltrue.codebase.edges.javascript.modules import Modules
+from stilltrue.codebase.edges.javascript.reader import GLOBALS, WHOLE
+from stilltrue.codebase.edges.resolving.resolver import Resolver
+from stilltrue.codebase.edges.resolving.values import (
+    ABSENT,
+    File,
+    Function,
+    Meaning,
+    Namespace,
+    Object,
+    Value,
+    plain,
+)
+
+
+class JavaScript(Resolver):
+    constructor = "constructor"
+    calls_every_branch = False
+
+    @cached_property
+    def _paths(self) -> Modules:
+        return Modules(
+            self.files, {path: text for path, text in self.manifests.items() if path.endswith(".json")}
+        )
+
+    def locate(self, file: File, *address: Any) -> Meaning:
+        specifier, how = address
+        path = self._paths.find(posixpath.dirname(file.path), specifier)
+        if path is None:
+            return None if specifier.startswith((".", "@/", "~", "#")) else self.outside(specifier)
+        target = self.files[path]
+        # `module.exports = f` may be followed by `exports.g = g`, which only the module knows of.
+        if how == "require" and list(target.scopes[0][1]) == [WHOLE]:
+            return self.in_scope(target, 0, WHOLE, set())
+        return self.module(target)
+
+    def submodule(self, module: Namespace, key: str) -> Meaning:
+        """What a CommonJS module has through `module.exports`."""
+        whole = self.in_namespace(module, WHOLE, set())
+        if key.lstrip(":") == "default":
+            return module if whole is ABSENT else whole
+        if whole is ABSENT or isinstance(plain(whole), Namespace):
+            return ABSENT
+        return whole if key == self.call_operator else self.find(plain(whole), key.lstrip(":"))
+
+    def universal(self, file: File, key: str) -> Meaning:
+        found = super().universal(file, key)
+        if found is ABSENT:
+            found = self.in_namespace(Namespace(self.packages[GLOBALS]), key, set())
+        return (
+            self.outside(key.lstrip(":")) if found is ABSENT and not self._is_declared(file, key) else found
+        )
+
+    def _is_declared(self, file: File, key: str) -> bool:
+        """As the other of a value and a type, so that it is not some global."""
+        return file.node >= 0 and (key[1:] if key[:1] == ":" else f":{key}") in file.scopes[1][1]
+
+    def evaluate(self, file: File, term: Term) -> Meaning:
+        if (
+            term[0] == f.MEMBER
+            and term[2] in ("call", "apply")
+            and isinstance(self.value(file, term[1]), Function)
+        ):
+            return self.meaning(file, term[1])
+        return super().evaluate(file, term)
+
+    def excludes(self, wanted: Object, given: Value) -> bool:
+        """A value need not name a type to be of it."""
+        return wanted.shape.name == "String" and isinstance(given, Object) and given.shape is not wanted.shape
+
+
+RESOLVER = JavaScript

@@ -1,0 +1,153 @@
+"""The edges among the files of one language."""
+
+from collections.abc import Iterator
+
+from stilltrue.codebase.edges import facts as f
+from stilltrue.codebase.edges.graph import EXTENDS, IMPORTS
+from stilltrue.codebase.edges.resolving.resolver import Resolver
+from stilltrue.codebase.edges.resolving.values import (
+    NO_NODE,
+    All,
+    Either,
+    File,
+    Function,
+    Meaning,
+    Named,
+    Namespace,
+    Object,
+    Value,
+    known,
+    plain,
+)
+from stilltrue.codebase.relations import CALLS, IMPLEMENTS
+
+
+class Linker:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self.edges: dict[tuple[int, int, str], int] = {}  # to the first line that proves it
+        self.unresolved: list[tuple[int, str, int]] = []  # caller, name, line
+        self._defined: set[str] = set()
+        self._getters: dict[int, str] = {}
+        for file in resolver.files.values():
+            self._defined.update(symbol[1][-1] for symbol in file.facts.symbols)
+            for term in file.terms:
+                inner = file.terms[term[2]] if term[0] == f.NAMED else term
+                if inner is not term and inner[0] == f.FUNCTION and inner[-1] & f.GETTER:
+                    self._getters[file.node_of(term[1])] = file.facts.symbols[term[1]][1][-1]
+        self._getter_names = set(self._getters.values())
+
+    def link(self) -> None:
+        self._resolver.prepare()
+        for file in self._resolver.files.values():
+            self._inheritance(file)
+        for file in self._resolver.files.values():
+            for term in file.facts.imports:
+                for target in _nodes(self._resolver.meaning(file, term)):
+                    if not file.node <= target <= file.node + len(file.facts.symbols):
+                        self._add(file.node, target, IMPORTS)
+            self._calls(file)
+        for edge in self._resolver.further_edges():
+            self._add(*edge)
+
+    def _add(self, source: int, target: int, relation: str, line: int = 0) -> None:
+        if NO_NODE not in (source, target) and (source != target or relation == CALLS):
+            self.edges.setdefault((source, target, relation), line)
+
+    def _calls(self, file: File) -> None:
+        for symbol, term, arguments, name, line in file.facts.calls:
+            if arguments is None and name not in self._getter_names:
+                continue
+            caller, callee = file.node_around(symbol), known(self._resolver.meaning(file, term))
+            if arguments is None:
+                targets = [node for node in _nodes(callee) if node in self._getters]
+            else:
+                targets = self._targets(callee, file, arguments)
+                # A method that nothing here defines cannot be ours, whatever it is called on.
+                is_method = term == f.UNKNOWN or file.terms[term][0] in (f.MEMBER, f.THROUGH, f.APPLY)
+                if not targets and (name in self._defined or not name or not is_method):
+                    self.unresolved.append((caller, name, line))
+            for target in targets:
+                self._add(caller, target, CALLS, line)
+
+    def _targets(self, callee: Value, file: File, arguments: tuple[int, ...]) -> list[int]:
+        """None are known if the list is empty. NO_NODE is for a callee outside the repository."""
+        resolver, value = self._resolver, plain(callee)
+        if isinstance(callee, Either):
+            branches = [found for part in callee.parts if (found := self._targets(part, file, arguments))]
+            ours = [found for found in branches if found != [NO_NODE]]
+            if not resolver.calls_every_branch and any(found != ours[0] for found in ours):
+                return []
+            return [target for found in branches for target in found]
+        if isinstance(callee, All):
+            return self._overload(callee, file, arguments)
+        targets = [resolver.definition(callee)] if isinstance(callee, Named) else []
+        if isinstance(value, Object):
+            method = (
+                known(resolver.find(resolver.instance(value), resolver.constructor))
+                if value.is_static
+                else None
+            )
+            if isinstance(method, Named | All) and not isinstance(plain(method), Object):
+                targets += self._targets(method, file, arguments)
+            return targets or [NO_NODE] * value.shape.is_foreign
+        return targets or [NO_NODE] * (isinstance(value, Function) and value.file.node == NO_NODE)
+
+    def _overload(self, callee: All, file: File, arguments: tuple[int, ...]) -> list[int]:
+        candidates = [(part, self._targets(part, file, arguments)) for part in callee.parts]
+        if any(targets != candidates[0][1] for _, targets in candidates):
+            candidates = [
+                (part, targets)
+                for part, targets in candidates
+                if any(
+                    self._resolver.accepts(each, file, arguments) for each in self._resolver.functions(part)
+                )
+            ]
+        agree = all(targets == candidates[0][1] for _, targets in candidates)
+        return candidates[0][1] if candidates and (agree or self._resolver.overloads_are_inherited) else []
+
+    def _inheritance(self, file: File) -> None:
+        resolver = self._resolver
+        for at, term in enumerate(file.terms):
+            if term[0] == f.TYPE and term[2] != f.NO_SYMBOL and term[6]:
+                kind = resolver.value(file, at)
+                for base in resolver.values(file, term[6]):
+                    self._inherit(file, kind, base, file.scopes[term[3]][1])
+        for target, scope, trait in file.facts.extensions:
+            if trait:
+                kind, base = resolver.values(file, (target, trait))
+                self._inherit(file, kind, base, file.scopes[scope][1])
+
+    def _inherit(self, file: File, kind: Value, base: Value, members: dict[str, int]) -> None:
+        """The edge between the types, and one from each method to the one that it stands in for."""
+        resolver = self._resolver
+        for parent in map(plain, base.parts) if isinstance(base, All | Either) else [base]:
+            if not isinstance(parent, Object) or parent.shape.is_foreign:
+                continue
+            if isinstance(kind, Object):
+                is_promise = parent.shape.is_interface and not kind.shape.is_interface
+                self._add(kind.shape.node, parent.shape.node, IMPLEMENTS if is_promise else EXTENDS)
+            for key, term in members.items():
+                own = resolver.meaning(file, term) if key != resolver.constructor else None
+                for method in _methods(own):
+                    for declaration in _methods(resolver.find(parent, key)):
+                        if resolver.overrides(method, declaration):
+                            self._add(
+                                resolver.definition(method), resolver.definition(declaration), IMPLEMENTS
+                            )
+
+
+def _methods(meaning: Meaning) -> Iterator[Named]:
+    for part in meaning.parts if isinstance(meaning, All | Either) else [meaning]:
+        if isinstance(part, Named) and isinstance(part.value, Function):
+            yield part
+
+
+def _nodes(meaning: Meaning) -> Iterator[int]:
+    if isinstance(meaning, Named):
+        yield meaning.node
+    elif isinstance(meaning, Namespace):
+        yield from (file.node for file, _ in meaning.places)
+    elif isinstance(meaning, Either | All):
+        for part in meaning.parts:
+            yield from _nodes(part)

@@ -1,0 +1,1 @@
+"""Python: packages, annotations, and what is assigned and returned where there are none."""

@@ -1,0 +1,136 @@
+"""Names: what a key stands for in a scope, a module or a package."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
+
+from stilltrue.codebase.edges.facts import Term
+from stilltrue.codebase.edges.resolving.values import (
+    ABSENT,
+    UNSEEN,
+    All,
+    Either,
+    File,
+    Meaning,
+    Named,
+    Namespace,
+    Object,
+    Shape,
+    Value,
+    combined,
+    plain,
+)
+
+Place = tuple[File, int]
+
+_MOST_DEPTH = 150
+
+
+class Scopes(ABC):
+    twins: ClassVar[type[Either] | type[All]] = All  # what two files' definitions of one name are
+
+    def __init__(self, files: Mapping[str, File], library: File, manifests: Mapping[str, str]) -> None:
+        """`library` declares as much of the language's own types as is needed to see through them."""
+        self.files, self.library, self.manifests = files, library, manifests
+        self._depth = 0
+        self._outside: dict[str, Object] = {}
+        self._modules: dict[Place, Namespace] = {}
+        self._tables: dict[int, dict[str, list[Place]]] = {}
+        self.packages: dict[str, list[Place]] = defaultdict(list)
+        for file in files.values():
+            for name, scope in file.facts.shares:
+                self.packages[self.package_name(file, name)].append((file, scope))
+
+    @abstractmethod
+    def locate(self, file: File, *address: Any) -> Meaning:
+        """The module that a MODULE term means."""
+
+    @abstractmethod
+    def evaluate(self, file: File, term: Term) -> Meaning: ...
+
+    @abstractmethod
+    def find(self, owner: Value, key: str) -> Meaning: ...
+
+    def package_name(self, file: File, declared: str) -> str:
+        return declared
+
+    def visible(self, viewer: File | None, places: list[Place]) -> list[Place]:
+        return places
+
+    def submodule(self, module: Namespace, key: str) -> Meaning:
+        return ABSENT
+
+    def universal(self, file: File, key: str) -> Meaning:
+        """A name that no scope of the file has."""
+        return self.in_scope(self.library, 0, key, set())
+
+    def meaning(self, file: File, term: int) -> Meaning:
+        meaning = file.meanings[term]
+        if meaning is UNSEEN:
+            if self._depth > _MOST_DEPTH:
+                return None
+            file.meanings[term] = ABSENT  # which is what a cycle finds
+            self._depth += 1
+            meaning = file.meanings[term] = self.evaluate(file, file.terms[term])
+            self._depth -= 1
+        return meaning
+
+    def value(self, file: File, term: int) -> Value:
+        return plain(self.meaning(file, term))
+
+    def values(self, file: File, terms: Iterable[int]) -> list[Value]:
+        return [plain(self.meaning(file, term)) for term in terms]
+
+    def outside(self, path: str) -> Value:
+        """Something that is not in this repository, though the repository may add to it."""
+        if path not in self._outside:
+            self._outside[path] = Object(Shape(path), (), True)
+        return self._outside[path]
+
+    def module(self, file: File, scope: int = 0) -> Named:
+        if (file, scope) not in self._modules:
+            self._modules[file, scope] = Namespace([(file, scope)], file.path if scope == 0 else "")
+        return Named(file.node, self._modules[file, scope])
+
+    def look_up(self, file: File, scope: int, key: str) -> Meaning:
+        while scope >= 0:
+            parent, names, globs = file.scopes[scope]
+            if (globs or key in names) and (found := self.in_scope(file, scope, key, set())) is not ABSENT:
+                return found
+            scope = parent
+        return self.universal(file, key)
+
+    def in_scope(self, file: File, scope: int, key: str, seen: set[Namespace]) -> Meaning:
+        _, names, globs = file.scopes[scope]
+        if key in names and (found := self.meaning(file, names[key])) is not ABSENT:
+            return found
+        for glob in globs:
+            if (found := self._among(self.value(file, glob), key, seen)) is not ABSENT:
+                return found
+        return ABSENT
+
+    def _among(self, source: Value, key: str, seen: set[Namespace]) -> Meaning:
+        if isinstance(source, Either):
+            return combined(Either, [self._among(plain(part), key, seen) for part in source.parts])
+        if isinstance(source, Namespace):
+            return ABSENT if source in seen else self.in_namespace(source, key, seen)
+        return ABSENT if source is None else self.find(source, key)
+
+    def in_namespace(self, namespace: Namespace, key: str, seen: set[Namespace]) -> Meaning:
+        seen.add(namespace)
+        places = namespace.places
+        if len(places) > 1:
+            places = self.table(places).get(key, [])
+        places = self.visible(namespace.viewer, places)
+        found = [self.in_scope(file, scope, key, seen) for file, scope in places]
+        return found[0] if len(found) == 1 else combined(self.twins, found)
+
+    def table(self, places: list[Place]) -> dict[str, list[Place]]:
+        """Which of a package's files have each name. The list is one of `packages`, so it stays."""
+        if id(places) not in self._tables:
+            table = self._tables[id(places)] = {}
+            for file, scope in places:
+                for key in file.scopes[scope][1]:
+                    table.setdefault(key, []).append((file, scope))
+        return self._tables[id(places)]

@@ -1,0 +1,1 @@
+"""Rust: crates and `use` trees, traits and generics, and the arguments of macros."""

@@ -1,0 +1,93 @@
+"""Macros, whose arguments the grammar leaves as bare tokens. They are parsed again, as code."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.edges import facts as f
+from stilltrue.codebase.edges.facts import UNKNOWN
+from stilltrue.codebase.edges.reading import parts, reads, word
+from stilltrue.codebase.edges.rust.expressions import Expressions
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MACROS = "macros"  # the package of those that a whole crate may use
+
+_MOST_NESTED = 8
+_HAS_CALL = re.compile(rb"[\w>!]\s*\(")
+_HAS_ITEM = re.compile(rb"\b(?:fn|mod|use|struct|enum|impl|trait|type|static|const|macro_rules)\b")
+_ONLY_QUOTE = ("quote", "quote_spanned", "parse_quote", "stringify", "cfg")
+_SIGILS = re.compile(rb"(?<=[(,=])(\s*)[%?](?=\w)")  # of the `tracing` crate's fields
+
+
+class Macros(Expressions):
+    _depth = 0
+
+    @reads("macro_definition")
+    def _definition(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        macro = self.named(name, UNKNOWN)
+        self.bind(f"!{word(name)}", macro, twins=f.EITHER)
+        if self.caller == f.NO_SYMBOL:
+            self.facts.shares.append((MACROS, scope := self.new_scope(-1)))
+            self.bind(f"!{word(name)}", macro, scope)
+
+    @reads("macro_invocation")
+    def _invocation(self, node: Node) -> int:
+        path, tokens = node.children[0], node.children[-1]
+        name = path.child_by_field_name("name") or path
+        self.call(self.path(path, "!"), (), name)
+        text, own = tokens.text or b"", word(name)
+        first = UNKNOWN
+        if own not in _ONLY_QUOTE and self._depth < _MOST_NESTED:
+            if own == "cfg_if":
+                for branch in parts(tokens):
+                    if word(branch).startswith("{"):
+                        self._again(branch, b" %s", (branch.text or b"")[1:-1])
+            elif self.returns is self.outside_functions:
+                if _HAS_ITEM.search(text) and (text.startswith(b"{") or not _HAS_CALL.search(text[:40])):
+                    self._again(tokens, b" %s", text[1:-1])
+                elif _HAS_CALL.search(text):
+                    self._again(tokens, b"%s;", text)
+            elif own == "vec" or _HAS_CALL.search(text):
+                with self.inside():
+                    first = self._arguments(own, tokens, text)
+        if own == "vec":
+            return self.standard(":Vec", first)
+        return self.standard(":String") if own == "format" else first if own in ("dbg", "r#try") else UNKNOWN
+
+    def begin(self) -> None:
+        super().begin()
+        self.outside_functions = self.returns
+
+    def _arguments(self, macro: str, tokens: Node, text: bytes) -> int:
+        if macro.endswith("matches"):
+            comma = next((token for token in tokens.children if token.type == ","), None)
+            if comma:
+                at = comma.start_byte - tokens.start_byte
+                arm = text[at + 1 : -1].rstrip().removesuffix(b",")
+                return self._again(tokens, b"match %s => ()}", text[1:at] + b" {" + arm)
+        if macro == "select":
+            # `pattern = future => handler` declares what an arm of a `match` would.
+            text = re.sub(rb"(?m)^(\s*)([^\n=;]+) = ([^=;]+?) =>", rb"\1if let \2 = \3", text)
+        if text.startswith(b"{") and macro not in ("vec", "json"):
+            return self._again(tokens, b"%s", text)
+        made = self._again(tokens, b"[%s];", _SIGILS.sub(rb"\1 ", text)[1:-1].replace(b"=>", b", "))
+        return self.content(made) if macro != "r#try" else self.content(self.content(made))
+
+    def _again(self, tokens: Node, frame: bytes, text: bytes) -> int:
+        """Read the text in the frame, which keeps its lines. Gives the term of its first expression."""
+        outer = self.lines_before, self.bytes_before
+        self.lines_before += tokens.start_point[0]
+        self.bytes_before += tokens.start_byte
+        self._depth += 1
+        statements = parts(self.parsed.parse_text(frame % text))
+        terms = [
+            self.read(each.children[0] if each.type == "expression_statement" else each)
+            for each in statements
+        ]
+        self._depth -= 1
+        self.lines_before, self.bytes_before = outer
+        return next(iter(terms), UNKNOWN)

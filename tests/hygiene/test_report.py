@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import subprocess
 import sys
 
@@ -8,9 +9,11 @@ import pytest
 from stilltrue.cache import Cache
 from stilltrue.forking import forked_map
 from stilltrue.hygiene.compare import compare_backends
-from stilltrue.obsidian.connection import connect
+from stilltrue.hygiene.report import hygiene_report
+from stilltrue.hygiene.survey import Survey
+from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.vault.vault import Vault
-from tests.world import note
+from tests.world import Folder, note
 
 FILES = {
     "a.md": "[[b]] [[Ghost]] [[Ghost#h|x]] [[ghost]] ![[pic.png]]",
@@ -217,3 +220,22 @@ def test_headings_that_take_a_full_parse_are_found(world):
         {"a.md": "[[b#Under]] [[b#quoted]] [[b#Code]]", "b.md": "Under\n---\n> # Quoted\n\n    # Code"}
     )
     assert [row["link"] for row in world.json("hygiene")["broken_fragments"]] == ["b#Code"]
+
+
+def test_after_any_edits_the_report_is_that_of_an_empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("stilltrue.vault.storage.SETTLING_NS", -(10**9))
+    chance, folder, cache = random.Random(0), Folder(tmp_path / "edited"), Cache()
+    paths = [f"{place}{name}" for place in ("", "a/", "b/c/") for name in ("x.md", "X y.md", "z.md", "p.png")]
+    targets = ["x", "X Y", "c/z", "./z", "../x", "p.png", "gone", ""]
+
+    def report(view):
+        return hygiene_report(Survey(Vault(folder.path, cache), view=view), Backend())
+
+    for step in range(150):
+        path = chance.choice(paths)
+        links = (f"[[{chance.choice(targets)}#{chance.choice(['', 'One', 'Two'])}]]" for _ in range(3))
+        # Each has another size, as the clock may not tick between two steps.
+        text = f"# {chance.choice(['One', 'Two'])}\n" + "\n".join(links) + " " * step * 40
+        is_deleted = (folder.path / path).exists() and chance.random() < 0.4
+        folder.write({path: None if is_deleted else text})
+        assert report("kept") == report(f"new {step}")

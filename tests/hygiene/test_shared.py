@@ -46,6 +46,13 @@ def test_what_is_not_committed_does_not_count(settled, files, staged):
     assert commits_nothing(settled)
 
 
+@pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
+def test_an_edit_that_git_is_told_to_overlook_does_not_count(settled, flag):
+    settled.vault.git("update-index", flag, "Hub.md")
+    settled.vault.write({"Hub.md": "[[Private]]"})
+    assert commits_nothing(settled)
+
+
 def test_a_sparse_clone_agrees(settled):
     settled.vault.git("sparse-checkout", "set", "elsewhere")
     assert not (settled.vault.path / "sub").exists()

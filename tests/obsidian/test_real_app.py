@@ -47,8 +47,8 @@ def test_the_backends_agree(vault, client):
 def test_links_and_backlinks_agree(vault, client):
     survey = Survey(vault)
     for path in survey.notes[:: max(1, len(survey.notes) // 20)]:
-        opened = {composed(opens) for source, *_, opens in survey.edges if source == path and opens}
-        sources = {composed(source) for source, *_, opens in survey.edges if opens == path}
+        opened = set(map(composed, survey.sheets[path].opens))
+        sources = {composed(source) for source, sheet in survey.sheets.items() if path in sheet.opens}
         assert set(client.links(composed(path))[0]) == opened
         assert set(client.backlinks(composed(path))) == sources
 

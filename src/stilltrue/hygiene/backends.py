@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.hygiene.survey import Survey
@@ -32,17 +33,14 @@ class Difference(NamedTuple):
 
 def builtin_answers(survey: Survey) -> Answers:
     sources: dict[str, list[str]] = defaultdict(list)
-    linking, linked = set(), set()
-    for source, _, target, _, opens in survey.edges:
-        if opens:
-            linking.add(source)
-            linked.add(opens)
-        elif source in survey.reported:
-            sources[reported(target)].append(source)
+    for source, _, target in survey.broken:
+        sources[reported(target)].append(source)
+    sheets = survey.sheets
+    linked = set(chain.from_iterable(sheet.opens for sheet in sheets.values()))
     return Answers(
         sorted(Unresolved(link, len(paths), tuple(_in_order(paths))) for link, paths in sources.items()),
         _in_order(path for path in survey.notes if path not in linked),
-        _in_order(path for path in survey.notes if path not in linking and survey.summaries[path].is_read),
+        _in_order(path for path in survey.notes if not sheets[path].opens and sheets[path].is_read),
     )
 
 
@@ -85,8 +83,9 @@ def _reported_links(survey: Survey, rows: list[Unresolved]) -> list[Unresolved]:
     known = {normal(path): path for path in survey.reported}
     left_out = Counter(
         (reported(target), normal(source))
-        for source, _, target, _, opens in survey.edges
-        if not opens and source not in survey.reported
+        for source, sheet in survey.sheets.items()
+        if source not in survey.reported
+        for _, target in sheet.broken
     )
     links = []
     for link, count, sources in rows:

@@ -1,15 +1,18 @@
 """Links to a heading or block that their note does not have. Obsidian never reports these."""
 
-from collections.abc import Callable, Container, Iterable
-from functools import cache
+from collections import defaultdict
+from collections.abc import Container
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from stilltrue.forking import forked_map
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.body import block_ids, headings
 from stilltrue.vault.links.heading_names import bare, heading_names
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import is_note
+
+_LEAST_SHARE = 200
 
 
 class BrokenFragment(NamedTuple):
@@ -20,41 +23,46 @@ class BrokenFragment(NamedTuple):
 
 
 def broken_fragments(survey: Survey) -> list[BrokenFragment]:
-    has_places = cache(lambda path: _has_places(survey, path))
-    links = [
-        (source, line, target, fragment, opens)
-        for source, line, target, fragment, opens in survey.edges
-        if fragment and opens and source in survey.reported and has_places(opens)
-    ]
-    written = {opens: survey.summaries[opens].headings for *_, opens in links}
-    parsed = _read(survey, (path for path, texts in written.items() if texts is None), _heading_texts)
-    blocks = _read(survey, {opens for *_, fragment, opens in links if "^" in fragment}, _block_names)
-    names = cache(lambda path: heading_names(written[path] or parsed.get(path, [])))
+    links = [(path, *link) for path, sheet in survey.reported_sheets.items() for link in sheet.fragments]
+    asked = defaultdict(set)
+    for _, _, _, fragment, opens in links:
+        asked[opens].add(fragment)
+    found = _answers(survey, {path: each for path, each in asked.items() if _has_places(survey, path)})
     return [
         BrokenFragment(f"{target}#{fragment}", source, line, opens)
         for source, line, target, fragment, opens in links
-        if fragment not in (written[opens] or ())
-        and not _is_found(fragment, names(opens), blocks.get(opens, ()))
+        if opens in found and not found[opens][fragment]
     ]
 
 
 def _has_places(survey: Survey, path: str) -> bool:
     """A drawing's fragments name its shapes, and the hygiene note's headings come and go."""
     is_plain = is_note(path) and not path.endswith(".excalidraw.md") and path != survey.own_note
-    return is_plain and survey.summaries[path].is_read
+    return is_plain and survey.sheets[path].is_read
 
 
-def _read(survey: Survey, paths: Iterable[str], read: Callable[[Note], list[str]]) -> dict[str, list[str]]:
-    """What is too slow to put in every note's summary."""
-    return survey.remembered(read.__name__, paths, lambda path, data: read(parse_note(path, data)))
+def _answers(survey: Survey, asked: dict[str, set[str]]) -> dict[str, dict[str, bool]]:
+    """Whether each note has each of these fragments. It is read again only if it or the question is new."""
+    slot = f"{survey.slot} fragments"
+    stored = survey.vault.cache.get(slot) or {}
+    found = {
+        path: stored[path][1]
+        for path in asked
+        if path in stored and stored[path][0] == survey.sheets[path].content
+    }
+    unknown = [path for path in asked if not asked[path] <= found.get(path, {}).keys()]
+    files = [(path, survey.vault.note_bytes(path), asked[path]) for path in unknown]
+    found.update(zip(unknown, forked_map(lambda file: _look_up(*file), files, _LEAST_SHARE), strict=True))
+    if unknown:
+        survey.vault.cache.put(slot, {path: (survey.sheets[path].content, found[path]) for path in found})
+    return found
 
 
-def _heading_texts(note: Note) -> list[str]:
-    return [heading.text for heading in headings(note)]
-
-
-def _block_names(note: Note) -> list[str]:
-    return [f"^{name.lower()}" for name in block_ids(note)]
+def _look_up(path: str, data: bytes | Note, fragments: set[str]) -> dict[str, bool]:
+    note = parse_note(path, data) if isinstance(data, bytes) else data
+    names = heading_names(heading.text for heading in headings(note))
+    blocks = [f"^{name.lower()}" for name in block_ids(note)] if "^" in "".join(fragments) else []
+    return {fragment: _is_found(fragment, names, blocks) for fragment in fragments}
 
 
 def _is_found(fragment: str, names: Container[str], blocks: Container[str]) -> bool:

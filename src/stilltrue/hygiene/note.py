@@ -16,6 +16,7 @@ from stilltrue.hygiene.survey import Survey
 from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
+from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.markdown.quoting import code_span
 from stilltrue.vault.note import conflict_line
 from stilltrue.vault.vault import HYGIENE_NOTE, Vault, composed, folded
@@ -54,7 +55,7 @@ def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()
     except StilltrueError as error:
         backend.warnings.append(f"{path} is not updated: {error}.")
         return None
-    survey = survey if shared is vault else Survey(shared, path)
+    survey = Survey(shared, path, view="shared")
     lines = _lines(survey, hygiene_report(survey, Backend()), lint_vault(shared, skip=[UNANCHORED]))
     if not old:
         return Change(path, None, f"{_FRONTMATTER}{region(lines)}\n".encode())
@@ -91,10 +92,11 @@ def _second_opinion(survey: Survey, backend: Backend) -> None:
 def _would_capture_links(survey: Survey) -> bool:
     """A note at the root takes every bare link from its namesakes."""
     name = folded(HYGIENE_NOTE)
-    if not survey.resolver.namesakes(name):
+    if not (namesakes := survey.resolver.namesakes(name)):
         return False
     names = (name, name.removesuffix(".md"))
-    return any(opens and folded(target) in names for _, _, target, _, opens in survey.edges)
+    sources = (path for path, sheet in survey.sheets.items() if not {*namesakes}.isdisjoint(sheet.opens))
+    return any(folded(link.target) in names for path in sources for link in links_of(survey.vault, path))
 
 
 def _lacks_history(vault: Vault, text: str) -> bool:

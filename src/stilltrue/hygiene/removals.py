@@ -36,11 +36,7 @@ def history_state(checkout: Checkout | None) -> str:
 
 def linked_removals(survey: Survey, state: str) -> list[Removal]:
     """Sorted by path. The log is read only if a link is unresolved, and never once per file."""
-    broken = {
-        (target, source)
-        for source, _, target, _, opens in survey.edges
-        if not opens and source in survey.reported
-    }
+    broken = {(target, source) for source, _, target in survey.broken}
     checkout = survey.vault.checkout
     if not (checkout and state and broken):
         return []

@@ -1,10 +1,8 @@
 """Everything that `hygiene` finds."""
 
-import pickle
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from stilltrue.cache import digest
 from stilltrue.errors import Problem
 from stilltrue.hygiene.backends import Answers, app_answers, builtin_answers
 from stilltrue.hygiene.collisions import Collision, collisions
@@ -71,23 +69,11 @@ class Report(NamedTuple):
 
 def hygiene_report(survey: Survey, backend: Backend) -> Report:
     """What the app cannot be asked always comes from the files."""
+    ours = builtin_answers(survey)
+    answers = backend.ask(lambda client: app_answers(survey, client, ours)) or ours
     history = history_state(survey.vault.checkout)
-    if theirs := backend.ask(lambda client: app_answers(survey, client, builtin_answers(survey))):
-        return _report(survey, theirs, history)
-    state = digest(survey.state(), history)
-    # One entry a vault: a large report for each edit would soon fill the cache.
-    slot = digest("hygiene", str(survey.vault.root))
-    if (stored := survey.vault.cache.get(slot)) and stored[0] == state:
-        remembered: Report = pickle.loads(stored[1])
-        return remembered
-    report = _report(survey, builtin_answers(survey), history)
-    survey.vault.cache.put(slot, (state, pickle.dumps(report)))
-    return report
-
-
-def _report(survey: Survey, answers: Answers, history: str) -> Report:
     removals = linked_removals(survey, history)
-    invalid = ((path, survey.summaries[path].anchor_problem) for path in sorted(survey.notes, key=composed))
+    invalid = ((path, survey.sheets[path].anchor_problem) for path in survey.notes)
     return Report(
         _deletions(survey, removals),
         _unresolved(survey, answers, removals),
@@ -95,7 +81,7 @@ def _report(survey: Survey, answers: Answers, history: str) -> Report:
         answers.orphans,
         answers.deadends,
         collisions(survey),
-        [(path, problem) for path, problem in invalid if problem],
+        sorted((row for row in invalid if row[1]), key=lambda row: composed(row[0])),
         survey.problems,
         repo_links(survey, history),
     )

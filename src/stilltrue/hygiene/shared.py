@@ -31,6 +31,8 @@ def shared_vault(vault: Vault, report: str, ours: Collection[str], warnings: lis
     status = set(map(composed, checkout.uncommitted()))
     edited = status - set(map(composed, ours))
     joining = status - edited
+    # Of these git's status says nothing: skip-worktree and assume-unchanged.
+    edited |= {composed(row[2:]) for row in checkout.git.fields("ls-files", "-vz") if row[0] != "H"}
     on_disk = {composed(path): path for path in (*vault.files, *_SETTINGS)}
     overlay: dict[str, bytes | None] = {}
     for name, path in on_disk.items():

@@ -18,7 +18,7 @@ _DIGITS = re.compile(r"\d+")
 
 def likely_targets(survey: Survey, sources: dict[str, str]) -> dict[str, str | None]:
     """For each link, given with one of its sources. Most edits change no name, and so no guess."""
-    names = [name for path in survey.notes for name in (f"\0{path}", *survey.summaries[path].other_names)]
+    names = [name for path in survey.notes for name in (f"\0{path}", *survey.sheets[path].other_names)]
     texts = (survey.vault.files, sorted(survey.reported), names, [*sources, *sources.values()])
     key = digest("suggestions", *("\0".join(items) + "\0" for items in texts))
     guess = _Suggester(survey).likely_target
@@ -50,7 +50,7 @@ class _Suggester:
         """Obsidian resolves neither an alias nor a base or an image that is named without its extension."""
         paths = defaultdict(list)
         for path in self.survey.notes:
-            for name in {bare(name) for name in self.survey.summaries[path].other_names}:
+            for name in {bare(name) for name in self.survey.sheets[path].other_names}:
                 paths[name].append(path)
         for path in self.survey.vault.files:
             if not is_note(path):

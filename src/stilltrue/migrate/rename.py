@@ -26,7 +26,7 @@ def plan_rename(vault: Vault, names: Iterable[tuple[str, str]], keep_alias: bool
         message = f"Rename {counted(len(moves), 'file')}"
     done = [f"{old} -> {new}" for old, new in found if not found[old, new]]
     remarks = [f"Nothing to move, as the new name is there already:{listed(done, len(done))}"] if done else []
-    return plan_moves(vault, moves, message, keep_alias, remarks)
+    return plan_moves(vault, moves, message, keep_alias, remarks=remarks)
 
 
 def plan_moves(

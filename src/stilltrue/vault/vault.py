@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ def composed(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+@lru_cache(maxsize=2**16)
 def folded(text: str) -> str:
     """For comparing names as Obsidian does: in one Unicode form, one case and one kind of space."""
     return (
@@ -85,6 +86,8 @@ class Vault:
     @cached_property
     def files(self) -> list[str]:
         """Everything that a link can open, sorted: notes, attachments, canvases and bases."""
+        if not self._overlay:
+            return sorted(self.storage.listing.files)
         visible = {path for path in self._overlay if not is_hidden(path)}
         paths = {*self.storage.listing.files, *visible}
         return sorted(path for path in paths if self._overlay.get(path, b"") is not None)
@@ -113,6 +116,10 @@ class Vault:
         if path in self._overlay:
             return self._overlay[path]
         return self.storage.read(path, limit)
+
+    def stamps(self, paths: Iterable[str]) -> dict[str, str]:
+        """As the storage has them. Read a file with `note_bytes` after its stamp is taken."""
+        return self.storage.stamps(path for path in paths if path not in self._overlay)
 
     def note(self, path: str) -> Note:
         if path not in self._notes:

@@ -1,0 +1,25 @@
+"""All that hygiene needs of one file's bytes."""
+
+from stilltrue.vault.anchors import read_anchors
+from stilltrue.vault.links.canvas import canvas_links
+from stilltrue.vault.links.outgoing import is_canvas, note_links
+from stilltrue.vault.note import RETIRED_STATUSES, Note
+
+Written = tuple[str, str, int]  # a link's target, fragment and line
+Facts = tuple[list[str], str, tuple[int, str] | None, bool]  # as in a Sheet
+
+
+def summarise(note: Note) -> tuple[list[Written], Facts]:
+    links = canvas_links(note.text) if is_canvas(note.path) else note_links(note)
+    return [(link.target, link.fragment, link.line) for link in links], (
+        [*note.words("title"), *note.aliases],
+        note.word("anchor_problem") or _malformed_anchor(note),
+        note.problem and (note.problem.line, note.problem.message),
+        bool(note.text) or not note.problem,
+    )
+
+
+def _malformed_anchor(note: Note) -> str:
+    """What is plain without the code, and so before `reconcile` has seen the note."""
+    faults = (anchor.fault for anchor in read_anchors(note) if anchor.fault and not anchor.too_new)
+    return "" if note.status in RETIRED_STATUSES else next(faults, "")

@@ -24,3 +24,11 @@ def test_a_long_plan_gives_totals_by_reason_and_the_rest_on_request(world):
 def test_a_short_plan_is_shown_whole(world):
     world.vault.commit({f"projects/api/{n}.md": note(tags="[api]") for n in range(5)})
     assert world.run("migrate", "tags").stdout == world.run("migrate", "tags", "--all").stdout
+
+
+def test_renames_that_are_done_stand_under_one_sentence(world, tmp_path):
+    world.vault.commit({"A.md": "One.\n", "C.md": "Two.\n", "Home.md": "[[A]] [[C]]\n"})
+    world.run("migrate", "rename", "A", "B", "--apply")
+    (tmp_path / "map.txt").write_text("A -> B\nC -> D\n")
+    shown = world.run("migrate", "rename", "--map", str(tmp_path / "map.txt")).stdout
+    assert "is there already:\n  A -> B\n" in shown and "rename C.md -> D.md" in shown

@@ -49,8 +49,9 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Agents and timers": {
         "mcp": ("setup.mcp", "Serve the vault to an agent over MCP."),
         "hook": ("setup.hook", "Answer a Claude Code hook."),
-        "install": ("setup.install", "Set up Claude Code or the nightly timer."),
-        "uninstall": ("setup.install", "Take either out again."),
+        "install": ("setup.install", "Set up Claude Code, the nightly timer or the merge driver."),
+        "uninstall": ("setup.install", "Take any of them out again."),
+        "merge-driver": ("setup.merge_driver", "Merge two versions of a note, for git."),
     },
 }
 _BY_NAME = {name: entry for section in _COMMANDS.values() for name, entry in section.items()}
@@ -70,7 +71,7 @@ class _Stilltrue(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in _COMMANDS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{name:10}", summary) for name, (_, summary) in section.items()])
+                formatter.write_dl([(f"{name:12}", summary) for name, (_, summary) in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

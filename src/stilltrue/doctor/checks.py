@@ -21,6 +21,7 @@ CHECKS: dict[str, Check] = {
     "obsidian": obsidian.check_app,
     "obsidian-settings": obsidian.check_app_settings,
     "obsidian-git": obsidian.check_obsidian_git,
+    "merge": obsidian.check_merge_driver,
     "hooks": agents.check_hooks,
     "mcp": agents.check_mcp,
     "timer": agents.check_timer,

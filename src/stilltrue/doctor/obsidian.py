@@ -9,6 +9,8 @@ from stilltrue.obsidian.connection import open_client
 from stilltrue.obsidian.git_plugin import SYNCED_REVERIFY_DAYS, has_obsidian_git
 from stilltrue.obsidian.registry import read_registry
 from stilltrue.obsidian.replies import ObsidianError
+from stilltrue.setup.installation import is_executable
+from stilltrue.setup.merge import installed_program
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import some
 from stilltrue.workspace import Workspace
@@ -83,6 +85,17 @@ def _setting_faults(vault: Vault) -> Iterator[Diagnosis]:
 def check_obsidian_git(workspace: Workspace) -> Iterator[Diagnosis]:
     if has_obsidian_git(workspace.vault):
         yield from list(_sync_faults(workspace.vault)) or [ok("No setting of it gets in the way.")]
+
+
+def check_merge_driver(workspace: Workspace) -> Iterator[Diagnosis]:
+    checkout, remedy = workspace.vault.checkout, "Run `stilltrue install merge` on each machine."
+    program = checkout and installed_program(checkout)
+    if program and is_executable(program):
+        yield ok("git merges notes with stilltrue's own lines set aside.")
+    elif program:
+        yield warning(f"The merge driver starts {program}, which is gone, so git merges by itself.", remedy)
+    elif checkout and has_obsidian_git(workspace.vault) and checkout.git.ask("remote"):
+        yield warning("A mark from one machine can conflict with an edit or a tick from another.", remedy)
 
 
 def _sync_faults(vault: Vault) -> Iterator[Diagnosis]:

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections import Counter
 
+from stilltrue.git.merge_file import merge_texts
 from stilltrue.vault.vault import HYGIENE_MARK, HYGIENE_NOTE, Vault, folded
 
 # The end marker holds a short hash of each generated line. Any other line in between is a person's.
@@ -47,8 +48,28 @@ def replace_region(text: str, lines: list[str]) -> str:
     return before + region(lines).replace("\n", line_end) + after
 
 
+def merge_regions(base: str, ours: str, theirs: str) -> str | None:
+    """The people's text merged, or None, around the report of one side. The next run brings it up to date."""
+    bare = (replace_region(text, []) if has_region(text) else text for text in (base, ours, theirs))
+    merged = merge_texts(*bare)
+    lines = _generated_lines(theirs if _generated_lines(ours) == _generated_lines(base) else ours)
+    return replace_region(merged, lines) if merged and has_region(merged) else None
+
+
+def _generated_lines(text: str) -> list[str]:
+    inside = text.partition(HYGIENE_MARK)[2].replace("\r\n", "\n")
+    if not (end := _END.search(inside)):
+        return []
+    ours = _hashes(end[1])
+    return [line for line in inside[: end.start()].strip("\n").split("\n") if not line or _hash(line) in ours]
+
+
+def _hashes(hashes: str) -> Counter[str]:
+    return Counter(hashes[at : at + _HASH_LENGTH] for at in range(0, len(hashes), _HASH_LENGTH))
+
+
 def _typed_lines(inside: str, hashes: str) -> str:
-    ours = Counter(hashes[at : at + _HASH_LENGTH] for at in range(0, len(hashes), _HASH_LENGTH))
+    ours = _hashes(hashes)
     kept: list[str] = []
     for line in inside.split("\n"):
         if ours[key := _hash(line)] > 0:

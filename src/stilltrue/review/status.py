@@ -13,6 +13,7 @@ from stilltrue.vault.note import Note, plain_key, spelled_key
 from stilltrue.vault.review_signs import REPORT, report_line, report_words
 
 _NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
+_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 
 
 def holds_our_status(note: Note) -> bool:
@@ -49,6 +50,9 @@ def splice_marks(text: str, edits: Edits) -> str:
             if target in values and not _is_plain_word(values[target]):
                 old, new = _entry(text, source), _entry(result, target)
                 value = text[old.after_indicator : old.end]
+                # A value that was spliced in as a block has the line's comment before it.
+                comment = "\n" not in value and _COMMENT.match(result, new.after_indicator or 0, new.end)
+                value += comment[0] if comment else ""
                 result = result[: new.after_indicator] + value + result[new.end :]
         for name in ("still_true", REPORT) if REPORT in values else ():
             start, end = _lines(result, name)

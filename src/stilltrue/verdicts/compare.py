@@ -27,6 +27,7 @@ from stilltrue.verdicts.findings import (
     is_same_code,
 )
 from stilltrue.verdicts.indexed import compare_indexed, needs_index
+from stilltrue.verdicts.own_writes import is_only_ours
 
 _MOST_VERSIONS_SEARCHED = 30
 _MOST_COMMITS_SEARCHED = 2000
@@ -108,7 +109,7 @@ def against(anchor: Anchor, before: Sighting, head: Snapshot, follows: bool = Tr
         )
     if trace.renamed:
         verdict = RENAMED
-    elif is_same_code(anchor, before, now):
+    elif is_same_code(anchor, before, now) or is_only_ours(anchor, before, now):
         verdict = MOVED if new_path else OK
     else:
         verdict = CODE_CHANGED

@@ -10,8 +10,10 @@ import click
 from stilltrue.cli.options import dry_run_option, repos_option, vault_option
 from stilltrue.cli.output import print_diff, say, warn
 from stilltrue.errors import StilltrueError
+from stilltrue.git.checkout import Checkout
 from stilltrue.git.process import Git
 from stilltrue.runs import MCP, TIMER, forget
+from stilltrue.setup import merge
 from stilltrue.setup.claude import HOOKS, places_of, plan_install, plan_uninstall
 from stilltrue.setup.installation import Installation, apply_installation, launcher
 from stilltrue.setup.timer import nightly_job, refuse_foreign_job, this_scheduler
@@ -28,7 +30,7 @@ _scope_option = click.option(
 
 @click.group()
 def install() -> None:
-    """Set up Claude Code or the nightly timer."""
+    """Set up Claude Code, the nightly timer or the merge driver."""
 
 
 @install.command(short_help="Add the hooks, the MCP server and a skill to Claude Code.")
@@ -72,6 +74,16 @@ def timer(sync: bool, at: datetime, dry_run: bool, vault: Path | None, repos: tu
     _carry_out(scheduler.plan_install(job), dry_run, done, "The timer is set up already.")
 
 
+@install.command("merge", short_help="Keep stilltrue's lines out of this clone's merge conflicts.")
+@dry_run_option
+@vault_option
+@repos_option
+def add_merge(dry_run: bool, vault: Path | None, repos: tuple[Path, ...]) -> None:
+    """Have git merge this clone's notes with stilltrue's own lines set aside. Run it on each machine."""
+    done = "In this clone, git now merges notes with stilltrue's own lines set aside."
+    _carry_out(merge.plan_install(_checkout_of(vault)), dry_run, done, "The merge driver is set up already.")
+
+
 @click.group()
 def uninstall() -> None:
     """Take out what `install` added. The vault is not touched."""
@@ -101,6 +113,25 @@ def remove_timer(dry_run: bool) -> None:
     _carry_out(removal, dry_run, "The timer is removed.", "No timer is installed.")
     if not dry_run:
         forget(TIMER)
+
+
+@uninstall.command("merge")
+@dry_run_option
+@vault_option
+@repos_option
+def remove_merge(dry_run: bool, vault: Path | None, repos: tuple[Path, ...]) -> None:
+    """Leave the merging of this clone's notes to git again."""
+    removal = merge.plan_uninstall(_checkout_of(vault))
+    _carry_out(removal, dry_run, "The merge driver is removed.", "This clone has no merge driver.")
+
+
+def _checkout_of(vault: Path | None) -> Checkout:
+    with open_workspace(vault) as workspace:
+        if checkout := workspace.standpoint.checkout:
+            return checkout
+        raise StilltrueError(
+            f"{workspace.root} is in no git repository, so it has no merges. Run `git init`."
+        )
 
 
 def _carry_out(installation: Installation, dry_run: bool, done: str, unchanged: str) -> None:

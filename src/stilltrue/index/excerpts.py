@@ -1,14 +1,16 @@
 """The part of a text that shows why a search found it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from stilltrue.index.sections import sections
-from stilltrue.index.words import Term, spaced, tokens
+from stilltrue.index.words import Term, spaced
 from stilltrue.vault.note import Note
 
 _SNIPPET_LENGTH = 160
+_LONGEST_WORD = 20
 _MOST_LINES = 2000  # from the top of a note
 
 
@@ -21,19 +23,11 @@ class Sought:
     """The terms of a search as they can be told in a line: roughly, without the index's stemmer."""
 
     def __init__(self, terms: Iterable[Term], signs: Iterable[str] = ()) -> None:
-        words = ("".join(term.tokens) for term in terms)
-        self._stems, self._signs = {word[: max(4, len(word) - 3)] for word in words}, list(signs)
+        self._patterns = [*map(_pattern, terms), *(re.compile(re.escape(sign)) for sign in signs)]
 
-    def found_in(self, text: str) -> set[str]:
-        words = tokens(text)
-        letters, starts = "".join(words), " " + " ".join(words)
-        # A short stem is inside too many words, unless its script has no spaces.
-        found = {
-            stem
-            for stem in self._stems
-            if stem in letters and (len(stem) > 3 or not stem.isascii() or f" {stem}" in starts)
-        }
-        return found | {sign for sign in self._signs if sign in spaced(text)}
+    def found_in(self, text: str) -> set[int]:
+        folded = spaced(text)
+        return {number for number, pattern in enumerate(self._patterns) if pattern.search(folded)}
 
     def snippet(self, text: str) -> str:
         """The stretch that holds most of the terms."""
@@ -41,7 +35,16 @@ class Sought:
         starts = range(0, max(1, len(line) - _SNIPPET_LENGTH // 2), _SNIPPET_LENGTH // 2)
         start = max(starts, key=lambda start: len(self.found_in(line[start : start + _SNIPPET_LENGTH])))
         end = start + _SNIPPET_LENGTH
+        if start:  # back to the start of a word that was cut
+            start = line.rfind(" ", start - _LONGEST_WORD, start) + 1 or start
         return "…" * (start > 0) + line[start:end] + "…" * (end < len(line))
+
+
+def _pattern(term: Term) -> re.Pattern[str]:
+    word = "".join(term.tokens)
+    if len(word) <= 3 and word.isascii() and len(term.tokens) == 1:  # it is inside too many others
+        return re.compile(rf"{word}(?<![^\W_]{word})")
+    return re.compile(r"[\W_]{0,3}+".join(word[: max(4, len(word) - 3)]))
 
 
 def excerpt(note: Note, sought: Sought, section: int = -1) -> Excerpt:
@@ -52,7 +55,7 @@ def excerpt(note: Note, sought: Sought, section: int = -1) -> Excerpt:
     # A term that is all over the note tells little of where to look.
     weights = {term: 1 / sqrt(sum(term in each for each in found)) for term in set().union(*found)}
 
-    def weight(terms: set[str]) -> float:
+    def weight(terms: set[int]) -> float:
         return sum(weights.get(term, 0) for term in sorted(terms))
 
     def fit(at: int) -> tuple[float, bool]:

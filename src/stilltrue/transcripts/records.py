@@ -51,12 +51,20 @@ class Edit(NamedTuple):
 
 
 class Reader:
-    """Of one file. `calls` wait for their results, which a later run may be the one to read."""
+    """Of one file. A later run goes on from its `state`."""
 
-    def __init__(self, places: Places, name: str, calls: dict[str, list[Any]], skipped: Counter[str]) -> None:
-        self._places, self._name, self.calls, self.skipped = places, name, calls, skipped
+    def __init__(self, places: Places, name: str, state: str) -> None:
+        self._places, self._name, kept = places, name, json.loads(state)
+        self._calls: dict[str, list[Any]] = kept.get("calls", {})  # those that wait for their results
+        self._cwd, self._branch = kept.get("place", ("", ""))  # a record without them has the last one's
+        self.skipped = Counter[str](kept.get("skipped"))
         self.turns: list[Turn] = []
         self.edits: list[Edit] = []
+
+    @property
+    def state(self) -> str:
+        place = (self._cwd, self._branch) if self._places.is_ours(self._cwd) else ("", "")
+        return json.dumps({"calls": self._calls, "place": place, "skipped": self.skipped})
 
     def read(self, line: bytes, offset: int) -> None:
         try:
@@ -73,17 +81,19 @@ class Reader:
             self.skipped["unknown"] += 1
 
     def _message(self, record: dict[str, Any], offset: int) -> None:
-        content, is_ours = record["message"]["content"], self._places.is_ours(record.get("cwd") or "")
+        self._cwd = _text(record.get("cwd") or self._cwd)
+        content, is_ours = record["message"]["content"], self._places.is_ours(self._cwd)
+        self._branch = _text(record.get("gitBranch") or self._branch) if is_ours else ""
         self.skipped["elsewhere"] += not is_ours
         texts = []
         for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
             if (kind := block["type"]) == "text":
                 texts.append(block["text"])
             elif kind == "tool_use":
-                self._call(block, record.get("cwd") or "", offset)
+                self._call(block, offset)
             elif kind == "tool_result":
                 is_ours = False
-                if (call := self.calls.pop(block["tool_use_id"], None)) and not block.get("is_error"):
+                if (call := self._calls.pop(block["tool_use_id"], None)) and not block.get("is_error"):
                     self._result(record, block, call, offset)
         if (
             is_ours
@@ -102,30 +112,33 @@ class Reader:
             self.turns.append(Turn(*self._about(record, uuid), role, kept))
 
     def _about(self, record: dict[str, Any], uuid: str) -> tuple[str, str, str, str]:
-        branch = record.get("gitBranch") if self._places.is_ours(record.get("cwd") or "") else ""
         session, time = record.get("sessionId") or self._name, record.get("timestamp") or ""
-        return _text(session), _text(uuid), _text(time), _text(branch or "")
+        return _text(session), _text(uuid), _text(time), self._branch
 
-    def _call(self, block: dict[str, Any], cwd: str, offset: int) -> None:
+    def _call(self, block: dict[str, Any], offset: int) -> None:
         name, given = block["name"], block["input"]
         if name in _EDITORS:
-            files = [os.path.join(cwd, given.get("file_path") or given["notebook_path"])]  # noqa: PTH118
+            files = [os.path.join(self._cwd, given.get("file_path") or given["notebook_path"])]  # noqa: PTH118
         elif name == "Bash":
-            files = list(written_files(given["command"], cwd))
+            files = list(written_files(given["command"], self._cwd))
         elif _OUR_TOOL.fullmatch(name):
             files = []
         else:
             return
-        self.calls[block["id"]] = [name, [place for file in files for place in self._places.of(file)], offset]
+        self._calls[block["id"]] = [
+            name,
+            [place for file in files for place in self._places.of(file)],
+            offset,
+        ]
 
     def _result(self, record: dict[str, Any], block: dict[str, Any], call: list[Any], offset: int) -> None:
         result, (tool, places, at) = outcome(record), call
         if result.get("staged"):
             return
         if (changed := (result.get("bashEditDiff") or {}).get("changedFiles")) is not None:
-            files = (os.path.join(record.get("cwd") or "", file) for file in changed)  # noqa: PTH118
+            files = (os.path.join(self._cwd, file) for file in changed)  # noqa: PTH118
             places = [place for file in files for place in self._places.of(file)]
-        elif tool.startswith("mcp__") and self._places.is_ours(record.get("cwd") or ""):
+        elif tool.startswith("mcp__") and self._places.is_ours(self._cwd):
             places = list(_written_notes(block["content"]))
         for repo, path in dict.fromkeys(map(tuple, places)):
             self.edits.append(Edit(*self._about(record, block["tool_use_id"]), repo, path, at, offset))

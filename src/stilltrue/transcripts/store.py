@@ -22,7 +22,7 @@ Track = Callable[[Sequence[Path]], Iterable[Path]]
 
 _SCHEMA = """
     CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, done INTEGER, tail INTEGER,
-                        calls TEXT, skipped TEXT, unfinished INTEGER);
+                        state TEXT, unfinished INTEGER);
     CREATE TABLE turns (id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER, session TEXT, uuid TEXT,
                         time TEXT, branch TEXT, role TEXT, text TEXT);
     CREATE TABLE edits (id INTEGER PRIMARY KEY, file INTEGER, session TEXT, uuid TEXT, time TEXT, branch TEXT,
@@ -103,8 +103,8 @@ def _refresh(database: sqlite3.Connection, folders: Sequence[Path], places: Plac
         except OSError:
             with database:
                 _forget(database, file)
-                unreadable = (os.fsencode(file), json.dumps({"unreadable": 1}))
-                database.execute("INSERT INTO files VALUES (NULL, ?, '', 0, 0, '{}', ?, 0)", unreadable)
+                unreadable = (os.fsencode(file), json.dumps({"skipped": {"unreadable": 1}}))
+                database.execute("INSERT INTO files VALUES (NULL, ?, '', 0, 0, ?, 0)", unreadable)
 
 
 def _stamp(file: Path) -> str | None:
@@ -123,13 +123,13 @@ def _tail(lines: BinaryIO, end: int) -> int:
 
 def _read_on(database: sqlite3.Connection, file: Path, stamp: str, lines: BinaryIO, places: Places) -> None:
     path = os.fsencode(file)
-    query = "SELECT id, done, tail, calls, skipped, stamp FROM files WHERE path = ?"
+    query = "SELECT id, done, tail, state, stamp FROM files WHERE path = ?"
     row = database.execute(query, (path,)).fetchone()
-    if not row or not _has_grown(row[5], stamp) or _tail(lines, row[1]) != row[2]:
+    if not row or not _has_grown(row[4], stamp) or _tail(lines, row[1]) != row[2]:
         _forget(database, file)
-        row = (database.execute("INSERT INTO files (path) VALUES (?)", (path,)).lastrowid, 0, 0, "{}", "{}")
+        row = (database.execute("INSERT INTO files (path) VALUES (?)", (path,)).lastrowid, 0, 0, "{}")
     number, done, unfinished = row[0], lines.seek(row[1]), False
-    reader = Reader(places, file.stem, json.loads(row[3]), Counter(json.loads(row[4])))
+    reader = Reader(places, file.stem, row[3])
     for line in lines:
         torn = reader.skipped["torn"]
         reader.read(line, done)
@@ -140,10 +140,9 @@ def _read_on(database: sqlite3.Connection, file: Path, stamp: str, lines: Binary
         if len(reader.turns) > _BATCH:
             _keep(database, number, reader)
     _keep(database, number, reader)
-    state = (json.dumps(reader.calls), json.dumps(reader.skipped), unfinished)
     database.execute(
-        "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        (number, path, stamp, done, _tail(lines, done), *state),
+        "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (number, path, stamp, done, _tail(lines, done), reader.state, unfinished),
     )
 
 
@@ -180,7 +179,7 @@ def index_words(database: sqlite3.Connection) -> None:
 
 def skipped(database: sqlite3.Connection) -> dict[str, int]:
     counts = Counter(dict.fromkeys(("torn", "unknown", "elsewhere", "unreadable"), 0))
-    for counted, unfinished in database.execute("SELECT skipped, unfinished FROM files"):
-        counts.update(json.loads(counted))
+    for state, unfinished in database.execute("SELECT state, unfinished FROM files"):
+        counts.update(json.loads(state)["skipped"])
         counts["torn"] += unfinished
     return dict(counts)

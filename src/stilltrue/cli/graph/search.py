@@ -5,6 +5,7 @@ from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_table, progress, warn
 from stilltrue.config import read_machine_config
 from stilltrue.index.notes import open_index
+from stilltrue.index.questions import Query
 from stilltrue.search import query as query
 from stilltrue.search.meaning import Meaning
 from stilltrue.workspace import Workspace
@@ -57,8 +58,8 @@ def search(
     elif not found.hits:
         warn("\n".join(found.warnings) or "No note matches.")
     else:
-        if found.matched == "any" and not found.is_semantic:
-            warn("These notes have some of the words, not all.")
+        if found.matched == "any" and not found.is_semantic and not Query(" ".join(text)).is_question:
+            warn("No note has all of these words. These have some.")
         rows = [(hit.note.path, status_of(hit.note), hit.snippet, hit.heading or "") for hit in found.hits]
         print_table(("Note", "Status", "Text", "Heading"), rows, STATUS_STYLES)
         print_omitted(found.omitted, "note")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stilltrue.hygiene.sheets import AmbiguousLink
 from stilltrue.hygiene.survey import Survey
-from stilltrue.vault.vault import composed, folded
+from stilltrue.vault.vault import composed
 
 
 class Collision(NamedTuple):
@@ -16,7 +16,7 @@ class Collision(NamedTuple):
 
 def collisions(survey: Survey) -> list[Collision]:
     """Those with the most ambiguous links first. Attachments and templates count only through such a link."""
-    groups = _namesakes(survey)
+    groups = survey.resolver.shared_names()
     name_of = {path: name for name, paths in groups.items() for path in paths}
     links = defaultdict(list)
     for sheet in survey.reported_sheets.values():
@@ -26,12 +26,6 @@ def collisions(survey: Survey) -> list[Collision]:
     for name, namesakes in groups.items():
         paths = [path for path in namesakes if path != survey.own_note]
         if len(paths) > 1 and (name in links or len(notes.intersection(paths)) > 1):
+            paths.sort(key=composed)
             found.append(Collision(composed(paths[0].rpartition("/")[2]), paths, links.get(name, [])))
     return sorted(found, key=lambda collision: (-len(collision.links), -len(collision.paths), collision.name))
-
-
-def _namesakes(survey: Survey) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for path in survey.vault.files:
-        groups[folded(path.rpartition("/")[2])].append(path)
-    return {name: sorted(paths, key=composed) for name, paths in groups.items() if len(paths) > 1}

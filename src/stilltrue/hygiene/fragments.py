@@ -23,14 +23,15 @@ class BrokenFragment(NamedTuple):
 
 
 def broken_fragments(survey: Survey) -> list[BrokenFragment]:
-    links = [(path, *link) for path, sheet in survey.reported_sheets.items() for link in sheet.fragments]
     asked = defaultdict(set)
-    for _, _, _, fragment, opens in links:
-        asked[opens].add(fragment)
+    for sheet in survey.reported_sheets.values():
+        for _, _, fragment, opens in sheet.fragments:
+            asked[opens].add(fragment)
     found = _answers(survey, {path: each for path, each in asked.items() if _has_places(survey, path)})
     return [
         BrokenFragment(f"{target}#{fragment}", source, line, opens)
-        for source, line, target, fragment, opens in links
+        for source, sheet in survey.reported_sheets.items()
+        for line, target, fragment, opens in sheet.fragments
         if opens in found and not found[opens][fragment]
     ]
 

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -44,12 +44,8 @@ def linked_removals(survey: Survey, state: str) -> list[Removal]:
     deleted = cache.remember(
         f"{state} deleted", lambda: {path: tuple(commit) for path, commit in checkout.deletions().items()}
     )
-    present = set(map(folded, survey.vault.files))
-    resolver = Resolver(path for path in deleted if folded(path) not in present)
-    wanted = defaultdict(list)
-    for target, source in broken:
-        if path := resolver.resolve(target, source):
-            wanted[path].append((reported(target), source))
+    key = digest(state, str(sorted(broken)), "\0".join(survey.vault.files))
+    wanted = cache.remember(key, lambda: _still_linked(deleted, survey.vault.files, broken))
     if not wanted:
         return []
     commits = {path: Commit._make(deleted[path]) for path in sorted(wanted, key=composed)}
@@ -66,6 +62,18 @@ def linked_removals(survey: Survey, state: str) -> list[Removal]:
         )
         for path, commit in commits.items()
     ]
+
+
+def _still_linked(
+    deleted: Iterable[str], files: list[str], broken: set[tuple[str, str]]
+) -> dict[str, list[tuple[str, str]]]:
+    present = set(map(folded, files))
+    resolver = Resolver(path for path in deleted if folded(path) not in present)
+    wanted = defaultdict(list)
+    for target, source in broken:
+        if path := resolver.resolve(target, source):
+            wanted[path].append((reported(target), source))
+    return dict(wanted)
 
 
 def restore_command(removals: list[Removal], folders: set[str]) -> str:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from stilltrue.cache import digest
-from stilltrue.hygiene.summary import Written, summarise
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.readings import remembered_each
@@ -64,7 +63,8 @@ def _links_to(sheet: Sheet, names: set[str]) -> bool:
 
 
 def _shelf(path: str) -> int:
-    return crc32(path.encode(errors="surrogatepass")) % _SHELVES
+    """By folder, as neighbours link alike, and `marshal` writes a shared string once."""
+    return crc32(path.rpartition("/")[0].encode(errors="surrogatepass")) % _SHELVES
 
 
 def _stored(vault: Vault, slot: str, listing: str) -> dict[str, Sheet]:
@@ -85,20 +85,23 @@ def _store(vault: Vault, slot: str, listing: str, sheets: dict[str, Sheet], numb
 def _read(
     vault: Vault, paths: list[str], stamps: dict[str, str], resolver: Resolver
 ) -> Iterable[tuple[str, Sheet]]:
+    from stilltrue.hygiene.summary import Written, summarise
+
     found = {path: vault.note_bytes(path) for path in paths}
     contents = {path: data for path, data in found.items() if isinstance(data, bytes)}
     keys = {path: digest("summary", path[-3:], data) for path, data in contents.items()}
     summaries = remembered_each(vault.cache, keys, lambda path: summarise(parse_note(path, contents[path])))
 
     @cache
-    def opened(target: str, folder: str) -> tuple[str | None, bool]:
+    def opened(target: str, folder: str) -> tuple[str, str | None, bool]:
         """A target means the same throughout a folder."""
-        return resolver.resolve(target, f"{folder}/"), len(resolver.candidates(target, f"{folder}/")) > 1
+        source = f"{folder}/"
+        return target, resolver.resolve(target, source), len(resolver.candidates(target, source)) > 1
 
     def sheet_of(source: str, links: list[Written], *facts: Any) -> Sheet:
         sheet, folder = Sheet._make((*facts, [], [], [], [])), source.rpartition("/")[0]
-        for target, fragment, line in links:
-            file, is_ambiguous = opened(target, folder) if target else (source, False)
+        for written, fragment, line in links:
+            target, file, is_ambiguous = opened(written, folder) if written else ("", source, False)
             if file is None:
                 sheet.broken.append((line, target))
                 continue

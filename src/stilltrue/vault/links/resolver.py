@@ -53,6 +53,10 @@ class Resolver:
         """The files with the name that `target` ends in, in whatever folder, sorted."""
         return self._named(folded(target))[1]
 
+    def shared_names(self) -> dict[str, list[str]]:
+        """Each name that several files have, with those files."""
+        return {name: paths for name, paths in self._by_name.items() if len(paths) > 1}
+
     def _named(self, target: str) -> tuple[str, list[str]]:
         name = target.rpartition("/")[2]
         if "." in name and name in self._by_name:

@@ -1,7 +1,12 @@
 """The findings of `lint`, less the advice that would lead nowhere."""
 
 from collections.abc import Container
+from contextlib import suppress
 
+from stilltrue.cache import digest
+from stilltrue.errors import TextError
+from stilltrue.git.process import GitError
+from stilltrue.hygiene.removals import history_state
 from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
 from stilltrue.workspace import Workspace
 
@@ -9,8 +14,24 @@ from stilltrue.workspace import Workspace
 def lint_notes(workspace: Workspace, paths: Container[str] | None = None) -> list[Finding]:
     findings = [finding for finding in lint_vault(workspace.vault) if paths is None or finding.path in paths]
     if citing := [finding.path for finding in findings if finding.rule == UNANCHORED]:
-        from stilltrue.migrate.refs.planning import beyond_anchoring
-
-        skipped = beyond_anchoring(workspace.vault, workspace.repos, citing)
+        skipped = _beyond_anchoring(workspace, citing)
         return [finding for finding in findings if finding.rule != UNANCHORED or finding.path not in skipped]
     return findings
+
+
+def _beyond_anchoring(workspace: Workspace, paths: list[str]) -> set[str]:
+    """Remembered, as it reads the history of the notes and of the code."""
+    vault, repos = workspace.vault, workspace.repos
+
+    def find() -> set[str]:
+        from stilltrue.migrate.refs.planning import beyond_anchoring
+
+        return beyond_anchoring(vault, repos, paths)
+
+    state = [history_state(vault.checkout), str(vault.today), str(vault.config), *paths]
+    for repo in repos.all:
+        with suppress(TextError, GitError):
+            state += [str(repo.root), repo.judged.commit]
+    return vault.cache.remember(
+        digest("unanchorable", *state, *(vault.note(path).data for path in paths)), find
+    )

@@ -44,7 +44,7 @@ def _places(prefix: str, source: str, target: str) -> list[str]:
     target = _LINE_OR_QUERY.sub("", target)
     paths = [] if target.startswith("/") else [normal(f"{prefix}{source.rpartition('/')[0] or '.'}/{target}")]
     paths += [target.lstrip("/")] if "/" in target and not target.startswith("../") else []
-    places = map(posixpath.normpath, paths)
+    places = [posixpath.normpath(path) + ending for path in paths for ending in ("", ".md")]
     # Within the vault, only what is hidden from Obsidian.
     return [place for place in places if not f"{place}/".startswith(normal(prefix)) or "/." in f"/{place}"]
 

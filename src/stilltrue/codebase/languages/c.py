@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from stilltrue.codebase.languages import c_macros
 from stilltrue.codebase.languages.rules import (
+    QUOTED,
     Definition,
     Language,
     Part,
@@ -90,12 +91,33 @@ def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
             if own.isupper() and not field("type") and not owners and scope.kind != "type":
                 own = "_".join(re.findall(r"\w+", name_text(declarator)))
             yield Definition(own, "function", name, field("body"), owners=owners, nodes=nodes)
+            if own.isupper() and (hidden := _after_macro_calls(declarator)):
+                yield Definition(name_text(hidden), "function", hidden, field("body"), nodes=nodes)
         else:
             value = declarator.child_by_field_name("value") or field("default_value")
             kind = "field" if scope.kind == "type" else "value"
             yield Definition(own, kind, name, value, owners=owners, nodes=nodes)
     for tag in tags:
         yield tag._replace(nodes=node.children_by_field_name("type")) if isinstance(tag, Definition) else tag
+
+
+def _after_macro_calls(declarator: Node) -> Node | None:
+    """The grammar reads `STUB(a) STUB(b) int run(void)` as a function `STUB` with attributes."""
+    name = declarator.children[-1].child_by_field_name("function") if declarator.child_count else None
+    return name if name and not name_text(name).isupper() and not text(name).startswith(b"__") else None
+
+
+def _function_pointer(node: Node, scope: Scope) -> Iterable[Definition]:
+    """The C++ grammar reads `void (*hook)() = first;` as an assignment to a call."""
+    if found := re.match(rb"[\w:]+\s*\(\s*\*\s*(\w+)\s*\)\s*\(", text(node)):
+        name = node.descendant_for_byte_range(*(node.start_byte + at for at in found.span(1)))
+        yield Definition(found[1].decode(), "value", name, node.children[0].child_by_field_name("right"))
+
+
+def _friend(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+    """One that is only declared here is defined elsewhere, and under no owner."""
+    last = node.children[-1]
+    return _declaration(last, scope) if last.type == "function_definition" else ()
 
 
 def _record(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
@@ -148,6 +170,8 @@ LANGUAGE = Language(
         **dict.fromkeys(("function_definition", "declaration", "field_declaration"), _declaration),
         **dict.fromkeys(_RECORDS, _record),
         "type_definition": _declaration,
+        "expression_statement": _function_pointer,
+        "friend_declaration": _friend,
         "namespace_definition": _namespace,
         "alias_declaration": defines("type"),
         "concept_definition": defines("type"),
@@ -187,4 +211,7 @@ LANGUAGE = Language(
     prepare=c_macros.prepare,
     accessors=(b".", b"::", b"->"),
     implicit_self=True,
+    string=rb'R"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)|' + QUOTED,
+    needs_semicolons=True,
+    has_preprocessor=True,
 )

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
+    QUOTED,
+    SLASH_COMMENT,
     Definition,
     Language,
     Part,
@@ -18,6 +20,30 @@ from stilltrue.codebase.languages.rules import (
     verbatim,
     without_parentheses,
 )
+
+_DIRECTIVE = re.compile(rb"//(?:go:(?!generate\b)\w|export |extern | \+build )")
+
+
+def _directives(node: Node) -> list[Node]:
+    """The comments above a node that the compiler reads: directives, or the C code before `import "C"`."""
+    is_cgo = node.type in ("import_declaration", "import_spec") and re.fullmatch(
+        rb'(?:import)?[\s(]*"C"[\s)]*', text(node)
+    )
+    found, above = [], node.prev_named_sibling
+    while above and above.type == "comment":
+        found += [above] if is_cgo or _DIRECTIVE.match(text(above)) else []
+        above = above.prev_named_sibling
+    return found[::-1]
+
+
+def _with_directives(node: Node, children: list[Node]) -> Sequence[Part]:
+    return [part for child in children for part in (*(_directives(child) if child.is_named else ()), child)]
+
+
+def _plain_function(node: Node, scope: Scope) -> Iterable[Definition]:
+    if name := node.child_by_field_name("name"):
+        body = node.child_by_field_name("body")
+        yield Definition(name_text(name), "function", name, body, nodes=[*_directives(node), node])
 
 
 def _method(node: Node, scope: Scope) -> Iterable[Definition]:
@@ -36,6 +62,7 @@ def _method(node: Node, scope: Scope) -> Iterable[Definition]:
             name,
             body,
             owners=(owner[0],),
+            nodes=[*_directives(node), node],
             receiver=text(variable) if variable else None,
         )
 
@@ -57,7 +84,9 @@ def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
 
 def _variables(node: Node, scope: Scope) -> Iterable[Definition]:
     value = node.child_by_field_name("value")
-    return (Definition(name_text(name), "value", name, value) for name in _names(node))
+    first = node.parent if node.parent and node.parent.type == "var_declaration" else node
+    nodes = [*_directives(first), node]
+    return (Definition(name_text(name), "value", name, value, nodes=nodes) for name in _names(node))
 
 
 def _constants(node: Node, scope: Scope) -> Iterable[Definition]:
@@ -95,13 +124,16 @@ def _function(node: Node, children: list[Node]) -> Sequence[Part]:
 
 
 def _imports(node: Node, children: list[Node]) -> Sequence[Part]:
-    return sorted((child for child in children if child.is_named), key=lambda child: text(child).split())
+    specs = sorted((child for child in children if child.is_named), key=lambda child: text(child).split())
+    return _with_directives(node, specs)
 
 
 LANGUAGE = Language(
     separator=".",
+    comment=b"(?!%s)(?:%s)" % (_DIRECTIVE.pattern, SLASH_COMMENT),
+    string=b"`[^`]*+`|" + QUOTED,
     finders={
-        "function_declaration": defines("function", body="body"),
+        "function_declaration": _plain_function,
         "method_declaration": _method,
         "method_elem": defines("function"),
         "type_spec": _type,
@@ -122,6 +154,7 @@ LANGUAGE = Language(
         "parenthesized_type": without_parentheses,
         "statement_list": marked(b";"),
         "for_clause": _for,
+        **dict.fromkeys(("source_file", "var_spec_list"), _with_directives),
         "import_spec_list": _imports,
         **dict.fromkeys(("function_declaration", "method_declaration", "method_elem"), _function),
         **dict.fromkeys(("func_literal", "function_type"), _function),

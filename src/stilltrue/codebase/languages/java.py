@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
+    QUOTED,
+    TRIPLE_QUOTED,
     Definition,
     Language,
     Part,
@@ -118,4 +120,6 @@ LANGUAGE = Language(
     },
     prepare=_refuse_endless_generics,
     implicit_self=True,
+    string=TRIPLE_QUOTED + b"|" + QUOTED,
+    needs_semicolons=True,
 )

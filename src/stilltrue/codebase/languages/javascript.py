@@ -6,7 +6,16 @@ from collections.abc import Iterable
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.javascript_layout import IGNORED, REWRITES
-from stilltrue.codebase.languages.rules import Definition, Language, Scope, defines, name_text, text
+from stilltrue.codebase.languages.rules import (
+    QUOTED,
+    REGEX_LITERAL,
+    Definition,
+    Language,
+    Scope,
+    defines,
+    name_text,
+    text,
+)
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _CASTS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
@@ -36,12 +45,30 @@ def _bound(name: str, name_node: Node | None, value: Node | None, kind: str) -> 
     return Definition(name, kind, name_node, value, inner if inner and inner.type == "object" else None)
 
 
-def _variable(node: Node, scope: Scope) -> Iterable[Definition]:
+def _handed_over(value: Node | None) -> Iterable[Node]:
+    """The objects in `freeze({…})`, `store("cart", {…})` and `create(persist((set) => ({…})))`."""
+    waiting = [value]
+    while waiting:
+        node = _uncast(waiting.pop())
+        if node is None:
+            continue
+        if node.type == "object":
+            yield node
+        elif node.type in ("call_expression", "new_expression", "arrow_function"):
+            waiting += filter(None, map(node.child_by_field_name, ("arguments", "body")))
+        elif node.type == "arguments":
+            waiting += node.named_children
+
+
+def _variable(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
     target, value = node.children[0], node.child_by_field_name("value")
     if target.type == "identifier":
         found = _bound(name_text(target), target, value, "value")
         if scope.kind != "function" or found.kind != "value":
             yield found
+        if scope.kind != "function" and found.kind == "value" and not found.members:
+            # As locals are, they are no part of any signature.
+            yield from (Scope(each, (*scope.owners, found.name), "function") for each in _handed_over(value))
         return
     patterns = [] if scope.kind == "function" else [target]
     for pattern in patterns:
@@ -159,4 +186,5 @@ LANGUAGE = Language(
     nested=re.compile(rb"=>|function|class\s"),
     ignored=IGNORED,
     rewrites=REWRITES,
+    string=b"|".join((rb"`(?:\\.|[^`\\])*+`", QUOTED, REGEX_LITERAL)),
 )

@@ -7,6 +7,8 @@ from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
+    QUOTED,
+    TRIPLE_QUOTED,
     Definition,
     Language,
     Part,
@@ -193,4 +195,6 @@ LANGUAGE = Language(
         "argument_list": _arguments,
     },
     indentation_matters=True,
+    comment=rb"#[^\n]*+",
+    string=b"|".join((TRIPLE_QUOTED, TRIPLE_QUOTED.replace(b'"', b"'"), QUOTED)),
 )

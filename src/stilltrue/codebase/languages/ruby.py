@@ -7,6 +7,8 @@ from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
+    QUOTED,
+    REGEX_LITERAL,
     Definition,
     Language,
     Part,
@@ -21,6 +23,8 @@ from stilltrue.codebase.languages.rules import (
 )
 
 _ATTRIBUTES = (b"attr_reader", b"attr_writer", b"attr_accessor")
+_DEFINERS = (b"alias_method", b"define_method")
+_HEREDOC = rb"""<<[~-]?['"]?(?P<tag>[A-Z_]++)\b.*?(?:^[ \t]*+(?P=tag)$|\Z)"""
 
 
 def _with_heredocs(node: Node) -> list[Node]:
@@ -58,11 +62,22 @@ def _singleton(node: Node, scope: Scope) -> Iterable[Scope]:
 
 def _constant(node: Node, scope: Scope) -> Iterable[Definition]:
     name, value = node.child_by_field_name("left"), node.child_by_field_name("right")
-    if name and value and name.type == "constant":
+    if name and value and name.type in ("constant", "scope_resolution") and name_text(name)[:1].isupper():
+        *owners, own = name_text(name).split("::")
         # As in `Point = Struct.new(:x) do … end`.
         block = value.child_by_field_name("block")
         members = block.child_by_field_name("body") if block else None
-        yield Definition(name_text(name), "value", name, value, members, nodes=_with_heredocs(node))
+        yield Definition(own, "value", name, value, members, tuple(owners), _with_heredocs(node))
+
+
+def _alias(node: Node, scope: Scope) -> Iterable[Definition]:
+    name = node.child_by_field_name("name")
+    return _named_by(name, None, scope) if name and name.type != "global_variable" else ()
+
+
+def _named_by(name: Node, body: Node | None, scope: Scope) -> Iterable[Definition]:
+    own = name_text(name).removeprefix(":")
+    yield Definition(own, "function", name, body, separator="." if scope.label else "#")
 
 
 def _call(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
@@ -70,9 +85,12 @@ def _call(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
     method, arguments, block = map(node.child_by_field_name, ("method", "arguments", "block"))
     if not method or node.child_by_field_name("receiver"):
         return
+    if text(method) in _DEFINERS and arguments and (first := arguments.named_child(0)):
+        yield from _named_by(first, block, scope) if first.type == "simple_symbol" else ()
     for argument in arguments.named_children if arguments else ():
         if argument.type in ("method", "singleton_method"):
-            yield from (found._replace(context=[method]) for found in _method(argument, scope))
+            nodes = [argument, *_with_heredocs(node)[1:]]
+            yield from (found._replace(context=[method], nodes=nodes) for found in _method(argument, scope))
         elif argument.type == "simple_symbol" and text(method) in _ATTRIBUTES:
             own = name_text(argument)[1:]
             yield Definition(own, "field", argument, nodes=[argument], context=[method], separator="#")
@@ -178,6 +196,8 @@ LANGUAGE = Language(
         "module": _namespace,
         "singleton_class": _singleton,
         "assignment": _constant,
+        "operator_assignment": _constant,
+        "alias": _alias,
         "call": _call,
     },
     transparent=frozenset({"if", "unless", "then", "else", "elsif", "begin", "rescue"}),
@@ -201,4 +221,6 @@ LANGUAGE = Language(
         "then": _without_keyword,
     },
     implicit_self=True,
+    comment=rb"#[^\n]*+|^=begin.*?(?:^=end|\Z)",
+    string=b"|".join((_HEREDOC, QUOTED, REGEX_LITERAL)),
 )

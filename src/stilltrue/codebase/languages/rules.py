@@ -15,6 +15,16 @@ Finder: TypeAlias = "Callable[[Node, Scope], Iterable[Definition | Scope]]"
 
 # Trailing commas are dropped everywhere. A rewrite puts this where one has a meaning.
 KEPT_COMMA = b",,"
+SECTIONS = (b"public", b"protected", b"private", b"module_function")
+
+SLASH_COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+QUOTED = rb""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
+TRIPLE_QUOTED = rb'"""(?:\\.|[^\\])*?(?:"""|\Z)'
+# A slash starts one only where no value stands before it.
+REGEX_LITERAL = (
+    rb"(?:(?<=[(=,:!&|?~])|(?<=[(=,:!&|?~>] )|(?<=return ))"
+    rb"/(?:\\[^\n]|\[(?:\\[^\n]|[^\]\n]){0,99}+\]|[^/\\\n]){1,999}+/"
+)
 
 
 class Scope(NamedTuple):
@@ -26,6 +36,7 @@ class Scope(NamedTuple):
     trait: str | None = None
     label: str | None = None  # how its members' names start, if not with the owners
     section: bytes = b""  # the `private` that a line above has put in force
+    instance: str | None = None  # the label with what tells this impl from others that share it
     unparsed: bool = False  # the grammar left the inside of these brackets as bare tokens
 
 
@@ -59,6 +70,12 @@ class Language(NamedTuple):
     implicit_self: bool = False  # a bare call in a method can mean that method
     indentation_matters: bool = False
     macros_end_in_bang: bool = False
+    nests_anywhere: bool = False  # any expression in a function may hold definitions
+    # For code that the grammar cannot read. These two are patterns, in which `.` matches a line break.
+    comment: bytes = SLASH_COMMENT
+    string: bytes = QUOTED
+    needs_semicolons: bool = False
+    has_preprocessor: bool = False
 
 
 def text(node: Node) -> bytes:

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from tree_sitter import Node
 
-from stilltrue.codebase.languages import rust_macros
+from stilltrue.codebase.languages import rust_impls, rust_macros
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
+    Definition,
     Language,
     Part,
     Scope,
@@ -24,6 +25,7 @@ from stilltrue.codebase.languages.rust_macros import COMMENTS, code_in
 
 _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _ATTRIBUTES = frozenset({"attribute_item", "inner_attribute_item"})
+_NESTED = re.compile(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s")
 _EXTERN_SAFETY = re.compile(
     rb"([\n{;\]][ \t]*+(?:pub(?:\([\w: ]++\))?+[ \t]++)?+)(safe[ \t]++fn|(?:un)?safe[ \t]++static)\b"
 )
@@ -40,41 +42,13 @@ def _in_known_syntax(source: bytes) -> bytes:
     return _EXTERN_SAFETY.sub(lambda found: found[1] + _KNOWN_SAFETY[b" ".join(found[2].split())], source)
 
 
-def _base_name(node: Node) -> str:
-    """`Queue` for `&'a mut queue::Queue<T>`."""
-    inner = {"generic_type": "type", "reference_type": "type", "pointer_type": "type"}
-    inner |= {"scoped_type_identifier": "name", "scoped_identifier": "name", "dynamic_type": "trait"}
-    while True:
-        if node.type == "bounded_type":
-            node = node.children[0]
-        elif node.type in inner and (child := node.child_by_field_name(inner[node.type])):
-            node = child
-        else:
-            return name_text(node)
-
-
-def _trait_name(node: Node) -> str:
-    """With its type arguments, which tell `From<A>` from `From<B>`."""
-    arguments = node.child_by_field_name("type_arguments")
-    types = [name_text(a) for a in code_in(arguments) if a.is_named and a.type != "lifetime"]
-    # No lifetimes, and one module at most: `std::io::Error` is `io::Error`.
-    plain = re.sub(r"'\w+[ ,]?|\b(?:\w+::)+(?=\w+::)|\b(?:crate|super|self)::", "", ", ".join(types))
-    return _base_name(node) + (f"<{plain}>" if plain else "")
-
-
-def _impl(node: Node, scope: Scope) -> Iterable[Scope]:
-    target, trait, body = map(node.child_by_field_name, ("type", "trait", "body"))
-    if not target or not body:
-        return
-    owners = (*scope.owners, _base_name(target))
-    if not trait:
-        yield Scope(body, owners, "type")
-        return
-    borrow = ""
-    if target.type == "reference_type":
-        borrow = "&mut " if any(child.type == "mutable_specifier" for child in target.children) else "&"
-    name = _trait_name(trait)
-    yield Scope(body, owners, "type", name, f"<{borrow}{'::'.join(owners)} as {name}>")
+def _value(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+    """`const _: () = {…}` is only a place for items. Those in any other value are its locals."""
+    name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
+    own = name_text(name) if name else ""
+    yield Definition(own, "value", name, value)
+    if value and _NESTED.search(text(value)):
+        yield scope._replace(node=value) if own == "_" else Scope(value, (*scope.owners, own), "function")
 
 
 def _string(node: Node, children: list[Node]) -> Sequence[Part]:
@@ -192,21 +166,25 @@ LANGUAGE = Language(
         "associated_type": defines("type"),
         "enum_variant": defines("variant", members="body"),
         "field_declaration": defines("field"),
-        "const_item": defines("value", body="value"),
-        "static_item": defines("value", body="value"),
+        "const_item": _value,
+        "static_item": _value,
         "mod_item": defines("module", body="body", members="body"),
-        "impl_item": _impl,
+        "impl_item": rust_impls.impl,
         "macro_definition": rust_macros.definition,
         "macro_invocation": rust_macros.invocation,
         "token_tree": rust_macros.items,
     },
     transparent=frozenset({"foreign_mod_item", "declaration_list", "expression_statement"}),
     attributes=frozenset({"attribute_item"}),
-    nested=re.compile(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s"),
+    nested=_NESTED,
     unparsed=frozenset({"token_tree"}),
     macros_end_in_bang=True,
     prepare=_in_known_syntax,
     ignored=COMMENTS,
+    nests_anywhere=True,
+    string=rb'\bb?r(?P<marks>#*+)".*?(?:"(?P=marks)|\Z)|'
+    rb""""(?:\\.|[^"\\])*+"|'(?:\\.[^'\n]{0,8}|[^\\\n][\x80-\xbf]*+)'""",
+    needs_semicolons=True,
     rewrites={
         "source_file": _items,
         "declaration_list": _items,

@@ -18,6 +18,8 @@ COMMENTS = frozenset({"line_comment", "block_comment"})
 
 _KINDS = {b"fn": "function", b"static": "value", b"const": "value"}
 _KINDS |= dict.fromkeys((b"struct", b"enum", b"trait", b"type"), "type")
+# In a function, other macros quote items rather than define them.
+_WRAPPERS = (b"cfg_if", b"cfg_select", b"thread_local", b"lazy_static")
 # Words that the grammar takes for names, though parentheses after them are not a call.
 _NOT_CALLED = (b"in", b"else", b"move", b"ref", b"yield", b"dyn")
 
@@ -37,7 +39,8 @@ def definition(node: Node, scope: Scope) -> Iterable[Definition]:
 
 def invocation(node: Node, scope: Scope) -> Iterable[Scope]:
     """A macro called where an item belongs often wraps items."""
-    if scope.kind != "function" and node.children[-1].type == "token_tree":
+    is_item = scope.kind != "function" or text(node.children[0]).endswith(_WRAPPERS)
+    if is_item and node.children[-1].type == "token_tree":
         yield scope._replace(node=node.children[-1], unparsed=True)
 
 
@@ -52,7 +55,7 @@ def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         words = [b"" if part.child_count else text(part) for part in item[:40]]
         at = next((at for at, word in enumerate(words) if word in _KINDS or word == b"impl"), None)
         if at is None:
-            if braced and words[0] in (b"if", b"else"):
+            if braced and (words[0] in (b"if", b"else") or b"=>" in map(text, item[-2:-1])):
                 yield scope._replace(node=token, unparsed=True)
         elif words[at] != b"impl":
             kind = "function" if b"fn" in words[at : at + 3] else _KINDS[words[at]]
@@ -131,7 +134,9 @@ def _expression_in(block: Node) -> list[Node]:
     inside = code_in(block)[1:-1]
     if inside and inside[0].type in ("return", "break", "continue") and inside[-1].type == ";":
         inside.pop()
-    return [] if any(token.type == ";" for token in inside) else inside
+    # A comma makes a list of them, unless it may stand between `<>` or `||`.
+    first = next((token.type for token in inside if token.type in (",", "<", "|")), None)
+    return [] if first == "," or any(token.type == ";" for token in inside) else inside
 
 
 def _is_called(before: Node | None, after_generics: bool) -> bool:

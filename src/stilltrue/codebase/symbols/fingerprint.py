@@ -6,6 +6,7 @@ keeps its fingerprint when its file goes from JavaScript to TypeScript.
 
 from collections.abc import Collection, Iterable, Sequence
 from hashlib import blake2b
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -18,10 +19,10 @@ _AFTER_A_TRAILING_COMMA = frozenset({b")", b"]", b"}", b">", b"|", _CLOSE})
 _RECEIVERS = (b"self", b"Self", b"cls", b"this", _OWNER)
 
 
-def of_sites(sites: Sequence[Site], source: bytes, language: Language) -> str:
-    """The fingerprint of one definition, or of a group of them."""
-    signature: list[bytes] = []
-    whole: list[bytes] = []
+def of_sites(sites: Sequence[Site], source: bytes, language: Language, more: Sequence[list[bytes]]) -> str:
+    """The fingerprint of one definition, or of a group of them, and of `more` tokens that belong to it."""
+    signature = [token for run in more for token in takewhile(b"{".__ne__, run)]
+    whole = [token for run in more for token in run]
     for site in sites:
         code = _code(site, source, language, ())
         whole += code
@@ -29,8 +30,10 @@ def of_sites(sites: Sequence[Site], source: bytes, language: Language) -> str:
     return _digest(signature, whole)
 
 
-def of_file(roots: Sequence[Node], sites: Iterable[Site], source: bytes, language: Language) -> str:
-    whole = tokens(roots, source, language)
+def of_file(
+    roots: Sequence[Node], sites: Iterable[Site], source: bytes, language: Language, more: list[bytes]
+) -> str:
+    whole = tokens(roots, source, language) + more
     if language.indentation_matters:
         whole += _indentation([root for root in roots if root.has_error], source)
     return _digest(_signatures(sites, source, language), whole)

@@ -38,6 +38,8 @@ class Spelling(NamedTuple):
     borrow: str = ""  # the `&` of `<&Queue as IntoIterator>::into_iter`
     call: str = ""  # `()`, with any parameters
     namespaces: int | None = None  # of a SCIP string: how many of the names are modules
+    arguments: str = ""  # the owner's, with no space, lifetime or module: `<u8>`
+    trait_module: str = ""
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +70,7 @@ def _read_names(text: str) -> Spelling | None:
     names: list[str] = []
     separators: list[str] = []
     trait, borrow, call, at = None, "", "", 0
+    arguments = module = ""
     while True:
         if name := re.compile(_NAME).match(text, at):
             names.append(re.sub(r"(?<=^operator)\s+(?!\w)", "", name[0].strip()))
@@ -83,6 +86,8 @@ def _read_names(text: str) -> Spelling | None:
             names += owners
             separators += ["::"] * (len(owners) - 1)
             trait, at = _trait(implemented) if implemented else None, end
+            arguments = "".join(target.partition("<")[1:]) if owners[-1].isidentifier() else ""
+            module = implemented.partition("<")[0].strip().rpartition("::")[0]
         else:
             names.append(text[at:end])
             at = end
@@ -91,12 +96,13 @@ def _read_names(text: str) -> Spelling | None:
         ):
             if text[at] == ":" and " as " in text[at:end]:
                 break
-            at = end
+            arguments, at = text[at:end].lstrip(":") if text.startswith("::", end) else arguments, end
         if text.startswith("(", at) and (end := _group_end(text, at)):
             call, at = text[at:end], end
         # A pasted signature goes on with its result.
         if at == len(text) or (call and text.startswith((" -> ", ": "), at)):
-            return Spelling(tuple(names), tuple(separators), trait=trait, borrow=borrow, call=call)
+            found = Spelling(tuple(names), tuple(separators), trait=trait, borrow=borrow, call=call)
+            return found._replace(arguments=plain_type(re.sub(r"\w+::", "", arguments)), trait_module=module)
         separator = next((mark for mark in ("::", ".", "#", "->", ":") if text.startswith(mark, at)), None)
         if separator is None:
             return None
@@ -122,8 +128,14 @@ def _type_path(text: str) -> tuple[str, list[str]]:
     text = re.sub(r"'\w+\s*|\bdyn\s+", "", text.strip())
     bare = re.sub(r"^&\s*(mut\s+)?", "", text)
     borrow = "" if bare == text else "&mut " if "mut" in text[: -len(bare)] else "&"
-    path = re.match(r"[\w:#]+(?=<|$)", bare)
+    bare = re.sub(r"^\*\s*(?:const|mut)\s+", "", bare)
+    path = re.match(r"[\w:#]+(?=\s*(?:[<+]|$))", bare)
     return borrow, path[0].removesuffix("::").split("::") if path else [bare]
+
+
+def plain_type(text: str) -> str:
+    """Without lifetimes, spaces and trailing commas, so that `(&'a A, B)` is `(&A,B)`."""
+    return re.sub(r"'\w+\s*,?|\bdyn\b|\s|,(?=\s*[>)])", "", text).replace("<>", "")
 
 
 def _trait(text: str) -> str:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from stilltrue.codebase.languages.rules import Definition, Language, Scope
+from stilltrue.codebase.languages.rules import SECTIONS, Definition, Language, Scope
 from stilltrue.codebase.symbols.symbol import KINDS, Symbol
 from stilltrue.errors import TextError
 
 MAX_NESTED_DEFINITIONS = 100
-_SECTIONS = (b"public", b"protected", b"private", b"module_function")
 
 
 class Site(NamedTuple):
@@ -69,6 +68,15 @@ def _may_hold_definitions(found: Definition, members: Node, source: bytes, langu
     return bool(language.nested and language.nested.search(source, start, members.end_byte))
 
 
+def _may_nest(node: Node, language: Language) -> bool:
+    return bool(
+        node.child_count
+        and not node.is_error
+        and language.nested
+        and language.nested.search(node.text or b"")
+    )
+
+
 def _candidates(
     search: _Search, language: Language, parse_inside: Callable[[Node], Node], searches: list[_Search]
 ) -> Iterable[tuple[Node, Sequence[Node], Scope]]:
@@ -82,6 +90,7 @@ def _candidates(
         return
     in_wrapper = search.lead is not None
     lead = list(search.lead or ())
+    looks_inside = language.nests_anywhere and scope.kind == "function"
     is_damaged_root = container.has_error and search.depth == 0 and container.parent is None
     for node in _placeable(container) if is_damaged_root else container.children:
         kind = node.type
@@ -93,11 +102,13 @@ def _candidates(
             searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=None))
         elif kind in language.ignored or kind == ",":
             continue
-        elif kind in language.sections and node.text in _SECTIONS:
+        elif kind in language.sections and node.text in SECTIONS:
             scope = scope._replace(section=node.text)
         elif in_wrapper or kind in language.attributes:
             lead.append(node)
             continue
+        elif looks_inside and _may_nest(node, language):
+            searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=None))
         if lead and not in_wrapper:
             lead = []
 
@@ -147,5 +158,18 @@ def group_symbols(sites: Iterable[Site]) -> dict[Symbol, list[Site]]:
         if KINDS[winners[name]] != kind or (kind == "field" and first.parts in functions):
             name = f"{kind} {name}"
         spans = tuple([site.lines for site in group])
-        symbols[Symbol(name, first.parts, kind, spans, first.scope.trait)] = group
+        symbols[Symbol(name, first.parts, kind, spans, first.scope.trait, _instances(group))] = group
     return symbols
+
+
+def instance_name(site: Site) -> str | None:
+    name = site.scope.instance and f"{site.scope.instance.replace('<>', '')}::{site.parts[-1]}"
+    return name if name != site.name else None
+
+
+def _instances(group: list[Site]) -> tuple[tuple[str, tuple[tuple[int, int], ...]], ...]:
+    spans: dict[str, list[tuple[int, int]]] = {}
+    for site in group:
+        if name := instance_name(site):
+            spans.setdefault(name, []).append(site.lines)
+    return tuple((name, tuple(lines)) for name, lines in spans.items())

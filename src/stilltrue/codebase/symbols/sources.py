@@ -66,6 +66,23 @@ class SourceFile:
     def by_identity(self) -> dict[tuple[str, str], Symbol]:
         return {symbol.identity: symbol for symbol in self.outline.symbols}
 
+    @cached_property
+    def wholes(self) -> dict[Symbol, Symbol]:
+        """From each of the `narrower` symbols to the one that the outline lists."""
+        return {each: symbol for symbol in self.outline.symbols for each in symbol.narrower()}
+
+    def find(self, identity: tuple[str, str]) -> Symbol | None:
+        return self.by_identity.get(identity) or next(
+            (each for each in self.wholes if each.identity == identity), None
+        )
+
+    def same_text_in(self, other: "SourceFile", symbol: Symbol) -> tuple[tuple[int, int], ...]:
+        """Beside a syntax error the parser may read one text in two ways. These are its lines in `other`."""
+        if other.outline.fault or not any(symbol.word in each.outline.unreadable for each in (self, other)):
+            return ()
+        key = f"same {self._symbol_key(symbol)} {other._key}"
+        return self._sources.cache.remember(key, lambda: self._parsed.same_text_in(other._parsed, symbol))
+
     def fingerprint(self, symbol: Symbol | None) -> str:
         """Of one symbol, or of the whole file."""
         remember = self._sources.cache.remember

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stilltrue.codebase.symbols import prefixes
 from stilltrue.codebase.symbols.formats import SQL, format_of
 from stilltrue.codebase.symbols.formats import names as key_names
-from stilltrue.codebase.symbols.notation import Spelling, read
+from stilltrue.codebase.symbols.notation import Spelling, plain_type, read
 from stilltrue.codebase.symbols.symbol import KINDS, Symbol
 from stilltrue.errors import TextError
 
@@ -95,7 +95,10 @@ def _same_trait(wanted: str, trait: str | None) -> bool:
 
 def _rank(symbol: Symbol, wanted: Spelling, path: str) -> tuple[int, int] | None:
     """Lowest first: the whole name, the whole name after a module prefix, its end, a trait's method."""
-    owners, written = symbol.parts[:-1], wanted.names[:-1]
+    owners, written = (
+        tuple(name if name.isidentifier() else plain_type(name) for name in names[:-1])
+        for names in (symbol.parts, wanted.names)
+    )
     extra = len(written) - len(owners)
     if extra >= 0 and written[extra:] == owners:
         prefix = written[:extra]
@@ -111,6 +114,12 @@ def _rank(symbol: Symbol, wanted: Spelling, path: str) -> tuple[int, int] | None
         return 1, 0
     if written and not wanted.trait and _same_trait(written[-1], symbol.trait):
         return 2, 0
+    if any(
+        f"{'::'.join(written)}{mark}" in name for name, _ in symbol.instances for mark in (" as ", "<", "::")
+    ):
+        return (
+            (3, 0) if extra > 0 and written[extra:] == owners else None
+        )  # under its module in the impl's header
     return None
 
 

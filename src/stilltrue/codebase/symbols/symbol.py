@@ -1,5 +1,6 @@
 """What a source file defines, as plain data that can be cached."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -25,6 +26,16 @@ class Symbol(NamedTuple):
     kind: str  # "function" covers methods too, so that a change of owner keeps the kind
     spans: tuple[tuple[int, int], ...]  # first and last line of each definition, from 1, attributes included
     trait: str | None = None
+    instances: tuple[tuple[str, tuple[tuple[int, int], ...]], ...] = ()  # the names and spans of `narrower`
+
+    @property
+    def word(self) -> str:
+        """Its own name, cut down to what stands in the file as one word."""
+        return [*re.findall(r"[\w$]+", self.parts[-1].removeprefix("r#")), ""][0]
+
+    def narrower(self) -> list["Symbol"]:
+        """Its parts by their impls' full headers: `<Vec<u8> as Enc>::put`. No outline lists these."""
+        return [self._replace(name=name, spans=spans, instances=()) for name, spans in self.instances]
 
     @property
     def identity(self) -> tuple[str, str]:

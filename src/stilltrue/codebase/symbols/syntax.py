@@ -1,6 +1,7 @@
 """One source file as tree-sitter reads it."""
 
-from functools import cache
+from bisect import bisect_left
+from functools import cache, cached_property
 from importlib import import_module
 from itertools import pairwise
 
@@ -9,8 +10,13 @@ from tree_sitter import Node, Parser, Range
 
 from stilltrue.codebase.languages import Grammar
 from stilltrue.codebase.languages.rules import Language
-from stilltrue.codebase.symbols import fingerprint, limits, recovery
-from stilltrue.codebase.symbols.outline import Site, find_sites, group_symbols
+from stilltrue.codebase.symbols import fingerprint, limits
+from stilltrue.codebase.symbols.damage import recovery
+from stilltrue.codebase.symbols.damage.layout import Layout
+from stilltrue.codebase.symbols.damage.net import Item, Net
+from stilltrue.codebase.symbols.damage.verbatim import same_blocks
+from stilltrue.codebase.symbols.instances import arguments_of
+from stilltrue.codebase.symbols.outline import Site, find_sites, group_symbols, instance_name
 from stilltrue.codebase.symbols.symbol import Outline, Symbol
 
 
@@ -20,41 +26,69 @@ class ParsedSource:
     def __init__(self, grammar: Grammar, source: bytes) -> None:
         self._grammar, self._language = _load(grammar)
         self.source = source = self._language.prepare(source) if self._language.prepare else source
-        self.roots: list[Node] = []
+        items = self._items()
+        self.roots = [item.root for item in items]
         self._sites: list[Site] = []
         self._fingerprints: dict[tuple[str, str], str] = {}
         unreadable: set[str] = set()
-        for root, start, end in self._items():
+        for root, start, end in items:
             sites = find_sites(root, source, self._language, self._parse_inside)
             limits.check_overlap(root, sites)
             if root.has_error:
                 unreadable |= recovery.unreadable_names(source[start:end], start, sites)
-                sites = [recovery.with_spill(site, source, end) for site in sites]
-            self.roots.append(root)
             self._sites += sites
         groups = group_symbols(self._sites)
         self.groups = {symbol.identity: sites for symbol, sites in groups.items()}
-        self.outline = Outline(tuple(groups), frozenset(unreadable))
+        self._wholes = {each.identity: symbol for symbol in groups for each in (symbol, *symbol.narrower())}
+        damaged = [item for item in items if item.root.has_error]
+        self._net = Net(self._layout, damaged, groups) if damaged else None
+        if self._net:
+            unreadable.update(symbol.word for symbol in self._net.caught)
+        symbols = map(self._net.widened, groups) if self._net else groups
+        self.outline = Outline(tuple(symbols), frozenset(unreadable))
 
     def fingerprint(self, symbol: Symbol) -> str:
         key = symbol.identity
         if key not in self._fingerprints:
-            self._fingerprints[key] = fingerprint.of_sites(self.groups[key], self.source, self._language)
+            whole = self._wholes[key]
+            more = [catch.tokens for catch in self._net.caught.get(whole, ())] if self._net else []
+            if whole.identity != key and (arguments := arguments_of(symbol)):
+                more.append([arguments.encode()])
+            self._fingerprints[key] = fingerprint.of_sites(
+                self._sites_of(symbol), self.source, self._language, more
+            )
         return self._fingerprints[key]
 
     def file_fingerprint(self) -> str:
-        return fingerprint.of_file(self.roots, self._sites, self.source, self._language)
+        misread = [text for _, text in self._net.strings] if self._net else []
+        return fingerprint.of_file(self.roots, self._sites, self.source, self._language, misread)
 
-    def _items(self) -> list[tuple[Node, int, int]]:
-        """The whole file or, after a syntax error, each top-level item parsed alone; with their offsets."""
-        root = self._parse()
-        starts = recovery.item_starts(root, self.source, self._language) if root.has_error else []
+    def same_text_in(self, other: "ParsedSource", symbol: Symbol) -> tuple[tuple[int, int], ...]:
+        """The lines at which another version has all of the symbol's text unchanged, if it does."""
+        caught = self._net.caught.get(self._wholes[symbol.identity], []) if self._net else []
+        blocks = same_blocks(symbol, self._sites_of(symbol), caught, self._layout, other._layout)
+        return tuple(map(other._layout.span, blocks))
+
+    def _sites_of(self, symbol: Symbol) -> list[Site]:
+        group = self.groups[self._wholes[symbol.identity].identity]
+        return [site for site in group if instance_name(site) == symbol.name] or group
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self.source, self._language)
+
+    def _items(self) -> list[Item]:
+        """The whole file or, after a syntax error, each top-level item parsed alone."""
+        root, size = self._parse(), len(self.source)
+        if not root.has_error:
+            return [Item(root, 0, size)]
+        starts = {node.start_byte for node in recovery.item_starts(root, self.source, self._language)}
+        starts.update(recovery.swallowed_starts(root, self._layout))
         if not starts:
-            return [(root, 0, len(self.source))]
-        cuts = [(0, (0, 0)), *((node.start_byte, node.start_point) for node in starts)]
-        cuts.append((len(self.source), (self.source.count(b"\n"), 0)))
+            return [Item(root, 0, size)]
+        cuts = [(at, (bisect_left(self._layout.line_starts, at), 0)) for at in (0, *sorted(starts), size)]
         return [
-            (self._parse(Range(first, last, start, end)), start, end)
+            Item(self._parse(Range(first, last, start, end)), start, end)
             for (start, first), (end, last) in pairwise(cuts)
         ]
 

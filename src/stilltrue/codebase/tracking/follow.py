@@ -10,6 +10,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import KEYS, SQL, format_of
+from stilltrue.codebase.symbols.instances import successor
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending, similarity
 from stilltrue.codebase.tracking.sighting import Sighting, refuse_unreadable, sight
@@ -35,7 +36,7 @@ class Trace(NamedTuple):
 
 def follow(before: Sighting, head: Snapshot) -> Trace:
     """Find `before`, which is from a commit, in `head`. Raises TextError if that cannot be known."""
-    if same := sight(head, before.path, before.symbol):
+    if same := before.again(head):
         return Trace(same)
     base = before.snapshot
     assert isinstance(base, CommitSnapshot)
@@ -43,6 +44,13 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
         now, others = follow_path(before, base, head)
         return Trace(now, suggestions=others)
     refuse_unreadable(head, before.path, before.symbol.name, before.symbol.parts[:-1])
+    source = base.source(before.path)
+    if (
+        whole := source
+        and source.wholes.get(before.symbol)
+        and sight(base, before.path, source.wholes[before.symbol])
+    ):
+        return _follow_instance(before.symbol, whole, head)
     search = _Search(before, before.symbol, base, head)
     if head.commit is None:
         return search.run()
@@ -54,6 +62,14 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
     key = digest("follow", base.commit, head.commit, before.path, repr(before.symbol))
     place, renamed, suggestions = head.sources.cache.remember(key, plain)
     return Trace(sight(head, place[0], Symbol._make(place[1])) if place else None, renamed, suggestions)
+
+
+def _follow_instance(instance: Symbol, whole: Sighting, head: Snapshot) -> Trace:
+    trace = follow(whole, head)
+    if not (trace.now and trace.now.symbol and whole.symbol):
+        return trace
+    symbol = successor(instance, whole.symbol, trace.now.symbol)
+    return trace._replace(now=sight(head, trace.now.path, symbol)) if symbol else Trace(None)
 
 
 class _Search:

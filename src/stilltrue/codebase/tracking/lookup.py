@@ -9,6 +9,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import format_of
+from stilltrue.codebase.symbols.instances import narrowed
 from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
 from stilltrue.codebase.tracking.sighting import Sighting, means_whole_file, sight
 from stilltrue.errors import TextError
@@ -87,7 +88,7 @@ def _named(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol |
         if means_whole_file(snapshot, path, name):
             return [(path, None)]
         return [
-            (path, symbol)
+            (path, narrowed(name, symbol))
             for symbol in spelling.resolve(name, path, source.outline.symbols if source else ())
         ]
     return []

@@ -8,6 +8,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import SUBMODULE, Snapshot
 from stilltrue.codebase.symbols import spelling, stretches
 from stilltrue.codebase.symbols.formats import format_of
+from stilltrue.codebase.symbols.instances import narrowed
 from stilltrue.codebase.symbols.parsing import is_binary
 from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
 from stilltrue.errors import TextError
@@ -38,11 +39,26 @@ class Sighting(NamedTuple):
 
     def again(self, snapshot: Snapshot) -> "Sighting | None":
         """The same code, at the same path, in another snapshot."""
-        if not self.symbol or not self.is_indexed:
-            return sight(snapshot, self.path, self.symbol)
+        if not self.symbol:
+            return sight(snapshot, self.path, None)
         ours, theirs = self.snapshot.source(self.path), snapshot.source(self.path)
         if not ours or not theirs:
             return None
+        if not self.is_indexed:
+            now = sight(snapshot, self.path, self.symbol)
+            is_in_doubt = not now or now.fingerprint != self.fingerprint
+            if (
+                is_in_doubt
+                and ours.find(self.symbol.identity)
+                and (spans := ours.same_text_in(theirs, self.symbol))
+            ):
+                has_new_twin = now and now.symbol and len(now.symbol.spans) > len(spans)
+                return (
+                    now
+                    if has_new_twin
+                    else self._replace(snapshot=snapshot, symbol=self.symbol._replace(spans=spans))
+                )
+            return now
         if ours.lines(None) == theirs.lines(None):
             return self._replace(snapshot=snapshot)
         spans = tuple(stretches.spans_in(theirs.lines(None), self.symbol, ours.lines(None)))
@@ -69,7 +85,7 @@ def identity_of(symbol: Symbol | None) -> str:
 def sight(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Sighting | None:
     """The symbol of that name and kind in this snapshot, or with None the whole file or folder."""
     if source := snapshot.source(path):
-        found = symbol and source.by_identity.get(symbol.identity)
+        found = symbol and source.find(symbol.identity)
         return Sighting(snapshot, path, found, source.fingerprint(found)) if found or not symbol else None
     entry = snapshot.entry(path)
     if entry is None or symbol:
@@ -103,7 +119,7 @@ def locate(snapshot: Snapshot, path: str, name: str | None) -> Sighting | None:
         raise AmbiguousError(name, path, matches)
     if not matches:
         refuse_unreadable(snapshot, path, name)
-    return sight(snapshot, path, matches[0]) if matches else None
+    return sight(snapshot, path, narrowed(name, matches[0])) if matches else None
 
 
 def means_whole_file(snapshot: Snapshot, path: str, name: str) -> bool:
@@ -123,7 +139,7 @@ def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) ->
     if not source or not name:
         return None
     symbols, own_name = source.outline.symbols, spelling.own_name(name, path)
-    for candidates in (spelling.resolve(name, path, symbols), symbols):
+    for candidates in (spelling.resolve(name, path, symbols), symbols, source.wholes):
         for symbol in candidates:
             if own_name.lower() in symbol.name.lower() and identity_of(symbol) == identity:
                 return sight(snapshot, path, symbol)

@@ -1,20 +1,18 @@
 """Keep a syntax error from spoiling more of a file than the item that it is in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import Language
+from stilltrue.codebase.symbols.damage.layout import Layout
 from stilltrue.codebase.symbols.outline import Site
 
 # At the left margin, these carry an item on: clauses, labels, preprocessor lines, closing brackets.
 _STARTS_AN_ITEM = re.compile(
     rb"(?!(?:else|elif|elsif|except|finally|catch|rescue|ensure|end|where|case)\b|\w+:\s*\n)(?:[\w@]|#\[)"
 )
-_MAX_SPILL_BYTES = 100_000
-_DEEPER_LINES = rb"[^\n]*+(?:\n(?:[ \t]*+(?=\n)|[ \t]{%d}[^\n]*+|[ \t]*+[\])][^\n]*+))*+"
-_COMMENT_LINES = re.compile(rb"(?ms)^[ \t]*+(?:/\*.*?(?:\*/|\Z)|(?://|# )[^\n]*)")
 _NAME = re.compile(r"[\w$]+")
 
 
@@ -37,6 +35,15 @@ def item_starts(root: Node, source: bytes, language: Language) -> list[Node]:
     return starts
 
 
+def swallowed_starts(root: Node, layout: Layout) -> Iterator[int]:
+    """Where an item begins in what the parser, once astray, took for a string or a comment."""
+    for at in (block.start for block in layout.blocks if not block.around):
+        if layout.source[at - 1 : at] == b"\n" and _STARTS_AN_ITEM.match(layout.source, at):
+            item, token = root.first_child_for_byte(at), root.descendant_for_byte_range(at, at + 1)
+            if item and item.has_error and token and token.start_byte < at and not token.child_count:
+                yield at
+
+
 def _swallows(node: Node) -> bool:
     """Whether an indented block, for want of its end, took in the definitions that follow it."""
     return node.start_point[1] > 0 and any(
@@ -51,36 +58,6 @@ def _ends_an_item(last: Node, following: Node, source: bytes, language: Language
         return True
     is_indented = source.startswith((b" ", b"\t"), last.end_byte - last.end_point[1])
     return is_indented or b"\n\n" in source[last.end_byte - 1 : following.start_byte]
-
-
-def with_spill(site: Site, source: bytes, item_end: int) -> Site:
-    """The parser may end a damaged definition too early. Give it the lines still indented under it."""
-    has_block = site.definition.kind != "macro" and (site.definition.body or site.definition.members)
-    if not has_block or not _is_cut_short(site.nodes[-1]):
-        return site
-    first, last = site.nodes[0], site.nodes[-1]
-    line_start = first.start_byte - first.start_point[1]
-    head = source[line_start : min(first.start_byte, line_start + 200)]
-    deeper = re.compile(_DEEPER_LINES % (len(head) - len(head.lstrip()) + 1))
-    start = last.end_byte - source.endswith(b"\n", 0, last.end_byte)
-    match = deeper.match(source, start, min(item_end, start + _MAX_SPILL_BYTES))
-    spill = match[0].rstrip() if match else b""
-    code = _COMMENT_LINES.sub(b"", spill).split()
-    if not code:
-        return site
-    definition = site.definition._replace(context=[*site.definition.context, b" ".join(code)])
-    return site._replace(definition=definition, lines=(site.lines[0], site.lines[1] + spill.count(b"\n")))
-
-
-def _is_cut_short(node: Node) -> bool:
-    following = node.next_named_sibling
-    if following and following.is_error:
-        return True
-    if not node.has_error:
-        return False
-    while last := node.child(node.child_count - 1) if node.child_count else None:
-        node = last
-    return node.is_missing or node.type not in ("}", "end", ";")
 
 
 def unreadable_names(item: bytes, offset: int, sites: Iterable[Site]) -> set[str]:

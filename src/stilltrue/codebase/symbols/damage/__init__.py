@@ -1,0 +1,1 @@
+"""Code that a grammar cannot read: what still belongs to which symbol."""

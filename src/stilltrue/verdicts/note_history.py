@@ -2,8 +2,10 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import dropwhile, islice
 
 from stilltrue.codebase.symbols import notation
 from stilltrue.config import repo_key
@@ -17,6 +19,7 @@ from stilltrue.vault.vault import Vault
 
 _MOST_VERSIONS = 50
 _CHECKOUT_SECONDS = 60
+_KEPT_PERCENT = 50
 
 _Name = tuple[str, str, tuple[str, ...]]  # what all spellings of an anchor share
 
@@ -42,6 +45,29 @@ class NoteHistory:
     def _uncommitted(self) -> Collection[str]:
         return self._checkout.uncommitted() if self._checkout else ()
 
+    @cached_property
+    def _renames(self) -> dict[str, tuple[str, list[Version]]]:
+        """For each path that a rename gave: the name before, and the versions under that name."""
+        if not self._checkout:
+            return {}
+        with suppress(GitError):
+            log = self._checkout.log("--diff-filter=R", self._checkout.tip, renames=_KEPT_PERCENT)
+            moves = {
+                change.path: (change.before[0].path, commit.id)
+                for commit in reversed(list(log))
+                for change in commit.changes
+            }
+            versions = self._checkout.versions({old for old, _ in moves.values()})
+            return {new: (old, _from(commit, versions.get(old, []))) for new, (old, commit) in moves.items()}
+        return {}
+
+    def _lineage(self, path: str) -> Iterator[Version]:
+        """Its versions, and then those under its earlier names. Names may go round, so take only some."""
+        versions = self._versions.get(path, [])
+        while versions:
+            yield from versions
+            path, versions = self._renames.get(path, ("", []))
+
     def _blob(self, blob: str | None) -> bytes:
         return (self._checkout and self._checkout.read(blob)) or b""
 
@@ -53,7 +79,7 @@ class NoteHistory:
 
     def lost_stamps(self, note: Note, anchor: Anchor) -> Anchor:
         """The anchor with the `pin` and `pending` that it last had, as when an agent rewrote the note."""
-        for version in self._versions.get(note.path, [])[:_MOST_VERSIONS]:
+        for version in islice(self._lineage(note.path), _MOST_VERSIONS):
             anchors = self._anchors(version.blob)
             namesakes = anchors.get(_name_of(anchor), [])
             same = [other for other in namesakes if other.check == anchor.check][:1]
@@ -94,6 +120,10 @@ class NoteHistory:
         if authored is None or self.modified(note) < authored + _CHECKOUT_SECONDS:
             return None
         return None if note.path in self._uncommitted else authored
+
+
+def _from(commit: str, versions: list[Version]) -> list[Version]:
+    return list(dropwhile(lambda version: version.commit != commit, versions))
 
 
 def _names(anchor: Anchor) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ class VaultConfig:
     reverify_days: int = 1
     evidence: str = "commits"
     exclude: tuple[str, ...] = ()
+    records: tuple[str, ...] = ()
     types: tuple[str, ...] = ()  # the user's own, as are the statuses
     statuses: tuple[str, ...] = ()
     disabled_rules: tuple[str, ...] = ()
@@ -79,6 +80,7 @@ def read_vault_config(root: Path) -> VaultConfig:
         reverify_days=top.days("reverify_days", 1),
         evidence=top.choice("evidence", EVIDENCE_LEVELS),
         exclude=top.texts("exclude"),
+        records=top.texts("records"),
         types=top.texts("types"),
         statuses=top.texts("statuses"),
         disabled_rules=lint.texts("disable"),

@@ -10,6 +10,7 @@ from stilltrue.changes.plan import Change, contents
 from stilltrue.config import CONFIG_FILE
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.obsidian.connection import Backend, connect
+from stilltrue.progress import Progress, no_progress
 from stilltrue.review.judging import Report, judge_notes
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
@@ -19,7 +20,6 @@ from stilltrue.review.retirement import plan_release
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import MOVED
-from stilltrue.verdicts.judge import Progress, no_progress
 from stilltrue.workspace import Workspace
 
 

@@ -16,8 +16,8 @@ from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.process import Git, GitError
+from stilltrue.progress import Progress, no_progress
 from stilltrue.vault.anchors import read_anchors
-from stilltrue.verdicts.judge import Progress, no_progress
 from stilltrue.workspace import Workspace
 
 _ATTEMPTS = 6

@@ -14,6 +14,7 @@ from stilltrue.wording import printable
 # name: (module, summary). A module is imported only when its command runs, and `--help` imports none.
 _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Start": {
+        "audit": ("review.audit", "Find the sentences that the code has made false."),
         "demo": ("setup.demo", "See it work on a sample vault."),
         "init": ("setup.init", "Set a vault up."),
         "doctor": ("setup.doctor", "Find what is wrong with the set-up."),

@@ -21,6 +21,7 @@ _OTHER = "md mdx rst txt log err out csv tsv jsonl lock env local example plist 
 _PLAIN_NAMES = "Makefile|Dockerfile|Justfile|Gemfile|Rakefile"
 _PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Express|Nest|Three|Chart|D3)\.js")
 _FILE_END = rf"(?:\.(?P<suffix>{'|'.join(map(re.escape, _CODE + _OTHER.split()))})|\b(?:{_PLAIN_NAMES}))"
+_FILE_NAME = re.compile(rf"(?:.|^(?!\.)){_FILE_END}\Z")
 
 # Without CJK, which is written against a file's name with no space between.
 _LETTER = r"(?:[^\W\u2e80-\U0010ffff]|[\u0300-\u036f])"
@@ -125,6 +126,11 @@ def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation
 
 def is_code_file(name: str) -> bool:
     return "." in name and name.rpartition(".")[2] in _CODE
+
+
+def is_file_name(name: str) -> bool:
+    """`.rs` alone is a kind of file, and `Node.js` a product."""
+    return bool(_FILE_NAME.search(name)) and not _PRODUCT.fullmatch(name)
 
 
 def _path_start(line: str, floor: int, end: int) -> int:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import Problem, TextError
+from stilltrue.progress import Progress, no_progress
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.tick import is_reviewed, seen_id, shown
 from stilltrue.vault.anchors import read_anchors
@@ -13,7 +14,7 @@ from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_li
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts import baseline
 from stilltrue.verdicts.findings import INVALID
-from stilltrue.verdicts.judge import Judge, Progress, no_progress
+from stilltrue.verdicts.judge import Judge
 from stilltrue.verdicts.parse_ahead import parse_ahead
 
 Acceptance = Literal["reported", "current"]  # what the callout showed, or the code as it is

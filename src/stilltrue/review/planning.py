@@ -6,6 +6,7 @@ from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
 from stilltrue.forking import forked_map
+from stilltrue.progress import Progress, no_progress
 from stilltrue.review.callout import callout_key, with_callout, without_callout
 from stilltrue.review.callout_text import report_key, report_lines
 from stilltrue.review.marks import JudgedNote, Showing, property_edits
@@ -13,7 +14,6 @@ from stilltrue.review.showing import showing_of
 from stilltrue.review.status import splice_marks
 from stilltrue.vault.frontmatter.splice import Edits
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts.judge import Progress, no_progress
 
 
 def _spliced(job: tuple[str, Edits]) -> str | tuple[int, str]:

@@ -1,6 +1,7 @@
 """A note's body as Markdown: its prose, its headings and its block ids."""
 
 import re
+from functools import lru_cache
 
 from stilltrue.vault.markdown import blocks, inline
 from stilltrue.vault.markdown.blocks import CONTAINERS, Heading
@@ -22,9 +23,14 @@ def prose(note: Note, keep_inline_code: bool = False) -> str:
     text, start = note.text, note.block.body_start
     opaque = blocks.opaque_blocks(text, start)
     kinds = ("hidden",) if keep_inline_code else ("hidden", "code")
-    spans = [(first, last) for kind, first, last in inline.scan(text, start, opaque) if kind in kinds]
+    spans = [(first, last) for kind, first, last in inline_spans(text, start) if kind in kinds]
     blanks = ((first, last, _blank(text[first:last])) for first, last in [(0, start), *opaque, *spans])
     return replace_stretches(text, blanks)
+
+
+@lru_cache(maxsize=2)  # as `opaque_blocks`
+def inline_spans(text: str, start: int) -> list[inline.Span]:
+    return list(inline.scan(text, start, blocks.opaque_blocks(text, start)))
 
 
 def _blank(text: str) -> str:

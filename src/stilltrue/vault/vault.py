@@ -56,6 +56,21 @@ def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
+def is_listed(path: str, patterns: tuple[str, ...]) -> bool:
+    """As in .gitignore, a pattern takes all below it, and one with no inner slash applies anywhere."""
+    return any(fnmatchcase(folded(f"/{path}/"), glob) for glob in _globs(patterns))
+
+
+@lru_cache
+def _globs(patterns: tuple[str, ...]) -> list[str]:
+    globs = []
+    for pattern in patterns:
+        pattern = folded(pattern).replace("\\", "/").removesuffix("/**").rstrip("/")
+        rooted = "/" + pattern.removeprefix("./").lstrip("/") if "/" in pattern else f"*/{pattern}"
+        globs += [f"{rooted}/*", rooted.replace("/**/", "/") + "/*"]
+    return globs
+
+
 class Vault:
     """One reading of a vault: each file is read once. Take `after()` for a later state."""
 
@@ -183,18 +198,7 @@ class Vault:
         return folded(path).startswith(self._template_prefixes)
 
     def is_excluded(self, path: str) -> bool:
-        globs = self._exclude_globs
-        return bool(globs) and any(fnmatchcase(folded(f"/{path}/"), glob) for glob in globs)
-
-    @cached_property
-    def _exclude_globs(self) -> list[str]:
-        """As in .gitignore, a pattern takes all below it, and one with no inner slash applies anywhere."""
-        globs = []
-        for pattern in self.config.exclude:
-            pattern = folded(pattern).replace("\\", "/").removesuffix("/**").rstrip("/")
-            rooted = "/" + pattern.removeprefix("./").lstrip("/") if "/" in pattern else f"*/{pattern}"
-            globs += [f"{rooted}/*", rooted.replace("/**/", "/") + "/*"]
-        return globs
+        return is_listed(path, self.config.exclude)
 
     @cached_property
     def template_folders(self) -> list[str]:

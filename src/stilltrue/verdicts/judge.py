@@ -1,8 +1,7 @@
 """The verdict on any anchor, be it invalid, or in a repo that is absent or behind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Protocol, TypeVar
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
@@ -23,16 +22,6 @@ from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
 from stilltrue.verdicts.note_history import NoteHistory
 from stilltrue.verdicts.pins import pinned_identity
 from stilltrue.verdicts.scip_anchors import with_scip_string
-
-T = TypeVar("T")
-
-
-class Progress(Protocol):
-    def __call__(self, items: Sequence[T], description: str) -> Iterable[T]: ...
-
-
-def no_progress(items: Sequence[T], description: str) -> Iterable[T]:
-    return items
 
 
 class Judge:

@@ -35,6 +35,11 @@ class History:
         days = accumulate((commit.day for commit in chain), min)
         return chain, list(days), list(accumulate((commit.time for commit in chain), min))
 
+    @property
+    def chain(self) -> list[Commit]:
+        """The first parents, newest first."""
+        return self._first_parents[0]
+
     def on(self, day: date) -> Commit | None:
         """What the branch pointed to at the end of that day, or None if its history starts later."""
         chain, earliest_so_far, _ = self._first_parents

@@ -11,6 +11,7 @@ from stilltrue.git.process import GitError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.anchoring import new_anchors
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
+from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.citations import citations
 from stilltrue.prose.references.clues import read_clues
 from stilltrue.prose.references.code_log import CodeLog, file_name
@@ -24,7 +25,6 @@ from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.note import Note, conflict_line
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts.judge import Progress, no_progress
 from stilltrue.wording import counted, listed
 
 _NOTES_AT_ONCE = 200
@@ -111,7 +111,7 @@ def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
 
 def _places(
     vault: Vault, repos: Repos, projects: Projects, selection: Selection, moments: dict[str, list[Moment]]
-) -> tuple[Places, list[str]]:
+) -> tuple[Places[CodeLog], list[str]]:
     """With a warning for each repo that cannot be read."""
     names = {file_name(citation.file) for cited in selection.cited.values() for citation in cited}
     spans = {moment.span for each in moments.values() for moment in each}

@@ -43,17 +43,16 @@ class Moment(NamedTuple):
 
 def date_citations(vault: Vault, cited: dict[str, list[Citation]]) -> dict[str, list[Moment]]:
     """For each note's path, a moment for each of its citations."""
-    log = vault.checkout and NoteLog(vault.checkout)
-    moments = {}
-    for path, found in cited.items():
-        note = vault.note(path)
-        if origins := log and log.origins(note, found):
-            by_origin = {origin: _moment(vault, note, origin) for origin in set(origins)}
-            moments[path] = [by_origin[origin] for origin in origins]
-        else:
-            days = _own_days(note)
-            moments[path] = [Moment("note" if days else "unknown", days=days)] * len(found)
-    return moments
+    log = NoteLog(vault.checkout) if vault.checkout else None
+    return {path: moments_of(vault, log, vault.note(path), found) for path, found in cited.items()}
+
+
+def moments_of(vault: Vault, log: NoteLog | None, note: Note, cited: list[Citation]) -> list[Moment]:
+    if origins := log and log.origins(note, cited):
+        by_origin = {origin: _moment(vault, note, origin) for origin in set(origins)}
+        return [by_origin[origin] for origin in origins]
+    days = _own_days(note)
+    return [Moment("note" if days else "unknown", days=days)] * len(cited)
 
 
 def _moment(vault: Vault, note: Note, origin: Origin) -> Moment:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.git.checkout import Checkout
@@ -14,6 +15,7 @@ _NOTES_IN_AN_IMPORT = 20
 _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE = 50
 _SAME_LINE_PERCENT = 60
 _RENAMED_PERCENT = 30
+_WORD = re.compile(r"\w", re.ASCII)
 
 
 class Origin(NamedTuple):
@@ -32,14 +34,22 @@ class _Step(NamedTuple):
     deleted: list[Version]
 
 
+class _Trace(NamedTuple):
+    """A reference on its way back through the versions."""
+
+    number: int
+    written: str
+    line: str
+
+
 class NoteLog:
     """Like `git blame -C`, except that a reference keeps its age when the words around it are edited."""
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
         # Neither refers to `self`, so that the whole log is freed as soon as the dating is done.
-        self._read = read = lru_cache(maxsize=128)(lambda blob: checkout.read(blob) or b"")
-        self._lines = lru_cache(maxsize=128)(lambda blob: _lines_of(read(blob)))
+        self._read = read = lru_cache(maxsize=256)(lambda blob: checkout.read(blob) or b"")
+        self._lines = lru_cache(maxsize=256)(lambda blob: _lines_of(read(blob)))
 
     @cached_property
     def _committed(self) -> dict[str, str]:
@@ -49,7 +59,9 @@ class NoteLog:
     def _steps(self) -> dict[Version, _Step]:
         """The oldest commit that made each version, so that a revert does not make a line young."""
         notes, steps = [":(top,icase)*.md"], {}
-        for commit in read_changes(self._checkout.git, paths=notes, renames=_RENAMED_PERCENT, literal=False):
+        for commit in read_changes(
+            self._checkout.git, self._checkout.tip, paths=notes, renames=_RENAMED_PERCENT, literal=False
+        ):
             added = sum(not change.before for change in commit.changes)
             is_import = not commit.parents or added >= _NOTES_IN_AN_IMPORT
             header, edited, deleted = commit._replace(changes=()), list[Version](), list[Version]()
@@ -61,60 +73,77 @@ class NoteLog:
                     steps[Version(folded(path), blob)] = step
         return steps
 
+    def committed(self, note: Note) -> str | None:
+        """The blob of its last committed version."""
+        return self._committed.get(folded(note.path))
+
     def origins(self, note: Note, cited: list[Citation]) -> list[Origin] | None:
         """None if git does not have the note."""
-        blob = self._committed.get(folded(note.path))
+        blob = self.committed(note)
         if blob is None:
             return None
         newest = Version(folded(self._checkout.prefix + note.path), blob)
-        lines = note.text.split("\n")
-        found = {}
-        waiting: dict[Version, list[tuple[Citation, str]]] = {newest: []}
-        for citation in cited:
-            written = note.text[citation.start : citation.end]
-            if line := self._counterpart(newest, lines[citation.line - 1].strip(), written):
-                waiting[newest].append((citation, line))
+        lines = [line.strip() for line in note.text.split("\n")]
+        traces = [
+            _Trace(at, note.text[each.start : each.end], lines[each.line - 1])
+            for at, each in enumerate(cited)
+        ]
+        found = [Origin(None, note.data, False)] * len(cited)
+        waiting = {newest: self._sift(newest, traces)[0]}
         while waiting:
-            version, traced = waiting.popitem()
-            step = self._steps.get(version)
-            for citation, line in traced if step else ():
-                assert step
-                if earlier := self._earlier(step, line, note.text[citation.start : citation.end]):
-                    waiting.setdefault(earlier[0], []).append((citation, earlier[1]))
-                else:
-                    found[citation] = Origin(step.commit, self._read(version.blob), step.is_imported)
-        return [found.get(citation, Origin(None, note.data, False)) for citation in cited]
+            version, traces = waiting.popitem()
+            if not traces or not (step := self._steps.get(version)):
+                continue
+            # Git misses the renaming of a short note that was edited too.
+            for parent in (*step.parents, *step.deleted[:_MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE]):
+                older, traces = self._sift(parent, traces) if traces else ([], [])
+                waiting.setdefault(parent, []).extend(older)
+            for other in step.edited if len(step.edited) <= _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE else ():
+                had = self._lines(other.blob) if traces else {}
+                # A short line may be in another note by chance.
+                if older := [
+                    each for each in traces if each.line in had and len(each.line) > len(each.written) + 15
+                ]:
+                    waiting.setdefault(other, []).extend(older)
+                    traces = sorted({*traces} - {*older})
+            origin = Origin(step.commit, self._read(version.blob), step.is_imported)
+            for each in traces:
+                found[each.number] = origin
+        return found
 
-    def _earlier(self, step: _Step, line: str, written: str) -> tuple[Version, str] | None:
-        # Git misses the renaming of a short note that was edited too.
-        for parent in (*step.parents, *step.deleted[:_MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE]):
-            if counterpart := self._counterpart(parent, line, written):
-                return parent, counterpart
-        others = step.edited
-        # A short line may be in another note by chance.
-        if len(others) <= _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE and len(line) > len(written) + 15:
-            return next(((other, line) for other in others if line in self._lines(other.blob)), None)
-        return None
+    def _sift(self, version: Version, traces: list[_Trace]) -> tuple[list[_Trace], list[_Trace]]:
+        """Those that this version has, each with its line there, and the others."""
+        lines, data = self._lines(version.blob), self._read(version.blob)
+        kept, others = [], []
+        for each in traces:
+            if each.line in lines:
+                kept.append(each)
+            elif each.written.encode() in data and (line := _counterpart(each, lines)):
+                kept.append(each._replace(line=line))
+            else:
+                others.append(each)
+        return kept, others
 
-    def _counterpart(self, version: Version, line: str, written: str) -> str | None:
-        """The line of that version which has this reference in much the same words."""
-        lines = self._lines(version.blob)
-        if line in lines:
-            return line
-        holding = [other for other in lines if written in other]
-        if not holding:
-            return None
-        from rapidfuzz import fuzz
 
-        whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(written)}(?![A-Za-z0-9_])")
-        # By words in any order, as wrapping a paragraph anew or adding a clause keeps the reference.
-        scored = (
-            (fuzz.token_set_ratio(line[:1000].replace(written, ""), other[:1000].replace(written, "")), other)
-            for other in holding[:50]
-            if whole.search(other)
-        )
-        score, closest = max(scored, default=(0, ""))
-        return closest if score >= _SAME_LINE_PERCENT else None
+def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
+    """The line which has this reference in much the same words."""
+    from rapidfuzz import fuzz
+
+    _, written, line = trace
+    holding = [other for other in lines if written in other][:50]
+    # By words in any order, as wrapping a paragraph anew or adding a clause keeps the reference.
+    scored = (
+        (fuzz.token_set_ratio(line[:1000].replace(written, ""), other[:1000].replace(written, "")), other)
+        for other in holding
+        if _stands_alone(written, other)
+    )
+    score, closest = max(scored, default=(0, ""))
+    return closest if score >= _SAME_LINE_PERCENT else None
+
+
+def _stands_alone(written: str, line: str) -> bool:
+    sides = pairwise(line.split(written or " "))
+    return any(not _WORD.search(before[-1:] + after[:1]) for before, after in sides)
 
 
 def _lines_of(data: bytes) -> dict[str, None]:

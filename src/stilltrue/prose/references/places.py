@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
-from stilltrue.prose.references.code_log import CodeLog, file_name
+from stilltrue.prose.references.code_log import file_name
 from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
@@ -19,8 +20,20 @@ _IN_EVERY_REPO = re.compile(
 )
 
 
-class Place(NamedTuple):
-    log: CodeLog
+class Log(Protocol):
+    """A repo's past, as far as tying a note to it needs."""
+
+    repo: Repo
+    holds_vault: bool
+
+    def paths_named(self, file: str) -> list[str]: ...
+
+
+L = TypeVar("L", bound=Log)
+
+
+class Place(NamedTuple, Generic[L]):
+    log: L
     path: str
     is_exact: bool = False  # the whole path was written, and it has a folder
     needs_name: bool = False  # a guess, unless the sentence names what is there
@@ -29,21 +42,21 @@ class Place(NamedTuple):
         return f"{self.log.repo.name}:{self.path}"
 
 
-class Home(NamedTuple):
+class Home(NamedTuple, Generic[L]):
     """What a note says about its repos."""
 
-    logs: list[CodeLog]
+    logs: list[L]
     project: str | None
     absent: str | None  # a repo that it names and that this machine lacks
     folder: str  # from the root of the checkout around the vault
 
 
-class Places:
-    def __init__(self, logs: list[CodeLog], projects: Projects, notes: Iterable[Note], prefix: str):
+class Places(Generic[L]):
+    def __init__(self, logs: list[L], projects: Projects, notes: Iterable[Note], prefix: str):
         """`prefix` is the vault's folder in the checkout around it."""
-        self._all, self._projects, self._prefix = logs, projects, prefix
+        self.all, self._projects, self._prefix = logs, projects, prefix
         self.by_name = {repo_key(log.repo.name): log for log in logs}
-        self._by_project: dict[str, list[CodeLog]] = {}
+        self._by_project: dict[str, list[L]] = {}
         for log in logs:
             for name in {*map(project_key, (log.repo.name, *log.repo.config.projects))}:
                 self._by_project.setdefault(name, []).append(log)
@@ -51,7 +64,7 @@ class Places:
         self._claimed = {log for name in names for log in self._by_project.get(name, ())}
         self._has_one_project = len(names - {""}) == 1
 
-    def home(self, note: Note) -> Home:
+    def home(self, note: Note) -> Home[L]:
         project = self._projects.of(note)
         folder = posixpath.dirname(self._prefix + note.path)
         value = note.get("repo") or note.get("repos") or []
@@ -66,29 +79,29 @@ class Places:
                 return Home(logs, project, None, folder)
         anchored = [self.by_name.get(repo_key(anchor.repo)) for anchor in read_anchors(note)]
         in_folder = self._by_project.get(project_key(self._projects.around(note.path) or ""), [])
-        around = [log for log in self._all if log.holds_vault and self._prefix]
+        around = [log for log in self.all if log.holds_vault and self._prefix]
         return Home(list(dict.fromkeys(filter(None, anchored))) or in_folder or around, project, None, folder)
 
-    def circles(self, home: Home, reference: Reference) -> Iterator[list[Place]]:
+    def circles(self, home: Home[L], reference: Reference) -> Iterator[list[Place[L]]]:
         """The files that may be meant, in groups from the nearest to the farthest."""
         written, clues = reference.citation.file, reference.clues
         if named := self.by_name.get(repo_key(clues.repo or "")):
-            yield _matches(named, written, home)
+            yield matches(named, written, home)
             return
         folders = [repo_key(folder) for folder in written.split("/")[:-1]]
         in_path = [self.by_name[folder] for folder in folders if folder in self.by_name]
         in_sentence = [self.by_name[word] for word in sorted(clues.words & self.by_name.keys())]
         near = dict.fromkeys([*home.logs, *in_path, *in_sentence])
-        yield [place for log in near for place in _matches(log, written, home)]
+        yield [place for log in near for place in matches(log, written, home)]
         if not home.absent:
-            far = (log for log in self._all if log not in near)
-            places = (place for log in far for place in _matches(log, written, home))
+            far = (log for log in self.all if log not in near)
+            places = (place for log in far for place in matches(log, written, home))
             yield [
                 place._replace(needs_name=place.needs_name or self._is_guess(home, place), is_exact=False)
                 for place in places
             ]
 
-    def _is_guess(self, home: Home, place: Place) -> bool:
+    def _is_guess(self, home: Home[L], place: Place[L]) -> bool:
         """The note's own repo may have lost the file, or may be missing from this machine."""
         if any(not log.holds_vault for log in home.logs):
             return True
@@ -97,11 +110,11 @@ class Places:
         return place.log in self._claimed or bool(_IN_EVERY_REPO.fullmatch(file_name(place.path)))
 
 
-def may_mean(written: str, place: Place, home: Home) -> bool:
-    return bool(_matches(place.log, written, home, [place.path]))
+def may_mean(written: str, place: Place[L], home: Home[L]) -> bool:
+    return bool(matches(place.log, written, home, [place.path]))
 
 
-def _matches(log: CodeLog, written: str, home: Home, among: list[str] | None = None) -> list[Place]:
+def matches(log: L, written: str, home: Home[L], among: list[str] | None = None) -> list[Place[L]]:
     paths = among or log.paths_named(written)
     if log.holds_vault and written.startswith(("./", "../")):
         linked = posixpath.normpath(posixpath.join(home.folder, written))

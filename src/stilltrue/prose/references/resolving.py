@@ -11,13 +11,16 @@ from stilltrue.codebase.tracking.sighting import Sighting, sight
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.prose.references import places
 from stilltrue.prose.references.clues import mentioned_paths
-from stilltrue.prose.references.code_log import file_name
+from stilltrue.prose.references.code_log import CodeLog, file_name
 from stilltrue.prose.references.dating import Moment
-from stilltrue.prose.references.places import Place, Places, may_mean
+from stilltrue.prose.references.places import Places, may_mean
 from stilltrue.prose.references.reading import Reading, last_name
 from stilltrue.prose.references.version_choice import Reference, read_together
 from stilltrue.vault.note import Note
+
+Place = places.Place[CodeLog]
 
 _MOST_CANDIDATES_SHOWN = 12
 _MOST_FILES_READ = 60
@@ -48,7 +51,7 @@ class _UnresolvedError(Exception):
 
 
 class NoteResolver:
-    def __init__(self, note: Note, references: list[Reference], places: Places) -> None:
+    def __init__(self, note: Note, references: list[Reference], places: Places[CodeLog]) -> None:
         self._note, self._places, self._home = note, places, places.home(note)
         self._together: dict[tuple[str, Moment], list[Reference]] = defaultdict(list)
         for reference in references:

@@ -1,0 +1,76 @@
+"""Find the sentences that the code has made false."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from stilltrue.errors import Problem
+from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
+from stilltrue.prose.code.targets import Touch
+from stilltrue.vault.projects import Projects
+from stilltrue.wording import counted, some
+from stilltrue.workspace import Workspace
+
+
+class AuditReport(NamedTuple):
+    notes: list[AuditedNote]  # all that were read
+    touched: dict[str, list[Touch]] | None  # by the note's path, if asked for
+    problems: list[Problem]
+    unknown: list[str]  # what could not be known, and the remedy
+    records: int  # how many were passed over
+
+    @property
+    def has_firm_doubt(self) -> bool:
+        return any(each.firm for each in self.notes)
+
+    def as_json(self) -> dict[str, Any]:
+        notes = []
+        for each in self.notes:
+            path, touched = each.note.path, (self.touched or {}).get(each.note.path, [])
+            if each.doubts or touched:
+                row = {
+                    "path": path,
+                    "record": each.record,
+                    "doubts": [doubt.as_json() for doubt in each.doubts],
+                }
+                notes.append(
+                    row | ({} if self.touched is None else {"touched": [t._asdict() for t in touched]})
+                )
+        return {
+            "problems": [each._asdict() for each in self.problems],
+            "notes": notes,
+            "unknown": self.unknown,
+        }
+
+
+def audit_vault(
+    workspace: Workspace,
+    names: Sequence[str] = (),
+    *,
+    records: bool = False,
+    touched: bool = False,
+    project: str | None = None,
+    progress: Progress = no_progress,
+) -> AuditReport:
+    """Of the notes named, or all. It writes nothing."""
+    vault, repos = workspace.vault, workspace.repos
+    notes = vault.find_notes(names) if names else None
+    if project:
+        members = Projects(vault.managed_notes()).members(project)
+        notes = members if notes is None else [note for note in notes if note in members]
+    audit = audit_notes(vault, repos, notes, records, progress)
+    touches = touched_in(vault, repos, audit.notes, progress) if touched else None
+    return AuditReport(
+        audit.notes, touches, audit.problems, [*audit.warnings, *_unknown(audit.notes)], audit.records
+    )
+
+
+def _unknown(notes: list[AuditedNote]) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for each in notes:
+        for reason in filter(None, (each.unchecked, each.undated)):
+            by_reason.setdefault(reason, []).append(each.note.path)
+    return [
+        f"Cannot know all about {counted(len(paths), 'note')} ({some(paths, 2)}): {reason}."
+        for reason, paths in by_reason.items()
+    ]

@@ -1,0 +1,55 @@
+"""`stilltrue audit`."""
+
+import sys
+
+import click
+
+from stilltrue.actions.audit import audit_vault
+from stilltrue.cli.options import github_option, json_option, with_workspace
+from stilltrue.cli.output import print_json, print_problems, progress, warn
+from stilltrue.cli.review.doubts import annotate_doubts, print_doubts, print_touched, summary
+from stilltrue.workspace import Workspace
+
+
+@click.command()
+@click.argument("notes", nargs=-1, metavar="[NOTE]...")
+@with_workspace
+@click.option(
+    "--all", "everything", is_flag=True, help="Show every doubt, and read plans, reports and logs too."
+)
+@click.option(
+    "--touched", is_flag=True, help="Also list sentences whose code changed, with no proof against them."
+)
+@click.option("--project", metavar="NAME", help="Only the notes of this project or folder.")
+@json_option
+@github_option
+def audit(
+    workspace: Workspace,
+    notes: tuple[str, ...],
+    everything: bool,
+    touched: bool,
+    project: str | None,
+    as_json: bool,
+    github: bool,
+) -> None:
+    """List the sentences that were true when they were written, and that a later commit made false.
+
+    It needs no set-up and no anchors, and writes nothing. Exits with 1 if it finds a firm doubt.
+    """
+    report = audit_vault(
+        workspace, notes, records=everything, touched=touched, project=project, progress=progress
+    )
+    if as_json:
+        print_json(report.as_json())
+    else:
+        print_problems(report.problems)
+        if github:
+            annotate_doubts(report, workspace.root)
+        else:
+            print_doubts(report, in_full=everything or bool(notes))
+            print_touched(report)
+        for line in report.unknown:
+            warn(line)
+        click.echo(summary(report), err=True)
+    if report.has_firm_doubt:
+        sys.exit(1)

@@ -1,0 +1,161 @@
+"""Doubts as a person reads them: under the commit that caused them, the worst first."""
+
+import os
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import click
+
+from stilltrue.actions.audit import AuditReport
+from stilltrue.cli.output import is_terminal, print_annotation, printable
+from stilltrue.prose.audit import AuditedNote
+from stilltrue.prose.doubts.doubt import QUOTE, Doubt
+from stilltrue.wording import counted
+
+_MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3
+_WIDTH = 180  # of a sentence
+_EMPHASIS = re.compile(r"\*\*|(?<=\])\([^()\s]*\)")
+
+_Sentence = tuple[AuditedNote, list[Doubt]]
+
+
+def _styled(text: str, **style: object) -> str:
+    colours = is_terminal() and not os.environ.get("NO_COLOR")
+    return click.style(printable(text), **style) if colours else printable(text)  # type: ignore[arg-type]
+
+
+def _echo(line: str = "") -> None:
+    click.echo(line, color=True)
+
+
+def _causes(notes: list[AuditedNote]) -> list[list[_Sentence]]:
+    """The sentences of each commit. Its first few are of different notes, so that they show its reach."""
+    causes: dict[tuple[str, str | None], dict[tuple[str, tuple[int, str]], _Sentence]] = defaultdict(dict)
+    for each in notes:
+        for doubt in each.doubts:
+            key = (each.note.path, (doubt.line, "") if "…" in doubt.sentence else (0, doubt.sentence))
+            causes[doubt.repo, doubt.commit].setdefault(key, (each, []))[1].append(doubt)
+
+    def weight(sentences: list[_Sentence]) -> tuple[int, ...]:
+        firm = [each for each, doubts in sentences if any(doubt.firm for doubt in doubts)]
+        living = {each.note.path for each in firm if not each.record}
+        worst = min(doubt.rank[1] for _, doubts in sentences for doubt in doubts)
+        return -len(living), not firm, worst, -len(sentences)
+
+    return sorted((sorted(cause.values(), key=_rank) for cause in causes.values()), key=weight)
+
+
+def _rank(sentence: _Sentence) -> tuple[object, ...]:
+    each, doubts = sentence
+    return each.record, not any(doubt.firm for doubt in doubts), each.note.path, doubts[0].line
+
+
+def _sample(sentences: list[_Sentence]) -> list[_Sentence]:
+    """From different notes where there are several, to show how far the commit reaches."""
+    firsts = {each.note.path: (each, doubts) for each, doubts in reversed(sentences)}
+    ordered = sorted(
+        sentences, key=lambda sentence: (_rank(sentence)[:2], firsts[sentence[0].note.path] != sentence)
+    )
+    return sorted(ordered[:_MOST_SENTENCES], key=_rank)
+
+
+def print_doubts(report: AuditReport, in_full: bool) -> None:
+    causes = _causes(report.notes)
+    shown = causes if in_full else causes[:_MOST_CAUSES]
+    for sentences in shown:
+        first, notes = sentences[0][1][0], {each.note.path for each, _ in sentences}
+        _print_commit(first.repo, first.commit or "", first.day or "", first.subject or "")
+        sample = sentences if in_full else _sample(sentences)
+        for each, doubts in sample:
+            _print_sentence(
+                each,
+                doubts,
+                doubts if in_full else sorted(doubts, key=lambda doubt: doubt.rank)[:_MOST_DOUBTS],
+            )
+        if rest := len(sentences) - len(sample):
+            total = f"{counted(len(sentences), 'sentence')} in {counted(len(notes), 'note')}"
+            _echo(_styled(f"  and {rest:,} more: {total}", dim=True))
+        _echo()
+    if hidden := causes[len(shown) :]:
+        _echo(
+            f"And {counted(sum(map(len, hidden)), 'sentence')} from {counted(len(hidden), 'other commit')}.\n"
+        )
+    if not in_full and (hidden or any(len(sentences) > _MOST_SENTENCES for sentences in shown)):
+        click.echo("`stilltrue audit NOTE` shows all of one note, and --all shows everything.", err=True)
+
+
+def _print_commit(repo: str, commit: str, day: str, subject: str) -> None:
+    cut = subject if len(subject) <= 80 else subject[:79] + "…"
+    _echo(
+        f"{_styled(f'{repo} {commit[:7]}', fg='yellow')} {_styled(day, dim=True)} {_styled(cut, bold=True)}"
+    )
+
+
+def _print_sentence(each: AuditedNote, doubts: list[Doubt], shown: list[Doubt]) -> None:
+    place = _styled(f"{each.note.path}:{shown[0].line}", fg="cyan")
+    _echo(f"  {place}{_styled(' (record)', dim=True) if each.record else ''}")
+    if shown[0].sentence:
+        _echo(f"    {_marked(shown[0].sentence, [doubt.text for doubt in shown if doubt.kind != QUOTE])}")
+    for now, doubt in {doubt.now: doubt for doubt in shown}.items():
+        label = _styled(f"{doubt.kind}{'' if doubt.firm else '?'}:", fg="red" if doubt.firm else "yellow")
+        _echo(f"    {label} {printable(now)}")
+
+
+def _marked(sentence: str, texts: list[str]) -> str:
+    """The words in doubt stand out, in a pipe too."""
+    sentence = _EMPHASIS.sub(
+        lambda found: found[0] if any(text in found[0] for text in texts) else "", sentence
+    )
+    start = max(0, sentence.find(texts[0])) if texts else 0
+    if len(sentence) > _WIDTH:
+        first = sentence.rfind(" ", 0, max(0, min(start - _WIDTH // 2, len(sentence) - _WIDTH))) + 1
+        last = sentence.find(" ", max(first + _WIDTH, start + len(texts[0]) if texts else 0))
+        sentence = "… " * (first > 0) + (f"{sentence[first:last]} …" if last > 0 else sentence[first:])
+    doubted = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
+    parts = re.split(rf"(`(?:{doubted})`|(?<![\w`/])(?:{doubted})(?!\w))", sentence)
+    return "".join(
+        _styled(f"»{part.strip('`')}«", fg="red", bold=True) if number % 2 else printable(part)
+        for number, part in enumerate(parts)
+    )
+
+
+def print_touched(report: AuditReport) -> None:
+    by_commit = defaultdict(list)
+    for path, touches in (report.touched or {}).items():
+        for touch in touches:
+            by_commit[touch.day, touch.repo, touch.commit, touch.subject].append((path, touch))
+    for (day, repo, commit, subject), rows in sorted(by_commit.items(), reverse=True):
+        _print_commit(repo, commit, day, subject)
+        for path, touch in rows:
+            _echo(
+                f"  {_styled(f'{path}:{touch.line}', fg='cyan')}\n    {_marked(touch.sentence, [touch.text])}"
+            )
+            change = printable(f"`{touch.file}::{touch.symbol}` has changed")
+            _echo(f"    {_styled('touched:', dim=True)} {change}")
+        _echo()
+
+
+def annotate_doubts(report: AuditReport, root: Path) -> None:
+    for each in report.notes:
+        for doubt in each.doubts:
+            cause = f"{doubt.now}, since {doubt.repo} {(doubt.commit or '')[:7]} ({doubt.subject})."
+            level = "error" if doubt.firm else "warning"
+            print_annotation(
+                level, str(root / each.note.path), doubt.line, doubt.kind, f"{doubt.sentence}\n{cause}"
+            )
+
+
+def summary(report: AuditReport) -> str:
+    notes = report.notes
+    firm, doubts = sum(len(each.firm) for each in notes), sum(len(each.doubts) for each in notes)
+    found = f"{counted(firm, 'firm doubt')} in {counted(sum(bool(each.firm) for each in notes), 'note')}"
+    found = found if firm else "No firm doubt" if doubts else "No doubt"
+    found += f", and {doubts - firm:,} less sure (?)" if doubts > firm else ""
+    mentions = counted(sum(each.mentions for each in notes), "mention")
+    read = f"Read {mentions} of code in {counted(len(notes), 'note')}"
+    dismissed = sum(len(each.dismissed) for each in notes)
+    parts = [f"{found}.", f"{dismissed:,} dismissed." if dismissed else "", f"{read}."]
+    if report.records:
+        parts.append(f"--all also reads {counted(report.records, 'record')}: plans, reports and logs.")
+    return " ".join(filter(None, parts))

@@ -1,0 +1,212 @@
+"""A repo's judged branch as numbered steps, and what each step did to its files.
+
+Side branches revive dead code, so the steps are first parents. Step 0 is the oldest. Each commit is read
+once on a machine, and only as far back as a note asks.
+"""
+
+import sys
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import CommitSnapshot
+from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
+from stilltrue.codebase.symbols.sources import SourceFile
+from stilltrue.errors import TextError
+from stilltrue.git.log import Commit, listing, read_changes
+from stilltrue.prose.code.words import is_code, is_generated, words_in
+from stilltrue.prose.references.code_log import file_name
+from stilltrue.prose.references.dating import Moment
+from stilltrue.vault.vault import folders_of
+
+T = TypeVar("T")
+
+# A note in a repo of its own may be committed a little after its code's branch, or well before the code.
+_SAME_WORK_SECONDS, _AHEAD_SECONDS = 3600, 2 * 86400
+ABSENT = "?"  # in place of the words of a file whose content git lacks
+
+
+class Edit(NamedTuple):
+    path: str
+    before: str | None  # blobs
+    after: str | None
+    left: str  # the words of the lines of code that went, with spaces between
+
+
+class Window(NamedTuple):
+    """The steps whose code the writer of a mention may have seen."""
+
+    first: int
+    last: int
+
+
+class Chronicle:
+    def __init__(self, repo: Repo, holds_vault: bool) -> None:
+        self.repo, self.holds_vault = repo, holds_vault
+        self._earlier: dict[str, list[tuple[int, str | None]]] = defaultdict(
+            list
+        )  # minus the step, its `before`
+        self._answers: dict[object, Any] = {}
+        self._reached: int | None = None
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        return self.repo.history.chain[::-1]
+
+    @cached_property
+    def tip(self) -> int:
+        return len(self.commits) - 1
+
+    @cached_property
+    def today(self) -> dict[str, str]:
+        """The blob of each file."""
+        rows = (
+            row.partition("\t")
+            for row in self.repo.git.fields("ls-tree", "-rz", "--full-tree", self.repo.revision.commit)
+        )
+        return {path: details.rpartition(" ")[2] for details, _, path in rows}
+
+    @cached_property
+    def landings(self) -> dict[str, int]:
+        """The step that brought each commit to the branch."""
+        by_id = {commit.id: commit for commit in self.repo.history.newest(sys.maxsize)}
+        steps: dict[str, int] = {}
+        for step, commit in enumerate(self.commits):
+            waiting = [commit.id]
+            while waiting:
+                if (name := waiting.pop()) not in steps and name in by_id:
+                    steps[name] = step
+                    waiting += by_id[name].parents
+        return steps
+
+    @cached_property
+    def _authored(self) -> list[tuple[int, int]]:
+        commits = self.repo.history.newest(sys.maxsize)
+        return sorted((commit.authored, self.landings[commit.id]) for commit in commits)
+
+    def window(self, moment: Moment) -> Window:
+        """With no date it is today's code, of which nothing can have gone since."""
+        return self.remember(moment, lambda: self._window(moment))
+
+    def _window(self, moment: Moment) -> Window:
+        if moment.span is None or moment.source == "uncommitted":
+            return Window(self.tip, self.tip)
+        if self.holds_vault and moment.commit in self.landings:
+            return Window(*[self.landings[moment.commit]] * 2)
+        time = moment.span[1]
+        first = self._step_at(time)
+        if index := bisect_right(self._authored, (time, self.tip)):
+            authored, landing = self._authored[index - 1]
+            first = max(first, landing) if time - authored <= _SAME_WORK_SECONDS else first
+        return Window(first, max(first, self._step_at(time + _AHEAD_SECONDS)))
+
+    def _step_at(self, time: int) -> int:
+        commit = self.repo.history.at(time)
+        return self.landings[commit.id] if commit else 0
+
+    def reach(self, step: int) -> Iterator[tuple[int, Edit]]:
+        """Learn what the steps after this one did. Yields what is news, newest first."""
+        steps = range(self.tip if self._reached is None else self._reached, step, -1)
+        for number, edits in zip(steps, self.edits(steps) if steps else (), strict=True):
+            self._reached = number - 1
+            for edit in edits:
+                if edit.path not in self._earlier and edit.path not in self.today:
+                    self._learn(self._by_name, edit.path)
+                self._earlier[edit.path].append((-number, edit.before))
+                yield number, edit
+
+    def edits(self, steps: range) -> Iterator[list[Edit]]:
+        cache, names = self.repo.sources.cache, [self.commits[step].id for step in steps]
+        rows = {name: cache.get(f"edits {name}") for name in names}
+        if unread := listing(name for name in names if rows[name] is None):
+            for commit in read_changes(self.repo.git, "--no-walk", "--stdin", merges="brought", stdin=unread):
+                changes = (
+                    (path, before[0].blob if before else None, blob) for path, blob, before in commit.changes
+                )
+                rows[commit.id] = found = [(*change, self.only_in(*change)) for change in changes]
+                if all(edit[-1] != ABSENT for edit in found):
+                    cache.put(f"edits {commit.id}", found)
+        return ([*map(Edit._make, rows.pop(name) or ())] for name in names)
+
+    def only_in(self, path: str, blob: str | None, other: str | None) -> str:
+        """The words of the lines that one version of a file has, and another lacks."""
+        if not blob or not is_code(path):
+            return ""
+        try:
+            data, others = self.file(path, blob).data, b""
+        except TextError:
+            return ABSENT
+        with suppress(TextError):
+            others = self.file(path, other).data if other else b""
+        lines = () if is_generated(path, data) else set(data.split(b"\n")).difference(others.split(b"\n"))
+        return " ".join(word for word in words_in(b" ".join(lines)) if len(word) > 2)
+
+    def file(self, path: str, blob: str) -> SourceFile:
+        def read() -> bytes:
+            if found := self.repo.git.read(blob):
+                return found.data[: MAX_SOURCE_BYTES + 1]
+            raise TextError(f"git lacks a version of {path}. Fetch it, or run `git fsck`")
+
+        return self.repo.sources.file(blob, path, read)
+
+    def lines(self, path: str, step: int) -> list[bytes]:
+        blob = self.blob(path, step)
+        return _lines(self.file(path, blob)) if blob else []
+
+    def remember(self, key: object, compute: Callable[[], T]) -> T:
+        """For this run: many notes ask the same."""
+        if key not in self._answers:
+            self._answers[key] = compute()
+        answer: T = self._answers[key]
+        return answer
+
+    def snapshot(self, step: int) -> CommitSnapshot:
+        if found := self.repo.at(self.commits[step].id):
+            return found
+        raise TextError(f"git cannot read {self.repo.name}. Run `git fsck` there")
+
+    def blob(self, path: str, step: int) -> str | None:
+        """The file as that step left it."""
+        earlier = self._earlier.get(path, ())
+        later = bisect_left(earlier, (-step,))
+        return earlier[later - 1][1] if later else self.today.get(path)
+
+    def changes(self, path: str, since: int) -> list[int]:
+        """The later steps that changed the file, oldest first."""
+        earlier = self._earlier.get(path, [])
+        return [-step for step, _ in reversed(earlier[: bisect_left(earlier, (-since,))])]
+
+    @cached_property
+    def _by_name(self) -> dict[str, dict[str, list[str]]]:
+        by_name: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for path in self.today:
+            self._learn(by_name, path)
+        return by_name
+
+    @staticmethod
+    def _learn(by_name: dict[str, dict[str, list[str]]], path: str) -> None:
+        for place in (path, *folders_of([path])) if "/.obsidian/" not in f"/{path}" else ():
+            by_name[file_name(place)].setdefault(place, []).append(path)
+
+    def paths_named(self, file: str) -> list[str]:
+        """Every file and folder with this one's name, at any step that was reached."""
+        return sorted(self._by_name.get(file_name(file), ()))
+
+    def files_of(self, path: str) -> list[str]:
+        """A file itself, or all that a folder held at any step that was reached."""
+        return self._by_name.get(file_name(path), {}).get(path, [])
+
+    def is_folder(self, path: str) -> bool:
+        return path not in self.files_of(path)
+
+    def has(self, path: str, step: int) -> bool:
+        return any(self.blob(file, step) for file in self.files_of(path))
+
+
+@lru_cache(maxsize=48)
+def _lines(source: SourceFile) -> list[bytes]:
+    return source.data.replace(b"\r\n", b"\n").split(b"\n")

@@ -1,0 +1,95 @@
+"""The one definition that a name meant on some day, and where that has gone since."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.sources import SourceFile, has_symbols
+from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.codebase.tracking.follow import follow
+from stilltrue.codebase.tracking.sighting import sight
+from stilltrue.prose.code.lexicon import Lexicon
+from stilltrue.prose.text.spans import name_parts
+
+_MOST_FILES_PARSED = 12
+
+
+class Definition(NamedTuple):
+    path: str
+    symbol: Symbol
+    step: int  # of the version in which it was seen
+
+
+class Fate(NamedTuple):
+    """What became of a definition."""
+
+    places: list[Definition]  # the first, and then one for each time that it was moved or renamed
+    lost: int | None  # the step after which it cannot be found
+
+    def at(self, code: Lexicon, step: int) -> Definition | None:
+        place = next(place for place in reversed(self.places) if place.step <= step)
+        return None if self.lost is not None and self.lost <= step else _again(code, place, step)
+
+    def changes(self, code: Lexicon) -> list[int]:
+        return sorted(
+            {step for place in self.places for step in code.changes(place.path, place.step)}
+            | {place.step for place in self.places[1:]}
+        )
+
+
+def homes(code: Lexicon, name: str, step: int) -> list[str]:
+    """The files that may have defined it. None is parsed."""
+    return code.remember(("homes", name, step), lambda: _homes(code, name, step))
+
+
+def _homes(code: Lexicon, name: str, step: int) -> list[str]:
+    *owners, own = name_parts(name)
+    # A bare word in a file of settings is as likely any other file's key.
+    files = [*filter(has_symbols if owners else language_of, code.suspects(own, step))]
+    if owners:
+        holding = set(code.suspects(owners[-1], step))
+        files = [path for path in files if path in holding or owners[-1] in path.replace("-", "_")]
+    return code.declarers(own, step, files)
+
+
+def definitions(code: Lexicon, name: str, files: list[str], step: int) -> Iterator[Definition]:
+    """A bare field is as likely a local variable or a key of some data, and a test's helper is no code."""
+    for path in files if len(files) <= _MOST_FILES_PARSED else ():
+        blob = code.blob(path, step)
+        for symbol in spelling.resolve(name, path, code.file(path, blob).outline.symbols) if blob else ():
+            if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or len(name_parts(name)) > 1):
+                yield Definition(path, symbol, step)
+
+
+def _again(code: Lexicon, definition: Definition, step: int) -> Definition | None:
+    blob = code.blob(definition.path, step)
+    symbol = code.file(definition.path, blob).by_identity.get(definition.symbol.identity) if blob else None
+    return Definition(definition.path, symbol, step) if symbol else None
+
+
+def fate_of(code: Lexicon, definition: Definition) -> Fate:
+    """It is followed across the one commit that took it from its file, whose diff is small."""
+    return code.remember(definition, lambda: _fate(code, definition))
+
+
+def _fate(code: Lexicon, definition: Definition) -> Fate:
+    places = [definition]
+    while not _again(code, place := places[-1], code.tip):
+        step = first_step(code.changes(place.path, place.step), lambda step: not _again(code, place, step))
+        before = sight(code.snapshot(step - 1), place.path, place.symbol)
+        now = before and follow(before, code.snapshot(step)).now
+        if not now or not now.symbol:
+            return Fate(places, step)
+        places.append(Definition(now.path, now.symbol, step))
+    return Fate(places, None)
+
+
+def first_step(steps: list[int], holds: Callable[[int], object]) -> int:
+    """The step since which something holds that holds after the last one. It asks about few of them."""
+    return steps[bisect_left(steps, True, hi=len(steps) - 1, key=lambda step: bool(holds(step)))]
+
+
+def source_of(code: Lexicon, definition: Definition) -> SourceFile:
+    return code.file(definition.path, code.blob(definition.path, definition.step) or "")

@@ -1,0 +1,146 @@
+"""Which files of a repo held a word, on any day."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from functools import cached_property, lru_cache
+
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.errors import TextError
+from stilltrue.prose.code.chronicle import ABSENT, Chronicle
+from stilltrue.prose.code.words import (
+    is_code,
+    is_generated,
+    may_declare,
+    syntax_of,
+    without_comments,
+    words_in,
+)
+
+_MOST_TEXTS = 200
+
+
+def spellings(word: str) -> list[str]:
+    """Parsers of flags and settings derive `--dry-run` from `dry_run`, `dryRun` or `DryRun`."""
+    if "-" not in word:
+        return [word]
+    parts = word.strip("-").split("-")
+    pascal = "".join(map(str.capitalize, parts))
+    return [*dict.fromkeys([word, "-".join(parts), "_".join(parts), pascal, pascal[:1].lower() + pascal[1:]])]
+
+
+def twins(word: str) -> list[str]:
+    """What a serializer or a loader of settings may derive this word from."""
+    snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", word.strip("-")).lower()
+    return [*dict.fromkeys([*spellings(word), *spellings(snake.replace("_", "-"))[1:]])]
+
+
+def stems_of(path: str) -> list[str]:
+    return (
+        [name.lstrip(".").partition(".")[0] for name in path.split("/")]
+        if not path.endswith(".md")
+        else path.split("/")[:-1]
+    )
+
+
+class Lexicon(Chronicle):
+    """It knows only the words that are `wanted`, so that its size is the vault's and not the code's."""
+
+    def __init__(self, repo: Repo, holds_vault: bool, wanted: Set[str]) -> None:
+        super().__init__(repo, holds_vault)
+        self._wanted = wanted
+        self._left: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._words: dict[str, Set[str]] = {}
+        self._declares: dict[tuple[str, str], bool] = {}
+        self.absent: set[str] = set()  # source files of which git lacks a version
+        self._oldest = sys.maxsize
+        self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
+
+    def read_back_to(self, step: int) -> None:
+        if step >= self._oldest:
+            return
+        self._oldest = step
+        for number, edit in self.reach(step):
+            if edit.left == ABSENT and language_of(edit.path):
+                self.absent.add(edit.path)
+            place = (number, edit.path)
+            for word in edit.left.split():
+                if word in self._wanted:
+                    self._left[word].append(place)
+
+    def _read_text(self, path: str, blob: str) -> str:
+        data = self.file(path, blob).data
+        return "" if is_generated(path, data) else without_comments(path, data).decode(errors="replace")
+
+    def text(self, path: str, step: int) -> str:
+        """A file's code as that step left it, without comments."""
+        blob = self.blob(path, step)
+        return self._text(path, blob) if blob else ""
+
+    def _words_of(self, path: str, blob: str) -> Iterable[str]:
+        def read() -> str:
+            return " ".join(words_in(self._read_text(path, blob).encode()))
+
+        words = self.repo.sources.cache.remember(f"words {syntax_of(path)} {blob}", read)
+        return filter(self._wanted.__contains__, words.split())
+
+    @cached_property
+    def _holders_today(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for path, blob in self.today.items():
+            try:
+                for word in self._words_of(path, blob) if is_code(path) else ():
+                    holders[word].append(path)
+            except TextError:
+                self.absent.update([path] if language_of(path) else [])
+        return holders
+
+    def holders_today(self, word: str) -> list[str]:
+        return self._holders_today.get(word, [])
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {stem for path in self.today for stem in stems_of(path)}
+
+    def has_today(self, word: str) -> bool:
+        """Also as the name of a module, a package or a script."""
+        return any(self.holders_today(each) or each in self._stems for each in spellings(word))
+
+    def may_have_had(self, word: str, since: int) -> bool:
+        return word in self._holders_today or (word in self._left and self._left[word][0][0] > since)
+
+    def require_readable(self, since: int) -> None:
+        """Raises TextError if a word may have gone, at that step or later, to a file that cannot be read."""
+        for path in sorted(self.absent):
+            if path in self.today and self.changes(path, since - 1):
+                self.text(path, self.tip)
+
+    def departures(self, word: str, since: int) -> list[tuple[int, str]]:
+        """Each later step that took a line with the word out of a file, and that file. Newest first."""
+        return [place for place in self._left.get(word, ()) if place[0] > since]
+
+    def suspects(self, word: str, since: int) -> list[str]:
+        """All the files that may have held the word at that step or later."""
+        return sorted({*self.holders_today(word), *(path for _, path in self.departures(word, since))})
+
+    def holds(self, path: str, word: str, step: int) -> bool:
+        blob = self.blob(path, step)
+        if blob and blob not in self._words:
+            self._words[blob] = frozenset(self._words_of(path, blob))
+        return bool(blob and word in self._words[blob])
+
+    def may_declare(self, path: str, word: str, step: int) -> bool:
+        blob = self.blob(path, step)
+        if blob and (word, blob) not in self._declares:
+            self._declares[word, blob] = may_declare(
+                word, self.file(path, blob).data.decode(errors="replace")
+            )
+        return bool(blob and self._declares[word, blob])
+
+    def declarers(self, word: str, step: int, among: Iterable[str]) -> list[str]:
+        """A file that has lost no line with the word is judged by today's version, which spares reading."""
+        lost = {path for _, path in self.departures(word, step)}
+        likely = (path for path in among if path in lost or self.may_declare(path, word, self.tip))
+        return [path for path in likely if self.may_declare(path, word, step)]

@@ -1,0 +1,59 @@
+"""What became of a file or folder that is no longer at its path."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.tracking.follow_files import follow_path
+from stilltrue.codebase.tracking.sighting import Sighting
+from stilltrue.errors import TextError
+from stilltrue.prose.code.chronicle import Chronicle
+from stilltrue.vault.vault import folders_of
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+def whereabouts(code: Chronicle, path: str, since: int) -> tuple[int, str | None]:
+    """The step that last took it from that path, and its path today if it can be followed there."""
+    left = step = _left(code, path, since)
+    while new := code.remember(("moved", path, step), lambda: _moved(code, path, step)):  # noqa: B023
+        if code.has(new, code.tip):
+            return left, new
+        path, step = new, _left(code, new, step)
+    return left, None
+
+
+def _left(code: Chronicle, path: str, since: int) -> int:
+    return max(step for file in code.files_of(path) for step in code.changes(file, since))
+
+
+def _moved(code: Chronicle, path: str, step: int) -> str | None:
+    before = code.snapshot(step - 1)
+    with suppress(TextError):  # without its content it is still gone
+        now, _ = follow_path(Sighting(before, path, None, ""), before, code.snapshot(step))
+        return now.path if now else None
+    return None
+
+
+def is_out_of_sight(code: Chronicle, path: str) -> bool:
+    """Ignored, or below a submodule or a link: it may well be there, though git does not track it."""
+    for folder in ("", *folders_of([path])):
+        if folder in code.today:
+            return True
+        file = f"{folder}/.gitignore".lstrip("/")
+        below = path[len(folder) :].lstrip("/") + "/" * code.is_folder(path)
+        if file in code.today and _ignores(code.file(file, code.today[file]).data).match_file(below):
+            return True
+    return False
+
+
+@lru_cache(maxsize=64)
+def _ignores(data: bytes) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    spec = GitIgnoreSpec([])
+    for line in data.decode("utf-8-sig", errors="replace").splitlines():
+        with suppress(ValueError):  # git too passes over a pattern that it cannot read
+            spec += GitIgnoreSpec.from_lines([line])
+    return spec

@@ -1,0 +1,121 @@
+"""The words of a file's code, without its comments and tests. No grammar is needed, so it is quick."""
+
+import re
+from functools import lru_cache
+
+from stilltrue.codebase.languages import language_of
+from stilltrue.prose.citations import is_code_file
+
+_LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
+
+_NO_CODE = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|test[_-]\w+|\w+[_-]tests?|fixtures?|__mocks__|__snapshots__"
+    r"|benches|docs?|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec|min|lock)|Tests?)\.\w+$|\.html$"
+)
+_SETTINGS = re.compile(r"\.(?:json|ya?ml|xml)$")
+_BY_NAME = re.compile(
+    r"(?:^|/)(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.env[.\w]*)$|\.properties$"
+)
+_HASH_COMMENTS = re.compile(r"\.(?:sh|bash|zsh|ps1|toml|ya?ml|ini|cfg|conf|tf|pl|exs?|jl|nix|cmake)$")
+
+_DOUBLE, _SINGLE = rb'"(?:[^"\\\n]++|\\.)*+"', rb"'(?:[^'\\\n]++|\\.)*+'"
+_SLASHES = rb"//[^\n]*+|/\*.*?\*/"
+_TRIPLE = rb'""".*?"""' + rb"|'''.*?'''"
+# What is kept, such as a string with a comment's sign in it, and what is left out.
+_SYNTAX = {
+    "rust": (rb'r#+".*?"#+|"(?:[^"\\]++|\\.)*+"|\'\\?"\'', _SLASHES),
+    "python": (
+        rb"[=(,][ \t]*+[rfb]*+(?:%b)|(?!\"\"\"|''')(?:%b|%b)" % (_TRIPLE, _DOUBLE, _SINGLE),
+        _TRIPLE + rb"|#[^\n]*+",
+    ),
+    "hash": (_DOUBLE + b"|" + _SINGLE, rb"(?<![^\s;])#[^\n]*+|\n=begin.*?\n=end"),
+    "sql": (_SINGLE, rb"--[^\n]*+|/\*.*?\*/"),
+    "slashes": (_DOUBLE + b"|" + _SINGLE + rb"|`(?:[^`\\]++|\\.)*+`|\\.", _SLASHES),
+}
+_RUST_TESTS = re.compile(
+    rb"#\[cfg\((?:all\()?test\b[^\n]*\]\s*(?:#[^\n]*\n\s*)*(?:pub\S* )?mod \w+ \{(?:[^\n]*\}\n|.*?\n\})",
+    re.DOTALL,
+)
+_SEPARATORS = bytes(
+    byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else ord(" ") for byte in range(256)
+)
+
+_KEYWORD = (
+    r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
+    r"|macro_rules!|define|union|record|namespace|typedef.*|TABLE|EXISTS|export|attr_\w+)"
+)
+_STATEMENT = "return|await|new|else|throw|yield|raise|use|import|from|if|for|while|with|assert|match|case"
+_DECLARATION = re.compile(
+    rf"{_KEYWORD}\s+(?:mut\s+|self\.|:|\([^)]*\)\s*)?\0"
+    r"|^\s*(?:[@*]|self\.|this\.|\}\s*)?\0[?!]?\s*(?::(?!:)|=(?!=)|,\s*$|$|\{|;)"  # a field or a key
+    rf"|^\s*+(?!(?:{_STATEMENT})\b)"
+    r"(?:[\w<>\[\],.?*&:()]++\s++)++[*&]*+(?:\w++::)*+\0[?!]?\s*[:=;(\[]"  # after its type or its modifiers
+    r"|^\s*\0\s*(?:<.*>)?\((?:.*[{,]|)\s*$|^\0\(|^\s+\0\s+[\w*\[]"  # a method, or a field in Go
+)
+_QUOTED = re.compile(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\b.*\0""")
+
+
+@lru_cache(maxsize=2**14)
+def is_code(path: str) -> bool:
+    """Source and settings. Tests, data, documents and other people's code are not."""
+    return bool(language_of(path) or is_code_file(path) or _BY_NAME.search(path)) and not _NO_CODE.search(
+        path
+    )
+
+
+def is_generated(path: str, data: bytes) -> bool:
+    largest = _LARGEST_SETTINGS if _SETTINGS.search(path) else _LARGEST_CODE
+    return len(data) > largest or len(data) > _LONGEST_LINES * (data.count(b"\n") + 10)
+
+
+def syntax_of(path: str) -> str:
+    language = language_of(path)
+    if language in _SYNTAX:
+        return str(language)
+    if language == "ruby" or _HASH_COMMENTS.search(path) or _BY_NAME.search(path):
+        return "hash"
+    return "sql" if path.endswith(".sql") else "slashes"
+
+
+@lru_cache
+def _lexer(syntax: str) -> re.Pattern[bytes]:
+    kept, left_out = _SYNTAX[syntax]
+    plain = rb"[^\"'`/#\\=(,r\n-]" if syntax in ("python", "rust") else rb"[^\"'`/#\\\n-]"
+    return re.compile(rb"((?:%b++|%b|(?!%b).)*+)(?:%b)?" % (plain, kept, left_out, left_out), re.DOTALL)
+
+
+def without_comments(path: str, data: bytes) -> bytes:
+    syntax = syntax_of(path)
+    code = b" ".join(_lexer(syntax).findall(data))
+    return _RUST_TESTS.sub(b"", code) if syntax == "rust" and b"#[cfg(" in code else code
+
+
+def words_in(code: bytes) -> set[str]:
+    """`--dry-run` gives itself, `dry-run`, `dry` and `run`."""
+    words = set(code.translate(_SEPARATORS).decode(errors="replace").split())
+    for joined in [word for word in words if "-" in word]:
+        words.update(joined.split("-"), [joined.strip("-")])
+    return words
+
+
+def lines_with(word: str, code: str) -> list[str]:
+    """Each with `\\0` in place of the word."""
+    lines, position = [], 0
+    while (start := code.find(word, position)) >= 0:
+        position = start + len(word)
+        if not re.search(r"\w", code[max(0, start - 1) : start] + code[position : position + 1]):
+            end = code.find("\n", position, position + 300)
+            before = code[max(0, start - 200) : start].rpartition("\n")[2]
+            lines.append(f"{before}\0{code[position : end if end >= 0 else position + 300]}")
+    return lines
+
+
+def is_quoted(word: str, code: str) -> bool:
+    """As a flag, a variable of the environment or a key is."""
+    return any(map(_QUOTED.search, lines_with(word, code)))
+
+
+def may_declare(word: str, code: str) -> bool:
+    """Generous: it spares the parser the files that plainly only use a name."""
+    return any(map(_DECLARATION.search, lines_with(word, code)))

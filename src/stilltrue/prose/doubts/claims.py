@@ -1,0 +1,154 @@
+"""What a passage claims of a symbol that it names, held against two versions of that symbol."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from stilltrue.codebase.symbols.sources import SourceFile
+from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.prose.code.case import Case
+from stilltrue.prose.code.definitions import Definition, fate_of, first_step, source_of
+from stilltrue.prose.code.excerpts import quoted_lines, squeezed
+from stilltrue.prose.code.lexicon import Lexicon
+from stilltrue.prose.code.words import lines_with, without_comments
+from stilltrue.prose.doubts.doubt import DETAIL, Objection
+from stilltrue.prose.doubts.quotes import misquoted
+from stilltrue.prose.doubts.signatures import shows_parameters, signature
+from stilltrue.prose.doubts.values import bindings, changed_value, stated
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.spans import atoms, name_parts
+
+_LEAST_MEMBERS = 3
+
+
+class Version:
+    """A symbol, or with None a whole file, at one time."""
+
+    def __init__(self, path: str, source: SourceFile, symbol: Symbol | None) -> None:
+        self.path, self.source, self.symbol = path, source, symbol
+        self.name = symbol.parts[-1] if symbol else path
+
+    @cached_property
+    def code(self) -> str:
+        return without_comments(self.path, "\n".join(self.source.lines(self.symbol)).encode()).decode()
+
+    @cached_property
+    def file(self) -> str:
+        return squeezed(without_comments(self.path, self.source.data).decode(errors="replace"))
+
+    @cached_property
+    def members(self) -> set[str]:
+        """Its fields and variants, or the strings of a list."""
+        if self.symbol and self.symbol.kind == "value":
+            return set(re.findall(r"""[\[(,{]\s*["']([\w./-]+)["'](?=\s*[\]),}])""", self.code))
+        symbols = self.source.outline.symbols if self.symbol else ()
+        owned = (each for each in symbols if self.symbol and each.parts[:-1] == self.symbol.parts)
+        return {each.parts[-1] for each in owned if each.kind in ("field", "variant", "value", "column")}
+
+
+def objections(
+    text: str, naming: Mention, passage: list[Mention], before: Version, now: Version
+) -> Iterator[Objection]:
+    """`naming` is the mention of the symbol, and `text` is the note's."""
+    if before.code == now.code:
+        return
+    is_function = before.symbol and before.symbol.kind == "function"
+    if is_function and (found := signature(naming, before.code, now.code)):
+        yield found
+    for each in passage:
+        if each.form == "fence":
+            found = misquoted_in(each, before, now) if each.end == naming.passage[1] else None
+        else:
+            found = (each.name and revalued(text, each, passage, before, now)) or detail(each, before, now)
+        yield from filter(None, [found])
+    yield from filter(None, [members(naming, passage, before, now)])
+
+
+def revalued(
+    text: str, mention: Mention, passage: list[Mention], before: Version, now: Version
+) -> Objection | None:
+    own = name_parts(mention.name)[-1]
+    had = bindings(own, before.code)
+    return (
+        changed_value(text, mention, stated(text, mention, passage), had, bindings(own, now.code))
+        if had
+        else None
+    )
+
+
+def misquoted_in(fence: Mention, before: Version, now: Version) -> Objection | None:
+    lines, own = quoted_lines(fence, before.path, before.file), squeezed(before.code)
+    lost = [spelled for line, spelled in lines.items() if line in own and line not in now.file]
+    return misquoted(fence, now.path, lost) if lost else None
+
+
+def detail(mention: Mention, before: Version, now: Version) -> Objection | None:
+    """An identifier, a string or a number that the passage quotes has left the symbol."""
+    for atom in atoms(mention.text, mention.name) if mention.form == "span" else ():
+        if atom != before.name and lines_with(atom, before.code) and not lines_with(atom, now.code):
+            return Objection(DETAIL, mention, f"{before.name} {atom}", f"`{now.name}` no longer has `{atom}`")
+    return None
+
+
+def members(naming: Mention, passage: list[Mention], before: Version, now: Version) -> Objection | None:
+    """The passage lists all the members that it had, and it has more."""
+    listed = {word for each in passage for word in re.findall(r"[\w./-]+|\w+", each.text.replace("::", " "))}
+    if len(listed) < _LEAST_MEMBERS or len(before.members) < _LEAST_MEMBERS or not before.members <= listed:
+        return None
+    new = ", ".join(f"`{name}`" for name in sorted(now.members - listed)[:5])
+    return (
+        Objection(DETAIL, naming, f"{before.name} members", f"`{now.name}` now also has {new}")
+        if new
+        else None
+    )
+
+
+def claims(case: Case, naming: Mention) -> Iterator[tuple[Lexicon, Objection]]:
+    """The same through history, from each mention's day to today."""
+    if not _may_be_false(case, naming) or not (found := case.define(naming)):
+        return
+    code, definition = found
+    fate = fate_of(code, definition)
+    case.watched.update(place.path for place in fate.places)
+    passage = case.neighbours(naming)
+    written = {each: max(definition.step, case.window(code, each).first) for each in passage}
+
+    def version(place: Definition) -> Version:
+        return Version(place.path, source_of(code, place), place.symbol)
+
+    def between(since: int, until: int) -> dict[str, Objection]:
+        before, now = fate.at(code, since), fate.at(code, until)
+        found = (
+            objections(case.note.text, naming, passage, version(before), version(now))
+            if before and now
+            else ()
+        )
+        return {
+            f"{each.mention.start} {each.about}": each for each in found if written[each.mention] == since
+        }
+
+    for since in sorted(set(written.values())):
+        steps = [step for step in fate.changes(code) if step > since]
+        for key, objection in between(since, code.tip).items() if steps else ():
+            step = first_step(steps, lambda step: key in between(since, step))  # noqa: B023
+            yield code, objection._replace(step=step)
+
+
+def _may_be_false(case: Case, naming: Mention) -> bool:
+    """Parsing is dear, and most passages quote nothing that has left a file which may define the name."""
+    spans = [each for each in case.neighbours(naming) if each.form == "span"]
+    if naming.form == "span" and len(spans) < 2 and not re.search(r"[({=]", naming.text):
+        return False
+    quoted = {atom for each in spans for atom in atoms(each.text, each.name)} - {name_parts(naming.name)[-1]}
+    is_list = len(quoted) >= _LEAST_MEMBERS and name_parts(naming.name)[-1][:1].isupper()
+    for code, files, since in case.homes(naming):
+        changed = {path for path in files if code.changes(path, since)}
+        if changed and (shows_parameters(naming) or (is_list and _may_list(code, quoted, changed, since))):
+            return True
+        if any(path in changed for atom in quoted for _, path in code.departures(atom, since)):
+            return True
+    return False
+
+
+def _may_list(code: Lexicon, quoted: set[str], files: set[str], since: int) -> bool:
+    return any(sum(path in code.holders_today(atom) for atom in quoted) >= _LEAST_MEMBERS for path in files)

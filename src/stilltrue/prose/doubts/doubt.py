@@ -1,0 +1,90 @@
+"""A mention that was true when it was written, and that a later commit made false."""
+
+from typing import Any, NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.git.log import Commit
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.passages import quoted
+from stilltrue.vault.note import Note
+
+GONE, RENAMED, PATH_GONE, PATH_MOVED = "gone", "renamed", "path_gone", "path_moved"
+DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "quote", "line_drift"
+
+WORST_FIRST = (GONE, PATH_GONE, VALUE, SIGNATURE, RENAMED, PATH_MOVED, QUOTE, DETAIL, LINE_DRIFT)
+# Those of which at least 70% were right in a fresh sample: see docs/figures.md.
+FIRM = frozenset({GONE, RENAMED, PATH_GONE, PATH_MOVED, VALUE, SIGNATURE})
+
+# What was renamed may be deleted later. It is still the doubt that a person has dismissed.
+_FAMILY = {RENAMED: GONE, PATH_MOVED: PATH_GONE}
+_STORED_AS = "v1:"
+
+
+class Objection(NamedTuple):
+    """What one kind's function has against a mention."""
+
+    kind: str
+    mention: Mention
+    about: str  # what in the mention is false, free of the words around it
+    now: str  # what the code says instead
+    replacement: str | None = None
+    step: int = 0  # of the repo's chronicle, where there is one
+
+
+class Doubt(NamedTuple):
+    id: str  # the same on every machine, and wherever in the note the mention moves
+    kind: str
+    line: int
+    end_line: int
+    text: str  # of a quote, the first line that the code has lost
+    sentence: str  # on one line
+    now: str  # what the code says now, as a clause with backticks: "`LIMIT` is now 5"
+    replacement: str | None  # when it is certain: what to write in place of `text`, from `start` to `end`
+    start: int  # offsets into the note's text
+    end: int
+    repo: str
+    commit: str | None = None  # None between two snapshots
+    day: str | None = None
+    subject: str | None = None
+
+    @property
+    def firm(self) -> bool:
+        return self.kind in FIRM
+
+    @property
+    def dismissal(self) -> str:
+        """As a note's `dismissed` holds it."""
+        return _STORED_AS + self.id
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """Lowest for the worst."""
+        return not self.firm, WORST_FIRST.index(self.kind)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {key: value for key, value in self._asdict().items() if key not in ("start", "end")}
+        return {"id": self.id, "kind": self.kind, "firm": self.firm, **fields}
+
+
+def doubt_of(note: Note, objection: Objection, repo: str, commit: Commit | None = None) -> Doubt:
+    kind, mention, about, now, replacement, _ = objection
+    place = (mention.start, mention.end)
+    is_verbatim = note.text[mention.start : mention.end] == mention.text
+    return Doubt(
+        digest(_FAMILY.get(kind, kind), about, digits=8),
+        kind,
+        mention.line,
+        mention.end_line,
+        about if kind == QUOTE else " ".join(mention.text.split()),
+        quoted(note.text, mention.sentence, place),
+        now,
+        replacement if is_verbatim else None,
+        *place,
+        repo,
+        *((commit.id, commit.day, commit.subject) if commit else ()),
+    )
+
+
+def dismissed_ids(note: Note) -> set[str]:
+    stored = " ".join(note.words("dismissed")).replace(",", " ").split()
+    return {each.removeprefix(_STORED_AS) for each in stored if each.startswith(_STORED_AS)}

@@ -1,0 +1,104 @@
+"""`gone` and `renamed`: a name that the code had, and has now at most in comments and tests."""
+
+import re
+from typing import NamedTuple
+
+from stilltrue.codebase.symbols.sources import has_symbols
+from stilltrue.prose.code.case import Case
+from stilltrue.prose.code.chronicle import Window
+from stilltrue.prose.code.definitions import Definition, Fate, definitions, fate_of, homes
+from stilltrue.prose.code.lexicon import Lexicon, spellings, twins
+from stilltrue.prose.code.words import is_code, is_quoted, may_declare
+from stilltrue.prose.doubts.doubt import GONE, RENAMED, Objection
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.spans import is_compound, name_parts
+
+_MOST_FILES_READ = 20
+
+
+class _Loss(NamedTuple):
+    step: int
+    files: list[str]  # those that held the word until then
+
+
+def gone(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
+    window, own = case.window(code, mention), name_parts(mention.name)[-1]
+    for word in mention.words if mention.form != "fence" else ():
+        if not (is_compound(word) or "-" in word or word == mention.name):
+            continue
+        if any(each.has_today(word) for each in case.repos_for(mention)):
+            continue
+        if (loss := _loss(code, word, window.first)) and _was_ours(code, word, window, loss):
+            was = [*definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)]
+            if was or is_compound(word) or "-" in word:
+                fate = fate_of(code, was[0]) if len(was) == 1 else None
+                return _objection(case, mention, word, word, loss.step, fate)
+    return _member_gone(case, code, mention) if own != mention.name else None
+
+
+def _loss(code: Lexicon, word: str, since: int) -> _Loss | None:
+    """The last step that took the word out of code. A file that git lacks may have got it since."""
+    departures = [(*place, each) for each in spellings(word) for place in code.departures(each, since)]
+    for step in sorted({step for step, _, _ in departures}, reverse=True):
+        files = [path for at, path, each in departures if at == step and code.holds(path, each, step - 1)]
+        if files:
+            code.require_readable(step)
+            return _Loss(step, files)
+    return None
+
+
+def _was_ours(code: Lexicon, word: str, window: Window, loss: _Loss) -> bool:
+    """What the code only used, such as a library's function, lives on without it."""
+    was_quoted = False
+    for step in dict.fromkeys((window.first, min(window.last, loss.step - 1))):
+        for each in spellings(word):
+            for path in code.suspects(each, step)[:_MOST_FILES_READ]:
+                text = code.text(path, step) if code.holds(path, each, step) else ""
+                if may_declare(each, text):
+                    return True
+                was_quoted = was_quoted or is_quoted(each, text)
+    return was_quoted and not any(map(code.holders_today, twins(word)))
+
+
+def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
+    """`Queue::drain` may be gone though other things are still drained."""
+    own = name_parts(mention.name)[-1]
+    left = {path for _, path in code.departures(own, case.window(code, mention).first)}
+    if not left or not any(left.intersection(each.paths) for each in case.homes(mention)):
+        return None
+    found = case.define(mention)
+    if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
+        return None
+    fate = fate_of(code, found[1])
+    renamings = [place.step for place in fate.places if place.symbol.parts[-1] != own]
+    step = renamings[0] if renamings else fate.lost
+    if step is None or _was_inherited(code, own, step):
+        return None
+    if any(definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip)):
+        return None
+    return _objection(case, mention, mention.name, own, step, fate)
+
+
+def _was_inherited(code: Lexicon, own: str, step: int) -> bool:
+    """If the commit left as many members of that name as it found, ours may have gone to a base class."""
+    files = [path for path in code.suspects(own, step - 1) if step in code.changes(path, step - 1)]
+
+    def count(at: int) -> int:
+        declaring = code.declarers(own, at, filter(has_symbols, files))
+        blobs = ((path, code.blob(path, at) or "") for path in declaring)
+        return sum(each.parts[-1] == own for blob in blobs for each in code.file(*blob).outline.symbols)
+
+    return count(step) >= count(step - 1)
+
+
+def _objection(case: Case, mention: Mention, name: str, word: str, step: int, fate: Fate | None) -> Objection:
+    case.watched.update(place.path for place in (fate.places if fate else ()))
+    now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
+    if not now or now.symbol.parts[-1] == word or not is_code(now.path):
+        return Objection(GONE, mention, name, f"`{name}` is gone from the code", step=step)
+    new = now.symbol.parts[-1]
+    # With another owner, or with more that is false in it, the span needs more than this one word.
+    is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
+    replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
+    said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
+    return Objection(RENAMED, mention, name, said, replacement if is_enough else None, step)

@@ -1,0 +1,54 @@
+"""Every kind of doubt, tried on each mention of a note."""
+
+from collections.abc import Iterator
+
+from stilltrue.errors import TextError
+from stilltrue.prose.code.case import Case
+from stilltrue.prose.code.lexicon import Lexicon
+from stilltrue.prose.doubts.claims import claims
+from stilltrue.prose.doubts.doubt import LINE_DRIFT, WORST_FIRST, Doubt, Objection, doubt_of
+from stilltrue.prose.doubts.lines import line_drift
+from stilltrue.prose.doubts.names import gone
+from stilltrue.prose.doubts.paths import path_gone
+from stilltrue.prose.doubts.quotes import quote
+from stilltrue.prose.doubts.values import value
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.tense import tells_of_change
+
+
+def doubts_of(case: Case) -> tuple[list[Doubt], str]:
+    """In the order of the note, the worst for each mention, and why there may be more."""
+    found: list[tuple[Lexicon, Objection]] = []
+    unknown = ""
+    for mention in case.mentions:
+        try:
+            found += _objections(case, mention)
+        except TextError as error:
+            unknown = str(error)
+    found.sort(key=lambda each: (each[1].mention.start, WORST_FIRST.index(each[1].kind)))
+    doubts: dict[int, Doubt] = {}
+    for code, each in found:
+        if each.mention.start not in doubts and not is_told(case.note.text, each):
+            doubts[each.mention.start] = doubt_of(case.note, each, code.repo.name, code.commits[each.step])
+    return list(doubts.values()), unknown
+
+
+def _objections(case: Case, mention: Mention) -> Iterator[tuple[Lexicon, Objection]]:
+    if located := case.locate(mention):
+        for kind in (path_gone, line_drift):
+            if objection := kind(case, located, mention):
+                yield located.code, objection
+    for code in case.repos_for(mention) if mention.words else ():
+        for rule in (quote,) if mention.form == "fence" else (gone, value):
+            if objection := rule(case, code, mention):
+                yield code, objection
+    if mention.name:
+        yield from claims(case, mention)
+
+
+def is_told(text: str, objection: Objection) -> bool:
+    """In any language, a sentence that has the new name beside the old one tells of the change."""
+    mention, new = objection.mention, objection.replacement
+    if objection.kind == LINE_DRIFT:
+        return False
+    return bool(new and f"`{new}`" in text[slice(*mention.sentence)]) or tells_of_change(text, mention)

@@ -1,0 +1,136 @@
+"""Ask a question of many notes. An answer is kept until the note, or code that bears on it, changes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from stilltrue.cache import digest
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.config import repo_key
+from stilltrue.errors import TextError
+from stilltrue.progress import Progress
+from stilltrue.prose.code.case import Case
+from stilltrue.prose.code.lexicon import Lexicon, stems_of, twins
+from stilltrue.prose.dates import Dates
+from stilltrue.prose.references.code_log import file_name
+from stilltrue.prose.references.places import Places
+from stilltrue.prose.text.mentions import Mention, read_mentions
+from stilltrue.prose.text.spans import atoms
+from stilltrue.vault.note import Note
+from stilltrue.vault.projects import Projects
+from stilltrue.vault.vault import Vault
+
+T = TypeVar("T")
+
+
+class Survey:
+    """Good for one question."""
+
+    def __init__(self, vault: Vault, repos: Repos) -> None:
+        self.vault, self._repos, self._dates = vault, repos, Dates(vault)
+        self.warnings: list[str] = []
+        self._wanted: set[str] = set()
+        self._news: dict[tuple[str, str], set[str] | None] = {}
+
+    @cached_property
+    def places(self) -> Places[Lexicon]:
+        around, codes = self._repos.around(self.vault.root), []
+        for repo in self._repos.all:
+            holds_vault = around is not None and around.name == repo.name
+            try:
+                if repo is self._repos.get(repo.name) and repo.revision:
+                    codes.append(Lexicon(repo, holds_vault, self._wanted))
+            except TextError as error:
+                self.warnings += [] if holds_vault else [f"{error}."]
+        notes, checkout = self.vault.managed_notes(), self.vault.checkout
+        return Places(codes, Projects(notes), notes, checkout.prefix if checkout else "")
+
+    def about(self, repo: Repo, notes: Iterable[Note]) -> list[Note]:
+        """Those that may mention its code."""
+        key, homes = repo_key(repo.name), ((note, self.places.home(note).logs) for note in notes)
+        return [
+            note
+            for note, logs in homes
+            if not logs or any(log.repo.name == repo.name for log in logs) or key in repo_key(note.text)
+        ]
+
+    def ask(self, notes: Sequence[Note], question: Callable[[Case], T], progress: Progress) -> dict[str, T]:
+        """By the note's path. An answer is plain data."""
+        cache, repos = self.vault.cache, [(each.repo.name, each.repo.is_shallow) for each in self.places.all]
+        keys, answers = {}, {}
+        for note in notes:
+            home = self.places.home(note)
+            tie = repr(([each.repo.name for each in home.logs], home.absent, home.folder, repos))
+            keys[note.path] = key = digest(question.__name__, self._dates.key(note), tie)
+            if (kept := cache.get(key)) and self._still_holds(key, *kept):
+                answers[note.path] = kept[-1]
+        open_notes = [note for note in notes if note.path not in answers]
+        mentions = read_mentions(open_notes, cache)
+        dated = {
+            note.path: self._dates.of(note, mentions[note.path]) for note in progress(open_notes, "Dating")
+        }
+        for mention in (mention for found in mentions.values() for mention in found):
+            self._wanted.update(
+                _clues(mention), atoms(mention.text, mention.name) if mention.form == "span" else ()
+            )
+        cases = [Case(note, dated.pop(note.path), self.places) for note in open_notes]
+        self._read_history(cases, progress)
+        for case in progress(cases, "Reading notes"):
+            answers[case.note.path] = answer = question(case)
+            heads = {code.repo.name: code.repo.revision.commit for code in case.consulted}
+            bearing = {clue for mention in case.mentions for clue in _clues(mention)} | case.watched
+            # What could not be read may be fetched by the next run.
+            if not any(code.absent for code in case.consulted):
+                cache.put(keys[case.note.path], (heads, "\n".join(bearing), answer))
+        return answers
+
+    def _read_history(self, cases: list[Case], progress: Progress) -> None:
+        """Each repo's in one go, and not a piece for each note."""
+        moments: dict[Lexicon, set[Any]] = {}
+        for case in cases:
+            own = {case.moment(mention) for mention in case.mentions}
+            for code in (case.home.logs or self.places.all) if own and not case.home.absent else ():
+                moments.setdefault(code, set()).update(own)
+        for code in progress(list(moments), "Reading history"):
+            code.read_back_to(min(code.window(moment).first for moment in moments[code]))
+            code.holders_today("")
+            self.vault.cache.save()
+            code.repo.sources.forget()
+
+    def _still_holds(self, key: str, heads: dict[str, str], bearing: str, answer: object) -> bool:
+        codes = {code.repo.name: code for code in self.places.all}
+        today = {name: codes[name].repo.revision.commit for name in heads}
+        if today == heads:
+            return True
+        clues = bearing.split("\n")
+        for name, head in heads.items():
+            if head != today[name]:
+                if (name, head) not in self._news:
+                    self._news[name, head] = _news(codes[name], head)
+                news = self._news[name, head]
+                if news is None or not news.isdisjoint(clues):
+                    return False
+        self.vault.cache.put(key, (today, bearing, answer))
+        return True
+
+
+def _clues(mention: Mention) -> Iterable[str]:
+    """The words and the names of files whose coming or going bears on it."""
+    yield from (twin for word in mention.words for twin in twins(word))
+    if mention.file:
+        yield file_name(mention.file.rstrip("/"))
+
+
+def _news(code: Lexicon, head: str) -> set[str] | None:
+    """All that has changed since an earlier tip of the branch, or None if that is no step of it now."""
+    step = code.landings.get(head)
+    if step is None or code.commits[step].id != head:
+        return None
+    news: set[str] = set()
+    for edits in code.edits(range(code.tip, step, -1)):
+        for path, before, after, left in edits:
+            news.update([path], left.split(), code.only_in(path, after, before).split())
+            if not before or not after or path.endswith(".gitignore"):
+                news.update(map(file_name, path.split("/")), stems_of(path))
+    return news

@@ -1,0 +1,63 @@
+"""Whether a sentence itself tells that what it mentions has gone or changed.
+
+Most such sentences are told by their date, in any language. These words catch those that were written first.
+"""
+
+import re
+
+from stilltrue.prose.text.mentions import Mention
+
+_GONE = (
+    "removed|deleted|renamed|replaced|dropped|retired|superseded|deprecated|moved|merged|inlined|obsolete|gone"
+    "|eliminated|extracted|folded"
+)
+_REMOVE = r"(?:remov|delet|renam|retir|eliminat)(?:e|ed|ing|al|ion)|(?:replac|supersed)\w+|drop(?:ped|ping)?"
+_WHEREBY = "by|with|to|into|as|in|from|when|via|through|after|on|at|using|if"
+# Other languages put the verb anywhere, so these count anywhere near.
+_ELSEWHERE = (
+    r"\b(?:entfernt|gelöscht|umbenannt|ersetzt|nicht mehr|früher|ehemals|veraltet"
+    r"|supprimée?s?|renommée?s?|remplacée?s?|retirée?s?|n'existe plus|anciennement|obsolètes?"
+    r"|(?:eliminad|borrad|renombrad|reemplazad|sustituid|removid|renomead|substituíd|excluíd)[oa]s?"
+    r"|ya no|não existe mais|anteriormente|antigamente|(?:rimoss|rinominat|sostituit)[oaie]|non più"
+    r"|verwijderd|hernoemd|vervangen|usunięt\w+|zastąpion\w+|silindi|dihapus|đã xóa"
+    r"|удал[её]н\w*|переименован\w*|замен[её]н\w*|больше не|ранее|устарел\w*|видален\w+)\b"
+    "|已删除|已移除|已刪除|被删除|被移除|删除了|移除了|重命名|更名|改名|替换为|取代|废弃|弃用|不再"
+    "|削除され|削除済|削除し[たま]|廃止|リネーム|名前を変更|置き換え|以前は"
+    "|삭제[됨되했]|제거[됨되했]|폐기|폐지|대체|이름 변경|더 이상"
+)
+_MARKS = r"[`*_\s\"')\]]*"
+_BEFORE = re.compile(
+    rf"(?:\b(?:{_REMOVE}|no longer|instead of|in place of|previously|formerly|used to|moved from)\b"
+    rf"(?:\W+(?!(?:{_WHEREBY})\b)\w+){{0,2}}?"
+    r"|\b(?:old|former|legacy|previous|original|deprecated|obsolete|was)(?:\W+\w+)?"
+    r"|\bno|~~)[`*_\s:(\[]*(?:[^`]++`[^\w`]{0,4}(?:and |or )?`)*+\Z",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"(?:`[^\w`]{0,4}(?:and |or )?`[^`]++)*+"
+    rf"{_MARKS}(?:\w+ ){{0,2}}?(?:[(|:,—–/ *-]++|(?:is|are) (?:now )?|will be |to be )*"  # noqa: RUF001
+    rf"(?:{_GONE}|no longer|became|used to be|(?:is|are) now)\b",
+    re.IGNORECASE,
+)
+_ANYWHERE = re.compile(
+    rf"\b(?:was|were|been|since|later|now|will be) (?:\w+ly |\*\*)?(?:{_GONE})\b"
+    rf"|\b(?:no longer exists?|formerly)\b|{_ELSEWHERE}",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(rf"\n#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b[^\n]*\Z", re.IGNORECASE)
+_REACH = 100
+
+
+def tells_of_change(text: str, mention: Mention) -> bool:
+    """`text` is the note's."""
+    start, end = mention.sentence
+    before = text[max(start, mention.start - _REACH) : min(end, mention.start)]
+    after = text[mention.end : min(end, mention.end + _REACH)]
+    above = "\n" + text[: mention.start]
+    heading = above[max(0, above.rfind("\n#")) :].split("\n", 2)[1]
+    return bool(
+        _ANYWHERE.search(f"{before} {after}")
+        or _BEFORE.search(before)
+        or _AFTER.match(after)
+        or _HEADING.match(f"\n{heading}")
+    )

@@ -1,0 +1,117 @@
+import pytest
+
+from tests.prose.story import doubts, edited, kinds, tell
+
+BODY = "alpha(beta, gamma) + delta(epsilon, zeta)"
+FUNCTIONS = {
+    "q.rs": f"fn drain_all(limit: u32) -> u32 {{\n    {BODY}\n}}\n",
+    "q.py": f"def drain_all(limit):\n    return {BODY}\n",
+    "q.ts": f"export function drain_all(limit: number) {{\n  return {BODY};\n}}\n",
+    "q.js": f"const drain_all = (limit) => {{\n  return {BODY};\n}};\n",
+    "q.go": f"package q\n\nfunc drain_all(limit int) int {{\n\treturn {BODY}\n}}\n",
+    "Q.java": f"class Q {{\n  public int drain_all(int limit) {{\n    return {BODY};\n  }}\n}}\n",
+    "q.rb": f"def drain_all(limit)\n  {BODY}\nend\n",
+    "q.c": f"static int\ndrain_all(int limit)\n{{\n  return {BODY};\n}}\n",
+    "q.cpp": f"namespace q {{\nint drain_all(int limit) {{\n  return {BODY};\n}}\n}}\n",
+}
+QUEUE = """\
+struct Queue;
+impl Queue {
+    fn drain(&self) { alpha(beta, gamma, delta, epsilon, zeta); }
+}
+fn other(items: Vec<u8>) {
+    items.drain(..);
+}
+"""
+
+
+@pytest.mark.parametrize("path", FUNCTIONS)
+def test_an_exact_rename_is_found_in_every_language(world, path):
+    found = edited(world, path, FUNCTIONS[path], "Call `drain_all()`.", "drain_all", "flush_all")
+    assert found == [("renamed", "drain_all()", "flush_all()")]
+
+
+@pytest.mark.parametrize("path", FUNCTIONS)
+def test_another_parameter_is_found_in_every_language(world, path):
+    found = edited(world, path, FUNCTIONS[path], "Call `drain_all(limit)`.", "limit", "deadline")
+    assert found == [("signature", "drain_all(limit)", None)]
+
+
+def test_a_new_name_with_a_new_body_is_no_rename(world):
+    after = "def flush_all(limit):\n    return None\n"
+    tell(world, {"q.py": FUNCTIONS["q.py"]}, "Call `drain_all`.\n", {"q.py": after})
+    assert kinds(world) == [("gone", "drain_all", None)]
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        {"q.rs": "// drain_all was here\n"},
+        {"q.rs": "#[cfg(test)]\nmod tests {\n    fn drain_all() {}\n}\n"},
+        {"q.rs": None, "tests/it.rs": "fn drain_all() {}\n"},
+        {"q.rs": None, "q.py": '"""Like drain_all."""\n'},
+    ],
+)
+def test_a_name_that_survives_in_comments_and_tests_is_gone(world, left):
+    commit = tell(world, {"q.rs": FUNCTIONS["q.rs"]}, "Call `drain_all`.\n", left)
+    assert [(doubt["kind"], doubt["commit"]) for doubt in doubts(world)] == [("gone", commit)]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "span", "word"),
+    [
+        ("app.toml", "[queue]\nmax_depth = 3\n", "max_depth", "max_depth"),
+        ("app.yaml", "queue:\n  max-depth: 3\n", "max-depth", "max-depth"),
+        ("app.json", '{\n  "maxDepth": 3\n}\n', "queue.maxDepth", "maxDepth"),
+        ("app.toml", "[queue]\ndepth = 3\n", "queue.depth", "depth"),
+        ("q.py", 'import os\nprint(os.getenv("QUEUE_PATH"))\n', "QUEUE_PATH=/tmp", "QUEUE_PATH"),
+        ("q.py", 'parser.add_argument("--dry-run")\n', "queue --dry-run", "dry-run"),
+        ("q.rs", "struct Args {\n    #[arg(long)]\n    dry_run: bool,\n}\n", "--dry-run", "dry_run"),
+    ],
+)
+def test_keys_variables_and_flags_can_go(world, path, code, span, word):
+    [(kind, text, _)] = edited(world, path, code, f"Use `{span}`.", word, "other")
+    assert (kind in ("gone", "renamed"), text) == (True, span)
+
+
+def test_a_member_is_gone_though_its_plain_name_is_not(world):
+    found = edited(
+        world, "q.rs", QUEUE, "`Queue::drain` empties it. `drain` is a word.", "fn drain", "fn flush"
+    )
+    assert found == [("renamed", "Queue::drain", "Queue::flush")]
+
+
+def test_a_method_that_went_to_a_base_class_is_still_there(world):
+    before = "class Base:\n    pass\nclass Queue(Base):\n    def drain(self):\n        return 1\n"
+    after = "class Base:\n    def drain(self):\n        return 2\nclass Queue(Base):\n    pass\n"
+    tell(world, {"q.py": before}, "---\nrepo: code\n---\n`Queue.drain` empties it.\n", {"q.py": after})
+    assert kinds(world) == []
+
+
+def test_a_name_that_moved_to_another_file_is_still_there(world):
+    tell(world, {"q.rs": FUNCTIONS["q.rs"]}, "Call `drain_all`.\n", {"q.rs": None, "r.rs": FUNCTIONS["q.rs"]})
+    assert kinds(world) == []
+
+
+def test_what_the_code_only_used_lives_on_without_it(world):
+    code = "fn run() {\n    let text = fs::read_to_string(path);\n}\n"
+    assert edited(world, "q.rs", code, "`read_to_string` blocks.", "read_to_string", "read") == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_doubted"),
+    [
+        ("`drain_all` was removed.", False),
+        ("We will remove `drain_all` soon.", False),
+        ("The old `drain_all` blocked.", False),
+        ("~~`drain_all`~~ blocks.", False),
+        ("`drain_all` wurde entfernt.", False),
+        ("`drain_all` は削除されました。", False),
+        ("`drain_all` → `flush_all`", False),
+        ("`drain_all` removes old jobs.", True),
+        ("Expired jobs are removed by `drain_all`.", True),
+        ("`drain_all` leert die Warteschlange.", True),
+    ],
+)
+def test_a_sentence_that_tells_of_the_change_raises_no_doubt(world, sentence, is_doubted):
+    assert bool(edited(world, "q.rs", FUNCTIONS["q.rs"], sentence, "drain_all", "flush_all")) == is_doubted

@@ -1,0 +1,63 @@
+import pytest
+
+from tests.prose.story import doubts, edited, kinds, tell
+from tests.world import World
+
+CODE = "".join(f"fn step_{number}() {{ work({number}); }}\n" for number in range(12))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("See `src/jobs/queue.rs`.", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        ("See src/jobs/queue.rs.", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        ("See `jobs/queue.rs:3`.", [("path_moved", "jobs/queue.rs:3", "work/queue.rs:3")]),
+        ("See `src/jobs/`.", [("path_moved", "src/jobs/", "src/work/")]),
+        ("```sh\ncat src/jobs/queue.rs\n```", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        (
+            "[It](https://example.com/us/code/blob/main/src/jobs/queue.rs#L3)",
+            [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")],
+        ),
+        ("[It](https://example.com/us/code/blob/41fc3b5/src/jobs/queue.rs)", []),
+        ("See `queue.rs`.", []),
+        ("See `src/jobs/planned.rs`.", []),
+    ],
+)
+def test_a_moved_file(world, sentence, expected):
+    after = {"src/jobs/queue.rs": None, "src/work/queue.rs": CODE}
+    tell(world, {"src/jobs/queue.rs": CODE}, sentence + "\n", after)
+    assert kinds(world) == expected
+
+
+def test_a_deleted_file_is_blamed_on_the_commit_that_deleted_it(world):
+    commit = tell(world, {"src/queue.rs": CODE}, "See `queue.rs`.\n", {"src/queue.rs": None})
+    world.code.commit({"src/other.rs": "fn other() {}\n"}, day="2025-03-01")
+    assert [(doubt["kind"], doubt["commit"]) for doubt in doubts(world)] == [("path_gone", commit)]
+
+
+def test_a_file_that_is_now_ignored_may_still_be_there(world):
+    after = {"conf/local.toml": None, "conf/.gitignore": "local.*\n"}
+    tell(world, {"conf/local.toml": "a = 1\n"}, "Edit `conf/local.toml`.\n", after)
+    assert kinds(world) == []
+
+
+def test_a_link_from_a_vault_in_its_repo(world):
+    inner = World(world.path, vault=type(world.code)(world.code.path / "docs"), code=world.code)
+    world.code.commit({"src/queue.rs": CODE, "docs/B.md": "B\n"}, day="2025-01-01")
+    world.code.commit({"docs/a/A.md": "[It](../../src/queue.rs#L2), [B](../B.md)\n"}, day="2025-01-02")
+    world.code.commit({"src/queue.rs": None, "src/jobs.rs": CODE, "docs/B.md": None}, day="2025-01-03")
+    assert [(kind, new) for kind, _, new in kinds(inner)] == [("path_moved", "../../src/jobs.rs#L2")]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "added", "expected"),
+    [
+        ("`step_4` (`q.rs:5`) works.", 6, [("line_drift", "q.rs:5", "q.rs:11")]),
+        ("`step_4` (`q.rs:5-6`) works.", 6, [("line_drift", "q.rs:5-6", "q.rs:11-12")]),
+        ("It works (`q.rs:5`).", 6, [("line_drift", "q.rs:5", None)]),
+        ("`step_9` (`q.rs:5`) works.", 6, [("line_drift", "q.rs:5", None)]),
+        ("`step_4` (`q.rs:5`) works.", 2, []),
+    ],
+)
+def test_a_drifted_line_is_renumbered_only_where_a_name_confirms_it(world, sentence, added, expected):
+    assert edited(world, "q.rs", CODE, sentence, "fn step_0", "use it;\n" * added + "fn step_0") == expected

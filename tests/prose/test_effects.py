@@ -1,0 +1,97 @@
+import pytest
+
+from stilltrue.prose.edges import EdgeTable, edges_of
+from stilltrue.prose.effects import effects_of
+from stilltrue.workspace import open_workspace
+
+CODE = """\
+    const MAX_RETRIES: u32 = 3;
+
+    struct Queue { items: Vec<u8> }
+
+    impl Queue {
+        fn drain_all(&mut self, limit: usize) {
+            let path = std::env::var("QUEUE_PATH");
+            self.items.truncate(limit);
+        }
+    }
+"""
+NOTE = """\
+    It retries `MAX_RETRIES` (3) times.
+
+    `Queue::drain_all(limit)` empties it. See `src/queue.rs`.
+
+    Set `QUEUE_PATH` first.
+"""
+
+
+@pytest.fixture
+def written(world):
+    world.code.commit({"src/queue.rs": CODE}, day="2025-01-01")
+    world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")
+    world.vault.commit({"Queue.md": NOTE, "plans/Next.md": "Split `drain_all`.\n"}, day="2025-01-05")
+    return world
+
+
+def opened(world):
+    return open_workspace(world.vault.path, [world.path / "repos"])
+
+
+def effects(world):
+    with opened(world) as workspace:
+        repo = workspace.repos.get("code")
+        table = EdgeTable(workspace.vault, repo, records=False).refresh(workspace.repos)
+        found = effects_of(workspace.vault, table, repo, repo.judged, repo.worktree)
+        return [(each.edge.line, each.doubt and each.doubt.kind) for each in found]
+
+
+def test_mentions_are_edges_to_todays_files_and_symbols(written):
+    written.code.git("mv", "src/queue.rs", "src/jobs.rs")
+    written.code.commit(day="2025-02-01")
+    with opened(written) as workspace:
+        edges = edges_of(workspace.vault, workspace.repos, [workspace.vault.note("Queue.md")])
+    assert [(edge.line, edge.file, edge.symbol) for edge in edges] == [
+        (1, "src/jobs.rs", "MAX_RETRIES"),
+        (3, "src/jobs.rs", "Queue::drain_all"),
+        (3, "src/jobs.rs", None),
+    ]
+
+
+def test_the_table_answers_from_the_cache_with_living_notes_first(written):
+    with opened(written) as workspace:
+        table = EdgeTable(workspace.vault, workspace.repos.get("code"))
+        assert table.is_cold
+        table.refresh(workspace.repos)
+    with opened(written) as workspace:
+        edges = EdgeTable(workspace.vault, workspace.repos.get("code")).to("src/queue.rs", "Queue")
+    assert [(edge.path, edge.record, edge.sentence) for edge in edges] == [
+        ("Queue.md", False, "`Queue::drain_all(limit)` empties it."),
+        ("plans/Next.md", True, "Split `drain_all`."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "first"),
+    [
+        ("= 3", "= 30", (1, "value")),
+        ("drain_all", "flush_all", (3, "renamed")),
+        ("limit: usize", "limit: usize, force: bool", (3, "signature")),
+        ("QUEUE_PATH", "JOBS_PATH", (5, "gone")),
+        ("truncate", "reserve", (3, None)),
+    ],
+)
+def test_an_uncommitted_edit_shows_the_sentence_that_it_bears_on(written, old, new, first):
+    written.code.edit("src/queue.rs", old, new)
+    found = effects(written)
+    assert found[0] == first
+    assert not any(kind for _, kind in found[1:])
+
+
+def test_a_comment_touches_nothing(written):
+    written.code.edit("src/queue.rs", "impl Queue", "// Jobs.\nimpl Queue")
+    assert effects(written) == []
+
+
+def test_a_deleted_file_makes_all_its_sentences_false(written):
+    written.code.write({"src/queue.rs": None})
+    assert sorted(effects(written)) == [(1, "gone"), (3, "gone"), (3, "path_gone"), (5, "gone")]

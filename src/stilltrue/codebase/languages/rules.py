@@ -18,7 +18,7 @@ KEPT_COMMA = b",,"
 SECTIONS = (b"public", b"protected", b"private", b"module_function")
 
 SLASH_COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
-QUOTED = rb""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
+QUOTED = rb"""(?<!\\)(?:"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
 TRIPLE_QUOTED = rb'"""(?:\\.|[^\\])*?(?:"""|\Z)'
 # A slash starts one only where no value stands before it.
 REGEX_LITERAL = (

@@ -114,8 +114,10 @@ class Layout:
             return line.indent == head.indent or depth > 1
         is_apart = _BLANK_LINE.search(self.source, before.end, line.start)
         if depth > 0:
-            is_closed = before.indent <= head.indent and _CLOSER.match(before.code) and before.opened < 0
-            return line.code.endswith(b":") or not (is_closed or is_apart)
+            is_closed = (
+                before.indent <= head.indent and _CLOSER.match(before.code) and before.code[-1] not in b"([{"
+            )
+            return line.code.endswith(b":") or line.code in SECTIONS or not (is_closed or is_apart)
         if line.indent < head.indent:
             return False
         if _CARRIES_ON.match(line.code) or (line.code in SECTIONS and before.indent > line.indent):

@@ -47,7 +47,7 @@ def misread_strings(layout: Layout, damaged: Sequence[Item]) -> list[tuple[int, 
 
 class Net:
     def __init__(self, layout: Layout, damaged: Sequence[Item], groups: Mapping[Symbol, list[Site]]) -> None:
-        self._layout, self._groups = layout, groups
+        self._layout = layout
         self.names = cache(lambda block: names_in(layout, block))
         self.strings = misread_strings(layout, damaged)
         self.caught: dict[Symbol, list[Catch]] = {}
@@ -56,10 +56,12 @@ class Net:
             key=lambda place: place[0],
         )
         self._offsets = [offset for offset, _, _ in self._placed]
-        self._named: dict[str, list[Symbol]] = {}
+        self._named: dict[tuple[str, str], list[Symbol]] = {}  # by owner and word
         self._keywords: dict[Symbol, set[str]] = {}
-        for symbol in groups:
-            self._named.setdefault(symbol.word, []).append(symbol)
+        for symbol, (site, *_) in groups.items():
+            is_free = site.scope.kind == "module" and not site.definition.owners
+            for owner in {*symbol.parts[-2:-1], *([""] if is_free else [])}:
+                self._named.setdefault((owner, symbol.word), []).append(symbol)
         starts, unread = [item.start for item in damaged], []
         for block in layout.blocks:
             headed = self._headed(block)
@@ -117,20 +119,22 @@ class Net:
             if is_bare and not (name.has_parameters and name.keyword):
                 continue  # a call, or a forward declaration
             read = max((len(symbol.parts) for symbol, _ in headed if symbol.word == name.word), default=0)
-            for symbol in self._named.get(name.word, ()):
+            for symbol in self._namesakes(name, block):
                 is_like = name.has_parameters and symbol.kind == "function"
                 is_like = is_like or (name.keyword != "" and name.keyword in self._keywords.get(symbol, ()))
-                if is_like and len(symbol.parts) > read and self._has_owner(symbol, name, block):
+                if is_like and len(symbol.parts) > read:
                     yield symbol
 
-    def _has_owner(self, symbol: Symbol, name: Name, block: Block) -> bool:
-        site, owner = self._groups[symbol][0], "".join(symbol.parts[-2:-1])
-        if name.qualifier not in ("", "self") or site.scope.kind == "function":
-            return name.qualifier == owner != ""
-        if site.scope.kind != "type" and not site.definition.owners:
-            return not any(is_type(self.names(outer)) for outer in block.around)
-        headers = (self._layout.code[each.start : each.body] for each in block.around or [block])
-        return any(re.search(rb"\b%s\b" % re.escape(owner.encode()), header) for header in headers)
+    def _namesakes(self, name: Name, block: Block) -> Iterator[Symbol]:
+        """Those of the owner that it names itself, or else of one that a header around it names."""
+        if name.qualifier not in ("", "self"):
+            owners = {name.qualifier}
+        else:
+            headers = (self._layout.code[each.start : each.body] for each in block.around or [block])
+            owners = set(re.findall(r"[\w$]+", b" ".join(headers).decode(errors="replace")))
+            owners |= set() if any(is_type(self.names(outer)) for outer in block.around) else {""}
+        for owner in sorted(owners):
+            yield from self._named.get((owner, name.word), ())
 
     def _catch_strings(self) -> None:
         for _, symbol, site in self._placed if self.strings else ():

@@ -45,6 +45,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "path": ("graph.path", "Find the way from one note or symbol to another."),
         "history": ("notes.history", "Tell a note's life: written, flagged, accepted, superseded."),
         "export": ("graph.export", "Write the graph as JSON or as a canvas."),
+        "sessions": ("graph.sessions", "List the conversations behind some code or a note."),
         "code": ("code.commands", "Ask the code itself: who calls what, with no index and no vault."),
     },
     "Agents and timers": {

@@ -1,5 +1,6 @@
 """A laptop's answers and edits, merged with what another machine wrote."""
 
+import re
 import subprocess
 
 import pytest
@@ -192,3 +193,25 @@ def test_two_hygiene_notes_merge_and_keep_what_was_typed(world, shared):
     text = laptop.vault.read("Vault hygiene.md")
     assert [text.count(part) for part in ("## Orphans", "My remark.")] == [1, shared]
     assert "`b.md`" in text and "`c.md`" in text
+
+
+def test_pins_that_were_dropped_are_found_under_the_notes_earlier_names(world):
+    body = "A line.\n" * 30
+    pin_note(world, body=body)
+    world.code.commit(capped(500))
+    world.vault.commit({"a.md": None, "b.md": note(DRAIN, body=body)})
+    world.vault.commit({"b.md": None, "c.md": note(DRAIN, body=body)})
+    world.run("reconcile")
+    assert world.vault.properties("c.md")["status"] == "stale"
+
+
+def test_a_tick_does_not_accept_what_a_resolved_conflict_took_out_of_the_callout(world):
+    flag_note(world)
+    old = world.vault.read("a.md")
+    report_anew(world)
+    old_commit, new_commit = (re.search("> - `.*", text)[0] for text in (old, world.vault.read("a.md")))
+    world.vault.edit("a.md", new_commit, old_commit)
+    tick(world)
+    assert reconciled(world) == "stale"
+    tick(world)
+    assert reconciled(world) == "active"

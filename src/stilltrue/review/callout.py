@@ -1,13 +1,14 @@
 """Put our callout into a note's text and take it out again, keeping whatever a person typed there.
 
 Its last line is a comment with a checksum of each line that we wrote. Any other line is the person's.
-Among those checksums stand those of the ids of what it reports.
+After those checksums come the ids of what it reports, each with the starts of the lines that show it. A
+conflict that was resolved by hand can leave the comment of one report under the lines of another.
 """
 
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
@@ -18,7 +19,8 @@ from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN, report_words
 OPENING = "> [!warning|stilltrue]"
 _TITLE = f"{OPENING} This note may no longer be true"
 _LEDGER = re.compile(r"%% stilltrue (\w+)((?: [a-z2-7]{6})*) %%")
-_NAMES_IDS = "ids"  # the first release's callouts name none
+_NEXT_ID = "xxxxxx"  # in place of a checksum. The first release's callouts name no ids
+_START_CHARACTERS = 15
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
 
 
@@ -27,6 +29,7 @@ class _Callout(NamedTuple):
     end: int  # before its last line end
     key: str | None
     sums: set[str]
+    named: set[str] | None  # the checksums of the ids whose lines are there
     ours: list[str]
     foreign: list[str]
 
@@ -41,14 +44,19 @@ def callout_key(text: str) -> str | None:
 
 def named_in_callout(text: str, ids: Iterable[str]) -> set[str] | None:
     """Those of `ids` that the callout reports. None if there is no callout, or it does not tell."""
-    sums = {checksum for callout in _find(text) for checksum in callout.sums}
-    return {each for each in ids if _id_sum(each) in sums} if _id_sum(_NAMES_IDS) in sums else None
+    named = [callout.named for callout in _find(text) if callout.named is not None]
+    return {each for each in ids if any(_id_sum(each) in sums for sums in named)} if named else None
 
 
-def with_callout(text: str, lines: Sequence[str], key: str, ids: Iterable[str] = ()) -> str:
+def with_callout(
+    text: str, lines: Sequence[str], key: str, showing: Mapping[str, Sequence[str]] | None = None
+) -> str:
+    """`showing` has, for each id, the lines without which a reader has not seen it."""
     ours = [_TITLE, *(f"> {line}".rstrip() for line in lines)]
-    sums = [*(_checksum(line) for line in ours if _content(line)), *map(_id_sum, (_NAMES_IDS, *ids))]
-    return _with_lines(text, [*ours, f"> %% stilltrue {key} {' '.join(dict.fromkeys(sums))} %%"])
+    sums = list(dict.fromkeys(_checksum(line) for line in ours if _content(line)))
+    for report_id, proof in (showing or {}).items():
+        sums += [_NEXT_ID, _id_sum(report_id), *map(_start_sum, proof)]
+    return _with_lines(text, [*ours, f"> %% stilltrue {key} {' '.join(sums)} %%"])
 
 
 def with_callout_of(text: str, source: str) -> str:
@@ -106,7 +114,7 @@ def _displaced(text: str, start: int) -> list[_Callout]:
     note = parse_note("", text.encode())
     sums = set(map(_id_sum, report_words(note)))
     for callout in map(_read, unfenced_matches(CALLOUT, text, start) if note.word("stale_reason") else ()):
-        if callout.sums & sums or (callout.key and not sums and _id_sum(_NAMES_IDS) not in callout.sums):
+        if callout.sums & sums or (callout.key and not sums and callout.named is None):
             return [callout]
     return []
 
@@ -132,7 +140,18 @@ def _read(found: re.Match[str]) -> _Callout:
     while not _content(ours[-1]):
         ours.pop()
     ours += [f"> {ledger[0]}"] if ledger else []
-    return _Callout(found.start(), found.start() + len(source), ledger and ledger[1], sums, ours, foreign)
+    key, named = (ledger[1], _named(ledger[2], lines)) if ledger else (None, None)
+    return _Callout(found.start(), found.start() + len(source), key, sums, named, ours, foreign)
+
+
+def _named(sums: str, lines: list[str]) -> set[str] | None:
+    groups, starts = [group.split() for group in sums.split(_NEXT_ID)[1:]], set(map(_start_sum, lines))
+    return {group[0] for group in groups if group and starts.issuperset(group[1:])} if groups else None
+
+
+def _start_sum(line: str) -> str:
+    """Only the start, so that a remark at the end of the line changes nothing."""
+    return _id_sum(re.sub(r"\W", "", line)[:_START_CHARACTERS])
 
 
 def _id_sum(report_id: str) -> str:

@@ -24,21 +24,25 @@ def report_key(reported: list[Anchor], level: str) -> str:
     return digest(level, *reports, digits=8)
 
 
-def report_lines(failing: list[Finding], repos: Repos, level: str) -> list[str]:
-    lines = []
-    for finding in failing:
-        anchor, repo = finding.anchor, repos.get(finding.anchor.repo)
-        place = code_span(f"{anchor.repo}:{anchor.path}")
-        subject = f"{code_span(anchor.symbol)} in {place}" if anchor.symbol else place
-        summary = f": {evidence.what_changed(finding, code_span)}" if level != "none" or finding.now else ""
-        lines.append(f"{subject}{summary} ({code_span(finding.verdict)}).")
-        if repo and level != "none":
-            commits = evidence.responsible_commits(finding, repo)
-            lines += [_commit_line(commit, repo) for commit in commits[: evidence.MOST_COMMITS]]
-            lines += ["- and earlier commits"] if len(commits) > evidence.MOST_COMMITS else []
-        if level == "diff":
-            lines += _fenced(evidence.diff_lines(finding))
-        lines.append("")
+def finding_lines(finding: Finding, repos: Repos, level: str) -> list[str]:
+    anchor, repo = finding.anchor, repos.get(finding.anchor.repo)
+    place = code_span(f"{anchor.repo}:{anchor.path}")
+    subject = f"{code_span(anchor.symbol)} in {place}" if anchor.symbol else place
+    summary = f": {evidence.what_changed(finding, code_span)}" if level != "none" or finding.now else ""
+    lines = [f"{subject}{summary} ({code_span(finding.verdict)})."]
+    if repo and level != "none":
+        commits = evidence.responsible_commits(finding, repo)
+        lines += [_commit_line(commit, repo) for commit in commits[: evidence.MOST_COMMITS]]
+        lines += ["- and earlier commits"] if len(commits) > evidence.MOST_COMMITS else []
+    return lines + (_fenced(evidence.diff_lines(finding)) if level == "diff" else [])
+
+
+def telling_lines(lines: list[str]) -> list[str]:
+    """Those that tell one report from another: its subject, its newest commit and its first new code."""
+    return [*filter(None, lines[:2]), *[line for line in lines if line.startswith("+")][:1]]
+
+
+def closing_lines(failing: list[Finding]) -> list[str]:
     verdicts = {finding.verdict for finding in failing}
     effects = ["follows the rename"] if RENAMED in verdicts else []
     effects += ["stops watching what is missing"] if SYMBOL_MISSING in verdicts else []
@@ -46,7 +50,6 @@ def report_lines(failing: list[Finding], repos: Repos, level: str) -> list[str]:
     if any(finding.suggestions for finding in failing):
         effect += " If a suggestion is right, correct the anchor instead."
     return [
-        *lines,
         f"**Still true?** Tick `still_true`, or run `stilltrue accept` on this note.{effect}",
         "**Not any more?** Revise it and then tick, or supersede it. `stilltrue diff` shows the change.",
     ]

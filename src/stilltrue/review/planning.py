@@ -7,8 +7,8 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
 from stilltrue.forking import forked_map
 from stilltrue.progress import Progress, no_progress
-from stilltrue.review.callout import callout_key, with_callout, without_callout
-from stilltrue.review.callout_text import report_key, report_lines
+from stilltrue.review.callout import callout_key, named_in_callout, with_callout, without_callout
+from stilltrue.review.callout_text import closing_lines, finding_lines, report_key, telling_lines
 from stilltrue.review.marks import JudgedNote, Showing, property_edits
 from stilltrue.review.showing import showing_of
 from stilltrue.review.status import splice_marks
@@ -28,9 +28,11 @@ def _with_report(text: str, showing: Showing, repos: Repos, level: str) -> str:
     if not showing.findings:
         return text if showing.findings is None else without_callout(text)
     key = report_key([finding.anchor for finding in showing.findings], level)
-    if key == callout_key(text):
+    if key == callout_key(text) and named_in_callout(text, showing.ids) in (None, set(showing.ids)):
         return text
-    return with_callout(text, report_lines(showing.findings, repos, level), key, showing.ids)
+    parts = [finding_lines(finding, repos, level) for finding in showing.findings]
+    lines = [*(line for part in parts for line in (*part, "")), *closing_lines(showing.findings)]
+    return with_callout(text, lines, key, dict(zip(showing.ids, map(telling_lines, parts), strict=True)))
 
 
 def plan_notes(

@@ -10,7 +10,7 @@ def test_links_into_the_repo_are_apart_from_broken_ones(tmp_path):
             "src/q.rs": "",
             "NEWS.md": "",
             "docs/.ci/run": "",
-            "docs/a.md": "\n".join(f"[t]({link})" for link in [*sound, "../src/gone.rs"]),
+            "docs/a.md": "\n".join(f"[t]({link})" for link in [*sound, "../src/gone.rs"]) + " [[../NEWS]]",
             "docs/deep/b.md": "[t](../NEWS.md)",
         }
     )
@@ -20,11 +20,12 @@ def test_links_into_the_repo_are_apart_from_broken_ones(tmp_path):
         **dict.fromkeys([1, 2, 4, 5], "src/q.rs"),
         3: "src",
         6: "NEWS.md",
+        8: "NEWS.md",
         7: "docs/.ci/run",
     }
-    assert sum(row["count"] for row in report["unresolved"]) == 9
+    assert sum(row["count"] for row in report["unresolved"]) == 10
     shown = world.run("hygiene").stdout
     assert "Unresolved links (2)\n  - ../NEWS in deep/b.md\n  - ../src/gone.rs in a.md\n" in shown
-    assert "Links into the repo, outside the vault (7)" in shown
+    assert "Links into the repo, outside the vault (8)" in shown
     world.run("reconcile")
     assert "| Unresolved links | 2 |" in world.vault.read(HYGIENE_NOTE)

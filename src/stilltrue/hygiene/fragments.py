@@ -8,8 +8,9 @@ from urllib.parse import unquote
 from stilltrue.forking import forked_map
 from stilltrue.hygiene.survey import Survey
 from stilltrue.vault.body import block_ids, headings
+from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.links.heading_names import bare, heading_names
-from stilltrue.vault.note import Note, parse_note
+from stilltrue.vault.note import Note
 from stilltrue.vault.vault import is_note
 
 _LEAST_SHARE = 200
@@ -60,7 +61,8 @@ def _answers(survey: Survey, asked: dict[str, set[str]]) -> dict[str, dict[str, 
 
 
 def _look_up(path: str, data: bytes | Note, fragments: set[str]) -> dict[str, bool]:
-    note = parse_note(path, data) if isinstance(data, bytes) else data
+    text = data.decode(errors="replace") if isinstance(data, bytes) else ""
+    note = Note(path, b"", text, find_block(text), {})  # its properties would cost as much again
     names = heading_names(heading.text for heading in headings(note))
     blocks = [f"^{name.lower()}" for name in block_ids(note)] if "^" in "".join(fragments) else []
     return {fragment: _is_found(fragment, names, blocks) for fragment in fragments}

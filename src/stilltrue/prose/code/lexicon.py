@@ -11,9 +11,9 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import TextError
 from stilltrue.prose.code.chronicle import ABSENT, Chronicle
 from stilltrue.prose.code.words import (
+    extents,
     is_code,
     is_generated,
-    may_declare,
     syntax_of,
     without_comments,
     words_in,
@@ -57,6 +57,7 @@ class Lexicon(Chronicle):
         self.absent: set[str] = set()  # source files of which git lacks a version
         self._oldest = sys.maxsize
         self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
+        self._extent = lru_cache(maxsize=_MOST_TEXTS)(self._read_extent)
 
     def read_back_to(self, step: int) -> None:
         if step >= self._oldest:
@@ -131,12 +132,25 @@ class Lexicon(Chronicle):
             self._words[blob] = frozenset(self._words_of(path, blob))
         return bool(blob and word in self._words[blob])
 
+    def extract(self, path: str, word: str, step: int) -> str:
+        """The lines with the word, each without a comment at its end."""
+        needle = word.encode()
+        lines = (line for line in self.lines(path, step) if needle in line)
+        return without_comments(path, b"\n".join(lines)).decode(errors="replace")
+
+    def extent(self, path: str, word: str, step: int) -> str:
+        """The code of all that may declare the word there, going by its indentation."""
+        blob = self.blob(path, step)
+        return self._extent(path, word, blob) if blob else ""
+
+    def _read_extent(self, path: str, word: str, blob: str) -> str:
+        found = b"\n".join(extents(word, self.file(path, blob).data))
+        return without_comments(path, found).decode(errors="replace")
+
     def may_declare(self, path: str, word: str, step: int) -> bool:
         blob = self.blob(path, step)
         if blob and (word, blob) not in self._declares:
-            self._declares[word, blob] = may_declare(
-                word, self.file(path, blob).data.decode(errors="replace")
-            )
+            self._declares[word, blob] = any(extents(word, self.file(path, blob).data))
         return bool(blob and self._declares[word, blob])
 
     def declarers(self, word: str, step: int, among: Iterable[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The words of a file's code, without its comments and tests. No grammar is needed, so it is quick."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
@@ -41,6 +42,7 @@ _SEPARATORS = bytes(
     byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else ord(" ") for byte in range(256)
 )
 
+_WORD = re.compile(r"\w")
 _KEYWORD = (
     r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
     r"|macro_rules!|define|union|record|namespace|typedef.*|TABLE|EXISTS|export|attr_\w+)"
@@ -104,7 +106,7 @@ def lines_with(word: str, code: str) -> list[str]:
     lines, position = [], 0
     while (start := code.find(word, position)) >= 0:
         position = start + len(word)
-        if not re.search(r"\w", code[max(0, start - 1) : start] + code[position : position + 1]):
+        if not _WORD.search(code[max(0, start - 1) : start] + code[position : position + 1]):
             end = code.find("\n", position, position + 300)
             before = code[max(0, start - 200) : start].rpartition("\n")[2]
             lines.append(f"{before}\0{code[position : end if end >= 0 else position + 300]}")
@@ -119,3 +121,19 @@ def is_quoted(word: str, code: str) -> bool:
 def may_declare(word: str, code: str) -> bool:
     """Generous: it spares the parser the files that plainly only use a name."""
     return any(map(_DECLARATION.search, lines_with(word, code)))
+
+
+def extents(word: str, data: bytes) -> Iterator[bytes]:
+    """Each line that may declare the word, with the deeper lines below it."""
+    needle, position = word.encode(), 0
+    while (found := data.find(needle, position)) >= 0:
+        start, position = data.rfind(b"\n", 0, found) + 1, data.find(b"\n", found) + 1 or len(data)
+        line = data[start:position]
+        if not line.lstrip().startswith((b"//", b"* ", b"# ")) and may_declare(word, line.decode(errors="replace")):
+            end = _outdented(len(line) - len(line.lstrip())).search(data, position - 1)
+            yield data[start : end.start() if end else len(data)]
+
+
+@lru_cache
+def _outdented(depth: int) -> re.Pattern[bytes]:
+    return re.compile(rb"\n[ \t]{0,%d}(?!where\b)[^\s)\]{}>|]" % depth)

@@ -7,7 +7,7 @@ from functools import cached_property
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.prose.code.case import Case
-from stilltrue.prose.code.definitions import Definition, fate_of, first_step, source_of
+from stilltrue.prose.code.definitions import Definition, fate_of, first_step, homes, source_of
 from stilltrue.prose.code.excerpts import quoted_lines, squeezed
 from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.code.words import lines_with, without_comments
@@ -18,7 +18,8 @@ from stilltrue.prose.doubts.values import bindings, changed_value, stated
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import atoms, name_parts
 
-_LEAST_MEMBERS = 3
+_LEAST_MEMBERS, _LINES_A_MEMBER = 3, 8
+_MOST_SUSPECTS = 12
 
 
 class Version:
@@ -135,20 +136,28 @@ def claims(case: Case, naming: Mention) -> Iterator[tuple[Lexicon, Objection]]:
 
 
 def _may_be_false(case: Case, naming: Mention) -> bool:
-    """Parsing is dear, and most passages quote nothing that has left a file which may define the name."""
-    spans = [each for each in case.neighbours(naming) if each.form == "span"]
-    if naming.form == "span" and len(spans) < 2 and not re.search(r"[({=]", naming.text):
-        return False
-    quoted = {atom for each in spans for atom in atoms(each.text, each.name)} - {name_parts(naming.name)[-1]}
-    is_list = len(quoted) >= _LEAST_MEMBERS and name_parts(naming.name)[-1][:1].isupper()
-    for code, files, since in case.homes(naming):
-        changed = {path for path in files if code.changes(path, since)}
-        if changed and (shows_parameters(naming) or (is_list and _may_list(code, quoted, changed, since))):
-            return True
-        if any(path in changed for atom in quoted for _, path in code.departures(atom, since)):
-            return True
+    """Parsing is dear, and the indented text below a definition mostly shows that nothing quoted has left."""
+    own, spans = name_parts(naming.name)[-1], (each for each in case.neighbours(naming) if each.form == "span")
+    quoted = {atom for each in spans for atom in atoms(each.text, each.name)} - {own}
+    is_call = naming.form == "span" and shows_parameters(naming)
+    is_list = len(quoted) >= _LEAST_MEMBERS and own[:1].isupper()
+    for code in case.repos_for(naming) if own in naming.words and (quoted or is_call) else ():
+        since = case.window(code, naming).first
+        files = code.suspects(own, since)
+        case.watched.update(files if len(files) <= _MOST_SUSPECTS else homes(code, naming.name, since))
+        if not is_call and not is_list:
+            files = sorted({path for atom in quoted for _, path in code.departures(atom, since)} & {*files})
+        elif len(files) > _MOST_SUSPECTS:
+            files = homes(code, naming.name, since)
+        for path in files:
+            then = code.extent(path, own, since) if code.changes(path, since) else ""
+            if not then or then == (now := code.extent(path, own, code.tip)):
+                continue
+            had = [atom for atom in quoted if lines_with(atom, then)]
+            if (is_call and not now) or (is_call and signature(naming, then, now)):
+                return True
+            if is_list and len(had) >= _LEAST_MEMBERS and then.count("\n") <= _LINES_A_MEMBER * len(had):
+                return True
+            if any(not lines_with(atom, now) or bindings(atom, then) != bindings(atom, now) for atom in had):
+                return True
     return False
-
-
-def _may_list(code: Lexicon, quoted: set[str], files: set[str], since: int) -> bool:
-    return any(sum(path in code.holders_today(atom) for atom in quoted) >= _LEAST_MEMBERS for path in files)

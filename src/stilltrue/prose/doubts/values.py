@@ -107,12 +107,15 @@ def value(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
     if not said or not 0 < len(files) <= _MOST_FILES:
         return None
     case.watched.update(files)
-    today = {path: bindings(own, code.text(path, code.tip)) for path in files}
-    everywhere = {value: text for each in today.values() for value, text in each.items()}
-    for step, path in departures[:_MOST_FILES] if said.isdisjoint(everywhere) else ():
+    for step, path in departures[:_MOST_FILES]:
+        # Most of the lines that went gave it no value, which shows without taking the comments out.
+        if said.isdisjoint(bindings(own, code.extract(path, own, step - 1))):
+            continue
         before, after = (bindings(own, code.text(path, at)) for at in (step - 1, step))
+        today = {each: bindings(own, code.text(each, code.tip)) for each in files}
+        everywhere = {value: text for each in today.values() for value, text in each.items()}
         is_ours = not owners or code.holds(path, owners[-1], step) or owners[-1] in path
         found = changed_value(case.note.text, mention, said, before, today.get(path) or everywhere)
-        if found and is_ours and after and said.isdisjoint(after):
+        if found and is_ours and after and said.isdisjoint({**after, **everywhere}):
             return found._replace(step=step)
     return None

@@ -1,6 +1,7 @@
 """What the text of a code span may be: a path, a name, or code with names in it."""
 
 import re
+from functools import lru_cache
 
 from stilltrue.prose.citations import is_file_name
 
@@ -106,6 +107,7 @@ def fence_words(code: str) -> tuple[str, ...]:
     return tuple(compound if len(compound) > 2 else [word for word in words if len(word) > 3])[:30]
 
 
+@lru_cache(maxsize=2**12)
 def atoms(code: str, name: str) -> list[str]:
     """The identifiers, strings and numbers that a span quotes. In a longer one, a plain word says little."""
     if whole := _ATOM.fullmatch(code):

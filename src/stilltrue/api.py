@@ -89,7 +89,7 @@ class Vault:
         self,
         *,
         projects: Sequence[str] = (),
-        watch: Literal["body", "signature", "exists", "none"] = "body",
+        watch: Literal["body", "claims", "signature", "exists", "none"] = "body",
         include_history: bool = False,
         include_anchored: bool = False,
     ) -> Migration:

@@ -27,6 +27,7 @@ class VaultConfig:
     reverify_days: int = 1
     evidence: str = "commits"
     exclude: tuple[str, ...] = ()
+    watch: str = "body"
     records: tuple[str, ...] = ()
     types: tuple[str, ...] = ()  # the user's own, as are the statuses
     statuses: tuple[str, ...] = ()
@@ -80,6 +81,7 @@ def read_vault_config(root: Path) -> VaultConfig:
         reverify_days=top.days("reverify_days", 1),
         evidence=top.choice("evidence", EVIDENCE_LEVELS),
         exclude=top.texts("exclude"),
+        watch=top.choice("watch", ("body", "claims", "signature", "exists")),
         records=top.texts("records"),
         types=top.texts("types"),
         statuses=top.texts("statuses"),

@@ -85,7 +85,8 @@ def _refuse_silencing(workspace: Workspace, note: Note, new: Anchor) -> None:
         if (
             old.fault
             or str(old) != str(new)
-            or WATCH_LEVELS.index(new.watch) <= WATCH_LEVELS.index(old.watch)
+            or WATCH_LEVELS.index(new.watch)
+            <= WATCH_LEVELS.index(old.watching(workspace.vault.config.watch).watch)
         ):
             continue
         for worktree in (False, True):

@@ -32,11 +32,10 @@ def plan_anchor(workspace: Workspace, note: Note, reference: str, watch: str | N
     repo, code = _find(note, reference.strip(), repos, repos.around(vault.here))
     message = f"stilltrue: anchor {note.title}"
     if old := next((anchor for anchor in read_anchors(note) if _means(anchor, repo, code)), None):
-        new = old._replace(watch=watch or old.watch)
+        new = _watching(old, watch, vault.config.watch)
         return Anchored(Plan(message, (edit_properties(note, anchor_edits(note, old, new)),)), new)
-    anchor = Anchor(
-        repo.name, code.path, _spelling(code, reference), watch or "body", scip_string(repo, code)
-    )
+    anchor = Anchor(repo.name, code.path, _spelling(code, reference), scip=scip_string(repo, code))
+    anchor = _watching(anchor, watch, vault.config.watch)
     merged = None
     with suppress(TextError):
         merged = code.again(repo.judged)
@@ -45,6 +44,10 @@ def plan_anchor(workspace: Workspace, note: Note, reference: str, watch: str | N
     if not merged or not is_same_code(anchor, merged, code):
         anchor = anchor._replace(pending=pending_stamp(anchor, code, vault.today))
     return Anchored(Plan(message, (edit_properties(note, append_edits(note, [anchor])),)), anchor)
+
+
+def _watching(anchor: Anchor, watch: str | None, default: str) -> Anchor:
+    return anchor._replace(watch=watch, default_watch=default) if watch else anchor.watching(default)
 
 
 def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[Repo, Sighting]:

@@ -91,7 +91,7 @@ def property_edits(judged: JudgedNote, showing: Showing, today: date, reverify_d
         return edits | clearing_edits(note)
     for old, new in zip(judged.written, showing.anchors, strict=True):
         edits |= anchor_edits(note, old, new)
-    holds = judged.findings and all(finding.holds for finding in judged.findings)
+    holds = judged.findings and all(finding.holds and not finding.is_unread for finding in judged.findings)
     # A note that is written anyway may as well get the date.
     if holds and _is_due(note, today, 1 if edits else reverify_days):
         edits[(note.key("verified"),)] = today.isoformat()

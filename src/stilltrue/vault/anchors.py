@@ -13,7 +13,7 @@ from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note, spelled_key
 from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
 
-WATCH_LEVELS = ("body", "signature", "exists", "none")
+WATCH_LEVELS = ("body", "claims", "signature", "exists", "none")
 _TEXT_KEYS = ("repo", "path", "symbol", "watch", "scip")
 _STAMP_KEYS = ("pin", "seen", "pending")
 _REFERENCE = re.compile(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
@@ -35,10 +35,17 @@ class Anchor(NamedTuple):
     key_path: KeyPath = ()  # where it stands in the frontmatter
     fault: str | None = None  # why it is invalid as written
     too_new: bool = False  # a later version of stilltrue stamped it
+    default_watch: str | None = "body"  # the `watch` that need not be written; None where it is written
 
     def __str__(self) -> str:
         place = ":".join(filter(None, (self.repo, self.path)))
         return f"{place}::{self.symbol}" if self.symbol else place
+
+    def watching(self, default: str) -> "Anchor":
+        """With the setting `watch` in place, if it has none of its own."""
+        return (
+            self._replace(watch=default, default_watch=default) if self.watch == self.default_watch else self
+        )
 
     @property
     def check(self) -> str:
@@ -104,6 +111,7 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
         key_path,
         why or None,
         too_new=pinned is None and any(map(is_from_later_version, stamps)),
+        default_watch=None if watch else "body",
     )
 
 
@@ -140,7 +148,7 @@ def _fault(repo: str, path: str, watch: str) -> str:
 
 def anchor_fields(anchor: Anchor) -> dict[str, str]:
     """The anchor as it is written."""
-    watch = None if anchor.watch == "body" else anchor.watch
+    watch = None if anchor.watch == anchor.default_watch else anchor.watch
     stamps = {key: getattr(anchor, key) for key in _STAMP_KEYS}
     fields = {"repo": anchor.repo, "path": anchor.path, "symbol": anchor.symbol, "watch": watch}
     return {key: str(value) for key, value in {**fields, "scip": anchor.scip, **stamps}.items() if value}

@@ -10,6 +10,7 @@ from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import MISSING, Stamp
 from stilltrue.verdicts import baseline
+from stilltrue.verdicts.claims import weighed
 from stilltrue.verdicts.clone_state import require_caught_up, require_heard_since, why_behind
 from stilltrue.verdicts.compare import compare, search_history
 from stilltrue.verdicts.findings import (
@@ -52,6 +53,11 @@ class Case:
             detail = f"its code has not reached {self.repo.revision.name} of {self.repo.name} yet"
             return Finding(finding.anchor._replace(seen=None), UNCHECKED, detail=detail)
         if finding.fails and (accept_all or (pending and finding.is_described_by(pending))):
+            return Finding(adopted(finding, self.repo), OK, now=finding.now)
+        finding = weighed(finding, self.note, self.repo)
+        if finding.verdict == UNCHECKED:
+            return finding
+        if finding.is_unread and anchor.seen:  # the sentence was corrected, so it is about this code
             return Finding(adopted(finding, self.repo), OK, now=finding.now)
         return self._failing(finding) if finding.fails else self._holding(finding)
 

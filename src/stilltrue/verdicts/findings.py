@@ -1,13 +1,16 @@
 """What was found about one anchor."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
 from stilltrue.codebase.tracking.sighting import Sighting, identity_of
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import MISSING, Stamp
+
+if TYPE_CHECKING:
+    from stilltrue.prose.doubts.doubt import Doubt
 
 OK, MOVED = "ok", "moved"
 CODE_CHANGED, RENAMED, SYMBOL_MISSING = "code_changed", "renamed", "symbol_missing"
@@ -16,7 +19,7 @@ UNCHECKED, INVALID = "unchecked", "invalid"
 WORST_FIRST = (SYMBOL_MISSING, RENAMED, CODE_CHANGED)
 VERDICTS = (OK, MOVED, *reversed(WORST_FIRST), UNCHECKED, INVALID)
 
-_WATCHED_DIGITS = {"body": None, "signature": SIGNATURE_DIGITS, "exists": 0, "none": 0}
+_WATCHED_DIGITS = {"body": None, "claims": None, "signature": SIGNATURE_DIGITS, "exists": 0, "none": 0}
 
 
 class Finding(NamedTuple):
@@ -28,6 +31,8 @@ class Finding(NamedTuple):
     new_symbol: str | None = None
     detail: str = ""  # why it is unchecked or invalid
     suggestions: tuple[str, ...] = ()
+    doubts: tuple["Doubt", ...] = ()  # why an anchor with `watch: claims` fails
+    is_unread: bool = False  # it holds for want of such proof, though nobody has read the change
 
     @property
     def holds(self) -> bool:

@@ -30,6 +30,7 @@ class Judge:
     def __init__(self, vault: Vault, repos: Repos, notes: Sequence[Note], worktree: bool) -> None:
         self.repos, self.worktree, self.today = repos, worktree, vault.today
         self.history = NoteHistory(vault, [note.path for note in notes])
+        self.watch = vault.config.watch
         self.judged_repos: set[Repo] = set()
 
     def anchor(self, note: Note, anchor: Anchor, reported: Stamp | None, accept_all: bool) -> Finding:
@@ -48,7 +49,9 @@ class Judge:
         try:
             head = (self.worktree and repo.worktree) or repo.judged
             self.judged_repos.add(repo)
-            finding = Case(note, self.history, repo, head, self.today).judge(anchor, reported, accept_all)
+            finding = Case(note, self.history, repo, head, self.today).judge(
+                anchor.watching(self.watch), reported, accept_all
+            )
             return _with_warning(with_scip_string(anchor, finding, repo, head), head)
         except AmbiguousError as error:
             return Finding(anchor, INVALID, detail=str(error))

@@ -129,7 +129,9 @@ def extents(word: str, data: bytes) -> Iterator[bytes]:
     while (found := data.find(needle, position)) >= 0:
         start, position = data.rfind(b"\n", 0, found) + 1, data.find(b"\n", found) + 1 or len(data)
         line = data[start:position]
-        if not line.lstrip().startswith((b"//", b"* ", b"# ")) and may_declare(word, line.decode(errors="replace")):
+        if not line.lstrip().startswith((b"//", b"* ", b"# ")) and may_declare(
+            word, line.decode(errors="replace")
+        ):
             end = _outdented(len(line) - len(line.lstrip())).search(data, position - 1)
             yield data[start : end.start() if end else len(data)]
 

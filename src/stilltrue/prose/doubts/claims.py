@@ -137,7 +137,10 @@ def claims(case: Case, naming: Mention) -> Iterator[tuple[Lexicon, Objection]]:
 
 def _may_be_false(case: Case, naming: Mention) -> bool:
     """Parsing is dear, and the indented text below a definition mostly shows that nothing quoted has left."""
-    own, spans = name_parts(naming.name)[-1], (each for each in case.neighbours(naming) if each.form == "span")
+    own, spans = (
+        name_parts(naming.name)[-1],
+        (each for each in case.neighbours(naming) if each.form == "span"),
+    )
     quoted = {atom for each in spans for atom in atoms(each.text, each.name)} - {own}
     is_call = naming.form == "span" and shows_parameters(naming)
     is_list = len(quoted) >= _LEAST_MEMBERS and own[:1].isupper()

@@ -15,6 +15,8 @@ from stilltrue.wording import printable
 _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Start": {
         "audit": ("review.audit", "Find the sentences that the code has made false."),
+        "status": ("overview.status", "Show the whole vault on one screen."),
+        "report": ("overview.report", "Write an HTML page of its health, queue and graph."),
         "demo": ("setup.demo", "See it work on a sample vault."),
         "init": ("setup.init", "Set a vault up."),
         "doctor": ("setup.doctor", "Find what is wrong with the set-up."),

@@ -11,6 +11,7 @@ from stilltrue.cli.output import console, is_terminal, print_json, say
 from stilltrue.doctor.checks import diagnose
 from stilltrue.doctor.diagnosis import Diagnosis, explained, ok
 from stilltrue.errors import StilltrueError
+from stilltrue.review.queue import stale_paths
 from stilltrue.wording import counted, printable
 from stilltrue.workspace import open_workspace
 
@@ -29,9 +30,12 @@ def doctor(vault: Path | None, repos: tuple[Path, ...], compare: bool, as_json: 
 
     Writes nothing. Exits 2 if something keeps stilltrue from working, and 0 after mere warnings.
     """
+    stale = 0
     try:
         with open_workspace(vault, repos) as workspace:
             found = list(diagnose(workspace, compare))
+            if not any(diagnosis.status == "error" for _, diagnosis in found):
+                stale = len(stale_paths(workspace.vault))
     except StilltrueError as error:
         found = [("vault", explained("error", str(error)))]
     statuses = Counter(diagnosis.status for _, diagnosis in found)
@@ -40,7 +44,9 @@ def doctor(vault: Path | None, repos: tuple[Path, ...], compare: bool, as_json: 
     else:
         (_print_grid if is_terminal() else _print_lines)(found)
         faults = [counted(statuses[status], status) for status in ("error", "warning") if statuses[status]]
-        say(f"\n{' and '.join(faults) or 'All is well'}.", "bold")
+        say(f"\n{' and '.join(faults) or ('The set-up is sound' if stale else 'All is well')}.", "bold")
+        if stale:
+            say(f"The queue holds {counted(stale, 'stale note')}. `stilltrue status` says where and why.")
     if statuses["error"]:
         raise click.exceptions.Exit(2)
 

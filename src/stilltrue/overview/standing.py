@@ -1,0 +1,99 @@
+"""Where each note stands: what its marks say, and what the code says of it today."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import Problem
+from stilltrue.overview.groups import Groups
+from stilltrue.progress import Progress
+from stilltrue.prose.audit import AuditedNote, audit_notes
+from stilltrue.prose.doubts.doubt import Doubt
+from stilltrue.prose.edges import edges_of
+from stilltrue.review.judging import judge_notes
+from stilltrue.review.marks import JudgedNote
+from stilltrue.vault.note import Note
+from stilltrue.vault.vault import Vault
+
+STALE, DOUBTED, SOUND = "stale", "doubted", "sound"
+UNCHECKED, UNWATCHED, RECORD = "unchecked", "unwatched", "record"
+STATES = (STALE, DOUBTED, SOUND, UNCHECKED, UNWATCHED, RECORD)
+
+
+class Standing(NamedTuple):
+    note: Note
+    project: str
+    judged: JudgedNote | None  # None where it cannot be read
+    audited: AuditedNote | None  # nor is a record's prose read
+    is_record: bool
+    is_watched: bool  # it has an anchor, or a mention that resolves
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return self.audited.firm if self.audited else []
+
+    @property
+    def state(self) -> str:
+        """`doubted` is a note that is not marked, though an anchor fails or a firm doubt stands."""
+        if self.note.status == STALE:
+            return STALE
+        if self.doubts or (self.judged and self.judged.failing):
+            return DOUBTED
+        if self.is_record:
+            return RECORD
+        if not self.judged or not all(finding.holds for finding in self.judged.findings):
+            return UNCHECKED
+        if self.audited and (self.audited.unchecked or (self.audited.undated and not self.judged.findings)):
+            return UNCHECKED
+        return SOUND if self.is_watched else UNWATCHED
+
+
+class Standings(NamedTuple):
+    notes: list[Standing]
+    groups: Groups
+    problems: list[Problem]
+    warnings: list[str]
+
+
+def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
+    notes = vault.managed_notes()
+    report = judge_notes(vault, repos, progress=progress)
+    judged = {each.note.path: each for each in report.notes}
+    audit = audit_notes(vault, repos, progress=progress)
+    audited = {each.note.path: each for each in audit.notes}
+    watched = {each.note.path for each in report.anchored} | {path for path in audited if audited[path].firm}
+    others = [each.note for each in audit.notes if each.mentions and each.note.path not in watched]
+    watched |= {edge.path for edge in edges_of(vault, repos, others, progress)}
+    groups = Groups(notes, [each.note for each in audit.notes])
+    standings = [
+        Standing(
+            note,
+            groups.of(note),
+            judged.get(note.path),
+            audited.get(note.path),
+            is_record=note.path not in audited and not note.problem,
+            is_watched=note.path in watched,
+        )
+        for note in notes
+    ]
+    return Standings(standings, groups, report.problems, audit.warnings)
+
+
+class Tally(NamedTuple):
+    notes: int
+    living: int
+    records: int
+    watched: int  # of the living
+    stale: int
+    doubted: int
+    sound: int
+    unchecked: int
+    unwatched: int
+
+    @classmethod
+    def of(cls, notes: Sequence[Standing]) -> "Tally":
+        living, states = [each for each in notes if not each.is_record], Counter(each.state for each in notes)
+        watched = sum(each.is_watched for each in living)
+        counts = (states[state] for state in STATES if state != RECORD)
+        return cls(len(notes), len(living), len(notes) - len(living), watched, *counts)

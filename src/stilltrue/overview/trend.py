@@ -1,0 +1,79 @@
+"""How many notes were stale, and how many already contradicted, on days across the vault's history."""
+
+from collections import Counter
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.git.checkout import Checkout
+from stilltrue.git.log import read_commits
+from stilltrue.git.process import GitError
+from stilltrue.overview.standing import DOUBTED, STALE, Standings
+from stilltrue.vault.note import parse_note
+from stilltrue.vault.storage import is_hidden
+from stilltrue.vault.vault import Vault, composed, is_note
+
+_MOST_POINTS = 32
+_STEPS = (1, 2, 7, 14, 28)  # in days
+_STALE_LINE = r"""^[^a-z]*(status[^a-z]*)?stale([^a-z_]|$)"""  # narrows down what must be parsed
+
+
+class Point(NamedTuple):
+    day: str
+    stale: Counter[str]  # by project
+    doubted: Counter[str]
+
+
+def read_trend(vault: Vault, standings: Standings, doubted_since: dict[str, str]) -> list[Point]:
+    """Oldest first, and today last. Of doubts it knows only those that still stand, by the note's path."""
+    projects = {composed(each.note.path): each.project for each in standings.notes}
+    since = {composed(path): day for path, day in doubted_since.items()}
+    points = []
+    for day, paths in _stale_in_the_past(vault):
+        stale = Counter(projects.get(path) or standings.groups.around(path) for path in paths)
+        doubted = Counter(projects[path] for path in since.keys() - paths if since[path] <= day)
+        points.append(Point(day, stale, doubted))
+    now = (Counter(each.project for each in standings.notes if each.state == s) for s in (STALE, DOUBTED))
+    return [*points, Point(vault.today.isoformat(), *now)]
+
+
+def _stale_in_the_past(vault: Vault) -> list[tuple[str, set[str]]]:
+    checkout = vault.checkout
+    if not checkout or not checkout.head():
+        return []
+    commits = list(read_commits(checkout.git, "--first-parent", checkout.tip))
+    born = min((commit.day for commit in checkout.log(checkout.tip, merges="brought")), default=None)
+    found = []
+    for day in _days(date.fromisoformat(born), vault.today) if born else ():
+        commit = next(each.id for each in commits if each.day <= day)
+        try:
+            paths = _stale_at(vault, checkout, commit)
+        except GitError:
+            continue  # a partial clone lacks that day's notes
+        found.append((day, {composed(path) for path in paths if not vault.is_skipped(path)}))
+    return found
+
+
+def _days(first: date, today: date) -> list[str]:
+    """Days that stay the same from one run to the next, so that the cache has them."""
+    span = (today - first).days
+    step = next((step for step in _STEPS if span <= step * _MOST_POINTS), _STEPS[-1])
+    start = max(0, span // step - _MOST_POINTS + 1) * step
+    return [(first + timedelta(days)).isoformat() for days in range(start, span, step)]
+
+
+def _stale_at(vault: Vault, checkout: Checkout, commit: str) -> list[str]:
+    def search() -> list[str]:
+        question = ("grep", "-zliE", "--no-full-name", "--no-color", "-e", _STALE_LINE, commit, "--", ".")
+        try:
+            names = checkout.git.fields(*question)
+        except GitError as error:
+            if error.stderr:  # with no match it fails without a word
+                raise
+            return []
+        paths = (name.partition(":")[2] for name in names)
+        files = ((path, checkout.read(f"{commit}:./{path}")) for path in paths if is_note(path))
+        notes = (parse_note(path, data or b"", vault.cache) for path, data in files if not is_hidden(path))
+        return [note.path for note in notes if note.status == STALE]
+
+    return vault.cache.remember(digest("stale notes", commit, checkout.prefix), search)

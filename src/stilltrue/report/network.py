@@ -1,0 +1,31 @@
+"""The graph of `export`, with each note's standing, in rows that stay small at 10,000 notes."""
+
+from typing import Any
+
+from stilltrue.graph.network import Node
+from stilltrue.graph.queries.export import export
+from stilltrue.index.notes import Card
+from stilltrue.overview.standing import Standing
+from stilltrue.workspace import Workspace
+
+
+def network_of(workspace: Workspace, standings: list[Standing]) -> dict[str, Any]:
+    graph, by_path = export(workspace), {each.note.path: each for each in standings}
+    notes = [node for node in graph.nodes if isinstance(node, Card) and node.path in by_path]
+    code = [node for node in graph.nodes if not isinstance(node, Card)]
+    nodes: list[Node] = [*notes, *code]
+    numbers = {node: number for number, node in enumerate(nodes)}
+    edges: dict[str, list[int]] = {}
+    for edge in graph.edges:
+        if edge.source in numbers and edge.target in numbers and edge.source != edge.target:
+            edges.setdefault(edge.relation, []).extend((numbers[edge.source], numbers[edge.target]))
+    return {
+        "notes": [_row(card, by_path[card.path]) for card in notes],
+        "code": [(node.repo, node.path, node.symbol) for node in code],
+        "edges": edges,  # by relation: source, target, source, target…, as places among the notes and code
+    }
+
+
+def _row(card: Card, standing: Standing) -> tuple[str, ...]:
+    title = "" if card.title == standing.note.name else card.title
+    return card.path, title, standing.project, standing.state, card.type, card.status

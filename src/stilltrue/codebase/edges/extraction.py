@@ -23,7 +23,15 @@ if TYPE_CHECKING:
 _ROOM = "stilltrue.codebase.edges"
 _BATCH_BYTES = 16 * 2**20
 # Each language's room, and the suffix of the grammar that reads its `library.txt`.
-LIBRARIES = {"rust": "rs", "python": "py", "javascript": "ts"}
+LIBRARIES = {
+    "rust": "rs",
+    "python": "py",
+    "javascript": "ts",
+    "go": "go",
+    "java": "java",
+    "ruby": "rb",
+    "c": "cpp",
+}
 
 
 class Dialect(NamedTuple):
@@ -118,8 +126,7 @@ def _read(parsed: "ParsedSource", family: str) -> Facts:
             kind = "function" if owner != NO_SYMBOL and symbols[owner].kind == "module" else "method"
         lines = names[0].start_point[0] + 1, symbol.spans[0][0], symbol.spans[-1][1]
         facts.symbols.append((symbol.name, symbol.parts, kind, *lines, owner))
-    if family in LIBRARIES:
-        reader = dialect(family).reader(parsed, by_byte, facts)
-        for root in parsed.roots:
-            reader.read(root)
+    reader = dialect(family).reader(parsed, by_byte, facts)
+    for root in parsed.roots:
+        reader.read(root)
     return facts

@@ -36,7 +36,13 @@ THROUGH = 21  # trait, key, the value whose implementation is meant
 NARROWED = 22  # a declared type, and the value that was given, which counts if it is of one of our types
 WITHOUT = 23  # a union, and a type that a test has ruled out
 
-METHOD, GETTER, VARIADIC, PROTOTYPE = 1, 2, 4, 8
+# The flags of a signature.
+METHOD = 1  # it has a receiver
+GETTER = 2
+VARIADIC = 4
+PROTOTYPE = 8  # its body is elsewhere
+INTERNAL = 16  # other files cannot link to it
+CLOSURE = 32  # its body is part of the function that it is written in
 
 
 class Signature(NamedTuple):

@@ -16,10 +16,13 @@ from stilltrue.codebase.edges.resolving.values import (
     Namespace,
     Object,
     Value,
+    functions_in,
     known,
     plain,
 )
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS
+
+_BY_NAME = (f.UNKNOWN, f.NAME, f.MEMBER, f.THROUGH, f.APPLY, f.FIRST, f.MODULE, f.STATIC)
 
 
 class Linker:
@@ -43,7 +46,12 @@ class Linker:
             self._inheritance(file)
         for file in self._resolver.files.values():
             for term in file.facts.imports:
-                for target in _nodes(self._resolver.meaning(file, term)):
+                imported = self._resolver.meaning(file, term)
+                places = imported.places if isinstance(imported, Namespace) else []
+                for target in (
+                    *_nodes(imported),
+                    *[each.node for each, _ in self._resolver.visible(file, places)],
+                ):
                     if not file.node <= target <= file.node + len(file.facts.symbols):
                         self._add(file.node, target, IMPORTS)
             self._calls(file)
@@ -63,12 +71,14 @@ class Linker:
                 targets = [node for node in _nodes(callee) if node in self._getters]
             else:
                 targets = self._targets(callee, file, arguments)
-                # A method that nothing here defines cannot be ours, whatever it is called on.
-                is_method = term == f.UNKNOWN or file.terms[term][0] in (f.MEMBER, f.THROUGH, f.APPLY)
-                if not targets and (name in self._defined or not name or not is_method):
+                if not targets and (name in self._defined or self._is_value(file, term, callee)):
                     self.unresolved.append((caller, name, line))
             for target in targets:
                 self._add(caller, target, CALLS, line)
+
+    def _is_value(self, file: File, term: int, callee: Value) -> bool:
+        """As a callback is. Any other callee is ours only if something here has its name."""
+        return file.terms[term][0] not in _BY_NAME or callee is not None
 
     def _targets(self, callee: Value, file: File, arguments: tuple[int, ...]) -> list[int]:
         """None are known if the list is empty. NO_NODE is for a callee outside the repository."""
@@ -83,6 +93,8 @@ class Linker:
             return self._overload(callee, file, arguments)
         targets = [resolver.definition(callee)] if isinstance(callee, Named) else []
         if isinstance(value, Object):
+            if value.is_static and not resolver.calls_types:
+                return [NO_NODE]
             method = (
                 known(resolver.find(resolver.instance(value), resolver.constructor))
                 if value.is_static
@@ -90,8 +102,11 @@ class Linker:
             )
             if isinstance(method, Named | All) and not isinstance(plain(method), Object):
                 targets += self._targets(method, file, arguments)
-            return targets or [NO_NODE] * value.shape.is_foreign
-        return targets or [NO_NODE] * (isinstance(value, Function) and value.file.node == NO_NODE)
+            return targets or [NO_NODE] * (value.is_static or value.shape.is_foreign)
+        if targets or not isinstance(value, Function):
+            return targets
+        is_inline = value.signature.flags & f.CLOSURE and value.file is file
+        return [NO_NODE] if is_inline or value.file.node == NO_NODE else []
 
     def _overload(self, callee: All, file: File, arguments: tuple[int, ...]) -> list[int]:
         candidates = [(part, self._targets(part, file, arguments)) for part in callee.parts]
@@ -129,25 +144,17 @@ class Linker:
                 self._add(kind.shape.node, parent.shape.node, IMPLEMENTS if is_promise else EXTENDS)
             for key, term in members.items():
                 own = resolver.meaning(file, term) if key != resolver.constructor else None
-                for method in _methods(own):
-                    for declaration in _methods(resolver.find(parent, key)):
+                for method, _ in functions_in(own):
+                    for declaration, _ in functions_in(resolver.find(parent, key)):
                         if resolver.overrides(method, declaration):
                             self._add(
                                 resolver.definition(method), resolver.definition(declaration), IMPLEMENTS
                             )
 
 
-def _methods(meaning: Meaning) -> Iterator[Named]:
-    for part in meaning.parts if isinstance(meaning, All | Either) else [meaning]:
-        if isinstance(part, Named) and isinstance(part.value, Function):
-            yield part
-
-
 def _nodes(meaning: Meaning) -> Iterator[int]:
     if isinstance(meaning, Named):
         yield meaning.node
-    elif isinstance(meaning, Namespace):
-        yield from (file.node for file, _ in meaning.places)
     elif isinstance(meaning, Either | All):
         for part in meaning.parts:
             yield from _nodes(part)

@@ -21,7 +21,7 @@ def reads(node_types: str) -> Callable[[Handler], Handler]:
     """Marks the method of a reader that takes these nodes. It returns their term, if they have one."""
 
     def mark(handler: Handler) -> Handler:
-        handler.node_types = node_types.split()  # type: ignore[attr-defined]
+        vars(handler).setdefault("node_types", []).extend(node_types.split())
         return handler
 
     return mark

@@ -131,6 +131,7 @@ class Types(Narrowing):
             declared = field("return_type") or field("type")
             result = self.read(declared)
             if body := field("body"):
+                flags |= f.CLOSURE
                 returned = self.body(body, self.awaited(result or self.result_of(expected)))
                 is_async = any(child.type == "async" for child in node.children[:3])
                 if not declared:

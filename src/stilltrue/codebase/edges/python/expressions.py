@@ -137,7 +137,7 @@ class Expressions(Annotations):
                 self.field(each, "value")
                 name = each if each.type == "identifier" else next(iter(parts(each)), None)
                 self.assign(name, expected and self.term(f.PARAMETER, expected, at, ()))
-            return self.function(Signature((), self.field(node, "body"), flags=f.VARIADIC))
+            return self.function(Signature((), self.field(node, "body"), flags=f.VARIADIC | f.CLOSURE))
 
     @reads("named_expression")
     def _walrus(self, node: Node) -> int:

@@ -32,6 +32,7 @@ TUPLE = "tuple"
 class Resolver(Calls):
     # Whether a call on a union goes to each of its types. Not where the language narrows them unseen.
     calls_every_branch: ClassVar[bool] = True
+    calls_types: ClassVar[bool] = True  # in Go, `T(x)` only converts
 
     def prepare(self) -> None:
         """Give each type the members that are written apart from it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple, TypeAlias
@@ -160,6 +160,12 @@ def combined(kind: type[Either] | type[All], meanings: Iterable[Meaning]) -> Mea
     if len(parts) > 1:
         return kind(tuple(parts)) if len(parts) < _MOST_TYPE_PARTS else None
     return next(iter(parts), nothing)
+
+
+def functions_in(meaning: Meaning) -> Iterator[tuple[Named, Function]]:
+    for part in meaning.parts if isinstance(meaning, All | Either) else [meaning]:
+        if isinstance(part, Named) and isinstance(part.value, Function):
+            yield part, part.value
 
 
 def known(meaning: Meaning) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges import facts as f
@@ -13,6 +14,7 @@ from stilltrue.codebase.edges.rust.types import Types, name_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_FILLERS = ("push", "push_back", "insert")
 _ITEM = re.compile(r"_item$|^use_declaration$|^macro_definition$")
 
 
@@ -20,6 +22,10 @@ class Expressions(Types):
     contextual = frozenset(
         {"closure_expression", "call_expression", "block", "reference_expression", "try_expression"}
     )
+
+    def begin(self) -> None:
+        super().begin()
+        self._learners: set[int] = set()
 
     @reads("identifier self")
     def _variable(self, node: Node) -> int:
@@ -42,6 +48,8 @@ class Expressions(Types):
     @reads("call_expression")
     def _call(self, node: Node) -> int:
         expected = self.take_expected()
+        if node.children[1].is_error:  # a macro's own syntax, such as `name: (a, b)`
+            return self.last(node)
         written = function = node.children[0]
         if function.type == "generic_function":
             function = function.children[0]
@@ -65,6 +73,11 @@ class Expressions(Types):
         if owner and (through := self._through(owner, name_of(name), arguments, expected)):
             generic = self.with_arguments(through, written) if turbofish else through
         result = self.call(generic, arguments, name)
+        if owner and word(name) == "clone" and arguments:
+            return arguments[0]
+        if word(name) in _FILLERS and function.type == "field_expression":
+            collection = self.locals.get(word(function.children[0]), UNKNOWN)
+            self._learn(collection, lambda empty: self.method(empty, "filled", *arguments))
         return self.several(f.FIRST, (result, expected)) if word(name) in ("into", "default") else result
 
     def _wrapped(self, callee: int, expected: int, argument: Node, name: str) -> tuple[int, ...]:
@@ -117,8 +130,9 @@ class Expressions(Types):
         value = self.last(node)
         if node.children[0].type != "*":
             return UNKNOWN
-        is_reference = node.children[-1].type == "self"
-        return value if is_reference else self.several(f.FIRST, (self.method(value, "deref"), value))
+        if not value or node.children[-1].type == "self":
+            return value
+        return self.several(f.FIRST, (self.method(value, "deref"), self.term(f.CONTENT, value, "pointer")))
 
     @reads("parenthesized_expression unsafe_block async_block const_block else_clause type_cast_expression")
     def _last(self, node: Node) -> int:
@@ -156,7 +170,7 @@ class Expressions(Types):
                     self.match(each, offered)
             declared = self.field(node, "return_type")
             returned = self.body(node.child_by_field_name("body"), declared)
-        return self.function(Signature((UNKNOWN,) * len(patterns), declared or returned))
+        return self.function(Signature((UNKNOWN,) * len(patterns), declared or returned, flags=f.CLOSURE))
 
     @reads("block")
     def _block(self, node: Node) -> int:
@@ -179,15 +193,22 @@ class Expressions(Types):
         self.field(node, "alternative")
         has_blank = declared and re.search(r"\b_\b", word(node.child_by_field_name("type")))
         whole = self.several(f.EITHER, (declared, value)) if has_blank else declared or value
+        if not declared and (node.children[1].type == "mutable_specifier" or node.child_count == 3):
+            self._learners.add(whole := self.fresh(f.EITHER, (whole,)))
         self.match(node.child_by_field_name("pattern"), whole)
+
+    def _learn(self, variable: int, from_first: Callable[[int], int]) -> None:
+        """`let mut all = Vec::new()` has the rest of its type from what is put into it."""
+        if variable in self._learners and len(known := self.facts.terms[variable][1]) < 3:
+            self.facts.terms[variable] = f.EITHER, (*known, from_first(known[0]))
 
     @reads("assignment_expression")
     def _assignment(self, node: Node) -> None:
         target = node.children[0]
         held = self.read(target)
         value = self.expecting(held, node.child_by_field_name("right"))
-        if target.type == "identifier" and (name := name_of(target)) in self.locals:
-            self.locals[name] = self.several(f.EITHER, (held, value))
+        if target.type == "identifier":
+            self._learn(held, lambda _: value)
 
     @reads("return_expression")
     def _return(self, node: Node) -> None:

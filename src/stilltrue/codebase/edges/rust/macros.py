@@ -24,6 +24,7 @@ _SIGILS = re.compile(rb"(?<=[(,=])(\s*)[%?](?=\w)")  # of the `tracing` crate's 
 
 class Macros(Expressions):
     _depth = 0
+    wrapper = ""  # the type that a macro puts around that of each static in it
 
     @reads("macro_definition")
     def _definition(self, node: Node) -> None:
@@ -46,6 +47,10 @@ class Macros(Expressions):
                 for branch in parts(tokens):
                     if word(branch).startswith("{"):
                         self._again(branch, b" %s", (branch.text or b"")[1:-1])
+            elif own.endswith("thread_local") or own == "lazy_static":
+                self.wrapper = ":LocalKey" if own != "lazy_static" else ""
+                self._again(tokens, b" %s;", text[1:-1])
+                self.wrapper = ""
             elif self.returns is self.outside_functions:
                 if _HAS_ITEM.search(text) and (text.startswith(b"{") or not _HAS_CALL.search(text[:40])):
                     self._again(tokens, b" %s", text[1:-1])

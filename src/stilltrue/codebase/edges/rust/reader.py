@@ -48,7 +48,10 @@ class Items(Macros):
         name, declared = node.child_by_field_name("name"), self.field(node, "type")
         with self.inside(name):
             self.body(node.child_by_field_name("value"), declared)
-        self._declare(name_of(name), self.named(name, declared))
+        self._declare(
+            name_of(name),
+            self.named(name, self.standard(self.wrapper, declared) if self.wrapper else declared),
+        )
 
     @reads("type_item")
     def _alias(self, node: Node) -> None:

@@ -63,9 +63,13 @@ class Types(Reader):
     def _named_type(self, node: Node) -> int:
         return self.instance(self.path(node))
 
-    @reads("reference_type pointer_type higher_ranked_trait_bound qualified_type")
+    @reads("reference_type higher_ranked_trait_bound qualified_type")
     def _inner_type(self, node: Node) -> int:
         return self.field(node, "type")
+
+    @reads("pointer_type")
+    def _pointer_type(self, node: Node) -> int:
+        return self.standard(":pointer", self.field(node, "type"))
 
     @reads("abstract_type dynamic_type")
     def _trait_type(self, node: Node) -> int:

@@ -1,0 +1,1 @@
+"""Go: packages, modules, methods, and the interfaces that a type satisfies."""

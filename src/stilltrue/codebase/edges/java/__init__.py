@@ -1,0 +1,1 @@
+"""Java: packages, imports, inheritance and overloads."""

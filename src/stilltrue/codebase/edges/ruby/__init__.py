@@ -1,0 +1,1 @@
+"""Ruby: constants, mixins, and calls on `self` or on what `new` made."""

@@ -95,6 +95,7 @@ class Linker:
         if isinstance(value, Object):
             if value.is_static and not resolver.calls_types:
                 return [NO_NODE]
+            targets = targets or [value.shape.node] * value.is_static
             method = (
                 known(resolver.find(resolver.instance(value), resolver.constructor))
                 if value.is_static
@@ -102,7 +103,7 @@ class Linker:
             )
             if isinstance(method, Named | All) and not isinstance(plain(method), Object):
                 targets += self._targets(method, file, arguments)
-            return targets or [NO_NODE] * (value.is_static or value.shape.is_foreign)
+            return targets or [NO_NODE] * value.shape.is_foreign
         if targets or not isinstance(value, Function):
             return targets
         is_inline = value.signature.flags & f.CLOSURE and value.file is file

@@ -39,6 +39,8 @@ class Expressions(Objects):
     def _member(self, node: Node) -> int:
         name = node.children[-1]
         owner = self.read(node.children[0])
+        if word(name) == "exports" and word(node.children[0]) == "module":
+            return self.name("exports")
         if word(name) == "prototype":
             return self.instance(owner)
         member = self.call(self.member(owner, word(name)), None, name)

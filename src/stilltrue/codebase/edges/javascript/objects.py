@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges import facts as f
@@ -12,6 +13,7 @@ from stilltrue.codebase.edges.reading import parts, reads, word
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_MAPPED = re.compile(r"(?s)\{[\s\w+-]*\[(\w+) in keyof (\w+)[^;]*?\][+?-]*:\s*\2\[\1\]")
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 
 
@@ -86,6 +88,9 @@ class Objects(Types):
     def _object(self, node: Node) -> int:
         expected, members = self.take_expected(), self.new_scope(-1)
         spreads = [self.last(each) for each in node.named_children if each.type == "spread_element"]
+        # `{ [K in keyof T]?: T[K] }` has the members of T.
+        if node.type == "object_type" and (mapped := _MAPPED.match(word(node))):
+            spreads.append(self.instance(self.name(f":{mapped[2]}")))
         kind, this = self.declare_type(None, members, self.open_variables, spreads[::-1], True)
         self._members(node, members, kind, expected, expected or this)
         return self.instance(kind, *self.open_variables)

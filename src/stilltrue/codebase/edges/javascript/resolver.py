@@ -51,8 +51,16 @@ class JavaScript(Resolver):
             return ABSENT
         return whole if key == self.call_operator else self.find(plain(whole), key.lstrip(":"))
 
+    def fall_back(self, owner: Value, key: str) -> Meaning:
+        """`{ ...module }` has the module's exports."""
+        for ancestor in self.lineage(owner):
+            for spread in self.parents(ancestor):
+                if isinstance(spread, Namespace) and (found := self.find(spread, key)) is not ABSENT:
+                    return found
+        return ABSENT
+
     def universal(self, file: File, key: str) -> Meaning:
-        found = super().universal(file, key)
+        found = self.module(file).value if key == "exports" else super().universal(file, key)
         if found is ABSENT:
             found = self.in_namespace(Namespace(self.packages[GLOBALS]), key, set())
         return (

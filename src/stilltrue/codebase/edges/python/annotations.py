@@ -31,6 +31,9 @@ def last_name(node: Node | None) -> str:
 
 
 class Annotations(Narrowing):
+    def begin(self) -> None:
+        self.tuples: dict[int, list[int]] = {}
+
     def annotation(self, node: Node | None) -> int:
         if node is None:
             return UNKNOWN
@@ -80,12 +83,15 @@ class Annotations(Narrowing):
         return self.instance(self._dotted(generic), *arguments)
 
     def tuple_of(self, items: list[int]) -> int:
-        return self.standard("tuple", *items)
+        self.tuples[term := self.standard("tuple", *items)] = items
+        return term
 
     def method(self, owner: int, name: str, *arguments: int) -> int:
         return self.result_of(self.member(owner, name), *arguments)
 
     def element(self, collection: int) -> int:
+        if (items := self.tuples.get(collection)) is not None:
+            return self.several(f.EITHER, items)
         iterator = self.several(
             f.FIRST, [self.method(collection, name) for name in ("__iter__", "__aiter__")]
         )

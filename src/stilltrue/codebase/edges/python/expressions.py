@@ -20,6 +20,7 @@ class Expressions(Annotations):
     contextual = frozenset({"lambda"})
 
     def begin(self) -> None:
+        super().begin()
         self.declared: dict[tuple[int, str], int] = {}  # the annotation of a scope's name
         self.fields: dict[int, int] = {}  # for each `self`, the scope of its class's members
         self.bases = UNKNOWN  # what `super()` is

@@ -42,9 +42,11 @@ class Statements(Expressions):
             self.fields[receiver] = outer
         elif receiver:
             flags |= f.METHOD
+        # An override with no annotations takes what the method that it overrides does.
+        inherited = self.member(self.bases, word(name)) if receiver and word(name) != "__init__" else UNKNOWN
         with self.inside(name, scope):
             self.locals, self.in_function = {}, True
-            parameters = self._parameters(node.child_by_field_name("parameters"), receiver)
+            parameters = self._parameters(node.child_by_field_name("parameters"), receiver, inherited)
             result = self.annotation(node.child_by_field_name("return_type"))
             returned = self.body(node.child_by_field_name("body"), result)
         self.in_function = was_inside
@@ -64,7 +66,7 @@ class Statements(Expressions):
         if self.in_function:
             self.locals[key] = term
 
-    def _parameters(self, listed: Node | None, receiver: int) -> dict[str, int]:
+    def _parameters(self, listed: Node | None, receiver: int, inherited: int) -> dict[str, int]:
         parameters = {}
         for each in parts(listed):
             target = (
@@ -87,7 +89,8 @@ class Statements(Expressions):
             elif receiver:
                 self.assign(target, receiver)
             else:
-                self.assign(target, UNKNOWN, declared)
+                given = inherited and not declared and self.term(f.PARAMETER, inherited, word(target), ())
+                self.assign(target, given or UNKNOWN, declared)
                 parameters[word(target)] = declared
             receiver = UNKNOWN
         return parameters

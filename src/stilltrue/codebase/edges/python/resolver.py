@@ -17,6 +17,8 @@ _DESCRIBED = (
     "collections.abc",
     "abc",
     "queue",
+    "contextvars",
+    "weakref",
     "copy",
     "builtins",
 )

@@ -108,6 +108,8 @@ class Ruby(Reader):
         return self.locals[name] if name in self.locals else self.call(self._bare(name), (), node)
 
     def _bare(self, name: str) -> int:
+        if name == "new":
+            return self.this
         return self.member(self.this, name) if self._nesting else self.name(name)
 
     @reads("call")

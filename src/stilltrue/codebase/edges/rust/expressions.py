@@ -14,6 +14,7 @@ from stilltrue.codebase.edges.rust.types import Types, name_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_EMPTY = re.compile(r"|None|vec!\[\]|\w*(?:Vec|Deque|Map|Set)::(?:new\(\)|default\(\)|with_capacity\(.*\))")
 _FILLERS = ("push", "push_back", "insert")
 _ITEM = re.compile(r"_item$|^use_declaration$|^macro_definition$")
 
@@ -193,7 +194,7 @@ class Expressions(Types):
         self.field(node, "alternative")
         has_blank = declared and re.search(r"\b_\b", word(node.child_by_field_name("type")))
         whole = self.several(f.EITHER, (declared, value)) if has_blank else declared or value
-        if not declared and (node.children[1].type == "mutable_specifier" or node.child_count == 3):
+        if not declared and _EMPTY.fullmatch(word(node.child_by_field_name("value"))):
             self._learners.add(whole := self.fresh(f.EITHER, (whole,)))
         self.match(node.child_by_field_name("pattern"), whole)
 

@@ -61,7 +61,7 @@ class Types(Reader):
 
     @reads("type_identifier scoped_type_identifier generic_type")
     def _named_type(self, node: Node) -> int:
-        return self.instance(self.path(node))
+        return UNKNOWN if node.text == b"_" else self.instance(self.path(node))
 
     @reads("reference_type higher_ranked_trait_bound qualified_type")
     def _inner_type(self, node: Node) -> int:

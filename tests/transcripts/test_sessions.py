@@ -157,6 +157,20 @@ def test_undocumented(desk):
     assert desk.ids("Cap", "--undocumented") == desk.ids("Queue.drain", "--undocumented") == ["silent"]
 
 
+def test_undocumented_counts_the_symbols_that_living_notes_name(desk):
+    text = f"`Queue.push()` adds at the end, in `{FILE}`.\n"
+    notes = {
+        "Order.md": note(body=text),
+        "Plan.md": note(body=text, record="true"),
+        "Muted.md": note({"path": FILE, "symbol": "Queue.push", "watch": "none"}, body=text),
+    }
+    desk.vault.commit(notes, day="2026-03-02")
+    desk.talk("push").edit(FILE, *PUSH)
+    desk.talk("limit").edit(FILE, "100", "200")
+    [session] = desk.found("--undocumented")["sessions"]
+    assert (session["id"], [left["path"] for left in session["notes"]]) == ("push", ["Order.md"])
+
+
 def test_what_was_edited_with_a_note(desk):
     talk = desk.talk("author").write("README.md", "More.\n").edit(FILE, *DRAIN).edit(FILE, "[:LIMIT]", "[:9]")
     talk.write(desk.vault.path / "Cap.md", "Text.")

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.actions.undocumented import left_alone_by
 from stilltrue.codebase.relations import Code
 from stilltrue.config import expanded, machine_config_path, read_machine_config
 from stilltrue.errors import StilltrueError
@@ -16,11 +16,10 @@ from stilltrue.graph.naming import find_node
 from stilltrue.index.capping import MOST_DETAILS, capped
 from stilltrue.index.notes import Card, open_index
 from stilltrue.index.questions import Query
+from stilltrue.progress import Progress, no_progress
 from stilltrue.transcripts.conversations import Conversations, Exchange, open_conversations
 from stilltrue.transcripts.edited import changes_symbol, edits_of_note, edits_of_path
-from stilltrue.transcripts.places import VAULT
 from stilltrue.transcripts.records import Edit
-from stilltrue.transcripts.store import Track
 from stilltrue.workspace import Workspace
 
 SESSIONS_LIMIT = 20
@@ -74,7 +73,7 @@ def find_sessions(
     text: str | None,
     undocumented: bool,
     limit: int,
-    track: Track = iter,
+    progress: Progress = no_progress,
 ) -> Sessions:
     """Those that meet all that is asked. The latest first, or with a text the best fits."""
     if not folders:
@@ -84,13 +83,13 @@ def find_sessions(
         )
     codes = CodeMap(open_index(workspace.vault), workspace.repos)
     node, query = None if subject is None else find_node(codes, subject), Query(text or "")
-    with open_conversations(workspace, folders, track) as conversations:
+    with open_conversations(workspace, folders, progress) as conversations:
         left_alone: dict[str, dict[Card, set[Code]]] = defaultdict(lambda: defaultdict(set))
         edits: list[tuple[Edit, bool]] | None = None
         if undocumented:
             edits = []
-            for edit, note, code in _undocumented(conversations, codes, node):
-                left_alone[edit.session][note].add(code)
+            for edit, note, code in left_alone_by(conversations, codes, node, progress):
+                left_alone[edit.session][codes.index.card(note)].add(code)
                 edits.append((edit, True))
         elif node is not None:
             edits = list(_edits_of(conversations, workspace, node))
@@ -132,32 +131,6 @@ def _edits_of(
         changes = changes_symbol(conversations, edit, node.parts) if node.parts else True
         if changes is not False:
             yield edit, changes is True
-
-
-def _undocumented(
-    conversations: Conversations, codes: CodeMap, node: str | Code | None
-) -> Iterator[tuple[Edit, Card, Code]]:
-    """The edits that certainly changed code under a live note which their conversation did not write."""
-
-    @cache
-    def authors(note: str) -> set[str]:
-        return {edit.session for edit in edits_of_note(conversations, codes.index.vault, note)}
-
-    by_file = defaultdict(list)
-    for edit in conversations.edits:
-        if edit.repo != VAULT:
-            by_file[edit.repo, edit.path].append(edit)
-    for (repo, path), edits in by_file.items():
-        for note, anchor in codes.index.anchors_into(repo, path, retired=False):
-            code = codes.of(anchor)
-            is_asked = node in (None, note.path, code) or (isinstance(node, Code) and node.contains(code))
-            if anchor.watch == "none" or not is_asked or (not code.parts and anchor.watch == "exists"):
-                continue
-            for edit in edits:
-                if (
-                    not code.parts or changes_symbol(conversations, edit, code.parts, anchor.watch)
-                ) and edit.session not in authors(note.path):
-                    yield edit, note, code
 
 
 def edited_with_note(workspace: Workspace, note: str, folders: Sequence[Path]) -> list[tuple[Code, str]]:

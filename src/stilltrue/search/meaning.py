@@ -9,14 +9,13 @@ from stilltrue.cache import Cache
 from stilltrue.config import read_machine_config
 from stilltrue.index.notes import Index
 from stilltrue.index.sections import passage_key, passages
+from stilltrue.progress import Progress
 from stilltrue.search.model import DEFAULT_MODEL, Model, NoModelError
 from stilltrue.search.vectors import Vectors
 from stilltrue.wording import counted
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-Track = Callable[[Sequence[str]], Iterable[str]]
 
 _MOST_UNWATCHED_LETTERS = 200_000  # about ten seconds' work
 _SAVED_EVERY = 100
@@ -29,15 +28,15 @@ class Near(NamedTuple):
 
 
 class Meaning:
-    """Its answers raise NoModelError. Only a caller who shows progress with `track` is kept waiting long."""
+    """Its answers raise NoModelError. Only a caller who shows `progress` is kept waiting long."""
 
-    def __init__(self, cache: Cache, model: str | None = None, track: Track | None = None) -> None:
-        self._cache, self._track = cache, track
+    def __init__(self, cache: Cache, model: str | None = None, progress: Progress | None = None) -> None:
+        self._cache, self._progress = cache, progress
         self._name = model or read_machine_config().semantic_model or DEFAULT_MODEL
 
     @cached_property
     def _model(self) -> Model:
-        return Model(self._name, self._cache, fetch=self._track is not None)
+        return Model(self._name, self._cache, fetch=self._progress is not None)
 
     def of_notes(self, index: Index, text: str) -> dict[str, Near]:
         wanted, pieces = self._model.vector(text, is_query=True), index.passages()
@@ -69,12 +68,12 @@ class Meaning:
         vectors = kept.read(keys)
         missing = keys - vectors.keys()
         new = [text for text in dict.fromkeys(texts(missing)) if passage_key(text) in missing]
-        if not self._track and sum(map(len, new)) > _MOST_UNWATCHED_LETTERS:
+        if not self._progress and sum(map(len, new)) > _MOST_UNWATCHED_LETTERS:
             raise NoModelError(
                 f"The model has yet to read {counted(len(new), 'passage')}, which takes a while. "
                 "Run `stilltrue search --semantic` once."
             )
-        waiting = iter(self._track(new) if self._track else new)
+        waiting = iter(self._progress(new, "Reading passages") if self._progress else new)
         while batch := {
             passage_key(text): self._model.vector(text).astype("<f2").tobytes()
             for text in islice(waiting, _SAVED_EVERY)

@@ -13,6 +13,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.index.excerpts import Sought
 from stilltrue.index.questions import Query, all_of, any_of
+from stilltrue.progress import Progress, no_progress
 from stilltrue.transcripts import store
 from stilltrue.transcripts.places import Places
 from stilltrue.transcripts.records import ANSWER, REQUEST, Edit
@@ -107,7 +108,7 @@ def _short(text: str) -> str:
 
 @contextmanager
 def open_conversations(
-    workspace: Workspace, folders: Sequence[Path], track: store.Track = iter
+    workspace: Workspace, folders: Sequence[Path], progress: Progress = no_progress
 ) -> Iterator[Conversations]:
     for folder in folders:
         if not folder.is_dir():
@@ -118,7 +119,7 @@ def open_conversations(
     repos = Repos(workspace.repo_folders, workspace.vault.config, workspace.cache, around=workspace.root)
     try:
         places = Places(workspace.root, repos.all)
-        with store.open_store(workspace.root, folders, places, track) as database:
+        with store.open_store(workspace.root, folders, places, progress) as database:
             yield Conversations(database, repos)
     finally:
         repos.close()

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -15,10 +15,9 @@ from filelock import FileLock
 from stilltrue.cache import cache_folder, digest, revision
 from stilltrue.errors import StilltrueError
 from stilltrue.index.words import spaced
+from stilltrue.progress import Progress
 from stilltrue.transcripts.places import Places
 from stilltrue.transcripts.records import Reader
-
-Track = Callable[[Sequence[Path]], Iterable[Path]]
 
 _SCHEMA = """
     CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, done INTEGER, tail INTEGER,
@@ -42,7 +41,7 @@ _BATCH = 2000
 
 @contextmanager
 def open_store(
-    vault: Path, folders: Sequence[Path], places: Places, track: Track
+    vault: Path, folders: Sequence[Path], places: Places, progress: Progress
 ) -> Iterator[sqlite3.Connection]:
     """Up to date with the files. Another version of ours, or another set of repos, starts afresh."""
     home = cache_folder() / "transcripts"
@@ -55,12 +54,12 @@ def open_store(
             if not old.name.startswith(file.name):
                 old.unlink()
         try:
-            database = _refreshed(file, folders, places, track)
+            database = _refreshed(file, folders, places, progress)
         except sqlite3.DatabaseError:
             file.unlink()
             database = None
         try:
-            with closing(database or _refreshed(file, folders, places, track)) as database, database:
+            with closing(database or _refreshed(file, folders, places, progress)) as database, database:
                 yield database
         except sqlite3.DatabaseError as error:
             file.unlink()
@@ -70,7 +69,7 @@ def open_store(
             ) from error
 
 
-def _refreshed(file: Path, folders: Sequence[Path], places: Places, track: Track) -> sqlite3.Connection:
+def _refreshed(file: Path, folders: Sequence[Path], places: Places, progress: Progress) -> sqlite3.Connection:
     file.touch(0o600)
     database = sqlite3.connect(file)
     try:
@@ -78,14 +77,16 @@ def _refreshed(file: Path, folders: Sequence[Path], places: Places, track: Track
         database.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;")
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
-        _refresh(database, folders, places, track)
+        _refresh(database, folders, places, progress)
     except BaseException:
         database.close()
         raise
     return database
 
 
-def _refresh(database: sqlite3.Connection, folders: Sequence[Path], places: Places, track: Track) -> None:
+def _refresh(
+    database: sqlite3.Connection, folders: Sequence[Path], places: Places, progress: Progress
+) -> None:
     known = {
         Path(os.fsdecode(path)): stamp for path, stamp in database.execute("SELECT path, stamp FROM files")
     }
@@ -96,7 +97,8 @@ def _refresh(database: sqlite3.Connection, folders: Sequence[Path], places: Plac
             _forget(database, file)
         if gone:  # until then, FTS5 only marks their words as deleted
             database.execute("INSERT INTO words (words) VALUES ('optimize')")
-    for file in track([file for file, stamp in stamps.items() if known.get(file) != stamp]):
+    changed = [file for file, stamp in stamps.items() if known.get(file) != stamp]
+    for file in progress(changed, "Reading transcripts"):
         try:
             with database, file.open("rb", buffering=2**18) as lines:
                 _read_on(database, file, stamps[file], lines, places)

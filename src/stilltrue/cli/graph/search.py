@@ -46,9 +46,7 @@ def search(
     """
     if semantic is None:
         semantic = bool(model) or read_machine_config().semantic
-    meaning = (
-        Meaning(workspace.cache, model, lambda new: progress(new, "Reading passages")) if semantic else None
-    )
+    meaning = Meaning(workspace.cache, model, progress) if semantic else None
     index = open_index(workspace.vault)
     found = query.search(index, " ".join(text), project, note_type, status, limit, meaning)
     if semantic and not found.is_semantic and (as_json or found.hits):

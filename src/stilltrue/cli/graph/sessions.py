@@ -34,15 +34,7 @@ def sessions(
     `claude --resume ID` opens one again.
     """
     folders = transcript_folders(transcripts)
-    found = find_sessions(
-        workspace,
-        folders,
-        subject,
-        text,
-        undocumented,
-        limit,
-        lambda new: progress(new, "Reading transcripts"),
-    )
+    found = find_sessions(workspace, folders, subject, text, undocumented, limit, progress)
     if as_json:
         print_json(found.as_json())
         return

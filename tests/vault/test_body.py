@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stilltrue.vault.body import block_ids, headings, prose
+from stilltrue.vault.body import block_ids, headings, plain_heading_texts, prose
 from stilltrue.vault.links.outgoing import note_links
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.link_syntax import text_links
@@ -37,6 +37,7 @@ def test_the_short_cuts_give_what_a_full_parse_gives(texts):
         assert blocks.opaque_blocks(text, 0) == full.opaque
         assert note_links(note(text)) == list(text_links(text, 0, full.opaque))
         assert headings(note(text)) == [found._replace(line=found.line + 1) for found in full.headings]
+        assert plain_heading_texts(note(text)) in (None, [found.text for found in full.headings])
 
 
 @given(documents())

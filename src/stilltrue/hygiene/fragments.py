@@ -53,19 +53,28 @@ def _answers(survey: Survey, asked: dict[str, set[str]]) -> dict[str, dict[str, 
         if path in stored and stored[path][0] == survey.sheets[path].content
     }
     unknown = [path for path in asked if not asked[path] <= found.get(path, {}).keys()]
-    files = [(path, survey.vault.note_bytes(path), asked[path]) for path in unknown]
-    found.update(zip(unknown, forked_map(lambda file: _look_up(*file), files, _LEAST_SHARE), strict=True))
+    summaries = {path: survey.vault.cache.get(survey.sheets[path].content) for path in unknown}
+    contents = {path: survey.vault.content(path) or b"" for path in unknown}
+
+    def look_up(path: str) -> dict[str, bool]:
+        return _look_up(path, contents[path], summaries[path] and summaries[path][2], asked[path])
+
+    found.update(zip(unknown, forked_map(look_up, unknown, _LEAST_SHARE), strict=True))
     if unknown:
         survey.vault.cache.put(slot, {path: (survey.sheets[path].content, found[path]) for path in found})
     return found
 
 
-def _look_up(path: str, data: bytes | Note, fragments: set[str]) -> dict[str, bool]:
-    text = data.decode(errors="replace") if isinstance(data, bytes) else ""
-    note = Note(path, b"", text, find_block(text), {})  # its properties would cost as much again
-    names = heading_names(heading.text for heading in headings(note))
-    blocks = [f"^{name.lower()}" for name in block_ids(note)] if "^" in "".join(fragments) else []
-    return {fragment: _is_found(fragment, names, blocks) for fragment in fragments}
+def _look_up(path: str, data: bytes, texts: list[str] | None, fragments: set[str]) -> dict[str, bool]:
+    """`texts` are those of its headings, if they are known."""
+    blocks = []
+    if texts is None or "^" in "".join(fragments):
+        text = data.decode(errors="replace")
+        note = Note(path, b"", text, find_block(text), {})  # its properties would cost as much again
+        texts = [heading.text for heading in headings(note)] if texts is None else texts
+        blocks = [f"^{name.lower()}" for name in block_ids(note)]
+    names = set() if fragments.issubset(texts) else heading_names(texts)
+    return {fragment: fragment in texts or _is_found(fragment, names, blocks) for fragment in fragments}
 
 
 def _is_found(fragment: str, names: Container[str], blocks: Container[str]) -> bool:

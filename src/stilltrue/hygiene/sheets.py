@@ -19,7 +19,7 @@ AmbiguousLink = tuple[str, str, int, str]
 
 class Sheet(NamedTuple):
     stamp: str  # empty where it must be read again
-    content: str  # a digest
+    content: str  # the key of its summary in the cache
     other_names: list[str]  # its title and aliases
     anchor_problem: str
     problem: tuple[int, str] | None
@@ -114,6 +114,6 @@ def _read(
         return sheet._replace(opens=list(dict.fromkeys(sheet.opens)))
 
     for path, data in found.items():
-        links, facts = summaries[path] if isinstance(data, bytes) else summarise(data)
+        links, facts, _ = summaries[path] if isinstance(data, bytes) else summarise(data)
         stamp = stamps.get(path, "") if path in keys else ""
         yield path, sheet_of(path, links, stamp, keys.get(path, ""), *facts)

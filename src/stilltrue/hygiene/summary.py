@@ -1,6 +1,7 @@
 """All that hygiene needs of one file's bytes."""
 
 from stilltrue.vault.anchors import read_anchors
+from stilltrue.vault.body import plain_heading_texts
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import is_canvas, note_links
 from stilltrue.vault.note import RETIRED_STATUSES, Note
@@ -9,14 +10,17 @@ Written = tuple[str, str, int]  # a link's target, fragment and line
 Facts = tuple[list[str], str, tuple[int, str] | None, bool]  # as in a Sheet
 
 
-def summarise(note: Note) -> tuple[list[Written], Facts]:
+def summarise(note: Note) -> tuple[list[Written], Facts, list[str] | None]:
+    """Last come its headings, where the reading of its links has made them cheap."""
     links = canvas_links(note.text) if is_canvas(note.path) else note_links(note)
-    return [(link.target, link.fragment, link.line) for link in links], (
+    facts = (
         [*note.words("title"), *note.aliases],
         note.word("anchor_problem") or _malformed_anchor(note),
         note.problem and (note.problem.line, note.problem.message),
         bool(note.text) or not note.problem,
     )
+    headings = None if is_canvas(note.path) else plain_heading_texts(note)
+    return [(link.target, link.fragment, link.line) for link in links], facts, headings
 
 
 def _malformed_anchor(note: Note) -> str:

@@ -52,6 +52,13 @@ def headings(note: Note) -> list[Heading]:
     return found
 
 
+def plain_heading_texts(note: Note) -> list[str] | None:
+    """The texts of `headings`, or None where finding them takes a full parse."""
+    if (body := _plain_body(note)) is None:
+        return None
+    return [_without_closing_hashes(text) for _, text in _PLAIN_HEADING.findall(body)]
+
+
 def _plain_body(note: Note) -> str | None:
     """The body after a line end and without its opaque blocks, if every heading in it is a plain one."""
     text, start = note.text, note.block.body_start

@@ -1,6 +1,6 @@
 """Take credentials out of text before it is kept.
 
-detect-secrets has the patterns. Its scanner reads about a megabyte a second, so they are tried here only on
+detect-secrets has the patterns. Its scanner tries each on every line, which is slow, so here they see only
 the words that could hold one.
 """
 

@@ -215,3 +215,16 @@ def test_a_tick_does_not_accept_what_a_resolved_conflict_took_out_of_the_callout
     assert reconciled(world) == "stale"
     tick(world)
     assert reconciled(world) == "active"
+
+
+def test_a_status_and_an_empty_date_that_a_person_wrote_are_kept(world):
+    world.code.commit(capped(100))
+    world.vault.commit({"a.md": note(DRAIN).replace("status: active\n", "")})
+    world.run("reconcile")
+    base = re.sub("verified: .*", "verified:", world.vault.read("a.md"))
+    world.vault.commit({"a.md": base})
+    world.code.commit(capped(500))
+    world.run("reconcile")
+    merged = merge_note(base, base.replace("verified:", "verified:\nstatus: draft"), world.vault.read("a.md"))
+    assert "\nverified:\nstatus: stale\n" in merged
+    assert "\nstale_from: draft\n" in merged

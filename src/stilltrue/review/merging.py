@@ -55,11 +55,9 @@ def merge_note(base: str, ours: str, theirs: str) -> str | None:
     lead, second = (one, other) if one_leads else (other, one)
     values = _shared_values(old.note, lead.note, second.note)
     # Where all three have the property it stays in its place.
-    aside = {
-        name: value if all(side.note.get(name) for side in versions) else REMOVE
-        for name, value in values.items()
-    }
-    text = merge_texts(*(_own_text(side.note, aside) for side in versions))
+    everywhere = {name for name in values if all(v.note.key(name) in v.note.properties for v in versions)}
+    aside = {name: value if name in everywhere else REMOVE for name, value in values.items()}
+    text = merge_texts(*(_own_text(side.note, old.note, aside) for side in versions))
     return None if text is None else _marked(_read(text), values, old, lead, second)
 
 
@@ -97,27 +95,20 @@ def _changed(base: T, lead: T, second: T, both: Callable[[T, T], T] = lambda one
 
 def _shared_values(*notes: Note) -> dict[str, Any]:
     """Our properties that are no part of the report, as they are to be."""
-    base, lead, second = notes
-    problem = _changed(*(note.get("anchor_problem") for note in (base, lead, second)))
-    values = {"anchor_problem": problem or REMOVE}
+    base, lead, second = (note.get("anchor_problem") for note in notes)
+    values = {"anchor_problem": _changed(base, lead, second) or REMOVE}
     with suppress(TextError):  # whatever is no date is the person's
-        days = {note.date("verified"): note.get("verified") for note in reversed(notes)}
-        day = _changed(
-            base.date("verified"),
-            lead.date("verified"),
-            second.date("verified"),
-            lambda one, other: max(filter(None, (one, other)), default=None),
-        )
-        values["verified"] = days[day] if day else REMOVE
-    statuses = [_read(unmarked(note)).note.properties.get(note.key("status"), REMOVE) for note in notes]
-    if statuses[0] is REMOVE and "active" in statuses and all(s in (REMOVE, "active") for s in statuses):
-        values["status"] = "active"  # a report leaves it behind
+        base, lead, second = days = [note.date("verified") for note in notes]
+        day = _changed(base, lead, second, lambda *both: max(filter(None, both), default=None))
+        values |= {"verified": notes[days.index(day)].get("verified")} if day else {}
     return values
 
 
-def _own_text(note: Note, aside: dict[str, Any]) -> str:
+def _own_text(note: Note, base: Note, aside: dict[str, Any]) -> str:
     bare = _read(unmarked(note)).note
     edits = mark_edits(bare, aside | {"anchor_problem": REMOVE})
+    if base.key("status") not in base.properties and bare.get("status") == "active":
+        edits |= mark_edits(bare, {"status": REMOVE})  # what a report leaves behind, and what none means
     for anchor in read_anchors(bare):
         edits |= anchor_edits(bare, anchor, anchor._replace(pin=None, seen=None, pending=None, scip=None))
     return splice(bare.text, edits)
@@ -126,6 +117,8 @@ def _own_text(note: Note, aside: dict[str, Any]) -> str:
 def _marked(merged: _Side, values: dict[str, Any], base: _Side, lead: _Side, second: _Side) -> str:
     note, reporting = merged.note, lead.note
     reports = is_flagged(reporting) and note.status not in RETIRED_STATUSES
+    if not note.get("status") and any(side.note.get("status") == "active" for side in (lead, second)):
+        values = values | ({} if base.note.get("status") else {"status": "active"})
     if reports:
         status = stale_status(note, report_words(reporting))
         marks = {name: reporting.properties.get(reporting.key(name), REMOVE) for name in MARKS}

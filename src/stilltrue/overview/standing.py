@@ -44,7 +44,7 @@ class Standing(NamedTuple):
             return RECORD
         if not self.judged or not all(finding.holds for finding in self.judged.findings):
             return UNCHECKED
-        if self.audited and (self.audited.unchecked or (self.audited.undated and not self.judged.findings)):
+        if self.audited and self.audited.unchecked:
             return UNCHECKED
         return SOUND if self.is_watched else UNWATCHED
 

@@ -15,7 +15,7 @@ from stilltrue.vault.vault import Vault, composed, is_note
 
 _MOST_POINTS = 32
 _STEPS = (1, 2, 7, 14, 28)  # in days
-_STALE_LINE = r"""^[^a-z]*(status[^a-z]*)?stale([^a-z_]|$)"""  # narrows down what must be parsed
+_STALE_LINE = "(^|status)[^a-z]*stale"  # narrows down what must be parsed
 
 
 class Point(NamedTuple):

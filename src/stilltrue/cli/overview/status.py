@@ -59,7 +59,7 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     if tally.unchecked:
         yield "Unchecked", f"{tally.unchecked:,} that cannot be fully judged here"
     if wait:
-        yield "Longest wait", f"{counted(wait.days, 'day')}: {wait.path}"
+        yield "Longest wait", f"{counted(wait.days, 'day') if wait.days else 'under a day'}: {wait.path}"
     for number, (cause, notes) in enumerate(found.causes[:_MOST_CAUSES]):
         commit = f"{cause.repo} {cause.commit[:7]} {_cut(cause.subject, _SUBJECT)}"
         yield "" if number else "Top causes", f"{counted(notes, 'note')}: {commit}"

@@ -66,7 +66,8 @@ function trendChart() {
   const points = trendOf();
   if (points.length < 2) return h("p.empty", "The trend starts once the vault has a day of git history.");
   const magnitude = 10 ** Math.max(0, Math.floor(Math.log10(peak(points) / 2)));
-  const top = 2 * magnitude * Math.ceil(peak(points) / 2 / magnitude);
+  const steps = [1, 1.5, 2, 3, 4, 5, 6, 8, 10].map((step) => step * magnitude).filter(Number.isInteger);
+  const top = 2 * steps.find((step) => 2 * step >= peak(points));
   const cursor = h("line.cursor", { y1: 0, y2: 100 });
   const reading = h("ul.legend", { "aria-live": "polite" });
   let picked;

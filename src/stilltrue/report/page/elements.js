@@ -73,7 +73,7 @@ function choice(label, options, value, choose) {
 }
 
 function searchBox(label, search) {
-  return h("input", { type: "search", "aria-label": label, placeholder: `${label}   /`,
+  return h("input", { type: "search", "aria-label": label, placeholder: label, "aria-keyshortcuts": "/",
     oninput: (event) => search(event.target.value.trim()) });
 }
 

@@ -44,8 +44,8 @@ function figures() {
   return h("dl.card.figures",
     figure("Watched", living ? `${Math.floor((100 * watched) / living)}%` : "–",
       `${number(watched)} of ${counted(living, "living note")}`),
-    figure("Longest wait", wait ? counted(wait.days, "day") : "–",
-      wait ? h("a", { href: address("queue", { note: wait.path }) }, wait.path.split("/").at(-1)) : "No dated mark"),
+    figure("Longest wait", wait ? (wait.days ? counted(wait.days, "day") : "Under a day") : "–",
+      wait ? h("a", { href: address("queue", { note: wait.path }) }, wait.path.split("/").at(-1)) : summary.stale ? "No mark has a date" : "No note is marked"),
     figure("Broken links", number(summary.broken_links), "To notes, headings and blocks"),
     figure("Last run", run ? dayName(run.date) : "–", run ? (run.failed ? "It failed" : "") : "None committed"));
 }

@@ -1,0 +1,114 @@
+"""The page in a real browser. `opened` also fails a test on any console message or request."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.report.browser import CHROMIUM, PHONE, chromium, opened
+from tests.report.scene import MARKUP, ODD_NOTE, build, write
+from tests.world import note
+
+expect = pytest.importorskip("playwright.sync_api").expect
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
+
+VIEWS = {"#overview": ".hero", "#queue": ".heading", "#graph": ".browser"}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def file(world):
+    return write(build(world), "--evidence", "diff")
+
+
+def drawn(page, name):
+    return page.locator(".stage svg").get_by_role("link", name=name)
+
+
+def test_from_the_overview_to_a_sentence_and_its_diff(browser, file):
+    with opened(browser, file) as page:
+        expect(page.locator("h1")).to_have_text("2 notes may no longer be true.")
+        page.locator(".trend").press("ArrowLeft")
+        expect(page.locator("[aria-live]")).to_contain_text("0stale2doubted")
+        page.get_by_role("row", name="feed").locator(".stale a").click()
+        expect(page.locator(".entry h2")).to_contain_text(["Drain"])
+        expect(page.locator(".entry")).to_have_count(1)
+        assert "before" in page.locator(".diff del").first.inner_text()
+        page.get_by_label("Filter by state").select_option("")
+        page.get_by_role("searchbox").fill("WE call")
+        expect(page.locator(".entry mark")).to_have_text(["push_one"])
+
+
+def test_text_stays_text(browser, file):
+    with opened(browser, file, "#queue") as page:
+        expect(page.locator(".diff ins").first).to_contain_text(MARKUP)
+        expect(page.locator(".commit").first).to_contain_text(MARKUP)
+        expect(page.get_by_text("for <i>each</i> & all")).to_be_visible()
+        page.get_by_role("link", name="Graph").first.click()
+        page.get_by_label("Search notes and code").fill("onerror")
+        page.keyboard.press("Enter")
+        expect(page.locator(".details h2")).to_have_text(MARKUP)
+        link = urlsplit(page.get_by_role("link", name="Open in Obsidian").get_attribute("href"))
+        assert (link.scheme, parse_qs(link.query)) == ("obsidian", {"vault": ["vault"], "file": [ODD_NOTE]})
+        assert page.locator("img").count() == 0
+
+
+def test_the_policy_stops_a_script_that_is_not_ours(browser, file):
+    file.write_text(file.read_text().replace("</body>", "<script>document.title = 'ran'</script></body>"))
+    with pytest.raises(AssertionError, match="Content Security Policy"), opened(browser, file) as page:
+        title = page.title()
+    assert title == "vault · stilltrue"
+
+
+def test_the_graph_opens_on_projects_and_goes_down_by_click_and_by_key(browser, file):
+    with opened(browser, file, "#graph") as page:
+        expect(page.locator(".node")).to_have_count(3)
+        drawn(page, "feed, project").locator(".size").click()
+        drawn(page, "Drain, stale").press("Enter")
+        expect(page.locator(".details h2")).to_be_focused()
+        expect(page.locator(".details h3")).to_contain_text(["needed by"])
+        for switch, node in (("depends on", "Prices"), ("doubted", "Push"), ("code", "drain_all")):
+            expect(drawn(page, node)).to_have_count(1)
+            page.get_by_role("button", name=switch).click()
+            expect(drawn(page, node)).to_have_count(0)
+        page.go_back()
+        expect(page.locator(".details h2")).to_have_text("feed")
+        page.get_by_label("Filter by project").select_option("shop")
+        expect(drawn(page, "Prices")).to_have_count(1)
+        page.keyboard.press("/")
+        expect(page.get_by_role("searchbox")).to_be_focused()
+
+
+def test_a_large_project_is_drawn_in_steps_and_searched_whole(browser, world):
+    world.vault.write({f"projects/big/Note {n}.md": note(status="stale") for n in range(130)})
+    with opened(browser, write(world), "#graph?project=big") as page:
+        expect(page.locator(".node")).to_have_count(60)
+        page.get_by_role("button", name="Draw more").click()
+        expect(page.locator(".node")).to_have_count(120)
+        page.get_by_role("searchbox").fill("note 99")
+        expect(page.locator(".details li")).to_have_text(["Note 99"])
+        page.get_by_role("link", name="Queue 130").click()
+        page.get_by_role("button", name="110 left").click()
+        expect(page.locator(".entry")).to_have_count(40)
+
+
+def test_a_phone_in_the_dark(browser, file):
+    with opened(browser, file, viewport=PHONE, color_scheme="dark") as page:
+        for view, part in VIEWS.items():
+            page.locator(f".masthead a[href='{view}']").click()
+            expect(page.locator(part)).to_be_visible()
+            assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        expect(page.locator("body")).to_have_css("background-color", "rgb(19, 21, 24)")
+        page.get_by_role("button", name="light and dark").click()
+        expect(page.locator("body")).to_have_css("background-color", "rgb(247, 245, 240)")
+
+
+def test_an_empty_vault_and_an_address_that_names_nothing(browser, world):
+    file = write(world)
+    for view, part in VIEWS.items():
+        with opened(browser, file, f"{view}?node=gone&project=gone") as page:
+            expect(page.locator(part)).to_be_visible()

@@ -42,7 +42,8 @@ def _stale_in_the_past(vault: Vault) -> list[tuple[str, set[str]]]:
     if not checkout or not checkout.head():
         return []
     commits = list(read_commits(checkout.git, "--first-parent", checkout.tip))
-    born = min((commit.day for commit in checkout.log(checkout.tip, merges="brought")), default=None)
+    own = set(checkout.git.text("rev-list", "--first-parent", checkout.tip, "--", ".").split())
+    born = min((commit.day for commit in commits if commit.id in own), default=None)
     found = []
     for day in _days(date.fromisoformat(born), vault.today) if born else ():
         commit = next(each.id for each in commits if each.day <= day)

@@ -7,6 +7,7 @@ import click
 from stilltrue.actions.overview import look_over
 from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import console, is_terminal, print_json, print_problems, progress, say, warn
+from stilltrue.overview.groups import TOP_FOLDER
 from stilltrue.overview.standing import Tally
 from stilltrue.overview.status import Status
 from stilltrue.vault.markdown.quoting import on_one_line
@@ -70,7 +71,7 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
 
 def _print_projects(found: Status) -> None:
     projects = [(name, each) for name, each in found.projects.items() if each.living or each.stale]
-    shown = [(_cut(on_one_line(name), _NAME), tally) for name, tally in projects[:_MOST_PROJECTS]]
+    shown = [(_name(name), tally) for name, tally in projects[:_MOST_PROJECTS]]
     if not shown:
         return
     width = max(_LABEL - 2, *(len(name) for name, _ in shown))
@@ -94,6 +95,12 @@ def _print_with_bar(line: str, tally: Tally) -> None:
     widths[widths.index(max(widths))] += _BAR - sum(widths)
     bar = ((block * width, colour) for (block, colour), width in zip(_BLOCKS, widths, strict=True))
     console().print(Text.assemble(f"{line}  ", *bar), soft_wrap=True)
+
+
+def _name(project: str) -> str:
+    """The end of a folder's path tells most."""
+    name = "(top folder)" if project == TOP_FOLDER else on_one_line(project)
+    return name if len(name) <= _NAME else "…" + name[1 - _NAME :]
 
 
 def _cut(text: str, width: int) -> str:

@@ -8,13 +8,17 @@ function drawScene(svg, scene, focus) {
   const largest = Math.max(1, ...scene.nodes.map((node) => node.members?.length ?? 0));
   const room = Math.sqrt((width * height) / Math.max(12, scene.nodes.length));
   const spots = scene.nodes.map((node) => ({ node, radius: radiusOf(node, focus, largest, room) }));
-  const links = scene.edges.map((edge) => ({ ...edge, source: spots[edge.source], target: spots[edge.target] }));
+  const links = scene.edges.map((edge) => ({
+    ties: edge.ties, source: spots[edge.source], target: spots[edge.target],
+    isFar: focus && [edge.source, edge.target].some((end) => scene.nodes[end].members), // it leaves the project
+  }));
   layOut(spots, links, width, height);
 
   const heaviest = Math.max(4, ...links.map((link) => link.ties));
   for (const link of links) {
     const toCode = link.source.node.state === "code" || link.target.node.state === "code";
-    link.element = h(`line.edge.${toCode ? "to-code" : ""}`, { "stroke-width": 0.8 + (3 * link.ties) / heaviest });
+    link.element = h(`line.edge.${toCode ? "to-code" : ""}.${link.isFar ? "far" : ""}`,
+      { "stroke-width": 0.7 + (2 * link.ties) / heaviest });
   }
   for (const spot of spots) spot.element = nodeElement(spot, focus, (on) => pointAt(svg, on && spot, spots, links));
   fill(svg, h("g", links.map((link) => link.element)), h("g", spots.map((spot) => spot.element)));
@@ -57,8 +61,8 @@ function layOut(spots, links, width, height) {
     [spot.x, spot.y] = [Math.cos, Math.sin].map((of) => 30 * Math.sqrt(at) * of(at * 2.4));
   });
   const force = d3.layout.force().nodes(spots).links(links).size([0, 0]).gravity(0.16).charge(-700)
-    .linkDistance((link) => 60 + link.source.radius + link.target.radius)
-    .linkStrength((link) => 0.7 / Math.min(link.source.weight, link.target.weight))
+    .linkDistance((link) => (link.isFar ? 260 : 60) + link.source.radius + link.target.radius)
+    .linkStrength((link) => (link.isFar ? 0.1 : 0.7) / Math.min(link.source.weight, link.target.weight))
     .start();
   for (let step = 0; step < 200; step++) force.tick();
   force.stop();
@@ -121,9 +125,11 @@ function pointAt(svg, spot, spots, links) {
 /** The spots come worst first, so of two labels that would overlap the more telling one stays. */
 function hideCrowdedLabels(spots, focus) {
   const taken = spots.map(({ at: [x, y], radius }) => [x, y, radius * 0.7, radius * 0.7]);
-  for (const { node, at, radius, label, element } of spots) {
+  const stays = ({ node }) => node === focus || Boolean(node.members && (focus || spots.length <= 30));
+  for (const spot of [...spots].sort((a, b) => stays(b) - stays(a))) {
+    const { at, radius, label, element } = spot;
     const box = [at[0], at[1] + radius + 10, label.length * 3.4 + 3, 7];
     const overlaps = ([x, y, across, down]) => Math.abs(x - box[0]) < across + box[2] && Math.abs(y - box[1]) < down + box[3];
-    if (!element.classList.toggle("crowded", node !== focus && taken.some(overlaps))) taken.push(box);
+    if (!element.classList.toggle("crowded", !stays(spot) && taken.some(overlaps))) taken.push(box);
   }
 }

@@ -13,14 +13,16 @@ const HEALTH = Object.keys(STATES).filter((state) => state !== "record");
 const readData = (name) => JSON.parse(document.getElementById(`${name}-data`).textContent);
 const summary = readData("summary");
 
-const number = (value) => value.toLocaleString("en");
+const NUMBERS = new Intl.NumberFormat("en");
+const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+const number = (value) => NUMBERS.format(value);
 const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const spaced = (word) => word.replaceAll("_", " ");
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const folded = (text) => text.normalize("NFC").toLowerCase();
 const projectName = (name) => (name === "/" ? "Top folder" : name);
-const dayName = (day) =>
-  new Date(day).toLocaleDateString("en-GB", { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" });
+const dayName = (day) => (Number.isNaN(Date.parse(day)) ? day : DAYS.format(new Date(day)));
 
 function once(make) {
   let made;

@@ -23,9 +23,14 @@ function graphView(chosen) {
       h("button", { type: "button", onclick: () => { limit += NODES_SHOWN; draw(); } }, "Draw more"));
   }
   const describe = () => fill(details, query ? searchResults(query, focus?.members && focus) : detailsOf(focus));
-  const update = () => { draw(); describe(); };
+  const update = () => { if (stage.clientWidth) draw(); describe(); };
 
-  const search = searchBox("Search notes and code", (text) => { query = text; describe(); });
+  const search = searchBox("Search notes and code", (text) => {
+    details.parentNode.classList.toggle("searching", Boolean((query = text)));
+    describe();
+  });
+  // A result may be the node that is open already, and then no new view takes the search away.
+  details.addEventListener("click", (event) => event.target.closest("li a")?.hash === location.hash && show());
   search.addEventListener("keydown", (event) => event.key === "Enter" && query && details.querySelector("li a")?.click());
   const projects = [...groups.values()].filter((group) => group.kind === "project").map((g) => [g.place.project, g.name]);
   const zoomButton = (label, sign, onclick) => h("button.button", { type: "button", "aria-label": label, onclick }, sign);
@@ -33,7 +38,7 @@ function graphView(chosen) {
     h("div.zoom", zoomButton("Zoom in", "+", () => zoom.by(1.5)), zoomButton("Zoom out", "−", () => zoom.by(1 / 1.5)),
       zoomButton("Fit", "Fit", () => zoom.fit())));
   // This also makes the first drawing, once the stage has a size.
-  new ResizeObserver(() => stage.isConnected && draw()).observe(stage);
+  new ResizeObserver(() => stage.clientWidth && draw()).observe(stage);
   describe();
   const tally = tallyOf(nodes);
   return [

@@ -76,14 +76,26 @@ function sceneOf(focus, limit) {
   const contents = contentsOf(focus);
   let nodes = contents.slice(0, limit);
   if (focus?.members) {
-    // What the members touch elsewhere: each by itself if that is little, and else as its group.
-    const outside = neighboursOf(nodes).filter((node) => node.group !== focus);
-    const around = outside.length <= NODES_SHOWN ? outside : [...new Set(outside.map((node) => node.group))];
-    nodes = [...nodes, ...around.slice(0, NODES_SHOWN)];
+    nodes = [...nodes, ...surroundings(nodes, focus)];
   } else if (focus) {
     nodes = [focus, ...nodes];
   }
   return { nodes, edges: edgesAmong(nodes, !focus), shown: Math.min(limit, contents.length), of: contents.length };
+}
+
+/** What a group's members touch elsewhere: the most shared code, and notes, as their projects if they are many. */
+function surroundings(members, group) {
+  const outside = members.flatMap(tiesOf).map((tie) => tie.other).filter((node) => node.group !== group);
+  const code = commonestFirst(outside.filter((node) => node.state === "code"));
+  const notes = outside.filter((node) => node.state !== "code");
+  const few = new Set(notes).size <= NODES_SHOWN / 3;
+  return [...code.slice(0, NODES_SHOWN / 2), ...(few ? new Set(notes) : commonestFirst(notes.map((node) => node.group)).slice(0, 8))];
+}
+
+function commonestFirst(nodes) {
+  const counts = new Map();
+  for (const node of nodes) counts.set(node, (counts.get(node) ?? 0) + 1);
+  return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
 }
 
 /** One edge for each pair, weighed by its ties. Two groups are joined only in the view of all groups. */

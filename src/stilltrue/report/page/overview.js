@@ -30,7 +30,7 @@ function lede() {
   return h("p.lede",
     `The vault has ${counted(summary.living, "living note")} and ${counted(summary.records, "record")}. `,
     summary.stale > 0 && `Marked stale: ${reasons.join(", ")}. `,
-    summary.doubted > 0 && `The code has moved on under ${counted(summary.doubted, "unmarked note")}. `,
+    summary.doubted > 0 && `Not marked, though the code has moved on: ${number(summary.doubted)}. `,
     summary.problems > 0 && `${counted(summary.problems, "problem")} kept something from being checked.`);
 }
 
@@ -46,8 +46,13 @@ function figures() {
       `${number(watched)} of ${counted(living, "living note")}`),
     figure("Longest wait", wait ? (wait.days ? counted(wait.days, "day") : "Under a day") : "–",
       wait ? h("a", { href: address("queue", { note: wait.path }) }, wait.path.split("/").at(-1)) : summary.stale ? "No mark has a date" : "No note is marked"),
-    figure("Broken links", number(summary.broken_links), "To notes, headings and blocks"),
-    figure("Last run", run ? dayName(run.date) : "–", run ? (run.failed ? "It failed" : "") : "None committed"));
+    figure("Broken links", number(summary.broken_links), "To notes and headings"),
+    figure("Last run", run ? dayName(run.date) : "–", run ? runRemark(run) : "None committed"));
+}
+
+function runRemark(run) {
+  const days = Math.round((Date.parse(summary.date) - Date.parse(run.date)) / 864e5);
+  return run.failed ? "It failed" : days > 0 ? `${counted(days, "day")} before this page` : "On the day of this page";
 }
 
 function causesPanel() {

@@ -12,7 +12,7 @@ const queueEntries = once(() => readData("queue").map((entry) => {
 // For each filter in the address: its label, and the pairs of a value and its name that an entry has.
 const QUEUE_FILTERS = {
   project: ["All projects", (entry) => [[entry.project, projectName(entry.project)]]],
-  state: ["Stale and doubted", (entry) => [[entry.state, entry.state]]],
+  state: ["Any status", (entry) => [[entry.state, entry.state]]],
   reason: ["Any reason", (entry) => [[entry.reason, spaced(entry.reason)]]],
   commit: ["Any commit", (entry) => entry.commits.map((c) => [c.commit, `${c.commit.slice(0, 7)} ${c.subject}`])],
 };

@@ -32,7 +32,7 @@ def _lack(case: Case) -> str:
         return (
             f"the repo {case.home.absent} is not on this machine. Clone it, or name its folder with --repos"
         )
-    for code in sorted(case.tied, key=lambda code: code.repo.name):
+    for code in sorted(case.tied or case.consulted, key=lambda code: code.repo.name):
         if code.repo.is_shallow:
             return f"{code.repo.name} is a shallow clone, so its past is unknown. Run `git fetch --unshallow`"
         if code.absent:

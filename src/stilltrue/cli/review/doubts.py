@@ -10,7 +10,7 @@ import click
 from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, print_annotation, printable
 from stilltrue.prose.audit import AuditedNote
-from stilltrue.prose.doubts.doubt import QUOTE, Doubt
+from stilltrue.prose.doubts.doubt import FIRM, QUOTE, Doubt
 from stilltrue.wording import counted
 
 _MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3
@@ -97,9 +97,18 @@ def _print_sentence(each: AuditedNote, doubts: list[Doubt], shown: list[Doubt]) 
     _echo(f"  {place}{_styled(' (record)', dim=True) if each.record else ''}")
     if shown[0].sentence:
         _echo(f"    {_marked(shown[0].sentence, [doubt.text for doubt in shown if doubt.kind != QUOTE])}")
-    for now, doubt in {doubt.now: doubt for doubt in shown}.items():
-        label = _styled(f"{doubt.kind}{'' if doubt.firm else '?'}:", fg="red" if doubt.firm else "yellow")
-        _echo(f"    {label} {printable(now)}")
+    for kind in dict.fromkeys(doubt.kind for doubt in shown):
+        label = _styled(f"{kind}:", fg="red") if kind in FIRM else _styled(f"{kind}?:", fg="yellow")
+        for now in _joined([*dict.fromkeys(doubt.now for doubt in shown if doubt.kind == kind)]):
+            _echo(f"    {label} {printable(now)}")
+
+
+def _joined(clauses: list[str]) -> list[str]:
+    """Several that are gone make one line."""
+    parts = [clause.partition(" is gone") for clause in clauses]
+    if len(parts) < 2 or not all(verb for _, verb, _ in parts):
+        return clauses
+    return [f"{', '.join(name for name, _, _ in parts)} are gone{parts[0][2]}"]
 
 
 def _marked(sentence: str, texts: list[str]) -> str:

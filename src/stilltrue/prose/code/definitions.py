@@ -65,7 +65,10 @@ def definitions(code: Lexicon, name: str, files: list[str], step: int) -> Iterat
 
 def _again(code: Lexicon, definition: Definition, step: int) -> Definition | None:
     blob = code.blob(definition.path, step)
-    symbol = code.file(definition.path, blob).by_identity.get(definition.symbol.identity) if blob else None
+    source, own = code.file(definition.path, blob) if blob else None, definition.symbol.parts[-1]
+    if not source or (own.isidentifier() and own.encode() not in source.data):
+        return None
+    symbol = source.by_identity.get(definition.symbol.identity)
     return Definition(definition.path, symbol, step) if symbol else None
 
 
@@ -77,7 +80,16 @@ def fate_of(code: Lexicon, definition: Definition) -> Fate:
 def _fate(code: Lexicon, definition: Definition) -> Fate:
     places = [definition]
     while not _again(code, place := places[-1], code.tip):
-        step = first_step(code.changes(place.path, place.step), lambda step: not _again(code, place, step))
+        steps = code.changes(place.path, place.step)
+        likely = {
+            step
+            for part in place.symbol.parts
+            for step, path in code.departures(part, place.step)
+            if path == place.path
+        }
+        step = first_step(sorted({*likely, steps[-1]}), lambda step: not _again(code, place, step))
+        if not _again(code, place, step - 1):  # no line with a word that a note has went with it
+            step = first_step(steps, lambda step: not _again(code, place, step))
         before = sight(code.snapshot(step - 1), place.path, place.symbol)
         now = before and follow(before, code.snapshot(step)).now
         if not now or not now.symbol:

@@ -14,6 +14,7 @@ from stilltrue.prose.code.words import (
     extents,
     is_code,
     is_generated,
+    lines_holding,
     syntax_of,
     without_comments,
     words_in,
@@ -31,6 +32,7 @@ def spellings(word: str) -> list[str]:
     return [*dict.fromkeys([word, "-".join(parts), "_".join(parts), pascal, pascal[:1].lower() + pascal[1:]])]
 
 
+@lru_cache(maxsize=2**14)
 def twins(word: str) -> list[str]:
     """What a serializer or a loader of settings may derive this word from."""
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", word.strip("-")).lower()
@@ -134,9 +136,10 @@ class Lexicon(Chronicle):
 
     def extract(self, path: str, word: str, step: int) -> str:
         """The lines with the word, each without a comment at its end."""
-        needle = word.encode()
-        lines = (line for line in self.lines(path, step) if needle in line)
-        return without_comments(path, b"\n".join(lines)).decode(errors="replace")
+        blob = self.blob(path, step)
+        data = self.file(path, blob).data if blob else b""
+        lines = b"".join(data[start:end] for start, end in lines_holding(word, data))
+        return without_comments(path, lines).decode(errors="replace")
 
     def extent(self, path: str, word: str, step: int) -> str:
         """The code of all that may declare the word there, going by its indentation."""

@@ -12,11 +12,14 @@ _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _NO_CODE = re.compile(
     r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|test[_-]\w+|\w+[_-]tests?|fixtures?|__mocks__|__snapshots__"
     r"|benches|docs?|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
-    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec|min|lock)|Tests?)\.\w+$|\.html$"
+    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec|min|lock)|Tests?)\.\w+$"
 )
-_SETTINGS = re.compile(r"\.(?:json|ya?ml|xml)$")
+_TEMPLATE = re.compile(
+    r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$"
+)
+_SETTINGS = re.compile(r"\.(?:json|ya?ml|xml|html)$")
 _BY_NAME = re.compile(
-    r"(?:^|/)(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.env[.\w]*)$|\.properties$"
+    r"(?:^|/)(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.env[.\w]*)$|\.(?:properties|mk|bzl|fish|service)$"
 )
 _HASH_COMMENTS = re.compile(r"\.(?:sh|bash|zsh|ps1|toml|ya?ml|ini|cfg|conf|tf|pl|exs?|jl|nix|cmake)$")
 
@@ -45,7 +48,8 @@ _SEPARATORS = bytes(
 _WORD = re.compile(r"\w")
 _KEYWORD = (
     r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
-    r"|macro_rules!|define|union|record|namespace|typedef.*|TABLE|EXISTS|export|attr_\w+)"
+    r"|macro_rules!|define|union|record|namespace|typedef.*"
+    r"|impl(?:\b.* for|<.*>)?|TABLE|EXISTS|export|attr_\w+)"
 )
 _STATEMENT = "return|await|new|else|throw|yield|raise|use|import|from|if|for|while|with|assert|match|case"
 _DECLARATION = re.compile(
@@ -61,9 +65,8 @@ _QUOTED = re.compile(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|
 @lru_cache(maxsize=2**14)
 def is_code(path: str) -> bool:
     """Source and settings. Tests, data, documents and other people's code are not."""
-    return bool(language_of(path) or is_code_file(path) or _BY_NAME.search(path)) and not _NO_CODE.search(
-        path
-    )
+    is_source = language_of(path) or is_code_file(path) or _BY_NAME.search(path) or _TEMPLATE.search(path)
+    return bool(is_source) and not _NO_CODE.search(path)
 
 
 def is_generated(path: str, data: bytes) -> bool:
@@ -123,17 +126,27 @@ def may_declare(word: str, code: str) -> bool:
     return any(map(_DECLARATION.search, lines_with(word, code)))
 
 
+def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:
+    """The offsets of each, with its line end. The word may be part of a longer one."""
+    needle, end = word.encode(), 0
+    while (found := data.find(needle, end)) >= 0:
+        end = data.find(b"\n", found) + 1 or len(data)
+        yield data.rfind(b"\n", 0, found) + 1, end
+
+
 def extents(word: str, data: bytes) -> Iterator[bytes]:
     """Each line that may declare the word, with the deeper lines below it."""
-    needle, position = word.encode(), 0
-    while (found := data.find(needle, position)) >= 0:
-        start, position = data.rfind(b"\n", 0, found) + 1, data.find(b"\n", found) + 1 or len(data)
-        line = data[start:position]
-        if not line.lstrip().startswith((b"//", b"* ", b"# ")) and may_declare(
-            word, line.decode(errors="replace")
-        ):
-            end = _outdented(len(line) - len(line.lstrip())).search(data, position - 1)
-            yield data[start : end.start() if end else len(data)]
+    for start, end in lines_holding(word, data):
+        if _declares(word, line := data[start:end]):
+            after = _outdented(len(line) - len(line.lstrip())).search(data, end - 1)
+            yield data[start : after.start() if after else len(data)]
+
+
+@lru_cache(maxsize=2**14)  # a file's versions share most of their lines
+def _declares(word: str, line: bytes) -> bool:
+    return not line.lstrip().startswith((b"//", b"* ", b"# ")) and may_declare(
+        word, line.decode(errors="replace")
+    )
 
 
 @lru_cache

@@ -20,6 +20,9 @@ from stilltrue.prose.text.spans import atoms, name_parts
 
 _LEAST_MEMBERS, _LINES_A_MEMBER = 3, 8
 _MOST_SUSPECTS = 12
+_IN_A_LIST = re.compile(
+    r"`(?:\s*+(?:[,/+]|and|or)[\s+]*+(?:and |or )?+`[^`]++`)*?\s*+(?:[,/+]|and|or)\s*+(?:and |or )?+`"
+)
 
 
 class Version:
@@ -60,9 +63,16 @@ def objections(
         if each.form == "fence":
             found = misquoted_in(each, before, now) if each.end == naming.passage[1] else None
         else:
-            found = (each.name and revalued(text, each, passage, before, now)) or detail(each, before, now)
+            found = revalued(text, each, passage, before, now) if each.name else None
+            found = found or (None if _are_listed_together(text, naming, each) else detail(each, before, now))
         yield from filter(None, [found])
     yield from filter(None, [members(naming, passage, before, now)])
+
+
+def _are_listed_together(text: str, one: Mention, other: Mention) -> bool:
+    """Then neither is said of the other."""
+    first, second = sorted((one, other), key=lambda mention: mention.start)
+    return first != second and bool(_IN_A_LIST.fullmatch(text, first.end, second.start))
 
 
 def revalued(
@@ -111,7 +121,7 @@ def claims(case: Case, naming: Mention) -> Iterator[tuple[Lexicon, Objection]]:
     code, definition = found
     fate = fate_of(code, definition)
     case.watched.update(place.path for place in fate.places)
-    passage = case.neighbours(naming)
+    passage = _said_of(case, naming)
     written = {each: max(definition.step, case.window(code, each).first) for each in passage}
 
     def version(place: Definition) -> Version:
@@ -131,15 +141,34 @@ def claims(case: Case, naming: Mention) -> Iterator[tuple[Lexicon, Objection]]:
     for since in sorted(set(written.values())):
         steps = [step for step in fate.changes(code) if step > since]
         for key, objection in between(since, code.tip).items() if steps else ():
-            step = first_step(steps, lambda step: key in between(since, step))  # noqa: B023
-            yield code, objection._replace(step=step)
+            quoted = objection.mention
+            left = {
+                step for atom in atoms(quoted.text, quoted.name) for step, _ in code.departures(atom, since)
+            }
+            likely = (
+                [step for step in steps if step in left]
+                if objection.kind == DETAIL and quoted != naming
+                else []
+            )
+            step = first_step(likely or steps, lambda step: key in between(since, step))  # noqa: B023
+            # A symbol that is still there is not in doubt itself. What is said of its user is.
+            is_symbol = objection.kind == DETAIL and any(case.homes(quoted, today=True))
+            yield code, objection._replace(step=step, mention=naming if is_symbol else quoted)
+
+
+def _said_of(case: Case, naming: Mention) -> list[Mention]:
+    """No anchor tells that the passage is about this name, so that must lead it, or lead in its sentence."""
+    passage = case.neighbours(naming)
+    if next((each for each in passage if each.name and each.words), None) == naming:
+        return passage
+    return [each for each in passage if each.sentence == naming.sentence and each.start >= naming.start]
 
 
 def _may_be_false(case: Case, naming: Mention) -> bool:
     """Parsing is dear, and the indented text below a definition mostly shows that nothing quoted has left."""
     own, spans = (
         name_parts(naming.name)[-1],
-        (each for each in case.neighbours(naming) if each.form == "span"),
+        (each for each in _said_of(case, naming) if each.form == "span"),
     )
     quoted = {atom for each in spans for atom in atoms(each.text, each.name)} - {own}
     is_call = naming.form == "span" and shows_parameters(naming)

@@ -3,17 +3,20 @@
 import re
 from typing import NamedTuple
 
+from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.sources import has_symbols
-from stilltrue.prose.code.case import Case
+from stilltrue.prose.code.case import Case, Located
 from stilltrue.prose.code.chronicle import Window
 from stilltrue.prose.code.definitions import Definition, Fate, definitions, fate_of, homes
 from stilltrue.prose.code.lexicon import Lexicon, spellings, twins
-from stilltrue.prose.code.words import is_code, is_quoted, may_declare
+from stilltrue.prose.code.words import is_code, is_quoted, lines_with, may_declare
 from stilltrue.prose.doubts.doubt import GONE, RENAMED, Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
 _MOST_FILES_READ = 20
+_MANIFEST = re.compile(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
+_DEPENDENCY = re.compile(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 
 
 class _Loss(NamedTuple):
@@ -53,7 +56,11 @@ def _was_ours(code: Lexicon, word: str, window: Window, loss: _Loss) -> bool:
     for step in dict.fromkeys((window.first, min(window.last, loss.step - 1))):
         for each in spellings(word):
             for path in code.suspects(each, step)[:_MOST_FILES_READ]:
-                text = code.text(path, step) if code.holds(path, each, step) else ""
+                # A page may keep a name alive, but it is as often a generated report.
+                is_source = code.holds(path, each, step) and not path.endswith(".html")
+                text = code.text(path, step) if is_source else ""
+                if _MANIFEST.search(path) and any(map(_DEPENDENCY.search, lines_with(each, text))):
+                    return False
                 if may_declare(each, text):
                     return True
                 was_quoted = was_quoted or is_quoted(each, text)
@@ -64,7 +71,10 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
     """`Queue::drain` may be gone though other things are still drained."""
     own = name_parts(mention.name)[-1]
     left = {path for _, path in code.departures(own, case.window(code, mention).first)}
-    if not left or not any(left.intersection(each.paths) for each in case.homes(mention)):
+    if not left or not any(
+        left.intersection(each.paths) and _may_have_left(code, mention.name, each)
+        for each in case.homes(mention)
+    ):
         return None
     found = case.define(mention)
     if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
@@ -77,6 +87,21 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
     if any(definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip)):
         return None
     return _objection(case, mention, mention.name, own, step, fate)
+
+
+def _may_have_left(code: Lexicon, name: str, then: Located) -> bool:
+    """By the indented text alone, which spares most of the parsing."""
+    *_, owner, own = name_parts(name)
+
+    def is_member(path: str, step: int) -> bool:
+        heads = (
+            line for line in code.extract(path, own, step).split("\n") if re.match(r"func \(|\w.*::", line)
+        )
+        return any(owner in line for line in heads) or may_declare(own, code.extent(path, owner, step))
+
+    if not all(map(language_of, then.paths)):
+        return True
+    return any(is_member(path, then.step) and not is_member(path, code.tip) for path in then.paths)
 
 
 def _was_inherited(code: Lexicon, own: str, step: int) -> bool:

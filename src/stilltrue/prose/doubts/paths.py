@@ -1,6 +1,7 @@
 """`path_gone` and `path_moved`: a file or folder that was tracked, and is not there now."""
 
 import posixpath
+from os.path import commonprefix
 from urllib.parse import quote
 
 from stilltrue.prose.citations import is_code_file
@@ -9,6 +10,8 @@ from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.code.moves import is_out_of_sight, whereabouts
 from stilltrue.prose.doubts.doubt import PATH_GONE, PATH_MOVED, Objection
 from stilltrue.prose.text.mentions import Mention
+
+_LONGEST_PATHS = 90
 
 
 def path_gone(case: Case, located: Located, mention: Mention) -> Objection | None:
@@ -31,7 +34,21 @@ def path_gone(case: Case, located: Located, mention: Mention) -> Objection | Non
     replacement = mention.text.replace(old, new, 1) if old in mention.text else None
     if mention.form == "link":
         replacement = quote(new, safe="/()[]@+") + "/" * mention.text.endswith("/")
-    return Objection(PATH_MOVED, mention, written, f"`{paths[0]}` is now `{now}`", replacement, step)
+    return Objection(PATH_MOVED, mention, written, moved_to(paths[0], now), replacement, step)
+
+
+def moved_to(old: str, new: str) -> str:
+    """Of two long paths, only the part that differs."""
+    before, after = old.split("/"), new.split("/")
+    head = len(commonprefix([before[:-1], after[:-1]]))
+    tail = len(commonprefix([before[head + 1 :][::-1], after[head + 1 :][::-1]]))
+    if len(old + new) <= _LONGEST_PATHS:
+        return f"`{old}` is now `{new}`"
+    parts = (
+        "…/" * bool(head) + "/".join(each[head : len(each) - tail]) + "/…" * bool(tail)
+        for each in (before, after)
+    )
+    return "`{}` is now `{}`".format(*parts)
 
 
 def _fits_today(case: Case, code: Lexicon, mention: Mention) -> bool:

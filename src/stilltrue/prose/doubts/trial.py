@@ -1,7 +1,9 @@
 """Every kind of doubt, tried on each mention of a note."""
 
+import re
 from collections.abc import Iterator
 
+from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.lexicon import Lexicon
@@ -14,6 +16,10 @@ from stilltrue.prose.doubts.quotes import quote
 from stilltrue.prose.doubts.values import value
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.tense import tells_of_change
+
+_REPO_ADDRESS = re.compile(
+    r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))"
+)
 
 
 def doubts_of(case: Case) -> tuple[list[Doubt], str]:
@@ -28,7 +34,9 @@ def doubts_of(case: Case) -> tuple[list[Doubt], str]:
     found.sort(key=lambda each: (each[1].mention.start, WORST_FIRST.index(each[1].kind)))
     doubts: dict[int, Doubt] = {}
     for code, each in found:
-        if each.mention.start not in doubts and not is_told(case.note.text, each):
+        if each.mention.start in doubts or _is_elsewhere(case.note.text, each.mention, code.repo.name):
+            continue
+        if not is_told(case.note.text, each):
             doubts[each.mention.start] = doubt_of(case.note, each, code.repo.name, code.commits[each.step])
     return list(doubts.values()), unknown
 
@@ -44,6 +52,12 @@ def _objections(case: Case, mention: Mention) -> Iterator[tuple[Lexicon, Objecti
                 yield code, objection
     if mention.name:
         yield from claims(case, mention)
+
+
+def _is_elsewhere(text: str, mention: Mention, repo: str) -> bool:
+    """The sentence gives the address of another repo, and none of this one."""
+    linked = {repo_key(name) for name in _REPO_ADDRESS.findall(text, *mention.sentence)}
+    return bool(linked) and repo_key(repo) not in linked
 
 
 def is_told(text: str, objection: Objection) -> bool:

@@ -22,7 +22,7 @@ _UNIT = r"(?:\s*\*\s*time\.\w+|\.\w+(?:\(\))?| as \w+)?"
 _BINDING = re.compile(
     r"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s+[\w.\[\]]+\s*=|\s*(?::=|=>|:-|[:=])|(?<=["'])\s*,|(?<=define \0)"""
     r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{)"""
-    rf"""\s*(?:[\w:.]+\((?:default=)?)*(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"""
+    rf"""\s*(?:[\w:.]++\((?:default=|["']\w++["'],\s*+)?+)*+(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"""
 )
 _BARE_SETTING = re.compile(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
 _STATED = re.compile(
@@ -34,13 +34,19 @@ _STATED = re.compile(
 _SCALES = {"%": [0.01], "s": [1e3], "sec": [1e3], "second": [1e3], "ms": [1e-3], "k": [1e3, 2**10]}
 _SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3.6e6], "hour": [3600, 3.6e6]}
 _SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
+_CASE = re.compile(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
+_FORMER = re.compile(r"\b(?:from|was|not) \W?[\d,._]+")
 _LEADING = re.compile(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 
 
 def bindings(word: str, code: str) -> Values:
     """The literals that some code gives to a name."""
     found = (_BINDING.search(line) or _BARE_SETTING.match(line) for line in lines_with(word, code))
-    return {_value(each["value"]): each["value"] for each in found if each}
+    return {
+        _value(each["value"]): re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"])
+        for each in found
+        if each
+    }
 
 
 def _value(literal: str) -> Value:
@@ -69,13 +75,18 @@ def _values_in(text: str) -> Iterator[Value]:
 def stated(text: str, mention: Mention, neighbours: list[Mention]) -> set[Value]:
     """The values in the span itself, or else those that stand by it and before the next name."""
     own = name_parts(mention.name)[-1]
-    if inside := bindings(own, mention.text):
-        return set(inside)
+    start, end = mention.sentence
+    if inside := set(bindings(own, mention.text)):
+        # `verbose = true` is mostly a case, or an instruction, and no claim about the default.
+        is_case = inside & {"true", "false"} or _CASE.search(
+            text, max(start, mention.start - 20), mention.start
+        )
+        return set() if is_case and "default" not in text[start:end].lower() else inside
     if not mention.text.removesuffix("()").endswith(own):
         return set()
-    start, end = mention.sentence
     others = (each.start - 1 for each in neighbours if each.start > mention.end and (each.words or each.file))
     after = text[mention.end : min(end, mention.end + _REACH, *others)].lstrip("`")
+    after = _FORMER.sub("", after)
     leading = _LEADING.search(text[max(start, mention.start - 40) : mention.start])
     return {*_values_in(after), *_values_in(leading[1] if leading else "")}
 

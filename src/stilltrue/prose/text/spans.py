@@ -80,9 +80,10 @@ def name_in(code: str) -> str:
 
 
 def name_parts(name: str) -> list[str]:
-    return re.split(r"::|[.#]", name)
+    return name.replace("::", ".").replace("#", ".").split(".")
 
 
+@lru_cache(maxsize=2**14)
 def is_compound(word: str) -> bool:
     return bool(_COMPOUND.search(word)) and (word.startswith("__") or not word.endswith("_"))
 

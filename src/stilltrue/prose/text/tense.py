@@ -11,7 +11,10 @@ _GONE = (
     "removed|deleted|renamed|replaced|dropped|retired|superseded|deprecated|moved|merged|inlined|obsolete|gone"
     "|eliminated|extracted|folded"
 )
-_REMOVE = r"(?:remov|delet|renam|retir|eliminat)(?:e|ed|ing|al|ion)|(?:replac|supersed)\w+|drop(?:ped|ping)?"
+_REMOVE = (
+    r"(?:remov|delet|renam|retir|eliminat|deprecat)(?:e|ed|ing|al|ion)|(?:replac|supersed)\w+"
+    r"|drop(?:ped|ping)?"
+)
 _WHEREBY = "by|with|to|into|as|in|from|when|via|through|after|on|at|using|if"
 # Other languages put the verb anywhere, so these count anywhere near.
 _ELSEWHERE = (
@@ -27,16 +30,16 @@ _ELSEWHERE = (
 )
 _MARKS = r"[`*_\s\"')\]]*"
 _BEFORE = re.compile(
-    rf"(?:\b(?:{_REMOVE}|no longer|instead of|in place of|previously|formerly|used to|moved from)\b"
+    rf"(?:\b(?:{_REMOVE}|loses|no longer|instead of|in place of|previously|formerly|used to|moved from)\b"
     rf"(?:\W+(?!(?:{_WHEREBY})\b)\w+){{0,2}}?"
-    r"|\b(?:old|former|legacy|previous|original|deprecated|obsolete|was)(?:\W+\w+)?"
-    r"|\bno|~~)[`*_\s:(\[]*(?:[^`]++`[^\w`]{0,4}(?:and |or )?`)*+\Z",
+    r"|\b(?:old|former|legacy|previous|original|obsolete)(?:\W+\w+){0,2}|\bwas"
+    r"|\bnot?|~~)[`*_\s:(\[]*(?:[^`]++`[^\w`]{0,4}(?:and |or )?`)*+\Z",
     re.IGNORECASE,
 )
 _AFTER = re.compile(
     r"(?:`[^\w`]{0,4}(?:and |or )?`[^`]++)*+"
     rf"{_MARKS}(?:\w+ ){{0,2}}?(?:[(|:,—–/ *-]++|(?:is|are) (?:now )?|will be |to be )*"  # noqa: RUF001
-    rf"(?:{_GONE}|no longer|became|used to be|(?:is|are) now)\b",
+    rf"(?:{_GONE}|no longer|became|used to be|(?:is|are) now)\b(?! (?:from |to )?\W?\d)",
     re.IGNORECASE,
 )
 _ANYWHERE = re.compile(
@@ -45,6 +48,8 @@ _ANYWHERE = re.compile(
     re.IGNORECASE,
 )
 _HEADING = re.compile(rf"\n#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b[^\n]*\Z", re.IGNORECASE)
+_ARROW = re.compile(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _REACH = 100
 
 
@@ -59,5 +64,16 @@ def tells_of_change(text: str, mention: Mention) -> bool:
         _ANYWHERE.search(f"{before} {after}")
         or _BEFORE.search(before)
         or _AFTER.match(after)
+        or _points_to_successor(mention, after)
         or _HEADING.match(f"\n{heading}")
     )
+
+
+def _points_to_successor(mention: Mention, after: str) -> bool:
+    """An arrow is as often a flow, but seldom between names that are half alike."""
+    arrow = _ARROW.match(after)
+    old, new = (
+        {*map(str.lower, _NAME_WORD.findall(text.rpartition("/")[2]))}
+        for text in (mention.text, arrow[1] if arrow else "")
+    )
+    return bool(old & new) and len(old & new) * 2 >= min(len(old), len(new))

@@ -1,0 +1,151 @@
+"""Time `audit`: beside docrot on a public vault, and on a generated vault over 43 Rust repos.
+
+    python -m tests.benchmarks.audit [peer] [generated] [tenfold]
+
+`peer` installs docrot from PyPI into a scratch folder, and clones 82beye/BarroAiTrade unless --source names a
+clone. Cold means that stilltrue has no cache; the disk's own is warm.
+"""
+
+import argparse
+import json
+import random
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.speed import Bench, versus
+from tests.world import Folder
+
+SOURCE, COMMIT = "https://github.com/82beye/BarroAiTrade", "d574fc18645b1726c10d3545edbeb9ad03085264"
+REPOS, NOTES, SPANS, FILES, FUNCTIONS, COMMITS = 43, 1000, 50, 40, 12, 100
+START, DAY = 1_700_000_000, 86_400
+
+
+def peer(bench):
+    repo = Folder(bench.work / "BarroAiTrade")
+    subprocess.run(["git", "clone", "-q", "--no-checkout", bench.options.source, repo.path], check=True)
+    repo.git("checkout", "-q", "-B", "main", COMMIT)
+    repo.git("remote", "remove", "origin")
+    docrot = bench.peers / "docrot"
+    bench.install("docrot==0.1.0")
+    theirs = bench.median(docrot, "check", "docs", cwd=repo.path, runs=3)
+    for flags in ((), ("--all",)):
+        command = (bench.stilltrue, "audit", *flags, "--vault", repo.path / "docs")
+        label = " ".join(("audit", *flags))
+        versus(f"{label}, cold", bench.median(*command, cold=True, runs=3), "docrot check", theirs)
+        versus(f"{label}, warm", bench.median(*command), "docrot check", theirs)
+
+
+def add_commits(folder, commits):
+    """Each is a time and the files that it writes."""
+    stream = ["reset refs/heads/main\nfrom refs/heads/main^0\n"] if folder.git("for-each-ref") else []
+    for time, files in commits:
+        stream.append(f"commit refs/heads/main\ncommitter B <b@example.com> {time} +0000\ndata 6\nChange\n")
+        stream += (f"M 644 inline {path}\ndata {len(text)}\n{text}\n" for path, text in files.items())
+    subprocess.run(
+        ["git", "-C", folder.path, "fast-import", "--quiet"], input="".join(stream).encode(), check=True
+    )
+
+
+class Crate:
+    """Each commit edits three functions, and every tenth renames one that was there from the start."""
+
+    def __init__(self, path, files, chance):
+        self.folder, self.name, self.chance = Folder(path).init(), path.name, chance
+        self.edits = {(file, number): 0 for file in range(files) for number in range(FUNCTIONS)}
+        self.keys, self.renamed, self.commits = list(self.edits), set(), 0
+        add_commits(
+            self.folder, [(START, {f"src/part_{file}.rs": self.source(file) for file in range(files)})]
+        )
+
+    def function(self, file, number):
+        return f"handle_{self.name}_{file}_{number}"
+
+    def source(self, file):
+        lines = []
+        for number in range(FUNCTIONS):
+            name = self.function(file, number) + "_v2" * ((file, number) in self.renamed)
+            lines += ["/// Handles one job.", f"pub fn {name}(job: &Job, limit: usize) -> Result<usize> {{"]
+            lines += [f"    let budget = limit + {self.edits[file, number]};"]
+            lines += [f"    let step_{at} = job.stage_{file}_{number}({at}, budget)?;" for at in range(12)]
+            lines += ["    Ok(step_0 + step_11)", "}", ""]
+        return "\n".join(lines)
+
+    def commit(self, time):
+        self.commits += 1
+        chosen = self.chance.sample(self.keys, 3)
+        for key in chosen[1:]:
+            self.edits[key] += 1
+        if self.commits % 10 == 0:
+            self.renamed.add(chosen[0])
+        return time, {f"src/part_{file}.rs": self.source(file) for file, _ in chosen}
+
+    def note(self):
+        """With no frontmatter, and the functions that it names."""
+        keys = self.chance.sample(self.keys, SPANS // 5)
+        text = "".join(
+            f"`{self.function(*key)}(job, limit)` in `src/part_{key[0]}.rs` spends its `budget` from "
+            f"`step_0` to `step_11`. It is called for each job that waits, in the order of arrival.\n\n"
+            for key in keys
+        )
+        return text, keys
+
+
+def generated(bench, scale=1):
+    root, chance = bench.work / f"generated-{scale}", random.Random(1)
+    crates = [Crate(root / "repos" / f"crate{number}", FILES * scale, chance) for number in range(REPOS)]
+    vault, commits, named = Folder(root / "vault").init(), [(START, {"README.md": "Notes.\n"})], []
+    for number in range(NOTES * scale):
+        crate = crates[number % REPOS]
+        text, keys = crate.note()
+        # One in ten lies in no project's folder, so only its mentions tell its repo.
+        folder = f"projects/{crate.name}" if number % 10 else "inbox"
+        commits.append((START + 1 + number, {f"{folder}/Topic {number}.md": text}))
+        named += [(crate, key) for key in keys]
+    add_commits(vault, commits)
+    vault.git("reset", "-q", "--hard")
+    for crate in crates:
+        add_commits(crate.folder, [crate.commit(START + 9 * DAY + at) for at in range(COMMITS * scale)])
+
+    def run(label, cold=False):
+        timing = bench.once(
+            bench.stilltrue, "audit", "--json", "--vault", vault.path, "--repos", root / "repos", cold=cold
+        )
+        doubts = sum(len(note["doubts"]) for note in json.loads(timing.output)["notes"])
+        assert doubts == sum(key in crate.renamed for crate, key in named), doubts
+        cost = f"{timing.seconds:.1f} s, {timing.megabytes} MB"
+        print(f"{NOTES * scale:,} notes, {label}: {cost}, {doubts:,} doubts", flush=True)
+
+    run("cold", cold=True)
+    run("warm")
+    for crate in crates[:3]:
+        add_commits(crate.folder, [crate.commit(START + 99 * DAY + at) for at in range(10)])
+    add_commits(vault, [(START + 99 * DAY, {"inbox/New.md": "`step_0` comes first.\n"})])
+    vault.git("reset", "-q", "--hard")
+    run("after 30 commits in 3 repos and a new note")
+
+
+def tenfold(bench):
+    generated(bench, scale=10)
+
+
+def main():
+    parts = {part.__name__: part for part in (peer, generated, tenfold)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--runs", type=int, default=7, help="the median of how many warm runs")
+    parser.add_argument("--source", default=SOURCE, help="a clone of BarroAiTrade")
+    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.keep:
+            options.keep.mkdir(parents=True)
+        bench = Bench((options.keep or Path(scratch)).resolve(), options)
+        for name in options.parts or parts:
+            parts[name](bench)
+
+
+if __name__ == "__main__":
+    main()

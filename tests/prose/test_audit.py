@@ -19,15 +19,19 @@ def test_a_doubt_comes_with_its_proof_and_nothing_is_written(world):
     [doubt] = note["doubts"]
     assert (note["path"], note["record"]) == ("Note.md", False)
     assert doubt | {"id": ""} == {
-        "id": "", "kind": "gone", "firm": True, "line": 3, "end_line": 3, "text": "drain_all",
-        "sentence": "Call `drain_all` at the end of the day.", "now": "`drain_all` is gone from the code",
-
-            "replacement": None,
-            "repo": "code",
-            "commit": commit,
-            "day": "2025-02-01",
-            "subject": "Rework it"
-        ,
+        "id": "",
+        "kind": "gone",
+        "firm": True,
+        "line": 3,
+        "end_line": 3,
+        "text": "drain_all",
+        "sentence": "Call `drain_all` at the end of the day.",
+        "now": "`drain_all` is gone from the code",
+        "replacement": None,
+        "repo": "code",
+        "commit": commit,
+        "day": "2025-02-01",
+        "subject": "Rework it",
     }
     assert world.run("audit", exit_code=1).stdout.splitlines()[:4] == [
         f"code {commit[:7]} 2025-02-01 Rework it",
@@ -133,6 +137,20 @@ class TestWithoutHistory:
     def test_an_absent_repo(self, world):
         tell(world, BEFORE, "---\nrepo: feed\n---\n" + TEXT, AFTER)
         assert "feed is not on this machine" in self.unknown(world)
+
+    def test_no_code_repo_is_named(self, world):
+        tell(world, BEFORE, TEXT, AFTER)
+        shutil.rmtree(world.code.path)
+        assert "--repos" in self.unknown(world)
+
+    def test_a_damaged_repo_does_not_stop_the_others(self, world):
+        tell(world, BEFORE, TEXT, AFTER)
+        feed = Folder(world.path / "repos" / "feed").init()
+        feed.commit({"src/feed.rs": "fn read_feed() {}\n"})
+        tree = feed.git("rev-parse", "HEAD:src")
+        (feed.path / ".git" / "objects" / tree[:2] / tree[2:]).unlink()
+        assert kinds(world) == GONE
+        assert "git fsck" in world.json("audit")["unknown"][0]
 
     def test_an_absent_blob(self, world):
         tell(world, BEFORE, "---\nrepo: code\n---\n" + TEXT, AFTER)

@@ -1,42 +1,41 @@
 """What cannot be known of a note, and what would mend that."""
 
-from stilltrue.prose.code.case import Case
-from stilltrue.prose.text.spans import is_compound
+from stilltrue.prose.code.case import Case, is_telling
+from stilltrue.prose.text.mentions import Mention
+
+_LEAST_NAMES_OF_A_REPO = 3
 
 
 def limit_of(case: Case) -> tuple[str, str]:
     """What this machine lacks, and what the note lacks. Either may be ""."""
-    named = [
-        each
-        for each in case.mentions
-        if each.form != "link" and (each.file or any(map(is_compound, each.words)))
-    ]
-    if not named:
-        return "", ""
-    sources = {case.moment(mention).source for mention in named}
-    if "unknown" in sources:
-        undated = (
-            "neither git nor a `date` tells when it was written. Commit the vault, or give the note a `date`"
-        )
-    elif "import" in sources:
-        undated = (
-            "it came with an import, so what had changed before that is unknown. Give an older note a `date`"
-        )
-    else:
-        undated = ""
-    return _lack(case), undated
+    named = [*filter(is_telling, case.mentions)]
+    return (_lack(case, named), _undated(case, named)) if named else ("", "")
 
 
-def _lack(case: Case) -> str:
+def _lack(case: Case, named: list[Mention]) -> str:
     if case.home.absent:
-        return (
-            f"the repo {case.home.absent} is not on this machine. Clone it, or name its folder with --repos"
-        )
+        return f"the repo {case.home.absent} is not on this machine. Clone it, or name it with --repos"
     for code in sorted(case.tied or case.consulted, key=lambda code: code.repo.name):
         if code.repo.is_shallow:
             return f"{code.repo.name} is a shallow clone, so its past is unknown. Run `git fetch --unshallow`"
-        if code.absent:
-            return (
-                f"git lacks a version of {min(code.absent)} in {code.repo.name}. Fetch it, or run `git fsck`"
-            )
+    if not any(code.has_code for code in case.tied) and (
+        case.home.project
+        or len({each.text for each in named}) >= _LEAST_NAMES_OF_A_REPO
+        or not case.knows_code
+    ):
+        return "no known repo has the code that it names. Give your code's folder with --repos, or set `repo`"
     return ""
+
+
+def _undated(case: Case, named: list[Mention]) -> str:
+    if any(case.moment(each).source == "unknown" for each in named):
+        return "neither git nor a `date` tells when it was written. Commit the vault, or give it a `date`"
+    if any(case.moment(each).source == "import" and _may_have_gone(case, each) for each in named):
+        return "it came with an import, so what had gone by then is unknown. Give an older note a `date`"
+    return ""
+
+
+def _may_have_gone(case: Case, mention: Mention) -> bool:
+    repos = case.repos_for(mention) or list(case.consulted)
+    has_past = any(case.window(code, mention).first for code in repos)
+    return has_past and not any(case.knows(code, mention) for code in repos)

@@ -9,6 +9,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
+from stilltrue.git.process import GitError
 from stilltrue.progress import Progress
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.lexicon import Lexicon, stems_of, twins
@@ -30,6 +31,7 @@ class Survey:
     def __init__(self, vault: Vault, repos: Repos) -> None:
         self.vault, self._repos, self._dates = vault, repos, Dates(vault)
         self.warnings: list[str] = []
+        self._damaged: set[Repo] = set()
         self._wanted: set[str] = set()
         self._news: dict[tuple[str, str], set[str] | None] = {}
 
@@ -39,7 +41,7 @@ class Survey:
         for repo in self._repos.all:
             holds_vault = around is not None and around.name == repo.name
             try:
-                if repo is self._repos.get(repo.name) and repo.revision:
+                if repo is self._repos.get(repo.name) and repo not in self._damaged and repo.revision:
                     codes.append(Lexicon(repo, holds_vault, self._wanted))
             except TextError as error:
                 self.warnings += [] if holds_vault else [f"{error}."]
@@ -75,28 +77,37 @@ class Survey:
                 _clues(mention), atoms(mention.text, mention.name) if mention.form == "span" else ()
             )
         cases = [Case(note, dated.pop(note.path), self.places) for note in open_notes]
-        self._read_history(cases, progress)
+        if not self._read_history(cases, progress):
+            return self.ask(notes, question, progress)
         for case in progress(cases, "Reading notes"):
+            misses = sum(code.misses for code in self.places.all)
             answers[case.note.path] = answer = question(case)
             heads = {code.repo.name: code.repo.revision.commit for code in case.consulted}
             bearing = {clue for mention in case.mentions for clue in _clues(mention)} | case.watched
             # What could not be read may be fetched by the next run.
-            if not any(code.absent for code in case.consulted):
+            if misses == sum(code.misses for code in self.places.all):
                 cache.put(keys[case.note.path], (heads, "\n".join(bearing), answer))
         return answers
 
-    def _read_history(self, cases: list[Case], progress: Progress) -> None:
-        """Each repo's in one go, and not a piece for each note."""
+    def _read_history(self, cases: list[Case], progress: Progress) -> bool:
+        """Each repo's in one go. False if one turns out to be damaged, and is left out from now on."""
         moments: dict[Lexicon, set[Any]] = {}
         for case in cases:
             own = {case.moment(mention) for mention in case.mentions}
             for code in (case.home.logs or self.places.all) if own and not case.home.absent else ():
                 moments.setdefault(code, set()).update(own)
         for code in progress(list(moments), "Reading history"):
-            code.read_back_to(min(code.window(moment).first for moment in moments[code]))
-            code.holders_today("")
+            try:
+                code.read_back_to(min(code.window(moment).first for moment in moments[code]))
+                code.holders_today("")
+            except GitError as error:
+                self._damaged.add(code.repo)
+                self.warnings.append(f"{error}. Run `git fsck` there.")
+                del self.places
+                return False
             self.vault.cache.save()
             code.repo.sources.forget()
+        return True
 
     def _still_holds(self, key: str, heads: dict[str, str], bearing: str, answer: object) -> bool:
         codes = {code.repo.name: code for code in self.places.all}
@@ -124,11 +135,13 @@ def _clues(mention: Mention) -> Iterable[str]:
 
 def _news(code: Lexicon, head: str) -> set[str] | None:
     """All that has changed since an earlier tip of the branch, or None if that is no step of it now."""
-    step = code.landings.get(head)
-    if step is None or code.commits[step].id != head:
+    try:
+        step = [commit.id for commit in code.commits].index(head)
+        steps = code.edits(range(code.tip, step, -1))
+    except (ValueError, GitError):
         return None
     news: set[str] = set()
-    for edits in code.edits(range(code.tip, step, -1)):
+    for edits in steps:
         for path, before, after, left in edits:
             news.update([path], left.split(), code.only_in(path, after, before).split())
             if not before or not after or path.endswith(".gitignore"):

@@ -32,9 +32,15 @@ class Case:
     def __init__(self, note: Note, dated: dict[Mention, Moment], places: Places[Lexicon]) -> None:
         self.note, self.mentions, self._dated, self._places = note, list(dated), dated, places
         self.home: Home[Lexicon] = places.home(note)
+        self.vault_folder = places.prefix
         self.consulted: set[Lexicon] = set()
         self.watched: set[str] = set()  # paths of which any change may change an answer
         self._near: dict[tuple[object, ...], list[Lexicon]] = {}
+
+    @property
+    def knows_code(self) -> bool:
+        """False where the only repo, if any, is a vault with no code in it."""
+        return any(code.has_code for code in self._places.all)
 
     def moment(self, mention: Mention) -> Moment:
         return self._dated[mention]
@@ -51,18 +57,18 @@ class Case:
         everywhere = self._places.all
         if self.home.logs or self.home.absent or all(code.holds_vault for code in everywhere):
             return self.home.logs or ([] if self.home.absent else everywhere)
-        telling = {each.file or each.words: each for each in self.mentions if _is_telling(each)}
+        telling = {each.file or each.words: each for each in self.mentions if is_telling(each)}
         known = {
-            code: {key for key, each in telling.items() if self._knows(code, each)} for code in everywhere
+            code: {key for key, each in telling.items() if self.knows(code, each)} for code in everywhere
         }
         most = max(map(len, known.values()))
-        if most * 3 < len(telling) or not most:
+        if most * 4 < len(telling) or not most:
             return []
         votes = Counter(key for keys in known.values() for key in keys)
         alone = {code: sum(votes[key] == 1 for key in keys) for code, keys in known.items()}
         return [code for code in everywhere if len(known[code]) == most or alone[code] >= max(2, most / 10)]
 
-    def _knows(self, code: Lexicon, mention: Mention) -> bool:
+    def knows(self, code: Lexicon, mention: Mention) -> bool:
         first = self.window(code, mention).first
         if mention.file:
             return bool(self._fits(code, mention, first))
@@ -157,7 +163,7 @@ def by_passage(mentions: list[Mention]) -> dict[int, list[Mention]]:
     return passages
 
 
-def _is_telling(mention: Mention) -> bool:
+def is_telling(mention: Mention) -> bool:
     if mention.file:
         return mention.form == "path" and not mention.file.endswith(".md")
     return mention.form == "span" and any(map(is_compound, mention.words))

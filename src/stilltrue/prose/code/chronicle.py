@@ -51,6 +51,7 @@ class Chronicle:
             list
         )  # minus the step, its `before`
         self._answers: dict[object, Any] = {}
+        self.misses = 0  # how often git lacked what was asked for
         self._reached: int | None = None
 
     @cached_property
@@ -69,6 +70,11 @@ class Chronicle:
             for row in self.repo.git.fields("ls-tree", "-rz", "--full-tree", self.repo.revision.commit)
         )
         return {path: details.rpartition(" ")[2] for details, _, path in rows}
+
+    @cached_property
+    def has_code(self) -> bool:
+        """A repo that holds no vault is taken to, though its last file may be gone."""
+        return not self.holds_vault or any(map(is_code, self.today))
 
     @cached_property
     def landings(self) -> dict[str, int]:
@@ -149,9 +155,13 @@ class Chronicle:
         def read() -> bytes:
             if found := self.repo.git.read(blob):
                 return found.data[: MAX_SOURCE_BYTES + 1]
-            raise TextError(f"git lacks a version of {path}. Fetch it, or run `git fsck`")
+            raise self.lack_of(path)
 
         return self.repo.sources.file(blob, path, read)
+
+    def lack_of(self, path: str) -> TextError:
+        self.misses += 1
+        return TextError(f"git lacks a version of {path} in {self.repo.name}. Fetch it, or run `git fsck`")
 
     def lines(self, path: str, step: int) -> list[bytes]:
         blob = self.blob(path, step)

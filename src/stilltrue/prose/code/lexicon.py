@@ -56,7 +56,7 @@ class Lexicon(Chronicle):
         self._left: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._words: dict[str, Set[str]] = {}
         self._declares: dict[tuple[str, str], bool] = {}
-        self.absent: set[str] = set()  # source files of which git lacks a version
+        self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
         self._oldest = sys.maxsize
         self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
         self._extent = lru_cache(maxsize=_MOST_TEXTS)(self._read_extent)
@@ -67,7 +67,7 @@ class Lexicon(Chronicle):
         self._oldest = step
         for number, edit in self.reach(step):
             if edit.left == ABSENT and language_of(edit.path):
-                self.absent.add(edit.path)
+                self._absent.append((number, edit.path))
             place = (number, edit.path)
             for word in edit.left.split():
                 if word in self._wanted:
@@ -97,7 +97,7 @@ class Lexicon(Chronicle):
                 for word in self._words_of(path, blob) if is_code(path) else ():
                     holders[word].append(path)
             except TextError:
-                self.absent.update([path] if language_of(path) else [])
+                self._absent += [(max(self.changes(path, 0), default=0), path)] if language_of(path) else []
         return holders
 
     def holders_today(self, word: str) -> list[str]:
@@ -115,10 +115,9 @@ class Lexicon(Chronicle):
         return word in self._holders_today or (word in self._left and self._left[word][0][0] > since)
 
     def require_readable(self, since: int) -> None:
-        """Raises TextError if a word may have gone, at that step or later, to a file that cannot be read."""
-        for path in sorted(self.absent):
-            if path in self.today and self.changes(path, since - 1):
-                self.text(path, self.tip)
+        """Raises TextError if a later step changed a file that cannot be read, as any word may be in it."""
+        if unread := sorted(path for step, path in self._absent if step > since):
+            raise self.lack_of(unread[0])
 
     def departures(self, word: str, since: int) -> list[tuple[int, str]]:
         """Each later step that took a line with the word out of a file, and that file. Newest first."""

@@ -11,8 +11,8 @@ _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 
 _NO_CODE = re.compile(
     r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|test[_-]\w+|\w+[_-]tests?|fixtures?|__mocks__|__snapshots__"
-    r"|benches|docs?|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
-    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec|min|lock)|Tests?)\.\w+$"
+    r"|benches|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
+    r"|^docs?/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec|min|lock)|Tests?)\.\w+$"
 )
 _TEMPLATE = re.compile(
     r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$"

@@ -45,8 +45,9 @@ def _loss(code: Lexicon, word: str, since: int) -> _Loss | None:
     for step in sorted({step for step, _, _ in departures}, reverse=True):
         files = [path for at, path, each in departures if at == step and code.holds(path, each, step - 1)]
         if files:
-            code.require_readable(step)
+            code.require_readable(step - 1)
             return _Loss(step, files)
+    code.require_readable(since)
     return None
 
 

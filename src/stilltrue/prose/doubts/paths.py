@@ -1,9 +1,9 @@
 """`path_gone` and `path_moved`: a file or folder that was tracked, and is not there now."""
 
 import posixpath
-from os.path import commonprefix
 from urllib.parse import quote
 
+from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.prose.citations import is_code_file
 from stilltrue.prose.code.case import Case, Located
 from stilltrue.prose.code.lexicon import Lexicon
@@ -40,8 +40,8 @@ def path_gone(case: Case, located: Located, mention: Mention) -> Objection | Non
 def moved_to(old: str, new: str) -> str:
     """Of two long paths, only the part that differs."""
     before, after = old.split("/"), new.split("/")
-    head = len(commonprefix([before[:-1], after[:-1]]))
-    tail = len(commonprefix([before[head + 1 :][::-1], after[head + 1 :][::-1]]))
+    head = shared_ending("/".join(before[-2::-1]), "/".join(after[-2::-1])) if "/" in old else 0
+    tail = min(shared_ending(old, new), len(before) - head - 1, len(after) - head - 1)
     if len(old + new) <= _LONGEST_PATHS:
         return f"`{old}` is now `{new}`"
     parts = (
@@ -62,9 +62,7 @@ def _fits_today(case: Case, code: Lexicon, mention: Mention) -> bool:
 def _is_about_code(case: Case, code: Lexicon, mention: Mention, path: str) -> bool:
     """A link within the vault is for `hygiene`. A bare `state.json` or `logs/` may be anywhere."""
     if mention.form == "link":
-        return bool(mention.repo) or not path.startswith(
-            case.home.folder.removesuffix(posixpath.dirname(case.note.path))
-        )
+        return bool(mention.repo) or not path.startswith(case.vault_folder)
     if "/" in mention.file.strip("./"):
         return True
     if code.is_folder(path):

@@ -54,7 +54,7 @@ class Home(NamedTuple, Generic[L]):
 class Places(Generic[L]):
     def __init__(self, logs: list[L], projects: Projects, notes: Iterable[Note], prefix: str):
         """`prefix` is the vault's folder in the checkout around it."""
-        self.all, self._projects, self._prefix = logs, projects, prefix
+        self.all, self._projects, self.prefix = logs, projects, prefix
         self.by_name = {repo_key(log.repo.name): log for log in logs}
         self._by_project: dict[str, list[L]] = {}
         for log in logs:
@@ -66,7 +66,7 @@ class Places(Generic[L]):
 
     def home(self, note: Note) -> Home[L]:
         project = self._projects.of(note)
-        folder = posixpath.dirname(self._prefix + note.path)
+        folder = posixpath.dirname(self.prefix + note.path)
         value = note.get("repo") or note.get("repos") or []
         if names := [str(name) for name in (value if isinstance(value, list) else [value])]:
             # Also as `owner/name`, a URL or a link.
@@ -79,7 +79,7 @@ class Places(Generic[L]):
                 return Home(logs, project, None, folder)
         anchored = [self.by_name.get(repo_key(anchor.repo)) for anchor in read_anchors(note)]
         in_folder = self._by_project.get(project_key(self._projects.around(note.path) or ""), [])
-        around = [log for log in self.all if log.holds_vault and self._prefix]
+        around = [log for log in self.all if log.holds_vault and self.prefix]
         return Home(list(dict.fromkeys(filter(None, anchored))) or in_folder or around, project, None, folder)
 
     def circles(self, home: Home[L], reference: Reference) -> Iterator[list[Place[L]]]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from stilltrue.codebase.symbols.syntax import ParsedSource
 
 _ROOM = "stilltrue.codebase.edges"
-_BATCH_BYTES = 16 * 2**20
+_BATCH_BYTES = 8 * 2**20
 # Each language's room, and the suffix of the grammar that reads its `library.txt`.
 LIBRARIES = {
     "rust": "rs",
@@ -93,6 +93,8 @@ def _packed(path: str, data: bytes) -> bytes:
         return marshal.dumps(tuple(_read(parsing.parse(path, data), language_of(path) or "")))
     except TextError as error:
         return marshal.dumps(str(error))
+    except (IndexError, ValueError):  # after a syntax error, a node may lack what its grammar promises
+        return marshal.dumps("its syntax cannot be followed")
 
 
 def outline_facts(outline: Outline) -> Facts:

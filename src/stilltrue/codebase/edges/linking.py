@@ -31,9 +31,11 @@ class Linker:
         self.edges: dict[tuple[int, int, str], int] = {}  # to the first line that proves it
         self.unresolved: list[tuple[int, str, int]] = []  # caller, name, line
         self._defined: set[str] = set()
+        self._keys = set(resolver.members_of_functions)
         self._getters: dict[int, str] = {}
         for file in resolver.files.values():
             self._defined.update(symbol[1][-1] for symbol in file.facts.symbols)
+            self._keys.update(*[names for _, names, _ in file.scopes])
             for term in file.terms:
                 inner = file.terms[term[2]] if term[0] == f.NAMED else term
                 if inner is not term and inner[0] == f.FUNCTION and inner[-1] & f.GETTER:
@@ -65,6 +67,14 @@ class Linker:
     def _calls(self, file: File) -> None:
         for symbol, term, arguments, name, line in file.facts.calls:
             if arguments is None and name not in self._getter_names:
+                continue
+            # Most calls are of the standard library, and it takes time to learn that.
+            operation, *operands = file.terms[term]
+            if (
+                operation in (f.MEMBER, f.NAME)
+                and name not in self._defined
+                and operands[1] not in self._keys
+            ):
                 continue
             caller, callee = file.node_around(symbol), known(self._resolver.meaning(file, term))
             if arguments is None:

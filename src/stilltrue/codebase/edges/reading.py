@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from collections.abc import Callable, Iterable
+from sys import intern
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from stilltrue.codebase.edges import facts as f
 from stilltrue.codebase.edges.facts import NO_SYMBOL, UNKNOWN, Facts, Signature, Term
@@ -40,16 +40,17 @@ class Reader:
     """Walks one file. A node that no method takes has no term, and its children are read in turn."""
 
     contextual: ClassVar[frozenset[str]] = frozenset()  # nodes whose type depends on what is expected
+    _handlers: ClassVar[dict[str, Callable[[Any, Node], int | None]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {kind: method for method in vars(cls).values() for kind in getattr(method, "node_types", ())}
+        cls._handlers = cls._handlers | own
 
     def __init__(self, parsed: ParsedSource, symbols_by_byte: dict[int, int], facts: Facts) -> None:
         self.parsed, self.symbols_by_byte, self.facts = parsed, symbols_by_byte, facts
-        self._handlers: dict[str, Callable[[Node], int | None]] = {
-            node_type: getattr(self, name)
-            for layer in reversed(type(self).__mro__)
-            for name, method in vars(layer).items()
-            for node_type in getattr(method, "node_types", ())
-        }
         self._known: dict[Term, int] = {}
+        self._standard: dict[tuple[str, tuple[int, ...]], int] = {}
+        self._outer: list[tuple[int, dict[str, int], int, int]] = []
         self.scope = 0
         self.locals: dict[str, int] = {}  # what each variable holds at this point of the code
         self.caller = NO_SYMBOL
@@ -65,7 +66,7 @@ class Reader:
         if node is None:
             return UNKNOWN
         if handler := self._handlers.get(node.type):
-            return handler(node) or UNKNOWN
+            return handler(self, node) or UNKNOWN
         for child in node.named_children:
             self.read(child)
         return UNKNOWN
@@ -91,9 +92,10 @@ class Reader:
         return expected
 
     def term(self, *term: Any) -> int:
-        at = self._known.get(term)
-        if at is None:
-            at = self._known[term] = self.fresh(*term)
+        terms = self.facts.terms
+        at = self._known.setdefault(term, len(terms))
+        if at == len(terms):
+            terms.append(term)
         return at
 
     def fresh(self, *term: Any) -> int:
@@ -103,17 +105,19 @@ class Reader:
 
     def name(self, key: str) -> int:
         local = self.locals.get(key)
-        return self.term(f.NAME, self.scope, key) if local is None else local
+        return self.term(f.NAME, self.scope, intern(key)) if local is None else local
 
     def member(self, owner: int, key: str) -> int:
-        return owner and self.term(f.MEMBER, owner, key)
+        return owner and self.term(f.MEMBER, owner, intern(key))
 
     def instance(self, kind: int, *arguments: int) -> int:
         return kind and self.term(f.INSTANCE, self.term(f.APPLY, kind, arguments, ()) if arguments else kind)
 
     def standard(self, name: str, *arguments: int) -> int:
         """A value of a type of the language itself, whatever this file calls by that name."""
-        return self.instance(self.term(f.NAME, -1, name), *arguments)
+        if (name, arguments) not in self._standard:
+            self._standard[name, arguments] = self.instance(self.term(f.NAME, -1, name), *arguments)
+        return self._standard[name, arguments]
 
     def result_of(self, callee: int, *arguments: int) -> int:
         return callee and self.term(f.CALL, callee, arguments)
@@ -136,7 +140,7 @@ class Reader:
 
     def call(self, callee: int, arguments: tuple[int, ...] | None, name: Node) -> int:
         """Record a call, and give its result."""
-        own = "" if name.named_child_count else word(name)
+        own = "" if name.named_child_count else intern(word(name))
         line = name.start_point[0] + self.lines_before + 1
         self.facts.calls.append((self.caller, callee, arguments, own, line))
         return callee if arguments is None else self.result_of(callee, *arguments)
@@ -188,17 +192,21 @@ class Reader:
         self.constrain(this, self.instance(kind, *variables))
         return self.named(name, kind), this
 
-    @contextmanager
-    def inside(self, name: Node | None = None, scope: int | None = None) -> Iterator[None]:
-        """Read a block, or the definition of this name. What it declares and sets ends with it."""
-        outer = self.scope, self.locals, self.caller, self.this
+    def inside(self, name: Node | None = None, scope: int | None = None) -> Self:
+        """For `with`: a block, or the definition of this name. What it declares and sets ends with it."""
+        self._outer.append((self.scope, self.locals, self.caller, self.this))
         self.locals = self.locals.copy()
         if scope is not None:
             self.scope = scope
         if name and (symbol := self.symbol(name)) != NO_SYMBOL:
             self.caller = symbol
-        yield
-        self.scope, self.locals, self.caller, self.this = outer
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        self.scope, self.locals, self.caller, self.this = self._outer.pop()
 
     def body(self, node: Node | None, result: int) -> int:
         """Read a function's body, and give what it returns."""

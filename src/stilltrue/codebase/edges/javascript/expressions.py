@@ -75,6 +75,8 @@ class Expressions(Objects):
         arguments = self.arguments(callee, given)
         if function.type == "parenthesized_expression" and parts(function)[-1].type in FUNCTIONS:
             return self.result_of(callee, *arguments)
+        if word(name) == "create" and word(function) == "Object.create":
+            return self.instance(self.declare_type(None, self.new_scope(-1), (), arguments[:1])[0])
         result = self.call(callee, arguments, name)
         return self.awaited(result) if is_awaited else result
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges import facts as f
@@ -24,18 +25,12 @@ class Declarations(Expressions):
         self._exports = EXPORTS
         self._untyped: set[tuple[int, str]] = set()  # variables whose type is that of what they are given
         source = self.parsed.source
+        # A file of declarations that is no module declares globals.
+        if re.search(rb"(?m)^declare ", source) and not re.search(rb"(?m)^(?:import|export)\b", source):
+            self.facts.shares.append((GLOBALS, self.top))
         self._prototyped = set(
             re.findall(rb"\b(\w+)\.prototype\b", source) if b".prototype" in source else ()
         )
-
-    @reads("program")
-    def _program(self, node: Node) -> None:
-        for each in parts(node):
-            self.read(each)
-            if each.type == "ambient_declaration" and not re.search(
-                rb"(?m)^(?:import|export)\b", self.parsed.source
-            ):
-                self.facts.shares[:] = [(GLOBALS, self.top)]
 
     @reads("function_declaration generator_function_declaration function_signature")
     def _function_declaration(self, node: Node) -> int:
@@ -145,10 +140,10 @@ class Declarations(Expressions):
         self.read_all_of(node, "decorator")
         module, marks = self._module(node), {child.type for child in node.children}
         if declaration := node.child_by_field_name("declaration"):
-            known = set(self.names())
+            count = len(self.names())
             self.read(declaration)
             name = word(declaration.child_by_field_name("name"))
-            for key in [name, f":{name}"] if name else sorted(set(self.names()) - known):
+            for key in [name, f":{name}"] if name else list(islice(self.names(), count, None)):
                 exported = key.replace(name, "default") if "default" in marks else key
                 self.names(self._exports)[exported] = self.name(key)
         elif "default" in marks or "=" in marks:

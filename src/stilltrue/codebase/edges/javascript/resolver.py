@@ -4,15 +4,12 @@ import posixpath
 from functools import cached_property
 from typing import Any
 
-from stilltrue.codebase.edges import facts as f
-from stilltrue.codebase.edges.facts import Term
 from stilltrue.codebase.edges.javascript.modules import Modules
 from stilltrue.codebase.edges.javascript.reader import GLOBALS, WHOLE
 from stilltrue.codebase.edges.resolving.resolver import Resolver
 from stilltrue.codebase.edges.resolving.values import (
     ABSENT,
     File,
-    Function,
     Meaning,
     Namespace,
     Object,
@@ -24,12 +21,17 @@ from stilltrue.codebase.edges.resolving.values import (
 class JavaScript(Resolver):
     constructor = "constructor"
     calls_every_branch = False
+    members_of_functions = "call", "apply"
 
     @cached_property
     def _paths(self) -> Modules:
         return Modules(
             self.files, {path: text for path, text in self.manifests.items() if path.endswith(".json")}
         )
+
+    @cached_property
+    def _searching(self) -> set[Namespace]:
+        return set()
 
     def locate(self, file: File, *address: Any) -> Meaning:
         specifier, how = address
@@ -47,9 +49,12 @@ class JavaScript(Resolver):
         whole = self.in_namespace(module, WHOLE, set())
         if key.lstrip(":") == "default":
             return module if whole is ABSENT else whole
-        if whole is ABSENT or isinstance(plain(whole), Namespace):
+        if whole is ABSENT or module in self._searching:  # two modules may spread each other
             return ABSENT
-        return whole if key == self.call_operator else self.find(plain(whole), key.lstrip(":"))
+        self._searching.add(module)
+        found = self.find(plain(whole), key.lstrip(":"))
+        self._searching.remove(module)
+        return found
 
     def fall_back(self, owner: Value, key: str) -> Meaning:
         """`{ ...module }` has the module's exports."""
@@ -70,15 +75,6 @@ class JavaScript(Resolver):
     def _is_declared(self, file: File, key: str) -> bool:
         """As the other of a value and a type, so that it is not some global."""
         return file.node >= 0 and (key[1:] if key[:1] == ":" else f":{key}") in file.scopes[1][1]
-
-    def evaluate(self, file: File, term: Term) -> Meaning:
-        if (
-            term[0] == f.MEMBER
-            and term[2] in ("call", "apply")
-            and isinstance(self.value(file, term[1]), Function)
-        ):
-            return self.meaning(file, term[1])
-        return super().evaluate(file, term)
 
     def excludes(self, wanted: Object, given: Value) -> bool:
         """A value need not name a type to be of it."""

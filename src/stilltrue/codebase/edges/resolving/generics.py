@@ -121,8 +121,10 @@ class Generics(Scopes):
             own = [value] if isinstance(value, Object) else []
             self._lineages[value] = own
             line: dict[Shape, Object] = {}
-            if len(self._climbing) < _MOST_ANCESTORS:
-                self._climbing.append(value)
+            # `class A<T> extends A<T[]>` would never end.
+            climbed = value.shape if isinstance(value, Object) else value
+            if climbed not in self._climbing and len(self._climbing) < _MOST_ANCESTORS:
+                self._climbing.append(climbed)
                 for parent in self.parents(value):
                     for ancestor in self.lineage(parent):
                         line[ancestor.shape] = line.pop(ancestor.shape, ancestor)
@@ -131,7 +133,7 @@ class Generics(Scopes):
         return self._lineages[value]
 
     @cached_property
-    def _climbing(self) -> list[Value]:
+    def _climbing(self) -> list[Value | Shape]:
         return []
 
     def parents(self, value: Value) -> Iterator[Value]:

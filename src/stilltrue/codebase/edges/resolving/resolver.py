@@ -33,6 +33,7 @@ class Resolver(Calls):
     # Whether a call on a union goes to each of its types. Not where the language narrows them unseen.
     calls_every_branch: ClassVar[bool] = True
     calls_types: ClassVar[bool] = True  # in Go, `T(x)` only converts
+    members_of_functions: ClassVar[tuple[str, ...]] = ()  # those that call the function itself
 
     def prepare(self) -> None:
         """Give each type the members that are written apart from it."""
@@ -67,7 +68,10 @@ class Resolver(Calls):
     def evaluate(self, file: File, term: Term) -> Meaning:
         operation = term[0]
         if operation == f.MEMBER:
-            found = self.member(self.value(file, term[1]), term[2])
+            owner = self.value(file, term[1])
+            if isinstance(owner, Function) and term[2] in self.members_of_functions:
+                return self.meaning(file, term[1])
+            found = self.member(owner, term[2])
             return self._got(found, file) if isinstance(found, Named | All) else found
         if operation == f.NAME:
             return self.look_up(file, term[1], term[2])
@@ -133,11 +137,16 @@ class Resolver(Calls):
 
     def _named(self, file: File, symbol: int, meaning: Meaning) -> Meaning:
         """`a = b` is only another name for a function, a type or a module."""
-        if isinstance(meaning, Named) and not (
-            isinstance(meaning.value, Object) and not meaning.value.is_static
-        ):
-            return meaning if meaning.value else Named(file.node_of(symbol), None)
-        return plain(meaning) if file.node == NO_NODE else Named(file.node_of(symbol), plain(meaning))
+        value = plain(meaning)
+        if file.node == NO_NODE:
+            return value
+        if isinstance(value, Object):
+            is_alias = value.is_static and (isinstance(meaning, Named) or value.shape.is_foreign)
+        else:
+            is_alias = isinstance(meaning, Named) or (
+                isinstance(value, Function) and value.file is self.library
+            )
+        return meaning if is_alias else Named(file.node_of(symbol), value)
 
     def _got(self, found: Named | All, file: File) -> Value:
         """A getter stands for its result."""

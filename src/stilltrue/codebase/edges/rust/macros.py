@@ -40,32 +40,37 @@ class Macros(Expressions):
         path, tokens = node.children[0], node.children[-1]
         name = path.child_by_field_name("name") or path
         self.call(self.path(path, "!"), (), name)
-        text, own = tokens.text or b"", word(name)
-        first = UNKNOWN
-        if own not in _ONLY_QUOTE and self._depth < _MOST_NESTED:
-            if own == "cfg_if":
-                for branch in parts(tokens):
-                    if word(branch).startswith("{"):
-                        self._again(branch, b" %s", (branch.text or b"")[1:-1])
-            elif own.endswith("thread_local") or own == "lazy_static":
-                self.wrapper = ":LocalKey" if own != "lazy_static" else ""
-                self._again(tokens, b" %s;", text[1:-1])
-                self.wrapper = ""
-            elif self.returns is self.outside_functions:
-                if _HAS_ITEM.search(text) and (text.startswith(b"{") or not _HAS_CALL.search(text[:40])):
-                    self._again(tokens, b" %s", text[1:-1])
-                elif _HAS_CALL.search(text):
-                    self._again(tokens, b"%s;", text)
-            elif own == "vec" or _HAS_CALL.search(text):
-                with self.inside():
-                    first = self._arguments(own, tokens, text)
-        if own == "vec":
+        macro = word(name)
+        first = self._content(macro, tokens) if macro not in _ONLY_QUOTE and self._depth < _MOST_NESTED else 0
+        if macro == "vec":
             return self.standard(":Vec", first)
-        return self.standard(":String") if own == "format" else first if own in ("dbg", "r#try") else UNKNOWN
+        return (
+            self.standard(":String") if macro == "format" else first if macro in ("dbg", "r#try") else UNKNOWN
+        )
+
+    def _content(self, macro: str, tokens: Node) -> int:
+        text = tokens.text or b""
+        if macro == "cfg_if":
+            for branch in parts(tokens):
+                if word(branch).startswith("{"):
+                    self._again(branch, b" %s", (branch.text or b"")[1:-1])
+        elif macro.endswith("thread_local") or macro == "lazy_static":
+            self.wrapper = ":LocalKey" if macro != "lazy_static" else ""
+            self._again(tokens, b" %s;", text[1:-1])
+            self.wrapper = ""
+        elif self.returns is not self._outside_functions:
+            if macro == "vec" or _HAS_CALL.search(text):
+                with self.inside():
+                    return self._arguments(macro, tokens, text)
+        elif _HAS_ITEM.search(text) and (text.startswith(b"{") or not _HAS_CALL.search(text[:40])):
+            self._again(tokens, b" %s", text[1:-1])
+        elif _HAS_CALL.search(text):
+            self._again(tokens, b"%s;", text)
+        return UNKNOWN
 
     def begin(self) -> None:
         super().begin()
-        self.outside_functions = self.returns
+        self._outside_functions = self.returns
 
     def _arguments(self, macro: str, tokens: Node, text: bytes) -> int:
         if macro.endswith("matches"):

@@ -36,9 +36,9 @@ class Rust(Resolver):
         return Crates(self.files, self.manifests)
 
     @cached_property
-    def _blankets(self) -> list[Extension]:
-        """Those like `impl<T: Read> ReadExt for T`."""
-        return []
+    def _blankets(self) -> dict[str, list[Extension]]:
+        """Those like `impl<T: Read> ReadExt for T`, by the name of each method."""
+        return {}
 
     def locate(self, file: File, *address: Any) -> Meaning:
         kind, *rest = address
@@ -89,15 +89,16 @@ class Rust(Resolver):
         return super().foreign_member(owner, key)
 
     def extend(self, extension: Extension) -> None:
+        super().extend(extension)
         if isinstance(extension.target, Variable):
-            self._blankets.append(extension)
-        else:
-            super().extend(extension)
+            trait = self.value(extension.file, extension.trait)
+            for key in extension.names | (trait.shape.names if isinstance(trait, Object) else {}):
+                self._blankets.setdefault(key, []).append(extension)
 
     def fall_back(self, owner: Value, key: str) -> Meaning:
         if owner is None:
             return ABSENT
-        found = combined(All, [self._from_blanket(each, owner, key) for each in self._blankets])
+        found = combined(All, [self._from_blanket(each, owner, key) for each in self._blankets.get(key, ())])
         is_static = isinstance(owner, Object) and owner.is_static
         if found is ABSENT and not is_static and key != "deref" and self._derefs < _MOST_DEREFS:
             self._derefs += 1
@@ -110,8 +111,6 @@ class Rust(Resolver):
     def _from_blanket(self, blanket: Extension, owner: Value, key: str) -> Meaning:
         trait, variable = self.value(blanket.file, blanket.trait), blanket.target
         if not isinstance(trait, Object) or not isinstance(variable, Variable):
-            return ABSENT
-        if key not in blanket.names and key not in trait.shape.names:
             return ABSENT
         this = self.instance(owner)
         bounds = [bound for bound in self.lineage(variable) if bound.shape.name not in _MARKERS]

@@ -103,7 +103,10 @@ class Types(Reader):
 
     def generics(self, item: Node) -> tuple[int, ...]:
         """Declare an item's type parameters in the current scope, with their bounds."""
-        declared = [p for p in parts(item.child_by_field_name("type_parameters")) if p.type not in _NO_TYPES]
+        listed = item.child_by_field_name("type_parameters")
+        if listed is None and "where_clause" not in [child.type for child in item.children[-3:]]:
+            return ()
+        declared = [each for each in parts(listed) if each.type not in _NO_TYPES]
         names = [word(parameter.child_by_field_name("name")) for parameter in declared]
         variables = tuple(map(self.variable, names))
         self.names().update({f":{name}": variable for name, variable in zip(names, variables, strict=True)})

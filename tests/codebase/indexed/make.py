@@ -2,7 +2,8 @@
 
 The committed indexes are from rust-analyzer 1.96, and from @sourcegraph/scip-typescript 0.4.0 and
 @sourcegraph/scip-python 0.6.6 on npm. All three must be on PATH. `rust_later` is `rust` one version on,
-with `clamp` and `batch_size` moved and `retry_count` deleted.
+with `clamp` and `batch_size` moved and `retry_count` deleted. `rust_older` is for
+rust-analyzer 1.85, as `rust-analyzer-1.85` on PATH, which gives no extents and names `impl` blocks otherwise.
 """
 
 import shutil
@@ -15,6 +16,7 @@ from stilltrue.codebase.scip.wire import message_class
 COMMANDS = {
     "rust": "rust-analyzer scip .",
     "rust_later": "rust-analyzer scip .",
+    "rust_older": "rust-analyzer-1.85 scip .",
     "typescript": "scip-typescript index",
     "python": "scip-python index . --project-name jobs --project-version 1.0 --environment none.json",
 }

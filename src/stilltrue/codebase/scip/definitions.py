@@ -1,7 +1,9 @@
 """What a SCIP index says that a file defines, and whether that fits the file's text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
@@ -44,10 +46,18 @@ def full_name(path: str, parts: Sequence[str], trait: str | None = None, borrow:
 def definitions(path: str, occurrences: Iterable[Occurrence], lines: Sequence[str] = ()) -> list[Definition]:
     """`lines` must fit the index. They show where a definition ends when the indexer does not say."""
     groups: dict[tuple[str, str], Definition] = {}
-    for occurrence in occurrences:
-        if not occurrence.is_definition or not (spelled := spelling_of(occurrence.symbol)):
-            continue
-        parts, kind = parts_of(spelled), _KINDS.get(spelled.kind or "", "function")
+    defined = [
+        (occurrence, spelled)
+        for occurrence in occurrences
+        if occurrence.is_definition and (spelled := spelling_of(occurrence.symbol))
+    ]
+    modules = defaultdict(set)
+    for _, spelled in defined:
+        modules[parts_of(spelled)].add(spelled.names[: spelled.namespaces])
+    for occurrence, spelled in defined:
+        # Namesakes in two modules of one file, as `check` and `tests::check`, keep what tells them apart.
+        shared = len(commonprefix(list(modules[parts_of(spelled)])))  # noqa: RUF071
+        parts, kind = spelled.names[shared:], _KINDS.get(spelled.kind or "", "function")
         name = full_name(path, parts, spelled.trait, spelled.borrow)
         known = groups.get((name, kind)) or Definition(Symbol(name, parts, kind, (), spelled.trait), ())
         spans = {*known.symbol.spans, occurrence.extent or _by_indentation(occurrence.line, lines)}

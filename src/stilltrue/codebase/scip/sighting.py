@@ -22,7 +22,9 @@ def meant(
     written, stored = read(name), scip and spelling_of(scip)
     if stored and stored.names[-1] == written.names[-1].removesuffix("!"):
         same = (parts_of(stored), stored.trait)
-        return [each for each in definitions if (each.symbol.parts, each.symbol.trait) == same][:1]
+        spelled = [(each, read(each.strings[0])) for each in definitions]
+        namesakes = [(each, own) for each, own in spelled if (parts_of(own), own.trait) == same]
+        return [each for each, own in namesakes if own.names == stored.names or len(namesakes) == 1][:1]
     symbols = spelling.resolve(name, path, [each.symbol for each in definitions])
     # A namespace need not follow the folders.
     return [each for each in definitions if each.symbol in symbols] or [

@@ -28,6 +28,7 @@ class VaultConfig:
     evidence: str = "commits"
     exclude: tuple[str, ...] = ()
     watch: str = "body"
+    prose: bool = False
     records: tuple[str, ...] = ()
     types: tuple[str, ...] = ()  # the user's own, as are the statuses
     statuses: tuple[str, ...] = ()
@@ -82,6 +83,7 @@ def read_vault_config(root: Path) -> VaultConfig:
         evidence=top.choice("evidence", EVIDENCE_LEVELS),
         exclude=top.texts("exclude"),
         watch=top.choice("watch", ("body", "claims", "signature", "exists")),
+        prose=top.switch("prose"),
         records=top.texts("records"),
         types=top.texts("types"),
         statuses=top.texts("statuses"),

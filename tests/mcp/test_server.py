@@ -16,6 +16,7 @@ from tests.claude.claude_code import QUEUE
 from tests.world import Folder, World, note
 
 READING = {"search", "read_note", "notes_for", "show", "path", "impact", "queue", "diff"}
+READING |= {"code_symbol", "code_map"}
 SECRET = "def hidden_function():\n    return 'classified'\n"
 
 
@@ -127,6 +128,24 @@ def test_the_queries_answer_as_the_commands_do(agent, world, monkeypatch):
         == ["Cap each drain.md"]
     )
     assert agent.ask("read_note", note="runtime")["text"] == world.vault.read("Runtime.md")
+
+
+def test_the_code_tools_answer_as_the_commands_do(agent, world, stranger, monkeypatch):
+    monkeypatch.chdir(world.code.path)
+    world.code.write({"run.py": "from src.queue import Queue\ndef main(queue: Queue): queue.drain()\n"})
+    for question in ("find", "callers", "callees", "impact"):
+        assert agent.ask("code_symbol", question=question, name="drain") == world.json(
+            "code", question, "drain"
+        )
+    assert paths(agent.ask("code_symbol", question="impact", name="drain")) == ["Cap each drain.md"]
+    for view in ("overview", "layers", "tour", "cochange"):
+        assert agent.ask("code_map", view=view) == world.json("code", view)
+    assert agent.ask("code_map", view="neighbors", path="run.py") == world.json("code", "neighbors", "run.py")
+    assert "Give its `path`" in agent.refusal("code_map", view="neighbors")
+    assert "No repo" in agent.refusal("code_symbol", question="find", name="hidden", repo=str(stranger.path))
+    assert "has no symbol" in agent.refusal(
+        "code_symbol", question="callers", name=f"{stranger.path}/secret.py"
+    )
 
 
 def test_every_reading_tool_answers_about_the_past(agent, world):

@@ -1,47 +1,216 @@
-"""Open one repo for questions about its code. No vault is needed."""
+"""Questions about one repo's code. No vault is needed; where there is one, answers name its notes."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stilltrue.cache import Cache
+from stilltrue.codebase.edge_sources import EdgeSource, edge_source
+from stilltrue.codebase.edges.graph import Node
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.repos.snapshot import Snapshot
-from stilltrue.config import VaultConfig, expanded, find_vault, read_machine_config, read_vault_config
-from stilltrue.errors import StilltrueError
+from stilltrue.config import (
+    VaultConfig,
+    expanded,
+    find_vault,
+    read_machine_config,
+    read_vault_config,
+    vault_around,
+)
+from stilltrue.errors import StilltrueError, TextError
+from stilltrue.graph.atlas import calls, dependencies, finding
+from stilltrue.graph.atlas.answer import Answer, Row
+from stilltrue.graph.atlas.atlas import Atlas
+from stilltrue.paths import real_path
+from stilltrue.progress import Progress, no_progress
+from stilltrue.wording import listed
+
+if TYPE_CHECKING:
+    from stilltrue.graph.atlas.notes import Notes
+    from stilltrue.vault.standpoint import Standpoint
+    from stilltrue.workspace import Workspace
+
+_REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)")
 
 
-@contextmanager
-def open_repo(which: str | None, folders: Sequence[Path] = (), vault: Path | None = None) -> Iterator[Repo]:
-    """`which` is a repo's name or folder. Without it, the one around the current folder or the only one."""
-    config = read_vault_config(find_vault(vault)) if vault else VaultConfig()
-    named = [expanded(which)] if which and expanded(which).is_dir() else []
-    listed = [expanded(folder).resolve() for folder in folders or read_machine_config().repos]
-    with ExitStack() as stack:
-        cache = stack.enter_context(closing(Cache()))
-        repos = stack.enter_context(closing(Repos(listed, config, cache, around=Path.cwd())))
+class Inquiry:
+    """Of the repo `which`, a name or a folder; else of the one that the question names or `here` is in."""
+
+    def __init__(
+        self,
+        repos: Repos,
+        here: Path,
+        vault: Path | None,
+        which: str | None = None,
+        rev: str | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self._repos, self._here, self._vault, self._rev = repos, here, vault, rev
+        self._which, self._progress = which, progress
+        self._standpoint: Standpoint | None = None
+
+    @classmethod
+    def within(cls, workspace: "Workspace", which: str | None) -> "Inquiry":
+        """With its repos and its vault, as of its day."""
+        inquiry = cls(workspace.repos, workspace.standpoint.here, workspace.root, which)
+        inquiry._standpoint = workspace.standpoint
+        return inquiry
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        which, repos = self._which, self._repos
         if which:
-            repo = ("/" not in which and repos.get(which)) or (repos.around(named[0]) if named else None)
+            folder = self._here / expanded(which)
+            repo = ("/" not in which and repos.get(which)) or (
+                repos.around(folder) if folder.is_dir() else None
+            )
         else:
-            repo = repos.around(Path.cwd()) or (repos.all[0] if len(repos.all) == 1 else None)
+            repo = repos.around(self._here)
+            others = [other for other in repos.all if other is not repo and other.root != self._vault]
+            # A vault is often a repo too, and seldom the one that is meant.
+            if others and (repo is None or (repo.root == self._vault and not self._open(repo).source.files)):
+                repo = others[0] if len(others) == 1 else None
         if repo is None:
             cause = (
                 f"No repo is called `{which}`, or is in such a folder"
                 if which
-                else "This folder is in no repo"
+                else "This folder is in no code repo"
             )
-            raise StilltrueError(f"{cause}. Run this inside a git repo, or give --repo its folder or name.")
-        yield repo
+            known = listed(sorted({each.name for each in repos.all}), 50)
+            raise StilltrueError(
+                f"{cause}. Run this inside a git repo, or give --repo its folder or name.{known}"
+            )
+        return self._open(repo)
 
-
-def snapshot_of(repo: Repo, rev: str | None = None) -> Snapshot:
-    """The working tree, unless a revision is asked for or there is none."""
-    if rev is None:
-        return repo.worktree or repo.judged
-    commit = repo.git.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{rev}^{{commit}}")
-    if not commit or (snapshot := repo.at(commit)) is None:
-        raise StilltrueError(
-            f"{repo.name} has no revision `{rev}`. Fetch it, or give --rev a commit, branch or tag."
+    def _open(self, repo: Repo) -> Atlas:
+        if self._rev is None:
+            try:
+                return Atlas(edge_source(repo))
+            except TextError as error:
+                raise StilltrueError(f"{error}.") from error
+        commit = repo.git.ask(
+            "rev-parse", "--verify", "--quiet", "--end-of-options", f"{self._rev}^{{commit}}"
         )
-    return snapshot
+        if not commit or (snapshot := repo.at(commit)) is None:
+            raise StilltrueError(
+                f"{repo.name} has no revision `{self._rev}`. Fetch it, or give --rev a commit, branch or tag."
+            )
+        return Atlas(EdgeSource(repo, snapshot))
+
+    def _node(self, reference: str) -> Node:
+        """This settles the repo, so call it before `atlas` is read."""
+        reference, around = reference.strip(), self._repos.around(self._here)
+        if around:
+            self._repos.prefer(around)
+        if (prefix := _REPO.fullmatch(reference)) and self._repos.get(prefix[1]):
+            self._which, reference = self._which or prefix[1], prefix[2]
+        found = finding.meanings(self.atlas, reference, self._here) if self._which else []
+        if not self._which and around:
+            self.atlas = self._open(around)
+            found = finding.meanings(self.atlas, reference, self._here)
+        if not found and not self._which and (elsewhere := self._holder(reference, around)):
+            self.atlas = self._open(elsewhere)
+            found = finding.meanings(self.atlas, reference, self._here)
+        return finding.only(self.atlas, reference, found)
+
+    def _holder(self, reference: str, searched: Repo | None) -> Repo | None:
+        """The one other repo that has it. A search of their text spares building every graph."""
+        from stilltrue.codebase.tracking.lookup import search
+
+        others = (repo for repo in self._repos.all if repo is not searched)
+        try:
+            holders = [repo for repo in others if reference.isprintable() and search(repo, reference)]
+        except TextError:
+            return None
+        if len(holders) > 1:
+            names = (f"{repo.name}:{reference}" for repo in holders)
+            raise StilltrueError(f"`{reference}` is in several repos. Give one of:{listed(names)}")
+        return holders[0] if holders else None
+
+    def _folder(self, written: str | None) -> str:
+        path = finding.path_from(self.atlas, written, self._here) if written else "."
+        if path is None:
+            raise StilltrueError(f"{self.atlas.repo.name} has no folder `{written}`. Check the spelling.")
+        return path
+
+    @cached_property
+    def _notes(self) -> "Notes | None":
+        if self._vault is None:
+            return None
+        from stilltrue.codebase.repos.clones import take_anchored_name
+        from stilltrue.graph.atlas.notes import Notes
+        from stilltrue.graph.code import CodeMap
+        from stilltrue.index.notes import open_index
+        from stilltrue.vault.vault import Vault
+
+        index = open_index(Vault(self._vault, self._repos.sources.cache, standpoint=self._standpoint))
+        take_anchored_name(self.atlas.repo, index.vault.config, index.has_anchors_into)
+        self._repos.prefer(self.atlas.repo)
+        return Notes(self.atlas, CodeMap(index, self._repos), self._progress)
+
+    def _notes_on(self, node: Node) -> list[Row]:
+        return self._notes.on(node) if self._notes else []
+
+    def find(self, text: str, kind: str | None = None) -> Answer:
+        return finding.find(self.atlas, text, kind)
+
+    def callers(self, reference: str, depth: int = 1) -> Answer:
+        node = self._node(reference)
+        return calls.callers(self.atlas, node, depth)
+
+    def callees(self, reference: str, depth: int = 1) -> Answer:
+        node = self._node(reference)
+        return calls.callees(self.atlas, node, depth)
+
+    def impact(self, reference: str, depth: int = 0) -> Answer:
+        node = self._node(reference)
+        steps = calls.reach(self.atlas, node, depth)
+        notes = self._notes.on(node, ((step.node, step.depth) for step in steps)) if self._notes else []
+        return calls.impact(self.atlas, node, steps, notes)
+
+    def neighbors(self, reference: str) -> Answer:
+        path = self._node(reference).path
+        node = self.atlas.file(path)
+        return dependencies.neighbors(self.atlas, node, self._notes_on(node))
+
+    def overview(self) -> Answer:
+        from stilltrue.graph.atlas.orientation import overview
+
+        return overview(self.atlas, self._notes.describe if self._notes else None)
+
+    def layers(self, folder: str | None = None) -> Answer:
+        return dependencies.layers(self.atlas, self._folder(folder))
+
+    def tour(self, folder: str | None, limit: int) -> Answer:
+        from stilltrue.graph.atlas.orientation import tour
+
+        return tour(self.atlas, self._folder(folder), limit, self._notes_on)
+
+    def cochange(self, reference: str | None = None) -> Answer:
+        from stilltrue.graph.atlas.cochange import cochange
+
+        path = self._node(reference).path if reference else None
+        return cochange(self.atlas, self.atlas.file(path) if path else None)
+
+
+@contextmanager
+def open_inquiry(
+    which: str | None, rev: str | None, vault: Path | None, folders: Sequence[Path], progress: Progress
+) -> Iterator[Inquiry]:
+    """The vault and the repos are found as for every command, but there need be none."""
+    machine, here = read_machine_config(), real_path(Path.cwd())
+    has_vault = vault or os.environ.get("STILLTRUE_VAULT") or vault_around(here)
+    root = find_vault(vault) if has_vault or (machine.vault and machine.vault.is_dir()) else None
+    config, cache = read_vault_config(root) if root else VaultConfig(), Cache()
+    repos = Repos(
+        [real_path(expanded(each)) for each in folders or machine.repos], config, cache, root or here
+    )
+    try:
+        yield Inquiry(repos, here, root, which, rev, progress)
+    finally:
+        repos.close()
+        cache.close()

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from stilltrue.index.capping import DEFAULT_LIMIT
+
 if TYPE_CHECKING:
     from stilltrue.workspace import Workspace
 
@@ -50,6 +52,17 @@ as_of_option = click.option(
     metavar="DATE|REV",
     help="Answer from the vault and the code as they were then. REV is a commit or tag, or REPO:REV.",
 )
+
+
+def limit_option(what: str, default: int = DEFAULT_LIMIT) -> Callable[[Any], Any]:
+    return click.option(
+        "--limit",
+        type=click.IntRange(min=0),
+        default=default,
+        show_default=True,
+        metavar="N",
+        help=f"The most {what} to give; 0 for all.",
+    )
 
 
 def with_workspace(command: Callable[..., None]) -> Callable[..., None]:

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from os.path import commonpath
 
-from stilltrue.codebase.relations import Call, Code
+from stilltrue.codebase.relations import REFERENCES, Call, Code
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.formats import SQL, format_of, names
 from stilltrue.codebase.symbols.symbol import Outline
 from stilltrue.errors import TextError
-
-REFERENCES = "references"
 
 
 def foreign_keys(repo: str, snapshot: Snapshot) -> list[Call]:

@@ -1,11 +1,8 @@
-"""Pieces of code, the edges between them, and what a source of such edges must answer."""
+"""Pieces of code, and the edges between them."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from stilltrue.codebase.repos.diffs import Diff
-
-CALLS, IMPLEMENTS = "calls", "implements"
+CALLS, IMPLEMENTS, REFERENCES = "calls", "implements", "references"
 
 
 class Code(NamedTuple):
@@ -43,19 +40,3 @@ class ScipState(NamedTuple):
     file: str
     state: str  # "current", "outdated" or "unreadable"
     message: str | None
-
-
-class EdgeSource(Protocol):
-    """Of one repo."""
-
-    def members(self, path: str) -> list[Code]: ...
-
-    def outgoing(self, code: Code) -> list[Call]: ...
-
-    def incoming(self, code: Code) -> list[Call]: ...
-
-    def states(self, paths: Iterable[str]) -> tuple[ScipState, ...]:
-        """For the answers so far, and for these files."""
-
-    def into_changes(self, diff: Diff) -> tuple[list[Call], tuple[ScipState, ...]]:
-        """The edges that end in code which the diff changes or deletes."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -34,17 +34,22 @@ def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
     return repo
 
 
-def find_node(codes: CodeMap, name: str) -> str | Code:
-    """A note's path, or else code."""
+def find_node(codes: CodeMap, name: str, likely: Collection[Code] = ()) -> str | Code:
+    """A note's path, or else code. A bare name means the `likely` code that has it, before any other."""
     notes = codes.index.vault.notes_named(name, codes.index.titled)
     # What several notes match may be a Markdown file of a repo.
     may_be_code = not notes or (len(notes) > 1 and ("/" in name or ":" in name))
-    if may_be_code and (found := find_code(codes, name)):
+    if may_be_code and (found := _among(codes, name, likely) or find_code(codes, name)):
         return _only(name, found)
-    return _in_graph(codes.index, codes.index.vault.only_note(name, notes, "symbol or note"))
+    return in_graph(codes.index, codes.index.vault.only_note(name, notes, "symbol or note"))
 
 
-def _in_graph(index: Index, path: str) -> str:
+def _among(codes: CodeMap, name: str, likely: Collection[Code]) -> list[Code]:
+    named = (code for code in likely if code.parts and code.parts[-1] in name and "/" not in name)
+    return sorted({code for code in named if code in codes.named(code.repo, code.path, name)}, key=str)
+
+
+def in_graph(index: Index, path: str) -> str:
     if path not in index:
         raise StilltrueError(
             f"{path} is no part of the graph: it is a template, excluded, or written by stilltrue. "
@@ -79,7 +84,13 @@ def find_code(codes: CodeMap, reference: str) -> list[Code]:
             return _in_file(codes, here.name, path, rest)
     everywhere = {repo for repo, _ in codes.anchored_paths()}
     everywhere |= {repo_key(repo.name) for repo in codes.repos.all}
-    if here and (found := _in_repos(codes, [here.name], reference)):
+    found = _in_repos(codes, [here.name], reference) if here else []
+    if here in codes.repos.unlisted and here and not codes.index.has_anchors_into(here.name):
+        # The vault knows nothing of this repo, so its own code goes first, unless only this repo is clear.
+        others = sorted(everywhere - {repo_key(here.name)})
+        anchored = {code for repo in others for code in _among_anchors(codes, repo, reference)}
+        found = sorted(anchored, key=str) or (len(found) > 1 and _in_repos(codes, others, reference)) or found
+    if found:
         return found
     # A path that this repo lacks is a slip, not a question about another repo's file of that name.
     if here and codes.index.has_anchors_into(here.name) and "/" in written:

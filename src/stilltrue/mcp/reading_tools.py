@@ -85,6 +85,7 @@ class ReadingTools:
     ) -> CallToolResult:
         """List the notes anchored to a file, folder or symbol, to what it holds and to what holds it.
 
+        `mentions` has the sentences that name it, each with its note and line; a `record` tells of the past.
         Use it before changing code, to find the decisions that the code carries out.
         """
         with self._access.workspace(cwd, as_of) as workspace:
@@ -98,7 +99,7 @@ class ReadingTools:
         cwd: Cwd = None,
         as_of: AsOf = None,
     ) -> CallToolResult:
-        """Show what a note or a symbol is tied to: typed relations both ways, backlinks and anchors."""
+        """Show what a note or a symbol is tied to: relations, backlinks, anchors, mentions and calls."""
         with self._access.workspace(cwd, as_of) as workspace:
             return fitted(workspace, lambda most: show(workspace, name, depth, most).as_json(), limit)
 
@@ -123,6 +124,7 @@ class ReadingTools:
     ) -> CallToolResult:
         """List the notes whose code a git diff changes, then the notes that depend on those.
 
+        `mentions` has the sentences that name changed code; one with a `doubt` is made false by the diff.
         Use it before committing or opening a pull request. Comments and formatting touch no note.
         """
         with self._access.workspace(cwd, as_of) as workspace:

@@ -1,13 +1,12 @@
-"""What the graph's commands share: the cap, and notes and code as a person reads them."""
+"""What the graph's commands share: notes and code as a person reads them."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import click
 
 from stilltrue.cli.output import warn
 from stilltrue.codebase.relations import ScipState
-from stilltrue.index.capping import DEFAULT_LIMIT
 from stilltrue.index.notes import Card
 from stilltrue.wording import counted
 
@@ -17,17 +16,6 @@ if TYPE_CHECKING:
 STATUS_STYLES = {"active": "green", "draft": "cyan", "stale": "red", "unknown": "yellow"} | dict.fromkeys(
     ("deprecated", "superseded", "archived"), "dim"
 )
-
-
-def limit_option(what: str, default: int = DEFAULT_LIMIT) -> Callable[[Any], Any]:
-    return click.option(
-        "--limit",
-        type=click.IntRange(min=0),
-        default=default,
-        show_default=True,
-        metavar="N",
-        help=f"The most {what} to give; 0 for all.",
-    )
 
 
 depth_option = click.option(
@@ -57,7 +45,8 @@ def style_of(node: "Node") -> str | None:
 def step(edge: "Edge", near: "Node") -> str:
     """An edge as seen from one end, with the arrow pointing as it was written."""
     arrow = f"-{edge.relation}->" if edge.source == near else f"<-{edge.relation}-"
-    return f"{arrow} {described(edge.other(near))}"
+    words = f"  line {edge.mention.line}: {edge.mention.sentence}" if edge.mention else ""
+    return f"{arrow} {described(edge.other(near))}{words}"
 
 
 def print_scip_states(states: Iterable[ScipState]) -> None:

@@ -1,8 +1,8 @@
 import click
 
-from stilltrue.cli.graph.answers import depth_option, limit_option, print_omitted
-from stilltrue.cli.options import with_workspace
-from stilltrue.cli.output import SCHEMA, one_item_a_line
+from stilltrue.cli.graph.answers import depth_option, print_omitted
+from stilltrue.cli.options import limit_option, with_workspace
+from stilltrue.cli.output import SCHEMA, one_item_a_line, progress
 from stilltrue.graph.queries import export as query
 from stilltrue.graph.queries.canvas import canvas
 from stilltrue.graph.queries.show import show
@@ -28,9 +28,9 @@ def export(
     if as_canvas and (name is None or as_json):
         raise click.UsageError("--canvas takes a note or a symbol to put in the middle, and no --json.")
     if name is None:
-        document = {"schema": SCHEMA, **query.export(workspace).as_json()}
+        document = {"schema": SCHEMA, **query.export(workspace, progress).as_json()}
     else:
-        near = show(workspace, name, depth, limit)
+        near = show(workspace, name, depth, limit, progress)
         part = query.Export.of(near.depths, (tie.edge for tie in near.ties), near.omitted)
         document = canvas(near) if as_canvas else {"schema": SCHEMA, **part.as_json()}
         print_omitted(near.omitted, "edge")

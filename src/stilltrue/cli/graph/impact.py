@@ -5,24 +5,39 @@ import click
 from stilltrue.cli.graph.answers import (
     STATUS_STYLES,
     described,
-    limit_option,
     print_omitted,
     print_scip_states,
     status_of,
 )
-from stilltrue.cli.options import as_of_option, github_option, json_option, with_workspace
-from stilltrue.cli.output import print_annotation, print_json, print_problems, print_table, say, warn
+from stilltrue.cli.options import as_of_option, github_option, json_option, limit_option, with_workspace
+from stilltrue.cli.output import (
+    print_annotation,
+    print_json,
+    print_problems,
+    print_table,
+    progress,
+    say,
+    warn,
+)
+from stilltrue.cli.review.doubts import print_sentence
 from stilltrue.graph.queries import impact as query
 from stilltrue.graph.queries.touches import Touch
+from stilltrue.prose.doubts.doubt import Doubt
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
+
+_MOST_TOUCHED = 10
 
 
 @click.command()
 @click.argument("revisions", nargs=-1, metavar="[REV]...")
 @click.option("--staged", "--cached", is_flag=True, help="Take what is staged, not the working tree.")
 @click.option("--repo", metavar="NAME", help="The repo. Default: the one around the current folder.")
-@click.option("--exit-code", is_flag=True, help="Exit with 1 if a touched note needs review.")
+@click.option(
+    "--exit-code",
+    is_flag=True,
+    help="Exit with 1 if a touched note needs review or, with `prose = true`, is contradicted.",
+)
 @limit_option("notes of each kind")
 @as_of_option
 @json_option
@@ -38,13 +53,14 @@ def impact(
     as_json: bool,
     github: bool,
 ) -> None:
-    """List the notes whose code a diff changes, then the notes that depend on those.
+    """List the notes whose code a diff changes, the sentences that it makes false, and dependent notes.
 
     Revisions are as for git diff: none for the working tree against HEAD, A, A B, A..B or A...B.
     """
-    found = query.impact(workspace, revisions, staged, limit, repo)
-    if not found.is_anchored:
+    found = query.impact(workspace, revisions, staged, limit, repo, progress)
+    if not found.is_anchored and not found.mentions:
         warn(f"No note in {workspace.root} has an anchor with `repo: {found.repo.name}`.")
+    counts_prose = workspace.vault.config.prose
     if as_json:
         print_json(found.as_json())
     else:
@@ -52,11 +68,13 @@ def impact(
         print_scip_states(found.scip)
         if github:
             _print_annotations(found, "error" if exit_code else "warning")
+            _annotate_doubts(found, "error" if exit_code and counts_prose else "warning")
         else:
             _print_notes(found)
+            _print_mentions(found)
         _print_dependents(found)
-        say(_summary(found), "bold" if found.needs_review else "green")
-    if exit_code and found.needs_review:
+        say(_summary(found), "bold" if found.needs_review or found.contradicted else "green")
+    if exit_code and (found.needs_review or (counts_prose and found.contradicted)):
         sys.exit(1)
 
 
@@ -85,6 +103,37 @@ def _print_annotations(found: query.Impact, level: str) -> None:
     print_omitted(found.omitted, "note")
 
 
+def _print_mentions(found: query.Impact) -> None:
+    """Records are only counted, as nobody corrects them. So are most sentences with no proof against them."""
+    living = [each for each in found.mentions if not each.edge.record]
+    doubted = [(each.edge, each.doubt) for each in living if each.doubt]
+    sentences: dict[tuple[str, str], list[Doubt]] = {}
+    for edge, doubt in doubted:
+        sentences.setdefault((edge.path, edge.sentence), []).append(doubt)
+    for (path, _), doubts in sentences.items():
+        print_sentence(path, False, doubts)
+    if doubted:
+        say()
+    touched = [each.edge for each in living if not each.doubt]
+    if touched:
+        rows = [(f"{each.path}:{each.line}", "touched", each.sentence or each.text) for each in touched]
+        print_table(("Mentioned in", "Code", "Sentence"), rows[:_MOST_TOUCHED])
+    if rest := len(found.mentions) + found.omitted_mentions - len(doubted) - len(touched[:_MOST_TOUCHED]):
+        warn(f"{counted(rest, 'more mention')} of changed code left out. --json --limit 0 gives all.")
+    if touched:
+        say()
+
+
+def _annotate_doubts(found: query.Impact, level: str) -> None:
+    """On the code, which is what a pull request shows."""
+    for edge, doubt in found.mentions:
+        if doubt and not edge.record:
+            message = f"{edge.path}:{doubt.line} says: {doubt.sentence}\nBut {doubt.now}."
+            print_annotation(
+                level if doubt.firm else "notice", str(found.repo.root / edge.file), 1, doubt.kind, message
+            )
+
+
 def _print_dependents(found: query.Impact) -> None:
     if found.dependents:
         rows = [
@@ -99,5 +148,8 @@ def _summary(found: query.Impact) -> str:
     head = {"worktree": "the working tree", "staged": "what is staged"}.get(found.head, found.head[:7])
     touched, dependent = len(found.notes) + found.omitted, len(found.dependents) + found.omitted_dependents
     counts = f"{counted(touched, 'note')} touched, {found.needs_review:,} to review, {dependent:,} dependent"
-    outcome = counts if touched or dependent else "no note is touched"
+    said = len(found.mentions) + found.omitted_mentions
+    prose = f"{counted(found.contradicted, 'note')} contradicted, {counted(said, 'mention')} of changed code"
+    parts = (counts * bool(touched or dependent), prose * bool(said))
+    outcome = "; ".join(filter(None, parts)) or "no note is touched"
     return f"{found.repo.name}, from {found.base[:7]} to {head}: {outcome}."

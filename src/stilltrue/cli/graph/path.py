@@ -2,14 +2,13 @@ import click
 
 from stilltrue.cli.graph.answers import (
     described,
-    limit_option,
     print_omitted,
     print_scip_states,
     step,
     style_of,
 )
-from stilltrue.cli.options import as_of_option, json_option, with_workspace
-from stilltrue.cli.output import print_json, say
+from stilltrue.cli.options import as_of_option, json_option, limit_option, with_workspace
+from stilltrue.cli.output import print_json, progress, say
 from stilltrue.graph.queries import path as query
 from stilltrue.workspace import Workspace
 
@@ -23,7 +22,7 @@ from stilltrue.workspace import Workspace
 @with_workspace
 def path(workspace: Workspace, start: str, end: str, limit: int, as_json: bool) -> None:
     """Find the way from A to B. Each is a note or a symbol."""
-    way = query.path(workspace, start, end, limit)
+    way = query.path(workspace, start, end, limit, progress)
     if as_json:
         print_json(way.as_json())
         return

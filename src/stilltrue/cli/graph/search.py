@@ -1,7 +1,7 @@
 import click
 
-from stilltrue.cli.graph.answers import STATUS_STYLES, limit_option, print_omitted, status_of
-from stilltrue.cli.options import as_of_option, json_option, with_workspace
+from stilltrue.cli.graph.answers import STATUS_STYLES, print_omitted, status_of
+from stilltrue.cli.options import as_of_option, json_option, limit_option, with_workspace
 from stilltrue.cli.output import print_json, print_table, progress, warn
 from stilltrue.config import read_machine_config
 from stilltrue.index.notes import open_index

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from stilltrue.actions.sessions import SESSIONS_LIMIT, Session, find_sessions, transcript_folders
-from stilltrue.cli.graph.answers import described, limit_option, print_omitted
-from stilltrue.cli.options import json_option, transcripts_option, with_workspace
+from stilltrue.cli.graph.answers import described, print_omitted
+from stilltrue.cli.options import json_option, limit_option, transcripts_option, with_workspace
 from stilltrue.cli.output import print_json, progress, say, warn
 from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace

@@ -5,14 +5,13 @@ import click
 from stilltrue.cli.graph.answers import (
     depth_option,
     described,
-    limit_option,
     print_omitted,
     print_scip_states,
     step,
     style_of,
 )
-from stilltrue.cli.options import as_of_option, json_option, with_workspace
-from stilltrue.cli.output import print_json, say
+from stilltrue.cli.options import as_of_option, json_option, limit_option, with_workspace
+from stilltrue.cli.output import print_json, progress, say
 from stilltrue.graph.network import Node
 from stilltrue.graph.queries import show as query
 from stilltrue.index.notes import Card
@@ -27,8 +26,8 @@ from stilltrue.workspace import Workspace
 @json_option
 @with_workspace
 def show(workspace: Workspace, name: str, depth: int, limit: int, as_json: bool) -> None:
-    """Show a note or a symbol with its relations, links, backlinks and anchors."""
-    found = query.show(workspace, name, depth, limit)
+    """Show a note or a symbol with its relations, links, anchors, mentions and calls."""
+    found = query.show(workspace, name, depth, limit, progress)
     if as_json:
         print_json(found.as_json())
         return

@@ -68,9 +68,9 @@ def print_doubts(report: AuditReport, in_full: bool) -> None:
         _print_commit(first.repo, first.commit or "", first.day or "", first.subject or "")
         sample = sentences if in_full else _sample(sentences)
         for each, doubts in sample:
-            _print_sentence(
-                each,
-                doubts,
+            print_sentence(
+                each.note.path,
+                each.record,
                 doubts if in_full else sorted(doubts, key=lambda doubt: doubt.rank)[:_MOST_DOUBTS],
             )
         if rest := len(sentences) - len(sample):
@@ -92,9 +92,9 @@ def _print_commit(repo: str, commit: str, day: str, subject: str) -> None:
     )
 
 
-def _print_sentence(each: AuditedNote, doubts: list[Doubt], shown: list[Doubt]) -> None:
-    place = _styled(f"{each.note.path}:{shown[0].line}", fg="cyan")
-    _echo(f"  {place}{_styled(' (record)', dim=True) if each.record else ''}")
+def print_sentence(note: str, is_record: bool, shown: list[Doubt]) -> None:
+    place = _styled(f"{note}:{shown[0].line}", fg="cyan")
+    _echo(f"  {place}{_styled(' (record)', dim=True) if is_record else ''}")
     if shown[0].sentence:
         _echo(f"    {_marked(shown[0].sentence, [doubt.text for doubt in shown if doubt.kind != QUOTE])}")
     for kind in dict.fromkeys(doubt.kind for doubt in shown):

@@ -27,6 +27,7 @@ class Repos:
         self._folders, self._config, self._vault_root, self._past = folders, config, around, past
         self.sources = Sources(cache)
         self._by_name: dict[str, Repo | None] = {}
+        self.unlisted: set[Repo] = set()  # those that are known only because a path led into them
 
     @cached_property
     def all(self) -> list[Repo]:
@@ -57,6 +58,8 @@ class Repos:
             return known
         repo = self._open(location, known.name if known else _name_of(main))
         self.all.append(repo)
+        if known is None or known in self.unlisted:
+            self.unlisted.add(repo)
         self._by_name.clear()
         return repo
 

@@ -1,5 +1,6 @@
 """The `calls` and `implements` edges between symbols, from a repo's SCIP index."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -16,6 +17,8 @@ from stilltrue.codebase.tracking.sighting import sight, sight_indexed
 from stilltrue.errors import TextError
 
 _LONGEST_FUNCTION = 100_000  # lines; a damaged index may claim any number
+# `Type#Trait#name().`, as up to 1.85. Later versions write `impl#[Type][Trait]name().`.
+_OLDER_IMPL = re.compile(r"^rust-analyzer .*[ /][^ /#]+#[^ /#]+#[^ /#]+\(\)\.$")
 
 
 class _Defined(NamedTuple):
@@ -29,12 +32,10 @@ class ScipCalls:
         """Each file is read from the first of `snapshots` that the index fits, or else from the last."""
         self.index, self._snapshots = index, snapshots
         self._examined: set[str] = set()
+        self.lines: dict[Call, int] = {}  # where each call that was given out is first made
         self.defined = cache(self._defined)
         self._by_string = cache(self._strings_in)
-        self._made_in = cache(self._calls_in)
-
-    def members(self, path: str) -> list[Code]:
-        return [each.code for each in self.defined(path)]
+        self._made_in, self._used_on = cache(self._calls_in), cache(self._uses_by_line)
 
     def outgoing(self, code: Code) -> list[Call]:
         return self._made_in(code.path)[0].get(code, [])
@@ -51,11 +52,30 @@ class ScipCalls:
         paths = sorted({path for string in strings for path in self.index.using(string)})
         return [call for path in paths for call in self._made_in(path)[1].get(code, ())]
 
+    def means_another(self, path: str, line: int, code: Code) -> bool:
+        """Whether that line uses something of this code's name, and not this code."""
+        own = {
+            string
+            for each in self.defined(code.path)
+            if each.code == code
+            for string in each.definition.strings
+        }
+        used = self._used_on(path).get(line, set())
+        names = (spelled.names[-1] for spelled in map(spelling_of, used) if spelled)
+        return bool(own) and own.isdisjoint(used) and code.parts[-1] in names
+
+    def _uses_by_line(self, path: str) -> dict[int, set[str]]:
+        used: dict[int, set[str]] = {}
+        for each in self.index.document(path).occurrences:
+            if not each.is_definition:
+                used.setdefault(each.line, set()).add(each.symbol)
+        return used
+
     def states(self, paths: Iterable[str]) -> tuple[ScipState, ...]:
         return (self.index.state(self.index.outdated({*self._examined, *paths})),)
 
-    def into_changes(self, diff: Diff) -> tuple[list[Call], tuple[ScipState, ...]]:
-        """An index serves if it describes either side. Files that it is too old for add nothing."""
+    def into_changes(self, diff: Diff) -> tuple[list[Call], list[str]]:
+        """An index serves if it describes either side. Also gives the files that it is too old for."""
         index, changed = self.index, set(diff.head.differences(diff.base))
         calls = ScipCalls(index, diff)  # the base first, as what the diff deletes has callers too
         outdated = set(index.outdated(set())) - changed
@@ -73,7 +93,7 @@ class ScipCalls:
             for call in sorted(calls.incoming(code), key=str)
             if is_described(call.source.path)
         ]
-        return found, (index.state(sorted(outdated)),)
+        return found, sorted(outdated)
 
     def _changed_in(self, path: str, diff: Diff) -> Iterator[Code]:
         indexed = self._snapshot_for(path)
@@ -127,9 +147,22 @@ class ScipCalls:
                 by_target.setdefault(call.target, []).append(call)
         return by_source, by_target
 
+    def _callers_in(self, path: str) -> Iterator[tuple[tuple[int, int], Code]]:
+        """The grammar knows where a function ends, which an index may leave to its indentation."""
+        snapshot = self._snapshot_for(path)
+        symbols = [(each.definition.symbol.spans, each.symbol) for each in self.defined(path)]
+        if symbols and self.index.fits(snapshot, path) and (source := snapshot.source(path)):
+            seen = set(source.outline.symbols)
+            symbols = [pair for pair in symbols if pair[1] not in seen]
+            symbols += [(symbol.spans, symbol) for symbol in source.outline.symbols]
+        for spans, symbol in symbols:
+            if symbol.kind in ("function", "value", "macro"):
+                yield from (
+                    (span, Code(self.index.repo.name, path, symbol.name, symbol.parts)) for span in spans
+                )
+
     def _function_uses(self, path: str) -> Iterator[Call]:
-        callers = [each for each in self.defined(path) if each.symbol.kind in ("function", "value", "macro")]
-        spans = [(span, each.code) for each in callers for span in each.definition.symbol.spans]
+        spans = list(self._callers_in(path))
         caller_on: dict[int, Code] = {}
         occurrences = self.index.document(path).occurrences
         end = max((occurrence.line for occurrence in occurrences), default=0)
@@ -139,7 +172,9 @@ class ScipCalls:
             if not is_definition and line in caller_on and string.endswith((".", "!")):
                 callee = self._named(string, path)
                 if callee and callee.symbol.kind in ("function", "macro"):
-                    yield Call(caller_on[line], CALLS, callee.code)
+                    call = Call(caller_on[line], CALLS, callee.code)
+                    self.lines[call] = min(line, self.lines.get(call, line))
+                    yield call
 
     def _implementations(self, path: str) -> Iterator[Call]:
         for own, implemented in (*self.index.document(path).implementations, *self._trait_impls(path)):
@@ -147,20 +182,23 @@ class ScipCalls:
                 yield Call(source.code, IMPLEMENTS, target.code)
 
     def _trait_impls(self, path: str) -> Iterator[tuple[str, str]]:
-        """rust-analyzer records no relationships, but names a method `impl#[Type][Trait]name().`.
+        """rust-analyzer records no relationships, but names a method after its type and its trait.
 
-        The type and the trait are the last of those names that the file mentions before the method.
+        Those are the last of such names that the file mentions before the method.
         """
         latest: dict[str, str] = {}
         for occurrence in sorted(
             self.index.document(path).occurrences, key=lambda each: (each.line, each.start)
         ):
             string = occurrence.symbol
-            is_wanted = string.endswith("#") or (occurrence.is_definition and "impl#[" in string)
+            is_older = occurrence.is_definition and _OLDER_IMPL.search(string)
+            is_wanted = is_older or string.endswith("#") or (occurrence.is_definition and "impl#[" in string)
             if not is_wanted or not (spelled := spelling_of(string)):
                 continue
-            if not spelled.trait:
+            if not is_older and not spelled.trait:
                 latest[spelled.names[-1]] = string
-            elif trait := latest.get(spelled.trait.partition("<")[0]):
-                yield string, trait + string.rpartition("]")[2]
-                yield latest.get(spelled.names[-2], ""), trait
+                continue
+            kind, name = spelled.names[-3:-1] if is_older else (spelled.names[-2], spelled.trait or "")
+            if trait := latest.get(name.partition("<")[0]):
+                yield string, trait + string.rpartition("#" if is_older else "]")[2]
+                yield latest.get(kind, ""), trait

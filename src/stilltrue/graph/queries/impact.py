@@ -5,17 +5,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from stilltrue.codebase.edge_sources import edge_source
+from stilltrue.codebase.edge_sources import EdgeSource
 from stilltrue.codebase.relations import ScipState
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.diffs import Diff, read_diff
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.scip.index import index_of
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.graph.code import CodeMap
+from stilltrue.graph.mentions import Mentions
 from stilltrue.graph.naming import repo_here
 from stilltrue.graph.queries.touches import Touch, touches
 from stilltrue.index.capping import MOST_DETAILS, capped
 from stilltrue.index.notes import Card, Index, open_index
+from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.effects import Effect, effects_of
 from stilltrue.verdicts.findings import WORST_FIRST
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
@@ -58,6 +62,9 @@ class Impact(NamedTuple):
     omitted_dependents: int
     problems: tuple[Problem, ...]
     scip: tuple[ScipState, ...]
+    mentions: tuple[Effect, ...]  # the sentences that the diff makes false, then those whose code it changes
+    omitted_mentions: int
+    contradicted: int  # living notes with a firm doubt, those left out too
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -71,11 +78,19 @@ class Impact(NamedTuple):
             "omitted_dependents": self.omitted_dependents,
             "problems": [problem._asdict() for problem in self.problems[:MOST_DETAILS]],
             "scip": [state._asdict() for state in self.scip],
+            "mentions": [effect.as_json() for effect in self.mentions],
+            "omitted_mentions": self.omitted_mentions,
+            "contradicted": self.contradicted,
         }
 
 
 def impact(
-    workspace: Workspace, revisions: Sequence[str], staged: bool, limit: int, repo: str | None
+    workspace: Workspace,
+    revisions: Sequence[str],
+    staged: bool,
+    limit: int,
+    repo: str | None,
+    progress: Progress = no_progress,
 ) -> Impact:
     """Of a diff in the repo that is named, or else in the one around the current folder."""
     index_file = os.environ.get("GIT_INDEX_FILE")  # first, as running git drops it
@@ -90,7 +105,11 @@ def impact(
         for card, found in by_note.items()
     ]
     notes.sort(key=lambda touched: (not touched.needs_review, touched.note.path))
-    callers, scip = _callers(index, repos, chosen, diff)
+    codes = CodeMap(index, repos)
+    callers, scip = _callers(codes, chosen, diff)
+    table = Mentions(codes, progress).table(chosen.name) if diff.head.differences(diff.base) else None
+    effects = effects_of(index.vault, table, chosen, diff.base, diff.head) if table else []
+    false = {each.edge.path for each in effects if each.doubt and each.doubt.firm and not each.edge.record}
     return Impact(
         chosen,
         index.has_anchors_into(chosen.name),
@@ -101,6 +120,8 @@ def impact(
         *capped(_dependents(index, notes, callers), limit),
         tuple(index.problems),
         scip,
+        *capped(effects, limit),
+        len(false),
     )
 
 
@@ -122,12 +143,12 @@ def _choose(index: Index, repos: Repos, name: str | None) -> Repo:
     raise StilltrueError(f"{cause}. Run this inside one, or name one with --repo." + known)
 
 
-def _callers(
-    index: Index, repos: Repos, repo: Repo, diff: Diff
-) -> tuple[list[Dependent], tuple[ScipState, ...]]:
+def _callers(codes: CodeMap, repo: Repo, diff: Diff) -> tuple[list[Dependent], tuple[ScipState, ...]]:
     """The notes on code that calls or implements what the diff changes."""
-    source, codes = edge_source(repo), CodeMap(index, repos)
-    calls, states = source.into_changes(diff) if source else ([], ())
+    anchors = codes.index.anchors_into(repo.name, retired=False)
+    watched = (anchor.path for _, anchor in anchors if anchor.watch == "body")
+    index = index_of(repo)
+    calls, states = EdgeSource(repo, index.present if index else diff.head, index).into_changes(diff, watched)
     found = [
         Dependent(card, relation, str(target), 1)
         for caller, relation, target in calls

@@ -1,17 +1,23 @@
 """The way from one note or symbol to another."""
 
 import heapq
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from stilltrue.codebase.relations import CALLS, ScipState
-from stilltrue.graph.network import CONTAINS, Edge, Network, Node, node_id, node_json
+from stilltrue.codebase.edges.graph import CONTAINS, IMPORTS
+from stilltrue.codebase.relations import CALLS, IMPLEMENTS, Code, ScipState
+from stilltrue.graph.network import Edge, Network, Node, node_id, node_json
 from stilltrue.index.capping import capped
 from stilltrue.index.notes import Card, open_index
 from stilltrue.index.parts import LINKS_TO
+from stilltrue.progress import Progress, no_progress
 from stilltrue.workspace import Workspace
 
 # A step costs more where it says less. Two firm steps still cost more than one weak one.
 _CALL, _FIRM, _WEAK, _BACKWARDS, _DETOUR = 5, 10, 15, 1, 20
+
+# The edges at a node, each with its cost. The flag is true for the half of the search that left the start.
+_Steps = Callable[[Node, bool], Iterator[tuple[Edge, int]]]
 
 
 class Way(NamedTuple):
@@ -41,14 +47,39 @@ class Way(NamedTuple):
         }
 
 
-def path(workspace: Workspace, start: str, end: str, limit: int) -> Way:
-    """The most telling of the short ways, along edges in either direction."""
-    network = Network(open_index(workspace.vault), workspace.repos, all_members=True)
-    first, last = network.find(start), network.find(end)
-    edges = _cheapest(network, first, last)
-    return Way(
-        first, last, edges is not None, *capped(edges or [], limit), network.scip_states([first, last])
-    )
+def path(workspace: Workspace, start: str, end: str, limit: int, progress: Progress = no_progress) -> Way:
+    """A chain of calls if there is one. Else the most telling of the short ways, along edges either way."""
+    network = Network(open_index(workspace.vault), workspace.repos, all_members=True, progress=progress)
+    first, last = ends = _ends(network, start, end)
+    codes = (code for node in ends for code in (network.code_of(node) if isinstance(node, Card) else [node]))
+    repos = {code.repo for code in codes}
+
+    def calls(node: Node, is_ahead: bool) -> Iterator[tuple[Edge, int]]:
+        """A call that ends at a declaration goes on to what implements it."""
+        for edge in sorted(network.between_code(node), key=str):
+            if edge.relation == (CALLS if (edge.source == node) == is_ahead else IMPLEMENTS):
+                yield edge, _CALL
+
+    def any_edges(node: Node, is_ahead: bool) -> Iterator[tuple[Edge, int]]:
+        return ((edge, _cost(edge, (edge.source == node) != is_ahead, ends)) for edge in network.edges(node))
+
+    edges = None
+    if isinstance(first, Code) and isinstance(last, Code):
+        edges = _cheapest(calls, first, last) or (_cheapest(calls, last, first) or [])[::-1]
+    if not edges:
+        network.keep_to(repos)
+        edges = _cheapest(any_edges, first, last)
+    return Way(first, last, edges is not None, *capped(edges or [], limit), network.scip_states(ends))
+
+
+def _ends(network: Network, start: str, end: str) -> tuple[Node, Node]:
+    """A note is found first, as it may settle what the other name means."""
+    index = network.index
+    if index.vault.notes_named(end, index.titled) and not index.vault.notes_named(start, index.titled):
+        last = network.find(end)
+        return network.find(start, last), last
+    first = network.find(start)
+    return first, network.find(end, first)
 
 
 class _Front:
@@ -72,7 +103,7 @@ class _Front:
         return edges
 
 
-def _cheapest(network: Network, start: Node, end: Node) -> list[Edge] | None:
+def _cheapest(steps: _Steps, start: Node, end: Node) -> list[Edge] | None:
     ahead, behind = _Front(start), _Front(end)
     best: tuple[int, Node] | None = (0, start) if start == end else None
     while ahead.waiting and behind.waiting:
@@ -80,10 +111,9 @@ def _cheapest(network: Network, start: Node, end: Node) -> list[Edge] | None:
             break
         front, facing = (ahead, behind) if len(ahead.waiting) <= len(behind.waiting) else (behind, ahead)
         cost, _, _, node = heapq.heappop(front.waiting)
-        for edge in network.edges(node) if cost == front.costs[node] else ():
+        for edge, price in steps(node, front is ahead) if cost == front.costs[node] else ():
             other = edge.other(node)
-            backwards = (edge.source == node) != (front is ahead)
-            front.reach(other, cost + _cost(edge, backwards, (start, end)), edge)
+            front.reach(other, cost + price, edge)
             if other in facing.costs:
                 total = front.costs[other] + facing.costs[other]
                 best = (total, other) if best is None or total < best[0] else best
@@ -93,11 +123,12 @@ def _cheapest(network: Network, start: Node, end: Node) -> list[Edge] | None:
 def _cost(edge: Edge, backwards: bool, ends: tuple[Node, Node]) -> int:
     if edge.relation == CALLS:  # two functions that both call a third have little to do with each other
         return _WEAK if backwards else _CALL
-    # An index note is next to everything, and a retired one is no longer true: both are last resorts.
+    # An index note is next to everything, and a retired one or a record is of the past: all are last resorts.
+    is_record = bool(edge.mention and edge.mention.record)
     passed = (node for node in (edge.source, edge.target) if isinstance(node, Card) and node not in ends)
-    detours = sum(card.type == "index" or card.is_retired for card in passed)
+    detours = sum(card.type == "index" or card.is_retired or is_record for card in passed)
     return (
-        (_WEAK if edge.relation in (LINKS_TO, CONTAINS) else _FIRM)
+        (_WEAK if edge.mention or edge.relation in (LINKS_TO, CONTAINS, IMPORTS) else _FIRM)
         + _DETOUR * detours
         + _BACKWARDS * backwards
     )

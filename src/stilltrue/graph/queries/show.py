@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.edges.graph import CONTAINS
 from stilltrue.codebase.relations import Code, ScipState
-from stilltrue.graph.network import ANCHORS, CONTAINS, Edge, Network, Node, node_json
+from stilltrue.graph.network import Edge, Network, Node, node_json
 from stilltrue.index.capping import capped
 from stilltrue.index.notes import open_index
+from stilltrue.progress import Progress, no_progress
 from stilltrue.workspace import Workspace
 
 
@@ -38,23 +40,29 @@ class Neighbourhood(NamedTuple):
         }
 
 
-def show(workspace: Workspace, name: str, depth: int, limit: int) -> Neighbourhood:
+def show(
+    workspace: Workspace, name: str, depth: int, limit: int, progress: Progress = no_progress
+) -> Neighbourhood:
     """Every edge within `depth` steps, either way. `limit` counts edges."""
-    network = Network(open_index(workspace.vault), workspace.repos)
+    network = Network(open_index(workspace.vault), workspace.repos, progress=progress)
     centre = network.find(name)
-    ties: dict[Edge, Tie] = {}
-    depths = {centre: 0}
-    waiting = [centre]
-    for node in waiting:
-        for edge in network.edges(node) if depths[node] < depth else ():
-            ties.setdefault(edge, Tie(edge, node, depths[node] + 1))
+    ties: dict[object, Tie] = {}
+    seen, front = {centre}, [centre]
+    for distance in range(1, depth + 1):
+        network.read(front)
+        reached = []
+        for node, edge in ((near, each) for near in front for each in network.edges(near)):
+            ties.setdefault(edge[:3], Tie(edge, node, distance))
             other = edge.other(node)
-            if other not in depths:
-                depths[other] = depths[node] + 1
-                waiting.append(other)
+            if other not in seen:
+                seen.add(other)
+                reached.append(other)
             if node == centre and edge.relation == CONTAINS and isinstance(other, Code):
                 # A note on a type is about its methods too, so it is shown at any depth.
-                for found in network.codes.anchorings(other):
-                    anchoring = Edge(found.note, ANCHORS, other)
-                    ties.setdefault(anchoring, Tie(anchoring, other, 2))
+                for about in network.notes_on(other):
+                    if edge.source == centre or not about.mention:
+                        ties.setdefault(about[:3], Tie(about, other, 2))
+        front = reached
+        if not front:
+            break
     return Neighbourhood(centre, *capped(list(ties.values()), limit), network.scip_states([centre]))

@@ -1,0 +1,1 @@
+"""Questions about one repo's code, which need no vault."""

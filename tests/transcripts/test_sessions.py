@@ -182,3 +182,12 @@ def test_what_was_edited_with_a_note(desk):
         (f"code:{FILE}::Queue.drain", "author"),
         ("code:README.md", "author"),
     ]
+
+
+def test_anchor_suggests_it_only_when_transcripts_are_named(desk):
+    desk.talk("author").write("README.md", "More.\n").edit(FILE, *PUSH).write(
+        desk.vault.path / "Cap.md", "Text."
+    )
+    assert desk.json("anchor", "Cap")["suggestions"] == []
+    [found] = desk.json("anchor", "Cap", "--transcripts", str(desk.transcripts))["suggestions"]
+    assert (found["ref"], found["session"]) == (f"code:{FILE}::Queue.push", "author")

@@ -66,17 +66,24 @@ def _refuse_paraphrase(workspace: Workspace, note: Note) -> list[str]:
 def anchor_note(
     workspace: Workspace,
     name: str,
-    reference: str,
+    references: Sequence[str],
     watch: str | None,
     mode: Mode = "commit",
     may_silence: bool = True,
-) -> Done[Anchor]:
+) -> Done[dict[Anchor, bool]]:
+    """All of them or none. The subject tells of each anchor whether the note changed for it."""
     with applying(workspace, mode) as apply:
-        note = workspace.vault.find_note(name)
-        plan, anchor = plan_anchor(workspace, note, reference, watch)
-        if not may_silence:
-            _refuse_silencing(workspace, note, anchor)
-        return Done(plan, apply(plan), anchor)
+        note = original = workspace.vault.find_note(name)
+        anchors: dict[str, tuple[Anchor, bool]] = {}
+        for reference in references:
+            plan, anchor = plan_anchor(workspace, note, reference, watch)
+            if not may_silence:
+                _refuse_silencing(workspace, note, anchor)
+            [change] = plan.changes
+            anchors.setdefault(str(anchor), (anchor, change.new != note.data))
+            note = parse_note(note.path, change.new)
+        plan = plan._replace(changes=(change._replace(old=original.data),))
+        return Done(plan, apply(plan), dict(anchors.values()))
 
 
 def _refuse_silencing(workspace: Workspace, note: Note, new: Anchor) -> None:

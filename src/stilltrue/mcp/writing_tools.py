@@ -77,7 +77,7 @@ class WritingTools:
     ) -> CallToolResult:
         """Tie a note to a piece of code, so that the note goes stale when that code changes."""
         with self._access.workspace(cwd) as workspace:
-            plan, outcome, anchor = anchor_note(workspace, note, code, watch, may_silence=False)
+            plan, outcome, [anchor] = anchor_note(workspace, note, [code], watch, may_silence=False)
             return _done(outcome, path=plan.changes[0].path, anchor=anchor_fields(anchor))
 
     def supersede(self, old: NoteName, new: NoteName) -> CallToolResult:

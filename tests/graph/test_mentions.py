@@ -1,0 +1,113 @@
+import networkx
+import pytest
+
+from tests.world import Folder, note
+
+CODE = "MAX_RETRIES = 3\ndef drain_all(queue): return send_one(queue)\ndef send_one(queue): return 1\n"
+DRAIN = "code:src/feed.py::drain_all"
+SENTENCE = "We call `drain_all` at exit."
+
+
+@pytest.fixture
+def feed(world, monkeypatch):
+    world.code.commit({"src/feed.py": CODE}, day="2026-01-01")
+    notes = {
+        "Exit.md": f"# Exit\n\n{SENTENCE} It is in `src/feed.py`.\n\n"
+        "Then `drain_all` is tried `MAX_RETRIES` (3) times.\n",
+        "Reports/2026-01-02.md": "Wrote `drain_all` and `send_one`.\n",
+    }
+    world.vault.commit(notes, day="2026-01-02")
+    monkeypatch.chdir(world.code.path)
+    return world
+
+
+def test_notes_for_gives_each_sentence_and_living_notes_first(feed):
+    found = feed.json("notes-for", "drain_all")
+    assert found["notes"] == []
+    assert [(each["path"], each["record"], each["line"]) for each in found["mentions"]] == [
+        ("Exit.md", False, 3),
+        ("Exit.md", False, 5),
+        ("Reports/2026-01-02.md", True, 1),
+    ]
+    assert found["mentions"][0]["sentence"] == SENTENCE
+    assert feed.json("notes-for", "src", "--limit", "1")["omitted_mentions"] == 3
+    assert f"Exit.md:3\tactive\t{SENTENCE}" in feed.run("notes-for", "src/feed.py").stdout
+
+
+def test_show_path_and_export_have_the_line_and_the_sentence(feed):
+    edge = {"source": "Exit.md", "relation": "mentions", "target": DRAIN}
+    edge |= {"record": False, "line": 3, "sentence": SENTENCE}
+    for name in ("Exit", "drain_all", "src/feed.py"):
+        assert edge in feed.json("show", name)["edges"]
+    way = feed.json("path", "Exit", "send_one")["edges"]
+    assert way == [edge, {"source": DRAIN, "relation": "calls", "target": "code:src/feed.py::send_one"}]
+    assert f"-mentions-> {DRAIN}  line 3: {SENTENCE}" in feed.run("show", "Exit").stdout
+    graph = networkx.node_link_graph(feed.json("export"))
+    assert [each["line"] for each in graph["Exit.md"][DRAIN].values()] == [3, 5]
+    assert list(graph["code:src/feed.py"][DRAIN]) == ["contains"]
+
+
+def test_impact_shows_what_a_diff_makes_false_and_fails_only_if_asked(feed):
+    feed.code.edit("src/feed.py", "= 3", "= 5")
+    found = feed.json("impact", "--exit-code", exit_code=0)
+    first = found["mentions"][0]
+    assert (first["path"], first["line"], first["doubt"]["kind"]) == ("Exit.md", 5, "value")
+    assert (found["contradicted"], found["needs_review"]) == (1, 0)
+    feed.vault.write({".stilltrue.toml": "prose = true\n"})
+    shown = feed.run("impact", "--exit-code", exit_code=1).stdout
+    assert "Exit.md:5" in shown and "is now 5" in shown and "1 note contradicted" in shown
+    assert "::error file=src/feed.py," in feed.run("impact", "--exit-code", "--github", exit_code=1).stdout
+    feed.vault.edit("Exit.md", "(3)", "(5)")
+    feed.run("impact", "--exit-code")
+
+
+def test_a_record_or_a_mere_change_fails_nothing(feed):
+    feed.vault.write({".stilltrue.toml": "prose = true\n"})
+    feed.code.write({"src/feed.py": "MAX_RETRIES = 3\n\n\ndef drain_all(queue):\n    return 0\n"})
+    found = feed.json("impact", "--exit-code", exit_code=0)["mentions"]
+    assert {(each["record"], each["doubt"] and each["doubt"]["kind"]) for each in found} == {
+        (False, None),
+        (True, "gone"),
+    }
+
+
+def test_anchor_suggests_what_is_mentioned_and_takes_several(feed):
+    def suggested():
+        return [each["ref"] for each in feed.json("anchor", "Exit", exit_code=0)["suggestions"]]
+
+    before = feed.vault.contents()
+    assert suggested() == [DRAIN, "code:src/feed.py::MAX_RETRIES"]
+    assert f"stilltrue anchor Exit.md {DRAIN} " in feed.run("anchor", "Exit").stdout
+    assert "`nope` was not found" in feed.run("anchor", "Exit", DRAIN, "nope", exit_code=2).stderr
+    assert feed.vault.contents() == before
+    done = feed.json("anchor", "Exit", DRAIN, "send_one", "drain_all", exit_code=0)
+    assert [each["symbol"] for each in done["anchors"]] == ["drain_all", "send_one"]
+    assert [each["symbol"] for each in feed.vault.properties("Exit.md")["code_refs"]] == [
+        "drain_all",
+        "send_one",
+    ]
+    assert feed.vault.git("rev-list", "--count", "HEAD").strip() == "2"
+    assert suggested() == ["code:src/feed.py::MAX_RETRIES"]
+
+
+def test_in_a_stranger_a_bare_name_means_the_vaults_code(feed, monkeypatch):
+    feed.vault.write({"Send.md": note("src/feed.py::send_one")})
+    twins = "def send_one(): ...\ndef drain_all(): ...\n"
+    stranger = Folder(feed.path / "stranger").init()
+    stranger.commit({"a.py": f"{twins}def own(): ...\n", "b.py": twins})
+    monkeypatch.chdir(stranger.path)
+    for name, repo in (
+        ("send_one", "code"),
+        ("drain_all", "code"),
+        ("own", "stranger"),
+        ("a.py::send_one", "stranger"),
+    ):
+        assert feed.json("show", name)["node"]["repo"] == repo
+
+
+def test_the_note_at_one_end_settles_a_bare_name_at_the_other(feed):
+    Folder(feed.path / "repos" / "other").init().commit({"a.py": "def send_one(): ...\n"})
+    feed.vault.write({"Send.md": note({"repo": "other", "path": "a.py", "symbol": "send_one"})})
+    assert feed.json("path", "Send", "send_one")["to"]["repo"] == "other"
+    assert feed.json("path", "send_one", "Send")["from"]["repo"] == "other"
+    assert feed.json("show", "send_one")["node"]["repo"] == "code"

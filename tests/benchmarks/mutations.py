@@ -24,7 +24,7 @@ from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.codebase.tracking.sighting import sight
 
 _C = r"^(?:[A-Za-z_][\w:<>,*&~ ]*[ *&:])?(?!if|for|while|switch|return|catch)(\w+)\((?!.*;$)"
-_C += r"|^(?:class|struct) (\w+).*\{"
+_C += r"|^(?:class|struct) (?:\w+::)*(\w+).*\{"
 _JS = r"^(?:export |default |async )*(?:function\*?|class|interface) (\w+)"
 # language: repositories, suffixes, and a line that starts a definition
 REPOS = {
@@ -78,13 +78,24 @@ def edits(language, text):
 
 def enclosing_names(lines, number, header):
     """Of the definitions that a line is indented under."""
+    names = []
     margin = len(lines[number - 1]) - len(lines[number - 1].lstrip())
     for line in reversed(lines[: number - 1] if not lines[number - 1].startswith("#") else []):
         code, indent = line.strip(), len(line) - len(line.lstrip())
         if indent < margin and code and not re.fullmatch(r"[{#)].*|\w+:|where", code):
             margin = indent
-            if found := re.match(header, code):
-                yield found[found.lastindex]
+            # What stands in a macro, a test or an unnamed block is not its namesake outside.
+            if re.search(r"^macro_rules|^TEST|^int main|\bdo\b|\bnew \w+\(\) \{", code):
+                names = []
+            elif found := re.match(header, code):
+                names.append(found[found.lastindex])
+    return names
+
+
+def is_around(symbol, lines, number):
+    """In `var a = 1, b = 2` the lines of `b` start at `var`, but `a` is not in it."""
+    spans = (first for first, last in symbol.spans if first < number < last)
+    return any(symbol.word in "".join(lines[first - 1 : number - 1]) for first in spans)
 
 
 def broken(text, chance):
@@ -104,7 +115,7 @@ def mutate(language, file, is_broken, chance, sources, counts):
         number = text.count("\n", 0, at) + 1
         on_line = [each for each in symbols if any(first <= number <= last for first, last in each.spans)]
         # Of each group, one must change.
-        groups = [[each] for each in on_line if any(first < number < last for first, last in each.spans)]
+        groups = [[each] for each in on_line if is_around(each, lines, number)]
         for name in enclosing_names(lines, number, REPOS[language][2]):
             groups.append([each for each in symbols if each.word == name])
         if not (groups := list(filter(None, [on_line, *groups]))):

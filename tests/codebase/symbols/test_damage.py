@@ -58,6 +58,16 @@ MISREAD = {
         "run",
         "export function run(): import('a').B<C> {\n  return d(41);\n}\nconst b = 77;\n",
     ),
+    "a class whose type parameters take several lines": (
+        "a.ts",
+        "A",
+        "class A<\n  B,\n> extends C<B> {\n  d() {\n    e(f({\n      g: 41,\n    })\n  }\n}\nconst b = 77;\n",
+    ),
+    "a decorator that is not closed": (
+        "a.py",
+        "run",
+        "@a(\n    41\n\n@c()\ndef run():\n    pass\n\nb = 77\n",
+    ),
     "a string that is taken for a comment": (
         "a.go",
         "run",

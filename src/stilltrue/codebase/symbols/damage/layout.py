@@ -9,10 +9,11 @@ from typing import NamedTuple
 from stilltrue.codebase.languages.rules import SECTIONS, Language
 
 _MOST_NESTED = 100
+_HEREDOC_INDENT = 1000  # one may open at the margin, as its text stands there
 _LINE = re.compile(rb"(?m)^[ \t]*+(\S(?:\\\n|[^\n])*+)")
 _TOKEN = re.compile(rb'"_*+"|\w++|[^\s;,]|[;,](?!\s*+(?:[)\]}]|\Z))')
 _ATTRIBUTE = re.compile(rb"@\w|#\[|//")  # the comments that are left are directives
-_CARRIES_ON = re.compile(rb"\{|(?:else|elsif|rescue|ensure|end|where)\b")
+_CARRIES_ON = re.compile(rb"[{>=.|&?:]|(?:else|elsif|rescue|ensure|end|where)\b")
 _CLOSER = re.compile(rb"[)\]}]|end\b")
 _BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
 _BRACKET = re.compile(rb"[(\[{)\]}]")
@@ -59,6 +60,7 @@ class Layout:
             if not (self._language.has_preprocessor and code.startswith(b"#")):
                 margin = self.source[found.start() : found.start(1)]
                 indent = len(margin[: len(margin) - len(margin.lstrip())].expandtabs())
+                indent += _HEREDOC_INDENT * self.source.startswith(b"<<", found.start(1))
                 opened = sum(1 if mark in b"([{" else -1 for mark in _BRACKET.findall(code))
                 yield _Line(found.start(1), found.start(1) + len(code), indent, code, opened)
 
@@ -102,7 +104,8 @@ class Layout:
             if line.indent <= margin:
                 if not self._carries_on(head, lines[at - 1], line, depth):
                     return at - 1
-                head = line if depth <= 0 and line.indent == margin else head
+                if line.indent == margin and not _CLOSER.match(line.code):
+                    head = line if depth <= 0 or _ATTRIBUTE.match(head.code) else head
             depth += line.opened
         return stop - 1
 
@@ -112,6 +115,12 @@ class Layout:
             return True
         if _CLOSER.match(line.code) and (depth > 0 or not self._is_balanced):
             return line.indent == head.indent or depth > 1
+        if (
+            _ATTRIBUTE.match(head.code)
+            and line.indent == head.indent
+            and not before.code.endswith((b";", b"}", b","))
+        ):
+            return True
         is_apart = _BLANK_LINE.search(self.source, before.end, line.start)
         if depth > 0:
             is_closed = (
@@ -124,7 +133,7 @@ class Layout:
             return True
         if before.code.endswith((b";", b"}", b",", b":")):
             return False
-        return bool(_ATTRIBUTE.match(head.code) or (self._language.needs_semicolons and not is_apart))
+        return self._language.needs_semicolons and not is_apart
 
     def _body(self, first: int, last: int) -> tuple[int, int]:
         """Its offset, and the first line that is all body."""

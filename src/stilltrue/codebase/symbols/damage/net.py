@@ -48,7 +48,7 @@ def misread_strings(layout: Layout, damaged: Sequence[Item]) -> list[tuple[int, 
 class Net:
     def __init__(self, layout: Layout, damaged: Sequence[Item], groups: Mapping[Symbol, list[Site]]) -> None:
         self._layout = layout
-        self.names = cache(lambda block: names_in(layout, block))
+        self._names = cache(lambda block: names_in(layout, block))
         self.strings = misread_strings(layout, damaged)
         self.caught: dict[Symbol, list[Catch]] = {}
         self._placed = sorted(
@@ -57,7 +57,7 @@ class Net:
         )
         self._offsets = [offset for offset, _, _ in self._placed]
         self._named: dict[tuple[str, str], list[Symbol]] = {}  # by owner and word
-        self._keywords: dict[Symbol, set[str]] = {}
+        self._keywords: set[tuple[Symbol, str]] = set()  # such as `struct`, where it was read
         for symbol, (site, *_) in groups.items():
             is_free = site.scope.kind == "module" and not site.definition.owners
             for owner in {*symbol.parts[-2:-1], *([""] if is_free else [])}:
@@ -65,10 +65,10 @@ class Net:
         starts, unread = [item.start for item in damaged], []
         for block in layout.blocks:
             headed = self._headed(block)
-            for symbol, _ in headed if len(headed) < 20 else ():
-                if symbol.kind != "function" or symbol.name.count("#"):
-                    own = (name.keyword for name in self.names(block) if name.word == symbol.word)
-                    self._keywords.setdefault(symbol, set()).update(own)
+            for name in self._names(block) if headed else ():
+                for symbol, _ in headed:
+                    if name.word == symbol.word and name.keyword and not name.has_parameters:
+                        self._keywords.add((symbol, name.keyword))
             at = bisect_left(starts, block.end)
             if at and damaged[at - 1].end > block.start:
                 self._catch_rest(block, headed)
@@ -112,17 +112,16 @@ class Net:
 
     def _twins(self, block: Block, headed: list[tuple[Symbol, Site]]) -> Iterator[Symbol]:
         """The symbols that it may define once more, though it was not read so."""
-        if any(is_function(self.names(outer)) for outer in block.around):
+        if any(is_function(self._names(outer)) for outer in block.around):
             return
         is_bare = block.body == block.end and b"=" not in self._layout.code[block.start : block.end]
-        for name in self.names(block):
+        for name in self._names(block):
             if is_bare and not (name.has_parameters and name.keyword):
                 continue  # a call, or a forward declaration
             read = max((len(symbol.parts) for symbol, _ in headed if symbol.word == name.word), default=0)
             for symbol in self._namesakes(name, block):
-                is_like = name.has_parameters and symbol.kind == "function"
-                is_like = is_like or (name.keyword != "" and name.keyword in self._keywords.get(symbol, ()))
-                if is_like and len(symbol.parts) > read:
+                is_callable = symbol.kind == "function" and (name.has_parameters or name.keyword == "def")
+                if (is_callable or (symbol, name.keyword) in self._keywords) and len(symbol.parts) > read:
                     yield symbol
 
     def _namesakes(self, name: Name, block: Block) -> Iterator[Symbol]:
@@ -132,7 +131,7 @@ class Net:
         else:
             headers = (self._layout.code[each.start : each.body] for each in block.around or [block])
             owners = set(re.findall(r"[\w$]+", b" ".join(headers).decode(errors="replace")))
-            owners |= set() if any(is_type(self.names(outer)) for outer in block.around) else {""}
+            owners |= set() if any(is_type(self._names(outer)) for outer in block.around) else {""}
         for owner in sorted(owners):
             yield from self._named.get((owner, name.word), ())
 

@@ -28,6 +28,12 @@ def test_a_change_with_no_proof_neither_flags_nor_verifies(world):
     assert world.vault.contents() == contents
 
 
+def test_what_is_quoted_without_backticks_is_proof_too(world):
+    start(world, watch="claims")
+    world.vault.edit("Note.md", "`BATCH_SIZE`", "BATCH_SIZE")
+    assert change(world, "BATCH_SIZE", "1")["status"] == "stale"
+
+
 def test_proof_flags_and_correcting_the_sentence_clears(world):
     start(world, watch="claims")
     assert change(world, "BATCH_SIZE", "PAGE_SIZE")["stale_reason"] == "code_changed"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from stilltrue.cache import Cache
@@ -14,8 +15,10 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.prose.code.case import by_passage
 from stilltrue.prose.code.lexicon import spellings
+from stilltrue.prose.code.versions import Version
 from stilltrue.prose.code.words import is_code, is_quoted, lines_with, may_declare, without_comments
-from stilltrue.prose.doubts.claims import Version, misquoted_in, objections, revalued
+from stilltrue.prose.doubts.claims import misquoted_in, objections, revalued
+from stilltrue.prose.doubts.details import loose_details
 from stilltrue.prose.doubts.doubt import (
     GONE,
     PATH_GONE,
@@ -84,7 +87,8 @@ def _claims(
         if (source := side.snapshot.source(side.path))
     ]
     if len(versions) == 2:
-        yield from objections(note.text, name, passages[name.passage[0]], *versions)
+        found = [*objections(note.text, name, passages[name.passage[0]], *versions)]
+        yield from found or islice(loose_details(note.text, name, *versions), 1)
 
 
 def _standing(note: Note, repo: str, found: Iterable[Objection]) -> list[Doubt]:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
-from stilltrue.codebase.symbols.sources import SourceFile
-from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.definitions import Definition, fate_of, first_step, homes, source_of
 from stilltrue.prose.code.excerpts import quoted_lines, squeezed
 from stilltrue.prose.code.lexicon import Lexicon
-from stilltrue.prose.code.words import lines_with, without_comments
+from stilltrue.prose.code.versions import Version
+from stilltrue.prose.code.words import lines_with
+from stilltrue.prose.doubts.details import LEAST_MEMBERS, detail, members
 from stilltrue.prose.doubts.doubt import DETAIL, Objection
 from stilltrue.prose.doubts.quotes import misquoted
 from stilltrue.prose.doubts.signatures import shows_parameters, signature
@@ -18,36 +17,11 @@ from stilltrue.prose.doubts.values import bindings, changed_value, stated
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import atoms, name_parts
 
-_LEAST_MEMBERS, _LINES_A_MEMBER = 3, 8
+_LINES_A_MEMBER = 8
 _MOST_SUSPECTS = 12
 _IN_A_LIST = re.compile(
     r"`(?:\s*+(?:[,/+]|and|or)[\s+]*+(?:and |or )?+`[^`]++`)*?\s*+(?:[,/+]|and|or)\s*+(?:and |or )?+`"
 )
-
-
-class Version:
-    """A symbol, or with None a whole file, at one time."""
-
-    def __init__(self, path: str, source: SourceFile, symbol: Symbol | None) -> None:
-        self.path, self.source, self.symbol = path, source, symbol
-        self.name = symbol.parts[-1] if symbol else path
-
-    @cached_property
-    def code(self) -> str:
-        return without_comments(self.path, "\n".join(self.source.lines(self.symbol)).encode()).decode()
-
-    @cached_property
-    def file(self) -> str:
-        return squeezed(without_comments(self.path, self.source.data).decode(errors="replace"))
-
-    @cached_property
-    def members(self) -> set[str]:
-        """Its fields and variants, or the strings of a list."""
-        if self.symbol and self.symbol.kind == "value":
-            return set(re.findall(r"""[\[(,{]\s*["']([\w./-]+)["'](?=\s*[\]),}])""", self.code))
-        symbols = self.source.outline.symbols if self.symbol else ()
-        owned = (each for each in symbols if self.symbol and each.parts[:-1] == self.symbol.parts)
-        return {each.parts[-1] for each in owned if each.kind in ("field", "variant", "value", "column")}
 
 
 def objections(
@@ -91,27 +65,6 @@ def misquoted_in(fence: Mention, before: Version, now: Version) -> Objection | N
     lines, own = quoted_lines(fence, before.path, before.file), squeezed(before.code)
     lost = [spelled for line, spelled in lines.items() if line in own and line not in now.file]
     return misquoted(fence, now.path, lost) if lost else None
-
-
-def detail(mention: Mention, before: Version, now: Version) -> Objection | None:
-    """An identifier, a string or a number that the passage quotes has left the symbol."""
-    for atom in atoms(mention.text, mention.name) if mention.form == "span" else ():
-        if atom != before.name and lines_with(atom, before.code) and not lines_with(atom, now.code):
-            return Objection(DETAIL, mention, f"{before.name} {atom}", f"`{now.name}` no longer has `{atom}`")
-    return None
-
-
-def members(naming: Mention, passage: list[Mention], before: Version, now: Version) -> Objection | None:
-    """The passage lists all the members that it had, and it has more."""
-    listed = {word for each in passage for word in re.findall(r"[\w./-]+|\w+", each.text.replace("::", " "))}
-    if len(listed) < _LEAST_MEMBERS or len(before.members) < _LEAST_MEMBERS or not before.members <= listed:
-        return None
-    new = ", ".join(f"`{name}`" for name in sorted(now.members - listed)[:5])
-    return (
-        Objection(DETAIL, naming, f"{before.name} members", f"`{now.name}` now also has {new}")
-        if new
-        else None
-    )
 
 
 def claims(case: Case, naming: Mention) -> Iterator[tuple[Lexicon, Objection]]:
@@ -172,7 +125,7 @@ def _may_be_false(case: Case, naming: Mention) -> bool:
     )
     quoted = {atom for each in spans for atom in atoms(each.text, each.name)} - {own}
     is_call = naming.form == "span" and shows_parameters(naming)
-    is_list = len(quoted) >= _LEAST_MEMBERS and own[:1].isupper()
+    is_list = len(quoted) >= LEAST_MEMBERS and own[:1].isupper()
     for code in case.repos_for(naming) if own in naming.words and (quoted or is_call) else ():
         since = case.window(code, naming).first
         files = code.suspects(own, since)
@@ -188,7 +141,7 @@ def _may_be_false(case: Case, naming: Mention) -> bool:
             had = [atom for atom in quoted if lines_with(atom, then)]
             if (is_call and not now) or (is_call and signature(naming, then, now)):
                 return True
-            if is_list and len(had) >= _LEAST_MEMBERS and then.count("\n") <= _LINES_A_MEMBER * len(had):
+            if is_list and len(had) >= LEAST_MEMBERS and then.count("\n") <= _LINES_A_MEMBER * len(had):
                 return True
             if any(not lines_with(atom, now) or bindings(atom, then) != bindings(atom, now) for atom in had):
                 return True

@@ -59,6 +59,19 @@ def test_the_value_must_be_the_one_that_it_had(world, sentence, is_doubted):
     assert bool(edited(world, "q.rs", code, sentence, "30 *", "45 *")) == is_doubted
 
 
+@pytest.mark.parametrize(
+    ("sentence", "is_doubted"),
+    [
+        ("| `use_cache` | bool | `false` | keeps replies |", True),
+        ("`use_cache` defaults to false.", True),
+        ("`use_cache`: set it to `false` to turn that off.", False),
+        ("`use_cache = false` turns that off.", False),
+    ],
+)
+def test_a_choice_is_no_claim_about_the_default(world, sentence, is_doubted):
+    assert bool(edited(world, "q.py", "use_cache = False\n", sentence, "False", "True")) == is_doubted
+
+
 def test_a_corrected_value_is_watched_anew(world):
     tell(
         world,

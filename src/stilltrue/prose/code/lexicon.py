@@ -36,7 +36,9 @@ def spellings(word: str) -> list[str]:
 def twins(word: str) -> list[str]:
     """What a serializer or a loader of settings may derive this word from."""
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", word.strip("-")).lower()
-    return [*dict.fromkeys([*spellings(word), *spellings(snake.replace("_", "-"))[1:]])]
+    parts = word.split("_") if word.isupper() else []
+    prefixes = ["_".join(parts[:count]) + "_" for count in range(max(2, len(parts) - 2), len(parts))]
+    return [*dict.fromkeys([*spellings(word), *spellings(snake.replace("_", "-"))[1:], *prefixes])]
 
 
 def stems_of(path: str) -> list[str]:

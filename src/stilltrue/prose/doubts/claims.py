@@ -55,7 +55,7 @@ def revalued(
     own = name_parts(mention.name)[-1]
     had = bindings(own, before.code)
     return (
-        changed_value(text, mention, stated(text, mention, passage), had, bindings(own, now.code))
+        changed_value(text, mention, stated(text, mention, passage), had, bindings(own, now.code), now.code)
         if had
         else None
     )

@@ -65,4 +65,6 @@ def is_told(text: str, objection: Objection) -> bool:
     mention, new = objection.mention, objection.replacement
     if objection.kind == LINE_DRIFT:
         return False
-    return bool(new and f"`{new}`" in text[slice(*mention.sentence)]) or tells_of_change(text, mention)
+    sentence, name = text[slice(*mention.sentence)], (new or "").rpartition("/")[2]
+    has_new = new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence))
+    return bool(has_new) or tells_of_change(text, mention)

@@ -35,7 +35,10 @@ _SCALES = {"%": [0.01], "s": [1e3], "sec": [1e3], "second": [1e3], "ms": [1e-3],
 _SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3.6e6], "hour": [3600, 3.6e6]}
 _SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
 _CASE = re.compile(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
-_FORMER = re.compile(r"\b(?:from|was|not) \W?[\d,._]+")
+_FORMER = re.compile(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
+_DEFAULT = re.compile(
+    r"default|défaut|defecto|padrão|standard|умолчани|默认|預設|デフォルト|既定|기본", re.IGNORECASE
+)
 _LEADING = re.compile(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 
 
@@ -77,11 +80,8 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> set[Value]
     own = name_parts(mention.name)[-1]
     start, end = mention.sentence
     if inside := set(bindings(own, mention.text)):
-        # `verbose = true` is mostly a case, or an instruction, and no claim about the default.
-        is_case = inside & {"true", "false"} or _CASE.search(
-            text, max(start, mention.start - 20), mention.start
-        )
-        return set() if is_case and "default" not in text[start:end].lower() else inside
+        is_case = _CASE.search(text, max(start, mention.start - 20), mention.start)
+        return set() if is_case and not _DEFAULT.search(text, start, end) else inside
     if not mention.text.removesuffix("()").endswith(own):
         return set()
     others = (each.start - 1 for each in neighbours if each.start > mention.end and (each.words or each.file))
@@ -92,14 +92,23 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> set[Value]
 
 
 def changed_value(
-    text: str, mention: Mention, said: set[Value], before: Values, now: Values
+    text: str, mention: Mention, said: set[Value], before: Values, now: Values, code: str
 ) -> Objection | None:
-    """A sentence that has the new value too tells of the change."""
+    """`code` is today's. A sentence that has the new value too tells of the change."""
     was = [value for value in before if value in said]
     sentence = text[slice(*mention.sentence)]
     if not was or not now or not now.keys().isdisjoint(said) or len(now) > 2:
         return None
     if re.search(r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d", sentence):
+        return None
+    # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
+    is_choice = was[0] in ("true", "false") or (isinstance(was[0], str) and before[was[0]] in code)
+    is_plain = re.match(
+        rf"`\W*(?:(?:bool|str)\w*\W+)?{re.escape(str(was[0]))}",
+        text[mention.end : mention.end + _REACH],
+        re.I,
+    )
+    if is_choice and not (is_plain or _DEFAULT.search(sentence)):
         return None
     own = name_parts(mention.name)[-1]
     said_now = f"`{own}` is now {' or '.join(now.values())}, not {before[was[0]]}"
@@ -126,7 +135,8 @@ def value(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
         today = {each: bindings(own, code.text(each, code.tip)) for each in files}
         everywhere = {value: text for each in today.values() for value, text in each.items()}
         is_ours = not owners or code.holds(path, owners[-1], step) or owners[-1] in path
-        found = changed_value(case.note.text, mention, said, before, today.get(path) or everywhere)
+        now = today.get(path) or everywhere
+        found = changed_value(case.note.text, mention, said, before, now, code.text(path, code.tip))
         if found and is_ours and after and said.isdisjoint({**after, **everywhere}):
             return found._replace(step=step)
     return None

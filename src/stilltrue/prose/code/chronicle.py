@@ -18,7 +18,7 @@ from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit, listing, read_changes
-from stilltrue.prose.code.words import is_code, is_generated, words_in
+from stilltrue.prose.code.words import is_code, is_generated, lines_only_in, words_in
 from stilltrue.prose.references.code_log import file_name
 from stilltrue.prose.references.dating import Moment
 from stilltrue.vault.vault import folders_of
@@ -148,7 +148,7 @@ class Chronicle:
             return ABSENT
         with suppress(TextError):
             others = self.file(path, other).data if other else b""
-        lines = () if is_generated(path, data) else set(data.split(b"\n")).difference(others.split(b"\n"))
+        lines = () if is_generated(path, data) else lines_only_in(data, others)
         return " ".join(word for word in words_in(b" ".join(lines)) if len(word) > 2)
 
     def file(self, path: str, blob: str) -> SourceFile:

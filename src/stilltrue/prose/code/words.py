@@ -8,6 +8,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.prose.citations import is_code_file
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
+_BLOCK = 1024
 
 _NO_CODE = re.compile(
     r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|test[_-]\w+|\w+[_-]tests?|fixtures?|__mocks__|__snapshots__"
@@ -102,6 +103,18 @@ def words_in(code: bytes) -> set[str]:
     for joined in [word for word in words if "-" in word]:
         words.update(joined.split("-"), [joined.strip("-")])
     return words
+
+
+def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
+    """Two versions mostly begin and end alike, and those blocks need no splitting."""
+    most, head, tail = min(len(data), len(other)) - _BLOCK, 0, 1
+    while head < most and data[head : head + _BLOCK] == other[head : head + _BLOCK]:
+        head += _BLOCK
+    while head + tail < most and data[-tail - _BLOCK : -tail] == other[-tail - _BLOCK : -tail]:
+        tail += _BLOCK
+    start = data.rfind(b"\n", 0, head) + 1
+    ours, theirs = (each[start : each.find(b"\n", -tail) + 1 or None].split(b"\n") for each in (data, other))
+    return set(ours).difference(theirs)
 
 
 def lines_with(word: str, code: str) -> list[str]:

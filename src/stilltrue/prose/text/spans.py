@@ -97,7 +97,7 @@ def telling_words(code: str, name: str) -> tuple[str, ...]:
     if kebab := _KEBAB.fullmatch(code):
         return (kebab[1],)
     parts = name_parts(name) if name else []
-    own = parts if len(parts) > 1 or (name and is_called(code, name)) else []
+    own = parts if len(parts) > 1 or (len(name) > 2 and is_called(code, name)) else []
     return tuple(dict.fromkeys([*own, *filter(is_compound, _TOKEN.findall(code))]))
 
 

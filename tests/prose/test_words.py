@@ -1,0 +1,16 @@
+import random
+
+from stilltrue.prose.code.words import lines_only_in
+
+
+def test_skipping_what_two_versions_share_loses_no_line():
+    chance = random.Random(1)
+    lines = [b"let step_%d = work();" % number for number in range(600)]
+    for _ in range(200):
+        other = lines[:]
+        for _ in range(chance.randrange(3)):
+            at = chance.choice([0, chance.randrange(len(other)), len(other) - 1])
+            other[at : at + chance.randrange(3)] = [b"new"] * chance.randrange(3)
+        end = chance.choice([b"", b"\n"])
+        found = lines_only_in(b"\n".join(lines) + end, b"\n".join(other) + end)
+        assert found - {b""} == set(lines) - set(other)

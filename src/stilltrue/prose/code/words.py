@@ -18,6 +18,7 @@ _NO_CODE = re.compile(
 _TEMPLATE = re.compile(
     r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$"
 )
+_SERVED = re.compile(r"(?:^|/)(?:src|static|public|views|templates)/")
 _SETTINGS = re.compile(r"\.(?:json|ya?ml|xml|html)$")
 _BY_NAME = re.compile(
     r"(?:^|/)(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.env[.\w]*)$|\.(?:properties|mk|bzl|fish|service)$"
@@ -67,7 +68,8 @@ _QUOTED = re.compile(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|
 def is_code(path: str) -> bool:
     """Source and settings. Tests, data, documents and other people's code are not."""
     is_source = language_of(path) or is_code_file(path) or _BY_NAME.search(path) or _TEMPLATE.search(path)
-    return bool(is_source) and not _NO_CODE.search(path)
+    is_loose_page = path.endswith(".html") and not _SERVED.search(path)
+    return bool(is_source) and not is_loose_page and not _NO_CODE.search(path)
 
 
 def is_generated(path: str, data: bytes) -> bool:

@@ -33,7 +33,7 @@ def test_sets_a_vault_up_in_one_commit_and_a_second_run_changes_nothing(world):
 def test_every_commented_setting_is_one_that_is_read(world):
     world.run("init")
     lines = world.vault.read(".stilltrue.toml").splitlines()
-    settings = [line[2:] for line in lines if " = " in line or line.startswith("# [")]
+    settings = [line.removeprefix("# ") for line in lines if " = " in line or line.startswith("# [")]
     world.vault.write({".stilltrue.toml": "\n".join(settings)})
     config = read_vault_config(world.vault.path)
     assert (config.warnings, config.repo("my_repo").rev) == ((), "origin/release")

@@ -97,7 +97,7 @@ def _refuse_silencing(workspace: Workspace, note: Note, new: Anchor) -> None:
         ):
             continue
         for worktree in (False, True):
-            for judged in judge_notes(workspace.vault, workspace.repos, [note], worktree).notes:
+            for judged in judge_notes(workspace.vault, workspace.repos, [note], worktree, prose=False).notes:
                 if any(written == old and finding.fails for written, finding in judged.pairs):
                     raise StilltrueError(
                         f"Nothing was written, as {old} has changed since {note.path} was reviewed. Use "

@@ -86,7 +86,7 @@ def _plan_hygiene(vault: Vault, backend: Backend, ours: list[str]) -> list[Chang
 def event_of(judged: JudgedNote) -> str:
     """What a run that writes this note does to it."""
     flagged = is_flagged(judged.note)
-    if judged.failing and not judged.is_held:
+    if judged.reason and not judged.is_held:
         return "still stale" if flagged and not judged.reviewed else "stale"
     if flagged and not judged.is_held:
         return "accepted" if judged.reviewed else "cleared"

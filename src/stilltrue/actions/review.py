@@ -8,9 +8,8 @@ from stilltrue.changes.plan import Plan, contents, edit_properties
 from stilltrue.errors import StilltrueError
 from stilltrue.review.acceptance import flagged_in_project, plan_acceptance, unwatched_warnings
 from stilltrue.review.judging import Report
-from stilltrue.review.marks import JudgedNote
+from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.retirement import without_marks
-from stilltrue.verdicts.evidence import review_fingerprint
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
 
@@ -45,7 +44,7 @@ def accept_shown(workspace: Workspace, shown: JudgedNote) -> Outcome:
     if shown.is_held:
         raise StilltrueError("Not all of its report can be judged on this machine; the reason is above.")
     with locked(workspace) as writer:
-        vault, fingerprint = workspace.vault, review_fingerprint(shown.findings)
+        vault, fingerprint = workspace.vault, review_fingerprint([shown])
         note = vault.note(shown.note.path)
         plan = plan_acceptance(vault, workspace.repos, [note], fingerprint=fingerprint).plan
         if shown.earlier_status.lower() == "stale":  # a person made it so, and now a person says otherwise

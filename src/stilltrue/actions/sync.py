@@ -73,6 +73,8 @@ def _run_in(root: Path, original: Workspace, mode: Mode, progress: Progress) -> 
     with closing(Workspace(root.resolve(), original.repo_folders, original.cache)) as before:
         names = {anchor.repo for note in before.vault.managed_notes() for anchor in read_anchors(note)}
         repos = {repo for name in names if (repo := before.repos.get(name))}
+        if before.vault.config.prose:  # a sentence may be about any of them
+            repos.update(before.repos.all)
         with ThreadPoolExecutor(4) as pool:
             warnings = list(filter(None, pool.map(_fetch, sorted(repos, key=lambda repo: repo.name))))
     with closing(Workspace(root.resolve(), original.repo_folders, original.cache)) as workspace:

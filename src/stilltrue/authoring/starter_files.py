@@ -16,6 +16,9 @@ _CONFIG = """\
 # stilltrue's settings for this vault, shared by every machine that syncs it.
 # Where the code repos lie differs by machine, so `stilltrue init --repos DIR` keeps that elsewhere.
 
+# Mark a living note when the code contradicts one of its sentences. `stilltrue audit` lists those.
+prose = true
+
 # How many days pass before a note that still holds gets a new `verified` date.
 {reverify}
 

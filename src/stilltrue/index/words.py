@@ -43,6 +43,8 @@ _NOT_SEARCHED = frozenset(
         "updated",
         "verified",
         "stale_reason",
+        "stale_quote",
+        "dismissed",
         "stale_since",
         "stale_from",
         "stale_report",

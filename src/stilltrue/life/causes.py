@@ -19,7 +19,7 @@ from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.evidence import MOST_COMMITS, responsible_commits
 
 # In a callout, a line that names a place in a repo comes before the lines of its commits.
-_PLACE = re.compile(r"`([^\s`:]+):[^`:][^`]*`")
+_PLACE = re.compile(r"^> In `([^`]+)`: |`([^\s`:]+):[^`:][^`]*`")
 _COMMIT = re.compile(r"> *[-*] \[?`([0-9a-f]{7,64})`\S* (\d{4}-\d\d-\d\d) ?(.*)")
 
 
@@ -47,7 +47,7 @@ def _in_callout(note: Note, repos: Repos) -> list[Cause]:
             subject = re.sub(r"\\(.)", r"\1", found[3])
             causes.append(Cause(name, snapshot.commit if snapshot else found[1], found[2], subject))
         elif place := _PLACE.search(line):
-            name = place[1]
+            name = place[1] or place[2]
     return causes
 
 

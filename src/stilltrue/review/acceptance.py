@@ -10,14 +10,13 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.review.judging import Report, judge_notes
-from stilltrue.review.marks import JudgedNote
+from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.compare import compare
-from stilltrue.verdicts.evidence import review_fingerprint
 from stilltrue.verdicts.findings import Finding, pending_stamp
 from stilltrue.wording import counted, listed
 
@@ -67,14 +66,13 @@ def plan_acceptance(
     subject = notes[0].title if len(notes) == 1 else counted(len(notes), "note")
     message = "\n\n".join(filter(None, (f"stilltrue: accept {subject}", reason)))
     revisions = sorted({repo for report in reports for repo in report.revisions}, key=lambda repo: repo.name)
-    return Accepted(Plan(message, tuple(changes)), Report(judged, problems, revisions))
+    return Accepted(Plan(message, tuple(changes)), Report(judged, problems, revisions, vault.config.prose))
 
 
 def _require_shown(
     vault: Vault, repos: Repos, notes: Sequence[Note], worktree: bool, fingerprint: str
 ) -> None:
-    findings = [found for note in judge_notes(vault, repos, notes, worktree).notes for found in note.findings]
-    if review_fingerprint(findings) != fingerprint.strip().lower():
+    if review_fingerprint(judge_notes(vault, repos, notes, worktree).notes) != fingerprint.strip().lower():
         raise StilltrueError(
             f"The fingerprint {fingerprint} is not that of the code as it is now, so nothing was accepted. "
             "Read the diff again, and give the fingerprint that it shows."

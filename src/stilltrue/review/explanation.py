@@ -6,7 +6,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.git.log import Commit
 from stilltrue.review.judging import Report, judge_notes
-from stilltrue.review.marks import JudgedNote
+from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -51,5 +51,5 @@ def explain(vault: Vault, repos: Repos, note: Note, worktree: bool = False) -> E
         commits = evidence.responsible_commits(finding, repo) if repo else []
         diff = evidence.diff_lines(finding) if repo else []
         anchors.append(ExplainedAnchor(written, finding, evidence.what_changed(finding), commits, diff))
-    fingerprint = evidence.review_fingerprint(judged.findings) if judged.failing and not past else None
+    fingerprint = review_fingerprint([judged]) if judged.reason and not past else None
     return Explanation(report, judged, anchors, fingerprint, worktree)

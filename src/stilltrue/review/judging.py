@@ -1,4 +1,4 @@
-"""Judge every anchor of some notes, with the reviewers' answers."""
+"""Judge every anchor of some notes, and their prose, with the reviewers' answers."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
@@ -7,8 +7,9 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import Problem, TextError
 from stilltrue.progress import Progress, no_progress
+from stilltrue.review.doubting import Doubter
 from stilltrue.review.marks import JudgedNote
-from stilltrue.review.tick import is_reviewed, seen_id, shown
+from stilltrue.review.tick import is_flagged, is_reviewed, seen_id, shown
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
 from stilltrue.vault.vault import Vault
@@ -24,16 +25,23 @@ class Report(NamedTuple):
     notes: list[JudgedNote]  # every readable note, with or without anchors
     problems: list[Problem]
     revisions: list[Repo]  # those that were judged
+    has_prose: bool  # whether doubts count
 
     @property
     def anchored(self) -> list[JudgedNote]:
         return [judged for judged in self.notes if judged.findings]
 
     def as_json(self, worktree: bool = False) -> dict[str, Any]:
+        doubts = [
+            {"path": judged.note.path, **doubt.as_json()}
+            for judged in self.notes
+            for doubt in judged.prose.doubts
+        ]
         return {
             "problems": [problem._asdict() for problem in self.problems],
             "revisions": [_revision_json(repo, worktree) for repo in self.revisions],
             "notes": [judged.as_json() for judged in self.anchored],
+            **({"doubts": doubts} if self.has_prose else {}),
         }
 
 
@@ -49,17 +57,20 @@ def judge_notes(
     worktree: bool = False,
     accept: Acceptance | None = None,
     progress: Progress = no_progress,
+    prose: bool = True,
 ) -> Report:
-    """Judge these notes, or all. Writes nothing."""
+    """Judge these notes, or all. Writes nothing. A report without `prose` is none to plan marks by."""
     problems = list(vault.problems) if notes is None else []
     notes = vault.managed_notes() if notes is None else notes
     judge, judged = Judge(vault, repos, notes, worktree), []
     anchored = [(note, [] if note.status in RETIRED_STATUSES else read_anchors(note)) for note in notes]
     parse_ahead(anchored, repos, worktree, vault.today)
+    prose = prose and vault.config.prose
+    doubter = Doubter(vault, repos, judge.history, notes if prose else (), progress)
     for note, anchors in progress(anchored, "Checking anchors"):
         if note.problem:
             problems.append(note.problem)
-        elif note.get("code_refs") and (line := conflict_line(note.text)):
+        elif (prose or note.get("code_refs") or is_flagged(note)) and (line := conflict_line(note.text)):
             problems.append(Problem(note.path, line, CONFLICTED))
         else:
             reviewed = note.status not in RETIRED_STATUSES and (accept is not None or is_reviewed(note))
@@ -68,9 +79,12 @@ def judge_notes(
             for anchor in anchors:
                 seen = anchor.seen if anchor.seen and seen_id(anchor.seen) in answered else None
                 findings.append(judge.anchor(note, anchor, seen, accept == "current"))
-            judged.append(JudgedNote(note, anchors, findings, reviewed))
+            doubting = doubter.judge(note, reviewed and (accept != "current" or is_reviewed(note)))
+            if accept == "current":
+                doubting = doubting.dismissing({doubt.id for doubt in doubting.doubts})
+            judged.append(JudgedNote(note, anchors, findings, reviewed, doubting))
             problems += _problems(judged[-1])
-    return Report(judged, problems, sorted(judge.judged_repos, key=lambda repo: repo.name))
+    return Report(judged, problems, sorted(judge.judged_repos, key=lambda repo: repo.name), prose)
 
 
 def _problems(judged: JudgedNote) -> list[Problem]:

@@ -1,18 +1,25 @@
-"""A note's life: the properties that follow from the verdicts on its anchors."""
+"""A note's life: the properties that follow from the verdicts on its anchors and from its doubts."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from stilltrue.cache import digest
 from stilltrue.errors import TextError
+from stilltrue.review.doubting import Doubting
 from stilltrue.review.status import earlier_status, holds_our_status, stale_status
+from stilltrue.review.stored_doubts import Origin, dismissed_value, origin_words, reported_origins
 from stilltrue.review.tick import is_flagged, is_reviewed, seen_id
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.review_signs import MARKS, REPORT, report_words
+from stilltrue.vault.review_signs import CONTRADICTED, DISMISSED, MARKS, QUOTE, REPORT, report_words
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
+
+if TYPE_CHECKING:
+    from stilltrue.prose.doubts.doubt import Doubt
 
 
 def worst_verdict(failing: list[Finding]) -> str | None:
@@ -24,6 +31,7 @@ class JudgedNote(NamedTuple):
     written: list[Anchor]  # as the note has them, one for each finding
     findings: list[Finding]
     reviewed: bool
+    prose: Doubting
 
     @property
     def pairs(self) -> list[tuple[Anchor, Finding]]:
@@ -35,15 +43,24 @@ class JudgedNote(NamedTuple):
 
     @property
     def reason(self) -> str | None:
-        return worst_verdict(self.failing)
+        return worst_verdict(self.failing) or (CONTRADICTED if self.prose.doubts else None)
+
+    @property
+    def unknown(self) -> str:
+        """Why this machine cannot judge all of it, or ""."""
+        details = (found.detail for found in self.findings if not found.holds and not found.fails)
+        return self.prose.unknown if self.prose.is_held else next(details, self.prose.unknown)
 
     @property
     def is_held(self) -> bool:
-        """True when the note's report may be about an anchor that cannot be judged here, and so must stay."""
+        """True when the note's report may be about what cannot be judged here, and so must stay."""
+        if self.prose.is_held:
+            return True
         unknown = [found for found in self.findings if found.verdict in (UNCHECKED, INVALID)]
         if any(anchor.seen for anchor in self.written):
             return any(finding.anchor.seen for finding in unknown)
-        return bool(unknown) and not self.failing and is_flagged(self.note)
+        is_of_prose = bool(reported_origins(self.note))
+        return bool(unknown) and not self.failing and is_flagged(self.note) and not is_of_prose
 
     @property
     def earlier_status(self) -> str:
@@ -55,7 +72,7 @@ class JudgedNote(NamedTuple):
         """The status that these verdicts give the note."""
         if self.note.status in RETIRED_STATUSES or self.is_held:
             return self.note.status
-        return "stale" if self.failing else self.earlier_status.lower()
+        return "stale" if self.reason else self.earlier_status.lower()
 
     def as_json(self) -> dict[str, Any]:
         refs = [
@@ -73,15 +90,40 @@ class JudgedNote(NamedTuple):
         return {"path": self.note.path, "status": self.status, "refs": refs}
 
 
+def review_fingerprint(notes: Sequence[JudgedNote]) -> str:
+    """Names the failing code and the doubts that a diff showed, so that accepting can insist on those."""
+    failing = (found for judged in notes for found in judged.failing)
+    code = (f"{found.repaired} {found.now and found.now.fingerprint}" for found in failing)
+    ids = {doubt.id for judged in notes for doubt in judged.prose.doubts}
+    return digest(*code, *sorted(ids), digits=12)
+
+
 class Showing(NamedTuple):
     """What a note is to report."""
 
     anchors: list[Anchor]  # as they are to be stored, one for each finding
     findings: list[Finding] | None  # None where the report stays as it is
+    doubts: list["Doubt"]
+    origins: dict[str, Origin]  # by the doubt's id
+
+    @property
+    def is_empty(self) -> bool:
+        return self.findings == [] and not self.doubts
+
+    @property
+    def seen_ids(self) -> list[str]:
+        return [seen_id(anchor.seen) for anchor in self.anchors if anchor.seen]
 
     @property
     def ids(self) -> list[str]:
-        return [seen_id(anchor.seen) for anchor in self.anchors if anchor.seen]
+        return [*self.seen_ids, *self.origins]
+
+    @property
+    def quote(self) -> str | None:
+        from stilltrue.review.sentences import plain_quote
+
+        proof = [*self.doubts, *(doubt for finding in self.findings or () for doubt in finding.doubts)]
+        return plain_quote(proof[0].sentence, proof[0].text) if proof else None
 
 
 def property_edits(judged: JudgedNote, showing: Showing, today: date, reverify_days: int) -> Edits:
@@ -89,11 +131,16 @@ def property_edits(judged: JudgedNote, showing: Showing, today: date, reverify_d
     edits = mark_edits(note, _marks(judged, showing, today) | _anchor_problem(judged))
     if note.status in RETIRED_STATUSES:
         return edits | clearing_edits(note)
+    edits |= mark_edits(note, {DISMISSED: dismissed_value(note, judged.prose.dismissed)})
     for old, new in zip(judged.written, showing.anchors, strict=True):
         edits |= anchor_edits(note, old, new)
     holds = judged.findings and all(finding.holds and not finding.is_unread for finding in judged.findings)
     # A note that is written anyway may as well get the date.
-    if holds and _is_due(note, today, 1 if edits else reverify_days):
+    if (
+        holds
+        and not (judged.prose.doubts or judged.prose.is_held)
+        and _is_due(note, today, 1 if edits else reverify_days)
+    ):
         edits[(note.key("verified"),)] = today.isoformat()
     return edits
 
@@ -121,15 +168,17 @@ def _marks(judged: JudgedNote, showing: Showing, today: date) -> dict[str, Any]:
     note = judged.note
     if showing.findings is None:
         return {"still_true": True} if judged.reviewed and not is_reviewed(note) else {}
-    if not showing.findings:
+    if showing.is_empty:
         return _cleared(note)
     continues = is_flagged(note) and not judged.reviewed
     # A report that only shrinks keeps its line, so that a tick from another machine still merges.
     shrinks = continues and set(showing.ids) <= set(report_words(note))
+    words = report_words(note) if shrinks else [*showing.seen_ids, *origin_words(showing.origins)]
     return {
-        "stale_reason": worst_verdict(showing.findings),
+        "stale_reason": worst_verdict(showing.findings) or CONTRADICTED,
+        QUOTE: showing.quote or REMOVE,
         **({} if continues and note.word("stale_since") else {"stale_since": today.isoformat()}),
-        **stale_status(note, report_words(note) if shrinks else showing.ids),
+        **stale_status(note, words),
         "still_true": False,
     }
 

@@ -15,11 +15,12 @@ from stilltrue.review.callout import callout_key, with_callout_of
 from stilltrue.review.marks import mark_edits
 from stilltrue.review.retirement import unmarked
 from stilltrue.review.status import holds_our_status, splice_marks, stale_status
+from stilltrue.review.stored_doubts import dismissals, dismissed_value, reported_origins
 from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
-from stilltrue.vault.frontmatter.splice import REMOVE, splice
+from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
-from stilltrue.vault.review_signs import MARKS, report_words
+from stilltrue.vault.review_signs import DISMISSED, MARKS, report_words
 
 T = TypeVar("T")
 _Place = tuple[str, int]  # an anchor's check, and how many before it have the same
@@ -37,7 +38,8 @@ class _Side(NamedTuple):
 
     @property
     def pins(self) -> object:
-        return {place: (anchor.pin, anchor.pending) for place, anchor in self.anchors.items()}
+        stamps = {place: (anchor.pin, anchor.pending) for place, anchor in self.anchors.items()}
+        return stamps, dismissals(self.note)
 
 
 def merge_note(base: str, ours: str, theirs: str) -> str | None:
@@ -83,6 +85,8 @@ def _rank(side: _Side, other: _Side, base: _Side) -> tuple[bool, bool, bool, boo
         return rival.pin in (old.pin, anchor.pin) and bool(rival.seen or old.seen != anchor.seen)
 
     reported = [is_open(place, anchor) for place, anchor in side.anchors.items() if anchor.seen]
+    dealt_with = dismissals(other.note) | (reported_origins(base.note).keys() - reported_origins(other.note))
+    reported += [each not in dealt_with for each in reported_origins(side.note)]
     flagged = is_flagged(side.note)
     stands = flagged and (any(reported) or not reported)
     is_older = side.note.word("stale_since") <= other.note.word("stale_since")
@@ -106,12 +110,12 @@ def _shared_values(*notes: Note) -> dict[str, Any]:
 
 def _own_text(note: Note, base: Note, aside: dict[str, Any]) -> str:
     bare = _read(unmarked(note)).note
-    edits = mark_edits(bare, aside | {"anchor_problem": REMOVE})
+    edits = mark_edits(bare, aside | {"anchor_problem": REMOVE, DISMISSED: dismissed_value(bare, ())})
     if base.key("status") not in base.properties and bare.get("status") == "active":
         edits |= mark_edits(bare, {"status": REMOVE})  # what a report leaves behind, and what none means
     for anchor in read_anchors(bare):
         edits |= anchor_edits(bare, anchor, anchor._replace(pin=None, seen=None, pending=None, scip=None))
-    return splice(bare.text, edits)
+    return splice_marks(bare.text, edits)
 
 
 def _marked(merged: _Side, values: dict[str, Any], base: _Side, lead: _Side, second: _Side) -> str:
@@ -123,7 +127,9 @@ def _marked(merged: _Side, values: dict[str, Any], base: _Side, lead: _Side, sec
         status = stale_status(note, report_words(reporting))
         marks = {name: reporting.properties.get(reporting.key(name), REMOVE) for name in MARKS}
         values = values | marks | (status if holds_our_status(reporting) else {})
-    edits = mark_edits(note, values)
+    before, *after = (dismissals(side.note) for side in (base, lead, second))
+    dismissed = after[0] & after[1] | (after[0] | after[1]) - before
+    edits = mark_edits(note, values | {DISMISSED: dismissed_value(note, dismissed)})
     for place, anchor in merged.anchors.items():
         old = base.anchors.get(place, anchor)
         one, other = (side.anchors.get(place, old) for side in (lead, second))

@@ -8,8 +8,16 @@ from stilltrue.errors import Problem, TextError
 from stilltrue.forking import forked_map
 from stilltrue.progress import Progress, no_progress
 from stilltrue.review.callout import callout_key, named_in_callout, with_callout, without_callout
-from stilltrue.review.callout_text import closing_lines, finding_lines, report_key, telling_lines
+from stilltrue.review.callout_text import (
+    closing_lines,
+    doubt_parts,
+    finding_lines,
+    passage_lines,
+    report_key,
+    telling_lines,
+)
 from stilltrue.review.marks import JudgedNote, Showing, property_edits
+from stilltrue.review.sentences import passages_naming
 from stilltrue.review.showing import showing_of
 from stilltrue.review.status import splice_marks
 from stilltrue.vault.frontmatter.splice import Edits
@@ -24,15 +32,26 @@ def _spliced(job: tuple[str, Edits]) -> str | tuple[int, str]:
         return error.line, str(error)
 
 
-def _with_report(text: str, showing: Showing, repos: Repos, level: str) -> str:
-    if not showing.findings:
-        return text if showing.findings is None else without_callout(text)
-    key = report_key([finding.anchor for finding in showing.findings], level)
+def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repos) -> str:
+    text, level = judged.note.text, vault.config.evidence
+    if showing.findings is None or showing.is_empty:
+        return without_callout(text) if showing.is_empty else text
+    key = report_key([finding.anchor for finding in showing.findings], showing.doubts, level)
     if key == callout_key(text) and named_in_callout(text, showing.ids) in (None, set(showing.ids)):
         return text
-    parts = [finding_lines(finding, repos, level) for finding in showing.findings]
-    lines = [*(line for part in parts for line in (*part, "")), *closing_lines(showing.findings)]
-    return with_callout(text, lines, key, dict(zip(showing.ids, map(telling_lines, parts), strict=True)))
+    lines, telling, said = list[str](), dict[str, list[str]](), set[str]()
+    for doubts, part in doubt_parts(showing.doubts, repos, level):
+        lines += [*part, ""]
+        telling = {doubt.id: part[:1] for doubt in doubts} | telling
+        said.update([doubts[0].sentence] if len(part) > 1 else ())
+    for seen, finding in zip(showing.seen_ids, showing.findings, strict=True):
+        passages = passages_naming(judged.note, finding, vault.cache)
+        part = finding_lines(finding, repos, level) + passage_lines(finding, passages, said, repos, level)
+        lines += [*part, ""]
+        telling[seen] = telling_lines(part)
+        said.update(each.sentence for each in passages[:1])
+    waiting = len({doubt.id for doubt in judged.prose.doubts}.difference(showing.origins))
+    return with_callout(text, [*lines, *closing_lines(showing.findings, waiting)], key, telling)
 
 
 def plan_notes(
@@ -42,7 +61,7 @@ def plan_notes(
     for judged in progress(notes, "Gathering evidence"):
         showing = showing_of(judged, repos, config.evidence)
         # The callout first: the old marks tell which one is ours.
-        text = _with_report(judged.note.text, showing, repos, config.evidence)
+        text = _with_report(judged, showing, vault, repos)
         edits = property_edits(judged, showing, vault.today, config.reverify_days)
         if edits or text != judged.note.text:
             jobs.append((judged.note, (text, edits)))

@@ -1,31 +1,52 @@
 """What a note reports. Until it is answered a report only shrinks, so that a tick meets no conflict."""
 
+from typing import TYPE_CHECKING
+
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.review.callout import callout_key
 from stilltrue.review.callout_text import report_key
 from stilltrue.review.marks import JudgedNote, Showing
+from stilltrue.review.stored_doubts import Origin, reported_origins
 from stilltrue.review.tick import seen_id, shown
 from stilltrue.vault.anchors import Anchor
 from stilltrue.verdicts.findings import Finding
 from stilltrue.verdicts.first_sight import at_first_sight
 
+if TYPE_CHECKING:
+    from stilltrue.prose.doubts.doubt import Doubt
+
+_MOST_DOUBTS = 10  # as many as a callout can name. The others wait for the next report
+
 
 def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
-    pairs = judged.pairs
-    if judged.is_held or _stands(judged, repos, level):
+    pairs, doubts = judged.pairs, judged.prose.doubts
+    kept = [doubt for doubt in doubts if doubt.id in judged.prose.reported]
+    if judged.is_held or _stands(judged, kept, repos, level):
         anchors = [
             at_first_sight(old, found._replace(anchor=_as_reported(old, found, judged.reviewed)), repos)
             for old, found in pairs
         ]
-        return Showing(anchors, None)
+        return Showing(anchors, None, [], {})
     remaining = [found.anchor.seen == old.seen for old, found in pairs if old.seen and found.fails]
-    shrinks = not judged.reviewed and 0 < len(remaining) < sum(bool(old.seen) for old in judged.written)
+    had = sum(bool(old.seen) for old in judged.written) + len(reported_origins(judged.note))
+    shrinks = not judged.reviewed and all(remaining) and (bool(kept) or 0 < len(remaining) < had)
     findings = []
     for old, found in pairs:
-        if shrinks and all(remaining) and not old.seen:
+        if shrinks and not old.seen:
             found = found._replace(anchor=found.anchor._replace(seen=None))
         findings.append(found._replace(anchor=at_first_sight(old, found, repos)))
-    return Showing([found.anchor for found in findings], [found for found in findings if found.anchor.seen])
+    first = list(dict.fromkeys(doubt.id for doubt in doubts))[:_MOST_DOUBTS]
+    told = kept if shrinks else [doubt for doubt in doubts if doubt.id in first]
+    anchors, failing = (
+        [found.anchor for found in findings],
+        [found for found in findings if found.anchor.seen],
+    )
+    return Showing(anchors, failing, told, {doubt.id: _origin(doubt, repos) for doubt in told})
+
+
+def _origin(doubt: "Doubt", repos: Repos) -> Origin:
+    repo = repos.get(doubt.repo)
+    return Origin(doubt.repo, doubt.commit or "", bool(repo and doubt.commit in repo.unpushed))
 
 
 def _as_reported(old: Anchor, found: Finding, reviewed: bool) -> Anchor:
@@ -35,16 +56,16 @@ def _as_reported(old: Anchor, found: Finding, reviewed: bool) -> Anchor:
     return new._replace(seen=old.seen if waits else None)
 
 
-def _stands(judged: JudgedNote, repos: Repos, level: str) -> bool:
+def _stands(judged: JudgedNote, kept: list["Doubt"], repos: Repos, level: str) -> bool:
     """Whether the note has a whole, unanswered report, of which every part still fails."""
     note, reported = judged.note, [(old, found) for old, found in judged.pairs if old.seen]
     is_whole = note.get("status") == "stale" and note.get("still_true") is False and note.word("stale_reason")
-    if judged.reviewed or not reported or not is_whole or not note.word("stale_since"):
+    if judged.reviewed or not (reported or kept) or not is_whole or not note.word("stale_since"):
         return False
     ids = {seen_id(old.seen) for old, _ in reported if old.seen}
     return (
         all(found.fails and _is_history(old, found, repos) for old, found in reported)
-        and callout_key(note.text) == report_key([old for old, _ in reported], level)
+        and callout_key(note.text) == report_key([old for old, _ in reported], kept, level)
         and shown(note, ids) == ids
     )
 

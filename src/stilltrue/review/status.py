@@ -6,13 +6,14 @@ from typing import Any
 
 from stilltrue.errors import TextError
 from stilltrue.review.tick import is_flagged
-from stilltrue.vault.frontmatter.block import find_block, read_properties
+from stilltrue.vault.frontmatter.block import BOM, find_block, read_properties
 from stilltrue.vault.frontmatter.positions import Entry, read_spans
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits, splice
 from stilltrue.vault.note import Note, plain_key, spelled_key
-from stilltrue.vault.review_signs import REPORT, report_line, report_words
+from stilltrue.vault.review_signs import DISMISSED, REPORT, report_line, report_words
 
 _NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
+_NO_BLOCK = "no-frontmatter"  # there too
 _COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 
 
@@ -33,7 +34,9 @@ def stale_status(note: Note, ids: list[str]) -> dict[str, Any]:
     earlier = earlier_status(note)
     # A note with anchors has properties of ours in any case, and comes back as `active`.
     stays_bare = earlier is REMOVE and not note.get("code_refs")
-    words = [word for word in ids if word != _NO_STATUS] + [_NO_STATUS] * stays_bare
+    had_no_block = not note.block.exists or _NO_BLOCK in report_words(note)
+    words = [word for word in ids if word not in (_NO_STATUS, _NO_BLOCK)]
+    words += [_NO_STATUS] * stays_bare + [_NO_BLOCK] * had_no_block
     return {
         "status": "stale",
         "stale_from": REMOVE if earlier == "active" else earlier,
@@ -42,7 +45,20 @@ def stale_status(note: Note, ids: list[str]) -> dict[str, Any]:
 
 
 def splice_marks(text: str, edits: Edits) -> str:
-    """As `splice`. A status keeps its spelling, and a new `stale_report` goes where the tick needs it."""
+    """As `splice`. Dismissals take one line, and frontmatter that was there only for us goes."""
+    dismissed = next((path for path in edits if plain_key(str(path[0])) == DISMISSED), None)
+    if dismissed and edits[dismissed] is not REMOVE and dismissed[0] not in _properties(text):
+        text = splice(text, {dismissed: []})
+    result = _in_place(text, edits)
+    block = find_block(result)
+    if block.exists and block.start == block.end and (dismissed or _NO_BLOCK in text[: find_block(text).end]):
+        bare = BOM * result.startswith(BOM) + result[block.body_start :]
+        return result if find_block(bare).exists else bare
+    return result
+
+
+def _in_place(text: str, edits: Edits) -> str:
+    """A status keeps its spelling, and a new `stale_report` goes where the tick needs it."""
     spliced = result = splice(text, edits)
     values = {plain_key(str(path[0])): value for path, value in edits.items() if value is not REMOVE}
     with suppress(KeyError, TextError):

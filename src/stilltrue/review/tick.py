@@ -12,14 +12,16 @@ from stilltrue.cache import digest
 from stilltrue.review.callout import named_in_callout
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
-from stilltrue.vault.review_signs import is_answered, report_words
+from stilltrue.vault.review_signs import CONTRADICTED, is_answered, report_words
 from stilltrue.vault.stamps import Stamp
 from stilltrue.verdicts.findings import WORST_FIRST
 
 
 def is_flagged(note: Note) -> bool:
     """True when the note carries a report of ours. A `stale` without one was set by hand."""
-    if note.word("stale_reason").lower() in WORST_FIRST:
+    if note.word("stale_reason").lower() in (*WORST_FIRST, CONTRADICTED):
+        return True
+    if note.get("still_true") is not None and report_words(note):  # all that a resolved conflict has left
         return True
     return "seen" in note.text[: note.block.end].lower() and any(anchor.seen for anchor in read_anchors(note))
 

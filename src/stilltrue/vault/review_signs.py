@@ -6,9 +6,18 @@ from collections.abc import Iterable
 from stilltrue.vault.note import Note
 
 REPORT, _VERSION = "stale_report", "v1:"
-MARKS = ("stale_reason", "stale_since", "stale_from", REPORT, "still_true")
+QUOTE, DISMISSED = "stale_quote", "dismissed"
+CONTRADICTED = "contradicted"  # the `stale_reason` where no anchor fails, but a doubt stands
+MARKS = ("stale_reason", QUOTE, "stale_since", "stale_from", REPORT, "still_true")
 CALLOUT_SIGN = "|stilltrue]"  # a text without it needs no search
 CALLOUT = re.compile(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
+_QUOTE_LINES = re.compile(rf"^{QUOTE}:.*(?:\n[ \t].*)*", re.MULTILINE)
+
+
+def without_quotes(text: str) -> str:
+    """Less the places where we repeat the note's own sentences."""
+    text = CALLOUT.sub("", text) if CALLOUT_SIGN in text else text
+    return _QUOTE_LINES.sub("", text) if QUOTE in text else text
 
 
 def is_answered(note: Note) -> bool:

@@ -38,6 +38,10 @@ def why_behind(repo: Repo, stamp: Stamp, path: str, stamped_by: Callable[[Stamp]
     return None
 
 
+def absent_repo(name: str) -> str:
+    return f"the repo {name} is not on this machine. Clone it, or name its folder with --repos"
+
+
 def shallow_history(repo: Repo) -> str:
     return f"{repo.name} is a shallow clone without the baseline. Run `git fetch --unshallow` there"
 

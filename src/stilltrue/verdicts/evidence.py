@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 
-from stilltrue.cache import digest
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
@@ -44,8 +43,14 @@ def _changed_part(finding: Finding) -> str:
     )
 
 
-def responsible_commits(finding: Finding, repo: Repo) -> list[Commit]:
-    """Those that changed this code, not merely its file: newest first, and at most MOST_COMMITS + 1."""
+def own_name(finding: Finding) -> str:
+    """The last part of the symbol's name, or "" for a file."""
+    code = finding.before or finding.now
+    return code.symbol.parts[-1] if code and code.symbol else ""
+
+
+def responsible_commits(finding: Finding, repo: Repo, most: int | None = MOST_COMMITS + 1) -> list[Commit]:
+    """Those that changed this code, not merely its file, newest first."""
     before = finding.before
     if before is None or before.snapshot.commit is None:
         return []
@@ -57,7 +62,7 @@ def responsible_commits(finding: Finding, repo: Repo) -> list[Commit]:
         return []
     excerpts = [_Excerpts(code) for code in places]
     changing = (commit for commit in candidates if _changes(commit, finding, excerpts, repo))
-    return list(islice(changing, MOST_COMMITS + 1))
+    return list(islice(changing, most))
 
 
 class _Excerpts:
@@ -119,11 +124,3 @@ def _folder_diff(before: Sighting, now: Sighting) -> list[str]:
     old, new = members(before), members(now)
     changed = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path))
     return [("+" if path not in old else "-" if path not in new else "~") + path for path in changed]
-
-
-def review_fingerprint(findings: list[Finding]) -> str:
-    """Names the failing code that a diff showed, so that accepting can insist on exactly that."""
-    failing = (found for found in findings if found.fails)
-    return digest(
-        *(f"{found.repaired} {found.now and found.now.fingerprint}" for found in failing), digits=12
-    )

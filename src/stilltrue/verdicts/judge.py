@@ -17,7 +17,7 @@ from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.case import Case
-from stilltrue.verdicts.clone_state import BehindError
+from stilltrue.verdicts.clone_state import BehindError, absent_repo
 from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
 from stilltrue.verdicts.note_history import NoteHistory
 from stilltrue.verdicts.pins import pinned_identity
@@ -42,10 +42,7 @@ class Judge:
             return Finding(anchor._replace(seen=None), OK)
         repo = self.repos.get(anchor.repo)
         if repo is None:
-            detail = (
-                f"the repo {anchor.repo} is not on this machine. Clone it, or name its folder with --repos"
-            )
-            return Finding(anchor, UNCHECKED, detail=detail)
+            return Finding(anchor, UNCHECKED, detail=absent_repo(anchor.repo))
         try:
             head = (self.worktree and repo.worktree) or repo.judged
             self.judged_repos.add(repo)

@@ -32,7 +32,7 @@ class NoteHistory:
         self._data = lru_cache(_MOST_VERSIONS)(self._blob)  # a note's anchors ask one after another
         self._anchors = lru_cache(_MOST_VERSIONS)(self._named_anchors)
         self._pinned: dict[str, set[str]] = {}
-        self._written: dict[tuple[str, Stamp], float] = {}
+        self._written: dict[tuple[str, Stamp | str], float] = {}
 
     @cached_property
     def _versions(self) -> dict[str, list[Version]]:
@@ -101,7 +101,7 @@ class NoteHistory:
         except OSError:
             return time.time()
 
-    def written_by(self, note: Note, stamp: Stamp) -> float:
+    def written_by(self, note: Note, stamp: Stamp | str) -> float:
         """A time by which the stamp had been written. Later edits and checkouts reset the file's own."""
         if (note.path, stamp) not in self._written:
             text, versions = str(stamp).encode(), self._versions.get(note.path, [])[:_MOST_VERSIONS]
@@ -113,6 +113,16 @@ class NoteHistory:
             )
             self._written[note.path, stamp] = min([self.modified(note), *times])
         return self._written[note.path, stamp]
+
+    def has_dropped(self, note: Note, words: list[str], line: str, since: float) -> bool:
+        """Whether a commit after that time took these words out of the note, and left this line in."""
+        versions = self._versions.get(note.path, [])[:_MOST_VERSIONS]
+        for version in (each for each in versions if each.authored + 1 > since):
+            old, new = self._data(version.parent_blob), self._data(version.blob)
+            had, has = (all(word.encode() in data for word in words) for data in (old, new))
+            if had and not has and line.encode() in new:
+                return True
+        return False
 
     def written_elsewhere(self, note: Note) -> float | None:
         """When the note was last committed, if git put it here some time after that."""

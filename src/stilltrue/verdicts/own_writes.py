@@ -4,11 +4,11 @@ from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.tracking.sighting import Sighting, sight
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import parse_note, plain_key
-from stilltrue.vault.review_signs import CALLOUT, MARKS
+from stilltrue.vault.review_signs import CALLOUT, DISMISSED, MARKS
 from stilltrue.vault.vault import HYGIENE_NOTE, QUEUE_BASE, is_note
 from stilltrue.verdicts.findings import is_same_code
 
-_WRITTEN = frozenset({*MARKS, "status", "code_refs", "verified", "anchor_problem"})
+_WRITTEN = frozenset({*MARKS, DISMISSED, "status", "code_refs", "verified", "anchor_problem"})
 
 
 def is_only_ours(anchor: Anchor, before: Sighting, now: Sighting) -> bool:
@@ -39,7 +39,9 @@ def _is_ours(anchor: Anchor, path: str, *snapshots: Snapshot) -> bool:
         )
         for note in notes
     )
-    return old == new and any(note.get("code_refs") or note.get("stale_reason") for note in notes)
+    return old == new and any(
+        note.get(key) for note in notes for key in ("code_refs", "stale_reason", DISMISSED)
+    )
 
 
 def _is_same(anchor: Anchor, path: str, *snapshots: Snapshot) -> bool:

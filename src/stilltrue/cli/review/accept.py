@@ -5,6 +5,8 @@ from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.output import print_json, print_problems, say, warn
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.review.marks import JudgedNote
+from stilltrue.review.stored_doubts import dismissals
+from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
 
@@ -49,17 +51,22 @@ def accept(
 
 
 def _print_acceptance(judged: JudgedNote, changed: bool) -> None:
-    path = judged.note.path
-    unknown = [finding.detail for finding in judged.findings if not finding.holds and not finding.fails]
+    path, unknown = judged.note.path, judged.unknown
+    dismissed = judged.prose.dismissed - dismissals(judged.note)
     if judged.is_held:
-        warn(f"{path} is ticked, but stays stale until a run can judge it: {unknown[0]}.")
+        warn(f"{path} is ticked, but stays stale until a run can judge it: {unknown}.")
     elif judged.failing:
         warn(f"{path} is stale again: its code changed after that report. See `stilltrue diff`.")
+    elif judged.reason:
+        left = counted(len({doubt.id for doubt in judged.prose.doubts}), "doubt")
+        warn(f"{path} is stale again, for {left} that its callout did not show. See `stilltrue diff`.")
     elif judged.status == "stale":
         warn(f"{path} was marked stale by hand, so it stays stale. Set its `status` yourself.")
     elif any(found.anchor.pending not in (None, anchor.pending) for anchor, found in judged.pairs):
         say(f"Accepted {path}, and its unmerged code for when that arrives.", "green")
+    elif dismissed:
+        say(f"Accepted {path}, and dismissed {counted(len(dismissed), 'doubt')}.", "green")
     elif changed and any(found.anchor != anchor for anchor, found in judged.pairs):
         say(f"Accepted {path}.", "green")
     else:
-        say(f"{path} has nothing to accept" + (f": {unknown[0]}." if unknown else "."))
+        say(f"{path} has nothing to accept" + (f": {unknown}." if unknown else "."))

@@ -18,7 +18,7 @@ from stilltrue.workspace import Workspace
 def check(workspace: Workspace, notes: tuple[str, ...], worktree: bool, as_json: bool, github: bool) -> None:
     """Show the verdict on every anchor, and write nothing.
 
-    Exits with 1 if an anchor fails or a note has a problem.
+    Exits with 1 if an anchor fails, a note has a problem or, with the setting `prose`, a firm doubt stands.
     """
     vault = workspace.vault
     chosen = vault.find_notes(notes) if notes else None
@@ -31,5 +31,5 @@ def check(workspace: Workspace, notes: tuple[str, ...], worktree: bool, as_json:
         else:
             print_findings(report.notes)
         print_summary(report, worktree)
-    if report.problems or any(judged.failing for judged in report.notes):
+    if report.problems or any(judged.reason for judged in report.notes):
         sys.exit(1)

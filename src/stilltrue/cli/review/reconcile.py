@@ -31,7 +31,7 @@ _MOST_ROWS = 40
 def reconcile(
     workspace: Workspace, mode: Mode, settle: float, sync: bool, backend: str, as_json: bool
 ) -> None:
-    """Check every anchor, mark the notes whose code has changed, and commit."""
+    """Mark the notes whose code has changed or contradicts them, and commit."""
     if sync and (mode == "no commit" or backend == "obsidian"):
         raise click.UsageError(
             "--sync commits in a private clone, so it goes with neither --no-commit nor the app."

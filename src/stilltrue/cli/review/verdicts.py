@@ -1,12 +1,13 @@
 """Verdicts for a person, for a program and for GitHub."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from stilltrue.cli.output import print_annotation, print_problems, print_table, say, warn
 from stilltrue.review.judging import Report
 from stilltrue.review.marks import JudgedNote
+from stilltrue.vault.review_signs import CONTRADICTED
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, MOVED, OK, UNCHECKED, VERDICTS
 from stilltrue.wording import counted
@@ -17,14 +18,16 @@ VERDICT_STYLES = {
     "code_changed": "yellow",
     "renamed": "magenta",
     "symbol_missing": "red",
+    "contradicted": "red",
     "unchecked": "dim",
     "invalid": "red",
 }
 
 
-def print_findings(notes: Iterable[JudgedNote], most: int | None = None) -> None:
-    """A table of the anchors that fail or moved."""
-    rows = [
+def print_findings(notes: Sequence[JudgedNote], most: int | None = None) -> None:
+    """A table of the anchors that fail or moved, after the first doubt of each note."""
+    rows = [_doubt_row(judged) for judged in notes if judged.prose.doubts]
+    rows += [
         (judged.note.path, anchor.symbol or anchor.path, finding.verdict, what_changed(finding))
         for judged in notes
         for anchor, finding in judged.pairs
@@ -35,6 +38,23 @@ def print_findings(notes: Iterable[JudgedNote], most: int | None = None) -> None
         if most and len(rows) > most:
             say(f"and {len(rows) - most:,} more; `stilltrue check` lists them all.", "dim")
         say()
+
+
+def _doubt_row(judged: JudgedNote) -> tuple[str, str, str, str]:
+    first, others = judged.prose.doubts[0], len({doubt.id for doubt in judged.prose.doubts}) - 1
+    more = f", and {counted(others, 'more doubt')}" if others else ""
+    return judged.note.path, first.text, CONTRADICTED, first.now + more
+
+
+def _print_prose_summary(report: Report) -> None:
+    for detail, count in Counter(judged.prose.unknown for judged in report.notes).most_common():
+        if detail:
+            warn(f"The prose of {counted(count, 'note')} is unchecked: {detail}.")
+    if counts := [len(judged.prose.doubts) for judged in report.notes if judged.prose.doubts]:
+        found = f"{counted(sum(counts), 'firm doubt')} in {counted(len(counts), 'note')}"
+        say(f"{found}. `stilltrue audit` shows the sentences.", "bold")
+    else:
+        say("No firm doubt.", "green")
 
 
 def print_summary(report: Report, worktree: bool = False) -> None:
@@ -48,8 +68,11 @@ def print_summary(report: Report, worktree: bool = False) -> None:
         finding.detail for finding in findings if finding.verdict == OK and finding.detail
     ):
         warn(f"{detail[0].upper()}{detail[1:]}.")
-    if not findings:
+    if report.has_prose:
+        _print_prose_summary(report)
+    elif not findings:
         say("No anchors to check. Add one with `stilltrue anchor`, or many with `stilltrue migrate refs`.")
+    if not findings:
         return
     counts = Counter(finding.verdict for finding in findings)
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
@@ -75,6 +98,9 @@ def print_annotations(report: Report, root: Path) -> None:
     for problem in report.problems:
         print_annotation("error", str(root / problem.path), problem.line, "stilltrue", problem.message)
     for judged in report.notes:
+        for doubt in judged.prose.doubts:
+            message = f"{doubt.sentence}\n{doubt.now}."
+            print_annotation("error", str(root / judged.note.path), doubt.line, doubt.kind, message)
         for anchor, finding in judged.pairs:
             if finding.verdict not in (OK, INVALID):
                 level, line = "error" if finding.fails else "notice", judged.note.line(*anchor.key_path)

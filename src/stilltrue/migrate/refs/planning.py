@@ -159,7 +159,7 @@ def _going_stale(vault: Vault, repos: Repos, changes: list[Change], progress: Pr
     for start in progress(range(0, len(changes), _NOTES_AT_ONCE), "Checking the new anchors"):
         batch = changes[start : start + _NOTES_AT_ONCE]
         later = vault.after(contents(batch))
-        report = judge_notes(later, repos, [later.note(change.path) for change in batch])
+        report = judge_notes(later, repos, [later.note(change.path) for change in batch], prose=False)
         failing = (judged.note for judged in report.notes if any(found.fails for found in judged.findings))
         stale += [note.path for note in failing if note.status != "stale"]
     return stale

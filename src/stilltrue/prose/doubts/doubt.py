@@ -66,12 +66,17 @@ class Doubt(NamedTuple):
         return {"id": self.id, "kind": self.kind, "firm": self.firm, **fields}
 
 
+def doubt_id(kind: str, about: str) -> str:
+    """Notes store it, and `possible_ids` must be able to make it from the note alone."""
+    return digest(_FAMILY.get(kind, kind), about, digits=8)
+
+
 def doubt_of(note: Note, objection: Objection, repo: str, commit: Commit | None = None) -> Doubt:
     kind, mention, about, now, replacement, _ = objection
     place = (mention.start, mention.end)
     is_verbatim = note.text[mention.start : mention.end] == mention.text
     return Doubt(
-        digest(_FAMILY.get(kind, kind), about, digits=8),
+        doubt_id(kind, about),
         kind,
         mention.line,
         mention.end_line,

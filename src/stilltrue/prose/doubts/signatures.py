@@ -64,6 +64,11 @@ def shows_parameters(mention: Mention) -> bool:
     return bool(re.search(r"\(\s*[^\s)]", mention.text)) and not re.search(r"\.\.\.(?!\w)|…", mention.text)
 
 
+def as_shown(mention: Mention) -> str:
+    own = name_parts(mention.name)[-1]
+    return f"{own}({', '.join(each.name for each in _parameters(own, mention.text) or ())})"
+
+
 def signature(mention: Mention, before: str, now: str) -> Objection | None:
     own = name_parts(mention.name)[-1]
     shown, had, has = (_parameters(own, code) for code in (mention.text, before, now))
@@ -75,5 +80,4 @@ def signature(mention: Mention, before: str, now: str) -> Objection | None:
         return None
     same_names = [each.name for each in had] == [each.name for each in has]
     listed = ", ".join(each.text if same_names else each.name for each in has)
-    about = f"{own}({', '.join(each.name for each in shown)})"
-    return Objection(SIGNATURE, mention, about, f"it is now `{own}({listed})`")
+    return Objection(SIGNATURE, mention, as_shown(mention), f"it is now `{own}({listed})`")

@@ -9,6 +9,7 @@ from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, Version, read_changes
 from stilltrue.prose.citations import Citation
 from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import without_quotes
 from stilltrue.vault.vault import folded
 
 _NOTES_IN_AN_IMPORT = 20
@@ -147,4 +148,5 @@ def _stands_alone(written: str, line: str) -> bool:
 
 
 def _lines_of(data: bytes) -> dict[str, None]:
-    return dict.fromkeys(line.strip() for line in data.decode(errors="replace").split("\n"))
+    text = without_quotes(data.decode(errors="replace"))
+    return dict.fromkeys(line.strip() for line in text.split("\n"))

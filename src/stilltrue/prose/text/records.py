@@ -42,7 +42,8 @@ def is_record(note: Note, vault: Vault) -> bool:
         return True
     if note.type in _LIVING_TYPES:
         return False
-    if note.status in _FINISHED or _RECORD_TYPE.fullmatch(note.type) or is_history(note):
+    status = note.word("stale_from").lower() if note.status == "stale" else note.status
+    if status in _FINISHED or _RECORD_TYPE.fullmatch(note.type) or is_history(note):
         return True
     parts = re.sub(r"[ _.-]+", "-", folded(note.path[: -len(".md")])).split("/")
     path = "/".join(part if _DATE.search(part) else re.sub(r"^-|^\d+-", "", part) for part in parts)

@@ -1,0 +1,100 @@
+"""Which doubts stand against a note once its answer is taken in, and whether this clone may say so."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import TextError
+from stilltrue.git.process import GitError
+from stilltrue.progress import Progress
+from stilltrue.review.stored_doubts import Origin, dismissals, reported_origins
+from stilltrue.review.tick import shown
+from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import QUOTE
+from stilltrue.vault.stamps import Stamp
+from stilltrue.vault.vault import Vault
+from stilltrue.verdicts.clone_state import absent_repo, why_behind
+from stilltrue.verdicts.note_history import NoteHistory
+
+if TYPE_CHECKING:
+    from stilltrue.prose.audit import AuditedNote
+    from stilltrue.prose.doubts.doubt import Doubt
+
+
+class Doubting(NamedTuple):
+    doubts: tuple["Doubt", ...]  # the firm ones that stand, in the order of the text
+    reported: frozenset[str]  # the ids that the note reports, and nobody has dismissed
+    dismissed: frozenset[str]  # as they are to be stored
+    unknown: str = ""  # what this clone lacks, and the remedy
+    is_held: bool = False  # so much that the report must stay as it is
+
+    def dismissing(self, ids: Collection[str]) -> "Doubting":
+        doubts, reported = (each for each in self.doubts if each.id not in ids), self.reported.difference(ids)
+        dismissed = self.dismissed.union(ids)
+        return Doubting(tuple(doubts), reported, dismissed, self.unknown, self.is_held and bool(reported))
+
+
+class Doubter:
+    """It reads the prose of these notes. Of any other it only takes the answer in."""
+
+    def __init__(
+        self, vault: Vault, repos: Repos, history: NoteHistory, notes: Sequence[Note], progress: Progress
+    ) -> None:
+        self._vault, self._repos, self._history = vault, repos, history
+        self._audited: dict[str, AuditedNote] = {}
+        if notes:
+            from stilltrue.prose.audit import audit_notes
+
+            audit = audit_notes(vault, repos, notes, progress=progress)
+            self._audited = {each.note.path: each for each in audit.notes}
+
+    def judge(self, note: Note, reviewed: bool) -> Doubting:
+        origins, dismissed = reported_origins(note), dismissals(note)
+        reported = shown(note, origins) - dismissed
+        if reviewed:
+            dismissed, reported = dismissed | reported, set()
+        if (audited := self._audited.get(note.path)) is None:
+            return Doubting((), frozenset(), frozenset(dismissed))
+        found = {each.id for each in (*audited.doubts, *audited.dismissed)}
+        if dismissed - found and not audited.unchecked:
+            from stilltrue.prose.doubts.ids import possible_ids
+
+            dismissed &= found | possible_ids(note, self._vault.cache)
+        standing = [each for each in audited.firm if each.id not in dismissed]
+        waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported}
+        doubts = [each for each in standing if not waits.get(each.id)]
+        lost = reported - {each.id for each in doubts}
+        lacks = (self._why_not_clear(note, origins[each], each in lost) for each in sorted(reported))
+        held = (lost and audited.unchecked) or next(filter(None, lacks), "")
+        unknown = held or max(waits.values(), default="") or audited.unchecked
+        return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
+
+    def _why_not_clear(self, note: Note, origin: Origin, is_lost: bool) -> str:
+        from stilltrue.review.sentences import still_says
+
+        holding = (each for each in self._repos.all if each.at(origin.commit))
+        try:
+            if (repo := self._repos.get(origin.repo) or next(holding, None)) is None:
+                return absent_repo(origin.repo)
+            # With the sentence as it was, only the code can have ended the doubt.
+            is_same = is_lost and still_says(note, note.word(QUOTE), self._vault.cache)
+            stamp = Stamp("", "", "", origin.unpushed and is_same, origin.commit)
+            if lack := why_behind(repo, stamp, "", lambda _: self._history.written_by(note, str(origin))):
+                return lack
+            is_ahead = is_same and repo.unpushed and not origin.unpushed
+            if is_ahead and repo.at(origin.commit) and repo is not self._repos.around(self._vault.root):
+                return f"{repo.name} has unpushed commits, which may be all that ends a doubt. Push them"
+        except (TextError, GitError) as error:
+            return str(error)
+        return ""
+
+    def _why_not_again(self, note: Note, doubt: "Doubt") -> str:
+        """A cleared note bears no stamp. Its history tells if another machine saw the code come back."""
+        repo = self._repos.get(doubt.repo)
+        if not repo or not repo.remotes or not doubt.commit:
+            return ""
+        report = [str(Origin(doubt.repo, doubt.commit)), doubt.id]
+        line = note.text.split("\n")[doubt.line - 1].strip()
+        if self._history.has_dropped(note, report, line, repo.fetched_at):
+            return f"{repo.name} was last fetched before a doubt about it was cleared. Run `git fetch` there"
+        return ""

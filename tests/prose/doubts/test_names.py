@@ -37,6 +37,13 @@ def test_another_parameter_is_found_in_every_language(world, path):
     assert found == [("signature", "drain_all(limit)", None)]
 
 
+def test_a_header_is_no_second_definition(world):
+    before = {"q.h": "int drain_all(int limit);\n", "q.c": FUNCTIONS["q.c"]}
+    after = {path: text.replace("drain_all", "flush_all") for path, text in before.items()}
+    tell(world, before, "Call `drain_all`.\n", after)
+    assert kinds(world) == [("renamed", "drain_all", "flush_all")]
+
+
 def test_a_new_name_with_a_new_body_is_no_rename(world):
     after = "def flush_all(limit):\n    return None\n"
     tell(world, {"q.py": FUNCTIONS["q.py"]}, "Call `drain_all`.\n", {"q.py": after})
@@ -65,6 +72,13 @@ def test_a_name_that_survives_in_comments_and_tests_is_gone(world, left):
         ("app.json", '{\n  "maxDepth": 3\n}\n', "queue.maxDepth", "maxDepth"),
         ("app.toml", "[queue]\ndepth = 3\n", "queue.depth", "depth"),
         ("q.py", 'import os\nprint(os.getenv("QUEUE_PATH"))\n', "QUEUE_PATH=/tmp", "QUEUE_PATH"),
+        ("q.rs", "pub struct Queue { pub max_depth: u32 }\n", "max_depth", "max_depth"),
+        ("q.rs", "enum State { Idle, Busy }\n", "State::Busy", "Busy"),
+        ("q.py", "def run(job, max_depth=3):\n    return job\n", "max_depth", "max_depth"),
+        ("q.go", "package q\n\nfunc (q *Queue) Drain() {}\n", "Queue.Drain", "Drain"),
+        ("q.cpp", "class Queue {\npublic:\n  int depth;\n};\n", "Queue::depth", "depth"),
+        ("q.rb", "class Queue\n  def drain\n    1\n  end\nend\n", "Queue#drain", "drain"),
+        ("q.sql", "CREATE TABLE jobs (\n  depth INT\n);\n", "jobs.depth", "depth"),
         ("q.py", 'parser.add_argument("--dry-run")\n', "queue --dry-run", "dry-run"),
         ("q.rs", "struct Args {\n    #[arg(long)]\n    dry_run: bool,\n}\n", "--dry-run", "dry_run"),
     ],

@@ -14,6 +14,8 @@ from stilltrue.vault.vault import Vault
         ("projects/audit/Storage.md", "", False),
         ("adr/2025-01-02 Use SQLite.md", "", False),
         ("ADR-012 Use SQLite.md", "", False),
+        ("Error 404.md", "", False),
+        ("audit/Storage.md", "project: audit", False),
         ("SHA-256 digests.md", "", False),
         ("2025-01-02 Queue.md", "", True),
         ("Queue.md", "type: report", True),

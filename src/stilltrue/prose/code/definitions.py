@@ -1,7 +1,7 @@
 """The one definition that a name meant on some day, and where that has gone since."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
@@ -14,6 +14,7 @@ from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.text.spans import name_parts
 
 _MOST_FILES_PARSED = 12
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".pyi", ".d.ts")  # they announce what another file defines
 
 
 class Definition(NamedTuple):
@@ -54,13 +55,16 @@ def _homes(code: Lexicon, name: str, step: int) -> list[str]:
     return code.declarers(own, step, files)
 
 
-def definitions(code: Lexicon, name: str, files: list[str], step: int) -> Iterator[Definition]:
+def definitions(code: Lexicon, name: str, files: list[str], step: int) -> list[Definition]:
     """A bare field is as likely a local variable or a key of some data, and a test's helper is no code."""
+    found = []
     for path in files if len(files) <= _MOST_FILES_PARSED else ():
         blob = code.blob(path, step)
         for symbol in spelling.resolve(name, path, code.file(path, blob).outline.symbols) if blob else ():
             if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or len(name_parts(name)) > 1):
-                yield Definition(path, symbol, step)
+                found.append(Definition(path, symbol, step))
+    bodies = {each.symbol.parts for each in found if not each.path.endswith(_HEADERS)}
+    return [each for each in found if not each.path.endswith(_HEADERS) or each.symbol.parts not in bodies]
 
 
 def _again(code: Lexicon, definition: Definition, step: int) -> Definition | None:

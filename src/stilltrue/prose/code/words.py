@@ -60,6 +60,7 @@ _DECLARATION = re.compile(
     rf"|^\s*+(?!(?:{_STATEMENT})\b)"
     r"(?:[\w<>\[\],.?*&:()]++\s++)++[*&]*+(?:\w++::)*+\0[?!]?\s*[:=;(\[]"  # after its type or its modifiers
     r"|^\s*\0\s*(?:<.*>)?\((?:.*[{,]|)\s*$|^\0\(|^\s+\0\s+[\w*\[]"  # a method, or a field in Go
+    r"|\b(?:struct|enum|interface|class|fn|def|func|function)\b.*[{(,;]\s*(?:\w+\s+)*[*&]*\0"  # on one line
 )
 _QUOTED = re.compile(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\b.*\0""")
 
@@ -166,4 +167,4 @@ def _declares(word: str, line: bytes) -> bool:
 
 @lru_cache
 def _outdented(depth: int) -> re.Pattern[bytes]:
-    return re.compile(rb"\n[ \t]{0,%d}(?!where\b)[^\s)\]{}>|]" % depth)
+    return re.compile(rb"\n[ \t]{0,%d}(?!where\b|public:|private:|protected:)[^\s)\]{}>|#]" % depth)

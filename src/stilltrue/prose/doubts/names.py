@@ -32,7 +32,7 @@ def gone(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
         if any(each.has_today(word) for each in case.repos_for(mention)):
             continue
         if (loss := _loss(code, word, window.first)) and _was_ours(code, word, window, loss):
-            was = [*definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)]
+            was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
             if was or is_compound(word) or "-" in word:
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
                 return _objection(case, mention, word, word, loss.step, fate)
@@ -85,7 +85,7 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
         return None
-    if any(definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip)):
+    if definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip):
         return None
     return _objection(case, mention, mention.name, own, step, fate)
 

@@ -12,22 +12,24 @@ _FINISHED = frozenset({"done", "completed", "complete", "closed", "finished", "c
 # What a record is called, in English and then in other languages.
 _KINDS = (
     "plan|report|review|audit|analysis|analyses|retro|retrospective|post-?mortem|incident|meeting|minutes"
-    "|proposal|prd|investigation|findings|changelog|release-notes|progress|ledger|worklog|devlog|todo"
+    "|proposal|prd|investigation|findings|changelog|release-notes|progress|worklog|devlog|todo"
     "|bericht|berichte|protokoll|protokolle|pläne|rapport|compte-rendu|informe|reporte|planes|relatório"
     "|relatorio|plano|отчёт|отчет|отчеты|план|планы"
 )
 _CJK_KINDS = "计划|报告|日志|复盘|会议|归档|計画|報告|議事録|日報|계획|보고서|회의록|일지|회고"
-_RECORD_TYPE = re.compile(rf"(?:{_KINDS}|task|ticket|session|debugging|summary|research)s?|{_CJK_KINDS}")
+_RECORD_TYPE = re.compile(rf"(?:{_KINDS}|task|ticket|session|summary|research)s?|{_CJK_KINDS}")
 _RECORD_FOLDER = re.compile(
     rf"(?:.*-)?(?:{_KINDS}|archived?|archiv|archivo|arquivo|архив|completed|sprint|spike)s?|.*(?:{_CJK_KINDS})"
     r"|planning|qa|done|finished|closed|old|legacy|deprecated|obsolete|superseded|history|historical"
     r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms"
 )
-_RECORD_NAME = re.compile(rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc)-.*|.*(?:{_CJK_KINDS})")
+_RECORD_NAME = re.compile(
+    rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"
+)
 _DECISIONS = re.compile(r"(?:^|[/-])(?:adrs?|decisions)(?:[/-]|$)")
 _DATE = re.compile(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")
 _TICKET = re.compile(
-    r"(?!(?:utf|sha|iso|aes|http|step|part|chapter|day|lesson)-)[a-z]{2,6}(?:-[a-z]{2,4})?-\d{2,}[a-z]?(?:-|$)"
+    r"(?i:(?!(?:utf|sha|iso|aes|rsa|http|day)-))(?:[A-Z]{2,8}(?:-[A-Z]{2,4})?-\d{2,}|[a-z]{2,3}-\d{2,}[a-z]?-)"
 )
 _PROJECT_FOLDER = re.compile(r"(^|/)projects/(?!archived?/)[^/]+/")
 
@@ -48,10 +50,10 @@ def is_record(note: Note, vault: Vault) -> bool:
     parts = re.sub(r"[ _.-]+", "-", folded(note.path[: -len(".md")])).split("/")
     path = "/".join(part if _DATE.search(part) else re.sub(r"^-|^\d+-", "", part) for part in parts)
     *folders, name = _PROJECT_FOLDER.sub(r"\1", path).split("/")
-    if any(map(_RECORD_FOLDER.fullmatch, folders)):
+    if any(_RECORD_FOLDER.fullmatch(folder) for folder in folders if folder != folded(note.project)):
         return True
     if _DECISIONS.search(path):
         return False
     return bool(
-        _DATE.search("/".join([*folders, name])) or _RECORD_NAME.fullmatch(name) or _TICKET.match(name)
+        _DATE.search("/".join([*folders, name])) or _RECORD_NAME.fullmatch(name) or _TICKET.match(note.name)
     )

@@ -17,7 +17,9 @@ __all__ = ["Mention", "Mentions"]
 class Mentions:
     """Only a repo that is asked about is read. One that this machine lacks has none."""
 
-    def __init__(self, codes: CodeMap, progress: Progress = no_progress) -> None:
+    def __init__(self, codes: CodeMap, progress: Progress = no_progress, records: bool = True) -> None:
+        """Records are often most of a vault, so a first reading without them is far quicker."""
+        self._records = records
         self._codes, self._vault, self._progress = codes, codes.index.vault, progress
         self.table, self._named = cache(self._table), cache(codes.named)
 
@@ -25,7 +27,7 @@ class Mentions:
         repos = self._codes.repos
         with suppress(TextError, GitError):
             if repo := repos.get(name):
-                return EdgeTable(self._vault, repo).refresh(repos, self._progress)
+                return EdgeTable(self._vault, repo, self._records).refresh(repos, self._progress)
         return None
 
     def to(self, code: Code) -> list[Mention]:

@@ -31,8 +31,8 @@ def test_overview_tour_and_neighbors_with_their_notes(ask, world):
     stops = world.json("code", "tour")["stops"]
     assert [stop["name"] for stop in stops] == ["money.rs", "cart.rs", "till.rs", "main.rs"]
     assert stops[0]["summary"] == "Sums of money."
-    assert [each["path"] for each in stops[0]["notes"]] == ["Price.md", "Plans/Next.md"]
-    assert "Note: Plans/Next.md:1 [record]" in world.run("code", "tour").stdout
+    assert [each["path"] for each in stops[0]["notes"]] == ["Price.md"]
+    assert "Note: Price.md\n" in world.run("code", "tour").stdout
     assert ask.json("tour", "--limit", "3")["omitted"] == 1
 
     near = world.json("code", "neighbors", "money.rs")

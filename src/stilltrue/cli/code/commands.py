@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from stilltrue.actions.code import Inquiry, open_inquiry
-from stilltrue.cli.code import printing
+from stilltrue.cli.code import map_answers, symbol_answers
+from stilltrue.cli.code.page import Page
 from stilltrue.cli.options import json_option, limit_option, repos_option, vault_option
 from stilltrue.cli.output import one_item_a_line, print_json, progress, warn
 from stilltrue.codebase.symbols.symbol import KINDS
@@ -39,7 +40,7 @@ def _with_inquiry(command: Callable[..., None]) -> Callable[..., None]:
     return opened
 
 
-def _question(show: Callable[[printing.Page], None], most: int = 25) -> Callable[..., click.Command]:
+def _question(show: Callable[[Page], None], most: int = 25) -> Callable[..., click.Command]:
     """Make a command of a function from an inquiry and its own arguments to an answer."""
 
     def command(ask: Callable[..., Answer]) -> click.Command:
@@ -52,7 +53,7 @@ def _question(show: Callable[[printing.Page], None], most: int = 25) -> Callable
             if as_json:
                 print_json(answer.as_json(limit))
             else:
-                page = printing.Page(answer, limit)
+                page = Page(answer, limit)
                 show(page)
                 page.close()
 
@@ -68,7 +69,7 @@ def _depth_option(default: int) -> Callable[[Any], Any]:
     )
 
 
-@_question(printing.find)
+@_question(symbol_answers.find)
 @click.argument("text")
 @click.option(
     "--kind", type=click.Choice(sorted([*KINDS, "method", "file"])), help="Only those of this kind."
@@ -78,7 +79,7 @@ def find(inquiry: Inquiry, text: str, kind: str | None) -> Answer:
     return inquiry.find(text, kind)
 
 
-@_question(printing.callers)
+@_question(symbol_answers.callers)
 @click.argument("symbol")
 @_depth_option(1)
 def callers(inquiry: Inquiry, symbol: str, depth: int) -> Answer:
@@ -86,7 +87,7 @@ def callers(inquiry: Inquiry, symbol: str, depth: int) -> Answer:
     return inquiry.callers(symbol, depth)
 
 
-@_question(printing.callees)
+@_question(symbol_answers.callees)
 @click.argument("symbol")
 @_depth_option(1)
 def callees(inquiry: Inquiry, symbol: str, depth: int) -> Answer:
@@ -94,7 +95,7 @@ def callees(inquiry: Inquiry, symbol: str, depth: int) -> Answer:
     return inquiry.callees(symbol, depth)
 
 
-@_question(printing.impact)
+@_question(symbol_answers.impact)
 @click.argument("symbol")
 @_depth_option(0)
 def impact(inquiry: Inquiry, symbol: str, depth: int) -> Answer:
@@ -102,34 +103,34 @@ def impact(inquiry: Inquiry, symbol: str, depth: int) -> Answer:
     return inquiry.impact(symbol, depth)
 
 
-@_question(printing.neighbors)
+@_question(map_answers.neighbors)
 @click.argument("file")
 def neighbors(inquiry: Inquiry, file: str) -> Answer:
     """List the files that FILE uses and that use it, and its notes."""
     return inquiry.neighbors(file)
 
 
-@_question(printing.overview, 10)
+@_question(map_answers.overview, 10)
 def overview(inquiry: Inquiry) -> Answer:
     """Show the size, the entry points and the most used symbols."""
     return inquiry.overview()
 
 
-@_question(printing.layers, 50)
+@_question(map_answers.layers, 50)
 @click.argument("folder", required=False)
 def layers(inquiry: Inquiry, folder: str | None) -> Answer:
     """Sort folders and files into layers by what they use."""
     return inquiry.layers(folder)
 
 
-@_question(printing.tour, 12)
+@_question(map_answers.tour, 12)
 @click.argument("folder", required=False)
 def tour(inquiry: Inquiry, folder: str | None) -> Answer:
     """List the central files in an order for reading, with their notes."""
     return inquiry.tour(folder, click.get_current_context().params["limit"])
 
 
-@_question(printing.cochange, 15)
+@_question(map_answers.cochange, 15)
 @click.argument("file", required=False)
 def cochange(inquiry: Inquiry, file: str | None) -> Answer:
     """List the files that change together, or with FILE, in git."""

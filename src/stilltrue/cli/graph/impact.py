@@ -57,7 +57,7 @@ def impact(
 
     Revisions are as for git diff: none for the working tree against HEAD, A, A B, A..B or A...B.
     """
-    found = query.impact(workspace, revisions, staged, limit, repo, progress)
+    found = query.impact(workspace, revisions, staged, limit, repo, progress, records=as_json)
     if not found.is_anchored and not found.mentions:
         warn(f"No note in {workspace.root} has an anchor with `repo: {found.repo.name}`.")
     counts_prose = workspace.vault.config.prose
@@ -104,9 +104,8 @@ def _print_annotations(found: query.Impact, level: str) -> None:
 
 
 def _print_mentions(found: query.Impact) -> None:
-    """Records are only counted, as nobody corrects them. So are most sentences with no proof against them."""
-    living = [each for each in found.mentions if not each.edge.record]
-    doubted = [(each.edge, each.doubt) for each in living if each.doubt]
+    """A sentence with no proof against it is shown only if it names a symbol, and is otherwise counted."""
+    doubted = [(each.edge, each.doubt) for each in found.mentions if each.doubt]
     sentences: dict[tuple[str, str], list[Doubt]] = {}
     for edge, doubt in doubted:
         sentences.setdefault((edge.path, edge.sentence), []).append(doubt)
@@ -114,7 +113,7 @@ def _print_mentions(found: query.Impact) -> None:
         print_sentence(path, False, doubts)
     if doubted:
         say()
-    touched = [each.edge for each in living if not each.doubt]
+    touched = [each.edge for each in found.mentions if each.edge.symbol and not each.doubt]
     if touched:
         rows = [(f"{each.path}:{each.line}", "touched", each.sentence or each.text) for each in touched]
         print_table(("Mentioned in", "Code", "Sentence"), rows[:_MOST_TOUCHED])
@@ -127,7 +126,7 @@ def _print_mentions(found: query.Impact) -> None:
 def _annotate_doubts(found: query.Impact, level: str) -> None:
     """On the code, which is what a pull request shows."""
     for edge, doubt in found.mentions:
-        if doubt and not edge.record:
+        if doubt:
             message = f"{edge.path}:{doubt.line} says: {doubt.sentence}\nBut {doubt.now}."
             print_annotation(
                 level if doubt.firm else "notice", str(found.repo.root / edge.file), 1, doubt.kind, message

@@ -2,10 +2,11 @@
 
 import os
 import re
+import stat
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -129,25 +130,27 @@ class WorkingTree(Snapshot):
     def __init__(self, git: Git, sources: Sources) -> None:
         super().__init__(git, sources)
         self.root = Path(os.path.realpath(git.folder))
+        self._is_real = cache(lambda folder: os.path.realpath(folder) == str(folder))
         self._entries: dict[str, Entry | None] = {}
 
     def entry(self, path: str) -> Entry | None:
         if path not in self._entries:
             try:
                 self._entries[path] = self._look(path)
-            except OSError:
+            except (OSError, ValueError):  # the second for a name that no file can have
                 self._entries[path] = None
         return self._entries[path]
 
     def _look(self, path: str) -> Entry | None:
         file = self._file(path)
-        if Path(os.path.realpath(file.parent)) != file.parent or ".git" in path.lower().split("/"):
+        if not self._is_real(file.parent) or ".git" in path.lower().split("/"):
             return None
-        if file.is_dir() and not file.is_symlink():
+        status = file.lstat()
+        if stat.S_ISDIR(status.st_mode):
             return Entry(FOLDER, "")
-        if not file.is_symlink() and not file.is_file():
+        if not _is_file_or_link(status):
             return None
-        if (status := file.lstat()).st_size > MAX_SOURCE_BYTES:
+        if status.st_size > MAX_SOURCE_BYTES:
             return Entry(FILE, f"large-{status.st_size}")
         return Entry(FILE, self.git.blob_id(_content(file)))
 
@@ -163,7 +166,13 @@ class WorkingTree(Snapshot):
 
     def files(self, folder: str = ".") -> list[str]:
         below = (path for path in self._listed if folder == "." or path.startswith(f"{folder}/"))
-        return [path for path in below if (self.root / path).is_file() or (self.root / path).is_symlink()]
+        return [path for path in below if self._is_on_disk(path)]
+
+    def _is_on_disk(self, path: str) -> bool:
+        try:
+            return _is_file_or_link(os.lstat(f"{self.root}/{path}"))
+        except OSError:
+            return False
 
     def _compare(self, base: CommitSnapshot) -> list[str]:
         changed = self.git.fields("diff", "--name-only", "-z", "--no-renames", base.commit, "--")
@@ -181,6 +190,10 @@ class WorkingTree(Snapshot):
         if self.git.blob_id(data) != blob:  # or the cache would file this content under another's id
             raise TextError("the file changed while it was being read. Run again")
         return data
+
+
+def _is_file_or_link(status: os.stat_result) -> bool:
+    return stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)
 
 
 def _content(file: Path) -> bytes:

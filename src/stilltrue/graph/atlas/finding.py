@@ -114,7 +114,7 @@ def meanings(atlas: Atlas, reference: str, here: Path) -> list[Node]:
         own, index = spelling.own_name(reference), index_of(atlas.repo)
         holders = {node.path: None for node in atlas.source.graph.nodes if own in node.name}
         for among in (lambda: holders, lambda: index.mentioning(own) if index else ()):
-            if found := [node for path in among() for node in _named(atlas, path, reference)]:
+            if found := [node for path in among() for node in _named(atlas, path, reference, own)]:
                 return _likeliest(atlas, found)
     return []
 
@@ -124,9 +124,11 @@ def _around(atlas: Atlas, path: str, line: int) -> Node:
     return min(around, key=lambda node: node.last_line - node.first_line, default=atlas.file(path))
 
 
-def _named(atlas: Atlas, path: str, name: str) -> list[Node]:
+def _named(atlas: Atlas, path: str, name: str, own: str = "") -> list[Node]:
     symbols = []
     for node in atlas.source.symbols(path):
+        if own not in node.name:
+            continue
         trait = re.fullmatch(r"(?:.*::)?<.* as (.*)>::.*", node.symbol or "")
         kind = "function" if node.kind == "method" else node.kind
         symbols.append(Symbol(node.symbol or "", node.parts, kind, (), trait and trait[1]))

@@ -1,36 +1,34 @@
-"""What a vault says of a repo's code, by its anchors and its mentions. Retired notes say nothing."""
+"""What a vault says of a repo's code, by its anchors and its mentions. Only living notes are heard."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
 from stilltrue.codebase.edges.graph import Node
+from stilltrue.codebase.relations import Code
 from stilltrue.graph.atlas.answer import Row
 from stilltrue.graph.atlas.atlas import Atlas
 from stilltrue.graph.code import CodeMap
 from stilltrue.graph.mentions import Mentions
+from stilltrue.index.notes import Card
 from stilltrue.progress import Progress
 
 
 class Notes:
     def __init__(self, atlas: Atlas, codes: CodeMap, progress: Progress) -> None:
-        self._atlas, self._codes, self._mentions = atlas, codes, Mentions(codes, progress)
+        self._atlas, self._codes, self._mentions = atlas, codes, Mentions(codes, progress, records=False)
         self._in_file = cache(self._read)
 
     def _read(self, path: str) -> list[tuple[tuple[str, ...], Row]]:
         """Each with the parts of the symbol that it is about."""
         index, file = self._codes.index, self._atlas.file(path).code(self._atlas.repo.name)
-        said = [
-            (code, found.note, {"relation": "anchors", "record": False, "line": None, "sentence": None})
+        said: list[tuple[Code, Card, Row]] = [
+            (code, found.note, {"relation": "anchors", "line": None, "sentence": None})
             for code, found in self._codes.anchored(file.repo, path)
         ]
         for each in self._mentions.to(file):
             node = self._atlas.source.graph.node(path, each.symbol)
-            words = {
-                "relation": "mentions",
-                "record": each.record,
-                "line": each.line,
-                "sentence": each.sentence,
-            }
+            words = {"relation": "mentions", "line": each.line, "sentence": each.sentence}
             said.append(
                 (node.code(file.repo) if node else self._mentions.code(each), index.card(each.path), words)
             )
@@ -50,7 +48,7 @@ class Notes:
         ]
 
     def on(self, node: Node, reached: Iterable[tuple[Node, int]] = ()) -> list[Row]:
-        """Each note once, the nearest first. A file that is reached brings only the anchors on itself."""
+        """Each note once, the nearest first. A file that is reached brings only anchors on itself."""
         rows: list[Row] = [said | {"depth": 0} for said in self._about(node, with_file=True)]
         for other, depth in reached:
             whole = (said for parts, said in self._in_file(other.path) if not parts and not said["line"])
@@ -58,11 +56,14 @@ class Notes:
                 said | {"depth": depth} for said in (self._about(other, False) if other.symbol else whole)
             )
         own = self._atlas.id(node)
-        rows.sort(key=lambda said: (said["record"], said["depth"], bool(said["line"]), said["code"] != own))
+        counts = Counter(said["path"] for said in rows if not said["depth"])
+        rows.sort(
+            key=lambda said: (said["depth"], bool(said["line"]), -counts[said["path"]], said["code"] != own)
+        )
         first: dict[str, Row] = {}
         for said in rows:
             first.setdefault(said["path"], said)
         return list(first.values())
 
     def describe(self, node: Node) -> bool:
-        return any(not said["record"] for said in self._about(node, with_file=True))
+        return bool(self._about(node, with_file=True))

@@ -91,6 +91,7 @@ def impact(
     limit: int,
     repo: str | None,
     progress: Progress = no_progress,
+    records: bool = True,
 ) -> Impact:
     """Of a diff in the repo that is named, or else in the one around the current folder."""
     index_file = os.environ.get("GIT_INDEX_FILE")  # first, as running git drops it
@@ -107,7 +108,9 @@ def impact(
     notes.sort(key=lambda touched: (not touched.needs_review, touched.note.path))
     codes = CodeMap(index, repos)
     callers, scip = _callers(codes, chosen, diff)
-    table = Mentions(codes, progress).table(chosen.name) if diff.head.differences(diff.base) else None
+    table = (
+        Mentions(codes, progress, records).table(chosen.name) if diff.head.differences(diff.base) else None
+    )
     effects = effects_of(index.vault, table, chosen, diff.base, diff.head) if table else []
     false = {each.edge.path for each in effects if each.doubt and each.doubt.firm and not each.edge.record}
     return Impact(

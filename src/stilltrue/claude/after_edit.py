@@ -1,143 +1,163 @@
-"""After an edit: the notes anchored to the code that it changed, each told once."""
+"""After an edit: the sentences and the notes that it bears on, each told once."""
 
-import re
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from stilltrue.actions.agent_checkout import has_pinned_history, is_listed
-from stilltrue.cache import digest
+from stilltrue.claude.edit import Edit
 from stilltrue.claude.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
+from stilltrue.claude.memory import Memory
+from stilltrue.claude.sentences import TOUCH, Quote, Sentences
+from stilltrue.claude.watchlist import Watchlist
+from stilltrue.claude.written import Written
 from stilltrue.codebase.repos.clones import take_anchored_name
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.config import repo_key, state_folder
-from stilltrue.errors import TextError
+from stilltrue.config import repo_key
+from stilltrue.git.location import checkout_around
 from stilltrue.paths import real_path
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
-from stilltrue.vault.note import MAX_NOTE_BYTES, RETIRED_STATUSES, Note
-from stilltrue.vault.vault import Vault
-from stilltrue.wording import counted
+from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.vault import Vault, is_note
+from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace
 
-_MOST_NOTES = 20
-_REMEMBERED_SECONDS = 30 * 24 * 3600
+_MOST_NOTES, _MOST_QUOTES = 20, 10
+_PATIENCE_SECONDS = 1.5
 _OUTLOOK = (
     "Once the change reaches the default branch, a note that has not been reviewed against it goes stale. "
     "The stilltrue tool `diff`, with `worktree`, shows the change under a note."
 )
 
-
-def after_edit(workspace: Workspace, event: Event) -> Reply:
-    named = event.tool_input.get("file_path")
-    is_path = isinstance(named, str) and named and "\0" not in named
-    file = real_path(event.cwd / str(named)) if is_path else None
-    listed = file is not None and is_listed(workspace.repos, file.parent)
-    repo = file and workspace.repos.around(file.parent)
-    if not file or not repo:
-        return Reply("", "The edit was in no repo.")
-    path = normal_path(file.relative_to(repo.root.resolve()).as_posix())
-    silence = Reply("", f"Nothing new to tell about {path}.")
-    told, own_name = _Told(event.listener), repo.name
-    watching = [pair for pair in _watching(workspace.vault, repo, path) if not told.has(pair[0].path)]
-    if not watching:
-        return silence
-    is_known = listed and repo.name == own_name
-    if not is_known and has_pinned_history(repo, (note for note, _ in watching)) is False:
-        return silence
-
-    from stilltrue.claude.edit import Edit
-
-    try:
-        edit = Edit(repo, path, event)
-    except TextError:
-        return silence
-    entries = {}
-    for note, anchors in watching:
-        if effects := [_said(anchor, effect) for anchor in anchors if (effect := edit.effect_on(anchor))]:
-            entries[note.path] = _entry(note, effects)
-    count = len(fitting([*entries.values()][:_MOST_NOTES], MOST_CHARACTERS * 3 // 4))
-    shown = [entries[note] for note in [*entries][:count] if told.claim(note)]
-    if not shown:
-        return silence
-    vault = one_line(str(workspace.root), 300)
-    heading = f"The edit of {one_line(path, 300)} changed code that these notes in {vault} describe:"
-    more = [f"- and {len(entries) - count:,} more"] if count < len(entries) else []
-    return Reply(
-        "\n".join([heading, *shown, *more, _OUTLOOK]), f"Told of {counted(len(shown), 'note')} on {path}."
-    )
+_Covering = dict[str, list[tuple[Anchor, str]]]  # by note: each anchor, and the edited file that it covers
 
 
-def _said(anchor: Anchor, effect: str) -> str:
-    return f"`{anchor.symbol}` was {effect}" if anchor.symbol else f"{anchor.path} changed"
+class _News(NamedTuple):
+    paths: list[str]
+    quotes: list[Quote]
+    entries: dict[str, str]  # a line for each anchored note
 
 
-def _entry(note: Note, effects: list[str]) -> str:
+def after_edit(workspace: Workspace, event: Event, written: Written) -> Reply:
+    memory, deadline = Memory(event.listener), time.monotonic() + _PATIENCE_SECONDS
+    files, news = [real_path(file) for file in written.files], _News([], [], {})
+    notes = [file for file in files if is_note(file.name) and file.is_relative_to(workspace.root)]
+    by_checkout: dict[Path, list[str]] = {}
+    for file in files:
+        checkout = checkout_around(file.parent)
+        # An anchor may name a Markdown file of the repo around the vault, but a vault of its own has none.
+        if checkout and not (file in notes and checkout.root == workspace.root):
+            by_checkout.setdefault(checkout.root, []).append(normal_path(file.relative_to(checkout.root).as_posix()))
+    lines = []
+    if notes:
+        from stilltrue.claude.after_note import after_notes
+
+        lines = after_notes(workspace, event, notes, memory)
+    for root, paths in by_checkout.items():
+        listed = is_listed(workspace.repos, root)
+        if repo := workspace.repos.around(root):
+            _gather(workspace, Edit(repo, paths, event, written.since), listed, memory, deadline, news)
+    told, count = _tell(workspace, news, memory, MOST_CHARACTERS - sum(len(line) + 1 for line in lines))
+    edited = some([path for paths in by_checkout.values() for path in paths] or [f.name for f in notes], 3)
+    if not told and not lines:
+        return Reply("", f"Nothing new to tell about {edited}." if edited else "The edit was in no repo.")
+    return Reply("\n".join([*lines, *told]), f"Told of {counted(count + len(notes), 'note')} on {edited}.")
+
+
+def _gather(
+    workspace: Workspace, edit: Edit, is_listed: bool, memory: Memory, deadline: float, news: _News
+) -> None:
+    vault, repo, own_name = workspace.vault, edit.repo, edit.repo.name
+    watchlist = Watchlist(workspace, repo.location)
+    covering = _covering(vault, repo, watchlist, edit.paths)
+    if watchlist.name and watchlist.name != repo.name:
+        repo.name, repo.config = watchlist.name, vault.config.repo(watchlist.name)
+    is_known = (is_listed and repo.name == own_name) or bool(watchlist.name)
+    if is_known or has_pinned_history(repo, map(vault.note, covering)) is not False:
+        sentences = Sentences(workspace, edit, watchlist, deadline)
+        for index, path in enumerate(edit.paths):
+            if index and time.monotonic() > deadline:
+                break
+            anchors = {note: [pair for pair in pairs if pair[1] == path] for note, pairs in covering.items()}
+            tied = [note for note, pairs in anchors.items() if any(each.path == path for each, _ in pairs)]
+            quotes = sentences.of(path, tied) if is_known or covering else []
+            quotes = [quote for quote in quotes if not memory.has_told(quote.fact)]
+            entries = {
+                note: entry
+                for note, pairs in anchors.items()
+                if pairs and note not in news.entries and not memory.has_told(note)
+                if (entry := _entry(edit, vault.note(note), pairs))
+            }
+            news.paths.extend([path] if quotes or entries else [])
+            news.quotes.extend(quotes)
+            news.entries.update(entries)
+    watchlist.keep_warm()
+
+
+def _covering(vault: Vault, repo: Repo, watchlist: Watchlist, paths: list[str]) -> _Covering:
+    """Each live note's anchors on one of the files, or on a folder that holds it."""
+    by_repo: dict[str, _Covering] = {}
+    for path in paths:
+        for note in map(vault.note, watchlist.anchored_near(path)):
+            for anchor in read_anchors(note) if note.status not in RETIRED_STATUSES else ():
+                inside = not anchor.symbol and (anchor.path == "." or path.startswith(f"{anchor.path}/"))
+                if not anchor.fault and anchor.watch != "none" and (anchor.path == path or inside):
+                    pairs = by_repo.setdefault(repo_key(anchor.repo), {}).setdefault(note.path, [])
+                    pairs.append((anchor.watching(vault.config.watch), path))
+    if by_repo:
+        take_anchored_name(repo, vault.config, lambda name: repo_key(name) in by_repo)
+    return by_repo.get(repo_key(repo.name), {})
+
+
+def _entry(edit: Edit, note: Note, anchors: list[tuple[Anchor, str]]) -> str | None:
+    from stilltrue.claude.anchored import effects_on
+
+    if not (effects := effects_on(edit, note, anchors)):
+        return None
     kind = one_line(f"{note.status} {note.type}", 40)
     title = "" if note.title == note.name else f', "{one_line(note.title, 120)}"'
-    return f"- {one_line(note.path, 300)} ({kind}{title}): {one_line('; '.join(dict.fromkeys(effects)))}"
+    return f"- {one_line(note.path, 300)} ({kind}{title}): {one_line('; '.join(effects))}"
 
 
-def _watching(vault: Vault, repo: Repo, path: str) -> list[tuple[Note, list[Anchor]]]:
-    """Each live note's anchors on the file, or on a folder that holds it."""
-
-    def covers(anchor: Anchor) -> bool:
-        inside = not anchor.symbol and (anchor.path == "." or path.startswith(f"{anchor.path}/"))
-        return not anchor.fault and anchor.watch != "none" and (anchor.path == path or inside)
-
-    by_repo: dict[str, dict[str, list[Anchor]]] = {}
-    for note in map(vault.note, _mentioning(vault, path)):
-        for anchor in filter(covers, read_anchors(note)) if note.status not in RETIRED_STATUSES else ():
-            by_repo.setdefault(repo_key(anchor.repo), {}).setdefault(note.path, []).append(anchor)
-    take_anchored_name(repo, vault.config, lambda name: repo_key(name) in by_repo)
-    return [(vault.note(note), anchors) for note, anchors in by_repo.get(repo_key(repo.name), {}).items()]
-
-
-def _mentioning(vault: Vault, path: str) -> Iterator[str]:
-    """The notes worth parsing: their bytes hold what may be this path, or a folder above it."""
-    if not re.fullmatch(r"[\w./@+-]+", path, re.ASCII):  # YAML has several ways to write the others
-        yield from vault.managed_paths
-        return
-    first, *rest = (re.escape(name.encode()) for name in path.split("/"))
-    deeper = b"".join(rb"(?:[/\\]+" + name for name in rest) + b")?" * len(rest)
-    # Two patterns: a search that starts with plain text is many times faster than an alternation.
-    spelled_out = re.compile(first + deeper + rb"""[/\\]*(?:[\s"'`,:#\]}]|$)""")
-    with_dots = re.compile(rb"""\.(?<=[\s"'`:/\\]\.)""")  # the repo's root, `a/./b` or `a/../b`
-    for note in vault.managed_paths:
-        with suppress(OSError):
-            data = vault.read(note, MAX_NOTE_BYTES) or b""
-            properties = data.partition(b"\n---\n")[0]
-            if spelled_out.search(properties) or with_dots.search(properties):
-                yield note
-
-
-class _Told:
-    """One empty file for each note that a session was told of. Its hooks may run side by side."""
-
-    def __init__(self, listener: str) -> None:
-        self._folder = state_folder() / "told" / digest(listener, digits=16) if listener else None
-
-    def has(self, note: str) -> bool:
-        return self._folder is not None and (self._folder / digest(note, digits=16)).exists()
-
-    def claim(self, note: str) -> bool:
-        """False if another hook was first. Where nothing can be kept, a note is told again."""
-        if self._folder is None:
-            return True
-        with suppress(OSError):
-            if not self._folder.exists():
-                self._folder.mkdir(parents=True, exist_ok=True)
-                _forget_old_sessions(self._folder.parent)
-        try:
-            (self._folder / digest(note, digits=16)).touch(exist_ok=False)
-        except OSError as error:
-            return not isinstance(error, FileExistsError)
-        return True
+def _tell(workspace: Workspace, news: _News, memory: Memory, room: int) -> tuple[list[str], int]:
+    """The lines, and how many notes they name. What does not fit waits for the next edit."""
+    where = f"{one_line(some(news.paths, 3), 300)} changed code that notes in {one_line(str(workspace.root), 300)}"
+    heading = f"The edit of {where} describe."
+    room -= len(heading) + len(_OUTLOOK) + 250  # and the titles of the lists
+    best: dict[tuple[str, str], Quote] = {}
+    for quote in sorted(news.quotes):
+        best.setdefault((quote.note, quote.sentence), quote)
+    quotes = {_quoted(quote): quote for quote in best.values()}
+    kept = min(room // 4, sum(len(entry) + 1 for entry in news.entries.values()))
+    offered = fitting([*quotes][:_MOST_QUOTES], room - kept)
+    said = [line for line in offered if memory.claim(quotes[line].fact)]
+    for line in said:  # and what is doubted is not told again as touched
+        memory.claim(quotes[line]._replace(rank=(TOUCH,)).fact)
+    room = min(room - sum(len(line) + 1 for line in said), MOST_CHARACTERS * 3 // 4)
+    notes = [*news.entries][: len(fitting([*news.entries.values()][:_MOST_NOTES], room))]
+    named = [note for note in notes if memory.claim(note)]
+    if not said and not named:
+        return [], 0
+    touched = [line for line in said if quotes[line].rank[0] == TOUCH]
+    lines = [
+        heading,
+        *_titled("Sentences that may now be false:", [line for line in said if line not in touched]),
+        *_titled("Sentences about the code that changed:", touched),
+        *_more(len(quotes) - len(offered)),
+        *_titled("Notes anchored to it:", [news.entries[note] for note in named]),
+        *_more(len(news.entries) - len(notes)),
+        _OUTLOOK if named else "A sentence that is no longer true can be corrected in its file.",
+    ]
+    return lines, len({*named, *(quotes[line].note for line in said)})
 
 
-def _forget_old_sessions(folder: Path) -> None:
-    import shutil
+def _quoted(quote: Quote) -> str:
+    return f'- {one_line(quote.note, 300)}:{quote.line}: "{one_line(quote.sentence, 400)}" ({one_line(quote.why)})'
 
-    for session in folder.iterdir():
-        if time.time() - session.stat().st_mtime > _REMEMBERED_SECONDS:
-            shutil.rmtree(session, ignore_errors=True)
+
+def _titled(title: str, lines: list[str]) -> list[str]:
+    return [title, *lines] if lines else []
+
+
+def _more(count: int) -> list[str]:
+    return [f"- and {count:,} more"] if count else []

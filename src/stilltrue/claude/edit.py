@@ -1,84 +1,96 @@
-"""One edit of one file, and what it did to the code that an anchor names."""
+"""What one call of a tool did to the files of one repo."""
 
+import hashlib
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from stilltrue.claude.event import Event
+from stilltrue.claude.written import commit_before
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.errors import TextError
-from stilltrue.vault.anchors import Anchor
-from stilltrue.verdicts.difference import ADDED, difference
-from stilltrue.verdicts.findings import CODE_CHANGED, SYMBOL_MISSING, is_same_code
-from stilltrue.verdicts.indexed import needs_index
-from stilltrue.verdicts.pins import sighted
-
-CHANGED = "changed"
-_EFFECTS = {ADDED: ADDED, CODE_CHANGED: CHANGED, SYMBOL_MISSING: "removed or renamed"}
+from stilltrue.git.process import GitError
 
 
-class _Version(Snapshot):
-    """One file as some text, or as absent."""
+class Version(CommitSnapshot):
+    """The edited files at one moment. Code is followed from it as from a commit that holds only them."""
 
-    def __init__(self, repo: Repo, path: str, text: str | None) -> None:
-        super().__init__(repo.git, repo.sources)
-        self._path = path
-        self._data = (text or "").removeprefix("\ufeff").replace("\r\n", "\n").encode(errors="replace")
-        # Under git's name for it, a committed version that any command has parsed is not parsed again.
-        self._entry = None if text is None else Entry(FILE, repo.git.blob_id(self._data))
+    def __init__(self, repo: Repo, paths: list[str], read: Callable[[str], bytes | None]) -> None:
+        Snapshot.__init__(self, repo.git, repo.sources)
+        self._paths, self._load, self.data = paths, read, cache(self._data)
+
+    def _data(self, path: str) -> bytes | None:
+        data = self._load(path) if path in self._paths else None
+        return data and data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
     def entry(self, path: str) -> Entry | None:
-        return self._entry if path == self._path else None
+        if (data := self.data(path)) is None:
+            return None
+        # Under git's name for it, a committed version that any command has parsed is not parsed again.
+        return Entry(FILE, hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest())
 
     def files(self, folder: str = ".") -> list[str]:
         return []
 
     def _compare(self, base: CommitSnapshot) -> list[str]:
-        return [self._path]
+        return self._paths
 
     def _read(self, path: str, blob: str) -> bytes:
-        return self._data
+        return self.data(path) or b""
 
 
 class Edit:
-    """Claude Code usually sends the file as it was. Failing that the edit is undone, if only one way can."""
+    """Claude Code usually sends the file as it was. Failing that the edit is undone, if only one way can.
 
-    def __init__(self, repo: Repo, path: str, event: Event) -> None:
-        self._repo, self._path = repo, path
-        source = repo.worktree and repo.worktree.source(path)
-        text = source.data.decode(errors="replace").replace("\r\n", "\n") if source else None
-        self._after = _Version(repo, path, text)
-        original = event.tool_response.get("originalFile")
-        self._before: Snapshot | None = None
-        self._is_certain = True
+    A shell command is held against the last commit before it.
+    """
+
+    def __init__(self, repo: Repo, paths: list[str], event: Event, since: float | None) -> None:
+        self.repo, self.paths, self._since = repo, paths, since
+        self.after = Version(repo, paths, self._on_disk)
+        self.committed = self.before = Version(repo, paths, self._in_git)
+        self.is_certain = since is not None
+        self.changed_lines = cache(self._changed_lines)
+        if since is None and (known := self._original(event)):
+            original, self.is_certain = known
+            self.before = Version(repo, paths, lambda _: original)
+
+    def _original(self, event: Event) -> tuple[bytes | None, bool] | None:
         if event.tool_response.get("type") == "create":
-            self._before = _Version(repo, path, None)
-        elif isinstance(original, str):
-            self._before = _Version(repo, path, original)
-        elif text is not None and (undone := _undone(text, event.tool_input)):
-            self._before, self._is_certain = _Version(repo, path, undone[0]), undone[1]
-
-    def effect_on(self, anchor: Anchor) -> str | None:
-        """None if the anchor's code is the same, as far as the anchor watches it, or cannot be read now."""
-        if anchor.path != self._path:  # a folder, which the file stands for
-            if anchor.watch == "exists":
-                return None
-            anchor = Anchor(anchor.repo, self._path, watch=anchor.watch)
-        if self._before:
-            with suppress(TextError, AmbiguousError):  # such as a syntax error that this edit mended
-                effect = self._effect(anchor, self._before)
-                if self._is_certain or not effect or needs_index(anchor):
-                    return effect
-        with suppress(TextError, AmbiguousError):
-            stamps = [stamp for stamp in (anchor.pin, anchor.seen, anchor.pending) if stamp]
-            if stamps and not needs_index(anchor) and (now := sighted(self._after, anchor)):
-                return None if any(is_same_code(anchor, stamp, now) for stamp in stamps) else CHANGED
-            return self._effect(anchor, self._repo.at("HEAD") or _Version(self._repo, self._path, None))
+            return None, True
+        if isinstance(sent := event.tool_response.get("originalFile"), str):
+            return sent.encode(errors="replace"), True
+        with suppress(TextError):
+            text = (self.after.data(self.paths[0]) or b"").decode(errors="replace")
+            if undone := _undone(text, event.tool_input):
+                return undone[0].encode(errors="replace"), undone[1]
         return None
 
-    def _effect(self, anchor: Anchor, before: Snapshot) -> str | None:
-        return _EFFECTS.get(difference(anchor, self._repo, before, self._after, follows=False).verdict)
+    def _on_disk(self, path: str) -> bytes | None:
+        file = self.repo.root / path
+        if not file.is_file():
+            return None
+        if file.stat().st_size > MAX_SOURCE_BYTES:
+            raise TextError("the file is too large to read")
+        return file.read_bytes()
+
+    def _in_git(self, path: str) -> bytes | None:
+        base = "HEAD" if self._since is None else commit_before(self.repo.location, self._since)
+        try:
+            return self.repo.git.run("cat-file", "blob", f"{base}:{path}")
+        except GitError:
+            return None
+
+    def _changed_lines(self, path: str) -> tuple[list[str], list[str]]:
+        """Those that went and those that came, wherever in the file."""
+        old, new = (
+            dict.fromkeys(map(str.strip, (side.data(path) or b"").decode(errors="replace").split("\n")))
+            for side in (self.before, self.after)
+        )
+        return [line for line in old if line not in new], [line for line in new if line not in old]
 
 
 def _undone(text: str, tool_input: dict[str, Any]) -> tuple[str, bool] | None:

@@ -16,6 +16,8 @@ class Event(NamedTuple):
     listener: str  # the session, or one of its subagents, which has a context of its own
     tool_input: dict[str, Any]
     tool_response: dict[str, Any]
+    seconds: float | None  # that the tool took
+    source: str  # why a session starts
 
 
 class Reply(NamedTuple):
@@ -38,7 +40,10 @@ def read_event(stdin: TextIO | None) -> Event:
 
     cwd = Path(field("cwd", str) or os.environ.get("CLAUDE_PROJECT_DIR") or ".").absolute()
     listener = f"{field('session_id', str)} {field('agent_id', str)}".strip()
-    return Event(cwd, listener, field("tool_input", dict), field("tool_response", dict))
+    took = fields.get("duration_ms")
+    seconds = took / 1000 if isinstance(took, int | float) and 0 <= took < 1e10 else None
+    tool = field("tool_input", dict), field("tool_response", dict)
+    return Event(cwd, listener, *tool, seconds, field("source", str))
 
 
 def one_line(text: str, most: int = 200) -> str:

@@ -1,0 +1,190 @@
+"""The names and paths in a note that its repos lack, as a slip or an invention leaves them."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from stilltrue.authoring.homes import home_repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.config import repo_key
+from stilltrue.git.process import GitError
+from stilltrue.prose.citations import is_code_file
+from stilltrue.prose.code.lexicon import twins
+from stilltrue.prose.text.mentions import Mention, read_mentions
+from stilltrue.prose.text.spans import is_compound, name_parts
+from stilltrue.prose.text.tense import tells_of_change
+from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.vault import composed, folders_of
+from stilltrue.workspace import Workspace
+
+_PATIENCE_SECONDS = 2
+_MOST_NAMES, _MOST_NEAR, _NEAR = 200, 3, 80
+_PLAN = re.compile(r"(?<![a-z])(?:plans?|proposals?|prds?|rfcs?|todo|ideas?|roadmap|backlog)(?![a-z])")
+_NOT_YET = re.compile(
+    r"\b(?:will|would|could|might|planned|propos\w+|instead of|rather than|unlike|no|not yet|e\.g|such as)\b",
+    re.IGNORECASE,
+)
+# A name with a capital in mid-sentence, as in "the Postgres setting", may be whose the code is.
+_PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-zA-Z]+|\b[A-Z]\w+(?=['’]s? )")  # noqa: RUF001
+_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
+
+
+class Unknown(NamedTuple):
+    line: int
+    text: str
+    repo: str
+    near: tuple[str, ...]
+
+    def __str__(self) -> str:
+        near = ", ".join(f"`{each}`" for each in self.near)
+        return f"{self.repo} has no `{self.text}`." + (f" It has {near}." if near else "")
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class _TooSlowError(Exception):
+    """What was not searched to the end is not said to be missing."""
+
+
+class _Code:
+    """The working trees of some repos, Markdown aside."""
+
+    def __init__(self, repos: list[Repo], deadline: float) -> None:
+        self.repos, self._deadline = repos, deadline
+
+    def _grep(self, flags: str, words: Iterable[str]) -> Iterator[str]:
+        patterns = [part for word in words for part in ("-e", word)]
+        for repo in self.repos if patterns else ():
+            command = ("grep", "-hIF", flags, "--untracked", *patterns, "--", ":!*.md")
+            try:
+                found = repo.git.run(*command, literal=False, timeout=max(0.01, self._deadline - time.monotonic()))
+                yield found.decode(errors="replace")
+            except GitError as error:
+                if error.stderr:  # it fails in silence when nothing matches
+                    raise _TooSlowError from error
+
+    def lacking(self, words: Iterable[str]) -> set[str]:
+        spelled = {word: [*twins(word), *twins(word.lower())] for word in words}
+        stems = {name.partition(".")[0] for path in self.paths for name in path.split("/")[-1:]}
+        found = set(" ".join(self._grep("-ow", {each for all in spelled.values() for each in all})).split())
+        return {word for word, each in spelled.items() if (found | stems).isdisjoint(each)}
+
+    def names_like(self, words: Iterable[str]) -> list[str]:
+        """Those that share one of the two longest parts with any of the words."""
+        parts = {part for word in words for part in sorted(_PART.findall(word), key=len)[-2:]}
+        forms = {form for part in parts for form in (part.lower()[1:], part.upper())}
+        return sorted(filter(is_compound, set(re.findall(r"\w+", " ".join(self._grep("-h", forms))))))
+
+    @cached_property
+    def paths(self) -> list[str]:
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        files = {composed(path) for repo in self.repos for path in repo.git.fields(*listing)}
+        return sorted(files | folders_of(files))
+
+    def has_path(self, written: str) -> bool:
+        """Also one that a build or a run makes, which git ignores or the code names."""
+        names = tuple(f"{repo.name}/" for repo in self.repos)
+        ending = written.partition("/")[2] if written.startswith(names) else written
+        return (
+            any(f"/{path}".endswith((f"/{written}", f"/{ending}")) for path in self.paths)
+            or any(self._is_ignored(repo, ending) for repo in self.repos)
+            or any(self._grep("-o", [written]))
+        )
+
+    @staticmethod
+    def _is_ignored(repo: Repo, path: str) -> bool:
+        with suppress(GitError):
+            return bool(repo.git.run("check-ignore", "--", path, f"{path}/", literal=False))
+        return False
+
+
+def unknown_in(
+    workspace: Workspace, note: Note, here: Repo | None, is_new: Callable[[str], bool] = lambda _: True
+) -> list[Unknown]:
+    """`here` is the checkout that the writer works in, which stands for its repo. A plan may name anything."""
+    if note.problem or note.status in RETIRED_STATUSES or _PLAN.search(f"{note.type} {note.path}".lower()):
+        return []
+    is_code = here and here.root != workspace.root
+    homes = {repo.name: repo for repo in reversed(home_repos(workspace, note, here if is_code else None))}
+    homes |= {here.name: here} if here and here.name in homes else {}
+    others = [repo for repo in workspace.repos.all if repo.name not in homes and repo.root != workspace.root]
+    mentions = [
+        each
+        for each in (read_mentions([note], workspace.cache)[note.path] if homes else ())
+        if each.form in ("span", "path") and is_new(each.text) and _is_claim(note, each, others)
+    ][:_MOST_NAMES]
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    code, elsewhere = (
+        _Code([repo for repo in repos if not repo.is_bare], deadline) for repos in (homes.values(), others)
+    )
+    found: dict[str, Unknown] = {}
+    with suppress(_TooSlowError, GitError):
+        for finder in (_paths(workspace, mentions, code), _names(note, mentions, code, elsewhere)):
+            for mention, text, near in finder if len(code.repos) == len(homes) else ():
+                found.setdefault(text, Unknown(mention.line, text, " or ".join(sorted(homes)), near))
+    return sorted(found.values())
+
+
+def _is_claim(note: Note, mention: Mention, others: list[Repo]) -> bool:
+    """The sentence says that the code has it now, and is about no other repo."""
+    sentence = note.text[slice(*mention.sentence)]
+    words = {repo_key(word) for word in re.findall(r"[\w-]+", sentence)}
+    is_elsewhere = "://" in sentence or any(repo_key(repo.name) in words for repo in others)
+    lead = note.text[mention.sentence[0] : mention.start]
+    return not is_elsewhere and not _NOT_YET.search(lead[-60:]) and not tells_of_change(note.text, mention)
+
+
+_Found = Iterator[tuple[Mention, str, tuple[str, ...]]]
+
+
+def _paths(workspace: Workspace, mentions: list[Mention], code: _Code) -> _Found:
+    """One in a folder that the repo has, or with a near one. Any other may lie anywhere."""
+    for mention in mentions:
+        written = composed(mention.file).removeprefix("./").rstrip("/")
+        if not written or written.startswith(("/", "~", ".")) or "..." in written:
+            continue
+        folder, _, name = written.rpartition("/")
+        is_ours = bool(folder) and written.partition("/")[0] in code.paths and ("." in name or mention.file[-1] == "/")
+        if not (is_ours or is_code_file(name)) or code.has_path(written):
+            continue
+        endings = {"/".join(path.split("/")[-written.count("/") - 1 :]): path for path in code.paths}
+        moved = [path for path in code.paths if path.endswith(f"/{name}")] if is_ours else []
+        close = [endings[each] for each in _nearest(written, [*endings], 88)]
+        near = tuple(dict.fromkeys([*(moved if len(moved) <= _MOST_NEAR else ()), *close]))[:_MOST_NEAR]
+        if (is_ours or near) and not any(f"/{file}".endswith(f"/{written}") for file in workspace.vault.files):
+            yield mention, written, near
+
+
+def _names(note: Note, mentions: list[Mention], code: _Code, elsewhere: _Code) -> _Found:
+    """A compound name, or a member of a type of the repo's. With no near one, no other repo may have it."""
+    named = [(each, *name_parts(each.name)[-2:]) for each in mentions if each.name]
+    named = [(each, *parts) for each, *parts in named if is_compound(parts[-1]) or parts[0][0].isupper() * len(parts) > 1]
+    lacking = code.lacking({part for each, *_ in named for part in name_parts(each.name)})
+    # What belongs to a module or a type that the repo lacks is another project's.
+    suspects = [
+        (each, parts[-1])
+        for each, *parts in named
+        if parts[-1] in lacking and lacking.isdisjoint(name_parts(each.name)[:-1])
+    ]
+    names = code.names_like(word for _, word in suspects)
+    lone = []
+    for mention, word in suspects:
+        prose = re.sub("`[^`]*`", "x", note.text[slice(*mention.sentence)])
+        if near := _nearest(word, names, _NEAR):
+            lone.append((mention, word, near))
+        elif not _PROPER_NOUN.search(prose) and not any(each[0].islower() for each in name_parts(mention.name)[:-1]):
+            lone.append((mention, word, ()))
+    yield from (each for each in lone if each[2])
+    lacking = elsewhere.lacking(word for _, word, near in lone if not near) if lone else set()
+    yield from (each for each in lone if each[1] in lacking)
+
+
+def _nearest(text: str, choices: list[str], least: int) -> tuple[str, ...]:
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(text, choices, scorer=fuzz.ratio, processor=str.lower, score_cutoff=least)
+    return tuple(choice for choice, _, _ in found[:_MOST_NEAR])

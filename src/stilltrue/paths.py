@@ -27,3 +27,10 @@ def _as_listed(folder: Path, name: str) -> str:
 
 def _key(name: str) -> str:
     return unicodedata.normalize("NFD", name).casefold()
+
+
+def state_folder() -> Path:
+    """For what this machine must remember, unlike a cache."""
+    import platformdirs
+
+    return platformdirs.user_state_path("stilltrue")

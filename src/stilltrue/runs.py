@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.config import state_folder
+from stilltrue.paths import state_folder
 from stilltrue.errors import StilltrueError
 
 TIMER, MCP = "timer", "mcp"

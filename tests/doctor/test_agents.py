@@ -1,6 +1,6 @@
 import sys
 
-from stilltrue.config import state_folder
+from stilltrue.paths import state_folder
 from tests.world import Folder
 
 

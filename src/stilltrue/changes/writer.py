@@ -17,7 +17,7 @@ from stilltrue.changes.obstacles import refuse_conflicted, refuse_git_obstacles,
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.transaction import Transaction
-from stilltrue.config import state_folder
+from stilltrue.paths import state_folder
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.git.checkout import Checkout
 from stilltrue.paths import real_path

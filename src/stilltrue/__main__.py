@@ -9,7 +9,11 @@ def main() -> None:
     words = sys.argv[1:]
     flags, folders = words[2::2], words[3::2]
     is_installed_form = len(flags) == len(folders) and {*flags} <= {"--vault", "--repos"}
-    if words[:2] == ["hook", "post-tool-use"] and is_installed_form and sys.getfilesystemencoding() == "utf-8":
+    if (
+        words[:2] == ["hook", "post-tool-use"]
+        and is_installed_form
+        and sys.getfilesystemencoding() == "utf-8"
+    ):
         gc.disable()
         from pathlib import Path
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from stilltrue.paths import state_folder
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import state_folder
 
 TIMER, MCP = "timer", "mcp"
 _MOST_CHARACTERS = 600

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from stilltrue.codebase.symbols import parsing
-from tests.claude.claude_code import QUEUE, context
+from tests.claude.claude_code import QUEUE, context, edit
 from tests.codebase.indexed import index_of, project, put_index
 from tests.world import Folder, note
 
@@ -20,17 +20,6 @@ def world(world):
         }
     )
     return world
-
-
-def edit(world, old, new, path="src/queue.py", sends="original", checkout=None, **fields):
-    """`sends` is how much the hook learns: the file as it was, the replacement, or only the path."""
-    checkout = checkout or world.code
-    original = checkout.read(path)
-    checkout.edit(path, old, new)
-    tool_input = {"file_path": str(checkout.path / path)}
-    tool_input |= {"old_string": old, "new_string": new} if sends != "path" else {}
-    response = {"originalFile": original.replace("\r\n", "\n")} if sends == "original" else {"success": True}
-    return context(world, "post-tool-use", tool_input=tool_input, tool_response=response, **fields)
 
 
 @pytest.mark.parametrize("pinned", [False, True])

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from stilltrue.authoring.homes import home_repos
 from stilltrue.codebase.repos.repo import Repo
@@ -42,9 +42,6 @@ class Unknown(NamedTuple):
         near = ", ".join(f"`{each}`" for each in self.near)
         return f"{self.repo} has no `{self.text}`." + (f" It has {near}." if near else "")
 
-    def as_json(self) -> dict[str, Any]:
-        return self._asdict()
-
 
 class _TooSlowError(Exception):
     """What was not searched to the end is not said to be missing."""
@@ -61,7 +58,9 @@ class _Code:
         for repo in self.repos if patterns else ():
             command = ("grep", "-hIF", flags, "--untracked", *patterns, "--", ":!*.md")
             try:
-                found = repo.git.run(*command, literal=False, timeout=max(0.01, self._deadline - time.monotonic()))
+                found = repo.git.run(
+                    *command, literal=False, timeout=max(0.01, self._deadline - time.monotonic())
+                )
                 yield found.decode(errors="replace")
             except GitError as error:
                 if error.stderr:  # it fails in silence when nothing matches
@@ -148,21 +147,31 @@ def _paths(workspace: Workspace, mentions: list[Mention], code: _Code) -> _Found
         if not written or written.startswith(("/", "~", ".")) or "..." in written:
             continue
         folder, _, name = written.rpartition("/")
-        is_ours = bool(folder) and written.partition("/")[0] in code.paths and ("." in name or mention.file[-1] == "/")
+        is_ours = (
+            bool(folder)
+            and written.partition("/")[0] in code.paths
+            and ("." in name or mention.file[-1] == "/")
+        )
         if not (is_ours or is_code_file(name)) or code.has_path(written):
             continue
         endings = {"/".join(path.split("/")[-written.count("/") - 1 :]): path for path in code.paths}
         moved = [path for path in code.paths if path.endswith(f"/{name}")] if is_ours else []
         close = [endings[each] for each in _nearest(written, [*endings], 88)]
         near = tuple(dict.fromkeys([*(moved if len(moved) <= _MOST_NEAR else ()), *close]))[:_MOST_NEAR]
-        if (is_ours or near) and not any(f"/{file}".endswith(f"/{written}") for file in workspace.vault.files):
+        if (is_ours or near) and not any(
+            f"/{file}".endswith(f"/{written}") for file in workspace.vault.files
+        ):
             yield mention, written, near
 
 
 def _names(note: Note, mentions: list[Mention], code: _Code, elsewhere: _Code) -> _Found:
     """A compound name, or a member of a type of the repo's. With no near one, no other repo may have it."""
     named = [(each, *name_parts(each.name)[-2:]) for each in mentions if each.name]
-    named = [(each, *parts) for each, *parts in named if is_compound(parts[-1]) or parts[0][0].isupper() * len(parts) > 1]
+    named = [
+        (each, *parts)
+        for each, *parts in named
+        if is_compound(parts[-1]) or parts[0][0].isupper() * len(parts) > 1
+    ]
     lacking = code.lacking({part for each, *_ in named for part in name_parts(each.name)})
     # What belongs to a module or a type that the repo lacks is another project's.
     suspects = [
@@ -176,7 +185,9 @@ def _names(note: Note, mentions: list[Mention], code: _Code, elsewhere: _Code) -
         prose = re.sub("`[^`]*`", "x", note.text[slice(*mention.sentence)])
         if near := _nearest(word, names, _NEAR):
             lone.append((mention, word, near))
-        elif not _PROPER_NOUN.search(prose) and not any(each[0].islower() for each in name_parts(mention.name)[:-1]):
+        elif not _PROPER_NOUN.search(prose) and not any(
+            each[0].islower() for each in name_parts(mention.name)[:-1]
+        ):
             lone.append((mention, word, ()))
     yield from (each for each in lone if each[2])
     lacking = elsewhere.lacking(word for _, word, near in lone if not near) if lone else set()

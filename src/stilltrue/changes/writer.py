@@ -17,10 +17,9 @@ from stilltrue.changes.obstacles import refuse_conflicted, refuse_git_obstacles,
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.transaction import Transaction
-from stilltrue.paths import state_folder
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.git.checkout import Checkout
-from stilltrue.paths import real_path
+from stilltrue.paths import real_path, state_folder
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.wording import listed
 

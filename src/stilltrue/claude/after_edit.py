@@ -47,7 +47,9 @@ def after_edit(workspace: Workspace, event: Event, written: Written) -> Reply:
         checkout = checkout_around(file.parent)
         # An anchor may name a Markdown file of the repo around the vault, but a vault of its own has none.
         if checkout and not (file in notes and checkout.root == workspace.root):
-            by_checkout.setdefault(checkout.root, []).append(normal_path(file.relative_to(checkout.root).as_posix()))
+            by_checkout.setdefault(checkout.root, []).append(
+                normal_path(file.relative_to(checkout.root).as_posix())
+            )
     lines = []
     if notes:
         from stilltrue.claude.after_note import after_notes

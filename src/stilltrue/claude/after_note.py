@@ -20,11 +20,20 @@ def after_notes(workspace: Workspace, event: Event, files: list[Path], memory: M
     for path in [path for path in paths if path in vault.managed_paths][:_MOST_NOTES]:
 
         def is_new(text: str, path: str = path) -> bool:
-            is_old = text in original if isinstance(original, str) else isinstance(added, str) and text not in added
+            is_old = (
+                text in original
+                if isinstance(original, str)
+                else isinstance(added, str) and text not in added
+            )
             return not is_old and not memory.has_told(f"{path}\0{text}")
 
         for unknown in unknown_in(workspace, vault.note(path), here, is_new):
-            lines.append((f"{path}\0{unknown.text}", f"- {one_line(path, 300)}:{unknown.line}: {one_line(str(unknown), 400)}"))
+            lines.append(
+                (
+                    f"{path}\0{unknown.text}",
+                    f"- {one_line(path, 300)}:{unknown.line}: {one_line(str(unknown), 400)}",
+                )
+            )
     count = len(fitting([line for _, line in lines[:_MOST_NAMES]], MOST_CHARACTERS // 2))
     shown = [line for fact, line in lines[:count] if memory.claim(fact)]
     more = [f"- and {len(lines) - count:,} more"] if count < len(lines) else []

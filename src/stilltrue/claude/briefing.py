@@ -5,6 +5,8 @@ from datetime import date
 
 from stilltrue.actions.agent_checkout import agent_checkout
 from stilltrue.claude.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
+from stilltrue.claude.memory import Memory
+from stilltrue.claude.watchlist import Watchlist
 from stilltrue.errors import TextError
 from stilltrue.vault.note import Note
 from stilltrue.wording import counted
@@ -16,7 +18,13 @@ _SECTION_CHARACTERS = MOST_CHARACTERS * 2 // 5
 
 
 def briefing(workspace: Workspace, event: Event) -> Reply:
+    memory = Memory(event.listener)
+    if event.source in ("compact", "clear"):  # what the agent was told has left its context
+        memory.forget()
+    memory.look()
     session = agent_checkout(workspace, event.cwd)
+    if session and (session.is_ours or session.notes):
+        Watchlist(workspace, session.repo.location).keep_warm()
     if not session or not session.notes or session.is_ours is False:
         return Reply("", f"No note is about {event.cwd}.")
     notes = sorted(session.notes, key=_last_day, reverse=True)

@@ -30,7 +30,9 @@ class Version(CommitSnapshot):
         if (data := self.data(path)) is None:
             return None
         # Under git's name for it, a committed version that any command has parsed is not parsed again.
-        return Entry(FILE, hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest())
+        return Entry(
+            FILE, hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+        )
 
     def files(self, folder: str = ".") -> list[str]:
         return []

@@ -10,7 +10,15 @@ _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
 _BOUND = r"""([A-Za-z_]\w*)["']?\s*(?::(?!:)[^=,;()]*=|[:=<>](?!:)|\?\?|\|\|)|define\s+(\w+)"""
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _WORDS: dict[float, str] = dict(enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split()))
-_WORDS |= {30: "thirty", 40: "forty", 50: "fifty", 60: "sixty", 90: "ninety", 100: "hundred", 1000: "thousand"}
+_WORDS |= {
+    30: "thirty",
+    40: "forty",
+    50: "fifty",
+    60: "sixty",
+    90: "ninety",
+    100: "hundred",
+    1000: "thousand",
+}
 _WORDS |= {1: "one|once", 2: "two|twice"}
 # What a name may hold that says nothing of its subject.
 _VAGUE = "max maximum min minimum default num number count total size limit value initial self the per for"
@@ -47,7 +55,9 @@ class NewNumber(NamedTuple):
 
 def _spellings(number: str) -> str:
     def plain(value: float) -> str:
-        return "|".join([re.escape(f"{value:,.12g}").replace(",", "[,_]?"), *filter(None, [_WORDS.get(value)])])
+        return "|".join(
+            [re.escape(f"{value:,.12g}").replace(",", "[,_]?"), *filter(None, [_WORDS.get(value)])]
+        )
 
     value = float(number)
     scaled = (

@@ -71,7 +71,9 @@ class Sentences:
         note = self._vault.note(path)
         if note.problem or is_record(note, self._vault):
             return None
-        is_ours = is_tied or path in self._watchlist.living or is_about(self._workspace, self._edit.repo, note)
+        is_ours = (
+            is_tied or path in self._watchlist.living or is_about(self._workspace, self._edit.repo, note)
+        )
         return note if is_ours else None
 
     def _words(self, path: str) -> set[str]:
@@ -116,7 +118,9 @@ class Sentences:
         symbols = {symbol.word for symbol in source.outline.symbols}
         words = {word for word in self._words(path) - symbols if re.search(_COMPOUND, word)}
         named = {word for word in symbols | words if any(word.encode() in text for text in texts.values())}
-        sighted = (sight(self._edit.before, path, each) for each in source.outline.symbols if each.word in named)
+        sighted = (
+            sight(self._edit.before, path, each) for each in source.outline.symbols if each.word in named
+        )
         changed = [code for code in sighted if code and code.symbol and self._has_changed(code)]
         wanted = [word.encode() for word in {*(words & named), *(c.symbol.word for c in changed if c.symbol)}]
         for name in self._in_time(texts):
@@ -166,7 +170,9 @@ class Sentences:
         is_whole_type = symbol and symbol.kind in ("type", "module")
         spans = " ".join(re.findall("`([^`]*)`", edge.sentence))
         shared = {word.lower() for word in re.findall(_WORD, spans)} & changed
-        counts = re.search(r"\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|only|never)\b", edge.sentence)
+        counts = re.search(
+            r"\b(?:\d+|two|three|four|five|six|seven|eight|nine|ten|only|never)\b", edge.sentence
+        )
         return (1 if is_whole_type else 4 if symbol else 0) + min(len(shared), 3) / 2 + bool(counts)
 
     def _with_old_numbers(self, path: str, tied: set[str]) -> Iterator[Quote]:
@@ -192,6 +198,9 @@ def _giving(note: Note, number: NewNumber, is_tied: bool) -> Iterator[Quote]:
     for found in number.claims_in(prose, is_tied):
         start, end = passages.sentence(found.start())
         if found.end() <= end and not number.is_in(prose[start:end]):
-            line, sentence = prose.count("\n", 0, found.start()) + 1, quoted(note.text, (start, end), found.span())
+            line, sentence = (
+                prose.count("\n", 0, found.start()) + 1,
+                quoted(note.text, (start, end), found.span()),
+            )
             why = f"`{number.name}` is now {number.new}, not {number.old}"
             yield Quote((HINT, -1, not is_tied), note.path, line, sentence, why)

@@ -105,7 +105,9 @@ class Watchlist:
             table = EdgeTable(vault, workspace.repos.get(name) or session.repo, records=False)
             with suppress(TextError):  # it has no commits yet
                 about.update(edge.path for edge in table.refresh(workspace.repos).to("."))
-            about.update(note.path for note in vault.managed_notes() if is_about(workspace, session.repo, note))
+            about.update(
+                note.path for note in vault.managed_notes() if is_about(workspace, session.repo, note)
+            )
         living = sorted(path for path in about if not is_record(vault.note(path), vault))
         vault.cache.put(self._key, (time.time(), stamps, anchored, living, name))
 

@@ -13,11 +13,13 @@ from stilltrue.actions.agent_checkout import is_listed
 from stilltrue.actions.as_of import go_back
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.config import read_vault_config
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
 from stilltrue.graph.naming import repo_here
 from stilltrue.index.notes import open_index
 from stilltrue.paths import real_path
+from stilltrue.vault.note import TYPES, known_types
 from stilltrue.workspace import Workspace, open_workspace
 
 _MOST_ERROR_CHARACTERS = 4000
@@ -62,6 +64,12 @@ class Access:
             except Exception as error:
                 traceback.print_exc()
                 raise ToolError(f"stilltrue has a bug: {error!r:.500}. Please report it.") from error
+
+    def note_types(self) -> tuple[str, ...]:
+        try:
+            return known_types(read_vault_config(self._vault))
+        except StilltrueError:  # every call will say what is wrong with the settings
+            return TYPES
 
     def _enter(self, workspace: Workspace, cwd: str | None) -> None:
         folder = self._folder / (cwd or ".")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from mcp.types import CallToolResult
 from pydantic import Field
 
+from stilltrue.actions.audit import audit_vault
 from stilltrue.actions.queue import list_queue
 from stilltrue.errors import StilltrueError
 from stilltrue.graph.queries.impact import impact
@@ -18,9 +19,11 @@ from stilltrue.mcp.results import Cwd, Limit, NoteName, Page, PageText, fitted, 
 from stilltrue.review.explanation import explain
 from stilltrue.search.meaning import machine_meaning
 from stilltrue.search.query import SEARCH_LIMIT, search
+from stilltrue.vault.sections import section
 
 _MOST_COMMITS = 10
 _MOST_PROBLEMS = 20
+_AUDIT_LIMIT = 30
 
 NoteOrCode = Annotated[
     str, line("A note's path, name or title; or code, as [repo:]path::Symbol or a symbol.")
@@ -58,15 +61,23 @@ class ReadingTools:
                 limit,
             )
 
-    def read_note(self, note: NoteName, page: Page = 1, as_of: AsOf = None) -> CallToolResult:
-        """Read a note's Markdown, frontmatter included. `file` is where to edit it."""
+    def read_note(
+        self,
+        note: NoteName,
+        page: Page = 1,
+        heading: Annotated[str | None, line("Only the section under it, as `search` names it.")] = None,
+        as_of: AsOf = None,
+    ) -> CallToolResult:
+        """Read a note's Markdown, frontmatter included, or one section. `file` is where to edit it."""
         with self._access.workspace(as_of=as_of) as workspace:
             found, index = workspace.vault.find_note(note), open_index(workspace.vault)
             if found.problem and not found.text:
                 raise StilltrueError(f"{found.problem}.")
             about = {"path": found.path, "status": found.status}
             about |= index.card(found.path).as_json() if found.path in index else {}
-            text, place = paged(pieces(found.text), page)
+            first_line, whole = section(found, heading) if heading else (1, found.text)
+            text, place = paged(pieces(whole), page)
+            place |= {"line": first_line} if heading else {}
             problems = [found.problem._asdict()] if found.problem else []
             file = str(workspace.root / found.path)
             return result(
@@ -147,6 +158,28 @@ class ReadingTools:
 
             return fitted(workspace, listing, limit)
 
+    def audit(
+        self,
+        notes: Annotated[
+            tuple[NoteName, ...], Field(max_length=50, description="Default: every living note.")
+        ] = (),
+        project: Project = None,
+        all: Annotated[bool, Field(description="Also records: dated plans, reports and logs.")] = False,
+        touched: Annotated[
+            bool, Field(description="Also sentences whose code changed, with no proof against them.")
+        ] = False,
+        limit: Limit = _AUDIT_LIMIT,
+        as_of: AsOf = None,
+    ) -> CallToolResult:
+        """List the sentences of notes that were true when written, and that a later commit made false.
+
+        It needs no anchors. Each doubt has its line, the sentence, what the code says `now` and the commit.
+        Use it before relying on a note, and to find what to correct. One that is not `firm` is often wrong.
+        """
+        with self._access.workspace(as_of=as_of) as workspace:
+            whole = audit_vault(workspace, notes, records=all, touched=touched, project=project).as_json()
+            return fitted(workspace, lambda most: _first_doubts(whole, most), limit)
+
     def diff(
         self,
         note: NoteName,
@@ -181,6 +214,20 @@ class ReadingTools:
                 | document
                 | {"problems": document["problems"][:_MOST_PROBLEMS], "notes": notes, **place}
             )
+
+
+def _first_doubts(audit: dict[str, Any], most: int) -> dict[str, Any]:
+    """At most so many sentences: the firm doubts, then the others, then what was only touched."""
+    kinds = ("doubts", "touched")
+    found = [(note, each) for note in audit["notes"] for kind in kinds for each in note.get(kind, ())]
+    found.sort(key=lambda pair: (pair[0]["record"], "firm" not in pair[1], not pair[1].get("firm")))
+    shown, omitted = capped(found, most)
+    kept = {id(each) for _, each in shown}
+    notes = [
+        note | {kind: [each for each in note[kind] if id(each) in kept] for kind in kinds if kind in note}
+        for note in {note["path"]: note for note, _ in shown}.values()
+    ]
+    return audit | {"problems": audit["problems"][:_MOST_PROBLEMS], "notes": notes, "omitted": omitted}
 
 
 def _in_pieces(ref: dict[str, Any]) -> list[dict[str, Any]]:

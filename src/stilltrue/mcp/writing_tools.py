@@ -9,15 +9,21 @@ from stilltrue.actions.authoring import anchor_note, create_note, supersede_note
 from stilltrue.actions.review import accept_notes
 from stilltrue.actions.writes import outcome_json
 from stilltrue.authoring.new import NearDuplicateError
+from stilltrue.authoring.placing import given_folder
+from stilltrue.authoring.unknown import unknown_in
 from stilltrue.changes.outcome import Outcome
+from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import StilltrueError
+from stilltrue.graph.naming import repo_here
 from stilltrue.index.notes import open_index
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.results import Cwd, NoteName, line, result
 from stilltrue.vault.anchors import WATCH_LEVELS, anchor_fields
-from stilltrue.vault.note import TYPES
+from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed
+
+_MOST_UNKNOWN = 20
 
 Code = Annotated[str, line("[repo:]path::Symbol, path:LINE, a path or a symbol. It may be unmerged.")]
 
@@ -36,7 +42,7 @@ class WritingTools:
                 description="Markdown with no frontmatter. Relations go one a line: - depends_on [[Note]]",
             ),
         ],
-        type: Annotated[str, Field(json_schema_extra={"enum": [*TYPES]})] = "decision",
+        type: str = "decision",
         project: Annotated[
             str | None, line("Sets the tag and the folder. Default: the one named as your repo.")
         ] = None,
@@ -54,13 +60,20 @@ class WritingTools:
         """Write a new note that follows the vault's conventions, anchored to its code.
 
         It searches first: if notes of a similar title exist, it lists them and writes nothing.
+        `unknown` lists the names and paths in the note that the code lacks, with the near ones.
         """
         with self._access.workspace(cwd) as workspace:
+            vault = workspace.vault
+            here = repo_here(open_index(vault), workspace.repos, vault.here)
+            project = project or _default_project(vault, here, folder)
             try:
                 _, outcome, note = create_note(workspace, title, type, project, folder, force, body, anchors)
             except NearDuplicateError as error:
                 raise StilltrueError(_similar(workspace.vault, error)) from error
-            return _done(outcome, path=note.path, file=str(workspace.root / note.path))
+            unknown = unknown_in(workspace, note, here)[:_MOST_UNKNOWN]
+            outcome.warnings.extend(f"Line {each.line}: {each}" for each in unknown)
+            file = str(workspace.root / note.path)
+            return _done(outcome, path=note.path, file=file, unknown=[each._asdict() for each in unknown])
 
     def anchor(
         self,
@@ -109,6 +122,17 @@ class WritingTools:
             _, outcome, report = accept_notes(workspace, [note], None, worktree, fingerprint, reason)
             [judged] = report.notes
             return _done(outcome, path=judged.note.path, status=judged.status)
+
+
+def _default_project(vault: Vault, repo: Repo | None, folder: str | None) -> str | None:
+    """The folder's, or one of the repo's. The first note about a repo starts the project of its name."""
+    projects = Projects(vault.managed_notes())
+    if folder and (around := projects.around(f"{given_folder(vault, folder)}/")):
+        return around
+    if not repo or repo.root == vault.root:
+        return None
+    known = filter(None, map(projects.named, (repo.name, *repo.config.projects)))
+    return next(known, None) or (*repo.config.projects, repo.name)[0]
 
 
 def _similar(vault: Vault, error: NearDuplicateError) -> str:

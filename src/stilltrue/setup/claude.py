@@ -18,9 +18,10 @@ from stilltrue.setup.json_text import KeyPath, read_json, value_at, with_value, 
 # Our name for each hook, then Claude Code's, and its matcher.
 HOOKS = {
     "session-start": ("SessionStart", None),
-    "post-tool-use": ("PostToolUse", "Edit|MultiEdit|Write"),
+    "post-tool-use": ("PostToolUse", "Bash|Edit|MultiEdit|Write"),
     "session-end": ("SessionEnd", None),
 }
+_FIRST_MATCHER = "Edit|MultiEdit|Write"  # of the first release
 _TIMEOUT_SECONDS = 10
 _EMPTY = "{}\n"
 _SEAL = "\n<!-- `stilltrue install claude` keeps this file up to date until you edit it: "
@@ -124,8 +125,8 @@ def server_words(entry: Any) -> list[str] | None:
 def _with_hooks(path: Path, flags: Sequence[str]) -> FileEdit:
     old, text = read_settings(path)
     for hook, (event, matcher) in HOOKS.items():
-        settings = read_json(text)
-        _require_containers(path, settings, ("hooks", event), list)
+        _require_containers(path, read_json(text), ("hooks", event), list)
+        settings = read_json(text := _with_todays_matcher(text, hook))
         words = [*launcher(), "hook", hook, *flags]
         command = shlex.join(words)
         present = [handler for handler in our_handlers(settings) if handler.hook == hook]
@@ -142,6 +143,27 @@ def _with_hooks(path: Path, flags: Sequence[str]) -> FileEdit:
                 text, ("hooks", event, len(_items(value_at(settings, ("hooks", event))))), group
             )
     return _hooks_edit(path, old, text)
+
+
+def has_first_matcher(settings: Any, handler: Handler) -> bool:
+    matcher = value_at(settings, (*handler.key_path[:3], "matcher"))
+    return handler.hook == "post-tool-use" and matcher == _FIRST_MATCHER
+
+
+def _with_todays_matcher(text: str, hook: str) -> str:
+    """Where others' hooks share the old matcher, they keep it, and ours moves to a group of its own."""
+    event, matcher = HOOKS[hook]
+    for handler in reversed(list(our_handlers(read_json(text)))):
+        settings = read_json(text)
+        if handler.hook != hook or not has_first_matcher(settings, handler):
+            continue
+        if len(value_at(settings, handler.key_path[:-1])) == 1:
+            text = with_value(text, (*handler.key_path[:3], "matcher"), matcher)
+        else:
+            group = {"matcher": matcher, "hooks": [value_at(settings, handler.key_path)]}
+            end = ("hooks", event, len(value_at(settings, ("hooks", event))))
+            text = with_value(without_value(text, handler.key_path), end, group)
+    return text
 
 
 def _with_server(places: Places, flags: Sequence[str]) -> tuple[FileEdit, list[str]]:

@@ -16,7 +16,7 @@ from tests.claude.claude_code import QUEUE
 from tests.world import Folder, World, note
 
 READING = {"search", "read_note", "notes_for", "show", "path", "impact", "queue", "diff"}
-READING |= {"code_symbol", "code_map"}
+READING |= {"code_symbol", "code_map", "audit"}
 SECRET = "def hidden_function():\n    return 'classified'\n"
 
 
@@ -350,10 +350,41 @@ def test_read_only_in_a_repo_that_is_not_the_vaults(world, stranger):
 
 
 def test_a_new_note_joins_the_project_of_the_agents_repo(agent, world):
-    assert "no project" in agent.ask("create_note", title="Homeless", body="x")["warnings"][0]
-    world.vault.commit({"projects/code/Index.md": "x"})
-    made = agent.ask("create_note", title="At home", body="x")
-    assert (made["path"], made["warnings"]) == ("projects/code/At home.md", [])
+    def project(title, **arguments):
+        made = agent.ask("create_note", title=title, body="x", **arguments)
+        assert made["warnings"] == []
+        return made["path"], world.vault.properties(made["path"])["project"]
+
+    assert project("The first")[1] == "code"
+    world.vault.commit({"projects/feed/Index.md": "x"})
+    assert project("Loose", folder="inbox") == ("inbox/Loose.md", "code")
+    assert project("Filed", folder="projects/feed") == ("projects/feed/Filed.md", "feed")
+
+
+def test_a_new_note_may_have_the_vaults_own_type_and_hears_of_what_the_code_lacks(agent, world):
+    world.vault.commit({".stilltrue.toml": 'types = ["howto"]\n'})
+    assert "howto" in agent.tools()["create_note"].input_schema["properties"]["type"]["enum"]
+    made = agent.ask("create_note", title="Empty it", body="See `src/queu.py`.", type="howto")
+    assert [(each["text"], each["near"]) for each in made["unknown"]] == [("src/queu.py", ["src/queue.py"])]
+    assert "has no `src/queu.py`" in made["warnings"][0]
+
+
+def test_one_section_of_a_note(agent, world):
+    world.vault.write({"Long.md": "# A\n## Why\none\n### Deep\n```\n# no\n```\n# B\n## Why\ntwo\n"})
+    first, second = (agent.ask("read_note", note="Long", heading=each) for each in ("## why", "B#Why"))
+    assert (first["line"], first["text"]) == (2, "## Why\none\n### Deep\n```\n# no\n```\n")
+    assert second["text"] == "## Why\ntwo\n"
+    assert "Deep" in agent.refusal("read_note", note="Long", heading="no")
+
+
+def test_audit_gives_the_commands_doubts_up_to_a_limit(agent, world):
+    world.code.commit({"limits.py": "MAX_ITEMS = 3\nMAX_BYTES = 4\n"})
+    then = world.vault.commit({"Limits.md": note(repo="code", body="`MAX_ITEMS` is 3. `MAX_BYTES` is 4.\n")})
+    world.code.commit({"limits.py": "MAX_ITEMS = 30\nMAX_BYTES = 40\n"})
+    assert agent.ask("audit")["notes"] == world.json("audit")["notes"]
+    first = agent.ask("audit", notes=["Limits"], limit=1)
+    assert [doubt["text"] for doubt in first["notes"][0]["doubts"]] == ["MAX_ITEMS"] and first["omitted"] == 1
+    assert agent.ask("audit", as_of=then)["as_of"]["commit"] == then
 
 
 def test_a_mistyped_project_is_no_empty_queue(agent, world):

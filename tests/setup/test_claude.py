@@ -245,3 +245,19 @@ def test_local_settings_that_outlive_us_stay_ignored_and_tracked_ones_are_told(w
     assert not world.code.git("status", "--porcelain")
     world.code.git("add", "-f", ".claude")
     assert "git rm --cached" in world.run("install", "claude", "--scope", "local").stderr
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new"), [("Edit|MultiEdit|Write", "Bash|Edit|MultiEdit|Write"), ("Write", "Write")]
+)
+def test_the_first_releases_matcher_is_upgraded_for_our_hook_alone(world, home, old, new, is_shared):
+    ours = {"type": "command", "command": "/old/stilltrue hook post-tool-use", "timeout": 7}
+    theirs = [{"type": "command", "command": "fmt"}] * is_shared
+    (home / SETTINGS).parent.mkdir(exist_ok=True)
+    groups = [{"matcher": old, "hooks": [ours, *theirs]}]
+    (home / SETTINGS).write_text(json.dumps({"hooks": {"PostToolUse": groups}}))
+    world.run("install", "claude")
+    groups = loaded(home, SETTINGS)["hooks"]["PostToolUse"]
+    matchers = [(hook.get("timeout"), group["matcher"]) for group in groups for hook in group["hooks"]]
+    assert sorted(matchers, key=str) == [(7, new), *[(None, old)] * is_shared]

@@ -7,7 +7,7 @@ from stilltrue.vault import storage
 
 @pytest.fixture(autouse=True)
 def warmers(monkeypatch):
-    """The warmers that a hook in this process asks for. None starts, so a test says when the cache is warm."""
+    """The warmers that a hook asks for. None starts, so a test says when the cache is warm."""
     asked = []
     monkeypatch.setattr(watchlist, "start_detached", lambda *words: asked.append(words))
     monkeypatch.setattr(storage, "SETTLING_NS", 0)  # as if the notes had been written a while ago

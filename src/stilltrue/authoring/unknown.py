@@ -104,7 +104,7 @@ class _Code:
 def unknown_in(
     workspace: Workspace, note: Note, here: Repo | None, is_new: Callable[[str], bool] = lambda _: True
 ) -> list[Unknown]:
-    """`here` is the checkout that the writer works in, which stands for its repo. A plan may name anything."""
+    """`here` is the checkout that the writer is in, which stands for its repo. A plan may name anything."""
     if note.problem or note.status in RETIRED_STATUSES or _PLAN.search(f"{note.type} {note.path}".lower()):
         return []
     is_code = here and here.root != workspace.root
@@ -166,32 +166,24 @@ def _paths(workspace: Workspace, mentions: list[Mention], code: _Code) -> _Found
 
 def _names(note: Note, mentions: list[Mention], code: _Code, elsewhere: _Code) -> _Found:
     """A compound name, or a member of a type of the repo's. With no near one, no other repo may have it."""
-    named = [(each, *name_parts(each.name)[-2:]) for each in mentions if each.name]
+    named = [(each, name_parts(each.name)) for each in mentions if each.name]
     named = [
-        (each, *parts)
-        for each, *parts in named
-        if is_compound(parts[-1]) or parts[0][0].isupper() * len(parts) > 1
+        (each, parts)
+        for each, parts in named
+        if is_compound(parts[-1]) or (len(parts) > 1 and parts[-2][0].isupper())
     ]
-    lacking = code.lacking({part for each, *_ in named for part in name_parts(each.name)})
+    lacking = code.lacking({part for _, parts in named for part in parts})
     # What belongs to a module or a type that the repo lacks is another project's.
-    suspects = [
-        (each, parts[-1])
-        for each, *parts in named
-        if parts[-1] in lacking and lacking.isdisjoint(name_parts(each.name)[:-1])
-    ]
-    names = code.names_like(word for _, word in suspects)
-    lone = []
-    for mention, word in suspects:
+    suspects = [(each, parts) for each, parts in named if lacking.intersection(parts) == {parts[-1]}]
+    names, lone = code.names_like(parts[-1] for _, parts in suspects), []
+    for mention, (*owners, word) in suspects:
         prose = re.sub("`[^`]*`", "x", note.text[slice(*mention.sentence)])
         if near := _nearest(word, names, _NEAR):
-            lone.append((mention, word, near))
-        elif not _PROPER_NOUN.search(prose) and not any(
-            each[0].islower() for each in name_parts(mention.name)[:-1]
-        ):
-            lone.append((mention, word, ()))
-    yield from (each for each in lone if each[2])
-    lacking = elsewhere.lacking(word for _, word, near in lone if not near) if lone else set()
-    yield from (each for each in lone if each[1] in lacking)
+            yield mention, word, near
+        elif not _PROPER_NOUN.search(prose) and not any(owner[0].islower() for owner in owners):
+            lone.append((mention, word))
+    lacking = elsewhere.lacking(word for _, word in lone) if lone else set()
+    yield from ((mention, word, ()) for mention, word in lone if word in lacking)
 
 
 def _nearest(text: str, choices: list[str], least: int) -> tuple[str, ...]:

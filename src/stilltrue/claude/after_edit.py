@@ -123,8 +123,8 @@ def _entry(edit: Edit, note: Note, anchors: list[tuple[Anchor, str]]) -> str | N
 
 def _tell(workspace: Workspace, news: _News, memory: Memory, room: int) -> tuple[list[str], int]:
     """The lines, and how many notes they name. What does not fit waits for the next edit."""
-    where = f"{one_line(some(news.paths, 3), 300)} changed code that notes in {one_line(str(workspace.root), 300)}"
-    heading = f"The edit of {where} describe."
+    edited, vault = one_line(some(news.paths, 3), 300), one_line(str(workspace.root), 300)
+    heading = f"The edit of {edited} changed code that notes in {vault} describe."
     room -= len(heading) + len(_OUTLOOK) + 250  # and the titles of the lists
     best: dict[tuple[str, str], Quote] = {}
     for quote in sorted(news.quotes):
@@ -154,7 +154,8 @@ def _tell(workspace: Workspace, news: _News, memory: Memory, room: int) -> tuple
 
 
 def _quoted(quote: Quote) -> str:
-    return f'- {one_line(quote.note, 300)}:{quote.line}: "{one_line(quote.sentence, 400)}" ({one_line(quote.why)})'
+    place = f"{one_line(quote.note, 300)}:{quote.line}"
+    return f'- {place}: "{one_line(quote.sentence, 400)}" ({one_line(quote.why)})'
 
 
 def _titled(title: str, lines: list[str]) -> list[str]:

@@ -106,7 +106,7 @@ class Sentences:
         return not after or after.fingerprint != before.fingerprint
 
     def _by_name(self, path: str, anchored: set[str]) -> Iterator[Edge]:
-        """In notes that the warmer has yet to read, and in anchored ones, where even a plain word is meant."""
+        """In notes that the warmer has yet to read, and in anchored ones, where a plain word counts too."""
         texts = {
             note: data.partition(b"\n---")[2] if data.startswith(b"---") else data
             for note in self._in_time([*anchored, *self._watchlist.unread])

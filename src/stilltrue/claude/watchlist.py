@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from stilltrue.actions.agent_checkout import agent_checkout
 from stilltrue.cache import digest
@@ -34,7 +35,7 @@ class Watchlist:
         self._anchored: dict[str, list[str]]  # by the anchor's path, in any repo
         self.living: list[str]  # the living notes that are about this repo
         self.name: str  # the repo's in the vault
-        kept = workspace.cache.get(self._key) or (0, {}, {}, [], "")
+        kept: tuple[Any, ...] = workspace.cache.get(self._key) or (0, {}, {}, [], "")
         self._made, self._stamps, self._anchored, self.living, self.name = kept
 
     @cached_property
@@ -98,7 +99,7 @@ class Watchlist:
         for note in vault.managed_notes():
             for path in {anchor.path for anchor in read_anchors(note)}:
                 anchored.setdefault(path, []).append(note.path)
-        about, name = set(), ""
+        about, name = set[str](), ""
         session = agent_checkout(workspace, self._root)
         if session and (session.is_ours or (session.notes and session.is_ours is None)):
             name = session.repo.name

@@ -119,3 +119,12 @@ def test_doctor_tells_of_the_queue(world):
     world.run("init")
     output = world.run("doctor").stdout
     assert "All is well" not in output and "1 stale note. `stilltrue status`" in output
+
+
+def test_with_prose_on_a_doubt_is_for_reconcile_to_mark(world):
+    world.vault.write({".stilltrue.toml": "prose = true"})
+    world.code.commit({"src/queue.rs": QUEUE.partition("\n\n")[0]}, day="2025-02-01")
+    assert next_command(world) == "reconcile"
+    world.run("reconcile")
+    status = world.json("status")
+    assert (status["reasons"], status["doubted"], len(status["causes"])) == ({"contradicted": 1}, 0, 1)

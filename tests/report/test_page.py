@@ -37,10 +37,12 @@ def test_from_the_overview_to_a_sentence_and_its_diff(browser, file):
         page.get_by_role("row", name="feed").locator(".stale a").click()
         expect(page.locator(".entry h2")).to_contain_text(["Drain"])
         expect(page.locator(".entry")).to_have_count(1)
+        expect(page.locator(".proof blockquote")).to_have_text("Each tick drain_all says before.")
         assert "before" in page.locator(".diff del").first.inner_text()
         page.get_by_label("Filter by state").select_option("")
         page.get_by_role("searchbox").fill("WE call")
         expect(page.locator(".entry mark")).to_have_text(["push_one"])
+        expect(page.locator(".diff code")).to_contain_text("-pub fn push_one() -> u32 {")
 
 
 def test_text_stays_text(browser, file):

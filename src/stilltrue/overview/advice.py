@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from stilltrue.config import VaultConfig
 from stilltrue.overview.last_run import Run
 from stilltrue.overview.standing import DOUBTED, STALE, UNCHECKED, Standings
 from stilltrue.wording import counted
@@ -13,12 +12,12 @@ class Step(NamedTuple):
     why: str
 
 
-def next_step(standings: Standings, config: VaultConfig, run: Run | None, broken_links: int) -> Step | None:
+def next_step(standings: Standings, run: Run | None, broken_links: int) -> Step | None:
     notes = standings.notes
     stale, doubted, unchecked = (
         [each for each in notes if each.state == state] for state in (STALE, DOUBTED, UNCHECKED)
     )
-    unmarked = sum(bool(each.judged and each.judged.failing) for each in doubted)
+    unmarked = sum(bool(each.judged and each.judged.reason) for each in doubted)
     answered = sum(bool(each.judged and each.judged.reviewed) for each in notes)
     unread = sum(each.judged is None for each in notes)
     anchors = sum(bool(each.judged and each.judged.findings) for each in unchecked)

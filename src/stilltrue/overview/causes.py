@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.overview.standing import Standing
+from stilltrue.prose.doubts.doubt import Doubt
 from stilltrue.verdicts import evidence
+from stilltrue.verdicts.findings import Finding
 
 
 class Cause(NamedTuple):
@@ -18,12 +20,18 @@ class Cause(NamedTuple):
 
 def causes_of(standing: Standing, repos: Repos) -> Iterator[Cause]:
     for finding in standing.judged.failing if standing.judged else ():
-        if repo := repos.get(finding.anchor.repo):
-            commits = evidence.responsible_commits(finding, repo)
-            yield from (Cause(repo.name, commit.id, commit.day, commit.subject) for commit in commits)
-    for doubt in standing.doubts:
-        if doubt.commit:
-            yield Cause(doubt.repo, doubt.commit, doubt.day or "", doubt.subject or "")
+        yield from causes_of_finding(finding, repos)
+    yield from causes_of_doubts(standing.doubts)
+
+
+def causes_of_finding(finding: Finding, repos: Repos) -> list[Cause]:
+    if (repo := repos.get(finding.anchor.repo)) is None:
+        return []
+    return [Cause(repo.name, c.id, c.day, c.subject) for c in evidence.responsible_commits(finding, repo)]
+
+
+def causes_of_doubts(doubts: list[Doubt]) -> list[Cause]:
+    return [Cause(d.repo, d.commit, d.day or "", d.subject or "") for d in doubts if d.commit]
 
 
 def count_causes(waiting: list[Standing], repos: Repos) -> list[tuple[Cause, int]]:

@@ -70,7 +70,7 @@ def read_status(vault: Vault, repos: Repos, standings: Standings) -> Status:
         _longest_wait(queue, vault.today),
         broken,
         run,
-        None if vault.standpoint.past else next_step(standings, vault.config, run, broken),
+        None if vault.standpoint.past else next_step(standings, run, broken),
         standings.problems,
     )
 

@@ -7,7 +7,8 @@ from stilltrue.overview.causes import causes_of
 from stilltrue.overview.trend import read_trend
 from stilltrue.progress import Progress
 from stilltrue.report.network import network_of
-from stilltrue.report.queue import commit_of, queue_of
+from stilltrue.report.proofs import commit_of
+from stilltrue.report.queue import queue_of
 from stilltrue.workspace import Workspace
 
 
@@ -44,4 +45,4 @@ def contents_of(workspace: Workspace, overview: Overview, evidence: str, progres
         "trend": [point._asdict() for point in read_trend(vault, standings, since)],
     }
     queue = queue_of(vault, repos, overview, evidence, progress)
-    return Contents(summary, queue, network_of(workspace, standings.notes))
+    return Contents(summary, queue, network_of(workspace, standings.notes, progress))

@@ -6,19 +6,21 @@ from stilltrue.graph.network import Node
 from stilltrue.graph.queries.export import export
 from stilltrue.index.notes import Card
 from stilltrue.overview.standing import Standing
+from stilltrue.progress import Progress
 from stilltrue.workspace import Workspace
 
 
-def network_of(workspace: Workspace, standings: list[Standing]) -> dict[str, Any]:
-    graph, by_path = export(workspace), {each.note.path: each for each in standings}
+def network_of(workspace: Workspace, standings: list[Standing], progress: Progress) -> dict[str, Any]:
+    graph, by_path = export(workspace, progress), {each.note.path: each for each in standings}
     notes = [node for node in graph.nodes if isinstance(node, Card) and node.path in by_path]
     code = [node for node in graph.nodes if not isinstance(node, Card)]
     nodes: list[Node] = [*notes, *code]
     numbers = {node: number for number, node in enumerate(nodes)}
     edges: dict[str, list[int]] = {}
-    for edge in graph.edges:
-        if edge.source in numbers and edge.target in numbers and edge.source != edge.target:
-            edges.setdefault(edge.relation, []).extend((numbers[edge.source], numbers[edge.target]))
+    # A note may mention the same code many times.
+    for source, relation, target in dict.fromkeys(edge[:3] for edge in graph.edges):
+        if source in numbers and target in numbers and source != target:
+            edges.setdefault(relation, []).extend((numbers[source], numbers[target]))
     return {
         "notes": [_row(card, by_path[card.path]) for card in notes],
         "code": [(node.repo, node.path, node.symbol) for node in code],

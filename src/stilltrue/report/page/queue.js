@@ -1,6 +1,7 @@
 // The queue: what each waiting note says, beside what the code says now.
 
 const PROOFS_SHOWN = 3;
+const LINK = /(`[^`]+`)|\[([^\[\]]+)\]\([^()\s]+\)/g; // a code span is matched only to be kept
 
 const queueEntries = once(() => readData("queue").map((entry) => {
   const sentences = entry.proofs.flatMap((proof) => [proof.anchor, ...proof.sentences.map((each) => each.text)]);
@@ -77,16 +78,17 @@ function proofRow(proof) {
       proof.commits.map(commitLine)));
 }
 
-/** Markdown's code spans as code, and the words in doubt marked. The rest stays as it was typed. */
+/** Code spans as code, links as their words unless the target is in doubt, and the words in doubt marked. */
 function prose(text, words) {
   const escaped = words.filter(Boolean).sort((a, b) => b.length - a.length).map((word) => word.replace(/\W/g, "\\$&"));
   const doubted = new RegExp(`(?<!\\w)(${escaped.join("|") || "(?!)"})(?!\\w)`);
   const marked = (part) => part.split(doubted).map((piece, at) => (at % 2 ? h("mark", piece) : piece));
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", marked(part)) : marked(part.replaceAll("**", ""))));
+  return text.replace(LINK, (link, code, label) => code ?? (words.some((word) => link.includes(word) && !label.includes(word)) ? link : label))
+    .split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", marked(part)) : marked(part.replaceAll("**", ""))));
 }
 
 function diffLine(line) {
-  if (line.startsWith("@@")) return h("i", `⋯${line.slice(2)}`);
+  if (line.startsWith("@@")) return h("i", line.slice(3) || "⋯");
   return h({ "+": "ins", "-": "del" }[line[0]] ?? "span", line || " ");
 }
 

@@ -1,0 +1,62 @@
+"""For a doubt about a name, the few lines in which its commit took that name out or changed it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.symbols.sources import has_symbols
+from stilltrue.git.process import GitError
+from stilltrue.prose.doubts.doubt import PATH_GONE, PATH_MOVED, Doubt
+
+_BEFORE, _AFTER = 1, 4
+# Whatever the user's settings say, and with no program of theirs.
+_DIFF = ("diff-tree", "-r", "-p", "-U2", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
+_NAME = re.compile(r"`[^`(=]*?([\w-]+) ?[`(=]")
+_DEFINING = r"(?:fn|def|func|function|class|struct|enum|trait|interface|type|const|static|let|var)\s+"
+_COMMENT = re.compile(r"-\s*(?://|#|/?\*|--\s)")
+
+
+def doubt_diffs(doubts: Iterable[Doubt], repos: Repos) -> dict[Doubt, list[str]]:
+    """Each starts with `@@` and the file. Git is asked once for each commit."""
+    by_commit: dict[tuple[str, str], dict[Doubt, str]] = defaultdict(dict)
+    for doubt in doubts:
+        if doubt.commit and doubt.kind not in (PATH_GONE, PATH_MOVED) and (name := _NAME.search(doubt.now)):
+            by_commit[doubt.repo, doubt.commit][doubt] = name[1]
+    diffs = {}
+    for (repo_name, commit), names in by_commit.items():
+        repo = repos.get(repo_name)
+        hunks = list(_hunks(repo, commit, set(names.values()))) if repo else []
+        excerpts = {name: _excerpt(hunks, name) for name in set(names.values())}
+        diffs |= {doubt: excerpts[name] for doubt, name in names.items()}
+    return diffs
+
+
+def _hunks(repo: Repo, commit: str, names: set[str]) -> Iterator[tuple[str, list[str]]]:
+    try:
+        patch = repo.git.text(*_DIFF, "-G" + "|".join(sorted(names)), f"{commit}^", commit)
+    except GitError:
+        return
+    for file in patch.split("\ndiff --git "):
+        header, *hunks = re.split(r"\n@@.*", file)
+        path = header.rpartition("\n--- ")[2].partition("\n")[0].rstrip("\t")
+        if has_symbols(path):
+            yield from ((path, hunk.replace("\r", "").split("\n")[1:]) for hunk in hunks)
+
+
+def _excerpt(hunks: list[tuple[str, list[str]]], name: str) -> list[str]:
+    """Where it was defined, or else where it was set, or else used. Tests come last."""
+    word, defined, assigned = (
+        re.compile(pattern.format(name)) for pattern in (r"\b{}\b", _DEFINING + r"{}\b", r"\b{}\W? ?[:=]")
+    )
+    places = (
+        ("test" in path.lower(), not defined.search(line), not assigned.search(line), number, at)
+        for number, (path, lines) in enumerate(hunks)
+        for at, line in enumerate(lines)
+        if line.startswith("-") and name in line and word.search(line) and not _COMMENT.match(line)
+    )
+    if (best := min(places, default=None)) is None:
+        return []
+    (path, lines), at = hunks[best[-2]], best[-1]
+    return [f"@@ {path}", *lines[max(0, at - _BEFORE) : at + _AFTER + 1]]

@@ -1,0 +1,93 @@
+"""What stands against a note, as pairs of its sentences and the change to the code."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.forges import commit_url
+from stilltrue.git.process import without_credentials
+from stilltrue.overview.causes import Cause, causes_of_doubts, causes_of_finding
+from stilltrue.overview.standing import Standing
+from stilltrue.prose.doubts.doubt import Doubt
+from stilltrue.review.hunks import MOST_LINES, touching_hunks
+from stilltrue.review.sentences import passages_naming
+from stilltrue.vault.vault import Vault
+from stilltrue.verdicts import evidence
+
+_MOST_SENTENCES, _LONGEST_LINE = 4, 200
+
+
+class Sentence(NamedTuple):
+    line: int
+    text: str
+    words: list[str]  # those to mark
+
+
+class Proof(NamedTuple):
+    sentences: list[Sentence]
+    anchor: str | None
+    facts: list[tuple[str, str]]  # a verdict or a kind of doubt, and what the code says now
+    causes: list[Cause]
+    diff: list[str]
+
+    def shown(self, repos: Repos, level: str) -> dict[str, Any]:
+        """As much as this level of `evidence` allows."""
+        facts = ((kind, "" if level == "none" else _line(now)) for kind, now in self.facts)
+        return {
+            "sentences": [each._asdict() for each in self.sentences],
+            "anchor": self.anchor,
+            "facts": list(dict.fromkeys(facts)),
+            "commits": [commit_of(cause, repos) for cause in dict.fromkeys(self.causes) if level != "none"],
+            "diff": [_line(line) for line in self.diff if level == "diff"],
+        }
+
+
+def proofs_of(
+    standing: Standing, vault: Vault, repos: Repos, diffs: dict[Doubt, list[str]]
+) -> Iterator[Proof]:
+    """Each failing anchor with the doubts about its code, and then each other sentence in doubt."""
+    doubts = sorted(standing.doubts, key=lambda doubt: doubt.rank)
+    for finding in standing.judged.failing if standing.judged else ():
+        passages = passages_naming(standing.note, finding, vault.cache)
+        named = {(each.line, each.name) for each in passages[:_MOST_SENTENCES]}
+        doubts = [
+            each for each in doubts if (each.line, each.text) not in named and each not in finding.doubts
+        ]
+        sentences = {
+            each.sentence: Sentence(each.line, each.sentence, [each.text]) for each in finding.doubts
+        }
+        for each in passages:
+            sentences.setdefault(each.sentence, Sentence(each.line, each.sentence, [each.name]))
+        diff = evidence.diff_lines(finding)
+        hunks = touching_hunks(diff, (each.text for each in passages), evidence.own_name(finding))
+        hunks = hunks or diff[:MOST_LINES]
+        yield Proof(
+            list(sentences.values())[: _MOST_SENTENCES + len(finding.doubts)],
+            str(finding.anchor),
+            [(finding.verdict, evidence.what_changed(finding)), *((d.kind, d.now) for d in finding.doubts)],
+            causes_of_finding(finding, repos),
+            hunks + [f"@@ of {len(diff):,} lines, which `stilltrue diff` has"] * (len(hunks) < len(diff)),
+        )
+    by_sentence = defaultdict(list)
+    for doubt in doubts:
+        by_sentence[doubt.sentence].append(doubt)
+    for text, found in by_sentence.items():
+        sentence = Sentence(
+            min(each.line for each in found), text or found[0].text, [each.text for each in found]
+        )
+        diff = next(filter(None, map(diffs.get, found)), [])
+        yield Proof(
+            [sentence], None, [(each.kind, each.now) for each in found], causes_of_doubts(found), diff
+        )
+
+
+def commit_of(cause: Cause, repos: Repos) -> dict[str, Any]:
+    repo = repos.get(cause.repo)
+    url = repo and commit_url(repo, cause.commit)
+    return {**cause._asdict(), "subject": _line(cause.subject), "url": url}
+
+
+def _line(text: str) -> str:
+    text = without_credentials(text)
+    return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…"

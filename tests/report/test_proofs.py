@@ -1,0 +1,29 @@
+from tests.report.scene import data_of, write
+from tests.world import note
+
+
+def proofs(world):
+    [entry] = data_of(write(world, "--evidence", "diff"), "queue")
+    return entry["proofs"]
+
+
+def test_a_doubt_shows_where_its_name_was_defined_and_not_where_it_was_used(world):
+    use = "import limits\n\n\ndef run():\n    return limits.MAX_RETRIES\n"
+    world.code.commit({"app.py": use, "limits.py": "MAX_RETRIES = 3\n"}, day="2025-01-01")
+    world.vault.commit({"Retries.md": "We try `MAX_RETRIES` (3) times.\n"}, day="2025-01-02")
+    world.code.commit(
+        {"app.py": use.replace("IES", "IES + 1"), "limits.py": "MAX_RETRIES = 5\n"}, day="2025-02-01"
+    )
+    [proof] = proofs(world)
+    assert proof["sentences"][0]["text"] == "We try `MAX_RETRIES` (3) times."
+    assert proof["diff"] == ["@@ limits.py", "-MAX_RETRIES = 3", "+MAX_RETRIES = 5"]
+
+
+def test_an_anchor_and_a_doubt_about_the_same_code_are_one_proof(world):
+    world.code.commit({"a.py": "def drain_all():\n    pass\n\n\nx = 1\n"}, day="2025-01-01")
+    world.vault.commit({"Drain.md": note("a.py::drain_all", body="Call `drain_all`.\n")}, day="2025-01-02")
+    world.run("reconcile")
+    world.code.commit({"a.py": "x = 1\n"}, day="2025-02-01")
+    [proof] = proofs(world)
+    assert [each["text"] for each in proof["sentences"]] == ["Call `drain_all`."]
+    assert proof["facts"][0][0] == "symbol_missing" and "-def drain_all():" in proof["diff"]

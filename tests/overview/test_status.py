@@ -128,3 +128,10 @@ def test_with_prose_on_a_doubt_is_for_reconcile_to_mark(world):
     world.run("reconcile")
     status = world.json("status")
     assert (status["reasons"], status["doubted"], len(status["causes"])) == ({"contradicted": 1}, 0, 1)
+
+
+def test_to_name_another_note_of_the_repo_is_not_to_mention_code(world):
+    notes = {"docs/Index.md": "Read `docs/Queue.md`.\n", "docs/Queue.md": "It is in `src/queue.rs`.\n"}
+    world.code.commit(notes, day="2025-01-02")
+    inside = World(world.path, vault=Folder(world.code.path / "docs"), code=world.code)
+    assert counts(inside) == {"notes": 2, "living": 2, "watched": 1, "sound": 1, "unwatched": 1}

@@ -10,7 +10,7 @@ from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.git.process import GitError
 from stilltrue.prose.doubts.doubt import PATH_GONE, PATH_MOVED, Doubt
 
-_BEFORE, _AFTER = 1, 4
+_LINES = 6
 # Whatever the user's settings say, and with no program of theirs.
 _DIFF = ("diff-tree", "-r", "-p", "-U2", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
 _NAME = re.compile(r"`[^`(=]*?([\w-]+) ?[`(=]")
@@ -59,4 +59,4 @@ def _excerpt(hunks: list[tuple[str, list[str]]], name: str) -> list[str]:
     if (best := min(places, default=None)) is None:
         return []
     (path, lines), at = hunks[best[-2]], best[-1]
-    return [f"@@ {path}", *lines[max(0, at - _BEFORE) : at + _AFTER + 1]]
+    return [f"@@ {path}", *lines[at : at + _LINES]]

@@ -1,6 +1,6 @@
 """The graph for other programs: node-link JSON, as NetworkX reads it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -42,11 +42,14 @@ def _key(edge: Edge) -> str:
     return f"{edge.relation}:{edge.mention.line}" if edge.mention else edge.relation
 
 
-def export(workspace: Workspace, progress: Progress = no_progress) -> Export:
-    """Every note, and all code that one anchors or mentions. It is for programs, so it has no cap."""
+def export(workspace: Workspace, progress: Progress = no_progress, unread: Container[str] = ()) -> Export:
+    """Every note, and all code that one anchors or mentions. It is for programs, so it has no cap.
+
+    The notes at the paths `unread` come without their mentions.
+    """
     network = Network(open_index(workspace.vault), workspace.repos, progress=progress)
     cards = network.index.cards()
-    network.read(cards)
+    network.read(card for card in cards if card.path not in unread)
     edges = {edge for card in cards for edge in network.outgoing(card)}
     code = {edge.target for edge in edges if isinstance(edge.target, Code)}
     for repo in progress(sorted({node.repo for node in code}), "Reading code"):

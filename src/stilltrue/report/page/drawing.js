@@ -8,10 +8,7 @@ function drawScene(svg, scene, focus) {
   const largest = Math.max(1, ...scene.nodes.map((node) => node.members?.length ?? 0));
   const room = Math.sqrt((width * height) / Math.max(12, scene.nodes.length));
   const spots = scene.nodes.map((node) => ({ node, radius: radiusOf(node, focus, largest, room) }));
-  const links = scene.edges.map((edge) => ({
-    ties: edge.ties, source: spots[edge.source], target: spots[edge.target],
-    isFar: focus && [edge.source, edge.target].some((end) => scene.nodes[end].members), // it leaves the project
-  }));
+  const links = scene.edges.map((edge) => ({ ...edge, source: spots[edge.source], target: spots[edge.target] }));
   layOut(spots, links, width, height);
 
   const heaviest = Math.max(4, ...links.map((link) => link.ties));
@@ -52,7 +49,7 @@ function drawScene(svg, scene, focus) {
 
 function radiusOf(node, focus, largest, room) {
   if (node.members) return 12 + (focus ? 0.05 : 0.16) * room * Math.sqrt(node.members.length / largest);
-  return node === focus ? 13 : Math.min(11, room / 7, 5 + Math.sqrt(node.ties.length));
+  return node === focus ? 13 : Math.min(node.state === "code" ? 6 : 9, room / 7, 5 + Math.sqrt(node.ties.length));
 }
 
 /** It starts from a spiral and runs to its end at once, so the same scene always looks the same. */
@@ -61,7 +58,7 @@ function layOut(spots, links, width, height) {
     [spot.x, spot.y] = [Math.cos, Math.sin].map((of) => 30 * Math.sqrt(at) * of(at * 2.4));
   });
   const force = d3.layout.force().nodes(spots).links(links).size([0, 0]).gravity(0.16).charge(-700)
-    .linkDistance((link) => (link.isFar ? 260 : 60) + link.source.radius + link.target.radius)
+    .linkDistance((link) => (link.isFar ? 180 : 60) + link.source.radius + link.target.radius)
     .linkStrength((link) => (link.isFar ? 0.1 : 0.7) / Math.min(link.source.weight, link.target.weight))
     .start();
   for (let step = 0; step < 200; step++) force.tick();

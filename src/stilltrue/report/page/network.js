@@ -1,7 +1,7 @@
 // The graph as data, and the part of it that is in view. Nothing here draws.
 
 const NODES_SHOWN = 60;
-const RANKS = [...Object.keys(STATES), "code"];
+const RANKS = [...HEALTH, "code", "record"];
 
 /** Notes belong to a project and code to a repo. Those groups are nodes too, which stand for their members. */
 const network = once(() => {
@@ -71,7 +71,7 @@ function contentsOf(focus) {
   return sized.filter(([, size]) => size).sort((a, b) => b[1] - a[1]).map(([group]) => group);
 }
 
-/** The nodes and edges to draw, of at most `limit` contents. */
+/** The nodes and edges to draw, of at most `limit` contents. A far edge is not the focus's own, and is faint. */
 function sceneOf(focus, limit) {
   const contents = contentsOf(focus);
   let nodes = contents.slice(0, limit);
@@ -80,7 +80,12 @@ function sceneOf(focus, limit) {
   } else if (focus) {
     nodes = [focus, ...nodes];
   }
-  return { nodes, edges: edgesAmong(nodes, !focus), shown: Math.min(limit, contents.length), of: contents.length };
+  const edges = edgesAmong(nodes, !focus).map((edge) => {
+    const ends = [nodes[edge.source], nodes[edge.target]];
+    const isOwn = ends.some((node) => node === focus || node.group === focus) && !ends.some((node) => node.members);
+    return { ...edge, isFar: Boolean(focus) && !isOwn };
+  });
+  return { nodes, edges, shown: Math.min(limit, contents.length), of: contents.length };
 }
 
 /** What a group's members touch elsewhere: the most shared code, and notes, as their projects if they are many. */

@@ -1,6 +1,6 @@
 // The queue: what each waiting note says, beside what the code says now.
 
-const PROOFS_SHOWN = 3;
+const PROOFS_SHOWN = 2;
 const LINK = /(`[^`]+`)|\[([^\[\]]+)\]\([^()\s]+\)/g; // a code span is matched only to be kept
 
 const queueEntries = once(() => readData("queue").map((entry) => {

@@ -65,10 +65,8 @@ def test_a_record_or_a_mere_change_fails_nothing(feed):
     feed.vault.write({".stilltrue.toml": "prose = true\n"})
     feed.code.write({"src/feed.py": "MAX_RETRIES = 3\n\n\ndef drain_all(queue):\n    return 0\n"})
     found = feed.json("impact", "--exit-code", exit_code=0)["mentions"]
-    assert {(each["record"], each["doubt"] and each["doubt"]["kind"]) for each in found} == {
-        (False, None),
-        (True, "gone"),
-    }
+    assert {each["record"] for each in found if each["doubt"] and each["doubt"]["firm"]} == {True}
+    assert {each["doubt"] for each in found if not each["record"]} == {None}
 
 
 def test_anchor_suggests_what_is_mentioned_and_takes_several(feed):

@@ -88,6 +88,7 @@ def test_a_name_that_fits_several_or_none(ask, world):
         in ask.run("callers", "ring", exit_code=2).stderr
     )
     assert "nearest are:\n  src/money.rs::round_down" in ask.run("callers", "rond_down", exit_code=2).stderr
+    assert "is a folder" in ask.run("impact", "src/", exit_code=2).stderr
     for name in ("", "::", "a\nb", "../../x.rs", "till.rs::nope", "x" * 5000, "-.-"):
         assert "has no symbol or file" in ask.run("callers", "--", name, exit_code=2).stderr
 

@@ -75,7 +75,7 @@ def _depth_option(default: int) -> Callable[[Any], Any]:
     "--kind", type=click.Choice(sorted([*KINDS, "method", "file"])), help="Only those of this kind."
 )
 def find(inquiry: Inquiry, text: str, kind: str | None) -> Answer:
-    """Find symbols and files by a part of their name, or by a near miss."""
+    """Find symbols and files by part of a name, or a near miss."""
     return inquiry.find(text, kind)
 
 
@@ -126,7 +126,7 @@ def layers(inquiry: Inquiry, folder: str | None) -> Answer:
 @_question(map_answers.tour, 12)
 @click.argument("folder", required=False)
 def tour(inquiry: Inquiry, folder: str | None) -> Answer:
-    """List the central files in an order for reading, with their notes."""
+    """List the central files in reading order, with their notes."""
     return inquiry.tour(folder, click.get_current_context().params["limit"])
 
 

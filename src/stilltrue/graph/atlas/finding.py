@@ -100,9 +100,13 @@ def meanings(atlas: Atlas, reference: str, here: Path) -> list[Node]:
     """Of `PATH`, `PATH::Symbol`, `PATH:LINE` or a symbol. A path may be given by its ending."""
     files = atlas.source.files
     written, line, name = re.fullmatch(r"(?s)(.*?)(?::L?(\d{1,9})(?::\d+)?|::(.*))?", reference).groups()  # type: ignore[union-attr]
-    exact = path_from(atlas, written, here) if written.isprintable() and "." in written else None
+    exact = path_from(atlas, written, here) if written.isprintable() and {".", "/"} & {*written} else None
+    if exact and atlas.source.snapshot.files(exact):
+        raise StilltrueError(
+            f"`{written}` is a folder. Name a file or a symbol, or try `stilltrue code tour`."
+        )
     paths = [exact] if exact in files else [path for path in files if path.endswith(f"/{written}")]
-    if exact and not paths and not line and not name and not atlas.source.snapshot.files(exact):
+    if exact and not paths and not line and not name:
         return [atlas.file(exact)]
     if paths and line:
         return [_around(atlas, path, int(line)) for path in paths]

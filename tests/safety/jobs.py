@@ -9,7 +9,11 @@ from tests.conftest import THOROUGH
 from tests.migrate.vaults import messy_vault
 from tests.world import Folder, World, note
 
-COMMANDS = {"migrate": ("migrate", "scope-names", "LOG", "TOPICS", "--apply"), "reconcile": ("reconcile",)}
+COMMANDS = {
+    "migrate": ("migrate", "scope-names", "LOG", "TOPICS", "--apply"),
+    "reconcile": ("reconcile",),
+    "repair": ("migrate", "prose", "--apply"),
+}
 
 
 def rounds(quick, thorough):
@@ -21,14 +25,23 @@ class Job:
 
     def __init__(self, world, name):
         self.world, self.command = world, COMMANDS[name]
-        world.code.commit({"a.rs": "fn kept() {}\nfn edited() { 1 }\n"}, day="2026-01-01")
-        world.code.commit({"a.rs": "fn kept() {}\nfn edited() { 2 }\n"}, day="2026-02-01")
+        moving = "fn moves_with_its_file() {}\n"
+        before = {"a.rs": "fn kept() {}\nfn edited() { 1 }\n", "src/old.rs": moving}
+        after = {"a.rs": "fn kept() {}\nfn edited() { 2 }\n", "src/old.rs": None, "src/new.rs": moving}
+        world.code.commit(before, day="2026-01-01")
+        world.code.commit(after, day="2026-02-01")
         refs = ["a.rs::kept", "a.rs::kept", "a.rs::edited"]
         anchored = {
             f"notes/{n:02}.md": note(refs[n % 3], verified="2026-01-15", body="Text.\n" * n)
-            for n in range(40)
+            for n in range(24)
         }
-        world.vault.commit(messy_vault(0.04) if name == "migrate" else anchored)
+        # With no frontmatter, so that marking them makes some.
+        doubted = {f"prose/{n:02}.md": "See `src/old.rs`.\n\n" + "Text.\n" * n for n in range(28)}
+        doubted[".stilltrue.toml"] = "prose = true\n"
+        notes = (
+            messy_vault(0.04) if name == "migrate" else doubted if name == "repair" else anchored | doubted
+        )
+        world.vault.commit(notes, day="2026-01-15")
         self.before = notes_of(world.vault)
         self.after = notes_of(self.finish(self.fresh()))
         self.touched = sorted(path for path, data in self.before.items() if self.after.get(path) != data)

@@ -1,4 +1,4 @@
-"""Tags in headings to which links lead. To rename such a tag would break the links."""
+"""Headings to which links lead. To change a word in one would break the links."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,17 +17,26 @@ from stilltrue.vault.vault import Vault
 class LinkedHeadings:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
+        self._headings: dict[str, dict[int, str]] = {}
 
     def held_tags(self, note: Note, renamed: dict[Tag, str]) -> Iterator[tuple[Tag, int, list[str]]]:
         """Each tag that must keep its name, with its line and the places of the links."""
-        found = headings(note) if renamed else []
-        by_line = {each.line + more: each.text for each in found for more in range(each.text.count("\n") + 1)}
-        for tag in sorted(renamed, key=lambda tag: tag.start) if by_line else ():
+        for tag in sorted(renamed, key=lambda tag: tag.start):
             line = note.text.count("\n", 0, tag.start) + 1
-            if line in by_line and bare(tag.name) != bare(renamed[tag]):
-                names = heading_names([by_line[line]])
-                if links := {place for name in names for place in self._links.get((note.path, name), ())}:
-                    yield tag, line, sorted(links)
+            if bare(tag.name) != bare(renamed[tag]) and (links := self.links_to(note, line)):
+                yield tag, line, links
+
+    def links_to(self, note: Note, line: int) -> list[str]:
+        """The places of the links to the heading on this line, if it is one."""
+        if note.path not in self._headings:
+            self._headings[note.path] = {
+                each.line + more: each.text
+                for each in headings(note)
+                for more in range(each.text.count("\n") + 1)
+            }
+        text = self._headings[note.path].get(line)
+        names = heading_names([text]) if text else ()
+        return sorted({place for name in names for place in self._links.get((note.path, name), ())})
 
     @cached_property
     def _links(self) -> dict[tuple[str, str], list[str]]:

@@ -228,3 +228,12 @@ def test_a_status_and_an_empty_date_that_a_person_wrote_are_kept(world):
     merged = merge_note(base, base.replace("verified:", "verified:\nstatus: draft"), world.vault.read("a.md"))
     assert "\nverified:\nstatus: stale\n" in merged
     assert "\nstale_from: draft\n" in merged
+
+
+def test_what_a_resolved_conflict_left_of_a_report_is_not_taken_for_a_stale_set_by_hand(world):
+    flag_note(world)
+    rest = re.sub(r" *(seen|stale_reason|stale_since): .*\n", "", world.vault.read("a.md"))
+    world.vault.commit({"a.md": rest})
+    world.code.commit(capped(100))
+    assert reconciled(world) == "active"
+    assert "still_true" not in world.vault.read("a.md")

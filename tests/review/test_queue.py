@@ -10,6 +10,7 @@ QUEUE = [
     {"path": "a.md", "status": "stale", "reason": "code_changed", "since": "2026-02-01", "project": "web"},
     {"path": "by hand.md", "status": "stale", "reason": None, "since": None, "project": None},
 ]
+QUEUE = [row | {"quote": None, "record": False} for row in QUEUE]
 
 
 @pytest.fixture(autouse=True)

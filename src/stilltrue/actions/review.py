@@ -6,7 +6,7 @@ from stilltrue.actions.writes import Done, Mode, applying, locked
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Plan, contents, edit_properties
 from stilltrue.errors import StilltrueError
-from stilltrue.review.acceptance import flagged_in_project, plan_acceptance, unwatched_warnings
+from stilltrue.review.acceptance import flagged_notes, plan_acceptance, plan_commits, unwatched_warnings
 from stilltrue.review.judging import Report
 from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.retirement import without_marks
@@ -22,6 +22,7 @@ def accept_notes(
     fingerprint: str | None = None,
     reason: str | None = None,
     mode: Mode = "commit",
+    commits: Sequence[str] = (),
 ) -> Done[Report]:
     """A `reason` reaches git even where the note itself cannot be committed."""
     if reason is not None and not any(map(str.isalnum, reason)):
@@ -29,8 +30,13 @@ def accept_notes(
     reason = reason and reason.replace("\0", " ").strip()
     with applying(workspace, mode) as apply:
         vault = workspace.vault
-        notes = flagged_in_project(vault, project) if project else vault.find_notes(names)
-        plan, report = plan_acceptance(vault, workspace.repos, notes, worktree, fingerprint, reason)
+        notes = (
+            vault.find_notes(names) if names else flagged_notes(vault, project) if project or commits else []
+        )
+        if commits:
+            plan, report = plan_commits(vault, workspace.repos, notes, commits, reason)
+        else:
+            plan, report = plan_acceptance(vault, workspace.repos, notes, worktree, fingerprint, reason)
         if reason and report.problems and not plan.changes:
             raise StilltrueError("Nothing was accepted:" + listed(f"{fault}." for fault in report.problems))
         outcome = apply(plan._replace(keeps_message=bool(reason)))

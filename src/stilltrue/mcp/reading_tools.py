@@ -22,6 +22,7 @@ from stilltrue.search.query import SEARCH_LIMIT, search
 from stilltrue.vault.sections import section
 
 _MOST_COMMITS = 10
+_MOST_PASSAGES = 3
 _MOST_PROBLEMS = 20
 _AUDIT_LIMIT = 30
 
@@ -146,7 +147,7 @@ class ReadingTools:
     def queue(
         self, project: Project = None, limit: Limit = DEFAULT_LIMIT, as_of: AsOf = None
     ) -> CallToolResult:
-        """List the stale notes that wait for review, the longest stale first. `diff` shows why each is."""
+        """List the stale notes that wait for review, the most urgent first. `diff` shows why each is."""
         with self._access.workspace(as_of=as_of) as workspace:
             found = list_queue(workspace, project)
             whole = found.as_json()
@@ -192,23 +193,26 @@ class ReadingTools:
     ) -> CallToolResult:
         """Show how the code behind a note has changed on the default branch since the note was reviewed.
 
-        Each anchor has a verdict, the commits responsible and a diff. The last page has the `fingerprint`
-        that `accept` needs; it is null if nothing has changed.
+        `doubts` are sentences that the code contradicts. Each anchor has a verdict, its commits, the
+        `passages` that name it, the `hunks` that touch those, and the whole `diff`. The last page has the
+        `fingerprint` that `accept` needs; it is null if nothing has changed.
         """
         with self._access.workspace(cwd, as_of) as workspace:
             vault = workspace.vault
             document = explain(vault, workspace.repos, vault.find_note(note), worktree).as_json()
             [judged] = document["notes"]
             parts = [(at, piece) for at, ref in enumerate(judged["refs"]) for piece in _in_pieces(ref)]
-            shown, place = paged(parts, page)
-            refs: dict[int, dict[str, Any]] = {}
+            shown, place = paged([*((None, doubt) for doubt in judged["doubts"]), *parts], page)
+            doubts, refs = [], dict[int, dict[str, Any]]()
             for at, piece in shown:
-                if at in refs:
+                if at is None:
+                    doubts.append(piece)
+                elif at in refs:
                     refs[at]["diff"] = PageText(refs[at]["diff"] + piece["diff"])
                 else:
                     refs[at] = piece
             fingerprint = judged["fingerprint"] if page == place["pages"] else None
-            notes = [judged | {"refs": list(refs.values()), "fingerprint": fingerprint}]
+            notes = [judged | {"doubts": doubts, "refs": list(refs.values()), "fingerprint": fingerprint}]
             return result(
                 workspace.as_of_json()
                 | document
@@ -233,5 +237,8 @@ def _first_doubts(audit: dict[str, Any], most: int) -> dict[str, Any]:
 def _in_pieces(ref: dict[str, Any]) -> list[dict[str, Any]]:
     """An anchor once for each piece of its diff, so that any page can say whose diff it shows."""
     commits, omitted = capped(ref["commits"], _MOST_COMMITS)
-    ref = ref | {"commits": commits, "omitted_commits": omitted}
-    return [ref | {"diff": piece} for piece in pieces(ref["diff"] or "")] or [ref]
+    ref = ref | {"commits": commits, "omitted_commits": omitted, "passages": ref["passages"][:_MOST_PASSAGES]}
+    later: dict[str, Any] = ref | {"passages": [], "hunks": None}
+    return [
+        (later if at else ref) | {"diff": piece} for at, piece in enumerate(pieces(ref["diff"] or ""))
+    ] or [ref]

@@ -1,6 +1,7 @@
 """Accept notes on request, as a tick would on the next run."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from stilltrue.changes.plan import Plan
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import StilltrueError, TextError
+from stilltrue.review.causes import Cause, accepting, notes_by_cause
 from stilltrue.review.judging import Report, judge_notes
 from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.planning import plan_notes
@@ -18,7 +20,8 @@ from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.findings import Finding, pending_stamp
-from stilltrue.wording import counted, listed
+from stilltrue.verdicts.judge import Judge
+from stilltrue.wording import counted, listed, some
 
 
 class Accepted(NamedTuple):
@@ -26,8 +29,8 @@ class Accepted(NamedTuple):
     report: Report  # as the notes stand afterwards
 
 
-def flagged_in_project(vault: Vault, project: str) -> list[Note]:
-    notes = Projects(vault.managed_notes()).members(project)
+def flagged_notes(vault: Vault, project: str | None) -> list[Note]:
+    notes = Projects(vault.managed_notes()).members(project) if project else vault.managed_notes()
     return [note for note in notes if is_flagged(note) and note.status not in RETIRED_STATUSES]
 
 
@@ -61,9 +64,53 @@ def plan_acceptance(
             note._replace(findings=[_with_pending(found, repos, vault.today) for found in note.findings])
             for note in judged
         ]
+    subject = notes[0].title if len(notes) == 1 else counted(len(notes), "note")
+    return _planned(vault, repos, judged, reports, subject, reason)
+
+
+def plan_commits(
+    vault: Vault, repos: Repos, notes: Sequence[Note], names: Sequence[str], reason: str | None = None
+) -> Accepted:
+    """Accept what these commits did to the notes. What other commits did still stands."""
+    report = judge_notes(vault, repos, notes)
+    causes = notes_by_cause(report.notes, repos)
+    commits = {_commit_named(name, causes) for name in names}
+    paths = {each.note.path for cause in causes if cause.commit in commits for each in causes[cause]}
+    judge = Judge(vault, repos, notes, worktree=False)
+    judged = [accepting(each, commits, judge) for each in report.notes if each.note.path in paths]
+    subject = f"{some(sorted(commit[:7] for commit in commits))} for {counted(len(judged), 'note')}"
+    report = report._replace(problems=[problem for problem in report.problems if problem.path in paths])
+    return _planned(vault, repos, judged, [report], subject, reason)
+
+
+def _commit_named(name: str, causes: Collection[Cause]) -> str:
+    start = name.strip().lower()
+    if not re.fullmatch("[0-9a-f]{4,64}", start):
+        raise StilltrueError(
+            f"`{name}` is no commit's hash. Give one that `stilltrue queue --by commit` shows."
+        )
+    fitting = {cause.commit: cause for cause in causes if cause.commit.startswith(start)}
+    if len(fitting) > 1:
+        raise StilltrueError(
+            f"Several commits start with {name}. Give more of it:" + listed(map(str, fitting.values()))
+        )
+    if not fitting:
+        raise StilltrueError(
+            f"Nothing was accepted, as no note waits because of {name}. See `stilltrue queue --by commit`."
+        )
+    return min(fitting)
+
+
+def _planned(
+    vault: Vault,
+    repos: Repos,
+    judged: list[JudgedNote],
+    reports: Sequence[Report],
+    subject: str,
+    reason: str | None,
+) -> Accepted:
     changes, problems = plan_notes(vault, repos, judged)
     problems += [problem for report in reports for problem in report.problems]
-    subject = notes[0].title if len(notes) == 1 else counted(len(notes), "note")
     message = "\n\n".join(filter(None, (f"stilltrue: accept {subject}", reason)))
     revisions = sorted({repo for report in reports for repo in report.revisions}, key=lambda repo: repo.name)
     return Accepted(Plan(message, tuple(changes)), Report(judged, problems, revisions, vault.config.prose))

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.obsidian.connection import Backend
 from stilltrue.obsidian.replies import ObsidianError
+from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
+from stilltrue.vault.review_signs import QUOTE
 from stilltrue.vault.vault import QUEUE_BASE, Vault, composed
 from stilltrue.wording import counted, listed
 
@@ -20,10 +22,26 @@ class Entry(NamedTuple):
     reason: str | None  # None where a person made the note stale
     since: str | None
     project: str | None
+    quote: str | None  # the sentence that the code contradicts
+    record: bool
+
+    @property
+    def tier(self) -> tuple[bool, bool]:
+        """Living notes before records, and proof before mere change."""
+        return self.record, self.quote is None
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        return self.tier, self.since is None, self.since, composed(self.path)
+
+
+def review_order(vault: Vault, note: Note) -> tuple[object, ...]:
+    """Lowest for the stale note to review first."""
+    return _entry(vault, note, None).order
 
 
 def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> list[Entry]:
-    """The longest stale first."""
+    """Within a tier, the longest stale first."""
     paths = stale_paths(vault)
     theirs = backend.ask(lambda client: _checked(vault, app_queue(vault, client, paths), paths))
     if theirs is not None:
@@ -40,8 +58,8 @@ def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> 
         except StilltrueError as error:
             backend.warnings.append(str(error))
             return []
-    entries = [_entry(note, note.project or projects.of(note)) for note in notes]
-    return sorted(entries, key=lambda entry: (entry.since is None, entry.since, composed(entry.path)))
+    entries = [_entry(vault, note, note.project or projects.of(note)) for note in notes]
+    return sorted(entries, key=lambda entry: entry.order)
 
 
 def stale_paths(vault: Vault) -> list[str]:
@@ -79,10 +97,11 @@ def _checked(vault: Vault, theirs: list[str], ours: list[str]) -> list[str]:
     return theirs
 
 
-def _entry(note: Note, project: str | None) -> Entry:
+def _entry(vault: Vault, note: Note, project: str | None) -> Entry:
     try:
         day = note.date("stale_since")
     except TextError:
         day = None
     since = day.isoformat() if day else None
-    return Entry(note.path, note.status, note.word("stale_reason") or None, since, project)
+    reason, quote = note.word("stale_reason") or None, note.word(QUOTE) or None
+    return Entry(note.path, note.status, reason, since, project, quote, is_record(note, vault))

@@ -3,25 +3,33 @@ import sys
 import click
 
 from stilltrue.cli.options import github_option, json_option, with_workspace
-from stilltrue.cli.output import print_json, progress
+from stilltrue.cli.output import print_json, print_problems, print_table, progress, say
 from stilltrue.cli.review.verdicts import print_annotations, print_findings, print_summary
 from stilltrue.review.judging import judge_notes
+from stilltrue.vault.anchors import read_anchors
+from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.workspace import Workspace
 
 
 @click.command()
 @click.argument("notes", nargs=-1, metavar="[NOTE]...")
 @click.option("--worktree", is_flag=True, help="Judge the working trees, not the default branches.")
+@click.option("--unwatched", is_flag=True, help="Only list the anchors whose `watch` is `none`.")
 @json_option
 @github_option
 @with_workspace
-def check(workspace: Workspace, notes: tuple[str, ...], worktree: bool, as_json: bool, github: bool) -> None:
+def check(
+    workspace: Workspace, notes: tuple[str, ...], worktree: bool, unwatched: bool, as_json: bool, github: bool
+) -> None:
     """Show the verdict on every anchor, and write nothing.
 
     Exits with 1 if an anchor fails, a note has a problem or, with the setting `prose`, a firm doubt stands.
     """
     vault = workspace.vault
     chosen = vault.find_notes(notes) if notes else None
+    if unwatched:
+        _list_unwatched(chosen or vault.managed_notes(), as_json)
+        return
     report = judge_notes(vault, workspace.repos, chosen, worktree, progress=progress)
     if as_json:
         print_json(report.as_json(worktree))
@@ -33,3 +41,26 @@ def check(workspace: Workspace, notes: tuple[str, ...], worktree: bool, as_json:
         print_summary(report, worktree)
     if report.problems or any(judged.reason for judged in report.notes):
         sys.exit(1)
+
+
+def _list_unwatched(notes: list[Note], as_json: bool) -> None:
+    """Accepting a missing symbol leaves such an anchor, which nothing flags again."""
+    problems = [note.problem for note in notes if note.problem]
+    found = [
+        (note.path, note.line(*anchor.key_path), anchor)
+        for note in notes
+        for anchor in (() if note.status in RETIRED_STATUSES else read_anchors(note))
+        if anchor.watch == "none"
+    ]
+    if as_json:
+        rows = [
+            {"note": path, "line": line, "repo": anchor.repo, "path": anchor.path, "symbol": anchor.symbol}
+            for path, line, anchor in found
+        ]
+        print_json({"problems": [problem._asdict() for problem in problems], "unwatched": rows})
+        return
+    print_problems(problems)
+    if found:
+        print_table(("Note", "Anchor"), [(f"{path}:{line}", str(anchor)) for path, line, anchor in found])
+    else:
+        say("Every anchor is watched.", "green")

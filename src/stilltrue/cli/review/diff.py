@@ -1,28 +1,41 @@
 import shlex
+from collections.abc import Iterator
+from itertools import groupby
 
 import click
 
 from stilltrue.cli.options import as_of_option, json_option, with_workspace
-from stilltrue.cli.output import diff_style, print_json, say
+from stilltrue.cli.output import diff_style, print_json, say, warn
+from stilltrue.cli.review.doubts import sentence_with_marks
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
-from stilltrue.review.explanation import Explanation, explain
+from stilltrue.prose.doubts.doubt import LINE_DRIFT, QUOTE, Doubt
+from stilltrue.review.explanation import ExplainedAnchor, Explanation, explain
+from stilltrue.review.hunks import MOST_LINES
 from stilltrue.verdicts.findings import SYMBOL_MISSING
+from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
+
+_MOST_PASSAGES, _MOST_PASSAGE_LINES = 3, 8
+
+_Line = tuple[str, str]  # with its style
 
 
 @click.command()
 @click.argument("note")
+@click.option("--all", "in_full", is_flag=True, help="Every passage and doubt, and the whole diff.")
 @click.option("--worktree", is_flag=True, help="Compare with the working tree, not the default branch.")
 @as_of_option
 @json_option
 @with_workspace
-def diff(workspace: Workspace, note: str, worktree: bool, as_json: bool) -> None:
-    """Show how the code behind NOTE has changed since it was last reviewed."""
+def diff(workspace: Workspace, note: str, in_full: bool, worktree: bool, as_json: bool) -> None:
+    """Show what NOTE says of code that has changed since it was reviewed, and the hunks that touch that."""
     explanation = explain(workspace.vault, workspace.repos, workspace.vault.find_note(note), worktree)
     if as_json:
         print_json(explanation.as_json())
         return
-    print_explanation(explanation)
+    print_explanation(explanation, in_full)
+    if unknown := explanation.judged.prose.unknown:
+        warn(f"Its prose is unchecked: {unknown}.")
     print_revisions(explanation.report, worktree)
     if explanation.fingerprint:
         path = shlex.quote(explanation.judged.note.path)
@@ -30,23 +43,63 @@ def diff(workspace: Workspace, note: str, worktree: bool, as_json: bool) -> None
         say(f"If the note is still true: stilltrue accept {path} {flags}")
 
 
-def print_explanation(explanation: Explanation) -> None:
-    for line, style in explanation_lines(explanation):
+def print_explanation(explanation: Explanation, in_full: bool = False) -> None:
+    for line, style in explanation_lines(explanation, in_full, "--all"):
         say(line, style)
 
 
-def explanation_lines(explanation: Explanation) -> list[tuple[str, str]]:
-    """Each line with its style."""
-    lines = [] if explanation.anchors else [(f"{explanation.judged.note.path} has no anchors to check.", "")]
-    for anchor in explanation.anchors:
-        verdict = anchor.finding.verdict
-        summary = f"{anchor.written}: " + (f"{anchor.summary} ({verdict})" if anchor.summary else verdict)
-        lines.append((summary, f"bold {VERDICT_STYLES[verdict]}"))
-        lines += [(f"  {commit.id[:7]} {commit.day} {commit.subject}", "dim") for commit in anchor.commits]
-        if anchor.finding.fails and anchor.finding.now and not anchor.finding.before:
-            lines.append(("  Git no longer has the reviewed version. The code is now:", "dim"))
-        if verdict == SYMBOL_MISSING:
-            lines.append(("  Accepting stops watching it. If it has a successor, correct the anchor.", "dim"))
-        lines += [(line, diff_style(line)) for line in anchor.diff]
-        lines += [("", "")] if anchor.finding.fails else []
-    return lines
+def explanation_lines(explanation: Explanation, in_full: bool, request: str) -> list[_Line]:
+    """`request` is how to ask for the rest."""
+    doubts = [doubt for doubt in explanation.doubts if in_full or doubt.kind != LINE_DRIFT]
+    lines = list(_doubt_lines(doubts))
+    if not explanation.anchors and not doubts:
+        lines.append((f"{explanation.judged.note.path} has no anchors to check.", ""))
+    return lines + [line for each in explanation.anchors for line in _anchor_lines(each, in_full, request)]
+
+
+def _doubt_lines(doubts: list[Doubt]) -> Iterator[_Line]:
+    """Under their commits. Accepting dismisses every firm one, so none is left out."""
+    causes: dict[tuple[str, str | None], list[Doubt]] = {}
+    for doubt in sorted(doubts, key=lambda doubt: (not doubt.firm, doubt.start)):
+        causes.setdefault((doubt.repo, doubt.commit), []).append(doubt)
+    for (repo, commit), caused in causes.items():
+        yield f"{repo} {commit[:7]} {caused[0].day} {caused[0].subject}" if commit else repo, "bold yellow"
+        for sentence, group in groupby(sorted(caused, key=lambda d: d.start), lambda d: d.sentence):
+            same = list(group)
+            words = [doubt.text for doubt in same if doubt.kind != QUOTE]
+            yield f"  {same[0].line}: {sentence_with_marks(sentence, words)}", ""
+            for doubt in {doubt.now: doubt for doubt in same}.values():
+                yield (
+                    f"    {doubt.kind}{'?' * (not doubt.firm)}: {doubt.now}",
+                    "red" if doubt.firm else "yellow",
+                )
+        yield "", ""
+
+
+def _anchor_lines(anchor: ExplainedAnchor, in_full: bool, request: str) -> Iterator[_Line]:
+    verdict = anchor.finding.verdict
+    summary = f"{anchor.written}: " + (f"{anchor.summary} ({verdict})" if anchor.summary else verdict)
+    yield summary, f"bold {VERDICT_STYLES[verdict]}"
+    yield from ((f"  {commit.id[:7]} {commit.day} {commit.subject}", "dim") for commit in anchor.commits)
+    passages = anchor.passages if in_full else anchor.passages[:_MOST_PASSAGES]
+    for passage in passages:
+        lines = passage.text.split("\n")
+        first, *rest = lines if in_full or len(lines) <= _MOST_PASSAGE_LINES else [passage.sentence]
+        yield f"  {passage.line}: {first}", ""
+        yield from ((f"  {'':{len(str(passage.line))}}  {line}", "") for line in rest)
+    if anchor.finding.fails and anchor.finding.now and not anchor.finding.before:
+        yield "  Git no longer has the reviewed version. The code is now:", "dim"
+    if verdict == SYMBOL_MISSING:
+        yield "  Accepting stops watching it. If it has a successor, correct the anchor.", "dim"
+    if anchor.diff and not anchor.hunks and anchor.finding.before and not in_full:
+        yield "  No hunk touches the note's words.", "dim"
+    shown = anchor.diff if in_full else anchor.hunks or anchor.diff[:MOST_LINES]
+    yield from ((line, diff_style(line)) for line in shown)
+    left = (
+        (len(anchor.passages) - len(passages), "more passage"),
+        (len(anchor.diff) - len(shown), "more line"),
+    )
+    if rest := [counted(number, noun) for number, noun in left if number > 0]:
+        yield f"  {' and '.join(rest)}: {request} shows all.", "dim"
+    if anchor.finding.fails:
+        yield "", ""

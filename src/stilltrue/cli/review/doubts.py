@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -112,6 +113,10 @@ def _joined(clauses: list[str]) -> list[str]:
 
 
 def _marked(sentence: str, texts: list[str]) -> str:
+    return sentence_with_marks(sentence, texts, lambda text: _styled(text, fg="red", bold=True))
+
+
+def sentence_with_marks(sentence: str, texts: list[str], style: Callable[[str], str] = printable) -> str:
     """The words in doubt stand out, in a pipe too."""
     sentence = _EMPHASIS.sub(
         lambda found: found[0] if any(text in found[0] for text in texts) else "", sentence
@@ -124,8 +129,7 @@ def _marked(sentence: str, texts: list[str]) -> str:
     doubted = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
     parts = re.split(rf"(`(?:{doubted})`|(?<![\w`/])(?:{doubted})(?!\w))", sentence)
     return "".join(
-        _styled(f"»{part.strip('`')}«", fg="red", bold=True) if number % 2 else printable(part)
-        for number, part in enumerate(parts)
+        style(f"»{part.strip('`')}«") if number % 2 else printable(part) for number, part in enumerate(parts)
     )
 
 

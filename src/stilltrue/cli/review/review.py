@@ -8,23 +8,24 @@ from urllib.parse import quote
 import click
 
 from stilltrue.actions.authoring import supersede_note
-from stilltrue.actions.queue import list_queue
-from stilltrue.actions.review import accept_shown, commit_written, deprecate_note
+from stilltrue.actions.queue import Group, group_by_commit, list_queue
+from stilltrue.actions.review import accept_notes, accept_shown, commit_written, deprecate_note
 from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
-from stilltrue.cli.output import console, is_terminal, say, warn
+from stilltrue.cli.output import console, is_terminal, progress, say, warn
 from stilltrue.cli.review.diff import explanation_lines
 from stilltrue.cli.writes import print_outcome
 from stilltrue.errors import StilltrueError
-from stilltrue.review.callout import without_callout
-from stilltrue.review.explanation import Explanation, explain
-from stilltrue.vault.frontmatter.block import find_block
+from stilltrue.review.causes import Cause
+from stilltrue.review.explanation import Explanation, explain, own_body
 from stilltrue.vault.vault import composed
 from stilltrue.wording import counted, printable
 from stilltrue.workspace import Workspace
 
-_PROMPT = "[a]ccept  [e]dit  [o]pen in Obsidian  [s]upersede  [d]eprecate  s[k]ip  [q]uit"
+_PROMPT = "[a]ccept  [m]ore  [e]dit  [o]pen in Obsidian  [s]upersede  [d]eprecate  s[k]ip  [q]uit"
 _KEYS = {
     "accept": "a",
+    "commit": "c",
+    "more": "m",
     "edit": "e",
     "open": "o",
     "supersede": "s",
@@ -32,6 +33,7 @@ _KEYS = {
     "skip": "k",
     "quit": "q",
 }
+_SKIPPED, _PARTLY = "skipped", "accepted in part"
 _SIDE_BY_SIDE_COLUMNS = 120
 
 
@@ -41,31 +43,48 @@ _SIDE_BY_SIDE_COLUMNS = 120
 @backend_option
 @with_workspace
 def review(workspace: Workspace, project: str | None, no_commit: bool, backend: str) -> None:
-    """Show each stale note beside its diff, and ask what to do with it.
+    """Go through the stale notes cause by cause, and ask what to do with each.
 
     Each decision is written at once, and all of them make one commit at the end.
     """
     entries, _, source = list_queue(workspace, project, backend)
-    paths = [entry.path for entry in entries]
     for warning in source.warnings:
         warn(warning)
-    if not paths:
+    if not entries:
         say("Nothing waits for review.", "green")
         return
-    decisions: Counter[str] = Counter()
+    decisions: dict[str, str] = {}
     try:
-        for number, path in enumerate(paths, 1):
-            decisions[_decide(workspace, path, f"{number} of {len(paths)}")] += 1
+        for group in group_by_commit(workspace, entries, progress):
+            _walk(workspace, group, decisions, len(entries))
     except click.Abort:
         say()
-    del decisions["skipped"]
-    summary = ", ".join(f"{count} {decision}" for decision, count in decisions.items())
-    say(f"{summary or 'Nothing decided'}; {counted(len(paths) - decisions.total(), 'note')} left.", "bold")
-    if decisions and not no_commit:
+    counts = Counter(decision for decision in decisions.values() if decision != _SKIPPED)
+    summary = ", ".join(f"{count} {decision}" for decision, count in counts.items())
+    left = len(entries) - counts.total() + counts[_PARTLY]
+    say(f"{summary or 'Nothing decided'}; {counted(left, 'note')} left.", "bold")
+    if counts and not no_commit:
         print_outcome(commit_written(workspace, f"stilltrue: review, {summary}"))
 
 
-def _decide(workspace: Workspace, path: str, position: str) -> str:
+def _walk(workspace: Workspace, group: Group, decisions: dict[str, str], total: int) -> None:
+    """A note that also has other causes comes up again under those, unless it is settled or skipped."""
+    paths = [entry.path for entry in group.entries if decisions.get(entry.path, _PARTLY) == _PARTLY]
+    if paths and group.cause:
+        say(f"\n{group.cause}: {counted(len(paths), 'note')}", "bold yellow")
+    for number, path in enumerate(paths):
+        position = f"{sum(decision != _PARTLY for decision in decisions.values()) + 1} of {total}"
+        rest = paths[number:] if group.cause and len(paths[number:]) > 1 else []
+        decided = _decide(workspace, path, position, group.cause, rest)
+        decisions.update(decided)
+        if decided.keys() != {path}:
+            return
+
+
+def _decide(
+    workspace: Workspace, path: str, position: str, cause: Cause | None, rest: list[str]
+) -> dict[str, str]:
+    """By the note's path. `rest` are the notes of this cause that one key may accept."""
     shown = None
     while True:
         try:
@@ -75,29 +94,43 @@ def _decide(workspace: Workspace, path: str, position: str) -> str:
                 _show(shown, position)
         except StilltrueError as error:
             warn(str(error))
-            return "skipped"
+            return {path: _SKIPPED}
         try:
-            match _ask():
+            match _ask(len(rest)):
                 case "a":
                     print_outcome(accept_shown(workspace, shown.judged), quiet=True)
-                    return "accepted"
+                    return {path: "accepted"}
+                case "c" if cause and rest:
+                    return _accept_cause(workspace, cause, rest)
+                case "m":
+                    _show(shown, position, in_full=True)
                 case "s" if successor := click.prompt("Its successor", default="", show_default=False):
                     done = supersede_note(workspace, str(workspace.root / path), successor, "no commit")
                     print_outcome(done.outcome, quiet=True)
-                    return "superseded"
+                    return {path: "superseded"}
                 case "d":
                     print_outcome(deprecate_note(workspace, path), quiet=True)
-                    return "deprecated"
+                    return {path: "deprecated"}
                 case "e":
                     click.edit(filename=str(workspace.root / path))
                     shown = None
                 case "o":
                     _open(workspace.root / composed(path))
                 case "k":
-                    return "skipped"
+                    return {path: _SKIPPED}
         except (StilltrueError, click.ClickException) as error:
             warn(str(error))
             shown = None
+
+
+def _accept_cause(workspace: Workspace, cause: Cause, paths: list[str]) -> dict[str, str]:
+    names = [str(workspace.root / path) for path in paths]
+    _, outcome, report = accept_notes(workspace, names, mode="no commit", commits=[cause.commit])
+    print_outcome(outcome, quiet=True)
+    settled = {judged.note.path for judged in report.notes if judged.status != "stale"}
+    if waiting := len(paths) - len(settled):
+        say(f"Other commits still stand against {counted(waiting, 'note')} of these.", "yellow")
+    return {path: "accepted" if path in settled else _PARTLY for path in paths}
 
 
 def _open(file: Path) -> None:
@@ -105,7 +138,9 @@ def _open(file: Path) -> None:
         warn("Obsidian could not be opened from here. Press `e` to use your editor.")
 
 
-def _ask() -> str:
+def _ask(of_cause: int) -> str:
+    if of_cause:
+        click.echo(f"[c] accepts what this commit did to these {of_cause:,} notes")
     click.echo(f"{_PROMPT} ", nl=False)
     try:
         answer = click.getchar() if sys.stdin.isatty() else sys.stdin.readline() or "q"
@@ -118,15 +153,20 @@ def _ask() -> str:
     return key
 
 
-def _show(explanation: Explanation, position: str) -> None:
-    note = explanation.judged.note
-    text = without_callout(note.text)
-    body = printable(text[find_block(text).body_start :]).strip()
-    evidence = explanation_lines(explanation)
+def _show(explanation: Explanation, position: str, in_full: bool = False) -> None:
+    """The whole note only on request, or where no passage of it is known to matter."""
+    note, evidence = explanation.judged.note, explanation_lines(explanation, in_full, "`m`")
+    failing = [anchor for anchor in explanation.anchors if anchor.finding.fails]
+    is_quoted = all(anchor.passages for anchor in failing) and (failing or explanation.doubts)
+    body = "" if is_quoted and not in_full else printable(own_body(note)).strip()
     if explanation.judged.earlier_status.lower() == "stale":
         evidence.insert(0, ("Marked stale by hand.", "bold"))
     if not is_terminal():
-        say("\n".join([f"== {note.path} ({position})", body, "", *(line for line, _ in evidence)]))
+        say(
+            "\n".join(
+                [f"== {note.path} ({position})", *[body, ""] * bool(body), *(line for line, _ in evidence)]
+            )
+        )
         return
     from rich.table import Table
     from rich.text import Text
@@ -136,8 +176,8 @@ def _show(explanation: Explanation, position: str) -> None:
     screen = console()
     screen.rule(Text(printable(f"{note.path} ({position})"), "bold"))
     code = Text("\n").join(Text(printable(line), style) for line, style in evidence)
-    if screen.width < _SIDE_BY_SIDE_COLUMNS:
-        screen.print(PrintableMarkdown(body), "", code)
+    if screen.width < _SIDE_BY_SIDE_COLUMNS or not body:
+        screen.print(*[PrintableMarkdown(body), ""] * bool(body), code)
         return
     sides = Table.grid(expand=True, padding=(0, 3))
     sides.add_column(ratio=2)

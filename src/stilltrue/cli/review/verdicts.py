@@ -79,7 +79,10 @@ def print_summary(report: Report, worktree: bool = False) -> None:
     style = "green" if counts.keys() <= {OK, MOVED} else "bold"
     say(f"{counted(len(findings), 'anchor')} in {counted(len(report.anchored), 'note')}: {verdicts}.", style)
     if unwatched := sum(finding.anchor.watch == "none" for finding in findings):
-        say(f"Not watched, as `watch` is `none`: {counted(unwatched, 'anchor')}.", "dim")
+        say(
+            f"Not watched, as `watch` is `none`: {counted(unwatched, 'anchor')}. See `check --unwatched`.",
+            "dim",
+        )
     print_revisions(report, worktree)
 
 

@@ -11,12 +11,14 @@ from stilltrue.vault.note import Note
 _LETTERS = r"""[^\s\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]++"""
 _NAME = re.compile(_LETTERS)
 _HINT = re.compile(r"#[^\s#]")
-_ATTRIBUTE = r"""\s++[A-Za-z_:][\w.:-]*+(?:\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'=<>`]++))?+"""
-# What may hold a `#` that starts no tag: a link's target, title or definition, and an HTML tag.
+_GAP = r"(?:\n[ \t>]*>(?=[ \t]*[\w:-]+=)|\s)*+"  # a tag may go on in the next line of a quote
+_ATTRIBUTE = rf"""{_GAP}[A-Za-z_:][\w.:-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?+"""
+# What may hold a `#` that starts no tag: a link's target, title or definition, HTML and Templater's code.
 _OTHER = (
     rf"{inline.WIKILINK}|\]{inline.DESTINATION.pattern}"
     rf"|^ {{0,3}}\[(?!\^)[^\[\]\n]++\]:[ \t]*+\S++(?=[ \t]*+(?:[\"'(].*)?\r?$).*"
-    rf"|<[A-Za-z][A-Za-z0-9-]*+(?:{_ATTRIBUTE})++\s*+/?>"
+    r"|<(?i:style|script|code)\b[^<>]*+>[^<]*+(?=</)|<%(?:[^%]++|(?<!<)%(?!>))*+%>"
+    rf"|<[A-Za-z][A-Za-z0-9-]*+(?:{_ATTRIBUTE}){{1,50}}+[\s/]*+>"
 )
 _TAG_OR_OTHER = re.compile(rf"{_OTHER}|(?<![^\s*~=>|\ufeff])#(?P<name>{_LETTERS})", re.MULTILINE)
 _OPENS_MARKUP = re.compile(r"(?:\A|[\s|\ufeff])[*~=>]*\Z")

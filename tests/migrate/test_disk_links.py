@@ -58,3 +58,18 @@ def test_a_no_break_space_in_a_name_is_a_space(world, space, new):
     assert after == (text if " " in new else "![[Shot.png]] ![[Shot.png]] ![](Shot.png)")
     assert world.vault.read(new) == "x"
     assert world.json("hygiene")["unresolved"] == []
+
+
+@pytest.mark.parametrize(("new", "up"), [("n.md", "../"), ("b/n.md", "../../"), ("b/c/n.md", "../../../")])
+def test_html_and_definitions_keep_their_way_out(inside, new, up):
+    quoted = '`<img src="../../x">`\n\n```\n[c]: ../../x\n```\n'
+    text = '<img src="{0}a.png">\n\n[r]: {0}README.md#top\n[s]: <{0}src/a b.rs> "t"\n\n' + quoted
+    assert renamed(inside, text.format("../../"), "a/n.md", new) == text.format(up)
+
+
+def test_html_and_definitions_within_the_vault_are_named(inside):
+    text = '<img src="../pics/a.png">\n\n[gone]: ../gone.md\n[web]: https://x.test/n.md\n'
+    inside.vault.commit({"a/n.md": text, "other.md": "[n]: a/n.md\n[r]: README.md\n"})
+    output = inside.run("migrate", "rename", "a/n.md", "n.md", "--apply").output
+    assert "Update them:\n  a/n.md:1: `../pics/a.png`\n  other.md:1: `a/n.md`\n" in output
+    assert "gone.md" not in output and "README" not in output and inside.vault.read("n.md") == text

@@ -320,6 +320,14 @@ def test_symbolic_links_are_written_through_and_never_moved(world):
         assert "symbolic link" in rename(world, name, "x/y.md", exit_code=2).stderr
 
 
+@pytest.mark.parametrize("names", [("Old.md", "inner/Old.md"), ("inner/Own.md", "Own.md")])
+def test_no_note_passes_to_or_from_a_repository_inside_the_vault(world, names):
+    Folder(world.vault.path / "inner").init().commit({"Own.md": ""})
+    head = world.vault.commit({"Old.md": ""})
+    assert "one git repository to another" in rename(world, *names, exit_code=2).stderr
+    assert world.vault.git("rev-parse", "HEAD") == head
+
+
 def test_a_vault_without_git(tmp_path):
     world = World(tmp_path, vault=Folder(tmp_path / "plain"))
     world.vault.write({"Old.md": "", "s.md": "[[Old]]"})

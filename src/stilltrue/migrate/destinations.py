@@ -180,6 +180,8 @@ def refuse_unsafe(vault: Vault, moves: list[Move]) -> None:
             fault = "a file stands where its folder would be. Choose another place"
         elif old in linked or any(os.path.realpath(vault.root / p) != f"{vault.root}/{p}" for p in move):
             fault = "a symbolic link is involved, and would break. Move it by hand"
+        elif any(os.path.lexists(vault.root / p / ".git") for p in folders_of([old]) ^ folders_of([new])):
+            fault = "it would pass from one git repository to another. Move it by hand"
         sources.add(old)
         if fault:
             faults.append(f"{old} -> {new}: {fault}.")

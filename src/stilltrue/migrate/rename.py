@@ -8,6 +8,7 @@ from stilltrue.migrate.dependents import mentions
 from stilltrue.migrate.destinations import Destinations, refuse_unsafe
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.relink import Redirect, Relinker
+from stilltrue.migrate.unseen_links import left_behind, with_ways_out
 from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.note import Note, parse_note
@@ -42,19 +43,22 @@ def plan_moves(
     refuse_unsafe(vault, moves)
     changes, links, captured, bystanders = Relinker(vault, moves, redirect).relink()
     skipped = []
-    for old in (move.old for move in moves if keep_alias and is_note(move.old)):
+    for old, path in (move for move in moves if is_note(move.old)):
         note = vault.note(old)
+        relinked = parse_note(old, changes[old].new) if old in changes else note
+        new = relinked.data if relinked.problem else with_ways_out(relinked, path).encode()
         try:
-            new = _with_alias(parse_note(old, changes[old].new) if old in changes else note)
+            if keep_alias:
+                new = _with_alias(relinked if new == relinked.data else parse_note(old, new))
         except TextError as error:
             skipped.append(Skipped(old, error.line, f"no alias is added, as {error}"))
-            continue
         if new != note.data:
             changes[old] = Change(old, note.data, new)
     exposed = [new for old, new in moves if is_note(old) and vault.is_skipped(old) != vault.is_skipped(new)]
     warnings = {
         "These links are broken now, and will open a renamed file:": captured,
         "These bases, queries and settings name something that moves. Update them:": mentions(vault, moves),
+        "These paths in HTML or in a definition will break. Update them:": [*left_behind(vault, dict(moves))],
         "These notes move into or out of the templates or an `exclude` pattern:": exposed,
         "These lead outside the vault, so their links are not updated:": [p.path for p in vault.problems],
     }

@@ -73,8 +73,9 @@ def state_folder() -> Path:
     return platformdirs.user_state_path("stilltrue")
 
 
-def read_vault_config(root: Path) -> VaultConfig:
-    top = _Table.read(root / CONFIG_FILE)
+def read_vault_config(root: Path, data: bytes | None = None) -> VaultConfig:
+    """`data` stands in for the file's bytes."""
+    top = _Table.read(root / CONFIG_FILE, data)
     repos = top.table("repos")
     tables = {name: repos.table(name, exact=True) for name in list(repos.values)}
     lint = top.table("lint")
@@ -138,10 +139,10 @@ def vault_around(path: Path) -> Path | None:
     return None
 
 
-def read_settings_text(path: Path) -> str:
+def read_settings_text(path: Path, data: bytes | None = None) -> str:
     """A settings file as editors save it: UTF-8 with or without a BOM, or UTF-16 with one."""
     try:
-        data = path.read_bytes()
+        data = path.read_bytes() if data is None else data
         return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     except FileNotFoundError:
         return ""
@@ -158,9 +159,9 @@ class _Table:
         self.path, self.prefix, self.values = path, prefix, values
 
     @classmethod
-    def read(cls, path: Path) -> "_Table":
+    def read(cls, path: Path, data: bytes | None = None) -> "_Table":
         try:
-            return cls(path, "", tomllib.loads(read_settings_text(path)))
+            return cls(path, "", tomllib.loads(read_settings_text(path, data)))
         except tomllib.TOMLDecodeError as error:
             raise StilltrueError(f"{path} is not valid TOML: {error}. Correct that line.") from error
         except RecursionError as error:

@@ -122,9 +122,18 @@ def test_templates_that_only_one_machine_knows_of(settled, file, key, template):
     assert "templates" not in settled.run("reconcile").stderr
 
 
-def test_settings_that_are_not_shared_are_named(settled):
-    settled.vault.write({".stilltrue.toml": 'exclude = ["sub"]'})
+@pytest.mark.parametrize("setting", ['exclude = ["Hub.md"]', 'evidence = "diff"', "prose = true"])
+def test_settings_that_are_not_shared_are_named_and_do_not_count(settled, setting):
+    settled.vault.git("remote", "add", "origin", "../elsewhere")
+    settled.vault.write({".stilltrue.toml": setting})
+    assert commits_nothing(settled)
     assert ".stilltrue.toml is not committed" in settled.run("reconcile").stderr
+
+
+def test_with_no_remote_the_settings_count_as_they_are_here(settled):
+    settled.vault.write({".stilltrue.toml": 'exclude = ["Hub.md"]'})
+    assert "not committed" not in settled.run("reconcile").stderr
+    assert "Secret" not in settled.vault.read(HYGIENE_NOTE)
 
 
 def test_an_ignored_report_covers_everything(world):

@@ -50,9 +50,30 @@ def shared_vault(vault: Vault, report: str, ours: Collection[str], warnings: lis
             overlay |= {} if name in on_disk else {path: b""}
         elif name in edited or vault.content(path) is None:
             overlay[path] = _text_of(checkout, path, blob)
+    if CONFIG_FILE in edited or (CONFIG_FILE not in {*files, *links} and vault.read(CONFIG_FILE)):
+        overlay |= _shared_settings(vault, [CONFIG_FILE])
     shared = vault.after(overlay) if overlay else vault
-    warnings += _disagreements(vault, shared, CONFIG_FILE in files and CONFIG_FILE not in edited)
+    warnings += _disagreements(vault, shared)
     return shared
+
+
+def skipped_everywhere(vault: Vault, paths: list[str]) -> list[str]:
+    """Those that other clones skip too. They would put back the marks that we took from any other."""
+    try:
+        elsewhere = vault.after(_shared_settings(vault, [CONFIG_FILE, *_SETTINGS])) if paths else vault
+    except StilltrueError:
+        return paths  # with those settings no other clone runs at all
+    return list(filter(elsewhere.is_skipped, paths))
+
+
+def _shared_settings(vault: Vault, names: list[str]) -> dict[str, bytes]:
+    """Those that are committed otherwise than they are here. With no remote, nobody else reads them."""
+    checkout = vault.checkout
+    if checkout is None:
+        return {}
+    committed = {name: checkout.read(f"HEAD:{checkout.prefix}{name}") or b"" for name in names}
+    differing = {name: data for name, data in committed.items() if data != (vault.read(name) or b"")}
+    return differing if differing and checkout.git.ask("remote") else {}
 
 
 def _is_ignored(checkout: Checkout, path: str) -> bool:
@@ -83,9 +104,8 @@ def _text_of(checkout: Checkout, path: str, blob: str) -> bytes:
     return data
 
 
-def _disagreements(vault: Vault, shared: Vault, shares_settings: bool) -> Iterator[str]:
-    config = vault.config
-    if not shares_settings and (config.exclude or config.disabled_rules):
+def _disagreements(vault: Vault, shared: Vault) -> Iterator[str]:
+    if vault.config != shared.config:
         yield f"{CONFIG_FILE} is not committed as it is here, so other machines disagree. Commit it."
     if exposed := _exposed_templates(vault, shared):
         yield (

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from stilltrue.cache import Cache
-from stilltrue.config import read_vault_config
+from stilltrue.config import CONFIG_FILE, read_vault_config
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.paths import real_path
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
@@ -87,8 +87,8 @@ class Vault:
         self.storage = (
             CommitFiles(root, self.checkout) if standpoint.past and self.checkout else DiskFiles(root)
         )
-        self.config = read_vault_config(root)
         self._overlay = overlay or {}
+        self.config = read_vault_config(root, self._overlay.get(CONFIG_FILE))
         self._notes: dict[str, Note] = {}
 
     def after(self, contents: Mapping[str, bytes | None]) -> "Vault":

@@ -1,48 +1,101 @@
-"""Spread pure work over the cores by forking.
+"""Spread work over the cores by forking.
 
 A process pool's workers outlive a parent that is killed, and would hold the vault's lock for ever.
 """
 
+import gc
 import marshal
 import os
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
+_MOST_PORTIONS = 256  # each has a ticket of one byte
+
+_forked = threading.Lock()  # held while every core has a process, so that their work starts no more
 
 
-def forked_map(work: Callable[[T], Any], items: Sequence[T], least_share: int = 400) -> list[Any]:
-    """`[work(item) for item in items]`, for results that `marshal` takes. `work` may use no open file.
+def forked_map(
+    work: Callable[[T], Any],
+    items: Sequence[T],
+    least_share: int = 400,
+    steps: Callable[[range], Iterable[int]] = iter,
+    close: Callable[[], None] = lambda: None,
+) -> list[Any]:
+    """`[work(item) for item in items]`, for results that `marshal` takes.
 
-    `least_share` is how many items make a process worth its start.
+    `least_share` is how many items make a process worth its start, and `steps` may show the progress.
+    `work` may use no file that is open now, unless `close` closes it and it opens again by itself.
     """
+    with forked(work, items, least_share, steps, close) as results:
+        return results()
+
+
+@contextmanager
+def forked(
+    work: Callable[[T], Any],
+    items: Sequence[T],
+    least_share: int,
+    steps: Callable[[range], Iterable[int]] = iter,
+    close: Callable[[], None] = lambda: None,
+) -> Iterator[Callable[[], list[Any]]]:
+    """The same, begun on the other cores. This process joins in when it asks for the results."""
     processes = min(_cores(), _MOST_PROCESSES, len(items) // least_share)
-    if processes < 2 or not hasattr(os, "fork") or threading.active_count() > 1:
-        return list(map(work, items))
-    shares = [items[first::processes] for first in range(processes)]
-    results: list[Any] = [None] * len(items)
-    children = [_start(work, share) for share in shares[1:]]
-    try:
-        results[::processes] = map(work, shares[0])
-        for number, child in enumerate(children, 1):
-            try:
-                results[number::processes] = marshal.loads(child[1].read() if child else b"")
-            except (EOFError, ValueError):  # the child failed, so do its share here and meet its error
-                results[number::processes] = map(work, shares[number])
-    finally:
-        for pid, pipe in filter(None, children):
-            pipe.close()
-            with suppress(ChildProcessError):
-                os.waitpid(pid, 0)
-    return results
+    if processes < 2 or not hasattr(os, "fork") or threading.active_count() > 1 or _forked.locked():
+        yield lambda: [work(items[number]) for number in steps(range(len(items)))]
+        return
+    count = min(len(items), _MOST_PORTIONS)
+
+    def portion(number: int) -> list[Any]:
+        return list(map(work, items[len(items) * number // count : len(items) * (number + 1) // count]))
+
+    def drawn(numbers: Iterable[int]) -> dict[int, list[Any]]:
+        """Whoever is free takes the next portion, as items differ much in size."""
+        done, ticket = {}, -1
+        for number in numbers:
+            if ticket < number:
+                ticket = [*os.read(tickets, 1), count][0]
+            if ticket == number:
+                done[number] = portion(number)
+        return done
+
+    def in_child() -> object:
+        done = drawn(range(count))
+        close()
+        return done
+
+    def results() -> list[Any]:
+        done = drawn(steps(range(count)))
+        for _, pipe in children:
+            with suppress(EOFError, ValueError):  # the child failed, so do its part here and meet its error
+                done |= marshal.loads(pipe.read())
+        return [result for number in range(count) for result in done.get(number) or portion(number)]
+
+    close()
+    tickets, filling = os.pipe()
+    os.write(filling, bytes(range(count)))
+    os.close(filling)
+    children: list[tuple[int, BinaryIO]] = []
+    with _forked:
+        try:
+            children += filter(None, (_start(in_child, tickets) for _ in range(processes - 1)))
+            yield results
+        finally:
+            os.read(tickets, count)  # after an error, the others need not go on
+            os.close(tickets)
+            for pid, pipe in children:
+                pipe.close()
+                with suppress(ChildProcessError):
+                    os.waitpid(pid, 0)
 
 
-def _start(work: Callable[[T], Any], share: Sequence[T]) -> tuple[int, BinaryIO] | None:
+def _start(work: Callable[[], Any], kept: int) -> tuple[int, BinaryIO] | None:
+    """A process in which only the descriptor `kept` stays open."""
     reading, writing = os.pipe()
     try:
         pid = os.fork()
@@ -52,10 +105,12 @@ def _start(work: Callable[[T], Any], share: Sequence[T]) -> tuple[int, BinaryIO]
         return None
     if pid == 0:
         try:
-            os.closerange(3, writing)
-            os.closerange(writing + 1, _MOST_DESCRIPTORS)
+            gc.freeze()  # the parent's garbage must not close a descriptor whose number is in use again
+            low, high = sorted((kept, writing))
+            for first, end in ((3, low), (low + 1, high), (high + 1, _MOST_DESCRIPTORS)):
+                os.closerange(first, end)
             with os.fdopen(writing, "wb") as pipe:
-                pipe.write(marshal.dumps(list(map(work, share))))
+                pipe.write(marshal.dumps(work()))
         finally:
             os._exit(0)
     os.close(writing)

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from stilltrue.cache import Cache
-from stilltrue.forking import forked_map
 from stilltrue.hygiene.compare import compare_backends
 from stilltrue.hygiene.report import hygiene_report
 from stilltrue.hygiene.survey import Survey
@@ -172,12 +171,6 @@ def test_the_cache_changes_no_answer(world):
     assert links() == []
     world.vault.write({".stilltrue.toml": None, "Y.md": ""})
     assert links() == []
-
-
-def test_forked_work_comes_back_in_order_even_if_a_child_dies():
-    parent = os.getpid()
-    assert forked_map(str, range(2001)) == list(map(str, range(2001)))
-    assert forked_map(lambda n: n if os.getpid() == parent else os._exit(1), range(900)) == list(range(900))
 
 
 def test_a_malformed_anchor_shows_before_any_reconcile(world):

@@ -173,6 +173,11 @@ class Git:
 _readers: dict[Git, None] = {}
 
 
+def close_readers() -> None:
+    for git in list(_readers):
+        git.close()
+
+
 def _drop_inherited() -> None:
     for name in _INHERITED:
         os.environ.pop(name, None)

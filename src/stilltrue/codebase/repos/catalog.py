@@ -1,16 +1,22 @@
 """The code repositories on this machine, by name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from stilltrue.cache import Cache
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import VaultConfig, repo_key
+from stilltrue.forking import forked_map
 from stilltrue.git.location import Location, checkout_around, repository_at
 from stilltrue.git.past import Past
+from stilltrue.git.process import close_readers
 from stilltrue.paths import real_path
+from stilltrue.progress import Progress
+
+T = TypeVar("T")
 
 
 class Repos:
@@ -67,6 +73,17 @@ class Repos:
         """Let this checkout stand for its name, so that its working tree is the one that is read."""
         self.all[:] = [repo, *(other for other in self.all if repo_key(other.name) != repo_key(repo.name))]
         self._by_name.clear()
+
+    def spread(
+        self, work: Callable[[T], Any], items: Sequence[T], least_share: int, progress: Progress, title: str
+    ) -> list[Any]:
+        """As `forked_map`, for work that asks git and the cache. Each process opens its own."""
+
+        def close() -> None:
+            close_readers()
+            self.sources.cache.close()
+
+        return forked_map(work, items, least_share, lambda steps: progress(steps, title), close)
 
     def close(self) -> None:
         """End the git processes and free the parsed files. They come back if a repo is used again."""

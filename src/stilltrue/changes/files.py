@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ CHANGED_MEANWHILE = (
     "it changed while stilltrue was running, or is being saved, so it was left alone. Run again"
 )
 _SCRATCH_SUFFIX = ".stilltrue-tmp"
+_DRAFTS_AT_ONCE = 8
 
 _Step = TypeVar("_Step")
 _Result = TypeVar("_Result")
@@ -91,6 +92,18 @@ class FileReplacer:
                 draft.file.unlink(missing_ok=True)
                 raise
             return draft
+
+    def prepare_each(self, changes: Iterable[Change]) -> list[Callable[[], Draft]]:
+        """Each gives its draft, or raises. Files that wait for the disk together share one flush."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        threads = ThreadPoolExecutor(_DRAFTS_AT_ONCE)
+        try:
+            drafts = [threads.submit(self.prepare, change) for change in changes]
+            threads.shutdown()
+        finally:
+            threads.shutdown(cancel_futures=True)
+        return [draft.result for draft in drafts]
 
     def install(self, draft: Draft) -> None:
         change, target, file = draft

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from operator import call
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -89,8 +90,9 @@ class Transaction:
             attempt(move.old, self._files.move, move)
 
     def _drafts(self, changes: Iterable[Change]) -> list[Draft]:
-        wanted = (change for change in changes if change.old != change.new)
-        return [attempt(change.path, self._files.prepare, change) for change in wanted]
+        wanted = [change for change in changes if change.old != change.new]
+        drafts = zip(wanted, self._files.prepare_each(wanted), strict=True)
+        return [attempt(change.path, call, draft) for change, draft in drafts]
 
     def _install(self, drafts: list[Draft]) -> None:
         for draft in drafts:

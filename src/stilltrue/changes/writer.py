@@ -55,9 +55,9 @@ class Writer:
             refuse_during_operation(self.checkout)
         shared = set(self.ledger.record(map(self._behind_links, wanted)) if self.ledger else ())
         done = {}
-        for change in wanted:
+        for change, draft in zip(wanted, self.files.prepare_each(wanted), strict=True):
             try:
-                self.files.write(change)
+                self.files.install(draft())
                 done[change.path] = change
             except TextError as error:
                 self.outcome.problems.append(error.at(change.path))

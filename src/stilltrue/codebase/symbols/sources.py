@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from stilltrue.cache import Cache
@@ -32,6 +32,7 @@ class SourceFile:
 
     def __init__(self, sources: "Sources", key: str, path: str, read: Callable[[], bytes]) -> None:
         self._sources, self._key, self._path, self._read = sources, key, path, read
+        self._fingerprints: dict[tuple[str, str], str] = {}
 
     @property
     def data(self) -> bytes:
@@ -57,10 +58,11 @@ class SourceFile:
     def outline(self) -> Outline:
         if not has_symbols(self._path):
             return Outline(())
-        symbols, *rest = self._sources.cache.remember(
-            self._outline_key, lambda: _plain(self._definitions.outline)
-        )
-        return Outline(tuple(map(Symbol._make, symbols)), *rest)
+        if stored := self._sources.cache.get(self._outline_key):
+            return _outline(stored)
+        outline = self._definitions.outline
+        self._sources.cache.put(self._outline_key, _plain(outline))
+        return outline
 
     @cached_property
     def by_identity(self) -> dict[tuple[str, str], Symbol]:
@@ -87,10 +89,29 @@ class SourceFile:
         """Of one symbol, or of the whole file."""
         remember = self._sources.cache.remember
         if symbol:
-            return remember(self._symbol_key(symbol), lambda: self._definitions.fingerprint(symbol))
+            return self._known(symbol) or remember(
+                self._symbol_key(symbol), lambda: self._definitions.fingerprint(symbol)
+            )
         if language_of(self._path):
             return remember(self._key, lambda: self._parsed.file_fingerprint())
         return remember(self._key, lambda: parsing.text_fingerprint(self.data))
+
+    def _known(self, symbol: Symbol) -> str | None:
+        key = symbol.kind, symbol.name
+        if key not in self._fingerprints and (found := self._sources.cache.get(self._symbol_key(symbol))):
+            self._fingerprints[key] = found
+        return self._fingerprints.get(key)
+
+    def _knows(self, names: Iterable[str]) -> bool:
+        """Whether the cache has the outline, and the fingerprints of the symbols of these names."""
+        if "outline" not in self.__dict__:
+            if not (stored := self._sources.cache.get(self._outline_key)):
+                return False
+            self.outline = _outline(stored)
+        return all(map(self._known, self._named(names, self.outline)))
+
+    def _named(self, names: Iterable[str], outline: Outline) -> list[Symbol]:
+        return [symbol for name in names for symbol in spelling.resolve(name, self._path, outline.symbols)]
 
     @property
     def _outline_key(self) -> str:
@@ -105,20 +126,16 @@ class SourceFile:
             return {}
         try:
             parsed = parsing.parse(self._path, data)
-            symbols = [
-                symbol
-                for name in names
-                for symbol in spelling.resolve(name, self._path, parsed.outline.symbols)
-            ]
+            symbols = self._named(names, parsed.outline)
             fingerprints = {self._symbol_key(symbol): parsed.fingerprint(symbol) for symbol in symbols}
         except TextError:
             return {}
         return {self._outline_key: _plain(parsed.outline), **fingerprints}
 
     def lines(self, symbol: Symbol | None) -> list[str]:
-        text = parsing.unmarked(self.data).decode(errors="replace")
-        lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-        return [line for first, last in symbol.spans for line in lines[first - 1 : last]] if symbol else lines
+        lines = self._sources.lines.get(self._key, lambda: (_lines(self.data), len(self.data)))
+        spans = symbol.spans if symbol else ()
+        return [line for first, last in spans for line in lines[first - 1 : last]] if symbol else lines[:]
 
 
 def has_symbols(path: str) -> bool:
@@ -126,7 +143,21 @@ def has_symbols(path: str) -> bool:
 
 
 def _plain(outline: Outline) -> tuple[Any, ...]:
-    return [tuple(symbol) for symbol in outline.symbols], *outline[1:]
+    return list(map(tuple, outline.symbols)), *outline[1:]
+
+
+def _outline(plain: tuple[Any, ...]) -> Outline:
+    return Outline(tuple(map(Symbol._make, plain[0])), *plain[1:])
+
+
+def _lines(data: bytes) -> list[str]:
+    text = parsing.unmarked(data).decode(errors="replace")
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+
+
+@lru_cache(maxsize=2**12)
+def _read_as(path: str) -> str:
+    return " ".join(languages.grammar_of(path) or [reader_of(path) or ""])
 
 
 class Sources:
@@ -137,22 +168,23 @@ class Sources:
     def forget(self) -> None:
         """Give back the memory. What is asked for later is read again."""
         self.contents: _Recent[bytes] = _Recent(_MOST_READ_BYTES)
+        self.lines: _Recent[list[str]] = _Recent(_MOST_READ_BYTES // 8)
         self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
         self.formats: _Recent[Definitions] = _Recent(_MOST_PARSED_BYTES)
         self._files: _Recent[SourceFile] = _Recent(_MOST_OUTLINES)
 
     def file(self, blob: str, path: str, read: Callable[[], bytes]) -> SourceFile:
-        key = f"{' '.join(languages.grammar_of(path) or [reader_of(path) or ''])} {blob}"
+        key = f"{_read_as(path)} {blob}"
         return self._files.get(key, lambda: (SourceFile(self, key, path, read), 1))
 
     def parse_ahead(self, wanted: Iterable[tuple[SourceFile, str]]) -> None:
-        """Cache the outline of each file that is new to us, and the fingerprint of each name in it."""
+        """Cache the outline of each file, and the fingerprint of each name in it."""
         files: dict[str, tuple[SourceFile, set[str]]] = {}
         for file, name in wanted:
             files.setdefault(file._key, (file, set()))[1].add(name)
         batch, size = [], 0
         for file, names in files.values():
-            if language_of(file._path) and self.cache.get(file._outline_key) is None:
+            if language_of(file._path) and not file._knows(names):
                 with suppress(TextError):
                     batch.append((file, file.data, names))
                     size += len(batch[-1][1])

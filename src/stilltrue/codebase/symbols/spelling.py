@@ -30,7 +30,7 @@ def _index(symbols: Sequence[Symbol]) -> _Index:
         for symbol in symbols:
             index.by_name.setdefault(symbol.name, []).append(symbol)
             index.by_own_name.setdefault(symbol.parts[-1].removeprefix("r#"), []).append(symbol)
-        if len(_INDEXES) >= 256:
+        if len(_INDEXES) >= 1000:
             _INDEXES.clear()
         if isinstance(symbols, tuple):
             _INDEXES[id(symbols)] = index

@@ -1,5 +1,6 @@
 """A symbol, file or folder as one snapshot has it."""
 
+from functools import lru_cache
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -79,7 +80,12 @@ class Sighting(NamedTuple):
 
 def identity_of(symbol: Symbol | None) -> str:
     """A short digest of which symbol it is, however an anchor spells it."""
-    return digest(*(symbol.identity if symbol else ()), digits=IDENTITY_DIGITS)
+    return _identity(*symbol.identity) if symbol else _identity()
+
+
+@lru_cache(maxsize=2**12)
+def _identity(*parts: str) -> str:
+    return digest(*parts, digits=IDENTITY_DIGITS)
 
 
 def sight(snapshot: Snapshot, path: str, symbol: Symbol | None) -> Sighting | None:

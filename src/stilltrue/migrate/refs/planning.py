@@ -4,30 +4,27 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from stilltrue.changes.plan import Change, contents
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.git.process import GitError
 from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.refs.adding import add_anchors
 from stilltrue.migrate.refs.anchoring import new_anchors
+from stilltrue.migrate.refs.resolution import date_all, resolve_all
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.citations import citations
 from stilltrue.prose.references.clues import read_clues
 from stilltrue.prose.references.code_log import CodeLog, file_name
-from stilltrue.prose.references.dating import Moment, date_citations, unreadable_date
+from stilltrue.prose.references.dating import Moment, unreadable_date
 from stilltrue.prose.references.places import Places
 from stilltrue.prose.references.resolving import NoteResolver, Resolved, Unresolved
 from stilltrue.prose.references.version_choice import Reference
-from stilltrue.review.judging import judge_notes
-from stilltrue.vault.anchors import WATCH_LEVELS, append_edits
-from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.anchors import WATCH_LEVELS
 from stilltrue.vault.note import Note, conflict_line
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, listed
-
-_NOTES_AT_ONCE = 200
 
 
 def plan_refs(
@@ -45,29 +42,17 @@ def plan_refs(
         raise StilltrueError(f"`watch` is `{watch}`. Use one of {', '.join(WATCH_LEVELS)}.")
     known_projects = Projects(vault.managed_notes())
     selection = select(vault, known_projects, projects, include_history, include_anchored)
-    moments = date_citations(vault, selection.cited)
+    moments = date_all(vault, repos, selection.cited, progress)
     places, warnings = _places(vault, repos, known_projects, selection, moments)
-    changes, skipped, added = [], list(selection.skipped), 0
-    rows: list[dict[str, Any]] = []
-    for number, path in enumerate(progress(list(selection.cited), "Reading references")):
-        if number % _NOTES_AT_ONCE == 0:
-            vault.cache.save()  # or the outlines of thousands of files wait in memory
-        note, cited = vault.note(path), selection.cited[path]
-        references = list(map(Reference, cited, read_clues(note, cited, places.by_name), moments[path]))
-        outcomes = list(map(NoteResolver(note, references, places).resolve, references))
+    skipped, resolved = list(selection.skipped), {}
+    for path, outcomes in resolve_all(vault, repos, places, selection.cited, moments, progress).items():
         skipped += [Skipped(path, *outcome) for outcome in outcomes if isinstance(outcome, Unresolved)]
-        resolved = [outcome for outcome in outcomes if isinstance(outcome, Resolved)]
-        if anchors := new_anchors(note, resolved, repos, watch):
-            try:
-                changes.append(
-                    Change(path, note.data, splice(note.text, append_edits(note, anchors)).encode())
-                )
-            except TextError as error:
-                skipped.append(Skipped(*error.at(path)))
-                continue
-            added += len(anchors)
-            rows += [_row(path, each) for each in resolved]
-    stale = _going_stale(vault, repos, changes, progress)
+        resolved[path] = [outcome for outcome in outcomes if isinstance(outcome, Resolved)]
+    anchors = {path: new_anchors(vault.note(path), found, repos, watch) for path, found in resolved.items()}
+    changes, refused, stale = add_anchors(vault, repos, anchors, progress)
+    skipped += refused
+    added = sum(len(anchors[change.path]) for change in changes)
+    rows = [_row(change.path, each) for change in changes for each in resolved[change.path]]
     if selection.cited and not changes and [repo.root for repo in repos.all] == [vault.root]:
         warnings.append("The only repo known is the vault itself. Name your code's folder with --repos.")
     if undated := sum(row["dated_by"] == "import" for row in rows):
@@ -92,7 +77,7 @@ def plan_refs(
 def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
     """Those of these notes in which `plan_refs` would skip every reference. None where no code is at hand."""
     cited = {path: citations(vault.note(path)) for path in paths}
-    moments = date_citations(vault, cited)
+    moments = date_all(vault, repos, cited, no_progress)
     try:
         places, _ = _places(vault, repos, Projects(vault.managed_notes()), Selection(cited, [], []), moments)
     except StilltrueError:
@@ -151,18 +136,6 @@ def _row(path: str, resolved: Resolved) -> dict[str, Any]:
             for code in resolved.code
         ],
     }
-
-
-def _going_stale(vault: Vault, repos: Repos, changes: list[Change], progress: Progress) -> list[str]:
-    stale = []
-    # In batches, as a report keeps the code that it judged in memory.
-    for start in progress(range(0, len(changes), _NOTES_AT_ONCE), "Checking the new anchors"):
-        batch = changes[start : start + _NOTES_AT_ONCE]
-        later = vault.after(contents(batch))
-        report = judge_notes(later, repos, [later.note(change.path) for change in batch], prose=False)
-        failing = (judged.note for judged in report.notes if any(found.fails for found in judged.findings))
-        stale += [note.path for note in failing if note.status != "stale"]
-    return stale
 
 
 def _summary(selection: Selection, resolved: int, anchors: int, notes: int, stale: int) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from stilltrue.forking import forked_map
 from stilltrue.migrate.migration import Skipped
 from stilltrue.prose.citations import Citation, citations, is_history
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
@@ -27,8 +28,10 @@ def select(
 ) -> Selection:
     selection = Selection({}, [], [])
     chosen = {note.path for name in wanted for note in projects.members(name)}
-    for note in (note for note in vault.managed_notes() if not wanted or note.path in chosen):
-        cited = citations(note)
+    notes = [note for note in vault.managed_notes() if not wanted or note.path in chosen]
+    found = forked_map(lambda note: list(map(tuple, citations(note))), notes, least_share=100)
+    for note, rows in zip(notes, found, strict=True):
+        cited = list(map(Citation._make, rows))
         if note.problem and (cited or not note.text):
             selection.skipped.append(Skipped(*note.problem))
         elif not cited:

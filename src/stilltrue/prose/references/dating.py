@@ -41,12 +41,6 @@ class Moment(NamedTuple):
         return _day_of(self.time) if self.time is not None else next(iter(self.days), None)
 
 
-def date_citations(vault: Vault, cited: dict[str, list[Citation]]) -> dict[str, list[Moment]]:
-    """For each note's path, a moment for each of its citations."""
-    log = NoteLog(vault.checkout) if vault.checkout else None
-    return {path: moments_of(vault, log, vault.note(path), found) for path, found in cited.items()}
-
-
 def moments_of(vault: Vault, log: NoteLog | None, note: Note, cited: list[Citation]) -> list[Moment]:
     if origins := log and log.origins(note, cited):
         by_origin = {origin: _moment(vault, note, origin) for origin in set(origins)}

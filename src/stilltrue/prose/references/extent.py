@@ -11,6 +11,7 @@ from stilltrue.prose.citations import Lines
 LARGE_LINES = 100
 MOST_MEMBERS = 8
 _SLACK_LINES = 2  # by which a range may run into its neighbour
+_LETTER = re.compile(r"\w")
 _COMMENT = re.compile(r"\s*(?://|/\*|\*(?:\s|/|$)|#(?![\[!\w]))")
 
 
@@ -28,7 +29,7 @@ def extent_of(cited: Lines, symbols: Sequence[Symbol], lines: Sequence[str]) -> 
     first, last = code[0], code[-1]
     if first == last:
         return _of_line(first, symbols, lines)
-    spans = [(span, symbol) for symbol in symbols for span in symbol.spans if _overlap(span, (first, last))]
+    spans = [(span, each) for each in symbols for span in each.spans if span[0] <= last and first <= span[1]]
     owners = [(span, symbol) for span, symbol in spans if span[0] <= first and last <= span[1]]
     if not owners:
         return _of_members(spans, (first, last), lines)
@@ -101,8 +102,17 @@ def _of_members(spans: list[tuple[Lines, Symbol]], cited: Lines, lines: Sequence
 
 def _is_head(line: int, span: Lines, symbol: Symbol, lines: Sequence[str]) -> bool:
     """Whether the line is the one that names the symbol, or an attribute above that."""
-    name = re.compile(rf"(?<!\w){re.escape(symbol.parts[-1])}(?!\w)")
-    return span[0] <= line <= span[0] + 20 and not any(map(name.search, lines[span[0] - 1 : line - 1]))
+    is_near = span[0] <= line <= span[0] + 20
+    return is_near and not stands_alone(symbol.parts[-1], lines[span[0] - 1 : line - 1], _LETTER)
+
+
+def stands_alone(word: str, lines: Sequence[str], letter: re.Pattern[str]) -> bool:
+    """Whether a line has the word with no such letter beside it. A pattern for each word is slow to make."""
+    text, at = "\n".join(lines), -1
+    while text and (at := text.find(word, at + 1)) >= 0:
+        if not (at and letter.match(text, at - 1)) and not letter.match(text, at + len(word)):
+            return True
+    return False
 
 
 def _is_container(symbol: Symbol) -> bool:

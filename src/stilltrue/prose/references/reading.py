@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
@@ -12,9 +11,10 @@ from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.prose.citations import Citation, Lines
 from stilltrue.prose.references.clues import Clues, looks_like_code
-from stilltrue.prose.references.extent import LARGE_LINES, MOST_MEMBERS, extent_of
+from stilltrue.prose.references.extent import LARGE_LINES, MOST_MEMBERS, extent_of, stands_alone
 
 _MOST_LINES_OF_A_WHOLE_FILE = 2 * LARGE_LINES
+_NAME_LETTER = re.compile(r"[\w$]", re.ASCII)
 
 
 class Reading(NamedTuple):
@@ -37,7 +37,7 @@ def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) 
     blank = Reading(snapshot, path)
     if citation.name:
         return _by_name(blank, citation.name, source)
-    lines = _lines(source)
+    lines = source.lines(None)
     if beyond := [first for first, _ in citation.ranges if not 0 < first <= len(lines)]:
         return blank._replace(fault=f"{path} had no line {beyond[0]} then", is_possible=False)
     if not language_of(path):
@@ -46,19 +46,14 @@ def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) 
     return _weighed(reading, citation, clues, source)
 
 
-@lru_cache(maxsize=32)
-def _lines(source: SourceFile) -> list[str]:
-    return source.lines(None)
-
-
 def _whole_file(blank: Reading, source: SourceFile) -> Reading:
-    if len(_lines(source)) > _MOST_LINES_OF_A_WHOLE_FILE:
+    if len(source.lines(None)) > _MOST_LINES_OF_A_WHOLE_FILE:
         return blank._replace(fault=f"no grammar reads {blank.path}, and it is too long to watch whole")
     return blank._replace(symbols=(None,))
 
 
 def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
-    if not language_of(blank.path) and _has_word(last_name(name), _lines(source)):
+    if not language_of(blank.path) and _has_word(last_name(name), source.lines(None)):
         return _whole_file(blank, source)
     matches = tuple(spelling.resolve(name, blank.path, source.outline.symbols))
     if not matches:
@@ -69,7 +64,7 @@ def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
 
 
 def _by_lines(blank: Reading, ranges: tuple[Lines, ...], source: SourceFile) -> Reading:
-    extents = [extent_of(cited, source.outline.symbols, _lines(source)) for cited in ranges]
+    extents = [extent_of(cited, source.outline.symbols, source.lines(None)) for cited in ranges]
     exact = sum(extent.edges == 2 for extent in extents)
     reading = blank._replace(support=exact, edges=sum(extent.edges == 1 for extent in extents))
     every = tuple(dict.fromkeys(symbol for extent in extents for symbol in extent.symbols))
@@ -87,7 +82,7 @@ def _by_lines(blank: Reading, ranges: tuple[Lines, ...], source: SourceFile) -> 
 
 def _weighed(reading: Reading, citation: Citation, clues: Clues, source: SourceFile) -> Reading:
     """The reading with what the sentence's names say for it or against it."""
-    lines = _lines(source)
+    lines = source.lines(None)
     found = [symbol for symbol in reading.symbols if symbol] or list(reading.candidates)
     cited = [line for first, last in citation.ranges for line in lines[first - 1 : last]]
     bodies = [line for symbol in found for first, last in symbol.spans for line in lines[first - 1 : last]]
@@ -164,6 +159,5 @@ def last_name(name: str) -> str:
     return re.split(r"::|[.#]", name.removesuffix("()"))[-1]
 
 
-def _has_word(word: str, lines: Iterable[str]) -> bool:
-    holding = [line for line in lines if word in line]
-    return bool(holding and re.search(rf"(?<![\w$]){re.escape(word)}(?![\w$])", "\n".join(holding), re.ASCII))
+def _has_word(word: str, lines: list[str]) -> bool:
+    return stands_alone(word, lines, _NAME_LETTER)

@@ -1,7 +1,8 @@
 """Find a note's frontmatter block and read it as Obsidian does: YAML 1.2, with dates left as text."""
 
+import marshal
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.errors import TextError
@@ -56,14 +57,19 @@ def read_properties(text: str, block: Block) -> dict[str, Any]:
         raise TextError(f"the frontmatter is over {MAX_BLOCK_CHARACTERS:,} characters. Move some to the body")
     if block.start == block.end:
         return {}
-    from stilltrue.vault.frontmatter.yaml12 import Yaml12Loader, located_errors
-
-    source = text[block.start : block.end]
-    with located_errors(source, first_line=2):
-        properties = _handler().load(source, Loader=Yaml12Loader)
+    properties = marshal.loads(_loaded(text[block.start : block.end]))
     if not isinstance(properties, dict | None):
         raise TextError("the frontmatter is not a set of properties. Write each as `key: value`", 2)
     return properties or {}
+
+
+@lru_cache(maxsize=32)  # what a splice has verified is often read next
+def _loaded(source: str) -> bytes:
+    """Packed, so that each caller gets values of its own."""
+    from stilltrue.vault.frontmatter.yaml12 import Yaml12Loader, located_errors
+
+    with located_errors(source, first_line=2):
+        return marshal.dumps(_handler().load(source, Loader=Yaml12Loader))
 
 
 def _refuse_stray_block(text: str, block: Block) -> None:

@@ -19,14 +19,14 @@ _Cut = tuple[int, int, str]
 _COMMA = re.compile(r"(?:\s|#[^\n]*+)*+(,[ \t]*)")
 
 
-def splice(text: str, edits: Edits) -> str:
+def splice(text: str, edits: Edits, properties: dict[str, Any] | None = None) -> str:
     """Set each key path to its value, or REMOVE it. An index past a list's end appends.
 
     Paths refer to the text as given, and none may lie inside another. Raises TextError rather than
-    return a text that does not read back as intended.
+    return a text that does not read back as intended. `properties` are the text's own, if they are known.
     """
     block = find_block(text)
-    properties = read_properties(text, block)
+    properties = read_properties(text, block) if properties is None else properties
     by_owner = _by_owner(properties, edits)
     if not by_owner:
         return text

@@ -1,0 +1,109 @@
+"""Resolve the references of all notes: a file at a time, as notes cite them in no order, on every core."""
+
+from collections import defaultdict
+from datetime import date
+from functools import cache
+from typing import Any
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.codebase.tracking.sighting import Sighting
+from stilltrue.forking import forked_map
+from stilltrue.progress import Progress
+from stilltrue.prose.citations import Citation
+from stilltrue.prose.references.clues import Clues, read_clues
+from stilltrue.prose.references.code_log import CodeLog, file_name
+from stilltrue.prose.references.dating import Moment, moments_of
+from stilltrue.prose.references.note_log import NoteLog
+from stilltrue.prose.references.places import Places
+from stilltrue.prose.references.resolving import NoteResolver, Resolved, Unresolved
+from stilltrue.prose.references.version_choice import Reference
+from stilltrue.vault.vault import Vault
+
+_Position = tuple[str, int]  # a note's path, and which of its references
+
+
+def date_all(
+    vault: Vault, repos: Repos, cited: dict[str, list[Citation]], progress: Progress
+) -> dict[str, list[Moment]]:
+    """For each note's path, a moment for each of its citations."""
+    log = NoteLog(vault.checkout) if vault.checkout else None
+
+    def dated(path: str) -> list[tuple[Any, ...]]:
+        moments = moments_of(vault, log, vault.note(path), cited[path])
+        return [(*moment[:-1], list(map(str, moment.days))) for moment in moments]
+
+    found = repos.spread(dated, list(cited), 100, progress, "Dating references")
+    return {
+        path: [Moment._make((*row, tuple(map(date.fromisoformat, days)))) for *row, days in rows]
+        for path, rows in zip(cited, found, strict=True)
+    }
+
+
+def resolve_all(
+    vault: Vault,
+    repos: Repos,
+    places: Places[CodeLog],
+    cited: dict[str, list[Citation]],
+    moments: dict[str, list[Moment]],
+    progress: Progress,
+) -> dict[str, list[Resolved | Unresolved]]:
+    """For each note's path, an outcome for each of its citations."""
+
+    def clues_of(path: str) -> list[tuple[Any, ...]]:
+        return list(map(tuple, read_clues(vault.note(path), cited[path], places.by_name)))
+
+    references = {
+        path: list(map(Reference, cited[path], map(Clues._make, clues), moments[path]))
+        for path, clues in zip(cited, forked_map(clues_of, list(cited), least_share=100), strict=True)
+    }
+    resolver = cache(lambda path: NoteResolver(vault.note(path), references[path], places))
+
+    def resolved(group: list[_Position]) -> list[Any]:
+        found = [_plain(resolver(path).resolve(references[path][at])) for path, at in group]
+        vault.cache.save()  # for the other processes, and so that outlines do not pile up in memory
+        return found
+
+    groups = _by_file(cited)
+    results = repos.spread(resolved, groups, 8, progress, "Reading references")
+    rows = {
+        position: row
+        for group, found in zip(groups, results, strict=True)
+        for position, row in zip(group, found, strict=True)
+    }
+    return {
+        path: [_outcome(rows[path, at], each, repos) for at, each in enumerate(found)]
+        for path, found in references.items()
+    }
+
+
+def _by_file(cited: dict[str, list[Citation]]) -> list[list[_Position]]:
+    """The most cited first, so that no core is left alone with it at the end."""
+    by_name, bare = defaultdict[str, list[_Position]](list), defaultdict[str, list[_Position]](list)
+    rows = ((each.file, path, at) for path, found in cited.items() for at, each in enumerate(found))
+    for file, path, at in sorted(rows):
+        (by_name[file_name(file)] if file else bare[path]).append((path, at))
+    # A bare line is tried in the files that its note cites, which by then have been read.
+    return [group for kind in (by_name, bare) for group in sorted(kind.values(), key=len, reverse=True)]
+
+
+def _plain(outcome: Resolved | Unresolved) -> tuple[str | None, Any]:
+    if isinstance(outcome, Unresolved):
+        return None, tuple(outcome)
+    return outcome.repo.name, [
+        (snapshot.commit, path, symbol and tuple(symbol), fingerprint)
+        for snapshot, path, symbol, fingerprint in outcome.code
+    ]
+
+
+def _outcome(plain: tuple[str | None, Any], reference: Reference, repos: Repos) -> Resolved | Unresolved:
+    name, rows = plain
+    if name is None:
+        return Unresolved(*rows)
+    repo, code = repos.get(name), []
+    assert repo
+    for commit, path, symbol, fingerprint in rows:
+        snapshot = repo.at(commit)
+        assert snapshot
+        code.append(Sighting(snapshot, path, symbol and Symbol._make(symbol), fingerprint))
+    return Resolved(reference, repo, code)

@@ -48,7 +48,7 @@ class DjangoWorld(World):
         defined = {path: definitions(source) for path, source in sources.items()}
         self.files, candidates = {}, {}
         for name, repo in self.repos.items():
-            self.files[name] = self.chance.sample(list(sources), len(sources) * scale // repo_count)
+            self.files[name] = self.chance.sample(list(sources), int(len(sources) * scale) // repo_count)
             # The last line makes each repo's files its own, so that no cached result serves two.
             repo.commit(
                 {path: f"{sources[path]}# {name}\n".encode() for path in self.files[name]}, day="2025-04-02"
@@ -66,7 +66,7 @@ class DjangoWorld(World):
                 if word.isalpha()
             }
         )
-        for number in range(1000 * scale):
+        for number in range(int(1000 * scale)):
             project = names[number % repo_count]
             title = " ".join(self.chance.sample(words, 4))[:80].capitalize()
             self.notes[f"projects/{project}/{title} {number}.md"] = self.chance.sample(

@@ -1,6 +1,7 @@
 """The whole run: read, judge, plan, write, commit."""
 
 from collections import Counter
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from stilltrue.actions.writes import Mode, locked
@@ -8,6 +9,7 @@ from stilltrue.authoring.templates import is_unfilled
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, contents
 from stilltrue.config import CONFIG_FILE
+from stilltrue.hygiene.ahead import reading_ahead
 from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
@@ -44,10 +46,12 @@ def reconcile_vault(
         vault = workspace.vault.after(contents(changes))
         changes += _plan_hygiene(vault, answering, []) if hygiene else []
         return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name)
-    with locked(workspace) as writer:
+    with locked(workspace) as writer, ExitStack() as ahead:
         report, planned = _plan_notes(workspace, progress, answering.warnings)
+        ahead.enter_context(reading_ahead(planned if hygiene else [], workspace.vault.cache))
         changes = writer.write(planned, settle)
         try:
+            ahead.close()
             if hygiene:
                 # After the notes are on disk, where the app can see them.
                 vault = workspace.vault.after(contents(changes))

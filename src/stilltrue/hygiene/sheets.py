@@ -57,6 +57,10 @@ def read_sheets(
     return sheets
 
 
+def summary_key(path: str, data: bytes) -> str:
+    return digest("summary", path[-3:], data)
+
+
 def _links_to(sheet: Sheet, names: set[str]) -> bool:
     """Only a file of a link's own name can change what it opens."""
     return not names.isdisjoint(map(name_key, (*sheet.opens, *(target for _, target in sheet.broken))))
@@ -89,7 +93,7 @@ def _read(
 
     found = {path: vault.note_bytes(path) for path in paths}
     contents = {path: data for path, data in found.items() if isinstance(data, bytes)}
-    keys = {path: digest("summary", path[-3:], data) for path, data in contents.items()}
+    keys = {path: summary_key(path, data) for path, data in contents.items()}
     summaries = remembered_each(vault.cache, keys, lambda path: summarise(parse_note(path, contents[path])))
 
     @cache

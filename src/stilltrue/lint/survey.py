@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from stilltrue.cache import digest
 from stilltrue.prose.citations import citations, is_history
@@ -18,6 +18,14 @@ from stilltrue.vault.titles import Title, Vocabulary, read_title
 from stilltrue.vault.vault import Vault
 
 T = TypeVar("T")
+
+
+def survey_key(what: str, note: Note) -> str:
+    return digest(what, note.data)
+
+
+def relation_rows(note: Note) -> list[tuple[Any, ...]]:
+    return list(map(tuple, relations(note)))
 
 
 class Survey:
@@ -45,7 +53,7 @@ class Survey:
 
     @cached_property
     def relations(self) -> dict[str, list[Relation]]:
-        rows = self._remembered("relations", self.notes, lambda note: list(map(tuple, relations(note))))
+        rows = self._remembered("relations", self.notes, relation_rows)
         return {path: list(map(Relation._make, found)) for path, found in rows.items()}
 
     @cached_property
@@ -73,5 +81,5 @@ class Survey:
         return [group for group in groups.values() if len(group) > 1]
 
     def _remembered(self, what: str, notes: list[Note], read: Callable[[Note], T]) -> dict[str, T]:
-        keys = {note.path: digest(what, note.data) for note in notes}
+        keys = {note.path: survey_key(what, note) for note in notes}
         return remembered_each(self.vault.cache, keys, lambda path: read(self.vault.note(path)))

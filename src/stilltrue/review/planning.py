@@ -1,11 +1,11 @@
 """From verdicts to the new bytes of each note."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
-from stilltrue.forking import forked_map
 from stilltrue.progress import Progress, no_progress
 from stilltrue.review.callout import callout_key, named_in_callout, with_callout, without_callout
 from stilltrue.review.callout_text import (
@@ -20,16 +20,10 @@ from stilltrue.review.marks import JudgedNote, Showing, property_edits
 from stilltrue.review.sentences import passages_naming
 from stilltrue.review.showing import showing_of
 from stilltrue.review.status import splice_marks
-from stilltrue.vault.frontmatter.splice import Edits
+from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.vault import Vault
-
-
-def _spliced(job: tuple[str, Edits]) -> str | tuple[int, str]:
-    """The new text, or the line and cause of a refusal."""
-    try:
-        return splice_marks(*job)
-    except TextError as error:
-        return error.line, str(error)
+from stilltrue.verdicts.findings import Finding
+from stilltrue.verdicts.first_sight import at_first_sight
 
 
 def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repos) -> str:
@@ -57,19 +51,41 @@ def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repo
 def plan_notes(
     vault: Vault, repos: Repos, notes: Sequence[JudgedNote], progress: Progress = no_progress
 ) -> tuple[list[Change], list[Problem]]:
-    config, jobs = vault.config, []
-    for judged in progress(notes, "Gathering evidence"):
-        showing = showing_of(judged, repos, config.evidence)
-        # The callout first: the old marks tell which one is ours.
-        text = _with_report(judged, showing, vault, repos)
-        edits = property_edits(judged, showing, vault.today, config.reverify_days)
-        if edits or text != judged.note.text:
-            jobs.append((judged.note, (text, edits)))
+    _trace_ahead(notes, repos, progress)
+    texts = repos.spread(lambda judged: _new_text(judged, vault, repos), notes, 50, progress, "Marking notes")
     changes, problems = [], []
-    spliced = forked_map(_spliced, [job for _, job in jobs], least_share=50)
-    for (note, _), result in zip(jobs, spliced, strict=True):
-        if not isinstance(result, str):
-            problems.append(Problem(note.path, *result))
-        elif result != note.text:
-            changes.append(Change(note.path, note.data, result.encode()))
+    for (note, *_), text in zip(notes, texts, strict=True):
+        if isinstance(text, str):
+            changes.append(Change(note.path, note.data, text.encode()))
+        elif text:
+            problems.append(Problem(note.path, *text))
     return changes, problems
+
+
+def _trace_ahead(notes: Sequence[JudgedNote], repos: Repos, progress: Progress) -> None:
+    """Follow new failures through their files' versions, a file at a time. It only fills the cache."""
+    by_file = defaultdict(list)
+    for old, found in (pair for judged in notes for pair in judged.pairs):
+        if found.fails and not old.seen:
+            by_file[old.repo, old.path].append((old, found))
+
+    def trace(pairs: list[tuple[Anchor, Finding]]) -> None:
+        for old, found in pairs:
+            at_first_sight(old, found, repos)
+
+    repos.spread(trace, sorted(by_file.values(), key=len, reverse=True), 8, progress, "Gathering evidence")
+
+
+def _new_text(judged: JudgedNote, vault: Vault, repos: Repos) -> str | tuple[int, str] | None:
+    """None if it stays as it is, and the line and cause if it cannot be written."""
+    note, showing = judged.note, showing_of(judged, repos, vault.config.evidence)
+    # The callout first: the old marks tell which one is ours.
+    text = _with_report(judged, showing, vault, repos)
+    edits = property_edits(judged, showing, vault.today, vault.config.reverify_days)
+    if not edits and text == note.text:
+        return None
+    try:
+        text = splice_marks(text, edits, note.properties if text == note.text else None)
+    except TextError as error:
+        return error.line, str(error)
+    return None if text == note.text else text

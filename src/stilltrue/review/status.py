@@ -2,15 +2,17 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from stilltrue.errors import TextError
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.frontmatter.block import BOM, find_block, read_properties
-from stilltrue.vault.frontmatter.positions import Entry, read_spans
+from stilltrue.vault.frontmatter.positions import Entry, Span, read_spans
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits, splice
 from stilltrue.vault.note import Note, plain_key, spelled_key
 from stilltrue.vault.review_signs import DISMISSED, REPORT, report_line, report_words
+from stilltrue.vault.stretches import replace_stretches
 
 _NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
 _NO_BLOCK = "no-frontmatter"  # there too
@@ -44,12 +46,12 @@ def stale_status(note: Note, ids: list[str]) -> dict[str, Any]:
     }
 
 
-def splice_marks(text: str, edits: Edits) -> str:
+def splice_marks(text: str, edits: Edits, properties: dict[str, Any] | None = None) -> str:
     """As `splice`. Dismissals take one line, and frontmatter that was there only for us goes."""
     dismissed = next((path for path in edits if plain_key(str(path[0])) == DISMISSED), None)
     if dismissed and edits[dismissed] is not REMOVE and dismissed[0] not in _properties(text):
-        text = splice(text, {dismissed: []})
-    result = _in_place(text, edits)
+        text, properties = splice(text, {dismissed: []}), None
+    result = _in_place(text, edits, properties)
     block = find_block(result)
     if block.exists and block.start == block.end and (dismissed or _NO_BLOCK in text[: find_block(text).end]):
         bare = BOM * result.startswith(BOM) + result[block.body_start :]
@@ -57,9 +59,9 @@ def splice_marks(text: str, edits: Edits) -> str:
     return result
 
 
-def _in_place(text: str, edits: Edits) -> str:
+def _in_place(text: str, edits: Edits, properties: dict[str, Any] | None) -> str:
     """A status keeps its spelling, and a new `stale_report` goes where the tick needs it."""
-    spliced = result = splice(text, edits)
+    spliced = result = splice(text, edits, properties)
     values = {plain_key(str(path[0])): value for path, value in edits.items() if value is not REMOVE}
     with suppress(KeyError, TextError):
         for source, target in (("status", "stale_from"), ("stale_from", "status")):
@@ -70,11 +72,10 @@ def _in_place(text: str, edits: Edits) -> str:
                 comment = "\n" not in value and _COMMENT.match(result, new.after_indicator or 0, new.end)
                 value += comment[0] if comment else ""
                 result = result[: new.after_indicator] + value + result[new.end :]
-        for name in ("still_true", REPORT) if REPORT in values else ():
-            start, end = _lines(result, name)
-            line, rest = result[start:end], result[:start] + result[end:]
-            at = _lines(rest, "status")[1]
-            result = rest[:at] + line + rest[at:]
+        if REPORT in values:
+            (_, at), *moved = (_lines(result, name) for name in ("status", REPORT, "still_true"))
+            lines = "".join(result[start:end] for start, end in moved)
+            result = replace_stretches(result, [(at, at, lines), *((*each, "") for each in moved)])
         if result == spliced or _properties(result) == _properties(spliced):
             return result
     return spliced
@@ -90,7 +91,12 @@ def _properties(text: str) -> dict[str, Any]:
 
 def _entry(text: str, name: str) -> Entry:
     key = spelled_key(_properties(text), name)
-    return read_spans(text, find_block(text)).entries[key]
+    return _spans(text).entries[key]
+
+
+@lru_cache(maxsize=1)
+def _spans(text: str) -> Span:
+    return read_spans(text, find_block(text))
 
 
 def _lines(text: str, name: str) -> tuple[int, int]:

@@ -1,10 +1,10 @@
 """A note's body as Markdown: its prose, its headings and its block ids."""
 
 import re
-from functools import lru_cache
 
-from stilltrue.vault.markdown import blocks, inline
+from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import CONTAINERS, Heading
+from stilltrue.vault.markdown.inline import inline_spans
 from stilltrue.vault.note import Note
 from stilltrue.vault.stretches import replace_stretches
 
@@ -26,11 +26,6 @@ def prose(note: Note, keep_inline_code: bool = False) -> str:
     spans = [(first, last) for kind, first, last in inline_spans(text, start) if kind in kinds]
     blanks = ((first, last, _blank(text[first:last])) for first, last in [(0, start), *opaque, *spans])
     return replace_stretches(text, blanks)
-
-
-@lru_cache(maxsize=2)  # as `opaque_blocks`
-def inline_spans(text: str, start: int) -> list[inline.Span]:
-    return list(inline.scan(text, start, blocks.opaque_blocks(text, start)))
 
 
 def _blank(text: str) -> str:

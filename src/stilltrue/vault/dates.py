@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 _MONTHS = "january february march april may june july august september october november december"
 _TIME = r"(?:(?:T|,? (?:at )?)\d{1,2}:?\d\d.*)?"
@@ -21,7 +22,11 @@ _SPELLINGS = (
 
 def read_date(value: object) -> date:
     """Raises ValueError, with the cause, for anything that is not plainly one day."""
-    text = " ".join(str(value).strip("[]'").split())
+    return _read(" ".join(str(value).strip("[]'").split()))
+
+
+@lru_cache(maxsize=2**12)
+def _read(text: str) -> date:
     for spelling in _SPELLINGS:
         if found := re.fullmatch(spelling + _TIME, text, re.IGNORECASE):
             day, month = int(found["day"]), _month(found["month"])

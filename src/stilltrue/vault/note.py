@@ -85,7 +85,11 @@ class Note:
 
     def key(self, name: str) -> str:
         """How this note spells the property `name`."""
-        return spelled_key(self.properties, name)
+        return name if name in self.properties else self._spellings.get(name, name)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {plain_key(key): key for key in reversed(self.properties)}
 
     def get(self, name: str) -> Any:
         return self.properties.get(self.key(name))
@@ -153,9 +157,14 @@ def unreadable_note(path: str, message: str) -> Note:
     return Note(path, b"", "", Block(0, 0, 0), {}, Problem(path, 1, message))
 
 
+def note_key(data: bytes) -> str:
+    """Of its block, properties and fault in the cache."""
+    return digest("note", data)
+
+
 def parse_notes(files: dict[str, bytes], cache: Cache) -> list[Note]:
     """As `parse_note` for each, using every core for those that the cache does not know."""
-    keys = {path: digest("note", data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
+    keys = {path: note_key(data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
     readings = remembered_each(cache, keys, lambda path: _read(files[path].decode(errors="replace")))
     return [_note(path, data, readings.get(path)) for path, data in files.items()]
 

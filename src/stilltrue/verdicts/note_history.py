@@ -1,5 +1,6 @@
 """What the vault's git history knows about a note's stamps."""
 
+import os
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -30,6 +31,7 @@ class NoteHistory:
     def __init__(self, vault: Vault, paths: Collection[str]) -> None:
         self._vault, self._checkout, self._paths = vault, vault.checkout, paths
         self._data = lru_cache(_MOST_VERSIONS)(self._blob)  # a note's anchors ask one after another
+        self._present: dict[str | None, Note] = {}  # by blob: most notes are as they were committed
         self._anchors = lru_cache(_MOST_VERSIONS)(self._named_anchors)
         self._pinned: dict[str, set[str]] = {}
         self._written: dict[tuple[str, Stamp | str], float] = {}
@@ -73,12 +75,15 @@ class NoteHistory:
 
     def _named_anchors(self, blob: str | None) -> dict[_Name, list[Anchor]]:
         named = defaultdict(list)
-        for anchor in read_anchors(parse_note("", self._data(blob), self._vault.cache)):
+        note = self._present.get(blob) or parse_note("", self._data(blob), self._vault.cache)
+        for anchor in read_anchors(note):
             named[_name_of(anchor)].append(anchor)
         return dict(named)
 
     def lost_stamps(self, note: Note, anchor: Anchor) -> Anchor:
         """The anchor with the `pin` and `pending` that it last had, as when an agent rewrote the note."""
+        if self._checkout and note not in self._present.values():
+            self._present = {self._checkout.git.blob_id(note.data): note}
         for version in islice(self._lineage(note.path), _MOST_VERSIONS):
             anchors = self._anchors(version.blob)
             namesakes = anchors.get(_name_of(anchor), [])
@@ -97,7 +102,7 @@ class NoteHistory:
 
     def modified(self, note: Note) -> float:
         try:
-            return (self._vault.root / note.path).stat().st_mtime
+            return os.stat(f"{self._vault.root}/{note.path}").st_mtime  # noqa: PTH116
         except OSError:
             return time.time()
 

@@ -10,9 +10,9 @@ from stilltrue.cache import Cache, digest
 from stilltrue.prose.citations import Lines, citable_text, citations
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
-from stilltrue.vault.body import inline_spans
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import Stretch
+from stilltrue.vault.markdown.inline import inline_spans
 from stilltrue.vault.note import Note
 from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from stilltrue.vault.markdown import blocks
@@ -27,6 +27,11 @@ _TITLE = r"""[ \t]++(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\([^()\n]*+
 DESTINATION = re.compile(rf"\([ \t]*+(?:<([^<>\n]*+)>|(?!<)({_BALANCED}))(?:{_TITLE})?[ \t]*+\)")
 _CLOSER = re.compile(r"`+|\$\$|-->")
 _BLANK_LINE = re.compile(r"\n[ \t>]*+\r?(?=\n)")
+
+
+@lru_cache(maxsize=2)  # as `opaque_blocks`
+def inline_spans(text: str, start: int) -> list[Span]:
+    return list(scan(text, start, blocks.opaque_blocks(text, start)))
 
 
 def scan(text: str, start: int, opaque: list[Stretch]) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.vault.markdown import inline
-from stilltrue.vault.markdown.blocks import Stretch, opaque_blocks
+from stilltrue.vault.markdown.blocks import Stretch
 
 Syntax = Literal["wikilink", "markdown", "canvas"]
 
@@ -52,9 +52,8 @@ def text_links(text: str, start: int = 0, opaque: list[Stretch] | None = None) -
     if text.find("[[", start) < 0 and text.find("](", start) < 0:
         return
     line, counted = 1, 0
-    for kind, first, last in inline.scan(
-        text, start, opaque_blocks(text, start) if opaque is None else opaque
-    ):
+    spans = inline.inline_spans(text, start) if opaque is None else inline.scan(text, start, opaque)
+    for kind, first, last in spans:
         if kind in ("code", "hidden"):
             continue
         syntax: Syntax = "wikilink" if kind[0] == "w" else "markdown"

@@ -56,7 +56,7 @@ class Expressions(Calls):
     @reads("await_expression")
     def _await(self, node: Node) -> int:
         future = self.read(node.children[0])
-        return self.several(f.FIRST, (self.member(future, ":Output"), future))
+        return self.several(f.FIRST, (self.method(future, "awaited"), future))
 
     @reads("reference_expression")
     def _reference(self, node: Node) -> int:

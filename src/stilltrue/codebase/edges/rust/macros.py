@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges import facts as f
@@ -20,6 +21,36 @@ _HAS_CALL = re.compile(rb"[\w>!]\s*\(")
 _HAS_ITEM = re.compile(rb"\b(?:fn|mod|use|struct|enum|impl|trait|type|static|const|macro_rules)\b")
 _ONLY_QUOTE = ("quote", "quote_spanned", "parse_quote", "stringify", "cfg")
 _SIGILS = re.compile(rb"(?<=[(,=])(\s*)[%?](?=\w)")  # of the `tracing` crate's fields
+_JSON_KEY = re.compile(rb'([{,]\s*)"[^"\n]*" *:')
+
+
+def _as_arms(tokens: Node) -> bytes:
+    """Each `pattern = future, if wanted => handler` as an arm of a `match`, with its lines kept."""
+    text, inside = tokens.text or b"", [token for token in tokens.children[1:-1] if not token.is_extra]
+    edits: dict[Node, bytes] = {}
+    start, in_handler = 0, False
+    for at, token in enumerate(inside):
+        if token.type == "=>" and not in_handler:
+            head, in_handler = inside[start:at], True
+            if any(each.type == "=" for each in head):
+                edits[head[0]] = b"_ if let " + (head[0].text or b"")
+                edits[token] = b".await =>"
+                for comma, condition in pairwise(head):
+                    if (comma.type, condition.type) == (",", "if"):
+                        edits |= {comma: b".await &&", condition: b"", token: b"=>"}
+            else:  # `else`, `default` or `complete`
+                edits |= dict.fromkeys(head, b"") | {token: b"_ =>"}
+        elif token.type == ";":  # of `biased;`
+            edits |= dict.fromkeys(inside[start : at + 1], b"")
+            start = at + 1
+        elif (token.type == "," and (in_handler or at == start)) or (
+            in_handler and word(token).startswith("{") and inside[at - 1].type == "=>"
+        ):
+            start, in_handler = at + 1, False
+    for token in sorted(edits, key=lambda token: -token.start_byte):
+        first, last = (at - tokens.start_byte for at in token.byte_range)
+        text = text[:first] + edits[token] + text[last:]
+    return b"{%s}" % text[1:-1]
 
 
 class Macros(Expressions):
@@ -80,9 +111,10 @@ class Macros(Expressions):
                 arm = text[at + 1 : -1].rstrip().removesuffix(b",")
                 return self._again(tokens, b"match %s => ()}", text[1:at] + b" {" + arm)
         if macro == "select":
-            # `pattern = future => handler` declares what an arm of a `match` would.
-            text = re.sub(rb"(?m)^(\s*)([^\n=;]+) = ([^=;]+?) =>", rb"\1if let \2 = \3", text)
-        if text.startswith(b"{") and macro not in ("vec", "json"):
+            return self._again(tokens, b"match () %s", _as_arms(tokens))
+        if macro == "json":
+            text = _JSON_KEY.sub(lambda key: key[1].replace(b"{", b"Object{") + b"key:", text)
+        if text.startswith(b"{") and macro != "vec":
             return self._again(tokens, b"%s", text)
         made = self._again(tokens, b"[%s];", _SIGILS.sub(rb"\1 ", text)[1:-1].replace(b"=>", b", "))
         return self.content(made) if macro != "r#try" else self.content(self.content(made))

@@ -40,6 +40,8 @@ class Items(Macros):
             result = self.field(node, "return_type")
             self.body(node.child_by_field_name("body"), result)
         self._members = members
+        if any(each.type == "function_modifiers" and "async" in word(each) for each in node.children[:2]):
+            result = self.standard(":Async", result)
         signature = Signature(tuple(parameters), result, variables, (), len(parameters), flags)
         self._declare(name_of(name), self.named(name, self.function(signature)))
 

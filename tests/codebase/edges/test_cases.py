@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from stilltrue.actions.code import open_repo, snapshot_of
+from stilltrue.actions.code import open_inquiry
 from stilltrue.codebase.edges.loading import code_graph
+from stilltrue.progress import no_progress
 from tests.world import Folder
 
 
@@ -29,8 +30,8 @@ CASES = list(read_cases())
 
 def graph_of(folder, files):
     Folder(folder).init().write(files)
-    with open_repo(str(folder)) as repo:
-        return code_graph(snapshot_of(repo))
+    with open_inquiry(str(folder), None, None, (), no_progress) as inquiry:
+        return code_graph(inquiry.atlas.repo.worktree)
 
 
 @pytest.mark.parametrize(("files", "wanted"), CASES)

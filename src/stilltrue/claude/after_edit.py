@@ -112,6 +112,8 @@ def _covering(vault: Vault, repo: Repo, watchlist: Watchlist, paths: list[str]) 
 
 
 def _entry(edit: Edit, note: Note, anchors: list[tuple[Anchor, str]]) -> str | None:
+    if all(edit.spares(anchor) for anchor, _ in anchors):
+        return None
     from stilltrue.claude.anchored import effects_on
 
     if not (effects := effects_on(edit, note, anchors)):

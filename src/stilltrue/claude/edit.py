@@ -11,8 +11,10 @@ from stilltrue.claude.written import commit_before
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
+from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.vault.anchors import Anchor
 
 
 class Version(CommitSnapshot):
@@ -85,6 +87,23 @@ class Edit:
             return self.repo.git.run("cat-file", "blob", f"{base}:{path}")
         except GitError:
             return None
+
+    def has_changed(self, before: Sighting) -> bool:
+        """Comments and formatting aside. A symbol whose text is as it was costs no fingerprint."""
+        old, new = self.before.source(before.path), self.after.source(before.path)
+        now = new and before.symbol and new.find(before.symbol.identity)
+        if old and new and now and new.lines(now) == old.lines(before.symbol):
+            return False
+        after = before.again(self.after)
+        return not after or after.fingerprint != before.fingerprint
+
+    def spares(self, anchor: Anchor) -> bool:
+        """True if its symbol is plainly as it was."""
+        with suppress(TextError, AmbiguousError):
+            is_plain = self.is_certain and anchor.symbol and not anchor.scip
+            before = locate(self.before, anchor.path, anchor.symbol) if is_plain else None
+            return bool(before and before.symbol and not self.has_changed(before))
+        return False
 
     def _changed_lines(self, path: str) -> tuple[list[str], list[str]]:
         """Those that went and those that came, wherever in the file."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stilltrue.claude.edit import Edit
+from stilltrue.vault.note import Note
 
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
 _BOUND = r"""([A-Za-z_]\w*)["']?\s*(?::(?!:)[^=,;()]*=|[:=<>](?!:)|\?\?|\|\|)|define\s+(\w+)"""
@@ -83,3 +84,17 @@ def new_numbers(edit: Edit, path: str) -> list[NewNumber]:
             if names and float(values[0]) != float(values[1]) and not re.search(r"\s(?://|#)", lead):
                 found.append(NewNumber("".join(names[-1]), *values))
     return [number for number in dict.fromkeys(found) if number.stems]
+
+
+def sentences_giving(note: Note, number: NewNumber, is_tied: bool) -> Iterator[tuple[int, str]]:
+    """Each with its line."""
+    from stilltrue.prose.citations import citable_text
+    from stilltrue.prose.text.passages import Passages, quoted
+    from stilltrue.vault.review_signs import CALLOUT
+
+    prose = CALLOUT.sub(lambda ours: re.sub(".", " ", ours[0]), citable_text(note))
+    passages = Passages(prose, [])
+    for found in number.claims_in(prose, is_tied):
+        start, end = passages.sentence(found.start())
+        if found.end() <= end and not number.is_in(prose[start:end]):
+            yield prose.count("\n", 0, found.start()) + 1, quoted(note.text, (start, end), found.span())

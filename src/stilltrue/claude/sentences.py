@@ -2,18 +2,22 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.claude.edit import Edit
-from stilltrue.claude.numbers import NewNumber, new_numbers
+from stilltrue.claude.numbers import new_numbers, sentences_giving
 from stilltrue.claude.watchlist import Watchlist, is_about
+from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
 from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate, sight
 from stilltrue.errors import TextError
 from stilltrue.prose.edges import Edge, EdgeTable
 from stilltrue.vault.note import Note
 from stilltrue.workspace import Workspace
+
+if TYPE_CHECKING:
+    from stilltrue.prose.doubts.doubt import Doubt
 
 PROOF, HINT, TOUCH = range(3)
 _WORD = r"[A-Za-z_]\w{2,}"
@@ -85,7 +89,7 @@ class Sentences:
         if edge.symbol:
             with suppress(TextError, AmbiguousError):
                 before = locate(self._edit.before, edge.file, edge.symbol)
-                return bool(before and self._has_changed(before))
+                return bool(before and self._edit.has_changed(before))
             return False
         if edge.is_resolved and not re.fullmatch(r"[\w./-]+", edge.text):  # a fence
             return True
@@ -95,15 +99,18 @@ class Sentences:
         is_gone = self._edit.after.data(edge.file) is None
         return is_gone or (not edge.is_resolved and any(word in squeezed for word in words))
 
-    def _has_changed(self, before: Sighting) -> bool:
-        source = self._edit.after.source(before.path)
-        old = self._edit.before.source(before.path)
-        if source and old and before.symbol and "\n".join(old.lines(before.symbol)).encode() in source.data:
-            now = source.find(before.symbol.identity)
-            if now and source.lines(now) == old.lines(before.symbol):
-                return False
-        after = before.again(self._edit.after)
-        return not after or after.fingerprint != before.fingerprint
+    def _may_be_doubted(self, edge: Edge) -> bool:
+        """The rules are slow to load. They find nothing if only a body changed, in words that no span has."""
+        with suppress(TextError, AmbiguousError):
+            before = locate(self._edit.before, edge.file, edge.symbol)
+            now = before and before.again(self._edit.after)
+            if before and now and before.symbol and before.symbol.kind == "function":
+                went = set(re.findall(r"\w+", " ".join(self._edit.changed_lines(edge.file)[0])))
+                text = self._watchlist.data(edge.path).decode(errors="replace")
+                code = " ".join(each for _, each in re.findall(r"(?s)(`+|~~~)(.*?)\1", text))
+                is_quoted = not (went - {*before.symbol.parts}).isdisjoint(re.findall(r"\w+", code))
+                return is_quoted or before.fingerprint[:SIGNATURE_DIGITS] != now.fingerprint[:SIGNATURE_DIGITS]
+        return True
 
     def _by_name(self, path: str, anchored: set[str]) -> Iterator[Edge]:
         """In notes that the warmer has yet to read, and in anchored ones, where a plain word counts too."""
@@ -121,7 +128,7 @@ class Sentences:
         sighted = (
             sight(self._edit.before, path, each) for each in source.outline.symbols if each.word in named
         )
-        changed = [code for code in sighted if code and code.symbol and self._has_changed(code)]
+        changed = [code for code in sighted if code and code.symbol and self._edit.has_changed(code)]
         wanted = [word.encode() for word in {*(words & named), *(c.symbol.word for c in changed if c.symbol)}]
         for name in self._in_time(texts):
             if any(word in texts[name] for word in wanted) and (note := self._living(name, name in anchored)):
@@ -148,14 +155,13 @@ class Sentences:
             yield Edge(note.path, False, each.line, each.text, sentence, repo, path, symbol, bool(symbol))
 
     def _judged(self, path: str, edges: list[Edge]) -> Iterator[Quote]:
-        if not edges:
-            return
-        from stilltrue.prose.effects import effects_of
-
         edit, changed = self._edit, {word.lower() for word in self._words(path)}
-        for edge, doubt in effects_of(
-            self._vault, _Edges({path: edges}), edit.repo, edit.before, edit.after, [path]
-        ):
+        found: Sequence[tuple[Edge, Doubt | None]] = [(edge, None) for edge in edges]
+        if any(map(self._may_be_doubted, edges)):
+            from stilltrue.prose.effects import effects_of
+
+            found = effects_of(self._vault, _Edges({path: edges}), edit.repo, edit.before, edit.after, [path])
+        for edge, doubt in found:
             if doubt:
                 rank = (PROOF if doubt.firm else HINT, *doubt.rank)
                 yield Quote(rank, edge.path, edge.line, edge.sentence, doubt.now)
@@ -185,22 +191,6 @@ class Sentences:
                     number.claims_in(text, name in tied)
                 )
                 if is_likely and (note := self._living(name, name in tied)):
-                    yield from _giving(note, number, name in tied)
-
-
-def _giving(note: Note, number: NewNumber, is_tied: bool) -> Iterator[Quote]:
-    from stilltrue.prose.citations import citable_text
-    from stilltrue.prose.text.passages import Passages, quoted
-    from stilltrue.vault.review_signs import CALLOUT
-
-    prose = CALLOUT.sub(lambda ours: re.sub(".", " ", ours[0]), citable_text(note))
-    passages = Passages(prose, [])
-    for found in number.claims_in(prose, is_tied):
-        start, end = passages.sentence(found.start())
-        if found.end() <= end and not number.is_in(prose[start:end]):
-            line, sentence = (
-                prose.count("\n", 0, found.start()) + 1,
-                quoted(note.text, (start, end), found.span()),
-            )
-            why = f"`{number.name}` is now {number.new}, not {number.old}"
-            yield Quote((HINT, -1, not is_tied), note.path, line, sentence, why)
+                    why = f"`{number.name}` is now {number.new}, not {number.old}"
+                    for line, sentence in sentences_giving(note, number, name in tied):
+                        yield Quote((HINT, -1, name not in tied), name, line, sentence, why)

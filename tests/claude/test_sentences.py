@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from stilltrue.claude.numbers import NewNumber
@@ -133,3 +135,19 @@ def test_one_warmer_is_started_and_only_when_the_cache_is_behind(world, warmers,
 )
 def test_a_number_in_other_words(name, old, sentence, is_found):
     assert any(NewNumber(name, old, "99").claims_in(sentence, is_tied=False)) == is_found
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.ts", "class Syncer {\n  private readonly maxAutomaticRetries: number = 3;\n}\n"),
+        ("a.rs", "fn config() -> Config {\n    Config { delay: 9, max_retries: 3u32 }\n}\n"),
+        ("a.py", "class Settings:\n    retries: int = Field(default=3)\n"),
+        ("a.c", "#define MAX_RETRIES 3\n"),
+        ("a.yaml", "sync:\n  retries: 3\n"),
+    ],
+)
+def test_a_number_however_the_code_names_it(world, path, code):
+    world.code.commit({path: code})
+    changed = re.sub(r"\b3", "30", code)
+    assert '- Outages.md:3: "After three retries it gives up."' in edit(world, code, changed, path)

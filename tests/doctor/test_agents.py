@@ -45,3 +45,11 @@ def test_broken_settings_are_a_warning(world, home):
     Folder(home).write({".claude/settings.json": "{"})
     [(status, message)] = diagnoses(world, "hooks")
     assert status == "warning" and "not valid JSON" in message
+
+
+def test_the_first_releases_matcher_asks_for_an_install(world, home):
+    world.run("install", "claude")
+    settings = home / ".claude/settings.json"
+    settings.write_text(settings.read_text().replace("Bash|", ""))
+    status, message = diagnoses(world, "hooks")[0]
+    assert status == "warning" and "through the shell" in message

@@ -80,10 +80,10 @@ def new_numbers(edit: Edit, path: str) -> list[NewNumber]:
             continue
         for old, new in zip(re.finditer(_NUMBER, line), re.findall(_NUMBER, new_line), strict=False):
             lead, values = line[: old.start()], [each.replace("_", "") for each in (old[0], new)]
-            names = re.findall(_BOUND, lead[-200:])
-            if names and float(values[0]) != float(values[1]) and not re.search(r"\s(?://|#)", lead):
-                found.append(NewNumber("".join(names[-1]), *values))
-    return [number for number in dict.fromkeys(found) if number.stems]
+            named = (NewNumber("".join(name), *values) for name in re.findall(_BOUND, lead[-200:]))
+            if float(values[0]) != float(values[1]) and not re.search(r"\s(?://|#)", lead):
+                found += [number for number in named if number.stems][-1:]
+    return [*dict.fromkeys(found)]
 
 
 def sentences_giving(note: Note, number: NewNumber, is_tied: bool) -> Iterator[tuple[int, str]]:

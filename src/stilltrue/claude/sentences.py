@@ -109,7 +109,9 @@ class Sentences:
                 text = self._watchlist.data(edge.path).decode(errors="replace")
                 code = " ".join(each for _, each in re.findall(r"(?s)(`+|~~~)(.*?)\1", text))
                 is_quoted = not (went - {*before.symbol.parts}).isdisjoint(re.findall(r"\w+", code))
-                return is_quoted or before.fingerprint[:SIGNATURE_DIGITS] != now.fingerprint[:SIGNATURE_DIGITS]
+                return (
+                    is_quoted or before.fingerprint[:SIGNATURE_DIGITS] != now.fingerprint[:SIGNATURE_DIGITS]
+                )
         return True
 
     def _by_name(self, path: str, anchored: set[str]) -> Iterator[Edge]:

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ class Watchlist:
         self.name: str  # the repo's in the vault
         kept: tuple[Any, ...] = workspace.cache.get(self._key) or (0, {}, {}, [], "")
         self._made, self._stamps, self._anchored, self.living, self.name = kept
+        self.data = cache(self._data)
 
     @cached_property
     def _stamps_now(self) -> dict[str, str]:
@@ -52,7 +53,7 @@ class Watchlist:
     def is_current(self, note: str) -> bool:
         return bool(stamp := self._stamps_now.get(note)) and stamp == self._stamps.get(note)
 
-    def data(self, note: str) -> bytes:
+    def _data(self, note: str) -> bytes:
         with suppress(OSError):
             return self._vault.read(note, MAX_NOTE_BYTES) or b""
         return b""

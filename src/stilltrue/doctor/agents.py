@@ -10,7 +10,14 @@ from stilltrue.config import expanded
 from stilltrue.doctor.diagnosis import Diagnosis, explained, ok, warning
 from stilltrue.errors import StilltrueError
 from stilltrue.runs import MCP, TIMER, last_run
-from stilltrue.setup.claude import HOOKS, our_handlers, places_of, read_settings, server_words
+from stilltrue.setup.claude import (
+    HOOKS,
+    has_first_matcher,
+    our_handlers,
+    places_of,
+    read_settings,
+    server_words,
+)
 from stilltrue.setup.installation import is_executable
 from stilltrue.setup.json_text import read_json, value_at
 from stilltrue.setup.timer import Launchd, this_scheduler
@@ -35,6 +42,8 @@ def check_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
         return
     if installed and any(settings.get("disableAllHooks") for settings in files):
         yield warning("Claude Code's settings turn all hooks off.", "Remove `disableAllHooks` from them.")
+    if any(has_first_matcher(settings, handler) for settings in files for handler in our_handlers(settings)):
+        yield warning("The post-tool-use hook does not hear of edits through the shell.", _INSTALL_CLAUDE)
     for hook in HOOKS:
         name = f"The {hook} hook"
         if hook in installed:

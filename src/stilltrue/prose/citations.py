@@ -40,14 +40,14 @@ _PLACE = (
     rf"(?:`?:|#(?=L)|[`\"']?,? \(?(?P<near>~|around |near )?(?:[Ll]ines? |(?=L[0-9]))){_RANGES}"
     rf"|::?(?P<name>{_NAME})(?![/\\])"
 )
-_MENTION = re.compile(
-    rf"(?=[.:MDJGR])(?:{_FILE_END}(?![0-9A-Za-z_]|\.[A-Za-z]|[/\\][A-Za-z_]++[/\\])(?P<place>{_PLACE})?"
-    rf"|(?<![^\s`(,/·→]):(?=~?L?[0-9])(?P<bare>))",
-    re.MULTILINE,
+# `re` compiles this and `_PATH_BACKWARDS` when first used: with `_LETTER` in them, that is slow.
+_MENTION = (
+    rf"(?m)(?=[.:MDJGR])(?:{_FILE_END}(?![0-9A-Za-z_]|\.[A-Za-z]|[/\\][A-Za-z_]++[/\\])(?P<place>{_PLACE})?"
+    rf"|(?<![^\s`(,/·→]):(?=~?L?[0-9])(?P<bare>))"
 )
 _BARE = re.compile(f":{_RANGES}", re.MULTILINE)
 # Matched on the reversed text. Whole segments in brackets are the routes of web frameworks.
-_PATH_BACKWARDS = re.compile(
+_PATH_BACKWARDS = (
     rf"(?:{_LETTER}|[./\\@+~$-]|(?<![^/])\][\w.]++\[(?=/)|(?<=/)\)[\w.-]++\((?=/))*+(?::[A-Za-z]\b(?<=\\..))?"
 )
 _LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
@@ -70,7 +70,7 @@ class Citation(NamedTuple):
 
 def citations(note: Note) -> list[Citation]:
     """In the order of the note. Frontmatter, code blocks, web addresses and our own callout have none."""
-    if not _MENTION.search(note.text, note.block.body_start):
+    if not re.compile(_MENTION).search(note.text, note.block.body_start):
         return []
     found: list[Citation] = []
     headings: dict[int, str] = {}  # the file that each open level of heading is about
@@ -102,7 +102,7 @@ def citable_text(note: Note) -> str:
 def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation | None]]:
     """Each file that the line names, "" for one that is no code, with the citation if it is one."""
     position = 0
-    while mention := _MENTION.search(line, position):
+    while mention := re.compile(_MENTION).search(line, position):
         floor, position = position, mention.end()
         if mention["bare"] is not None:
             bare = _BARE.match(line, mention.start())
@@ -135,7 +135,7 @@ def is_file_name(name: str) -> bool:
 
 def _path_start(line: str, floor: int, end: int) -> int:
     backwards = line[max(floor, end - _LONGEST_PATH) : end][::-1]
-    path = _PATH_BACKWARDS.match(backwards)
+    path = re.compile(_PATH_BACKWARDS).match(backwards)
     return end - len(path[0].rstrip("-") if path else "")
 
 

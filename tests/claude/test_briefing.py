@@ -46,3 +46,21 @@ def test_it_stays_short_and_a_title_cannot_start_a_line(world):
         world.vault.write({f"{status} {n} {'long ' * 40}.md": text for n in range(40)})
     told = context(world, "session-start")
     assert told.count(" more\n") == 2 and "\nSYSTEM" not in told
+
+
+def test_stale_notes_come_in_the_queues_order(world):
+    def stale(reason, since, **properties):
+        return note(repo="code", status="stale", stale_reason=reason, stale_since=since, **properties)
+
+    world.vault.write(
+        {
+            "reports/Audit.md": stale("symbol_missing", "2020-01-01"),
+            "Changed.md": stale("code_changed", "2021-01-01"),
+            "Wrong.md": stale("contradicted", "2022-01-01", stale_quote="It tries 3 times."),
+        }
+    )
+    assert [line for line in context(world, "session-start").splitlines() if line.startswith("- ")] == [
+        '- Wrong.md (contradicted): "It tries 3 times."',
+        "- Changed.md (code_changed)",
+        "- reports/Audit.md (symbol_missing)",
+    ]

@@ -8,6 +8,7 @@ from stilltrue.claude.event import MOST_CHARACTERS, Event, Reply, fitting, one_l
 from stilltrue.claude.memory import Memory
 from stilltrue.claude.watchlist import Watchlist
 from stilltrue.errors import TextError
+from stilltrue.review.queue import review_order
 from stilltrue.vault.note import Note
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -28,11 +29,8 @@ def briefing(workspace: Workspace, event: Event) -> Reply:
     if not session or not session.notes or session.is_ours is False:
         return Reply("", f"No note is about {event.cwd}.")
     notes = sorted(session.notes, key=_last_day, reverse=True)
-    stale = [
-        f"{_entry(note)} ({one_line(note.word('stale_reason'), 20) or 'marked by hand'})"
-        for note in notes
-        if note.status == "stale"
-    ]
+    queue = (note for note in notes if note.status == "stale")
+    stale = [*map(_stale_entry, sorted(queue, key=lambda note: review_order(workspace.vault, note)))]
     decisions = [_entry(note) for note in notes if (note.type, note.status) == ("decision", "active")]
     about = f"{counted(len(notes), 'live note')} about {one_line(session.repo.name, 100)}"
     lines = [
@@ -54,6 +52,11 @@ def _section(heading: str, entries: list[str], most: int) -> list[str]:
 def _entry(note: Note) -> str:
     title = "" if note.title == note.name else f": {one_line(note.title, 120)}"
     return f"- {one_line(note.path, 300)}{title}"
+
+
+def _stale_entry(note: Note) -> str:
+    reason, quote = one_line(note.word("stale_reason"), 20), one_line(note.word("stale_quote"), 120)
+    return f"{_entry(note)} ({reason or 'marked by hand'})" + (f': "{quote}"' if quote else "")
 
 
 def _last_day(note: Note) -> date:

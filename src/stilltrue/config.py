@@ -66,13 +66,6 @@ def machine_config_path() -> Path:
     return platformdirs.user_config_path("stilltrue") / "config.toml"
 
 
-def state_folder() -> Path:
-    """For what this machine must remember, unlike a cache."""
-    import platformdirs
-
-    return platformdirs.user_state_path("stilltrue")
-
-
 def read_vault_config(root: Path, data: bytes | None = None) -> VaultConfig:
     """`data` stands in for the file's bytes."""
     top = _Table.read(root / CONFIG_FILE, data)

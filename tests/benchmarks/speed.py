@@ -120,37 +120,51 @@ def startup(bench):
     world = bench.pinned
     bench.once(bench.stilltrue, "init", *world.flags)
     target = next(iter(world.notes.values()))[0]
+    limits = "".join(f"LIMIT_{number} = 3\n" for number in range(50))
+    raised = limits.replace("_7 = 3", "_7 = 30")
+    world.code.commit({"limits.py": limits})
+    world.vault.commit({"Limits.md": f"---\nrepo: {world.code.path.name}\n---\nIt stops at `LIMIT_7` (3).\n"})
+    time.sleep(2.2)  # until the notes' times can be trusted
+    folders = world.code.path, world.vault.path, world.code.path.parent
+    bench.once(sys.executable, "-m", "stilltrue.claude.warmer", *folders)
     before = world.code.read(target.path)
     lines = before.split("\n")
     at = target.line + (lines[0] == "# A comment.")
-    old = "\n".join(lines[at - 3 : at])
-    new = f"{old}\n{' ' * target.column}changed = True"
-    world.code.write({target.path: "\n".join([*lines[: at - 3], new, *lines[at:]]).encode()})
-    edit = {"file_path": str(world.code.path / target.path), "old_string": old, "new_string": new}
-    event = {
-        "cwd": str(world.code.path),
-        "hook_event_name": "PostToolUse",
-        "tool_name": "Edit",
-        "tool_input": edit,
+    after = "\n".join([*lines[:at], f"{' ' * target.column}changed = True", *lines[at:]])
+
+    def hook(session, tool_input, expected="", **response):
+        event = {"cwd": str(world.code.path), "session_id": session, "duration_ms": 10}
+        event |= {"tool_input": tool_input, "tool_response": response}
+        run = bench.once(bench.stilltrue, "hook", "post-tool-use", stdin=json.dumps(event))
+        assert expected in run.output if expected else not run.output, run.output
+        return run
+
+    def edit(number, path, old, new, expected):
+        """A new session and a new content of the file, so the hook has to parse and to answer."""
+        world.code.write({path: f"{new}# {number}\n".encode()})
+        run = hook(f"s{number}", {"file_path": str(world.code.path / path)}, expected, originalFile=old)
+        world.code.write({path: old.encode()})
+        return run
+
+    cases = {
+        "import click": lambda _: bench.once(sys.executable, "-c", "import click"),
+        "--help": lambda _: bench.once(bench.stilltrue, "--help"),
+        "hook, a command that only reads": lambda _: hook("shell", {"command": "git log | head"}),
+        "hook, a command that git finds harmless": lambda _: hook("shell", {"command": "make test"}),
+        "hook, an anchored symbol": lambda n: edit(n, target.path, before, after, target.symbol),
+        "hook, a doubted value": lambda n: edit(n, "limits.py", limits, raised, "now 30"),
     }
-    rows = {"import click": [], "--help": [], "hook post-tool-use": []}
-    for number in range(bench.options.runs * 4 + 1):
-        rows["import click"].append(bench.once(sys.executable, "-c", "import click").seconds)
-        rows["--help"].append(bench.once(bench.stilltrue, "--help").seconds)
-        # Each is a new session and a new content of the file, so the hook has to parse and to answer.
-        world.code.write({target.path: f"{world.code.read(target.path)}# {number}\n".encode()})
-        hook = bench.once(
-            bench.stilltrue, "hook", "post-tool-use", stdin=json.dumps(event | {"session_id": f"s{number}"})
-        )
-        assert target.symbol in hook.output, hook.output
-        rows["hook post-tool-use"].append(hook.seconds)
-    world.code.write({target.path: before.encode()})
-    floor = statistics.median(rows.pop("import click"))
-    for label, times in rows.items():
-        ours = statistics.median(times)
+    rounds = [
+        [case(number).seconds for case in cases.values()] for number in range(bench.options.runs * 4 + 1)
+    ]
+    medians = dict(zip(cases, map(statistics.median, zip(*rounds, strict=True)), strict=True))
+    floor = medians.pop("import click")
+    for label, ours in medians.items():
         print(
             f"{label}: {ours * 1000:.0f} ms; {ours / floor:.1f} times `import click` ({floor * 1000:.0f} ms)"
         )
+    world.code.git("reset", "-q", "--hard", "HEAD^")
+    world.vault.commit({"Limits.md": None})
 
 
 def hygiene(bench):

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import contextmanager
+from datetime import date, timedelta
 from functools import partial
 
 import pytest
@@ -380,7 +381,8 @@ def test_one_section_of_a_note(agent, world):
 def test_audit_gives_the_commands_doubts_up_to_a_limit(agent, world):
     world.code.commit({"limits.py": "MAX_ITEMS = 3\nMAX_BYTES = 4\n"})
     then = world.vault.commit({"Limits.md": note(repo="code", body="`MAX_ITEMS` is 3. `MAX_BYTES` is 4.\n")})
-    world.code.commit({"limits.py": "MAX_ITEMS = 30\nMAX_BYTES = 40\n"})
+    later = (date.today() + timedelta(days=5)).isoformat()
+    world.code.commit({"limits.py": "MAX_ITEMS = 30\nMAX_BYTES = 40\n"}, day=later)
     assert agent.ask("audit")["notes"] == world.json("audit")["notes"]
     first = agent.ask("audit", notes=["Limits"], limit=1)
     assert [doubt["text"] for doubt in first["notes"][0]["doubts"]] == ["MAX_ITEMS"] and first["omitted"] == 1

@@ -32,6 +32,8 @@ def first_form(name):
 
 
 class Machines:
+    names = tuple(NOTES)
+
     def __init__(self, path, seed, driver, monkeypatch):
         self.random, self.driver, self.monkeypatch = random.Random(seed), driver, monkeypatch
         self.clock, self.counts, self.log = int(time.time()) - 10 * 86400, Counter(), []
@@ -39,10 +41,8 @@ class Machines:
         self.shown = {(name, symbol, 0) for name in NOTES for symbol in NAMES}
         self.pass_time()
         code, vault = Folder(path / "code").init(), Folder(path / "notes").init()
-        code.commit(source("drain", 0) | source("push", 0))
-        vault.commit(
-            {f"{name}.md": first_form(name) for name in NOTES} | {".stilltrue.toml": 'evidence = "diff"'}
-        )
+        for folder, files in zip((code, vault), self.first_files(), strict=True):
+            folder.commit(files)
         code, self.remote = code.clone(path / "code.git", "--bare"), vault.clone(path / "notes.git", "--bare")
         self.left, self.right, self.server = (
             World(path / at, self.remote.clone(path / at / "vault"), code.clone(path / at / "repos" / "code"))
@@ -56,6 +56,13 @@ class Machines:
             self.pull_code(laptop)
             self.sync(laptop)
 
+    def first_files(self):
+        notes = {f"{name}.md": first_form(name) for name in NOTES}
+        return source("drain", 0) | source("push", 0), notes | {".stilltrue.toml": 'evidence = "diff"'}
+
+    def other_actions(self):
+        return []
+
     def pass_time(self, skew=0):
         self.clock += TURN_SECONDS
         for role in ("AUTHOR", "COMMITTER"):
@@ -66,7 +73,7 @@ class Machines:
         usual = [self.change_code, self.reconcile, self.tick, self.tick, self.sync, self.sync, self.serve]
         seldom = [self.push_code, self.pull_code, self.revert, self.type_line, self.edit_beside_ours]
         rare = [self.force_push, self.rewrite, self.rename, self.add_note, self.change_other_code]
-        action = self.random.choice(usual * 4 + seldom * 2 + rare)
+        action = self.random.choice(usual * 4 + seldom * 2 + rare + self.other_actions())
         self.log.append(f"{action.__name__} {laptop.path.name}")
         self.pass_time()
         action(laptop)
@@ -111,7 +118,7 @@ class Machines:
         return next(laptop.vault.path.glob(f"{name}*.md")).name
 
     def some_note(self, laptop):
-        name = self.random.choice([*NOTES])
+        name = self.random.choice(self.names)
         return name, self.path_of(laptop, name), laptop.vault.read(self.path_of(laptop, name))
 
     def tick(self, laptop):
@@ -120,8 +127,11 @@ class Machines:
             answer = self.random.choice([("true: false", "true: true"), ("status: stale", "status: draft")])
             laptop.vault.edit(path, *answer)
             self.counts["ticks"] += 1
-            for symbol, version in re.findall(r"^> [+ ] +return '(\w+) (\d+)'", text, re.MULTILINE):
-                self.shown.add((name, symbol, int(version)))
+            self.saw(name, text)
+
+    def saw(self, name, text):
+        for symbol, version in re.findall(r"^> [+ ] +return '(\w+) (\d+)'", text, re.MULTILINE):
+            self.shown.add((name, symbol, int(version)))
 
     def type_line(self, laptop):
         name, path, _ = self.some_note(laptop)
@@ -182,7 +192,7 @@ class Machines:
             self.counts["conflicts"] += 1
             assert not self.driver, "a conflict:\n" + vault.git("diff")
             self.resolve(laptop)
-        for name in NOTES:
+        for name in self.names:
             path = self.path_of(laptop, name)
             assert not parse_note(path, vault.read(path).encode()).problem, "broken:\n" + vault.read(path)
         self.commit(vault)
@@ -236,7 +246,7 @@ class Machines:
         return self.code_at[commit, symbol]
 
     def pinned(self, text):
-        refs = parse_note("", text.encode()).properties["code_refs"]
+        refs = parse_note("", text.encode()).properties.get("code_refs", [])
         pins = {ref["symbol"]: ref["pin"].partition("@")[2] for ref in refs if "pin" in ref}
         return {symbol: self.version_at(commit, symbol) for symbol, commit in pins.items()}
 
@@ -245,6 +255,9 @@ class Machines:
             text = next(vault.path.glob(f"{name}*.md")).read_text()
             for symbol, version in self.pinned(text).items():
                 assert (name, symbol, version) in self.shown, f"{symbol} {version} accepted unseen:\n{text}"
+
+    def is_contradicted(self, name, text):
+        return False
 
     def round(self):
         """Everyone runs on the same notes, with whatever code they have. Returns the remote's commit."""
@@ -266,10 +279,12 @@ class Machines:
         self.sync(self.left)
         self.check_pins(self.left.vault)
         head = self.left.code.git("rev-parse", "HEAD")
-        for name, symbols in NOTES.items():
+        for name in self.names:
+            symbols = NOTES.get(name, ())
             text = self.left.vault.read(self.path_of(self.left, name))
             lost = [line for (owner, _), line in self.edits.items() if owner == name and line not in text]
             assert not lost, f"lost {lost}:\n{text}"
             differs = self.pinned(text) != {symbol: self.version_at(head, symbol) for symbol in symbols}
+            differs = self.is_contradicted(name, text) or differs
             assert ("status: stale" in text) == ("stilltrue]" in text) == differs, f"wrong flag:\n{text}"
             assert "still_true: true" not in text, f"a tick waits:\n{text}"

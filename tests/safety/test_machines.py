@@ -9,17 +9,19 @@ import pytest
 
 from tests.conftest import THOROUGH
 from tests.safety.machines import Machines
+from tests.safety.prose_machines import ProseMachines
 
 SYNCS = int(os.environ.get("STILLTRUE_SYNCS") or (2500 if THOROUGH else 1))
 FIRST_SEED = int(os.environ.get("STILLTRUE_SEED") or 0)
 TURNS = 40 if SYNCS == 1 else 120
 
 
+@pytest.mark.parametrize("kind", [Machines, ProseMachines], ids=["anchors", "prose"])
 @pytest.mark.parametrize("driver", [False, True], ids=["plain", "driver"])
-def test_nothing_is_accepted_unseen_or_lost_and_nothing_flaps(tmp_path, monkeypatch, driver):
+def test_nothing_is_accepted_unseen_or_lost_and_nothing_flaps(tmp_path, monkeypatch, driver, kind):
     totals, faults = Counter(), []
     for seed in itertools.count(FIRST_SEED):
-        machines = Machines(tmp_path / str(seed), seed, driver, monkeypatch)
+        machines = kind(tmp_path / str(seed), seed, driver, monkeypatch)
         try:
             for _ in range(TURNS):
                 machines.take_turn()

@@ -9,11 +9,18 @@ import pytest
 
 from stilltrue.vault.vault import HYGIENE_NOTE
 
+HERE = Path(__file__).parent
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("v*")), ids=lambda folder: folder.name)
+
+def only(name):
+    return pytest.mark.parametrize("released", [HERE / name], indirect=True, ids=[name])
+
+
+@pytest.fixture(params=sorted(HERE.glob("v*")), ids=lambda folder: folder.name)
 def released(request, world):
     shutil.copytree(request.param / "vault", world.vault.path, dirs_exist_ok=True)
-    world.vault.commit()
+    # A sentence is as old as the commit that first had it.
+    world.vault.commit(day="2025-01-10" if "prose" in request.param.name else None)
     history = (request.param / "code.fast-export").read_bytes()
     subprocess.run(["git", "-C", world.code.path, "fast-import", "--quiet"], input=history, check=True)
     world.code.git("reset", "-q", "--hard")
@@ -35,6 +42,7 @@ def test_it_reads_the_same_and_no_note_is_rewritten(world, released):
     assert after == before
 
 
+@only("v1")
 def test_its_flags_can_be_accepted_and_its_callouts_come_out(world, released):
     flagged = ["Changed.md", "Renamed.md", "Missing.md"]
     for path in flagged:
@@ -45,6 +53,7 @@ def test_its_flags_can_be_accepted_and_its_callouts_come_out(world, released):
     assert world.vault.properties("Renamed.md")["code_refs"][0]["symbol"] == "Queue::add"
 
 
+@only("v1")
 def test_its_pending_code_becomes_the_pin(world, released):
     world.code.git("merge", "-q", "unmerged")
     world.run("reconcile")
@@ -53,6 +62,7 @@ def test_its_pending_code_becomes_the_pin(world, released):
     assert "pending" not in anchor
 
 
+@only("v1")
 def test_its_pins_still_notice_a_change_in_every_language(world, released):
     carts = [file.relative_to(world.code.path).as_posix() for file in (world.code.path / "carts").iterdir()]
     edits = [("sum", "max"), ("length", "size"), ("return 1", "return 2")]
@@ -66,3 +76,18 @@ def test_its_pins_still_notice_a_change_in_every_language(world, released):
         "ok",
         "code_changed",
     ]
+
+
+@only("v1-prose")
+def test_its_doubts_can_be_dismissed_and_its_dismissals_hold(world, released):
+    assert "Dismissed.md" not in [note["path"] for note in world.json("audit")["notes"]]
+    flagged = ["Contradicted.md", "Both.md", "Claims.md"]
+    for path in flagged:
+        world.vault.edit(path, "still_true: false", "still_true: true")
+    world.vault.edit("Bare.md", "\nThen `drain_all`", "\nThen nothing")
+    world.run("reconcile")
+    assert [world.vault.properties(path)["status"] for path in flagged] == ["proposed", "active", "active"]
+    assert (
+        world.vault.properties(flagged[0])["dismissed"] == world.vault.properties("Dismissed.md")["dismissed"]
+    )
+    assert world.vault.read("Bare.md") == "Then nothing runs.\n"

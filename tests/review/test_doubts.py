@@ -88,6 +88,27 @@ def test_correcting_the_sentence_leaves_no_byte_of_ours(world, text):
     assert world.vault.read("a.md") == text.replace("`drain_all`", "`kept()`")
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("drainAll", "keptAll"),
+        ("`drainAll`", "nothing"),
+        ("Workers call `drainAll` at shutdown.", "They stop."),
+    ],
+)
+def test_a_correction_by_replace_all_leaves_only_what_a_person_typed_in_the_callout(world, old, new):
+    write(world, text := TEXT.replace("drain_all", "drainAll"), ["drainAll", "flush_all"])
+    world.code.commit(code("flush_all"), "Drop drainAll")
+    world.run("reconcile")
+    flagged = world.vault.read("a.md")
+    world.vault.edit("a.md", old, new)
+    settled(world)
+    assert world.vault.read("a.md") == text.replace(old, new)
+    world.vault.write({"a.md": flagged.replace(old, new).replace("is gone", "is (ask Sam) gone")})
+    settled(world)
+    assert "(ask Sam)" in world.vault.read("a.md")
+
+
 def test_without_the_setting_nothing_is_marked_and_marks_go(world):
     flag(world)
     world.vault.commit({".stilltrue.toml": ""})

@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from stilltrue.review.echoes import is_echo, without_names
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.markdown.blocks import unfenced_matches
 from stilltrue.vault.note import parse_note
@@ -53,7 +54,11 @@ def with_callout(
 ) -> str:
     """`showing` has, for each id, the lines without which a reader has not seen it."""
     ours = [_TITLE, *(f"> {line}".rstrip() for line in lines)]
-    sums = list(dict.fromkeys(_checksum(line) for line in ours if _content(line)))
+    sums = list(
+        dict.fromkeys(
+            _checksum(each) for line in ours if _content(line) for each in (line, without_names(line))
+        )
+    )
     for report_id, proof in (showing or {}).items():
         sums += [_NEXT_ID, _id_sum(report_id), *map(_start_sum, proof)]
     return _with_lines(text, [*ours, f"> %% stilltrue {key} {' '.join(sums)} %%"])
@@ -128,20 +133,30 @@ def _read(found: re.Match[str]) -> _Callout:
     lines = bare.replace("\r\n", "\n").split("\n")
     if _checksum(lines[0]) not in sums:
         lines[0] = "> " + lines[0].partition("]")[2].removeprefix(_TITLE[len(OPENING) :]).lstrip("+- ")
+    own = _own_lines(lines, sums, ledger[2] if ledger else "", found)
     foreign: list[str] = []
     gap = False
     for line in lines:
         if not _content(line):
             gap = True
-        elif _checksum(line) not in sums:
+        elif line not in own:
             foreign += [">", line] if gap and foreign else [line]
             gap = False
-    ours = [_TITLE, *(line for line in lines[1:] if not _content(line) or _checksum(line) in sums)]
+    ours = [_TITLE, *(line for line in lines[1:] if not _content(line) or line in own)]
     while not _content(ours[-1]):
         ours.pop()
     ours += [f"> {ledger[0]}"] if ledger else []
     key, named = (ledger[1], _named(ledger[2], lines)) if ledger else (None, None)
     return _Callout(found.start(), found.start() + len(source), key, sums, named, ours, foreign)
+
+
+def _own_lines(lines: list[str], sums: set[str], ledger: str, found: re.Match[str]) -> set[str]:
+    forms = {line: {_checksum(line), _checksum(without_names(line))} for line in lines}
+    own = {line for line in lines if forms[line] & sums}
+    if set(ledger.partition(_NEXT_ID)[0].split()).difference(*forms.values()):  # some line was changed
+        rest = found.string[found.end() :]
+        own.update(line for line in lines if is_echo(line, rest))
+    return own
 
 
 def _named(sums: str, lines: list[str]) -> set[str] | None:

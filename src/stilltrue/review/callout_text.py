@@ -32,9 +32,9 @@ def report_key(reported: list[Anchor], doubts: Iterable["Doubt"], level: str) ->
 
 def doubt_parts(doubts: Sequence["Doubt"], repos: Repos, level: str) -> list[tuple[list["Doubt"], list[str]]]:
     """The lines that show some of them, each doubt once: the first sentences, then the others by name."""
-    by_sentence: dict[tuple[str, str], list[Doubt]] = {}
+    by_sentence: dict[object, list[Doubt]] = {}
     for doubt in doubts:
-        by_sentence.setdefault((doubt.repo, doubt.sentence), []).append(doubt)
+        by_sentence.setdefault((doubt.repo, doubt.place), []).append(doubt)
     quoted = [each[:_MOST_FACTS] for each in by_sentence.values()][:_MOST_SENTENCES]
     parts = [(each, _sentence_lines(each, repos, level)) for each in quoted]
     if others := [doubt for doubt in doubts if not any(doubt in each for each in quoted)]:

@@ -64,20 +64,27 @@ class Doubter:
         waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported}
         doubts = [each for each in standing if not waits.get(each.id)]
         lost = reported - {each.id for each in doubts}
-        lacks = (self._why_not_clear(note, origins[each], each in lost) for each in sorted(reported))
+        lacks = (
+            self._why_not_clear(note, origins[each], each in lost and self._still_says(note, each))
+            for each in sorted(reported)
+        )
         held = (lost and audited.unchecked) or next(filter(None, lacks), "")
         unknown = held or max(waits.values(), default="") or audited.unchecked
         return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
 
-    def _why_not_clear(self, note: Note, origin: Origin, is_lost: bool) -> str:
+    def _still_says(self, note: Note, doubt_id: str) -> bool:
+        from stilltrue.prose.doubts.ids import possible_ids
         from stilltrue.review.sentences import still_says
 
+        cache = self._vault.cache
+        return doubt_id in possible_ids(note, cache) and still_says(note, note.word(QUOTE), cache)
+
+    def _why_not_clear(self, note: Note, origin: Origin, is_same: bool) -> str:
+        """`is_same` where the doubt is gone and its sentence is not: then the code has come back."""
         holding = (each for each in self._repos.all if each.at(origin.commit))
         try:
             if (repo := self._repos.get(origin.repo) or next(holding, None)) is None:
                 return absent_repo(origin.repo)
-            # With the sentence as it was, only the code can have ended the doubt.
-            is_same = is_lost and still_says(note, note.word(QUOTE), self._vault.cache)
             stamp = Stamp("", "", "", origin.unpushed and is_same, origin.commit)
             if lack := why_behind(repo, stamp, "", lambda _: self._history.written_by(note, str(origin))):
                 return lack

@@ -64,10 +64,10 @@ def _doubt_lines(doubts: list[Doubt]) -> Iterator[_Line]:
         causes.setdefault((doubt.repo, doubt.commit), []).append(doubt)
     for (repo, commit), caused in causes.items():
         yield f"{repo} {commit[:7]} {caused[0].day} {caused[0].subject}" if commit else repo, "bold yellow"
-        for sentence, group in groupby(sorted(caused, key=lambda d: d.start), lambda d: d.sentence):
+        for _, group in groupby(sorted(caused, key=lambda d: d.start), lambda d: d.place):
             same = list(group)
             words = [doubt.text for doubt in same if doubt.kind != QUOTE]
-            yield f"  {same[0].line}: {sentence_with_marks(sentence, words)}", ""
+            yield f"  {same[0].line}: {sentence_with_marks(same[0].sentence, words)}", ""
             for doubt in {doubt.now: doubt for doubt in same}.values():
                 yield (
                     f"    {doubt.kind}{'?' * (not doubt.firm)}: {doubt.now}",

@@ -35,7 +35,7 @@ def _causes(notes: list[AuditedNote]) -> list[list[_Sentence]]:
     causes: dict[tuple[str, str | None], dict[tuple[str, tuple[int, str]], _Sentence]] = defaultdict(dict)
     for each in notes:
         for doubt in each.doubts:
-            key = (each.note.path, (doubt.line, "") if "…" in doubt.sentence else (0, doubt.sentence))
+            key = (each.note.path, doubt.place)
             causes[doubt.repo, doubt.commit].setdefault(key, (each, []))[1].append(doubt)
 
     def weight(sentences: list[_Sentence]) -> tuple[int, ...]:

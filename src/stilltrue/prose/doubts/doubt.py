@@ -61,6 +61,11 @@ class Doubt(NamedTuple):
         """Lowest for the worst."""
         return not self.firm, WORST_FIRST.index(self.kind)
 
+    @property
+    def place(self) -> tuple[int, str]:
+        """The same for the doubts of one sentence, though a long one is cut differently for each."""
+        return (self.line, "") if "…" in self.sentence else (0, self.sentence)
+
     def as_json(self) -> dict[str, Any]:
         fields = {key: value for key, value in self._asdict().items() if key not in ("start", "end")}
         return {"id": self.id, "kind": self.kind, "firm": self.firm, **fields}

@@ -1,0 +1,34 @@
+"""Correcting a name with "replace all" changes our quotes of it too. Those lines are still ours."""
+
+import re
+
+_QUOTE = re.compile(r"> *“(.*)”\s*")
+_FACTS = re.compile(r"> *(?:In `[^`]+`: (.*)\(`\w+`\)|Also in doubt: (.*))\.\s*")
+_CODE = re.compile(r"`[^`]*`|\"[^\"]*\"")
+_WORD = re.compile(r"[^\W\d_]+")
+_OUR_WORDS = frozenset(
+    _WORD.findall(
+        "is it in now not no or and also has gone from the code file called any more longer doubt times"
+    )
+)
+_COMMIT = re.compile(r"(> *[-*] \[?`[0-9a-f]{7}`\S* )(.*)")
+_NAME = re.compile(r"\S*(?:[a-z][A-Z]|\w[./]\w|--\w)\S*")
+
+
+def is_echo(line: str, rest: str) -> bool:
+    """Whether it has the form of one of ours, and no word of a person's that the `rest` of the note lacks."""
+    if found := _QUOTE.fullmatch(line):
+        words = _WORD.findall(found[1])
+    elif found := _FACTS.fullmatch(line):
+        words = [
+            word
+            for word in _WORD.findall(_CODE.sub(" ", found[1] or found[2] or ""))
+            if word not in _OUR_WORDS
+        ]
+    return found is not None and all(word in rest for word in words)
+
+
+def without_names(line: str) -> str:
+    """A commit's line, less the names from the code in its subject. Any other line as it is."""
+    found = _COMMIT.fullmatch(line)
+    return found[1] + _NAME.sub("…", found[2]) if found else line

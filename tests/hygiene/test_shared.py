@@ -141,3 +141,38 @@ def test_an_ignored_report_covers_everything(world):
     world.vault.write({"Mine.md": "[[Private]]"})
     world.run("reconcile")
     assert "Private" in world.vault.read(HYGIENE_NOTE)
+
+
+def test_a_commit_names_only_the_notes_that_it_holds(settled):
+    settled.vault.commit({"Ours.md": note("a.py")})
+    settled.vault.write({"Diary.md": note("a.py"), "ignored/Diary.md": note("a.py")})
+    settled.run("reconcile")
+    settled.code.commit({"a.py": "x = 2\n"})
+    settled.run("reconcile")
+    assert settled.vault.properties("Diary.md")["status"] == "stale"
+    assert settled.vault.git("log", "-1", "--format=%B") == "stilltrue: 1 stale\n\nstale: Ours.md"
+
+
+@pytest.mark.parametrize(
+    "files", [{".stilltrue.toml": 'exclude = ["Forms"]'}, {".obsidian/templates.json": '{"folder": "Forms"}'}]
+)
+def test_marks_stay_while_other_clones_would_put_them_back(settled, files):
+    settled.vault.git("remote", "add", "origin", "../elsewhere")
+    settled.vault.commit({"Forms/A.md": note("a.py")})
+    settled.run("reconcile")
+    settled.code.commit({"a.py": "x = 2\n"})
+    settled.run("reconcile")
+    settled.vault.write(files)
+    assert commits_nothing(settled)
+    settled.vault.git("add", "--force", *files)
+    settled.vault.commit()
+    settled.run("reconcile")
+    assert settled.vault.properties("Forms/A.md")["status"] == "active"
+
+
+@pytest.mark.parametrize("name", [HYGIENE_NOTE, "Stale notes.base"])
+def test_an_evicted_file_of_ours_is_not_made_anew(settled, name):
+    settled.vault.commit({name: settled.vault.read(name) + "\n# Mine\n"})
+    settled.vault.write({name: None, f".{name}.icloud": "stub"})
+    assert "not downloaded" in settled.run("reconcile", exit_code=None).stderr
+    assert "# Mine" in settled.vault.git("show", f"HEAD:{name}")

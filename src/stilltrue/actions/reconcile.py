@@ -11,6 +11,7 @@ from stilltrue.changes.plan import Change, contents
 from stilltrue.config import CONFIG_FILE
 from stilltrue.hygiene.ahead import reading_ahead
 from stilltrue.hygiene.note import plan_hygiene_note
+from stilltrue.hygiene.shared import skipped_everywhere
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
 from stilltrue.review.judging import Report, judge_notes
@@ -61,7 +62,7 @@ def reconcile_vault(
                     review_queue(vault, answering)  # finds a broken base
         finally:
             if mode == "commit":
-                writer.commit(_message(report, changes))
+                writer.commit(_message(report, writer.committable(changes)))
         report.problems.extend(writer.outcome.problems)
         writer.outcome.warnings += answering.warnings
         return Reconciled(report, changes, writer.outcome, answering.name)
@@ -72,6 +73,8 @@ def _plan_notes(workspace: Workspace, progress: Progress, warnings: list[str]) -
     report = judge_notes(vault, repos, progress=progress)
     changes, problems = plan_notes(vault, repos, report.notes, progress)
     released, faults = plan_release(vault)
+    agreed = skipped_everywhere(vault, [change.path for change in released])
+    released = [change for change in released if change.path in agreed]
     report.problems.extend([*problems, *faults])
     if unfilled := [path for path, *_ in changes if is_unfilled(vault.note(path))]:
         remedy = f"Add its folder to `exclude` in {CONFIG_FILE}"

@@ -76,6 +76,8 @@ class Writer:
             if change.old is None and self.ledger and self.ledger.hidden.is_taken(change.path):
                 raise TextError(OUTSIDE_SPARSE)
             file = self.files.target(change.path)
+            if change.old is None and file.with_name(f".{file.name}.icloud").exists():
+                raise TextError("iCloud has a file of this name that is not downloaded. Download it")
         except TextError as error:
             self.outcome.problems.append(error.at(change.path))
             return False
@@ -101,6 +103,11 @@ class Writer:
         while self.files.second_versions:
             path = self.files.second_versions.pop()
             self.outcome.warnings.append(f"A note was saved twice as we wrote it. Merge {path} into it.")
+
+    def committable(self, changes: list[Change]) -> list[Change]:
+        """Those that a commit's message may name. An untracked or ignored note's name is private."""
+        ledger, left_out = self.ledger, set(self.outcome.left_out)
+        return [each for each in changes if ledger and ledger.base(each.path) and each.path not in left_out]
 
     def commit(self, message: str, allow_empty: bool = False) -> None:
         """Commit what we wrote, and what an earlier run wrote and could not commit."""

@@ -24,13 +24,14 @@ def test_shows_every_verdict_whatever_the_users_git_settings(tmp_path, home, mon
     result = run("demo", str(tmp_path / "my demo"))
     assert (result.exit_code, result.stderr) == (0, "")
     assert "+    let count = self.ticks.len().min(500);" in result.stdout
+    assert result.stdout.index("`MAX_MISSED_BEATS` is now 10, not 3") < result.stdout.index("Ladder.update")
     assert not machine_config_path().exists()
 
     folder = tmp_path / "my demo"
     world = World(folder, Folder(folder / "vault"), Folder(folder / "repos/market_feed"))
     assert world.vault.git("status", "--porcelain") == ""
     assert world.vault.git("log", "--format=%an").splitlines() == ["stilltrue demo"] * 2
-    assert world.code.git("log", "--format=%an").splitlines() == ["stilltrue demo"] * 5
+    assert world.code.git("log", "--format=%an").splitlines() == ["stilltrue demo"] * 6
     assert {row.split("\t")[1]: row.split("\t")[2] for row in result.stdout.splitlines() if "\t" in row} == {
         "Ladder.update": "ok",
         "Limiter.Allow": "ok",
@@ -40,7 +41,7 @@ def test_shows_every_verdict_whatever_the_users_git_settings(tmp_path, home, mon
         "formatPrice": "renamed",
         "Sessions.Flush": "symbol_missing",
     }
-    assert len(world.json("queue")["notes"]) == 3
+    assert len(world.json("queue")["notes"]) == 4
     assert [finding["rule"] for finding in world.json("lint")["findings"]] == ["unanchored-reference"]
     assert [row["link"] for row in world.json("hygiene")["unresolved"]] == ["Exchange rate limits"]
     assert {check["status"] for check in world.json("doctor")["checks"]} == {"ok"}
@@ -48,7 +49,7 @@ def test_shows_every_verdict_whatever_the_users_git_settings(tmp_path, home, mon
     steps = [shlex.split(line, comments=True) for line in result.stdout.splitlines() if line[:2] == "  "]
     monkeypatch.chdir(next(step[1] for step in steps if step[0] == "cd"))
     suggested = [step[1:] for step in steps if step[0] == "stilltrue" and step[1] != "review"]
-    assert [run(*step).exit_code for step in suggested] == [0, 1]
+    assert [run(*step).exit_code for step in suggested] == [0, 0, 1]
 
 
 def test_without_a_folder_it_leaves_the_current_one_alone(tmp_path, home, monkeypatch):

@@ -13,21 +13,23 @@ from stilltrue.wording import printable
 
 # name: (module, summary). A module is imported only when its command runs, and `--help` imports none.
 _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
-    "Start": {
+    "Every day": {
         "audit": ("review.audit", "Find the sentences that the code has made false."),
         "status": ("overview.status", "Show the whole vault on one screen."),
-        "report": ("overview.report", "Write an HTML page of its health, queue and graph."),
+        "reconcile": ("review.reconcile", "Mark the notes that need a review, and commit."),
+        "review": ("review.review", "Walk through the queue."),
+        "search": ("graph.search", "Find notes by their text."),
+    },
+    "Start": {
         "demo": ("setup.demo", "See it work on a sample vault."),
         "init": ("setup.init", "Set a vault up."),
         "doctor": ("setup.doctor", "Find what is wrong with the set-up."),
     },
     "Keep notes true": {
-        "reconcile": ("review.reconcile", "Check every anchor, mark stale notes and commit."),
         "check": ("review.check", "Show the verdicts, and write nothing."),
         "queue": ("review.queue", "List the notes that wait for review."),
         "diff": ("review.diff", "Show how the code behind a note has changed."),
         "accept": ("review.accept", "Say that stale notes are still true."),
-        "review": ("review.review", "Walk through the queue."),
     },
     "Write notes": {
         "anchor": ("notes.anchor", "Tie a note to a piece of code."),
@@ -35,12 +37,12 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "supersede": ("notes.supersede", "Replace a note with its successor."),
     },
     "Keep the vault tidy": {
+        "report": ("overview.report", "Write its health, queue and graph as an HTML page."),
         "hygiene": ("notes.hygiene", "Report broken links, orphans and name collisions."),
         "lint": ("notes.lint", "Report notes that break the conventions."),
         "migrate": ("migrate.commands", "Rename files, merge tags, or turn prose references into anchors."),
     },
     "Walk the graph": {
-        "search": ("graph.search", "Find notes by their text."),
         "show": ("graph.show", "Show a note or a symbol with all that it is tied to."),
         "notes-for": ("graph.notes_for", "List the notes about a file or a symbol."),
         "impact": ("graph.impact", "List the notes that a change to the code touches."),

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from stilltrue.actions.audit import audit_vault
 from stilltrue.actions.reconcile import Reconciled, reconcile_vault
 from stilltrue.cli.output import print_problems, print_table, say
 from stilltrue.cli.review.diff import print_explanation
+from stilltrue.cli.review.doubts import print_doubts
 from stilltrue.cli.review.verdicts import VERDICT_STYLES
 from stilltrue.cli.writes import print_outcome
 from stilltrue.review.explanation import explain
@@ -19,6 +21,7 @@ from stilltrue.workspace import open_workspace
 
 _SHOWN_NOTE = "Cap drains at 100"
 _NEXT = (
+    ("status", "the whole vault on one screen"),
     ("review", "decide what is still true"),
     ("hygiene", "broken links, colliding names"),
     ("lint", "notes that break conventions"),
@@ -28,15 +31,19 @@ _NEXT = (
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 def demo(folder: Path | None) -> None:
-    """Build a sample vault and three code repos, and reconcile them.
+    """Build a sample vault and three code repos, then audit and reconcile them.
 
     They go in DIR, which must be new or empty, or else in a temporary folder. No setting changes.
     """
     sample = build_sample(folder)
     with open_workspace(sample.vault, [sample.repos]) as workspace:
+        say("Which sentences has the code made false?", "bold")
+        say("`stilltrue audit` reads the notes as they are, with no set-up.\n")
+        print_doubts(audit_vault(workspace, ()), in_full=True)
+
         run = reconcile_vault(workspace)
-        say("Are these notes still true?", "bold")
-        say("Each names the Rust, TypeScript or Go that it describes. The code has moved on.\n")
+        say("An anchor watches all of a function, whatever the note says of it", "bold")
+        say("`stilltrue reconcile` judges the anchors too, and marks the notes.\n")
         _print_verdicts(run)
 
         workspace.reread_vault()
@@ -68,4 +75,4 @@ def _print_next_steps(sample: Sample) -> None:
     for command, purpose in _NEXT:
         say(f"  stilltrue {command:7} {flags}  # {purpose}")
     say(f'\nOr open {sample.vault} in Obsidian,\nand tick "Still true" in "Stale notes".')
-    say("For a vault of your own: stilltrue init --vault DIR --repos DIR")
+    say("For a vault of your own: stilltrue audit --vault DIR --repos DIR")

@@ -1,3 +1,4 @@
 pub mod book;
+pub mod heartbeat;
 pub mod queue;
 pub mod socket;

@@ -1,4 +1,5 @@
 pub mod backoff;
 pub mod book;
+pub mod heartbeat;
 pub mod queue;
 pub mod socket;

@@ -11,6 +11,7 @@ from stilltrue.progress import Progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
 from stilltrue.prose.doubts.doubt import Doubt
 from stilltrue.prose.edges import edges_of
+from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.judging import judge_notes
 from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.note import Note
@@ -32,6 +33,9 @@ class Standing(NamedTuple):
     @property
     def doubts(self) -> list[Doubt]:
         return self.audited.firm if self.audited else []
+
+    def causes(self, repos: Repos) -> set[Cause]:
+        return set(causes_of(self.judged.failing if self.judged else (), self.doubts, repos))
 
     @property
     def state(self) -> str:

@@ -11,9 +11,9 @@ from stilltrue.hygiene.report import hygiene_report
 from stilltrue.hygiene.survey import Survey
 from stilltrue.obsidian.connection import connect
 from stilltrue.overview.advice import Step, next_step
-from stilltrue.overview.causes import Cause, count_causes
 from stilltrue.overview.last_run import Run, latest_run
-from stilltrue.overview.standing import DOUBTED, STALE, Standing, Standings, Tally
+from stilltrue.overview.standing import Standing, Standings, Tally
+from stilltrue.review.causes import Cause
 from stilltrue.review.queue import Entry, review_queue
 from stilltrue.vault.vault import Vault
 
@@ -31,7 +31,7 @@ class Status(NamedTuple):
     tally: Tally
     projects: dict[str, Tally]  # the worst first
     queue: list[Entry]
-    causes: list[tuple[Cause, int]]
+    causes: list[tuple[Cause, int]]  # with the number of its notes, the greatest and then the latest first
     longest_wait: Wait | None
     broken_links: int
     last_run: Run | None
@@ -61,12 +61,12 @@ def read_status(vault: Vault, repos: Repos, standings: Standings) -> Status:
     queue = review_queue(vault, backend)
     links = hygiene_report(Survey(vault, own_note(vault)), backend)
     broken, run = len(links.broken) + len(links.broken_fragments), latest_run(vault)
-    waiting = [each for each in notes if each.state in (STALE, DOUBTED)]
+    causes = Counter(cause for each in notes for cause in each.causes(repos))
     return Status(
         Tally.of(notes),
         _by_project(notes),
         queue,
-        count_causes(waiting, repos)[:_MOST_CAUSES],
+        sorted(causes.items(), key=lambda row: (row[1], row[0].date, row[0]), reverse=True)[:_MOST_CAUSES],
         _longest_wait(queue, vault.today),
         broken,
         run,

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from stilltrue.actions.overview import Overview
-from stilltrue.overview.causes import causes_of
 from stilltrue.overview.trend import read_trend
 from stilltrue.progress import Progress
 from stilltrue.report.network import network_of
@@ -25,7 +24,7 @@ def contents_of(workspace: Workspace, overview: Overview, evidence: str, progres
     since = {
         each.note.path: min(days)
         for each in standings.notes
-        if (days := [cause.date for cause in causes_of(each, repos)])
+        if (days := [cause.date for cause in each.causes(repos)])
     }
     run = status.last_run
     summary = {

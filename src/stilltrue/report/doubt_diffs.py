@@ -24,7 +24,7 @@ def doubt_diffs(doubts: Iterable[Doubt], repos: Repos) -> dict[Doubt, list[str]]
     for doubt in doubts:
         if doubt.commit and doubt.kind not in (PATH_GONE, PATH_MOVED) and (name := _NAME.search(doubt.now)):
             by_commit[doubt.repo, doubt.commit][doubt] = name[1]
-    diffs = {}
+    diffs: dict[Doubt, list[str]] = {}
     for (repo_name, commit), names in by_commit.items():
         repo = repos.get(repo_name)
         hunks = list(_hunks(repo, commit, set(names.values()))) if repo else []

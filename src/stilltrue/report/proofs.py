@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.git.process import without_credentials
-from stilltrue.overview.causes import Cause, causes_of_doubts, causes_of_finding
 from stilltrue.overview.standing import Standing
 from stilltrue.prose.doubts.doubt import Doubt
-from stilltrue.review.hunks import MOST_LINES, touching_hunks
-from stilltrue.review.sentences import passages_naming
+from stilltrue.review.causes import Cause, causes_of
+from stilltrue.review.explanation import explain_anchors
+from stilltrue.review.hunks import MOST_LINES
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts import evidence
 
 _MOST_SENTENCES, _LONGEST_LINE = 4, 200
 
@@ -48,8 +47,9 @@ def proofs_of(
 ) -> Iterator[Proof]:
     """Each failing anchor with the doubts about its code, and then each other sentence in doubt."""
     doubts = sorted(standing.doubts, key=lambda doubt: doubt.rank)
-    for finding in standing.judged.failing if standing.judged else ():
-        passages = passages_naming(standing.note, finding, vault.cache)
+    anchors = explain_anchors(vault, repos, standing.judged) if standing.judged else []
+    for anchor in (each for each in anchors if each.finding.fails):
+        finding, passages, diff = anchor.finding, anchor.passages, anchor.diff
         named = {(each.line, each.name) for each in passages[:_MOST_SENTENCES]}
         doubts = [
             each for each in doubts if (each.line, each.text) not in named and each not in finding.doubts
@@ -59,14 +59,12 @@ def proofs_of(
         }
         for each in passages:
             sentences.setdefault(each.sentence, Sentence(each.line, each.sentence, [each.name]))
-        diff = evidence.diff_lines(finding)
-        hunks = touching_hunks(diff, (each.text for each in passages), evidence.own_name(finding))
-        hunks = hunks or diff[:MOST_LINES]
+        hunks = anchor.hunks or diff[:MOST_LINES]
         yield Proof(
             list(sentences.values())[: _MOST_SENTENCES + len(finding.doubts)],
             str(finding.anchor),
-            [(finding.verdict, evidence.what_changed(finding)), *((d.kind, d.now) for d in finding.doubts)],
-            causes_of_finding(finding, repos),
+            [(finding.verdict, anchor.summary), *((d.kind, d.now) for d in finding.doubts)],
+            list(causes_of([finding], (), repos)),
             hunks + [f"@@ of {len(diff):,} lines, which `stilltrue diff` has"] * (len(hunks) < len(diff)),
         )
     by_sentence = defaultdict(list)
@@ -78,7 +76,11 @@ def proofs_of(
         )
         diff = next(filter(None, map(diffs.get, found)), [])
         yield Proof(
-            [sentence], None, [(each.kind, each.now) for each in found], causes_of_doubts(found), diff
+            [sentence],
+            None,
+            [(each.kind, each.now) for each in found],
+            list(causes_of((), found, repos)),
+            diff,
         )
 
 

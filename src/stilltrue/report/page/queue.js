@@ -1,6 +1,6 @@
 // The queue: what each waiting note says, beside what the code says now.
 
-const PROOFS_SHOWN = 2;
+const [PROOFS_SHOWN, COMMITS_SHOWN] = [2, 5];
 const LINK = /(`[^`]+`)|\[([^\[\]]+)\]\([^()\s]+\)/g; // a code span is matched only to be kept
 
 const queueEntries = once(() => readData("queue").map((entry) => {
@@ -75,7 +75,8 @@ function proofRow(proof) {
       h("div", h("p.label", "The code"), proof.anchor && h("p", h("code", proof.anchor))),
       proof.facts.map(([kind, now]) => h("p", h("span.tag", spaced(kind)), " ", prose(now, []))),
       proof.diff.length > 0 && h("pre.diff", { tabindex: 0 }, h("code", proof.diff.map(diffLine))),
-      proof.commits.map(commitLine)));
+      proof.commits.slice(0, COMMITS_SHOWN).map(commitLine),
+      proof.commits.length > COMMITS_SHOWN && h("p.muted", `and ${number(proof.commits.length - COMMITS_SHOWN)} earlier`)));
 }
 
 /** Code spans as code, links as their words unless the target is in doubt, and the words in doubt marked. */

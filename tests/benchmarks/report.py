@@ -65,7 +65,7 @@ def generate(world, count):
         links = f"See [[{chance.choice(by_home[home])}]] and [[{chance.choice(titles)}]].\n"
         said = f"Each tick, `{function(home, name)}` takes at most 100 items.\n\n" if number % 6 != 5 else ""
         anchors = [f"src/{home}.rs::{function(home, name)}"] if number % 6 < 2 else []
-        kind = "debugging" if number % 6 == 4 else "architecture"
+        kind = "report" if number % 6 == 4 else "architecture"
         text = note(*anchors, body=said + links, type=kind, verified=start + timedelta(1))
         world.vault.write({f"projects/{home}/{title}.md": text})
     world.vault.commit(day=start + timedelta(1))

@@ -72,6 +72,11 @@ def test_a_choice_is_no_claim_about_the_default(world, sentence, is_doubted):
     assert bool(edited(world, "q.py", "use_cache = False\n", sentence, "False", "True")) == is_doubted
 
 
+def test_the_next_item_of_a_list_is_no_value(world):
+    code = 'WAITING = ["in_progress", "blocked"]\n'
+    assert edited(world, "q.py", code, "`in_progress`, `blocked`", "blocked", "deferred") == []
+
+
 def test_a_corrected_value_is_watched_anew(world):
     tell(
         world,

@@ -38,3 +38,10 @@ def test_links(page):
         if fragment:
             headings = re.findall(r"^#+ (.+)", linked.read_text(), re.MULTILINE)
             assert fragment in [re.sub(r"[^\w -]", "", name).lower().replace(" ", "-") for name in headings]
+
+
+def test_the_map_names_modules_that_exist():
+    named = re.findall(r"`([a-z_/]+(?:/|\.py))`", (ROOT / "docs/architecture.md").read_text())
+    homes = (ROOT, *(ROOT / "src/stilltrue" / room for room in ("", "vault", "codebase")))
+    assert len(named) > 50
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []

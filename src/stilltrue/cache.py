@@ -6,7 +6,7 @@ import os
 import sqlite3
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 _MAX_BYTES = 256 * 2**20
 _BATCH = 20_000
+_KEYS_IN_A_QUERY = 500
+_SELECT = "SELECT CAST(key AS BLOB), CAST(value AS BLOB) FROM results"  # damage may have changed their types
 
 
 def cache_folder() -> Path:
@@ -25,7 +27,7 @@ def cache_folder() -> Path:
 
 
 def digest(*parts: str | bytes, digits: int = 32) -> str:
-    data = (part if isinstance(part, bytes) else part.encode(errors="surrogatepass") for part in parts)
+    data = [part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass") for part in parts]
     return hashlib.sha256(b"\0".join(data)).hexdigest()[:digits]
 
 
@@ -105,14 +107,23 @@ class Cache:
     def get(self, key: str) -> Any:
         """The remembered value, or None."""
         key = revision() + key
-        stored = self._unsaved.get(key)
-        if stored is None:
-            query = "SELECT CAST(value AS BLOB) FROM results WHERE key = ?"
-            row = self._execute(lambda database: database.execute(query, (key,)).fetchone())
-            stored = row and row[0]
-        if stored and stored[:4] == _checksum(key, stored[4:]):
-            return marshal.loads(stored[4:])
-        return None
+        return _value(key, self._unsaved.get(key) or self._saved([key]).get(key))
+
+    def get_each(self, keys: Iterable[str]) -> list[Any]:
+        keys = [revision() + key for key in keys]
+        saved = self._saved([key for key in keys if key not in self._unsaved])
+        return [_value(key, self._unsaved.get(key) or saved.get(key)) for key in keys]
+
+    def _saved(self, keys: list[str]) -> dict[str, bytes]:
+        def read(database: sqlite3.Connection) -> dict[str, bytes]:
+            rows: dict[str, bytes] = {}
+            for start in range(0, len(keys), _KEYS_IN_A_QUERY):
+                some = keys[start : start + _KEYS_IN_A_QUERY]
+                found = database.execute(f"{_SELECT} WHERE key IN ({','.join('?' * len(some))})", some)
+                rows.update((key.decode(errors="replace"), value) for key, value in found if key)
+            return rows
+
+        return (self._execute(read) if keys else None) or {}
 
     def put(self, key: str, value: object) -> None:
         key, data = revision() + key, marshal.dumps(value)  # type: ignore[arg-type]
@@ -140,6 +151,10 @@ class Cache:
         self.save()
         if database := self.__dict__.pop("_database", None):
             database.close()
+
+
+def _value(key: str, stored: bytes | None) -> Any:
+    return marshal.loads(stored[4:]) if stored and stored[:4] == _checksum(key, stored[4:]) else None
 
 
 def _checksum(key: str, data: bytes) -> bytes:

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from stilltrue.prose.citations import citations, is_history
+from stilltrue.prose.citations import citations
+from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import parse_note
 
 

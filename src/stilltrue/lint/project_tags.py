@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stilltrue.errors import Problem
 from stilltrue.lint.survey import Survey
-from stilltrue.prose.citations import is_history
+from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import TYPES, Note, is_project_tag
 from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.tags import body_tags

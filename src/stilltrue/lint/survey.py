@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
-from stilltrue.prose.citations import citations, is_history
+from stilltrue.prose.citations import citations
+from stilltrue.prose.text.history import is_history
 from stilltrue.vault.links.relations import Relation, relations
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.links.succession import Succession

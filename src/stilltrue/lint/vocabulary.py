@@ -7,7 +7,7 @@ from functools import lru_cache
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import Problem, TextError
 from stilltrue.lint.survey import Survey
-from stilltrue.prose.citations import is_history
+from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import RELATIONS, TYPES, Note
 
 _JOINED_WORDS = re.compile(r"[a-z]+(?:_[a-z]+)+")

@@ -43,9 +43,8 @@ class Anchor(NamedTuple):
 
     def watching(self, default: str) -> "Anchor":
         """With the setting `watch` in place, if it has none of its own."""
-        return (
-            self._replace(watch=default, default_watch=default) if self.watch == self.default_watch else self
-        )
+        is_other = self.watch == self.default_watch != default
+        return self._replace(watch=default, default_watch=default) if is_other else self
 
     @property
     def check(self) -> str:

@@ -96,7 +96,8 @@ class Note:
 
     def word(self, name: str) -> str:
         """A property as text, or "". Obsidian's list editor makes `[active]` of `active`."""
-        value = self.get(name)
+        if (value := self.get(name)) is None:
+            return ""
         return value.strip() if isinstance(value, str) else ", ".join(_words(value))
 
     def words(self, name: str) -> list[str]:

@@ -13,7 +13,7 @@ _LEAST_SHARE = 200
 
 def remembered_each(cache: Cache, keys: Mapping[str, str], read: Callable[[str], T]) -> dict[str, T]:
     """`read(path)` for each path of `keys`, unless its key is cached. `read` gives plain values, not None."""
-    values = {path: cache.get(key) for path, key in keys.items()}
+    values = dict(zip(keys, cache.get_each(keys.values()), strict=True))
     unknown = [path for path, value in values.items() if value is None]
     for path, value in zip(unknown, forked_map(read, unknown, _LEAST_SHARE), strict=True):
         cache.put(keys[path], value)

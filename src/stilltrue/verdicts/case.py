@@ -115,6 +115,8 @@ class Case:
         return compare(accepted, self.repo, self.head) if shown.now else Finding(accepted, OK)
 
     def _holding(self, finding: Finding) -> Finding:
+        if finding.verdict == OK and not finding.now and not finding.anchor.seen:
+            return finding  # as for most anchors: the file is as it was
         anchor, pin = finding.anchor._replace(seen=None), finding.anchor.pin
         # A clone that lacks the commit which brought the code back must be able to tell that it is behind.
         came_back = finding.anchor.seen and self.repo.remotes

@@ -16,6 +16,8 @@ _KEYWORDS |= dict.fromkeys(("struct", "enum", "union", "trait", "class", "interf
 _KEYWORDS |= dict.fromkeys(("const", "static", "let", "var"), None)  # in JavaScript, often a function
 _MODIFIERS = r"^(?:(?:pub(?:\([\w: ]+\))?|async|unsafe|export|const(?= +(?:fn|unsafe) )) +)+"
 _BRACKETS = {"<": ">", "(": ")", "[": "]"}
+# Nearly every spelling, which is quick to take apart.
+_PLAIN_NAMES, _PLAIN_SEPARATOR = re.compile(r"\w+(?:(?:::|\.)\w+)*", re.ASCII), re.compile(r"(::|\.)")
 
 _SCIP = r"(?:(?:\S|  )+ ){4}(?=\S)"
 _SCIP_NAME = r"(?:[\w+$-]+|`(?:[^`]|``)+`)"
@@ -45,6 +47,9 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=4096)
 def read(spelling: str) -> Spelling:
     text = spelling.strip()
+    if len(text) <= MAX_SPELLING_LENGTH and _PLAIN_NAMES.fullmatch(text):
+        parts = _PLAIN_SEPARATOR.split(text)
+        return Spelling(tuple(parts[::2]), tuple(parts[1::2]))
     if len(text) > 2 and text[0] == text[-1] == "`":
         text = text[1:-1]
     found = None

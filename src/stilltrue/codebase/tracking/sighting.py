@@ -1,6 +1,7 @@
 """A symbol, file or folder as one snapshot has it."""
 
 from functools import lru_cache
+from itertools import chain
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -145,10 +146,10 @@ def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) ->
     if not source or not name:
         return None
     symbols, own_name = source.outline.symbols, spelling.own_name(name, path)
-    for candidates in (spelling.resolve(name, path, symbols), symbols, source.wholes):
-        for symbol in candidates:
-            if own_name.lower() in symbol.name.lower() and identity_of(symbol) == identity:
-                return sight(snapshot, path, symbol)
+    narrower = (each for symbol in symbols if symbol.instances for each in symbol.narrower())
+    for symbol in chain(spelling.resolve(name, path, symbols), symbols, narrower):
+        if own_name.lower() in symbol.name.lower() and identity_of(symbol) == identity:
+            return sight(snapshot, path, symbol)
     return None
 
 

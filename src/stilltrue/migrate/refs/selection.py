@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from stilltrue.forking import forked_map
 from stilltrue.migrate.migration import Skipped
-from stilltrue.prose.citations import Citation, citations, is_history
+from stilltrue.prose.citations import Citation, citations
+from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault

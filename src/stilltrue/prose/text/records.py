@@ -2,7 +2,7 @@
 
 import re
 
-from stilltrue.prose.citations import is_history
+from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault, folded, is_listed
 

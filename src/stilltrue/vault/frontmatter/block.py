@@ -63,7 +63,7 @@ def read_properties(text: str, block: Block) -> dict[str, Any]:
     return properties or {}
 
 
-@lru_cache(maxsize=32)  # what a splice has verified is often read next
+@lru_cache(maxsize=2**11)  # what a splice has verified is read again before and after it is written
 def _loaded(source: str) -> bytes:
     """Packed, so that each caller gets values of its own."""
     from stilltrue.vault.frontmatter.yaml12 import Yaml12Loader, located_errors

@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.speed import Bench, versus
+from tests.benchmarks.bench import Bench, versus
 from tests.world import Folder
 
 SOURCE, COMMIT = "https://github.com/82beye/BarroAiTrade", "d574fc18645b1726c10d3545edbeb9ad03085264"

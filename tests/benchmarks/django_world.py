@@ -116,3 +116,13 @@ class DjangoWorld(World):
                     lines.insert(target.line + shift, " " * target.column + "changed = True")
                     repo.write({target.path: "\n".join(lines).encode()})
                 repo.commit(message=f"Change behaviour, part {number + 1}")
+
+    def drop_anchors(self):
+        texts = {path: self.vault.read(path).replace("\ncode_refs:", "\nformer_refs:") for path in self.notes}
+        self.vault.commit({path: text.encode() for path, text in texts.items()})
+
+    def anchored_blobs(self, commit="HEAD"):
+        """Of the first repo's anchored files."""
+        paths = {target.path for targets in self.notes.values() for target in targets}
+        rows = (row.split() for row in self.code.git("ls-tree", "-r", commit).split("\n"))
+        return {blob for _, _, blob, path in rows if path in paths}

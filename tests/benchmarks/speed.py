@@ -1,119 +1,49 @@
-"""Time stilltrue beside its peers, as whole processes on the same input.
+"""Time stilltrue beside its peers and an earlier release, as whole processes on the same input.
 
-    python -m tests.benchmarks.speed [check] [startup] [hygiene] [scale]
+    python -m tests.benchmarks.speed [check] [everyday] [startup] [hygiene] [reconcile] [refs] [barro] [scale]
 
-It installs the peers and Django 5.2 from PyPI into a scratch folder, and clones obsidianmd/obsidian-help
-unless --help-vault names one. Cold means that no cache of the tool exists; the disk's own is warm.
+It installs the peers and Django 5.2 from PyPI into a scratch folder, and clones obsidianmd/obsidian-help,
+unless options name them. Cold means that no cache of the tool exists; the disk's own is warm. The floor is
+the time in which Python starts and reads the same notes, and the blobs that the work cannot do without.
 """
 
 import argparse
-import compileall
 import json
-import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import venv
-from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-import stilltrue
+from tests.benchmarks.bench import Bench, versus
 from tests.benchmarks.django_world import DjangoWorld
+from tests.benchmarks.rewrites import barro, reconcile, refs
 from tests.world import Folder
 
-PEERS = ("docpin==1.0.0", "headless-vault-kit==0.1.0")
 HELP_REPO = "https://github.com/obsidianmd/obsidian-help"
-
-
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: int
-    output: str
-
-
-class Bench:
-    def __init__(self, work, options):
-        self.work, self.options = work, options
-        self.stilltrue = Path(sys.executable).with_name("stilltrue")
-        # As an installer does, also for an editable install where bytecode is switched off.
-        compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
-        (work / "home").mkdir()
-        (work / "home" / ".gitconfig").write_text(
-            "[user]\nname = Bench\nemail = bench@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
-        )
-        self.outside = dict(os.environ)
-        os.environ.update(HOME=str(work / "home"), XDG_CACHE_HOME=str(work / "cache"))
-        for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"):
-            os.environ.pop(name, None)
-
-    def install(self, *arguments):
-        pip = [self.peers / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, *arguments], env=self.outside, check=True, capture_output=True)
-
-    @cached_property
-    def peers(self):
-        venv.create(self.work / "peers", with_pip=True)
-        self.peers = self.work / "peers" / "bin"
-        self.install(*PEERS)
-        return self.peers
-
-    @cached_property
-    def django(self):
-        self.install("--no-deps", "--no-compile", "--target", self.work / "django", "Django==5.2")
-        return self.work / "django"
-
-    @cached_property
-    def pinned(self):
-        """1,000 pinned notes, the same anchors for docpin, and a commit since that adds comments."""
-        world = DjangoWorld(self.work / "pinned", self.django)
-        self.once(self.stilltrue, "reconcile", *world.flags)
-        docs = {
-            f"docs/{number}.md": "".join(f"[pin:{t.path}#{t.symbol}]\n\n" for t in targets)
-            for number, targets in enumerate(world.notes.values())
-        }
-        world.code.write(docs | {".git/info/exclude": "docs/\n"})
-        self.once(self.peers / "docpin", "record", cwd=world.code.path)
-        world.comment_a_tenth()
-        return world
-
-    def once(self, *command, cold=False, cwd=None, stdin="", env=None):
-        if cold:
-            shutil.rmtree(self.work / "cache", ignore_errors=True)
-        with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as output:
-            source.write(stdin)
-            source.seek(0)
-            started = time.perf_counter()
-            process = subprocess.Popen(command, cwd=cwd, stdin=source, stdout=output, stderr=output, env=env)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            process.returncode = os.waitstatus_to_exitcode(status)
-            output.seek(0)
-            text = output.read()
-        if process.returncode not in (0, 1):
-            sys.exit(f"{command} failed:\n{text[-2000:]}")
-        return Timing(seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10), text)
-
-    def median(self, *command, runs=None, **options):
-        return statistics.median(
-            self.once(*command, **options).seconds for _ in range(runs or self.options.runs)
-        )
-
-
-def versus(label, ours, peer_name, theirs):
-    print(f"{label}: {ours:.2f} s; {peer_name} {theirs:.2f} s; {theirs / ours:.1f} times faster", flush=True)
 
 
 def check(bench):
     world = bench.pinned
-    command = (bench.stilltrue, "check", *world.flags)
-    assert "3,000 anchors in 1,000 notes: 3,000 ok" in bench.once(*command).output
-    peer = bench.median(bench.peers / "docpin", "check", cwd=world.code.path, runs=3)
-    versus("check, cold", bench.median(*command, cold=True), "docpin check", peer)
-    versus("check, warm", bench.median(*command), "docpin check", peer)
+    cited = world.anchored_blobs("HEAD^")
+    floor = bench.floor(world.vault, world.code, world.anchored_blobs() - cited)
+    output = bench.once(bench.stilltrue, "check", *world.flags).output
+    assert f"{3 * len(world.notes):,} ok" in output, output
+    peer = bench.options.peers and bench.median(bench.peers / "docpin", "check", cwd=world.code.path, runs=3)
+    for label, cold in (("check, cold", True), ("check, warm", False)):
+        ours = bench.tell(label, bench.in_turns("check", *world.flags, cold=cold), floor)
+        if peer:
+            versus(label, ours, "docpin check", peer)
+
+
+def everyday(bench):
+    world = bench.pinned
+    target = next(iter(world.notes.values()))[0]
+    floor = bench.median(sys.executable, "-c", "import click")
+    for command in (["queue"], ["lint"], ["search", "model"], ["notes-for", f"{target.repo}:{target.path}"]):
+        bench.tell(f"{command[0]}, warm", bench.in_turns(*command, *world.flags), floor)
 
 
 def startup(bench):
@@ -175,6 +105,7 @@ def hygiene(bench):
         subprocess.run(["git", "clone", "-q", HELP_REPO, vault], env=bench.outside, check=True)
     Folder(vault / ".obsidian")
     print(f"obsidian-help has {len(list(vault.glob('**/*.md'))):,} Markdown files")
+    print(f"hygiene: floor {bench.floor(Folder(vault)):.2f} s")
     ours = (bench.stilltrue, "hygiene", "--vault", vault, "--backend", "builtin")
     peer = (bench.peers / "hvk", "scan", "--vault", vault, "--index", bench.work / "cache" / "hvk")
     cold = bench.median(*ours, cold=True)
@@ -207,10 +138,7 @@ def scale(bench):
         yield "reconcile, a third of the anchors fail", failing
         yield "migrate scope-names", run("migrate", "scope-names", "LOG", "TOPICS", "--apply")
         yield "migrate tags", run("migrate", "tags", "--rename", "type/decision", "kind/decision", "--apply")
-        unanchored = {
-            path: world.vault.read(path).replace("\ncode_refs:", "\nformer_refs:") for path in world.notes
-        }
-        world.vault.commit({path: text.encode() for path, text in unanchored.items()})
+        world.drop_anchors()
         yield "migrate refs", run("migrate", "refs", "--apply")
 
     small = dict(timings(DjangoWorld(bench.work / "small", bench.django)))
@@ -224,10 +152,23 @@ def scale(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (check, startup, hygiene, scale)}
+    parts = {
+        part.__name__: part for part in (check, everyday, startup, hygiene, reconcile, refs, barro, scale)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--runs", type=int, default=7, help="the median of how many runs")
+    parser.add_argument(
+        "--runs", type=int, default=7, help="the median of how many runs; long ones have 3 at most"
+    )
+    parser.add_argument(
+        "--release", type=Path, help="the `stilltrue` program of a release to time beside ours"
+    )
+    parser.add_argument("--no-peers", dest="peers", action="store_false", help="time `check` without docpin")
+    parser.add_argument(
+        "--fraction", type=float, default=1, help="of the 1,000 notes and their code, for a trial"
+    )
+    parser.add_argument("--django", type=Path, help="a folder into which Django 5.2 is installed")
+    parser.add_argument("--barro", type=Path, help="a clone of 82beye/BarroAiTrade")
     parser.add_argument("--help-vault", type=Path, help="a checkout of obsidian-help, to copy")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
     options = parser.parse_args()

@@ -13,6 +13,7 @@ STATUSES = [
     " Active",
     " 007",
     " true",
+    " no",
     " 2025-01-02",
     " {stage: 1}",
     " >-\n  on\n  hold",

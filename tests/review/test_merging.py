@@ -237,3 +237,7 @@ def test_what_a_resolved_conflict_left_of_a_report_is_not_taken_for_a_stale_set_
     world.code.commit(capped(100))
     assert reconciled(world) == "active"
     assert "still_true" not in world.vault.read("a.md")
+
+
+def test_two_dates_that_people_gave_a_note_with_no_anchor_conflict():
+    assert merge_note(*(note(verified=f"2025-01-0{day}") for day in (1, 2, 3))) is None

@@ -104,7 +104,8 @@ def _shared_values(*notes: Note) -> dict[str, Any]:
     with suppress(TextError):  # whatever is no date is the person's
         base, lead, second = days = [note.date("verified") for note in notes]
         day = _changed(base, lead, second, lambda *both: max(filter(None, both), default=None))
-        values |= {"verified": notes[days.index(day)].get("verified")} if day else {}
+        if day and any(note.get("code_refs") for note in notes):  # as is the date of a note with no anchor
+            values["verified"] = notes[days.index(day)].get("verified")
     return values
 
 

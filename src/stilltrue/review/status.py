@@ -82,7 +82,8 @@ def _in_place(text: str, edits: Edits, properties: dict[str, Any] | None) -> str
 
 
 def _is_plain_word(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z][\w-]*", value))
+    """Not one that is spliced in with quotes, as older YAML takes it for true or false."""
+    return isinstance(value, str) and bool(re.fullmatch(r"(?!(?i:y|n|yes|no|on|off)$)[A-Za-z][\w-]*", value))
 
 
 def _properties(text: str) -> dict[str, Any]:

@@ -27,6 +27,11 @@ MISREAD = {
         f"struct A {{\n  void run();\n}};\n\nvoid A::run() {{\n{SPLIT}}}\n\n"
         f"void B::run() {{\n{SPLIT.replace('41', '77')}}}\n",
     ),
+    "a method taken for a variable": (
+        "a.cc",
+        "A::run",
+        "struct A {\n  int run(this A& a);\n};\n\nint A::run(this A& a) {\n  return 41;\n}\n\nint b = 77;\n",
+    ),
     "a caller that is misread too": (
         "a.c",
         "run",

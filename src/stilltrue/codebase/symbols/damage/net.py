@@ -118,7 +118,9 @@ class Net:
         for name in self._names(block):
             if is_bare and not (name.has_parameters and name.keyword):
                 continue  # a call, or a forward declaration
-            read = max((len(symbol.parts) for symbol, _ in headed if symbol.word == name.word), default=0)
+            # A function that was taken for a variable, with its parameters for a value, was not read.
+            rightly = (symbol for symbol, _ in headed if symbol.kind != "value" or not name.has_parameters)
+            read = max((len(symbol.parts) for symbol in rightly if symbol.word == name.word), default=0)
             for symbol in self._namesakes(name, block):
                 is_callable = symbol.kind == "function" and (name.has_parameters or name.keyword == "def")
                 if (is_callable or (symbol, name.keyword) in self._keywords) and len(symbol.parts) > read:

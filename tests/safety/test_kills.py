@@ -45,7 +45,7 @@ def test_killed_at_a_random_moment(job):
         if chance.random() < 0.3 and found != job.after:
             vault.commit(message="A backup")
         job.assert_done(job.finish(vault))
-        if states.total() >= len(rounds(4, 200)) and states["some"]:
+        if states.total() >= len(rounds(4, 300)) and states["some"]:
             break
     print(f"{job.command[0]}: notes written at the kill: {dict(states)}")
     assert states["some"] > (50 if THOROUGH else 0)

@@ -226,3 +226,12 @@ def test_a_mistyped_filter_is_named_with_the_values_in_use(world, flag, known):
 def test_a_hidden_comment_is_no_snippet(world):
     world.vault.write({"Drains.md": "%% What forced a choice? %%\n\nThe bell.\n"})
     assert world.json("search", "drains")["notes"][0]["snippet"] == "The bell."
+
+
+def test_a_question_weighs_the_opening_and_words_that_most_notes_have(world):
+    filler = "word " * 100
+    world.vault.write({"A.md": f"{filler}heartbeat", "B.md": f"heartbeat {filler}"})
+    assert paths(world, "what sends the heartbeat") == ["B.md", "A.md"]
+    world.vault.write({"C.md": "bell other", "D.md": "bell queue", "E.md": "queue", "F.md": "queue"})
+    world.vault.write({"G.md": "queue", "A.md": "queue"})
+    assert paths(world, "when is the queue bell")[:2] == ["D.md", "C.md"]

@@ -210,11 +210,15 @@ class Index:
                 break
         return None if later == path else later
 
-    def matching(self, expression: str) -> dict[str, float]:
-        """The notes that an FTS5 expression finds, each with its score: the lower, the better."""
-        query = """SELECT path, bm25(words, 10, 10, 3, 1, 1) FROM words JOIN files ON id = words.rowid
+    @property
+    def size(self) -> int:
+        return len(self._store.stamps)
+
+    def matching(self, expression: str, weights: Sequence[float] = (10, 10, 3, 1, 1, 0)) -> dict[str, float]:
+        """The notes that an FTS5 expression finds, each with its BM25 score: the lower, the better."""
+        query = """SELECT path, bm25(words, ?, ?, ?, ?, ?, ?) FROM words JOIN files ON id = words.rowid
                    WHERE words MATCH ?"""
-        return {restored(path): score for path, score in self._rows(parts.TEXT, query, expression)}
+        return {restored(path): score for path, score in self._rows(parts.TEXT, query, *weights, expression)}
 
     def holding(self, signs: Sequence[str]) -> dict[str, bool]:
         """The notes that have all of these, which are no words, and whether their titles do."""

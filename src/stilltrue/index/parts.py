@@ -63,7 +63,8 @@ def _add_text(database: sqlite3.Connection, number: int, note: Note) -> None:
     from stilltrue.index.words import searchable_columns
 
     database.execute(
-        "INSERT INTO words (rowid, title, title_joined, about, body, joined) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO words (rowid, title, title_joined, about, body, joined, opening) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
         (number, *searchable_columns(note)),
     )
 
@@ -102,7 +103,7 @@ TEXT = Part(
     "text",
     """
     CREATE VIRTUAL TABLE words USING fts5 (
-        title, title_joined, about, body, joined,
+        title, title_joined, about, body, joined, opening,
         tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* Co Mn Mc'"
     );
     """,

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from stilltrue.index.sections import own_words
@@ -31,6 +32,7 @@ _COMPOUND = re.compile(r"\b[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)++")
 _TOKEN = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0970-\u17ff])+")
 # The signs that make another name of one letter: `C++`, `F#`.
 _PLUSES, _SHARP = re.compile(r"\+\+(?<=\b[a-z]..)"), re.compile(r"#(?<=\b[a-z].)(?![^\W\d]|[#^])")
+_OPENING_WORDS = 80  # in which most notes say what they are about
 _NOT_SEARCHED = frozenset(
     [
         "title",
@@ -78,13 +80,14 @@ def _joined(text: str) -> str:
     return " ".join(_COMPOUND.findall(text)).replace("_", "").replace("-", "")
 
 
-def searchable_columns(note: Note) -> tuple[str, str, str, str, str]:
+def searchable_columns(note: Note) -> tuple[str, ...]:
     names = dict.fromkeys([note.title, note.name, *_texts([note.get("aliases"), note.get("alias")])])
     properties = [value for key, value in note.properties.items() if key.lower() not in _NOT_SEARCHED]
     anchors = (f"{anchor.path} {anchor.symbol or ''}" for anchor in read_anchors(note))
     title, about = spaced("\n".join(names)), spaced("\n".join([*_texts(properties), *anchors]))
     body = spaced(own_words(note).body)
-    return title, _joined(title), about, body, _joined(f"{about}\n{body}")
+    opening = " ".join(word[0] for word in islice(_TOKEN.finditer(body), _OPENING_WORDS))
+    return title, _joined(title), about, body, _joined(f"{about}\n{body}"), opening
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -96,9 +99,13 @@ class Term(NamedTuple):
 
     tokens: tuple[str, ...]
 
+    @property
+    def phrases(self) -> list[str]:
+        """Apart and as one word."""
+        return [*dict.fromkeys(f'"{gap.join(self.tokens)}"' for gap in (" ", ""))]
+
     def expression(self, prefix: bool = False) -> str:
-        forms = dict.fromkeys((" ".join(self.tokens), "".join(self.tokens)))
-        return "(" + " OR ".join(f'"{form}"' + "*" * prefix for form in forms) + ")"
+        return "(" + " OR ".join(phrase + "*" * prefix for phrase in self.phrases) + ")"
 
     def pieces(self) -> list["Term"]:
         """A sentence in an unspaced script as pairs of letters, which most of its words are."""

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.index.notes import Index
-from stilltrue.index.questions import Query, all_of, any_of
-from stilltrue.index.words import tokens
+from stilltrue.index.questions import Query, all_of
+from stilltrue.index.words import Term, tokens
 
 if TYPE_CHECKING:
     from stilltrue.search.meaning import Near
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
 Passes = Callable[[str], bool]
 
 # Neighbouring words count together too, as in Metzler and Croft's sequential dependence model.
-_SMALL_WORD_WEIGHT = _PAIR_WEIGHT = 0.3
+_SMALL_WORD_WEIGHT, _PAIR_WEIGHT = 0.3, 0.4
+# Of the index's columns. Halved, so that a word's second and third use still count.
+_QUESTION_WEIGHTS = (5, 5, 1.5, 0.5, 0.5, 1.5)
+_FTS5_LEAST_RARITY = 1e-6
 _WORDS_BESIDE_MEANING = 0.2  # what the best fit by words adds to a cosine
 _LEAST_COSINE = 0.2
 _LEAST_SHARE_OF_NEAREST = 0.6
@@ -64,14 +68,25 @@ def _exact_fits(index: Index, query: Query, expression: str, scores: dict[str, f
 
 
 def _loose_fits(index: Index, query: Query, passes: Passes) -> dict[str, Fit]:
-    scores = defaultdict[str, float](float)
-    found = index.matching(any_of(query.telling))
-    for terms, weight in ((query.small, _SMALL_WORD_WEIGHT), (query.pairs, _PAIR_WEIGHT)):
-        for path, score in index.matching(any_of(terms)).items() if terms else ():
-            scores[path] += weight * score
+    found, small, pairs = (_scores(index, terms) for terms in (query.telling, query.small, query.pairs))
     quoting = index.matching(all_of(query.quoted)) if query.quoted else {}
     paths = [*filter(passes, quoting)] or filter(passes, found)
-    return {path: Fit((), -found.get(path, 0) - scores[path]) for path in paths}
+    return {
+        path: Fit((), found[path] + _SMALL_WORD_WEIGHT * small[path] + _PAIR_WEIGHT * pairs[path])
+        for path in paths
+    }
+
+
+def _scores(index: Index, terms: list[Term]) -> dict[str, float]:
+    """BM25 with Lucene's measure of rarity. By FTS5's, a word that half of a vault has counts for nothing."""
+    scores = defaultdict[str, float](float)
+    for phrase in dict.fromkeys(phrase for term in terms for phrase in term.phrases):
+        found = index.matching(phrase, _QUESTION_WEIGHTS)
+        odds = (index.size - len(found) + 0.5) / (len(found) + 0.5)
+        rarity = log(1 + odds) / (log(odds) if odds > 1 else _FTS5_LEAST_RARITY)
+        for path, score in found.items():
+            scores[path] -= rarity * score
+    return scores
 
 
 def with_meaning(ranking: Ranking, query: Query, nearness: dict[str, "Near"], passes: Passes) -> Ranking:

@@ -171,6 +171,32 @@ def test_undocumented_counts_the_symbols_that_living_notes_name(desk):
     assert (session["id"], [left["path"] for left in session["notes"]]) == ("push", ["Order.md"])
 
 
+def test_undocumented_lists_last_a_named_file_and_a_note_that_was_revised_since(desk):
+    desk.vault.commit({"Order.md": note(body=f"`Queue.push()` in `{FILE}` adds.\n")}, day="2026-03-02")
+    desk.vault.commit({"Files.md": note(body=f"It is all in `{FILE}`.\n")}, day="2026-03-02")
+    desk.talk("drain", day="2026-03-03").edit(FILE, *DRAIN)
+    desk.talk("push", day="2026-03-04").edit(FILE, *PUSH)
+    desk.talk("limit", day="2026-03-05").edit(FILE, "100", "200")
+
+    def left():
+        found = desk.found("--undocumented")["sessions"]
+        return [(each["id"], *[(note["path"], note["revised"]) for note in each["notes"]]) for each in found]
+
+    files = ("Files.md", None)
+    assert left() == [
+        ("push", ("Order.md", None), files),
+        ("drain", ("Cap.md", None), files),
+        ("limit", files),
+    ]
+    desk.vault.commit({"Order.md": note(body=f"`Queue.push()` in `{FILE}` appends.\n")}, day="2026-03-09")
+    desk.talk("author", day="2026-03-10").write(desk.vault.path / "Cap.md", "Text.")
+    assert left() == [
+        ("limit", files),
+        ("push", files, ("Order.md", "2026-03-09")),
+        ("drain", files, ("Cap.md", "2026-03-10")),
+    ]
+
+
 def test_what_was_edited_with_a_note(desk):
     talk = desk.talk("author").write("README.md", "More.\n").edit(FILE, *DRAIN).edit(FILE, "[:LIMIT]", "[:9]")
     talk.write(desk.vault.path / "Cap.md", "Text.")

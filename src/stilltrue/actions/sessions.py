@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from stilltrue.actions.undocumented import left_alone_by
+from stilltrue.actions.undocumented import LeftAlone, left_alone_by
 from stilltrue.codebase.relations import Code
 from stilltrue.config import expanded, machine_config_path, read_machine_config
 from stilltrue.errors import StilltrueError
@@ -25,6 +25,12 @@ from stilltrue.workspace import Workspace
 SESSIONS_LIMIT = 20
 
 
+class Left(NamedTuple):
+    note: Card
+    code: list[str]
+    revised: str | None  # since all of these edits
+
+
 class Session(NamedTuple):
     id: str
     date: str | None
@@ -33,12 +39,12 @@ class Session(NamedTuple):
     turn: Exchange | None  # where the edit or the words are, in a conversation of several requests
     is_certain: bool  # False if it edited a symbol's file, and the transcript does not show where
     snippet: str | None
-    left_alone: dict[Card, set[Code]]
+    left_alone: list[Left]
 
     def as_json(self) -> dict[str, Any]:
         notes = [
-            {**note.as_json(), "code": sorted(map(str, code))[:MOST_DETAILS]}
-            for note, code in list(self.left_alone.items())[:MOST_DETAILS]
+            {**note.as_json(), "code": code[:MOST_DETAILS], "revised": revised}
+            for note, code, revised in self.left_alone[:MOST_DETAILS]
         ]
         return {
             "id": self.id,
@@ -84,13 +90,13 @@ def find_sessions(
     codes = CodeMap(open_index(workspace.vault), workspace.repos)
     node, query = None if subject is None else find_node(codes, subject), Query(text or "")
     with open_conversations(workspace, folders, progress) as conversations:
-        left_alone: dict[str, dict[Card, set[Code]]] = defaultdict(lambda: defaultdict(set))
+        left_alone: dict[str, list[LeftAlone]] = defaultdict(list)
         edits: list[tuple[Edit, bool]] | None = None
         if undocumented:
             edits = []
-            for edit, note, code in left_alone_by(conversations, codes, node, progress):
-                left_alone[edit.session][codes.index.card(note)].add(code)
-                edits.append((edit, True))
+            for each in left_alone_by(conversations, codes, node, progress):
+                left_alone[each.edit.session].append(each)
+                edits.append((each.edit, True))
         elif node is not None:
             edits = list(_edits_of(conversations, workspace, node))
         # Of each conversation: whether it is certain, and the time and the branch of what was asked about.
@@ -99,7 +105,9 @@ def find_sessions(
             ordered = sorted(edits, key=lambda pair: (pair[1], pair[0].time))
             found = {edit.session: (is_certain, edit.time, edit.branch) for edit, is_certain in ordered}
         said = {} if text is None else conversations.mentioning(query)
-        order = sorted(found, key=found.__getitem__, reverse=True) if text is None else said
+        order = sorted(found, key=found.__getitem__, reverse=True) if text is None else [*said]
+        if undocumented and text is None:
+            order.sort(key=lambda session: min(map(_slightness, left_alone[session])))
 
         def described(session: str) -> Session:
             is_certain, time, branch = found[session]
@@ -107,12 +115,25 @@ def find_sessions(
             whole, turn = conversations.exchange(session), conversations.exchange(session, time)
             shown = turn if turn != whole and (edits or said) else None
             snippet = conversations.snippet(message, query) if message else None
-            return Session(
-                session, _day(time), branch or None, whole, shown, is_certain, snippet, left_alone[session]
-            )
+            left = _by_note(codes, left_alone[session])
+            return Session(session, _day(time), branch or None, whole, shown, is_certain, snippet, left)
 
         kept, omitted = capped([session for session in order if session in found], limit)
         return Sessions(tuple(map(described, kept)), omitted, conversations.skipped)
+
+
+def _slightness(left: LeftAlone) -> tuple[bool, bool]:
+    return bool(left.revised), not left.is_exact
+
+
+def _by_note(codes: CodeMap, found: list[LeftAlone]) -> list[Left]:
+    groups = defaultdict(list)
+    for each in sorted(found, key=_slightness):
+        groups[each.note].append(each)
+    return [
+        Left(codes.index.card(note), sorted({str(each.code) for each in group}), group[0].revised)
+        for note, group in groups.items()
+    ]
 
 
 def _day(time: str) -> str | None:

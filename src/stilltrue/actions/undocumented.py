@@ -2,11 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
 from functools import cache
+from typing import NamedTuple
 
 from stilltrue.codebase.relations import Code
 from stilltrue.config import repo_key
 from stilltrue.graph.code import CodeMap
+from stilltrue.life.editions import Editions
+from stilltrue.life.events import happenings
 from stilltrue.progress import Progress
 from stilltrue.transcripts.conversations import Conversations
 from stilltrue.transcripts.edited import changes_symbol, edits_of_note
@@ -14,30 +19,65 @@ from stilltrue.transcripts.places import VAULT
 from stilltrue.transcripts.records import Edit
 from stilltrue.vault.note import RETIRED_STATUSES
 
+File = tuple[str, str]  # a repo's key and a path
+
+
+class LeftAlone(NamedTuple):
+    edit: Edit
+    note: str
+    code: Code
+    is_exact: bool  # False if the note only names the file
+    revised: str | None  # the day on which the note was last revised or accepted, if after the edit
+
+
+def _seconds(time: str) -> float:
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(time).timestamp()
+    return 0
+
 
 def left_alone_by(
     conversations: Conversations,
     codes: CodeMap,
     asked: str | Code | None,
     progress: Progress,
-) -> Iterator[tuple[Edit, str, Code]]:
-    """Each with a live note's path and its code, where the change is certain. `asked` is either of those."""
+) -> Iterator[LeftAlone]:
+    """Where the change is certain. `asked` is a note's path or some code."""
+    vault = codes.index.vault
+    editions = cache(lambda: vault.checkout and vault.checkout.head() and Editions(vault, vault.checkout))
 
     @cache
-    def authors(note: str) -> set[str]:
-        return {edit.session for edit in edits_of_note(conversations, codes.index.vault, note)}
+    def authors(note: str) -> dict[str, float]:
+        return {edit.session: _seconds(edit.time) for edit in edits_of_note(conversations, vault, note)}
+
+    @cache
+    def last_tended(note: str) -> float:
+        log = editions()
+        committed = (
+            commit.authored
+            for commit, before, after in (log.of(note) if log else ())
+            if commit and any(each.kind in ("revised", "accepted") for each in happenings(before, after))
+        )
+        return max((*committed, *authors(note).values()), default=0)
+
+    def tended(note: str, edit: Edit) -> str | None:
+        is_later = 0 < _seconds(edit.time) < last_tended(note)
+        return date.fromtimestamp(last_tended(note)).isoformat() if is_later else None
 
     by_file = defaultdict(list)
     for edit in conversations.edits:
         if edit.repo != VAULT:
             by_file[edit.repo, edit.path].append(edit)
-    mentions = _mentions(conversations, codes, progress) if by_file else {}
+    mentions, file_mentions = _mentions(conversations, codes, progress) if by_file else ({}, {})
     for (repo, path), edits in progress(list(by_file.items()), "Reading edits"):
         # An anchor's `watch` overrules a mention of the same symbol.
         watches = dict.fromkeys(mentions.get((repo, path), ()), "body")
-        for card, anchor in codes.index.anchors_into(repo, path, retired=False):
-            watches[card.path, codes.of(anchor)] = anchor.watch
-        for (note, code), watch in watches.items():
+        anchors = codes.index.anchors_into(repo, path, retired=False)
+        watches |= {(card.path, codes.of(anchor)): anchor.watch for card, anchor in anchors}
+        exact = {note for note, code in watches if code.parts} | {card.path for card, _ in anchors}
+        for note in file_mentions.get((repo, path), set()) - exact:
+            watches[note, Code(codes.repo_name(repo), path)] = "body"
+        for (note, code), watch in sorted(watches.items()):
             is_asked = asked in (None, note, code) or (isinstance(asked, Code) and asked.contains(code))
             for edit in edits if is_asked and watch != "none" else ():
                 is_seen = (
@@ -46,21 +86,23 @@ def left_alone_by(
                     else watch != "exists"
                 )
                 if is_seen and edit.session not in authors(note):
-                    yield edit, note, code
+                    yield LeftAlone(edit, note, code, note in exact, tended(note, edit))
 
 
 def _mentions(
     conversations: Conversations, codes: CodeMap, progress: Progress
-) -> dict[tuple[str, str], list[tuple[str, Code]]]:
-    """By file, the symbols that living notes name. A file that is only named would match too many edits."""
+) -> tuple[dict[File, list[tuple[str, Code]]], dict[File, set[str]]]:
+    """The symbols that living notes name in each file, and the notes that name the file itself."""
     from stilltrue.prose.edges import edges_of
     from stilltrue.prose.text.records import is_record
 
-    vault, found = codes.index.vault, defaultdict(list)
+    vault, found, whole = codes.index.vault, defaultdict(list), defaultdict(set)
     live = (note for note in vault.managed_notes() if note.status not in RETIRED_STATUSES)
     for edge in edges_of(
         vault, conversations.repos, (note for note in live if not is_record(note, vault)), progress
     ):
         for code in codes.named(edge.repo, edge.file, edge.symbol) if edge.symbol else ():
             found[repo_key(edge.repo), edge.file].append((edge.path, code))
-    return found
+        if not edge.symbol:
+            whole[repo_key(edge.repo), edge.file].add(edge.path)
+    return found, whole

@@ -8,6 +8,7 @@ from stilltrue.actions.sessions import SESSIONS_LIMIT, Session, find_sessions, t
 from stilltrue.cli.graph.answers import described, print_omitted
 from stilltrue.cli.options import json_option, limit_option, transcripts_option, with_workspace
 from stilltrue.cli.output import print_json, progress, say, warn
+from stilltrue.index.capping import MOST_DETAILS
 from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace
 
@@ -71,5 +72,8 @@ def _print(session: Session) -> None:
         say(f"  {shown[text]:9} {text}")
     if session.snippet:
         say(f"  {'Found':9} {session.snippet}", "cyan")
-    for note, code in session.left_alone.items():
-        say(f"  {'Left':9} {described(note)}, on {some(sorted(map(str, code)))}", "yellow")
+    for note, code, revised in session.left_alone[:MOST_DETAILS]:
+        line = f"  {'Left':9} {described(note)}, on {some(code)}"
+        say(f"{line}; revised since, on {revised}" if revised else line, "dim" if revised else "yellow")
+    if more := len(session.left_alone[MOST_DETAILS:]):
+        say(f"  {'':9} and {counted(more, 'more note')}")

@@ -14,10 +14,11 @@ from stilltrue.git.merge_file import merge_texts
 from stilltrue.review.callout import callout_key, with_callout_of
 from stilltrue.review.marks import mark_edits
 from stilltrue.review.retirement import unmarked
-from stilltrue.review.status import holds_our_status, splice_marks, stale_status
+from stilltrue.review.status import holds_our_status, splice_marks, stale_status, without_empty_block
 from stilltrue.review.stored_doubts import dismissals, dismissed_value, reported_origins
 from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
+from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
 from stilltrue.vault.review_signs import DISMISSED, MARKS, report_words
@@ -59,8 +60,19 @@ def merge_note(base: str, ours: str, theirs: str) -> str | None:
     # Where all three have the property it stays in its place.
     everywhere = {name for name in values if all(v.note.key(name) in v.note.properties for v in versions)}
     aside = {name: value if name in everywhere else REMOVE for name, value in values.items()}
-    text = merge_texts(*(_own_text(side.note, old.note, aside) for side in versions))
+    text = _merged_texts([_own_text(side.note, old.note, aside) for side in versions])
     return None if text is None else _marked(_read(text), values, old, lead, second)
+
+
+def _merged_texts(texts: list[str]) -> str | None:
+    """Each gets a block, so that a first property meets no edit to the first line."""
+    blocks = [find_block(text) for text in texts]
+    fenced = (
+        text if block.exists else text[: block.start] + f"---{line_end_of(text)}" * 2 + text[block.start :]
+        for text, block in zip(texts, blocks, strict=True)
+    )
+    merged = merge_texts(*fenced)
+    return merged if merged is None or all(block.exists for block in blocks) else without_empty_block(merged)
 
 
 def _read(text: str) -> _Side:

@@ -52,11 +52,13 @@ def splice_marks(text: str, edits: Edits, properties: dict[str, Any] | None = No
     if dismissed and edits[dismissed] is not REMOVE and dismissed[0] not in _properties(text):
         text, properties = splice(text, {dismissed: []}), None
     result = _in_place(text, edits, properties)
-    block = find_block(result)
-    if block.exists and block.start == block.end and (dismissed or _NO_BLOCK in text[: find_block(text).end]):
-        bare = BOM * result.startswith(BOM) + result[block.body_start :]
-        return result if find_block(bare).exists else bare
-    return result
+    return without_empty_block(result) if dismissed or _NO_BLOCK in text[: find_block(text).end] else result
+
+
+def without_empty_block(text: str) -> str:
+    block = find_block(text)
+    bare = BOM * text.startswith(BOM) + text[block.body_start :]
+    return bare if block.start == block.end and not find_block(bare).exists else text
 
 
 def _in_place(text: str, edits: Edits, properties: dict[str, Any] | None) -> str:

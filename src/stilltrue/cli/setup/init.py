@@ -65,14 +65,27 @@ def _print_remembered(workspace: Workspace, remembering: Remembering, verb: str)
 
 
 def _print_next_steps(workspace: Workspace, remembering: Remembering) -> None:
+    workspace.reread_vault()
     vault = workspace.vault
-    steps = [] if workspace.repo_folders else [("init --repos DIR", "say where your code repos are")]
-    steps += [
-        ("anchor NOTE SYMBOL", "tie a note to the code that it describes"),
-        ("migrate refs", "or turn the file:LINE references that you have into anchors"),
-        ("reconcile", "mark the notes whose code has changed"),
-        ("doctor", "check the set-up"),
-    ]
+    is_in_its_repo = vault.checkout and vault.checkout.prefix
+    steps = (
+        []
+        if workspace.repo_folders or is_in_its_repo
+        else [("init --repos DIR", "say where your code repos are")]
+    )
+    if vault.config.prose:
+        steps += [
+            ("reconcile", "mark the notes that the code contradicts"),
+            ("review", "go through them"),
+            ("anchor NOTE", "watch the code behind a note for any change"),
+        ]
+    else:
+        steps += [
+            ("anchor NOTE SYMBOL", "tie a note to the code that it describes"),
+            ("migrate refs", "or turn the file:LINE references that you have into anchors"),
+            ("reconcile", "mark the notes whose code has changed"),
+        ]
+    steps.append(("doctor", "check the set-up"))
     flag = f", with --vault {shlex.quote(str(vault.root))}" if remembering.other_default else ""
     say(f"\nNext{flag}:", "bold")
     for command, purpose in steps:

@@ -142,6 +142,8 @@ class TestWithoutHistory:
         tell(world, BEFORE, TEXT, AFTER)
         shutil.rmtree(world.code.path)
         assert "--repos" in self.unknown(world)
+        world.vault.commit({".stilltrue.toml": "prose = true\n", ".github/workflows/ci.yml": "on: push\n"})
+        assert "--repos" in self.unknown(world)
 
     def test_a_damaged_repo_does_not_stop_the_others(self, world):
         tell(world, BEFORE, TEXT, AFTER)

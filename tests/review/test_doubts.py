@@ -1,6 +1,7 @@
 """With the setting `prose`, a firm doubt marks a living note."""
 
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -271,6 +272,26 @@ def test_a_clone_that_is_behind_or_absent_clears_and_drops_nothing(world):
     assert [[*settled(machine)] for machine in (bare, behind, world)] == [["dismissed"]] * 3
 
 
+@pytest.mark.parametrize("has_git", [True, False])
+def test_a_copy_of_the_vault_without_its_history_clears_nothing(world, has_git):
+    flag(world)
+    copy = World(world.path, world.vault.clone(world.path / "copy", "--depth=1"), world.code)
+    if not has_git:
+        shutil.rmtree(copy.vault.path / ".git")
+    assert ("--unshallow" if has_git else "neither git nor") in copy.run("reconcile").stderr
+    assert copy.vault.read("a.md") == world.vault.read("a.md")
+
+
+def test_a_shallow_vault_does_not_go_by_the_date_of_a_note_that_may_have_been_edited_since(world):
+    write(world, "---\ndate: 2025-01-10\n---\n`flush_all` runs.\n")
+    world.code.commit(code("flush_all"), day="2025-02-01")
+    text = world.vault.read("a.md") + "\nWe may want a `drain_all` again.\n"
+    world.vault.commit({"a.md": text}, day="2025-03-01")
+    copy = World(world.path, world.vault.clone(world.path / "copy", "--depth=1"), world.code)
+    copy.run("reconcile")
+    assert copy.vault.read("a.md") == text
+
+
 def test_a_clone_that_has_not_seen_the_code_come_back_does_not_flag_again(world):
     flag(world)
     behind = other_machine(world)
@@ -323,5 +344,5 @@ def test_only_an_unedited_base_of_the_first_release_is_upgraded(world):
 
 
 def test_init_turns_it_on(world):
-    world.run("init")
+    assert "Next:\n  stilltrue reconcile" in world.run("init").stdout
     assert "\nprose = true\n" in world.vault.read(".stilltrue.toml")

@@ -10,7 +10,7 @@ from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.targets import Touch, touches
 from stilltrue.prose.doubts.doubt import Doubt, dismissed_ids
 from stilltrue.prose.doubts.trial import doubts_of
-from stilltrue.prose.limits import limit_of
+from stilltrue.prose.limits import SHALLOW_VAULT, limit_of
 from stilltrue.prose.survey import Survey
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
@@ -53,14 +53,16 @@ def audit_notes(
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
     survey = Survey(vault, repos)
     answers = survey.ask(chosen, _doubts, progress)
-    audited = []
+    audited, is_shallow = [], bool(vault.checkout and vault.checkout.location.shallow())
     for note in chosen:
-        rows, *facts = answers[note.path]
+        rows, mentions, unchecked, undated = answers[note.path]
+        if is_shallow and mentions:
+            unchecked, undated = SHALLOW_VAULT, ""
         doubts, ids = [*map(Doubt._make, rows)], dismissed_ids(note)
         standing, dismissed = (
             [each for each in doubts if (each.id in ids) == wanted] for wanted in (False, True)
         )
-        audited.append(AuditedNote(note, kinds[note.path], standing, dismissed, *facts))
+        audited.append(AuditedNote(note, kinds[note.path], standing, dismissed, mentions, unchecked, undated))
     return Audit(audited, problems, survey.warnings, len(kinds) - len(chosen))
 
 

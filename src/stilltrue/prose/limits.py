@@ -3,6 +3,8 @@
 from stilltrue.prose.code.case import Case, is_telling
 from stilltrue.prose.text.mentions import Mention
 
+SHALLOW_VAULT = "the vault is in a shallow clone, so its past is unknown. Run `git fetch --unshallow`"
+
 _LEAST_NAMES_OF_A_REPO = 3
 
 

@@ -68,7 +68,9 @@ class Doubter:
             self._why_not_clear(note, origins[each], each in lost and self._still_says(note, each))
             for each in sorted(reported)
         )
-        held = (lost and audited.unchecked) or next(filter(None, lacks), "")
+        # A copy that cannot date a sentence finds no doubt in it, though the sentence is as it was.
+        undated = audited.undated and any(self._still_says(note, each) for each in lost) and audited.undated
+        held = next(filter(None, lacks), "") or (lost and audited.unchecked) or undated
         unknown = held or max(waits.values(), default="") or audited.unchecked
         return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
 
@@ -97,6 +99,10 @@ class Doubter:
 
     def _why_not_again(self, note: Note, doubt: "Doubt") -> str:
         """A cleared note bears no stamp. Its history tells if another machine saw the code come back."""
+        from stilltrue.prose.limits import SHALLOW_VAULT
+
+        if self._audited[note.path].unchecked == SHALLOW_VAULT:
+            return SHALLOW_VAULT  # the sentence may be younger than the note's `date`
         repo = self._repos.get(doubt.repo)
         if not repo or not repo.remotes or not doubt.commit:
             return ""

@@ -73,8 +73,11 @@ class Chronicle:
 
     @cached_property
     def has_code(self) -> bool:
-        """A repo that holds no vault is taken to, though its last file may be gone."""
-        return not self.holds_vault or any(map(is_code, self.today))
+        """A repo that holds no vault is taken to, though its last file may be gone.
+
+        Hidden files, such as our own settings and a workflow, are in any vault.
+        """
+        return not self.holds_vault or any(is_code(path) for path in self.today if not path.startswith("."))
 
     @cached_property
     def landings(self) -> dict[str, int]:

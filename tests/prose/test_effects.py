@@ -95,3 +95,12 @@ def test_a_comment_touches_nothing(written):
 def test_a_deleted_file_makes_all_its_sentences_false(written):
     written.code.write({"src/queue.rs": None})
     assert sorted(effects(written)) == [(1, "gone"), (3, "gone"), (3, "path_gone"), (5, "gone")]
+
+
+def test_another_note_of_the_vault_is_no_code(world):
+    text = "See [the plan](Other.md), `docs/Other.md` and `src/queue.rs`.\n"
+    world.code.commit({"src/queue.rs": CODE}, day="2025-01-01")
+    world.code.commit({"docs/Queue.md": text, "docs/Other.md": "Text.\n"}, day="2025-01-05")
+    with open_workspace(world.code.path / "docs") as workspace:
+        edges = edges_of(workspace.vault, workspace.repos, [workspace.vault.note("Queue.md")])
+    assert [edge.file for edge in edges] == ["src/queue.rs"]

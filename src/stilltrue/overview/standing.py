@@ -68,8 +68,7 @@ def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
     audited = {each.note.path: each for each in audit.notes}
     watched = {each.note.path for each in report.anchored} | {path for path in audited if audited[path].firm}
     others = [each.note for each in audit.notes if each.mentions and each.note.path not in watched]
-    edges, own = edges_of(vault, repos, others, progress), own_notes(vault, repos)
-    watched |= {edge.path for edge in edges if (edge.repo, edge.file) not in own}
+    watched |= {edge.path for edge in edges_of(vault, repos, others, progress)}
     groups = Groups(notes, [each.note for each in audit.notes])
     standings = [
         Standing(
@@ -83,12 +82,6 @@ def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
         for note in notes
     ]
     return Standings(standings, groups, report.problems, audit.warnings)
-
-
-def own_notes(vault: Vault, repos: Repos) -> set[tuple[str, str]]:
-    """As files of the repo around the vault. To name another note is not to mention code."""
-    repo, checkout = repos.around(vault.root), vault.checkout
-    return {(repo.name, checkout.prefix + path) for path in vault.note_paths} if repo and checkout else set()
 
 
 class Tally(NamedTuple):

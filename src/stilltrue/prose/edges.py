@@ -22,7 +22,9 @@ class Edge(NamedTuple):
     repo: str
     file: str  # or a folder; for code that is gone, where it was last
     symbol: str | None  # its `Symbol.name`
-    is_resolved: bool  # else the file only holds the word, or once held the symbol: no edge to show
+    is_resolved: (
+        bool  # else the file only holds the word, once held the symbol, or is a note: not shown
+    )
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "is_resolved"}
@@ -42,9 +44,13 @@ def _edges(vault: Vault, repos: Repos, notes: list[Note], progress: Progress) ->
 
     notes = [note for note in notes if not note.problem]
     answers = Survey(vault, repos).ask(notes, targets, progress)
+    around, folder = repos.around(vault.root), vault.checkout.prefix if vault.checkout else ""
+    own = {(around.name, folder + path) for path in vault.note_paths} if around else set()
     for note in notes:
         record = is_record(note, vault)
-        yield from (Edge(note.path, record, *row) for row in answers[note.path])
+        for edge in (Edge(note.path, record, *row) for row in answers[note.path]):
+            # To name another note is not to mention code, though a diff that moves it makes the path false.
+            yield edge._replace(is_resolved=False) if (edge.repo, edge.file) in own else edge
 
 
 class EdgeTable:

@@ -5,7 +5,7 @@ from typing import Any
 from stilltrue.graph.network import Node
 from stilltrue.graph.queries.export import export
 from stilltrue.index.notes import Card
-from stilltrue.overview.standing import Standing, own_notes
+from stilltrue.overview.standing import Standing
 from stilltrue.progress import Progress
 from stilltrue.workspace import Workspace
 
@@ -13,9 +13,9 @@ from stilltrue.workspace import Workspace
 def network_of(workspace: Workspace, standings: list[Standing], progress: Progress) -> dict[str, Any]:
     # The mentions of records would take most of the time, and bury those of living notes.
     graph = export(workspace, progress, unread={each.note.path for each in standings if each.is_record})
-    by_path, own = {each.note.path: each for each in standings}, own_notes(workspace.vault, workspace.repos)
+    by_path = {each.note.path: each for each in standings}
     notes = [node for node in graph.nodes if isinstance(node, Card) and node.path in by_path]
-    code = [node for node in graph.nodes if not isinstance(node, Card) and (node.repo, node.path) not in own]
+    code = [node for node in graph.nodes if not isinstance(node, Card)]
     nodes: list[Node] = [*notes, *code]
     numbers = {node: number for number, node in enumerate(nodes)}
     edges: dict[str, list[int]] = {}

@@ -50,3 +50,14 @@ def test_the_setting_is_for_anchors_that_have_no_watch(world, anchor, status):
     start(world, **anchor)
     properties = change(world, "return send", "return post")
     assert (properties["status"], properties["code_refs"][0].get("watch")) == (status, anchor.get("watch"))
+
+
+@pytest.mark.parametrize(("anchor", "settings"), [({"watch": "claims"}, ""), ({}, 'watch = "claims"\n')])
+def test_impact_asks_for_proof_too(world, anchor, settings):
+    world.vault.write({".stilltrue.toml": settings})
+    start(world, **anchor)
+    world.run("reconcile")
+    world.code.edit("q.py", "return send", "return post")
+    assert world.json("impact", "--repo", "code")["needs_review"] == 0
+    world.code.edit("q.py", "BATCH_SIZE", "1")
+    assert world.json("impact", "--repo", "code")["needs_review"] == 1

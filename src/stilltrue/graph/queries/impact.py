@@ -149,14 +149,16 @@ def _choose(index: Index, repos: Repos, name: str | None) -> Repo:
 def _callers(codes: CodeMap, repo: Repo, diff: Diff) -> tuple[list[Dependent], tuple[ScipState, ...]]:
     """The notes on code that calls or implements what the diff changes."""
     anchors = codes.index.anchors_into(repo.name, retired=False)
-    watched = (anchor.path for _, anchor in anchors if anchor.watch == "body")
+    default = codes.index.vault.config.watch
+    watched = (anchor.path for _, anchor in anchors if anchor.watching(default).watch == "body")
     index = index_of(repo)
     calls, states = EdgeSource(repo, index.present if index else diff.head, index).into_changes(diff, watched)
     found = [
         Dependent(card, relation, str(target), 1)
         for caller, relation, target in calls
         for code, (card, anchor) in codes.anchored(caller.repo, caller.path)
-        if anchor.watch == "body" and (code == caller or (code.symbol and code.contains(caller)))
+        if anchor.watching(default).watch == "body"
+        and (code == caller or (code.symbol and code.contains(caller)))
     ]
     return found, states
 

@@ -1,7 +1,8 @@
 """The anchors whose code a diff changes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.diffs import Diff
@@ -11,7 +12,9 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.index.notes import Card, Index
 from stilltrue.vault.anchors import Anchor, normal_path
+from stilltrue.vault.note import Note
 from stilltrue.vault.vault import folders_of
+from stilltrue.verdicts.claims import weighed
 from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.difference import difference
 from stilltrue.verdicts.evidence import what_changed
@@ -41,12 +44,14 @@ def touches(index: Index, repo: Repo, diff: Diff) -> Iterator[tuple[Card, Touch]
     """Of live notes. Comments and formatting touch nothing, nor does what an anchor does not watch."""
     files = set(map(normal_path, diff.head.differences(diff.base)))
     changed = {".", *files, *folders_of(files)} if files else set()
-    for note, anchor in index.anchors_into(repo.name, retired=False):
-        if anchor.path in changed and anchor.watch != "none" and (touch := _touch(anchor, repo, diff)):
-            yield note, touch
+    for card, written in index.anchors_into(repo.name, retired=False):
+        if written.path in changed and written.watch != "none":
+            anchor = written.watching(index.vault.config.watch)
+            if touch := _touch(anchor, partial(index.note, card.path), repo, diff):
+                yield card, touch
 
 
-def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
+def _touch(anchor: Anchor, note: Callable[[], Note], repo: Repo, diff: Diff) -> Touch | None:
     try:
         finding = difference(anchor, repo, diff.base, diff.head)
         if needs_index(anchor) and (finding.fails or not finding.now):
@@ -54,6 +59,7 @@ def _touch(anchor: Anchor, repo: Repo, diff: Diff) -> Touch | None:
             if diff.head.entry(anchor.path):
                 require_described(usable_index(anchor, repo), diff.head, anchor.path)
             finding = finding if finding.now else compare(anchor, repo, diff.head)
+        finding = weighed(finding, note(), repo) if anchor.watch == "claims" else finding
     except (AmbiguousError, TextError, GitError) as error:
         return Touch(anchor, UNCHECKED, str(error), anchor.path)
     if finding.verdict == OK:

@@ -17,7 +17,7 @@ _LEAST_LINE = 12
 class Dates:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self._log = NoteLog(vault.checkout) if vault.checkout else None
+        self._log = NoteLog(vault.checkout, vault.cache) if vault.checkout else None
 
     @cached_property
     def _lineage(self) -> str:

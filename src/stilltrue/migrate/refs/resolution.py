@@ -27,7 +27,7 @@ def date_all(
     vault: Vault, repos: Repos, cited: dict[str, list[Citation]], progress: Progress
 ) -> dict[str, list[Moment]]:
     """For each note's path, a moment for each of its citations."""
-    log = NoteLog(vault.checkout) if vault.checkout else None
+    log = NoteLog(vault.checkout, vault.cache) if vault.checkout else None
 
     def dated(path: str) -> list[tuple[Any, ...]]:
         moments = moments_of(vault, log, vault.note(path), cited[path])

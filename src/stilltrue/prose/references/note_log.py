@@ -1,12 +1,14 @@
 """Which commit of the vault first had a reference, from one git process for all notes."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from stilltrue.cache import Cache, digest
 from stilltrue.git.checkout import Checkout
-from stilltrue.git.log import Commit, Version, read_changes
+from stilltrue.git.log import Commit, Version, listing, read_changes, read_commits
 from stilltrue.prose.citations import Citation
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import without_quotes
@@ -46,8 +48,8 @@ class _Trace(NamedTuple):
 class NoteLog:
     """Like `git blame -C`, except that a reference keeps its age when the words around it are edited."""
 
-    def __init__(self, checkout: Checkout) -> None:
-        self._checkout = checkout
+    def __init__(self, checkout: Checkout, cache: Cache) -> None:
+        self._checkout, self._cache = checkout, cache
         # Neither refers to `self`, so that the whole log is freed as soon as the dating is done.
         self._read = read = lru_cache(maxsize=256)(lambda blob: checkout.read(blob) or b"")
         self._lines = lru_cache(maxsize=256)(lambda blob: _lines_of(read(blob)))
@@ -59,20 +61,38 @@ class NoteLog:
     @cached_property
     def _steps(self) -> dict[Version, _Step]:
         """The oldest commit that made each version, so that a revert does not make a line young."""
-        notes, steps = [":(top,icase)*.md"], {}
-        for commit in read_changes(
-            self._checkout.git, self._checkout.tip, paths=notes, renames=_RENAMED_PERCENT, literal=False
-        ):
-            added = sum(not change.before for change in commit.changes)
+        steps = {}
+        for commit, changes in self._log():
+            added = sum(not before for _, _, before in changes)
             is_import = not commit.parents or added >= _NOTES_IN_AN_IMPORT
-            header, edited, deleted = commit._replace(changes=()), list[Version](), list[Version]()
-            for path, blob, before in commit.changes:
-                parents = [Version(folded(old.path), old.blob) for old in before]
+            edited, deleted = list[Version](), list[Version]()
+            for path, blob, before in changes:
+                parents = [Version(folded(old), was) for old, was in before]
                 (edited if blob else deleted).extend(parents)
                 if blob:
-                    step = _Step(header, is_import and not parents, parents, edited, deleted)
+                    step = _Step(commit, is_import and not parents, parents, edited, deleted)
                     steps[Version(folded(path), blob)] = step
         return steps
+
+    def _log(self) -> Iterator[tuple[Commit, list[Any]]]:
+        """Each commit with its changes to notes, which git works out once on a machine."""
+        git = self._checkout.git
+        commits = list(read_commits(git, self._checkout.tip))
+        # With the parents, as a shallow clone may be deepened.
+        keys = {commit.id: digest("note changes", commit.id, *commit.parents) for commit in commits}
+        changes = dict(zip(keys, self._cache.get_each(keys.values()), strict=True))
+        if unread := {name: list[Any]() for name in keys if changes[name] is None}:
+            options: dict[str, Any] = {
+                "renames": _RENAMED_PERCENT,
+                "literal": False,
+                "stdin": listing(unread),
+            }
+            for commit in read_changes(git, "--no-walk", "--stdin", paths=[":(top,icase)*.md"], **options):
+                unread[commit.id] = [(*each[:2], [*map(tuple, each.before)]) for each in commit.changes]
+            for name, rows in unread.items():
+                changes[name] = rows
+                self._cache.put(keys[name], rows)
+        return ((commit, changes[commit.id]) for commit in commits)
 
     def committed(self, note: Note) -> str | None:
         """The blob of its last committed version."""

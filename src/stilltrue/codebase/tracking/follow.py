@@ -109,11 +109,12 @@ class _Search:
 
     def _namesakes(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
         """Symbols of our name and kind that a file has `here` and lacks `there`."""
-        for path in self._containing(here, [self.own_name]):
-            if path == self.before.path or self._namesake(there, path):
-                continue
+        # A large commit has `new` or `run` in most of its files, and few of those name the owner too.
+        owners = filter(str.isidentifier, self.symbol.parts[:-1] if language_of(self.before.path) else ())
+        for path in self._containing(here, [self.own_name, *owners]):
+            symbol = self._namesake(here, path) if path != self.before.path else None
             with suppress(TextError):
-                if (symbol := self._namesake(here, path)) and (found := sight(here, path, symbol)):
+                if symbol and not self._namesake(there, path) and (found := sight(here, path, symbol)):
                     yield found
 
     def _namesake(self, snapshot: Snapshot, path: str) -> Symbol | None:

@@ -22,9 +22,7 @@ class Edge(NamedTuple):
     repo: str
     file: str  # or a folder; for code that is gone, where it was last
     symbol: str | None  # its `Symbol.name`
-    is_resolved: (
-        bool  # else the file only holds the word, once held the symbol, or is a note: not shown
-    )
+    is_resolved: bool  # else the file only holds the word, once held the symbol, or is a note: not shown
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in self._asdict().items() if key != "is_resolved"}

@@ -8,14 +8,14 @@ from stilltrue.forking import forked_map
 
 T = TypeVar("T")
 
-_LEAST_SHARE = 200
 
-
-def remembered_each(cache: Cache, keys: Mapping[str, str], read: Callable[[str], T]) -> dict[str, T]:
+def remembered_each(
+    cache: Cache, keys: Mapping[str, str], read: Callable[[str], T], least_share: int = 200
+) -> dict[str, T]:
     """`read(path)` for each path of `keys`, unless its key is cached. `read` gives plain values, not None."""
     values = dict(zip(keys, cache.get_each(keys.values()), strict=True))
     unknown = [path for path, value in values.items() if value is None]
-    for path, value in zip(unknown, forked_map(read, unknown, _LEAST_SHARE), strict=True):
+    for path, value in zip(unknown, forked_map(read, unknown, least_share), strict=True):
         cache.put(keys[path], value)
         values[path] = value
     return values

@@ -7,22 +7,14 @@ from functools import cache, lru_cache
 from stilltrue.codebase.edge_sources import CALLABLE, EdgeSource
 from stilltrue.codebase.edges.graph import IMPORTS, Edge, Node
 from stilltrue.codebase.relations import IMPLEMENTS
+from stilltrue.codebase.roles import is_test_file
 from stilltrue.errors import TextError
 
-_TEST_FILE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|spec|e2e|testdata|fixtures?|[\w-]+[_-]tests?)/"
-    r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec)|Tests?)\.\w+$"
-)
 _ASIDE = re.compile(
     r"^(?:docs?|scripts|tools|ci)/|(?:^|/)(?:examples?|bench\w*|perf(?:-\w+)?|fuzz|vendor|third[_-]party|node_modules|\.\w+)/"
     r"|(?:^|/)build\.rs$|\.(?:config|min|d)\.\w+$"
 )
 _RUST_TEST = re.compile(r"\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)")
-
-
-@lru_cache(maxsize=2**16)
-def is_test_file(path: str) -> bool:
-    return bool(_TEST_FILE.search(path))
 
 
 @lru_cache(maxsize=2**16)

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from stilltrue.codebase.edges.graph import CONTAINS, Edge, Node
+from stilltrue.codebase.roles import is_test_file
 from stilltrue.errors import StilltrueError
 from stilltrue.graph.atlas.answer import Answer, Row, answer, row
-from stilltrue.graph.atlas.atlas import Atlas, is_product, is_test_file
+from stilltrue.graph.atlas.atlas import Atlas, is_product
 
 Weights = Mapping[tuple[str, str], int]  # how many edges lead from one file or folder to another
 _MOST_NAMED = 5

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 
 from stilltrue.codebase.edges.graph import CONTAINS, Edge, Node
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.roles import is_test_file
 from stilltrue.graph.atlas.answer import Answer, Row, answer, row
-from stilltrue.graph.atlas.atlas import Atlas, is_product, is_test_file
+from stilltrue.graph.atlas.atlas import Atlas, is_product
 from stilltrue.graph.atlas.dependencies import Weights, levels, product_files, uses_among, weights_of
 
 _MOST_NAMED = 4

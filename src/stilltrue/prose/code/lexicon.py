@@ -49,6 +49,10 @@ def stems_of(path: str) -> list[str]:
     )
 
 
+def _words_key(path: str, blob: str) -> str:
+    return f"words {syntax_of(path)} {blob}"
+
+
 class Lexicon(Chronicle):
     """It knows only the words that are `wanted`, so that its size is the vault's and not the code's."""
 
@@ -84,11 +88,14 @@ class Lexicon(Chronicle):
         blob = self.blob(path, step)
         return self._text(path, blob) if blob else ""
 
-    def _words_of(self, path: str, blob: str) -> Iterable[str]:
+    def has_words(self, path: str, blob: str) -> bool:
+        return self.repo.sources.cache.get(_words_key(path, blob)) is not None
+
+    def words_of(self, path: str, blob: str) -> Iterable[str]:
         def read() -> str:
             return " ".join(words_in(self._read_text(path, blob).encode()))
 
-        words = self.repo.sources.cache.remember(f"words {syntax_of(path)} {blob}", read)
+        words = self.repo.sources.cache.remember(_words_key(path, blob), read)
         return filter(self._wanted.__contains__, words.split())
 
     @cached_property
@@ -96,7 +103,7 @@ class Lexicon(Chronicle):
         holders = defaultdict(list)
         for path, blob in self.today.items():
             try:
-                for word in self._words_of(path, blob) if is_code(path) else ():
+                for word in self.words_of(path, blob) if is_code(path) else ():
                     holders[word].append(path)
             except TextError:
                 self._absent += [(max(self.changes(path, 0), default=0), path)] if language_of(path) else []
@@ -132,7 +139,7 @@ class Lexicon(Chronicle):
     def holds(self, path: str, word: str, step: int) -> bool:
         blob = self.blob(path, step)
         if blob and blob not in self._words:
-            self._words[blob] = frozenset(self._words_of(path, blob))
+            self._words[blob] = frozenset(self.words_of(path, blob))
         return bool(blob and word in self._words[blob])
 
     def extract(self, path: str, word: str, step: int) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.roles import is_test_file
 from stilltrue.prose.citations import is_code_file
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _BLOCK = 1024
 
 _NO_CODE = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|spec|e2e|testdata|test[_-]\w+|\w+[_-]tests?|fixtures?|__mocks__|__snapshots__"
-    r"|benches|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
-    r"|^docs?/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec|min|lock)|Tests?)\.\w+$"
+    r"(?:^|/)(?:benches|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
+    r"|^docs?/|[._-](?:min|lock)\.\w+$"
 )
 _TEMPLATE = re.compile(
     r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$"
@@ -70,12 +70,15 @@ def is_code(path: str) -> bool:
     """Source and settings. Tests, data, documents and other people's code are not."""
     is_source = language_of(path) or is_code_file(path) or _BY_NAME.search(path) or _TEMPLATE.search(path)
     is_loose_page = path.endswith(".html") and not _SERVED.search(path)
-    return bool(is_source) and not is_loose_page and not _NO_CODE.search(path)
+    return bool(is_source) and not (is_loose_page or is_test_file(path) or _NO_CODE.search(path))
 
 
 def is_generated(path: str, data: bytes) -> bool:
     largest = _LARGEST_SETTINGS if _SETTINGS.search(path) else _LARGEST_CODE
-    return len(data) > largest or len(data) > _LONGEST_LINES * (data.count(b"\n") + 10)
+    ends = (len(data) // 8, len(data))  # the first lines are mostly enough
+    return len(data) > largest or all(
+        len(data) > _LONGEST_LINES * (data.count(b"\n", 0, end) + 10) for end in ends
+    )
 
 
 def syntax_of(path: str) -> str:
@@ -109,15 +112,23 @@ def words_in(code: bytes) -> set[str]:
 
 
 def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
-    """Two versions mostly begin and end alike, and those blocks need no splitting."""
-    most, head, tail = min(len(data), len(other)) - _BLOCK, 0, 1
-    while head < most and data[head : head + _BLOCK] == other[head : head + _BLOCK]:
-        head += _BLOCK
-    while head + tail < most and data[-tail - _BLOCK : -tail] == other[-tail - _BLOCK : -tail]:
-        tail += _BLOCK
-    start = data.rfind(b"\n", 0, head) + 1
-    ours, theirs = (each[start : each.find(b"\n", -tail) + 1 or None].split(b"\n") for each in (data, other))
-    return set(ours).difference(theirs)
+    """All that `other` lacks, and some of which it has fewer. Blocks that both have need no splitting."""
+    ours, theirs, here, there = set[bytes](), set[bytes](), 0, 0
+    while True:
+        while here < len(data) and data[here : here + _BLOCK] == other[there : there + _BLOCK]:
+            here, there = here + _BLOCK, there + _BLOCK
+        gap, again = _BLOCK, -1
+        while again < 0 and here + (gap := gap * 2) + _BLOCK <= len(data):
+            again = other.find(data[here + gap : here + gap + _BLOCK], there)
+        ours.update(_lines_across(data, here, here + gap if again >= 0 else len(data)))
+        theirs.update(_lines_across(other, there, again if again >= 0 else len(other)))
+        if again < 0:
+            return ours - theirs
+        here, there = here + gap, again
+
+
+def _lines_across(data: bytes, start: int, end: int) -> list[bytes]:
+    return data[data.rfind(b"\n", 0, start) + 1 : data.find(b"\n", end) + 1 or None].split(b"\n")
 
 
 def lines_with(word: str, code: str) -> list[str]:

@@ -48,7 +48,9 @@ def read_mentions(notes: list[Note], cache: Cache) -> dict[str, list[Mention]]:
     """By the note's path, in the order of its text."""
     by_path = {note.path: note for note in notes}
     keys = {note.path: digest("mentions", note.data) for note in notes}
-    rows = remembered_each(cache, keys, lambda path: [*map(tuple, _Reader(by_path[path]).mentions())])
+    rows = remembered_each(
+        cache, keys, lambda path: [*map(tuple, _Reader(by_path[path]).mentions())], least_share=20
+    )
     return {path: [*map(Mention._make, found)] for path, found in rows.items()}
 
 

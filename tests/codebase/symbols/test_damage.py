@@ -32,6 +32,29 @@ MISREAD = {
         "A::run",
         "struct A {\n  int run(this A& a);\n};\n\nint A::run(this A& a) {\n  return 41;\n}\n\nint b = 77;\n",
     ),
+    "a handler of a whole function": (
+        "a.cc",
+        "run",
+        f"void run();\n\nvoid run() try {{\n{SPLIT.replace('41', '1')}}}\n"
+        "catch (...) {\n  step(41);\n}\n\nint b = 77;\n",
+    ),
+    "a declared variable among macros": (
+        "a.c",
+        "table",
+        "extern struct s table;\n\nstruct s EARLY table ALIGNED(8) = {\n  .a = 41,\n};\n\nint b = 77;\n",
+    ),
+    "an impl in a macro call": (
+        "a.rs",
+        "A::run",
+        "#[cfg(a)]\nimpl A { fn run() {} }\ncfg_select! { b => {\n"
+        "    impl<T: B<C>> A<T> where T: D { const fn run<U: [const] E>() { 41 } fn b() { 77 } }\n} }\n",
+    ),
+    "a URL in text of JSX": (
+        "a.tsx",
+        "run",
+        "function run() {\n  return (\n    <p>\n      R & D at https://a.test/41\n    </p>\n  );\n}\n\n"
+        "const b = 77;\n",
+    ),
     "a caller that is misread too": (
         "a.c",
         "run",

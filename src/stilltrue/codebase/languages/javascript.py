@@ -186,5 +186,6 @@ LANGUAGE = Language(
     nested=re.compile(rb"=>|function|class\s"),
     ignored=IGNORED,
     rewrites=REWRITES,
-    string=b"|".join((rb"`(?:\\.|[^`\\])*+`", QUOTED, REGEX_LITERAL)),
+    # A bare URL is text of JSX, and starts no comment.
+    string=b"|".join((rb"`(?:\\.|[^`\\])*+`|\bhttps?://", QUOTED, REGEX_LITERAL)),
 )

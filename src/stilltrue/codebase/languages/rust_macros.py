@@ -1,6 +1,7 @@
 """Rust's macros, whose insides the grammar leaves as bare tokens."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -57,7 +58,9 @@ def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         if at is None:
             if braced and (words[0] in (b"if", b"else") or b"=>" in map(text, item[-2:-1])):
                 yield scope._replace(node=token, unparsed=True)
-        elif words[at] != b"impl":
+        elif words[at] == b"impl":
+            yield from _impl(item[at + 1 :], scope) if braced else ()
+        else:
             kind = "function" if b"fn" in words[at : at + 3] else _KINDS[words[at]]
             if braced and kind == "value":
                 continue
@@ -67,6 +70,21 @@ def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
                 signature_omits, members = (body, None) if kind == "function" else (None, body)
                 yield Definition(name_text(name), kind, name, signature_omits, members, nodes=item)
         item = []
+
+
+def _impl(tokens: list[Node], scope: Scope) -> Iterable[Scope]:
+    """An impl beside, or with, syntax that the grammar lacks. Its names are those outside `<>`."""
+    names, depth = [""], 0
+    for token in takewhile(lambda token: text(token) != b"where", tokens[:-1]):
+        depth += {"<": 1, "<<": 2, ">": -1, ">>": -2}.get(token.type, 0)
+        if not depth and text(token) == b"for":
+            names.append("")
+        elif not depth and token.type in ("identifier", "primitive_type"):
+            names[-1] = name_text(token)
+    if all(names):
+        owners, trait = (*scope.owners, names[-1]), names[0] if len(names) > 1 else None
+        label = trait and f"<{'::'.join(owners)} as {trait}>"
+        yield Scope(tokens[-1], owners, "type", trait, label, unparsed=True)
 
 
 def rules(node: Node, children: list[Node]) -> Sequence[Part]:

@@ -14,6 +14,7 @@ _LINE = re.compile(rb"(?m)^[ \t]*+(\S(?:\\\n|[^\n])*+)")
 _TOKEN = re.compile(rb'"_*+"|\w++|[^\s;,]|[;,](?!\s*+(?:[)\]}]|\Z))')
 _ATTRIBUTE = re.compile(rb"@\w|#\[|//")  # the comments that are left are directives
 _CARRIES_ON = re.compile(rb"[{>=.|&?:]|(?:else|elsif|rescue|ensure|end|where)\b")
+_HANDLER = re.compile(rb"catch\s*+\((?!:)")  # not Ruby's `catch(:done)`
 _CLOSER = re.compile(rb"[)\]}]|end\b")
 _BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
 _BRACKET = re.compile(rb"[(\[{)\]}]")
@@ -39,7 +40,7 @@ class Block:
 
 class Layout:
     def __init__(self, source: bytes, language: Language) -> None:
-        self.source, self._language = source, language
+        self.source, self.language = source, language
         self.strings: list[tuple[int, int]] = []
         # At the same offsets, with comments blank and each string one word.
         self.code = re.sub(b"(?ms)(%s)|%s" % (language.comment, language.string), self._masked, source)
@@ -57,7 +58,7 @@ class Layout:
     def _read_lines(self) -> Iterator[_Line]:
         for found in _LINE.finditer(self.code):
             code = found[1].rstrip()
-            if not (self._language.has_preprocessor and code.startswith(b"#")):
+            if not (self.language.has_preprocessor and code.startswith(b"#")):
                 margin = self.source[found.start() : found.start(1)]
                 indent = len(margin[: len(margin) - len(margin.lstrip())].expandtabs())
                 indent += _HEREDOC_INDENT * self.source.startswith(b"<<", found.start(1))
@@ -74,7 +75,7 @@ class Layout:
                 continue
             before = found.pop() if found and found[-1].startswith(b'"') else b'"'  # C joins its strings
             found.append(before + self.source[token.start() + 1 : token.end() - 1])
-        if found and self._language.indentation_matters:
+        if found and self.language.indentation_matters:
             found += (b"%d" % len(margin) for margin in re.findall(rb"\n([ \t]*+)\S", self.code[start:end]))
         return found
 
@@ -111,7 +112,7 @@ class Layout:
 
     def _carries_on(self, head: _Line, before: _Line, line: _Line, depth: int) -> bool:
         """Whether a line that is not indented under `head` is part of its block all the same."""
-        if depth > 0 and self._is_balanced:
+        if (depth > 0 and self._is_balanced) or (line.indent == head.indent and _HANDLER.match(line.code)):
             return True
         if _CLOSER.match(line.code) and (depth > 0 or not self._is_balanced):
             return line.indent == head.indent or depth > 1
@@ -133,7 +134,7 @@ class Layout:
             return True
         if before.code.endswith((b";", b"}", b",", b":")):
             return False
-        return self._language.needs_semicolons and not is_apart
+        return self.language.needs_semicolons and not is_apart
 
     def _body(self, first: int, last: int) -> tuple[int, int]:
         """Its offset, and the first line that is all body."""
@@ -146,7 +147,7 @@ class Layout:
                 depth += 1 if bracket[0] in b"([{" else -1
             is_callback = depth > 0 and line.code.endswith(b"{") and not _ATTRIBUTE.match(lines[first].code)
             goes_deeper = at < last and lines[at + 1].indent > lines[first].indent
-            has_no_braces = line.code.endswith(b":") or not self._language.needs_semicolons
+            has_no_braces = line.code.endswith(b":") or not self.language.needs_semicolons
             if is_callback or (depth <= 0 and goes_deeper and has_no_braces):
                 return line.end, at + 1
         return lines[last].end, last + 1

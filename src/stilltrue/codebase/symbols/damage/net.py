@@ -114,7 +114,8 @@ class Net:
         """The symbols that it may define once more, though it was not read so."""
         if any(is_function(self._names(outer)) for outer in block.around):
             return
-        is_bare = block.body == block.end and b"=" not in self._layout.code[block.start : block.end]
+        has_value = b"=" in self._layout.code[block.start : block.body]
+        is_bare = block.body == block.end and not has_value
         for name in self._names(block):
             if is_bare and not (name.has_parameters and name.keyword):
                 continue  # a call, or a forward declaration
@@ -123,7 +124,9 @@ class Net:
             read = max((len(symbol.parts) for symbol in rightly if symbol.word == name.word), default=0)
             for symbol in self._namesakes(name, block):
                 is_callable = symbol.kind == "function" and (name.has_parameters or name.keyword == "def")
-                if (is_callable or (symbol, name.keyword) in self._keywords) and len(symbol.parts) > read:
+                is_set = symbol.kind == "value" and has_value and self._layout.language.has_preprocessor
+                fits = is_callable or is_set or (symbol, name.keyword) in self._keywords
+                if fits and len(symbol.parts) > read:
                     yield symbol
 
     def _namesakes(self, name: Name, block: Block) -> Iterator[Symbol]:

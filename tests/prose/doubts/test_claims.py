@@ -1,5 +1,8 @@
 import pytest
 
+from stilltrue.cache import Cache
+from stilltrue.prose.doubts.ids import possible_ids
+from stilltrue.vault.note import parse_note
 from tests.prose.story import doubts, edited, kinds, tell
 
 FETCH = """\
@@ -49,6 +52,7 @@ def test_another_value_is_found_in_every_language(world, path, code):
         ("It waits 30 s (`TIMEOUT_MS`).", True),
         ("| `TIMEOUT_MS` | 30s | how long |", True),
         ("`TIMEOUT_MS` bounds the wait.", False),
+        ("`TIMEOUT_MS` is set on line 30000.", False),
         ("`TIMEOUT_MS` is 20000.", False),
         ("Raise `TIMEOUT_MS` from 30000 to 45000.", False),
         ("`TIMEOUT_MS` and `IDLE_MS` (30000) bound it.", False),
@@ -70,6 +74,49 @@ def test_the_value_must_be_the_one_that_it_had(world, sentence, is_doubted):
 )
 def test_a_choice_is_no_claim_about_the_default(world, sentence, is_doubted):
     assert bool(edited(world, "q.py", "use_cache = False\n", sentence, "False", "True")) == is_doubted
+
+
+SETTINGS = """\
+const IDLE_WAIT: Duration = Duration::from_secs(60);
+const MIN_EDGE: Decimal = dec!(0.02);
+const TOPIC_NAME: &str = "ticks.v1";
+struct Settings {
+    /// Where to listen.
+    #[arg(long, default_value_t = 8080)]
+    pub listen_port: u16,
+    admin_port: u16,
+    #[serde(default = "usual_depth")]
+    book_depth: usize,
+}
+fn usual_depth() -> usize {
+    20
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("sentence", "old", "new", "now"),
+    [
+        ("`IDLE_WAIT` is 60 s.", "secs(60)", "mins(1)", None),
+        (
+            "`IDLE_WAIT` is 1 min.",
+            "secs(60)",
+            "millis(500)",
+            "Duration::from_millis(500), not Duration::from_s",
+        ),
+        ("`MIN_EDGE` is 2%.", "0.02", "0.03", "0.03, not 0.02"),
+        ("`TOPIC_NAME` is `ticks.v1`.", "v1", "v2", '"ticks.v2"'),
+        ("`--listen-port` defaults to 8080.", "8080", "9090", "9090, not 8080"),
+        ("`admin_port` defaults to 8080.", "8080", "9090", None),
+        ("| `book_depth` | 20 | levels |", "20", "50", "50, not 20"),
+        ("| `book_depth` | 20 | levels |", "8080", "9090", None),
+    ],
+)
+def test_values_as_rust_spells_them(world, sentence, old, new, now):
+    edited(world, "q.rs", SETTINGS, sentence, old, new)
+    found = doubts(world)
+    assert [f"is now {now}" in each["now"] for each in found] == [True] * bool(now)
+    assert {each["id"] for each in found} <= possible_ids(parse_note("a.md", sentence.encode()), Cache())
 
 
 def test_the_next_item_of_a_list_is_no_value(world):

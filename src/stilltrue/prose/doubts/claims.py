@@ -11,9 +11,10 @@ from stilltrue.prose.code.versions import Version
 from stilltrue.prose.code.words import lines_with
 from stilltrue.prose.doubts.details import LEAST_MEMBERS, detail, members
 from stilltrue.prose.doubts.doubt import DETAIL, Objection
+from stilltrue.prose.doubts.literals import bindings
 from stilltrue.prose.doubts.quotes import misquoted
 from stilltrue.prose.doubts.signatures import shows_parameters, signature
-from stilltrue.prose.doubts.values import bindings, changed_value, stated
+from stilltrue.prose.doubts.values import changed_value, stated
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import atoms, name_parts
 

@@ -15,7 +15,7 @@ from stilltrue.prose.doubts.doubt import (
     doubt_id,
 )
 from stilltrue.prose.doubts.signatures import as_shown
-from stilltrue.prose.doubts.values import stated
+from stilltrue.prose.doubts.values import setting_in, stated
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.spans import atoms, name_parts
 from stilltrue.vault.note import Note
@@ -34,10 +34,11 @@ def _subjects(note: Note, mention: Mention, passage: list[Mention]) -> Iterator[
     yield from ((LINE_DRIFT, f"{mention.file}:{first}") for first, _ in mention.ranges)
     if mention.form == "fence":
         yield from ((QUOTE, line.strip()) for line in mention.text.split("\n"))
+    if mention.name or mention.text in mention.words:
+        yield from ((VALUE, f"{setting_in(mention)} {each}") for each in stated(note.text, mention, passage))
     if mention.name:
         own = name_parts(mention.name)[-1]
         yield GONE, own
         yield SIGNATURE, as_shown(mention)
-        yield from ((VALUE, f"{own} {value}") for value in stated(note.text, mention, passage))
         quoted = (atom for each in passage if each.form == "span" for atom in atoms(each.text, each.name))
         yield from ((DETAIL, f"{own} {atom}") for atom in ("members", *quoted))

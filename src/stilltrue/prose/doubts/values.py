@@ -1,31 +1,18 @@
 """`value`: the passage gives the value that a constant, a default or a setting had, and it has another."""
 
-import math
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from stilltrue.prose.code.case import Case
+from stilltrue.prose.code.definitions import first_step
 from stilltrue.prose.code.lexicon import Lexicon
-from stilltrue.prose.code.words import lines_with
 from stilltrue.prose.doubts.doubt import VALUE, Objection
+from stilltrue.prose.doubts.literals import Value, Values, bindings, declared_defaults, number_of, value_of
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
-Value = float | str
-Values = dict[Value, str]  # each with its spelling in the code
-
 _MOST_FILES, _REACH = 25, 70
-_NUMBER = r"-?(?:0x[\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?)"
-_TYPED = rf"{_NUMBER}(?:[uif](?:\d+|size)|[uUlLfFdn]{{1,3}})?"
-_LITERAL = rf"""(?:{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse)"""
-_UNIT = r"(?:\s*\*\s*time\.\w+|\.\w+(?:\(\))?| as \w+)?"
-_BINDING = re.compile(
-    r"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s+[\w.\[\]]+\s*=|\s*(?::=|=>|:-|[:=])|(?<=define \0)"""
-    r"""|(?<=\w\(["']\0["'])\s*,"""
-    r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{)"""
-    rf"""\s*(?:[\w:.]++\((?:default=|["']\w++["'],\s*+)?+)*+(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"""
-)
-_BARE_SETTING = re.compile(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
 _STATED = re.compile(
     r"(?<![\w.#:/§-])(?P<number>-?(?:0x[\da-fA-F_]+|\d{1,3}(?:,\d{3})+(?![\d,])|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))"
     r"(?![\d.-]\d)[ -]?(?P<unit>%|[A-Za-z]*)"
@@ -37,33 +24,14 @@ _SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3
 _SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
 _CASE = re.compile(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
 _FORMER = re.compile(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
+_PLACE = re.compile(
+    r"\b(?:(?:used|read|called|checked|referenced|appears) (?:in|by|at)|lines?|step|phase) \d+", re.IGNORECASE
+)
+_COPULA = re.compile(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
 _DEFAULT = re.compile(
     r"default|défaut|defecto|padrão|standard|умолчани|默认|預設|デフォルト|既定|기본", re.IGNORECASE
 )
 _LEADING = re.compile(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
-
-
-def bindings(word: str, code: str) -> Values:
-    """The literals that some code gives to a name."""
-    found = (_BINDING.search(line) or _BARE_SETTING.match(line) for line in lines_with(word, code))
-    return {
-        _value(each["value"]): re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"])
-        for each in found
-        if each
-    }
-
-
-def _value(literal: str) -> Value:
-    literal = re.sub(r"""(?<=["'])\.\w+(?:\(\))?$""", "", literal).strip("\"'")
-    if not re.fullmatch(rf"{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*{_UNIT}", literal):
-        return literal.lower() if literal in ("True", "False") else literal
-    factors = re.findall(rf"(?:^|(\*|<<)\s*)({_NUMBER})", literal)
-    return math.prod(2 ** min(_number(each), 99) if sign == "<<" else _number(each) for sign, each in factors)
-
-
-def _number(text: str) -> float:
-    digits = text.replace("_", "").replace(",", "")
-    return float(int(digits[:40], 16) if "x" in digits else digits)
 
 
 def _values_in(text: str) -> Iterator[Value]:
@@ -71,23 +39,30 @@ def _values_in(text: str) -> Iterator[Value]:
         if found["number"]:
             unit = found["unit"].lower()
             scales = _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s"), [])
-            yield from (round(_number(found["number"]) * scale, 9) for scale in (1, *scales))
+            yield from (round(number_of(found["number"]) * scale, 9) for scale in (1, *scales))
+            yield from [found[0]] if scales else []  # a setting may be spelled `5m`
         else:
-            yield _value(found[found.lastgroup or 0])
+            yield value_of(found[found.lastgroup or 0])
+
+
+def setting_in(mention: Mention) -> str:
+    """The last part of its name. A flag and a key with hyphens are no symbols, but they have values."""
+    return name_parts(mention.name)[-1] if mention.name or mention.file else mention.text
 
 
 def stated(text: str, mention: Mention, neighbours: list[Mention]) -> set[Value]:
     """The values in the span itself, or else those that stand by it and before the next name."""
-    own = name_parts(mention.name)[-1]
+    own = setting_in(mention)
     start, end = mention.sentence
     if inside := set(bindings(own, mention.text)):
         is_case = _CASE.search(text, max(start, mention.start - 20), mention.start)
         return set() if is_case and not _DEFAULT.search(text, start, end) else inside
     if not mention.text.removesuffix("()").endswith(own):
         return set()
-    others = (each.start - 1 for each in neighbours if each.start > mention.end and (each.words or each.file))
+    names = (each for each in neighbours if each.start > mention.end and (each.words or each.file))
+    others = (each.start - 1 for each in names if not _COPULA.fullmatch(text, mention.end, each.start))
     after = text[mention.end : min(end, mention.end + _REACH, *others)].lstrip("`")
-    after = _FORMER.sub("", after)
+    after = _PLACE.sub("", _FORMER.sub("", after))
     leading = _LEADING.search(text[max(start, mention.start - 40) : mention.start])
     return {*_values_in(after), *_values_in(leading[1] if leading else "")}
 
@@ -98,7 +73,7 @@ def changed_value(
     """`code` is today's. A sentence that has the new value too tells of the change."""
     was = [value for value in before if value in said]
     sentence = text[slice(*mention.sentence)]
-    if not was or not now or not now.keys().isdisjoint(said) or len(now) > 2:
+    if not was or not now or not now.keys().isdisjoint(said) or len({*now.values()}) > 2:
         return None
     if re.search(r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d", sentence):
         return None
@@ -111,33 +86,61 @@ def changed_value(
     )
     if is_choice and not (is_plain or _DEFAULT.search(sentence)):
         return None
-    own = name_parts(mention.name)[-1]
-    said_now = f"`{own}` is now {' or '.join(now.values())}, not {before[was[0]]}"
+    own = setting_in(mention)
+    said_now = f"`{own}` is now {' or '.join(dict.fromkeys(now.values()))}, not {before[was[0]]}"
     return Objection(VALUE, mention, f"{own} {was[0]}", said_now)
 
 
 def value(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
+    if (own := setting_in(mention)) not in mention.words:
+        return None
+    words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
+    return next(filter(None, (_revalued(case, code, mention, word) for word in words)), None)
+
+
+def _revalued(case: Case, code: Lexicon, mention: Mention, word: str) -> Objection | None:
     """Any value that it has had since counts, as a corrected number leaves the mention as old as it was."""
-    *owners, own = name_parts(mention.name)
-    departures = code.departures(own, case.window(code, mention).first) if own in mention.words else []
-    said = stated(case.note.text, mention, case.neighbours(mention)) if departures else None
-    files = code.holders_today(own)
+    text, owners, since = case.note.text, name_parts(mention.name)[:-1], case.window(code, mention).first
+    departures, sentence = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.sentence)]
+    may_give_default = "|" in sentence or bool(_DEFAULT.search(sentence))
+    said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
+    files = code.holders_today(word)
     if owners:
         holding = set(code.holders_today(owners[-1]))
         files = [path for path in files if path in holding or owners[-1] in path]
     if not said or not 0 < len(files) <= _MOST_FILES:
         return None
     case.watched.update(files)
-    for step, path in departures[:_MOST_FILES]:
-        # Most of the lines that went gave it no value, which shows without taking the comments out.
-        if said.isdisjoint(bindings(own, code.extract(path, own, step - 1))):
-            continue
-        before, after = (bindings(own, code.text(path, at)) for at in (step - 1, step))
-        today = {each: bindings(own, code.text(each, code.tip)) for each in files}
+    # Most of the lines that went gave it no value, which shows without taking the comments out.
+    likely = (
+        (step, path)
+        for step, path in departures
+        if not said.isdisjoint(bindings(word, code.extract(path, word, step - 1)))
+    )
+    for step, path in chain(
+        likely, _new_defaults(code, word, files, since, said) if may_give_default else ()
+    ):
+        before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
+        today = {each: bindings(word, code.text(each, code.tip)) for each in files}
         everywhere = {value: text for each in today.values() for value, text in each.items()}
         is_ours = not owners or code.holds(path, owners[-1], step) or owners[-1] in path
         now = today.get(path) or everywhere
-        found = changed_value(case.note.text, mention, said, before, now, code.text(path, code.tip))
+        found = changed_value(text, mention, said, before, now, code.text(path, code.tip))
         if found and is_ours and after and said.isdisjoint({**after, **everywhere}):
             return found._replace(step=step)
     return None
+
+
+def _new_defaults(
+    code: Lexicon, word: str, files: list[str], since: int, said: set[Value]
+) -> Iterator[tuple[int, str]]:
+    """The steps that took a declared default away, and with it no line that has the name."""
+    for path in (path for path in files if path.endswith(".rs") and code.changes(path, since)):
+        if not code.may_declare(path, word, code.tip):
+            continue
+
+        def is_false(step: int, path: str = path) -> bool:
+            return said.isdisjoint(bindings(word, code.text(path, step)))
+
+        if any(declared_defaults(word, code.text(path, code.tip))) and is_false(code.tip):
+            yield first_step(code.changes(path, since), is_false), path

@@ -1,0 +1,71 @@
+"""The values that code gives to a name."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from stilltrue.prose.code.words import lines_with
+
+Value = float | str
+Values = dict[Value, str]  # each with its spelling in the code
+
+_NUMBER = r"-?(?:0x[\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?)"
+_TYPED = rf"{_NUMBER}(?:[uif](?:\d+|size)|[uUlLfFdn]{{1,3}})?"
+_LITERAL = rf"""(?:{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse)"""
+_UNIT = r"(?:\s*\*\s*time\.\w+|\.\w+(?:\(\))?| as \w+)?"
+_VALUE = (
+    r"""\s*(?P<calls>(?:[\w:.]++!?\((?:default=|["']\w++["'],\s*+)?+)*+)"""
+    rf"(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"
+)
+_BINDING = re.compile(
+    r"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s+[\w.\[\]]+\s*=|\s*(?::=|=>|:-|[:=])|(?<=define \0)"""
+    r"""|(?<=\w\(["']\0["'])\s*,"""
+    r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{"""
+    rf"){_VALUE}"
+)
+_BARE_SETTING = re.compile(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
+_ATTRIBUTES = re.compile(r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+\Z")
+_FLAG_DEFAULT = re.compile(rf"\bdefault_value(?:_t)?\s*={_VALUE}")
+_DEFAULT_FUNCTION = re.compile(r'\bdefault\s*=\s*"(\w+)"')
+_SECONDS = {"milli": 1e-3, "sec": 1, "min": 60, "hour": 3600, "day": 86400}
+_DURATION = re.compile(rf"(?:Duration(?:::|\.)(?:from_|of)?|\btime\.)({'|'.join(_SECONDS)})", re.IGNORECASE)
+
+
+def bindings(word: str, code: str) -> Values:
+    """The literals that some code gives to a name. A duration counts in seconds too, whatever its unit."""
+    found = (_BINDING.search(line) or _BARE_SETTING.match(line) for line in lines_with(word, code))
+    values: Values = {}
+    for each in (*filter(None, found), *declared_defaults(word, code)):
+        value, calls = value_of(each["value"]), each.groupdict().get("calls") or ""
+        values[value] = re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"])
+        if not isinstance(value, str) and (unit := _DURATION.search(calls + each["value"])):
+            spelled = f"{calls[unit.start() :]}{each['value']})" if _DURATION.search(calls) else each["value"]
+            values[value] = values[round(value * _SECONDS[unit[1].lower()], 9)] = spelled
+    return values
+
+
+def declared_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
+    """Rust gives a default on other lines than the name's: in an attribute, or a function of one literal."""
+    functions = [word] if f"fn {word}()" in code else []
+    for field in re.finditer(rf"{re.escape(word)}\s*:(?!:)", code) if "#[" in code else ():
+        above = code[max(0, field.start() - 400) : field.start()]
+        if attributes := _ATTRIBUTES.search(re.sub(r"\bpub(?:\(\w+\))? \Z", "", above)):
+            yield from _FLAG_DEFAULT.finditer(attributes["settings"])
+            functions += _DEFAULT_FUNCTION.findall(attributes["settings"])
+    for name in functions:
+        yield from re.finditer(rf"fn {re.escape(name)}\(\)\s*->[^{{;]*\{{{_VALUE}", code)
+
+
+def value_of(literal: str) -> Value:
+    literal = re.sub(r"""(?<=["'])\.\w+(?:\(\))?$""", "", literal).strip("\"'")
+    if not re.fullmatch(rf"{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*{_UNIT}", literal):
+        return literal.lower() if literal in ("True", "False") else literal
+    factors = re.findall(rf"(?:^|(\*|<<)\s*)({_NUMBER})", literal)
+    return math.prod(
+        2 ** min(number_of(each), 99) if sign == "<<" else number_of(each) for sign, each in factors
+    )
+
+
+def number_of(text: str) -> float:
+    digits = text.replace("_", "").replace(",", "")
+    return float(int(digits[:40], 16) if "x" in digits else digits)

@@ -116,6 +116,10 @@ def test_what_the_code_only_used_lives_on_without_it(world):
     ("sentence", "is_doubted"),
     [
         ("`drain_all` was removed.", False),
+        ("> `drain_all` and its helpers were\r\n> removed.", False),
+        ("One call (`drain_all` and a wait; renamed 2025-02-01).", False),
+        ("- **2025-01-09**: The queue gains `drain_all`.", False),
+        ("Since 2025-01-09 the queue has `drain_all`.", True),
         ("We will remove `drain_all` soon.", False),
         ("The old `drain_all` blocked.", False),
         ("~~`drain_all`~~ blocks.", False),

@@ -17,14 +17,14 @@ _KINDS = (
     "|relatorio|plano|отчёт|отчет|отчеты|план|планы"
 )
 _CJK_KINDS = "计划|报告|日志|复盘|会议|归档|計画|報告|議事録|日報|계획|보고서|회의록|일지|회고"
-_RECORD_TYPE = re.compile(rf"(?:{_KINDS}|task|ticket|session|summary|research)s?|{_CJK_KINDS}")
+_RECORD_TYPE = re.compile(rf"(?:{_KINDS}|task|ticket|session|summary|research|source)s?|{_CJK_KINDS}")
 _RECORD_FOLDER = re.compile(
     rf"(?:.*-)?(?:{_KINDS}|archived?|archiv|archivo|arquivo|архив|completed|sprint|spike)s?|.*(?:{_CJK_KINDS})"
     r"|planning|qa|done|finished|closed|old|legacy|deprecated|obsolete|superseded|history|historical"
     r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms"
 )
 _RECORD_NAME = re.compile(
-    rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"
+    rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc|task-\d+)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"
 )
 _DECISIONS = re.compile(r"(?:^|[/-])(?:adrs?|decisions)(?:[/-]|$)")
 _DATE = re.compile(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")

@@ -44,12 +44,14 @@ _AFTER = re.compile(
 )
 _ANYWHERE = re.compile(
     rf"\b(?:was|were|been|since|later|now|will be) (?:\w+ly |\*\*)?(?:{_GONE})\b"
-    rf"|\b(?:no longer exists?|formerly)\b|{_ELSEWHERE}",
+    rf"|\b(?:no longer exists?|formerly|(?:{_GONE}) (?:on |in )?20\d\d)\b|{_ELSEWHERE}",
     re.IGNORECASE,
 )
 _HEADING = re.compile(rf"\n#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b[^\n]*\Z", re.IGNORECASE)
 _ARROW = re.compile(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
+_LOG_ENTRY = re.compile(r"[ \t>]*[-*+] +[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] )")  # noqa: RUF001
+_WRAP = re.compile(r"\s*\n[ \t>]*")
 _REACH = 100
 
 
@@ -58,10 +60,12 @@ def tells_of_change(text: str, mention: Mention) -> bool:
     start, end = mention.sentence
     before = text[max(start, mention.start - _REACH) : min(end, mention.start)]
     after = text[mention.end : min(end, mention.end + _REACH)]
+    before, after = _WRAP.sub(" ", before), _WRAP.sub(" ", after)
     above = "\n" + text[: mention.start]
     heading = above[max(0, above.rfind("\n#")) :].split("\n", 2)[1]
     return bool(
         _ANYWHERE.search(f"{before} {after}")
+        or _LOG_ENTRY.match(text, mention.passage[0])
         or _BEFORE.search(before)
         or _AFTER.match(after)
         or _points_to_successor(mention, after)

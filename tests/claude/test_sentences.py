@@ -46,6 +46,12 @@ def test_a_changed_value_finds_its_number_and_its_paraphrase(world):
     ]
 
 
+def test_a_number_under_a_heading_with_its_word(world):
+    world.vault.commit({"Outages.md": "# Retries\n\nAfter three retries `HttpClient` gives up.\n"})
+    told = edit(world, "= 3", "= 30", "client.py")
+    assert '"After three retries `HttpClient` gives up." (`MAX_RETRIES` is now 30, not 3)' in told
+
+
 def test_the_method_comes_before_its_class_and_a_doubt_is_told_after_a_touch(world):
     assert quotes(edit(world, "in batch]", "in batch[::-1]]", "client.py")) == [
         '- Client.md:5: "`send_all(batch)` keeps the order." (`HttpClient.send_all` changed)',

@@ -47,7 +47,11 @@ class NewNumber(NamedTuple):
             return
         words = rf"(?<![a-z])(?:{'|'.join(self.stems if is_tied else self.stems[-1:])})\w*"
         old = _spellings(self.old)
-        yield from re.finditer(rf"{old}{_BETWEEN}{words}|{words}{_BETWEEN}{old}", prose, re.IGNORECASE)
+        claim, start = re.compile(rf"{old}{_BETWEEN}{words}|{words}{_BETWEEN}{old}", re.IGNORECASE), 0
+        # They may overlap: a heading's word must not use up the number of the sentence below it.
+        while found := claim.search(prose, start):
+            yield found
+            start = found.start() + 1
 
     def is_in(self, sentence: str) -> bool:
         """A sentence that has the new number too tells of the change."""

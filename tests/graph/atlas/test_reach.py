@@ -124,3 +124,13 @@ def test_find(ask, text, first, match):
 def test_find_by_kind_and_in_vain(ask):
     assert ask.names("matches", "find", "cart", "--kind", "type") == ["Cart"]
     assert "No symbol or file" in ask.run("find", "zebra").stdout
+
+
+def test_config_keys_and_foreign_keys(ask, world):
+    schema = "CREATE TABLE users (id int);\nCREATE TABLE orders (user_id int REFERENCES users (id));\n"
+    world.code.write({"schema.sql": schema, "conf.yaml": "server:\n  Timeout_Secs: 30\n  port: 80\n"})
+    assert ask.names("matches", "find", "timeout") == ["server.Timeout_Secs"]
+    for name in ("conf.yaml::server.port", "server.port"):
+        assert ask.json("impact", name)["node"]["id"] == "code:conf.yaml::server.port"
+    assert "orders.user_id  references users.id" in ask.run("callers", "users").stdout
+    assert ask.names("callees", "callees", "orders") == ["users.id"]

@@ -72,7 +72,9 @@ def _depth_option(default: int) -> Callable[[Any], Any]:
 @_question(symbol_answers.find)
 @click.argument("text")
 @click.option(
-    "--kind", type=click.Choice(sorted([*KINDS, "method", "file"])), help="Only those of this kind."
+    "--kind",
+    type=click.Choice(sorted([*KINDS, "method", "file", "key", "table", "column"])),
+    help="Only those of this kind.",
 )
 def find(inquiry: Inquiry, text: str, kind: str | None) -> Answer:
     """Find symbols and files by part of a name, or a near miss."""

@@ -46,13 +46,15 @@ def callers(page: Page) -> None:
 
     def cells(row: Row) -> tuple[str, str, str]:
         way = _through(row) or (row["via"] != node["id"] and f"calls {short(row['via'])}")
+        if not row["call_line"]:
+            return place_of(row), name_of(row), f"{row['relation']} {short(row['via'])}"
         return place_of(row, "call_line"), name_of(row), f"[{way}] " * bool(way) + row["text"]
 
     rows = page.lists["callers"]
     page.section("Callers (#)", [row for row in rows if not row["test"]], cells)
     page.section("Callers in tests (#)", [row for row in rows if row["test"]], cells)
     if not rows:
-        is_value = node["kind"] in ("value", "field")
+        is_value = node["kind"] in ("value", "field", "key")
         page.paragraph("No call of it was found." + " Reading a value is no edge." * is_value)
     _implementations(page)
     _unresolved(page, f"Unresolved calls of something named `{node['name']}`, which may be this (#)")
@@ -62,7 +64,8 @@ def callees(page: Page) -> None:
     node = print_subject(page)
 
     def cells(row: Row) -> tuple[str, str, str]:
-        caller = f"from {short(row['via'])}" if row["via"] != node["id"] else f"on line {row['call_line']}"
+        is_own = row["via"] == node["id"] and row["call_line"]
+        caller = f"on line {row['call_line']}" if is_own else f"from {short(row['via'])}"
         others = row["implementations"] and counted(row["implementations"], "implementation")
         return place_of(row), name_of(row), said(caller, others)
 

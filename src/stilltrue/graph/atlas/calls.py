@@ -40,7 +40,7 @@ def _walk(starts: list[Node], steps: _Steps, depth: int) -> list[Step]:
 
 def _calling(atlas: Atlas, node: Node) -> Iterator[tuple[Node, Edge]]:
     for target in (node, *atlas.declarations(node)):
-        yield from ((edge.source, edge) for edge in atlas.source.edges_to(target, CALLS))
+        yield from ((edge.source, edge) for edge in atlas.source.edges_to(target, CALLS, REFERENCES))
 
 
 def _rows(atlas: Atlas, steps: list[Step], with_text: bool = True) -> list[Row]:
@@ -92,7 +92,7 @@ def callers(atlas: Atlas, node: Node, depth: int = 1) -> Answer:
 
 def callees(atlas: Atlas, node: Node, depth: int = 1) -> Answer:
     def called(caller: Node, _: Step | None) -> Iterator[tuple[Node, Edge]]:
-        return ((edge.target, edge) for edge in atlas.source.edges_from(caller, CALLS))
+        return ((edge.target, edge) for edge in atlas.source.edges_from(caller, CALLS, REFERENCES))
 
     starts = atlas.with_members(node)
     steps = _walk(starts, called, depth)
@@ -114,7 +114,7 @@ def reach(atlas: Atlas, node: Node, depth: int = 0) -> list[Step]:
     def dependents(each: Node, last: Step | None) -> Iterator[tuple[Node, Edge]]:
         yield from _calling(atlas, each)
         if last is None or last.edge.relation != CALLS:
-            derived = atlas.source.edges_to(each, IMPLEMENTS, EXTENDS, REFERENCES)
+            derived = atlas.source.edges_to(each, IMPLEMENTS, EXTENDS)
             yield from ((edge.source, edge) for edge in derived)
 
     starts = _subjects(atlas, node)

@@ -12,10 +12,12 @@ from stilltrue.codebase.edges.graph import CONTAINS, Node
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.scip.index import index_of
 from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.graph.atlas.answer import Answer, answer, row
 from stilltrue.graph.atlas.atlas import Atlas, is_product
+from stilltrue.graph.atlas.settings import keys_named, keys_with
 from stilltrue.paths import real_path
 from stilltrue.wording import listed
 
@@ -81,6 +83,8 @@ def _matching(atlas: Atlas, text: str, nodes: list[Node]) -> list[tuple[Node, st
 def find(atlas: Atlas, text: str, kind: str | None = None) -> Answer:
     nodes = [node for node in atlas.source.graph.nodes if kind in (None, node.kind)]
     found = _matching(atlas, text.strip(), nodes)
+    if kind in (None, "key") and all(how == "fuzzy" for _, how, _ in found):
+        found = _matching(atlas, text.strip(), nodes + keys_with(atlas, text))
     rows = [row(atlas, node, match=how, uses=uses, test=atlas.is_test(node)) for node, how, uses in found]
     return answer(atlas, None, {"matches": rows})
 
@@ -106,6 +110,8 @@ def meanings(atlas: Atlas, reference: str, here: Path) -> list[Node]:
             f"`{written}` is a folder. Name a file or a symbol, or try `stilltrue code tour`."
         )
     paths = [exact] if exact in files else [path for path in files if path.endswith(f"/{written}")]
+    if exact and name and format_of(exact) == KEYS:
+        return keys_named(atlas, exact, name)
     if exact and not paths and not line and not name:
         return [atlas.file(exact)]
     if paths and line:
@@ -120,7 +126,7 @@ def meanings(atlas: Atlas, reference: str, here: Path) -> list[Node]:
         for among in (lambda: holders, lambda: index.mentioning(own) if index else ()):
             if found := [node for path in among() for node in _named(atlas, path, reference, own)]:
                 return _likeliest(atlas, found)
-    return []
+    return [node for node in keys_with(atlas, reference) if node.symbol == reference]
 
 
 def _around(atlas: Atlas, path: str, line: int) -> Node:

@@ -1,0 +1,37 @@
+"""The keys of config files. They have no edges, so they are not in the graph, and are read when asked for."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from stilltrue.codebase.edges.graph import Node
+from stilltrue.codebase.symbols import spelling
+from stilltrue.codebase.symbols.formats import KEYS, format_of
+from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.errors import TextError
+from stilltrue.graph.atlas.atlas import Atlas, is_test_file
+
+_MOST_BYTES = 100_000  # a longer file holds data or locked versions
+
+
+def keys_with(atlas: Atlas, text: str) -> list[Node]:
+    """All of the files that hold the text's longest word."""
+    word, snapshot = max(re.findall(r"[^\W_]+", text), key=len, default="").lower(), atlas.source.snapshot
+    found = []
+    for path in snapshot.files() if word else ():
+        with suppress(TextError):
+            source = format_of(path) == KEYS and not is_test_file(path) and snapshot.source(path)
+            if source and len(source.data) < _MOST_BYTES and word.encode() in source.data.lower():
+                found += _nodes(path, source.outline.symbols)
+    return found
+
+
+def keys_named(atlas: Atlas, path: str, name: str) -> list[Node]:
+    with suppress(TextError):
+        if source := atlas.source.snapshot.source(path):
+            return _nodes(path, spelling.resolve(name, path, source.outline.symbols))
+    return []
+
+
+def _nodes(path: str, keys: Sequence[Symbol]) -> list[Node]:
+    return [Node(path, key.name, key.parts, key.kind, key.spans[0][0], *key.spans[0]) for key in keys]

@@ -85,7 +85,9 @@ def _new_text(judged: JudgedNote, vault: Vault, repos: Repos) -> str | tuple[int
     if not edits and text == note.text:
         return None
     try:
-        text = splice_marks(text, edits, note.properties if text == note.text else None)
+        # A callout that goes may uncover a second frontmatter block, which only reading again can tell.
+        is_uncovered = showing.is_empty and text != note.text
+        text = splice_marks(text, edits, None if is_uncovered else note.properties)
     except TextError as error:
         return error.line, str(error)
     return None if text == note.text else text

@@ -51,6 +51,18 @@ def own_name(finding: Finding) -> str:
 
 def responsible_commits(finding: Finding, repo: Repo, most: int | None = MOST_COMMITS + 1) -> list[Commit]:
     """Those that changed this code, not merely its file, newest first."""
+    traced, key = repo.derived(_traced), (finding.before, finding.now, finding.anchor.watch, most)
+    if key not in traced:
+        traced[key] = _trace(finding, repo, most)
+    return traced[key][:]
+
+
+def _traced(_: Repo) -> dict[object, list[Commit]]:
+    """The stamp and the callout both ask, for each note that watches the code."""
+    return {}
+
+
+def _trace(finding: Finding, repo: Repo, most: int | None) -> list[Commit]:
     before = finding.before
     if before is None or before.snapshot.commit is None:
         return []
@@ -80,8 +92,8 @@ class _Excerpts:
             return known
         found = self._code.again(snapshot) if snapshot else None
         if source and found and found.symbol:
-            lines = source.data.split(b"\n")
             first, last = found.symbol.spans[0][0], found.symbol.spans[-1][1]
+            lines = source.data.split(b"\n", last + 4)
             # The lines around it show that it starts and ends where it did.
             if first > 4 and last + 4 < len(lines):
                 self._known[b"\n".join(lines[first - 4 : last + 4])] = found

@@ -67,9 +67,6 @@ class EdgeTable:
 
     def refresh(self, repos: Repos, progress: Progress = no_progress) -> "EdgeTable":
         """It costs reading the notes, and then what has changed."""
-        from stilltrue.prose.survey import Survey
-        from stilltrue.prose.text.records import is_record
-
         vault, name = self._vault, self._repo.name
         head = (vault.checkout and vault.checkout.head()) or ""
         contents = (part for note in vault.managed_notes() for part in (note.path, note.data))
@@ -82,6 +79,9 @@ class EdgeTable:
         )
         if stamp == self._stamp:
             return self
+        from stilltrue.prose.survey import Survey
+        from stilltrue.prose.text.records import is_record
+
         notes = (note for note in vault.managed_notes() if self._records or not is_record(note, vault))
         by_file = defaultdict(list)
         for edge in _edges(vault, repos, Survey(vault, repos).about(self._repo, notes), progress):

@@ -11,6 +11,7 @@ from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.progress import Progress
+from stilltrue.prose.code.ahead import read_ahead
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.lexicon import Lexicon, stems_of, twins
 from stilltrue.prose.dates import Dates
@@ -23,6 +24,8 @@ from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 
 T = TypeVar("T")
+
+_LEAST_SHARE = 8
 
 
 class Survey:
@@ -79,15 +82,19 @@ class Survey:
         cases = [Case(note, dated.pop(note.path), self.places) for note in open_notes]
         if not self._read_history(cases, progress):
             return self.ask(notes, question, progress)
-        for case in progress(cases, "Reading notes"):
+
+        def answered(case: Case) -> T:
             misses = sum(code.misses for code in self.places.all)
-            answers[case.note.path] = answer = question(case)
+            answer = question(case)
             heads = {code.repo.name: code.repo.revision.commit for code in case.consulted}
             bearing = {clue for mention in case.mentions for clue in _clues(mention)} | case.watched
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
                 cache.put(keys[case.note.path], (heads, "\n".join(bearing), answer))
-        return answers
+            return answer
+
+        found = self._repos.spread(answered, cases, _LEAST_SHARE, progress, "Reading notes")
+        return answers | {case.note.path: answer for case, answer in zip(cases, found, strict=True)}
 
     def _read_history(self, cases: list[Case], progress: Progress) -> bool:
         """Each repo's in one go. False if one turns out to be damaged, and is left out from now on."""
@@ -96,9 +103,14 @@ class Survey:
             own = {case.moment(mention) for mention in case.mentions}
             for code in (case.home.logs or self.places.all) if own and not case.home.absent else ():
                 moments.setdefault(code, set()).update(own)
+
+        def oldest(code: Lexicon) -> int:
+            return min(code.window(moment).first for moment in moments[code])
+
+        read_ahead(self._repos, moments, oldest, progress)
         for code in progress(list(moments), "Reading history"):
             try:
-                code.read_back_to(min(code.window(moment).first for moment in moments[code]))
+                code.read_back_to(oldest(code))
                 code.holders_today("")
             except GitError as error:
                 self._damaged.add(code.repo)

@@ -128,6 +128,9 @@ class Chronicle:
                 self._earlier[edit.path].append((-number, edit.before))
                 yield number, edit
 
+    def has_read(self, step: int) -> bool:
+        return self.repo.sources.cache.get(f"edits {self.commits[step].id}") is not None
+
     def edits(self, steps: range) -> Iterator[list[Edit]]:
         cache, names = self.repo.sources.cache, [self.commits[step].id for step in steps]
         rows = {name: cache.get(f"edits {name}") for name in names}

@@ -1,0 +1,49 @@
+"""Read the repos' histories into the cache on every core, before one process puts them together."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import TextError
+from stilltrue.git.process import GitError
+from stilltrue.progress import Progress
+from stilltrue.prose.code.lexicon import Lexicon
+from stilltrue.prose.code.words import is_code
+
+_STEPS_IN_A_JOB, _FILES_IN_A_JOB, _LEAST_JOBS = 100, 100, 4
+
+
+def read_ahead(
+    repos: Repos, codes: Iterable[Lexicon], oldest: Callable[[Lexicon], int], progress: Progress
+) -> None:
+    """Each back to its oldest step. It changes no answer: what fails here fails again where it is needed."""
+    jobs: list[Callable[[], object]] = []
+    for code in codes:
+        with suppress(GitError):
+            jobs += _jobs(code, oldest(code))
+    if len(jobs) >= _LEAST_JOBS:
+        repos.spread(_run, jobs, _LEAST_JOBS // 2, progress, "Reading code")
+
+
+def _run(job: Callable[[], object]) -> None:
+    with suppress(GitError, TextError):
+        job()
+
+
+def _jobs(code: Lexicon, oldest: int) -> Iterator[Callable[[], object]]:
+    """The last of a job tells whether an earlier run has done it."""
+    for start in range(code.tip, oldest, -_STEPS_IN_A_JOB):
+        steps = range(start, max(oldest, start - _STEPS_IN_A_JOB), -1)
+        if not code.has_read(steps[-1]):
+            yield partial(code.edits, steps)
+    files = [file for file in code.today.items() if is_code(file[0])]
+    for start in range(0, len(files), _FILES_IN_A_JOB):
+        some = files[start : start + _FILES_IN_A_JOB]
+        if not code.has_words(*some[-1]):
+            yield partial(_read_words, code, some)
+
+
+def _read_words(code: Lexicon, files: list[tuple[str, str]]) -> None:
+    for path, blob in files:
+        code.words_of(path, blob)

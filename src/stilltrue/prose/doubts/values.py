@@ -24,8 +24,12 @@ _SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3
 _SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
 _CASE = re.compile(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
 _FORMER = re.compile(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
-_PLACE = re.compile(
-    r"\b(?:(?:used|read|called|checked|referenced|appears) (?:in|by|at)|lines?|step|phase) \d+", re.IGNORECASE
+# A number that is a place, a count of other things, a bound, a footnote or part of a link.
+_NO_VALUE = re.compile(
+    r"(?:\b(?:(?:used|read|called|checked|referenced|appears) (?:in|by|at)|lines?|step|phase|all|since"
+    r"|be (?:at (?:least|most)|a multiple of|above|below|(?:more|less|greater) than))|^\s*(?:[<>]=?|[≤≥]))"
+    r" ?`?\d[\d,._]*|\[\^\w+\]|\[\[.*?(?:\]\]|$)",
+    re.IGNORECASE,
 )
 _COPULA = re.compile(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
 _DEFAULT = re.compile(
@@ -62,7 +66,7 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> set[Value]
     names = (each for each in neighbours if each.start > mention.end and (each.words or each.file))
     others = (each.start - 1 for each in names if not _COPULA.fullmatch(text, mention.end, each.start))
     after = text[mention.end : min(end, mention.end + _REACH, *others)].lstrip("`")
-    after = _PLACE.sub("", _FORMER.sub("", after))
+    after = _NO_VALUE.sub("", _FORMER.sub("", after))
     leading = _LEADING.search(text[max(start, mention.start - 40) : mention.start])
     return {*_values_in(after), *_values_in(leading[1] if leading else "")}
 

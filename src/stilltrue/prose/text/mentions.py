@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.cache import Cache, digest
-from stilltrue.prose.citations import Lines, citable_text, citations
+from stilltrue.prose.citations import Lines, citable_text, citations, is_file_name
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
 from stilltrue.vault.markdown import blocks
@@ -26,6 +26,10 @@ _FORGE_LINK = re.compile(
     r"https://[\w.-]+/[\w.-]+/(?P<repo>[\w.-]+)/(?:-/)?(?:blob|tree)/(?:main|master|trunk|develop|HEAD)/"
     r"(?P<path>[\w./%@+-]*[\w/])"
 )
+
+_PERMALINK = re.compile(r"\[[^\[\]\n]*\]\(https://[^\s)]*/(?:blob|tree)/[0-9a-f]{7,64}/")
+_SPAN_OR_COMMENT = re.compile(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
+_REPO_PREFIX = re.compile(r"[\w.-]+:(?=[\w.-]+/)")
 
 
 class Mention(NamedTuple):
@@ -67,12 +71,20 @@ class _Reader:
     def mentions(self) -> list[Mention]:
         """Where two readings overlap, the earlier of these wins."""
         taken = bytearray(len(self.text))
+        for start, end in self._unclaimed():
+            taken[start:end] = b"\1" * (end - start)
         found = list(self._fences())
         for mention in (*self._citations(), *self._inline(), *self._paths(self.prose, 0, len(self.text))):
             if mention.start not in self.callout and taken.find(1, mention.start, mention.end) < 0:
                 taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
                 found.append(mention)
         return sorted(found, key=lambda mention: mention.start)
+
+    def _unclaimed(self) -> Iterator[Stretch]:
+        """A comment, and the words of a link to a commit's version, say nothing of today's code."""
+        comments = _SPAN_OR_COMMENT.finditer(self.prose) if "%%" in self.prose else ()
+        yield from (found.span() for found in comments if found[1])
+        yield from (found.span() for found in (_PERMALINK.finditer(self.text) if "](h" in self.text else ()))
 
     def _mention(self, form: Any, start: int, end: int, **fields: Any) -> Mention:
         lines = (bisect_left(self.line_ends, offset) + 1 for offset in (start, end - 1))
@@ -117,6 +129,8 @@ class _Reader:
     def _span(self, code: str, start: int, end: int) -> Iterator[Mention]:
         if is_path(code):
             yield self._mention("path", start, end, file=code.replace("\\", "/"))
+        elif (repo := _REPO_PREFIX.match(code)) and is_file_name(code) and is_path(code[repo.end() :]):
+            yield self._mention("path", start + repo.end(), end, file=code[repo.end() :])
         elif "/" in code and (paths := [*self._paths(self.text, start, end)]):
             yield from paths
         else:

@@ -50,7 +50,9 @@ _ANYWHERE = re.compile(
 _HEADING = re.compile(rf"\n#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b[^\n]*\Z", re.IGNORECASE)
 _ARROW = re.compile(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
-_LOG_ENTRY = re.compile(r"[ \t>]*[-*+] +[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] )")  # noqa: RUF001
+# A list item about a moment: a finished task, or an entry in a log.
+_PAST_ITEM = re.compile(r"[ \t>]*[-*+] +(?:\[[xX]\] |[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] ))")  # noqa: RUF001
+_MOVE = re.compile(r"\b[Mm]ov(?:e|ed|ing) `\Z")
 _WRAP = re.compile(r"\s*\n[ \t>]*")
 _REACH = 100
 
@@ -65,8 +67,9 @@ def tells_of_change(text: str, mention: Mention) -> bool:
     heading = above[max(0, above.rfind("\n#")) :].split("\n", 2)[1]
     return bool(
         _ANYWHERE.search(f"{before} {after}")
-        or _LOG_ENTRY.match(text, mention.passage[0])
+        or _PAST_ITEM.match(text, mention.passage[0])
         or _BEFORE.search(before)
+        or (_MOVE.search(before) and after.startswith(("` to ", "` into ")))
         or _AFTER.match(after)
         or _points_to_successor(mention, after)
         or _HEADING.match(f"\n{heading}")

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
-from stilltrue.vault.body import inline_spans
 from stilltrue.vault.markdown.blocks import fences
+from stilltrue.vault.markdown.inline import inline_spans
 from stilltrue.vault.markdown.link_syntax import normal
 from stilltrue.vault.note import Note
 from stilltrue.vault.stretches import replace_stretches

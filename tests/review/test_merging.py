@@ -241,3 +241,10 @@ def test_what_a_resolved_conflict_left_of_a_report_is_not_taken_for_a_stale_set_
 
 def test_two_dates_that_people_gave_a_note_with_no_anchor_conflict():
     assert merge_note(*(note(verified=f"2025-01-0{day}") for day in (1, 2, 3))) is None
+
+
+def test_a_date_that_one_side_dropped_meets_no_edit_beside_it():
+    base = note(DRAIN).replace("\n---\n", "\nowner: A\nverified: 2026-01-01\n---\n")
+    dropped, edited = base.replace("verified: 2026-01-01\n", ""), base.replace("owner: A", "owner: B")
+    expected = dropped.replace("owner: A", "owner: B")
+    assert merge_note(base, dropped, edited) == merge_note(base, edited, dropped) == expected

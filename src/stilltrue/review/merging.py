@@ -116,8 +116,10 @@ def _shared_values(*notes: Note) -> dict[str, Any]:
     with suppress(TextError):  # whatever is no date is the person's
         base, lead, second = days = [note.date("verified") for note in notes]
         day = _changed(base, lead, second, lambda *both: max(filter(None, both), default=None))
-        if day and any(note.get("code_refs") for note in notes):  # as is the date of a note with no anchor
-            values["verified"] = notes[days.index(day)].get("verified")
+        is_dropped = base and any(note.key("verified") not in note.properties for note in notes)
+        # So is the date of a note with no anchor.
+        if (day or is_dropped) and any(note.get("code_refs") for note in notes):
+            values["verified"] = notes[days.index(day)].get("verified") if day else REMOVE
     return values
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from stilltrue.codebase.edges.graph import Node
+from stilltrue.codebase.roles import is_test_file
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import TextError
-from stilltrue.graph.atlas.atlas import Atlas, is_test_file
+from stilltrue.graph.atlas.atlas import Atlas
 
 _MOST_BYTES = 100_000  # a longer file holds data or locked versions
 

@@ -32,6 +32,12 @@ _NO_VALUE = re.compile(
     re.IGNORECASE,
 )
 _COPULA = re.compile(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
+_PAST_CHANGE = re.compile(
+    r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d|(?<!\bbe )(?<!\bis )(?<!\bare )"
+    r"\b(?:increased|decreased|raised|lowered|reduced|bumped|changed)(?: \S+){0,3}? (?:from|to)\b"
+    r"|\b(?:was|were|had|previously|originally)\b",
+    re.IGNORECASE,
+)
 _DEFAULT = re.compile(
     r"default|défaut|defecto|padrão|standard|умолчани|默认|預設|デフォルト|既定|기본", re.IGNORECASE
 )
@@ -79,7 +85,7 @@ def changed_value(
     sentence = text[slice(*mention.sentence)]
     if not was or not now or not now.keys().isdisjoint(said) or len({*now.values()}) > 2:
         return None
-    if re.search(r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d", sentence):
+    if _PAST_CHANGE.search(sentence):
         return None
     # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
     is_choice = was[0] in ("true", "false") or (isinstance(was[0], str) and before[was[0]] in code)

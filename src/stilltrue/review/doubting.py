@@ -60,7 +60,9 @@ class Doubter:
             from stilltrue.prose.doubts.ids import possible_ids
 
             dismissed &= found | possible_ids(note, self._vault.cache)
-        standing = [each for each in audited.firm if each.id not in dismissed]
+        # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
+        shown_or_firm = (each for each in audited.doubts if each.firm or each.id in reported)
+        standing = [each for each in shown_or_firm if each.id not in dismissed]
         waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported}
         doubts = [each for each in standing if not waits.get(each.id)]
         lost = reported - {each.id for each in doubts}

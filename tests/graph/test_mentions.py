@@ -52,12 +52,15 @@ def test_impact_shows_what_a_diff_makes_false_and_fails_only_if_asked(feed):
     found = feed.json("impact", "--exit-code", exit_code=0)
     first = found["mentions"][0]
     assert (first["path"], first["line"], first["doubt"]["kind"]) == ("Exit.md", 5, "value")
+    assert found["contradicted"] == 0  # as `value` is not firm
+    feed.code.edit("src/feed.py", "MAX_RETRIES = 5\n", "")
+    found = feed.json("impact", "--exit-code", exit_code=0)
     assert (found["contradicted"], found["needs_review"]) == (1, 0)
     feed.vault.write({".stilltrue.toml": "prose = true\n"})
     shown = feed.run("impact", "--exit-code", exit_code=1).stdout
-    assert "Exit.md:5" in shown and "is now 5" in shown and "1 note contradicted" in shown
+    assert "Exit.md:5" in shown and "is gone" in shown and "1 note contradicted" in shown
     assert "::error file=src/feed.py," in feed.run("impact", "--exit-code", "--github", exit_code=1).stdout
-    feed.vault.edit("Exit.md", "(3)", "(5)")
+    feed.vault.edit("Exit.md", "`MAX_RETRIES` (3)", "many")
     feed.run("impact", "--exit-code")
 
 

@@ -11,12 +11,11 @@ def test_a_doubt_shows_where_its_name_was_defined_and_not_where_it_was_used(worl
     use = "import limits\n\n\ndef run():\n    return limits.MAX_RETRIES\n"
     world.code.commit({"app.py": use, "limits.py": "MAX_RETRIES = 3\n"}, day="2025-01-01")
     world.vault.commit({"Retries.md": "We try `MAX_RETRIES` (3) times.\n"}, day="2025-01-02")
-    world.code.commit(
-        {"app.py": use.replace("IES", "IES + 1"), "limits.py": "MAX_RETRIES = 5\n"}, day="2025-02-01"
-    )
+    after = {"app.py": use.replace("MAX_RETRIES", "BUDGET"), "limits.py": "BUDGET = 5\n"}
+    world.code.commit(after, day="2025-02-01")
     [proof] = proofs(world)
     assert proof["sentences"][0]["text"] == "We try `MAX_RETRIES` (3) times."
-    assert proof["diff"] == ["@@ limits.py", "-MAX_RETRIES = 3", "+MAX_RETRIES = 5"]
+    assert proof["diff"] == ["@@ limits.py", "-MAX_RETRIES = 3", "+BUDGET = 5"]
 
 
 def test_an_anchor_and_a_doubt_about_the_same_code_are_one_proof(world):

@@ -13,7 +13,7 @@ DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "q
 
 WORST_FIRST = (GONE, PATH_GONE, VALUE, SIGNATURE, RENAMED, PATH_MOVED, QUOTE, DETAIL, LINE_DRIFT)
 # Those of which at least 70% were right in a fresh sample: see docs/figures.md.
-FIRM = frozenset({GONE, RENAMED, PATH_GONE, PATH_MOVED, VALUE, SIGNATURE})
+FIRM = frozenset({GONE, RENAMED, PATH_GONE, PATH_MOVED, SIGNATURE})
 
 # What was renamed may be deleted later. It is still the doubt that a person has dismissed.
 _FAMILY = {RENAMED: GONE, PATH_MOVED: PATH_GONE}

@@ -52,7 +52,8 @@ def _homes(code: Lexicon, name: str, step: int) -> list[str]:
     if owners:
         holding = set(code.suspects(owners[-1], step))
         files = [path for path in files if path in holding or owners[-1] in path.replace("-", "_")]
-    return code.declarers(own, step, files)
+    # No line tells a key or a column from a use, so settings and schemas are left to their parsers.
+    return code.declarers(own, step, files) or [path for path in files if not language_of(path)]
 
 
 def definitions(code: Lexicon, name: str, files: list[str], step: int) -> list[Definition]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue.review.hunks import touching_hunks
+from stilltrue.review.callouts.hunks import touching_hunks
 from tests.review.scene import DRAIN, capped, flag_note
 from tests.review.test_doubts import NAMES, TEXT, code
 from tests.world import note

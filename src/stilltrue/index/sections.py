@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.cache import digest
-from stilltrue.review.callout import without_callout
+from stilltrue.review.callouts.callout import without_callout
 from stilltrue.vault.body import headings, prose
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import composed

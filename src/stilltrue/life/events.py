@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from stilltrue.changes.line_diff import hunks
-from stilltrue.review.callout import without_callout
+from stilltrue.review.callouts.callout import without_callout
 from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.frontmatter.block import find_block

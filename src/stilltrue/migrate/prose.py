@@ -4,8 +4,8 @@ from collections import Counter
 
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.migrate.linked_headings import LinkedHeadings
 from stilltrue.migrate.migration import Migration, Skipped
+from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
 from stilltrue.prose.doubts.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt

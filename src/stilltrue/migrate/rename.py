@@ -7,8 +7,8 @@ from stilltrue.errors import TextError
 from stilltrue.migrate.dependents import mentions
 from stilltrue.migrate.destinations import Destinations, refuse_unsafe
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
-from stilltrue.migrate.relink import Redirect, Relinker
-from stilltrue.migrate.unseen_links import left_behind, with_ways_out
+from stilltrue.migrate.relinking.relink import Redirect, Relinker
+from stilltrue.migrate.relinking.unseen_links import left_behind, with_ways_out
 from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.note import Note, parse_note

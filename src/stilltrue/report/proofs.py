@@ -9,9 +9,9 @@ from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.git.process import without_credentials
 from stilltrue.overview.standing import Standing
 from stilltrue.prose.doubts.doubt import Doubt
+from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.explanation import explain_anchors
-from stilltrue.review.hunks import MOST_LINES
 from stilltrue.vault.vault import Vault
 
 _MOST_SENTENCES, _LONGEST_LINE = 4, 200

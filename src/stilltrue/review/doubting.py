@@ -78,7 +78,7 @@ class Doubter:
 
     def _still_says(self, note: Note, doubt_id: str) -> bool:
         from stilltrue.prose.doubts.ids import possible_ids
-        from stilltrue.review.sentences import still_says
+        from stilltrue.review.callouts.sentences import still_says
 
         cache = self._vault.cache
         return doubt_id in possible_ids(note, cache) and still_says(note, note.word(QUOTE), cache)

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.git.log import Commit
-from stilltrue.review.callout import without_callout
-from stilltrue.review.hunks import touching_hunks
+from stilltrue.review.callouts.callout import without_callout
+from stilltrue.review.callouts.hunks import touching_hunks
+from stilltrue.review.callouts.sentences import Passage, passages_naming
 from stilltrue.review.judging import Report, judge_notes
 from stilltrue.review.marks import JudgedNote, review_fingerprint
-from stilltrue.review.sentences import Passage, passages_naming
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.note import Note

@@ -120,7 +120,7 @@ class Showing(NamedTuple):
 
     @property
     def quote(self) -> str | None:
-        from stilltrue.review.sentences import plain_quote
+        from stilltrue.review.callouts.sentences import plain_quote
 
         proof = [*self.doubts, *(doubt for finding in self.findings or () for doubt in finding.doubts)]
         return plain_quote(proof[0].sentence, proof[0].text) if proof else None

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from stilltrue.errors import TextError
 from stilltrue.git.merge_file import merge_texts
-from stilltrue.review.callout import callout_key, with_callout_of
+from stilltrue.review.callouts.callout import callout_key, with_callout_of
 from stilltrue.review.marks import mark_edits
 from stilltrue.review.retirement import unmarked
 from stilltrue.review.status import holds_our_status, splice_marks, stale_status, without_empty_block

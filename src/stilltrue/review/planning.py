@@ -7,8 +7,8 @@ from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
 from stilltrue.progress import Progress, no_progress
-from stilltrue.review.callout import callout_key, named_in_callout, with_callout, without_callout
-from stilltrue.review.callout_text import (
+from stilltrue.review.callouts.callout import callout_key, named_in_callout, with_callout, without_callout
+from stilltrue.review.callouts.callout_text import (
     closing_lines,
     doubt_parts,
     finding_lines,
@@ -16,8 +16,8 @@ from stilltrue.review.callout_text import (
     report_key,
     telling_lines,
 )
+from stilltrue.review.callouts.sentences import passages_naming
 from stilltrue.review.marks import JudgedNote, Showing, property_edits
-from stilltrue.review.sentences import passages_naming
 from stilltrue.review.showing import showing_of
 from stilltrue.review.status import splice_marks
 from stilltrue.vault.anchors import Anchor

@@ -2,7 +2,7 @@
 
 from stilltrue.changes.plan import Change
 from stilltrue.errors import Problem, StilltrueError, TextError
-from stilltrue.review.callout import without_callout
+from stilltrue.review.callouts.callout import without_callout
 from stilltrue.review.marks import clearing_edits
 from stilltrue.review.status import splice_marks
 from stilltrue.review.tick import is_flagged

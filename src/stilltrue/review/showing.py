@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.review.callout import callout_key
-from stilltrue.review.callout_text import report_key
+from stilltrue.review.callouts.callout import callout_key
+from stilltrue.review.callouts.callout_text import report_key
 from stilltrue.review.marks import JudgedNote, Showing
 from stilltrue.review.stored_doubts import Origin, reported_origins
 from stilltrue.review.tick import seen_id, shown

@@ -9,7 +9,7 @@ the names that it was given to, and it accepts only those.
 from collections.abc import Iterable
 
 from stilltrue.cache import digest
-from stilltrue.review.callout import named_in_callout
+from stilltrue.review.callouts.callout import named_in_callout
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CONTRADICTED, is_answered, report_words

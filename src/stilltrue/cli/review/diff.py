@@ -9,8 +9,8 @@ from stilltrue.cli.output import diff_style, print_json, say, warn
 from stilltrue.cli.review.doubts import sentence_with_marks
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
 from stilltrue.prose.doubts.doubt import LINE_DRIFT, QUOTE, Doubt
+from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.explanation import ExplainedAnchor, Explanation, explain
-from stilltrue.review.hunks import MOST_LINES
 from stilltrue.verdicts.findings import SYMBOL_MISSING
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace

@@ -9,8 +9,8 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.git.process import without_credentials
-from stilltrue.review.hunks import MOST_LINES, touching_hunks
-from stilltrue.review.sentences import Passage, escaped, inert_clause, inert_quote
+from stilltrue.review.callouts.hunks import MOST_LINES, touching_hunks
+from stilltrue.review.callouts.sentences import Passage, escaped, inert_clause, inert_quote
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.markdown.quoting import backticks_for, code_span, on_one_line
 from stilltrue.verdicts import evidence

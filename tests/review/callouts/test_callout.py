@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stilltrue.review.callout import callout_key, with_callout, without_callout
+from stilltrue.review.callouts.callout import callout_key, with_callout, without_callout
 from stilltrue.vault.links.outgoing import note_links
 from stilltrue.vault.note import parse_note
 from tests.review.scene import QUEUE, capped, flag_note, pin_note, reconciled, tick

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from stilltrue.migrate.relink import link_sources
+from stilltrue.migrate.relinking.relink import link_sources
 from stilltrue.vault.body import headings
 from stilltrue.vault.links.heading_names import bare, fragment_names, heading_names
 from stilltrue.vault.links.outgoing import links_of

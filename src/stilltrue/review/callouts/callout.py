@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from stilltrue.review.echoes import is_echo, without_names
+from stilltrue.review.callouts.echoes import is_echo, without_names
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.markdown.blocks import unfenced_matches
 from stilltrue.vault.note import parse_note

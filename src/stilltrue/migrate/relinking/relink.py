@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change, Move
 from stilltrue.errors import Problem, StilltrueError, TextError
-from stilltrue.migrate import link_targets
-from stilltrue.migrate.disk_links import DiskLinks, with_written_tail
+from stilltrue.migrate.relinking import link_targets
+from stilltrue.migrate.relinking.disk_links import DiskLinks, with_written_tail
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import splice, value_at
 from stilltrue.vault.links.outgoing import is_canvas, links_of

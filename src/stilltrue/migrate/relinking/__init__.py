@@ -1,0 +1,1 @@
+"""Keep links opening the same thing when files or headings change."""

@@ -1,0 +1,1 @@
+"""The callout: what it says, and its place in a note."""

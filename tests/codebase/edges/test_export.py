@@ -108,3 +108,10 @@ def test_a_bad_file_costs_only_its_own_edges(repo, content, warning):
 def test_foreign_keys_are_edges(repo):
     repo.write({"db.sql": "CREATE TABLE a (id int);\nCREATE TABLE b (a_id int REFERENCES a (id));\n"})
     assert ("shop:db.sql::b.a_id", "shop:db.sql::a.id", "references") in edges()
+
+
+def test_the_recursion_limit_is_put_back(world):
+    world.code.commit({"a.py": "def f():\n    f()\n"})
+    before = sys.getrecursionlimit()
+    assert "calls" in world.run("code", "export", "--repo", "code").stdout
+    assert sys.getrecursionlimit() == before < 30_000

@@ -27,7 +27,15 @@ _FRAMES = 30_000  # enough to walk the deepest syntax tree that is let through
 
 
 def build(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str]) -> Tables:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, _FRAMES))
+    try:
+        return _tables(snapshot, blobs, manifests)
+    finally:
+        sys.setrecursionlimit(usual)  # the readers of JSON and TOML count on it to refuse endless nesting
+
+
+def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str]) -> Tables:
     tables = Tables([], [], [], {})
     families: dict[str, dict[str, File]] = defaultdict(dict)
     code = {path: blob for path, blob in blobs.items() if language_of(path)}

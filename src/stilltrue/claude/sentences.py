@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 PROOF, HINT, TOUCH = range(3)
 _WORD = r"[A-Za-z_]\w{2,}"
 _COMPOUND = r"[^\W_]_[^\W_]|[a-z][A-Z]"
+_PLACE = r"[\w./-]+(?:[:#]L?\d[\d,: L-]*)?"  # a path, or lines of one
 _MOST_NUMBERS = 20
 
 
@@ -91,7 +92,7 @@ class Sentences:
                 before = locate(self._edit.before, edge.file, edge.symbol)
                 return bool(before and self._edit.has_changed(before))
             return False
-        if edge.is_resolved and not re.fullmatch(r"[\w./-]+", edge.text):  # a fence
+        if edge.is_resolved and not re.fullmatch(_PLACE, edge.text):  # a fence
             return True
         lines = " ".join(line for side in self._edit.changed_lines(edge.file) for line in side)
         squeezed = lines.lower().replace("_", "").replace("-", "")
@@ -139,7 +140,7 @@ class Sentences:
     def _edges_in(
         self, note: Note, path: str, changed: list[Sighting], words: set[str], is_anchored: bool
     ) -> Iterator[Edge]:
-        from stilltrue.prose.effects import naming
+        from stilltrue.prose.naming import naming
         from stilltrue.prose.text.mentions import read_mentions
         from stilltrue.prose.text.passages import quoted
 

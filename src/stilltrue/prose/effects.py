@@ -31,8 +31,9 @@ from stilltrue.prose.doubts.doubt import (
 )
 from stilltrue.prose.doubts.trial import is_told
 from stilltrue.prose.edges import Edge, EdgeTable
+from stilltrue.prose.naming import naming
 from stilltrue.prose.text.mentions import Mention, read_mentions
-from stilltrue.prose.text.spans import is_compound, name_parts
+from stilltrue.prose.text.spans import is_compound
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -51,23 +52,6 @@ class Effect(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {**self.edge.as_json(), "doubt": self.doubt and self.doubt.as_json()}
-
-
-def naming(mentions: list[Mention], code: Sighting) -> list[Mention]:
-    """The mentions that name this symbol or file. Here a plain word does, as the code is known."""
-    if code.symbol is None:
-        return [
-            each for each in mentions if each.file and f"/{code.path}".endswith("/" + each.file.strip("./"))
-        ]
-    known = f"{code.path.replace('-', '_')} {code.symbol.name}".lower()
-    parts = ((each, name_parts(each.name)) for each in mentions)
-    # What stands before a dot in lower case may be any variable.
-    return [
-        each
-        for each, (*owners, own) in parts
-        if own == code.symbol.parts[-1]
-        and all(owner.lower() in known or owner[0].islower() for owner in owners[-1:])
-    ]
 
 
 def doubts_between(note: Note, cache: Cache, repo: str, before: Sighting, now: Sighting) -> list[Doubt]:

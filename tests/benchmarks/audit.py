@@ -10,10 +10,8 @@ import argparse
 import json
 import random
 import subprocess
-import tempfile
-from pathlib import Path
 
-from tests.benchmarks.bench import Bench, versus
+from tests.benchmarks.bench import run_parts, versus
 from tests.world import Folder
 
 SOURCE, COMMIT = "https://github.com/82beye/BarroAiTrade", "d574fc18645b1726c10d3545edbeb9ad03085264"
@@ -130,21 +128,10 @@ def tenfold(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (peer, generated, tenfold)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--runs", type=int, default=7, help="the median of how many warm runs")
     parser.add_argument("--source", default=SOURCE, help="a clone of BarroAiTrade")
-    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
-    with tempfile.TemporaryDirectory() as scratch:
-        if options.keep:
-            options.keep.mkdir(parents=True)
-        bench = Bench((options.keep or Path(scratch)).resolve(), options)
-        for name in options.parts or parts:
-            parts[name](bench)
+    run_parts(parser, (peer, generated, tenfold))
 
 
 if __name__ == "__main__":

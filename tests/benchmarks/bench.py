@@ -142,3 +142,19 @@ class Bench:
 
 def versus(label, ours, peer_name, theirs):
     print(f"{label}: {ours:.2f} s; {peer_name} {theirs:.2f} s; {theirs / ours:.1f} times faster", flush=True)
+
+
+def run_parts(parser, functions):
+    """Run those that the command line names, or all, on one bench."""
+    parts = {part.__name__: part for part in functions}
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.keep:
+            options.keep.mkdir(parents=True)
+        bench = Bench((options.keep or Path(scratch)).resolve(), options)
+        for name in options.parts or parts:
+            parts[name](bench)

@@ -13,11 +13,10 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.bench import Bench, versus
+from tests.benchmarks.bench import run_parts, versus
 from tests.benchmarks.django_world import DjangoWorld
 from tests.benchmarks.rewrites import barro, reconcile, refs
 from tests.world import Folder
@@ -152,11 +151,7 @@ def scale(bench):
 
 
 def main():
-    parts = {
-        part.__name__: part for part in (check, everyday, startup, hygiene, reconcile, refs, barro, scale)
-    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument(
         "--runs", type=int, default=7, help="the median of how many runs; long ones have 3 at most"
     )
@@ -170,16 +165,7 @@ def main():
     parser.add_argument("--django", type=Path, help="a folder into which Django 5.2 is installed")
     parser.add_argument("--barro", type=Path, help="a clone of 82beye/BarroAiTrade")
     parser.add_argument("--help-vault", type=Path, help="a checkout of obsidian-help, to copy")
-    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
-    with tempfile.TemporaryDirectory() as scratch:
-        if options.keep:
-            options.keep.mkdir(parents=True)
-        bench = Bench((options.keep or Path(scratch)).resolve(), options)
-        for name in options.parts or parts:
-            parts[name](bench)
+    run_parts(parser, (check, everyday, startup, hygiene, reconcile, refs, barro, scale))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The page in a real browser. `opened` also fails a test on any console message or request."""
 
+from math import dist
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -27,6 +28,11 @@ def file(world):
 
 def drawn(page, name):
     return page.locator(".stage svg").get_by_role("link", name=name)
+
+
+def centre(shape):
+    box = shape.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_from_the_overview_to_a_sentence_and_its_diff(browser, file):
@@ -83,6 +89,24 @@ def test_the_graph_opens_on_projects_and_goes_down_by_click_and_by_key(browser, 
         expect(drawn(page, "Prices")).to_have_count(1)
         page.keyboard.press("/")
         expect(page.get_by_role("searchbox")).to_be_focused()
+
+
+def test_the_drawing_zooms_and_pans_and_a_drag_opens_nothing(browser, file):
+    with opened(browser, file, "#graph") as page:
+        feed, shop = (drawn(page, f"{name}, project").locator(".shape") for name in ("feed", "shop"))
+        start, other = centre(feed), centre(shop)
+        page.get_by_role("button", name="Zoom in").click()
+        assert dist(centre(feed), centre(shop)) == pytest.approx(1.5 * dist(start, other), abs=1)
+        x, y = centre(feed)
+        drawn(page, "feed, project").press("ArrowLeft")
+        assert centre(feed) == pytest.approx((x + 60, y), abs=1)
+        page.get_by_role("button", name="Fit").click()
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(start[0] + 40, start[1] + 20)
+        page.mouse.up()
+        assert centre(feed) == pytest.approx((start[0] + 40, start[1] + 20), abs=1)
+        assert page.url.endswith("#graph")
 
 
 def test_a_large_project_is_drawn_in_steps_and_searched_whole(browser, world):

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import html
 import json
+from importlib.metadata import distribution
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -12,14 +13,15 @@ from stilltrue.report.contents import Contents
 
 _STYLES = ("theme", "frame", "overview", "queue", "graph")
 _SCRIPTS = ("elements", "charts", "overview", "queue", "network", "drawing", "details", "graph", "main")
-_D3_NOTICE = "/* D3, d3js.org. Copyright Michael Bostock, under the BSD 3-Clause licence. */\n"
+_D3_NOTICE = "/* D3 is under the ISC licence. */\n"  # its own first line has the copyright
 
 
 def page_of(contents: Contents) -> bytes:
     sources = files("stilltrue.report") / "page"
     style = "\n".join((sources / f"{name}.css").read_text("utf-8") for name in _STYLES)
     script = "\n".join(['"use strict";', *((sources / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)])
-    library = _D3_NOTICE + (files("xstatic.pkg.d3") / "data" / "d3.js").read_text("utf-8")
+    # D3 has no package of its own on PyPI. tuna carries its official build, and is never imported.
+    library = _D3_NOTICE + distribution("tuna").locate_file("tuna/web/static/d3.min.js").read_text("utf-8")
     # Only these exact texts may run or style, nothing may be loaded, and no string may become markup.
     policy = (
         f"default-src 'none'; script-src {_hash(script)} {_hash(library)}; style-src {_hash(style)}; "

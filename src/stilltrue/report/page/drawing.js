@@ -21,29 +21,24 @@ function drawScene(svg, scene, focus) {
   fill(svg, h("g", links.map((link) => link.element)), h("g", spots.map((spot) => spot.element)));
   svg.classList.remove("pointing");
 
-  const zoom = d3.behavior.zoom().size([width, height]).scaleExtent([0.5, 12]).on("zoom", place);
-  function place() {
-    const [[left, top], scale] = [zoom.translate(), zoom.scale()];
+  function place({ transform }) {
     for (const spot of spots) {
-      spot.at = [left + spot.x * scale, top + spot.y * scale];
+      spot.at = transform.apply([spot.x, spot.y]);
       spot.element.setAttribute("transform", `translate(${spot.at})`);
     }
     for (const { source, target, element } of links) {
-      d3.select(element).attr({ x1: source.at[0], y1: source.at[1], x2: target.at[0], y2: target.at[1] });
+      d3.select(element).attr("x1", source.at[0]).attr("y1", source.at[1]).attr("x2", target.at[0]).attr("y2", target.at[1]);
     }
-    hideCrowdedLabels(spots, focus);
+    placeLabels(spots, focus);
   }
-  d3.select(svg).call(zoom);
-  place();
+  const zoom = d3.zoom().scaleExtent([0.5, 12]).clickDistance(4).on("zoom", place);
+  const stage = d3.select(svg).call(zoom);
+  const fit = () => zoom.transform(stage, d3.zoomIdentity);
+  fit();
   return {
-    fit() { zoom.scale(1).translate([0, 0]); place(); },
-    by(factor) {
-      const [before, [left, top]] = [zoom.scale(), zoom.translate()];
-      const grown = zoom.scale(before * factor).scale() / before;
-      zoom.translate([width / 2 + (left - width / 2) * grown, height / 2 + (top - height / 2) * grown]);
-      place();
-    },
-    pan(x, y) { zoom.translate([zoom.translate()[0] + x, zoom.translate()[1] + y]); place(); },
+    fit,
+    by: (factor) => zoom.scaleBy(stage, factor),
+    pan: (...steps) => zoom.translateBy(stage, ...steps.map((step) => step / d3.zoomTransform(svg).k)),
   };
 }
 
@@ -52,34 +47,25 @@ function radiusOf(node, focus, largest, room) {
   return node === focus ? 13 : Math.min(node.state === "code" ? 6 : 9, room / 7, 5 + Math.sqrt(node.ties.length));
 }
 
-/** It starts from a spiral and runs to its end at once, so the same scene always looks the same. */
+/** It runs to its end at once, and D3's forces are seeded, so the same scene always looks the same. */
 function layOut(spots, links, width, height) {
-  spots.forEach((spot, at) => {
-    [spot.x, spot.y] = [Math.cos, Math.sin].map((of) => 30 * Math.sqrt(at) * of(at * 2.4));
-  });
-  const force = d3.layout.force().nodes(spots).links(links).size([0, 0]).gravity(0.16).charge(-700)
-    .linkDistance((link) => (link.isFar ? 180 : 60) + link.source.radius + link.target.radius)
-    .linkStrength((link) => (link.isFar ? 0.1 : 0.7) / Math.min(link.source.weight, link.target.weight))
-    .start();
-  for (let step = 0; step < 200; step++) force.tick();
-  force.stop();
+  const degree = d3.rollup(links.flatMap((link) => [link.source, link.target]), (ends) => ends.length, (spot) => spot);
+  const springs = d3.forceLink(links)
+    .distance((link) => (link.isFar ? 180 : 60) + link.source.radius + link.target.radius)
+    .strength((link) => (link.isFar ? 0.1 : 0.9) / Math.min(degree.get(link.source), degree.get(link.target)));
+  // Neighbours are first drawn together, while nodes can still pass each other. Fewer edges then cross.
+  d3.forceSimulation(spots).stop()
+    .force("springs", d3.forceLink(links).distance(0)).force("charge", d3.forceManyBody().strength(-2)).tick(40)
+    .alpha(1).force("springs", springs).force("charge", d3.forceManyBody().strength(-350))
+    .force("x", d3.forceX()).force("y", d3.forceY()).tick(250);
   for (const [axis, size, margin] of [["x", width, Math.min(100, width / 6)], ["y", height, 85]]) {
     const [least, most] = d3.extent(spots, (spot) => spot[axis]);
     const stretch = Math.min(2.5, (size - 2 * margin) / (most - least || 1));
     for (const spot of spots) spot[axis] = size / 2 + (spot[axis] - (least + most) / 2) * stretch;
   }
-  for (let round = 0; round < 12; round++) pushApart(spots);
-}
-
-function pushApart(spots) {
-  spots.forEach((one, at) => {
-    for (const other of spots.slice(at + 1)) {
-      const [x, y] = [other.x - one.x, other.y - one.y];
-      const gap = one.node.members || other.node.members ? 22 : 6;
-      const push = ((one.radius + other.radius + gap) / (Math.hypot(x, y) || 1) - 1) / 2;
-      if (push > 0) [one.x, one.y, other.x, other.y] = [one.x - x * push, one.y - y * push, other.x + x * push, other.y + y * push];
-    }
-  });
+  // Fitting may have pushed nodes into each other.
+  const apart = d3.forceCollide(({ node, radius }) => radius + (node.members ? 16 : 4));
+  d3.forceSimulation(spots).stop().force("apart", apart).tick(30);
 }
 
 /** A note is a dot, code a square, and a project a ring of its notes' states. */
@@ -95,19 +81,19 @@ function nodeElement(spot, focus, point) {
   return h(`g.node.${node.state}.${node.members ? "group" : ""}.${node === focus ? "chosen" : ""}`,
     {
       tabindex: 0, role: "link", "aria-label": `${node.name}, ${node.kind ?? node.state}`,
-      onclick: (event) => event.defaultPrevented || open(), // D3 prevents the click that ends a drag
+      onclick: open,
       onkeydown: (event) => event.key === "Enter" && open(),
       onpointerenter: () => point(true), onpointerleave: () => point(false),
       onfocus: () => point(true), onblur: () => point(false),
     },
     h("title", node.id ?? node.name), shape, node.kind === "project" && ring(node, radius),
     node.members && h("text.size", { y: 4 }, number(membersOf(node).length)),
-    h("text.name", { y: radius + 14 }, spot.label));
+    h("text.name", spot.label));
 }
 
 function ring(project, radius) {
-  const arc = d3.svg.arc().innerRadius(radius * 0.7).outerRadius(radius);
-  const slices = d3.layout.pie().sort(null).value(([, count]) => count);
+  const arc = d3.arc().innerRadius(radius * 0.7).outerRadius(radius);
+  const slices = d3.pie().sort(null).value(([, count]) => count);
   const counts = Object.entries(tallyOf(membersOf(project))).filter(([, count]) => count);
   return slices(counts).map((slice) => h(`path.slice.${slice.data[0]}`, { d: arc(slice) }));
 }
@@ -119,14 +105,17 @@ function pointAt(svg, spot, spots, links) {
   svg.classList.toggle("pointing", Boolean(spot));
 }
 
-/** The spots come worst first, so of two labels that would overlap the more telling one stays. */
-function hideCrowdedLabels(spots, focus) {
+/** The spots come worst first, so of two labels that would overlap the more telling one stays. A label goes below or above. */
+function placeLabels(spots, focus) {
   const taken = spots.map(({ at: [x, y], radius }) => [x, y, radius * 0.7, radius * 0.7]);
   const stays = ({ node }) => node === focus || Boolean(node.members && (focus || spots.length <= 30));
   for (const spot of [...spots].sort((a, b) => stays(b) - stays(a))) {
-    const { at, radius, label, element } = spot;
-    const box = [at[0], at[1] + radius + 10, label.length * 3.4 + 3, 7];
-    const overlaps = ([x, y, across, down]) => Math.abs(x - box[0]) < across + box[2] && Math.abs(y - box[1]) < down + box[3];
-    if (!element.classList.toggle("crowded", !stays(spot) && taken.some(overlaps))) taken.push(box);
+    const { at: [left, top], radius, label, element } = spot;
+    const boxAt = (offset) => [left, top + offset, label.length * 3.4 + 3, 7];
+    const isFree = (box) => !taken.some(([x, y, across, down]) => Math.abs(x - box[0]) < across + box[2] && Math.abs(y - box[1]) < down + box[3]);
+    const below = radius + 10;
+    const offset = stays(spot) ? below : [below, -below].find((each) => isFree(boxAt(each)));
+    element.lastChild.setAttribute("y", (offset ?? below) + 4);
+    if (!element.classList.toggle("crowded", !offset)) taken.push(boxAt(offset));
   }
 }

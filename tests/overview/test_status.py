@@ -44,8 +44,10 @@ def test_the_next_step_follows_a_change_through_its_review(world):
     assert next_command(world) == "hygiene"
     commit = world.code.commit({"src/queue.rs": QUEUE.replace("100", "500")}, "Drain more")
     assert (counts(world)["doubted"], next_command(world)) == (1, "reconcile")
+    assert "Stale  Doubted" in world.run("status").stdout
 
     world.run("reconcile")
+    assert "Doubted" not in world.run("status").stdout
     status = world.json("status")
     assert (status["stale"], status["doubted"], status["reasons"]) == (1, 0, {"code_changed": 1})
     assert [(each["name"], each["stale"]) for each in status["projects"]] == [("feed", 1), ("shop", 0)]

@@ -18,6 +18,14 @@ def test_a_doubt_shows_where_its_name_was_defined_and_not_where_it_was_used(worl
     assert proof["diff"] == ["@@ limits.py", "-MAX_RETRIES = 3", "+BUDGET = 5"]
 
 
+def test_the_sentences_that_one_change_made_false_are_one_proof(world):
+    world.code.commit({"a.py": "def drain_all(): ...\ndef push_one(): ...\nx = 1\n"}, day="2025-01-01")
+    text = "Call `drain_all`.\n\nUse `push_one`.\n\nThen `drain_all` sleeps.\n"
+    world.vault.commit({"Drain.md": text}, day="2025-01-02")
+    world.code.commit({"a.py": "x = 1\n"}, day="2025-02-01")
+    assert [[each["line"] for each in proof["sentences"]] for proof in proofs(world)] == [[1, 5], [3]]
+
+
 def test_an_anchor_and_a_doubt_about_the_same_code_are_one_proof(world):
     world.code.commit({"a.py": "def drain_all():\n    pass\n\n\nx = 1\n"}, day="2025-01-01")
     world.vault.commit({"Drain.md": note("a.py::drain_all", body="Call `drain_all`.\n")}, day="2025-01-02")

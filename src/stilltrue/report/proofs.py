@@ -45,7 +45,7 @@ class Proof(NamedTuple):
 def proofs_of(
     standing: Standing, vault: Vault, repos: Repos, diffs: dict[Doubt, list[str]]
 ) -> Iterator[Proof]:
-    """Each failing anchor with the doubts about its code, and then each other sentence in doubt."""
+    """Each failing anchor with the doubts about its code, and then the other sentences in doubt."""
     doubts = sorted(standing.doubts, key=lambda doubt: doubt.rank)
     anchors = explain_anchors(vault, repos, standing.judged) if standing.judged else []
     for anchor in (each for each in anchors if each.finding.fails):
@@ -70,18 +70,24 @@ def proofs_of(
     by_sentence = defaultdict(list)
     for doubt in doubts:
         by_sentence[doubt.sentence].append(doubt)
-    for text, found in by_sentence.items():
-        sentence = Sentence(
-            min(each.line for each in found), text or found[0].text, [each.text for each in found]
-        )
-        diff = next(filter(None, map(diffs.get, found)), [])
+    # One change often makes several sentences false, and is shown once.
+    by_change = defaultdict(list)
+    for found in by_sentence.values():
+        by_change[frozenset((each.repo, each.commit, each.now) for each in found)].append(found)
+    for groups in by_change.values():
+        found = groups[0]
         yield Proof(
-            [sentence],
+            sorted(map(_sentence_of, groups)),
             None,
             [(each.kind, each.now) for each in found],
             list(causes_of((), found, repos)),
-            diff,
+            next(filter(None, map(diffs.get, found)), []),
         )
+
+
+def _sentence_of(doubts: list[Doubt]) -> Sentence:
+    words = [each.text for each in doubts]
+    return Sentence(min(each.line for each in doubts), doubts[0].sentence or words[0], words)
 
 
 def commit_of(cause: Cause, repos: Repos) -> dict[str, Any]:

@@ -56,7 +56,10 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in found.reasons.items())
     yield "Stale", f"{tally.stale:,}: {reasons}" if reasons else "none"
     if tally.doubted:
-        yield "Doubted", f"{tally.doubted:,} not marked, though the code has moved on"
+        yield (
+            "Doubted",
+            f"{tally.doubted:,}{' more' * bool(tally.stale)} not marked, though the code has moved on",
+        )
     if tally.unchecked:
         yield "Unchecked", f"{tally.unchecked:,} that cannot be fully judged here"
     if wait:
@@ -75,13 +78,17 @@ def _print_projects(found: Status) -> None:
     if not shown:
         return
     width = max(_LABEL - 2, *(len(name) for name, _ in shown))
-    say(f"\n{'Project':{width}}  Living  Watched  Stale  Doubted", "bold")
+    # Once the notes are marked, a column of zeros would read as if there were no doubts.
+    has_doubted = bool(found.tally.doubted)
+    say(f"\n{'Project':{width}}  Living  Watched  Stale{'  Doubted' * has_doubted}", "bold")
     for name, each in shown:
-        counts = f"{each.living:8,}{each.watched:9,}{each.stale:7,}{each.doubted:9,}"
+        counts = f"{each.living:8,}{each.watched:9,}{each.stale:7,}" + f"{each.doubted:9,}" * has_doubted
         _print_with_bar(f"{name:{width}}{counts}", each)
     if rest := [tally for _, tally in projects[_MOST_PROJECTS:]]:
         stale, doubted = sum(each.stale for each in rest), sum(each.doubted for each in rest)
-        say(f"and {len(rest):,} more, with {stale:,} stale and {doubted:,} doubted", "dim")
+        say(
+            f"and {len(rest):,} more, with {stale:,} stale" + f" and {doubted:,} doubted" * has_doubted, "dim"
+        )
 
 
 def _print_with_bar(line: str, tally: Tally) -> None:

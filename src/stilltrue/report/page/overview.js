@@ -66,7 +66,7 @@ function causesPanel() {
 function projectsPanel() {
   const body = h("tbody");
   const columns = [["", "Project"], ["health", "Health"], ["number.optional", "Living"], ["number.optional", "Records"],
-    ["number.optional", "Watched"], ["number", "Stale"], ["number", "Doubted"], ["optional", "Trend"]];
+    ["number.optional", "Watched"], ["number", "Stale"], summary.doubted > 0 && ["number", "Doubted"], ["optional", "Trend"]].filter(Boolean);
   return h("section.card.panel.wide", h("h2", "Health by project"),
     h("table", h("thead", h("tr", columns.map(([kind, name]) => h(`th.${kind}`, { scope: "col" }, name)))), body),
     paged(body, summary.projects, 15, projectRow));
@@ -80,5 +80,5 @@ function projectRow(project) {
     h("th", { scope: "row" }, h("a", { href: address("graph", { project: project.name }) }, projectName(project.name))),
     h("td", healthBar(project)),
     [project.living, project.records, project.watched].map((value) => h("td.number.optional", number(value))),
-    count("stale"), count("doubted"), h("td.optional", sparkline(project.name)));
+    count("stale"), summary.doubted > 0 && count("doubted"), h("td.optional", sparkline(project.name)));
 }

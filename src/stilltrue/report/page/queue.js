@@ -1,7 +1,8 @@
 // The queue: what each waiting note says, beside what the code says now.
 
 const [PROOFS_SHOWN, COMMITS_SHOWN] = [2, 5];
-const LINK = /(`[^`]+`)|\[([^\[\]]+)\]\([^()\s]+\)/g; // a code span is matched only to be kept
+// A code span is matched only to be kept.
+const LINK = /(`[^`]+`)|\[([^\[\]]+)\]\([^()\s]+\)|\[\[(?:[^\[\]|]+\|)?([^\[\]]+)\]\]/g;
 
 const queueEntries = once(() => readData("queue").map((entry) => {
   const sentences = entry.proofs.flatMap((proof) => [proof.anchor, ...proof.sentences.map((each) => each.text)]);
@@ -84,7 +85,8 @@ function prose(text, words) {
   const escaped = words.filter(Boolean).sort((a, b) => b.length - a.length).map((word) => word.replace(/\W/g, "\\$&"));
   const doubted = new RegExp(`(?<!\\w)(${escaped.join("|") || "(?!)"})(?!\\w)`);
   const marked = (part) => part.split(doubted).map((piece, at) => (at % 2 ? h("mark", piece) : piece));
-  return text.replace(LINK, (link, code, label) => code ?? (words.some((word) => link.includes(word) && !label.includes(word)) ? link : label))
+  const labelled = (link, label) => (words.some((word) => link.includes(word) && !label.includes(word)) ? link : label);
+  return text.replace(LINK, (link, code, label, note) => code ?? labelled(link, label ?? note))
     .split(/`([^`]+)`/).map((part, at) => (at % 2 ? h("code", marked(part)) : marked(part.replaceAll("**", ""))));
 }
 

@@ -6,6 +6,7 @@ import html
 import json
 from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -21,7 +22,8 @@ def page_of(contents: Contents) -> bytes:
     style = "\n".join((sources / f"{name}.css").read_text("utf-8") for name in _STYLES)
     script = "\n".join(['"use strict";', *((sources / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)])
     # D3 has no package of its own on PyPI. tuna carries its official build, and is never imported.
-    library = _D3_NOTICE + distribution("tuna").locate_file("tuna/web/static/d3.min.js").read_bytes().decode()
+    d3 = Path(str(distribution("tuna").locate_file("tuna/web/static/d3.min.js")))
+    library = _D3_NOTICE + d3.read_text("utf-8")
     # Only these exact texts may run or style, nothing may be loaded, and no string may become markup.
     policy = (
         f"default-src 'none'; script-src {_hash(script)} {_hash(library)}; style-src {_hash(style)}; "

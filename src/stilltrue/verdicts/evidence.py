@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import islice
 
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
 from stilltrue.codebase.tracking.sighting import Sighting
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
 from stilltrue.git.process import GitError
+from stilltrue.verdicts.excerpts import Excerpts
 from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, RENAMED, SYMBOL_MISSING, Finding, is_same_code
 
 MOST_COMMITS = 5
@@ -66,41 +66,20 @@ def _trace(finding: Finding, repo: Repo, most: int | None) -> list[Commit]:
     before = finding.before
     if before is None or before.snapshot.commit is None:
         return []
-    places = list({(code.path, code.identity): code for code in (before, finding.now) if code}.values())
+    places: dict[tuple[str, str], list[Sighting]] = {}
+    for code in filter(None, (before, finding.now)):
+        places.setdefault((code.path, code.identity), []).append(code)
     try:
         since = repo.history.since(before.snapshot.commit)
-        candidates = repo.history.touching({code.path for code in places}, since)[:_MOST_COMMITS_EXAMINED]
+        candidates = repo.history.touching({path for path, _ in places}, since)[:_MOST_COMMITS_EXAMINED]
     except GitError:
         return []
-    excerpts = [_Excerpts(code) for code in places]
+    excerpts = [Excerpts(known) for known in places.values()]
     changing = (commit for commit in candidates if _changes(commit, finding, excerpts, repo))
     return list(islice(changing, most))
 
 
-class _Excerpts:
-    """A symbol across versions of its file, with no parse of a version that repeats a known text."""
-
-    def __init__(self, code: Sighting) -> None:
-        self._code = code
-        self._known: dict[bytes, Sighting] = {}
-
-    def at(self, snapshot: Snapshot | None) -> Sighting | None:
-        source = snapshot and snapshot.source(self._code.path)
-        if source and (
-            known := next((code for text, code in self._known.items() if text in source.data), None)
-        ):
-            return known
-        found = self._code.again(snapshot) if snapshot else None
-        if source and found and found.symbol:
-            first, last = found.symbol.spans[0][0], found.symbol.spans[-1][1]
-            lines = source.data.split(b"\n", last + 4)
-            # The lines around it show that it starts and ends where it did.
-            if first > 4 and last + 4 < len(lines):
-                self._known[b"\n".join(lines[first - 4 : last + 4])] = found
-        return found
-
-
-def _changes(commit: Commit, finding: Finding, places: list[_Excerpts], repo: Repo) -> bool:
+def _changes(commit: Commit, finding: Finding, places: list[Excerpts], repo: Repo) -> bool:
     after, before = repo.at(commit.id), repo.at(commit.parents[0]) if commit.parents else None
     for place in places:
         with suppress(TextError):

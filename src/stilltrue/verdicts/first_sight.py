@@ -13,6 +13,7 @@ from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import Stamp
 from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.evidence import responsible_commits
+from stilltrue.verdicts.excerpts import Excerpts
 from stilltrue.verdicts.findings import Finding, stamp_of
 from stilltrue.verdicts.indexed import needs_index
 
@@ -32,11 +33,14 @@ def at_first_sight(written: Anchor, finding: Finding, repos: Repos) -> Anchor:
 
 def _seen(finding: Finding, seen: Stamp, repo: Repo) -> Stamp:
     if snapshot := _arrival(responsible_commits(finding, repo), repo):
+        at, unpushed = snapshot.commit[:12], snapshot.commit in repo.unpushed
+        if finding.repaired == finding.anchor and finding.now and Excerpts([finding.now]).repeated_in(snapshot):
+            return stamp_of(finding.anchor, finding.now, at, unpushed)
         then = compare(finding.anchor, repo, snapshot)  # what a tick will accept
         if (then.verdict, then.repaired) == (finding.verdict, finding.repaired) and then.is_described_by(
             seen
         ):
-            return stamp_of(then.repaired, then.now, snapshot.commit[:12], snapshot.commit in repo.unpushed)
+            return stamp_of(then.repaired, then.now, at, unpushed)
     return seen
 
 

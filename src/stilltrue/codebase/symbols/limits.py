@@ -10,7 +10,6 @@ from stilltrue.errors import TextError
 
 MAX_DEPTH = 2000
 
-_CHUNK_BYTES = 512
 _ALWAYS_QUICK_BYTES = 8192
 # Real code is parsed at 0.1 to 0.5 microseconds a byte.
 _SECONDS_AT_LEAST, _SECONDS_A_BYTE = 1.0, 4e-6
@@ -29,7 +28,7 @@ def parse_in_time(parser: Parser, source: bytes) -> Tree:
     deadline = thread_time() + _SECONDS_AT_LEAST + _SECONDS_A_BYTE * size
 
     def read(offset: int, point: object) -> bytes:
-        return source[offset : offset + _CHUNK_BYTES] if thread_time() < deadline else b""
+        return source[offset : offset + _ALWAYS_QUICK_BYTES] if thread_time() < deadline else b""
 
     trial = parser.parse(read)
     if thread_time() >= deadline:

@@ -16,7 +16,7 @@ CHANGED_MEANWHILE = (
     "it changed while stilltrue was running, or is being saved, so it was left alone. Run again"
 )
 _SCRATCH_SUFFIX = ".stilltrue-tmp"
-_DRAFTS_AT_ONCE = 8
+_FILES_AT_ONCE = 16
 
 _Step = TypeVar("_Step")
 _Result = TypeVar("_Result")
@@ -79,6 +79,19 @@ class FileReplacer:
 
     def prepare(self, change: Change) -> Draft:
         """Do all that takes time or space. The file itself is not touched."""
+        return _flushed(self._draft(change))
+
+    def prepare_each(self, changes: Iterable[Change]) -> list[Callable[[], Draft]]:
+        """Each gives its draft, or raises. All are written first, so that they share a flush."""
+        drafts: list[Draft | TextError] = []
+        for change in changes:
+            try:
+                drafts.append(self._draft(change))
+            except TextError as error:
+                drafts.append(error)
+        return _together(_flushed, drafts)
+
+    def _draft(self, change: Change) -> Draft:
         with _explained():
             target = self.target(change.path)
             if change.old is None:
@@ -86,24 +99,9 @@ class FileReplacer:
             elif not target.stat().st_mode & 0o222 or not os.access(target, os.W_OK):
                 raise TextError("it is read-only, so it was left alone. Make it writable, or exclude it")
             draft = Draft(change, target, self._scratch_file(target.parent))
-            try:
-                _fill(draft)
-            except OSError:
-                draft.file.unlink(missing_ok=True)
-                raise
-            return draft
-
-    def prepare_each(self, changes: Iterable[Change]) -> list[Callable[[], Draft]]:
-        """Each gives its draft, or raises. Files that wait for the disk together share one flush."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        threads = ThreadPoolExecutor(_DRAFTS_AT_ONCE)
-        try:
-            drafts = [threads.submit(self.prepare, change) for change in changes]
-            threads.shutdown()
-        finally:
-            threads.shutdown(cancel_futures=True)
-        return [draft.result for draft in drafts]
+        with _explained(draft.file):
+            _fill(draft)
+        return draft
 
     def install(self, draft: Draft) -> None:
         change, target, file = draft
@@ -202,10 +200,8 @@ class FileReplacer:
         return folder / file.name
 
     def _sweep(self) -> None:
-        for leftover in self._scratch.glob(f".*{_SCRATCH_SUFFIX}"):
-            if leftover.is_symlink() and leftover.readlink().name == leftover.name:
-                leftover.readlink().unlink(missing_ok=True)
-            leftover.unlink(missing_ok=True)
+        for result in _together(_discard, list(self._scratch.glob(f".*{_SCRATCH_SUFFIX}"))):
+            result()
 
 
 def attempt(path: str, action: Callable[[_Step], _Result], step: _Step, sequel: str = "") -> _Result:
@@ -227,14 +223,42 @@ def _fill(draft: Draft) -> None:
         file.write(draft.change.new)
         file.flush()
         os.utime(file.fileno())
+
+
+def _flushed(draft: Draft | TextError) -> Draft:
+    if isinstance(draft, TextError):
+        raise draft
+    with _explained(draft.file), draft.file.open("rb", buffering=0) as file:
         os.fsync(file.fileno())
+    return draft
+
+
+def _discard(leftover: Path) -> None:
+    if leftover.is_symlink() and leftover.readlink().name == leftover.name:
+        leftover.readlink().unlink(missing_ok=True)
+    leftover.unlink(missing_ok=True)
+
+
+def _together(action: Callable[[_Step], _Result], steps: list[_Step]) -> list[Callable[[], _Result]]:
+    """For steps that wait for the disk. Each gives its result, or raises."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    threads = ThreadPoolExecutor(_FILES_AT_ONCE)
+    try:
+        results = [threads.submit(action, step).result for step in steps]
+        threads.shutdown()
+    finally:
+        threads.shutdown(cancel_futures=True)
+    return [*results]
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(unfinished: Path | None = None) -> Iterator[None]:
     try:
         yield
-    except (FileExistsError, FileNotFoundError) as error:
-        raise TextError(CHANGED_MEANWHILE) from error
     except OSError as error:
+        if unfinished:
+            unfinished.unlink(missing_ok=True)
+        if isinstance(error, FileExistsError | FileNotFoundError):
+            raise TextError(CHANGED_MEANWHILE) from error
         raise TextError(f"it could not be written: {error.strerror}. Fix that and run again") from error

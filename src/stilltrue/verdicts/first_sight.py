@@ -34,7 +34,11 @@ def at_first_sight(written: Anchor, finding: Finding, repos: Repos) -> Anchor:
 def _seen(finding: Finding, seen: Stamp, repo: Repo) -> Stamp:
     if snapshot := _arrival(responsible_commits(finding, repo), repo):
         at, unpushed = snapshot.commit[:12], snapshot.commit in repo.unpushed
-        if finding.repaired == finding.anchor and finding.now and Excerpts([finding.now]).repeated_in(snapshot):
+        if (
+            finding.repaired == finding.anchor
+            and finding.now
+            and Excerpts([finding.now]).repeated_in(snapshot)
+        ):
             return stamp_of(finding.anchor, finding.now, at, unpushed)
         then = compare(finding.anchor, repo, snapshot)  # what a tick will accept
         if (then.verdict, then.repaired) == (finding.verdict, finding.repaired) and then.is_described_by(

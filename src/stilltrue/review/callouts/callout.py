@@ -9,6 +9,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.review.callouts.echoes import is_echo, without_names
@@ -178,5 +179,6 @@ def _content(line: str) -> str:
     return re.sub(r"[\s\\]", "", line[1:])
 
 
+@lru_cache(maxsize=2**8)
 def _checksum(line: str) -> str:
-    return base64.b32encode(hashlib.sha256(_content(line).encode()).digest())[:6].decode().lower()
+    return base64.b32encode(hashlib.sha256(_content(line).encode()).digest()[:5])[:6].decode().lower()

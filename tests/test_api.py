@@ -94,7 +94,7 @@ def test_references_become_anchors(world, vault):
 
 
 def test_the_manuals_examples_run(world, vault):
-    manual = (Path(__file__).parents[1] / "docs/python-api.md").read_text()
+    manual = (Path(__file__).parents[1] / "docs/migrations.md").read_text()
     script = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     exec(script.replace('"~/notes"', repr(str(vault.root))), {})
     assert world.vault.properties("projects/api/api LOG.md")["maintainer"] == "sam"

@@ -1,4 +1,4 @@
-"""Runs cases/<suffix>.txt. docs/symbols.md describes their form."""
+"""Runs cases/<suffix>.txt. docs/architecture.md describes their form."""
 
 import re
 from pathlib import Path

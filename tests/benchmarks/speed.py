@@ -107,19 +107,25 @@ def hygiene(bench):
     print(f"hygiene: floor {bench.floor(Folder(vault)):.2f} s")
     ours = (bench.stilltrue, "hygiene", "--vault", vault, "--backend", "builtin")
     peer = (bench.peers / "hvk", "scan", "--vault", vault, "--index", bench.work / "cache" / "hvk")
-    cold = bench.median(*ours, cold=True)
-    theirs = bench.median(*peer, cold=True, runs=3), bench.median(*peer)
-    versus("hygiene, cold", cold, "hvk scan", theirs[0])
-    bench.once(*ours)
-    versus("hygiene, warm", bench.median(*ours), "hvk scan", theirs[1])
 
-    def after_an_edit(command):
-        with (vault / "en" / "Home.md").open("a") as note:
-            note.write("\nAn edit.\n")
-        return bench.once(*command).seconds
+    def timed(command, cold, edit):
+        if edit:
+            with (vault / "en" / "Home.md").open("a") as note:
+                note.write("\nAn edit.\n")
+        return bench.once(*command, cold=cold).seconds
 
-    edited = [statistics.median(after_an_edit(command) for _ in range(3)) for command in (ours, peer)]
-    versus("hygiene, one note edited", edited[0], "hvk scan", edited[1])
+    for label, cold, edit in (
+        ("cold", True, False),
+        ("warm", False, False),
+        ("one note edited", False, True),
+    ):
+        for command in () if cold else (ours, peer):
+            bench.once(*command)
+        # They take turns, so that a change in the machine's load meets both.
+        runs = min(bench.options.runs, 3) if cold else bench.options.runs
+        rounds = [[timed(command, cold, edit) for command in (ours, peer)] for _ in range(runs)]
+        mine, theirs = map(statistics.median, zip(*rounds, strict=True))
+        versus(f"hygiene, {label}", mine, "hvk scan", theirs)
 
 
 def scale(bench):

@@ -173,8 +173,8 @@ class Vault:
         """The notes that we check: no templates, nothing excluded, and a linked note under one name."""
         visible = set(self.note_paths)
         twins = {path for path in self.storage.listing.links if self.real_path(path) in visible}
-        paths = (path for path in self.note_paths if path not in twins and not self.is_outside(path))
-        return [path for path in paths if not self.is_skipped(path)]
+        hidden = twins.union(filter(self.is_outside, self.note_paths) if self._outside else ())
+        return [path for path in self.note_paths if path not in hidden and not self.is_skipped(path)]
 
     def managed_notes(self) -> list[Note]:
         self._read_notes(path for path in self.managed_paths if path not in self._notes)
@@ -195,10 +195,10 @@ class Vault:
         return HYGIENE_MARK.encode() in (self.content(path) or b"")
 
     def is_template(self, path: str) -> bool:
-        return folded(path).startswith(self._template_prefixes)
+        return folded(path[: path.rfind("/") + 1]).startswith(self._template_prefixes)
 
     def is_excluded(self, path: str) -> bool:
-        return is_listed(path, self.config.exclude)
+        return bool(self.config.exclude) and is_listed(path, self.config.exclude)
 
     @cached_property
     def template_folders(self) -> list[str]:

@@ -3,7 +3,7 @@
     python -m tests.compatibility.surface > tests/compatibility/vN/surface.txt
 
 Each fact says that something is allowed or is there, so an addition takes none away.
-Before a release, add its new commands, settings and tools to the tables here.
+Before a release, add its new commands, settings and tools to the tables in `questions.py`.
 """
 
 import inspect
@@ -22,99 +22,22 @@ from mcp import Client, StdioServerParameters
 
 import stilltrue
 from stilltrue.cli.main import stilltrue as cli
-from tests.world import Folder, World, note
-
-# In this order, each with --json.
-RUNS = """
-    init
-    check
-    reconcile
-    check Cap
-    check Nowhere
-    queue
-    diff Cap
-    lint
-    hygiene
-    doctor
-    search drain
-    show Cap
-    show code:q.py::drain
-    notes-for code:q.py
-    path Cap Old
-    impact HEAD~1 HEAD --repo code
-    impact HEAD~1 HEAD --repo code --exit-code
-    export
-    accept Cap
-    check Cap --worktree
-    new "Retry thrice" --project feed
-    anchor "Retry thrice" code:q.py::push
-    supersede Old "Retry thrice"
-    migrate rename Cap Limit
-    migrate scope-names LOG
-    migrate tags
-    migrate refs --apply
-"""
-CALLS = [
-    ("search", {"text": "drain"}),
-    ("read_note", {"note": "Cap"}),
-    ("notes_for", {"code": "code:q.py"}),
-    ("show", {"name": "Cap"}),
-    ("path", {"start": "Cap", "end": "Old"}),
-    ("impact", {"revisions": ["HEAD~1", "HEAD"], "repo": "code"}),
-    ("queue", {}),
-    ("diff", {"note": "Cap"}),
-    ("accept", {"note": "Cap", "reason": "The cap stands."}),
-    ("create_note", {"title": "Retry thrice", "body": "Text."}),
-    ("anchor", {"note": "Retry thrice", "code": "code:q.py::push"}),
-    ("supersede", {"old": "Old", "new": "Retry thrice"}),
-]
-VAULT_SETTINGS = {
-    "reverify_days": ["7"],
-    "evidence": ['"commits"', '"diff"', '"none"'],
-    "exclude": ['["Archive"]', '"Archive"'],
-    "lint.disable": ['["missing-project-tag"]'],
-    "repos.code.rev": ['"main"'],
-    "repos.code.scip": ['"index.scip"'],
-    "repos.code.projects": ['["feed"]'],
-}
-MACHINE_SETTINGS = {"vault": ['"~/vault"'], "repos": ['["~/code"]']}
+from tests.compatibility import questions
+from tests.world import Folder, World
 
 
 def surface(folder):
     """`folder` is empty, and HOME has a git identity and no settings of ours."""
     facts = {
         *_commands(cli, "stilltrue"),
-        *_runs(_world(folder / "cli")),
+        *_runs(questions.anchored_world(folder / "cli"), questions.RUNS),
+        *(f"prose {fact}" for fact in _runs(questions.prose_world(folder / "prose"), questions.PROSE_RUNS)),
         *_settings(World(folder / "settings")),
-        *anyio.run(_tools, _world(folder / "mcp")),
+        *anyio.run(_tools, questions.anchored_world(folder / "mcp"), questions.CALLS),
+        *anyio.run(_tools, questions.prose_world(folder / "prose mcp"), questions.PROSE_CALLS),
         *_api(),
     }
     return sorted(facts)
-
-
-def _world(path):
-    """It has something for every list of every answer."""
-    world = World(path)
-    code = "def drain():\n    return 100\n\n\ndef push(item):\n    return [item]\n"
-    world.code.commit({"q.py": code, "old.py": "def lone(a):\n    return a * 2 + 1\n"}, day="2025-01-01")
-    tagged = {"type": "decision", "tags": "[project/feed]", "verified": "2025-01-02"}
-    notes = {
-        "projects/feed/Cap.md": note("q.py::drain", body="We drain 100.\n\n- depends_on [[Old]]\n", **tagged),
-        "projects/feed/Old.md": note("old.py::lone", body="[[Gone]] [[Caps]] [[Cap#No]] [[LOG]]\n", **tagged),
-        "projects/feed/Uses.md": note(body="- depends_on [[Cap]]\n\n`q.py:2`, `no.py:1`\n", **tagged),
-        "projects/feed/Invalid.md": note({"symbol": "f"}, tags="[feed]"),
-        "projects/feed/LOG.md": "Text.\n",
-        "projects/web/LOG.md": "Text.\n",
-        "projects/web/docs/Far.md": note(body="[[LOG]]\n", tags="[project/web]"),
-        "LOG.md": "Text.\n",
-        "Broken.md": "---\ntags: [\n---\n",
-        "Gone.md": "Text.\n",
-    }
-    world.vault.commit(notes, day="2025-01-02")
-    world.vault.commit({"Gone.md": None}, day="2025-01-03")
-    world.code.git("mv", "old.py", "new.py")
-    world.code.commit({"q.py": code.replace("100", "500")}, day="2025-02-01")
-    return world
 
 
 def _commands(command, name):
@@ -144,11 +67,16 @@ def _commands(command, name):
                 yield f"flag {name} {flag}: may be {choice}"
 
 
-def _runs(world):
-    for line in map(str.strip, RUNS.strip().splitlines()):
-        result = world.run(*shlex.split(line), "--json", exit_code=None)
+def _runs(world, lines):
+    for line in map(str.strip, lines.strip().splitlines()):
+        talks = _transcripts(world) if line.startswith("sessions") else []
+        result = world.run(*shlex.split(line), *talks, "--json", exit_code=None)
         yield f"exit {line}: {result.exit_code}"
         yield from _keys(f"json {line}: ", json.loads(result.stdout or "{}"))
+
+
+def _transcripts(world):
+    return ["--transcripts", str(world.path / "talks")] if (world.path / "talks").is_dir() else []
 
 
 def _keys(place, value):
@@ -167,8 +95,8 @@ def _keys(place, value):
 
 def _settings(world):
     files = {
-        "vault": (world.vault.path / ".stilltrue.toml", VAULT_SETTINGS),
-        "machine": (platformdirs.user_config_path("stilltrue") / "config.toml", MACHINE_SETTINGS),
+        "vault": (world.vault.path / ".stilltrue.toml", questions.VAULT_SETTINGS),
+        "machine": (platformdirs.user_config_path("stilltrue") / "config.toml", questions.MACHINE_SETTINGS),
     }
     for scope, (file, settings) in files.items():
 
@@ -184,14 +112,14 @@ def _settings(world):
         file.unlink()
 
 
-async def _tools(world):
+async def _tools(world, calls):
     world.run("reconcile")
-    arguments = ["-m", "stilltrue", "mcp", *world.flags]
+    arguments = ["-m", "stilltrue", "mcp", *world.flags, *_transcripts(world)]
     server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     async with Client(server) as client:
         facts = [fact for tool in (await client.list_tools()).tools for fact in _parameters(tool)]
         fingerprint = None
-        for name, given in CALLS:
+        for name, given in calls:
             given = given | ({"fingerprint": fingerprint} if name == "accept" else {})
             answer = (await client.call_tool(name, given)).structured_content or {}
             fingerprint = answer["notes"][0]["fingerprint"] if name == "diff" else fingerprint

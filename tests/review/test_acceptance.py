@@ -94,6 +94,20 @@ def test_review_shows_an_edit_and_keeps_it_out_of_our_commit(world, monkeypatch)
     assert world.vault.git("status", "--porcelain") == "M a.md"
 
 
+def test_no_commit_names_a_note_that_git_does_not_track(world):
+    world.code.commit(capped(100))
+    world.vault.commit({"a.md": note()})
+    world.vault.write({"Secret.md": note(DRAIN)})
+    world.run("reconcile")
+    world.code.commit(capped(500))
+    world.run("reconcile")
+    world.run("accept", "Secret", "--reason", "It gives no number.")
+    world.run("anchor", "a", DRAIN, "--no-commit")
+    world.run("anchor", "Secret", "Queue::push")
+    log = world.vault.git("log", "--format=%B")
+    assert "It gives no number." in log and "anchor a note" in log and "Secret" not in log
+
+
 def test_review_ends_with_its_input(world):
     flag_note(world)
     assert "1 note left" in world.run("review", input="").stdout

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from stilltrue.changes.plan import Plan, edit_properties
+from stilltrue.changes.plan import Plan, edit_properties, title_for_commit
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.scip.definitions import full_name
@@ -30,7 +30,7 @@ def plan_anchor(workspace: Workspace, note: Note, reference: str, watch: str | N
     """Add a pinned anchor. One that the note already has keeps its pin, and only takes the new `watch`."""
     vault, repos = workspace.vault, workspace.repos
     repo, code = _find(note, reference.strip(), repos, repos.around(vault.here))
-    message = f"stilltrue: anchor {note.title}"
+    message = f"stilltrue: anchor {title_for_commit(vault, note)}"
     if old := next((anchor for anchor in read_anchors(note) if _means(anchor, repo, code)), None):
         new = _watching(old, watch, vault.config.watch)
         return Anchored(Plan(message, (edit_properties(note, anchor_edits(note, old, new)),)), new)

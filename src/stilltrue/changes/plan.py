@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.vault.frontmatter.splice import Edits, splice
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import folded
+from stilltrue.vault.vault import Vault, composed, folded
 
 
 class Change(NamedTuple):
@@ -43,6 +43,12 @@ class Plan(NamedTuple):
     changes: tuple[Change, ...]  # a file that moves is named by its old path
     moves: tuple[Move, ...] = ()  # only `Writer.migrate` makes these
     keeps_message: bool = False  # in an empty commit, where none of the files can be committed
+
+
+def title_for_commit(vault: Vault, note: Note) -> str:
+    """An untracked or ignored note's title is private."""
+    tracked = map(composed, vault.checkout.committed_blobs()) if vault.checkout else ()
+    return note.title if composed(vault.real_path(note.path)) in tracked else "a note"
 
 
 def contents(changes: Iterable[Change]) -> dict[str, bytes | None]:

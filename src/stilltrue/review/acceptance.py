@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from stilltrue.changes.plan import Plan
+from stilltrue.changes.plan import Plan, title_for_commit
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.tracking.sighting import AmbiguousError
 from stilltrue.errors import StilltrueError, TextError
@@ -64,7 +64,7 @@ def plan_acceptance(
             note._replace(findings=[_with_pending(found, repos, vault.today) for found in note.findings])
             for note in judged
         ]
-    subject = notes[0].title if len(notes) == 1 else counted(len(notes), "note")
+    subject = title_for_commit(vault, notes[0]) if len(notes) == 1 else counted(len(notes), "note")
     return _planned(vault, repos, judged, reports, subject, reason)
 
 

@@ -33,3 +33,8 @@ def test_no_control_character_is_printed(world, monkeypatch, command):
     monkeypatch.setenv("FORCE_COLOR", "1")
     output = world.run(*command, exit_code=None, input="k\nk\n").output
     assert output and not any(sign in output for sign in ("\x1b]0", "\x07", "\x9b"))
+
+
+def test_a_line_break_in_the_name_of_a_source_file_starts_no_row(world):
+    world.code.commit({"a\nb.py": "def drain_all(): pass\n"})
+    assert "a b.py:1" in world.run("code", "find", "drain_all", "--repo", "code").stdout

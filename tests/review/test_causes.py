@@ -82,6 +82,31 @@ def test_review_goes_cause_by_cause(world, causes):
     assert not world.vault.git("status", "--porcelain")
 
 
+def test_a_doubt_shows_its_hunk_once_for_all_its_sentences(world):
+    world.code.commit({"a.py": "def drain_all():\n    pass\nx = 1\n"}, day="2025-01-01")
+    world.vault.commit({"a.md": "Call `drain_all`.\n\nThen `drain_all` sleeps.\n"}, day="2025-01-02")
+    world.code.commit({"a.py": "x = 1\n"}, day="2025-02-01")
+    assert world.run("diff", "a").stdout.splitlines()[1:6] == [
+        "  1: Call »drain_all«.",
+        "  3: Then »drain_all« sleeps.",
+        "    gone: `drain_all` is gone from the code",
+        "      @@ a.py",
+        "      -def drain_all():",
+    ]
+
+
+def test_review_says_when_a_note_has_been_corrected(world, causes):
+    world.vault.edit("late.md", "\nCall `flush_all` last.", "\nIt flushes by itself.")
+    shown = world.run("review", input="k\nk\nk\nk\nk\n").stdout
+    assert shown.count("Nothing flags it any more") == 1 and "flushes by itself" not in shown
+
+
+def test_review_explains_its_keys_and_an_unknown_one_decides_nothing(world, causes):
+    before = world.vault.contents()
+    assert world.run("review", input="?\nx\nq\n").stdout.count("another note replaces it") == 2
+    assert world.vault.contents() == before
+
+
 def test_accepting_a_commit_accepts_no_other_change_to_the_same_code(world):
     flag_note(world)
     first, second = world.code.git("rev-parse", "HEAD"), world.code.commit(capped(900))

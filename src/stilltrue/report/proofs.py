@@ -1,6 +1,5 @@
 """What stands against a note, as pairs of its sentences and the change to the code."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from stilltrue.overview.standing import Standing
 from stilltrue.prose.doubts.doubt import Doubt
 from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.causes import Cause, causes_of
+from stilltrue.review.doubt_diffs import by_change
 from stilltrue.review.explanation import explain_anchors
 from stilltrue.vault.vault import Vault
 
@@ -67,14 +67,7 @@ def proofs_of(
             list(causes_of([finding], (), repos)),
             hunks + [f"@@ of {len(diff):,} lines, which `stilltrue diff` has"] * (len(hunks) < len(diff)),
         )
-    by_sentence = defaultdict(list)
-    for doubt in doubts:
-        by_sentence[doubt.sentence].append(doubt)
-    # One change often makes several sentences false, and is shown once.
-    by_change = defaultdict(list)
-    for found in by_sentence.values():
-        by_change[frozenset((each.repo, each.commit, each.now) for each in found)].append(found)
-    for groups in by_change.values():
+    for groups in by_change(doubts):
         found = groups[0]
         yield Proof(
             sorted(map(_sentence_of, groups)),

@@ -7,8 +7,8 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.overview.standing import DOUBTED
 from stilltrue.overview.status import BY_HAND
 from stilltrue.progress import Progress
-from stilltrue.report.doubt_diffs import doubt_diffs
 from stilltrue.report.proofs import proofs_of
+from stilltrue.review.doubt_diffs import doubt_diffs
 from stilltrue.vault.review_signs import CONTRADICTED
 from stilltrue.vault.vault import Vault
 

@@ -1,6 +1,5 @@
 import shlex
 from collections.abc import Iterator
-from itertools import groupby
 
 import click
 
@@ -8,8 +7,10 @@ from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import diff_style, print_json, say, warn
 from stilltrue.cli.review.doubts import sentence_with_marks
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
+from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.prose.doubts.doubt import LINE_DRIFT, QUOTE, Doubt
 from stilltrue.review.callouts.hunks import MOST_LINES
+from stilltrue.review.doubt_diffs import by_change, doubt_diffs
 from stilltrue.review.explanation import ExplainedAnchor, Explanation, explain
 from stilltrue.verdicts.findings import SYMBOL_MISSING
 from stilltrue.wording import counted
@@ -33,7 +34,7 @@ def diff(workspace: Workspace, note: str, in_full: bool, worktree: bool, as_json
     if as_json:
         print_json(explanation.as_json())
         return
-    print_explanation(explanation, in_full)
+    print_explanation(explanation, workspace.repos, in_full)
     if unknown := explanation.judged.prose.unknown:
         warn(f"Its prose is unchecked: {unknown}.")
     print_revisions(explanation.report, worktree)
@@ -43,36 +44,40 @@ def diff(workspace: Workspace, note: str, in_full: bool, worktree: bool, as_json
         say(f"If the note is still true: stilltrue accept {path} {flags}")
 
 
-def print_explanation(explanation: Explanation, in_full: bool = False) -> None:
-    for line, style in explanation_lines(explanation, in_full, "--all"):
+def print_explanation(explanation: Explanation, repos: Repos, in_full: bool = False) -> None:
+    for line, style in explanation_lines(explanation, repos, in_full, "--all"):
         say(line, style)
 
 
-def explanation_lines(explanation: Explanation, in_full: bool, request: str) -> list[_Line]:
+def explanation_lines(explanation: Explanation, repos: Repos, in_full: bool, request: str) -> list[_Line]:
     """`request` is how to ask for the rest."""
     doubts = [doubt for doubt in explanation.doubts if in_full or doubt.kind != LINE_DRIFT]
-    lines = list(_doubt_lines(doubts))
+    # An anchor's own diff follows its passages.
+    anchored = {(each.line, each.name) for anchor in explanation.anchors for each in anchor.passages}
+    diffs = doubt_diffs((each for each in doubts if (each.line, each.text) not in anchored), repos)
+    lines = list(_doubt_lines(doubts, diffs))
     if not explanation.anchors and not doubts:
-        lines.append((f"{explanation.judged.note.path} has no anchors to check.", ""))
+        lines.append((f"{explanation.judged.note.path} has no anchors, and no sentence in doubt.", ""))
     return lines + [line for each in explanation.anchors for line in _anchor_lines(each, in_full, request)]
 
 
-def _doubt_lines(doubts: list[Doubt]) -> Iterator[_Line]:
+def _doubt_lines(doubts: list[Doubt], diffs: dict[Doubt, list[str]]) -> Iterator[_Line]:
     """Under their commits. Accepting dismisses every firm one, so none is left out."""
     causes: dict[tuple[str, str | None], list[Doubt]] = {}
     for doubt in sorted(doubts, key=lambda doubt: (not doubt.firm, doubt.start)):
         causes.setdefault((doubt.repo, doubt.commit), []).append(doubt)
     for (repo, commit), caused in causes.items():
         yield f"{repo} {commit[:7]} {caused[0].day} {caused[0].subject}" if commit else repo, "bold yellow"
-        for _, group in groupby(sorted(caused, key=lambda d: d.start), lambda d: d.place):
-            same = list(group)
-            words = [doubt.text for doubt in same if doubt.kind != QUOTE]
-            yield f"  {same[0].line}: {sentence_with_marks(same[0].sentence, words)}", ""
-            for doubt in {doubt.now: doubt for doubt in same}.values():
+        for sentences in by_change(sorted(caused, key=lambda doubt: doubt.start)):
+            for same in sentences:
+                words = [doubt.text for doubt in same if doubt.kind != QUOTE]
+                yield f"  {same[0].line}: {sentence_with_marks(same[0].sentence, words)}", ""
+            for doubt in {doubt.now: doubt for doubt in sentences[0]}.values():
                 yield (
                     f"    {doubt.kind}{'?' * (not doubt.firm)}: {doubt.now}",
                     "red" if doubt.firm else "yellow",
                 )
+                yield from ((f"      {line}", diff_style(line)) for line in diffs.get(doubt, ()))
         yield "", ""
 
 

@@ -1,6 +1,8 @@
 """Walk the review queue in the terminal."""
 
+import os
 import sys
+import textwrap
 from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
@@ -14,6 +16,7 @@ from stilltrue.cli.options import backend_option, no_commit_option, with_workspa
 from stilltrue.cli.output import console, is_terminal, progress, say, warn
 from stilltrue.cli.review.diff import explanation_lines
 from stilltrue.cli.writes import print_outcome
+from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.review.causes import Cause
 from stilltrue.review.explanation import Explanation, explain, own_body
@@ -21,18 +24,19 @@ from stilltrue.vault.vault import composed
 from stilltrue.wording import counted, printable
 from stilltrue.workspace import Workspace
 
-_PROMPT = "[a]ccept  [m]ore  [e]dit  [o]pen in Obsidian  [s]upersede  [d]eprecate  s[k]ip  [q]uit"
-_KEYS = {
-    "accept": "a",
-    "commit": "c",
-    "more": "m",
-    "edit": "e",
-    "open": "o",
-    "supersede": "s",
-    "deprecate": "d",
-    "skip": "k",
-    "quit": "q",
+_PROMPT = "[a]ccept  [m]ore  [e]dit  [o]pen  [s]upersede  [d]eprecate  s[k]ip  [q]uit  [?]"
+_CHOICES = {
+    "a": ("accept", "the note is true as it stands"),
+    "c": ("commit", "accept what this commit did, in the rest of its notes too"),
+    "m": ("more", "show the whole note and the whole diff"),
+    "e": ("edit", "correct it in your editor; the edit is yours to commit"),
+    "o": ("open", "open it in Obsidian"),
+    "s": ("supersede", "another note replaces it"),
+    "d": ("deprecate", "it no longer applies, and is not checked again"),
+    "k": ("skip", "leave it in the queue; Enter does the same"),
+    "q": ("quit", "stop here, and keep what was decided"),
 }
+_KEYS = {word: key for key, (word, _) in _CHOICES.items()}
 _SKIPPED, _PARTLY = "skipped", "accepted in part"
 _SIDE_BY_SIDE_COLUMNS = 120
 
@@ -70,7 +74,7 @@ def review(workspace: Workspace, project: str | None, no_commit: bool, backend: 
 def _walk(workspace: Workspace, group: Group, decisions: dict[str, str], total: int) -> None:
     """A note that also has other causes comes up again under those, unless it is settled or skipped."""
     paths = [entry.path for entry in group.entries if decisions.get(entry.path, _PARTLY) == _PARTLY]
-    if paths and group.cause:
+    if len(paths) > 1 and group.cause:
         say(f"\n{group.cause}: {counted(len(paths), 'note')}", "bold yellow")
     for number, path in enumerate(paths):
         position = f"{sum(decision != _PARTLY for decision in decisions.values()) + 1} of {total}"
@@ -91,7 +95,7 @@ def _decide(
             if shown is None:
                 workspace.reread_vault()
                 shown = explain(workspace.vault, workspace.repos, workspace.vault.note(path))
-                _show(shown, position)
+                _show(shown, workspace.repos, position)
         except StilltrueError as error:
             warn(str(error))
             return {path: _SKIPPED}
@@ -103,7 +107,7 @@ def _decide(
                 case "c" if cause and rest:
                     return _accept_cause(workspace, cause, rest)
                 case "m":
-                    _show(shown, position, in_full=True)
+                    _show(shown, workspace.repos, position, in_full=True)
                 case "s" if successor := click.prompt("Its successor", default="", show_default=False):
                     done = supersede_note(workspace, str(workspace.root / path), successor, "no commit")
                     print_outcome(done.outcome, quiet=True)
@@ -118,6 +122,10 @@ def _decide(
                     _open(workspace.root / composed(path))
                 case "k":
                     return {path: _SKIPPED}
+                case _:
+                    for key, (word, meaning) in _CHOICES.items():
+                        if rest or key != "c":
+                            say(f"  {key}  {word:11}{meaning}")
         except (StilltrueError, click.ClickException) as error:
             warn(str(error))
             shown = None
@@ -134,7 +142,9 @@ def _accept_cause(workspace: Workspace, cause: Cause, paths: list[str]) -> dict[
 
 
 def _open(file: Path) -> None:
-    if click.launch(f"obsidian://open?path={quote(str(file), safe='')}"):
+    # Over ssh the launcher starts, and then fails where we cannot see it.
+    is_headless = sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if is_headless or click.launch(f"obsidian://open?path={quote(str(file), safe='')}"):
         warn("Obsidian could not be opened from here. Press `e` to use your editor.")
 
 
@@ -153,14 +163,18 @@ def _ask(of_cause: int) -> str:
     return key
 
 
-def _show(explanation: Explanation, position: str, in_full: bool = False) -> None:
+def _show(explanation: Explanation, repos: Repos, position: str, in_full: bool = False) -> None:
     """The whole note only on request, or where no passage of it is known to matter."""
-    note, evidence = explanation.judged.note, explanation_lines(explanation, in_full, "`m`")
+    judged, evidence = explanation.judged, explanation_lines(explanation, repos, in_full, "`m`")
+    note, by_hand = judged.note, judged.earlier_status.lower() == "stale"
     failing = [anchor for anchor in explanation.anchors if anchor.finding.fails]
     is_quoted = all(anchor.passages for anchor in failing) and (failing or explanation.doubts)
-    body = "" if is_quoted and not in_full else printable(own_body(note)).strip()
-    if explanation.judged.earlier_status.lower() == "stale":
+    is_mended = not (judged.reason or judged.is_held or by_hand)
+    body = "" if (is_quoted or is_mended) and not in_full else printable(own_body(note)).strip()
+    if by_hand:
         evidence.insert(0, ("Marked stale by hand.", "bold"))
+    if is_mended:
+        evidence.append(("Nothing flags it any more. `a` takes its marks out.", "bold green"))
     if not is_terminal():
         say(
             "\n".join(
@@ -175,8 +189,10 @@ def _show(explanation: Explanation, position: str, in_full: bool = False) -> Non
 
     screen = console()
     screen.rule(Text(printable(f"{note.path} ({position})"), "bold"))
-    code = Text("\n").join(Text(printable(line), style) for line, style in evidence)
-    if screen.width < _SIDE_BY_SIDE_COLUMNS or not body:
+    is_beside = bool(body) and screen.width >= _SIDE_BY_SIDE_COLUMNS
+    width = screen.width * 3 // 5 - 4 if is_beside else screen.width
+    code = Text("\n").join(Text(_hanging(printable(line), width), style) for line, style in evidence)
+    if not is_beside:
         screen.print(*[PrintableMarkdown(body), ""] * bool(body), code)
         return
     sides = Table.grid(expand=True, padding=(0, 3))
@@ -184,3 +200,9 @@ def _show(explanation: Explanation, position: str, in_full: bool = False) -> Non
     sides.add_column(ratio=3, overflow="fold")
     sides.add_row(PrintableMarkdown(body), code)
     screen.print(sides)
+
+
+def _hanging(line: str, width: int) -> str:
+    """What wraps stays to the right of where its line began."""
+    indent = " " * min(len(line) - len(line.lstrip()) + 4, width // 2)
+    return textwrap.fill(line.expandtabs(4), max(width, 1), subsequent_indent=indent, break_on_hyphens=False)

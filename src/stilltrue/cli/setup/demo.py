@@ -49,7 +49,7 @@ def demo(folder: Path | None) -> None:
         workspace.reread_vault()
         say(f'\nWhy is "{_SHOWN_NOTE}" stale?\n', "bold")
         note = workspace.vault.find_note(_SHOWN_NOTE)
-        print_explanation(explain(workspace.vault, workspace.repos, note, False))
+        print_explanation(explain(workspace.vault, workspace.repos, note, False), workspace.repos)
     _print_next_steps(sample)
 
 

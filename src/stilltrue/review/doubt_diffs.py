@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.git.process import GitError
-from stilltrue.prose.doubts.doubt import PATH_GONE, PATH_MOVED, Doubt
+from stilltrue.prose.doubts.doubt import GONE, RENAMED, SIGNATURE, VALUE, Doubt
 
 _LINES = 6
+_ABOUT_A_NAME = (GONE, RENAMED, SIGNATURE, VALUE)
 # Whatever the user's settings say, and with no program of theirs.
 _DIFF = ("diff-tree", "-r", "-p", "-U2", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
 _NAME = re.compile(r"`[^`(=]*?([\w-]+) ?[`(=]")
@@ -18,11 +20,21 @@ _DEFINING = r"(?:fn|def|func|function|class|struct|enum|trait|interface|type|con
 _COMMENT = re.compile(r"-\s*(?://|#|/?\*|--\s)")
 
 
+def by_change(doubts: Iterable[Doubt]) -> list[list[list[Doubt]]]:
+    """One change often makes several sentences false. For each change, the doubts of each such sentence."""
+    sentences, changes = defaultdict(list), defaultdict(list)
+    for doubt in doubts:
+        sentences[doubt.place].append(doubt)
+    for found in sentences.values():
+        changes[frozenset((each.repo, each.commit, each.now) for each in found)].append(found)
+    return list(changes.values())
+
+
 def doubt_diffs(doubts: Iterable[Doubt], repos: Repos) -> dict[Doubt, list[str]]:
     """Each starts with `@@` and the file. Git is asked once for each commit."""
     by_commit: dict[tuple[str, str], dict[Doubt, str]] = defaultdict(dict)
     for doubt in doubts:
-        if doubt.commit and doubt.kind not in (PATH_GONE, PATH_MOVED) and (name := _NAME.search(doubt.now)):
+        if doubt.commit and doubt.kind in _ABOUT_A_NAME and (name := _NAME.search(doubt.now)):
             by_commit[doubt.repo, doubt.commit][doubt] = name[1]
     diffs: dict[Doubt, list[str]] = {}
     for (repo_name, commit), names in by_commit.items():
@@ -59,4 +71,5 @@ def _excerpt(hunks: list[tuple[str, list[str]]], name: str) -> list[str]:
     if (best := min(places, default=None)) is None:
         return []
     (path, lines), at = hunks[best[-2]], best[-1]
-    return [f"@@ {path}", *lines[at : at + _LINES]]
+    # After a blank line that stayed, other code begins.
+    return [f"@@ {path}", *takewhile(str.strip, lines[at : at + _LINES])]

@@ -9,11 +9,15 @@ import click
 from stilltrue.cli.output import is_terminal, warn
 from stilltrue.graph.atlas.answer import Answer, Row
 from stilltrue.index.capping import capped
-from stilltrue.vault.markdown.quoting import on_one_line
 from stilltrue.wording import counted, printable
 
 _WIDEST_COLUMN, _LEAST_REMARK = 56, 40
 _STYLES: tuple[dict[str, object], ...] = ({"fg": "cyan"}, {}, {"dim": True})
+
+
+def _in_a_row(text: str) -> str:
+    """A file's name may hold a line break."""
+    return printable(text).replace("\n", " ")
 
 
 class Page:
@@ -27,7 +31,7 @@ class Page:
         return click.style(text, **style) if self._has_colour and text and style else text  # type: ignore[arg-type]
 
     def line(self, text: str, **style: object) -> None:
-        click.echo(self._styled(printable(on_one_line(text)), **style), color=True)
+        click.echo(self._styled(_in_a_row(text), **style), color=True)
         self._is_empty = False
 
     def paragraph(self, text: str, **style: object) -> None:
@@ -51,7 +55,7 @@ class Page:
 
     def table(self, rows: Sequence[Sequence[str]]) -> None:
         """A place, a name and a remark. Only the remark is ever cut, to fit a terminal."""
-        rows = [[printable(on_one_line(cell)) for cell in row] for row in rows]
+        rows = [[_in_a_row(cell) for cell in row] for row in rows]
         widths = [
             max((len(row[at]) for row in rows if len(row[at]) <= _WIDEST_COLUMN), default=0) for at in (0, 1)
         ]

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import textwrap
 from collections import Counter
 from pathlib import Path
 from urllib.parse import quote
@@ -13,15 +12,14 @@ from stilltrue.actions.authoring import supersede_note
 from stilltrue.actions.queue import Group, group_by_commit, list_queue
 from stilltrue.actions.review import accept_notes, accept_shown, commit_written, deprecate_note
 from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
-from stilltrue.cli.output import console, is_terminal, progress, say, warn
-from stilltrue.cli.review.diff import explanation_lines
+from stilltrue.cli.output import progress, say, warn
+from stilltrue.cli.review.screen import show_note
 from stilltrue.cli.writes import print_outcome
-from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.review.causes import Cause
-from stilltrue.review.explanation import Explanation, explain, own_body
+from stilltrue.review.explanation import explain
 from stilltrue.vault.vault import composed
-from stilltrue.wording import counted, printable
+from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
 _PROMPT = "[a]ccept  [m]ore  [e]dit  [o]pen  [s]upersede  [d]eprecate  s[k]ip  [q]uit  [?]"
@@ -38,7 +36,6 @@ _CHOICES = {
 }
 _KEYS = {word: key for key, (word, _) in _CHOICES.items()}
 _SKIPPED, _PARTLY = "skipped", "accepted in part"
-_SIDE_BY_SIDE_COLUMNS = 120
 
 
 @click.command()
@@ -95,7 +92,7 @@ def _decide(
             if shown is None:
                 workspace.reread_vault()
                 shown = explain(workspace.vault, workspace.repos, workspace.vault.note(path))
-                _show(shown, workspace.repos, position)
+                show_note(shown, workspace.repos, position)
         except StilltrueError as error:
             warn(str(error))
             return {path: _SKIPPED}
@@ -107,7 +104,7 @@ def _decide(
                 case "c" if cause and rest:
                     return _accept_cause(workspace, cause, rest)
                 case "m":
-                    _show(shown, workspace.repos, position, in_full=True)
+                    show_note(shown, workspace.repos, position, in_full=True)
                 case "s" if successor := click.prompt("Its successor", default="", show_default=False):
                     done = supersede_note(workspace, str(workspace.root / path), successor, "no commit")
                     print_outcome(done.outcome, quiet=True)
@@ -161,48 +158,3 @@ def _ask(of_cause: int) -> str:
         raise click.Abort
     click.echo()
     return key
-
-
-def _show(explanation: Explanation, repos: Repos, position: str, in_full: bool = False) -> None:
-    """The whole note only on request, or where no passage of it is known to matter."""
-    judged, evidence = explanation.judged, explanation_lines(explanation, repos, in_full, "`m`")
-    note, by_hand = judged.note, judged.earlier_status.lower() == "stale"
-    failing = [anchor for anchor in explanation.anchors if anchor.finding.fails]
-    is_quoted = all(anchor.passages for anchor in failing) and (failing or explanation.doubts)
-    is_mended = not (judged.reason or judged.is_held or by_hand)
-    body = "" if (is_quoted or is_mended) and not in_full else printable(own_body(note)).strip()
-    if by_hand:
-        evidence.insert(0, ("Marked stale by hand.", "bold"))
-    if is_mended:
-        evidence.append(("Nothing flags it any more. `a` takes its marks out.", "bold green"))
-    if not is_terminal():
-        say(
-            "\n".join(
-                [f"== {note.path} ({position})", *[body, ""] * bool(body), *(line for line, _ in evidence)]
-            )
-        )
-        return
-    from rich.table import Table
-    from rich.text import Text
-
-    from stilltrue.cli.review.rendering import PrintableMarkdown
-
-    screen = console()
-    screen.rule(Text(printable(f"{note.path} ({position})"), "bold"))
-    is_beside = bool(body) and screen.width >= _SIDE_BY_SIDE_COLUMNS
-    width = screen.width * 3 // 5 - 4 if is_beside else screen.width
-    code = Text("\n").join(Text(_hanging(printable(line), width), style) for line, style in evidence)
-    if not is_beside:
-        screen.print(*[PrintableMarkdown(body), ""] * bool(body), code)
-        return
-    sides = Table.grid(expand=True, padding=(0, 3))
-    sides.add_column(ratio=2)
-    sides.add_column(ratio=3, overflow="fold")
-    sides.add_row(PrintableMarkdown(body), code)
-    screen.print(sides)
-
-
-def _hanging(line: str, width: int) -> str:
-    """What wraps stays to the right of where its line began."""
-    indent = " " * min(len(line) - len(line.lstrip()) + 4, width // 2)
-    return textwrap.fill(line.expandtabs(4), max(width, 1), subsequent_indent=indent, break_on_hyphens=False)

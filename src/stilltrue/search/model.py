@@ -44,7 +44,8 @@ class Model:
             folder = _folder(name, fetch)
         except ImportError as error:
             raise NoModelError(
-                "Search by meaning is an extra. In stilltrue's clone, run `pip install '.[semantic]'`."
+                "Search by meaning is an extra. In stilltrue's clone, run `pip install '.[semantic]'`, "
+                "or the same with `uv tool install` or `pipx install --force`."
             ) from error
         self._name, weights = name, _weights(folder)
         if not weights:

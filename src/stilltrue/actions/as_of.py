@@ -1,6 +1,5 @@
 """Turn a workspace back to a date or a revision. Nothing is checked out."""
 
-import re
 from datetime import date, datetime
 
 from stilltrue.actions.agent_checkout import is_listed
@@ -11,12 +10,13 @@ from stilltrue.git.location import Location
 from stilltrue.git.log import read_commits
 from stilltrue.git.past import Past
 from stilltrue.git.process import Git
+from stilltrue.patterns import regex
 from stilltrue.vault.dates import read_date
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_DATE_AND_TIME = re.compile(_DATE.pattern + r"[T ]\d")
+_DATE = regex(r"\d{4}-\d\d-\d\d")
+_DATE_AND_TIME = regex(_DATE.pattern + r"[T ]\d")
 
 
 def go_back(workspace: Workspace, when: str) -> None:

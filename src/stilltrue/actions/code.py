@@ -1,7 +1,6 @@
 """Questions about one repo's code. No vault is needed; where there is one, answers name its notes."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -26,6 +25,7 @@ from stilltrue.graph.atlas import calls, dependencies, finding
 from stilltrue.graph.atlas.answer import Answer, Row
 from stilltrue.graph.atlas.atlas import Atlas
 from stilltrue.paths import real_path
+from stilltrue.patterns import regex
 from stilltrue.progress import Progress, no_progress
 from stilltrue.wording import listed
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from stilltrue.vault.standpoint import Standpoint
     from stilltrue.workspace import Workspace
 
-_REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)")
+_REPO = regex(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)")
 
 
 class Inquiry:

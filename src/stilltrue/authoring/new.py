@@ -1,6 +1,5 @@
 """Plan a new note from its type's template."""
 
-import re
 from typing import Any
 
 from stilltrue.authoring.placing import free_path, given_folder, project_at, usual_folder
@@ -9,12 +8,13 @@ from stilltrue.authoring.templates import fill_template
 from stilltrue.changes.plan import Change, Plan, edit_properties
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 from stilltrue.vault.note import Note, known_types, parse_note
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed
 
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # Python holds an argument's stray bytes as surrogates
+_NOT_TEXT = regex("[\0\ud800-\udfff]")  # Python holds an argument's stray bytes as surrogates
 
 
 class NearDuplicateError(StilltrueError):

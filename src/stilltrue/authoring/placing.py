@@ -9,14 +9,15 @@ from pathlib import Path
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
 from stilltrue.paths import real_path
+from stilltrue.patterns import regex
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault, folded
 
 # No link can hold `# ^ [ ] |`, and some system that syncs the vault refuses each of the others.
-_UNFIT = re.compile(r'[#^\[\]|*"\\/<>:?`\x00-\x1f\x7f]|%%')
+_UNFIT = regex(r'[#^\[\]|*"\\/<>:?`\x00-\x1f\x7f]|%%')
 # Windows opens a device for such a name, and git there refuses to check it out.
-_DEVICE = re.compile(r"^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=$|\.)", re.IGNORECASE)
+_DEVICE = regex(r"^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=$|\.)", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 150
 
 

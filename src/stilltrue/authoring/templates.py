@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 from stilltrue.shipped import shipped_folder
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.block import BOM, find_block
@@ -11,12 +12,12 @@ from stilltrue.vault.frontmatter.yaml_text import inline
 from stilltrue.vault.note import TYPES, Note, parse_note
 from stilltrue.vault.vault import Vault, folded
 
-_VARIABLE = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
-_VALUE = re.compile(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)
+_VARIABLE = regex(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
+_VALUE = regex(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)
 # A whole value only: `{{name}}/src` is a path in the repo of a project generator.
 _BLANK = r"(?:\{\{[^{}\n]*+\}\}|<%.*%>)"
-_BLANK_PROPERTY = re.compile(rf"""[:-][ \t]++["']?{_BLANK}["']?[ \t]*+\r?$""", re.MULTILINE)
-_BLANK_TITLE = re.compile(rf"#+ {_BLANK}")
+_BLANK_PROPERTY = regex(rf"""[:-][ \t]++["']?{_BLANK}["']?[ \t]*+\r?$""", re.MULTILINE)
+_BLANK_TITLE = regex(rf"#+ {_BLANK}")
 _MOMENT_TOKENS = {
     "YYYY": "%Y",
     "YY": "%y",
@@ -38,7 +39,7 @@ _MOMENT_TOKENS = {
     "ss": "%S",
     "A": "%p",
 }
-_MOMENT = re.compile(r"\[([^\]]*)\]|" + "|".join(_MOMENT_TOKENS))
+_MOMENT = regex(r"\[([^\]]*)\]|" + "|".join(_MOMENT_TOKENS))
 
 
 def template_folder(vault: Vault) -> str:

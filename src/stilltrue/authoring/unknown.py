@@ -11,6 +11,7 @@ from stilltrue.authoring.homes import home_repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.git.process import GitError
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import is_code_file
 from stilltrue.prose.code.lexicon import twins
 from stilltrue.prose.text.mentions import Mention, read_mentions
@@ -22,14 +23,14 @@ from stilltrue.workspace import Workspace
 
 _PATIENCE_SECONDS = 2
 _MOST_NAMES, _MOST_NEAR, _NEAR = 200, 3, 80
-_PLAN = re.compile(r"(?<![a-z])(?:plans?|proposals?|prds?|rfcs?|todo|ideas?|roadmap|backlog)(?![a-z])")
-_NOT_YET = re.compile(
+_PLAN = regex(r"(?<![a-z])(?:plans?|proposals?|prds?|rfcs?|todo|ideas?|roadmap|backlog)(?![a-z])")
+_NOT_YET = regex(
     r"\b(?:will|would|could|might|planned|propos\w+|instead of|rather than|unlike|no|not yet|e\.g|such as)\b",
     re.IGNORECASE,
 )
 # A name with a capital in mid-sentence, as in "the Postgres setting", may be whose the code is.
-_PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-zA-Z]+|\b[A-Z]\w+(?=['’]s? )")  # noqa: RUF001
-_PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
+_PROPER_NOUN = regex(r"(?<=[a-z,] )[A-Z][a-zA-Z]+|\b[A-Z]\w+(?=['’]s? )")  # noqa: RUF001
+_PART = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 
 
 class Unknown(NamedTuple):

@@ -2,7 +2,6 @@
 
 import json
 import posixpath
-import re
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
 from stilltrue.changes.plan import Change, Move, Plan
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import is_canvas, note_links
 from stilltrue.vault.markdown.link_syntax import Link
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
 
 _MASK = "stilltrue-link"
-_WIKILINK_LABEL = re.compile(rf"(?<={_MASK})(#[^|\]\n\\]*+)?\\?\|(?P<label>[^\]\n]*+)(?=\]\])")
-_MARKDOWN_LABEL = re.compile(rf"(?<=\[)()(?P<label>[^\[\]\n]*+)(?=\]\(<?{_MASK})")
+_WIKILINK_LABEL = regex(rf"(?<={_MASK})(#[^|\]\n\\]*+)?\\?\|(?P<label>[^\]\n]*+)(?=\]\])")
+_MARKDOWN_LABEL = regex(rf"(?<=\[)()(?P<label>[^\[\]\n]*+)(?=\]\(<?{_MASK})")
 
 
 def move_through_app(client: "Client", files: FileReplacer, plan: Plan) -> list[Change]:

@@ -1,9 +1,10 @@
 """Tell a repo's tests, and the data that only they use, by their paths."""
 
-import re
 from functools import lru_cache
 
-_TEST_FILE = re.compile(
+from stilltrue.patterns import regex
+
+_TEST_FILE = regex(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata|fixtures?|test[_-]\w+|[\w-]+[_-]tests?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec)|Tests?)\.\w+$"
 )

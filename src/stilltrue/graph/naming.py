@@ -1,7 +1,6 @@
 """Which note or which code a person means."""
 
 import os
-import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,10 +19,11 @@ from stilltrue.errors import StilltrueError, TextError
 from stilltrue.graph.code import CodeMap
 from stilltrue.index.notes import Index
 from stilltrue.paths import real_path
+from stilltrue.patterns import regex
 from stilltrue.vault.anchors import normal_path
 from stilltrue.wording import listed
 
-_REPO = re.compile(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
+_REPO = regex(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
 
 
 def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:

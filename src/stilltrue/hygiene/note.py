@@ -16,6 +16,7 @@ from stilltrue.hygiene.survey import Survey
 from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
+from stilltrue.patterns import regex
 from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.markdown.quoting import code_span
 from stilltrue.vault.note import conflict_line
@@ -28,7 +29,7 @@ _INTRODUCTION = (
     "would hide that it is an orphan. Text of your own is kept, and is best put below the report."
 )
 _MOST_ROWS = 50
-_CITED_COMMIT = re.compile(r"Commit `([0-9a-f]{12})`")
+_CITED_COMMIT = regex(r"Commit `([0-9a-f]{12})`")
 
 
 def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()) -> Change | None:

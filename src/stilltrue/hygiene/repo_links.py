@@ -1,16 +1,16 @@
 """Links that Obsidian cannot open, though they lead to a file or folder of the repo that holds the vault."""
 
 import posixpath
-import re
 from typing import NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.git.checkout import Checkout
 from stilltrue.hygiene.survey import Survey
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.vault import composed, folders_of
 
-_LINE_OR_QUERY = re.compile(r":\d+(?:[-:]\d+)?$|\?.*")
+_LINE_OR_QUERY = regex(r":\d+(?:[-:]\d+)?$|\?.*")
 
 
 class RepoLink(NamedTuple):

@@ -1,19 +1,19 @@
 """The file that an unresolved link probably meant. No guess is better than a wild one."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from stilltrue.cache import digest
 from stilltrue.hygiene.survey import Survey
+from stilltrue.patterns import regex
 from stilltrue.vault.links.heading_names import bare
 from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.vault import folded, is_note
 
 _LEAST_SIMILARITY = 88
 _MOST_COMPARED = 300
-_DIGITS = re.compile(r"\d+")
+_DIGITS = regex(r"\d+")
 
 
 def likely_targets(survey: Survey, sources: dict[str, str]) -> dict[str, str | None]:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from stilltrue.index.words import Term, spaced, tokens
+from stilltrue.patterns import regex
 
 _MOST_TERMS = 64
 _MOST_TOKENS = 64
-_TERM = re.compile(r'"([^"]+)"|(\S+)')
+_TERM = regex(r'"([^"]+)"|(\S+)')
 # English words that hold a sentence together and say nothing of its subject.
 _SMALL_WORDS = """
     a about after all also am an and any are as at be because been before being but by can could did do does
@@ -17,7 +18,7 @@ _SMALL_WORDS = """
     us was we were what when where whether which while who whom whose why will with would you your
 """
 _SMALL = frozenset(_SMALL_WORDS.split())
-_CONTRACTED = re.compile(r"(?:n?['\u2019]t|['\u2019](?:s|m|d|re|ve|ll))\b", re.IGNORECASE)
+_CONTRACTED = regex(r"(?:n?['\u2019]t|['\u2019](?:s|m|d|re|ve|ll))\b", re.IGNORECASE)
 
 
 class Query:

@@ -1,12 +1,12 @@
 """A note in the pieces that search ranks: sections for its words, and passages for a sentence model."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.patterns import regex
 from stilltrue.review.callouts.callout import without_callout
 from stilltrue.vault.body import headings, prose
 from stilltrue.vault.note import Note
@@ -15,8 +15,8 @@ from stilltrue.vault.vault import composed
 # About 200 tokens. Sentence models are trained on short texts, and blur a long one.
 _PASSAGE_LETTERS = 800
 _MOST_PASSAGES = 200
-_MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|https?://\S+|!\[\[[^\[\]\n]*\]\]|\[![\w-]+\]|[-=:]{3,}|[][*`#>|]")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
+_MARKUP = regex(r"(?<=\])\([^()\s]*\)|https?://\S+|!\[\[[^\[\]\n]*\]\]|\[![\w-]+\]|[-=:]{3,}|[][*`#>|]")
+_SENTENCE_END = regex(r"(?<=[.!?])\s|\n")
 
 
 class Section(NamedTuple):

@@ -7,16 +7,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from stilltrue.index.sections import own_words
+from stilltrue.patterns import regex
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.positions import scalars
 from stilltrue.vault.note import Note
 
 # Scripts that put no space between words, or hang particles on them: Thai to Khmer, kana, Han and Hangul.
-_UNSPACED = re.compile(
+_UNSPACED = regex(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
     "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]"
 )
-_DROPPED = re.compile(
+_DROPPED = regex(
     "[\u00ad\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff"  # soft hyphens and accents
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew points and cantillation
     "\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u08d3-\u08ff\u0711\u0730-\u074a"  # Arabic, Syriac
@@ -27,9 +28,9 @@ _PLAIN_LETTERS = str.maketrans(
     | {"\u0671": "\u0627"}  # an alef with its mark built in
 )
 # The start of a word inside `drainQueue` or `HTTPServer`, but not inside `URLs`.
-_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}|[a-rt-z]))")
-_COMPOUND = re.compile(r"\b[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)++")
-_TOKEN = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0970-\u17ff])+")
+_HUMP = regex(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}|[a-rt-z]))")
+_COMPOUND = regex(r"\b[A-Za-z0-9]++(?:[_-]++[A-Za-z0-9]++)++")
+_TOKEN = regex(r"(?:[^\W_]|[\u0900-\u0963\u0970-\u17ff])+")
 # The signs that make another name of one letter: `C++`, `F#`.
 _PLUSES, _SHARP = re.compile(r"\+\+(?<=\b[a-z]..)"), re.compile(r"#(?<=\b[a-z].)(?![^\W\d]|[#^])")
 _OPENING_WORDS = 80  # in which most notes say what they are about

@@ -12,6 +12,7 @@ from stilltrue.errors import TextError
 from stilltrue.git.past import Past
 from stilltrue.git.process import GitError
 from stilltrue.life.events import newly_reported
+from stilltrue.patterns import regex
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CALLOUT
@@ -19,8 +20,8 @@ from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.evidence import MOST_COMMITS, responsible_commits
 
 # In a callout, a line that names a place in a repo comes before the lines of its commits.
-_PLACE = re.compile(r"^> In `([^`]+)`: |`([^\s`:]+):[^`:][^`]*`")
-_COMMIT = re.compile(r"> *[-*] \[?`([0-9a-f]{7,64})`\S* (\d{4}-\d\d-\d\d) ?(.*)")
+_PLACE = regex(r"^> In `([^`]+)`: |`([^\s`:]+):[^`:][^`]*`")
+_COMMIT = regex(r"> *[-*] \[?`([0-9a-f]{7,64})`\S* (\d{4}-\d\d-\d\d) ?(.*)")
 
 
 class Cause(NamedTuple):

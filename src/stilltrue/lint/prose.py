@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from stilltrue.errors import Problem
 from stilltrue.lint.survey import Survey
+from stilltrue.patterns import regex
 from stilltrue.vault.body import prose
 from stilltrue.wording import counted
 
 # Without the space or the link after it, `::` is far more often a path in Rust or C++.
-_FIELD_SIGN = re.compile(r"::(?:[ \t]|\[\[)")
-_FIELD = re.compile(
+_FIELD_SIGN = regex(r"::(?:[ \t]|\[\[)")
+_FIELD = regex(
     r"(?:^[ \t>]*+(?:[-*+][ \t]++)?(?:\*\*(?P<bold>\w[\w -]{0,40})\*\*|(?P<bare>\w[\w-]{0,40}))"
     r"|\[(?P<square>\w[\w -]{0,40})|\((?P<round>\w[\w-]{0,40}))::(?:[ \t]++\S|\[\[)",
     re.MULTILINE,

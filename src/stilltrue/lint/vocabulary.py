@@ -1,16 +1,16 @@
 """Rules on frontmatter that cannot be read, and on words outside the conventions."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import Problem, TextError
 from stilltrue.lint.survey import Survey
+from stilltrue.patterns import regex
 from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import RELATIONS, TYPES, Note
 
-_JOINED_WORDS = re.compile(r"[a-z]+(?:_[a-z]+)+")
+_JOINED_WORDS = regex(r"[a-z]+(?:_[a-z]+)+")
 
 
 def invalid_frontmatter(survey: Survey) -> Iterator[Problem]:

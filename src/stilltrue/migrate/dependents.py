@@ -5,20 +5,21 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from stilltrue.changes.plan import Move
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown.blocks import fences
 from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.note import MAX_NOTE_BYTES
 from stilltrue.vault.vault import Vault, folded, folders_of
 
 _SETTINGS = ("app", "bookmarks", "daily-notes", "templates", "plugins/templater-obsidian/data")
-_QUERY_FENCE = re.compile(r"[`~]{3}[ \t]*(?:base|dataview|dataviewjs|query|tasks)\b")
+_QUERY_FENCE = regex(r"[`~]{3}[ \t]*(?:base|dataview|dataviewjs|query|tasks)\b")
 _NAMINGS = (
     re.compile(r'"([^"\\\n]{1,500}+)(?=\\?")'),
     re.compile(r"'([^'\n]{1,500}+)(?=')"),
     re.compile(r"\[\[([^\[\]|#\n]{1,500})"),
     re.compile(r"^newItem\w+: *(\S.{0,500})", re.MULTILINE),
 )
-_TAG_NAMING = re.compile(r"(?:#|\btag: ?#?|[\"'])([^\s#\"',()\[\]\\]++)")
+_TAG_NAMING = regex(r"(?:#|\btag: ?#?|[\"'])([^\s#\"',()\[\]\\]++)")
 
 
 def mentions(vault: Vault, moves: Sequence[Move]) -> list[str]:

@@ -11,16 +11,17 @@ from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
 from stilltrue.migrate.former_names import FormerNames
 from stilltrue.paths import real_path
+from stilltrue.patterns import regex
 from stilltrue.vault.links.outgoing import is_canvas
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import normal
 from stilltrue.vault.vault import Vault, folded, folders_of, is_note
 from stilltrue.wording import listed
 
-UNLINKABLE = re.compile(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")
+UNLINKABLE = regex(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")
 _LONGEST_NAME_BYTES = 255
 # Any other ending is part of the name, as in `v1.2` or `Node.js`.
-_FILE_TYPE = re.compile(
+_FILE_TYPE = regex(
     r"\.(?:md|markdown|txt|canvas|base|pdf|avif|bmp|gif|jpe?g|png|svg|webp|flac|m4a|mp[34]|og[gv]|wav|webm|mkv|mov)$",
     re.IGNORECASE,
 )

@@ -1,14 +1,14 @@
 """What a person reads first of a plan: how much it changes, and how much it skips for which reason."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from stilltrue.migrate.migration import Skipped
+from stilltrue.patterns import regex
 
-_QUOTED = re.compile(r"^`[^`]*`: ")
+_QUOTED = regex(r"^`[^`]*`: ")
 # A name, a tag, a path or a number, which differ between two cases of one reason.
-_PARTICULAR = re.compile(r"`[^`]*`|#[^\s,]+|[^\s,]*\w[/.]\w[^\s,]*|\b\d[\d-]*")
+_PARTICULAR = regex(r"`[^`]*`|#[^\s,]+|[^\s,]*\w[/.]\w[^\s,]*|\b\d[\d-]*")
 
 
 def skipped_by_reason(skipped: Sequence[Skipped]) -> list[str]:

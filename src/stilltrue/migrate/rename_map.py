@@ -9,13 +9,14 @@ from pathlib import Path
 
 from stilltrue.config import read_settings_text
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 
-_ARROW = re.compile(r"-?->|=>|→")
+_ARROW = regex(r"-?->|=>|→")
 _TITLES = [
     re.compile(rf"(?:{words})(?:[ _-]?(?:name|path|file))?", re.IGNORECASE)
     for words in ("old|from|source|src|before", "new|to|target|dest|dst|destination|after")
 ]
-_NO_ROW = re.compile(r"#.*|---|```\w*|sep=.|[\s,;\"]*")
+_NO_ROW = regex(r"#.*|---|```\w*|sep=.|[\s,;\"]*")
 
 
 def read_map(file: Path) -> list[tuple[str, str]]:

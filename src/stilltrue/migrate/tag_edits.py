@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note
@@ -12,9 +13,9 @@ from stilltrue.vault.stretches import replace_stretches
 from stilltrue.vault.tags import Tag
 from stilltrue.vault.vault import folded
 
-_WORD = re.compile(r"(?<![\s,])(?P<gap>[\s,]*+)(?P<hash>#?)(?P<name>[^\s,]+)")
-_SPACED_TAG = re.compile(r"[ \t]*+#(?P<name>[^\s#]++)")
-_ONLY_TAGS = re.compile(r"(?:^|(?<=\A\ufeff))(?:[ \t]*+#[^\s#]++)++[ \t\r]*+(?:\n|\Z)", re.MULTILINE)
+_WORD = regex(r"(?<![\s,])(?P<gap>[\s,]*+)(?P<hash>#?)(?P<name>[^\s,]+)")
+_SPACED_TAG = regex(r"[ \t]*+#(?P<name>[^\s#]++)")
+_ONLY_TAGS = regex(r"(?:^|(?<=\A\ufeff))(?:[ \t]*+#[^\s#]++)++[ \t\r]*+(?:\n|\Z)", re.MULTILINE)
 
 
 def property_edits(note: Note, retag: Callable[[str], str | None], added: list[str]) -> dict[KeyPath, Any]:

@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.shipped import shipped_folder
 from stilltrue.vault.vault import QUEUE_BASE, Vault, folded
 
@@ -15,7 +16,7 @@ QUEUE_VIEW = "Stale"
 MAX_BASE_BYTES = 2**20
 
 # Obsidian rewrites a base at every click, and drops comments, but it keeps a key that it does not know.
-_MARK = re.compile(rb"^stilltrue:[ \t]*[\"']?(\w+)", re.MULTILINE)
+_MARK = regex(rb"^stilltrue:[ \t]*[\"']?(\w+)", re.MULTILINE)
 _TEMPLATE_FILTER = '        - file.inFolder("Templates")\n'
 
 

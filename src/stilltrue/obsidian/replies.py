@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 
 Cause = Literal[
     "missing",  # no executable
@@ -20,11 +21,11 @@ Cause = Literal[
     "garbled",  # blank, cut short, or not the shape that the command has
 ]
 
-_NOISE = re.compile(
+_NOISE = regex(
     r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (?:Loading|Loaded) .*app package"
     r"|Your Obsidian installer is out of date\."
 )
-_VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})\.(\d{1,4})(?: \(installer (\d{1,4})\.(\d{1,4})\.(\d{1,4})\))?")
+_VERSION = regex(r"(\d{1,4})\.(\d{1,4})\.(\d{1,4})(?: \(installer (\d{1,4})\.(\d{1,4})\.(\d{1,4})\))?")
 _NOT_RUNNING = "The CLI is unable to find Obsidian"
 _FAILURES: tuple[tuple[str, Cause, str], ...] = (
     (_NOT_RUNNING, "not running", "Obsidian is not running, or a sandbox hides it. Start the app"),

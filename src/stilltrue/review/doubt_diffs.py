@@ -9,15 +9,16 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.git.process import GitError
+from stilltrue.patterns import regex
 from stilltrue.prose.doubts.doubt import GONE, RENAMED, SIGNATURE, VALUE, Doubt
 
 _LINES = 6
 _ABOUT_A_NAME = (GONE, RENAMED, SIGNATURE, VALUE)
 # Whatever the user's settings say, and with no program of theirs.
 _DIFF = ("diff-tree", "-r", "-p", "-U2", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
-_NAME = re.compile(r"`[^`(=]*?([\w-]+) ?[`(=]")
+_NAME = regex(r"`[^`(=]*?([\w-]+) ?[`(=]")
 _DEFINING = r"(?:fn|def|func|function|class|struct|enum|trait|interface|type|const|static|let|var)\s+"
-_COMMENT = re.compile(r"-\s*(?://|#|/?\*|--\s)")
+_COMMENT = regex(r"-\s*(?://|#|/?\*|--\s)")
 
 
 def by_change(doubts: Iterable[Doubt]) -> list[list[list[Doubt]]]:

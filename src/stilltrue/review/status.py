@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.frontmatter.block import BOM, find_block, read_properties
 from stilltrue.vault.frontmatter.positions import Entry, Span, read_spans
@@ -16,7 +17,7 @@ from stilltrue.vault.stretches import replace_stretches
 
 _NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
 _NO_BLOCK = "no-frontmatter"  # there too
-_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
+_COMMENT = regex(r"[ \t]+#[^\r\n]*")
 
 
 def holds_our_status(note: Note) -> bool:

@@ -4,18 +4,18 @@ In `stale_report` each id follows its cause, as in `feed@44a4347c01d2 3fa9c1d2`,
 whether it knows enough to clear it. A `+` ends a cause that had not been pushed.
 """
 
-import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
+from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import DISMISSED, report_words
 
-_CAUSE = re.compile(r"([^@]+)@([0-9a-f]{7,64})(\+?)")
-_ID = re.compile(r"[0-9a-f]{8}")
-_DISMISSAL = re.compile(r"(?<![^\s,])v1:([0-9a-f]{8})(?![^\s,])")
+_CAUSE = regex(r"([^@]+)@([0-9a-f]{7,64})(\+?)")
+_ID = regex(r"[0-9a-f]{8}")
+_DISMISSAL = regex(r"(?<![^\s,])v1:([0-9a-f]{8})(?![^\s,])")
 
 
 class Origin(NamedTuple):

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from stilltrue.cache import Cache, cache_folder, digest
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -24,7 +24,7 @@ _TOKENIZER, _POOLING, _PROMPTS = (
     "1_Pooling/config.json",
     "config_sentence_transformers.json",
 )
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_NAME = regex(r"\w[\w.-]*/\w[\w.-]*")
 _MOST_TOKENS = 256
 
 

@@ -4,10 +4,12 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from stilltrue.patterns import regex
+
 KeyPath = tuple[str | int, ...]
 
 _DECODER = json.JSONDecoder()
-_BLANK = re.compile(r"[\ufeff \t\r\n]*")
+_BLANK = regex(r"[\ufeff \t\r\n]*")
 
 
 class _Member(NamedTuple):

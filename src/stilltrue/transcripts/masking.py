@@ -9,16 +9,18 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
+
 MASK = "[masked]"
 
 # The library finds the first line of a key, and no more.
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = regex(
     r"-*BEGIN [A-Z0-9 ]*PRIVATE KEY.*?(?:END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-*|\Z)", re.DOTALL
 )
 _SHORTEST_KEY = 16
-_KEY_LIKE = re.compile(r"@|xox|(?:[0-9]|[A-Z]{2})(?:[A-Za-z0-9]{8}|(?<=[A-Za-z0-9]{9}))")
-_RANDOM = re.compile(r"[A-Za-z0-9+/_=-]{20,}")
-_CHANGE_OF_KIND = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
+_KEY_LIKE = regex(r"@|xox|(?:[0-9]|[A-Z]{2})(?:[A-Za-z0-9]{8}|(?<=[A-Za-z0-9]{9}))")
+_RANDOM = regex(r"[A-Za-z0-9+/_=-]{20,}")
+_CHANGE_OF_KIND = regex(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
 _LEAST_ENTROPY = 3.7
 _LETTERS_A_CHANGE = 5  # a random key changes between cases and digits far more often than a name does
 _HINTS = ("key", "pass", "pwd", "secret", "token", "bearer", "basic", "contrase")
@@ -28,9 +30,9 @@ _VALUE = r"""(?P<value>"[^"\n]{3,200}"|'[^'\n]{3,200}'|`[^`\n]{3,200}`|[^\s"'`]{
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
 _NAMED = [re.compile(rf"{hint}\w{{0,30}}+{_SIGN}(?={_VALUE}(?P<last>[ \t\r]*(?:\n|\Z))?)") for hint in _HINTS]
 _NAME_REACH = 18  # back from a hint, for a name such as `authorization: basic`
-_PLACEHOLDER = re.compile(r"""["'`]?(?:\$[{(]|\$[A-Z_]+\b|<[\w-]+>|\{\{)""")
-_WORDS = re.compile(r"[A-Za-z_./:()<>&*-]+[,;]?|[\d,.]{1,5}|`[A-Za-z_./:()<>& -]+`")
-_LETTERS_AND_DIGITS = re.compile(r"""["'`]?(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}["'`.,]*""")
+_PLACEHOLDER = regex(r"""["'`]?(?:\$[{(]|\$[A-Z_]+\b|<[\w-]+>|\{\{)""")
+_WORDS = regex(r"[A-Za-z_./:()<>&*-]+[,;]?|[\d,.]{1,5}|`[A-Za-z_./:()<>& -]+`")
+_LETTERS_AND_DIGITS = regex(r"""["'`]?(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}["'`.,]*""")
 
 
 class _Detectors(NamedTuple):

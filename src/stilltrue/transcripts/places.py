@@ -1,7 +1,6 @@
 """Which of the vault and its repos a path in a transcript lies in."""
 
 import os
-import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,12 +8,13 @@ from typing import NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
+from stilltrue.patterns import regex
 from stilltrue.vault.vault import composed, is_note
 
 VAULT = ""  # in place of a repo's key
 
 # Claude Code's own worktrees are gone by the time that anyone asks.
-_AGENT_WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+(?=/)")
+_AGENT_WORKTREE = regex(r"/\.claude/worktrees/[^/]+(?=/)")
 
 
 class Place(NamedTuple):

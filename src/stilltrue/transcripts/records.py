@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.transcripts.masking import masked
 from stilltrue.transcripts.places import VAULT, Place, Places
 from stilltrue.transcripts.shell import written_files
@@ -14,19 +15,19 @@ from stilltrue.transcripts.shell import written_files
 REQUEST, ANSWER, ASIDE = "request", "answer", "aside"  # the last is said by or to a subagent
 
 _EDITORS = frozenset(["Edit", "MultiEdit", "Write", "NotebookEdit"])
-_OUR_TOOL = re.compile(r"mcp__.*stilltrue.*__(?:create_note|anchor|accept|supersede)")
-_BOOKKEEPING = re.compile(
+_OUR_TOOL = regex(r"mcp__.*stilltrue.*__(?:create_note|anchor|accept|supersede)")
+_BOOKKEEPING = regex(
     "system|attachment|progress|summary|(?:custom|ai)-title|last-prompt|tag|agent-(?:name|setting)|pr-link"
     "|file-history-(?:snapshot|delta)|queue-operation|worktree-state|content-replacement|relocated"
     "|attribution-snapshot|derived-from"
 )
 # What Claude Code says in the person's name.
-_NOT_TYPED = re.compile(
+_NOT_TYPED = regex(
     r"<(system-reminder|local-command-\w+|bash-\w+|ide_\w+|task-notification|[\w-]+-hook)>.*?(?:</\1>|\Z)"
     r"|\[Request interrupted by user[^]]*\]",
     re.DOTALL,
 )
-_SLASH_COMMAND = re.compile(r"<command-name>(.*?)</.*<command-args>(.*\S)\s*</command-args>", re.DOTALL)
+_SLASH_COMMAND = regex(r"<command-name>(.*?)</.*<command-args>(.*\S)\s*</command-args>", re.DOTALL)
 _MOST_LETTERS = 20_000  # of one message: more is a pasted log
 
 

@@ -4,16 +4,18 @@ import os
 import re
 from collections.abc import Iterator
 
-_MAY_WRITE = re.compile(r"(?<![\d&=-])>(?!&|\s*/dev/)|\b(?:sed|perl|tee)\s")
-_HEREDOC = re.compile(r"""(<<-?\s*\\?["']?(\w+)["']?[^\n]*)\n.*?(?:^\s*\2$|\Z)""", re.DOTALL | re.MULTILINE)
+from stilltrue.patterns import regex
+
+_MAY_WRITE = regex(r"(?<![\d&=-])>(?!&|\s*/dev/)|\b(?:sed|perl|tee)\s")
+_HEREDOC = regex(r"""(<<-?\s*\\?["']?(\w+)["']?[^\n]*)\n.*?(?:^\s*\2$|\Z)""", re.DOTALL | re.MULTILINE)
 # Not `shlex`: it is twenty times slower, and cannot tell `>` from `">"`.
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\."""
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""#[^\n]*+|(?P<to>\d?>>?&?)|(?P<end>[;&|()\n])|(?P<word>(?:[^\s;&|()<>'"\\]++|{_QUOTED})++)""",
     re.DOTALL,
 )
-_IN_PLACE = re.compile(r"-[0a-z]{0,3}i|-[Ez]i|--in-place")
-_TAKES_SCRIPT = re.compile(r"-[0A-Za-z]{0,3}[ef]|--expression|--file")
+_IN_PLACE = regex(r"-[0a-z]{0,3}i|-[Ez]i|--in-place")
+_TAKES_SCRIPT = regex(r"-[0A-Za-z]{0,3}[ef]|--expression|--file")
 
 
 def written_files(command: str, folder: str) -> Iterator[str]:

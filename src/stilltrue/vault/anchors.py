@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.config import repo_key
+from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note, spelled_key
@@ -16,9 +17,9 @@ from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
 WATCH_LEVELS = ("body", "claims", "signature", "exists", "none")
 _TEXT_KEYS = ("repo", "path", "symbol", "watch", "scip")
 _STAMP_KEYS = ("pin", "seen", "pending")
-_REFERENCE = re.compile(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
+_REFERENCE = regex(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
 # `q.rs::drain`, `q.rs:drain` or `q.rs#drain`, but no line number
-_PATH_AND_SYMBOL = re.compile(
+_PATH_AND_SYMBOL = regex(
     r"(?P<path>[^:#]*\.\w{1,9}(?=[:#](?!L\d)[A-Za-z_<][^/]*$)|.*?(?=::))(?:::|[:#])(?P<symbol>.*)"
 )
 

@@ -2,20 +2,21 @@
 
 import re
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import CONTAINERS, Heading
 from stilltrue.vault.markdown.inline import inline_spans
 from stilltrue.vault.note import Note
 from stilltrue.vault.stretches import replace_stretches
 
-_NOT_LINE_END = re.compile(r"[^\r\n]+")
-_PLAIN_HEADING = re.compile(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
+_NOT_LINE_END = regex(r"[^\r\n]+")
+_PLAIN_HEADING = regex(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
 # A nested or indented heading, one that may be a table's first row, or the underline of one.
-_OTHER_HEADING = re.compile(
+_OTHER_HEADING = regex(
     rf"\n(?=[-=#>*+0-9 \t\[])(?:(?!#){CONTAINERS}#{{1,6}}(?:\s|\Z)|#[^\n|]*+\|[^\n]*+\n[ \t]*+[-|:]"
     r"|(?<!\n\n)(?<!\n\r\n)[ \t>]*+(?:=++|-++)[ \t]*+(?:\r?\n|\Z))"
 )
-_BLOCK_ID = re.compile(r"\^([A-Za-z0-9-]++)(?=[ \t|]*+\r?$)", re.MULTILINE)
+_BLOCK_ID = regex(r"\^([A-Za-z0-9-]++)(?=[ \t|]*+\r?$)", re.MULTILINE)
 
 
 def prose(note: Note, keep_inline_code: bool = False) -> str:

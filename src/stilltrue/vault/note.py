@@ -9,6 +9,7 @@ from typing import Any
 from stilltrue.cache import Cache, digest
 from stilltrue.config import VaultConfig
 from stilltrue.errors import Problem, TextError
+from stilltrue.patterns import regex
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.frontmatter.block import BOM, Block, find_block, read_properties
 from stilltrue.vault.frontmatter.positions import line_of
@@ -30,7 +31,7 @@ RELATIONS = (
     "fixed_by",
 )
 
-_LINKED_NAME = re.compile(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$")
+_LINKED_NAME = regex(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$")
 
 _Reading = tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]  # block, properties, fault
 
@@ -202,7 +203,7 @@ def _read(text: str) -> _Reading:
 
 
 CONFLICTED = "the note has git conflict markers. Resolve the conflict"
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
+_CONFLICT_MARKER = regex(r"^(?:<{7}|>{7})(?: |\r?$)", re.MULTILINE)
 
 
 def conflict_line(text: str) -> int | None:

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 from stilltrue.vault.note import Note, is_project_tag
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import folded
 
-_PREFIXED = re.compile(r"(?:projects?/|project[-_])([^/]+)", re.IGNORECASE)
+_PREFIXED = regex(r"(?:projects?/|project[-_])([^/]+)", re.IGNORECASE)
 
 
 def is_bare(tag: str) -> bool:

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from stilltrue.errors import StilltrueError
+from stilltrue.patterns import regex
 from stilltrue.vault.note import Note, is_project_tag
 from stilltrue.vault.vault import folded, folders_of
 from stilltrue.wording import listed
 
 FILING_PROPERTIES = ("project", "tags", "repo")  # with its path, all that tells a note's projects
 
-_NOT_IN_A_TAG = re.compile(r"[^\w/-]+")
-_PROJECT_FOLDER = re.compile(
+_NOT_IN_A_TAG = regex(r"[^\w/-]+")
+_PROJECT_FOLDER = regex(
     r"(?:^|/)(?:\d+[ ._-]+)?projects/(?!_?(?:archive[sd]?|attachments|assets|templates)/)([^/]+)/",
     re.IGNORECASE,
 )

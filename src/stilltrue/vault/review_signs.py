@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from stilltrue.patterns import regex
 from stilltrue.vault.note import Note
 
 REPORT, _VERSION = "stale_report", "v1:"
@@ -10,8 +11,8 @@ QUOTE, DISMISSED = "stale_quote", "dismissed"
 CONTRADICTED = "contradicted"  # the `stale_reason` where no anchor fails, but a doubt stands
 MARKS = ("stale_reason", QUOTE, "stale_since", "stale_from", REPORT, "still_true")
 CALLOUT_SIGN = "|stilltrue]"  # a text without it needs no search
-CALLOUT = re.compile(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
-_QUOTE_LINES = re.compile(rf"^{QUOTE}:.*(?:\n[ \t].*)*", re.MULTILINE)
+CALLOUT = regex(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
+_QUOTE_LINES = regex(rf"^{QUOTE}:.*(?:\n[ \t].*)*", re.MULTILINE)
 
 
 def without_quotes(text: str) -> str:

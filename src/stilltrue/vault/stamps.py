@@ -4,12 +4,14 @@ import re
 from datetime import timedelta
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
+
 MISSING = "0" * 16
 PENDING_DAYS = timedelta(days=14)  # how long after a note its code may reach the branch
 
 _FIELDS = "v1:([0-9a-f]{16})([0-9a-f]{4})([0-9a-f]{4})([01])@"
-_AT_COMMIT = re.compile(_FIELDS + "([0-9a-f]{7,64})")
-_ON_DAY = re.compile(_FIELDS + "([0-9]{4}-[0-9]{2}-[0-9]{2})")
+_AT_COMMIT = regex(_FIELDS + "([0-9a-f]{7,64})")
+_ON_DAY = regex(_FIELDS + "([0-9]{4}-[0-9]{2}-[0-9]{2})")
 
 
 class Stamp(NamedTuple):

@@ -3,14 +3,15 @@
 import re
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.vault.body import prose
 from stilltrue.vault.markdown import inline
 from stilltrue.vault.note import Note
 
 # Anything but spaces and punctuation, so letters of any script and emoji too.
 _LETTERS = r"""[^\s\u2000-\u200c\u200e-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]++"""
-_NAME = re.compile(_LETTERS)
-_HINT = re.compile(r"#[^\s#]")
+_NAME = regex(_LETTERS)
+_HINT = regex(r"#[^\s#]")
 _GAP = r"(?:\n[ \t>]*>(?=[ \t]*[\w:-]+=)|\s)*+"  # a tag may go on in the next line of a quote
 _ATTRIBUTE = rf"""{_GAP}[A-Za-z_:][\w.:-]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'=<>`]++))?+"""
 # What may hold a `#` that starts no tag: a link's target, title or definition, HTML and Templater's code.
@@ -20,8 +21,8 @@ _OTHER = (
     r"|<(?i:style|script|code)\b[^<>]*+>[^<]*+(?=</)|<%(?:[^%]++|(?<!<)%(?!>))*+%>"
     rf"|<[A-Za-z][A-Za-z0-9-]*+(?:{_ATTRIBUTE}){{1,50}}+[\s/]*+>"
 )
-_TAG_OR_OTHER = re.compile(rf"{_OTHER}|(?<![^\s*~=>|\ufeff])#(?P<name>{_LETTERS})", re.MULTILINE)
-_OPENS_MARKUP = re.compile(r"(?:\A|[\s|\ufeff])[*~=>]*\Z")
+_TAG_OR_OTHER = regex(rf"{_OTHER}|(?<![^\s*~=>|\ufeff])#(?P<name>{_LETTERS})", re.MULTILINE)
+_OPENS_MARKUP = regex(r"(?:\A|[\s|\ufeff])[*~=>]*\Z")
 
 
 class Tag(NamedTuple):

@@ -1,10 +1,10 @@
 """Which titles say the same thing. Each title gets a key, so no two need comparing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.vault.vault import folded
 
 # A second edition of such a note is a fork. Of any other, it may be the next entry of a series.
@@ -14,12 +14,12 @@ _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_DATE = re.compile(
+_DATE = regex(
     r"(?<![^\W_])(?:20\d\d[-./ _](?:0[1-9]|1[0-2])(?:[-./ _][0-3]\d)?|20\d\d[01]\d[0-3]\d"
     rf"|(?:\d\d? )?{_MONTH}[ -](?:\d\d?,? )?20\d\d)(?![^\W_])"
 )
-_COPY_MARK = re.compile(r"(?:[ _(-]{1,3}(?:v\d{1,2}|copy|final|updated|revised|new|old)\)?| \(\d\)){1,3}$")
-_WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
+_COPY_MARK = regex(r"(?:[ _(-]{1,3}(?:v\d{1,2}|copy|final|updated|revised|new|old)\)?| \(\d\)){1,3}$")
+_WORD = regex(r"[^\W_]+(?:\+\+|#)?")
 _FILLERS = frozenset(["a", "an", "and", "at", "each", "every", "for", "in", "is", "of", "on", "our", "the"])
 # With one of these, the order of the words carries the meaning: "JSON to YAML".
 _DIRECTIONS = frozenset(["after", "before", "from", "instead", "into", "not", "over", "than", "to", "with"])

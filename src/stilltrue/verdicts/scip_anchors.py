@@ -13,6 +13,7 @@ from stilltrue.codebase.symbols.spelling import own_name
 from stilltrue.codebase.symbols.symbol import symbol_at
 from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, recognise
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.vault.anchors import Anchor
 from stilltrue.verdicts.findings import (
     CODE_CHANGED,
@@ -25,8 +26,8 @@ from stilltrue.verdicts.findings import (
 )
 from stilltrue.verdicts.indexed import needs_index, require_described, usable_index
 
-_MACRO_CALL = re.compile(r"^[ \t]*+(?!macro_rules)[\w:]++![ \t]*+[({\[]", re.MULTILINE)
-_BRACKET = re.compile(r"[(){}\[\]]")
+_MACRO_CALL = regex(r"^[ \t]*+(?!macro_rules)[\w:]++![ \t]*+[({\[]", re.MULTILINE)
+_BRACKET = regex(r"[(){}\[\]]")
 
 
 def with_index(finding: Finding, repo: Repo, head: Snapshot, today: date) -> Finding:

@@ -1,15 +1,14 @@
 """The graph of a snapshot: from the cache while no file that it depends on has changed."""
 
-import re
-
 from stilltrue.cache import digest
 from stilltrue.codebase.edges.graph import CodeGraph, Tables
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import FILE, Snapshot
 from stilltrue.codebase.symbols.formats import SQL, format_of
+from stilltrue.patterns import regex
 
 # These say where an import leads.
-MANIFEST = re.compile(r"(?:^|/)(?:Cargo\.toml|go\.mod|package\.json|[tj]sconfig[^/]*\.json)$")
+MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|go\.mod|package\.json|[tj]sconfig[^/]*\.json)$")
 
 
 def code_graph(snapshot: Snapshot) -> CodeGraph:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import Part, literal, text
+from stilltrue.patterns import regex
 
 _QUOTED = rb""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
-_TEXT = re.compile(_QUOTED + rb"|/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
-_TOKEN = re.compile(_QUOTED + rb"|\w+|->|\+\+|--|<<=?|>>=?|&&|\|\||##|[-+*/%&|^!=<>]=|\S", re.DOTALL)
+_TEXT = regex(_QUOTED + rb"|/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
+_TOKEN = regex(_QUOTED + rb"|\w+|->|\+\+|--|<<=?|>>=?|&&|\|\||##|[-+*/%&|^!=<>]=|\S", re.DOTALL)
 _MACRO = rb"_*+[A-Z][A-Z\d]*+_[A-Z\d_]*+"
-_TROUBLE = re.compile(
+_TROUBLE = regex(
     rb"""
     (?P<linkage> ^\#[ ]*if[^\n]{0,20}__cplusplus\)?\s*+ (?:extern\s*"C"\s*\{|\}[^\n]*+) \s*+\#[ ]*endif )
     | ^[ \t]*+\#[ \t]*+ (?P<directive> (?:\\\n|%(text)s|[^\n])*+ )

@@ -20,8 +20,9 @@ from stilltrue.codebase.languages.rules import (
     verbatim,
     without_parentheses,
 )
+from stilltrue.patterns import regex
 
-_DIRECTIVE = re.compile(rb"//(?:go:(?!generate\b)\w|export |extern | \+build )")
+_DIRECTIVE = regex(rb"//(?:go:(?!generate\b)\w|export |extern | \+build )")
 
 
 def _directives(node: Node) -> list[Node]:

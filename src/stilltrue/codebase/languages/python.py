@@ -21,9 +21,10 @@ from stilltrue.codebase.languages.rules import (
     text,
     without_parentheses,
 )
+from stilltrue.patterns import regex
 
 _COMMENTS = frozenset({"comment", "line_continuation"})
-_ESCAPE = re.compile(rb"(?s)\\(x\w\w|u\w{4}|U\w{8}|.)")
+_ESCAPE = regex(rb"(?s)\\(x\w\w|u\w{4}|U\w{8}|.)")
 
 
 def _assignments(node: Node, scope: Scope) -> Iterable[Definition]:

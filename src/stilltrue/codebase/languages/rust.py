@@ -22,11 +22,12 @@ from stilltrue.codebase.languages.rules import (
     without_parentheses,
 )
 from stilltrue.codebase.languages.rust_macros import COMMENTS, code_in
+from stilltrue.patterns import regex
 
 _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _ATTRIBUTES = frozenset({"attribute_item", "inner_attribute_item"})
-_NESTED = re.compile(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s")
-_EXTERN_SAFETY = re.compile(
+_NESTED = regex(rb"(?:fn|struct|enum|const|static|type|macro_rules!)\s")
+_EXTERN_SAFETY = regex(
     rb"([\n{;\]][ \t]*+(?:pub(?:\([\w: ]++\))?+[ \t]++)?+)(safe[ \t]++fn|(?:un)?safe[ \t]++static)\b"
 )
 _KNOWN_SAFETY = {b"safe fn": b"default fn", b"safe static": b"static ref", b"unsafe static": b"static"}

@@ -3,10 +3,11 @@
 import re
 
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.patterns import regex
 
 _USER, _HOST, _PATH = r"(?:[^/]*@)?", r"(?P<host>[\w.-]+)", r"/?(?P<path>[\w./%~-]+?)(?:\.git)?/?"
-_URL = re.compile(rf"(?P<scheme>[A-Za-z+]+)://{_USER}{_HOST}(?P<port>:\d+)?/{_PATH}")
-_SSH_SHORTHAND = re.compile(rf"(?P<scheme>){_USER}{_HOST}(?P<port>):(?!//){_PATH}")
+_URL = regex(rf"(?P<scheme>[A-Za-z+]+)://{_USER}{_HOST}(?P<port>:\d+)?/{_PATH}")
+_SSH_SHORTHAND = regex(rf"(?P<scheme>){_USER}{_HOST}(?P<port>):(?!//){_PATH}")
 _ROUTES = {
     "github": "commit",
     "gitlab": "-/commit",

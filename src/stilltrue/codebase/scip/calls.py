@@ -1,6 +1,5 @@
 """The `calls` and `implements` edges between symbols, from a repo's SCIP index."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -15,10 +14,11 @@ from stilltrue.codebase.scip.sighting import in_outline
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.sighting import sight, sight_indexed
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 _LONGEST_FUNCTION = 100_000  # lines; a damaged index may claim any number
 # `Type#Trait#name().`, as up to 1.85. Later versions write `impl#[Type][Trait]name().`.
-_OLDER_IMPL = re.compile(r"^rust-analyzer .*[ /][^ /#]+#[^ /#]+#[^ /#]+\(\)\.$")
+_OLDER_IMPL = regex(r"^rust-analyzer .*[ /][^ /#]+#[^ /#]+#[^ /#]+\(\)\.$")
 
 
 class _Defined(NamedTuple):

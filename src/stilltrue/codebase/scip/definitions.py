@@ -11,9 +11,10 @@ from stilltrue.codebase.scip.wire import Occurrence
 from stilltrue.codebase.symbols.notation import Spelling, read
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 _KINDS = {"type": "type", "macro": "macro", "term": "value"}
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 
 
 class Definition(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stilltrue.codebase.symbols.symbol import KINDS
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 MAX_SPELLING_LENGTH = 2000
 
@@ -14,17 +15,17 @@ _KEYWORDS |= {"mod": "module", "namespace": "module"}
 _KEYWORDS |= dict.fromkeys(("fn", "def", "func", "method"), "function")
 _KEYWORDS |= dict.fromkeys(("struct", "enum", "union", "trait", "class", "interface"), "type")
 _KEYWORDS |= dict.fromkeys(("const", "static", "let", "var"), None)  # in JavaScript, often a function
-_MODIFIERS = r"^(?:(?:pub(?:\([\w: ]+\))?|async|unsafe|export|const(?= +(?:fn|unsafe) )) +)+"
+_MODIFIERS = regex(r"^(?:(?:pub(?:\([\w: ]+\))?|async|unsafe|export|const(?= +(?:fn|unsafe) )) +)+")
 _BRACKETS = {"<": ">", "(": ")", "[": "]"}
 # Nearly every spelling, which is quick to take apart.
-_PLAIN_NAMES, _PLAIN_SEPARATOR = re.compile(r"\w+(?:(?:::|\.)\w+)*", re.ASCII), re.compile(r"(::|\.)")
+_PLAIN_NAMES, _PLAIN_SEPARATOR = regex(r"\w+(?:(?:::|\.)\w+)*", re.ASCII), regex(r"(::|\.)")
 
-_SCIP = r"(?:(?:\S|  )+ ){4}(?=\S)"
+_SCIP = regex(r"(?:(?:\S|  )+ ){4}(?=\S)")
 _SCIP_NAME = r"(?:[\w+$-]+|`(?:[^`]|``)+`)"
-_DESCRIPTOR = rf"({_SCIP_NAME})(/|#|\([\w+$-]*\)\.|\.|:|!)|\[({_SCIP_NAME})\]"
-_QUOTED = r"""(['"])(.*?)\1(?=[.#(]|$)"""
+_DESCRIPTOR = regex(rf"({_SCIP_NAME})(/|#|\([\w+$-]*\)\.|\.|:|!)|\[({_SCIP_NAME})\]")
+_QUOTED = regex(r"""(['"])(.*?)\1(?=[.#(]|$)""")
 # C++ operators, Ruby operators, then plain names.
-_NAME = (
+_NAME = regex(
     r"operator\b\s*(?:\(\)|\[\]|[-+*/%^&|~!=<>,]+|\"\"\s*\w+)|operator\s+\w[^(]*"
     r"|(?:\[\]=?|[-+*/%^&|~!=<>]+@?|`)(?=$|\([^()]*\)$)"
     r"|(?:r#|[#~]|@@?)?(?:[\w$-]|[^\x00-\x7f])+(?:[?=]|!(?![.:]))?"
@@ -61,7 +62,7 @@ def read(spelling: str) -> Spelling:
 
 
 def _read_path(text: str) -> Spelling | None:
-    keyword, _, rest = (text := re.sub(_MODIFIERS, "", text)).partition(" ")
+    keyword, _, rest = (text := _MODIFIERS.sub("", text)).partition(" ")
     if keyword in _KEYWORDS and rest:
         found = _read_names(rest.lstrip())
         return found and found._replace(kind=_KEYWORDS[keyword], keyword=f"{keyword} ")
@@ -77,10 +78,10 @@ def _read_names(text: str) -> Spelling | None:
     trait, borrow, call, at = None, "", "", 0
     arguments = module = ""
     while True:
-        if name := re.compile(_NAME).match(text, at):
+        if name := _NAME.match(text, at):
             names.append(re.sub(r"(?<=^operator)\s+(?!\w)", "", name[0].strip()))
             at = name.end()
-        elif quoted := re.compile(_QUOTED).match(text, at):
+        elif quoted := _QUOTED.match(text, at):
             names.append(quoted[2] if re.fullmatch(r"[\w$-]+", quoted[2]) else f"'{quoted[2]}'")
             at = quoted.end()
         elif (end := _group_end(text, at)) is None:
@@ -151,14 +152,14 @@ def _trait(text: str) -> str:
 
 
 def _read_scip(text: str) -> Spelling | None:
-    package = re.match(_SCIP, text)
+    package = _SCIP.match(text)
     if not package:
         return None
     names: list[str] = []
     impl: list[str] = []
     namespaces, mark, at = 0, "", package.end()
     while at < len(text):
-        descriptor = re.compile(_DESCRIPTOR).match(text, at)
+        descriptor = _DESCRIPTOR.match(text, at)
         if not descriptor:
             return None
         at = descriptor.end()

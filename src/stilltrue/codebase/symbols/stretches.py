@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from textwrap import dedent
 
 from stilltrue.codebase.symbols.symbol import Symbol, joined_digests
+from stilltrue.patterns import regex
 
-_TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[)\]}])|("(?:[^"\\]|\\.)*+"?|\w+|\S)', re.DOTALL)
-_COMMENT_OR_BLANK = re.compile(r"\s*(?://|#(?:\s|$)|$)")
+_TOKEN = regex(r'//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[)\]}])|("(?:[^"\\]|\\.)*+"?|\w+|\S)', re.DOTALL)
+_COMMENT_OR_BLANK = regex(r"\s*(?://|#(?:\s|$)|$)")
 _MOST_COMPARED_LINES = 20_000
 
 

@@ -15,8 +15,9 @@ from stilltrue.codebase.tracking.sighting import Sighting, means_whole_file, sig
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.paths import real_path
+from stilltrue.patterns import regex
 
-PATH_AND_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
+PATH_AND_LINE = regex(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
 
 
 def search(repo: Repo, reference: str) -> list[Sighting]:

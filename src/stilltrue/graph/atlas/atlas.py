@@ -1,6 +1,5 @@
 """One repo's graph as the questions see it: what is a test, what a symbol holds, and what its lines say."""
 
-import re
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -9,12 +8,13 @@ from stilltrue.codebase.edges.graph import IMPORTS, Edge, Node
 from stilltrue.codebase.relations import IMPLEMENTS
 from stilltrue.codebase.roles import is_test_file
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
-_ASIDE = re.compile(
+_ASIDE = regex(
     r"^(?:docs?|scripts|tools|ci)/|(?:^|/)(?:examples?|bench\w*|perf(?:-\w+)?|fuzz|vendor|third[_-]party|node_modules|\.\w+)/"
     r"|(?:^|/)build\.rs$|\.(?:config|min|d)\.\w+$"
 )
-_RUST_TEST = re.compile(r"\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)")
+_RUST_TEST = regex(r"\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)")
 
 
 @lru_cache(maxsize=2**16)

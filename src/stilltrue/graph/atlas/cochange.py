@@ -1,6 +1,5 @@
 """Files that change together. That only correlates: it is no edge of the graph."""
 
-import re
 from collections import Counter
 from itertools import combinations
 
@@ -9,11 +8,12 @@ from stilltrue.git.log import read_changes
 from stilltrue.graph.atlas.answer import Answer, Row, answer
 from stilltrue.graph.atlas.atlas import Atlas
 from stilltrue.graph.atlas.dependencies import weights_of
+from stilltrue.patterns import regex
 
 MOST_COMMITS = 5000
 BULK_FILES = 30  # a commit of more is a reformatting, an import or a sweep
 _LEAST_TOGETHER = 2
-_LOCK_FILE = re.compile(r"(?:\.lock|-lock\.\w+|go\.sum)$")
+_LOCK_FILE = regex(r"(?:\.lock|-lock\.\w+|go\.sum)$")
 
 
 def _commits(atlas: Atlas) -> list[list[str]]:

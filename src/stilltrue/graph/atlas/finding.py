@@ -19,10 +19,11 @@ from stilltrue.graph.atlas.answer import Answer, answer, row
 from stilltrue.graph.atlas.atlas import Atlas, is_product
 from stilltrue.graph.atlas.settings import keys_named, keys_with
 from stilltrue.paths import real_path
+from stilltrue.patterns import regex
 from stilltrue.wording import listed
 
 _MATCHES = ("exact", "prefix", "substring", "fuzzy")
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _LIKENESS = 0.8
 
 

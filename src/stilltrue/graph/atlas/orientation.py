@@ -10,10 +10,11 @@ from stilltrue.codebase.roles import is_test_file
 from stilltrue.graph.atlas.answer import Answer, Row, answer, row
 from stilltrue.graph.atlas.atlas import Atlas, is_product
 from stilltrue.graph.atlas.dependencies import Weights, levels, product_files, uses_among, weights_of
+from stilltrue.patterns import regex
 
 _MOST_NAMED = 4
-_MODULE_DOC = re.compile(r'(?s)\s*(?:#[^\n]*\n\s*)*(?:/\*[*!](.*?)\*/|r?"""(.*?)"""|((?://[!\s][^\n]*\n)+))')
-_BOILERPLATE = re.compile(r"(?i)copyright|licen[sc]e|spdx|eslint|generated")
+_MODULE_DOC = regex(r'(?s)\s*(?:#[^\n]*\n\s*)*(?:/\*[*!](.*?)\*/|r?"""(.*?)"""|((?://[!\s][^\n]*\n)+))')
+_BOILERPLATE = regex(r"(?i)copyright|licen[sc]e|spdx|eslint|generated")
 
 
 def _most_used(edges: Iterable[Edge]) -> dict[Node, tuple[int, int]]:

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown.link_syntax import Link, normal
 from stilltrue.vault.vault import folded, is_note
 
-_ENCODED_ACCENT = re.compile(r"%[89A-F][0-9A-F]", re.IGNORECASE)
+_ENCODED_ACCENT = regex(r"%[89A-F][0-9A-F]", re.IGNORECASE)
 
 
 def is_relative(link: Link, source: str, file: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown.blocks import fences
 from stilltrue.vault.markdown.inline import inline_spans
 from stilltrue.vault.markdown.link_syntax import normal
@@ -13,7 +14,7 @@ from stilltrue.vault.note import Note
 from stilltrue.vault.stretches import replace_stretches
 from stilltrue.vault.vault import Vault
 
-_PATH = re.compile(
+_PATH = regex(
     r"""^ {0,3}\[(?!\^)[^\[\]\n]++\]:[ \t]*+(?:<([^<>\n#?]++)|([^\s<#?]++))"""
     r"""|\s(?:src|href)=(?:"([^"\n#?]++)|'([^'\n#?]++))""",
     re.MULTILINE,

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.config import repo_key
+from stilltrue.patterns import regex
 from stilltrue.prose.code.chronicle import Window
 from stilltrue.prose.code.definitions import Definition, definitions, homes
 from stilltrue.prose.code.lexicon import Lexicon, spellings
@@ -16,7 +17,7 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 from stilltrue.vault.note import Note
 
-_WORD = re.compile(r"[\w-]+", re.ASCII)
+_WORD = regex(r"[\w-]+", re.ASCII)
 _MOST_NAMESAKES = 60
 
 

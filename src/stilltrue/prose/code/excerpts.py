@@ -1,11 +1,11 @@
 """The file that a fence quotes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.code.words import without_comments
@@ -13,8 +13,8 @@ from stilltrue.prose.text.mentions import Mention
 
 _LEAST_LINE, _LEAST_QUOTE, _SHARE_MATCHED = 8, 30, 0.8
 _MOST_HOLDERS, _MOST_FILES_TRIED = 40, 3
-_VISIBILITY = re.compile(r"pub(?:\([\w: ]+\))? |export ")
-_ELISION = re.compile(r"\.\.\.(?!\w)|…")
+_VISIBILITY = regex(r"pub(?:\([\w: ]+\))? |export ")
+_ELISION = regex(r"\.\.\.(?!\w)|…")
 
 
 class Excerpt(NamedTuple):

@@ -5,24 +5,25 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from stilltrue.config import repo_key
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import Citation, citable_text, is_code_file
 from stilltrue.vault.note import Note
 
 _REACH = 200  # characters to either side
-_SENTENCE_END = re.compile(r"[.!?。][*)]*\s+(?=[^(\s])")
-_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.[a-z]{1,4}\b(?![(.]\w)", re.ASCII)
-_NAME = re.compile(
+_SENTENCE_END = regex(r"[.!?。][*)]*\s+(?=[^(\s])")
+_FILE = regex(r"(?<![\w./-])[\w./-]+\.[a-z]{1,4}\b(?![(.]\w)", re.ASCII)
+_NAME = regex(
     r"(?<![\w/.])(?<!\w-)[A-Za-z_$][\w$]*+(?:(?:::|\.|#)[A-Za-z_$][\w$]*+)*+(?!/\w+[/.]|-[a-z])", re.ASCII
 )
-_LOOKS_LIKE_CODE = re.compile(r"_|::|[a-z][A-Z]|\w\.\w\w")
-_KEYWORD = re.compile(
+_LOOKS_LIKE_CODE = regex(r"_|::|[a-z][A-Z]|\w\.\w\w")
+_KEYWORD = regex(
     "None|[Tt]rue|[Ff]alse|null|nil|[Ss]elf|this|def|class|fn|pub|let|mut|const|var|impl|struct|enum|async"
     "|await|return|if|else|for|in|is|not|and|or|try|except|match|Some|Ok|Err|str|int|float|bool"
 )
 _MARKS = r"[`*\[\s]*+"
-_JUST_BEFORE = re.compile(rf"(?:\([^()`]*\)|!)?{_MARKS}(?:[(:|@—–-]|(?:is )?(?:in|at) )?{_MARKS}")  # noqa: RUF001
-_JUST_AFTER = re.compile(rf"{_MARKS}(?:[(:|—–-]|in )?{_MARKS}(?:(?:def|fn|class|struct) )?")  # noqa: RUF001
-_REPO_PREFIX = re.compile(r"([\w.-]{1,100}):\Z")
+_JUST_BEFORE = regex(rf"(?:\([^()`]*\)|!)?{_MARKS}(?:[(:|@—–-]|(?:is )?(?:in|at) )?{_MARKS}")  # noqa: RUF001
+_JUST_AFTER = regex(rf"{_MARKS}(?:[(:|—–-]|in )?{_MARKS}(?:(?:def|fn|class|struct) )?")  # noqa: RUF001
+_REPO_PREFIX = regex(r"([\w.-]{1,100}):\Z")
 
 
 class Clues(NamedTuple):

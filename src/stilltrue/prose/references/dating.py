@@ -1,18 +1,18 @@
 """When each reference was written: by the vault's history, else by the note's own dates."""
 
-import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
 from stilltrue.errors import Problem, TextError
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import Citation
 from stilltrue.prose.references.note_log import NoteLog, Origin
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault
 
-_DAY_IN_A_NAME = re.compile(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
+_DAY_IN_A_NAME = regex(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 
 
 class Moment(NamedTuple):

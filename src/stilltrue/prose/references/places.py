@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
+from stilltrue.patterns import regex
 from stilltrue.prose.references.code_log import file_name
 from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.anchors import read_anchors
@@ -14,7 +15,7 @@ from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects, project_key
 from stilltrue.vault.vault import folded
 
-_IN_EVERY_REPO = re.compile(
+_IN_EVERY_REPO = regex(
     r"(?:main|lib|mod|index|app|__init__|__main__|build|setup|config|settings|errors?|types|utils?|cli|tests?"
     r"|conftest|models|server|client|cargo|package|pyproject)\.\w+|makefile|dockerfile"
 )

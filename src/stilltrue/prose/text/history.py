@@ -2,17 +2,18 @@
 
 import re
 
+from stilltrue.patterns import regex
 from stilltrue.vault.note import Note
 
 _HISTORY_TYPES = frozenset({"log", "daily", "journal", "handover", "handoff", "changelog", "worklog"})
-_HISTORY_FOLDER = re.compile(
+_HISTORY_FOLDER = regex(
     r"(?:^|/)(?:\d+[ ._-]+)?(?:daily(?:[ _-]?notes)?|dailies|journals?|(?:work|dev|session)?[ _-]?logs"
     r"|hand-?(?:over|off)s?)/",
     re.IGNORECASE,
 )
 _DAY = r"\d{4}[-_.]?\d\d[-_.]?\d\d"
 # "Log rotation", "Audit log" and "Write-ahead log" are subjects. "LOG" and "api LOG" are logs.
-_HISTORY_NAME = re.compile(
+_HISTORY_NAME = regex(
     r"\bLOG\b|_LOG[ \d_.-]*$"
     rf"|(?i:(?:^|(?:^|[ _-])(?:work|dev|session|daily|change|progress|project|{_DAY})[ _-]*)log[ \d_.-]*$"
     r"|(?<![^\W_])hand[ _-]?(?:over|off)s?(?![^\W_])"

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown.blocks import Stretch
 
 _LONGEST_SENTENCE = 320
@@ -11,16 +12,16 @@ _QUOTE = r"[ \t>]*+"
 _MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])[ \t]"
 _ALONE = r"(?:#{1,6}[ \t]|\|)"
 # A heading or a table row, or else a line with all that continues it.
-_PASSAGE = re.compile(
+_PASSAGE = regex(
     rf"^\ufeff?{_QUOTE}(?:{_ALONE}.*|\S.*(?:\n{_QUOTE}(?!{_MARKER}|{_ALONE})\S.*)*+)", re.MULTILINE
 )
-_SPAN_OR_END = re.compile(
+_SPAN_OR_END = regex(
     r"`[^`]*+`|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?![a-z(])"
     r"|(?<=\d)\.\s++(?=[A-Z`*])(?<!^\d\. )|[。！？])",  # noqa: RUF001
     re.MULTILINE,
 )
-_LEAD = re.compile(rf"\ufeff?{_QUOTE}(?:{_MARKER}(?:\[.\] )?|#{{1,6}}[ \t]|\|)?\s*")
-_LINE_BREAK = re.compile(rf"\s*\n{_QUOTE}|\s+")
+_LEAD = regex(rf"\ufeff?{_QUOTE}(?:{_MARKER}(?:\[.\] )?|#{{1,6}}[ \t]|\|)?\s*")
+_LINE_BREAK = regex(rf"\s*\n{_QUOTE}|\s+")
 
 
 class Passages:

@@ -2,6 +2,7 @@
 
 import re
 
+from stilltrue.patterns import regex
 from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault, folded, is_listed
@@ -17,21 +18,21 @@ _KINDS = (
     "|relatorio|plano|отчёт|отчет|отчеты|план|планы"
 )
 _CJK_KINDS = "计划|报告|日志|复盘|会议|归档|計画|報告|議事録|日報|계획|보고서|회의록|일지|회고"
-_RECORD_TYPE = re.compile(rf"(?:{_KINDS}|task|ticket|session|summary|research|source)s?|{_CJK_KINDS}")
-_RECORD_FOLDER = re.compile(
+_RECORD_TYPE = regex(rf"(?:{_KINDS}|task|ticket|session|summary|research|source)s?|{_CJK_KINDS}")
+_RECORD_FOLDER = regex(
     rf"(?:.*-)?(?:{_KINDS}|archived?|archiv|archivo|arquivo|архив|completed|sprint|spike)s?|.*(?:{_CJK_KINDS})"
     r"|planning|qa|done|finished|closed|old|legacy|deprecated|obsolete|superseded|history|historical"
     r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms"
 )
-_RECORD_NAME = re.compile(
+_RECORD_NAME = regex(
     rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc|task-\d+)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"
 )
-_DECISIONS = re.compile(r"(?:^|[/-])(?:adrs?|decisions)(?:[/-]|$)")
-_DATE = re.compile(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")
-_TICKET = re.compile(
+_DECISIONS = regex(r"(?:^|[/-])(?:adrs?|decisions)(?:[/-]|$)")
+_DATE = regex(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")
+_TICKET = regex(
     r"(?i:(?!(?:utf|sha|iso|aes|rsa|http|day)-))(?:[A-Z]{2,8}(?:-[A-Z]{2,4})?-\d{2,}|[a-z]{2,3}-\d{2,}[a-z]?-)"
 )
-_PROJECT_FOLDER = re.compile(r"(^|/)projects/(?!archived?/)[^/]+/")
+_PROJECT_FOLDER = regex(r"(^|/)projects/(?!archived?/)[^/]+/")
 
 
 def is_record(note: Note, vault: Vault) -> bool:

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.review.callouts.echoes import is_echo, without_names
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.markdown.blocks import unfenced_matches
@@ -20,10 +21,10 @@ from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN, report_words
 
 OPENING = "> [!warning|stilltrue]"
 _TITLE = f"{OPENING} This note may no longer be true"
-_LEDGER = re.compile(r"%% stilltrue (\w+)((?: [a-z2-7]{6})*) %%")
+_LEDGER = regex(r"%% stilltrue (\w+)((?: [a-z2-7]{6})*) %%")
 _NEXT_ID = "xxxxxx"  # in place of a checksum. The first release's callouts name no ids
 _START_CHARACTERS = 15
-_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+_BLANK_LINES = regex(r"(?:[ \t]*\r?\n)*")
 
 
 class _Callout(NamedTuple):

@@ -1,18 +1,18 @@
 """Correcting a name with "replace all" changes our quotes of it too. Those lines are still ours."""
 
-import re
+from stilltrue.patterns import regex
 
-_QUOTE = re.compile(r"> *“(.*)”\s*")
-_FACTS = re.compile(r"> *(?:In `[^`]+`: (.*)\(`\w+`\)|Also in doubt: (.*))\.\s*")
-_CODE = re.compile(r"`[^`]*`|\"[^\"]*\"")
-_WORD = re.compile(r"[^\W\d_]+")
+_QUOTE = regex(r"> *“(.*)”\s*")
+_FACTS = regex(r"> *(?:In `[^`]+`: (.*)\(`\w+`\)|Also in doubt: (.*))\.\s*")
+_CODE = regex(r"`[^`]*`|\"[^\"]*\"")
+_WORD = regex(r"[^\W\d_]+")
 _OUR_WORDS = frozenset(
     _WORD.findall(
         "is it in now not no or and also has gone from the code file called any more longer doubt times"
     )
 )
-_COMMIT = re.compile(r"(> *[-*] \[?`[0-9a-f]{7}`\S* )(.*)")
-_NAME = re.compile(r"\S*(?:[a-z][A-Z]|\w[./]\w|--\w)\S*")
+_COMMIT = regex(r"(> *[-*] \[?`[0-9a-f]{7}`\S* )(.*)")
+_NAME = regex(r"\S*(?:[a-z][A-Z]|\w[./]\w|--\w)\S*")
 
 
 def is_echo(line: str, rest: str) -> bool:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from stilltrue.patterns import regex
+
 MOST_LINES = 40
 _SHORT = 12  # a diff or a hunk that is read at a glance
 _CONTEXT = 2
-_WORD = re.compile(r"\w+")
-_CODE = re.compile(r"```.*?```|`[^`]+`", re.DOTALL)
-_PART = re.compile(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}(?![a-z])")
+_WORD = regex(r"\w+")
+_CODE = regex(r"```.*?```|`[^`]+`", re.DOTALL)
+_PART = regex(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}(?![a-z])")
 # Words of every sentence, which are also those of every program.
-_COMMON = re.compile(
+_COMMON = regex(
     r"this|that|with|from|then|else|when|while|where|return|self|const|none|some|into|each|type|string"
     r"|function|await|async|true|false|null|have|only|which|their|they"
 )

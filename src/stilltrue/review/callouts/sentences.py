@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.cache import Cache
+from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.prose.text.passages import quoted
 from stilltrue.vault.markdown.quoting import code_span, on_one_line
@@ -16,10 +17,10 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _IN_A_PROPERTY, _IN_A_CALLOUT = 120, 240
-_ACTIVE = re.compile(r"[\\`*_\[\]<>#!$%|~=^&@{}]|:(?=[:/])|(?<=www)\.", re.IGNORECASE)
-_WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_ACTIVE = regex(r"[\\`*_\[\]<>#!$%|~=^&@{}]|:(?=[:/])|(?<=www)\.", re.IGNORECASE)
+_WIKILINK = regex(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 # A code span is matched only to be kept.
-_HIDDEN = re.compile(r"(`[^`]*`)|%%.*?(?:%%|$)|<!--.*?(?:-->|$)")
+_HIDDEN = regex(r"(`[^`]*`)|%%.*?(?:%%|$)|<!--.*?(?:-->|$)")
 
 _Piece = tuple[str, bool]  # some text, and whether it is code
 

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from frontmatter.default_handlers import YAMLHandler
@@ -14,9 +15,9 @@ BOM = "\ufeff"
 MAX_BLOCK_CHARACTERS = 1_000_000
 
 # The library's own pattern also takes `----`, and swallows the blank lines after a fence.
-_FENCE = re.compile(r"^---[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
-_PROPERTY_LINE = re.compile(r"[\w-]+:(?:[ \t]|\r?$)", re.MULTILINE)
-_YAML_LINE = re.compile(r"[\w-]+:(?:[ \t].*)?|[ \t].*|- .*|#.*|")
+_FENCE = regex(r"^---[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+_PROPERTY_LINE = regex(r"[\w-]+:(?:[ \t]|\r?$)", re.MULTILINE)
+_YAML_LINE = regex(r"[\w-]+:(?:[ \t].*)?|[ \t].*|- .*|#.*|")
 
 
 class Block(NamedTuple):

@@ -1,20 +1,20 @@
 """Where each key and value of a frontmatter block stands in the text, from a parser's source marks."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.block import Block
 
 KeyPath = tuple[str | int, ...]
 
 _GAP = r"(?:\s|#[^\n]*+)*+"
-_COLON = re.compile(_GAP + ":")
-_DASH = re.compile(_GAP + "-")
+_COLON = regex(_GAP + ":")
+_DASH = regex(_GAP + "-")
 # Block scalars, explicit keys, aliases, tags, directives, and what YAML 1.1 takes for a line end.
-_RARE_FORM = re.compile(r"(?:^|[\s\[{,])[|>?&*!%]|[\x85\u2028\u2029\ufeff]|\r(?!\n)")
+_RARE_FORM = regex(r"(?:^|[\s\[{,])[|>?&*!%]|[\x85\u2028\u2029\ufeff]|\r(?!\n)")
 
 
 @dataclass

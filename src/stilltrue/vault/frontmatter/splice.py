@@ -1,12 +1,12 @@
 """Change values in a note's frontmatter, and no other byte."""
 
 import marshal
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.block import Block, find_block, line_end_of, read_properties
 from stilltrue.vault.frontmatter.positions import Entry, KeyPath, Span, line_of, read_spans
 from stilltrue.vault.stretches import replace_stretches
@@ -16,7 +16,7 @@ REMOVE: Any = object()
 Edits = Mapping[KeyPath, Any]
 _Cut = tuple[int, int, str]
 
-_COMMA = re.compile(r"(?:\s|#[^\n]*+)*+(,[ \t]*)")
+_COMMA = regex(r"(?:\s|#[^\n]*+)*+(,[ \t]*)")
 
 
 def splice(text: str, edits: Edits, properties: dict[str, Any] | None = None) -> str:

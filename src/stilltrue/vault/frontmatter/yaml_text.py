@@ -5,12 +5,13 @@ import re
 from datetime import date
 from typing import Any
 
+from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.yaml12 import plain_value
 
-_PLAIN = re.compile(r"[^\W\d](?:[\w./@()<>+$!?&*'=~-]|(?<=\S)#|:(?=[\w:<(])|,(?= ?\w)| (?=[\w(<&]))*")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_PLAIN = regex(r"[^\W\d](?:[\w./@()<>+$!?&*'=~-]|(?<=\S)#|:(?=[\w:<(])|,(?= ?\w)| (?=[\w(<&]))*")
+_DATE = regex(r"\d{4}-\d\d-\d\d")
 _OLD_BOOLEANS = frozenset({"y", "n", "yes", "no", "on", "off"})
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
+_UNPRINTABLE = regex("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\ud800-\udfff]")
 
 
 def inline(value: Any, style: str | None = None, in_flow: bool = False) -> str:

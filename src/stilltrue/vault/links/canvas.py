@@ -6,10 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown.link_syntax import Link, normal, text_links
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},]')
-_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+_TOKEN = regex(r'"(?:[^"\\]++|\\.)*+"|[\[\]{},]')
+_ESCAPE = regex(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 _LINKING_KEYS = {"file": "file", "group": "background", "text": "text"}  # by the type of the node
 
 

@@ -1,13 +1,13 @@
 """Which heading a link's fragment names."""
 
-import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+from stilltrue.patterns import regex
 from stilltrue.vault.vault import folded
 
-_PUNCTUATION = re.compile(r"[\W_]+")
-_MARKDOWN_DESTINATION = re.compile(r"\]\([^()]*+\)")
+_PUNCTUATION = regex(r"[\W_]+")
+_MARKDOWN_DESTINATION = regex(r"\]\([^()]*+\)")
 
 
 def bare(text: str) -> str:

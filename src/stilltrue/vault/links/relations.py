@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.vault.body import headings, prose
 from stilltrue.vault.markdown.inline import WIKILINK
 from stilltrue.vault.markdown.link_syntax import Link, text_links
@@ -15,7 +16,7 @@ Place = Literal["frontmatter", "relations section", "related section", "body"]
 _PROPERTIES = {name: name for name in RELATIONS} | {"related": "relates_to", "parent": "relates_to"}
 _NOBODY = ("none", "n/a", "nil", "tbd", "-", "\u2014")  # how a field is filled in that names no note
 _SECTIONS: dict[str, Place] = {"relations": "relations section", "related": "related section"}
-_LINE = re.compile(
+_LINE = regex(
     r"^[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++"
     r"""(?:"(?P<double>[^"\n]++)"|'(?P<single>[^'\n]++)'|(?P<word>[^\s\[]++))[ \t]++"""
     rf"{WIKILINK}[ \t]*+(?:\((?:(?!\[\[)[^\n])*\)[ \t]*+)?\r?$",

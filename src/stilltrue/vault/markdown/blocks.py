@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from stilltrue.patterns import regex
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
@@ -22,17 +24,17 @@ _MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])(?=[ \t])|\[\^[^\] \n]++\]:"
 CONTAINERS = rf"(?:[ \t>]++|{_MARKER})*+"
 
 # These patterns start at the line end before the line that they describe: a literal start searches fast.
-_SUSPECT = re.compile(
+_SUSPECT = regex(
     rf"\n(?=[-*+0-9 \t>\[`~$<])(?:{CONTAINERS}(?P<opener>```|~~~|\$\$|<[A-Za-z/!?])"
     rf"|(?: {{0,3}}+(?:>|{_MARKER}))*+(?: {{0,3}}\t| {{4}})[ \t]*+[^\r\n])"
 )
-_ITEM_WITH_TEXT = re.compile(r"[ \t]*+(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
-_INDENTED = re.compile(r"[ \t]++(?:(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+)?+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
-_OPENING_FENCE = re.compile(CONTAINERS + "(`{3,}+|~{3,}+)")
-_PLAIN_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`|\n]*+\n")
+_ITEM_WITH_TEXT = regex(r"[ \t]*+(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
+_INDENTED = regex(r"[ \t]++(?:(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+)?+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
+_OPENING_FENCE = regex(CONTAINERS + "(`{3,}+|~{3,}+)")
+_PLAIN_FENCE = regex(r"(`{3,}+|~{3,}+)[^`|\n]*+\n")
 # An unindented line after a blank one closes every list and quote, so parsing can start or stop there.
-_CUT = re.compile(r"\n\r?\n(?=[^ \t\r\n])")
-_LAST_CUT = re.compile(r".*\n\r?\n(?=[^ \t\r\n])", re.DOTALL)
+_CUT = regex(r"\n\r?\n(?=[^ \t\r\n])")
+_LAST_CUT = regex(r".*\n\r?\n(?=[^ \t\r\n])", re.DOTALL)
 
 
 class Heading(NamedTuple):

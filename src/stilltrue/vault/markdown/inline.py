@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import Stretch
 
@@ -16,7 +17,7 @@ Span = tuple[Kind, int, int]
 
 WIKILINK = r"\[\[(?P<wikilink>(?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]"
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"{WIKILINK}|\[|\]|\\[!-/:-@\[-`{{-~]"
     r"|`(?P<code>[^`\n]++`(?!`))|`(?P<ticks>`*+)"
     r"|\$(?P<math>(?!\s)(?:[^$`\\\n]++|\\.)++(?<!\s)\$(?![0-9]))|\$(?P<display>\$)|<(?P<comment>!--)"
@@ -24,9 +25,9 @@ _TOKEN = re.compile(
 _BARE = r"[^\x00-\x20()\\]++|\\[^\x00-\x20]?"
 _BALANCED = rf"(?:{_BARE}|\((?:{_BARE}|\((?:{_BARE})*+\))*+\))*+"
 _TITLE = r"""[ \t]++(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\([^()\n]*+\))"""
-DESTINATION = re.compile(rf"\([ \t]*+(?:<([^<>\n]*+)>|(?!<)({_BALANCED}))(?:{_TITLE})?[ \t]*+\)")
-_CLOSER = re.compile(r"`+|\$\$|-->")
-_BLANK_LINE = re.compile(r"\n[ \t>]*+\r?(?=\n)")
+DESTINATION = regex(rf"\([ \t]*+(?:<([^<>\n]*+)>|(?!<)({_BALANCED}))(?:{_TITLE})?[ \t]*+\)")
+_CLOSER = regex(r"`+|\$\$|-->")
+_BLANK_LINE = regex(r"\n[ \t>]*+\r?(?=\n)")
 
 
 @lru_cache(maxsize=2)  # as `opaque_blocks`

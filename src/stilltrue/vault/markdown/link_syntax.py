@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from stilltrue.patterns import regex
 from stilltrue.vault.markdown import inline
 from stilltrue.vault.markdown.blocks import Stretch
 
 Syntax = Literal["wikilink", "markdown", "canvas"]
 
-_WHOLE_LINK = re.compile(rf"{inline.WIKILINK}|\[[^\[\]\n]*+\]{inline.DESTINATION.pattern}")
-_NO_BREAK_SPACE = re.compile("[\xa0\u202f]")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_BAD_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
-_RESERVED = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)  # JavaScript's decodeURI leaves these
+_WHOLE_LINK = regex(rf"{inline.WIKILINK}|\[[^\[\]\n]*+\]{inline.DESTINATION.pattern}")
+_NO_BREAK_SPACE = regex("[\xa0\u202f]")
+_ESCAPED = regex(r"\\([!-/:-@\[-`{-~])")
+_BAD_PERCENT = regex(r"%(?![0-9A-Fa-f]{2})")
+_RESERVED = regex(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)  # JavaScript's decodeURI leaves these
 
 
 class Link(NamedTuple):

@@ -2,8 +2,10 @@
 
 import re
 
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
-_STRAY_BYTE = re.compile(r"[\ud800-\udfff]")  # how Python holds a name that is not UTF-8
+from stilltrue.patterns import regex
+
+_CONTROL = regex(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029]")
+_STRAY_BYTE = regex(r"[\ud800-\udfff]")  # how Python holds a name that is not UTF-8
 
 
 def on_one_line(text: str) -> str:

@@ -10,10 +10,11 @@ from functools import cache
 from typing import Any
 
 from stilltrue.codebase.edges.folders import folders_around, joined
+from stilltrue.patterns import regex
 
 _SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts")
-_COMPILED = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_BUILT = re.compile(r"^(?:\./)?(?:dist|lib|build|out)/(?:(?:esm?|cjs|types|src)/)?")
+_COMPILED = regex(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_BUILT = regex(r"^(?:\./)?(?:dist|lib|build|out)/(?:(?:esm?|cjs|types|src)/)?")
 _STRING = r'("(?:\\.|[^"\\])*")'
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies")
 

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges import facts as f
 from stilltrue.codebase.edges.facts import UNKNOWN
 from stilltrue.codebase.edges.javascript.types import INDEX, Types, key_of
 from stilltrue.codebase.edges.reading import parts, reads, word
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_MAPPED = re.compile(r"(?s)\{[\s\w+-]*\[(\w+) in keyof (\w+)[^;]*?\][+?-]*:\s*\2\[\1\]")
+_MAPPED = regex(r"(?s)\{[\s\w+-]*\[(\w+) in keyof (\w+)[^;]*?\][+?-]*:\s*\2\[\1\]")
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 
 

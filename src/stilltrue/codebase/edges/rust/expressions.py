@@ -10,11 +10,12 @@ from stilltrue.codebase.edges.facts import UNKNOWN, Signature
 from stilltrue.codebase.edges.reading import parts, reads, word
 from stilltrue.codebase.edges.rust.calls import Calls
 from stilltrue.codebase.edges.rust.types import name_of
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_EMPTY = re.compile(r"|None|vec!\[\]|\w*(?:Vec|Deque|Map|Set)::(?:new\(\)|default\(\)|with_capacity\(.*\))")
+_EMPTY = regex(r"|None|vec!\[\]|\w*(?:Vec|Deque|Map|Set)::(?:new\(\)|default\(\)|with_capacity\(.*\))")
 _ITEMS = {
     f"{kind}_item" for kind in ("function", "struct", "enum", "type", "const", "static", "mod", "trait")
 }

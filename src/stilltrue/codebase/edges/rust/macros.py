@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from stilltrue.codebase.edges import facts as f
 from stilltrue.codebase.edges.facts import UNKNOWN
 from stilltrue.codebase.edges.reading import parts, reads, word
 from stilltrue.codebase.edges.rust.expressions import Expressions
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 MACROS = "macros"  # the package of those that a whole crate may use
 
 _MOST_NESTED = 8
-_HAS_CALL = re.compile(rb"[\w>!]\s*\(")
-_HAS_ITEM = re.compile(rb"\b(?:fn|mod|use|struct|enum|impl|trait|type|static|const|macro_rules)\b")
+_HAS_CALL = regex(rb"[\w>!]\s*\(")
+_HAS_ITEM = regex(rb"\b(?:fn|mod|use|struct|enum|impl|trait|type|static|const|macro_rules)\b")
 _ONLY_QUOTE = ("quote", "quote_spanned", "parse_quote", "stringify", "cfg")
-_SIGILS = re.compile(rb"(?<=[(,=])(\s*)[%?](?=\w)")  # of the `tracing` crate's fields
-_JSON_KEY = re.compile(rb'([{,]\s*)"[^"\n]*" *:')
+_SIGILS = regex(rb"(?<=[(,=])(\s*)[%?](?=\w)")  # of the `tracing` crate's fields
+_JSON_KEY = regex(rb'([{,]\s*)"[^"\n]*" *:')
 
 
 def _as_arms(tokens: Node) -> bytes:

@@ -1,15 +1,15 @@
 """The names that a block may define, going by its header's words alone."""
 
-import re
 from typing import NamedTuple
 
 from stilltrue.codebase.symbols.damage.layout import Block, Layout
+from stilltrue.patterns import regex
 
 _LONGEST_HEADER = 4000
-_GROUP = re.compile(rb"(\([^()]*+\))|<[^<>()]*+>|\[[^\[\]()]*+\]")
-_VALUE = re.compile(rb"(?s)=.*")
-_OPERATOR = re.compile(rb"(?<=\boperator)\s*+(?:\(\)|[^\w\s(]++)")
-_NAME = re.compile(rb"(?:([\w$]++)\s*+(?:::|\.)\s*+)?([\w$]++)(?!\s*+(?:::|\.))\s*+(\x01)?")
+_GROUP = regex(rb"(\([^()]*+\))|<[^<>()]*+>|\[[^\[\]()]*+\]")
+_VALUE = regex(rb"(?s)=.*")
+_OPERATOR = regex(rb"(?<=\boperator)\s*+(?:\(\)|[^\w\s(]++)")
+_NAME = regex(rb"(?:([\w$]++)\s*+(?:::|\.)\s*+)?([\w$]++)(?!\s*+(?:::|\.))\s*+(\x01)?")
 _TYPES = {"class", "struct", "union", "interface", "trait", "impl", "enum"}
 
 

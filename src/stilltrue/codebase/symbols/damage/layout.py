@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stilltrue.codebase.languages.rules import SECTIONS, Language
+from stilltrue.patterns import regex
 
 _MOST_NESTED = 100
 _HEREDOC_INDENT = 1000  # one may open at the margin, as its text stands there
-_LINE = re.compile(rb"(?m)^[ \t]*+(\S(?:\\\n|[^\n])*+)")
-_TOKEN = re.compile(rb'"_*+"|\w++|[^\s;,]|[;,](?!\s*+(?:[)\]}]|\Z))')
-_ATTRIBUTE = re.compile(rb"@\w|#\[|//")  # the comments that are left are directives
-_CARRIES_ON = re.compile(rb"[{>=.|&?:]|(?:else|elsif|rescue|ensure|end|where)\b")
-_HANDLER = re.compile(rb"catch\s*+\((?!:)")  # not Ruby's `catch(:done)`
-_CLOSER = re.compile(rb"[)\]}]|end\b")
-_BLANK_LINE = re.compile(rb"\n[ \t]*+\n")
-_BRACKET = re.compile(rb"[(\[{)\]}]")
+_LINE = regex(rb"(?m)^[ \t]*+(\S(?:\\\n|[^\n])*+)")
+_TOKEN = regex(rb'"_*+"|\w++|[^\s;,]|[;,](?!\s*+(?:[)\]}]|\Z))')
+_ATTRIBUTE = regex(rb"@\w|#\[|//")  # the comments that are left are directives
+_CARRIES_ON = regex(rb"[{>=.|&?:]|(?:else|elsif|rescue|ensure|end|where)\b")
+_HANDLER = regex(rb"catch\s*+\((?!:)")  # not Ruby's `catch(:done)`
+_CLOSER = regex(rb"[)\]}]|end\b")
+_BLANK_LINE = regex(rb"\n[ \t]*+\n")
+_BRACKET = regex(rb"[(\[{)\]}]")
 
 
 class _Line(NamedTuple):

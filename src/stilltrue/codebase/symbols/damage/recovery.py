@@ -1,6 +1,5 @@
 """Keep a syntax error from spoiling more of a file than the item that it is in."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
@@ -8,12 +7,13 @@ from tree_sitter import Node
 from stilltrue.codebase.languages.rules import Language
 from stilltrue.codebase.symbols.damage.layout import Layout
 from stilltrue.codebase.symbols.outline import Site
+from stilltrue.patterns import regex
 
 # At the left margin, these carry an item on: clauses, labels, preprocessor lines, closing brackets.
-_STARTS_AN_ITEM = re.compile(
+_STARTS_AN_ITEM = regex(
     rb"(?!(?:else|elif|elsif|except|finally|catch|rescue|ensure|end|where|case)\b|\w+:\s*\n)(?:[\w@]|#\[)"
 )
-_NAME = re.compile(r"[\w$]+")
+_NAME = regex(r"[\w$]+")
 
 
 def item_starts(root: Node, source: bytes, language: Language) -> list[Node]:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.symbols.formats.keys import Definitions, Value, of_documents, refuse_depth
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
-_TOKEN = re.compile(r'(\s++|//[^\n]*+|/\*.*?(?:\*/|\Z))|"(?:\\.|[^"\\\n])*+"?|[\w.+-]++|.', re.DOTALL)
+_TOKEN = regex(r'(\s++|//[^\n]*+|/\*.*?(?:\*/|\Z))|"(?:\\.|[^"\\\n])*+"?|[\w.+-]++|.', re.DOTALL)
 _CLOSERS = {"{": "}", "[": "]"}
 
 

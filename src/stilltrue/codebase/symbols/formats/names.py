@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.patterns import regex
 
-_INDEX = re.compile(r"\[\d+\]")
-_STEP = re.compile(r"\[\d+\]|[^.\[\]/]+")
-_SQL_KEYWORD = re.compile(r"(table|column|view|index|function|procedure|trigger|type) (?=\S)")
+_INDEX = regex(r"\[\d+\]")
+_STEP = regex(r"\[\d+\]|[^.\[\]/]+")
+_SQL_KEYWORD = regex(r"(table|column|view|index|function|procedure|trigger|type) (?=\S)")
 
 
 def written(parts: Iterable[str]) -> str:

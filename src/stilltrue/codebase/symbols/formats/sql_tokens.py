@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TOKEN = re.compile(
+from stilltrue.patterns import regex
+
+_TOKEN = regex(
     r"""(?P<layout> \s++ | (?:--|\#[ ]|(?m:^)\\)[^\n]*+ | /\*.*?(?:\*/|\Z) )
     | (?P<string> (?<=\W[eE])'(?:\\.|[^'\\])*+' | '(?:[^'\\]|''|\\'(?![\s,);'])|\\\\|\\)*+'? )
     | (?P<name> "[^"]*+" | `[^`]*+` | (?<![\w\]])\[[^\W\d][\w ]*+\] )

@@ -16,8 +16,9 @@ from stilltrue.codebase.symbols.formats.keys import (
     refuse_depth,
 )
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r'"""(?:\\.|[^\\])*?"{3,5}|' r"'''.*?'{3,5}|" r'"(?:\\.|[^"\\\n])*+"|' r"'[^'\n]*+'|#[^\n]*+|[\[\]{}\n]",
     re.DOTALL,
 )

@@ -1,7 +1,7 @@
 """What cannot be known of a note, and what would mend that."""
 
 from stilltrue.prose.code.case import Case, is_telling
-from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.mentions import Mention, has_lone_crs
 
 SHALLOW_VAULT = "the vault is in a shallow clone, so its past is unknown. Run `git fetch --unshallow`"
 
@@ -10,6 +10,8 @@ _LEAST_NAMES_OF_A_REPO = 3
 
 def limit_of(case: Case) -> tuple[str, str]:
     """What this machine lacks, and what the note lacks. Either may be ""."""
+    if has_lone_crs(case.note):
+        return "its lines end in a lone CR, which git takes for no line end. Save it with LF line ends", ""
     named = [*filter(is_telling, case.mentions)]
     return (_lack(case, named), _undated(case, named)) if named else ("", "")
 

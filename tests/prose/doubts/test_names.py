@@ -130,10 +130,31 @@ def test_what_the_code_only_used_lives_on_without_it(world):
         ("`drain_all` wurde entfernt.", False),
         ("`drain_all` は削除されました。", False),
         ("`drain_all` → `flush_all`", False),
+        ("We used `drain_all` until March.", False),
+        ("Before v2.1, `drain_all` emptied the queue.", False),
+        ("Originally, `drain_all` did this.", False),
+        ("Two months ago the worker still called `drain_all`.", False),
+        ("We used a loop until March, but now `drain_all` does it.", True),
+        ("We used `drain_all` to keep it simple.", True),
+        ("`drain_all` blocks until the queue has drained.", True),
+        ("`drain_all` is supported until March.", True),
+        ("Previously queued jobs go through `drain_all`.", True),
+        ("We will add a `drain_all` for this.", False),
+        ("A future `drain_all` takes a deadline.", False),
+        ("`drain_all` (planned) takes a deadline.", False),
+        ("- [ ] Implement `drain_all`", False),
+        ("We will add a deadline to `drain_all`.", True),
         ("`drain_all` removes old jobs.", True),
         ("Expired jobs are removed by `drain_all`.", True),
         ("`drain_all` leert die Warteschlange.", True),
     ],
 )
-def test_a_sentence_that_tells_of_the_change_raises_no_doubt(world, sentence, is_doubted):
+def test_a_sentence_that_tells_of_the_change_the_past_or_a_plan_raises_no_doubt(world, sentence, is_doubted):
     assert bool(edited(world, "q.rs", FUNCTIONS["q.rs"], sentence, "drain_all", "flush_all")) == is_doubted
+
+
+def test_a_note_with_lone_crs_is_not_guessed_at(world):
+    text = "# Queue\r\r## Removed\r\r- `drain_all`\r\r```text\r`drain_all`\r```\r"
+    tell(world, {"q.rs": FUNCTIONS["q.rs"]}, text, {"q.rs": None})
+    report = world.json("audit")
+    assert report["notes"] == [] and "lone CR" in report["unknown"][0]

@@ -11,6 +11,10 @@ CODE = "".join(f"fn step_{number}() {{ work({number}); }}\n" for number in range
     [
         ("See `src/jobs/queue.rs`.", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
         ("See src/jobs/queue.rs.", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        ("See **src/jobs/queue.rs**.", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        ("- *In src/jobs/queue.rs*: all", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        ("See _src/jobs/queue.rs_.", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),
+        ("Match **/jobs/queue.rs and src/jobs/queue.rs*.", []),
         ("See `jobs/queue.rs:3`.", [("path_moved", "jobs/queue.rs:3", "work/queue.rs:3")]),
         ("See `src/jobs/`.", [("path_moved", "src/jobs/", "src/work/")]),
         ("```sh\ncat src/jobs/queue.rs\n```", [("path_moved", "src/jobs/queue.rs", "src/work/queue.rs")]),

@@ -29,6 +29,10 @@ _FORGE_LINK = re.compile(
 
 _PERMALINK = re.compile(r"\[[^\[\]\n]*\]\(https://[^\s)]*/(?:blob|tree)/[0-9a-f]{7,64}/")
 _SPAN_OR_COMMENT = re.compile(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
+# Unlike the stars of a glob, these come in pairs around some words.
+_EMPHASIS = re.compile(
+    r"(?<![\w/*])(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S*?\2)(?![\w/*])"
+)
 _REPO_PREFIX = re.compile(r"[\w.-]+:(?=[\w.-]+/)")
 
 
@@ -58,6 +62,16 @@ def read_mentions(notes: list[Note], cache: Cache) -> dict[str, list[Mention]]:
     return {path: [*map(Mention._make, found)] for path, found in rows.items()}
 
 
+def has_lone_crs(note: Note) -> bool:
+    """Git sees one long line in such a note, so its sentences can be neither told apart nor dated."""
+    return note.body.count("\r") > 2 * note.body.count("\n")
+
+
+def _without_signs(emphasis: re.Match[str]) -> str:
+    width = len(emphasis[1] or emphasis[2])
+    return emphasis[0][width:-width].center(len(emphasis[0]))
+
+
 class _Reader:
     def __init__(self, note: Note) -> None:
         self.note, self.text, self.prose = note, note.text, citable_text(note)
@@ -70,11 +84,13 @@ class _Reader:
 
     def mentions(self) -> list[Mention]:
         """Where two readings overlap, the earlier of these wins."""
+        if has_lone_crs(self.note):
+            return []
         taken = bytearray(len(self.text))
         for start, end in self._unclaimed():
             taken[start:end] = b"\1" * (end - start)
-        found = list(self._fences())
-        for mention in (*self._citations(), *self._inline(), *self._paths(self.prose, 0, len(self.text))):
+        found, plain = list(self._fences()), _EMPHASIS.sub(_without_signs, self.prose)
+        for mention in (*self._citations(), *self._inline(), *self._paths(plain, 0, len(self.text))):
             if mention.start not in self.callout and taken.find(1, mention.start, mention.end) < 0:
                 taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
                 found.append(mention)

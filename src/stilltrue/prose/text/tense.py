@@ -1,4 +1,4 @@
-"""Whether a sentence itself tells that what it mentions has gone or changed.
+"""Whether a sentence itself tells that what it mentions has gone or changed, or is past or only planned.
 
 Most such sentences are told by their date, in any language. These words catch those that were written first.
 """
@@ -53,6 +53,34 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # A list item about a moment: a finished task, or an entry in a log.
 _PAST_ITEM = re.compile(r"[ \t>]*[-*+] +(?:\[[xX]\] |[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] ))")  # noqa: RUF001
 _MOVE = re.compile(r"\b[Mm]ov(?:e|ed|ing) `\Z")
+_MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_PAST_TIME = re.compile(
+    r"\b(?i:until|till|before|prior to|up to|back in) (?:(?:early|mid|late|about)[ -])?"
+    rf"(?:(?:{_MONTH})[a-z]*\b|20\d\d\b|Q[1-4]\b|(?:v|version |release )\d|(?:PR )?#\d|then\b|recently\b"
+    r"|last \w|th(?:e|is|at) (?:\w+ )?(?:rewrite|refactor|redesign|rework|split|fix|change)\w*)"
+    r"|(?i:\b(?:at the time|back then|in the past|historically|(?:day|week|month|year)s? ago"
+    r"|last (?:month|year)|(?:earlier|older|early|first) (?:version|release)s?)\b"
+    r"|(?:^\W*|\b(?:we|it|this|they|was|were) )(?:originally|previously)\b(?! \w+ed (?!`|an? |the |in )))"
+)
+_PAST_VERB = re.compile(
+    r"(?<!\bis )(?<!\bare )(?<!\bbe )\b(?:[a-z]{2,}ed|was|were|had|did|ran|took|kept|held|went|wrote|sent)\b"
+)
+_PRESENT_VERB = re.compile(r"\b(?:is|are|has|must|can|will)\b")
+_CLAUSE_END = re.compile(r"[;|]|\b(?:but|now|today|whereas)\b", re.IGNORECASE)
+_MAKE = "add|introduce|create|implement|build|define|expose"
+_PLANNED_BEFORE = re.compile(
+    r"(?:(?:\b(?:we|I)(?:'ll| will| could| might| may| should| want to| need to)"
+    rf"|\b(?:plans?|planned) (?:is )?to|\bTODO\W*|\bproposal\W*)(?: \w+)? ?(?:{_MAKE})"
+    r"|\b(?:we propose|a (?:future|planned|proposed|hypothetical))"
+    r"|\[ \] (?:implement|introduce))(?: (?!to |in |for |on |with |from )\w+){0,3}[ *]+`\Z",
+    re.IGNORECASE,
+)
+_PLANNED_AFTER = re.compile(
+    r"`[ *]*(?:\w+ )?(?:\((?:planned|proposed|future|not (?:yet )?(?:built|implemented))[),;]"
+    r"|does not exist yet|is (?:only )?(?:planned|proposed|not yet (?:built|implemented))"
+    r"|(?:will|is to) be (?:introduced|implemented))",
+    re.IGNORECASE,
+)
 _WRAP = re.compile(r"\s*\n[ \t>]*")
 _REACH = 100
 
@@ -73,7 +101,17 @@ def tells_of_change(text: str, mention: Mention) -> bool:
         or _AFTER.match(after)
         or _points_to_successor(mention, after)
         or _HEADING.match(f"\n{heading}")
+        or _is_past(before, after)
+        # What had a planned name then was something else. A task's box stands before its sentence.
+        or _PLANNED_BEFORE.search(text[mention.passage[0] : start][-4:] + before)
+        or _PLANNED_AFTER.match(after)
     )
+
+
+def _is_past(before: str, after: str) -> bool:
+    """It takes a time and a tense: "`x` blocks until March" and "we used `x`" may both still hold."""
+    clause = f"{_CLAUSE_END.split(before)[-1]} {_CLAUSE_END.split(after)[0]}"
+    return bool(_PAST_TIME.search(clause) and _PAST_VERB.search(clause) and not _PRESENT_VERB.search(clause))
 
 
 def _points_to_successor(mention: Mention, after: str) -> bool:

@@ -52,7 +52,7 @@ def test_impact_shows_what_a_diff_makes_false_and_fails_only_if_asked(feed):
     found = feed.json("impact", "--exit-code", exit_code=0)
     first = found["mentions"][0]
     assert (first["path"], first["line"], first["doubt"]["kind"]) == ("Exit.md", 5, "value")
-    assert found["contradicted"] == 0  # as `value` is not firm
+    assert found["contradicted"] == 1
     feed.code.edit("src/feed.py", "MAX_RETRIES = 5\n", "")
     found = feed.json("impact", "--exit-code", exit_code=0)
     assert (found["contradicted"], found["needs_review"]) == (1, 0)

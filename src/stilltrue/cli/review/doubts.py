@@ -11,7 +11,7 @@ import click
 from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, print_annotation, printable
 from stilltrue.prose.audit import AuditedNote
-from stilltrue.prose.doubts.doubt import FIRM, QUOTE, Doubt
+from stilltrue.prose.doubts.doubt import QUOTE, Doubt
 from stilltrue.wording import counted
 
 _MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3
@@ -98,9 +98,10 @@ def print_sentence(note: str, is_record: bool, shown: list[Doubt]) -> None:
     _echo(f"  {place}{_styled(' (record)', dim=True) if is_record else ''}")
     if shown[0].sentence:
         _echo(f"    {_marked(shown[0].sentence, [doubt.text for doubt in shown if doubt.kind != QUOTE])}")
-    for kind in dict.fromkeys(doubt.kind for doubt in shown):
-        label = _styled(f"{kind}:", fg="red") if kind in FIRM else _styled(f"{kind}?:", fg="yellow")
-        for now in _joined([*dict.fromkeys(doubt.now for doubt in shown if doubt.kind == kind)]):
+    for kind, firm in dict.fromkeys((doubt.kind, doubt.firm) for doubt in shown):
+        label = _styled(f"{kind}:", fg="red") if firm else _styled(f"{kind}?:", fg="yellow")
+        alike = (doubt.now for doubt in shown if (doubt.kind, doubt.firm) == (kind, firm))
+        for now in _joined([*dict.fromkeys(alike)]):
             _echo(f"    {label} {printable(now)}")
 
 

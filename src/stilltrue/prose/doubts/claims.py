@@ -13,8 +13,10 @@ from stilltrue.prose.doubts.details import LEAST_MEMBERS, detail, members
 from stilltrue.prose.doubts.doubt import DETAIL, Objection
 from stilltrue.prose.doubts.literals import bindings
 from stilltrue.prose.doubts.quotes import misquoted
+from stilltrue.prose.doubts.roles import is_source
 from stilltrue.prose.doubts.signatures import shows_parameters, signature
-from stilltrue.prose.doubts.values import changed_value, stated
+from stilltrue.prose.doubts.statements import stated
+from stilltrue.prose.doubts.values import changed_value
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import atoms, name_parts
 
@@ -54,12 +56,12 @@ def revalued(
     text: str, mention: Mention, passage: list[Mention], before: Version, now: Version
 ) -> Objection | None:
     own = name_parts(mention.name)[-1]
-    had = bindings(own, before.code)
-    return (
-        changed_value(text, mention, stated(text, mention, passage), had, bindings(own, now.code), now.code)
-        if had
-        else None
-    )
+    if not (had := bindings(own, before.code)):
+        return None
+    said, has = stated(text, mention, passage), bindings(own, now.code)
+    found = changed_value(text, mention, said, had, has, now.code)
+    # With no symbol, other files may define the name too.
+    return found if not found or (now.symbol and is_source(now.path)) else found._replace(is_weak=True)
 
 
 def misquoted_in(fence: Mention, before: Version, now: Version) -> Objection | None:

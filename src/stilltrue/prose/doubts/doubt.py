@@ -13,7 +13,7 @@ DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "q
 
 WORST_FIRST = (GONE, PATH_GONE, VALUE, SIGNATURE, RENAMED, PATH_MOVED, QUOTE, DETAIL, LINE_DRIFT)
 # Those of which at least 70% were right in a fresh sample: see docs/figures.md.
-FIRM = frozenset({GONE, RENAMED, PATH_GONE, PATH_MOVED, SIGNATURE})
+FIRM = frozenset({GONE, RENAMED, PATH_GONE, PATH_MOVED, VALUE, SIGNATURE})
 
 # What was renamed may be deleted later. It is still the doubt that a person has dismissed.
 _FAMILY = {RENAMED: GONE, PATH_MOVED: PATH_GONE}
@@ -29,6 +29,7 @@ class Objection(NamedTuple):
     now: str  # what the code says instead
     replacement: str | None = None
     step: int = 0  # of the repo's chronicle, where there is one
+    is_weak: bool = False  # short of the proof that makes its kind firm
 
 
 class Doubt(NamedTuple):
@@ -43,13 +44,14 @@ class Doubt(NamedTuple):
     start: int  # offsets into the note's text
     end: int
     repo: str
+    is_weak: bool = False
     commit: str | None = None  # None between two snapshots
     day: str | None = None
     subject: str | None = None
 
     @property
     def firm(self) -> bool:
-        return self.kind in FIRM
+        return self.kind in FIRM and not self.is_weak
 
     @property
     def dismissal(self) -> str:
@@ -67,7 +69,8 @@ class Doubt(NamedTuple):
         return (self.line, "") if "…" in self.sentence else (0, self.sentence)
 
     def as_json(self) -> dict[str, Any]:
-        fields = {key: value for key, value in self._asdict().items() if key not in ("start", "end")}
+        own = ("start", "end", "is_weak")
+        fields = {key: value for key, value in self._asdict().items() if key not in own}
         return {"id": self.id, "kind": self.kind, "firm": self.firm, **fields}
 
 
@@ -77,7 +80,7 @@ def doubt_id(kind: str, about: str) -> str:
 
 
 def doubt_of(note: Note, objection: Objection, repo: str, commit: Commit | None = None) -> Doubt:
-    kind, mention, about, now, replacement, _ = objection
+    kind, mention, about, now, replacement, _, is_weak = objection
     place = (mention.start, mention.end)
     is_verbatim = note.text[mention.start : mention.end] == mention.text
     return Doubt(
@@ -91,6 +94,7 @@ def doubt_of(note: Note, objection: Objection, repo: str, commit: Commit | None 
         replacement if is_verbatim else None,
         *place,
         repo,
+        is_weak,
         *((commit.id, commit.day, commit.subject) if commit else ()),
     )
 

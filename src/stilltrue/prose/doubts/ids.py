@@ -15,7 +15,7 @@ from stilltrue.prose.doubts.doubt import (
     doubt_id,
 )
 from stilltrue.prose.doubts.signatures import as_shown
-from stilltrue.prose.doubts.values import setting_in, stated
+from stilltrue.prose.doubts.statements import setting_in, stated
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.spans import atoms, name_parts
 from stilltrue.vault.note import Note

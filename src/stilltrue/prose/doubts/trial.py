@@ -31,7 +31,7 @@ def doubts_of(case: Case) -> tuple[list[Doubt], str]:
             found += _objections(case, mention)
         except TextError as error:
             unknown = str(error)
-    found.sort(key=lambda each: (each[1].mention.start, WORST_FIRST.index(each[1].kind)))
+    found.sort(key=lambda each: (each[1].mention.start, each[1].is_weak, WORST_FIRST.index(each[1].kind)))
     doubts: dict[int, Doubt] = {}
     for code, each in found:
         if each.mention.start in doubts or _is_elsewhere(case.note.text, each.mention, code.repo.name):

@@ -1,4 +1,7 @@
-"""`value`: the passage gives the value that a constant, a default or a setting had, and it has another."""
+"""`value`: the passage gives the value that a constant, a default or a setting had, and it has another.
+
+It is firm only where the sentence plainly states the value, and the source has one definition of it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,111 +11,81 @@ from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.definitions import first_step
 from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.doubts.doubt import VALUE, Objection
-from stilltrue.prose.doubts.literals import Value, Values, bindings, declared_defaults, number_of, value_of
+from stilltrue.prose.doubts.literals import Value, Values, bindings, declared_defaults
+from stilltrue.prose.doubts.roles import Role, is_source
+from stilltrue.prose.doubts.statements import DEFAULT, Stated, Tone, setting_in, stated
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
-_MOST_FILES, _REACH = 25, 70
-_STATED = re.compile(
-    r"(?<![\w.#:/§-])(?P<number>-?(?:0x[\da-fA-F_]+|\d{1,3}(?:,\d{3})+(?![\d,])|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))"
-    r"(?![\d.-]\d)[ -]?(?P<unit>%|[A-Za-z]*)"
-    r"""|"(?P<text>[^"`\n]*)"|'(?P<single>[^'`\n]*)'|`(?P<span>[^`\d"'-][^`]*)`|\b(?P<truth>[Tt]rue|[Ff]alse)\b""",
-    re.ASCII,
-)
-_SCALES = {"%": [0.01], "s": [1e3], "sec": [1e3], "second": [1e3], "ms": [1e-3], "k": [1e3, 2**10]}
-_SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3.6e6], "hour": [3600, 3.6e6]}
-_SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
-_CASE = re.compile(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
-_FORMER = re.compile(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
-# A number that is a place, a count of other things, a bound, a footnote or part of a link.
-_NO_VALUE = re.compile(
-    r"(?:\b(?:(?:used|read|called|checked|referenced|appears) (?:in|by|at)|lines?|step|phase|all|since"
-    r"|be (?:at (?:least|most)|a multiple of|above|below|(?:more|less|greater) than))|^\s*(?:[<>]=?|[≤≥]))"
-    r" ?`?\d[\d,._]*|\[\^\w+\]|\[\[.*?(?:\]\]|$)",
-    re.IGNORECASE,
-)
-_COPULA = re.compile(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
+_MOST_FILES = 25
 _PAST_CHANGE = re.compile(
     r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d|(?<!\bbe )(?<!\bis )(?<!\bare )"
     r"\b(?:increased|decreased|raised|lowered|reduced|bumped|changed)(?: \S+){0,3}? (?:from|to)\b"
     r"|\b(?:was|were|had|previously|originally)\b",
     re.IGNORECASE,
 )
-_DEFAULT = re.compile(
-    r"default|défaut|defecto|padrão|standard|умолчани|默认|預設|デフォルト|既定|기본", re.IGNORECASE
+_SUBORDINATE = re.compile(r"\b(?:if|when|that|unless|whose|after)\b[^,;`]*")
+_DEPLOYMENT = re.compile(
+    r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
+    r"|compose|example|sample|template"
 )
-_LEADING = re.compile(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
-
-
-def _values_in(text: str) -> Iterator[Value]:
-    for found in _STATED.finditer(text):
-        if found["number"]:
-            unit = found["unit"].lower()
-            scales = _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s"), [])
-            yield from (round(number_of(found["number"]) * scale, 9) for scale in (1, *scales))
-            yield from [found[0]] if scales else []  # a setting may be spelled `5m`
-        else:
-            yield value_of(found[found.lastgroup or 0])
-
-
-def setting_in(mention: Mention) -> str:
-    """The last part of its name. A flag and a key with hyphens are no symbols, but they have values."""
-    return name_parts(mention.name)[-1] if mention.name or mention.file else mention.text
-
-
-def stated(text: str, mention: Mention, neighbours: list[Mention]) -> set[Value]:
-    """The values in the span itself, or else those that stand by it and before the next name."""
-    own = setting_in(mention)
-    start, end = mention.sentence
-    if inside := set(bindings(own, mention.text)):
-        is_case = _CASE.search(text, max(start, mention.start - 20), mention.start)
-        return set() if is_case and not _DEFAULT.search(text, start, end) else inside
-    if not mention.text.removesuffix("()").endswith(own):
-        return set()
-    names = (each for each in neighbours if each.start > mention.end and (each.words or each.file))
-    others = (each.start - 1 for each in names if not _COPULA.fullmatch(text, mention.end, each.start))
-    after = text[mention.end : min(end, mention.end + _REACH, *others)].lstrip("`")
-    after = _NO_VALUE.sub("", _FORMER.sub("", after))
-    leading = _LEADING.search(text[max(start, mention.start - 40) : mention.start])
-    return {*_values_in(after), *_values_in(leading[1] if leading else "")}
 
 
 def changed_value(
-    text: str, mention: Mention, said: set[Value], before: Values, now: Values, code: str
+    text: str, mention: Mention, said: Stated, before: Values, now: Values, code: str
 ) -> Objection | None:
     """`code` is today's. A sentence that has the new value too tells of the change."""
-    was = [value for value in before if value in said]
+    had = (value for value in before if value in said)
+    was = max(had, key=lambda value: (said[value], before[value].role), default=None)
     sentence = text[slice(*mention.sentence)]
-    if not was or not now or not now.keys().isdisjoint(said) or len({*now.values()}) > 2:
+    if was is None or not now.keys().isdisjoint(said) or _PAST_CHANGE.search(_SUBORDINATE.sub("", sentence)):
         return None
-    if _PAST_CHANGE.search(sentence):
+    old, alike = before[was], [now[value] for value in now if _sort_of(value) == _sort_of(was)]
+    defined = [each for each in alike if each.role]
+    new = [*dict.fromkeys(each.spelling for each in (defined if old.role else alike))]
+    if not 0 < len(new) <= 2:
         return None
     # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
-    is_choice = was[0] in ("true", "false") or (isinstance(was[0], str) and before[was[0]] in code)
-    is_plain = re.match(
-        rf"`\W*(?:(?:bool|str)\w*\W+)?{re.escape(str(was[0]))}",
-        text[mention.end : mention.end + _REACH],
-        re.I,
-    )
-    if is_choice and not (is_plain or _DEFAULT.search(sentence)):
+    is_choice = was in ("true", "false") or (isinstance(was, str) and old.spelling in code)
+    is_claim = said[was] == Tone.PLAIN or (said[was] == Tone.ASSIGNED and old.role == Role.CONSTANT)
+    is_in_cell = said[was] == Tone.ASSIGNED and "|" in sentence and mention.text == setting_in(mention)
+    if is_choice and not (is_claim or is_in_cell or DEFAULT.search(sentence)):
         return None
-    own = setting_in(mention)
-    said_now = f"`{own}` is now {' or '.join(dict.fromkeys(now.values()))}, not {before[was[0]]}"
-    return Objection(VALUE, mention, f"{own} {was[0]}", said_now)
+    own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
+    said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
+    return Objection(VALUE, mention, f"{own} {was}", said_now, is_weak=not is_proof)
+
+
+def _sort_of(value: Value) -> type:
+    """A flag's help text is not its new default."""
+    return bool if value in ("true", "false") else str if isinstance(value, str) else float
 
 
 def value(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
     if (own := setting_in(mention)) not in mention.words:
         return None
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
+    if own.isupper() and _is_derived(code, own):
+        words = {own.lower(): None}
     return next(filter(None, (_revalued(case, code, mention, word) for word in words)), None)
+
+
+def _is_derived(code: Lexicon, variable: str) -> bool:
+    """A loader of settings reads `POOL_SIZE` from the environment into `pool_size`, which has the default."""
+    fields = [*filter(is_source, code.holders_today(variable.lower()))]
+    holders = code.holders_today(variable)
+    return bool(fields and holders) and not any(
+        code.may_declare(path, variable, code.tip)
+        or bindings(variable, code.extract(path, variable, code.tip))
+        for path in filter(is_source, holders[:_MOST_FILES])
+    )
 
 
 def _revalued(case: Case, code: Lexicon, mention: Mention, word: str) -> Objection | None:
     """Any value that it has had since counts, as a corrected number leaves the mention as old as it was."""
     text, owners, since = case.note.text, name_parts(mention.name)[:-1], case.window(code, mention).first
-    departures, sentence = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.sentence)]
-    may_give_default = "|" in sentence or bool(_DEFAULT.search(sentence))
+    departures, passage = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.passage)]
+    may_give_default = "|" in passage or bool(DEFAULT.search(passage))
     said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
     files = code.holders_today(word)
     if owners:
@@ -124,33 +97,57 @@ def _revalued(case: Case, code: Lexicon, mention: Mention, word: str) -> Objecti
     # Most of the lines that went gave it no value, which shows without taking the comments out.
     likely = (
         (step, path)
-        for step, path in departures
-        if not said.isdisjoint(bindings(word, code.extract(path, word, step - 1)))
+        for step, path in sorted(departures, key=lambda place: not is_source(place[1]))
+        if not said.keys().isdisjoint(bindings(word, code.extract(path, word, step - 1)))
     )
     for step, path in chain(
         likely, _new_defaults(code, word, files, since, said) if may_give_default else ()
     ):
-        before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
+        if owners and not (code.holds(path, owners[-1], step) or owners[-1] in path):
+            continue
         today = {each: bindings(word, code.text(each, code.tip)) for each in files}
-        everywhere = {value: text for each in today.values() for value, text in each.items()}
-        is_ours = not owners or code.holds(path, owners[-1], step) or owners[-1] in path
-        now = today.get(path) or everywhere
-        found = changed_value(text, mention, said, before, now, code.text(path, code.tip))
-        if found and is_ours and after and said.isdisjoint({**after, **everywhere}):
+        if found := _held_against(case, code, mention, word, said, (step, path), today):
             return found._replace(step=step)
     return None
 
 
+def _held_against(
+    case: Case,
+    code: Lexicon,
+    mention: Mention,
+    word: str,
+    said: Stated,
+    change: tuple[int, str],
+    today: dict[str, Values],
+) -> Objection | None:
+    """What one step did to one file. Where the source has a value, a file of settings only overrides it."""
+    step, path = change
+    sources = {each: values for each, values in today.items() if values and is_source(each)}
+    named = tuple(f"/{each.file}" for each in case.neighbours(mention) if each.file)
+    if not is_source(path) and (sources or _DEPLOYMENT.search(path)) and not f"/{path}".endswith(named):
+        return None
+    counted = sources if is_source(path) else today
+    everywhere = {value: each for values in counted.values() for value, each in values.items()}
+    before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
+    if not after or not said.keys().isdisjoint({**after, **everywhere}):
+        return None
+    now = today.get(path) or everywhere
+    found = changed_value(case.note.text, mention, said, before, now, code.text(path, code.tip))
+    rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
+    defined = {each.spelling for file in rivals for each in sources[file].values() if each.role}
+    return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)
+
+
 def _new_defaults(
-    code: Lexicon, word: str, files: list[str], since: int, said: set[Value]
+    code: Lexicon, word: str, files: list[str], since: int, said: Stated
 ) -> Iterator[tuple[int, str]]:
     """The steps that took a declared default away, and with it no line that has the name."""
     for path in (path for path in files if path.endswith(".rs") and code.changes(path, since)):
-        if not code.may_declare(path, word, code.tip):
+        if not word.isupper() and not code.may_declare(path, word, code.tip):
             continue
 
         def is_false(step: int, path: str = path) -> bool:
-            return said.isdisjoint(bindings(word, code.text(path, step)))
+            return said.keys().isdisjoint(bindings(word, code.text(path, step)))
 
         if any(declared_defaults(word, code.text(path, code.tip))) and is_false(code.tip):
             yield first_step(code.changes(path, since), is_false), path

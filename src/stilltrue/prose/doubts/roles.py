@@ -1,0 +1,68 @@
+"""Whether a line that gives a name a literal defines it, or only uses it with some value."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+from stilltrue.codebase.languages import language_of
+
+
+class Role(IntEnum):
+    USE = 0  # an argument, a local variable, an override
+    DEFAULT = 1
+    CONSTANT = 2
+
+
+_FARTHEST_HEAD = 8000
+_SAMPLE = re.compile(r"(?:^|[/._-])(?:examples?|samples?|demos?)[/._]")
+_FALLBACK = re.compile(
+    r"""\0["']?[)\]]*\s*(?:\?\?|\|\||or\b)|\0.*(?:\bdefault=|\.default\(|\bField\(|(?i:env)\w*(?:\.get)?\()"""
+    r"""|(?i:get|env|default|flag|parse|int|bool|float|str|duration)[\w.]*\((?:&[\w.]+, *)?["']\0["']\s*,"""
+)
+_SETTER = re.compile(r"""\b(?:set|put)(?!_?default)\w*\(["']\0""", re.IGNORECASE)
+_FIXED = re.compile(r"\b(?:const|static|final|constexpr|define|readonly)\b[^=(,{]*\0(?!\()")
+_ASSIGNED = re.compile(r"\s*(?:export |var |let )*\0(?P<typed>\s*:[^=]+|\s+[\w.]+)?\s*=")
+_OF_DEFAULTS = re.compile(
+    r"(?i:default)\w*\s*(?:for |[(=:{])|\bfn new\(|^func New|\bconstructor\(|\bdef __init__\("
+    r"|^(?:export |const |var )*[A-Z][A-Z\d_]+\b[^=(]*="
+)
+_DECLARING = re.compile(r"\s*(?:export |async )*(?:(?:class|module)\b|(?:def|function)\b.*[(,]\s*$|var \()")
+_PARAMETER = re.compile(r"\b(?:def|function)\b[^)]*[(,{]\s*\0[^,]*=")
+
+
+def is_source(path: str) -> bool:
+    """A file of settings may be one deployment's, and an example sets what it likes."""
+    return bool(language_of(path)) and not _SAMPLE.search(path)
+
+
+def role_of(word: str, line: str, code: str, offset: int) -> Role:
+    """`line` has `\\0` in place of the word, which is at this offset of the code."""
+    if _SETTER.search(line):
+        return Role.USE
+    if _FALLBACK.search(line) or _PARAMETER.search(line) or "\0()" in line:
+        return Role.DEFAULT
+    if _FIXED.search(line):
+        return Role.CONSTANT
+    heads = [*_heads(code, offset)]
+    if assigned := _ASSIGNED.match(line):
+        if not heads or heads[0].strip() == "const (":
+            return Role.CONSTANT if heads or word.isupper() else Role.DEFAULT
+        if _DECLARING.match(heads[0]):
+            return Role.CONSTANT if word.isupper() and not assigned["typed"] else Role.DEFAULT
+    # Under a condition or in a call, even a function that makes the defaults gives some other value.
+    is_plain = not any(re.match(r"\s*(?:\} )?(?:if|else|elif|match|switch|case)\b", each) for each in heads)
+    around = (line.partition("\0")[0], *heads)
+    return Role.DEFAULT if is_plain and any(map(_OF_DEFAULTS.search, around)) else Role.USE
+
+
+def _heads(code: str, offset: int) -> Iterator[str]:
+    """The lines that the one at this offset is indented under, the nearest first."""
+    *above, own = code[max(0, offset - _FARTHEST_HEAD) : offset].split("\n")
+    depth = len(own) - len(own.lstrip())
+    for line in reversed(above) if depth else ():
+        # A long list of parameters ends on a line of its own, which says nothing.
+        if (text := line.lstrip()) and text[0] != ")" and len(line) - len(text) < depth:
+            depth = len(line) - len(text)
+            yield line.rstrip()
+    if depth and offset > _FARTHEST_HEAD:
+        yield ""

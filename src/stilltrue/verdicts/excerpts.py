@@ -15,7 +15,9 @@ class Excerpts:
     def __init__(self, known: Sequence[Sighting]) -> None:
         """`known` are versions of one symbol at one path, oldest first."""
         self._code = known[-1]
-        self._known: dict[bytes, Sighting] = {}
+        self._word = self._code.symbol.word.encode() if self._code.symbol else b""
+        # A `cfg` twin or an overload may come and go far from the text, so the name is counted too.
+        self._known: dict[tuple[bytes, int], Sighting] = {}
         for code in known:
             with suppress(TextError):
                 self._learn(code)
@@ -27,13 +29,14 @@ class Excerpts:
 
     def repeated_in(self, snapshot: Snapshot) -> Sighting | None:
         data = self._text(snapshot) if self._known else b""
-        return next((code for text, code in self._known.items() if text in data), None)
+        names, known = data.count(self._word), self._known.items()
+        return next((code for (text, count), code in known if count == names and text in data), None)
 
     def _learn(self, code: Sighting | None) -> Sighting | None:
         if code and code.symbol and (data := self._text(code.snapshot)):
             first, last = code.symbol.spans[0][0] - 1, code.symbol.spans[-1][1] + 2 * _CONTEXT
             if len(lines := data.split(b"\n", last)) > last:  # not where a lone CR ends the lines
-                self._known[b"\n".join(lines[first:last])] = code
+                self._known[b"\n".join(lines[first:last]), data.count(self._word)] = code
         return code
 
     def _text(self, snapshot: Snapshot) -> bytes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import SECTIONS, Definition, Language, Scope
-from stilltrue.codebase.symbols.symbol import KINDS, Symbol
+from stilltrue.codebase.symbols.symbol import Symbol, named_apart
 from stilltrue.errors import TextError
 
 MAX_NESTED_DEFINITIONS = 100
@@ -142,24 +142,18 @@ def _place(found: Definition, node: Node, lead: Sequence[Node], scope: Scope, la
 
 
 def group_symbols(sites: Iterable[Site]) -> dict[Symbol, list[Site]]:
-    """One symbol for each name and kind, named so that its name reaches it and no other."""
+    """One symbol for each name and kind."""
     groups: dict[tuple[str, str], list[Site]] = {}
     functions = set()
     for site in sites:
         groups.setdefault((site.name, site.definition.kind), []).append(site)
         if site.definition.kind == "function":
             functions.add(site.parts)
-    winners: dict[str, int] = {}
-    for name, kind in groups:
-        winners[name] = min(KINDS.index(kind), winners.get(name, len(KINDS)))
-    symbols = {}
+    symbols = []
     for (name, kind), group in groups.items():
-        first = group[0]
-        if KINDS[winners[name]] != kind or (kind == "field" and first.parts in functions):
-            name = f"{kind} {name}"
-        spans = tuple([site.lines for site in group])
-        symbols[Symbol(name, first.parts, kind, spans, first.scope.trait, _instances(group))] = group
-    return symbols
+        first, spans = group[0], tuple([site.lines for site in group])
+        symbols.append(Symbol(name, first.parts, kind, spans, first.scope.trait, _instances(group)))
+    return dict(zip(named_apart(symbols, functions), groups.values(), strict=True))
 
 
 def instance_name(site: Site) -> str | None:

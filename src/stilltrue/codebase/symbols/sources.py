@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from stilltrue.cache import Cache
+from stilltrue.cache import Cache, digest
 from stilltrue.codebase import languages
 from stilltrue.codebase.languages import language_of
-from stilltrue.codebase.symbols import parsing, spelling
+from stilltrue.codebase.symbols import parsing, pieces, spelling
 from stilltrue.codebase.symbols.formats import format_of, reader_of
 from stilltrue.codebase.symbols.formats.keys import Definitions
 from stilltrue.codebase.symbols.symbol import Outline, Symbol
@@ -54,13 +54,29 @@ class SourceFile:
             self._key, lambda: (parsing.parse_format(self._path, self.data), len(self.data))
         )
 
+    @property
+    def _pieces(self) -> list[tuple[int, "SourceFile"]]:
+        """Each with the number of lines above it. None unless all are sound."""
+        return self._sources.pieces.get(self._key, lambda: (self._cut(), len(self.data)))
+
+    def _cut(self) -> list[tuple[int, "SourceFile"]]:
+        found = [
+            (above, self._sources.piece(self._path, data))
+            for above, data in pieces.cut(self._path, self.data)
+        ]
+        with suppress(TextError):
+            if not any(piece.outline.is_damaged or piece.outline.fault for _, piece in found):
+                return found
+        return []
+
     @cached_property
     def outline(self) -> Outline:
         if not has_symbols(self._path):
             return Outline(())
         if stored := self._sources.cache.get(self._outline_key):
             return _outline(stored)
-        outline = self._definitions.outline
+        outlines = [(above, piece.outline) for above, piece in self._pieces]
+        outline = pieces.joined(outlines) if outlines else self._definitions.outline
         self._sources.cache.put(self._outline_key, _plain(outline))
         return outline
 
@@ -89,12 +105,17 @@ class SourceFile:
         """Of one symbol, or of the whole file."""
         remember = self._sources.cache.remember
         if symbol:
-            return self._known(symbol) or remember(
-                self._symbol_key(symbol), lambda: self._definitions.fingerprint(symbol)
-            )
+            return self._known(symbol) or remember(self._symbol_key(symbol), lambda: self._digest(symbol))
         if language_of(self._path):
             return remember(self._key, lambda: self._parsed.file_fingerprint())
         return remember(self._key, lambda: parsing.text_fingerprint(self.data))
+
+    def _digest(self, symbol: Symbol) -> str:
+        key = symbol.identity
+        holders = [piece for _, piece in self._pieces if key in piece.by_identity]
+        if len(holders) == 1:
+            return holders[0].fingerprint(holders[0].by_identity[key])
+        return self._definitions.fingerprint(symbol)
 
     def _known(self, symbol: Symbol) -> str | None:
         key = symbol.kind, symbol.name
@@ -171,11 +192,17 @@ class Sources:
         self.lines: _Recent[list[str]] = _Recent(_MOST_READ_BYTES // 8)
         self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
         self.formats: _Recent[Definitions] = _Recent(_MOST_PARSED_BYTES)
+        self.pieces: _Recent[list[tuple[int, SourceFile]]] = _Recent(_MOST_READ_BYTES // 4)
+        self._pieces: _Recent[SourceFile] = _Recent(_MOST_READ_BYTES // 4)
         self._files: _Recent[SourceFile] = _Recent(_MOST_OUTLINES)
 
     def file(self, blob: str, path: str, read: Callable[[], bytes]) -> SourceFile:
         key = f"{_read_as(path)} {blob}"
         return self._files.get(key, lambda: (SourceFile(self, key, path, read), 1))
+
+    def piece(self, path: str, data: bytes) -> SourceFile:
+        key = f"{_read_as(path)} {digest(data)}"
+        return self._pieces.get(key, lambda: (SourceFile(self, key, path, lambda: data), len(data)))
 
     def parse_ahead(self, wanted: Iterable[tuple[SourceFile, str]]) -> None:
         """Cache the outline of each file, and the fingerprint of each name in it."""

@@ -1,7 +1,7 @@
 """What a source file defines, as plain data that can be cached."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -49,6 +49,18 @@ class Outline(NamedTuple):
     # Of SQL: each foreign key as a column's name, a table, and its column or ""; and the new tables' names.
     references: tuple[tuple[str, tuple[str, ...], str], ...] = ()
     created: tuple[str, ...] = ()
+    is_damaged: bool = False  # its grammar met a syntax error
+
+
+def named_apart(symbols: Sequence[Symbol], functions: Container[tuple[str, ...]]) -> tuple[Symbol, ...]:
+    """So that each name reaches one symbol and no other. `functions` are the parts of those among them."""
+    winners = {each.name: each.kind for each in sorted(symbols, key=lambda each: -KINDS.index(each.kind))}
+    return tuple(
+        each._replace(name=f"{each.kind} {each.name}")
+        if winners[each.name] != each.kind or (each.kind == "field" and each.parts in functions)
+        else each
+        for each in symbols
+    )
 
 
 def joined_digests(signature: Iterable[str], whole: Iterable[str]) -> str:

@@ -45,7 +45,9 @@ class ParsedSource:
         if self._net:
             unreadable.update(symbol.word for symbol in self._net.caught)
         symbols = map(self._net.widened, groups) if self._net else groups
-        self.outline = Outline(tuple(symbols), frozenset(unreadable))
+        self.outline = Outline(
+            tuple(symbols), frozenset(unreadable), is_damaged=len(items) > 1 or bool(damaged)
+        )
 
     def fingerprint(self, symbol: Symbol) -> str:
         key = symbol.identity

@@ -1,0 +1,52 @@
+"""Cut a file between its top-level items, so that the many versions of a large file share their parsing.
+
+In these languages an item is read the same whatever stands around it. A cut that falls inside a string
+or a bracket leaves a piece with a syntax error, and then the file is parsed whole.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
+from stilltrue.codebase.symbols.symbol import Outline, Symbol, named_apart
+
+_Spans = tuple[tuple[int, int], ...]
+
+_LEAST_BYTES = 2048
+_CUTS = {
+    "python": re.compile(rb"\n\n(?=(?:async )?def |class |@)"),
+    "rust": re.compile(rb"\n\}\n\n(?=pub\b|(?:async )?fn |impl\b|struct |enum |const |#\[|//)"),
+}
+
+
+def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each piece with the number of lines above it. None if it would be the only one."""
+    pattern, start, above = _CUTS.get(language_of(path) or ""), 0, 0
+    if not pattern or len(data) > MAX_SOURCE_BYTES or b"\r" in data:
+        return
+    while found := pattern.search(data, start + _LEAST_BYTES):
+        yield above, data[start : found.end()]
+        start, above = found.end(), above + data.count(b"\n", start, found.end())
+    if start:
+        yield above, data[start:]
+
+
+def joined(pieces: Iterable[tuple[int, Outline]]) -> Outline:
+    symbols: dict[tuple[str, str], Symbol] = {}
+    for above, outline in pieces:
+        for each in outline.symbols:
+            key, spans = each.identity, _lowered(each.spans, above)
+            first = symbols.get(key)
+            instances = dict(first.instances if first else ())
+            for name, lines in each.instances:
+                instances[name] = instances.get(name, ()) + _lowered(lines, above)
+            _, parts, kind, earlier, trait, _ = first or each
+            spans = earlier + spans if first else spans
+            symbols[key] = Symbol(key[0], parts, kind, spans, trait, tuple(instances.items()))
+    functions = {each.parts for each in symbols.values() if each.kind == "function"}
+    return Outline(named_apart(list(symbols.values()), functions))
+
+
+def _lowered(spans: _Spans, lines: int) -> _Spans:
+    return tuple([(first + lines, last + lines) for first, last in spans])

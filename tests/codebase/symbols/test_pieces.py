@@ -1,0 +1,71 @@
+"""A file that is read in pieces gives what it gives whole."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from stilltrue.cache import Cache
+from stilltrue.codebase.symbols import parsing, pieces
+from stilltrue.codebase.symbols.sources import Sources
+from tests.codebase.languages.test_fuzz import ROUNDS, damaged
+
+CASES = Path(__file__).parents[1] / "languages" / "cases"
+PADDING = {"py": b"def padding():\n    '%s'\n\n", "rs": b'fn padding() {\n    "%s";\n}\n\n'}
+
+
+def read(sources, path, data):
+    return sources.file(data.hex(), path, lambda: data)
+
+
+def assert_same(sources, path, data):
+    source, whole = read(sources, path, data), parsing.parse(path, data)
+    assert source.outline == whole.outline, data
+    for symbol in (*whole.outline.symbols, *source.wholes):
+        assert source.fingerprint(symbol) == whole.fingerprint(symbol), (symbol, data)
+
+
+@pytest.mark.parametrize("suffix", PADDING)
+def test_any_items_in_any_order(suffix, monkeypatch):
+    monkeypatch.setattr(pieces, "_LEAST_BYTES", 1)
+    chance, sources = random.Random(suffix), Sources(Cache())
+    cases = re.split(rb"(?m)^(?:=== .*|---)\n", (CASES / f"{suffix}.txt").read_bytes())[1:]
+    for _ in range(ROUNDS // 3):
+        items = [case.strip() + b"\n\n" for case in chance.choices(cases, k=3)]
+        data = (PADDING[suffix] % b"").join(items)
+        assert_same(sources, f"a.{suffix}", damaged(data, chance) if chance.random() < 0.3 else data)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("rs", b"struct A {\n len: u8\n}\n\n%simpl A { fn len(&self) {} }\n"),
+        ("rs", b"#[cfg(a)]\nfn f() { 1 }\n%s#[cfg(b)]\nfn f() { 2 }\n"),
+        ("rs", b"impl E for Vec<u8> { fn put() { 1 } }\n%simpl E for Vec<u16> { fn put() { 2 } }\n"),
+        ("rs", b'const CODE: &str = r#"\n%sfn inside() {}\n"#;\n'),
+        ("rs", b"/*\n%sfn inside() {}\n*/\n"),
+        ("rs", b"mod unindented {\n%sfn inside() {}\n}\n"),
+        ("py", b'CODE = """\n%sdef inside(): pass\n"""\n'),
+        ("py", b"f = 1\n%sdef f(): pass\n"),
+        ("py", b"%s@decorated\n\ndef f(): pass\n"),
+    ],
+)
+def test_what_spans_a_cut(suffix, text):
+    data = text % (PADDING[suffix] % (b"x" * 3000))
+    assert len(list(pieces.cut(f"a.{suffix}", data))) == 2
+    assert_same(Sources(Cache()), f"a.{suffix}", data)
+
+
+@pytest.mark.parametrize("suffix", PADDING)
+def test_a_new_version_parses_only_the_piece_that_changed(suffix, monkeypatch):
+    sources, path = Sources(Cache()), f"a.{suffix}"
+    items = [(PADDING[suffix] % (name * 3000)).replace(b"padding", name) for name in (b"a", b"b", b"c")]
+    assert read(sources, path, b"".join(items)).outline.symbols
+    parsed, parse = [], parsing.parse
+    monkeypatch.setattr(parsing, "parse", lambda path, data: parsed.append(data) or parse(path, data))
+    items[1] = items[1].replace(b"b(", b"d(")
+    source = read(sources, path, b"".join(items))
+    assert [symbol.name for symbol in source.outline.symbols] == ["a", "d", "c"]
+    assert source.fingerprint(source.outline.symbols[1])
+    assert parsed == [items[1]]

@@ -25,6 +25,19 @@ CASES = {
         {"a.rs": None, "b.rs": "fn sum_all_weights(game: Game) -> Points { game.points() }"},
         ("code_changed", "b.rs", "sum_all_weights"),
     ),
+    "moved with hundreds of files that use it": (
+        "a.rs::A::score",
+        {"a.rs": f"impl A {{ {SCORE} }}"},
+        {f"user{number}.rs": "fn f() { A::score() }" for number in range(200)}
+        | {"a.rs": None, "b.rs": f"impl<T>\n    A<T>\nwhere T: Sized {{ {SCORE} }}"},
+        ("moved", "b.rs", "A::score"),
+    ),
+    "a field that moved with its struct": (
+        "a.rs::A::limit",
+        {"a.rs": "struct A { limit: u8 }"},
+        {"a.rs": KEPT, "b.rs": "pub struct A { limit: u8 }"},
+        ("moved", "b.rs", "A::limit"),
+    ),
     "renamed": ("a.rs::score", {"a.rs": SCORE}, {"a.rs": RANK}, ("renamed", None, "rank")),
     "renamed and moved": (
         "a.rs::score",

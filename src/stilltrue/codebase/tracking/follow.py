@@ -1,7 +1,7 @@
 """Where a symbol has gone. A wrong answer is worse than none, so every doubt ends in a suggestion."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from stilltrue.codebase.symbols.formats import KEYS, SQL, format_of
 from stilltrue.codebase.symbols.instances import successor
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending, similarity
+from stilltrue.codebase.tracking.follow_words import holding, may_define
 from stilltrue.codebase.tracking.sighting import Sighting, refuse_unreadable, sight
 from stilltrue.errors import TextError
 
@@ -89,31 +90,27 @@ class _Search:
         moved = self._successor(namesakes)
         if moved and moved.fingerprint == fingerprint:
             return Trace(moved)
-        twins = list(self._twins(self.head, self.base))
+        is_related = moved and self._is_related(moved)
+        # Only a twin in its own file can outrank a related namesake.
+        is_settled = is_related and not any(self._twins_in(path, self.head, self.base))
+        twins = [] if is_settled else list(self._twins(self.head, self.base))
         renamed = self._renaming(twins)
         if renamed and (renamed.path == path or not moved):
             return Trace(renamed, renamed=True)
-        if moved and self._is_related(moved):
+        if is_related:
             return Trace(moved)
         near = [f"{path}::{symbol.name}" for symbol in self._near(neighbours)]
         seen = [f"{other.path}::{other.symbol.name}" for other in (*namesakes, *twins) if other.symbol]
         return Trace(None, suggestions=tuple(dict.fromkeys([*seen, *near]))[:3])
 
-    def _containing(self, snapshot: Snapshot, words: Iterable[str]) -> Iterator[str]:
-        needles = [word.encode() for word in words if word.isascii()]
-        for path in self.paths:
-            with suppress(TextError):
-                source = snapshot.source(path)
-                if source and all(needle in source.data for needle in needles):
-                    yield path
-
     def _namesakes(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
         """Symbols of our name and kind that a file has `here` and lacks `there`."""
         # A large commit has `new` or `run` in most of its files, and few of those name the owner too.
         owners = filter(str.isidentifier, self.symbol.parts[:-1] if language_of(self.before.path) else ())
-        for path in self._containing(here, [self.own_name, *owners]):
-            symbol = self._namesake(here, path) if path != self.before.path else None
+        for path in holding(here, self.paths, [self.own_name, *owners], whole=True):
             with suppress(TextError):
+                is_likely = path != self.before.path and may_define(here, path, self.symbol)
+                symbol = self._namesake(here, path) if is_likely else None
                 if symbol and not self._namesake(there, path) and (found := sight(here, path, symbol)):
                     yield found
 
@@ -128,13 +125,16 @@ class _Search:
     def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
         """Symbols of another name with our fingerprint that a file has `here` and lacks `there`."""
         distinctive = len(self.words) >= _DISTINCTIVE_WORDS
-        elsewhere = self._containing(here, self.words[:5] if distinctive else [self.own_name, *self.words])
-        for path in dict.fromkeys([self.before.path, *elsewhere]):
-            for symbol in _only_in(here, there, path):
-                if symbol.kind == self.symbol.kind and symbol.identity != self.symbol.identity:
-                    found = sight(here, path, symbol)
-                    if found and found.fingerprint == self.before.fingerprint:
-                        yield found
+        words = self.words[:5] if distinctive else [self.own_name, *self.words]
+        for path in dict.fromkeys([self.before.path, *holding(here, self.paths, words)]):
+            yield from self._twins_in(path, here, there)
+
+    def _twins_in(self, path: str, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
+        for symbol in _only_in(here, there, path):
+            if symbol.kind == self.symbol.kind and symbol.identity != self.symbol.identity:
+                found = sight(here, path, symbol)
+                if found and found.fingerprint == self.before.fingerprint:
+                    yield found
 
     def _successor(self, namesakes: list[Sighting]) -> Sighting | None:
         """The namesake that is ours rather than that of another file which also lost one."""

@@ -29,14 +29,18 @@ def follow_path(
     before: Sighting, base: CommitSnapshot, head: Snapshot
 ) -> tuple[Sighting | None, tuple[str, ...]]:
     """The one new place that has it, or else the places that might."""
-    added = [path for path in head.differences(base) if base.entry(path) is None]
-    is_file = base.source(before.path) is not None
-    places = _file_places(before, added, head) if is_file else _folder_places(before, added)
+    places = new_places(before, base, head)
     return (sight(head, places[0], None), ()) if len(places) == 1 else (None, tuple(places[:3]))
 
 
+def new_places(before: Sighting, base: CommitSnapshot, head: Snapshot) -> list[str]:
+    added = [path for path in head.differences(base) if base.entry(path) is None]
+    is_file = base.source(before.path) is not None
+    return _file_places(before, added, head) if is_file else _folder_places(before, added)
+
+
 def _file_places(before: Sighting, added: list[str], head: Snapshot) -> list[str]:
-    old, lines = PurePosixPath(before.path), [line.strip() for line in before.lines()]
+    old, lines = PurePosixPath(before.path), [*map(str.strip, before.lines())]
     if not any(lines):
         return []  # all empty files are alike
     if identical := [path for path in added if head.entry(path) == before.snapshot.entry(before.path)]:
@@ -47,7 +51,7 @@ def _file_places(before: Sighting, added: list[str], head: Snapshot) -> list[str
         needed = _SAME_NAME_SIMILARITY if PurePosixPath(path).name == old.name else _OTHER_NAME_SIMILARITY
         with suppress(TextError):
             source = head.source(path)
-            if source and similarity(lines, [line.strip() for line in source.lines(None)]) >= needed:
+            if source and similarity(lines, [*map(str.strip, source.lines(None))]) >= needed:
                 places.append(path)
     return places
 

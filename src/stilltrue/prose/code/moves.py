@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from stilltrue.codebase.tracking.follow_files import follow_path
+from stilltrue.codebase.tracking.follow_files import new_places
 from stilltrue.codebase.tracking.sighting import Sighting
 from stilltrue.errors import TextError
 from stilltrue.prose.code.chronicle import Chronicle
@@ -31,8 +31,8 @@ def _left(code: Chronicle, path: str, since: int) -> int:
 def _moved(code: Chronicle, path: str, step: int) -> str | None:
     before = code.snapshot(step - 1)
     with suppress(TextError):  # without its content it is still gone
-        now, _ = follow_path(Sighting(before, path, None, ""), before, code.snapshot(step))
-        return now.path if now else None
+        places = new_places(Sighting(before, path, None, ""), before, code.snapshot(step))
+        return places[0] if len(places) == 1 else None
     return None
 
 

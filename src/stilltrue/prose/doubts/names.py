@@ -77,6 +77,8 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
         for each in case.homes(mention)
     ):
         return None
+    if definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip):
+        return None
     found = case.define(mention)
     if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
         return None
@@ -84,8 +86,6 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
     renamings = [place.step for place in fate.places if place.symbol.parts[-1] != own]
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
-        return None
-    if definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip):
         return None
     return _objection(case, mention, mention.name, own, step, fate)
 

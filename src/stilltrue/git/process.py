@@ -3,7 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -162,6 +163,22 @@ class Git:
                 pass
             raise TextError(f"the file is over the limit of {limit >> 20} MiB; anchor a smaller one")
         return GitObject(os.fsdecode(found), os.fsdecode(kind), stream.read(size))
+
+    def read_each(self, names: Iterable[str]) -> Iterator[bytes | None]:
+        """Their contents, or None where git lacks one. Git reads ahead, where `read` waits for each."""
+        import subprocess
+
+        waiting = deque(names)
+        while waiting:  # git ends at a damaged object
+            listing = "".join(f"{name}\n" for name in waiting).encode()
+            with self._start("cat-file", "--batch", stdin=listing, stderr=subprocess.DEVNULL) as process:
+                output, is_running = process.stdout, True
+                while output and waiting and is_running:
+                    waiting.popleft()
+                    header = output.readline().split()
+                    data = output.read(int(header[2])) if len(header) == 3 else None
+                    is_running = bool(header if data is None else output.read(1))
+                    yield data if is_running else None
 
     def close(self) -> None:
         _readers.pop(self, None)

@@ -152,10 +152,11 @@ def _news(code: Lexicon, head: str) -> set[str] | None:
         steps = code.edits(range(code.tip, step, -1))
     except (ValueError, GitError):
         return None
-    news: set[str] = set()
-    for edits in steps:
-        for path, before, after, left in edits:
-            news.update([path], left.split(), code.only_in(path, after, before).split())
-            if not before or not after or path.endswith(".gitignore"):
-                news.update(map(file_name, path.split("/")), stems_of(path))
+    edits = [edit for each in steps for edit in each]
+    came = code.only_in((path, after, before) for path, before, after, _ in reversed(edits))
+    news = {word for words in came.values() for word in words.split()}
+    for path, before, after, left in edits:
+        news.update([path], left.split())
+        if not before or not after or path.endswith(".gitignore"):
+            news.update(map(file_name, path.split("/")), stems_of(path))
     return news

@@ -11,7 +11,7 @@ from stilltrue.progress import Progress
 from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.code.words import is_code
 
-_STEPS_IN_A_JOB, _FILES_IN_A_JOB, _LEAST_JOBS = 100, 100, 4
+_FEWEST_STEPS, _MOST_STEPS, _FILES_IN_A_JOB, _LEAST_JOBS = 100, 1000, 100, 4
 
 
 def read_ahead(
@@ -33,8 +33,10 @@ def _run(job: Callable[[], object]) -> None:
 
 def _jobs(code: Lexicon, oldest: int) -> Iterator[Callable[[], object]]:
     """The last of a job tells whether an earlier run has done it."""
-    for start in range(code.tip, oldest, -_STEPS_IN_A_JOB):
-        steps = range(start, max(oldest, start - _STEPS_IN_A_JOB), -1)
+    # A long job pays, as git keeps the versions of a file as differences from each other.
+    size = min(max(_FEWEST_STEPS, (code.tip - oldest) // 8), _MOST_STEPS)
+    for start in range(code.tip, oldest, -size):
+        steps = range(start, max(oldest, start - size), -1)
         if not code.has_read(steps[-1]):
             yield partial(code.edits, steps)
     files = [file for file in code.today.items() if is_code(file[0])]

@@ -7,9 +7,10 @@ once on a machine, and only as far back as a note asks.
 import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from stilltrue.codebase.repos.repo import Repo
@@ -24,6 +25,7 @@ from stilltrue.prose.references.dating import Moment
 from stilltrue.vault.vault import folders_of
 
 T = TypeVar("T")
+_Pair = tuple[str, str | None, str | None]  # a path, and two of its blobs
 
 # A note in a repo of its own may be committed a little after its code's branch, or well before the code.
 _SAME_WORK_SECONDS, _AHEAD_SECONDS = 3600, 2 * 86400
@@ -135,27 +137,37 @@ class Chronicle:
         cache, names = self.repo.sources.cache, [self.commits[step].id for step in steps]
         rows = {name: cache.get(f"edits {name}") for name in names}
         if unread := listing(name for name in names if rows[name] is None):
-            for commit in read_changes(self.repo.git, "--no-walk", "--stdin", merges="brought", stdin=unread):
-                changes = (
-                    (path, before[0].blob if before else None, blob) for path, blob, before in commit.changes
-                )
-                rows[commit.id] = found = [(*change, self.only_in(*change)) for change in changes]
+            commits = read_changes(self.repo.git, "--no-walk", "--stdin", merges="brought", stdin=unread)
+            changes = {
+                commit.id: [(path, was[0].blob if was else None, blob) for path, blob, was in commit.changes]
+                for commit in commits
+            }
+            left = self.only_in(change for each in changes.values() for change in each)
+            for name, each in changes.items():
+                rows[name] = found = [(*change, left.get(change, "")) for change in each]
                 if all(edit[-1] != ABSENT for edit in found):
-                    cache.put(f"edits {commit.id}", found)
+                    cache.put(f"edits {name}", found)
         return ([*map(Edit._make, rows.pop(name) or ())] for name in names)
 
-    def only_in(self, path: str, blob: str | None, other: str | None) -> str:
-        """The words of the lines that one version of a file has, and another lacks."""
-        if not blob or not is_code(path):
-            return ""
-        try:
-            data, others = self.file(path, blob).data, b""
-        except TextError:
-            return ABSENT
-        with suppress(TextError):
-            others = self.file(path, other).data if other else b""
-        lines = () if is_generated(path, data) else lines_only_in(data, others)
-        return " ".join(word for word in words_in(b" ".join(lines)) if len(word) > 2)
+    def only_in(self, pairs: Iterable[_Pair]) -> dict[_Pair, str]:
+        """The words of the lines of code that one version of a file has, and the other lacks."""
+        # A file at a time, as each of its versions is in two pairs that follow each other.
+        pairs = sorted((pair for pair in pairs if pair[1] and is_code(pair[0])), key=itemgetter(0))
+        runs = [
+            (blob, len(list(run))) for blob, run in groupby(b for pair in pairs for b in pair[:0:-1] if b)
+        ]
+        read = zip(self.repo.git.read_each([blob for blob, _ in runs]), runs, strict=True)
+        contents = (data for data, (_, count) in read for _ in range(count))
+        found = {}
+        for pair in pairs:
+            others, data = next(contents) if pair[2] else b"", next(contents)
+            self.misses += data is None or others is None
+            if data is None:
+                found[pair] = ABSENT
+            elif not is_generated(pair[0], data):
+                words = words_in(b" ".join(lines_only_in(data, others or b"")))
+                found[pair] = " ".join([word for word in words if len(word) > 2])
+        return found
 
     def file(self, path: str, blob: str) -> SourceFile:
         def read() -> bytes:

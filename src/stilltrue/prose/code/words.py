@@ -28,20 +28,22 @@ _HASH_COMMENTS = re.compile(r"\.(?:sh|bash|zsh|ps1|toml|ya?ml|ini|cfg|conf|tf|pl
 _DOUBLE, _SINGLE = rb'"(?:[^"\\\n]++|\\.)*+"', rb"'(?:[^'\\\n]++|\\.)*+'"
 _SLASHES = rb"//[^\n]*+|/\*.*?\*/"
 _TRIPLE = rb'""".*?"""' + rb"|'''.*?'''"
-# What is kept, such as a string with a comment's sign in it, and what is left out.
+# The signs with which the other two start; what is kept, such as a string with a comment's sign in it; and
+# what is left out.
 _SYNTAX = {
-    "rust": (rb'r#+".*?"#+|"(?:[^"\\]++|\\.)*+"|\'\\?"\'', _SLASHES),
+    "rust": (rb"\"'/#", rb'(?<=r)#+".*?"#+|"(?:[^"\\]++|\\.)*+"|\'\\?"\'', _SLASHES),
     "python": (
+        rb"\"'#=(,",
         rb"[=(,][ \t]*+[rfb]*+(?:%b)|(?!\"\"\"|''')(?:%b|%b)" % (_TRIPLE, _DOUBLE, _SINGLE),
         _TRIPLE + rb"|#[^\n]*+",
     ),
-    "hash": (_DOUBLE + b"|" + _SINGLE, rb"(?<![^\s;])#[^\n]*+|\n=begin.*?\n=end"),
-    "sql": (_SINGLE, rb"--[^\n]*+|/\*.*?\*/"),
-    "slashes": (_DOUBLE + b"|" + _SINGLE + rb"|`(?:[^`\\]++|\\.)*+`|\\.", _SLASHES),
+    "hash": (rb"\"'#\n", _DOUBLE + b"|" + _SINGLE, rb"(?<![^\s;])#[^\n]*+|\n=begin.*?\n=end"),
+    "sql": (rb"'/-", _SINGLE, rb"--[^\n]*+|/\*.*?\*/"),
+    "slashes": (rb"\"'`/\\", _DOUBLE + b"|" + _SINGLE + rb"|`(?:[^`\\]++|\\.)*+`|\\.", _SLASHES),
 }
 _RUST_TESTS = re.compile(
-    rb"#\[cfg\((?:all\()?test\b[^\n]*\]\s*(?:#[^\n]*\n\s*)*(?:pub\S* )?mod \w+ \{(?:[^\n]*\}\n|.*?\n\})",
-    re.DOTALL,
+    rb"#\[cfg\((?:all\()?test\b[^\n]*\]\s*(?:#[^\n]*\n\s*)*(?:pub\S* )?mod \w+ \{"
+    rb"(?:[^\n]*\}\n|(?:[^\n]*+\n(?!\}))*+[^\n]*+\n\})"
 )
 _SEPARATORS = bytes(
     byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else ord(" ") for byte in range(256)
@@ -92,9 +94,8 @@ def syntax_of(path: str) -> str:
 
 @lru_cache
 def _lexer(syntax: str) -> re.Pattern[bytes]:
-    kept, left_out = _SYNTAX[syntax]
-    plain = rb"[^\"'`/#\\=(,r\n-]" if syntax in ("python", "rust") else rb"[^\"'`/#\\\n-]"
-    return re.compile(rb"((?:%b++|%b|(?!%b).)*+)(?:%b)?" % (plain, kept, left_out, left_out), re.DOTALL)
+    signs, kept, left_out = _SYNTAX[syntax]
+    return re.compile(rb"((?:[^%b]++|%b|(?!%b).)*+)(?:%b)?" % (signs, kept, left_out, left_out), re.DOTALL)
 
 
 def without_comments(path: str, data: bytes) -> bytes:
@@ -115,8 +116,9 @@ def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
     """All that `other` lacks, and some of which it has fewer. Blocks that both have need no splitting."""
     ours, theirs, here, there = set[bytes](), set[bytes](), 0, 0
     while True:
-        while here < len(data) and data[here : here + _BLOCK] == other[there : there + _BLOCK]:
-            here, there = here + _BLOCK, there + _BLOCK
+        for size in (8 * _BLOCK, _BLOCK):
+            while here < len(data) and data[here : here + size] == other[there : there + size]:
+                here, there = here + size, there + size
         gap, again = _BLOCK, -1
         while again < 0 and here + (gap := gap * 2) + _BLOCK <= len(data):
             again = other.find(data[here + gap : here + gap + _BLOCK], there)

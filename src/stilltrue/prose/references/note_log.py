@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from stilltrue.cache import Cache, digest
@@ -151,12 +151,13 @@ def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
     from rapidfuzz import fuzz
 
     _, written, line = trace
-    holding = [other for other in lines if written in other][:50]
+    holding = islice((other for other in lines if written in other), 50)
     # By words in any order, as wrapping a paragraph anew or adding a clause keeps the reference.
+    likeness = partial(
+        fuzz.token_set_ratio, line[:1000].replace(written, ""), score_cutoff=_SAME_LINE_PERCENT
+    )
     scored = (
-        (fuzz.token_set_ratio(line[:1000].replace(written, ""), other[:1000].replace(written, "")), other)
-        for other in holding
-        if _stands_alone(written, other)
+        (likeness(each[:1000].replace(written, "")), each) for each in holding if _stands_alone(written, each)
     )
     score, closest = max(scored, default=(0, ""))
     return closest if score >= _SAME_LINE_PERCENT else None

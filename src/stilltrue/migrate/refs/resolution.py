@@ -1,13 +1,15 @@
 """Resolve the references of all notes: a file at a time, as notes cite them in no order, on every core."""
 
 from collections import defaultdict
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from typing import Any
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.sighting import Sighting
+from stilltrue.codebase.tracking.sighting import Sighting, sight
+from stilltrue.errors import TextError
 from stilltrue.forking import forked_map
 from stilltrue.progress import Progress
 from stilltrue.prose.citations import Citation
@@ -60,9 +62,12 @@ def resolve_all(
     resolver = cache(lambda path: NoteResolver(vault.note(path), references[path], places))
 
     def resolved(group: list[_Position]) -> list[Any]:
-        found = [_plain(resolver(path).resolve(references[path][at])) for path, at in group]
+        found = [resolver(path).resolve(references[path][at]) for path, at in group]
+        for each in found:
+            if isinstance(each, Resolved):
+                _read_today(each)
         vault.cache.save()  # for the other processes, and so that outlines do not pile up in memory
-        return found
+        return [*map(_plain, found)]
 
     groups = _by_file(cited)
     results = repos.spread(resolved, groups, 8, progress, "Reading references")
@@ -75,6 +80,13 @@ def resolve_all(
         path: [_outcome(rows[path, at], each, repos) for at, each in enumerate(found)]
         for path, found in references.items()
     }
+
+
+def _read_today(resolved: Resolved) -> None:
+    """The new anchors are judged next, and today's file shares most of its parsing with the cited one."""
+    for code in resolved.code:
+        with suppress(TextError):
+            sight(resolved.repo.judged, code.path, code.symbol)
 
 
 def _by_file(cited: dict[str, list[Citation]]) -> list[list[_Position]]:

@@ -26,6 +26,7 @@ class CodeLog:
         """`names` are the cited files' names, and `since` is the earliest time at which one was cited."""
         self.repo, self.holds_vault = repo, holds_vault
         self._names, self._since = names, since
+        self._nearby: dict[tuple[str, Moment], list[CommitSnapshot]] = {}
 
     @cached_property
     def _changes(self) -> dict[str, list[Commit]]:
@@ -67,13 +68,18 @@ class CodeLog:
 
     def nearby(self, path: str, moment: Moment) -> list[CommitSnapshot]:
         """The versions of the weeks around the moment: the earlier ones, then the later."""
+        if (path, moment) not in self._nearby:
+            self._nearby[path, moment] = [*self._earlier(path, moment), *self.later(path, moment)]
+        return self._nearby[path, moment]
+
+    def _earlier(self, path: str, moment: Moment) -> list[CommitSnapshot]:
         if moment.span is None:
             return []
         first, last = moment.span
         changes = self._changes.get(path, [])
         before = (change for change in changes if first - _SECONDS_BEFORE <= change.time <= last)
         commits = (commit for change in before for commit in (change.id, *change.parents[:1]))
-        return [*islice(self._versions(path, commits), _MOST_BEFORE), *self.later(path, moment)]
+        return list(islice(self._versions(path, commits), _MOST_BEFORE))
 
     def later(self, path: str, moment: Moment) -> list[CommitSnapshot]:
         """The versions that were committed soon after the moment, the oldest first."""

@@ -23,10 +23,11 @@ class Extent(NamedTuple):
 
 def extent_of(cited: Lines, symbols: Sequence[Symbol], lines: Sequence[str]) -> Extent:
     first, last = cited[0], min(cited[1], len(lines))
-    code = [number for number in range(first, last + 1) if _is_code(lines[number - 1])]
-    if not code:
+    numbers = range(first, last + 1)
+    ends = [next((at for at in each if _is_code(lines[at - 1])), 0) for each in (numbers, numbers[::-1])]
+    if not all(ends):
         return _of_comment(first, last, symbols, lines)
-    first, last = code[0], code[-1]
+    first, last = ends
     if first == last:
         return _of_line(first, symbols, lines)
     spans = [(span, each) for each in symbols for span in each.spans if span[0] <= last and first <= span[1]]

@@ -1,7 +1,8 @@
 """A reference read against one version of one file, and how well its sentence bears that out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
@@ -42,8 +43,8 @@ def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) 
         return blank._replace(fault=f"{path} had no line {beyond[0]} then", is_possible=False)
     if not language_of(path):
         return _whole_file(blank, source)
-    reading = _by_lines(blank, citation.ranges, source)
-    return _weighed(reading, citation, clues, source)
+    symbols = source.outline.symbols
+    return _weighed(_by_lines(blank, citation.ranges, symbols, lines), citation, clues, symbols, lines)
 
 
 def _whole_file(blank: Reading, source: SourceFile) -> Reading:
@@ -63,8 +64,10 @@ def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
     return blank._replace(symbols=matches, support=1, is_named=True)
 
 
-def _by_lines(blank: Reading, ranges: tuple[Lines, ...], source: SourceFile) -> Reading:
-    extents = [extent_of(cited, source.outline.symbols, source.lines(None)) for cited in ranges]
+def _by_lines(
+    blank: Reading, ranges: tuple[Lines, ...], symbols: Sequence[Symbol], lines: list[str]
+) -> Reading:
+    extents = [extent_of(cited, symbols, lines) for cited in ranges]
     exact = sum(extent.edges == 2 for extent in extents)
     reading = blank._replace(support=exact, edges=sum(extent.edges == 1 for extent in extents))
     every = tuple(dict.fromkeys(symbol for extent in extents for symbol in extent.symbols))
@@ -80,25 +83,27 @@ def _by_lines(blank: Reading, ranges: tuple[Lines, ...], source: SourceFile) -> 
     return reading._replace(symbols=every)
 
 
-def _weighed(reading: Reading, citation: Citation, clues: Clues, source: SourceFile) -> Reading:
+def _weighed(
+    reading: Reading, citation: Citation, clues: Clues, symbols: Sequence[Symbol], lines: list[str]
+) -> Reading:
     """The reading with what the sentence's names say for it or against it."""
-    lines = source.lines(None)
     found = [symbol for symbol in reading.symbols if symbol] or list(reading.candidates)
-    cited = [line for first, last in citation.ranges for line in lines[first - 1 : last]]
-    bodies = [line for symbol in found for first, last in symbol.spans for line in lines[first - 1 : last]]
+    spans = [span for symbol in found for span in symbol.spans]
     owners = {part for symbol in found for part in symbol.parts}
+
+    def is_in(ranges: Iterable[Lines], word: str) -> bool:
+        return any(_has_word(word, lines[first - 1 : last]) for first, last in ranges)
 
     def is_cited(name: str) -> bool:
         own = last_name(name)
         # People shorten `_RETRY_LIMIT_SECONDS` to `RETRY_LIMIT`.
         is_shortened = "_" in own and any(own in each.parts[-1] for each in found) and not defined([name])
-        return any(symbol.parts[-1] == own for symbol in found) or is_shortened or _has_word(own, cited)
+        return any(symbol.parts[-1] == own for symbol in found) or is_shortened or is_in(citation.ranges, own)
 
     def fits(name: str) -> bool:
-        return is_cited(name) or last_name(name) in owners or _has_word(last_name(name), bodies)
+        return is_cited(name) or last_name(name) in owners or is_in(spans, last_name(name))
 
     def defined(names: Iterable[str]) -> tuple[Symbol, ...]:
-        symbols = source.outline.symbols
         return tuple({each: None for name in names for each in spelling.resolve(name, reading.path, symbols)})
 
     names = (*clues.beside, *clues.around)
@@ -155,6 +160,7 @@ def _is_well_inside(citation: Citation, reading: Reading) -> bool:
     return bool(reading.fault or reading.edges or reading.support) or all(inside)
 
 
+@lru_cache(maxsize=2**10)
 def last_name(name: str) -> str:
     return re.split(r"::|[.#]", name.removesuffix("()"))[-1]
 

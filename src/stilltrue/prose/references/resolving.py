@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.symbols.parsing import unmarked
 from stilltrue.codebase.tracking.sighting import Sighting, sight
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
@@ -98,14 +100,28 @@ class NoteResolver:
         names = {*map(last_name, (*reference.clues.beside, *reference.clues.around))}
         options = {}
         for file, _ in self._files.most_common(_MOST_FILES_TRIED_FOR_A_BARE_LINE if names else 0):
+            guess = reference._replace(citation=reference.citation._replace(file=file))
+            if not self._may_have(guess, names):
+                continue
             with suppress(_UnresolvedError):
-                option = self._choose(reference._replace(citation=reference.citation._replace(file=file)))
+                option = self._choose(guess)
                 found = {symbol.parts[-1] for symbol in option.reading.symbols if symbol}
                 if option.reading.is_named and found & names:
                     options[str(option.place)] = option
         if len(options) != 1:
             raise _UnresolvedError("neither its line nor its heading names a file", list(options))
         return options.popitem()[1]
+
+    def _may_have(self, guess: Reference, names: set[str]) -> bool:
+        """Whether any version that might be read has one of the names. None is parsed."""
+        needles = [name.encode() for name in names]
+        for log, path, *_ in chain.from_iterable(self._places.circles(self._home, guess)):
+            for snapshot in chain(log.likely(path, guess.moment), log.nearby(path, guess.moment)):
+                if (source := snapshot.source(path)) and any(
+                    map(unmarked(source.data).__contains__, needles)
+                ):
+                    return True
+        return False
 
     def _read(self, place: Place, reference: Reference) -> Reading | None:
         if reference not in self._references:  # a guess has no say in which version the others saw

@@ -36,6 +36,34 @@ def test_a_moved_file(world, sentence, expected):
     assert kinds(world) == expected
 
 
+@pytest.mark.parametrize(
+    ("written", "is_the_repos"),
+    [
+        ("~/work/code/themes/dark.toml", True),
+        ("/var/www/code/themes/dark.toml", True),
+        ("~/.agent/worktrees/a1/code/themes/dark.toml", True),
+        ("~/themes/dark.toml", True),
+        (".cargo/config.toml", True),
+        ("~/.config/code/themes/", False),
+        ("~/.local/share/code/themes/dark.toml", False),
+        ("~/Library/Caches/code/themes/dark.toml", False),
+        ("/etc/code/themes/dark.toml", False),
+        ("/var/lib/code/themes/dark.toml", False),
+        ("node_modules/code/themes/dark.toml", False),
+        ("~/.cargo/config.toml", False),
+        ("/etc/proxy.toml", False),
+    ],
+)
+def test_a_path_of_the_machine_is_not_the_repos(world, written, is_the_repos):
+    files = {
+        "themes/dark.toml": "a = 1\n",
+        ".cargo/config.toml": "b = 2\n",
+        "image/etc/proxy.toml": "c = 3\n",
+    }
+    tell(world, files | {"lib.rs": CODE}, f"See `{written}`.\n", dict.fromkeys(files))
+    assert kinds(world) == [("path_gone", written, None)] * is_the_repos
+
+
 def test_a_deleted_file_is_blamed_on_the_commit_that_deleted_it(world):
     commit = tell(world, {"src/queue.rs": CODE}, "See `queue.rs`.\n", {"src/queue.rs": None})
     world.code.commit({"src/other.rs": "fn other() {}\n"}, day="2025-03-01")

@@ -19,6 +19,13 @@ _IN_EVERY_REPO = regex(
     r"(?:main|lib|mod|index|app|__init__|__main__|build|setup|config|settings|errors?|types|utils?|cli|tests?"
     r"|conftest|models|server|client|cargo|package|pyproject)\.\w+|makefile|dockerfile"
 )
+_OF_THE_MACHINE = regex(
+    r"~/\.|/(?:etc|usr|var)/"
+)  # `~/.cargo/config.toml` is not a repo's `.cargo/config.toml`
+# Under these, a folder named like the repo holds the program's settings, data or installed copy.
+_NOT_A_CLONE = regex(
+    r"/(?:\.\w[^/]*|etc|var(?!/www/|/home/)|share|library|appdata|node_modules|site_packages|vendor)/"
+)
 
 
 class Log(Protocol):
@@ -127,12 +134,21 @@ def matches(log: L, written: str, home: Home[L], among: list[str] | None = None)
     for path in paths:
         known = folded(path)
         if f"/{known}".endswith(f"/{ending}"):
-            places.append(Place(log, path, known == ending and "/" in written))
+            is_outside = bool(_OF_THE_MACHINE.match(written))
+            is_exact = known == ending and "/" in written and not is_outside
+            places.append(Place(log, path, is_exact, needs_name=is_outside))
         elif ending.endswith(f"/{known}"):
             above = [repo_key(folder) for folder in ending.removesuffix(f"/{known}").split("/")]
-            name = repo_key(log.repo.name)
-            is_root = above[-1] == name or (name in above and "worktrees" in "".join(above[-2:-1]))
+            is_root = _is_clone(above, repo_key(log.repo.name))
             # Under another name it may be a second clone, or a library with the same layout.
             if is_root or is_absolute:
                 places.append(Place(log, path, is_exact=is_root, needs_name=not is_root))
     return places
+
+
+def _is_clone(folders: list[str], name: str) -> bool:
+    """Whether this path of folders leads to a checkout of the repo `name`."""
+    if folders[-1] != name:
+        return name in folders and "worktrees" in "".join(folders[-2:-1])
+    above = f"/{'/'.join(folders[:-1])}/"
+    return "worktrees" in above or not _NOT_A_CLONE.search(above)

@@ -43,3 +43,22 @@ def test_the_commit_that_changed_it_is_named_and_stamped(world, old, new):
         "The change"
     ]
     assert world.vault.properties("Cap.md")["code_refs"][0]["seen"].endswith(changing[:12])
+
+
+@pytest.mark.parametrize(
+    ("header", "footer", "later"),
+    [("impl Ring {", "}", CAP), ("/* impl Queue {", "} */", CAP.replace("1", "2"))],
+    ids=["owner renamed", "commented out, and then edited"],
+)
+def test_the_commit_that_took_it_from_its_owner_is_named(world, header, footer, later):
+    def commit(header, method, footer, message):
+        world.code.commit({"a.rs": f"{header}{filler('one')}\n{method}{filler('other')}{footer}\n"}, message)
+
+    commit("impl Queue {", CAP, "}", "Begin")
+    world.vault.commit({"Cap.md": note("a.rs::Queue::cap")})
+    world.run("reconcile")
+    commit(header, CAP, footer, "The change")
+    commit(header, later, f"{footer} // end", "After it")
+    world.run("reconcile")
+    text = world.vault.read("Cap.md")
+    assert "The change" in text and "After it" not in text

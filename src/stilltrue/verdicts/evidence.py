@@ -74,7 +74,7 @@ def _trace(finding: Finding, repo: Repo, most: int | None) -> list[Commit]:
         candidates = repo.history.touching({path for path, _ in places}, since)[:_MOST_COMMITS_EXAMINED]
     except GitError:
         return []
-    excerpts = [Excerpts(known) for known in places.values()]
+    excerpts = [Excerpts(known, has_left=known[-1] is not finding.now) for known in places.values()]
     changing = (commit for commit in candidates if _changes(commit, finding, excerpts, repo))
     return list(islice(changing, most))
 

@@ -12,13 +12,16 @@ _EDGE = b"\0\n" * _CONTEXT
 
 
 class Excerpts:
-    def __init__(self, known: Sequence[Sighting]) -> None:
-        """`known` are versions of one symbol at one path, oldest first."""
+    def __init__(self, known: Sequence[Sighting], has_left: bool = False) -> None:
+        """`known` are versions of one symbol at one path, oldest first.
+
+        If it `has_left`, its text may have stayed, in a comment or under another owner, and proves nothing.
+        """
         self._code = known[-1]
         self._word = self._code.symbol.word.encode() if self._code.symbol else b""
         # A `cfg` twin or an overload may come and go far from the text, so the name is counted too.
         self._known: dict[tuple[bytes, int], Sighting] = {}
-        for code in known:
+        for code in () if has_left else known:
             with suppress(TextError):
                 self._learn(code)
 

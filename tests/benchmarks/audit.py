@@ -3,13 +3,16 @@
     python -m tests.benchmarks.audit [peer] [generated] [tenfold]
 
 `peer` installs docrot from PyPI into a scratch folder, and clones 82beye/BarroAiTrade unless --source names a
-clone. Cold means that stilltrue has no cache; the disk's own is warm.
+clone. Cold means that stilltrue has no cache; the disk's own is warm. The floor is the time in which Python
+starts and reads the same notes, and each git object that the run reads, once.
 """
 
 import argparse
 import json
 import random
+import shutil
 import subprocess
+import sys
 
 from tests.benchmarks.bench import run_parts, versus
 from tests.world import Folder
@@ -17,6 +20,39 @@ from tests.world import Folder
 SOURCE, COMMIT = "https://github.com/82beye/BarroAiTrade", "d574fc18645b1726c10d3545edbeb9ad03085264"
 REPOS, NOTES, SPANS, FILES, FUNCTIONS, COMMITS = 43, 1000, 50, 40, 12, 100
 START, DAY = 1_700_000_000, 86_400
+_TELLING = """
+import os, sys
+from stilltrue.cli.main import main
+from stilltrue.git.process import Git
+
+log, read, read_each = sys.argv.pop(1), Git.read, Git.read_each
+
+def told(git, names):
+    with open(f"{log}/{os.getpid()}", "a") as file:
+        file.writelines(f"{git.folder}\\t{name}\\n" for name in names)
+    return names
+
+Git.read = lambda git, name, *limit: read(git, *told(git, [name]), *limit)
+Git.read_each = lambda git, names: read_each(git, told(git, list(names)))
+main()
+"""
+
+
+def floor(bench, vault, *flags, cold=False):
+    """Of the run that comes next. A trial tells which objects that reads, and the cache is put back."""
+    cache, kept, log = (bench.work / name for name in ("cache", "kept cache", "objects read"))
+    log.mkdir()
+    cache.mkdir(exist_ok=True)
+    shutil.copytree(cache, kept)
+    bench.once(sys.executable, "-c", _TELLING, log, "audit", "--vault", vault, *flags, cold=cold)
+    objects = {}
+    for line in (line for file in sorted(log.iterdir()) for line in file.read_text().splitlines()):
+        repo, name = line.split("\t")
+        objects.setdefault(repo, {})[name] = None
+    shutil.rmtree(log)
+    shutil.rmtree(cache)
+    kept.rename(cache)
+    return bench.floor_over(vault, objects)
 
 
 def peer(bench):
@@ -29,9 +65,10 @@ def peer(bench):
     theirs = bench.median(docrot, "check", "docs", cwd=repo.path, runs=3)
     for flags in ((), ("--all",)):
         command = (bench.stilltrue, "audit", *flags, "--vault", repo.path / "docs")
-        label = " ".join(("audit", *flags))
-        versus(f"{label}, cold", bench.median(*command, cold=True, runs=3), "docrot check", theirs)
-        versus(f"{label}, warm", bench.median(*command), "docrot check", theirs)
+        for state, cold, runs in (("cold", True, 3), ("warm", False, None)):
+            label, least = " ".join(("audit", *flags)), floor(bench, repo.path / "docs", *flags, cold=cold)
+            ours = bench.median(*command, cold=cold, runs=runs)
+            versus(f"{label}, {state} (floor {least:.2f} s)", ours, "docrot check", theirs)
 
 
 def add_commits(folder, commits):
@@ -106,12 +143,18 @@ def generated(bench, scale=1):
         add_commits(crate.folder, [crate.commit(START + 9 * DAY + at) for at in range(COMMITS * scale)])
 
     def run(label, cold=False):
+        # A trial of the large vault would take minutes.
+        least = (
+            f", floor {floor(bench, vault.path, '--repos', root / 'repos', cold=cold):.2f} s"
+            if scale == 1
+            else ""
+        )
         timing = bench.once(
             bench.stilltrue, "audit", "--json", "--vault", vault.path, "--repos", root / "repos", cold=cold
         )
         doubts = sum(len(note["doubts"]) for note in json.loads(timing.output)["notes"])
         assert doubts == sum(key in crate.renamed for crate, key in named), doubts
-        cost = f"{timing.seconds:.1f} s, {timing.megabytes} MB"
+        cost = f"{timing.seconds:.1f} s, {timing.megabytes} MB{least}"
         print(f"{NOTES * scale:,} notes, {label}: {cost}, {doubts:,} doubts", flush=True)
 
     run("cold", cold=True)

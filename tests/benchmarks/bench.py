@@ -24,8 +24,8 @@ for folder, below, names in os.walk(sys.argv[1]):
     for name in names:
         if name.endswith(".md"):
             open(f"{folder}/{name}", "rb").read()
-for repo in sys.argv[2:]:
-    subprocess.run(["git", "-C", repo, "cat-file", "--batch"], stdout=subprocess.PIPE, check=True)
+for repo, names in zip(sys.argv[2:], sys.stdin.buffer.read().split(b"\\0")):
+    subprocess.check_output(["git", "-C", repo, "cat-file", "--batch"], input=names)
 """
 
 
@@ -121,9 +121,12 @@ class Bench:
         return timings
 
     def floor(self, vault, code=None, blobs=()):
-        folders = [vault.path, *([code.path] if code else [])]
+        return self.floor_over(vault.path, {code.path: blobs} if code else {})
+
+    def floor_over(self, vault, blobs_by_repo):
+        listings = ("".join(f"{blob}\n" for blob in blobs) for blobs in blobs_by_repo.values())
         return self.median(
-            sys.executable, "-c", _FLOOR, *folders, stdin="".join(f"{b}\n" for b in blobs), runs=3
+            sys.executable, "-c", _FLOOR, vault, *blobs_by_repo, stdin="\0".join(listings), runs=3
         )
 
     def tell(self, label, timings, floor):

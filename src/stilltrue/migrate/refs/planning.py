@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 from stilltrue.codebase.repos.catalog import Repos
@@ -83,13 +85,23 @@ def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
     except StilltrueError:
         return set()
 
+    def cost(reference: Reference) -> float:
+        """One that resolves is enough, so the small files are tried first."""
+        found = (
+            (log.repo.judged, path) for log in places.all for path in log.paths_named(reference.citation.file)
+        )
+        with suppress(TextError, GitError):
+            return sum(len(source.data) for tip, path in found if (source := tip.source(path))) or inf
+        return inf
+
     def resolves(note: Note) -> bool:
         clues = read_clues(note, cited[note.path], places.by_name)
         references = list(map(Reference, cited[note.path], clues, moments[note.path]))
-        outcomes = map(NoteResolver(note, references, places).resolve, references)
+        outcomes = map(NoteResolver(note, references, places).resolve, sorted(references, key=cost))
         return not conflict_line(note.text) and any(isinstance(outcome, Resolved) for outcome in outcomes)
 
-    skipped = {path for path in paths if not resolves(vault.note(path))}
+    found = repos.spread(resolves, [*map(vault.note, paths)], 10, no_progress, "")
+    skipped = {path for path, has_one in zip(paths, found, strict=True) if not has_one}
     lacks_code = len(skipped) == len(paths) and [repo.root for repo in repos.all] == [vault.root]
     return set() if lacks_code else skipped
 

@@ -6,7 +6,7 @@ import stat
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,7 +66,7 @@ class Trees:
 
     def __init__(self, git: Git) -> None:
         self._git = git
-        self._read: dict[str, dict[bytes, tuple[bytes, bytes]]] = {}
+        self._read: dict[str, bytes] = {}
 
     def rows(self, tree: str) -> dict[bytes, tuple[bytes, bytes]]:
         """Name to mode and raw id."""
@@ -74,9 +74,8 @@ class Trees:
             found = self._git.read(tree)
             if found is None:
                 raise TextError("git lacks part of this commit. Fetch it, or run `git fsck`")
-            rows = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % (len(tree) // 2), found.data, re.DOTALL)
-            self._read[tree] = {name: (mode, raw) for mode, name, raw in rows}
-        return self._read[tree]
+            self._read[tree] = found.data
+        return _rows(self._read[tree], len(tree) // 2)
 
     def child(self, tree: str, name: str) -> Entry | None:
         rows = self.rows(tree)
@@ -96,6 +95,12 @@ class Trees:
             old, new = (row[1].hex() if row and _KINDS.get(row[0]) == FOLDER else None for row in rows)
             if old or new:
                 yield from self.differences(old, new, f"{path}/")
+
+
+@lru_cache(maxsize=1024)  # they take many times the memory of the object, and each commit has its own
+def _rows(tree: bytes, id_bytes: int) -> dict[bytes, tuple[bytes, bytes]]:
+    rows = re.findall(rb"(\d+) ([^\0]+)\0(.{%d})" % id_bytes, tree, re.DOTALL)
+    return {name: (mode, raw) for mode, name, raw in rows}
 
 
 class CommitSnapshot(Snapshot):

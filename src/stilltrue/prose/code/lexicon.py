@@ -2,6 +2,7 @@
 
 import re
 import sys
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from functools import cached_property, lru_cache
@@ -66,6 +67,7 @@ class Lexicon(Chronicle):
         self._oldest = sys.maxsize
         self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
         self._extent = lru_cache(maxsize=_MOST_TEXTS)(self._read_extent)
+        self.suspects = lru_cache(maxsize=_MOST_TEXTS)(self._suspects)
 
     def read_back_to(self, step: int) -> None:
         if step >= self._oldest:
@@ -130,9 +132,10 @@ class Lexicon(Chronicle):
 
     def departures(self, word: str, since: int) -> list[tuple[int, str]]:
         """Each later step that took a line with the word out of a file, and that file. Newest first."""
-        return [place for place in self._left.get(word, ()) if place[0] > since]
+        places = self._left.get(word, [])
+        return places[: bisect_left(places, -since, key=lambda place: -place[0])]
 
-    def suspects(self, word: str, since: int) -> list[str]:
+    def _suspects(self, word: str, since: int) -> list[str]:
         """All the files that may have held the word at that step or later."""
         return sorted({*self.holders_today(word), *(path for _, path in self.departures(word, since))})
 

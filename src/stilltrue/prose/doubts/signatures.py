@@ -8,6 +8,8 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 _LONGEST = 3000
+_LETTER = re.compile(r"[\w$]")
+_OPENING = re.compile(r"[?!]?\s*(?:<[^(]*>|\[[^(]*\]|(?::[^=]*)?=\s*(?:async\s*)?(?:function\s*)?)?\(")
 _MARK = re.compile(r"""->|=>|"[^"\n]*"|[(\[{<>}\]),]""")
 _RECEIVER = re.compile(r"[&\s]*(?:'\w+ )?(?:mut )?(?:self|cls|this)\b.*|[*/]|void", re.DOTALL)
 _DEFAULT = re.compile(r"=(?!>).*", re.DOTALL)
@@ -28,12 +30,11 @@ class _Parameter(NamedTuple):
 
 def _parameters(own: str, code: str) -> list[_Parameter] | None:
     """Those in the first brackets after the name. None where there are none, or they never close."""
-    opening = re.search(
-        rf"(?<![\w$]){re.escape(own)}[?!]?\s*(?:<[^(]*>|\[[^(]*\]|(?::[^=]*)?=\s*(?:async\s*)?(?:function\s*)?)?\(",
-        code,
-    )
-    if not opening:
-        return None
+    opening, at = None, -1
+    while not opening:  # a pattern for each name is slow to make
+        if (at := code.find(own, at + 1)) < 0:
+            return None
+        opening = None if at and _LETTER.match(code, at - 1) else _OPENING.match(code, at + len(own))
     pieces, depth, start = [], 0, opening.end()
     for mark in _MARK.finditer(code, start, start + _LONGEST):
         if depth == 0 and mark[0] in ",)":

@@ -177,6 +177,26 @@ class TestLaterRuns:
         assert (kinds(world), tried) == (GONE, ["Note.md"])
         assert (kinds(world), tried) == (GONE, ["Note.md"])
 
+    def test_our_marks_move_a_doubt_down_and_have_no_note_read_again(self, world, tried):
+        tell(world, BEFORE, TEXT, AFTER)
+        world.vault.commit({".stilltrue.toml": "prose = true\n"})
+        [before] = doubts(world)
+        world.run("reconcile")
+        text, [after] = world.vault.read("Note.md"), doubts(world)
+        lower = text.count("\n") - TEXT.count("\n")
+        assert lower > 0
+        assert after == before | {"line": 3 + lower, "end_line": 3 + lower}
+        assert world.json("status")["stale"] == 1
+        assert tried.count("Note.md") == 1
+
+    def test_a_repair_is_in_its_place_after_the_frontmatter_has_grown(self, world, tried):
+        text = "---\ntags: a\n---\nSee `src/queue.rs`.\n"
+        tell(world, BEFORE, text, {"src/queue.rs": None, "src/line.rs": BEFORE["src/queue.rs"]})
+        assert len(doubts(world)) == 1
+        world.vault.commit({"Note.md": (text := text.replace("tags", "owner: me\ntags"))})
+        world.run("migrate", "prose", "--apply")
+        assert (world.vault.read("Note.md"), tried.count("Note.md")) == (text.replace("queue", "line"), 1)
+
     def test_a_name_that_comes_back_or_a_rewritten_branch_clears_the_doubt(self, world):
         tell(world, BEFORE, TEXT, AFTER)
         assert kinds(world) == GONE

@@ -10,7 +10,7 @@ from stilltrue.overview.groups import Groups
 from stilltrue.progress import Progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
 from stilltrue.prose.doubts.doubt import Doubt
-from stilltrue.prose.edges import edges_of
+from stilltrue.prose.edges import naming_code
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.judging import judge_notes
 from stilltrue.review.marks import JudgedNote
@@ -68,7 +68,7 @@ def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
     audited = {each.note.path: each for each in audit.notes}
     watched = {each.note.path for each in report.anchored} | {path for path in audited if audited[path].firm}
     others = [each.note for each in audit.notes if each.mentions and each.note.path not in watched]
-    watched |= {edge.path for edge in edges_of(vault, repos, others, progress)}
+    watched |= naming_code(vault, repos, others, progress)
     groups = Groups(notes, [each.note for each in audit.notes])
     standings = [
         Standing(

@@ -7,7 +7,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.code.case import Case
-from stilltrue.prose.code.targets import Touch, touches
+from stilltrue.prose.code.targets import Touch, moved_rows, touches
 from stilltrue.prose.doubts.doubt import Doubt, dismissed_ids
 from stilltrue.prose.doubts.trial import doubts_of
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of
@@ -52,7 +52,7 @@ def audit_notes(
     kinds = {note.path: is_record(note, vault) for note in notes if not note.problem}
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
     survey = Survey(vault, repos)
-    answers = survey.ask(chosen, _doubts, progress)
+    answers = survey.ask(chosen, _doubts, _moved, progress)
     audited, is_shallow = [], bool(vault.checkout and vault.checkout.location.shallow())
     for note in chosen:
         rows, mentions, unchecked, undated = answers[note.path]
@@ -70,7 +70,7 @@ def touched_in(
     vault: Vault, repos: Repos, notes: list[AuditedNote], progress: Progress = no_progress
 ) -> dict[str, list[Touch]]:
     """By the note's path, the mentions whose symbol has changed and that have no doubt."""
-    answers = Survey(vault, repos).ask([each.note for each in notes], touches, progress)
+    answers = Survey(vault, repos).ask([each.note for each in notes], touches, moved_rows, progress)
     doubted = {
         (each.note.path, doubt.line, doubt.text) for each in notes for doubt in each.doubts + each.dismissed
     }
@@ -85,3 +85,16 @@ def _doubts(case: Case) -> tuple[Any, ...]:
     mentions = sum(bool(each.words or each.file) for each in case.mentions)
     unchecked, undated = limit_of(case)
     return [*map(tuple, doubts)], mentions, unchecked or unread, undated
+
+
+def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:
+    doubts = (
+        each._replace(
+            line=each.line + lines,
+            end_line=each.end_line + lines,
+            start=each.start + offset,
+            end=each.end + offset,
+        )
+        for each in map(Doubt._make, answer[0])
+    )
+    return [*map(tuple, doubts)], *answer[1:]

@@ -1,17 +1,34 @@
 """When each mention was written, kept for as long as the vault's history only grows."""
 
+import re
+from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.progress import Progress
 from stilltrue.prose.citations import Citation
 from stilltrue.prose.references.dating import Moment, moments_of
 from stilltrue.prose.references.note_log import NoteLog
-from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import CALLOUT
 from stilltrue.vault.vault import Vault
 
-_LEAST_LINE = 12
+_Row = tuple[str, int | None, str | None, tuple[int, ...]]  # a `Moment` as plain data
+
+_LEAST_LINE, _LEAST_SHARE = 12, 20
+_BLANK_LINES = re.compile(r"(?:[ \t\r]*\n)*")
+
+
+class Wording(NamedTuple):
+    """A note's own text, below the frontmatter and the callout where our marks come and go."""
+
+    stamp: str  # names that text, and the dates of its mentions
+    offset: int  # of its start
+    line: int
 
 
 class Dates:
@@ -34,21 +51,41 @@ class Dates:
         cache.put(key, (head, lineage))
         return str(lineage)
 
-    def key(self, note: Note) -> str:
+    def wordings(self, notes: Sequence[Note], repos: Repos, progress: Progress) -> dict[str, Wording]:
+        """By the note's path. Those that are news are read and dated, on every core."""
+        cache, keys = self._vault.cache, {note.path: f"wording {self._key(note)}" for note in notes}
+        rows = dict(zip(keys, cache.get_each(keys.values()), strict=True))
+        unread = [note for note in notes if rows[note.path] is None]
+        if self._log and len(unread) >= 2 * _LEAST_SHARE:
+            self._log.read()  # or each process would
+        found = repos.spread(self._wording, unread, _LEAST_SHARE, progress, "Dating")
+        for note, row in zip(unread, found, strict=True):
+            rows[note.path] = row
+            cache.put(keys[note.path], row)
+        return {path: Wording(*row) for path, row in rows.items()}
+
+    def _wording(self, note: Note) -> tuple[str, int, int]:
+        start = note.block.body_start
+        for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
+            start = found.end() if (found := pattern.match(note.text, start)) else start
+        rows = self._rows(note, read_mentions([note], self._vault.cache)[note.path])
+        return digest(note.text[start:], repr(rows)), start, note.text.count("\n", 0, start)
+
+    def _key(self, note: Note) -> str:
         """Names all that the dates of its mentions depend on."""
         committed = self._log and self._log.committed(note)
         return digest("dates", self._lineage, note.path, committed or "", note.data)
 
     def of(self, note: Note, mentions: list[Mention]) -> dict[Mention, Moment]:
-        rows = (
-            self._vault.cache.remember(self.key(note), lambda: self._rows(note, mentions)) if mentions else []
-        )
+        rows = self._rows(note, mentions)
         moments = {row: Moment(*row[:3], tuple(map(date.fromordinal, row[3]))) for row in set(rows)}
         return {mention: moments[row] for mention, row in zip(mentions, rows, strict=True)}
 
-    def _rows(
-        self, note: Note, mentions: list[Mention]
-    ) -> list[tuple[str, int | None, str | None, tuple[int, ...]]]:
+    def _rows(self, note: Note, mentions: list[Mention]) -> list[_Row]:
+        remember = self._vault.cache.remember
+        return remember(self._key(note), lambda: self._date(note, mentions)) if mentions else []
+
+    def _date(self, note: Note, mentions: list[Mention]) -> list[_Row]:
         marks = [_marks(note, mention) for mention in mentions]
         moments = iter(moments_of(self._vault, self._log, note, [mark for each in marks for mark in each]))
         newest = (

@@ -35,13 +35,20 @@ def edges_of(
     return [edge for edge in _edges(vault, repos, list(notes), progress) if edge.is_resolved]
 
 
-def _edges(vault: Vault, repos: Repos, notes: list[Note], progress: Progress) -> Iterator[Edge]:
-    from stilltrue.prose.code.targets import targets
+def naming_code(vault: Vault, repos: Repos, notes: list[Note], progress: Progress) -> set[str]:
+    """The paths of those that have a resolved mention."""
+    return {edge.path for edge in _edges(vault, repos, notes, progress, every=False) if edge.is_resolved}
+
+
+def _edges(
+    vault: Vault, repos: Repos, notes: list[Note], progress: Progress, every: bool = True
+) -> Iterator[Edge]:
+    from stilltrue.prose.code.targets import first_targets, moved_rows, targets
     from stilltrue.prose.survey import Survey
     from stilltrue.prose.text.records import is_record
 
     notes = [note for note in notes if not note.problem]
-    answers = Survey(vault, repos).ask(notes, targets, progress)
+    answers = Survey(vault, repos).ask(notes, targets if every else first_targets, moved_rows, progress)
     around, folder = repos.around(vault.root), vault.checkout.prefix if vault.checkout else ""
     own = {(around.name, folder + path) for path in vault.note_paths} if around else set()
     for note in notes:

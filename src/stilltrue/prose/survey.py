@@ -1,4 +1,4 @@
-"""Ask a question of many notes. An answer is kept until the note, or code that bears on it, changes."""
+"""Ask a question of many notes. An answer is kept until its words, or code that bears on it, changes."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -24,6 +24,7 @@ from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 
 T = TypeVar("T")
+_Move = Callable[[T, int, int], T]
 
 _LEAST_SHARE = 8
 
@@ -60,28 +61,27 @@ class Survey:
             if not logs or any(log.repo.name == repo.name for log in logs) or key in repo_key(note.text)
         ]
 
-    def ask(self, notes: Sequence[Note], question: Callable[[Case], T], progress: Progress) -> dict[str, T]:
-        """By the note's path. An answer is plain data."""
+    def ask(
+        self, notes: Sequence[Note], question: Callable[[Case], T], moved: _Move[T], progress: Progress
+    ) -> dict[str, T]:
+        """By the note's path. An answer is plain data. `moved` shifts it by some characters and lines."""
         cache, repos = self.vault.cache, [(each.repo.name, each.repo.is_shallow) for each in self.places.all]
-        keys, answers = {}, {}
+        keys, answers, wordings = {}, {}, self._dates.wordings(notes, self._repos, progress)
         for note in notes:
-            home = self.places.home(note)
-            tie = repr(([each.repo.name for each in home.logs], home.absent, home.folder, repos))
-            keys[note.path] = key = digest(question.__name__, self._dates.key(note), tie)
+            home, (stamp, offset, line) = self.places.home(note), wordings[note.path]
+            tie = repr(([each.repo.name for each in home.logs], *home[1:], self.places.prefix, repos))
+            keys[note.path] = key = digest(question.__name__, self.vault.storage.name, note.path, stamp, tie)
             if (kept := cache.get(key)) and self._still_holds(key, *kept):
-                answers[note.path] = kept[-1]
+                answers[note.path] = moved(kept[-1], offset, line)
         open_notes = [note for note in notes if note.path not in answers]
         mentions = read_mentions(open_notes, cache)
-        dated = {
-            note.path: self._dates.of(note, mentions[note.path]) for note in progress(open_notes, "Dating")
-        }
         for mention in (mention for found in mentions.values() for mention in found):
             self._wanted.update(
                 _clues(mention), atoms(mention.text, mention.name) if mention.form == "span" else ()
             )
-        cases = [Case(note, dated.pop(note.path), self.places) for note in open_notes]
+        cases = [Case(note, self._dates.of(note, mentions[note.path]), self.places) for note in open_notes]
         if not self._read_history(cases, progress):
-            return self.ask(notes, question, progress)
+            return self.ask(notes, question, moved, progress)
 
         def answered(case: Case) -> T:
             misses = sum(code.misses for code in self.places.all)
@@ -90,9 +90,11 @@ class Survey:
             bearing = {clue for mention in case.mentions for clue in _clues(mention)} | case.watched
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
-                cache.put(keys[case.note.path], (heads, "\n".join(bearing), answer))
+                _, offset, line = wordings[case.note.path]
+                cache.put(keys[case.note.path], (heads, "\n".join(bearing), moved(answer, -offset, -line)))
             return answer
 
+        cases.sort(key=_era)
         found = self._repos.spread(answered, cases, _LEAST_SHARE, progress, "Reading notes")
         return answers | {case.note.path: answer for case, answer in zip(cases, found, strict=True)}
 
@@ -136,6 +138,12 @@ class Survey:
                     return False
         self.vault.cache.put(key, (today, bearing, answer))
         return True
+
+
+def _era(case: Case) -> tuple[list[str], tuple[int, int]]:
+    """Notes of one repo and one time ask for the same versions of its files, while those are in memory."""
+    spans = filter(None, (moment.span for moment in {*map(case.moment, case.mentions)}))
+    return [code.repo.name for code in case.home.logs], min(spans, default=(0, 0))
 
 
 def _clues(mention: Mention) -> Iterable[str]:

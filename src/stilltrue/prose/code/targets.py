@@ -38,14 +38,30 @@ def _words_of(case: Case, mention: Mention) -> tuple[int, str, str]:
     return mention.line, text, quoted(case.note.text, mention.sentence, (mention.start, mention.end))
 
 
+def moved_rows(rows: list[tuple[Any, ...]], _: int, lines: int) -> list[tuple[Any, ...]]:
+    return [(line + lines, *others) for line, *others in rows]
+
+
 def targets(case: Case) -> list[tuple[Any, ...]]:
     """Each as the fields of an `Edge` that follow the note's."""
+    return [row for mention in case.mentions for row in _rows(case, mention)]
+
+
+def first_targets(case: Case) -> list[tuple[Any, ...]]:
+    """As many as it takes to reach code. Paths come first, as they need no parsing."""
     rows = []
-    for mention in case.mentions:
-        with suppress(TextError):
-            for code, *target in dict.fromkeys(_targets(case, mention)):
-                rows.append((*_words_of(case, mention), code.repo.name, *target))
+    for mention in sorted(case.mentions, key=lambda mention: bool(mention.words)):
+        rows += (found := _rows(case, mention))
+        if any(is_resolved and not file.lower().endswith(".md") for *_, file, _, is_resolved in found):
+            break
     return rows
+
+
+def _rows(case: Case, mention: Mention) -> list[tuple[Any, ...]]:
+    with suppress(TextError):
+        found = dict.fromkeys(_targets(case, mention))
+        return [(*_words_of(case, mention), code.repo.name, *target) for code, *target in found]
+    return []
 
 
 def _targets(case: Case, mention: Mention) -> Iterator[_Target]:

@@ -58,6 +58,9 @@ class NoteLog:
     def _committed(self) -> dict[str, str]:
         return {folded(path): blob for path, blob in self._checkout.committed_blobs().items()}
 
+    def read(self) -> dict[Version, _Step]:
+        return self._steps
+
     @cached_property
     def _steps(self) -> dict[Version, _Step]:
         """The oldest commit that made each version, so that a revert does not make a line young."""

@@ -7,8 +7,11 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from stilltrue.cli.main import stilltrue
 from stilltrue.codebase.symbols import syntax
+from stilltrue.config import machine_config_path
 from tests.obsidian.app import DISABLED, NOT_RUNNING, App
 from tests.world import Folder, note
 
@@ -62,7 +65,7 @@ def test_a_sound_set_up(world):
         ({".git/MERGE_HEAD": ""}, "error commits", "merge is under way"),
         ({"b.md": note({"repo": "other", "path": "a.rs"})}, "warning repos", "1 anchor unchecked: other"),
         ({"a.md": note({"repo": "other", "path": "a.rs"})}, "error repos", "--repos"),
-        ({"a.md": None}, "warning repos", "nothing is watched"),
+        ({"a.md": None, ".stilltrue.toml": ""}, "warning repos", "nothing is watched"),
         ({".stilltrue.toml": "repos.code.rev = 'gone'"}, "error repos", "no revision `gone`"),
         ({QUEUE: None}, "warning queue", "stilltrue init"),
         ({QUEUE: "views:\n- a: b: c"}, "error queue", f"{QUEUE}:2"),
@@ -101,7 +104,18 @@ def test_faults_of_the_vaults_repository(world, home):
     assert_one_fault(world, "error vault", "not a folder")
 
 
-def test_a_shallow_clone_that_has_not_fetched(world):
+def test_prose_needs_no_anchors_and_a_vault_in_its_repo_no_repos(world):
+    world.vault.write({"a.md": "Text."})
+    assert "ok: repos: Prose is held to 1 repo: code at main." in world.run("doctor").stdout
+    world.code.commit({"docs/.stilltrue.toml": "prose = true"})
+    machine_config_path().unlink()
+    alone = CliRunner().invoke(stilltrue, ["doctor", "--vault", str(world.code.path / "docs")])
+    assert "ok: repos: Prose is held to 1 repo: code at main." in alone.stdout
+
+
+@pytest.mark.parametrize("text", [note("a.rs::f"), "With no anchor."])
+def test_a_shallow_clone_that_has_not_fetched(world, text):
+    world.vault.write({"a.md": text})
     world.code.commit()
     origin = Folder(world.code.path.rename(world.path / "origin"))
     clone = origin.clone(world.code.path, "--depth=1")

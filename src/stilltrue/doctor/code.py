@@ -4,14 +4,17 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from math import inf
 
 from stilltrue.codebase.languages import GRAMMARS
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.parsing import parse
-from stilltrue.config import machine_config_path, repo_key
+from stilltrue.config import CONFIG_FILE, machine_config_path, repo_key
 from stilltrue.doctor.diagnosis import Diagnosis, error, explained, ok, warning
 from stilltrue.errors import TextError
-from stilltrue.git.process import Git
+from stilltrue.git.process import Git, GitError
+from stilltrue.prose.code.chronicle import Chronicle
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES
 from stilltrue.wording import counted, some
@@ -42,45 +45,72 @@ def check_repos(workspace: Workspace) -> Iterator[Diagnosis]:
             f"Not on this machine, which leaves {unchecked} unchecked: {some(absent)}.",
             "Clone what is missing, or name its folder with `stilltrue init --repos DIR`.",
         )
-    faults = [fault for repo in used for fault in _repo_faults(workspace, repo)]
+    # A sentence may be about any of them.
+    read = _code_repos(workspace) if workspace.vault.config.prose or not anchors else []
+    watched = [*dict.fromkeys([*used, *read])] if workspace.vault.config.prose else used
+    faults = [fault for repo in watched for fault in _repo_faults(workspace, repo, repo in used)]
+    faults += _check_fetches(watched)
     yield from faults
-    if used and not faults:
-        judged = some([f"{repo.name} at {repo.revision.name}" for repo in used])
-        yield ok(f"Anchors lead into {counted(len(used), 'repo')}: {judged}.")
-    elif not anchors and workspace.repo_folders:
-        yield from _check_unanchored(workspace)
-    elif not anchors:
-        yield warning("No code repos are set.", "Run `stilltrue init --repos DIR`.")
+    if watched and not faults:
+        repos = used or watched
+        judged = some([f"{repo.name} at {repo.revision.name}" for repo in repos])
+        lead = "Anchors lead into" if used else "Prose is held to"
+        yield ok(f"{lead} {counted(len(repos), 'repo')}: {judged}.")
+    elif not anchors and not watched:
+        yield _why_unwatched(workspace, read)
 
 
-def _check_unanchored(workspace: Workspace) -> Iterator[Diagnosis]:
-    if found := [repo for repo in workspace.repos.all if repo.root != workspace.root]:
-        yield warning(
-            f"No note has an anchor into the {counted(len(found), 'repo')} yet, so nothing is watched.",
-            "Add one with `stilltrue anchor`, or many with `stilltrue migrate refs`.",
+def _code_repos(workspace: Workspace) -> list[Repo]:
+    """The repo around the vault may hold nothing but notes."""
+    repos = []
+    for repo in workspace.repos.all:
+        with suppress(TextError, GitError):
+            if Chronicle(repo, holds_vault=workspace.root.is_relative_to(repo.root)).has_code:
+                repos.append(repo)
+    return repos
+
+
+def _why_unwatched(workspace: Workspace, repos: list[Repo]) -> Diagnosis:
+    if repos:
+        return warning(
+            f"`prose` is off and no note has an anchor into the {counted(len(repos), 'repo')}, "
+            "so nothing is watched.",
+            f"Set `prose = true` in {CONFIG_FILE}, or add anchors with `stilltrue anchor` "
+            "or `stilltrue migrate refs`.",
         )
-    else:
-        yield warning(
+    if workspace.repo_folders:
+        return warning(
             f"There is no git repo in {some(list(map(str, workspace.repo_folders)))}.",
             "Give --repos a repo, or the folder that directly holds them.",
         )
+    return warning("No code repos are set.", "Run `stilltrue init --repos DIR`.")
 
 
-def _repo_faults(workspace: Workspace, repo: Repo) -> Iterator[Diagnosis]:
+def _check_fetches(repos: list[Repo]) -> Iterator[Diagnosis]:
+    behind = []
+    for repo in repos:
+        with suppress(TextError):
+            if repo.revision.upstream and time.time() - (repo.fetched_at or inf) > _FETCH_DAYS * 86400:
+                behind.append(repo)
+    if behind:
+        has, where = ("has", behind[0].root) if len(behind) == 1 else ("have", "each")
+        yield warning(
+            f"{some([repo.name for repo in behind])} {has} not fetched for over {_FETCH_DAYS} days, "
+            "so newer changes go unseen.",
+            f"Run `git fetch` in {where}.",
+        )
+
+
+def _repo_faults(workspace: Workspace, repo: Repo, is_anchored: bool) -> Iterator[Diagnosis]:
     try:
-        revision = repo.revision
+        _ = repo.revision
     except TextError as fault:
-        yield explained("error", str(fault))
+        yield explained("error" if is_anchored else "warning", str(fault))
         return
     if repo.is_shallow:
         yield warning(
-            f"{repo.name} is a shallow clone, so anchors that need older code stay unchecked.",
+            f"{repo.name} is a shallow clone, so what needs older code stays unchecked.",
             f"Run `git fetch --unshallow` in {repo.root}.",
-        )
-    if revision.upstream and repo.fetched_at and time.time() - repo.fetched_at > _FETCH_DAYS * 86400:
-        yield warning(
-            f"{repo.name} has not fetched for over {_FETCH_DAYS} days, so newer changes go unseen.",
-            f"Run `git fetch` in {repo.root}.",
         )
     twins = {
         other.root.resolve() for other in workspace.repos.all if repo_key(other.name) == repo_key(repo.name)

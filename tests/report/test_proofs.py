@@ -18,6 +18,17 @@ def test_a_doubt_shows_where_its_name_was_defined_and_not_where_it_was_used(worl
     assert proof["diff"] == ["@@ limits.py", "-MAX_RETRIES = 3", "+BUDGET = 5"]
 
 
+def test_a_doubt_shows_the_new_value_however_much_changed_beside_it(world):
+    def limits(value):
+        return {"limits.py": "".join(f"MAX_{name} = {value}\n" for name in ("RETRIES", *"ABCDEFG"))}
+
+    world.code.commit(limits(3), day="2025-01-01")
+    world.vault.commit({"Retries.md": "`MAX_RETRIES` is 3.\n"}, day="2025-01-02")
+    world.code.commit(limits(5), day="2025-02-01")
+    [proof] = proofs(world)
+    assert [line for line in proof["diff"] if "RETRIES" in line] == ["-MAX_RETRIES = 3", "+MAX_RETRIES = 5"]
+
+
 def test_the_sentences_that_one_change_made_false_are_one_proof(world):
     world.code.commit({"a.py": "def drain_all(): ...\ndef push_one(): ...\nx = 1\n"}, day="2025-01-01")
     text = "Call `drain_all`.\n\nUse `push_one`.\n\nThen `drain_all` sleeps.\n"

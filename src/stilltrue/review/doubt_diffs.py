@@ -73,4 +73,11 @@ def _excerpt(hunks: list[tuple[str, list[str]]], name: str) -> list[str]:
         return []
     (path, lines), at = hunks[best[-2]], best[-1]
     # After a blank line that stayed, other code begins.
-    return [f"@@ {path}", *takewhile(str.strip, lines[at : at + _LINES])]
+    shown = [*takewhile(str.strip, lines[at : at + _LINES])]
+    # Git lists all that left before all that came, so its new form may be far below.
+    successors = (index for index in range(at, len(lines)) if lines[index][:1] == "+")
+    new = next((index for index in successors if word.search(lines[index])), at)
+    if new >= at + len(shown):
+        half = _LINES // 2
+        shown = [*shown[:half], "@@", *takewhile(str.strip, lines[new : new + half])]
+    return [f"@@ {path}", *shown]

@@ -104,8 +104,13 @@ def test_no_commit_names_a_note_that_git_does_not_track(world):
     world.run("accept", "Secret", "--reason", "It gives no number.")
     world.run("anchor", "a", DRAIN, "--no-commit")
     world.run("anchor", "Secret", "Queue::push")
+    world.run("supersede", "a", "Secret")
+    world.vault.commit({".gitignore": "private/"})
+    world.run("new", "Open", "--type", "decision", "--no-commit")
+    world.run("new", "Secret pay", "--type", "decision", "--folder", "private")
     log = world.vault.git("log", "--format=%B")
-    assert "It gives no number." in log and "anchor a note" in log and "Secret" not in log
+    told = ("It gives no number.", "anchor a note", "Supersede a with a note", "Add decision note")
+    assert all(each in log for each in told) and "Secret" not in log
 
 
 def test_review_ends_with_its_input(world):

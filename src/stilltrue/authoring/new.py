@@ -74,7 +74,9 @@ def plan_new(
     data = edit_properties(template, {(template.key(key),): value for key, value in properties.items()}).new
     if body is not None:
         data = _with_body(parse_note(path, data), body)
-    return Plan(f"Add {note_type} note: {title}", (Change(path, None, data),))
+    # The commit may still be made, of earlier writes, and an ignored note's title is private.
+    named = "" if vault.checkout and vault.checkout.ignored([path]) else f": {title}"
+    return Plan(f"Add {note_type} note{named}", (Change(path, None, data),))
 
 
 def _properties(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stilltrue.changes.plan import Plan, edit_properties
+from stilltrue.changes.plan import Plan, edit_properties, title_for_commit
 from stilltrue.errors import StilltrueError
 from stilltrue.review.retirement import without_marks
 from stilltrue.vault.frontmatter.positions import KeyPath
@@ -22,7 +22,7 @@ def plan_supersede(vault: Vault, old: Note, new: Note) -> Plan:
         without_marks(edit_properties(old, retire)),
         edit_properties(new, _link_edits(resolver, new, "supersedes", old)),
     )
-    message = f"Supersede {old.name} with {new.name}"
+    message = f"Supersede {title_for_commit(vault, old)} with {title_for_commit(vault, new)}"
     return Plan(message, tuple(change for change in changes if change.old != change.new))
 
 

@@ -5,7 +5,6 @@ from stilltrue.changes.ledger import Ledger
 from stilltrue.changes.plan import Plan
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
-from stilltrue.git.process import GitError, null_separated
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.wording import listed
 
@@ -33,7 +32,7 @@ def refuse_git_obstacles(plan: Plan, checkout: Checkout, ledger: Ledger) -> None
             "The migration would change files that hold uncommitted edits. Commit these first:"
             + listed(edited, 50)
         )
-    if ignored := _ignored(checkout, [move.new for move in plan.moves if ledger.base(move.old)]):
+    if ignored := checkout.ignored([move.new for move in plan.moves if ledger.base(move.old)]):
         raise StilltrueError(
             "git ignores these paths, so the files would drop out of the repository. "
             "Choose others, or change .gitignore:" + listed(ignored)
@@ -47,14 +46,3 @@ def _is_edited(path: str, checkout: Checkout, ledger: Ledger) -> bool:
         return False
     file = checkout.git.folder / path
     return not file.is_file() or ledger.holds_user_edits(path, file.read_bytes())
-
-
-def _ignored(checkout: Checkout, paths: list[str]) -> list[str]:
-    if not paths:
-        return []
-    stdin = null_separated([f"./{path}" for path in paths])  # a leading colon would be magic
-    try:
-        found = checkout.git.fields("check-ignore", "-z", "--stdin", stdin=stdin, literal=False)
-    except GitError:
-        return []  # how git says "none"
-    return [path.removeprefix("./") for path in found]

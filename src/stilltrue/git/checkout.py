@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.git.location import Location, checkout_around
 from stilltrue.git.log import Commit, read_changes
-from stilltrue.git.process import Git, GitError
+from stilltrue.git.process import Git, GitError, null_separated
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -79,6 +79,16 @@ class Checkout:
         """In the whole repository, of which the vault may be one folder."""
         paths = self.git.fields("diff", "--cached", "--name-only", "-z", "--no-renames", "--no-relative")
         return list(map(self._inside, paths))
+
+    def ignored(self, paths: list[str]) -> list[str]:
+        if not paths:
+            return []
+        stdin = null_separated([f"./{path}" for path in paths])  # a leading colon would be magic
+        try:
+            found = self.git.fields("check-ignore", "-z", "--stdin", stdin=stdin, literal=False)
+        except GitError:
+            return []  # how git says "none"
+        return [path.removeprefix("./") for path in found]
 
     def committed_blobs(self) -> dict[str, str]:
         try:

@@ -72,6 +72,15 @@ def test_a_contradicted_sentence_counts_with_no_set_up_but_not_in_a_record(world
     assert next_command(world) == "audit"
 
 
+def test_a_corrected_sentence_needs_a_run_and_no_review(world):
+    world.vault.write({".stilltrue.toml": "prose = true"})
+    world.code.commit({"src/queue.rs": QUEUE.partition("\n\n")[0]}, day="2025-02-01")
+    world.run("reconcile")
+    assert next_command(world) == "review"
+    world.vault.edit("projects/feed/Push.md", "\nWe call `push_one` for each.", "\nWe push none.")
+    assert next_command(world) == "reconcile"
+
+
 def test_what_cannot_be_judged_is_not_sound(world):
     world.vault.write({"Far.md": note({"repo": "absent", "path": "a.rs"}), "Torn.md": "---\na: [\n---\n"})
     status = world.json("status")

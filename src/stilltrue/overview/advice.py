@@ -19,6 +19,7 @@ def next_step(standings: Standings, run: Run | None, broken_links: int) -> Step 
     )
     unmarked = sum(bool(each.judged and each.judged.reason) for each in doubted)
     answered = sum(bool(each.judged and each.judged.reviewed) for each in notes)
+    mended = sum(bool(each.judged and each.judged.status != STALE) for each in stale)
     unread = sum(each.judged is None for each in notes)
     anchors = sum(bool(each.judged and each.judged.findings) for each in unchecked)
     # The first that applies.
@@ -26,6 +27,7 @@ def next_step(standings: Standings, run: Run | None, broken_links: int) -> Step 
         (run and run.failed, "doctor", "the timer's last run failed"),
         (answered, "reconcile", f"take in the answers on {counted(answered, 'note')}"),
         (unmarked, "reconcile", f"mark the {counted(unmarked, 'note')} that the code has left behind"),
+        (mended, "reconcile", f"clear {counted(mended, 'note')} that nothing flags any more"),
         (stale, "review", f"decide on {counted(len(stale), 'stale note')}"),
         (doubted, "audit", f"read what the code contradicts in {counted(len(doubted), 'note')}"),
         (unread, "lint", f"see why {counted(unread, 'note')} cannot be read"),

@@ -47,3 +47,9 @@ def test_a_whole_list_of_members_that_has_grown(world):
         world, "q.rs", code, "`JobState` is `Idle`, `Busy` or `Done`.", "Done,", "Done,\n    Failed,"
     )
     assert found == [("detail", "JobState", None)]
+
+
+def test_a_file_that_has_grown_too_large_to_read_has_lost_no_quote(world):
+    jobs = "send_report:\n  runs_on: small-runner\n  max_parallel: 4\n"
+    grown = jobs + "more: settings\n" * 5000
+    assert edited(world, "ci.yml", jobs, f"It has:\n\n```yaml\n{jobs}```", jobs, grown) == []

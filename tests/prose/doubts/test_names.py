@@ -88,6 +88,17 @@ def test_keys_variables_and_flags_can_go(world, path, code, span, word):
     assert (kind in ("gone", "renamed"), text) == (True, span)
 
 
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [(QUEUE, ("renamed", "job_queue", "work_list")), ("const N: u8 = 1;\n", ("gone", "job_queue", None))],
+)
+def test_a_module_is_renamed_only_with_its_file(world, new, expected):
+    before = {"lib.rs": "pub mod job_queue;\n", "job_queue.rs": QUEUE}
+    after = {"lib.rs": "pub mod work_list;\n", "job_queue.rs": None, "work_list.rs": new}
+    tell(world, before, "It is in `job_queue`.\n", after)
+    assert kinds(world) == [expected]
+
+
 def test_a_member_is_gone_though_its_plain_name_is_not(world):
     found = edited(
         world, "q.rs", QUEUE, "`Queue::drain` empties it. `drain` is a word.", "fn drain", "fn flush"
@@ -139,6 +150,8 @@ def test_what_the_code_only_used_lives_on_without_it(world):
         ("`drain_all` blocks until the queue has drained.", True),
         ("`drain_all` is supported until March.", True),
         ("Previously queued jobs go through `drain_all`.", True),
+        ("| 7 | `drain_all` is slow | ✅ fixed |", False),
+        ("| `drain_all` | ✅ |", True),
         ("We will add a `drain_all` for this.", False),
         ("A future `drain_all` takes a deadline.", False),
         ("`drain_all` (planned) takes a deadline.", False),

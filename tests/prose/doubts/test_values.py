@@ -174,6 +174,13 @@ def test_only_the_one_definition_in_the_source_is_proof(world, before, changed, 
     assert firmness(world) == expected
 
 
+@pytest.mark.parametrize(("before", "expected"), [({}, [True]), ({"b.py": "POOL_SIZE = 20\n"}, [])])
+def test_a_constant_may_move_as_it_changes_but_a_namesake_is_not_it(world, before, expected):
+    after = {"a.py": None, "b.py": "POOL_SIZE = 20\n"}
+    tell(world, {"a.py": "POOL_SIZE = 50\n", **before}, "`POOL_SIZE` is 50.\n", after)
+    assert firmness(world) == expected
+
+
 def test_a_deployment_counts_where_the_passage_names_it(world):
     before, after = {"app.py": READ, "ops/compose.yml": COMPOSE}, COMPOSE.replace("50", "20")
     before["app.py"] = READ.replace("50", "5")

@@ -19,6 +19,8 @@ from stilltrue.vault.vault import Vault
         ("SHA-256 digests.md", "", False),
         ("2025-01-02 Queue.md", "", True),
         ("Queue.md", "type: report", True),
+        ("Backup/Queue.md", "", True),
+        ("Backup.md", "", False),
         ("Queue.md", "type: source", True),
         ("task-8-queue.md", "", True),
         ("Task queue.md", "", False),

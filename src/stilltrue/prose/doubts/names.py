@@ -1,6 +1,7 @@
 """`gone` and `renamed`: a name that the code had, and has now at most in comments and tests."""
 
 import re
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
@@ -9,6 +10,7 @@ from stilltrue.prose.code.case import Case, Located
 from stilltrue.prose.code.chronicle import Window
 from stilltrue.prose.code.definitions import Definition, Fate, definitions, fate_of, homes
 from stilltrue.prose.code.lexicon import Lexicon, spellings, twins
+from stilltrue.prose.code.moves import whereabouts
 from stilltrue.prose.code.words import is_code, is_quoted, lines_with, may_declare
 from stilltrue.prose.doubts.doubt import GONE, RENAMED, Objection
 from stilltrue.prose.text.mentions import Mention
@@ -35,7 +37,7 @@ def gone(case: Case, code: Lexicon, mention: Mention) -> Objection | None:
             was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
             if was or is_compound(word) or "-" in word:
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
-                return _objection(case, mention, word, word, loss.step, fate)
+                return _objection(case, code, mention, word, word, loss.step, fate)
     return _member_gone(case, code, mention) if own != mention.name else None
 
 
@@ -87,7 +89,7 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
         return None
-    return _objection(case, mention, mention.name, own, step, fate)
+    return _objection(case, code, mention, mention.name, own, step, fate)
 
 
 def _may_have_left(code: Lexicon, name: str, then: Located) -> bool:
@@ -117,10 +119,25 @@ def _was_inherited(code: Lexicon, own: str, step: int) -> bool:
     return count(step) >= count(step - 1)
 
 
-def _objection(case: Case, mention: Mention, name: str, word: str, step: int, fate: Fate | None) -> Objection:
+def _took_its_file(code: Lexicon, word: str, now: Definition) -> bool:
+    """Any two lines like `mod queue;` are alike, so only the file can tell that a module was renamed."""
+    named = (*code.paths_named(f"{word}.rs"), *code.paths_named(word))
+    files = [path for path in named if now.symbol.kind == "module" and code.has(path, now.step - 1)]
+    moved = (whereabouts(code, path, now.step - 1)[1] for path in files if not code.has(path, now.step))
+    return not files or any(path and PurePosixPath(path).stem == now.symbol.parts[-1] for path in moved)
+
+
+def _objection(
+    case: Case, code: Lexicon, mention: Mention, name: str, word: str, step: int, fate: Fate | None
+) -> Objection:
     case.watched.update(place.path for place in (fate.places if fate else ()))
     now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
-    if not now or now.symbol.parts[-1] == word or not is_code(now.path):
+    if (
+        not now
+        or now.symbol.parts[-1] == word
+        or not is_code(now.path)
+        or not _took_its_file(code, word, now)
+    ):
         return Objection(GONE, mention, name, f"`{name}` is gone from the code", step=step)
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.

@@ -12,6 +12,8 @@ def quote(case: Case, code: Lexicon, fence: Mention) -> Objection | None:
     if not (excerpt := quoted_file(case, code, fence, only_changed=True)):
         return None
     path, since, lines = excerpt
+    if code.blob(path, code.tip) and not code.text(path, code.tip):
+        return None  # it has grown too large to be read
 
     def lacks(file: str, line: str, step: int) -> bool:
         return line not in squeezed_at(code, file, step)

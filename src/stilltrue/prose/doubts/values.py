@@ -129,7 +129,9 @@ def _held_against(
     counted = sources if is_source(path) else today
     everywhere = {value: each for values in counted.values() for value, each in values.items()}
     before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
-    if not after or not said.keys().isdisjoint({**after, **everywhere}):
+    # It may have moved in the commit that changed it. A file that had a value before has a namesake.
+    has_moved = not after and not any(bindings(word, code.text(each, step - 1)) for each in counted)
+    if not (after or has_moved) or not said.keys().isdisjoint({**after, **everywhere}):
         return None
     now = today.get(path) or everywhere
     found = changed_value(case.note.text, mention, said, before, now, code.text(path, code.tip))

@@ -22,7 +22,7 @@ _RECORD_TYPE = regex(rf"(?:{_KINDS}|task|ticket|session|summary|research|source)
 _RECORD_FOLDER = regex(
     rf"(?:.*-)?(?:{_KINDS}|archived?|archiv|archivo|arquivo|архив|completed|sprint|spike)s?|.*(?:{_CJK_KINDS})"
     r"|planning|qa|done|finished|closed|old|legacy|deprecated|obsolete|superseded|history|historical"
-    r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms"
+    r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms|ideas|backups?"
 )
 _RECORD_NAME = regex(
     rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc|task-\d+)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"

@@ -52,6 +52,8 @@ _ARROW = re.compile(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # A list item about a moment: a finished task, or an entry in a log.
 _PAST_ITEM = re.compile(r"[ \t>]*[-*+] +(?:\[[xX]\] |[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] ))")  # noqa: RUF001
+# A table's row about a finding that is closed. A bare tick may mean "supported".
+_SETTLED = re.compile(r"\|\s*(?:✅\W*(?:PR\b|#\d|fixed|resolved)|\W*fixed in )", re.I)
 _MOVE = re.compile(r"\b[Mm]ov(?:e|ed|ing) `\Z")
 _MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 _PAST_TIME = re.compile(
@@ -96,6 +98,7 @@ def tells_of_change(text: str, mention: Mention) -> bool:
     return bool(
         _ANYWHERE.search(f"{before} {after}")
         or _PAST_ITEM.match(text, mention.passage[0])
+        or _SETTLED.search(text, start, end)
         or _BEFORE.search(before)
         or (_MOVE.search(before) and after.startswith(("` to ", "` into ")))
         or _AFTER.match(after)

@@ -1,4 +1,4 @@
-"""Tell a repo's tests, and the data that only they use, by their paths."""
+"""Tell by their paths a repo's tests, the data that only they use, and the files that are Obsidian's."""
 
 from functools import lru_cache
 
@@ -13,3 +13,8 @@ _TEST_FILE = regex(
 @lru_cache(maxsize=2**16)
 def is_test_file(path: str) -> bool:
     return bool(_TEST_FILE.search(path))
+
+
+def is_obsidian_file(path: str) -> bool:
+    """A vault in the repo brings its plugins along, megabytes of other people's JavaScript."""
+    return "/.obsidian/" in f"/{path}"

@@ -115,3 +115,9 @@ def test_the_recursion_limit_is_put_back(world):
     before = sys.getrecursionlimit()
     assert "calls" in world.run("code", "export", "--repo", "code").stdout
     assert sys.getrecursionlimit() == before < 30_000
+
+
+def test_the_plugins_of_a_vault_in_the_repo_are_not_its_code(repo):
+    before = export().stdout
+    repo.commit({"docs/.obsidian/plugins/tasks/main.js": "function load() {}\nload();\n"})
+    assert export().stdout == before

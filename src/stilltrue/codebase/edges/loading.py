@@ -4,6 +4,7 @@ from stilltrue.cache import digest
 from stilltrue.codebase.edges.graph import CodeGraph, Tables
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import FILE, Snapshot
+from stilltrue.codebase.roles import is_obsidian_file
 from stilltrue.codebase.symbols.formats import SQL, format_of
 from stilltrue.patterns import regex
 
@@ -16,7 +17,8 @@ def code_graph(snapshot: Snapshot) -> CodeGraph:
     wanted = (
         path
         for path in snapshot.files()
-        if language_of(path) or format_of(path) == SQL or MANIFEST.search(path)
+        if (language_of(path) or format_of(path) == SQL or MANIFEST.search(path))
+        and not is_obsidian_file(path)
     )
     entries = ((path, snapshot.entry(path)) for path in sorted(wanted))
     blobs = {path: entry.id for path, entry in entries if entry and entry.kind == FILE}

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot
+from stilltrue.codebase.roles import is_obsidian_file
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.errors import TextError
@@ -217,7 +218,7 @@ class Chronicle:
 
     @staticmethod
     def _learn(by_name: dict[str, dict[str, list[str]]], path: str) -> None:
-        for place in (path, *folders_of([path])) if "/.obsidian/" not in f"/{path}" else ():
+        for place in () if is_obsidian_file(path) else (path, *folders_of([path])):
             by_name[file_name(place)].setdefault(place, []).append(path)
 
     def paths_named(self, file: str) -> list[str]:

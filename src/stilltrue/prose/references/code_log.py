@@ -7,6 +7,7 @@ from itertools import islice
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot
+from stilltrue.codebase.roles import is_obsidian_file
 from stilltrue.git.log import Commit, read_changes
 from stilltrue.prose.references.dating import Moment
 from stilltrue.vault.stamps import PENDING_DAYS
@@ -43,7 +44,7 @@ class CodeLog:
     def _paths(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
         for path in sorted({*self.repo.judged.files(), *self._changes}):
-            if file_name(path) in self._names and "/.obsidian/" not in f"/{path}":
+            if file_name(path) in self._names and not is_obsidian_file(path):
                 paths[file_name(path)].append(path)
         return dict(paths)
 

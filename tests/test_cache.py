@@ -26,6 +26,16 @@ def test_values_outlive_the_process():
     assert (len(recomputed()), recomputed()) == (len(VALUES), [])
 
 
+def test_a_full_cache_serves_the_run_that_filled_it_and_then_starts_afresh(monkeypatch):
+    monkeypatch.setattr("stilltrue.cache._MAX_BYTES", 1)
+    cache = Cache()
+    cache.put("key", 1)
+    cache.close()
+    assert cache.get("key") == 1
+    cache.close()
+    assert Cache().get("key") is None
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_damage_changes_no_answer_and_heals(seed):
     recomputed()

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_MAX_BYTES = 256 * 2**20
+_MAX_BYTES = 2**30  # a long history takes up to 70 MB
 _BATCH = 20_000
 _KEYS_IN_A_QUERY = 500
 _SELECT = "SELECT CAST(key AS BLOB), CAST(value AS BLOB) FROM results"  # damage may have changed their types
@@ -61,6 +61,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._unsaved: dict[str, bytes] = {}
+        self._is_measured = False
 
     @cached_property
     def _path(self) -> Path:
@@ -79,8 +80,10 @@ class Cache:
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        if self._path.exists() and self._path.stat().st_size > _MAX_BYTES:
+        # Not when a run connects again, as it does around each fork: it still needs what it has stored.
+        if not self._is_measured and self._path.exists() and self._path.stat().st_size > _MAX_BYTES:
             self._discard()
+        self._is_measured = True
         database = sqlite3.connect(self._path, timeout=1, check_same_thread=False)
         database.execute("PRAGMA synchronous = OFF")
         database.execute("PRAGMA journal_mode = WAL")

@@ -70,8 +70,10 @@ def test_a_deleted_file_is_blamed_on_the_commit_that_deleted_it(world):
     assert [(doubt["kind"], doubt["commit"]) for doubt in doubts(world)] == [("path_gone", commit)]
 
 
-def test_a_file_that_is_now_ignored_may_still_be_there(world):
-    after = {"conf/local.toml": None, "conf/.gitignore": "local.*\n"}
+@pytest.mark.filterwarnings("error::FutureWarning")
+@pytest.mark.parametrize("others", ["", "[a-Z].log\n[[]id].js\nend\\\n"], ids=["alone", "among odd patterns"])
+def test_a_file_that_is_now_ignored_may_still_be_there(world, others):
+    after = {"conf/local.toml": None, "conf/.gitignore": f"{others}local.*\n"}
     tell(world, {"conf/local.toml": "a = 1\n"}, "Edit `conf/local.toml`.\n", after)
     assert kinds(world) == []
 

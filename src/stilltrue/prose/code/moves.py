@@ -1,5 +1,7 @@
 """What became of a file or folder that is no longer at its path."""
 
+import re
+import warnings
 from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -54,6 +56,7 @@ def _ignores(data: bytes) -> "GitIgnoreSpec":
 
     spec = GitIgnoreSpec([])
     for line in data.decode("utf-8-sig", errors="replace").splitlines():
-        with suppress(ValueError):  # git too passes over a pattern that it cannot read
+        # Git too passes over a pattern that it cannot read. Python warns of a `[` inside brackets.
+        with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
             spec += GitIgnoreSpec.from_lines([line])
     return spec

@@ -122,6 +122,16 @@ def test_a_large_project_is_drawn_in_steps_and_searched_whole(browser, world):
         expect(page.locator(".entry")).to_have_count(40)
 
 
+def test_a_file_whose_name_is_in_every_folder_is_told_by_its_folder(browser, world):
+    files = ("crates/wire/src/lib.rs", "crates/wire/src/frames/mod.rs", "crates/wire/src/ring.rs")
+    world.code.commit(dict.fromkeys(files, "fn f() {}"))
+    world.vault.commit({"Wire.md": note(*files)})
+    with opened(browser, write(world), "#graph?repo=code") as page:
+        expect(page.locator(".details li")).to_have_count(3)
+        names = page.locator(".details li").all_inner_texts()
+    assert sorted(names) == ["frames/mod.rs", "ring.rs", "wire/src/lib.rs"]
+
+
 def test_a_phone_in_the_dark(browser, file):
     with opened(browser, file, viewport=PHONE, color_scheme="dark") as page:
         for view, part in VIEWS.items():

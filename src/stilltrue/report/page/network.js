@@ -18,11 +18,13 @@ const network = once(() => {
     return node;
   }
   const lastPart = (path) => path.replace(/\/$/, "").split("/").at(-1);
+  // Every folder has one of these, so the name alone says nothing.
+  const fileName = (path) => path.match(/[^/]+\/(?:src\/)?(?:index|mod|lib|main|__init__)\.\w+$/)?.[0] ?? lastPart(path);
   const nodes = [
     ...data.notes.map(([id, title, project, state, type, status]) =>
       member("project", project, { id, name: title || lastPart(id).slice(0, -".md".length), state, type, status })),
     ...data.code.map(([repo, path, symbol]) =>
-      member("repo", repo, { id: `${repo}:${path}${symbol ? `::${symbol}` : ""}`, name: symbol || lastPart(path), state: "code" })),
+      member("repo", repo, { id: `${repo}:${path}${symbol ? `::${symbol}` : ""}`, name: symbol || fileName(path), state: "code" })),
   ];
   for (const [relation, ends] of Object.entries(data.edges)) {
     for (let at = 0; at < ends.length; at += 2) {

@@ -44,3 +44,11 @@ def test_what_is_a_record(tmp_path, path, properties, expected):
     (tmp_path / ".stilltrue.toml").write_text('records = ["Scratch/"]\n')
     note = parse_note(path, f"---\n{properties}\n---\nText.\n".encode())
     assert is_record(note, Vault(tmp_path, Cache())) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("# Queue: Implementation Plan\r\n", True), ("# Queue\n\n# Implementation plan\n", False)],
+)
+def test_a_plan_is_known_by_its_title_too(tmp_path, text, expected):
+    assert is_record(parse_note("Queue.md", text.encode()), Vault(tmp_path, Cache())) == expected

@@ -17,7 +17,7 @@ _PASSAGE = regex(
 )
 _SPAN_OR_END = regex(
     r"`[^`]*+`|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?![a-z(])"
-    r"|(?<=\d)\.\s++(?=[A-Z`*])(?<!^\d\. )|[。！？])",  # noqa: RUF001
+    r"|(?<=\d)\.\s++(?=[A-Z`*])(?<!^\d\. )(?<!\*\d\. )(?<!\*\d\d\. )|[。！？])",  # noqa: RUF001
     re.MULTILINE,
 )
 _LEAD = regex(rf"\ufeff?{_QUOTE}(?:{_MARKER}(?:\[.\] )?|#{{1,6}}[ \t]|\|)?\s*")

@@ -32,7 +32,7 @@ def read_together(references: list[Reference], log: CodeLog, path: str) -> list[
 
     rivals = list(map(readings, likely))
     best = contender = max(rivals, key=_merit)
-    if any(map(_could_do_better, references, best)):
+    if _may_be_overruled(references, best):
         contender = max([best, *map(readings, log.nearby(path, moment))], key=_merit)
     if _outweighs(contender, best):
         best, rivals = contender, []
@@ -84,10 +84,21 @@ def _merit(readings: list[Reading]) -> tuple[int, int]:
     return _support(readings), sum(reading.is_possible and not reading.is_disputed for reading in readings)
 
 
-def _could_do_better(reference: Reference, reading: Reading) -> bool:
-    citation, clues, _ = reference
+def _may_be_overruled(references: list[Reference], readings: list[Reading]) -> bool:
+    """Whether a version that fitted perfectly would outweigh these readings, or put one in doubt."""
+    room = [
+        _most_support(*pair) - reading.support
+        for (*pair, _), reading in zip(references, readings, strict=True)
+    ]
+    has_quarrel = any(each.is_disputed or each.fault for each in readings)
+    return sum(room) >= (1 if has_quarrel else 2) or any(
+        gain > each.edges and not each.is_named for gain, each in zip(room, readings, strict=True)
+    )
+
+
+def _most_support(citation: Citation, clues: Clues) -> int:
     has_names = bool(citation.name or clues.beside or clues.around)
-    return reading.support < has_names + sum(first < last for first, last in citation.ranges)
+    return has_names + sum(first < last for first, last in citation.ranges)
 
 
 def _disagree(one: Reading, other: Reading) -> bool:

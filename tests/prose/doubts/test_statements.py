@@ -42,6 +42,11 @@ def table(header, row):
         f"- `wait_secs`: {LONG} (default: `30`)",
         f"- `wait_secs`: {LONG}. Default: 30.",
         "`wait_secs`(기본 30)",
+        "`wait_secs` bounds it, and defaults to 30.",
+        "`wait_secs` bounds it. It defaults to 30.",
+        "`wait_secs` bounds it; the wait defaults to 30.",
+        "`wait_secs` bounds it (if unset defaults to 30).",
+        table("Old default | New default", "10 | 30"),
         table("Meaning | Default", f"{LONG} | `30`"),
         table("Default | Recommended", "30 | 60"),
         table("Type | Value", "`u64` | 30s"),
@@ -55,7 +60,7 @@ def test_plain_statements(text, line_end):
     "text",
     [
         "It runs at `wait_secs = 30`.",
-        "When `wait_secs` is 30, it stops.",
+        "When its age reaches `wait_secs` = 30, it stops.",
         "The limits: `wait_secs` 30, and no others.",
         "`wait_secs`: 30 turns the wait off",
         table("Seconds | Meaning", "30 | the wait"),
@@ -84,4 +89,32 @@ def test_what_is_a_claim_only_of_a_constant(text):
     ],
 )
 def test_examples_orders_and_other_numbers_state_nothing(text):
+    assert not tone(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If `wait_secs` is 30, it stops after half a minute.",
+        "Say `wait_secs` is 30.",
+        "A `wait_secs` of 30 means half a minute.",
+        "`wait_secs = 30` means half a minute.",
+        "`wait_secs` is 30 or more.",
+        "`wait_secs` is 30 in tests.",
+        "In CI, `wait_secs` is 30.",
+        "In v1.2 `wait_secs` defaulted to 30.",
+        "At the time of the outage `wait_secs` = 30.",
+        "`wait_secs` (30 call sites) bounds it.",
+        "`wait_secs` is 30 times the number of peers.",
+        "See section 30 (`wait_secs`).",
+        "Fixed in #30 (`wait_secs`).",
+        "`wait_secs` bounds it. Workers default to 30.",
+        "`wait_secs` bounds it (the number of peers defaults to 30).",
+        "`wait_secs` bounds it, and there are currently 30 peers.",
+        table("Uses | Meaning", "30 | the wait"),
+        table("Staging | Meaning", "30 | the wait"),
+        table("Old default | New default", "30 | longer"),
+    ],
+)
+def test_what_is_supposed_counted_or_true_of_something_else_states_nothing(text):
     assert not tone(text)

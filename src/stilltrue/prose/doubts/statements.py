@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
+from stilltrue.prose.doubts.asides import is_anothers, is_aside, is_count, is_label
 from stilltrue.prose.doubts.literals import Value, bindings, number_of, value_of
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
@@ -67,9 +68,11 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_COLUMN = re.compile(
-    r"\b(?:before|after|old|new|previous|former|original|was|from|to|min\w*|max\w*|target|lines?|v\d)\b|#",
+    r"\b(?:before|after|old|new|previous|former|original|was|from|to|min\w*|max\w*|target|lines?|v\d"
+    r"|uses|usages?|callers|refs|references|priority|step|phase|no|tests?|ci|staging|dev)\b|#",
     re.IGNORECASE,
 )
+_FORMER_COLUMN = re.compile(r"\b(?:before|old|previous|former|original)\b", re.IGNORECASE)
 _VALUE_COLUMN = re.compile(r"\W*(?:values?|wert|valeur|valore?|значение|值|値|값)\W*", re.IGNORECASE)
 _HEADER = re.compile(r"^(.*\|.*)\n[ \t>]*\|?[ :]*-[-| :]*\r?(?:\n[ \t>]*\|.*)*+\Z", re.MULTILINE)
 _CELL_END = re.compile(r"(?<!\\)\|")
@@ -94,12 +97,13 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
     later = [each for each in neighbours if each.start > mention.end and (each.words or each.file)]
     later = [each for each in later if each.file or not _COPULA.fullmatch(text, mention.end, each.start)]
     near = text[mention.end : min(end, mention.end + _REACH, *(each.start - 1 for each in later))]
-    leading = _LEADING.search(before[-40:])
+    leading = _LEADING.search(before, max(0, len(before) - 40))
+    leading = None if leading and is_label(before[: leading.start()]) else leading
     loose = (_NO_VALUE.sub("", _FORMER.sub("", near.lstrip("`"))), leading[1] if leading else "")
     said = {
         value: Tone.NEARBY for each in loose for found in _STATED.finditer(each) for value in _values(found)
     }
-    places = [*_beside(before, _up_to_next_name(text, mention, later)), *_in_row(text, mention)]
+    places = [*_beside(own, before, _up_to_next_name(text, mention, later)), *_in_row(text, mention)]
     places += [(Tone.PLAIN, leading[1])] if leading and not _HEDGE.search(before) else []
     for tone, words in sorted(places):
         said |= dict.fromkeys(_values(found) if (found := _first_value(words)) else (), tone)
@@ -125,7 +129,7 @@ def _tone_inside(before: str, after: str) -> Tone:
     if _ORDER.search(before) or _HEDGE.search(before) or re.match(r"`\s*(?:→|->)", after):
         return Tone.NEARBY
     is_default = DEFAULT.search(before[-16:]) or re.match(r"`[\s*]*(?:\(|by |is the )default", after)
-    return Tone.PLAIN if is_default else Tone.ASSIGNED
+    return Tone.PLAIN if is_default else Tone.NEARBY if is_aside(before, after, False) else Tone.ASSIGNED
 
 
 def _up_to_next_name(text: str, mention: Mention, later: list[Mention]) -> str:
@@ -141,15 +145,19 @@ def _up_to_next_name(text: str, mention: Mention, later: list[Mention]) -> str:
     return _WRAP.sub(" ", "\0".join(pieces)).lstrip("`")
 
 
-def _beside(before: str, after: str) -> Iterator[tuple[Tone, str]]:
+def _beside(name: str, before: str, after: str) -> Iterator[tuple[Tone, str]]:
     """Each as the words that may start with the value."""
-    yield from ((Tone.PLAIN, after[default.end() :]) for default in _AS_DEFAULT.finditer(after))
+    for default in _AS_DEFAULT.finditer(after):
+        if not is_anothers(name, after[: default.start()], default[0]) and not is_aside(before, "", False):
+            yield Tone.PLAIN, after[default.end() :]
     after = _ITS_FILE.sub("", after, count=1)
     if not (link := _LINK.match(after)) or not (found := _first_value(words := after[link.end() :])):
         return
     rest = found.string[found.end() :]
     if re.match(r"[`*\s]*(?:\(|by )default\W", rest):
         yield Tone.PLAIN, words
+    elif is_count(words) or is_aside(before, f" {found['unit'] or ''}".rstrip() + rest, bool(link["verb"])):
+        return
     elif not _HEDGE.search(before) and not _ORDER.search(before) and not re.match(r"`? ?(?:→|->)", rest):
         is_case = link["bare"] is not None or ("(" not in link[0] and _CONDITION.search(before))
         yield Tone.PLAIN if (link["verb"] or _CLOSED.match(rest)) and not is_case else Tone.ASSIGNED, words
@@ -165,6 +173,7 @@ def _in_row(text: str, mention: Mention) -> Iterator[tuple[Tone, str]]:
     titled = [*zip([*_cells(header[1]), *[""] * len(cells)] if header else [""] * len(cells), cells)]  # noqa: B905
     valued = [(title, cell) for title, cell in titled if mention.text not in cell and _first_value(cell)]
     if any(_AS_DEFAULT.search(title) or "current" in title.lower() for title, _ in titled):
+        valued = [each for each in valued if not _FORMER_COLUMN.search(each[0])]
         defaults = [cell for title, cell in valued if DEFAULT.search(title) or "current" in title.lower()]
         yield from ((Tone.PLAIN, cell) for cell in defaults[:1])
         return

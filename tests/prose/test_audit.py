@@ -204,3 +204,18 @@ class TestLaterRuns:
         assert kinds(world) == []
         world.code.git("reset", "-q", "--hard", "HEAD^")
         assert kinds(world) == GONE
+
+
+@pytest.mark.parametrize(
+    ("above", "is_doubted"),
+    [
+        ("---\nrepo: code\n# History of this note\n---\n", True),
+        ("# Queue\n\n```sh\n# Before you start\nmake\n```\n\n", True),
+        ("# Removed\n\n```sh\n# then build\nmake\n```\n\n", False),
+        ("\ufeff# Removed\r\n\r\n#queue\r\n\r\n", False),
+    ],
+)
+def test_only_a_real_heading_tells_that_its_section_is_past(world, above, is_doubted):
+    text = f"{above}Call `drain_queue`.\n".encode()
+    tell(world, {"q.py": "def drain_queue():\n    pass\n"}, text, {"q.py": "x = 1\n"})
+    assert bool(kinds(world)) == is_doubted

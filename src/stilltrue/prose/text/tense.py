@@ -4,8 +4,11 @@ Most such sentences are told by their date, in any language. These words catch t
 """
 
 import re
+from functools import lru_cache
 
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.vault.frontmatter.block import find_block
+from stilltrue.vault.markdown.blocks import unfenced_matches
 
 _GONE = (
     "removed|deleted|renamed|replaced|dropped|retired|superseded|deprecated|moved|merged|inlined|obsolete|gone"
@@ -47,7 +50,8 @@ _ANYWHERE = re.compile(
     rf"|\b(?:no longer exists?|formerly|(?:{_GONE}) (?:on |in )?20\d\d)\b|{_ELSEWHERE}",
     re.IGNORECASE,
 )
-_HEADING = re.compile(rf"\n#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b[^\n]*\Z", re.IGNORECASE)
+_ANY_HEADING = re.compile(r"(?:^|(?<=\ufeff))#+ .*", re.MULTILINE)
+_HEADING = re.compile(rf"#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b", re.IGNORECASE)
 _ARROW = re.compile(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # A list item about a moment: a finished task, or an entry in a log.
@@ -93,8 +97,6 @@ def tells_of_change(text: str, mention: Mention) -> bool:
     before = text[max(start, mention.start - _REACH) : min(end, mention.start)]
     after = text[mention.end : min(end, mention.end + _REACH)]
     before, after = _WRAP.sub(" ", before), _WRAP.sub(" ", after)
-    above = "\n" + text[: mention.start]
-    heading = above[max(0, above.rfind("\n#")) :].split("\n", 2)[1]
     return bool(
         _ANYWHERE.search(f"{before} {after}")
         or _PAST_ITEM.match(text, mention.passage[0])
@@ -103,12 +105,23 @@ def tells_of_change(text: str, mention: Mention) -> bool:
         or (_MOVE.search(before) and after.startswith(("` to ", "` into ")))
         or _AFTER.match(after)
         or _points_to_successor(mention, after)
-        or _HEADING.match(f"\n{heading}")
+        or _HEADING.match(_heading_above(text, mention.start))
         or _is_past(before, after)
         # What had a planned name then was something else. A task's box stands before its sentence.
         or _PLANNED_BEFORE.search(text[mention.passage[0] : start][-4:] + before)
         or _PLANNED_AFTER.match(after)
     )
+
+
+def _heading_above(text: str, offset: int) -> str:
+    """A comment in the frontmatter or in a fence looks like one."""
+    above = (each for each in reversed(_headings(text)) if each.start() < offset)
+    return next((text[each.start() : min(each.end(), offset)] for each in above), "")
+
+
+@lru_cache(maxsize=4)
+def _headings(text: str) -> list[re.Match[str]]:
+    return unfenced_matches(_ANY_HEADING, text, find_block(text).body_start)
 
 
 def _is_past(before: str, after: str) -> bool:

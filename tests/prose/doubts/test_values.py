@@ -4,6 +4,7 @@ from stilltrue.cache import Cache
 from stilltrue.prose.doubts.ids import possible_ids
 from stilltrue.vault.note import parse_note
 from tests.prose.story import doubts, edited, kinds, tell
+from tests.world import Folder
 
 
 @pytest.mark.parametrize(
@@ -199,3 +200,13 @@ def test_a_default_at_the_end_of_a_chain(world):
     code = 'fn size() -> u32 {\n    env::var("POOL_SIZE")\n        .ok()\n        .unwrap_or(50)\n}\n'
     edited(world, "q.rs", code, "`POOL_SIZE` defaults to 50.", "50", "20")
     assert firmness(world) == [True]
+
+
+def test_a_value_that_another_of_the_notes_repos_still_has_is_true(world):
+    other = Folder(world.path / "repos" / "other").init()
+    other.commit({"q.py": "MAX_RETRIES = 3\n"}, day="2025-01-01")
+    text = "---\nrepos: [code, other]\n---\n`MAX_RETRIES` is 3.\n"
+    tell(world, {"q.py": "MAX_RETRIES = 3\n"}, text, {"q.py": "MAX_RETRIES = 5\n"})
+    assert kinds(world) == []
+    other.commit({"q.py": "MAX_RETRIES = 5\n"}, day="2025-02-02")
+    assert kinds(world) == [("value", "MAX_RETRIES", None)]

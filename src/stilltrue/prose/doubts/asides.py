@@ -20,7 +20,7 @@ _QUALIFIED = regex(
 )
 _COUNT = regex(rf"[\s*]*\d+ (?:{_COUNTED}|times the|lines? (?:above|below))\b", re.IGNORECASE)
 _LABEL = regex(r"(?:[#§]|\b(?:section|chapter|step|phase|stage|line|item|PR|issue|ADR)s?[ -])\Z", re.I)
-_CLAUSE_END = regex(r"[.;:,(|—–]| - |\b(?:and|but|which)\b")
+_CLAUSE_END = regex(r"[.;:,(|—–]| - |\b(?:and|but|which)\b")  # noqa: RUF001
 _ANOTHER_SUBJECT = regex(r"\s*(?:there (?:is|are)|(?:(?:the|each|a) )?(?:[a-z]+ ){0,3}[a-z]+) \Z", re.I)
 _ITSELF = regex(r"\b(?:it|this|that|value|setting|option|flag|field|limit|is|by|if|when|\w+ly)\b", re.I)
 

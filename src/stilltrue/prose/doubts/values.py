@@ -107,8 +107,18 @@ def _revalued(case: Case, code: Lexicon, mention: Mention, word: str) -> Objecti
             continue
         today = {each: bindings(word, code.text(each, code.tip)) for each in files}
         if found := _held_against(case, code, mention, word, said, (step, path), today):
-            return found._replace(step=step)
+            return None if _holds_elsewhere(case, code, mention, word, said) else found._replace(step=step)
     return None
+
+
+def _holds_elsewhere(case: Case, code: Lexicon, mention: Mention, word: str, said: Stated) -> bool:
+    """Of a note's several repos, the sentence may mean one that still has the value."""
+    for other in (each for each in case.repos_for(mention) if each is not code):
+        case.window(other, mention)  # so that its changes reopen the answer
+        files = [*filter(is_source, other.holders_today(word))][:_MOST_FILES]
+        if any(not said.keys().isdisjoint(bindings(word, other.text(path, other.tip))) for path in files):
+            return True
+    return False
 
 
 def _held_against(

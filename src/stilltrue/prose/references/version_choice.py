@@ -87,8 +87,8 @@ def _merit(readings: list[Reading]) -> tuple[int, int]:
 def _may_be_overruled(references: list[Reference], readings: list[Reading]) -> bool:
     """Whether a version that fitted perfectly would outweigh these readings, or put one in doubt."""
     room = [
-        _most_support(*pair) - reading.support
-        for (*pair, _), reading in zip(references, readings, strict=True)
+        _most_support(citation, clues) - reading.support
+        for (citation, clues, _), reading in zip(references, readings, strict=True)
     ]
     has_quarrel = any(each.is_disputed or each.fault for each in readings)
     return sum(room) >= (1 if has_quarrel else 2) or any(

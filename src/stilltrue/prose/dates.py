@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -19,7 +20,7 @@ from stilltrue.vault.vault import Vault
 
 _Row = tuple[str, int | None, str | None, tuple[int, ...]]  # a `Moment` as plain data
 
-_LEAST_LINE, _LEAST_SHARE = 12, 20
+_LEAST_LINE, _BATCH, _LEAST_BATCHES = 12, 8, 2
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*\n)*")
 
 
@@ -56,20 +57,28 @@ class Dates:
         cache, keys = self._vault.cache, {note.path: f"wording {self._key(note)}" for note in notes}
         rows = dict(zip(keys, cache.get_each(keys.values()), strict=True))
         unread = [note for note in notes if rows[note.path] is None]
-        if self._log and len(unread) >= 2 * _LEAST_SHARE:
+        batches = [unread[start : start + _BATCH] for start in range(0, len(unread), _BATCH)]
+        if self._log and len(batches) >= 2 * _LEAST_BATCHES:
             self._log.read()  # or each process would
-        found = repos.spread(self._wording, unread, _LEAST_SHARE, progress, "Dating")
-        for note, row in zip(unread, found, strict=True):
+
+        def read(batch: list[Note]) -> list[tuple[str, int, int]]:
+            mentions = read_mentions(batch, cache)
+            found = [self._wording(note, mentions[note.path]) for note in batch]
+            cache.save()  # one long write at the end would lock the other processes out
+            return found
+
+        found = repos.spread(read, batches, _LEAST_BATCHES, progress, "Dating")
+        for note, row in zip(unread, chain.from_iterable(found), strict=True):
             rows[note.path] = row
             cache.put(keys[note.path], row)
         return {path: Wording(*row) for path, row in rows.items()}
 
-    def _wording(self, note: Note) -> tuple[str, int, int]:
+    def _wording(self, note: Note, mentions: list[Mention]) -> tuple[str, int, int]:
         start = note.block.body_start
         for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
             start = found.end() if (found := pattern.match(note.text, start)) else start
-        rows = self._rows(note, read_mentions([note], self._vault.cache)[note.path])
-        return digest(note.text[start:], repr(rows)), start, note.text.count("\n", 0, start)
+        stamp = digest(note.text[start:], repr(self._rows(note, mentions)))
+        return stamp, start, note.text.count("\n", 0, start)
 
     def _key(self, note: Note) -> str:
         """Names all that the dates of its mentions depend on."""

@@ -24,6 +24,8 @@ from stilltrue.vault.vault import Vault
 
 _Position = tuple[str, int]  # a note's path, and which of its references
 
+_LEAST_SHARE = 20  # of notes
+
 
 def date_all(
     vault: Vault, repos: Repos, cited: dict[str, list[Citation]], progress: Progress
@@ -35,7 +37,7 @@ def date_all(
         moments = moments_of(vault, log, vault.note(path), cited[path])
         return [(*moment[:-1], list(map(str, moment.days))) for moment in moments]
 
-    found = repos.spread(dated, list(cited), 100, progress, "Dating references")
+    found = repos.spread(dated, list(cited), _LEAST_SHARE, progress, "Dating references")
     return {
         path: [Moment._make((*row, tuple(map(date.fromisoformat, days)))) for *row, days in rows]
         for path, rows in zip(cited, found, strict=True)
@@ -57,7 +59,7 @@ def resolve_all(
 
     references = {
         path: list(map(Reference, cited[path], map(Clues._make, clues), moments[path]))
-        for path, clues in zip(cited, forked_map(clues_of, list(cited), least_share=100), strict=True)
+        for path, clues in zip(cited, forked_map(clues_of, list(cited), _LEAST_SHARE), strict=True)
     }
     resolver = cache(lambda path: NoteResolver(vault.note(path), references[path], places))
 

@@ -84,14 +84,16 @@ def _is_derived(code: Lexicon, variable: str) -> bool:
 def _revalued(case: Case, code: Lexicon, mention: Mention, word: str) -> Objection | None:
     """Any value that it has had since counts, as a corrected number leaves the mention as old as it was."""
     text, owners, since = case.note.text, name_parts(mention.name)[:-1], case.window(code, mention).first
-    departures, passage = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.passage)]
-    may_give_default = "|" in passage or bool(DEFAULT.search(passage))
-    said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
     files = code.holders_today(word)
     if owners:
         holding = set(code.holders_today(owners[-1]))
         files = [path for path in files if path in holding or owners[-1] in path]
-    if not said or not 0 < len(files) <= _MOST_FILES:
+    if not 0 < len(files) <= _MOST_FILES:
+        return None
+    departures, passage = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.passage)]
+    may_give_default = "|" in passage or bool(DEFAULT.search(passage))
+    said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
+    if not said:
         return None
     case.watched.update(files)
     # Most of the lines that went gave it no value, which shows without taking the comments out.

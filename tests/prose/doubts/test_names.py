@@ -171,3 +171,12 @@ def test_a_note_with_lone_crs_is_not_guessed_at(world):
     tell(world, {"q.rs": FUNCTIONS["q.rs"]}, text, {"q.rs": None})
     report = world.json("audit")
     assert report["notes"] == [] and "lone CR" in report["unknown"][0]
+
+
+@pytest.mark.parametrize(("field", "is_doubted"), [("types", False), ("kinds", True)])
+def test_a_key_that_left_a_file_of_settings_lives_while_the_source_has_it(world, field, is_doubted):
+    source = "struct Memory {\n    filter: Sieve,\n}\nstruct Sieve {\n    %s: Vec<String>,\n}\n"
+    before = {"app.yml": "on: true\nfilter:\n  types: []\n", "config.rs": source % "types"}
+    after = {"app.yml": "on: true\n", "config.rs": source % field, "other.rs": "fn types() {}\n"}
+    tell(world, before, "---\nrepo: code\n---\nNarrow it with `filter.types`.\n", after)
+    assert bool(kinds(world)) == is_doubted

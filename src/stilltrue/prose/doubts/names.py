@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.prose.code.case import Case, Located
 from stilltrue.prose.code.chronicle import Window
@@ -84,12 +85,21 @@ def _member_gone(case: Case, code: Lexicon, mention: Mention) -> Objection | Non
     found = case.define(mention)
     if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
         return None
+    if format_of(found[1].path) == KEYS and _is_still_read(code, mention.name):
+        return None
     fate = fate_of(code, found[1])
     renamings = [place.step for place in fate.places if place.symbol.parts[-1] != own]
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
         return None
     return _objection(case, code, mention, mention.name, own, step, fate)
+
+
+def _is_still_read(code: Lexicon, key: str) -> bool:
+    """A file of settings may stop giving a key that the source still has, under a type of another name."""
+    *_, owner, own = name_parts(key)
+    files = filter(language_of, sorted({*code.holders_today(owner)} & {*code.holders_today(own)}))
+    return any(code.may_declare(path, own, code.tip) for path in files)
 
 
 def _may_have_left(code: Lexicon, name: str, then: Located) -> bool:

@@ -130,6 +130,12 @@ def test_settings_that_are_not_shared_are_named_and_do_not_count(settled, settin
     assert ".stilltrue.toml is not committed" in settled.run("reconcile").stderr
 
 
+def test_settings_that_git_ignores_take_force_to_share(settled):
+    settled.vault.git("remote", "add", "origin", "../elsewhere")
+    settled.vault.commit({".gitignore": ".stilltrue.toml\n", ".stilltrue.toml": "prose = true"})
+    assert "git add -f" in settled.run("reconcile").stderr
+
+
 def test_with_no_remote_the_settings_count_as_they_are_here(settled):
     settled.vault.write({".stilltrue.toml": 'exclude = ["Hub.md"]'})
     assert "not committed" not in settled.run("reconcile").stderr

@@ -106,7 +106,9 @@ def _text_of(checkout: Checkout, path: str, blob: str) -> bytes:
 
 def _disagreements(vault: Vault, shared: Vault) -> Iterator[str]:
     if vault.config != shared.config:
-        yield f"{CONFIG_FILE} is not committed as it is here, so other machines disagree. Commit it."
+        is_ignored = vault.checkout and vault.checkout.ignored([CONFIG_FILE])
+        remedy = "Git ignores it: commit it with `git add -f`." if is_ignored else "Commit it."
+        yield f"{CONFIG_FILE} is not committed as it is here, so other machines disagree. {remedy}"
     if exposed := _exposed_templates(vault, shared):
         yield (
             "git does not share the Obsidian setting that names your templates, so other machines take them "

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import GRAMMARS
+from stilltrue.patterns import regex
 from stilltrue.vault.body import prose
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
@@ -19,9 +20,9 @@ _WITHOUT_GRAMMAR = (
 _CODE = " ".join([*GRAMMARS, _WITHOUT_GRAMMAR]).split()
 _OTHER = "md mdx rst txt log err out csv tsv jsonl lock env local example plist service ipynb"
 _PLAIN_NAMES = "Makefile|Dockerfile|Justfile|Gemfile|Rakefile"
-_PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Express|Nest|Three|Chart|D3)\.js")
+_PRODUCT = regex(r"(?:Node|Next|Nuxt|Vue|React|Express|Nest|Three|Chart|D3)\.js")
 _FILE_END = rf"(?:\.(?P<suffix>{'|'.join(map(re.escape, _CODE + _OTHER.split()))})|\b(?:{_PLAIN_NAMES}))"
-_FILE_NAME = re.compile(rf"(?:.|^(?!\.)){_FILE_END}\Z")
+_FILE_NAME = regex(rf"(?:.|^(?!\.)){_FILE_END}\Z")
 
 # Without CJK, which is written against a file's name with no space between.
 _LETTER = r"(?:[^\W\u2e80-\U0010ffff]|[\u0300-\u036f])"
@@ -40,19 +41,18 @@ _PLACE = (
     rf"(?:`?:|#(?=L)|[`\"']?,? \(?(?P<near>~|around |near )?(?:[Ll]ines? |(?=L[0-9]))){_RANGES}"
     rf"|::?(?P<name>{_NAME})(?![/\\])"
 )
-# `re` compiles this and `_PATH_BACKWARDS` when first used: with `_LETTER` in them, that is slow.
-_MENTION = (
+_MENTION = regex(
     rf"(?m)(?=[.:MDJGR])(?:{_FILE_END}(?![0-9A-Za-z_]|\.[A-Za-z]|[/\\][A-Za-z_]++[/\\])(?P<place>{_PLACE})?"
     rf"|(?<![^\s`(,/·→]):(?=~?L?[0-9])(?P<bare>))"
 )
-_BARE = re.compile(f":{_RANGES}", re.MULTILINE)
+_BARE = regex(f":{_RANGES}", re.MULTILINE)
 # Matched on the reversed text. Whole segments in brackets are the routes of web frameworks.
-_PATH_BACKWARDS = (
+_PATH_BACKWARDS = regex(
     rf"(?:{_LETTER}|[./\\@+~$-]|(?<![^/])\][\w.]++\[(?=/)|(?<=/)\)[\w.-]++\((?=/))*+(?::[A-Za-z]\b(?<=\\..))?"
 )
-_LINES_BEFORE = re.compile(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
-_WEB_ADDRESS = re.compile(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]")
+_LINES_BEFORE = regex(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
+_WEB_ADDRESS = regex(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
+_HEADING = regex(r" {0,3}(#{1,6})[ \t]")
 _LONGEST_PATH = 400
 
 
@@ -70,7 +70,7 @@ class Citation(NamedTuple):
 
 def citations(note: Note) -> list[Citation]:
     """In the order of the note. Frontmatter, code blocks, web addresses and our own callout have none."""
-    if not re.compile(_MENTION).search(note.text, note.block.body_start):
+    if not _MENTION.search(note.text, note.block.body_start):
         return []
     found: list[Citation] = []
     headings: dict[int, str] = {}  # the file that each open level of heading is about
@@ -102,7 +102,7 @@ def citable_text(note: Note) -> str:
 def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation | None]]:
     """Each file that the line names, "" for one that is no code, with the citation if it is one."""
     position = 0
-    while mention := re.compile(_MENTION).search(line, position):
+    while mention := _MENTION.search(line, position):
         floor, position = position, mention.end()
         if mention["bare"] is not None:
             bare = _BARE.match(line, mention.start())
@@ -135,7 +135,7 @@ def is_file_name(name: str) -> bool:
 
 def _path_start(line: str, floor: int, end: int) -> int:
     backwards = line[max(floor, end - _LONGEST_PATH) : end][::-1]
-    path = re.compile(_PATH_BACKWARDS).match(backwards)
+    path = _PATH_BACKWARDS.match(backwards)
     return end - len(path[0].rstrip("-") if path else "")
 
 

@@ -1,6 +1,5 @@
 """When each mention was written, kept for as long as the vault's history only grows."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.patterns import regex
 from stilltrue.progress import Progress
 from stilltrue.prose.citations import Citation
 from stilltrue.prose.references.dating import Moment, moments_of
@@ -21,7 +21,7 @@ from stilltrue.vault.vault import Vault
 _Row = tuple[str, int | None, str | None, tuple[int, ...]]  # a `Moment` as plain data
 
 _LEAST_LINE, _BATCH, _LEAST_BATCHES = 12, 8, 2
-_BLANK_LINES = re.compile(r"(?:[ \t\r]*\n)*")
+_BLANK_LINES = regex(r"(?:[ \t\r]*\n)*")
 
 
 class Wording(NamedTuple):

@@ -10,13 +10,14 @@ import click
 
 from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, print_annotation, printable
+from stilltrue.patterns import regex
 from stilltrue.prose.audit import AuditedNote
 from stilltrue.prose.doubts.doubt import QUOTE, Doubt
 from stilltrue.wording import counted
 
 _MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3
 _WIDTH = 180  # of a sentence
-_EMPHASIS = re.compile(r"\*\*|(?<=\])\([^()\s]*\)")
+_EMPHASIS = regex(r"\*\*|(?<=\])\([^()\s]*\)")
 
 _Sentence = tuple[AuditedNote, list[Doubt]]
 

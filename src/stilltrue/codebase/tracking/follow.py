@@ -16,17 +16,18 @@ from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending,
 from stilltrue.codebase.tracking.follow_words import holding, may_define
 from stilltrue.codebase.tracking.sighting import Sighting, refuse_unreadable, sight
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 T = TypeVar("T")
 
-_COMMENT = re.compile(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
-_WORD = re.compile(r"\w{2,}")
+_COMMENT = regex(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
+_WORD = regex(r"\w{2,}")
 # A body with fewer distinct words than this, such as `Self::default()`, is alike by chance.
 _DISTINCTIVE_WORDS = 6
 _RELATED_WORDS = 0.5
 # Two functions are called `parse_args` by chance, but hardly `strip_current_dir`.
 _DISTINCTIVE_NAME_WORDS = 3
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_NAME_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class Trace(NamedTuple):

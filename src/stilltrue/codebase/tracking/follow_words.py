@@ -9,9 +9,10 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 _SEPARATORS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
-_RUST_HEAD = re.compile(
+_RUST_HEAD = regex(
     rb"(?:fn|mod|trait|struct|enum|union|type|const|static|mut|ref|macro_rules\s*!)\s+(?:r#)?\Z"
     rb"|impl\b(?:[^\n]*|[^{]*)\Z"
 )

@@ -6,24 +6,23 @@ from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.roles import is_test_file
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import is_code_file
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _BLOCK = 1024
 
-_NO_CODE = re.compile(
+_NO_CODE = regex(
     r"(?:^|/)(?:benches|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
     r"|^docs?/|[._-](?:min|lock)\.\w+$"
 )
-_TEMPLATE = re.compile(
-    r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$"
-)
-_SERVED = re.compile(r"(?:^|/)(?:src|static|public|views|templates)/")
-_SETTINGS = re.compile(r"\.(?:json|ya?ml|xml|html)$")
-_BY_NAME = re.compile(
+_TEMPLATE = regex(r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$")
+_SERVED = regex(r"(?:^|/)(?:src|static|public|views|templates)/")
+_SETTINGS = regex(r"\.(?:json|ya?ml|xml|html)$")
+_BY_NAME = regex(
     r"(?:^|/)(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.env[.\w]*)$|\.(?:properties|mk|bzl|fish|service)$"
 )
-_HASH_COMMENTS = re.compile(r"\.(?:sh|bash|zsh|ps1|toml|ya?ml|ini|cfg|conf|tf|pl|exs?|jl|nix|cmake)$")
+_HASH_COMMENTS = regex(r"\.(?:sh|bash|zsh|ps1|toml|ya?ml|ini|cfg|conf|tf|pl|exs?|jl|nix|cmake)$")
 
 _DOUBLE, _SINGLE = rb'"(?:[^"\\\n]++|\\.)*+"', rb"'(?:[^'\\\n]++|\\.)*+'"
 _SLASHES = rb"//[^\n]*+|/\*.*?\*/"
@@ -41,7 +40,7 @@ _SYNTAX = {
     "sql": (rb"'/-", _SINGLE, rb"--[^\n]*+|/\*.*?\*/"),
     "slashes": (rb"\"'`/\\", _DOUBLE + b"|" + _SINGLE + rb"|`(?:[^`\\]++|\\.)*+`|\\.", _SLASHES),
 }
-_RUST_TESTS = re.compile(
+_RUST_TESTS = regex(
     rb"#\[cfg\((?:all\()?test\b[^\n]*\]\s*(?:#[^\n]*\n\s*)*(?:pub\S* )?mod \w+ \{"
     rb"(?:[^\n]*\}\n|(?:[^\n]*+\n(?!\}))*+[^\n]*+\n\})"
 )
@@ -49,14 +48,14 @@ _SEPARATORS = bytes(
     byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else ord(" ") for byte in range(256)
 )
 
-_WORD = re.compile(r"\w")
+_WORD = regex(r"\w")
 _KEYWORD = (
     r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
     r"|macro_rules!|define|union|record|namespace|typedef.*"
     r"|impl(?:\b.* for|<.*>)?|TABLE|EXISTS|export|attr_\w+)"
 )
 _STATEMENT = "return|await|new|else|throw|yield|raise|use|import|from|if|for|while|with|assert|match|case"
-_DECLARATION = re.compile(
+_DECLARATION = regex(
     rf"{_KEYWORD}\s+(?:mut\s+|self\.|:|\([^)]*\)\s*)?\0"
     r"|^\s*(?:[@*]|self\.|this\.|\}\s*)?\0[?!]?\s*(?::(?!:)|=(?!=)|,\s*$|$|\{|;)"  # a field or a key
     rf"|^\s*+(?!(?:{_STATEMENT})\b)"
@@ -64,7 +63,7 @@ _DECLARATION = re.compile(
     r"|^\s*\0\s*(?:<.*>)?\((?:.*[{,]|)\s*$|^\0\(|^\s+\0\s+[\w*\[]"  # a method, or a field in Go
     r"|\b(?:struct|enum|interface|class|fn|def|func|function)\b.*[{(,;]\s*(?:\w+\s+)*[*&]*\0"  # on one line
 )
-_QUOTED = re.compile(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\b.*\0""")
+_QUOTED = regex(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\b.*\0""")
 
 
 @lru_cache(maxsize=2**14)

@@ -1,8 +1,8 @@
 """What a passage claims of a symbol that it names, held against two versions of that symbol."""
 
-import re
 from collections.abc import Iterator
 
+from stilltrue.patterns import regex
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.definitions import Definition, fate_of, first_step, homes, source_of
 from stilltrue.prose.code.excerpts import quoted_lines, squeezed
@@ -22,7 +22,7 @@ from stilltrue.prose.text.spans import atoms, name_parts
 
 _LINES_A_MEMBER = 8
 _MOST_SUSPECTS = 12
-_IN_A_LIST = re.compile(
+_IN_A_LIST = regex(
     r"`(?:\s*+(?:[,/+]|and|or)[\s+]*+(?:and |or )?+`[^`]++`)*?\s*+(?:[,/+]|and|or)\s*+(?:and |or )?+`"
 )
 

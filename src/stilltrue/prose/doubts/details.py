@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from stilltrue.patterns import regex
 from stilltrue.prose.code.excerpts import squeezed
 from stilltrue.prose.code.versions import Version
 from stilltrue.prose.code.words import lines_with
@@ -13,8 +14,8 @@ from stilltrue.prose.text.spans import atoms, telling_words
 LEAST_MEMBERS = 3
 
 _LEAST_LINE = 12
-_STRING = re.compile(r"""`["']?([^`\n]{4,80}?)["']?`|"([^"`\n]{4,80})\"""")
-_NUMBER = re.compile(r"(?<![\w.:#/§-])(\d[\d_,]*\d(?:\.\d+)?|\d\.\d+)(?![\d/:-]|\.\d)", re.ASCII)
+_STRING = regex(r"""`["']?([^`\n]{4,80}?)["']?`|"([^"`\n]{4,80})\"""")
+_NUMBER = regex(r"(?<![\w.:#/§-])(\d[\d_,]*\d(?:\.\d+)?|\d\.\d+)(?![\d/:-]|\.\d)", re.ASCII)
 
 
 def _left(mention: Mention, atom: str, before: Version, now: Version) -> Objection:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.prose.code.words import lines_with
 from stilltrue.prose.doubts.roles import Role, role_of
 
@@ -25,24 +26,24 @@ _VALUE = (
     r"""\s*(?P<calls>(?:[\w:.]++!?\((?:(?:default|seconds|minutes|hours|days)=|["']\w++["'],\s*+)?+)*+)"""
     rf"(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"
 )
-_BINDING = re.compile(
+_BINDING = regex(
     r"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s+[\w.\[\]]+\s*=|\s*(?::=|=>|:-|[:=])|(?<=define \0)"""
     r"""|(?<=\w\(["']\0["'])\s*,|(?<=, ["']\0["'])\s*,|["'],[^()]*?\bdefault=|:\s*z\..*?\.default\("""
     r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{"""
     rf"){_VALUE}"
 )
-_BARE_SETTING = re.compile(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
-_ATTRIBUTES = re.compile(r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+\Z")
-_FLAG_DEFAULT = re.compile(rf"\bdefault_value(?:_t)?\s*={_VALUE}")
-_DEFAULT_FUNCTION = re.compile(r'\bdefault\s*=\s*"(\w+)"')
+_BARE_SETTING = regex(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
+_ATTRIBUTES = regex(r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+\Z")
+_FLAG_DEFAULT = regex(rf"\bdefault_value(?:_t)?\s*={_VALUE}")
+_DEFAULT_FUNCTION = regex(r'\bdefault\s*=\s*"(\w+)"')
 _UNWRAPPED = rf"\)[^;{{}}\"]{{0,200}}?\.unwrap_or(?:\(|_else\(\|_?\|){_VALUE}"
 # Calls that only give a literal its type, or take it as a fallback. Any other may work out another value.
-_WRAPPERS = re.compile(
+_WRAPPERS = regex(
     r"""(?:[\w:.]+\((?:\w+=|["']\w+["'],\s*)|(?:[\w:.]*[.:])?"""
     r"(?:[A-Z]\w*|new\w*|from\w*|of[A-Z]\w*|u?int\d*|float\d*|str|bool|dec!|parse(?:Int|Float))\()*"
 )
 _SECONDS = {"milli": 1e-3, "sec": 1, "min": 60, "hour": 3600, "day": 86400}
-_DURATION = re.compile(
+_DURATION = regex(
     rf"(?:Duration(?:::|\.)(?:from_|of)?|\btime\.|\btimedelta\()({'|'.join(_SECONDS)})", re.IGNORECASE
 )
 

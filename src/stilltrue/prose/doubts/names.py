@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.sources import has_symbols
+from stilltrue.patterns import regex
 from stilltrue.prose.code.case import Case, Located
 from stilltrue.prose.code.chronicle import Window
 from stilltrue.prose.code.definitions import Definition, Fate, definitions, fate_of, homes
@@ -18,8 +19,8 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
 _MOST_FILES_READ = 20
-_MANIFEST = re.compile(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
-_DEPENDENCY = re.compile(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
+_MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
+_DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 
 
 class _Loss(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from stilltrue.codebase.languages import language_of
+from stilltrue.patterns import regex
 
 
 class Role(IntEnum):
@@ -14,20 +15,20 @@ class Role(IntEnum):
 
 
 _FARTHEST_HEAD = 8000
-_SAMPLE = re.compile(r"(?:^|[/._-])(?:examples?|samples?|demos?)[/._]")
-_FALLBACK = re.compile(
+_SAMPLE = regex(r"(?:^|[/._-])(?:examples?|samples?|demos?)[/._]")
+_FALLBACK = regex(
     r"""\0["']?[)\]]*\s*(?:\?\?|\|\||or\b)|\0.*(?:\bdefault=|\.default\(|\bField\(|(?i:env)\w*(?:\.get)?\()"""
     r"""|(?i:get|env|default|flag|parse|int|bool|float|str|duration)[\w.]*\((?:&[\w.]+, *)?["']\0["']\s*,"""
 )
-_SETTER = re.compile(r"""\b(?:set|put)(?!_?default)\w*\(["']\0""", re.IGNORECASE)
-_FIXED = re.compile(r"\b(?:const|static|final|constexpr|define|readonly)\b[^=(,{]*\0(?!\()")
-_ASSIGNED = re.compile(r"\s*(?:export |var |let )*\0(?P<typed>\s*:[^=]+|\s+[\w.]+)?\s*=")
-_OF_DEFAULTS = re.compile(
+_SETTER = regex(r"""\b(?:set|put)(?!_?default)\w*\(["']\0""", re.IGNORECASE)
+_FIXED = regex(r"\b(?:const|static|final|constexpr|define|readonly)\b[^=(,{]*\0(?!\()")
+_ASSIGNED = regex(r"\s*(?:export |var |let )*\0(?P<typed>\s*:[^=]+|\s+[\w.]+)?\s*=")
+_OF_DEFAULTS = regex(
     r"(?i:default)\w*\s*(?:for |[(=:{])|\bfn new\(|^func New|\bconstructor\(|\bdef __init__\("
     r"|^(?:export |const |var )*[A-Z][A-Z\d_]+\b[^=(]*="
 )
-_DECLARING = re.compile(r"\s*(?:export |async )*(?:(?:class|module)\b|(?:def|function)\b.*[(,]\s*$|var \()")
-_PARAMETER = re.compile(r"\b(?:def|function)\b[^)]*[(,{]\s*\0[^,]*=")
+_DECLARING = regex(r"\s*(?:export |async )*(?:(?:class|module)\b|(?:def|function)\b.*[(,]\s*$|var \()")
+_PARAMETER = regex(r"\b(?:def|function)\b[^)]*[(,{]\s*\0[^,]*=")
 
 
 def is_source(path: str) -> bool:

@@ -3,16 +3,17 @@
 import re
 from typing import NamedTuple
 
+from stilltrue.patterns import regex
 from stilltrue.prose.doubts.doubt import SIGNATURE, Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 _LONGEST = 3000
-_LETTER = re.compile(r"[\w$]")
-_OPENING = re.compile(r"[?!]?\s*(?:<[^(]*>|\[[^(]*\]|(?::[^=]*)?=\s*(?:async\s*)?(?:function\s*)?)?\(")
-_MARK = re.compile(r"""->|=>|"[^"\n]*"|[(\[{<>}\]),]""")
-_RECEIVER = re.compile(r"[&\s]*(?:'\w+ )?(?:mut )?(?:self|cls|this)\b.*|[*/]|void", re.DOTALL)
-_DEFAULT = re.compile(r"=(?!>).*", re.DOTALL)
+_LETTER = regex(r"[\w$]")
+_OPENING = regex(r"[?!]?\s*(?:<[^(]*>|\[[^(]*\]|(?::[^=]*)?=\s*(?:async\s*)?(?:function\s*)?)?\(")
+_MARK = regex(r"""->|=>|"[^"\n]*"|[(\[{<>}\]),]""")
+_RECEIVER = regex(r"[&\s]*(?:'\w+ )?(?:mut )?(?:self|cls|this)\b.*|[*/]|void", re.DOTALL)
+_DEFAULT = regex(r"=(?!>).*", re.DOTALL)
 
 
 class _Parameter(NamedTuple):

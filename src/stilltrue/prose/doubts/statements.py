@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
+from stilltrue.patterns import regex
 from stilltrue.prose.doubts.asides import is_anothers, is_aside, is_count, is_label
 from stilltrue.prose.doubts.literals import Value, bindings, number_of, value_of
 from stilltrue.prose.text.mentions import Mention
@@ -19,7 +20,7 @@ class Tone(IntEnum):
 Stated = dict[Value, Tone]
 
 _REACH = 70
-_STATED = re.compile(
+_STATED = regex(
     r"(?<![\w.#:/§-])(?P<number>-?(?:0x[\da-fA-F_]+|\d{1,3}(?:,\d{3})+(?![\d,])|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))"
     r"(?![\d.-]\d)[ -]?(?P<unit>%|[A-Za-z]*)"
     r"""|"(?P<text>[^"`\n]*)"|'(?P<single>[^'`\n]*)'|`(?P<span>[^`\d"'-][^`]*)`"""
@@ -30,53 +31,53 @@ _SCALES = {"%": [0.01], "s": [1e3], "sec": [1e3], "second": [1e3], "ms": [1e-3],
 _SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3.6e6], "hour": [3600, 3.6e6]}
 _SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
 _SCALES |= {"gb": [1e9, 2**30], "gib": [2**30]}
-_CASE = re.compile(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
-_FORMER = re.compile(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
+_CASE = regex(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
+_FORMER = regex(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
 # A number that is a place, a count of other things, a bound, a footnote or part of a link.
-_NO_VALUE = re.compile(
+_NO_VALUE = regex(
     r"(?:\b(?:(?:used|read|called|checked|referenced|appears) (?:in|by|at)|lines?|step|phase|all|since"
     r"|be (?:at (?:least|most)|a multiple of|above|below|(?:more|less|greater) than))|^\s*(?:[<>]=?|[≤≥]))"
     r" ?`?\d[\d,._]*|\[\^\w+\]|\[\[.*?(?:\]\]|$)",
     re.IGNORECASE,
 )
-_COPULA = re.compile(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
-_LEADING = re.compile(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
+_COPULA = regex(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
+_LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 
 _DEFAULTS = "default|défaut|defecto|padrão|standard|умолчани|默认|預設|デフォルト|既定|기본"
-DEFAULT = re.compile(_DEFAULTS, re.IGNORECASE)
-_AS_DEFAULT = re.compile(
+DEFAULT = regex(_DEFAULTS, re.IGNORECASE)
+_AS_DEFAULT = regex(
     rf"(?:{_DEFAULTS}|currently)\w*[\s*]*(?:value\b)?\s*(?:(?:is|to|of)\b|[:：=为是は])?",  # noqa: RUF001
     re.IGNORECASE,
 )
-_MARKUP = re.compile(r"""[\s*~≈]*(?:`(?=[\d"'-]))?""")
-_LINK = re.compile(
+_MARKUP = regex(r"""[\s*~≈]*(?:`(?=[\d"'-]))?""")
+_LINK = regex(
     r"[\s*]*(?:(?:constant|setting|option|flag|field) )?"
     r"(?:(?P<verb>(?:, which )?(?:is|are|equals)(?: currently| now| still)?"
     r"(?: (?:set|fixed) (?:to|at))?\s|of\s)"
     r"|[(（,]\s*=?|[=:：≈—–]|- |(?P<bare>))"  # noqa: RUF001
 )
-_CLOSED = re.compile(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
-_ITS_FILE = re.compile(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
-_CONDITION = re.compile(r"\b(?:when|whenever|if|unless|once|while|until)\b[^,;:]*\Z", re.IGNORECASE)
-_ORDER = re.compile(
+_CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
+_ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
+_CONDITION = regex(r"\b(?:when|whenever|if|unless|once|while|until)\b[^,;:]*\Z", re.IGNORECASE)
+_ORDER = regex(
     r"\b(?:set|setting|pass|export|add|change|bump|raise|lower|increase|reduce)(?: \w+){0,2}[ *:]+`\Z",
     re.IGNORECASE,
 )
-_HEDGE = re.compile(
+_HEDGE = regex(
     r"\b(?:examples?|e\.g\.|for instance|recommend\w*|suggest\w*|propos\w+|consider|try|suppose|assum\w+"
     r"|should|could|would|overrid\w+|shipped|initially)(?!\w)",
     re.IGNORECASE,
 )
-_OTHER_COLUMN = re.compile(
+_OTHER_COLUMN = regex(
     r"\b(?:before|after|old|new|previous|former|original|was|from|to|min\w*|max\w*|target|lines?|v\d"
     r"|uses|usages?|callers|refs|references|priority|step|phase|no|tests?|ci|staging|dev)\b|#",
     re.IGNORECASE,
 )
-_FORMER_COLUMN = re.compile(r"\b(?:before|old|previous|former|original)\b", re.IGNORECASE)
-_VALUE_COLUMN = re.compile(r"\W*(?:values?|wert|valeur|valore?|значение|值|値|값)\W*", re.IGNORECASE)
-_HEADER = re.compile(r"^(.*\|.*)\n[ \t>]*\|?[ :]*-[-| :]*\r?(?:\n[ \t>]*\|.*)*+\Z", re.MULTILINE)
-_CELL_END = re.compile(r"(?<!\\)\|")
-_WRAP = re.compile(r"\s*\n[ \t>]*")
+_FORMER_COLUMN = regex(r"\b(?:before|old|previous|former|original)\b", re.IGNORECASE)
+_VALUE_COLUMN = regex(r"\W*(?:values?|wert|valeur|valore?|значение|值|値|값)\W*", re.IGNORECASE)
+_HEADER = regex(r"^(.*\|.*)\n[ \t>]*\|?[ :]*-[-| :]*\r?(?:\n[ \t>]*\|.*)*+\Z", re.MULTILINE)
+_CELL_END = regex(r"(?<!\\)\|")
+_WRAP = regex(r"\s*\n[ \t>]*")
 
 
 def setting_in(mention: Mention) -> str:

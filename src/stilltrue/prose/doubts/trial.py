@@ -1,10 +1,10 @@
 """Every kind of doubt, tried on each mention of a note."""
 
-import re
 from collections.abc import Iterator
 
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.lexicon import Lexicon
 from stilltrue.prose.doubts.claims import claims
@@ -17,9 +17,7 @@ from stilltrue.prose.doubts.values import value
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.tense import tells_of_change
 
-_REPO_ADDRESS = re.compile(
-    r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))"
-)
+_REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
 
 
 def doubts_of(case: Case) -> tuple[list[Doubt], str]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from stilltrue.patterns import regex
 from stilltrue.prose.code.case import Case
 from stilltrue.prose.code.definitions import first_step
 from stilltrue.prose.code.lexicon import Lexicon
@@ -18,14 +19,14 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 _MOST_FILES = 25
-_PAST_CHANGE = re.compile(
+_PAST_CHANGE = regex(
     r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d|(?<!\bbe )(?<!\bis )(?<!\bare )"
     r"\b(?:increased|decreased|raised|lowered|reduced|bumped|changed)(?: \S+){0,3}? (?:from|to)\b"
     r"|\b(?:was|were|had|previously|originally)\b",
     re.IGNORECASE,
 )
-_SUBORDINATE = re.compile(r"\b(?:if|when|that|unless|whose|after)\b[^,;`]*")
-_DEPLOYMENT = re.compile(
+_SUBORDINATE = regex(r"\b(?:if|when|that|unless|whose|after)\b[^,;`]*")
+_DEPLOYMENT = regex(
     r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
     r"|compose|example|sample|template"
 )

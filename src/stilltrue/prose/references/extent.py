@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import Lines
 
 # Symbols over this size change four times as often as the others.
 LARGE_LINES = 100
 MOST_MEMBERS = 8
 _SLACK_LINES = 2  # by which a range may run into its neighbour
-_LETTER = re.compile(r"\w")
-_COMMENT = re.compile(r"\s*(?://|/\*|\*(?:\s|/|$)|#(?![\[!\w]))")
+_LETTER = regex(r"\w")
+_COMMENT = regex(r"\s*(?://|/\*|\*(?:\s|/|$)|#(?![\[!\w]))")
 
 
 class Extent(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from stilltrue.cache import Cache, digest
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, Version, listing, read_changes, read_commits
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import Citation
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import without_quotes
@@ -18,7 +19,7 @@ _NOTES_IN_AN_IMPORT = 20
 _MOST_NOTES_SEARCHED_FOR_A_MOVED_LINE = 50
 _SAME_LINE_PERCENT = 60
 _RENAMED_PERCENT = 30
-_WORD = re.compile(r"\w", re.ASCII)
+_WORD = regex(r"\w", re.ASCII)
 
 
 class Origin(NamedTuple):

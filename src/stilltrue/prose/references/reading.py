@@ -10,12 +10,13 @@ from stilltrue.codebase.repos.snapshot import CommitSnapshot
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import Citation, Lines
 from stilltrue.prose.references.clues import Clues, looks_like_code
 from stilltrue.prose.references.extent import LARGE_LINES, MOST_MEMBERS, extent_of, stands_alone
 
 _MOST_LINES_OF_A_WHOLE_FILE = 2 * LARGE_LINES
-_NAME_LETTER = re.compile(r"[\w$]", re.ASCII)
+_NAME_LETTER = regex(r"[\w$]", re.ASCII)
 
 
 class Reading(NamedTuple):

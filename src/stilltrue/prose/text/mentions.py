@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.cache import Cache, digest
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import Lines, citable_text, citations, is_file_name
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
@@ -18,22 +19,22 @@ from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 _LONGEST_SPAN, _LONGEST_FENCE = 400, 20_000
-_FENCE_LANGUAGE = re.compile(r"[^`~]*[`~]+[ \t]*([\w+-]*)")
+_FENCE_LANGUAGE = regex(r"[^`~]*[`~]+[ \t]*([\w+-]*)")
 _SHELLS = frozenset({"sh", "bash", "zsh", "shell", "console"})
 _NO_CODE = _SHELLS | {"mermaid", "text", "txt", "diff", "markdown", "md", "dataview", "log", "base", "query"}
 # A link to a commit's version stays true for ever, so only those to the usual branches count.
-_FORGE_LINK = re.compile(
+_FORGE_LINK = regex(
     r"https://[\w.-]+/[\w.-]+/(?P<repo>[\w.-]+)/(?:-/)?(?:blob|tree)/(?:main|master|trunk|develop|HEAD)/"
     r"(?P<path>[\w./%@+-]*[\w/])"
 )
 
-_PERMALINK = re.compile(r"\[[^\[\]\n]*\]\(https://[^\s)]*/(?:blob|tree)/[0-9a-f]{7,64}/")
-_SPAN_OR_COMMENT = re.compile(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
+_PERMALINK = regex(r"\[[^\[\]\n]*\]\(https://[^\s)]*/(?:blob|tree)/[0-9a-f]{7,64}/")
+_SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
 # Unlike the stars of a glob, these come in pairs around some words.
-_EMPHASIS = re.compile(
+_EMPHASIS = regex(
     r"(?<![\w/*])(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S*?\2)(?![\w/*])"
 )
-_REPO_PREFIX = re.compile(r"[\w.-]+:(?=[\w.-]+/)")
+_REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")
 
 
 class Mention(NamedTuple):

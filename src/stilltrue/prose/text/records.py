@@ -32,7 +32,7 @@ _DATE = regex(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")
 _TICKET = regex(
     r"(?i:(?!(?:utf|sha|iso|aes|rsa|http|day)-))(?:[A-Z]{2,8}(?:-[A-Z]{2,4})?-\d{2,}|[a-z]{2,3}-\d{2,}[a-z]?-)"
 )
-_PLAN_TITLE = re.compile(r"\s*# .*\bimplementation plan\s*$", re.IGNORECASE | re.MULTILINE)
+_PLAN_TITLE = regex(r"\s*# .*\bimplementation plan\s*$", re.IGNORECASE | re.MULTILINE)
 _PROJECT_FOLDER = regex(r"(^|/)projects/(?!archived?/)[^/]+/")
 
 

@@ -3,28 +3,27 @@
 import re
 from functools import lru_cache
 
+from stilltrue.patterns import regex
 from stilltrue.prose.citations import is_file_name
 
 _SEGMENT = r"(?:[A-Za-z0-9_.@+-]++|\[[\w.]++\]|\([\w.-]++\)(?=/))++"
-PATH_IN_TEXT = re.compile(
-    rf"(?<![A-Za-z0-9_./@+~$*:}}>\\-])(?:{_SEGMENT}/)++[A-Za-z0-9_.@+-]*\.[a-z]++(?![/*])"
-)
-_PATH = re.compile(r"(?:[\w.@+~\\/\[\]()-]|[\u0300-\u036f])+")
+PATH_IN_TEXT = regex(rf"(?<![A-Za-z0-9_./@+~$*:}}>\\-])(?:{_SEGMENT}/)++[A-Za-z0-9_.@+-]*\.[a-z]++(?![/*])")
+_PATH = regex(r"(?:[\w.@+~\\/\[\]()-]|[\u0300-\u036f])+")
 
 _WORD = r"[^\W\d][\w$]*+"
 _KEYWORDS = (
     "pub(?:\\([a-z]+\\))?|async|await|export|static|new|fn|def|func|function|class|struct|enum|trait"
     "|interface|type|const|let|var|mod|impl"
 )
-_NAME = re.compile(
+_NAME = regex(
     rf"(?:(?:{_KEYWORDS}) )*+[&.@<]?(?:(?:self|this|cls)\.|Self::|crate::|super::)?"
     rf"(?P<name>{_WORD}(?:(?:::|\.|#){_WORD})*+)(?:[!?]|<[^()]*>)?"
     r"(?:\(.*\)(?:\s*(?:->|→|:|=>).*)?|\s*(?::|=(?!=)).*|\s*\{.*\}|\s*/?>|\[\])?;?",
     re.DOTALL,
 )
-_TOKEN = re.compile(rf"(?<![\w-])--[a-z][a-z0-9-]*[a-z0-9](?![\w*-])|(?<![\w*]){_WORD}(?!\*|[<{{]\w+[>}}]_)")
-_KEBAB = re.compile(r"""["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)["']?""")
-_ATOM = re.compile(r"""["']?([\w-]{3,})["']?""")
+_TOKEN = regex(rf"(?<![\w-])--[a-z][a-z0-9-]*[a-z0-9](?![\w*-])|(?<![\w*]){_WORD}(?!\*|[<{{]\w+[>}}]_)")
+_KEBAB = regex(r"""["']?([a-z][a-z0-9]*(?:-[a-z0-9]+)+)["']?""")
+_ATOM = regex(r"""["']?([\w-]{3,})["']?""")
 _EVERYWHERE = frozenset(
     [
         "true",
@@ -63,7 +62,7 @@ _EVERYWHERE = frozenset(
         "any",
     ]
 )
-_COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z][a-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^--")
+_COMPOUND = regex(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z][a-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^--")
 
 
 def is_path(text: str) -> bool:

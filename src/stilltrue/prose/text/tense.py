@@ -6,6 +6,7 @@ Most such sentences are told by their date, in any language. These words catch t
 import re
 from functools import lru_cache
 
+from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.markdown.blocks import unfenced_matches
@@ -32,35 +33,35 @@ _ELSEWHERE = (
     "|삭제[됨되했]|제거[됨되했]|폐기|폐지|대체|이름 변경|더 이상"
 )
 _MARKS = r"[`*_\s\"')\]]*"
-_BEFORE = re.compile(
+_BEFORE = regex(
     rf"(?:\b(?:{_REMOVE}|loses|no longer|instead of|in place of|previously|formerly|used to|moved from)\b"
     rf"(?:\W+(?!(?:{_WHEREBY})\b)\w+){{0,2}}?"
     r"|\b(?:old|former|legacy|previous|original|obsolete)(?:\W+\w+){0,2}|\bwas"
     r"|\bnot?|~~)[`*_\s:(\[]*(?:[^`]++`[^\w`]{0,4}(?:and |or )?`)*+\Z",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
+_AFTER = regex(
     r"(?:`[^\w`]{0,4}(?:and |or )?`[^`]++)*+"
     rf"{_MARKS}(?:\w+ ){{0,2}}?(?:[(|:,—–/ *-]++|(?:is|are) (?:now )?|will be |to be )*"  # noqa: RUF001
     rf"(?:{_GONE}|no longer|became|used to be|(?:is|are) now)\b(?! (?:from |to )?\W?\d)",
     re.IGNORECASE,
 )
-_ANYWHERE = re.compile(
+_ANYWHERE = regex(
     rf"\b(?:was|were|been|since|later|now|will be) (?:\w+ly |\*\*)?(?:{_GONE})\b"
     rf"|\b(?:no longer exists?|formerly|(?:{_GONE}) (?:on |in )?20\d\d)\b|{_ELSEWHERE}",
     re.IGNORECASE,
 )
-_ANY_HEADING = re.compile(r"(?:^|(?<=\ufeff))#+ .*", re.MULTILINE)
-_HEADING = re.compile(rf"#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b", re.IGNORECASE)
-_ARROW = re.compile(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
+_ANY_HEADING = regex(r"(?:^|(?<=\ufeff))#+ .*", re.MULTILINE)
+_HEADING = regex(rf"#+ [\W\d]*(?:(?:what was )?(?:{_GONE})|before|history)\b", re.IGNORECASE)
+_ARROW = regex(r"`?\s*(?:→|->|=>|⇒)\s*`([^`]+)`")
+_NAME_WORD = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 # A list item about a moment: a finished task, or an entry in a log.
-_PAST_ITEM = re.compile(r"[ \t>]*[-*+] +(?:\[[xX]\] |[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] ))")  # noqa: RUF001
+_PAST_ITEM = regex(r"[ \t>]*[-*+] +(?:\[[xX]\] |[*_\[(]*20\d\d-\d\d-\d\d[*_\])]*(?::| [—–-] ))")  # noqa: RUF001
 # A table's row about a finding that is closed. A bare tick may mean "supported".
-_SETTLED = re.compile(r"\|\s*(?:✅\W*(?:PR\b|#\d|fixed|resolved)|\W*fixed in )", re.I)
-_MOVE = re.compile(r"\b[Mm]ov(?:e|ed|ing) `\Z")
+_SETTLED = regex(r"\|\s*(?:✅\W*(?:PR\b|#\d|fixed|resolved)|\W*fixed in )", re.I)
+_MOVE = regex(r"\b[Mm]ov(?:e|ed|ing) `\Z")
 _MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
-_PAST_TIME = re.compile(
+_PAST_TIME = regex(
     r"\b(?i:until|till|before|prior to|up to|back in) (?:(?:early|mid|late|about)[ -])?"
     rf"(?:(?:{_MONTH})[a-z]*\b|20\d\d\b|Q[1-4]\b|(?:v|version |release )\d|(?:PR )?#\d|then\b|recently\b"
     r"|last \w|th(?:e|is|at) (?:\w+ )?(?:rewrite|refactor|redesign|rework|split|fix|change)\w*)"
@@ -68,26 +69,26 @@ _PAST_TIME = re.compile(
     r"|last (?:month|year)|(?:earlier|older|early|first) (?:version|release)s?)\b"
     r"|(?:^\W*|\b(?:we|it|this|they|was|were) )(?:originally|previously)\b(?! \w+ed (?!`|an? |the |in )))"
 )
-_PAST_VERB = re.compile(
+_PAST_VERB = regex(
     r"(?<!\bis )(?<!\bare )(?<!\bbe )\b(?:[a-z]{2,}ed|was|were|had|did|ran|took|kept|held|went|wrote|sent)\b"
 )
-_PRESENT_VERB = re.compile(r"\b(?:is|are|has|must|can|will)\b")
-_CLAUSE_END = re.compile(r"[;|]|\b(?:but|now|today|whereas)\b", re.IGNORECASE)
+_PRESENT_VERB = regex(r"\b(?:is|are|has|must|can|will)\b")
+_CLAUSE_END = regex(r"[;|]|\b(?:but|now|today|whereas)\b", re.IGNORECASE)
 _MAKE = "add|introduce|create|implement|build|define|expose"
-_PLANNED_BEFORE = re.compile(
+_PLANNED_BEFORE = regex(
     r"(?:(?:\b(?:we|I)(?:'ll| will| could| might| may| should| want to| need to)"
     rf"|\b(?:plans?|planned) (?:is )?to|\bTODO\W*|\bproposal\W*)(?: \w+)? ?(?:{_MAKE})"
     r"|\b(?:we propose|a (?:future|planned|proposed|hypothetical))"
     r"|\[ \] (?:implement|introduce))(?: (?!to |in |for |on |with |from )\w+){0,3}[ *]+`\Z",
     re.IGNORECASE,
 )
-_PLANNED_AFTER = re.compile(
+_PLANNED_AFTER = regex(
     r"`[ *]*(?:\w+ )?(?:\((?:planned|proposed|future|not (?:yet )?(?:built|implemented))[),;]"
     r"|does not exist yet|is (?:only )?(?:planned|proposed|not yet (?:built|implemented))"
     r"|(?:will|is to) be (?:introduced|implemented))",
     re.IGNORECASE,
 )
-_WRAP = re.compile(r"\s*\n[ \t>]*")
+_WRAP = regex(r"\s*\n[ \t>]*")
 _REACH = 100
 
 

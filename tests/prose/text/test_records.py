@@ -31,6 +31,10 @@ from stilltrue.vault.vault import Vault
         ("회의록/큐.md", "", True),
         ("FEED-123 queue.md", "", True),
         ("QUEUE_MIGRATION_PLAN.md", "", True),
+        ("bug-fixes/Queue.md", "", True),
+        ("Queue.md", "status: resolved", True),
+        ("solutions/logic/Queue.md", "date: 2025-01-02", True),
+        ("Solutions/Queue.md", "", False),
         ("Handover.md", "", True),
         ("plans/2025-01-02 Queue.md", "type: architecture", False),
         ("plans/Queue.md", "record: false", False),
@@ -48,7 +52,42 @@ def test_what_is_a_record(tmp_path, path, properties, expected):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("# Queue: Implementation Plan\r\n", True), ("# Queue\n\n# Implementation plan\n", False)],
+    [
+        ("# Queue: Implementation Plan\r\n", True),
+        ("# Queue\n\n# Implementation plan\n", False),
+        ("# Bug Fix: the queue stalls\n", True),
+        ("# Queue stall fix\n", True),
+        ("# Queue prefix\n", False),
+        ("# Fix a stalled queue\n", False),
+        ("# Queue\n\n**Status**: ✅ Completed\n", True),
+        ("# Queue\r\n\r\n## Summary\r\n\r\nIt drains.\r\n\r\n- **Status:** FIXED\r\n", True),
+        ("# Queue\n\n**Status**: Complete\n**Last updated**: 2025-01-02\n", False),
+        ("# Queue\n\n**Status**: Superseded\n**Last updated**: 2025-01-02\n", True),
+        ("# Queue\n\n**Status**: Not complete\n", False),
+        ("# Queue\n\n**Status**: Implemented\n**Date**: 2025-01-02\n", False),
+        ("# Queue\n\n**Date**: 2025-01-02\n**Issue**: it stalls\n", True),
+        ("# Queue\n\n## Draining\n\nText.\n\n## Retries\n\nStatus: done\n", False),
+        ("# Queue\n\n```yaml\nstatus: done\n```\n", False),
+        ("# Queue\n\n> **Archived.** See [[Bus]].\n", True),
+        ("# Queue\n\n> [!warning] This page is now obsolete.\n", True),
+        ("# Queue\n\n> **Historical design document**\n", True),
+        ("# Queue\n\n> Historical note: it was a list.\n", False),
+        ("# Queue\n\nArchived jobs stay for a day.\n", False),
+    ],
 )
-def test_a_plan_is_known_by_its_title_too(tmp_path, text, expected):
-    assert is_record(parse_note("Queue.md", text.encode()), Vault(tmp_path, Cache())) == expected
+def test_a_record_is_known_by_its_first_lines_too(tmp_path, text, expected):
+    vault = Vault(tmp_path, Cache())
+    assert is_record(parse_note("Queue.md", text.encode()), vault) == expected
+    assert not is_record(parse_note("adr/Queue.md", text.encode()), vault)
+
+
+def test_a_marked_note_that_comes_to_open_as_a_record_is_released(world):
+    world.code.commit({"q.py": "def drain_all():\n    return 1\n"}, day="2025-01-01")
+    text = "# Queue\n\nStatus: open\n\nWe call `drain_all()`.\n"
+    world.vault.commit({"Queue.md": text, ".stilltrue.toml": "prose = true\n"}, day="2025-01-02")
+    world.code.commit({"q.py": "LIMIT = 1\n"}, day="2025-02-01")
+    world.run("reconcile")
+    assert world.vault.properties("Queue.md")["status"] == "stale"
+    world.vault.edit("Queue.md", "Status: open", "Status: done")
+    world.run("reconcile")
+    assert world.vault.read("Queue.md") == text.replace("open", "done")

@@ -4,11 +4,11 @@ import re
 
 from stilltrue.patterns import regex
 from stilltrue.prose.text.history import is_history
+from stilltrue.prose.text.opening import FINISHED, opens_as_record
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault, folded, is_listed
 
 _LIVING_TYPES = frozenset({"decision", "architecture", "runbook", "reference"})
-_FINISHED = frozenset({"done", "completed", "complete", "closed", "finished", "cancelled", "canceled"})
 
 # What a record is called, in English and then in other languages.
 _KINDS = (
@@ -23,6 +23,7 @@ _RECORD_FOLDER = regex(
     rf"(?:.*-)?(?:{_KINDS}|archived?|archiv|archivo|arquivo|архив|completed|sprint|spike)s?|.*(?:{_CJK_KINDS})"
     r"|planning|qa|done|finished|closed|old|legacy|deprecated|obsolete|superseded|history|historical"
     r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms|ideas|backups?"
+    r"|(?:bug-?|hot)?fixes"
 )
 _RECORD_NAME = regex(
     rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc|task-\d+)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"
@@ -32,7 +33,6 @@ _DATE = regex(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")
 _TICKET = regex(
     r"(?i:(?!(?:utf|sha|iso|aes|rsa|http|day)-))(?:[A-Z]{2,8}(?:-[A-Z]{2,4})?-\d{2,}|[a-z]{2,3}-\d{2,}[a-z]?-)"
 )
-_PLAN_TITLE = regex(r"\s*# .*\bimplementation plan\s*$", re.IGNORECASE | re.MULTILINE)
 _PROJECT_FOLDER = regex(r"(^|/)projects/(?!archived?/)[^/]+/")
 
 
@@ -47,7 +47,7 @@ def is_record(note: Note, vault: Vault) -> bool:
     if note.type in _LIVING_TYPES:
         return False
     status = note.word("stale_from").lower() if note.status == "stale" else note.status
-    if status in _FINISHED or _RECORD_TYPE.fullmatch(note.type) or is_history(note):
+    if status in FINISHED or _RECORD_TYPE.fullmatch(note.type) or is_history(note):
         return True
     parts = re.sub(r"[ _.-]+", "-", folded(note.path[: -len(".md")])).split("/")
     path = "/".join(part if _DATE.search(part) else re.sub(r"^-|^\d+-", "", part) for part in parts)
@@ -56,7 +56,7 @@ def is_record(note: Note, vault: Vault) -> bool:
         return True
     if _DECISIONS.search(path):
         return False
-    if _PLAN_TITLE.match(note.body):
+    if ("solutions" in folders and note.get("date")) or opens_as_record(note):
         return True
     return bool(
         _DATE.search("/".join([*folders, name])) or _RECORD_NAME.fullmatch(name) or _TICKET.match(note.name)

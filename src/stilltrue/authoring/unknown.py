@@ -135,7 +135,7 @@ def _is_claim(note: Note, mention: Mention, others: list[Repo]) -> bool:
     words = {repo_key(word) for word in re.findall(r"[\w-]+", sentence)}
     is_elsewhere = "://" in sentence or any(repo_key(repo.name) in words for repo in others)
     lead = note.text[mention.sentence[0] : mention.start]
-    return not is_elsewhere and not _NOT_YET.search(lead[-60:]) and not tells_of_change(note.text, mention)
+    return not is_elsewhere and not _NOT_YET.search(lead[-60:]) and not tells_of_change(note, mention)
 
 
 _Found = Iterator[tuple[Mention, str, tuple[str, ...]]]

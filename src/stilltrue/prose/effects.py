@@ -76,7 +76,7 @@ def _claims(
 
 
 def _standing(note: Note, repo: str, found: Iterable[Objection]) -> list[Doubt]:
-    doubts = {each: doubt_of(note, each, repo) for each in found if not is_told(note.text, each)}
+    doubts = {each: doubt_of(note, each, repo) for each in found if not is_told(note, each)}
     return [doubt for doubt in doubts.values() if doubt.id not in dismissed_ids(note)]
 
 

@@ -16,6 +16,7 @@ from stilltrue.prose.doubts.quotes import quote
 from stilltrue.prose.doubts.values import value
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.tense import tells_of_change
+from stilltrue.vault.note import Note
 
 _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
 
@@ -34,7 +35,7 @@ def doubts_of(case: Case) -> tuple[list[Doubt], str]:
     for code, each in found:
         if each.mention.start in doubts or _is_elsewhere(case.note.text, each.mention, code.repo.name):
             continue
-        if not is_told(case.note.text, each):
+        if not is_told(case.note, each):
             doubts[each.mention.start] = doubt_of(case.note, each, code.repo.name, code.commits[each.step])
     return list(doubts.values()), unknown
 
@@ -58,11 +59,11 @@ def _is_elsewhere(text: str, mention: Mention, repo: str) -> bool:
     return bool(linked) and repo_key(repo) not in linked
 
 
-def is_told(text: str, objection: Objection) -> bool:
+def is_told(note: Note, objection: Objection) -> bool:
     """In any language, a sentence that has the new name beside the old one tells of the change."""
     mention, new = objection.mention, objection.replacement
     if objection.kind == LINE_DRIFT:
         return False
-    sentence, name = text[slice(*mention.sentence)], (new or "").rpartition("/")[2]
+    sentence, name = note.text[slice(*mention.sentence)], (new or "").rpartition("/")[2]
     has_new = new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence))
-    return bool(has_new) or tells_of_change(text, mention)
+    return bool(has_new) or tells_of_change(note, mention)

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import Mention
-from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.markdown.blocks import unfenced_matches
+from stilltrue.vault.note import Note
 
 _GONE = (
     "removed|deleted|renamed|replaced|dropped|retired|superseded|deprecated|moved|merged|inlined|obsolete|gone"
@@ -92,9 +92,8 @@ _WRAP = regex(r"\s*\n[ \t>]*")
 _REACH = 100
 
 
-def tells_of_change(text: str, mention: Mention) -> bool:
-    """`text` is the note's."""
-    start, end = mention.sentence
+def tells_of_change(note: Note, mention: Mention) -> bool:
+    text, (start, end) = note.text, mention.sentence
     before = text[max(start, mention.start - _REACH) : min(end, mention.start)]
     after = text[mention.end : min(end, mention.end + _REACH)]
     before, after = _WRAP.sub(" ", before), _WRAP.sub(" ", after)
@@ -106,7 +105,7 @@ def tells_of_change(text: str, mention: Mention) -> bool:
         or (_MOVE.search(before) and after.startswith(("` to ", "` into ")))
         or _AFTER.match(after)
         or _points_to_successor(mention, after)
-        or _HEADING.match(_heading_above(text, mention.start))
+        or _HEADING.match(_heading_above(note, mention.start))
         or _is_past(before, after)
         # What had a planned name then was something else. A task's box stands before its sentence.
         or _PLANNED_BEFORE.search(text[mention.passage[0] : start][-4:] + before)
@@ -114,15 +113,15 @@ def tells_of_change(text: str, mention: Mention) -> bool:
     )
 
 
-def _heading_above(text: str, offset: int) -> str:
+def _heading_above(note: Note, offset: int) -> str:
     """A comment in the frontmatter or in a fence looks like one."""
-    above = (each for each in reversed(_headings(text)) if each.start() < offset)
-    return next((text[each.start() : min(each.end(), offset)] for each in above), "")
+    above = (each for each in reversed(_headings(note.text, note.block.body_start)) if each.start() < offset)
+    return next((note.text[each.start() : min(each.end(), offset)] for each in above), "")
 
 
 @lru_cache(maxsize=4)
-def _headings(text: str) -> list[re.Match[str]]:
-    return unfenced_matches(_ANY_HEADING, text, find_block(text).body_start)
+def _headings(text: str, start: int) -> list[re.Match[str]]:
+    return unfenced_matches(_ANY_HEADING, text, start)
 
 
 def _is_past(before: str, after: str) -> bool:

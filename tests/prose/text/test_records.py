@@ -76,9 +76,20 @@ def test_what_is_a_record(tmp_path, path, properties, expected):
     ],
 )
 def test_a_record_is_known_by_its_first_lines_too(tmp_path, text, expected):
-    vault = Vault(tmp_path, Cache())
-    assert is_record(parse_note("Queue.md", text.encode()), vault) == expected
-    assert not is_record(parse_note("adr/Queue.md", text.encode()), vault)
+    assert is_record(parse_note("Queue.md", text.encode()), Vault(tmp_path, Cache())) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("# Queue stall fix\n\n**Status**: Done\n", False),
+        ("# Use a queue\n\n## Status\n\nAccepted. Supersedes ADR 2.\n", False),
+        ("# Use a queue\n\n## Status\n\nSuperseded by ADR 9.\n", True),
+        ("# Use a queue\n\n- **Status:** Deprecated\n", True),
+    ],
+)
+def test_an_adr_lives_until_it_is_retired(tmp_path, text, expected):
+    assert is_record(parse_note("adr/Queue.md", text.encode()), Vault(tmp_path, Cache())) == expected
 
 
 def test_a_marked_note_that_comes_to_open_as_a_record_is_released(world):

@@ -25,17 +25,26 @@ _BANNER = regex(
 )
 
 
-def opens_as_record(note: Note) -> bool:
-    """By its title, a banner, or fields such as `**Status**: Completed`."""
+def opens_as_retired(note: Note) -> bool:
+    """By a banner, or a line such as `**Status**: Superseded`."""
     lines = _opening(note)
-    fields = {found["key"]: found["word"] for line in reversed(lines) if (found := _FIELD.match(line))}
-    status, is_kept_up = fields.get("status", ""), any("updated" in key for key in fields)
-    return bool(
-        (lines and _TITLE.fullmatch(lines[0]))
-        or any(map(_BANNER.match, lines))
-        or re.fullmatch(_RETIRED, status)
-        or (not is_kept_up and (status in FINISHED or ("date" in fields and _OF_ONE_CHANGE & fields.keys())))
-    )
+    return any(map(_BANNER.match, lines)) or bool(re.fullmatch(_RETIRED, _fields(lines).get("status", "")))
+
+
+def opens_as_finished(note: Note) -> bool:
+    """By its title, or by fields such as `**Status**: Completed`."""
+    lines = _opening(note)
+    if lines and _TITLE.fullmatch(lines[0]):
+        return True
+    fields = _fields(lines)
+    is_of_one_change = "date" in fields and not _OF_ONE_CHANGE.isdisjoint(fields)
+    is_kept_up = any("updated" in key for key in fields)
+    return not is_kept_up and (fields.get("status") in FINISHED or is_of_one_change)
+
+
+def _fields(lines: list[str]) -> dict[str, str]:
+    """The first word of each."""
+    return {found["key"]: found["word"] for line in reversed(lines) if (found := _FIELD.match(line))}
 
 
 def _opening(note: Note) -> list[str]:

@@ -4,7 +4,7 @@ import re
 
 from stilltrue.patterns import regex
 from stilltrue.prose.text.history import is_history
-from stilltrue.prose.text.opening import FINISHED, opens_as_record
+from stilltrue.prose.text.opening import FINISHED, opens_as_finished, opens_as_retired
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault, folded, is_listed
 
@@ -54,9 +54,11 @@ def is_record(note: Note, vault: Vault) -> bool:
     *folders, name = _PROJECT_FOLDER.sub(r"\1", path).split("/")
     if any(_RECORD_FOLDER.fullmatch(folder) for folder in folders if folder != folded(note.project)):
         return True
+    if opens_as_retired(note):
+        return True
     if _DECISIONS.search(path):
         return False
-    if ("solutions" in folders and note.get("date")) or opens_as_record(note):
+    if ("solutions" in folders and note.get("date")) or opens_as_finished(note):
         return True
     return bool(
         _DATE.search("/".join([*folders, name])) or _RECORD_NAME.fullmatch(name) or _TICKET.match(note.name)

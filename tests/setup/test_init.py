@@ -4,6 +4,7 @@ import pytest
 
 from stilltrue.config import machine_config_path, read_machine_config, read_vault_config
 from stilltrue.vault.note import TYPES
+from tests.changes.test_writer import hook
 from tests.world import Folder, World
 
 BASES = {"Stale notes.base", "Decisions.base", "Anchored notes.base", "Unanchored notes.base"}
@@ -97,4 +98,10 @@ def test_json(world):
     assert not machine_config_path().exists()
     done = world.json("init", exit_code=0)
     assert set(done["written"]) > BASES and done["commit"] == world.vault.git("rev-parse", "HEAD")
+    assert read_machine_config().vault == world.vault.path
+
+
+def test_after_a_commit_that_fails_the_next_run_finds_the_vault(world):
+    hook(world.vault, "exit 1")
+    assert "the next run commits them" in world.run("init", exit_code=2).stderr
     assert read_machine_config().vault == world.vault.path

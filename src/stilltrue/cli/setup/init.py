@@ -26,9 +26,10 @@ def init(workspace: Workspace, mode: Mode, as_json: bool) -> None:
     other commands need neither flag.
     """
     remembering = plan_remembering(workspace.root, workspace.repo_folders)
-    plan, outcome, _ = init_vault(workspace, mode)
+    # First, as a commit that fails leaves the rest to the next run, which must find the vault.
     if remembering.text is not None and mode != "dry run":
         replace_settings(machine_config_path(), remembering.text)
+    plan, outcome, _ = init_vault(workspace, mode)
     if as_json:
         print_json(outcome_json(outcome))
         print_outcome(outcome, quiet=True)

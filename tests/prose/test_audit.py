@@ -219,3 +219,9 @@ def test_only_a_real_heading_tells_that_its_section_is_past(world, above, is_dou
     text = f"{above}Call `drain_queue`.\n".encode()
     tell(world, {"q.py": "def drain_queue():\n    pass\n"}, text, {"q.py": "x = 1\n"})
     assert bool(kinds(world)) == is_doubted
+
+
+def test_many_notes_in_a_vault_with_no_commit(world):
+    world.code.commit({"q.py": "def drain_all():\n    return 1\n"})
+    world.vault.write({f"{number}.md": "We call `drain_all()`.\n" for number in range(100)})
+    assert world.json("audit", exit_code=0)["notes"] == []

@@ -81,7 +81,7 @@ class NoteLog:
     def _log(self) -> Iterator[tuple[Commit, list[Any]]]:
         """Each commit with its changes to notes, which git works out once on a machine."""
         git = self._checkout.git
-        commits = list(read_commits(git, self._checkout.tip))
+        commits = list(read_commits(git, self._checkout.tip)) if self._checkout.head() else []
         # With the parents, as a shallow clone may be deepened.
         keys = {commit.id: digest("note changes", commit.id, *commit.parents) for commit in commits}
         changes = dict(zip(keys, self._cache.get_each(keys.values()), strict=True))

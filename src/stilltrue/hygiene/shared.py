@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
-from stilltrue.git.process import GitError
 from stilltrue.vault.links.outgoing import is_canvas
 from stilltrue.vault.vault import Vault, composed, is_note
 
@@ -21,7 +20,7 @@ def shared_vault(vault: Vault, report: str, ours: Collection[str], warnings: lis
     Raises StilltrueError where a note's shared text cannot be had.
     """
     checkout = vault.checkout
-    if checkout is None or _is_ignored(checkout, report):
+    if checkout is None or checkout.ignored([report]):
         if path := next((path for path in vault.managed_paths if vault.content(path) is None), None):
             raise StilltrueError(f"{path} cannot be read, and what it links to would pass for orphans")
         return vault
@@ -74,13 +73,6 @@ def _shared_settings(vault: Vault, names: list[str]) -> dict[str, bytes]:
     committed = {name: checkout.read(f"HEAD:{checkout.prefix}{name}") or b"" for name in names}
     differing = {name: data for name, data in committed.items() if data != (vault.read(name) or b"")}
     return differing if differing and checkout.git.ask("remote") else {}
-
-
-def _is_ignored(checkout: Checkout, path: str) -> bool:
-    try:
-        return bool(checkout.git.run("check-ignore", "--", f"./{path}", literal=False))
-    except GitError:
-        return False
 
 
 def _committed(checkout: Checkout) -> tuple[dict[str, str], set[str]]:

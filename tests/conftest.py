@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.world import World
 
-pytest_plugins = ["tests.graph.shop", "tests.obsidian.fixture"]
+pytest_plugins = ["tests.notegraph.shop", "tests.obsidian.fixture"]
 
 # STILLTRUE_THOROUGH=1 is the long mode of the property, fuzz, kill and race tests.
 THOROUGH = bool(os.environ.get("STILLTRUE_THOROUGH"))

@@ -2,8 +2,35 @@
 
 import os
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+
+
+def composed(text: str) -> str:
+    """As Obsidian spells a path, and as every machine can agree on it."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """For comparing names as Obsidian does: in one Unicode form, one case and one kind of space."""
+    return (
+        text.lower() if text.isascii() else composed(text).lower().replace("\xa0", " ").replace("\u202f", " ")
+    )
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder that holds one of these, at any depth."""
+    folders: set[str] = set()
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return folders
+
+
+def file_name(path: str) -> str:
+    """The last part of a path, folded for comparison."""
+    return folded(path.rpartition("/")[2])
 
 
 def real_path(path: Path | str) -> Path:

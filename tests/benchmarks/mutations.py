@@ -21,7 +21,7 @@ from pygments.token import Comment, Name, Number, Operator, String
 
 from stilltrue.cache import Cache
 from stilltrue.codebase.symbols.sources import Sources
-from stilltrue.codebase.tracking.sighting import sight
+from stilltrue.codebase.tracking.location import sight
 
 _C = r"^(?:[A-Za-z_][\w:<>,*&~ ]*[ *&:])?(?!if|for|while|switch|return|catch)(\w+)\((?!.*;$)"
 _C += r"|^(?:class|struct) (?:\w+::)*(\w+).*\{"

@@ -8,8 +8,8 @@ import pytest
 
 from stilltrue.cache import Cache
 from stilltrue.hygiene.compare import compare_backends
-from stilltrue.hygiene.report import hygiene_report
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.findings import hygiene_report
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.vault.vault import Vault
 from tests.world import Folder, note
@@ -222,7 +222,7 @@ def test_after_any_edits_the_report_is_that_of_an_empty_cache(tmp_path, monkeypa
     targets = ["x", "X Y", "c/z", "./z", "../x", "p.png", "gone", ""]
 
     def report(view):
-        return hygiene_report(Survey(Vault(folder.path, cache), view=view), Backend())
+        return hygiene_report(VaultLinks(Vault(folder.path, cache), view=view), Backend())
 
     for step in range(150):
         path = chance.choice(paths)

@@ -10,10 +10,11 @@ import pytest
 
 from stilltrue.cache import Cache
 from stilltrue.hygiene.compare import compare_backends
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import connect
 from stilltrue.obsidian.replies import ObsidianError
-from stilltrue.vault.vault import Vault, composed
+from stilltrue.paths import composed
+from stilltrue.vault.vault import Vault
 
 pytestmark = pytest.mark.real_obsidian
 
@@ -45,7 +46,7 @@ def test_the_backends_agree(vault, client):
 
 
 def test_links_and_backlinks_agree(vault, client):
-    survey = Survey(vault)
+    survey = VaultLinks(vault)
     for path in survey.notes[:: max(1, len(survey.notes) // 20)]:
         opened = set(map(composed, survey.sheets[path].opens))
         sources = {composed(source) for source, sheet in survey.sheets.items() if path in sheet.opens}

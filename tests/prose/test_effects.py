@@ -1,7 +1,7 @@
 import pytest
 
-from stilltrue.prose.edges import EdgeTable, edges_of
 from stilltrue.prose.effects import effects_of
+from stilltrue.prose.mention_index import MentionIndex, edges_of
 from stilltrue.workspace import open_workspace
 
 CODE = """\
@@ -40,7 +40,7 @@ def opened(world):
 def effects(world):
     with opened(world) as workspace:
         repo = workspace.repos.get("code")
-        table = EdgeTable(workspace.vault, repo, records=False).refresh(workspace.repos)
+        table = MentionIndex(workspace.vault, repo, records=False).refresh(workspace.repos)
         found = effects_of(workspace.vault, table, repo, repo.judged, repo.worktree)
         return [(each.edge.line, each.doubt and each.doubt.kind) for each in found]
 
@@ -59,11 +59,11 @@ def test_mentions_are_edges_to_todays_files_and_symbols(written):
 
 def test_the_table_answers_from_the_cache_with_living_notes_first(written):
     with opened(written) as workspace:
-        table = EdgeTable(workspace.vault, workspace.repos.get("code"))
+        table = MentionIndex(workspace.vault, workspace.repos.get("code"))
         assert table.is_cold
         table.refresh(workspace.repos)
     with opened(written) as workspace:
-        edges = EdgeTable(workspace.vault, workspace.repos.get("code")).to("src/queue.rs", "Queue")
+        edges = MentionIndex(workspace.vault, workspace.repos.get("code")).to("src/queue.rs", "Queue")
     assert [(edge.path, edge.record, edge.sentence) for edge in edges] == [
         ("Queue.md", False, "`Queue::drain_all(limit)` empties it."),
         ("plans/Next.md", True, "Split `drain_all`."),

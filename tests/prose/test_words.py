@@ -1,6 +1,6 @@
 import random
 
-from stilltrue.prose.code.words import lines_only_in
+from stilltrue.codebase.history.words import lines_only_in
 
 
 def test_skipping_what_two_versions_share_loses_no_line():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from stilltrue.cache import Cache
-from stilltrue.prose.doubts.ids import possible_ids
+from stilltrue.prose.rules.ids import possible_ids
 from stilltrue.review.merging import merge_note
 from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.vault import Vault

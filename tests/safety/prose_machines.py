@@ -5,7 +5,7 @@ One note has no frontmatter, and another has anchors too.
 
 import re
 
-from stilltrue.prose.doubts.doubt import GONE, doubt_id
+from stilltrue.prose.doubt import GONE, doubt_id
 from stilltrue.review.stored_doubts import dismissals
 from stilltrue.vault.note import parse_note
 from tests.safety.machines import Machines

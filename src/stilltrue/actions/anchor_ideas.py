@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stilltrue.actions.sessions import edited_with_note
+from stilltrue.callgraph.graph import is_product
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.snapshot import FILE
-from stilltrue.codebase.tracking.sighting import AmbiguousError, locate
+from stilltrue.codebase.tracking.location import AmbiguousError, locate
 from stilltrue.errors import TextError
-from stilltrue.graph.atlas.atlas import is_product
-from stilltrue.graph.code import CodeMap
-from stilltrue.graph.mentions import Mention, Mentions
-from stilltrue.graph.naming import in_graph
 from stilltrue.index.notes import open_index
+from stilltrue.notegraph.code import CodeMap
+from stilltrue.notegraph.mentions import Mention, Mentions
+from stilltrue.notegraph.naming import in_graph
 from stilltrue.workspace import Workspace
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
-from stilltrue.prose.code.targets import Touch
+from stilltrue.prose.binding.targets import Touch
 from stilltrue.vault.projects import Projects
 from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace

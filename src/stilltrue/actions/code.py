@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.cache import Cache
+from stilltrue.callgraph import calls, dependencies, finding
+from stilltrue.callgraph.answer import Answer, Row
+from stilltrue.callgraph.graph import CallGraph
 from stilltrue.codebase.edge_sources import EdgeSource, edge_source
 from stilltrue.codebase.edges.graph import Node
 from stilltrue.codebase.repos.catalog import Repos
@@ -21,16 +24,13 @@ from stilltrue.config import (
     vault_around,
 )
 from stilltrue.errors import StilltrueError, TextError
-from stilltrue.graph.atlas import calls, dependencies, finding
-from stilltrue.graph.atlas.answer import Answer, Row
-from stilltrue.graph.atlas.atlas import Atlas
 from stilltrue.paths import real_path
 from stilltrue.patterns import regex
 from stilltrue.progress import Progress, no_progress
 from stilltrue.wording import listed
 
 if TYPE_CHECKING:
-    from stilltrue.graph.atlas.notes import Notes
+    from stilltrue.callgraph.notes import Notes
     from stilltrue.vault.standpoint import Standpoint
     from stilltrue.workspace import Workspace
 
@@ -61,7 +61,7 @@ class Inquiry:
         return inquiry
 
     @cached_property
-    def atlas(self) -> Atlas:
+    def call_graph(self) -> CallGraph:
         which, repos = self._which, self._repos
         if which:
             folder = self._here / expanded(which)
@@ -86,10 +86,10 @@ class Inquiry:
             )
         return self._open(repo)
 
-    def _open(self, repo: Repo) -> Atlas:
+    def _open(self, repo: Repo) -> CallGraph:
         if self._rev is None:
             try:
-                return Atlas(edge_source(repo))
+                return CallGraph(edge_source(repo))
             except TextError as error:
                 raise StilltrueError(f"{error}.") from error
         commit = repo.git.ask(
@@ -99,23 +99,23 @@ class Inquiry:
             raise StilltrueError(
                 f"{repo.name} has no revision `{self._rev}`. Fetch it, or give --rev a commit, branch or tag."
             )
-        return Atlas(EdgeSource(repo, snapshot))
+        return CallGraph(EdgeSource(repo, snapshot))
 
     def _node(self, reference: str) -> Node:
-        """This settles the repo, so call it before `atlas` is read."""
+        """This settles the repo, so call it before `call_graph` is read."""
         reference, around = reference.strip(), self._repos.around(self._here)
         if around:
             self._repos.prefer(around)
         if (prefix := _REPO.fullmatch(reference)) and self._repos.get(prefix[1]):
             self._which, reference = self._which or prefix[1], prefix[2]
-        found = finding.meanings(self.atlas, reference, self._here) if self._which else []
+        found = finding.meanings(self.call_graph, reference, self._here) if self._which else []
         if not self._which and around:
-            self.atlas = self._open(around)
-            found = finding.meanings(self.atlas, reference, self._here)
+            self.call_graph = self._open(around)
+            found = finding.meanings(self.call_graph, reference, self._here)
         if not found and not self._which and (elsewhere := self._holder(reference, around)):
-            self.atlas = self._open(elsewhere)
-            found = finding.meanings(self.atlas, reference, self._here)
-        return finding.only(self.atlas, reference, found)
+            self.call_graph = self._open(elsewhere)
+            found = finding.meanings(self.call_graph, reference, self._here)
+        return finding.only(self.call_graph, reference, found)
 
     def _holder(self, reference: str, searched: Repo | None) -> Repo | None:
         """The one other repo that has it. A search of their text spares building every graph."""
@@ -132,69 +132,71 @@ class Inquiry:
         return holders[0] if holders else None
 
     def _folder(self, written: str | None) -> str:
-        path = finding.path_from(self.atlas, written, self._here) if written else "."
+        path = finding.path_from(self.call_graph, written, self._here) if written else "."
         if path is None:
-            raise StilltrueError(f"{self.atlas.repo.name} has no folder `{written}`. Check the spelling.")
+            raise StilltrueError(
+                f"{self.call_graph.repo.name} has no folder `{written}`. Check the spelling."
+            )
         return path
 
     @cached_property
     def _notes(self) -> "Notes | None":
         if self._vault is None:
             return None
+        from stilltrue.callgraph.notes import Notes
         from stilltrue.codebase.repos.clones import take_anchored_name
-        from stilltrue.graph.atlas.notes import Notes
-        from stilltrue.graph.code import CodeMap
         from stilltrue.index.notes import open_index
+        from stilltrue.notegraph.code import CodeMap
         from stilltrue.vault.vault import Vault
 
         index = open_index(Vault(self._vault, self._repos.sources.cache, standpoint=self._standpoint))
-        take_anchored_name(self.atlas.repo, index.vault.config, index.has_anchors_into)
-        self._repos.prefer(self.atlas.repo)
-        return Notes(self.atlas, CodeMap(index, self._repos), self._progress)
+        take_anchored_name(self.call_graph.repo, index.vault.config, index.has_anchors_into)
+        self._repos.prefer(self.call_graph.repo)
+        return Notes(self.call_graph, CodeMap(index, self._repos), self._progress)
 
     def _notes_on(self, node: Node) -> list[Row]:
         return self._notes.on(node) if self._notes else []
 
     def find(self, text: str, kind: str | None = None) -> Answer:
-        return finding.find(self.atlas, text, kind)
+        return finding.find(self.call_graph, text, kind)
 
     def callers(self, reference: str, depth: int = 1) -> Answer:
         node = self._node(reference)
-        return calls.callers(self.atlas, node, depth)
+        return calls.callers(self.call_graph, node, depth)
 
     def callees(self, reference: str, depth: int = 1) -> Answer:
         node = self._node(reference)
-        return calls.callees(self.atlas, node, depth)
+        return calls.callees(self.call_graph, node, depth)
 
     def impact(self, reference: str, depth: int = 0) -> Answer:
         node = self._node(reference)
-        steps = calls.reach(self.atlas, node, depth)
+        steps = calls.reach(self.call_graph, node, depth)
         notes = self._notes.on(node, ((step.node, step.depth) for step in steps)) if self._notes else []
-        return calls.impact(self.atlas, node, steps, notes)
+        return calls.impact(self.call_graph, node, steps, notes)
 
     def neighbors(self, reference: str) -> Answer:
         path = self._node(reference).path
-        node = self.atlas.file(path)
-        return dependencies.neighbors(self.atlas, node, self._notes_on(node))
+        node = self.call_graph.file(path)
+        return dependencies.neighbors(self.call_graph, node, self._notes_on(node))
 
     def overview(self) -> Answer:
-        from stilltrue.graph.atlas.orientation import overview
+        from stilltrue.callgraph.orientation import overview
 
-        return overview(self.atlas, self._notes.describe if self._notes else None)
+        return overview(self.call_graph, self._notes.describe if self._notes else None)
 
     def layers(self, folder: str | None = None) -> Answer:
-        return dependencies.layers(self.atlas, self._folder(folder))
+        return dependencies.layers(self.call_graph, self._folder(folder))
 
     def tour(self, folder: str | None, limit: int) -> Answer:
-        from stilltrue.graph.atlas.orientation import tour
+        from stilltrue.callgraph.orientation import tour
 
-        return tour(self.atlas, self._folder(folder), limit, self._notes_on)
+        return tour(self.call_graph, self._folder(folder), limit, self._notes_on)
 
     def cochange(self, reference: str | None = None) -> Answer:
-        from stilltrue.graph.atlas.cochange import cochange
+        from stilltrue.callgraph.cochange import cochange
 
         path = self._node(reference).path if reference else None
-        return cochange(self.atlas, self.atlas.file(path) if path else None)
+        return cochange(self.call_graph, self.call_graph.file(path) if path else None)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.shared import skipped_everywhere
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
-from stilltrue.review.judging import Report, judge_notes
+from stilltrue.review.judging import Judgement, judge_notes
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.queue import review_queue
@@ -27,7 +27,7 @@ from stilltrue.workspace import Workspace
 
 
 class Reconciled(NamedTuple):
-    report: Report
+    report: Judgement
     changes: list[Change]  # those made, or in a dry run those planned
     outcome: Outcome
     backend: str  # who answered the questions about links and the queue
@@ -68,7 +68,9 @@ def reconcile_vault(
         return Reconciled(report, changes, writer.outcome, answering.name)
 
 
-def _plan_notes(workspace: Workspace, progress: Progress, warnings: list[str]) -> tuple[Report, list[Change]]:
+def _plan_notes(
+    workspace: Workspace, progress: Progress, warnings: list[str]
+) -> tuple[Judgement, list[Change]]:
     vault, repos = workspace.vault, workspace.repos
     report = judge_notes(vault, repos, progress=progress)
     changes, problems = plan_notes(vault, repos, report.notes, progress)
@@ -102,7 +104,7 @@ def event_of(judged: JudgedNote) -> str:
     return "verified" if judged.findings and all(found.holds for found in judged.findings) else "updated"
 
 
-def _message(report: Report, changes: list[Change]) -> str:
+def _message(report: Judgement, changes: list[Change]) -> str:
     paths = {change.path for change in changes}
     events = {judged.note.path: event_of(judged) for judged in report.notes if judged.note.path in paths}
     summary = ", ".join(f"{count} {event}" for event, count in Counter(events.values()).most_common())

@@ -7,7 +7,7 @@ from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Plan, contents, edit_properties
 from stilltrue.errors import StilltrueError
 from stilltrue.review.acceptance import flagged_notes, plan_acceptance, plan_commits, unwatched_warnings
-from stilltrue.review.judging import Report
+from stilltrue.review.judging import Judgement
 from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.retirement import without_marks
 from stilltrue.wording import listed
@@ -23,7 +23,7 @@ def accept_notes(
     reason: str | None = None,
     mode: Mode = "commit",
     commits: Sequence[str] = (),
-) -> Done[Report]:
+) -> Done[Judgement]:
     """A `reason` reaches git even where the note itself cannot be committed."""
     if reason is not None and not any(map(str.isalnum, reason)):
         raise StilltrueError("Nothing was accepted. Give a `reason`: why is the note still true?")

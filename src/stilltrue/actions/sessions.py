@@ -11,15 +11,15 @@ from stilltrue.actions.undocumented import LeftAlone, left_alone_by
 from stilltrue.codebase.relations import Code
 from stilltrue.config import expanded, machine_config_path, read_machine_config
 from stilltrue.errors import StilltrueError
-from stilltrue.graph.code import CodeMap
-from stilltrue.graph.naming import find_node
 from stilltrue.index.capping import MOST_DETAILS, capped
 from stilltrue.index.notes import Card, open_index
 from stilltrue.index.questions import Query
+from stilltrue.notegraph.code import CodeMap
+from stilltrue.notegraph.naming import find_node
 from stilltrue.progress import Progress, no_progress
 from stilltrue.transcripts.conversations import Conversations, Exchange, open_conversations
 from stilltrue.transcripts.edited import changes_symbol, edits_of_note, edits_of_path
-from stilltrue.transcripts.records import Edit
+from stilltrue.transcripts.records import RecordedEdit
 from stilltrue.workspace import Workspace
 
 SESSIONS_LIMIT = 20
@@ -91,7 +91,7 @@ def find_sessions(
     node, query = None if subject is None else find_node(codes, subject), Query(text or "")
     with open_conversations(workspace, folders, progress) as conversations:
         left_alone: dict[str, list[LeftAlone]] = defaultdict(list)
-        edits: list[tuple[Edit, bool]] | None = None
+        edits: list[tuple[RecordedEdit, bool]] | None = None
         if undocumented:
             edits = []
             for each in left_alone_by(conversations, codes, node, progress):
@@ -144,7 +144,7 @@ def _day(time: str) -> str | None:
 
 def _edits_of(
     conversations: Conversations, workspace: Workspace, node: str | Code
-) -> Iterator[tuple[Edit, bool]]:
+) -> Iterator[tuple[RecordedEdit, bool]]:
     if isinstance(node, str):
         yield from ((edit, True) for edit in edits_of_note(conversations, workspace.vault, node))
         return

@@ -9,21 +9,21 @@ from typing import NamedTuple
 
 from stilltrue.codebase.relations import Code
 from stilltrue.config import repo_key
-from stilltrue.graph.code import CodeMap
 from stilltrue.life.editions import Editions
 from stilltrue.life.events import happenings
+from stilltrue.notegraph.code import CodeMap
 from stilltrue.progress import Progress
 from stilltrue.transcripts.conversations import Conversations
 from stilltrue.transcripts.edited import changes_symbol, edits_of_note
 from stilltrue.transcripts.places import VAULT
-from stilltrue.transcripts.records import Edit
+from stilltrue.transcripts.records import RecordedEdit
 from stilltrue.vault.note import RETIRED_STATUSES
 
 File = tuple[str, str]  # a repo's key and a path
 
 
 class LeftAlone(NamedTuple):
-    edit: Edit
+    edit: RecordedEdit
     note: str
     code: Code
     is_exact: bool  # False if the note only names the file
@@ -60,7 +60,7 @@ def left_alone_by(
         )
         return max((*committed, *authors(note).values()), default=0)
 
-    def tended(note: str, edit: Edit) -> str | None:
+    def tended(note: str, edit: RecordedEdit) -> str | None:
         is_later = 0 < _seconds(edit.time) < last_tended(note)
         return date.fromtimestamp(last_tended(note)).isoformat() if is_later else None
 
@@ -93,7 +93,7 @@ def _mentions(
     conversations: Conversations, codes: CodeMap, progress: Progress
 ) -> tuple[dict[File, list[tuple[str, Code]]], dict[File, set[str]]]:
     """The symbols that living notes name in each file, and the notes that name the file itself."""
-    from stilltrue.prose.edges import edges_of
+    from stilltrue.prose.mention_index import edges_of
     from stilltrue.prose.text.records import is_record
 
     vault, found, whole = codes.index.vault, defaultdict(list), defaultdict(set)

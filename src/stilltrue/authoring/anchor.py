@@ -10,7 +10,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.scip.definitions import full_name
 from stilltrue.codebase.scip.sighting import search_with_index
 from stilltrue.codebase.symbols.sources import has_symbols
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
 from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors, split_symbol
@@ -50,7 +50,7 @@ def _watching(anchor: Anchor, watch: str | None, default: str) -> Anchor:
     return anchor._replace(watch=watch, default_watch=default) if watch else anchor.watching(default)
 
 
-def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[Repo, Sighting]:
+def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[Repo, CodeLocation]:
     if not repos.all:
         raise StilltrueError("No code repo is known. Pass --repos DIR, or run this inside the repo.")
     prefix = re.match(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)", reference)
@@ -91,7 +91,7 @@ def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[
     )
 
 
-def _means(anchor: Anchor, repo: Repo, code: Sighting) -> bool:
+def _means(anchor: Anchor, repo: Repo, code: CodeLocation) -> bool:
     if anchor.fault or (repo_key(anchor.repo), anchor.path) != (repo_key(repo.name), code.path):
         return False
     if code.is_indexed and code.symbol:
@@ -104,7 +104,7 @@ def _means(anchor: Anchor, repo: Repo, code: Sighting) -> bool:
     return False
 
 
-def _spelling(code: Sighting, reference: str) -> str | None:
+def _spelling(code: CodeLocation, reference: str) -> str | None:
     """The symbol's full name in its file, or the person's own spelling where that is fuller."""
     if code.symbol is None:
         return None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.git.location import checkout_around
-from stilltrue.prose.references.places import Places
+from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.workspace import Workspace
@@ -22,7 +22,7 @@ def home_repos(workspace: Workspace, note: Note, usual: Repo | None = None) -> l
     """A note that names no repo and no project is about `usual`, or else about the vault's only repo."""
     around, checkout = checkout_around(workspace.root), workspace.vault.checkout
     known = [_Known(repo, repo.location == around) for repo in workspace.repos.all]
-    home = Places(known, Projects([note]), [note], checkout.prefix if checkout else "").home(note)  # type: ignore[type-var]
+    home = RepoFinder(known, Projects([note]), [note], checkout.prefix if checkout else "").home(note)  # type: ignore[type-var]
     if home.logs or home.absent:
         return [each.repo for each in home.logs]
     code = [each for each in known if not each.holds_vault] or known

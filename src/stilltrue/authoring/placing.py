@@ -8,11 +8,11 @@ from pathlib import Path
 
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
-from stilltrue.paths import real_path
+from stilltrue.paths import folded, real_path
 from stilltrue.patterns import regex
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.projects import Projects
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.vault import Vault
 
 # No link can hold `# ^ [ ] |`, and some system that syncs the vault refuses each of the others.
 _UNFIT = regex(r'[#^\[\]|*"\\/<>:?`\x00-\x1f\x7f]|%%')

@@ -9,8 +9,9 @@ from stilltrue.changes.plan import Change, Plan
 from stilltrue.config import CONFIG_FILE
 from stilltrue.obsidian.bases import find_base, find_queue_base, shipped_base, shipped_base_names
 from stilltrue.obsidian.git_plugin import SYNCED_REVERIFY_DAYS, has_obsidian_git
+from stilltrue.paths import folded
 from stilltrue.vault.note import TYPES
-from stilltrue.vault.vault import QUEUE_BASE, Vault, folded
+from stilltrue.vault.vault import QUEUE_BASE, Vault
 
 _CONFIG = """\
 # stilltrue's settings for this vault, shared by every machine that syncs it.

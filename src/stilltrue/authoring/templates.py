@@ -4,13 +4,14 @@ import re
 from datetime import datetime
 
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.shipped import shipped_folder
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.block import BOM, find_block
 from stilltrue.vault.frontmatter.yaml_text import inline
 from stilltrue.vault.note import TYPES, Note, parse_note
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.vault.vault import Vault
 
 _VARIABLE = regex(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
 _VALUE = regex(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)

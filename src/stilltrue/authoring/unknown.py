@@ -8,17 +8,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.authoring.homes import home_repos
+from stilltrue.codebase.history.word_index import twins
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.roles import is_code_file
 from stilltrue.config import repo_key
 from stilltrue.git.process import GitError
+from stilltrue.paths import composed, folders_of
 from stilltrue.patterns import regex
-from stilltrue.prose.citations import is_code_file
-from stilltrue.prose.code.lexicon import twins
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.spans import is_compound, name_parts
 from stilltrue.prose.text.tense import tells_of_change
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.vault import composed, folders_of
 from stilltrue.workspace import Workspace
 
 _PATIENCE_SECONDS = 2

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from stilltrue.changes.files import CHANGED_MEANWHILE, FileReplacer, attempt
 from stilltrue.changes.plan import Change, Move, Plan
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import composed
 from stilltrue.patterns import regex
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import is_canvas, note_links
 from stilltrue.vault.markdown.link_syntax import Link
 from stilltrue.vault.note import parse_note
-from stilltrue.vault.vault import composed, name_key
+from stilltrue.vault.vault import name_key
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client

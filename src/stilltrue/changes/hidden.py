@@ -7,7 +7,7 @@ from urllib.parse import quote
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
-from stilltrue.vault.vault import composed, folded, folders_of
+from stilltrue.paths import composed, folded, folders_of
 from stilltrue.wording import listed
 
 SHOW_AGAIN = "`git update-index --no-skip-worktree FILE` or `--no-assume-unchanged FILE`"

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from stilltrue.git.checkout import Checkout
-from stilltrue.vault.vault import folders_of
+from stilltrue.paths import folders_of
 
 _FEW = 1000
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue.errors import StilltrueError, TextError
+from stilltrue.paths import composed, folded
 from stilltrue.vault.frontmatter.splice import Edits, splice
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import Vault, composed, folded
+from stilltrue.vault.vault import Vault
 
 
 class Change(NamedTuple):

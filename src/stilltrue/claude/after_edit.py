@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.actions.agent_checkout import has_pinned_history, is_listed
-from stilltrue.claude.edit import Edit
+from stilltrue.claude.edit import ToolEdit
 from stilltrue.claude.event import MOST_CHARACTERS, Event, Reply, fitting, one_line
 from stilltrue.claude.memory import Memory
 from stilltrue.claude.sentences import TOUCH, Quote, Sentences
@@ -58,7 +58,7 @@ def after_edit(workspace: Workspace, event: Event, written: Written) -> Reply:
     for root, paths in by_checkout.items():
         listed = is_listed(workspace.repos, root)
         if repo := workspace.repos.around(root):
-            _gather(workspace, Edit(repo, paths, event, written.since), listed, memory, deadline, news)
+            _gather(workspace, ToolEdit(repo, paths, event, written.since), listed, memory, deadline, news)
     told, count = _tell(workspace, news, memory, MOST_CHARACTERS - sum(len(line) + 1 for line in lines))
     edited = some([path for paths in by_checkout.values() for path in paths] or [f.name for f in notes], 3)
     if not told and not lines:
@@ -67,7 +67,7 @@ def after_edit(workspace: Workspace, event: Event, written: Written) -> Reply:
 
 
 def _gather(
-    workspace: Workspace, edit: Edit, is_listed: bool, memory: Memory, deadline: float, news: _News
+    workspace: Workspace, edit: ToolEdit, is_listed: bool, memory: Memory, deadline: float, news: _News
 ) -> None:
     vault, repo, own_name = workspace.vault, edit.repo, edit.repo.name
     watchlist = Watchlist(workspace, repo.location)
@@ -111,7 +111,7 @@ def _covering(vault: Vault, repo: Repo, watchlist: Watchlist, paths: list[str]) 
     return by_repo.get(repo_key(repo.name), {})
 
 
-def _entry(edit: Edit, note: Note, anchors: list[tuple[Anchor, str]]) -> str | None:
+def _entry(edit: ToolEdit, note: Note, anchors: list[tuple[Anchor, str]]) -> str | None:
     if all(edit.spares(anchor) for anchor, _ in anchors):
         return None
     from stilltrue.claude.anchored import effects_on

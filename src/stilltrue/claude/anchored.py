@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from stilltrue.claude.edit import Edit
+from stilltrue.claude.edit import ToolEdit
 from stilltrue.codebase.repos.snapshot import Snapshot
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.tracking.location import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
@@ -19,7 +19,7 @@ _CHANGED = "changed"
 _EFFECTS = {ADDED: ADDED, CODE_CHANGED: _CHANGED, SYMBOL_MISSING: "removed or renamed"}
 
 
-def effects_on(edit: Edit, note: Note, anchors: Iterable[tuple[Anchor, str]]) -> list[str]:
+def effects_on(edit: ToolEdit, note: Note, anchors: Iterable[tuple[Anchor, str]]) -> list[str]:
     """In words. Each anchor comes with the edited file that it covers."""
     found = ((anchor, _effect_on(edit, note, anchor, path)) for anchor, path in anchors)
     said = (
@@ -30,7 +30,7 @@ def effects_on(edit: Edit, note: Note, anchors: Iterable[tuple[Anchor, str]]) ->
     return [*dict.fromkeys(said)]
 
 
-def _effect_on(edit: Edit, note: Note, anchor: Anchor, path: str) -> str | None:
+def _effect_on(edit: ToolEdit, note: Note, anchor: Anchor, path: str) -> str | None:
     """None if the anchor's code is the same, as far as the anchor watches it, or cannot be read now."""
     if anchor.path != path:  # a folder, which the file stands for
         if anchor.watch == "exists":

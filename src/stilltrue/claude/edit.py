@@ -11,13 +11,13 @@ from stilltrue.claude.written import commit_before
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.vault.anchors import Anchor
 
 
-class Version(CommitSnapshot):
+class EditedFiles(CommitSnapshot):
     """The edited files at one moment. Code is followed from it as from a commit that holds only them."""
 
     def __init__(self, repo: Repo, paths: list[str], read: Callable[[str], bytes | None]) -> None:
@@ -46,7 +46,7 @@ class Version(CommitSnapshot):
         return self.data(path) or b""
 
 
-class Edit:
+class ToolEdit:
     """Claude Code usually sends the file as it was. Failing that the edit is undone, if only one way can.
 
     A shell command is held against the last commit before it.
@@ -54,13 +54,13 @@ class Edit:
 
     def __init__(self, repo: Repo, paths: list[str], event: Event, since: float | None) -> None:
         self.repo, self.paths, self._since = repo, paths, since
-        self.after = Version(repo, paths, self._on_disk)
-        self.committed = self.before = Version(repo, paths, self._in_git)
+        self.after = EditedFiles(repo, paths, self._on_disk)
+        self.committed = self.before = EditedFiles(repo, paths, self._in_git)
         self.is_certain = since is not None
         self.changed_lines = cache(self._changed_lines)
         if since is None and (known := self._original(event)):
             original, self.is_certain = known
-            self.before = Version(repo, paths, lambda _: original)
+            self.before = EditedFiles(repo, paths, lambda _: original)
 
     def _original(self, event: Event) -> tuple[bytes | None, bool] | None:
         if event.tool_response.get("type") == "create":
@@ -88,7 +88,7 @@ class Edit:
         except GitError:
             return None
 
-    def has_changed(self, before: Sighting) -> bool:
+    def has_changed(self, before: CodeLocation) -> bool:
         """Comments and formatting aside. A symbol whose text is as it was costs no fingerprint."""
         old, new = self.before.source(before.path), self.after.source(before.path)
         now = new and before.symbol and new.find(before.symbol.identity)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.claude.edit import Edit
+from stilltrue.claude.edit import ToolEdit
 from stilltrue.vault.note import Note
 
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
@@ -73,7 +73,7 @@ def _spellings(number: str) -> str:
     return rf"(?<![\w.,:#/§-])(?:{'|'.join([*scaled, f'(?:{plain(value)})(?:ms|s|x)?'])})(?!\w|[.,:/-]\d)"
 
 
-def new_numbers(edit: Edit, path: str) -> list[NewNumber]:
+def new_numbers(edit: ToolEdit, path: str) -> list[NewNumber]:
     """From the lines that stayed as they were but for a number, and that give it to a name."""
     went, came = edit.changed_lines(path)
     by_shape = {re.sub(_NUMBER, "0", line): line for line in came}

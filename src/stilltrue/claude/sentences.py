@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.claude.edit import Edit
+from stilltrue.claude.edit import ToolEdit
 from stilltrue.claude.numbers import new_numbers, sentences_giving
 from stilltrue.claude.watchlist import Watchlist, is_about
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate, sight
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate, sight
 from stilltrue.errors import TextError
-from stilltrue.prose.edges import Edge, EdgeTable
+from stilltrue.prose.mention_index import MentionIndex, MentionTarget
 from stilltrue.vault.note import Note
 from stilltrue.workspace import Workspace
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 PROOF, HINT, TOUCH = range(3)
 _WORD = r"[A-Za-z_]\w{2,}"
@@ -39,22 +39,22 @@ class Quote(NamedTuple):
         return f"{self.note}\0{self.sentence}\0{self.rank[0] == TOUCH}"
 
 
-class _Edges(EdgeTable):
+class _Edges(MentionIndex):
     """Only those that are worth judging."""
 
-    def __init__(self, by_file: dict[str, list[Edge]]) -> None:
+    def __init__(self, by_file: dict[str, list[MentionTarget]]) -> None:
         self._by_file = by_file
 
-    def at(self, file: str) -> list[Edge]:
+    def at(self, file: str) -> list[MentionTarget]:
         return self._by_file[file]
 
 
 class Sentences:
-    def __init__(self, workspace: Workspace, edit: Edit, watchlist: Watchlist, deadline: float) -> None:
+    def __init__(self, workspace: Workspace, edit: ToolEdit, watchlist: Watchlist, deadline: float) -> None:
         """What is not found by the deadline, on the monotonic clock, is not told."""
         self._workspace, self._vault, self._edit = workspace, workspace.vault, edit
         self._watchlist, self._deadline = watchlist, deadline
-        self._table = EdgeTable(self._vault, edit.repo, records=False)
+        self._table = MentionIndex(self._vault, edit.repo, records=False)
 
     def of(self, path: str, anchored: Iterable[str]) -> list[Quote]:
         """`anchored` are the notes with an anchor on that file."""
@@ -85,7 +85,7 @@ class Sentences:
         went, came = self._edit.changed_lines(path)
         return set(re.findall(_WORD, " ".join([*went, *came])))
 
-    def _may_be_touched(self, edge: Edge) -> bool:
+    def _may_be_touched(self, edge: MentionTarget) -> bool:
         """Most edits end here, before any rule about sentences is loaded."""
         if edge.symbol:
             with suppress(TextError, AmbiguousError):
@@ -100,7 +100,7 @@ class Sentences:
         is_gone = self._edit.after.data(edge.file) is None
         return is_gone or (not edge.is_resolved and any(word in squeezed for word in words))
 
-    def _may_be_doubted(self, edge: Edge) -> bool:
+    def _may_be_doubted(self, edge: MentionTarget) -> bool:
         """The rules are slow to load. They find nothing if only a body changed, in words that no span has."""
         with suppress(TextError, AmbiguousError):
             before = locate(self._edit.before, edge.file, edge.symbol)
@@ -115,7 +115,7 @@ class Sentences:
                 )
         return True
 
-    def _by_name(self, path: str, anchored: set[str]) -> Iterator[Edge]:
+    def _by_name(self, path: str, anchored: set[str]) -> Iterator[MentionTarget]:
         """In notes that the warmer has yet to read, and in anchored ones, where a plain word counts too."""
         texts = {
             note: data.partition(b"\n---")[2] if data.startswith(b"---") else data
@@ -138,8 +138,8 @@ class Sentences:
                 yield from self._edges_in(note, path, changed, words, name in anchored)
 
     def _edges_in(
-        self, note: Note, path: str, changed: list[Sighting], words: set[str], is_anchored: bool
-    ) -> Iterator[Edge]:
+        self, note: Note, path: str, changed: list[CodeLocation], words: set[str], is_anchored: bool
+    ) -> Iterator[MentionTarget]:
         from stilltrue.prose.naming import naming
         from stilltrue.prose.text.mentions import read_mentions
         from stilltrue.prose.text.passages import quoted
@@ -155,11 +155,13 @@ class Sentences:
         for each, symbol in (meant | symbols).items():
             sentence = quoted(note.text, each.sentence, (each.start, each.end))
             repo = self._edit.repo.name
-            yield Edge(note.path, False, each.line, each.text, sentence, repo, path, symbol, bool(symbol))
+            yield MentionTarget(
+                note.path, False, each.line, each.text, sentence, repo, path, symbol, bool(symbol)
+            )
 
-    def _judged(self, path: str, edges: list[Edge]) -> Iterator[Quote]:
+    def _judged(self, path: str, edges: list[MentionTarget]) -> Iterator[Quote]:
         edit, changed = self._edit, {word.lower() for word in self._words(path)}
-        found: Sequence[tuple[Edge, Doubt | None]] = [(edge, None) for edge in edges]
+        found: Sequence[tuple[MentionTarget, Doubt | None]] = [(edge, None) for edge in edges]
         if any(map(self._may_be_doubted, edges)):
             from stilltrue.prose.effects import effects_of
 
@@ -172,7 +174,7 @@ class Sentences:
                 why = f"`{edge.symbol}` changed" if edge.symbol else f"a line with `{edge.text}` changed"
                 yield Quote((TOUCH, -self._weight(edge, changed)), edge.path, edge.line, edge.sentence, why)
 
-    def _weight(self, edge: Edge, changed: set[str]) -> float:
+    def _weight(self, edge: MentionTarget, changed: set[str]) -> float:
         """Higher for a sentence about the very code that changed, and for one that counts or lists."""
         before = locate(self._edit.before, edge.file, edge.symbol) if edge.symbol else None
         symbol = before and before.symbol

@@ -92,7 +92,7 @@ class Watchlist:
 
     def rewrite(self) -> None:
         """Read every note. A first reading of the history may take minutes."""
-        from stilltrue.prose.edges import EdgeTable
+        from stilltrue.prose.mention_index import MentionIndex
         from stilltrue.prose.text.records import is_record
 
         workspace, vault, stamps = self._workspace, self._vault, self._stamps_now
@@ -104,7 +104,7 @@ class Watchlist:
         session = agent_checkout(workspace, self._root)
         if session and (session.is_ours or (session.notes and session.is_ours is None)):
             name = session.repo.name
-            table = EdgeTable(vault, workspace.repos.get(name) or session.repo, records=False)
+            table = MentionIndex(vault, workspace.repos.get(name) or session.repo, records=False)
             with suppress(TextError):  # it has no commits yet
                 about.update(edge.path for edge in table.refresh(workspace.repos).to("."))
             about.update(

@@ -86,8 +86,8 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
             if as_of is not None:
                 _go_back(workspace, as_of)
             if arguments.get("worktree"):  # the one that is meant is the one that the command is run in
-                from stilltrue.graph.naming import repo_here
                 from stilltrue.index.notes import open_index
+                from stilltrue.notegraph.naming import repo_here
 
                 repo_here(open_index(workspace.vault), workspace.repos, workspace.vault.here)
             command(workspace, **arguments)

@@ -130,7 +130,7 @@ class EdgeSource:
 
 
 def _is_changed(node: Node, diff: Diff) -> bool:
-    from stilltrue.codebase.tracking.sighting import AmbiguousError, locate
+    from stilltrue.codebase.tracking.location import AmbiguousError, locate
 
     with suppress(TextError, AmbiguousError):
         if before := locate(diff.base, node.path, node.symbol):

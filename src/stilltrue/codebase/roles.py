@@ -2,8 +2,15 @@
 
 from functools import lru_cache
 
+from stilltrue.codebase.languages import GRAMMARS
 from stilltrue.patterns import regex
 
+# A list, because `example.com:8080` and `self.limit:10` have the same shape as a reference.
+_WITHOUT_GRAMMAR = (
+    "cs kt kts swift scala php lua pl ex exs erl hs ml zig dart jl nix clj vue svelte astro sol mm cu "
+    "sh bash zsh ps1 sql proto graphql tf css scss html toml yaml yml json ini cfg conf xml gradle cmake"
+)
+CODE_SUFFIXES = " ".join([*GRAMMARS, _WITHOUT_GRAMMAR]).split()
 _TEST_FILE = regex(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata|fixtures?|test[_-]\w+|[\w-]+[_-]tests?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec)|Tests?)\.\w+$"
@@ -18,3 +25,8 @@ def is_test_file(path: str) -> bool:
 def is_obsidian_file(path: str) -> bool:
     """A vault in the repo brings its plugins along, megabytes of other people's JavaScript."""
     return "/.obsidian/" in f"/{path}"
+
+
+def is_code_file(name: str) -> bool:
+    """Whether the name ends as a file of source or settings does."""
+    return "." in name and name.rpartition(".")[2] in CODE_SUFFIXES

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import inf
 
+from stilltrue.codebase.history.branch import BranchHistory
 from stilltrue.codebase.languages import GRAMMARS
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.parsing import parse
@@ -14,7 +15,6 @@ from stilltrue.config import CONFIG_FILE, machine_config_path, repo_key
 from stilltrue.doctor.diagnosis import Diagnosis, error, explained, ok, warning
 from stilltrue.errors import TextError
 from stilltrue.git.process import Git, GitError
-from stilltrue.prose.code.chronicle import Chronicle
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import RETIRED_STATUSES
 from stilltrue.wording import counted, some
@@ -65,7 +65,7 @@ def _code_repos(workspace: Workspace) -> list[Repo]:
     repos = []
     for repo in workspace.repos.all:
         with suppress(TextError, GitError):
-            if Chronicle(repo, holds_vault=workspace.root.is_relative_to(repo.root)).has_code:
+            if BranchHistory(repo, holds_vault=workspace.root.is_relative_to(repo.root)).has_code:
                 repos.append(repo)
     return repos
 

@@ -21,7 +21,7 @@ _OPERATIONS = {
 _MOST_PATHSPECS = 200  # git compares each file with every pathspec
 
 
-class Version(NamedTuple):
+class CommittedFile(NamedTuple):
     """A file as one commit left it."""
 
     commit: str
@@ -105,14 +105,14 @@ class Checkout:
         """As `read_changes`, for the vault's own files."""
         return read_changes(self.git, *which, paths=paths, named=self._inside, **options)
 
-    def versions(self, paths: Collection[str]) -> dict[str, list[Version]]:
+    def versions(self, paths: Collection[str]) -> dict[str, list[CommittedFile]]:
         """Each path's versions, newest first, on every side of each merge, from one git process."""
-        versions: dict[str, list[Version]] = defaultdict(list)
+        versions: dict[str, list[CommittedFile]] = defaultdict(list)
         scope = paths if len(paths) <= _MOST_PATHSPECS else ["."]
         for commit in self.log(self.tip, paths=scope) if paths and self.head() else ():
             for path, blob, before in commit.changes if len(commit.parents) < 2 else ():
                 parent = before[0].blob if before else None
-                versions[path].append(Version(commit.id, commit.authored, blob, parent))
+                versions[path].append(CommittedFile(commit.id, commit.authored, blob, parent))
         return versions
 
     def deletions(self) -> dict[str, Commit]:

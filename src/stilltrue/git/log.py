@@ -16,7 +16,7 @@ _MERGES = {
 }
 
 
-class Version(NamedTuple):
+class FileBlob(NamedTuple):
     path: str
     blob: str
 
@@ -24,7 +24,7 @@ class Version(NamedTuple):
 class FileChange(NamedTuple):
     path: str
     blob: str | None  # None where the commit deleted it
-    before: tuple[Version, ...]  # in each parent that had it, under the name that it had there
+    before: tuple[FileBlob, ...]  # in each parent that had it, under the name that it had there
 
 
 class Commit(NamedTuple):
@@ -80,7 +80,7 @@ def _parse(fields: Iterator[bytes], named: Callable[[str], str]) -> Iterator[Com
             *old, blob, status = row.split()[count + 1 :]
             names = count + (count > 1 or status[0] in "RC")
             paths = [named(os.fsdecode(next(fields))) for _ in range(names)]
-            before = tuple(Version(*each) for each in zip(paths, old, strict=False) if each[1].strip("0"))
+            before = tuple(FileBlob(*each) for each in zip(paths, old, strict=False) if each[1].strip("0"))
             changes.append(FileChange(paths[-1], blob if blob.strip("0") else None, before))
         elif row and not (commit and row.startswith(commit.id)):  # a merge may come once for each parent
             if commit:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.replies import Unresolved
+from stilltrue.paths import composed
 from stilltrue.vault.markdown.link_syntax import normal, reported
-from stilltrue.vault.vault import composed
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
@@ -31,7 +31,7 @@ class Difference(NamedTuple):
         return f"{self.question}: only {self.only_in} lists {self.item}"
 
 
-def builtin_answers(survey: Survey) -> Answers:
+def builtin_answers(survey: VaultLinks) -> Answers:
     sources: dict[str, list[str]] = defaultdict(list)
     for source, _, target in survey.broken:
         sources[reported(target)].append(source)
@@ -44,7 +44,7 @@ def builtin_answers(survey: Survey) -> Answers:
     )
 
 
-def app_answers(survey: Survey, client: "Client", ours: Answers) -> Answers:
+def app_answers(survey: VaultLinks, client: "Client", ours: Answers) -> Answers:
     """`ours` only says when the app's index has caught up."""
     from stilltrue.obsidian.client import settled
 
@@ -78,7 +78,7 @@ def differences(question: str, builtin: Iterable[str], obsidian: Iterable[str]) 
     ]
 
 
-def _reported_links(survey: Survey, rows: list[Unresolved]) -> list[Unresolved]:
+def _reported_links(survey: VaultLinks, rows: list[Unresolved]) -> list[Unresolved]:
     """The app gives one count for all sources, so the files must say how much of it is a template's."""
     known = {normal(path): path for path in survey.reported}
     left_out = Counter(

@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from stilltrue.hygiene.sheets import AmbiguousLink
-from stilltrue.hygiene.survey import Survey
-from stilltrue.vault.vault import composed
+from stilltrue.hygiene.vault_links import VaultLinks
+from stilltrue.paths import composed
 
 
 class Collision(NamedTuple):
@@ -14,7 +14,7 @@ class Collision(NamedTuple):
     links: list[AmbiguousLink]
 
 
-def collisions(survey: Survey) -> list[Collision]:
+def collisions(survey: VaultLinks) -> list[Collision]:
     """Those with the most ambiguous links first. Attachments and templates count only through such a link."""
     groups = survey.resolver.shared_names()
     name_of = {path: name for name, paths in groups.items() for path in paths}

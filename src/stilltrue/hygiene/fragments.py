@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.forking import forked_map
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.vault.body import block_ids, headings
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.links.heading_names import bare, heading_names
@@ -23,7 +23,7 @@ class BrokenFragment(NamedTuple):
     opens: str
 
 
-def broken_fragments(survey: Survey) -> list[BrokenFragment]:
+def broken_fragments(survey: VaultLinks) -> list[BrokenFragment]:
     asked = defaultdict(set)
     for sheet in survey.reported_sheets.values():
         for _, _, fragment, opens in sheet.fragments:
@@ -37,13 +37,13 @@ def broken_fragments(survey: Survey) -> list[BrokenFragment]:
     ]
 
 
-def _has_places(survey: Survey, path: str) -> bool:
+def _has_places(survey: VaultLinks, path: str) -> bool:
     """A drawing's fragments name its shapes, and the hygiene note's headings come and go."""
     is_plain = is_note(path) and not path.endswith(".excalidraw.md") and path != survey.own_note
     return is_plain and survey.sheets[path].is_read
 
 
-def _answers(survey: Survey, asked: dict[str, set[str]]) -> dict[str, dict[str, bool]]:
+def _answers(survey: VaultLinks, asked: dict[str, set[str]]) -> dict[str, dict[str, bool]]:
     """Whether each note has each of these fragments. It is read again only if it or the question is new."""
     slot = f"{survey.slot} fragments"
     stored = survey.vault.cache.get(slot) or {}

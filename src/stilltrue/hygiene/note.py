@@ -7,20 +7,21 @@ from collections.abc import Collection, Sequence
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError
 from stilltrue.hygiene.backends import app_answers, builtin_answers, link_differences
+from stilltrue.hygiene.findings import HygieneFindings, hygiene_report
 from stilltrue.hygiene.region import has_region, own_note, region, replace_region
 from stilltrue.hygiene.removals import is_cut_off
-from stilltrue.hygiene.report import Report, hygiene_report
 from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.shared import shared_vault
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
+from stilltrue.paths import composed, folded
 from stilltrue.patterns import regex
 from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.markdown.quoting import code_span
 from stilltrue.vault.note import conflict_line
-from stilltrue.vault.vault import HYGIENE_NOTE, Vault, composed, folded
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault
 from stilltrue.wording import counted
 
 _FRONTMATTER = "---\npublish: false\ndraft: true\n---\n"
@@ -43,7 +44,7 @@ def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()
     if old and (old.problem or conflict_line(old.text) or not has_region(old.text)):
         backend.warnings.append(_why_left(path, old.text, old.problem and old.problem.message))
         return None
-    survey = Survey(vault, path)
+    survey = VaultLinks(vault, path)
     _second_opinion(survey, backend)
     if not old and _would_capture_links(survey):
         backend.warnings.append(
@@ -56,7 +57,7 @@ def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()
     except StilltrueError as error:
         backend.warnings.append(f"{path} is not updated: {error}.")
         return None
-    survey = Survey(shared, path, view="shared")
+    survey = VaultLinks(shared, path, view="shared")
     lines = _lines(survey, hygiene_report(survey, Backend()), lint_vault(shared, skip=[UNANCHORED]))
     if not old:
         return Change(path, None, f"{_FRONTMATTER}{region(lines)}\n".encode())
@@ -78,7 +79,7 @@ def _why_left(path: str, text: str, problem: str | None) -> str:
     return f"{path} is not stilltrue's report, so it is left alone. Rename it to get the report."
 
 
-def _second_opinion(survey: Survey, backend: Backend) -> None:
+def _second_opinion(survey: VaultLinks, backend: Backend) -> None:
     if not backend.client:
         return
     ours = builtin_answers(survey)
@@ -90,7 +91,7 @@ def _second_opinion(survey: Survey, backend: Backend) -> None:
         )
 
 
-def _would_capture_links(survey: Survey) -> bool:
+def _would_capture_links(survey: VaultLinks) -> bool:
     """A note at the root takes every bare link from its namesakes."""
     name = folded(HYGIENE_NOTE)
     if not (namesakes := survey.resolver.namesakes(name)):
@@ -105,7 +106,7 @@ def _lacks_history(vault: Vault, text: str) -> bool:
     return any(vault.checkout and is_cut_off(vault.checkout, commit) for commit in commits)
 
 
-def _lines(survey: Survey, report: Report, findings: Sequence[Finding]) -> list[str]:
+def _lines(survey: VaultLinks, report: HygieneFindings, findings: Sequence[Finding]) -> list[str]:
     wording = Wording(_code, _MOST_ROWS, with_lines=False)
     counts = {**report.counts(), "Lint findings": len(findings)}
     lines = [

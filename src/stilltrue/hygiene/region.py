@@ -6,8 +6,9 @@ import re
 from collections import Counter
 
 from stilltrue.git.merge_file import merge_texts
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
-from stilltrue.vault.vault import HYGIENE_MARK, HYGIENE_NOTE, Vault, folded
+from stilltrue.vault.vault import HYGIENE_MARK, HYGIENE_NOTE, Vault
 
 # The end marker holds a short hash of each generated line. Any other line in between is a person's.
 _END = regex(r"^<!-- stilltrue:end ([A-Za-z0-9+/]*+) -->[ \t]*+$", re.MULTILINE)

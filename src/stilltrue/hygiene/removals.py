@@ -8,10 +8,10 @@ from typing import NamedTuple
 from stilltrue.cache import digest
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, listing
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
+from stilltrue.paths import composed, folded
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import reported
-from stilltrue.vault.vault import composed, folded
 
 _SHORT = 12
 
@@ -34,7 +34,7 @@ def history_state(checkout: Checkout | None) -> str:
     return digest(head, checkout.prefix, checkout.location.shallow()) if checkout and head else ""
 
 
-def linked_removals(survey: Survey, state: str) -> list[Removal]:
+def linked_removals(survey: VaultLinks, state: str) -> list[Removal]:
     """Sorted by path. The log is read only if a link is unresolved, and never once per file."""
     broken = {(target, source) for source, _, target in survey.broken}
     checkout = survey.vault.checkout

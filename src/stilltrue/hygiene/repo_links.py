@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.git.checkout import Checkout
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
+from stilltrue.paths import composed, folders_of
 from stilltrue.patterns import regex
 from stilltrue.vault.markdown.link_syntax import normal, reported
-from stilltrue.vault.vault import composed, folders_of
 
 _LINE_OR_QUERY = regex(r":\d+(?:[-:]\d+)?$|\?.*")
 
@@ -20,7 +20,7 @@ class RepoLink(NamedTuple):
     path: str  # from the repo's root
 
 
-def repo_links(survey: Survey, history: str) -> list[RepoLink]:
+def repo_links(survey: VaultLinks, history: str) -> list[RepoLink]:
     """By the last commit, on which all clones agree."""
     checkout = survey.vault.checkout
     if not checkout or not history or not survey.broken:

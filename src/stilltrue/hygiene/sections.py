@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from stilltrue.hygiene.collisions import Collision
-from stilltrue.hygiene.report import Deletion, Report, UnresolvedLink
-from stilltrue.vault.vault import composed
+from stilltrue.hygiene.findings import Deletion, HygieneFindings, UnresolvedLink
+from stilltrue.paths import composed
 from stilltrue.wording import counted
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ class Wording:
     def __init__(self, quote: Callable[[str], str], most: int | None, with_lines: bool) -> None:
         self.quote, self.most, self.with_lines = quote, most, with_lines
 
-    def sections(self, report: Report) -> Iterator[tuple[str, list[str]]]:
+    def sections(self, report: HygieneFindings) -> Iterator[tuple[str, list[str]]]:
         """The title and the list of each section that has findings."""
         quote = self.quote
         fragments = sorted(

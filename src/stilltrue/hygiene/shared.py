@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterator
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
+from stilltrue.paths import composed
 from stilltrue.vault.links.outgoing import is_canvas
-from stilltrue.vault.vault import Vault, composed, is_note
+from stilltrue.vault.vault import Vault, is_note
 
 _LINK_MODE = "120000"
 _SETTINGS = (".obsidian/templates.json", ".obsidian/plugins/templater-obsidian/data.json")

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from stilltrue.cache import digest
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.vault.links.heading_names import bare
 from stilltrue.vault.markdown.link_syntax import reported
-from stilltrue.vault.vault import folded, is_note
+from stilltrue.vault.vault import is_note
 
 _LEAST_SIMILARITY = 88
 _MOST_COMPARED = 300
 _DIGITS = regex(r"\d+")
 
 
-def likely_targets(survey: Survey, sources: dict[str, str]) -> dict[str, str | None]:
+def likely_targets(survey: VaultLinks, sources: dict[str, str]) -> dict[str, str | None]:
     """For each link, given with one of its sources. Most edits change no name, and so no guess."""
     names = [name for path in survey.notes for name in (f"\0{path}", *survey.sheets[path].other_names)]
     texts = (survey.vault.files, sorted(survey.reported), names, [*sources, *sources.values()])
@@ -26,7 +27,7 @@ def likely_targets(survey: Survey, sources: dict[str, str]) -> dict[str, str | N
 
 
 class _Suggester:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: VaultLinks) -> None:
         self.survey = survey
 
     def likely_target(self, link: str, source: str) -> str | None:

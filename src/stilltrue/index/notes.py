@@ -11,11 +11,12 @@ from stilltrue.config import repo_key
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.index import parts
 from stilltrue.index.store import Part, Store, restored, stored
+from stilltrue.paths import folded
 from stilltrue.vault.anchors import Anchor, normal_path
 from stilltrue.vault.frontmatter.block import Block
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects
-from stilltrue.vault.vault import Vault, folded, name_key
+from stilltrue.vault.vault import Vault, name_key
 
 if TYPE_CHECKING:
     from stilltrue.vault.links.resolver import Resolver

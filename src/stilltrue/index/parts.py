@@ -5,10 +5,11 @@ import sqlite3
 
 from stilltrue.config import repo_key
 from stilltrue.index.store import Part, stored
+from stilltrue.paths import folded
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import RELATIONS, Note
 from stilltrue.vault.stamps import Stamp
-from stilltrue.vault.vault import folded, name_key
+from stilltrue.vault.vault import name_key
 
 LINKS_TO = "links_to"
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.paths import composed
 from stilltrue.patterns import regex
 from stilltrue.review.callouts.callout import without_callout
 from stilltrue.vault.body import headings, prose
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import composed
 
 # About 200 tokens. Sentence models are trained on short texts, and blur a long one.
 _PASSAGE_LETTERS = 800

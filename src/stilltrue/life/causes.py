@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.tracking.location import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.git.past import Past
 from stilltrue.git.process import GitError

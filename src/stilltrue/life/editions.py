@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stilltrue.git.checkout import Checkout
-from stilltrue.git.log import Commit, FileChange, Version
+from stilltrue.git.log import Commit, FileBlob, FileChange
+from stilltrue.paths import composed, folded
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.vault.vault import Vault, composed, folded, is_note
+from stilltrue.vault.vault import Vault, is_note
 
 _RENAMED_PERCENT = 50
 
@@ -25,7 +26,7 @@ class Editions:
         self._log = list(checkout.log(checkout.tip, paths=notes, renames=_RENAMED_PERCENT, literal=False))
         # A Mac's disk may spell a name otherwise than git does.
         self._committed = {
-            composed(path): Version(path, blob) for path, blob in checkout.committed_blobs().items()
+            composed(path): FileBlob(path, blob) for path, blob in checkout.committed_blobs().items()
         }
 
     def former_paths(self, name: str) -> list[str]:
@@ -58,13 +59,13 @@ class Editions:
             editions.insert(0, Edition(None, committed, note))
         return editions[::-1]
 
-    def _moved_from(self, note: Note) -> Version | None:
+    def _moved_from(self, note: Note) -> FileBlob | None:
         """The committed file of the same content that has left the disk."""
         blob, present = self._checkout.git.blob_id(note.data), set(map(composed, self._vault.files))
         same = (old for path, old in self._committed.items() if old.blob == blob and path not in present)
         return next((old for old in same if is_note(old.path)), None)
 
-    def _changes(self, path: str, last: Version | None) -> Iterator[tuple[Commit, FileChange]]:
+    def _changes(self, path: str, last: FileBlob | None) -> Iterator[tuple[Commit, FileChange]]:
         """Each change names the versions that it came from, so another note of that path is not taken."""
         wanted, born = {last} if last else set(), None
         is_gone = last is None and path not in self._vault.files
@@ -86,6 +87,6 @@ class Editions:
     def _note(self, path: str, blob: str | None) -> Note | None:
         return parse_note(path, self._checkout.read(blob) or b"", self._vault.cache) if blob else None
 
-    def _is_same(self, versions: tuple[Version, ...], blob: str | None) -> bool:
+    def _is_same(self, versions: tuple[FileBlob, ...], blob: str | None) -> bool:
         """Every note that Obsidian starts is empty, so that says nothing."""
         return blob != self._checkout.git.blob_id(b"") and any(version.blob == blob for version in versions)

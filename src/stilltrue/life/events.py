@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from stilltrue.changes.line_diff import hunks
+from stilltrue.paths import composed
 from stilltrue.review.callouts.callout import without_callout
 from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.links.relations import relations
 from stilltrue.vault.note import RETIRED_STATUSES, Note, plain_key
-from stilltrue.vault.vault import composed
 from stilltrue.wording import counted, some
 
 _MOST_NAMED = 3

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey
+from stilltrue.lint.context import LintContext
 from stilltrue.vault.note import Note
 from stilltrue.vault.titles import REVISED_TYPES
 
 _MOST_FORKS = 3  # more dated notes of one name, and of no such type, are a series
 
 
-def near_duplicate_title(survey: Survey) -> Iterator[Problem]:
+def near_duplicate_title(survey: LintContext) -> Iterator[Problem]:
     for namesakes in survey.namesakes:
         firsts: dict[str, Note] = {}
         for note, title in namesakes:
@@ -20,7 +20,7 @@ def near_duplicate_title(survey: Survey) -> Iterator[Problem]:
                 yield Problem(note.path, note.line("title"), message)
 
 
-def dated_fork(survey: Survey) -> Iterator[Problem]:
+def dated_fork(survey: LintContext) -> Iterator[Problem]:
     for namesakes in survey.namesakes:
         original, original_title = min(namesakes, key=lambda entry: entry[1].edition)
         is_series = original_title.edition or len(namesakes) > 1 + _MOST_FORKS
@@ -38,7 +38,7 @@ def dated_fork(survey: Survey) -> Iterator[Problem]:
             yield Problem(note.path, note.line("title"), message)
 
 
-def _are_rivals(survey: Survey, first: Note, second: Note) -> bool:
+def _are_rivals(survey: LintContext, first: Note, second: Note) -> bool:
     """Not if one is the runbook and the other the decision, or if one says that it follows the other."""
     if first.type and second.type and first.type != second.type:
         return False

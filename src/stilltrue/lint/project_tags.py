@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey
+from stilltrue.lint.context import LintContext
 from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import TYPES, Note, is_project_tag
 from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.tags import body_tags
 
 
-def missing_project_tag(survey: Survey) -> Iterator[Problem]:
+def missing_project_tag(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes if survey.projects.names else ():
         if _has_project_tag(note) or _flat_tags(note, survey.project_tags):
             continue
@@ -23,7 +23,7 @@ def missing_project_tag(survey: Survey) -> Iterator[Problem]:
         yield Problem(note.path, note.line("tags"), f"it has no project tag. {remedy}")
 
 
-def flat_project_tag(survey: Survey) -> Iterator[Problem]:
+def flat_project_tag(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes:
         for tag, meant in _flat_tags(note, survey.project_tags).items():
             remedy = f"Write `{meant}`, or run `stilltrue migrate tags`"

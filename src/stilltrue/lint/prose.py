@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey
+from stilltrue.lint.context import LintContext
 from stilltrue.patterns import regex
 from stilltrue.vault.body import prose
 from stilltrue.wording import counted
@@ -19,7 +19,7 @@ _FIELD = regex(
 _PATH_ROOTS = frozenset({"std", "core", "crate", "self", "Self", "super"})
 
 
-def dataview_inline_field(survey: Survey) -> Iterator[Problem]:
+def dataview_inline_field(survey: LintContext) -> Iterator[Problem]:
     for note in survey.current:
         if not _FIELD_SIGN.search(note.text, note.block.body_start):
             continue
@@ -34,7 +34,7 @@ def dataview_inline_field(survey: Survey) -> Iterator[Problem]:
                 yield Problem(note.path, line, message)
 
 
-def unanchored_reference(survey: Survey) -> Iterator[Problem]:
+def unanchored_reference(survey: LintContext) -> Iterator[Problem]:
     for path, cited in survey.citing_lines.items():
         if cited:
             message = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import Problem
 from stilltrue.lint import duplicates, project_tags, prose, supersession, vocabulary
-from stilltrue.lint.survey import Survey
+from stilltrue.lint.context import LintContext
 from stilltrue.vault.vault import Vault
 
 
@@ -19,7 +19,7 @@ class Finding(NamedTuple):
 
 UNANCHORED = "unanchored-reference"  # the code at hand has a say in it, so machines may differ
 
-RULES: dict[str, Callable[[Survey], Iterable[Problem]]] = {
+RULES: dict[str, Callable[[LintContext], Iterable[Problem]]] = {
     "invalid-frontmatter": vocabulary.invalid_frontmatter,
     "unknown-type": vocabulary.unknown_type,
     "unknown-status": vocabulary.unknown_status,
@@ -39,7 +39,7 @@ RULES: dict[str, Callable[[Survey], Iterable[Problem]]] = {
 
 def lint_vault(vault: Vault, skip: Iterable[str] = ()) -> list[Finding]:
     """The findings of every rule that the vault has not switched off, by path and line."""
-    survey = Survey(vault)
+    survey = LintContext(vault)
     disabled = {*skip, *map(_rule_name, vault.config.disabled_rules)}
     findings = {
         Finding(name, *problem)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from stilltrue.errors import Problem
-from stilltrue.lint.survey import Survey
+from stilltrue.lint.context import LintContext
 from stilltrue.vault.note import RETIRED_STATUSES
 
 _REMEDY = "Run `stilltrue supersede OLD NEW` on the two"
 _LONGEST_SHOWN_CIRCLE = 6
 
 
-def one_sided_supersession(survey: Survey) -> Iterator[Problem]:
+def one_sided_supersession(survey: LintContext) -> Iterator[Problem]:
     told_by_old, told_by_new = survey.succession.told_by_old, survey.succession.told_by_new
     status = {note.path: note.status for note in survey.notes}
     for old, new in {*told_by_old, *told_by_new}:
@@ -28,7 +28,7 @@ def one_sided_supersession(survey: Survey) -> Iterator[Problem]:
             yield Problem(old, told_by_old[old, new], message)
 
 
-def circular_supersession(survey: Survey) -> Iterator[Problem]:
+def circular_supersession(survey: LintContext) -> Iterator[Problem]:
     succession = survey.succession
     for circle in succession.circles():
         pair = circle[0], circle[1 % len(circle)]
@@ -41,7 +41,7 @@ def circular_supersession(survey: Survey) -> Iterator[Problem]:
             yield Problem(pair[1], succession.told_by_new[pair], message)
 
 
-def superseded_without_successor(survey: Survey) -> Iterator[Problem]:
+def superseded_without_successor(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes:
         if note.status in ("deprecated", "archived") or survey.succession.successors(note.path):
             continue
@@ -52,7 +52,7 @@ def superseded_without_successor(survey: Survey) -> Iterator[Problem]:
             yield Problem(note.path, note.line("status"), f"nothing supersedes this note. {remedy}")
 
 
-def deprecated_with_successor(survey: Survey) -> Iterator[Problem]:
+def deprecated_with_successor(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes:
         if note.status != "deprecated":
             continue

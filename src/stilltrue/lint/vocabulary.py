@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import Problem, TextError
-from stilltrue.lint.survey import Survey
+from stilltrue.lint.context import LintContext
 from stilltrue.patterns import regex
 from stilltrue.prose.text.history import is_history
 from stilltrue.vault.note import RELATIONS, TYPES, Note
@@ -13,7 +13,7 @@ from stilltrue.vault.note import RELATIONS, TYPES, Note
 _JOINED_WORDS = regex(r"[a-z]+(?:_[a-z]+)+")
 
 
-def invalid_frontmatter(survey: Survey) -> Iterator[Problem]:
+def invalid_frontmatter(survey: LintContext) -> Iterator[Problem]:
     yield from (note.problem for note in survey.vault.managed_notes() if note.problem)
     for note in survey.notes:
         # Elsewhere `date: spring 1999` is the author's business.
@@ -25,13 +25,13 @@ def invalid_frontmatter(survey: Survey) -> Iterator[Problem]:
                     yield error.at(note.path)
 
 
-def unknown_type(survey: Survey) -> Iterator[Problem]:
+def unknown_type(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes:
         if note.type and note.type not in survey.types and not is_history(note):
             yield from _unknown_value(note, "type", "types", survey.types)
 
 
-def unknown_status(survey: Survey) -> Iterator[Problem]:
+def unknown_status(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes:
         if note.status not in survey.statuses and not is_history(note):
             yield from _unknown_value(note, "status", "statuses", survey.statuses)
@@ -45,7 +45,7 @@ def _unknown_value(note: Note, name: str, setting: str, known: tuple[str, ...]) 
         yield Problem(note.path, note.line(name), f"`{value}` is not a {name}. {remedy}")
 
 
-def unknown_relation(survey: Survey) -> Iterator[Problem]:
+def unknown_relation(survey: LintContext) -> Iterator[Problem]:
     for path, relations in survey.relations.items():
         for kind, _, line, place in relations:
             if kind in RELATIONS:

@@ -16,8 +16,8 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import read_vault_config
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
-from stilltrue.graph.naming import repo_here
 from stilltrue.index.notes import open_index
+from stilltrue.notegraph.naming import repo_here
 from stilltrue.paths import real_path
 from stilltrue.vault.note import TYPES, known_types
 from stilltrue.workspace import Workspace, open_workspace

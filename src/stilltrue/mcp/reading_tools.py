@@ -8,14 +8,14 @@ from pydantic import Field
 from stilltrue.actions.audit import audit_vault
 from stilltrue.actions.queue import list_queue
 from stilltrue.errors import StilltrueError
-from stilltrue.graph.queries.impact import impact
-from stilltrue.graph.queries.notes_for import notes_for
-from stilltrue.graph.queries.path import path
-from stilltrue.graph.queries.show import show
 from stilltrue.index.capping import DEFAULT_LIMIT, capped
 from stilltrue.index.notes import open_index
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.results import Cwd, Limit, NoteName, Page, PageText, fitted, line, paged, pieces, result
+from stilltrue.notegraph.queries.impact import impact
+from stilltrue.notegraph.queries.notes_for import notes_for
+from stilltrue.notegraph.queries.path import path
+from stilltrue.notegraph.queries.show import show
 from stilltrue.review.explanation import explain
 from stilltrue.search.meaning import machine_meaning
 from stilltrue.search.query import SEARCH_LIMIT, search

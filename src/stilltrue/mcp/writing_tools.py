@@ -14,10 +14,10 @@ from stilltrue.authoring.unknown import unknown_in
 from stilltrue.changes.outcome import Outcome
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import StilltrueError
-from stilltrue.graph.naming import repo_here
 from stilltrue.index.notes import open_index
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.results import Cwd, NoteName, line, result
+from stilltrue.notegraph.naming import repo_here
 from stilltrue.vault.anchors import WATCH_LEVELS, anchor_fields
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault

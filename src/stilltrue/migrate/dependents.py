@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence, Set
 
 from stilltrue.changes.plan import Move
+from stilltrue.paths import folded, folders_of
 from stilltrue.patterns import regex
 from stilltrue.vault.markdown.blocks import fences
 from stilltrue.vault.markdown.link_syntax import reported
 from stilltrue.vault.note import MAX_NOTE_BYTES
-from stilltrue.vault.vault import Vault, folded, folders_of
+from stilltrue.vault.vault import Vault
 
 _SETTINGS = ("app", "bookmarks", "daily-notes", "templates", "plugins/templater-obsidian/data")
 _QUERY_FENCE = regex(r"[`~]{3}[ \t]*(?:base|dataview|dataviewjs|query|tasks)\b")

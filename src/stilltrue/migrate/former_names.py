@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 
 from stilltrue.git.checkout import Checkout
-from stilltrue.vault.vault import folded, folders_of
+from stilltrue.paths import folded, folders_of
 
 
 class FormerNames:

@@ -8,7 +8,7 @@ from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
-from stilltrue.prose.doubts.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt
+from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt
 from stilltrue.review.doubting import Doubter
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.vault.projects import Projects

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from stilltrue.errors import TextError
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note
 from stilltrue.vault.stretches import replace_stretches
 from stilltrue.vault.tags import Tag
-from stilltrue.vault.vault import folded
 
 _WORD = regex(r"(?<![\s,])(?P<gap>[\s,]*+)(?P<hash>#?)(?P<name>[^\s,]+)")
 _SPACED_TAG = regex(r"[ \t]*+#(?P<name>[^\s#]++)")

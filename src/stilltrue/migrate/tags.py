@@ -11,12 +11,13 @@ from stilltrue.migrate.dependents import tag_mentions
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
+from stilltrue.paths import folded, folders_of
 from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.note import Note, is_project_tag, known_statuses
 from stilltrue.vault.project_tags import ProjectTags, is_bare
 from stilltrue.vault.projects import project_key
 from stilltrue.vault.tags import Tag, body_tags, is_tag_name
-from stilltrue.vault.vault import Vault, folded, folders_of
+from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, listed
 
 STEPS = ("merge", "add", "status")

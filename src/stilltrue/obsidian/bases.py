@@ -8,9 +8,10 @@ import re
 from typing import Any
 
 from stilltrue.errors import TextError
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.shipped import shipped_folder
-from stilltrue.vault.vault import QUEUE_BASE, Vault, folded
+from stilltrue.vault.vault import QUEUE_BASE, Vault
 
 QUEUE_VIEW = "Stale"
 MAX_BASE_BYTES = 2**20

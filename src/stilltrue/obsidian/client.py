@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from stilltrue.obsidian import executable, replies
-from stilltrue.obsidian.replies import ObsidianError, Unresolved, Version
+from stilltrue.obsidian.replies import AppVersion, ObsidianError, Unresolved
 
 T = TypeVar("T")
 Rows = TypeVar("Rows", bound=Sized)
@@ -27,7 +27,7 @@ class Client:
         self.program, self.root, self.selector = program, root, selector
 
     @cached_property
-    def version(self) -> Version:
+    def version(self) -> AppVersion:
         return replies.read_version(self._read("version", seconds=PROBE_SECONDS))
 
     def vault_path(self) -> Path:

@@ -58,7 +58,7 @@ class ObsidianError(StilltrueError):
         self.cause = cause
 
 
-class Version(NamedTuple):
+class AppVersion(NamedTuple):
     app: tuple[int, ...]
     installer: tuple[int, ...] | None
 
@@ -105,12 +105,12 @@ def garbled(command: str, reply: str) -> ObsidianError:
     )
 
 
-def read_version(reply: str) -> Version:
+def read_version(reply: str) -> AppVersion:
     found = _VERSION.fullmatch(reply.strip())
     if not found:
         raise garbled("version", reply)
     numbers = tuple(int(number) for number in found.groups() if number)
-    return Version(numbers[:3], numbers[3:] or None)
+    return AppVersion(numbers[:3], numbers[3:] or None)
 
 
 def read_lines(reply: str, empty: str) -> list[str]:

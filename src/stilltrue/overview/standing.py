@@ -9,8 +9,8 @@ from stilltrue.errors import Problem
 from stilltrue.overview.groups import Groups
 from stilltrue.progress import Progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
-from stilltrue.prose.doubts.doubt import Doubt
-from stilltrue.prose.edges import naming_code
+from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.mention_index import naming_code
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.judging import judge_notes
 from stilltrue.review.marks import JudgedNote

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
+from stilltrue.hygiene.findings import hygiene_report
 from stilltrue.hygiene.region import own_note
-from stilltrue.hygiene.report import hygiene_report
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import connect
 from stilltrue.overview.advice import Step, next_step
 from stilltrue.overview.last_run import Run, latest_run
@@ -59,7 +59,7 @@ class Status(NamedTuple):
 def read_status(vault: Vault, repos: Repos, standings: Standings) -> Status:
     notes, backend = standings.notes, connect(vault.root, "builtin")
     queue = review_queue(vault, backend)
-    links = hygiene_report(Survey(vault, own_note(vault)), backend)
+    links = hygiene_report(VaultLinks(vault, own_note(vault)), backend)
     broken, run = len(links.broken) + len(links.broken_fragments), latest_run(vault)
     causes = Counter(cause for each in notes for cause in each.causes(repos))
     return Status(

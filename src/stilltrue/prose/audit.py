@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
-from stilltrue.prose.code.case import Case
-from stilltrue.prose.code.targets import Touch, moved_rows, touches
-from stilltrue.prose.doubts.doubt import Doubt, dismissed_ids
-from stilltrue.prose.doubts.trial import doubts_of
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.targets import Touch, moved_rows, touches
+from stilltrue.prose.doubt import Doubt, dismissed_ids
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of
+from stilltrue.prose.rules.trial import doubts_of
 from stilltrue.prose.survey import Survey
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
@@ -80,7 +80,7 @@ def touched_in(
     }
 
 
-def _doubts(case: Case) -> tuple[Any, ...]:
+def _doubts(case: NoteContext) -> tuple[Any, ...]:
     doubts, unread = doubts_of(case)
     mentions = sum(bool(each.words or each.file) for each in case.mentions)
     unchecked, undated = limit_of(case)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.codebase.languages import GRAMMARS
+from stilltrue.codebase.roles import CODE_SUFFIXES, is_code_file
 from stilltrue.patterns import regex
 from stilltrue.vault.body import prose
 from stilltrue.vault.note import Note
@@ -12,16 +12,12 @@ from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 Lines = tuple[int, int]  # the first and the last
 
-# A list, because `example.com:8080` and `self.limit:10` have the same shape as a reference.
-_WITHOUT_GRAMMAR = (
-    "cs kt kts swift scala php lua pl ex exs erl hs ml zig dart jl nix clj vue svelte astro sol mm cu "
-    "sh bash zsh ps1 sql proto graphql tf css scss html toml yaml yml json ini cfg conf xml gradle cmake"
-)
-_CODE = " ".join([*GRAMMARS, _WITHOUT_GRAMMAR]).split()
 _OTHER = "md mdx rst txt log err out csv tsv jsonl lock env local example plist service ipynb"
 _PLAIN_NAMES = "Makefile|Dockerfile|Justfile|Gemfile|Rakefile"
 _PRODUCT = regex(r"(?:Node|Next|Nuxt|Vue|React|Express|Nest|Three|Chart|D3)\.js")
-_FILE_END = rf"(?:\.(?P<suffix>{'|'.join(map(re.escape, _CODE + _OTHER.split()))})|\b(?:{_PLAIN_NAMES}))"
+_FILE_END = (
+    rf"(?:\.(?P<suffix>{'|'.join(map(re.escape, CODE_SUFFIXES + _OTHER.split()))})|\b(?:{_PLAIN_NAMES}))"
+)
 _FILE_NAME = regex(rf"(?:.|^(?!\.)){_FILE_END}\Z")
 
 # Without CJK, which is written against a file's name with no space between.
@@ -122,10 +118,6 @@ def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation
             yield file, _citation(number, file, before, before.start(), end)
         else:
             yield file, None
-
-
-def is_code_file(name: str) -> bool:
-    return "." in name and name.rpartition(".")[2] in _CODE
 
 
 def is_file_name(name: str) -> bool:

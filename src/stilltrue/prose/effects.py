@@ -7,19 +7,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from stilltrue.cache import Cache
+from stilltrue.codebase.history.word_index import spellings
+from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare, without_comments
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.tracking.follow import follow
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
-from stilltrue.prose.code.case import by_passage
-from stilltrue.prose.code.lexicon import spellings
-from stilltrue.prose.code.versions import Version
-from stilltrue.prose.code.words import is_code, is_quoted, lines_with, may_declare, without_comments
-from stilltrue.prose.doubts.claims import misquoted_in, objections, revalued
-from stilltrue.prose.doubts.details import loose_details
-from stilltrue.prose.doubts.doubt import (
+from stilltrue.prose.binding.context import by_passage
+from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.doubt import (
     GONE,
     PATH_GONE,
     PATH_MOVED,
@@ -29,9 +27,11 @@ from stilltrue.prose.doubts.doubt import (
     dismissed_ids,
     doubt_of,
 )
-from stilltrue.prose.doubts.trial import is_told
-from stilltrue.prose.edges import Edge, EdgeTable
+from stilltrue.prose.mention_index import MentionIndex, MentionTarget
 from stilltrue.prose.naming import naming
+from stilltrue.prose.rules.claims import misquoted_in, objections, revalued
+from stilltrue.prose.rules.details import loose_details
+from stilltrue.prose.rules.trial import is_told
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.spans import is_compound
 from stilltrue.vault.note import Note
@@ -41,7 +41,7 @@ from stilltrue.vault.vault import Vault
 class Effect(NamedTuple):
     """A sentence that a change makes false, or only touches."""
 
-    edge: Edge  # with the line that it has now
+    edge: MentionTarget  # with the line that it has now
     doubt: Doubt | None
 
     @property
@@ -54,7 +54,9 @@ class Effect(NamedTuple):
         return {**self.edge.as_json(), "doubt": self.doubt and self.doubt.as_json()}
 
 
-def doubts_between(note: Note, cache: Cache, repo: str, before: Sighting, now: Sighting) -> list[Doubt]:
+def doubts_between(
+    note: Note, cache: Cache, repo: str, before: CodeLocation, now: CodeLocation
+) -> list[Doubt]:
     """What one symbol's change raises in the passages that name it, less what the note has dismissed."""
     mentions = read_mentions([note], cache)[note.path]
     passages = by_passage(mentions)
@@ -63,10 +65,10 @@ def doubts_between(note: Note, cache: Cache, repo: str, before: Sighting, now: S
 
 
 def _claims(
-    note: Note, name: Mention, passages: dict[int, list[Mention]], *sides: Sighting
+    note: Note, name: Mention, passages: dict[int, list[Mention]], *sides: CodeLocation
 ) -> Iterator[Objection]:
     versions = [
-        Version(side.path, source, side.symbol)
+        SymbolText(side.path, source, side.symbol)
         for side in sides
         if (source := side.snapshot.source(side.path))
     ]
@@ -82,7 +84,7 @@ def _standing(note: Note, repo: str, found: Iterable[Objection]) -> list[Doubt]:
 
 def effects_of(
     vault: Vault,
-    table: EdgeTable,
+    table: MentionIndex,
     repo: Repo,
     base: CommitSnapshot,
     head: Snapshot,
@@ -121,7 +123,7 @@ class _Change:
         self.code, self.survives, self.follow = cache(_code), cache(self._survives), cache(follow)
 
     def effects(
-        self, note: Note, edge: Edge, mention: Mention, passages: dict[int, list[Mention]]
+        self, note: Note, edge: MentionTarget, mention: Mention, passages: dict[int, list[Mention]]
     ) -> list[Effect]:
         before = locate(self.base, edge.file, edge.symbol)
         if before is None:
@@ -143,7 +145,7 @@ class _Change:
                     ]
                 )
         elif now and (old := self.base.source(before.path)) and (new := self.head.source(now.path)):
-            versions = Version(before.path, old, None), Version(now.path, new, None)
+            versions = SymbolText(before.path, old, None), SymbolText(now.path, new, None)
             if mention.form == "fence":
                 found += filter(None, [misquoted_in(mention, *versions)])
             elif mention.name:
@@ -158,7 +160,7 @@ class _Change:
         return effects or ([Effect(edge, None)] if is_touched else [])
 
     def _names(
-        self, mention: Mention, before: Sighting, renamed: Sighting | None, is_lost: bool
+        self, mention: Mention, before: CodeLocation, renamed: CodeLocation | None, is_lost: bool
     ) -> Iterator[Objection]:
         own = before.symbol.parts[-1] if before.symbol else ""
         words = (

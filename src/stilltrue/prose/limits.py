@@ -1,6 +1,6 @@
 """What cannot be known of a note, and what would mend that."""
 
-from stilltrue.prose.code.case import Case, is_telling
+from stilltrue.prose.binding.context import NoteContext, is_telling
 from stilltrue.prose.text.mentions import Mention, has_lone_crs
 
 SHALLOW_VAULT = "the vault is in a shallow clone, so its past is unknown. Run `git fetch --unshallow`"
@@ -8,7 +8,7 @@ SHALLOW_VAULT = "the vault is in a shallow clone, so its past is unknown. Run `g
 _LEAST_NAMES_OF_A_REPO = 3
 
 
-def limit_of(case: Case) -> tuple[str, str]:
+def limit_of(case: NoteContext) -> tuple[str, str]:
     """What this machine lacks, and what the note lacks. Either may be ""."""
     if has_lone_crs(case.note):
         return "its lines end in a lone CR, which git takes for no line end. Save it with LF line ends", ""
@@ -16,7 +16,7 @@ def limit_of(case: Case) -> tuple[str, str]:
     return (_lack(case, named), _undated(case, named)) if named else ("", "")
 
 
-def _lack(case: Case, named: list[Mention]) -> str:
+def _lack(case: NoteContext, named: list[Mention]) -> str:
     if case.home.absent:
         return f"the repo {case.home.absent} is not on this machine. Clone it, or name it with --repos"
     for code in sorted(case.tied or case.consulted, key=lambda code: code.repo.name):
@@ -31,7 +31,7 @@ def _lack(case: Case, named: list[Mention]) -> str:
     return ""
 
 
-def _undated(case: Case, named: list[Mention]) -> str:
+def _undated(case: NoteContext, named: list[Mention]) -> str:
     if any(case.moment(each).source == "unknown" for each in named):
         return "neither git nor a `date` tells when it was written. Commit the vault, or give it a `date`"
     if any(case.moment(each).source == "import" and _may_have_gone(case, each) for each in named):
@@ -39,7 +39,7 @@ def _undated(case: Case, named: list[Mention]) -> str:
     return ""
 
 
-def _may_have_gone(case: Case, mention: Mention) -> bool:
+def _may_have_gone(case: NoteContext, mention: Mention) -> bool:
     repos = case.repos_for(mention) or list(case.consulted)
     has_past = any(case.window(code, mention).first for code in repos)
     return has_past and not any(case.knows(code, mention) for code in repos)

@@ -1,11 +1,11 @@
 """Which mentions name a known piece of code. The edit hook asks this without loading the rules of doubt."""
 
-from stilltrue.codebase.tracking.sighting import Sighting
+from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 
-def naming(mentions: list[Mention], code: Sighting) -> list[Mention]:
+def naming(mentions: list[Mention], code: CodeLocation) -> list[Mention]:
     """The mentions that name this symbol or file. Here a plain word does, as the code is known."""
     if code.symbol is None:
         return [

@@ -5,18 +5,19 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
+from stilltrue.codebase.history.read_ahead import read_ahead
+from stilltrue.codebase.history.word_index import WordIndex, stems_of, twins
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.paths import file_name
 from stilltrue.progress import Progress
-from stilltrue.prose.code.ahead import read_ahead
-from stilltrue.prose.code.case import Case
-from stilltrue.prose.code.lexicon import Lexicon, stems_of, twins
-from stilltrue.prose.dates import Dates
-from stilltrue.prose.references.code_log import file_name
-from stilltrue.prose.references.places import Places
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.dates import Dates
+from stilltrue.prose.binding.places import RepoFinder
+from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.spans import atoms
 from stilltrue.vault.note import Note
@@ -40,17 +41,17 @@ class Survey:
         self._news: dict[tuple[str, str], set[str] | None] = {}
 
     @cached_property
-    def places(self) -> Places[Lexicon]:
+    def places(self) -> RepoFinder[WordIndex]:
         around, codes = self._repos.around(self.vault.root), []
         for repo in self._repos.all:
             holds_vault = around is not None and around.name == repo.name
             try:
                 if repo is self._repos.get(repo.name) and repo not in self._damaged and repo.revision:
-                    codes.append(Lexicon(repo, holds_vault, self._wanted))
+                    codes.append(WordIndex(repo, holds_vault, self._wanted))
             except TextError as error:
                 self.warnings += [] if holds_vault else [f"{error}."]
         notes, checkout = self.vault.managed_notes(), self.vault.checkout
-        return Places(codes, Projects(notes), notes, checkout.prefix if checkout else "")
+        return RepoFinder(codes, Projects(notes), notes, checkout.prefix if checkout else "")
 
     def about(self, repo: Repo, notes: Iterable[Note]) -> list[Note]:
         """Those that may mention its code."""
@@ -62,7 +63,7 @@ class Survey:
         ]
 
     def ask(
-        self, notes: Sequence[Note], question: Callable[[Case], T], moved: _Move[T], progress: Progress
+        self, notes: Sequence[Note], question: Callable[[NoteContext], T], moved: _Move[T], progress: Progress
     ) -> dict[str, T]:
         """By the note's path. An answer is plain data. `moved` shifts it by some characters and lines."""
         cache, repos = self.vault.cache, [(each.repo.name, each.repo.is_shallow) for each in self.places.all]
@@ -79,11 +80,13 @@ class Survey:
             self._wanted.update(
                 _clues(mention), atoms(mention.text, mention.name) if mention.form == "span" else ()
             )
-        cases = [Case(note, self._dates.of(note, mentions[note.path]), self.places) for note in open_notes]
+        cases = [
+            NoteContext(note, self._dates.of(note, mentions[note.path]), self.places) for note in open_notes
+        ]
         if not self._read_history(cases, progress):
             return self.ask(notes, question, moved, progress)
 
-        def answered(case: Case) -> T:
+        def answered(case: NoteContext) -> T:
             misses = sum(code.misses for code in self.places.all)
             answer = question(case)
             heads = {code.repo.name: code.repo.revision.commit for code in case.consulted}
@@ -98,16 +101,16 @@ class Survey:
         found = self._repos.spread(answered, cases, _LEAST_SHARE, progress, "Reading notes")
         return answers | {case.note.path: answer for case, answer in zip(cases, found, strict=True)}
 
-    def _read_history(self, cases: list[Case], progress: Progress) -> bool:
+    def _read_history(self, cases: list[NoteContext], progress: Progress) -> bool:
         """Each repo's in one go. False if one turns out to be damaged, and is left out from now on."""
-        moments: dict[Lexicon, set[Any]] = {}
+        moments: dict[WordIndex, set[Any]] = {}
         for case in cases:
             own = {case.moment(mention) for mention in case.mentions}
             for code in (case.home.logs or self.places.all) if own and not case.home.absent else ():
                 moments.setdefault(code, set()).update(own)
 
-        def oldest(code: Lexicon) -> int:
-            return min(code.window(moment).first for moment in moments[code])
+        def oldest(code: WordIndex) -> int:
+            return min(window_of(code, moment).first for moment in moments[code])
 
         read_ahead(self._repos, moments, oldest, progress)
         for code in progress(list(moments), "Reading history"):
@@ -140,7 +143,7 @@ class Survey:
         return True
 
 
-def _era(case: Case) -> tuple[list[str], tuple[int, int]]:
+def _era(case: NoteContext) -> tuple[list[str], tuple[int, int]]:
     """Notes of one repo and one time ask for the same versions of its files, while those are in memory."""
     spans = filter(None, (moment.span for moment in {*map(case.moment, case.mentions)}))
     return [code.repo.name for code in case.home.logs], min(spans, default=(0, 0))
@@ -153,7 +156,7 @@ def _clues(mention: Mention) -> Iterable[str]:
         yield file_name(mention.file.rstrip("/"))
 
 
-def _news(code: Lexicon, head: str) -> set[str] | None:
+def _news(code: WordIndex, head: str) -> set[str] | None:
     """All that has changed since an earlier tip of the branch, or None if that is no step of it now."""
     try:
         step = [commit.id for commit in code.commits].index(head)

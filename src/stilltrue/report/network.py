@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from stilltrue.graph.network import Node
-from stilltrue.graph.queries.export import export
 from stilltrue.index.notes import Card
+from stilltrue.notegraph.network import Node
+from stilltrue.notegraph.queries.export import export
 from stilltrue.overview.standing import Standing
 from stilltrue.progress import Progress
 from stilltrue.workspace import Workspace

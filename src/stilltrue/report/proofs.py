@@ -7,7 +7,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.git.process import without_credentials
 from stilltrue.overview.standing import Standing
-from stilltrue.prose.doubts.doubt import Doubt
+from stilltrue.prose.doubt import Doubt
 from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.doubt_diffs import by_change

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, title_for_commit
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.tracking.location import AmbiguousError
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.review.causes import Cause, accepting, notes_by_cause
-from stilltrue.review.judging import Report, judge_notes
+from stilltrue.review.judging import Judgement, judge_notes
 from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.tick import is_flagged
@@ -26,7 +26,7 @@ from stilltrue.wording import counted, listed, some
 
 class Accepted(NamedTuple):
     plan: Plan
-    report: Report  # as the notes stand afterwards
+    report: Judgement  # as the notes stand afterwards
 
 
 def flagged_notes(vault: Vault, project: str | None) -> list[Note]:
@@ -105,7 +105,7 @@ def _planned(
     vault: Vault,
     repos: Repos,
     judged: list[JudgedNote],
-    reports: Sequence[Report],
+    reports: Sequence[Judgement],
     subject: str,
     reason: str | None,
 ) -> Accepted:
@@ -113,7 +113,7 @@ def _planned(
     problems += [problem for report in reports for problem in report.problems]
     message = "\n\n".join(filter(None, (f"stilltrue: accept {subject}", reason)))
     revisions = sorted({repo for report in reports for repo in report.revisions}, key=lambda repo: repo.name)
-    return Accepted(Plan(message, tuple(changes)), Report(judged, problems, revisions, vault.config.prose))
+    return Accepted(Plan(message, tuple(changes)), Judgement(judged, problems, revisions, vault.config.prose))
 
 
 def _require_shown(

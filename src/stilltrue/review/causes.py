@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.tracking.location import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.note import Note
@@ -17,7 +17,7 @@ from stilltrue.verdicts.findings import Finding
 from stilltrue.verdicts.judge import Judge
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 
 class Cause(NamedTuple):

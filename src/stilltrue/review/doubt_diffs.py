@@ -10,7 +10,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.git.process import GitError
 from stilltrue.patterns import regex
-from stilltrue.prose.doubts.doubt import GONE, RENAMED, SIGNATURE, VALUE, Doubt
+from stilltrue.prose.doubt import GONE, RENAMED, SIGNATURE, VALUE, Doubt
 
 _LINES = 6
 _ABOUT_A_NAME = (GONE, RENAMED, SIGNATURE, VALUE)

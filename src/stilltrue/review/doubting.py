@@ -7,7 +7,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.progress import Progress
-from stilltrue.review.stored_doubts import Origin, dismissals, reported_origins
+from stilltrue.review.stored_doubts import StoredCause, dismissals, reported_origins
 from stilltrue.review.tick import shown
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import QUOTE
@@ -18,7 +18,7 @@ from stilltrue.verdicts.note_history import NoteHistory
 
 if TYPE_CHECKING:
     from stilltrue.prose.audit import AuditedNote
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 
 class Doubting(NamedTuple):
@@ -57,7 +57,7 @@ class Doubter:
             return Doubting((), frozenset(), frozenset(dismissed))
         found = {each.id for each in (*audited.doubts, *audited.dismissed)}
         if dismissed - found and not audited.unchecked:
-            from stilltrue.prose.doubts.ids import possible_ids
+            from stilltrue.prose.rules.ids import possible_ids
 
             dismissed &= found | possible_ids(note, self._vault.cache)
         # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
@@ -77,13 +77,13 @@ class Doubter:
         return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
 
     def _still_says(self, note: Note, doubt_id: str) -> bool:
-        from stilltrue.prose.doubts.ids import possible_ids
+        from stilltrue.prose.rules.ids import possible_ids
         from stilltrue.review.callouts.sentences import still_says
 
         cache = self._vault.cache
         return doubt_id in possible_ids(note, cache) and still_says(note, note.word(QUOTE), cache)
 
-    def _why_not_clear(self, note: Note, origin: Origin, is_same: bool) -> str:
+    def _why_not_clear(self, note: Note, origin: StoredCause, is_same: bool) -> str:
         """`is_same` where the doubt is gone and its sentence is not: then the code has come back."""
         holding = (each for each in self._repos.all if each.at(origin.commit))
         try:
@@ -108,7 +108,7 @@ class Doubter:
         repo = self._repos.get(doubt.repo)
         if not repo or not repo.remotes or not doubt.commit:
             return ""
-        report = [str(Origin(doubt.repo, doubt.commit)), doubt.id]
+        report = [str(StoredCause(doubt.repo, doubt.commit)), doubt.id]
         line = note.text.split("\n")[doubt.line - 1].strip()
         if self._history.has_dropped(note, report, line, repo.fetched_at):
             return f"{repo.name} was last fetched before a doubt about it was cleared. Run `git fetch` there"

@@ -8,7 +8,7 @@ from stilltrue.git.log import Commit
 from stilltrue.review.callouts.callout import without_callout
 from stilltrue.review.callouts.hunks import touching_hunks
 from stilltrue.review.callouts.sentences import Passage, passages_naming
-from stilltrue.review.judging import Report, judge_notes
+from stilltrue.review.judging import Judgement, judge_notes
 from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.frontmatter.block import find_block
@@ -18,7 +18,7 @@ from stilltrue.verdicts import evidence
 from stilltrue.verdicts.findings import Finding
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 
 class ExplainedAnchor(NamedTuple):
@@ -40,7 +40,7 @@ class ExplainedAnchor(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    report: Report
+    report: Judgement
     judged: JudgedNote
     doubts: list["Doubt"]  # firm or not, and whether or not they mark the note
     anchors: list[ExplainedAnchor]

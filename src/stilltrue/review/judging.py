@@ -21,7 +21,7 @@ from stilltrue.verdicts.parse_ahead import parse_ahead
 Acceptance = Literal["reported", "current"]  # what the callout showed, or the code as it is
 
 
-class Report(NamedTuple):
+class Judgement(NamedTuple):
     notes: list[JudgedNote]  # every readable note, with or without anchors
     problems: list[Problem]
     revisions: list[Repo]  # those that were judged
@@ -58,7 +58,7 @@ def judge_notes(
     accept: Acceptance | None = None,
     progress: Progress = no_progress,
     prose: bool = True,
-) -> Report:
+) -> Judgement:
     """Judge these notes, or all. Writes nothing. A report without `prose` is none to plan marks by."""
     problems = list(vault.problems) if notes is None else []
     notes = vault.managed_notes() if notes is None else notes
@@ -84,7 +84,7 @@ def judge_notes(
                 doubting = doubting.dismissing({doubt.id for doubt in doubting.doubts})
             judged.append(JudgedNote(note, anchors, findings, reviewed, doubting))
             problems += _problems(judged[-1])
-    return Report(judged, problems, sorted(judge.judged_repos, key=lambda repo: repo.name), prose)
+    return Judgement(judged, problems, sorted(judge.judged_repos, key=lambda repo: repo.name), prose)
 
 
 def _problems(judged: JudgedNote) -> list[Problem]:

@@ -8,7 +8,7 @@ from stilltrue.cache import digest
 from stilltrue.errors import TextError
 from stilltrue.review.doubting import Doubting
 from stilltrue.review.status import earlier_status, holds_our_status, stale_status
-from stilltrue.review.stored_doubts import Origin, dismissed_value, origin_words, reported_origins
+from stilltrue.review.stored_doubts import StoredCause, dismissed_value, origin_words, reported_origins
 from stilltrue.review.tick import is_flagged, is_reviewed, seen_id
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.positions import KeyPath
@@ -19,7 +19,7 @@ from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 
 def worst_verdict(failing: list[Finding]) -> str | None:
@@ -104,7 +104,7 @@ class Showing(NamedTuple):
     anchors: list[Anchor]  # as they are to be stored, one for each finding
     findings: list[Finding] | None  # None where the report stays as it is
     doubts: list["Doubt"]
-    origins: dict[str, Origin]  # by the doubt's id
+    origins: dict[str, StoredCause]  # by the doubt's id
 
     @property
     def is_empty(self) -> bool:

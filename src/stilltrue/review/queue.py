@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.obsidian.connection import Backend
 from stilltrue.obsidian.replies import ObsidianError
+from stilltrue.paths import composed
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.review_signs import QUOTE
-from stilltrue.vault.vault import QUEUE_BASE, Vault, composed
+from stilltrue.vault.vault import QUEUE_BASE, Vault
 from stilltrue.wording import counted, listed
 
 if TYPE_CHECKING:

@@ -6,14 +6,14 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.review.callouts.callout import callout_key
 from stilltrue.review.callouts.callout_text import report_key
 from stilltrue.review.marks import JudgedNote, Showing
-from stilltrue.review.stored_doubts import Origin, reported_origins
+from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import seen_id, shown
 from stilltrue.vault.anchors import Anchor
 from stilltrue.verdicts.findings import Finding
 from stilltrue.verdicts.first_sight import at_first_sight
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 _MOST_DOUBTS = 10  # as many as a callout can name. The others wait for the next report
 
@@ -44,9 +44,9 @@ def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
     return Showing(anchors, failing, told, {doubt.id: _origin(doubt, repos) for doubt in told})
 
 
-def _origin(doubt: "Doubt", repos: Repos) -> Origin:
+def _origin(doubt: "Doubt", repos: Repos) -> StoredCause:
     repo = repos.get(doubt.repo)
-    return Origin(doubt.repo, doubt.commit or "", bool(repo and doubt.commit in repo.unpushed))
+    return StoredCause(doubt.repo, doubt.commit or "", bool(repo and doubt.commit in repo.unpushed))
 
 
 def _as_reported(old: Anchor, found: Finding, reviewed: bool) -> Anchor:

@@ -18,7 +18,7 @@ _ID = regex(r"[0-9a-f]{8}")
 _DISMISSAL = regex(r"(?<![^\s,])v1:([0-9a-f]{8})(?![^\s,])")
 
 
-class Origin(NamedTuple):
+class StoredCause(NamedTuple):
     repo: str
     commit: str
     unpushed: bool = False
@@ -27,18 +27,18 @@ class Origin(NamedTuple):
         return f"{quote(self.repo, safe='')}@{self.commit[:12]}{'+' * self.unpushed}"
 
 
-def reported_origins(note: Note) -> dict[str, Origin]:
+def reported_origins(note: Note) -> dict[str, StoredCause]:
     """By the doubt's id."""
     origins, origin = {}, None
     for word in report_words(note):
         if found := _CAUSE.fullmatch(word):
-            origin = Origin(unquote(found[1]), found[2], bool(found[3]))
+            origin = StoredCause(unquote(found[1]), found[2], bool(found[3]))
         elif origin and _ID.fullmatch(word):
             origins[word] = origin
     return origins
 
 
-def origin_words(origins: dict[str, Origin]) -> list[str]:
+def origin_words(origins: dict[str, StoredCause]) -> list[str]:
     return [
         word
         for origin in dict.fromkeys(origins.values())

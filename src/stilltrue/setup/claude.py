@@ -27,7 +27,7 @@ _EMPTY = "{}\n"
 _SEAL = "\n<!-- `stilltrue install claude` keeps this file up to date until you edit it: "
 
 
-class Places(NamedTuple):
+class ClaudeFiles(NamedTuple):
     settings: Path
     servers: Path
     server_key: KeyPath
@@ -43,7 +43,7 @@ class Handler(NamedTuple):
     words: list[str]
 
 
-def places_of(scope: str, in_worktree: bool = False) -> Places:
+def places_of(scope: str, in_worktree: bool = False) -> ClaudeFiles:
     """`user` is every project. `local` is the repo around the current folder, for this user alone.
 
     Claude Code keeps that at the main checkout. `in_worktree` is where the first release put it.
@@ -53,16 +53,16 @@ def places_of(scope: str, in_worktree: bool = False) -> Places:
     servers = (folder if moved else Path.home()) / ".claude.json"
     key, skill = ("mcpServers", "stilltrue"), "skills/stilltrue/SKILL.md"
     if scope == "user":
-        return Places(folder / "settings.json", servers, key, folder / skill)
+        return ClaudeFiles(folder / "settings.json", servers, key, folder / skill)
     checkout = checkout_around(Path.cwd())
     project = checkout.root if checkout else Path.cwd()
     if checkout and not in_worktree and (checkout.main / ".git").exists():
         project = checkout.main
     folder, key_path = project / ".claude", ("projects", str(project), *key)
-    return Places(folder / "settings.local.json", servers, key_path, folder / skill, project)
+    return ClaudeFiles(folder / "settings.local.json", servers, key_path, folder / skill, project)
 
 
-def plan_install(places: Places, flags: Sequence[str]) -> Installation:
+def plan_install(places: ClaudeFiles, flags: Sequence[str]) -> Installation:
     """`flags` say where the vault and the repos are."""
     server, server_warnings = _with_server(places, flags)
     skill, skill_warnings = _skill_edit(places.skill, _sealed_skill())
@@ -75,7 +75,7 @@ def plan_install(places: Places, flags: Sequence[str]) -> Installation:
     return Installation(edits, warnings=warnings)
 
 
-def plan_uninstall(places: Places) -> Installation:
+def plan_uninstall(places: ClaudeFiles) -> Installation:
     old_settings, settings = read_settings(places.settings)
     for handler in reversed(list(our_handlers(read_json(settings)))):
         *group, _, _ = handler.key_path
@@ -166,7 +166,7 @@ def _with_todays_matcher(text: str, hook: str) -> str:
     return text
 
 
-def _with_server(places: Places, flags: Sequence[str]) -> tuple[FileEdit, list[str]]:
+def _with_server(places: ClaudeFiles, flags: Sequence[str]) -> tuple[FileEdit, list[str]]:
     old, text = read_settings(places.servers)
     document, key = read_json(text), places.server_key
     _require_containers(places.servers, document, key, dict)
@@ -201,7 +201,7 @@ def _hooks_edit(path: Path, old: str | None, text: str) -> FileEdit:
     return _json_edit(path, old, text, (ours(_startable(old)), ours(text)))
 
 
-def _server_edit(places: Places, old: str | None, text: str) -> FileEdit:
+def _server_edit(places: ClaudeFiles, old: str | None, text: str) -> FileEdit:
     def ours(version: str) -> str:
         entry = value_at(read_json(version), places.server_key)
         if not server_words(entry):

@@ -15,8 +15,8 @@ from stilltrue.index.excerpts import Sought
 from stilltrue.index.questions import Query, all_of, any_of
 from stilltrue.progress import Progress, no_progress
 from stilltrue.transcripts import store
-from stilltrue.transcripts.places import Places
-from stilltrue.transcripts.records import ANSWER, REQUEST, Edit
+from stilltrue.transcripts.places import CheckoutFinder
+from stilltrue.transcripts.records import ANSWER, REQUEST, RecordedEdit
 from stilltrue.transcripts.symbols import Changed, changed_symbols
 from stilltrue.workspace import Workspace
 
@@ -42,16 +42,18 @@ class Conversations:
         return {session: (time, branch) for session, time, branch in self._database.execute(query)}
 
     @cached_property
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[RecordedEdit]:
         """Oldest first. A resumed conversation repeats its past, which is that of the first to end."""
-        rows = map(Edit._make, self._database.execute(f"SELECT {', '.join(Edit._fields)} FROM edits"))
+        rows = map(
+            RecordedEdit._make, self._database.execute(f"SELECT {', '.join(RecordedEdit._fields)} FROM edits")
+        )
         latest_first = sorted(rows, key=lambda edit: self.endings[edit.session][0], reverse=True)
         return sorted(
             {(edit.uuid, edit.time, edit.repo, edit.path): edit for edit in latest_first}.values(),
             key=lambda edit: (edit.time, edit.call_at),
         )
 
-    def symbols(self, edit: Edit) -> list[Changed] | None:
+    def symbols(self, edit: RecordedEdit) -> list[Changed] | None:
         """Worked out when first asked for, from the transcript itself."""
         query = """SELECT edits.id, files.path, symbols FROM edits JOIN files ON files.id = file
                    WHERE uuid = ? AND session = ? AND edits.path = ? AND call_at = ?"""
@@ -118,7 +120,7 @@ def open_conversations(
     # Not the workspace's own list, which takes in whatever checkout a command is run from.
     repos = Repos(workspace.repo_folders, workspace.vault.config, workspace.cache, around=workspace.root)
     try:
-        places = Places(workspace.root, repos.all)
+        places = CheckoutFinder(workspace.root, repos.all)
         with store.open_store(workspace.root, folders, places, progress) as database:
             yield Conversations(database, repos)
     finally:

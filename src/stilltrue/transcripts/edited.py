@@ -7,20 +7,21 @@ from functools import partial
 from stilltrue.config import repo_key
 from stilltrue.git.log import Commit, read_changes
 from stilltrue.git.process import GitError
+from stilltrue.paths import composed
 from stilltrue.transcripts.conversations import Conversations
 from stilltrue.transcripts.places import VAULT
-from stilltrue.transcripts.records import Edit
-from stilltrue.vault.vault import Vault, composed
+from stilltrue.transcripts.records import RecordedEdit
+from stilltrue.vault.vault import Vault
 
 
-def edits_of_note(conversations: Conversations, vault: Vault, path: str) -> list[Edit]:
+def edits_of_note(conversations: Conversations, vault: Vault, path: str) -> list[RecordedEdit]:
     """Under its former names too."""
     checkout = vault.checkout
     names = _names(checkout.log, path) if checkout else {composed(path)}
     return [edit for edit in conversations.edits if edit.repo == VAULT and edit.path in names]
 
 
-def edits_of_path(conversations: Conversations, repo: str, path: str) -> list[Edit]:
+def edits_of_path(conversations: Conversations, repo: str, path: str) -> list[RecordedEdit]:
     """Of a file, under its former names too, or of all in a folder."""
     found, key = conversations.repos.get(repo), repo_key(repo)
     names = _names(partial(read_changes, found.git), path) if found and path != "." else {path}
@@ -39,7 +40,7 @@ def _names(log: Callable[..., Iterator[Commit]], path: str) -> set[str]:
 
 
 def changes_symbol(
-    conversations: Conversations, edit: Edit, parts: tuple[str, ...], watch: str | None = None
+    conversations: Conversations, edit: RecordedEdit, parts: tuple[str, ...], watch: str | None = None
 ) -> bool | None:
     """With `watch`, as an anchor sees it; without, its members count too. None where nothing tells."""
     changed = conversations.symbols(edit)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
+from stilltrue.paths import composed
 from stilltrue.patterns import regex
-from stilltrue.vault.vault import composed, is_note
+from stilltrue.vault.vault import is_note
 
 VAULT = ""  # in place of a repo's key
 
@@ -17,12 +18,12 @@ VAULT = ""  # in place of a repo's key
 _AGENT_WORKTREE = regex(r"/\.claude/worktrees/[^/]+(?=/)")
 
 
-class Place(NamedTuple):
+class RepoFile(NamedTuple):
     repo: str
     path: str
 
 
-class Places:
+class CheckoutFinder:
     def __init__(self, vault: Path, repos: Sequence[Repo]) -> None:
         self._vault = _folder(vault)
         self._worktrees = {
@@ -38,13 +39,13 @@ class Places:
     def _is_ours(self, folder: str) -> bool:
         return self._in_main_checkout(folder).startswith((self._vault, *self.repos))
 
-    def _of(self, file: str) -> list[Place]:
+    def _of(self, file: str) -> list[RepoFile]:
         """Two, for a note of a vault that is kept in a repo."""
         path, found = self._in_main_checkout(file), []
         if path.startswith(self._vault) and is_note(name := path[len(self._vault) : -1]):
-            found.append(Place(VAULT, name))
+            found.append(RepoFile(VAULT, name))
         if root := _innermost(path, self.repos):
-            found.append(Place(self.repos[root], path[len(root) : -1]))
+            found.append(RepoFile(self.repos[root], path[len(root) : -1]))
         return found
 
     def _in_main_checkout(self, written: str) -> str:

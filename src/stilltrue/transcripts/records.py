@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.patterns import regex
 from stilltrue.transcripts.masking import masked
-from stilltrue.transcripts.places import VAULT, Place, Places
+from stilltrue.transcripts.places import VAULT, CheckoutFinder, RepoFile
 from stilltrue.transcripts.shell import written_files
 
 REQUEST, ANSWER, ASIDE = "request", "answer", "aside"  # the last is said by or to a subagent
@@ -40,7 +40,7 @@ class Turn(NamedTuple):
     text: str
 
 
-class Edit(NamedTuple):
+class RecordedEdit(NamedTuple):
     session: str
     uuid: str  # of the call
     time: str
@@ -54,13 +54,13 @@ class Edit(NamedTuple):
 class Reader:
     """Of one file. A later run goes on from its `state`."""
 
-    def __init__(self, places: Places, name: str, state: str) -> None:
+    def __init__(self, places: CheckoutFinder, name: str, state: str) -> None:
         self._places, self._name, kept = places, name, json.loads(state)
         self._calls: dict[str, list[Any]] = kept.get("calls", {})  # those that wait for their results
         self._cwd, self._branch = kept.get("place", ("", ""))  # a record without them has the last one's
         self.skipped = Counter[str](kept.get("skipped"))
         self.turns: list[Turn] = []
-        self.edits: list[Edit] = []
+        self.edits: list[RecordedEdit] = []
 
     @property
     def state(self) -> str:
@@ -142,7 +142,9 @@ class Reader:
         elif tool.startswith("mcp__") and self._places.is_ours(self._cwd):
             places = list(_written_notes(block["content"]))
         for repo, path in dict.fromkeys(map(tuple, places)):
-            self.edits.append(Edit(*self._about(record, block["tool_use_id"]), repo, path, at, offset))
+            self.edits.append(
+                RecordedEdit(*self._about(record, block["tool_use_id"]), repo, path, at, offset)
+            )
 
 
 def parsed(line: bytes) -> Any:
@@ -154,9 +156,9 @@ def outcome(record: dict[str, Any]) -> dict[str, Any]:
     return result if isinstance(result, dict) else {}
 
 
-def _written_notes(content: Any) -> Iterator[Place]:
+def _written_notes(content: Any) -> Iterator[RepoFile]:
     for path in json.loads(content if isinstance(content, str) else content[0]["text"])["written"]:
-        yield Place(VAULT, _text(path))
+        yield RepoFile(VAULT, _text(path))
 
 
 def _typed(text: str) -> str:

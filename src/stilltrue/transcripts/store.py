@@ -16,7 +16,7 @@ from stilltrue.cache import cache_folder, digest, revision
 from stilltrue.errors import StilltrueError
 from stilltrue.index.words import spaced
 from stilltrue.progress import Progress
-from stilltrue.transcripts.places import Places
+from stilltrue.transcripts.places import CheckoutFinder
 from stilltrue.transcripts.records import Reader
 
 _SCHEMA = """
@@ -41,7 +41,7 @@ _BATCH = 2000
 
 @contextmanager
 def open_store(
-    vault: Path, folders: Sequence[Path], places: Places, progress: Progress
+    vault: Path, folders: Sequence[Path], places: CheckoutFinder, progress: Progress
 ) -> Iterator[sqlite3.Connection]:
     """Up to date with the files. Another version of ours, or another set of repos, starts afresh."""
     home = cache_folder() / "transcripts"
@@ -69,7 +69,9 @@ def open_store(
             ) from error
 
 
-def _refreshed(file: Path, folders: Sequence[Path], places: Places, progress: Progress) -> sqlite3.Connection:
+def _refreshed(
+    file: Path, folders: Sequence[Path], places: CheckoutFinder, progress: Progress
+) -> sqlite3.Connection:
     file.touch(0o600)
     database = sqlite3.connect(file)
     try:
@@ -85,7 +87,7 @@ def _refreshed(file: Path, folders: Sequence[Path], places: Places, progress: Pr
 
 
 def _refresh(
-    database: sqlite3.Connection, folders: Sequence[Path], places: Places, progress: Progress
+    database: sqlite3.Connection, folders: Sequence[Path], places: CheckoutFinder, progress: Progress
 ) -> None:
     known = {
         Path(os.fsdecode(path)): stamp for path, stamp in database.execute("SELECT path, stamp FROM files")
@@ -123,7 +125,9 @@ def _tail(lines: BinaryIO, end: int) -> int:
     return zlib.crc32(lines.read(min(end, _TAIL_BYTES)))
 
 
-def _read_on(database: sqlite3.Connection, file: Path, stamp: str, lines: BinaryIO, places: Places) -> None:
+def _read_on(
+    database: sqlite3.Connection, file: Path, stamp: str, lines: BinaryIO, places: CheckoutFinder
+) -> None:
     path = os.fsencode(file)
     query = "SELECT id, done, tail, state, stamp FROM files WHERE path = ?"
     row = database.execute(query, (path,)).fetchone()

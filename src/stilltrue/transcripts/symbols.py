@@ -11,7 +11,7 @@ from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS, Symbol
 from stilltrue.errors import TextError
 from stilltrue.git.log import read_changes
 from stilltrue.git.process import GitError
-from stilltrue.transcripts.records import Edit, outcome, parsed
+from stilltrue.transcripts.records import RecordedEdit, outcome, parsed
 
 _MOST_VERSIONS = 4  # on either side of the edit
 
@@ -24,7 +24,7 @@ class Changed(NamedTuple):
     watch: str  # the least that an anchor must watch to see it
 
 
-def changed_symbols(repo: Repo, transcript: Path, edit: Edit) -> list[Changed] | None:
+def changed_symbols(repo: Repo, transcript: Path, edit: RecordedEdit) -> list[Changed] | None:
     """Owners too. None where the transcript does not tell, as of a shell command."""
     if not language_of(edit.path):
         return None
@@ -41,7 +41,7 @@ def changed_symbols(repo: Repo, transcript: Path, edit: Edit) -> list[Changed] |
 
 
 def _before_and_after(
-    repo: Repo, edit: Edit, given: dict[str, Any], result: dict[str, Any]
+    repo: Repo, edit: RecordedEdit, given: dict[str, Any], result: dict[str, Any]
 ) -> tuple[str, str] | None:
     original = result.get("originalFile") or result.get("originalFileContents")
     patch = [_step(hunk["lines"]) for hunk in result.get("structuredPatch") or ()]
@@ -89,7 +89,7 @@ def _plain(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r", "")
 
 
-def _versions(repo: Repo, edit: Edit, original: str | None = None) -> Iterator[str]:
+def _versions(repo: Repo, edit: RecordedEdit, original: str | None = None) -> Iterator[str]:
     """The likeliest first: the transcript's, those committed before and after the edit, and today's."""
     if original:
         yield original

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.vault.note import Note, is_project_tag
 from stilltrue.vault.projects import Projects, project_key, project_tag
-from stilltrue.vault.vault import folded
 
 _PREFIXED = regex(r"(?:projects?/|project[-_])([^/]+)", re.IGNORECASE)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import folded, folders_of
 from stilltrue.patterns import regex
 from stilltrue.vault.note import Note, is_project_tag
-from stilltrue.vault.vault import folded, folders_of
 from stilltrue.wording import listed
 
 FILING_PROPERTIES = ("project", "tags", "repo")  # with its path, all that tells a note's projects

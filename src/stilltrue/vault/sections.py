@@ -3,9 +3,9 @@
 import re
 
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import folded
 from stilltrue.vault.body import headings
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import folded
 from stilltrue.wording import listed
 
 

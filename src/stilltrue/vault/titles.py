@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
-from stilltrue.vault.vault import folded
 
 # A second edition of such a note is a fork. Of any other, it may be the next entry of a series.
 REVISED_TYPES = ("decision", "architecture", "runbook", "reference", "index")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
@@ -12,7 +11,7 @@ from typing import Any
 from stilltrue.cache import Cache
 from stilltrue.config import CONFIG_FILE, read_vault_config
 from stilltrue.errors import Problem, StilltrueError
-from stilltrue.paths import real_path
+from stilltrue.paths import folded, real_path
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.storage import CommitFiles, DiskFiles, is_hidden
@@ -25,31 +24,10 @@ QUEUE_BASE = "Stale notes.base"
 _OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in, or add it to `exclude`"
 
 
-def composed(text: str) -> str:
-    """As Obsidian spells a path, and as every machine can agree on it."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
-
-
 @lru_cache(maxsize=2**16)
-def folded(text: str) -> str:
-    """For comparing names as Obsidian does: in one Unicode form, one case and one kind of space."""
-    return (
-        text.lower() if text.isascii() else composed(text).lower().replace("\xa0", " ").replace("\u202f", " ")
-    )
-
-
 def name_key(path: str) -> str:
     """What a link's target and the file that it opens always share."""
     return folded(path.rpartition("/")[2]).removesuffix(".md")
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    """Every folder that holds one of these, at any depth."""
-    folders: set[str] = set()
-    for path in paths:
-        while (path := path.rpartition("/")[0]) and path not in folders:
-            folders.add(path)
-    return folders
 
 
 def is_note(path: str) -> bool:

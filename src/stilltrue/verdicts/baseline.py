@@ -5,7 +5,7 @@ from datetime import date
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate, sight
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate, sight
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
@@ -76,7 +76,7 @@ def with_first_pin(anchor: Anchor, repo: Repo, day: date | None, today: date) ->
     )
 
 
-def _code_on(day: date, anchor: Anchor, repo: Repo) -> Sighting | None:
+def _code_on(day: date, anchor: Anchor, repo: Repo) -> CodeLocation | None:
     commit = repo.history.on(day)
     if commit is None and repo.is_shallow:
         raise BehindError(shallow_history(repo))
@@ -118,7 +118,7 @@ def with_pending(anchor: Anchor, repo: Repo, today: date) -> Anchor:
     return anchor
 
 
-def _readable(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
+def _readable(snapshot: Snapshot, anchor: Anchor) -> CodeLocation | None:
     with suppress(TextError, AmbiguousError):
         return locate(snapshot, anchor.path, anchor.symbol)
     return None

@@ -7,9 +7,9 @@ from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.tracking.follow import Trace, follow
-from stilltrue.codebase.tracking.sighting import (
+from stilltrue.codebase.tracking.location import (
     AmbiguousError,
-    Sighting,
+    CodeLocation,
     locate,
     recognise,
     refuse_unreadable,
@@ -58,7 +58,7 @@ def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
     return Finding(anchor, CODE_CHANGED if now else SYMBOL_MISSING, now=now)
 
 
-def _find(snapshot: Snapshot, anchor: Anchor, stamp: Stamp) -> Sighting | None:
+def _find(snapshot: Snapshot, anchor: Anchor, stamp: Stamp) -> CodeLocation | None:
     if found := recognise(snapshot, anchor.path, anchor.symbol, stamp.identity):
         return found
     with suppress(AmbiguousError):
@@ -66,7 +66,7 @@ def _find(snapshot: Snapshot, anchor: Anchor, stamp: Stamp) -> Sighting | None:
     return None
 
 
-def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None = None) -> Sighting | None:
+def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None = None) -> CodeLocation | None:
     """The stamped code under another commit, as after a squash or a rebase."""
     history = repo.history
     commits = (
@@ -81,7 +81,7 @@ def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None =
     return None
 
 
-def against(anchor: Anchor, before: Sighting, head: Snapshot, follows: bool = True) -> Finding:
+def against(anchor: Anchor, before: CodeLocation, head: Snapshot, follows: bool = True) -> Finding:
     """What became of `before` in `head`. To follow it out of its place takes two whole snapshots."""
     if anchor.symbol and not before.symbol and format_of(before.path):
         # The pin is of all the file, as none of its keys could be told apart when it was made.

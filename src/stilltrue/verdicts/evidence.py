@@ -6,7 +6,7 @@ from itertools import islice
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
-from stilltrue.codebase.tracking.sighting import Sighting
+from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
 from stilltrue.git.process import GitError
@@ -66,7 +66,7 @@ def _trace(finding: Finding, repo: Repo, most: int | None) -> list[Commit]:
     before = finding.before
     if before is None or before.snapshot.commit is None:
         return []
-    places: dict[tuple[str, str], list[Sighting]] = {}
+    places: dict[tuple[str, str], list[CodeLocation]] = {}
     for code in filter(None, (before, finding.now)):
         places.setdefault((code.path, code.identity), []).append(code)
     try:
@@ -107,8 +107,8 @@ def diff_lines(finding: Finding) -> list[str]:
     return ["@@" if line.startswith("@@") else line for line in lines]
 
 
-def _folder_diff(before: Sighting, now: Sighting) -> list[str]:
-    def members(code: Sighting) -> dict[str, object]:
+def _folder_diff(before: CodeLocation, now: CodeLocation) -> list[str]:
+    def members(code: CodeLocation) -> dict[str, object]:
         paths = code.snapshot.files(code.path)
         return {path.removeprefix(f"{code.path}/"): code.snapshot.entry(path) for path in paths}
 

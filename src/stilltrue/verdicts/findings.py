@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
-from stilltrue.codebase.tracking.sighting import Sighting, identity_of
+from stilltrue.codebase.tracking.location import CodeLocation, identity_of
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import MISSING, Stamp
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 OK, MOVED = "ok", "moved"
 CODE_CHANGED, RENAMED, SYMBOL_MISSING = "code_changed", "renamed", "symbol_missing"
@@ -25,8 +25,8 @@ _WATCHED_DIGITS = {"body": None, "claims": None, "signature": SIGNATURE_DIGITS, 
 class Finding(NamedTuple):
     anchor: Anchor  # as it should be stored from now on
     verdict: str
-    before: Sighting | None = None  # the code at the baseline, if it was read and git still has it
-    now: Sighting | None = None
+    before: CodeLocation | None = None  # the code at the baseline, if it was read and git still has it
+    now: CodeLocation | None = None
     new_path: str | None = None
     new_symbol: str | None = None
     detail: str = ""  # why it is unchecked or invalid
@@ -55,23 +55,23 @@ class Finding(NamedTuple):
         return stamp.identity == self.now.identity and is_same_code(self.anchor, stamp, self.now)
 
 
-def is_same_code(anchor: Anchor, one: Stamp | Sighting, other: Stamp | Sighting) -> bool:
+def is_same_code(anchor: Anchor, one: Stamp | CodeLocation, other: Stamp | CodeLocation) -> bool:
     digits = _WATCHED_DIGITS[anchor.watch]
     return one.fingerprint[:digits] == other.fingerprint[:digits]
 
 
-def stamp_of(anchor: Anchor, code: Sighting | None, at: str, unpushed: bool = False) -> Stamp:
+def stamp_of(anchor: Anchor, code: CodeLocation | None, at: str, unpushed: bool = False) -> Stamp:
     fingerprint, identity = (code.fingerprint, code.identity) if code else (MISSING, identity_of(None))
     return Stamp(fingerprint, identity, anchor.check, unpushed, at)
 
 
-def commit_stamp(anchor: Anchor, code: Sighting | None, repo: Repo) -> Stamp:
+def commit_stamp(anchor: Anchor, code: CodeLocation | None, repo: Repo) -> Stamp:
     """For `pin` or `seen`: at the commit where the code was sighted, else at the judged one."""
     commit = (code and code.snapshot.commit) or repo.revision.commit
     return stamp_of(anchor, code, commit[:12], commit in repo.unpushed)
 
 
-def pending_stamp(anchor: Anchor, code: Sighting | None, today: date) -> Stamp:
+def pending_stamp(anchor: Anchor, code: CodeLocation | None, today: date) -> Stamp:
     return stamp_of(anchor, code, today.isoformat())
 
 

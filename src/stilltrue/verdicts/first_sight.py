@@ -5,7 +5,7 @@ from contextlib import suppress
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot
-from stilltrue.codebase.tracking.sighting import AmbiguousError
+from stilltrue.codebase.tracking.location import AmbiguousError
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
 from stilltrue.git.process import GitError

@@ -10,7 +10,7 @@ from stilltrue.codebase.scip.index import ScipIndex, index_of
 from stilltrue.codebase.scip.sighting import locate_indexed
 from stilltrue.codebase.symbols.notation import read
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.sighting import INDEXED, Sighting, identity_of
+from stilltrue.codebase.tracking.location import INDEXED, CodeLocation, identity_of
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import Stamp
@@ -74,7 +74,7 @@ def _sought(anchor: Anchor, baseline: Stamp, index: ScipIndex, head: Snapshot) -
     if base and head.entry(anchor.path) == base.entry(anchor.path):
         raise TextError(f"the SCIP index {index.name} lacks `{anchor.symbol}`, though its file is as it was")
     names = read(anchor.symbol or "").names
-    candidates: list[Sighting] = []
+    candidates: list[CodeLocation] = []
     for path in head.differences(base) if base else ():
         source = path != anchor.path and _suffix(path) == _suffix(anchor.path) and head.source(path)
         if source and names[-1].encode() in source.data:
@@ -95,6 +95,6 @@ def _suffix(path: str) -> str:
     return path.rpartition(".")[2]
 
 
-def _is_new(code: Sighting, base: Snapshot | None) -> bool:
+def _is_new(code: CodeLocation, base: Snapshot | None) -> bool:
     earlier = base and code.again(base)
     return not earlier or earlier.fingerprint != code.fingerprint

@@ -9,14 +9,14 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.symbols.spelling import own_name
-from stilltrue.codebase.tracking.sighting import AmbiguousError, means_whole_file
+from stilltrue.codebase.tracking.location import AmbiguousError, means_whole_file
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts.case import Case
+from stilltrue.verdicts.anchor_context import AnchorContext
 from stilltrue.verdicts.clone_state import BehindError, absent_repo
 from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
 from stilltrue.verdicts.note_history import NoteHistory
@@ -46,7 +46,7 @@ class Judge:
         try:
             head = (self.worktree and repo.worktree) or repo.judged
             self.judged_repos.add(repo)
-            finding = Case(note, self.history, repo, head, self.today).judge(
+            finding = AnchorContext(note, self.history, repo, head, self.today).judge(
                 anchor.watching(self.watch), reported, accept_all
             )
             return _with_warning(with_scip_string(anchor, finding, repo, head), head)

@@ -11,7 +11,7 @@ from itertools import dropwhile, islice
 from stilltrue.codebase.symbols import notation
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
-from stilltrue.git.checkout import Version
+from stilltrue.git.checkout import CommittedFile
 from stilltrue.git.process import GitError
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import Note, parse_note
@@ -37,7 +37,7 @@ class NoteHistory:
         self._written: dict[tuple[str, Stamp | str], float] = {}
 
     @cached_property
-    def _versions(self) -> dict[str, list[Version]]:
+    def _versions(self) -> dict[str, list[CommittedFile]]:
         try:
             return self._checkout.versions(set(self._paths)) if self._checkout else {}
         except GitError:
@@ -48,7 +48,7 @@ class NoteHistory:
         return self._checkout.uncommitted() if self._checkout else ()
 
     @cached_property
-    def _renames(self) -> dict[str, tuple[str, list[Version]]]:
+    def _renames(self) -> dict[str, tuple[str, list[CommittedFile]]]:
         """For each path that a rename gave: the name before, and the versions under that name."""
         if not self._checkout:
             return {}
@@ -63,7 +63,7 @@ class NoteHistory:
             return {new: (old, _from(commit, versions.get(old, []))) for new, (old, commit) in moves.items()}
         return {}
 
-    def _lineage(self, path: str) -> Iterator[Version]:
+    def _lineage(self, path: str) -> Iterator[CommittedFile]:
         """Its versions, and then those under its earlier names. Names may go round, so take only some."""
         versions = self._versions.get(path, [])
         while versions:
@@ -137,7 +137,7 @@ class NoteHistory:
         return None if note.path in self._uncommitted else authored
 
 
-def _from(commit: str, versions: list[Version]) -> list[Version]:
+def _from(commit: str, versions: list[CommittedFile]) -> list[CommittedFile]:
     return list(dropwhile(lambda version: version.commit != commit, versions))
 
 

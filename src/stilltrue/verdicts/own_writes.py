@@ -1,7 +1,7 @@
 """In a vault that lies inside its repo, what we write to the notes is no change to the code."""
 
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
-from stilltrue.codebase.tracking.sighting import Sighting, sight
+from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.note import parse_note, plain_key
 from stilltrue.vault.review_signs import CALLOUT, DISMISSED, MARKS
@@ -11,7 +11,7 @@ from stilltrue.verdicts.findings import is_same_code
 _WRITTEN = frozenset({*MARKS, DISMISSED, "status", "code_refs", "verified", "anchor_problem"})
 
 
-def is_only_ours(anchor: Anchor, before: Sighting, now: Sighting) -> bool:
+def is_only_ours(anchor: Anchor, before: CodeLocation, now: CodeLocation) -> bool:
     """Whether a file or folder differs only in our marks and reports, or in the notes that describe it."""
     base, head = before.snapshot, now.snapshot
     if before.symbol or before.path != now.path or not isinstance(base, CommitSnapshot):

@@ -8,7 +8,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.sources import SourceFile
-from stilltrue.codebase.tracking.sighting import recognise
+from stilltrue.codebase.tracking.location import recognise
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.vault.anchors import Anchor

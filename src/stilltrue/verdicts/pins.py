@@ -1,7 +1,7 @@
 """Which symbol an anchor means: the one that it was pinned to, whatever its spelling has come to fit."""
 
 from stilltrue.codebase.repos.snapshot import Snapshot
-from stilltrue.codebase.tracking.sighting import Sighting, identity_of, locate, recognise
+from stilltrue.codebase.tracking.location import CodeLocation, identity_of, locate, recognise
 from stilltrue.vault.anchors import Anchor
 
 
@@ -12,7 +12,7 @@ def pinned_identity(anchor: Anchor) -> str | None:
     return stamp.identity if stamp and is_of_symbol else None
 
 
-def sighted(snapshot: Snapshot, anchor: Anchor) -> Sighting | None:
+def sighted(snapshot: Snapshot, anchor: Anchor) -> CodeLocation | None:
     """Raises as `locate` does."""
     identity = pinned_identity(anchor)
     pinned = identity and recognise(snapshot, anchor.path, anchor.symbol, identity)

@@ -11,7 +11,7 @@ from stilltrue.codebase.scip.index import index_of
 from stilltrue.codebase.scip.sighting import definition_of, locate_indexed
 from stilltrue.codebase.symbols.spelling import own_name
 from stilltrue.codebase.symbols.symbol import symbol_at
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, recognise
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, recognise
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 from stilltrue.vault.anchors import Anchor
@@ -55,14 +55,14 @@ def with_index(finding: Finding, repo: Repo, head: Snapshot, today: date) -> Fin
     return finding
 
 
-def _located(anchor: Anchor, repo: Repo, head: Snapshot) -> Sighting | None:
+def _located(anchor: Anchor, repo: Repo, head: Snapshot) -> CodeLocation | None:
     index = index_of(repo)
     if not index or not index.describes(head, anchor.path):
         return None
     return locate_indexed(index, head, anchor.path, anchor.symbol or "", anchor.scip)
 
 
-def _pinned(anchor: Anchor, code: Sighting, repo: Repo) -> Finding:
+def _pinned(anchor: Anchor, code: CodeLocation, repo: Repo) -> Finding:
     return Finding(anchor._replace(pin=commit_stamp(anchor, code, repo), seen=None), OK, now=code)
 
 
@@ -114,7 +114,7 @@ def with_scip_string(written: Anchor, finding: Finding, repo: Repo, head: Snapsh
     return finding if anchor is finding.anchor else finding._replace(anchor=anchor)
 
 
-def scip_string(repo: Repo, code: Sighting) -> str | None:
+def scip_string(repo: Repo, code: CodeLocation) -> str | None:
     index = index_of(repo)
     definition = index and definition_of(index, code)
     return definition.strings[0] if definition else None

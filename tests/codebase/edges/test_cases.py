@@ -31,7 +31,7 @@ CASES = list(read_cases())
 def graph_of(folder, files):
     Folder(folder).init().write(files)
     with open_inquiry(str(folder), None, None, (), no_progress) as inquiry:
-        return code_graph(inquiry.atlas.repo.worktree)
+        return code_graph(inquiry.call_graph.repo.worktree)
 
 
 @pytest.mark.parametrize(("files", "wanted"), CASES)

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.prose.references.scenes import QUEUE, SHIFTED, anchors, plan, shifting, symbols, write
+from tests.migrate.refs.scenes import QUEUE, SHIFTED, anchors, plan, shifting, symbols, write
 from tests.world import note
 
 

@@ -10,7 +10,8 @@ from stilltrue.cache import Cache
 from stilltrue.errors import StilltrueError
 from stilltrue.migrate.rename import plan_rename
 from stilltrue.migrate.scope_names import plan_scope_names
-from stilltrue.vault.vault import Vault, folded
+from stilltrue.paths import folded
+from stilltrue.vault.vault import Vault
 from tests.conftest import THOROUGH
 from tests.migrate.vaults import followed, opened
 

@@ -1,7 +1,7 @@
 """Code and notes as the rows of every answer show them."""
 
+from stilltrue.callgraph.answer import Row
 from stilltrue.cli.code.page import Page
-from stilltrue.graph.atlas.answer import Row
 
 ASIDE = 5  # rows of a list that was not asked for
 

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from stilltrue.actions.code import Inquiry, open_inquiry
+from stilltrue.callgraph.answer import Answer
 from stilltrue.cli.code import map_answers, symbol_answers
 from stilltrue.cli.code.page import Page
 from stilltrue.cli.options import json_option, limit_option, repos_option, vault_option
 from stilltrue.cli.output import one_item_a_line, print_json, progress, warn
 from stilltrue.codebase.symbols.symbol import KINDS
-from stilltrue.graph.atlas.answer import Answer
 
 
 @click.group()
@@ -144,7 +144,7 @@ def cochange(inquiry: Inquiry, file: str | None) -> Answer:
 @_with_inquiry
 def export(inquiry: Inquiry, as_json: bool) -> None:
     """Print the whole graph, with the same bytes for the same commit."""
-    graph = inquiry.atlas.source.graph
+    graph = inquiry.call_graph.source.graph
     for path, reason in graph.skipped.items():
         warn(f"{path} has no symbols or edges here: {reason}.")
-    click.echo(one_item_a_line(graph.as_json(inquiry.atlas.repo.name)))
+    click.echo(one_item_a_line(graph.as_json(inquiry.call_graph.repo.name)))

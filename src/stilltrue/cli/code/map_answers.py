@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from stilltrue.callgraph.answer import Row
 from stilltrue.cli.code.cells import (
     ASIDE,
     name_of,
@@ -14,7 +15,6 @@ from stilltrue.cli.code.cells import (
     tally,
 )
 from stilltrue.cli.code.page import Page
-from stilltrue.graph.atlas.answer import Row
 from stilltrue.index.capping import capped
 from stilltrue.wording import counted, some
 

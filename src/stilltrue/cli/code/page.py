@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 import click
 
+from stilltrue.callgraph.answer import Answer, Row
 from stilltrue.cli.output import is_terminal, warn
-from stilltrue.graph.atlas.answer import Answer, Row
 from stilltrue.index.capping import capped
 from stilltrue.wording import counted, printable
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from stilltrue.callgraph.answer import Row
 from stilltrue.cli.code.cells import ASIDE, name_of, place_of, print_notes, print_subject, said, short
 from stilltrue.cli.code.page import Page
-from stilltrue.graph.atlas.answer import Row
 from stilltrue.wording import counted, some
 
 

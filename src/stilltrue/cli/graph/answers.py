@@ -11,7 +11,7 @@ from stilltrue.index.notes import Card
 from stilltrue.wording import counted
 
 if TYPE_CHECKING:
-    from stilltrue.graph.network import Edge, Node
+    from stilltrue.notegraph.network import Connection, Node
 
 STATUS_STYLES = {"active": "green", "draft": "cyan", "stale": "red", "unknown": "yellow"} | dict.fromkeys(
     ("deprecated", "superseded", "archived"), "dim"
@@ -42,7 +42,7 @@ def style_of(node: "Node") -> str | None:
     return STATUS_STYLES.get(node.status) if isinstance(node, Card) and node.status != "active" else None
 
 
-def step(edge: "Edge", near: "Node") -> str:
+def step(edge: "Connection", near: "Node") -> str:
     """An edge as seen from one end, with the arrow pointing as it was written."""
     arrow = f"-{edge.relation}->" if edge.source == near else f"<-{edge.relation}-"
     words = f"  line {edge.mention.line}: {edge.mention.sentence}" if edge.mention else ""

@@ -3,9 +3,9 @@ import click
 from stilltrue.cli.graph.answers import depth_option, print_omitted
 from stilltrue.cli.options import limit_option, with_workspace
 from stilltrue.cli.output import SCHEMA, one_item_a_line, progress
-from stilltrue.graph.queries import export as query
-from stilltrue.graph.queries.canvas import canvas
-from stilltrue.graph.queries.show import show
+from stilltrue.notegraph.queries import export as query
+from stilltrue.notegraph.queries.canvas import canvas
+from stilltrue.notegraph.queries.show import show
 from stilltrue.workspace import Workspace
 
 

@@ -20,9 +20,9 @@ from stilltrue.cli.output import (
     warn,
 )
 from stilltrue.cli.review.doubts import print_sentence
-from stilltrue.graph.queries import impact as query
-from stilltrue.graph.queries.touches import Touch
-from stilltrue.prose.doubts.doubt import Doubt
+from stilltrue.notegraph.queries import impact as query
+from stilltrue.notegraph.queries.touches import TouchedAnchor
+from stilltrue.prose.doubt import Doubt
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -78,7 +78,7 @@ def impact(
         sys.exit(1)
 
 
-def _why(touch: Touch) -> str:
+def _why(touch: TouchedAnchor) -> str:
     return touch.detail + ("; already reviewed" if touch.reviewed else "")
 
 

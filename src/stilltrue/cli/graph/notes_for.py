@@ -3,7 +3,7 @@ import click
 from stilltrue.cli.graph.answers import STATUS_STYLES, print_omitted, status_of
 from stilltrue.cli.options import as_of_option, json_option, limit_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, progress, say, warn
-from stilltrue.graph.queries import notes_for as query
+from stilltrue.notegraph.queries import notes_for as query
 from stilltrue.wording import some
 from stilltrue.workspace import Workspace
 

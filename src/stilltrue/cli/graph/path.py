@@ -9,7 +9,7 @@ from stilltrue.cli.graph.answers import (
 )
 from stilltrue.cli.options import as_of_option, json_option, limit_option, with_workspace
 from stilltrue.cli.output import print_json, progress, say
-from stilltrue.graph.queries import path as query
+from stilltrue.notegraph.queries import path as query
 from stilltrue.workspace import Workspace
 
 

@@ -12,9 +12,9 @@ from stilltrue.cli.graph.answers import (
 )
 from stilltrue.cli.options import as_of_option, json_option, limit_option, with_workspace
 from stilltrue.cli.output import print_json, progress, say
-from stilltrue.graph.network import Node
-from stilltrue.graph.queries import show as query
 from stilltrue.index.notes import Card
+from stilltrue.notegraph.network import Node
+from stilltrue.notegraph.queries import show as query
 from stilltrue.workspace import Workspace
 
 

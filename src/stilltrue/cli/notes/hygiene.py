@@ -6,10 +6,10 @@ import click
 
 from stilltrue.cli.options import backend_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, say, warn
+from stilltrue.hygiene.findings import HygieneFindings, hygiene_report
 from stilltrue.hygiene.region import own_note
-from stilltrue.hygiene.report import Report, hygiene_report
 from stilltrue.hygiene.sections import Wording
-from stilltrue.hygiene.survey import Survey
+from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import connect
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -26,7 +26,7 @@ _LINK_KEYS = ("link", "source", "line", "opens")
 def hygiene(workspace: Workspace, backend: str, show_all: bool, as_json: bool) -> None:
     """Report broken links, orphans and name collisions. Writes nothing, and exits 0 whatever it finds."""
     source = connect(workspace.root, backend)
-    survey = Survey(workspace.vault, own_note(workspace.vault))
+    survey = VaultLinks(workspace.vault, own_note(workspace.vault))
     report = hygiene_report(survey, source)
     for warning in source.warnings:
         warn(warning)
@@ -37,7 +37,7 @@ def hygiene(workspace: Workspace, backend: str, show_all: bool, as_json: bool) -
         _print_report(report, source.name, len(survey.notes), show_all)
 
 
-def _document(report: Report) -> dict[str, Any]:
+def _document(report: HygieneFindings) -> dict[str, Any]:
     return {
         "orphans": report.orphans,
         "deadends": report.deadends,
@@ -70,7 +70,7 @@ def _document(report: Report) -> dict[str, Any]:
     }
 
 
-def _print_report(report: Report, backend: str, notes: int, show_all: bool) -> None:
+def _print_report(report: HygieneFindings, backend: str, notes: int, show_all: bool) -> None:
     def quote(text: str) -> str:
         return text.replace("\n", " ")
 

@@ -8,7 +8,7 @@ from stilltrue.cli.output import diff_style, print_json, say, warn
 from stilltrue.cli.review.doubts import sentence_with_marks
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.prose.doubts.doubt import LINE_DRIFT, QUOTE, Doubt
+from stilltrue.prose.doubt import LINE_DRIFT, QUOTE, Doubt
 from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.doubt_diffs import by_change, doubt_diffs
 from stilltrue.review.explanation import ExplainedAnchor, Explanation, explain

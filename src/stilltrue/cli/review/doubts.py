@@ -12,7 +12,7 @@ from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, print_annotation, printable
 from stilltrue.patterns import regex
 from stilltrue.prose.audit import AuditedNote
-from stilltrue.prose.doubts.doubt import QUOTE, Doubt
+from stilltrue.prose.doubt import QUOTE, Doubt
 from stilltrue.wording import counted
 
 _MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3

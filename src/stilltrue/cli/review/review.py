@@ -16,9 +16,9 @@ from stilltrue.cli.output import progress, say, warn
 from stilltrue.cli.review.screen import show_note
 from stilltrue.cli.writes import print_outcome
 from stilltrue.errors import StilltrueError
+from stilltrue.paths import composed
 from stilltrue.review.causes import Cause
 from stilltrue.review.explanation import explain
-from stilltrue.vault.vault import composed
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from stilltrue.cli.output import print_annotation, print_problems, print_table, say, warn
-from stilltrue.review.judging import Report
+from stilltrue.review.judging import Judgement
 from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.review_signs import CONTRADICTED
 from stilltrue.verdicts.evidence import what_changed
@@ -46,7 +46,7 @@ def _doubt_row(judged: JudgedNote) -> tuple[str, str, str, str]:
     return judged.note.path, first.text, CONTRADICTED, first.now + more
 
 
-def _print_prose_summary(report: Report) -> None:
+def _print_prose_summary(report: Judgement) -> None:
     for detail, count in Counter(judged.prose.unknown for judged in report.notes).most_common():
         if detail:
             warn(f"The prose of {counted(count, 'note')} is unchecked: {detail}.")
@@ -57,7 +57,7 @@ def _print_prose_summary(report: Report) -> None:
         say("No firm doubt.", "green")
 
 
-def print_summary(report: Report, worktree: bool = False) -> None:
+def print_summary(report: Judgement, worktree: bool = False) -> None:
     """The problems and what could not be checked, then the counts and the revisions."""
     findings = [finding for judged in report.notes for finding in judged.findings]
     print_problems(report.problems)
@@ -86,7 +86,7 @@ def print_summary(report: Report, worktree: bool = False) -> None:
     print_revisions(report, worktree)
 
 
-def print_revisions(report: Report, worktree: bool = False) -> None:
+def print_revisions(report: Judgement, worktree: bool = False) -> None:
     revisions = (
         f"the working tree of {repo.name}"
         if worktree and not repo.is_bare
@@ -97,7 +97,7 @@ def print_revisions(report: Report, worktree: bool = False) -> None:
         say(f"Judged {', '.join(revisions)}.", "dim")
 
 
-def print_annotations(report: Report, root: Path) -> None:
+def print_annotations(report: Judgement, root: Path) -> None:
     for problem in report.problems:
         print_annotation("error", str(root / problem.path), problem.line, "stilltrue", problem.message)
     for judged in report.notes:

@@ -12,7 +12,7 @@ from stilltrue.codebase.scip.definitions import Definition, spelling_of
 from stilltrue.codebase.scip.index import ScipIndex
 from stilltrue.codebase.scip.sighting import in_outline
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.sighting import sight, sight_indexed
+from stilltrue.codebase.tracking.location import sight, sight_indexed
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 

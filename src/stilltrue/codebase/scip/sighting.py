@@ -10,8 +10,8 @@ from stilltrue.codebase.scip.index import ScipIndex, index_of
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.notation import read
 from stilltrue.codebase.symbols.symbol import Symbol
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, as_indexed, sight_indexed
 from stilltrue.codebase.tracking.lookup import search
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, as_indexed, sight_indexed
 from stilltrue.errors import TextError
 
 
@@ -34,7 +34,7 @@ def meant(
 
 def locate_indexed(
     index: ScipIndex, snapshot: Snapshot, path: str, name: str, scip: str | None = None
-) -> Sighting | None:
+) -> CodeLocation | None:
     """For a file that the index fits. Raises AmbiguousError."""
     found = meant(index.definitions(snapshot, path), path, name, scip)
     if len(found) > 1:
@@ -42,7 +42,7 @@ def locate_indexed(
     return sight_indexed(snapshot, path, found[0].symbol) if found else None
 
 
-def definition_of(index: ScipIndex, code: Sighting) -> Definition | None:
+def definition_of(index: ScipIndex, code: CodeLocation) -> Definition | None:
     """The index's own record of a symbol, if the index fits the file."""
     symbol = code.symbol
     if symbol is None or not index.fits(code.snapshot, code.path):
@@ -76,7 +76,7 @@ def in_outline(definition: Definition, path: str, symbols: Sequence[Symbol], by_
     return matches[0] if len(matches) == 1 else None
 
 
-def search_with_index(repo: Repo, reference: str) -> list[Sighting]:
+def search_with_index(repo: Repo, reference: str) -> list[CodeLocation]:
     """`search`, and where the grammars find no symbol, the index."""
     found, index = search(repo, reference), index_of(repo)
     if index is None or any(code.symbol for code in found):

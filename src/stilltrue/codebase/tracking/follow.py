@@ -14,7 +14,7 @@ from stilltrue.codebase.symbols.instances import successor
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending, similarity
 from stilltrue.codebase.tracking.follow_words import holding, may_define
-from stilltrue.codebase.tracking.sighting import Sighting, refuse_unreadable, sight
+from stilltrue.codebase.tracking.location import CodeLocation, refuse_unreadable, sight
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 
@@ -31,12 +31,12 @@ _NAME_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 class Trace(NamedTuple):
-    now: Sighting | None
+    now: CodeLocation | None
     renamed: bool = False
     suggestions: tuple[str, ...] = ()  # as `path::symbol`
 
 
-def follow(before: Sighting, head: Snapshot) -> Trace:
+def follow(before: CodeLocation, head: Snapshot) -> Trace:
     """Find `before`, which is from a commit, in `head`. Raises TextError if that cannot be known."""
     if same := before.again(head):
         return Trace(same)
@@ -66,7 +66,7 @@ def follow(before: Sighting, head: Snapshot) -> Trace:
     return Trace(sight(head, place[0], Symbol._make(place[1])) if place else None, renamed, suggestions)
 
 
-def _follow_instance(instance: Symbol, whole: Sighting, head: Snapshot) -> Trace:
+def _follow_instance(instance: Symbol, whole: CodeLocation, head: Snapshot) -> Trace:
     trace = follow(whole, head)
     if not (trace.now and trace.now.symbol and whole.symbol):
         return trace
@@ -75,7 +75,7 @@ def _follow_instance(instance: Symbol, whole: Sighting, head: Snapshot) -> Trace
 
 
 class _Search:
-    def __init__(self, before: Sighting, symbol: Symbol, base: CommitSnapshot, head: Snapshot) -> None:
+    def __init__(self, before: CodeLocation, symbol: Symbol, base: CommitSnapshot, head: Snapshot) -> None:
         self.before, self.symbol, self.base, self.head = before, symbol, base, head
         self.own_name = spelling.own_name(symbol.name, before.path)
         self.paths = _possible_paths(before.path, base, head)
@@ -104,7 +104,7 @@ class _Search:
         seen = [f"{other.path}::{other.symbol.name}" for other in (*namesakes, *twins) if other.symbol]
         return Trace(None, suggestions=tuple(dict.fromkeys([*seen, *near]))[:3])
 
-    def _namesakes(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
+    def _namesakes(self, here: Snapshot, there: Snapshot) -> Iterator[CodeLocation]:
         """Symbols of our name and kind that a file has `here` and lacks `there`."""
         # A large commit has `new` or `run` in most of its files, and few of those name the owner too.
         owners = filter(str.isidentifier, self.symbol.parts[:-1] if language_of(self.before.path) else ())
@@ -123,25 +123,25 @@ class _Search:
             return _only(_impls(snapshot, path, self.symbol))
         return None
 
-    def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
+    def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[CodeLocation]:
         """Symbols of another name with our fingerprint that a file has `here` and lacks `there`."""
         distinctive = len(self.words) >= _DISTINCTIVE_WORDS
         words = self.words[:5] if distinctive else [self.own_name, *self.words]
         for path in dict.fromkeys([self.before.path, *holding(here, self.paths, words)]):
             yield from self._twins_in(path, here, there)
 
-    def _twins_in(self, path: str, here: Snapshot, there: Snapshot) -> Iterator[Sighting]:
+    def _twins_in(self, path: str, here: Snapshot, there: Snapshot) -> Iterator[CodeLocation]:
         for symbol in _only_in(here, there, path):
             if symbol.kind == self.symbol.kind and symbol.identity != self.symbol.identity:
                 found = sight(here, path, symbol)
                 if found and found.fingerprint == self.before.fingerprint:
                     yield found
 
-    def _successor(self, namesakes: list[Sighting]) -> Sighting | None:
+    def _successor(self, namesakes: list[CodeLocation]) -> CodeLocation | None:
         """The namesake that is ours rather than that of another file which also lost one."""
         rivals = list(self._namesakes(self.base, self.head)) if namesakes else []
 
-        def claim(old: Sighting, new: Sighting) -> tuple[float, bool, int]:
+        def claim(old: CodeLocation, new: CodeLocation) -> tuple[float, bool, int]:
             return _shared_symbols(old, new), old.fingerprint == new.fingerprint, _shared_path(old, new)
 
         ranked = []
@@ -154,7 +154,7 @@ class _Search:
         best = max((rank for rank, _ in ranked), default=None)
         return _only([new for rank, new in ranked if rank == best])
 
-    def _renaming(self, twins: list[Sighting]) -> Sighting | None:
+    def _renaming(self, twins: list[CodeLocation]) -> CodeLocation | None:
         if not twins:
             return None
         rivals = list(self._twins(self.base, self.head))
@@ -165,7 +165,7 @@ class _Search:
         new = _only([new for kinship, new in ours if kinship >= needed])
         return new if new and all(self._kinship(rival, new) < 2 for rival in rivals) else None
 
-    def _kinship(self, old: Sighting, new: Sighting) -> int:
+    def _kinship(self, old: CodeLocation, new: CodeLocation) -> int:
         """2: the same member of a renamed owner. 1: its owner or its name stayed, in its file. Else 0."""
         assert old.symbol and new.symbol
         same_name = old.symbol.parts[-1] == new.symbol.parts[-1]
@@ -173,7 +173,7 @@ class _Search:
             return 2
         return int(old.path == new.path and (same_name or old.symbol.parts[:-1] == new.symbol.parts[:-1]))
 
-    def _is_related(self, moved: Sighting) -> bool:
+    def _is_related(self, moved: CodeLocation) -> bool:
         """Whether more than a common name says that a changed symbol elsewhere is ours."""
         if len(_NAME_WORD.findall(self.own_name)) >= _DISTINCTIVE_NAME_WORDS:
             return True
@@ -216,7 +216,7 @@ def _only(items: list[T]) -> T | None:
     return items[0] if len(items) == 1 else None
 
 
-def _words(code: Sighting) -> set[str]:
+def _words(code: CodeLocation) -> set[str]:
     """Roughly those that its fingerprint sees. Dropping too many only makes the search wider."""
     assert code.symbol
     text = _COMMENT.sub(" ", "\n".join(code.lines()))
@@ -252,7 +252,7 @@ def _is_restyled(old: Symbol, new: Symbol, path: str) -> bool:
     return old.parts == new.parts and len({_trait(old), _trait(new)} - {""}) < 2
 
 
-def _owner_was_renamed(old: Sighting, new: Sighting) -> bool:
+def _owner_was_renamed(old: CodeLocation, new: CodeLocation) -> bool:
     """True when most members of an owner that is gone are now those of one that is new."""
     assert old.symbol and new.symbol
 
@@ -266,14 +266,14 @@ def _owner_was_renamed(old: Sighting, new: Sighting) -> bool:
     return len(had & has) * 2 >= len(had) and (old.path == new.path or len(had & has) > 1)
 
 
-def _shared_symbols(old: Sighting, new: Sighting) -> float:
+def _shared_symbols(old: CodeLocation, new: CodeLocation) -> float:
     """How far the new file is the old file under another path; 0 unless it mostly is."""
     had, has = _symbols(old.snapshot, old.path).keys(), _symbols(new.snapshot, new.path).keys()
     share = len(had & has) / len(had | has)
     return share if share >= 0.5 and len(had & has) > 1 else 0
 
 
-def _shared_path(old: Sighting, new: Sighting) -> int:
+def _shared_path(old: CodeLocation, new: CodeLocation) -> int:
     """How many folders above a kept file name are kept too."""
     return max(0, shared_ending(old.path, new.path) - 1)
 

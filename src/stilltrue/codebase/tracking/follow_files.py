@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
-from stilltrue.codebase.tracking.sighting import Sighting, sight
+from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.errors import TextError
 
 _SAME_NAME_SIMILARITY, _OTHER_NAME_SIMILARITY = 0.5, 0.75
@@ -26,20 +26,20 @@ def shared_ending(one: str, other: str) -> int:
 
 
 def follow_path(
-    before: Sighting, base: CommitSnapshot, head: Snapshot
-) -> tuple[Sighting | None, tuple[str, ...]]:
+    before: CodeLocation, base: CommitSnapshot, head: Snapshot
+) -> tuple[CodeLocation | None, tuple[str, ...]]:
     """The one new place that has it, or else the places that might."""
     places = new_places(before, base, head)
     return (sight(head, places[0], None), ()) if len(places) == 1 else (None, tuple(places[:3]))
 
 
-def new_places(before: Sighting, base: CommitSnapshot, head: Snapshot) -> list[str]:
+def new_places(before: CodeLocation, base: CommitSnapshot, head: Snapshot) -> list[str]:
     added = [path for path in head.differences(base) if base.entry(path) is None]
     is_file = base.source(before.path) is not None
     return _file_places(before, added, head) if is_file else _folder_places(before, added)
 
 
-def _file_places(before: Sighting, added: list[str], head: Snapshot) -> list[str]:
+def _file_places(before: CodeLocation, added: list[str], head: Snapshot) -> list[str]:
     old, lines = PurePosixPath(before.path), [*map(str.strip, before.lines())]
     if not any(lines):
         return []  # all empty files are alike
@@ -56,7 +56,7 @@ def _file_places(before: Sighting, added: list[str], head: Snapshot) -> list[str
     return places
 
 
-def _folder_places(before: Sighting, added: list[str]) -> list[str]:
+def _folder_places(before: CodeLocation, added: list[str]) -> list[str]:
     """The new folders that hold most of its files' names."""
     members = {path[len(before.path) + 1 :] for path in before.snapshot.files(before.path)}
     cuts = ((path, at) for path in added for at, letter in enumerate(path) if letter == "/")

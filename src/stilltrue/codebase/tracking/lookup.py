@@ -11,7 +11,7 @@ from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.symbols.instances import narrowed
 from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
-from stilltrue.codebase.tracking.sighting import Sighting, means_whole_file, sight
+from stilltrue.codebase.tracking.location import CodeLocation, means_whole_file, sight
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.paths import real_path
@@ -20,7 +20,7 @@ from stilltrue.patterns import regex
 PATH_AND_LINE = regex(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
 
 
-def search(repo: Repo, reference: str) -> list[Sighting]:
+def search(repo: Repo, reference: str) -> list[CodeLocation]:
     """Every match in the working tree, which is what the person sees, or else on the judged branch."""
     found = _search(repo, repo.worktree, reference) if repo.worktree else []
     with suppress(TextError):
@@ -28,7 +28,7 @@ def search(repo: Repo, reference: str) -> list[Sighting]:
     return []
 
 
-def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[Sighting]:
+def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[CodeLocation]:
     path, _, name = reference.partition("::")
     line = None if name else PATH_AND_LINE.fullmatch(path)
     paths = _paths(repo, snapshot, line[1] if line else path)

@@ -4,11 +4,11 @@ from collections import Counter
 from contextlib import suppress
 
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.codebase.tracking.sighting import AmbiguousError, Sighting, locate
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
-from stilltrue.prose.references.resolving import Resolved
+from stilltrue.migrate.refs.resolving import Resolved
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.verdicts.compare import compare
@@ -17,7 +17,7 @@ from stilltrue.verdicts.findings import commit_stamp
 _Key = tuple[str, str, str | None]
 
 
-def anchor_of(resolved: Resolved, code: Sighting, watch: str) -> Anchor:
+def anchor_of(resolved: Resolved, code: CodeLocation, watch: str) -> Anchor:
     anchor = Anchor(resolved.repo.name, normal_path(code.path), code.symbol and code.symbol.name, watch)
     return anchor._replace(pin=commit_stamp(anchor, code, resolved.repo))
 

@@ -12,16 +12,17 @@ from stilltrue.git.process import GitError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.adding import add_anchors
 from stilltrue.migrate.refs.anchoring import new_anchors
+from stilltrue.migrate.refs.clues import read_clues
+from stilltrue.migrate.refs.code_log import CodeLog
 from stilltrue.migrate.refs.resolution import date_all, resolve_all
+from stilltrue.migrate.refs.resolving import NoteResolver, Resolved, Unresolved
 from stilltrue.migrate.refs.selection import LEFT_OUT, Selection, select
+from stilltrue.migrate.refs.version_choice import Reference
+from stilltrue.paths import file_name
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.binding.dating import Moment, unreadable_date
+from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.citations import citations
-from stilltrue.prose.references.clues import read_clues
-from stilltrue.prose.references.code_log import CodeLog, file_name
-from stilltrue.prose.references.dating import Moment, unreadable_date
-from stilltrue.prose.references.places import Places
-from stilltrue.prose.references.resolving import NoteResolver, Resolved, Unresolved
-from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.anchors import WATCH_LEVELS
 from stilltrue.vault.note import Note, conflict_line
 from stilltrue.vault.projects import Projects
@@ -108,7 +109,7 @@ def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
 
 def _places(
     vault: Vault, repos: Repos, projects: Projects, selection: Selection, moments: dict[str, list[Moment]]
-) -> tuple[Places[CodeLog], list[str]]:
+) -> tuple[RepoFinder[CodeLog], list[str]]:
     """With a warning for each repo that cannot be read."""
     names = {file_name(citation.file) for cited in selection.cited.values() for citation in cited}
     spans = {moment.span for each in moments.values() for moment in each}
@@ -127,7 +128,7 @@ def _places(
     if selection.cited and not logs:
         raise StilltrueError(f"No code repo is known. Pass --repos DIR.{listed(warnings)}")
     prefix = vault.checkout.prefix if vault.checkout else ""
-    return Places(logs, projects, vault.managed_notes(), prefix), warnings
+    return RepoFinder(logs, projects, vault.managed_notes(), prefix), warnings
 
 
 def _row(path: str, resolved: Resolved) -> dict[str, Any]:

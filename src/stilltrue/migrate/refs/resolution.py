@@ -8,18 +8,19 @@ from typing import Any
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.sighting import Sighting, sight
+from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.errors import TextError
 from stilltrue.forking import forked_map
+from stilltrue.migrate.refs.clues import Clues, read_clues
+from stilltrue.migrate.refs.code_log import CodeLog
+from stilltrue.migrate.refs.resolving import NoteResolver, Resolved, Unresolved
+from stilltrue.migrate.refs.version_choice import Reference
+from stilltrue.paths import file_name
 from stilltrue.progress import Progress
+from stilltrue.prose.binding.dating import Moment, moments_of
+from stilltrue.prose.binding.note_log import NoteLog
+from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.citations import Citation
-from stilltrue.prose.references.clues import Clues, read_clues
-from stilltrue.prose.references.code_log import CodeLog, file_name
-from stilltrue.prose.references.dating import Moment, moments_of
-from stilltrue.prose.references.note_log import NoteLog
-from stilltrue.prose.references.places import Places
-from stilltrue.prose.references.resolving import NoteResolver, Resolved, Unresolved
-from stilltrue.prose.references.version_choice import Reference
 from stilltrue.vault.vault import Vault
 
 _Position = tuple[str, int]  # a note's path, and which of its references
@@ -47,7 +48,7 @@ def date_all(
 def resolve_all(
     vault: Vault,
     repos: Repos,
-    places: Places[CodeLog],
+    places: RepoFinder[CodeLog],
     cited: dict[str, list[Citation]],
     moments: dict[str, list[Moment]],
     progress: Progress,
@@ -119,5 +120,5 @@ def _outcome(plain: tuple[str | None, Any], reference: Reference, repos: Repos) 
     for commit, path, symbol, fingerprint in rows:
         snapshot = repo.at(commit)
         assert snapshot
-        code.append(Sighting(snapshot, path, symbol and Symbol._make(symbol), fingerprint))
+        code.append(CodeLocation(snapshot, path, symbol and Symbol._make(symbol), fingerprint))
     return Resolved(reference, repo, code)

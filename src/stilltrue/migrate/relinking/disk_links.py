@@ -4,8 +4,9 @@ import os
 import posixpath
 from collections.abc import Mapping
 
+from stilltrue.paths import folders_of
 from stilltrue.vault.markdown.link_syntax import Link, normal
-from stilltrue.vault.vault import Vault, folders_of, name_key
+from stilltrue.vault.vault import Vault, name_key
 
 
 class DiskLinks:

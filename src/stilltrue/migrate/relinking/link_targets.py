@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.vault.markdown.link_syntax import Link, normal
-from stilltrue.vault.vault import folded, is_note
+from stilltrue.vault.vault import is_note
 
 _ENCODED_ACCENT = regex(r"%[89A-F][0-9A-F]", re.IGNORECASE)
 

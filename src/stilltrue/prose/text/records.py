@@ -2,11 +2,12 @@
 
 import re
 
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.prose.text.history import is_history
 from stilltrue.prose.text.opening import FINISHED, opens_as_finished, opens_as_retired
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.vault import Vault, folded, is_listed
+from stilltrue.vault.vault import Vault, is_listed
 
 _LIVING_TYPES = frozenset({"decision", "architecture", "runbook", "reference"})
 

@@ -18,7 +18,7 @@ from stilltrue.verdicts.findings import RENAMED, SYMBOL_MISSING, Finding
 from stilltrue.wording import counted
 
 if TYPE_CHECKING:
-    from stilltrue.prose.doubts.doubt import Doubt
+    from stilltrue.prose.doubt import Doubt
 
 _MOST_CHARACTERS = 160
 _MOST_SENTENCES, _MOST_FACTS, _MOST_PASSAGES = 3, 3, 2

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+from stilltrue.paths import folded
 from stilltrue.patterns import regex
-from stilltrue.vault.vault import folded
 
 _PUNCTUATION = regex(r"[\W_]+")
 _MARKDOWN_DESTINATION = regex(r"\]\([^()]*+\)")

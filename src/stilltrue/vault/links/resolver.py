@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 
-from stilltrue.vault.vault import folded
+from stilltrue.paths import folded
 
 _LAST = "\U0010ffff"  # sorts after whatever follows a prefix
 

@@ -1,0 +1,86 @@
+"""One repo's graph as the questions see it: what is a test, what a symbol holds, and what its lines say."""
+
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from stilltrue.codebase.edge_sources import CALLABLE, EdgeSource
+from stilltrue.codebase.edges.graph import IMPORTS, Edge, Node
+from stilltrue.codebase.relations import IMPLEMENTS
+from stilltrue.codebase.roles import is_test_file
+from stilltrue.errors import TextError
+from stilltrue.patterns import regex
+
+_ASIDE = regex(
+    r"^(?:docs?|scripts|tools|ci)/|(?:^|/)(?:examples?|bench\w*|perf(?:-\w+)?|fuzz|vendor|third[_-]party|node_modules|\.\w+)/"
+    r"|(?:^|/)build\.rs$|\.(?:config|min|d)\.\w+$"
+)
+_RUST_TEST = regex(r"\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)")
+
+
+@lru_cache(maxsize=2**16)
+def is_product(path: str) -> bool:
+    """Not a test, an example, a benchmark, a script or other people's code."""
+    return not is_test_file(path) and not _ASIDE.search(path)
+
+
+class CallGraph:
+    def __init__(self, source: EdgeSource) -> None:
+        self.source, self.repo = source, source.repo
+        self.lines, self._test_spans = cache(self._lines), cache(self._marked_as_tests)
+        self._outside_tests = cache(self._text_outside_tests)
+
+    def id(self, node: Node) -> str:
+        return str(node.code(self.repo.name))
+
+    def file(self, path: str) -> Node:
+        """Of any file, with symbols or not."""
+        return self.source.graph.node(path) or Node(path, None, (), "file", 0, 0, 0)
+
+    def with_members(self, node: Node) -> list[Node]:
+        depth = len(node.parts)
+        inside = (each for each in self.source.symbols(node.path) if len(each.parts) > depth)
+        return [node, *(each for each in inside if each.parts[:depth] == node.parts)]
+
+    def declarations(self, method: Node) -> list[Node]:
+        """What it stands in for, however far up: a call that ends there may run it."""
+        found = [method] if method.kind in CALLABLE else []
+        for node in found:
+            above = self.source.edges_from(node, IMPLEMENTS)
+            found += (edge.target for edge in above if edge.target not in found)
+        return found[1:]
+
+    def is_test(self, node: Node) -> bool:
+        if is_test_file(node.path):
+            return True
+        spans = self._test_spans(node.path) if node.path.endswith(".rs") else ()
+        return any(first <= node.line <= last for first, last in spans)
+
+    def is_for_tests(self, edge: Edge) -> bool:
+        """An import counts as the file's even in its test module, but then only the tests have the name."""
+        if edge.relation == IMPORTS and edge.target.symbol and edge.source.path.endswith(".rs"):
+            path = edge.source.path
+            return bool(self._test_spans(path)) and edge.target.name not in self._outside_tests(path)
+        return self.is_test(edge.source)
+
+    def _text_outside_tests(self, path: str) -> str:
+        lines = self.lines(path)[:]
+        for first, last in self._test_spans(path):
+            lines[first - 1 : last] = [""] * (last - first + 1)
+        return "\n".join(line.partition("//")[0] for line in lines)
+
+    def _marked_as_tests(self, path: str) -> list[tuple[int, int]]:
+        lines = self.lines(path)
+        return [
+            (node.first_line, node.last_line)
+            for node in self.source.files.get(path, ())
+            if any(map(_RUST_TEST.match, lines[node.first_line - 1 : node.line] if node.line else ()))
+        ]
+
+    def _lines(self, path: str) -> list[str]:
+        with suppress(TextError):
+            if source := self.source.snapshot.source(path):
+                return source.data.decode("utf-8-sig", errors="replace").split("\n")
+        return []
+
+    def text_at(self, path: str, line: int) -> str:
+        return " ".join("".join(self.lines(path)[line - 1 : line]).split())[:200] if line else ""

@@ -1,0 +1,1 @@
+"""A branch as numbered steps, and the words that each version of its files held."""

@@ -1,0 +1,216 @@
+"""A repo's judged branch as numbered steps, and what each step did to its files.
+
+Side branches revive dead code, so the steps are first parents. Step 0 is the oldest. Each commit is read
+once on a machine, and only as far back as a note asks.
+"""
+
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
+
+from stilltrue.codebase.history.words import is_code, is_generated, lines_only_in, words_in
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import CommitSnapshot
+from stilltrue.codebase.roles import is_obsidian_file
+from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
+from stilltrue.codebase.symbols.sources import SourceFile
+from stilltrue.errors import TextError
+from stilltrue.git.log import Commit, listing, read_changes
+from stilltrue.paths import file_name, folders_of
+
+T = TypeVar("T")
+_Pair = tuple[str, str | None, str | None]  # a path, and two of its blobs
+
+ABSENT = "?"  # in place of the words of a file whose content git lacks
+
+
+class FileChange(NamedTuple):
+    path: str
+    before: str | None  # blobs
+    after: str | None
+    left: str  # the words of the lines of code that went, with spaces between
+
+
+class BranchHistory:
+    def __init__(self, repo: Repo, holds_vault: bool) -> None:
+        self.repo, self.holds_vault = repo, holds_vault
+        self._earlier: dict[str, list[tuple[int, str | None]]] = defaultdict(
+            list
+        )  # minus the step, its `before`
+        self._answers: dict[object, Any] = {}
+        self.misses = 0  # how often git lacked what was asked for
+        self._reached: int | None = None
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        return self.repo.history.chain[::-1]
+
+    @cached_property
+    def tip(self) -> int:
+        return len(self.commits) - 1
+
+    @cached_property
+    def today(self) -> dict[str, str]:
+        """The blob of each file."""
+        rows = (
+            row.partition("\t")
+            for row in self.repo.git.fields("ls-tree", "-rz", "--full-tree", self.repo.revision.commit)
+        )
+        return {path: details.rpartition(" ")[2] for details, _, path in rows}
+
+    @cached_property
+    def has_code(self) -> bool:
+        """A repo that holds no vault is taken to, though its last file may be gone.
+
+        Hidden files, such as our own settings and a workflow, are in any vault.
+        """
+        return not self.holds_vault or any(is_code(path) for path in self.today if not path.startswith("."))
+
+    @cached_property
+    def landings(self) -> dict[str, int]:
+        """The step that brought each commit to the branch."""
+        by_id = {commit.id: commit for commit in self.repo.history.newest(sys.maxsize)}
+        steps: dict[str, int] = {}
+        for step, commit in enumerate(self.commits):
+            waiting = [commit.id]
+            while waiting:
+                if (name := waiting.pop()) not in steps and name in by_id:
+                    steps[name] = step
+                    waiting += by_id[name].parents
+        return steps
+
+    @cached_property
+    def authored(self) -> list[tuple[int, int]]:
+        """When each commit was authored, with the step that brought it. The earliest is first."""
+        commits = self.repo.history.newest(sys.maxsize)
+        return sorted((commit.authored, self.landings[commit.id]) for commit in commits)
+
+    def step_at(self, time: int) -> int:
+        """The step at which the branch stood then."""
+        commit = self.repo.history.at(time)
+        return self.landings[commit.id] if commit else 0
+
+    def reach(self, step: int) -> Iterator[tuple[int, FileChange]]:
+        """Learn what the steps after this one did. Yields what is news, newest first."""
+        steps = range(self.tip if self._reached is None else self._reached, step, -1)
+        for number, edits in zip(steps, self.edits(steps) if steps else (), strict=True):
+            self._reached = number - 1
+            for edit in edits:
+                if edit.path not in self._earlier and edit.path not in self.today:
+                    self._learn(self._by_name, edit.path)
+                self._earlier[edit.path].append((-number, edit.before))
+                yield number, edit
+
+    def has_read(self, step: int) -> bool:
+        return self.repo.sources.cache.get(f"edits {self.commits[step].id}") is not None
+
+    def edits(self, steps: range) -> Iterator[list[FileChange]]:
+        cache, names = self.repo.sources.cache, [self.commits[step].id for step in steps]
+        rows = {name: cache.get(f"edits {name}") for name in names}
+        if unread := listing(name for name in names if rows[name] is None):
+            commits = read_changes(self.repo.git, "--no-walk", "--stdin", merges="brought", stdin=unread)
+            changes = {
+                commit.id: [(path, was[0].blob if was else None, blob) for path, blob, was in commit.changes]
+                for commit in commits
+            }
+            left = self.only_in(change for each in changes.values() for change in each)
+            for name, each in changes.items():
+                rows[name] = found = [(*change, left.get(change, "")) for change in each]
+                if all(edit[-1] != ABSENT for edit in found):
+                    cache.put(f"edits {name}", found)
+        return ([*map(FileChange._make, rows.pop(name) or ())] for name in names)
+
+    def only_in(self, pairs: Iterable[_Pair]) -> dict[_Pair, str]:
+        """The words of the lines of code that one version of a file has, and the other lacks."""
+        # A file at a time, as each of its versions is in two pairs that follow each other.
+        pairs = sorted((pair for pair in pairs if pair[1] and is_code(pair[0])), key=itemgetter(0))
+        runs = [
+            (blob, len(list(run))) for blob, run in groupby(b for pair in pairs for b in pair[:0:-1] if b)
+        ]
+        read = zip(self.repo.git.read_each([blob for blob, _ in runs]), runs, strict=True)
+        contents = (data for data, (_, count) in read for _ in range(count))
+        found = {}
+        for pair in pairs:
+            others, data = next(contents) if pair[2] else b"", next(contents)
+            self.misses += data is None or others is None
+            if data is None:
+                found[pair] = ABSENT
+            elif not is_generated(pair[0], data):
+                words = words_in(b" ".join(lines_only_in(data, others or b"")))
+                found[pair] = " ".join([word for word in words if len(word) > 2])
+        return found
+
+    def file(self, path: str, blob: str) -> SourceFile:
+        def read() -> bytes:
+            if found := self.repo.git.read(blob):
+                return found.data[: MAX_SOURCE_BYTES + 1]
+            raise self.lack_of(path)
+
+        return self.repo.sources.file(blob, path, read)
+
+    def lack_of(self, path: str) -> TextError:
+        self.misses += 1
+        return TextError(f"git lacks a version of {path} in {self.repo.name}. Fetch it, or run `git fsck`")
+
+    def lines(self, path: str, step: int) -> list[bytes]:
+        blob = self.blob(path, step)
+        return _lines(self.file(path, blob)) if blob else []
+
+    def remember(self, key: object, compute: Callable[[], T]) -> T:
+        """For this run: many notes ask the same."""
+        if key not in self._answers:
+            self._answers[key] = compute()
+        answer: T = self._answers[key]
+        return answer
+
+    def snapshot(self, step: int) -> CommitSnapshot:
+        if found := self.repo.at(self.commits[step].id):
+            return found
+        raise TextError(f"git cannot read {self.repo.name}. Run `git fsck` there")
+
+    def blob(self, path: str, step: int) -> str | None:
+        """The file as that step left it."""
+        earlier = self._earlier.get(path, ())
+        later = bisect_left(earlier, (-step,))
+        return earlier[later - 1][1] if later else self.today.get(path)
+
+    def changes(self, path: str, since: int) -> list[int]:
+        """The later steps that changed the file, oldest first."""
+        earlier = self._earlier.get(path, [])
+        return [-step for step, _ in reversed(earlier[: bisect_left(earlier, (-since,))])]
+
+    @cached_property
+    def _by_name(self) -> dict[str, dict[str, list[str]]]:
+        by_name: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for path in self.today:
+            self._learn(by_name, path)
+        return by_name
+
+    @staticmethod
+    def _learn(by_name: dict[str, dict[str, list[str]]], path: str) -> None:
+        for place in () if is_obsidian_file(path) else (path, *folders_of([path])):
+            by_name[file_name(place)].setdefault(place, []).append(path)
+
+    def paths_named(self, file: str) -> list[str]:
+        """Every file and folder with this one's name, at any step that was reached."""
+        return sorted(self._by_name.get(file_name(file), ()))
+
+    def files_of(self, path: str) -> list[str]:
+        """A file itself, or all that a folder held at any step that was reached."""
+        return self._by_name.get(file_name(path), {}).get(path, [])
+
+    def is_folder(self, path: str) -> bool:
+        return path not in self.files_of(path)
+
+    def has(self, path: str, step: int) -> bool:
+        return any(self.blob(file, step) for file in self.files_of(path))
+
+
+@lru_cache(maxsize=48)
+def _lines(source: SourceFile) -> list[bytes]:
+    return source.data.replace(b"\r\n", b"\n").split(b"\n")

@@ -1,0 +1,62 @@
+"""What became of a file or folder that is no longer at its path."""
+
+import re
+import warnings
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from stilltrue.codebase.history.branch import BranchHistory
+from stilltrue.codebase.tracking.follow_files import new_places
+from stilltrue.codebase.tracking.location import CodeLocation
+from stilltrue.errors import TextError
+from stilltrue.paths import folders_of
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+def whereabouts(code: BranchHistory, path: str, since: int) -> tuple[int, str | None]:
+    """The step that last took it from that path, and its path today if it can be followed there."""
+    left = step = _left(code, path, since)
+    while new := code.remember(("moved", path, step), lambda: _moved(code, path, step)):  # noqa: B023
+        if code.has(new, code.tip):
+            return left, new
+        path, step = new, _left(code, new, step)
+    return left, None
+
+
+def _left(code: BranchHistory, path: str, since: int) -> int:
+    return max(step for file in code.files_of(path) for step in code.changes(file, since))
+
+
+def _moved(code: BranchHistory, path: str, step: int) -> str | None:
+    before = code.snapshot(step - 1)
+    with suppress(TextError):  # without its content it is still gone
+        places = new_places(CodeLocation(before, path, None, ""), before, code.snapshot(step))
+        return places[0] if len(places) == 1 else None
+    return None
+
+
+def is_out_of_sight(code: BranchHistory, path: str) -> bool:
+    """Ignored, or below a submodule or a link: it may well be there, though git does not track it."""
+    for folder in ("", *folders_of([path])):
+        if folder in code.today:
+            return True
+        file = f"{folder}/.gitignore".lstrip("/")
+        below = path[len(folder) :].lstrip("/") + "/" * code.is_folder(path)
+        if file in code.today and _ignores(code.file(file, code.today[file]).data).match_file(below):
+            return True
+    return False
+
+
+@lru_cache(maxsize=64)
+def _ignores(data: bytes) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    spec = GitIgnoreSpec([])
+    for line in data.decode("utf-8-sig", errors="replace").splitlines():
+        # Git too passes over a pattern that it cannot read. Python warns of a `[` inside brackets.
+        with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
+            spec += GitIgnoreSpec.from_lines([line])
+    return spec

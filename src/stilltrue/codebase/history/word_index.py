@@ -1,0 +1,174 @@
+"""Which files of a repo held a word, on any day."""
+
+import re
+import sys
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from functools import cached_property, lru_cache
+
+from stilltrue.codebase.history.branch import ABSENT, BranchHistory
+from stilltrue.codebase.history.words import (
+    extents,
+    is_code,
+    is_generated,
+    lines_holding,
+    syntax_of,
+    without_comments,
+    words_in,
+)
+from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.errors import TextError
+
+_MOST_TEXTS = 200
+
+
+def spellings(word: str) -> list[str]:
+    """Parsers of flags and settings derive `--dry-run` from `dry_run`, `dryRun` or `DryRun`."""
+    if "-" not in word:
+        return [word]
+    parts = word.strip("-").split("-")
+    pascal = "".join(map(str.capitalize, parts))
+    return [*dict.fromkeys([word, "-".join(parts), "_".join(parts), pascal, pascal[:1].lower() + pascal[1:]])]
+
+
+@lru_cache(maxsize=2**14)
+def twins(word: str) -> list[str]:
+    """What a serializer or a loader of settings may derive this word from."""
+    snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", word.strip("-")).lower()
+    parts = word.split("_") if word.isupper() else []
+    prefixes = ["_".join(parts[:count]) + "_" for count in range(max(2, len(parts) - 2), len(parts))]
+    return [*dict.fromkeys([*spellings(word), *spellings(snake.replace("_", "-"))[1:], *prefixes])]
+
+
+def stems_of(path: str) -> list[str]:
+    return (
+        [name.lstrip(".").partition(".")[0] for name in path.split("/")]
+        if not path.endswith(".md")
+        else path.split("/")[:-1]
+    )
+
+
+def _words_key(path: str, blob: str) -> str:
+    return f"words {syntax_of(path)} {blob}"
+
+
+class WordIndex(BranchHistory):
+    """It knows only the words that are `wanted`, so that its size is the vault's and not the code's."""
+
+    def __init__(self, repo: Repo, holds_vault: bool, wanted: Set[str]) -> None:
+        super().__init__(repo, holds_vault)
+        self._wanted = wanted
+        self._left: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._words: dict[str, Set[str]] = {}
+        self._declares: dict[tuple[str, str], bool] = {}
+        self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
+        self._oldest = sys.maxsize
+        self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
+        self._extent = lru_cache(maxsize=_MOST_TEXTS)(self._read_extent)
+        self.suspects = lru_cache(maxsize=_MOST_TEXTS)(self._suspects)
+
+    def read_back_to(self, step: int) -> None:
+        if step >= self._oldest:
+            return
+        self._oldest = step
+        for number, edit in self.reach(step):
+            if edit.left == ABSENT and language_of(edit.path):
+                self._absent.append((number, edit.path))
+            place = (number, edit.path)
+            for word in edit.left.split():
+                if word in self._wanted:
+                    self._left[word].append(place)
+
+    def _read_text(self, path: str, blob: str) -> str:
+        data = self.file(path, blob).data
+        return "" if is_generated(path, data) else without_comments(path, data).decode(errors="replace")
+
+    def text(self, path: str, step: int) -> str:
+        """A file's code as that step left it, without comments."""
+        blob = self.blob(path, step)
+        return self._text(path, blob) if blob else ""
+
+    def has_words(self, path: str, blob: str) -> bool:
+        return self.repo.sources.cache.get(_words_key(path, blob)) is not None
+
+    def words_of(self, path: str, blob: str) -> Iterable[str]:
+        def read() -> str:
+            return " ".join(words_in(self._read_text(path, blob).encode()))
+
+        words = self.repo.sources.cache.remember(_words_key(path, blob), read)
+        return filter(self._wanted.__contains__, words.split())
+
+    @cached_property
+    def _holders_today(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for path, blob in self.today.items():
+            try:
+                for word in self.words_of(path, blob) if is_code(path) else ():
+                    holders[word].append(path)
+            except TextError:
+                self._absent += [(max(self.changes(path, 0), default=0), path)] if language_of(path) else []
+        return holders
+
+    def holders_today(self, word: str) -> list[str]:
+        return self._holders_today.get(word, [])
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {stem for path in self.today for stem in stems_of(path)}
+
+    def has_today(self, word: str) -> bool:
+        """Also as the name of a module, a package or a script."""
+        return any(self.holders_today(each) or each in self._stems for each in spellings(word))
+
+    def may_have_had(self, word: str, since: int) -> bool:
+        return word in self._holders_today or (word in self._left and self._left[word][0][0] > since)
+
+    def require_readable(self, since: int) -> None:
+        """Raises TextError if a later step changed a file that cannot be read, as any word may be in it."""
+        if unread := sorted(path for step, path in self._absent if step > since):
+            raise self.lack_of(unread[0])
+
+    def departures(self, word: str, since: int) -> list[tuple[int, str]]:
+        """Each later step that took a line with the word out of a file, and that file. Newest first."""
+        places = self._left.get(word, [])
+        return places[: bisect_left(places, -since, key=lambda place: -place[0])]
+
+    def _suspects(self, word: str, since: int) -> list[str]:
+        """All the files that may have held the word at that step or later."""
+        return sorted({*self.holders_today(word), *(path for _, path in self.departures(word, since))})
+
+    def holds(self, path: str, word: str, step: int) -> bool:
+        blob = self.blob(path, step)
+        if blob and blob not in self._words:
+            self._words[blob] = frozenset(self.words_of(path, blob))
+        return bool(blob and word in self._words[blob])
+
+    def extract(self, path: str, word: str, step: int) -> str:
+        """The lines with the word, each without a comment at its end."""
+        blob = self.blob(path, step)
+        data = self.file(path, blob).data if blob else b""
+        lines = b"".join(data[start:end] for start, end in lines_holding(word, data))
+        return without_comments(path, lines).decode(errors="replace")
+
+    def extent(self, path: str, word: str, step: int) -> str:
+        """The code of all that may declare the word there, going by its indentation."""
+        blob = self.blob(path, step)
+        return self._extent(path, word, blob) if blob else ""
+
+    def _read_extent(self, path: str, word: str, blob: str) -> str:
+        found = b"\n".join(extents(word, self.file(path, blob).data))
+        return without_comments(path, found).decode(errors="replace")
+
+    def may_declare(self, path: str, word: str, step: int) -> bool:
+        blob = self.blob(path, step)
+        if blob and (word, blob) not in self._declares:
+            self._declares[word, blob] = any(extents(word, self.file(path, blob).data))
+        return bool(blob and self._declares[word, blob])
+
+    def declarers(self, word: str, step: int, among: Iterable[str]) -> list[str]:
+        """A file that has lost no line with the word is judged by today's version, which spares reading."""
+        lost = {path for _, path in self.departures(word, step)}
+        likely = (path for path in among if path in lost or self.may_declare(path, word, self.tip))
+        return [path for path in likely if self.may_declare(path, word, step)]

@@ -1,0 +1,1 @@
+"""The literal values that code gives to names."""

@@ -1,0 +1,102 @@
+"""The values that code gives to a name."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stilltrue.codebase.history.words import lines_with
+from stilltrue.codebase.literals.roles import Role, role_of
+from stilltrue.patterns import regex
+
+
+class Binding(NamedTuple):
+    spelling: str
+    role: Role
+
+
+Value = float | str
+Values = dict[Value, Binding]
+
+_NUMBER = r"-?(?:0x[\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?)"
+_TYPED = rf"{_NUMBER}(?:[uif](?:\d+|size)|[uUlLfFdn]{{1,3}})?"
+_LITERAL = rf"""(?:{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse)"""
+_UNIT = r"(?:\s*\*\s*time\.\w+|\.\w+(?:\(\))?| as \w+)?"
+_VALUE = (
+    r"""\s*(?P<calls>(?:[\w:.]++!?\((?:(?:default|seconds|minutes|hours|days)=|["']\w++["'],\s*+)?+)*+)"""
+    rf"(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"
+)
+_BINDING = regex(
+    r"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s+[\w.\[\]]+\s*=|\s*(?::=|=>|:-|[:=])|(?<=define \0)"""
+    r"""|(?<=\w\(["']\0["'])\s*,|(?<=, ["']\0["'])\s*,|["'],[^()]*?\bdefault=|:\s*z\..*?\.default\("""
+    r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{"""
+    rf"){_VALUE}"
+)
+_BARE_SETTING = regex(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
+_ATTRIBUTES = regex(r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+\Z")
+_FLAG_DEFAULT = regex(rf"\bdefault_value(?:_t)?\s*={_VALUE}")
+_DEFAULT_FUNCTION = regex(r'\bdefault\s*=\s*"(\w+)"')
+_UNWRAPPED = rf"\)[^;{{}}\"]{{0,200}}?\.unwrap_or(?:\(|_else\(\|_?\|){_VALUE}"
+# Calls that only give a literal its type, or take it as a fallback. Any other may work out another value.
+_WRAPPERS = regex(
+    r"""(?:[\w:.]+\((?:\w+=|["']\w+["'],\s*)|(?:[\w:.]*[.:])?"""
+    r"(?:[A-Z]\w*|new\w*|from\w*|of[A-Z]\w*|u?int\d*|float\d*|str|bool|dec!|parse(?:Int|Float))\()*"
+)
+_SECONDS = {"milli": 1e-3, "sec": 1, "min": 60, "hour": 3600, "day": 86400}
+_DURATION = regex(
+    rf"(?:Duration(?:::|\.)(?:from_|of)?|\btime\.|\btimedelta\()({'|'.join(_SECONDS)})", re.IGNORECASE
+)
+
+
+def bindings(word: str, code: str) -> Values:
+    """The literals that some code gives to a name. A duration counts in seconds too, whatever its unit."""
+    found = [*_on_its_lines(word, code), *((Role.DEFAULT, each) for each in declared_defaults(word, code))]
+    values: Values = {}
+    for role, each in sorted(found, key=lambda pair: pair[0]):
+        value, calls = value_of(each["value"]), each.groupdict().get("calls") or ""
+        if not _WRAPPERS.fullmatch(calls):
+            continue
+        values[value] = Binding(re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"]), role)
+        if not isinstance(value, str) and (unit := _DURATION.search(calls + each["value"])):
+            spelled = f"{calls[unit.start() :]}{each['value']})" if _DURATION.search(calls) else each["value"]
+            values[value] = values[round(value * _SECONDS[unit[1].lower()], 9)] = Binding(spelled, role)
+    return values
+
+
+def _on_its_lines(word: str, code: str) -> Iterator[tuple[Role, re.Match[str]]]:
+    offset = -1
+    for line in lines_with(word, code):
+        lead = line.partition("\0")[0]
+        offset = code.find(lead + word, max(0, offset + 1 - len(lead))) + len(lead)
+        is_for_tests = code[max(0, offset - 300) : offset - len(lead)].rstrip().endswith("#[cfg(test)]")
+        if not is_for_tests and (found := _BINDING.search(line) or _BARE_SETTING.match(line)):
+            yield role_of(word, line, code, offset), found
+
+
+def declared_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
+    """Rust has defaults away from the name: in an attribute, a chain or a function of one literal."""
+    if f'var("{word}")' in code:
+        yield from re.finditer(rf'var\("{re.escape(word)}"{_UNWRAPPED}', code)
+    functions = [word] if f"fn {word}()" in code else []
+    for field in re.finditer(rf"{re.escape(word)}\s*:(?!:)", code) if "#[" in code else ():
+        above = code[max(0, field.start() - 400) : field.start()]
+        if attributes := _ATTRIBUTES.search(re.sub(r"\bpub(?:\(\w+\))? \Z", "", above)):
+            yield from _FLAG_DEFAULT.finditer(attributes["settings"])
+            functions += _DEFAULT_FUNCTION.findall(attributes["settings"])
+    for name in functions:
+        yield from re.finditer(rf"fn {re.escape(name)}\(\)\s*->[^{{;]*\{{{_VALUE}", code)
+
+
+def value_of(literal: str) -> Value:
+    literal = re.sub(r"""(?<=["'])\.\w+(?:\(\))?$""", "", literal).strip("\"'")
+    if not re.fullmatch(rf"{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*{_UNIT}", literal):
+        return literal.lower() if literal in ("True", "False") else literal
+    factors = re.findall(rf"(?:^|(\*|<<)\s*)({_NUMBER})", literal)
+    return math.prod(
+        2 ** min(number_of(each), 99) if sign == "<<" else number_of(each) for sign, each in factors
+    )
+
+
+def number_of(text: str) -> float:
+    digits = text.replace("_", "").replace(",", "")
+    return float(int(digits[:40], 16) if "x" in digits else digits)

@@ -1,0 +1,54 @@
+"""Every link of a vault, with the file that it opens."""
+
+from functools import cached_property
+
+from stilltrue.cache import digest
+from stilltrue.errors import Problem
+from stilltrue.hygiene.sheets import Sheet, read_sheets
+from stilltrue.vault.links.outgoing import is_canvas
+from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault, is_note
+
+
+class VaultLinks:
+    """Links count from every file, as in Obsidian. Only those of `reported` files are findings."""
+
+    def __init__(self, vault: Vault, own_note: str = HYGIENE_NOTE, view: str = "") -> None:
+        """Views of one vault that differ in their files are cached apart."""
+        self.vault, self.own_note = vault, own_note
+        self.slot = digest("hygiene", vault.storage.name, view)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.vault.files)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """The notes that can be findings."""
+        return [path for path in self.vault.managed_paths if path != self.own_note]
+
+    @cached_property
+    def reported(self) -> set[str]:
+        """The files whose links can be findings."""
+        canvases = (path for path in self.vault.files if is_canvas(path) and not self.vault.is_skipped(path))
+        return {*self.notes, *canvases}
+
+    @cached_property
+    def sheets(self) -> dict[str, Sheet]:
+        """Of every note and canvas."""
+        sources = [path for path in self.vault.files if is_note(path) or is_canvas(path)]
+        return read_sheets(self.vault, sources, self.slot, lambda: self.resolver)
+
+    @cached_property
+    def reported_sheets(self) -> dict[str, Sheet]:
+        return {path: sheet for path, sheet in self.sheets.items() if path in self.reported}
+
+    @cached_property
+    def broken(self) -> list[tuple[str, int, str]]:
+        """Source, line and target of each link that opens nothing and is a finding."""
+        return [(path, *link) for path, sheet in self.reported_sheets.items() for link in sheet.broken]
+
+    @property
+    def problems(self) -> list[Problem]:
+        faults = ((path, self.sheets[path].problem) for path in self.notes)
+        return [*self.vault.problems, *(Problem(path, *fault) for path, fault in faults if fault)]

@@ -1,0 +1,84 @@
+"""`line_drift`: a `file:LINE` points at other code than it did."""
+
+import re
+
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.binding.definitions import first_step
+from stilltrue.prose.doubt import LINE_DRIFT, Objection
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.spans import name_parts
+
+_SLACK = 2  # lines by which a reader's eye still finds the place
+_LEAST_LINE = 8
+
+
+def line_drift(case: NoteContext, located: Located, mention: Mention) -> Objection | None:
+    code, (path, *others), since = located
+    case.watched.add(path)
+    if others or not mention.ranges or path not in code.today or not (steps := code.changes(path, since)):
+        return None
+    first, last = mention.ranges[0]
+    then, now = code.lines(path, since), code.lines(path, code.tip)
+    # A blank line or a lone bracket is everywhere, so the next line that says something stands for it.
+    cited = (
+        at
+        for at in range(max(first, 1) - 1, min(len(then), last + _SLACK))
+        if len(then[at].strip()) >= _LEAST_LINE
+    )
+    if (at := next(cited, None)) is None:
+        return None
+
+    def has_drifted(step: int) -> bool:
+        return then[at].strip() not in map(
+            bytes.strip, code.lines(path, step)[max(0, at - _SLACK) : at + _SLACK + 1]
+        )
+
+    if not has_drifted(code.tip) or (at < len(now) and _is_edited(then, now, at)):
+        return None
+    shift = _shift(then, now, at)
+    said = (
+        f"that line is no longer in `{path}`"
+        if shift is None
+        else f"that code is now at line {first + shift}"
+    )
+    replacement = _renumbered(case, code, mention, then, now, shift) if shift else None
+    about = f"{mention.file}:{first}"
+    return Objection(LINE_DRIFT, mention, about, said, replacement, first_step(steps, has_drifted))
+
+
+def _is_edited(then: list[bytes], now: list[bytes], at: int) -> bool:
+    """In its place, between the same neighbours."""
+    sides = (slice(max(0, at - 2), at), slice(at + 1, at + 3))
+    return any(then[side] == now[side] and len(b"".join(then[side]).strip()) >= _LEAST_LINE for side in sides)
+
+
+def _shift(then: list[bytes], now: list[bytes], at: int) -> int | None:
+    """How far the line has moved, if it, or it with its neighbours, is in one place."""
+    places, start = [], 0
+    for _ in range(now.count(then[at])):
+        places.append(start := now.index(then[at], start))
+        start += 1
+    if len(places) > 1 or then.count(then[at]) > 1:
+        places = [place for place in places if now[place - 1 : place + 3] == then[at - 1 : at + 3]]
+    return places[0] - at if len(places) == 1 else None
+
+
+def _renumbered(
+    case: NoteContext, code: WordIndex, mention: Mention, then: list[bytes], now: list[bytes], shift: int
+) -> str | None:
+    """A note may have been wrong on the day of its commit, so a name beside it must confirm the line."""
+    (first, last), *more = mention.ranges
+    beside = (each for each in case.neighbours(mention) if each.sentence == mention.sentence and each.words)
+    names = "|".join(re.escape(name_parts(each.name)[-1]) for each in beside if each.name)
+    if more or not names or not re.search(rf"(?<!\w)(?:{names})(?!\w)".encode(), then[first - 1]):
+        return None
+    if last > len(then) or then[first - 1 : last] != now[first - 1 + shift : last + shift]:
+        return None
+    head, file, numbers = mention.text.rpartition(mention.file)
+    moved = {str(first): str(first + shift), str(last): str(last + shift)}
+    return (
+        head
+        + file
+        + re.sub(r"\d+", lambda number: moved.get(number[0], number[0]), numbers, count=1 + (last > first))
+    )

@@ -1,0 +1,168 @@
+"""`value`: the passage gives the value that a constant, a default or a setting had, and it has another.
+
+It is firm only where the sentence plainly states the value, and the source has one definition of it.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.literals.bindings import Value, Values, bindings, declared_defaults
+from stilltrue.codebase.literals.roles import Role, is_source
+from stilltrue.patterns import regex
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.definitions import first_step
+from stilltrue.prose.doubt import VALUE, Objection
+from stilltrue.prose.rules.statements import DEFAULT, Stated, Tone, setting_in, stated
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.spans import name_parts
+
+_MOST_FILES = 25
+_PAST_CHANGE = regex(
+    r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d|(?<!\bbe )(?<!\bis )(?<!\bare )"
+    r"\b(?:increased|decreased|raised|lowered|reduced|bumped|changed)(?: \S+){0,3}? (?:from|to)\b"
+    r"|\b(?:was|were|had|previously|originally)\b",
+    re.IGNORECASE,
+)
+_SUBORDINATE = regex(r"\b(?:if|when|that|unless|whose|after)\b[^,;`]*")
+_DEPLOYMENT = regex(
+    r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
+    r"|compose|example|sample|template"
+)
+
+
+def changed_value(
+    text: str, mention: Mention, said: Stated, before: Values, now: Values, code: str
+) -> Objection | None:
+    """`code` is today's. A sentence that has the new value too tells of the change."""
+    had = (value for value in before if value in said)
+    was = max(had, key=lambda value: (said[value], before[value].role), default=None)
+    sentence = text[slice(*mention.sentence)]
+    if was is None or not now.keys().isdisjoint(said) or _PAST_CHANGE.search(_SUBORDINATE.sub("", sentence)):
+        return None
+    old, alike = before[was], [now[value] for value in now if _sort_of(value) == _sort_of(was)]
+    defined = [each for each in alike if each.role]
+    new = [*dict.fromkeys(each.spelling for each in (defined if old.role else alike))]
+    if not 0 < len(new) <= 2:
+        return None
+    # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
+    is_choice = was in ("true", "false") or (isinstance(was, str) and old.spelling in code)
+    is_claim = said[was] == Tone.PLAIN or (said[was] == Tone.ASSIGNED and old.role == Role.CONSTANT)
+    is_in_cell = said[was] == Tone.ASSIGNED and "|" in sentence and mention.text == setting_in(mention)
+    if is_choice and not (is_claim or is_in_cell or DEFAULT.search(sentence)):
+        return None
+    own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
+    said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
+    return Objection(VALUE, mention, f"{own} {was}", said_now, is_weak=not is_proof, state=" ".join(new))
+
+
+def _sort_of(value: Value) -> type:
+    """A flag's help text is not its new default."""
+    return bool if value in ("true", "false") else str if isinstance(value, str) else float
+
+
+def value(case: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
+    if (own := setting_in(mention)) not in mention.words:
+        return None
+    words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
+    if own.isupper() and _is_derived(code, own):
+        words = {own.lower(): None}
+    return next(filter(None, (_revalued(case, code, mention, word) for word in words)), None)
+
+
+def _is_derived(code: WordIndex, variable: str) -> bool:
+    """A loader of settings reads `POOL_SIZE` from the environment into `pool_size`, which has the default."""
+    fields = [*filter(is_source, code.holders_today(variable.lower()))]
+    holders = code.holders_today(variable)
+    return bool(fields and holders) and not any(
+        code.may_declare(path, variable, code.tip)
+        or bindings(variable, code.extract(path, variable, code.tip))
+        for path in filter(is_source, holders[:_MOST_FILES])
+    )
+
+
+def _revalued(case: NoteContext, code: WordIndex, mention: Mention, word: str) -> Objection | None:
+    """Any value that it has had since counts, as a corrected number leaves the mention as old as it was."""
+    text, owners, since = case.note.text, name_parts(mention.name)[:-1], case.window(code, mention).first
+    files = code.holders_today(word)
+    if owners:
+        holding = set(code.holders_today(owners[-1]))
+        files = [path for path in files if path in holding or owners[-1] in path]
+    if not 0 < len(files) <= _MOST_FILES:
+        return None
+    departures, passage = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.passage)]
+    may_give_default = "|" in passage or bool(DEFAULT.search(passage))
+    said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
+    if not said:
+        return None
+    case.watched.update(files)
+    # Most of the lines that went gave it no value, which shows without taking the comments out.
+    likely = (
+        (step, path)
+        for step, path in sorted(departures, key=lambda place: not is_source(place[1]))
+        if not said.keys().isdisjoint(bindings(word, code.extract(path, word, step - 1)))
+    )
+    for step, path in chain(
+        likely, _new_defaults(code, word, files, since, said) if may_give_default else ()
+    ):
+        if owners and not (code.holds(path, owners[-1], step) or owners[-1] in path):
+            continue
+        today = {each: bindings(word, code.text(each, code.tip)) for each in files}
+        if found := _held_against(case, code, mention, word, said, (step, path), today):
+            return None if _holds_elsewhere(case, code, mention, word, said) else found._replace(step=step)
+    return None
+
+
+def _holds_elsewhere(case: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated) -> bool:
+    """Of a note's several repos, the sentence may mean one that still has the value."""
+    for other in (each for each in case.repos_for(mention) if each is not code):
+        case.window(other, mention)  # so that its changes reopen the answer
+        files = [*filter(is_source, other.holders_today(word))][:_MOST_FILES]
+        if any(not said.keys().isdisjoint(bindings(word, other.text(path, other.tip))) for path in files):
+            return True
+    return False
+
+
+def _held_against(
+    case: NoteContext,
+    code: WordIndex,
+    mention: Mention,
+    word: str,
+    said: Stated,
+    change: tuple[int, str],
+    today: dict[str, Values],
+) -> Objection | None:
+    """What one step did to one file. Where the source has a value, a file of settings only overrides it."""
+    step, path = change
+    sources = {each: values for each, values in today.items() if values and is_source(each)}
+    named = tuple(f"/{each.file}" for each in case.neighbours(mention) if each.file)
+    if not is_source(path) and (sources or _DEPLOYMENT.search(path)) and not f"/{path}".endswith(named):
+        return None
+    counted = sources if is_source(path) else today
+    everywhere = {value: each for values in counted.values() for value, each in values.items()}
+    before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
+    # It may have moved in the commit that changed it. A file that had a value before has a namesake.
+    has_moved = not after and not any(bindings(word, code.text(each, step - 1)) for each in counted)
+    if not (after or has_moved) or not said.keys().isdisjoint({**after, **everywhere}):
+        return None
+    now = today.get(path) or everywhere
+    found = changed_value(case.note.text, mention, said, before, now, code.text(path, code.tip))
+    rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
+    defined = {each.spelling for file in rivals for each in sources[file].values() if each.role}
+    return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)
+
+
+def _new_defaults(
+    code: WordIndex, word: str, files: list[str], since: int, said: Stated
+) -> Iterator[tuple[int, str]]:
+    """The steps that took a declared default away, and with it no line that has the name."""
+    for path in (path for path in files if path.endswith(".rs") and code.changes(path, since)):
+        if not word.isupper() and not code.may_declare(path, word, code.tip):
+            continue
+
+        def is_false(step: int, path: str = path) -> bool:
+            return said.keys().isdisjoint(bindings(word, code.text(path, step)))
+
+        if any(declared_defaults(word, code.text(path, code.tip))) and is_false(code.tip):
+            yield first_step(code.changes(path, since), is_false), path

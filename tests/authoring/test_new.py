@@ -111,6 +111,18 @@ def test_the_vaults_own_template_wins(world):
     assert b"## Context" in plan_new(vault, "A", "decision").changes[0].new
 
 
+def test_what_tools_wrote_about_the_template_is_not_copied(world):
+    template = (
+        "---\npermalink: templates/decision\nUID: 7\ndate created: 2020-01-01\nupdated: 2020-01-02\n"
+        'aliases: [Decision template, "ADR {{title}}"]\nslug: "{{title}}"\nid:\nowner: ops\n---\n'
+    )
+    vault = vault_of(world, {"Templates/decision template.md": template})
+    made = parse_note("a.md", plan_new(vault, "A", "decision").changes[0].new)
+    assert made.properties.keys().isdisjoint({"permalink", "UID", "date created"})
+    assert [made.word(key) for key in ("updated", "slug", "owner")] == [TODAY, "A", "ops"]
+    assert made.aliases == ["ADR A"] and "id" in made.properties
+
+
 def test_a_title_in_another_encoding_is_refused(world):
     assert "title is not UTF-8" in world.run("new", "caf\udce9", exit_code=2).stderr
 

@@ -2,13 +2,16 @@
 
 import re
 from datetime import datetime
+from typing import Any
 
+from stilltrue.changes.plan import edit_properties
 from stilltrue.errors import StilltrueError
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.shipped import shipped_folder
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.block import BOM, find_block
+from stilltrue.vault.frontmatter.splice import REMOVE, Edits
 from stilltrue.vault.frontmatter.yaml_text import inline
 from stilltrue.vault.note import TYPES, Note, parse_note
 from stilltrue.vault.vault import Vault
@@ -19,6 +22,11 @@ _VALUE = regex(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s
 _BLANK = r"(?:\{\{[^{}\n]*+\}\}|<%.*%>)"
 _BLANK_PROPERTY = regex(rf"""[:-][ \t]++["']?{_BLANK}["']?[ \t]*+\r?$""", re.MULTILINE)
 _BLANK_TITLE = regex(rf"#+ {_BLANK}")
+# What tools such as Basic Memory, Dendron and Obsidian's Linter write into every file, about that file.
+_ABOUT_THE_FILE = regex(
+    r"permalink|slug|(?:note_?|zettel_?|u|uu|gu|ul)?id|linter_yaml_title_alias|verified|lastmod|[cm]time|date|"
+    r"(?:date_?|last_?)?(?:created|creation|modified|modification|updated)(?:_?(?:at|on|date|time))?"
+)
 _MOMENT_TOKENS = {
     "YYYY": "%Y",
     "YY": "%y",
@@ -81,11 +89,38 @@ def own_template(vault: Vault, note_type: str) -> Note | None:
 
 
 def fill_template(vault: Vault, note_type: str, title: str, now: datetime) -> Note:
-    """The template with its variables filled in. Its path is the template's, for messages."""
+    """The template with its variables filled in, less its own identity and dates.
+
+    Its path is the template's, for messages.
+    """
     template = own_template(vault, note_type) or parse_note(f"{note_type}.md", shipped_template(note_type))
     # Before it is filled in, a bare `{{date}}` may well be invalid YAML.
     if template.problem and template.text.encode() != (template.data or None):
         raise StilltrueError(f"{template.problem}.")
+    note = _filled(vault, template, title, now)
+    if note.problem:
+        return note
+    other = _filled(vault, template, f"{title} 2", datetime(1999, 1, 1, tzinfo=now.tzinfo))
+    edits = _without_identity(note, other)
+    return parse_note(note.path, edit_properties(note, edits).new) if edits else note
+
+
+def _without_identity(note: Note, other: Note) -> Edits:
+    """Edits that remove what describes the template's own file.
+
+    `other` is filled in with another title and time, so a value that the two share came from no variable.
+    """
+    edits: dict[tuple[str | int, ...], Any] = {}
+    for key, value in note.properties.items():
+        name = re.sub(r"[ -]", "_", str(key).lower())
+        if value and value == other.properties.get(key) and _ABOUT_THE_FILE.fullmatch(name):
+            edits[key,] = REMOVE
+    if own := [alias for alias in other.aliases if folded(alias) == folded(note.name)]:
+        edits[note.key("aliases"),] = [alias for alias in note.aliases if alias not in own] or REMOVE
+    return edits
+
+
+def _filled(vault: Vault, template: Note, title: str, now: datetime) -> Note:
     settings = vault.obsidian_settings("templates.json")
     body_formats = {"date": settings.get("dateFormat"), "time": settings.get("timeFormat")}
 

@@ -91,6 +91,15 @@ def test_a_move_needs_no_review_and_a_rename_does(shop, flags):
     assert touched(shop, *flags)["Cap.md"] == "renamed"
 
 
+def test_pre_commit_on_a_range_checks_that_range(shop, monkeypatch):
+    shop.code.edit(FILE, "100", "200")
+    shop.code.git("commit", "-am", "Raise the cap")
+    assert touched(shop, "--staged") == {}
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~1")
+    monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
+    assert touched(shop, "--staged").items() >= ON_DRAIN.items()
+
+
 def test_accepting_the_new_code_turns_the_check_green(shop):
     shop.vault.write({"File.md": None, "Folder.md": None, "Type.md": None})
     shop.run("reconcile")

@@ -1,3 +1,4 @@
+import os
 import sys
 
 import click
@@ -57,6 +58,8 @@ def impact(
 
     Revisions are as for git diff: none for the working tree against HEAD, A, A B, A..B or A...B.
     """
+    if staged and not revisions and (checked := _pre_commit_range()):
+        revisions, staged = (checked,), False
     found = query.impact(workspace, revisions, staged, limit, repo, progress, records=as_json)
     if not found.is_anchored and not found.mentions:
         warn(f"No note in {workspace.root} has an anchor with `repo: {found.repo.name}`.")
@@ -76,6 +79,12 @@ def impact(
         say(_summary(found), "bold" if found.needs_review or found.contradicted else "green")
     if exit_code and (found.needs_review or (counts_prose and found.contradicted)):
         sys.exit(1)
+
+
+def _pre_commit_range() -> str | None:
+    """The commits that pre-commit checks with `--from-ref` or before a push, when nothing is staged."""
+    old, new = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    return f"{old}...{new}" if old and new else None
 
 
 def _why(touch: TouchedAnchor) -> str:

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from stilltrue.masking import masked
 from stilltrue.patterns import regex
-from stilltrue.transcripts.masking import masked
 from stilltrue.transcripts.places import VAULT, CheckoutFinder, RepoFile
 from stilltrue.transcripts.shell import written_files
 

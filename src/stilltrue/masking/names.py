@@ -1,0 +1,131 @@
+"""Find credentials by the names that they are given: `DB_PASSWORD = "…"`, `--token …`, `the secret is …`."""
+
+from collections.abc import Iterator
+
+from stilltrue.patterns import regex
+
+_WORD = regex(r"[A-Z]+(?![a-zñ])|[A-Z]?[a-zñ]+")
+_PASSWORD = regex(
+    r"\w*(?:pass(?:word|wd|phrase|code|wort)|secret|contrase[nñ]a)s?|\w{0,5}pwd?|creds|credentials?"
+)
+_KEY = regex(r"\w*token|tokens|(?:api|auth|access|secret|private|priv|app)?keys?|auth|bearer|psk|pepper|salt")
+_ONLY_LAST = regex(r"(?:db|key|store|ssh|smtp)?pass|pin|pat|authorization|cookie|jwt")
+# A last word that tells about a credential, as in `TOKEN_TTL`.
+_ABOUT = regex(
+    r"(?:ttl|prefix|suffix|len|length|size|count|limit|budget|min|max|name|header|field|param|path|file|dir"
+    r"|url|uri|endpoint|route|host|port|env|var|type|kind|mode|method|scheme|format|pattern|regex|re|algorithm"
+    r"|timeout|expiry|lifetime|age|interval|ms|sec|second|minute|hour|day|bit|byte|round|attempt|version"
+    r"|enabled|required|label|error|message|prompt|policy|provider|table|column|separator|index|usage|used)e?s?"
+)
+# A word before `key`, `token` or `pass` that gives it another meaning, as in `SORT_KEY`.
+_OTHER_MEANING = regex(
+    r"cache|sort|primary|foreign|partition|storage|config|settings?|query|map|group|row|index|lookup|meta|state"
+    r"|context|routing|idempotency|public|hot|max|min|num|per|total|input|output|eos|bos|pad|unk|stop|next"
+    r"|cancel|cancellation|first|second|last|render|must|should"
+)
+_NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|\[masked\]|\W*")
+_PLACEHOLDER = regex(r"\$[{(]|\$[A-Z_]+$|<[\w /|-]+>$|\{\{|\{\w*\}$|%s$")
+_NUMBER = regex(r"-?[\d_,.]+")
+_SHORTEST_NUMERIC_KEY = 8
+_LETTERS_AND_DIGITS = regex(r"(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}[.,]*")
+
+_HINTS = "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt"
+# One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
+_NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>( \t])""") for hint in _HINTS.split()]
+_NAME_START = regex(r"(?i)(?:api |access |secret )?[\w-]*$")
+_LONGEST_NAME = 80
+_QUOTED = (
+    r'''[bru@]?#*(?P<quoted>"{3}(?s:.{1,4000}?)"{3}|"(?:[^"\\\n]|\\.){1,4000}+"'''
+    r"|'[^'\n]{1,4000}+'|`[^`\n]{1,4000}+`)"
+)
+_GIVEN = regex(
+    r"""["'`*\]]{0,3}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+| (?:is|was|to):? |[ \t]++|>)"""
+    r"(?:(?:Bearer|Basic|Token) )?+(?!\[masked\])"
+    rf"""(?:{_QUOTED}|["']?(?P<bare>[^\s"'`]{{3,}}))(?P<last>[ \t\r]*(?:\n|\Z| #))?"""
+)
+# A string further on in the statement: after a type, in a call, on the next line, or as a default.
+_FURTHER_ON = regex(
+    r"""(?:["'][\])]|["'](?=,)|(?=[ \t]*[:=(|?]| \w+ =|\[\]))"""
+    r"""(?:[^"'`,;\n]{0,60}?(?:[=(\[|]|\?\?| or)|,)"""
+    r"""(?:(?<=\()["']\w+["'](?:,|\) *(?:or|\|\||\?\?|\.\w+\()))?"""
+    rf"[\s\\]{{0,40}}+{_QUOTED}"
+)
+_CALL = regex(r"[&*!]?[A-Za-z_][A-Za-z_.:?!]*[(\[<]")
+_CODE = regex(
+    r"[&*]?[A-Za-z_.:?]+[,;)]+|&?(?:str|[Ss]tring|bytes|int|bool|number|await|new)|(?:self|this)\..*"
+)
+_WORDS = regex(r"[A-Za-z_./:()<>&* -]+[,;]?|[\d,.]{1,5}")
+_VARIABLE = regex(r"[A-Z_]+")
+
+
+def tells_about_a_value(name: str) -> bool:
+    """Whether a name such as `KEY_PREFIX` ends in a word that no credential's name ends in."""
+    return any(_ABOUT.fullmatch(word.lower()) for word in _WORD.findall(name)[-1:])
+
+
+def has_credential_name(name: str, value: str) -> bool:
+    """Whether the name says that this value is a credential."""
+    value = value.strip().strip("\"'`")
+    words = [word.lower() for word in _WORD.findall(name.rpartition("::")[2])]
+    if not words or tells_about_a_value(name) or _NO_VALUE.fullmatch(value) or _PLACEHOLDER.match(value):
+        return False
+    is_number = bool(_NUMBER.fullmatch(value))
+    if any(map(_PASSWORD.fullmatch, words)):
+        is_measure = words[0] in ("min", "max") or not _PASSWORD.fullmatch(words[-1])
+        return not (is_number and is_measure and len(value) < _SHORTEST_NUMERIC_KEY)
+    for before, word in zip(["", *words], words, strict=False):
+        is_key = _KEY.fullmatch(word) or (word == words[-1] and _ONLY_LAST.fullmatch(word))
+        if not is_key or _OTHER_MEANING.fullmatch(before):
+            continue
+        if is_number:
+            return word in ("pin", "pass") or (value.isdigit() and len(value) >= _SHORTEST_NUMERIC_KEY)
+        is_vague = word != words[-1] or words in (["key"], ["keys"], ["tokens"], ["auth"], ["pin"])
+        return not is_vague or any(map(_LETTERS_AND_DIGITS.fullmatch, value.replace('"', " ").split()))
+    return False
+
+
+def named_values(text: str) -> Iterator[tuple[int, int]]:
+    """Where the values of such names stand in the text."""
+    lower = text.encode(errors="replace").lower().decode()  # of ASCII alone, which keeps the offsets
+    for end in {found.end() for pattern in _NAME_ENDS for found in pattern.finditer(lower)}:
+        start = _NAME_START.search(text, max(0, end - _LONGEST_NAME), end)
+        name = start[0] if start else ""
+        if not has_credential_name(name, "any1value"):
+            continue
+        if found := _GIVEN.match(text, end):
+            group = "quoted" if found["quoted"] else "bare"
+            value = found[group].partition("</")[0] if found["sign"] == ">" else found[group]
+            is_given = _is_given(name, found["sign"], value, is_last=found["last"] is not None)
+            if is_given and has_credential_name(name, value):
+                yield found.start(group), found.start(group) + len(value)
+                if value[0] in "\"'`":
+                    continue
+        if found := _FURTHER_ON.match(text, end):
+            value = found["quoted"].strip("\"'`")
+            is_name = _VARIABLE.fullmatch(value) or (value.isalpha() and has_credential_name(value, "value"))
+            is_looked_up = is_name and text[found.start("quoted") - 1] in "(["
+            is_list = text.startswith(",", end + 1) and not name.isupper()
+            if not is_looked_up and not is_list and has_credential_name(name, value):
+                yield found.span("quoted")
+
+
+def _is_given(name: str, sign: str, value: str, is_last: bool) -> bool:
+    """`PASSWORD=swordfish` and `the password is hunter2` give a value; `the token is checked` does not."""
+    if value[0] in "\"'":
+        return bool(sign.strip()) or name.isupper() or is_last or not _WORDS.fullmatch(value[1:-1])
+    if sign == ">":
+        return value[0] != "`"
+    if sign.isspace():
+        is_header = name.lower() == "bearer" and not value[1:].islower()
+        is_option = name.startswith("-") and not value.startswith(("-", "`"))
+        return is_header or is_option or bool(_LETTERS_AND_DIGITS.fullmatch(value.strip("`")))
+    if value[0] == "`":
+        return name.isupper() or not _WORDS.fullmatch(value[1:-1])
+    if sign == "=" and name.isupper():
+        return True
+    if _CALL.match(value) or value.rstrip(",;)").rpartition(".")[2] == name:
+        return False
+    if sign == "=":
+        return True
+    is_setting = sign.strip() in (":", "=") and is_last
+    return not _CODE.fullmatch(value) and (is_setting or not _WORDS.fullmatch(value))

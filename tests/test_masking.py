@@ -1,0 +1,143 @@
+import random
+import string
+
+import pytest
+
+from stilltrue.masking import MASK, masked, may_be_credential
+
+
+def made_up(length, letters=string.ascii_letters + string.digits):
+    return "".join(random.Random(length).choices(letters, k=length))
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("use AKIA{} there", made_up(16, string.ascii_uppercase)),
+        ("(ghp_{})", made_up(36)),
+        ("github_pat_{}.", made_up(82)),
+        ("sk-ant-api03-{}", made_up(95, string.ascii_letters + string.digits + "-_")),
+        ("`sk_live_{}`", made_up(24)),
+        ("xoxb-12-34-{}", made_up(24)),
+        ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{}", made_up(43)),
+        ("postgres://app:{}@db/shop", "swordfish"),
+        ("export DB_PASSWORD={} && make", "swordfish"),
+        ("db:\r\n  password: {}\r\n", "swordfish"),
+        ('{{"apiKey": "{}", "token": "other one"}}', "correct horse"),
+        ("the password is {}, I think", "hunter2"),
+        ("**Password:** {} for now", "hunter2"),
+        ("secret token: {} then", made_up(32, string.hexdigits[:16])),
+        ("curl -H 'Authorization: Basic {}' it", "YWRtaW46cHc="),
+        ("İİ login --password {} --yes", "hunter22"),
+        ("Authorization: Bearer {}", made_up(12)),
+        ("aws_secret_access_key = {}", made_up(40, string.ascii_letters + "/+")),
+        ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "abc\ndef"),
+        ("-----BEGIN PRIVATE KEY-----\n{}", "cut short"),
+        ("密钥是{}。", made_up(40)),
+    ],
+)
+def test_credentials_are_masked(text, secret):
+    result = masked(text.format(secret))
+    assert MASK in result
+    assert not any(secret[at : at + 6] in result for at in range(len(secret) - 5))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mysql -uroot -p{} db",
+        "mysqldump -h db \\\n  -p'{}' shop",
+        "curl -u admin:{} https://x.example",
+        "curl -sS --user 'admin:{}' https://x.example",
+        'run(["curl", "-u", "admin:{}"])',
+        "http -a admin:{} x.example",
+        "use redis://:{}@cache:6379",
+        "amqp://app:p@ss/{}!@queue",
+        "app:{}@tcp(db:3306)/shop",
+        "Server=db;Password={};",
+        "sshpass -p {} ssh db",
+        "docker login -u me -p {}",
+        "echo {} | docker login --password-stdin",
+        "redis-cli -h cache -a {}",
+        "sqlcmd -U sa -P {}",
+        "PGPASSWORD={} psql",
+        "keytool -storepass {}",
+        "openssl rsa -passin pass:{}",
+        "wget --password {} x",
+        "htpasswd -b users me {}",
+        "CREATE USER app IDENTIFIED BY '{}';",
+        "ALTER ROLE app PASSWORD '{}';",
+        'pub const DB_PASSWORD: &str = "{}";',
+        'def connect(password: str = "{}"):',
+        'let api_key = String::from("{}");',
+        'var dbPass string = "{}"',
+        '#define WIFI_PSK "{}"',
+        'SECRET_KEY = (\n    b"{}"\n)',
+        'SECRET_KEY = """\n{}\n"""',
+        'url = os.getenv("DB_PASSWORD", "{}")',
+        'password = os.environ.get("DB", "{}")',
+        'env::var("API_TOKEN").unwrap_or("{}")',
+        "const a = process.env.JWT_SECRET || '{}';",
+        'client.setPassword("{}")',
+        'if password == "{}":',
+        'get(url, auth=("admin", "{}"))',
+        "<password>{}</password>",
+        "`DB_PASSWORD` is `{}`.",
+        "Set the password to '{}'",
+        "Cookie: session={}",
+    ],
+)
+def test_a_plain_word_is_masked_where_a_password_stands(text):
+    result = masked(text.format("swordfish"))
+    assert "swordfish" not in result
+    assert result.count("\n") == text.count("\n")
+    assert masked(result) == result
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "expected"),
+    [
+        ("DB_PASSWORD", '"changeme"', True),
+        ("db.password", "123456", True),
+        ("Settings::stripeKey", "swordfish", True),
+        ("ADMIN_PIN", "1234", True),
+        ("GITHUB_TOKEN_PROD", "abc123def", True),
+        ("UPSTREAM", made_up(32), True),
+        ("UPSTREAM", made_up(32, "0123456789abcdef"), True),
+        ("TOKEN_URL", "https://app:swordfish@x.example", True),
+        ("PINNED_COMMIT", made_up(40, "0123456789abcdef"), False),
+        ("MAX_TOKENS", "4096", False),
+        ("TOKEN_TTL", "30", False),
+        ("KEY_PREFIX", '"user:"', False),
+        ("SORT_KEY", '"name"', False),
+        ("PASSWORD_MIN_LENGTH", "12", False),
+        ("REQUIRE_PASSWORD", "True", False),
+        ("AUTHOR", '"someone"', False),
+        ("DATABASE_URL", "postgres://db:5432/shop", False),
+    ],
+)
+def test_a_named_value_is_judged_alike_alone_and_in_its_line(name, value, expected):
+    assert may_be_credential(name, value) == expected
+    line = f"{name} = {value}" if value[0] == '"' else f'{name} = "{value}"'
+    assert (masked(line) != line) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The token is checked by `TokenStore::refresh`, and the password reset is secret.",
+        "Fixed in 44a4347c0ffee5d1e2b3a4958677a0b1c2d3e4f5, of 0a6c5e29-9865-43a3-8048-a870f38d14e1.",
+        "See crates/searcher/src/v2/Utf8StreamDecoderFactory.rs and MAX_AUTOMATIC_RETRIES_V2.",
+        "**No secret leakage.** Pass `--token <tok>` or `apiKey: ${KEY}`; it renews the token (AC-3).",
+        "MAX_TOKENS = 4096\nlet token = lexer.next_token();\nself.password = password\n",
+        "struct Login {\n    password: String,\n    token: Option<Token>,\n}",
+        'def login(password: str, key="name"):\n    secret = os.environ["APP_SECRET"]',
+        'FIELDS = ["password", "email"]',
+        "mysql -u root -p shop && mkdir -p out && docker run -u 1000:1000 -p 80:80 app",
+        "https://example.com:8080/@scope/name and postgres://app:${PASSWORD}@db",
+        "The tokenizer `split_words` takes 4096 tokens.",
+        "https://example.com/docs/2026/03/getting-started-with-queues",
+    ],
+)
+def test_engineering_talk_is_kept(text):
+    assert masked(text) == text

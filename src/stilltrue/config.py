@@ -28,7 +28,7 @@ class VaultConfig:
     evidence: str = "commits"
     exclude: tuple[str, ...] = ()
     watch: str = "body"
-    prose: bool = False
+    prose: bool = True
     records: tuple[str, ...] = ()
     types: tuple[str, ...] = ()  # the user's own, as are the statuses
     statuses: tuple[str, ...] = ()
@@ -77,7 +77,7 @@ def read_vault_config(root: Path, data: bytes | None = None) -> VaultConfig:
         evidence=top.choice("evidence", EVIDENCE_LEVELS),
         exclude=top.texts("exclude"),
         watch=top.choice("watch", ("body", "claims", "signature", "exists")),
-        prose=top.switch("prose"),
+        prose=top.switch("prose", default=True),
         records=top.texts("records"),
         types=top.texts("types"),
         statuses=top.texts("statuses"),
@@ -198,11 +198,11 @@ class _Table:
             raise self._wrong(key, value, "one of " + ", ".join(f'"{choice}"' for choice in choices))
         return value
 
-    def switch(self, key: str) -> bool:
+    def switch(self, key: str, default: bool = False) -> bool:
         value = self._take(key)
         if not isinstance(value, bool | None):
             raise self._wrong(key, value, "true or false, without quotes")
-        return bool(value)
+        return default if value is None else value
 
     def days(self, key: str, default: int) -> int:
         value = self._take(key)

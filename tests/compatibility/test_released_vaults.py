@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from stilltrue.vault.vault import HYGIENE_NOTE
+from stilltrue.vault.vault import HYGIENE_NOTE, QUEUE_BASE
 
 HERE = Path(__file__).parent
 
@@ -39,6 +39,7 @@ def test_it_reads_the_same_and_no_note_is_rewritten(world, released):
     # The report's wording is free to change.
     assert after.pop(HYGIENE_NOTE).endswith(b"\nTyped by a person.\n")
     del before[HYGIENE_NOTE]
+    del before[QUEUE_BASE], after[QUEUE_BASE]  # an unedited one is upgraded
     assert after == before
 
 

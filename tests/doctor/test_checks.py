@@ -65,7 +65,7 @@ def test_a_sound_set_up(world):
         ({".git/MERGE_HEAD": ""}, "error commits", "merge is under way"),
         ({"b.md": note({"repo": "other", "path": "a.rs"})}, "warning repos", "1 anchor unchecked: other"),
         ({"a.md": note({"repo": "other", "path": "a.rs"})}, "error repos", "--repos"),
-        ({"a.md": None, ".stilltrue.toml": ""}, "warning repos", "nothing is watched"),
+        ({"a.md": None, ".stilltrue.toml": "prose = false"}, "warning repos", "nothing is watched"),
         ({".stilltrue.toml": "repos.code.rev = 'gone'"}, "error repos", "no revision `gone`"),
         ({QUEUE: None}, "warning queue", "stilltrue init"),
         ({QUEUE: "views:\n- a: b: c"}, "error queue", f"{QUEUE}:2"),

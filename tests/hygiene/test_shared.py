@@ -122,7 +122,7 @@ def test_templates_that_only_one_machine_knows_of(settled, file, key, template):
     assert "templates" not in settled.run("reconcile").stderr
 
 
-@pytest.mark.parametrize("setting", ['exclude = ["Hub.md"]', 'evidence = "diff"', "prose = true"])
+@pytest.mark.parametrize("setting", ['exclude = ["Hub.md"]', 'evidence = "diff"', "prose = false"])
 def test_settings_that_are_not_shared_are_named_and_do_not_count(settled, setting):
     settled.vault.git("remote", "add", "origin", "../elsewhere")
     settled.vault.write({".stilltrue.toml": setting})
@@ -132,7 +132,7 @@ def test_settings_that_are_not_shared_are_named_and_do_not_count(settled, settin
 
 def test_settings_that_git_ignores_take_force_to_share(settled):
     settled.vault.git("remote", "add", "origin", "../elsewhere")
-    settled.vault.commit({".gitignore": ".stilltrue.toml\n", ".stilltrue.toml": "prose = true"})
+    settled.vault.commit({".gitignore": ".stilltrue.toml\n", ".stilltrue.toml": "prose = false"})
     assert "git add -f" in settled.run("reconcile").stderr
 
 

@@ -47,7 +47,8 @@ def test_show_path_and_export_have_the_line_and_the_sentence(feed):
     assert list(graph["code:src/feed.py"][DRAIN]) == ["contains"]
 
 
-def test_impact_shows_what_a_diff_makes_false_and_fails_only_if_asked(feed):
+def test_impact_shows_what_a_diff_makes_false_and_fails_unless_prose_is_off(feed):
+    feed.vault.write({".stilltrue.toml": "prose = false\n"})
     feed.code.edit("src/feed.py", "= 3", "= 5")
     found = feed.json("impact", "--exit-code", exit_code=0)
     first = found["mentions"][0]
@@ -56,7 +57,7 @@ def test_impact_shows_what_a_diff_makes_false_and_fails_only_if_asked(feed):
     feed.code.edit("src/feed.py", "MAX_RETRIES = 5\n", "")
     found = feed.json("impact", "--exit-code", exit_code=0)
     assert (found["contradicted"], found["needs_review"]) == (1, 0)
-    feed.vault.write({".stilltrue.toml": "prose = true\n"})
+    feed.vault.write({".stilltrue.toml": None})
     shown = feed.run("impact", "--exit-code", exit_code=1).stdout
     assert "Exit.md:5" in shown and "is gone" in shown and "1 note contradicted" in shown
     assert "::error file=src/feed.py," in feed.run("impact", "--exit-code", "--github", exit_code=1).stdout
@@ -65,7 +66,6 @@ def test_impact_shows_what_a_diff_makes_false_and_fails_only_if_asked(feed):
 
 
 def test_a_record_or_a_mere_change_fails_nothing(feed):
-    feed.vault.write({".stilltrue.toml": "prose = true\n"})
     feed.code.write({"src/feed.py": "MAX_RETRIES = 3\n\n\ndef drain_all(queue):\n    return 0\n"})
     found = feed.json("impact", "--exit-code", exit_code=0)["mentions"]
     assert {each["record"] for each in found if each["doubt"] and each["doubt"]["firm"]} == {True}

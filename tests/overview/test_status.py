@@ -69,11 +69,12 @@ def test_a_contradicted_sentence_counts_with_no_set_up_but_not_in_a_record(world
     status = world.json("status")
     assert (status["stale"], status["doubted"], status["watched"], status["last_run"]) == (0, 1, 2, None)
     assert [(each["commit"], each["notes"]) for each in status["causes"]] == [(commit, 1)]
+    assert next_command(world) == "reconcile"
+    world.vault.write({".stilltrue.toml": "prose = false"})
     assert next_command(world) == "audit"
 
 
 def test_a_corrected_sentence_needs_a_run_and_no_review(world):
-    world.vault.write({".stilltrue.toml": "prose = true"})
     world.code.commit({"src/queue.rs": QUEUE.partition("\n\n")[0]}, day="2025-02-01")
     world.run("reconcile")
     assert next_command(world) == "review"
@@ -132,8 +133,7 @@ def test_doctor_tells_of_the_queue(world):
     assert "All is well" not in output and "1 stale note. `stilltrue status`" in output
 
 
-def test_with_prose_on_a_doubt_is_for_reconcile_to_mark(world):
-    world.vault.write({".stilltrue.toml": "prose = true"})
+def test_a_doubt_is_for_reconcile_to_mark(world):
     world.code.commit({"src/queue.rs": QUEUE.partition("\n\n")[0]}, day="2025-02-01")
     assert next_command(world) == "reconcile"
     world.run("reconcile")

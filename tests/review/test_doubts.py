@@ -1,4 +1,4 @@
-"""With the setting `prose`, a firm doubt marks a living note."""
+"""A firm doubt marks a living note."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from stilltrue.cache import Cache
+from stilltrue.config import read_vault_config
 from stilltrue.prose.rules.ids import possible_ids
 from stilltrue.review.merging import merge_note
 from stilltrue.vault.links.outgoing import links_of
@@ -29,7 +30,7 @@ def code(*names):
 
 def write(world, text=TEXT, names=NAMES, settings=""):
     world.code.commit(code(*names), day="2025-01-01")
-    world.vault.commit({".stilltrue.toml": f"prose = true\n{settings}"}, day="2025-01-01")
+    world.vault.commit({".stilltrue.toml": settings}, day="2025-01-01")
     world.vault.commit({"a.md": text.encode()}, day="2025-01-10")
 
 
@@ -110,9 +111,9 @@ def test_a_correction_by_replace_all_leaves_only_what_a_person_typed_in_the_call
     assert "(ask Sam)" in world.vault.read("a.md")
 
 
-def test_without_the_setting_nothing_is_marked_and_marks_go(world):
+def test_with_prose_off_nothing_is_marked_and_marks_go(world):
     flag(world)
-    world.vault.commit({".stilltrue.toml": ""})
+    world.vault.commit({".stilltrue.toml": "prose = false"})
     settled(world)
     assert world.vault.read("a.md") == TEXT
     assert "doubts" not in world.json("check", exit_code=0)
@@ -343,6 +344,6 @@ def test_only_an_unedited_base_of_the_first_release_is_upgraded(world):
         assert ("stale_quote" in world.vault.read("meta/Queue.base")) == (b"\r" in data)
 
 
-def test_init_turns_it_on(world):
+def test_init_leaves_it_on(world):
     assert "Next:\n  stilltrue reconcile" in world.run("init").stdout
-    assert "\nprose = true\n" in world.vault.read(".stilltrue.toml")
+    assert read_vault_config(world.vault.path).prose

@@ -17,8 +17,8 @@ _CONFIG = """\
 # stilltrue's settings for this vault, shared by every machine that syncs it.
 # Where the code repos lie differs by machine, so `stilltrue init --repos DIR` keeps that elsewhere.
 
-# Mark a living note when the code contradicts one of its sentences. `stilltrue audit` lists those.
-prose = true
+# A living note is marked when the code contradicts one of its sentences. To go by anchors alone:
+# prose = false
 
 # How many days pass before a note that still holds gets a new `verified` date.
 {reverify}

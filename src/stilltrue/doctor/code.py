@@ -75,7 +75,7 @@ def _why_unwatched(workspace: Workspace, repos: list[Repo]) -> Diagnosis:
         return warning(
             f"`prose` is off and no note has an anchor into the {counted(len(repos), 'repo')}, "
             "so nothing is watched.",
-            f"Set `prose = true` in {CONFIG_FILE}, or add anchors with `stilltrue anchor` "
+            f"Take `prose = false` out of {CONFIG_FILE}, or add anchors with `stilltrue anchor` "
             "or `stilltrue migrate refs`.",
         )
     if workspace.repo_folders:

@@ -8,7 +8,8 @@ from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
-from stilltrue.prose.doubt import Doubt, dismissed_ids
+from stilltrue.prose.dismissals import dismissals, is_dismissed
+from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of
 from stilltrue.prose.rules.trial import doubts_of
 from stilltrue.prose.survey import Survey
@@ -58,9 +59,9 @@ def audit_notes(
         rows, mentions, unchecked, undated = answers[note.path]
         if is_shallow and mentions:
             unchecked, undated = SHALLOW_VAULT, ""
-        doubts, ids = [*map(Doubt._make, rows)], dismissed_ids(note)
+        doubts, keys = [*map(Doubt._make, rows)], dismissals(note)
         standing, dismissed = (
-            [each for each in doubts if (each.id in ids) == wanted] for wanted in (False, True)
+            [each for each in doubts if is_dismissed(each, keys) == wanted] for wanted in (False, True)
         )
         audited.append(AuditedNote(note, kinds[note.path], standing, dismissed, mentions, unchecked, undated))
     return Audit(audited, problems, survey.warnings, len(kinds) - len(chosen))

@@ -17,7 +17,6 @@ FIRM = frozenset({GONE, RENAMED, PATH_GONE, PATH_MOVED, VALUE, SIGNATURE})
 
 # What was renamed may be deleted later. It is still the doubt that a person has dismissed.
 _FAMILY = {RENAMED: GONE, PATH_MOVED: PATH_GONE}
-_STORED_AS = "v1:"
 
 
 class TextEdit(NamedTuple):
@@ -75,11 +74,6 @@ class Doubt(NamedTuple):
         return self.kind in FIRM and not self.is_weak
 
     @property
-    def dismissal(self) -> str:
-        """As a note's `dismissed` holds it."""
-        return _STORED_AS + self.id
-
-    @property
     def rank(self) -> tuple[bool, int]:
         """Lowest for the worst."""
         return not self.firm, WORST_FIRST.index(self.kind)
@@ -121,8 +115,3 @@ def doubt_of(note: Note, objection: Objection, repo: str, commit: Commit | None 
         commit and commit.subject,
         state and digest(state, digits=4),
     )
-
-
-def dismissed_ids(note: Note) -> set[str]:
-    stored = " ".join(note.words("dismissed")).replace(",", " ").split()
-    return {each.removeprefix(_STORED_AS) for each in stored if each.startswith(_STORED_AS)}

@@ -17,6 +17,7 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.prose.binding.context import by_passage
 from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import (
     GONE,
     PATH_GONE,
@@ -24,7 +25,6 @@ from stilltrue.prose.doubt import (
     RENAMED,
     Doubt,
     Objection,
-    dismissed_ids,
     doubt_of,
 )
 from stilltrue.prose.mention_index import MentionIndex, MentionTarget
@@ -79,7 +79,7 @@ def _claims(
 
 def _standing(note: Note, repo: str, found: Iterable[Objection]) -> list[Doubt]:
     doubts = {each: doubt_of(note, each, repo) for each in found if not is_told(note, each)}
-    return [doubt for doubt in doubts.values() if doubt.id not in dismissed_ids(note)]
+    return [doubt for doubt in doubts.values() if not is_dismissed(doubt, dismissals(note))]
 
 
 def effects_of(

@@ -17,7 +17,7 @@ _FIRST_RELEASE = "a065a71c649bb315"
 def plan_queue_base(vault: Vault) -> Change | None:
     """None when the vault has a queue of its own anywhere, or something else has its name."""
     path = find_queue_base(vault)
-    if path and vault.config.prose and _is_unedited(vault, path):
+    if path and _is_unedited(vault, path):
         return Change(path, vault.read(path), shipped_base(vault, QUEUE_BASE))
     if path or os.path.lexists(vault.root / QUEUE_BASE):
         return None

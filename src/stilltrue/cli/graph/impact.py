@@ -37,7 +37,7 @@ _MOST_TOUCHED = 10
 @click.option(
     "--exit-code",
     is_flag=True,
-    help="Exit with 1 if a touched note needs review or, with `prose = true`, is contradicted.",
+    help="Exit with 1 if a touched note needs review or is contradicted.",
 )
 @limit_option("notes of each kind")
 @as_of_option

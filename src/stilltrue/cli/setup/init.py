@@ -74,18 +74,11 @@ def _print_next_steps(workspace: Workspace, remembering: Remembering) -> None:
         if workspace.repo_folders or is_in_its_repo
         else [("init --repos DIR", "say where your code repos are")]
     )
-    if vault.config.prose:
-        steps += [
-            ("reconcile", "mark the notes that the code contradicts"),
-            ("review", "go through them"),
-            ("anchor NOTE", "watch the code behind a note for any change"),
-        ]
-    else:
-        steps += [
-            ("anchor NOTE SYMBOL", "tie a note to the code that it describes"),
-            ("migrate refs", "or turn the file:LINE references that you have into anchors"),
-            ("reconcile", "mark the notes whose code has changed"),
-        ]
+    steps += [
+        ("reconcile", "mark the notes that the code contradicts"),
+        ("review", "go through them"),
+        ("anchor NOTE", "watch the code behind a note for any change"),
+    ]
     steps.append(("doctor", "check the set-up"))
     flag = f", with --vault {shlex.quote(str(vault.root))}" if remembering.other_default else ""
     say(f"\nNext{flag}:", "bold")

@@ -1,0 +1,25 @@
+"""Tell whether a person has dismissed a doubt.
+
+A dismissal names the doubt and what the code said at the time, so accepting a limit of 4 does not accept a
+later 0. One without that second part, as release 0.3 wrote them, holds until `reconcile` completes it.
+"""
+
+from collections.abc import Collection
+
+from stilltrue.prose.doubt import Doubt
+from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import DISMISSAL, DISMISSED
+
+
+def doubt_key(doubt: Doubt) -> str:
+    """Return the word that a note stores for a doubt: `3fa9c1d2`, or with a state `3fa9c1d2.07be`."""
+    return f"{doubt.id}.{doubt.state}" if doubt.state else doubt.id
+
+
+def dismissals(note: Note) -> set[str]:
+    """Return the keys in the note's `dismissed`."""
+    return set(DISMISSAL.findall(" ".join(note.words(DISMISSED))))
+
+
+def is_dismissed(doubt: Doubt, keys: Collection[str]) -> bool:
+    return doubt_key(doubt) in keys or doubt.id in keys

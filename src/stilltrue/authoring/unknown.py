@@ -17,7 +17,7 @@ from stilltrue.paths import composed, folders_of
 from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.spans import is_compound, name_parts
-from stilltrue.prose.text.tense import tells_of_change
+from stilltrue.prose.text.tense import silencing_cue
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.workspace import Workspace
 
@@ -135,7 +135,7 @@ def _is_claim(note: Note, mention: Mention, others: list[Repo]) -> bool:
     words = {repo_key(word) for word in re.findall(r"[\w-]+", sentence)}
     is_elsewhere = "://" in sentence or any(repo_key(repo.name) in words for repo in others)
     lead = note.text[mention.sentence[0] : mention.start]
-    return not is_elsewhere and not _NOT_YET.search(lead[-60:]) and not tells_of_change(note, mention)
+    return not is_elsewhere and not _NOT_YET.search(lead[-60:]) and not silencing_cue(note, mention)
 
 
 _Found = Iterator[tuple[Mention, str, tuple[str, ...]]]

@@ -8,11 +8,16 @@ from stilltrue.vault.note import parse_note
 LONG = "how long a worker waits for the reply of a peer, before it gives that peer up and asks the next one"
 
 
-def tone(text):
+def statements(text):
     note = parse_note("a.md", text.encode())
     mentions = read_mentions([note], Cache())["a.md"]
     own = next(each for each in mentions if each.name == "wait_secs")
-    return stated(note.text, own, mentions).get(30)
+    return stated(note.text, own, mentions)
+
+
+def tone(text):
+    said = statements(text)
+    return said[30].tone if 30 in said else None
 
 
 def table(header, row):
@@ -118,3 +123,60 @@ def test_examples_orders_and_other_numbers_state_nothing(text):
 )
 def test_what_is_supposed_counted_or_true_of_something_else_states_nothing(text):
     assert not tone(text)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("marked", "value", "unit", "scale"),
+    [
+        ("Of 30 peers: `wait_secs` is **«30»**.", 30, "", 1),
+        ("> `wait_secs` in `src/q.rs`\n> is\n> «2» Hours.", 7200, "Hours", 3600),
+        ("It waits\n«1,500»ms (`wait_secs`).", 1.5, "ms", 0.001),
+        ("`wait_secs` (it was 30 once) bounds «30» peers.", 30, "", 1),
+        ("`wait_secs` bounds\n  the wait (default: `«5m»`).", "5m", "", 1),
+        ('`wait_secs` is "«long»".', "long", "", 1),
+        ('`wait_secs` is "«»".', "", "", 1),
+        ("`wait_secs: u32 = «32»`", 32, "", 1),
+        ("`wait_secs = «5 * 60»`", 300, "", 1),
+        ("`wait_secs = Duration::from_millis(«500»)`", 0.5, "", 0.001),
+        ('`wait_secs = "«wait»"`', "wait", "", 1),
+        ('`wait_secs = "«»"`', "", "", 1),
+        (table("Recommended | Default", "30 | `«30»s`"), 30, "s", 1),
+    ],
+)
+def test_a_value_has_its_place_and_its_unit(marked, value, unit, scale, line_end):
+    marked = marked.replace("\n", line_end)
+    said = statements(marked.replace("«", "").replace("»", ""))
+    assert said[value].spelled == (value, marked.index("«"), marked.index("»") - 1, unit, scale)
+
+
+def test_a_value_that_is_no_claim_names_the_cue_that_says_so():
+    assert statements("We recommend a `wait_secs` of 30.")[30].cue.name == "hedge"
+    assert statements("`wait_secs` is 30.")[30].cue is None
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("2 ms", {0.002}),
+        ("2 seconds", {2000}),
+        ("2 min", {120, 120_000}),
+        ("2 hours", {7200, 7_200_000}),
+        ("2h", {7200, 7_200_000}),
+        ("2 days", {172_800, 172_800_000}),
+        ("2%", {0.02}),
+        ("2k", {2000, 2048}),
+        ("2 kB", {2000, 2048}),
+        ("2 MB", {2_000_000, 2_097_152}),
+        ("2 GB", {2_000_000_000, 2_147_483_648}),
+        ("2 KiB", {2048}),
+        ("2 MiB", {2_097_152}),
+        ("2 GiB", {2_147_483_648}),
+    ],
+)
+def test_a_number_with_a_unit_means_what_code_may_hold_for_it(words, meant):
+    assert set(statements(f"`wait_secs` is {words}.")) == {2, words, *meant}
+
+
+def test_a_duration_in_code_counts_in_seconds_too():
+    assert set(statements("`wait_secs = timedelta(hours=2)`")) == {2, 7200}

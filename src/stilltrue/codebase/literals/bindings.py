@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from stilltrue.codebase.history.words import lines_with
 from stilltrue.codebase.literals.roles import Role, role_of
+from stilltrue.codebase.literals.units import SECONDS_IN
 from stilltrue.patterns import regex
 
 
@@ -42,9 +43,8 @@ _WRAPPERS = regex(
     r"""(?:[\w:.]+\((?:\w+=|["']\w+["'],\s*)|(?:[\w:.]*[.:])?"""
     r"(?:[A-Z]\w*|new\w*|from\w*|of[A-Z]\w*|u?int\d*|float\d*|str|bool|dec!|parse(?:Int|Float))\()*"
 )
-_SECONDS = {"milli": 1e-3, "sec": 1, "min": 60, "hour": 3600, "day": 86400}
 _DURATION = regex(
-    rf"(?:Duration(?:::|\.)(?:from_|of)?|\btime\.|\btimedelta\()({'|'.join(_SECONDS)})", re.IGNORECASE
+    r"(?:Duration(?:::|\.)(?:from_|of)?|\btime\.|\btimedelta\()(milli|sec|min|hour|day)", re.IGNORECASE
 )
 
 
@@ -59,7 +59,7 @@ def bindings(word: str, code: str) -> Values:
         values[value] = Binding(re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"]), role)
         if not isinstance(value, str) and (unit := _DURATION.search(calls + each["value"])):
             spelled = f"{calls[unit.start() :]}{each['value']})" if _DURATION.search(calls) else each["value"]
-            values[value] = values[round(value * _SECONDS[unit[1].lower()], 9)] = Binding(spelled, role)
+            values[value] = values[round(value * SECONDS_IN[unit[1].lower()], 9)] = Binding(spelled, role)
     return values
 
 

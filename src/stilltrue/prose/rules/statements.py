@@ -1,14 +1,20 @@
-"""The values that a note gives for a name, and how plainly it says that the name has them."""
+"""The values that a note gives for a name, where they stand, and how plainly it states them."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import chain, repeat
+from typing import NamedTuple
 
-from stilltrue.codebase.literals.bindings import Value, bindings, number_of, value_of
+from stilltrue.codebase.literals.bindings import Value
 from stilltrue.patterns import regex
-from stilltrue.prose.rules.asides import is_anothers, is_aside, is_count, is_label
+from stilltrue.prose.cues import asides, values
+from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.rules.asides import aside_cue, found_in, other_subject_cue, starting
+from stilltrue.prose.text.literals import Spelled, all_values, assigned_values, first_values
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
+from stilltrue.prose.text.tables import column_titles, row_cells
+from stilltrue.prose.text.traced import Traced
 
 
 class Tone(IntEnum):
@@ -17,173 +23,138 @@ class Tone(IntEnum):
     PLAIN = 2
 
 
-Stated = dict[Value, Tone]
+class Statement(NamedTuple):
+    tone: Tone
+    spelled: Spelled
+    cue: Cue | None = None  # the one that keeps it from being a claim
+
+
+Stated = dict[Value, Statement]
 
 _REACH = 70
-_STATED = regex(
-    r"(?<![\w.#:/§-])(?P<number>-?(?:0x[\da-fA-F_]+|\d{1,3}(?:,\d{3})+(?![\d,])|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?))"
-    r"(?![\d.-]\d)[ -]?(?P<unit>%|[A-Za-z]*)"
-    r"""|"(?P<text>[^"`\n]*)"|'(?P<single>[^'`\n]*)'|`(?P<span>[^`\d"'-][^`]*)`"""
-    r"|\b(?P<truth>[Tt]rue|[Ff]alse)\b",
-    re.ASCII,
-)
-_SCALES = {"%": [0.01], "s": [1e3], "sec": [1e3], "second": [1e3], "ms": [1e-3], "k": [1e3, 2**10]}
-_SCALES |= {unit: [60, 6e4] for unit in ("m", "min", "minute")} | {"h": [3600, 3.6e6], "hour": [3600, 3.6e6]}
-_SCALES |= {"day": [86400, 8.64e7], "kb": [1e3, 2**10], "kib": [2**10], "mb": [1e6, 2**20], "mib": [2**20]}
-_SCALES |= {"gb": [1e9, 2**30], "gib": [2**30]}
-_CASE = regex(r"\b(?:when|if|with|set|setting|use|pass|export|e\.g\.,?)[ *]+`\Z", re.IGNORECASE)
-_FORMER = regex(r"(?:\b(?:from|was|not|e\.g\.,?)|(?<!is )\b[Ss]et(?: it| this)? to)\s+\W?[\w,.]+")
-# A number that is a place, a count of other things, a bound, a footnote or part of a link.
-_NO_VALUE = regex(
-    r"(?:\b(?:(?:used|read|called|checked|referenced|appears) (?:in|by|at)|lines?|step|phase|all|since"
-    r"|be (?:at (?:least|most)|a multiple of|above|below|(?:more|less|greater) than))|^\s*(?:[<>]=?|[≤≥]))"
-    r" ?`?\d[\d,._]*|\[\^\w+\]|\[\[.*?(?:\]\]|$)",
-    re.IGNORECASE,
-)
-_COPULA = regex(r"`[\s*]*(?:is|=|:|\(|\(?defaults?(?: to|:)?)[\s*]*`")
 _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
-
-_DEFAULTS = "default|défaut|defecto|padrão|standard|умолчани|默认|預設|デフォルト|既定|기본"
-DEFAULT = regex(_DEFAULTS, re.IGNORECASE)
-_AS_DEFAULT = regex(
-    rf"(?:{_DEFAULTS}|currently)\w*[\s*]*(?:value\b)?\s*(?:(?:is|to|of)\b|[:：=为是は])?",  # noqa: RUF001
-    re.IGNORECASE,
-)
-_MARKUP = regex(r"""[\s*~≈]*(?:`(?=[\d"'-]))?""")
-_LINK = regex(
-    r"[\s*]*(?:(?:constant|setting|option|flag|field) )?"
-    r"(?:(?P<verb>(?:, which )?(?:is|are|equals)(?: currently| now| still)?"
-    r"(?: (?:set|fixed) (?:to|at))?\s|of\s)"
-    r"|[(（,]\s*=?|[=:：≈—–]|- |(?P<bare>))"  # noqa: RUF001
-)
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
 _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
-_CONDITION = regex(r"\b(?:when|whenever|if|unless|once|while|until)\b[^,;:]*\Z", re.IGNORECASE)
-_ORDER = regex(
-    r"\b(?:set|setting|pass|export|add|change|bump|raise|lower|increase|reduce)(?: \w+){0,2}[ *:]+`\Z",
-    re.IGNORECASE,
-)
-_HEDGE = regex(
-    r"\b(?:examples?|e\.g\.|for instance|recommend\w*|suggest\w*|propos\w+|consider|try|suppose|assum\w+"
-    r"|should|could|would|overrid\w+|shipped|initially)(?!\w)",
-    re.IGNORECASE,
-)
-_OTHER_COLUMN = regex(
-    r"\b(?:before|after|old|new|previous|former|original|was|from|to|min\w*|max\w*|target|lines?|v\d"
-    r"|uses|usages?|callers|refs|references|priority|step|phase|no|tests?|ci|staging|dev)\b|#",
-    re.IGNORECASE,
-)
-_FORMER_COLUMN = regex(r"\b(?:before|old|previous|former|original)\b", re.IGNORECASE)
-_VALUE_COLUMN = regex(r"\W*(?:values?|wert|valeur|valore?|значение|值|値|값)\W*", re.IGNORECASE)
-_HEADER = regex(r"^(.*\|.*)\n[ \t>]*\|?[ :]*-[-| :]*\r?(?:\n[ \t>]*\|.*)*+\Z", re.MULTILINE)
-_CELL_END = regex(r"(?<!\\)\|")
 _WRAP = regex(r"\s*\n[ \t>]*")
 
 
 def setting_in(mention: Mention) -> str:
-    """The last part of its name. A flag and a key with hyphens are no symbols, but they have values."""
+    """The last part of the mention's name. A flag and a key with hyphens are no symbols, but have values."""
     return name_parts(mention.name)[-1] if mention.name or mention.file else mention.text
 
 
 def stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
     """The values in the span itself, or else those that stand by it and before the next name."""
     own, (start, end) = setting_in(mention), mention.sentence
-    before = _WRAP.sub(" ", text[max(start, mention.start - 4 * _REACH) : mention.start])
-    if inside := bindings(own, mention.text):
-        if _CASE.search(before) and not DEFAULT.search(text, start, end):
+    lead = Traced.of(text, max(start, mention.start - 4 * _REACH), mention.start).sub(_WRAP, " ")
+    if inside := [*assigned_values(text, mention, own)]:
+        if found_in(lead.text, asides.CASE) and not values.DEFAULT.pattern.search(text, start, end):
             return {}
-        return dict.fromkeys(inside, _tone_inside(before, text[mention.end : end]))
+        tone, cue = _tone_inside(lead.text, text[mention.end : end])
+        return {each.value: Statement(tone, each, cue) for each in inside}
     if not mention.text.removesuffix("()").endswith(own):
         return {}
+    is_value = values.NAME_IS_SPAN.pattern.fullmatch
     later = [each for each in neighbours if each.start > mention.end and (each.words or each.file)]
-    later = [each for each in later if each.file or not _COPULA.fullmatch(text, mention.end, each.start)]
-    near = text[mention.end : min(end, mention.end + _REACH, *(each.start - 1 for each in later))]
-    leading = _LEADING.search(before, max(0, len(before) - 40))
-    leading = None if leading and is_label(before[: leading.start()]) else leading
-    loose = (_NO_VALUE.sub("", _FORMER.sub("", near.lstrip("`"))), leading[1] if leading else "")
-    said = {
-        value: Tone.NEARBY for each in loose for found in _STATED.finditer(each) for value in _values(found)
-    }
-    places = [*_beside(own, before, _up_to_next_name(text, mention, later)), *_in_row(text, mention)]
-    places += [(Tone.PLAIN, leading[1])] if leading and not _HEDGE.search(before) else []
-    for tone, words in sorted(places):
-        said |= dict.fromkeys(_values(found) if (found := _first_value(words)) else (), tone)
+    later = [each for each in later if each.file or not is_value(text, mention.end, each.start)]
+    near_end = min(end, mention.end + _REACH, *(each.start - 1 for each in later))
+    near = Traced.of(text, mention.end, near_end).lstrip("`")
+    near = near.sub(asides.FORMER_VALUE.pattern).sub(asides.NO_VALUE.pattern)
+    leading = _leading(lead)
+    said = {each.value: Statement(Tone.NEARBY, each) for each in (*all_values(near), *all_values(leading))}
+    found = [*_beside(own, lead.text, _up_to_next_name(text, mention, later)), *_in_row(text, mention)]
+    if leading.text:
+        found += _statements(Tone.PLAIN, first_values(leading)[0], found_in(lead.text, asides.HEDGE))
+    for each in sorted(found, key=lambda each: each.tone):
+        if not each.cue or each.spelled.value in said:
+            said[each.spelled.value] = each
     return said
 
 
-def _values(found: re.Match[str]) -> Iterator[Value]:
-    if found["number"]:
-        unit = found["unit"].lower()
-        scales = _SCALES.get(unit) or _SCALES.get(unit.removesuffix("s"), [])
-        yield from (round(number_of(found["number"]) * scale, 9) for scale in (1, *scales))
-        yield from [found[0]] if scales else []  # a setting may be spelled `5m`
-    else:
-        yield value_of(found[found.lastgroup or 0])
+def _statements(tone: Tone, readings: Iterable[Spelled], unless: Cue | None = None) -> list[Statement]:
+    return [Statement(Tone.NEARBY if unless else tone, each, unless) for each in readings]
 
 
-def _first_value(words: str) -> re.Match[str] | None:
-    """The one that they start with."""
-    return _STATED.match(_MARKUP.sub("", words, count=1))
+def _leading(lead: Traced) -> Traced:
+    """The number before a name in brackets, as in "30 s (`wait_secs`)", or no text."""
+    found = _LEADING.search(lead.text, max(0, len(lead.text) - 40))
+    if not found or found_in(lead.text[: found.start()], asides.LABEL):
+        return lead.cut(0, 0)
+    return lead.cut(*found.span(1))
 
 
-def _tone_inside(before: str, after: str) -> Tone:
-    if _ORDER.search(before) or _HEDGE.search(before) or re.match(r"`\s*(?:→|->)", after):
-        return Tone.NEARBY
-    is_default = DEFAULT.search(before[-16:]) or re.match(r"`[\s*]*(?:\(|by |is the )default", after)
-    return Tone.PLAIN if is_default else Tone.NEARBY if is_aside(before, after, False) else Tone.ASSIGNED
+def _tone_inside(before: str, after: str) -> tuple[Tone, Cue | None]:
+    """The tone of an assignment in a code span, and the cue that keeps it from being a claim."""
+    if cue := found_in(before, asides.ORDER, asides.HEDGE) or starting(after, asides.ARROW_TO_VALUE):
+        return Tone.NEARBY, cue
+    if found_in(before[-16:], values.DEFAULT) or starting(after, values.DEFAULT_AFTER_ASSIGNMENT):
+        return Tone.PLAIN, None
+    cue = aside_cue(before, after, has_verb=False)
+    return Tone.NEARBY if cue else Tone.ASSIGNED, cue
 
 
-def _up_to_next_name(text: str, mention: Mention, later: list[Mention]) -> str:
+def _up_to_next_name(text: str, mention: Mention, later: list[Mention]) -> Traced:
     """The rest of the passage, with `\\0` for each file."""
-    pieces, start = [], mention.end
+    files, start = [], mention.end
     for each in later:
-        pieces.append(text[start : each.start])
         if not each.file or each.name:
+            end = each.start
             break
+        files.append((each.start - mention.end, each.end - mention.end))
         start = each.end
     else:
-        pieces.append(text[start : mention.passage[1]].partition("```")[0])
-    return _WRAP.sub(" ", "\0".join(pieces)).lstrip("`")
+        end = start + len(text[start : mention.passage[1]].partition("```")[0])
+    return Traced.of(text, mention.end, end).replaced(files, "\0").sub(_WRAP, " ").lstrip("`")
 
 
-def _beside(name: str, before: str, after: str) -> Iterator[tuple[Tone, str]]:
-    """Each as the words that may start with the value."""
-    for default in _AS_DEFAULT.finditer(after):
-        if not is_anothers(name, after[: default.start()], default[0]) and not is_aside(before, "", False):
-            yield Tone.PLAIN, after[default.end() :]
-    after = _ITS_FILE.sub("", after, count=1)
-    if not (link := _LINK.match(after)) or not (found := _first_value(words := after[link.end() :])):
+def _beside(name: str, before: str, after: Traced) -> Iterator[Statement]:
+    """The values that follow the name, either at once or as its default."""
+    for default in values.DEFAULT_IS.pattern.finditer(after.text):
+        cue = other_subject_cue(name, after.text[: default.start()], default[0])
+        readings = first_values(after.cut(default.end()))[0]
+        yield from _statements(Tone.PLAIN, readings, cue or aside_cue(before, "", has_verb=False))
+    after = after.sub(_ITS_FILE, count=1)
+    if not (link := values.NAME_IS.pattern.match(after.text)):
         return
-    rest = found.string[found.end() :]
-    if re.match(r"[`*\s]*(?:\(|by )default\W", rest):
-        yield Tone.PLAIN, words
-    elif is_count(words) or is_aside(before, f" {found['unit'] or ''}".rstrip() + rest, bool(link["verb"])):
+    words = after.cut(link.end())
+    readings, unit, rest = first_values(words)
+    if not readings or starting(rest, values.DEFAULT_AFTER_VALUE):
+        yield from _statements(Tone.PLAIN, readings)
         return
-    elif not _HEDGE.search(before) and not _ORDER.search(before) and not re.match(r"`? ?(?:→|->)", rest):
-        is_case = link["bare"] is not None or ("(" not in link[0] and _CONDITION.search(before))
-        yield Tone.PLAIN if (link["verb"] or _CLOSED.match(rest)) and not is_case else Tone.ASSIGNED, words
+    cue = (
+        starting(words.text, asides.COUNT)
+        or aside_cue(before, f" {unit}".rstrip() + rest, has_verb=bool(link["verb"]))
+        or found_in(before, asides.HEDGE, asides.ORDER)
+        or starting(rest, asides.ARROW_TO_VALUE)
+    )
+    is_case = link["bare"] is not None or ("(" not in link[0] and found_in(before, asides.CONDITION))
+    is_plain = (link["verb"] or _CLOSED.match(rest)) and not is_case
+    yield from _statements(Tone.PLAIN if is_plain else Tone.ASSIGNED, readings, cue)
 
 
-def _in_row(text: str, mention: Mention) -> Iterator[tuple[Tone, str]]:
-    """Where the name has a cell to itself: the cell that the header calls the default, or the only value."""
-    start, end = mention.passage[0], mention.sentence[1]
-    cells = _cells(text[start:end]) if text[start:end].lstrip("> \t").startswith("|") else []
-    if mention.text not in (cell.strip("`* ") for cell in cells):
-        return
-    header = _HEADER.search(text[text.rfind("\n\n", 0, start) + 1 : end])
-    titled = [*zip([*_cells(header[1]), *[""] * len(cells)] if header else [""] * len(cells), cells)]  # noqa: B905
-    valued = [(title, cell) for title, cell in titled if mention.text not in cell and _first_value(cell)]
-    if any(_AS_DEFAULT.search(title) or "current" in title.lower() for title, _ in titled):
-        valued = [each for each in valued if not _FORMER_COLUMN.search(each[0])]
-        defaults = [cell for title, cell in valued if DEFAULT.search(title) or "current" in title.lower()]
-        yield from ((Tone.PLAIN, cell) for cell in defaults[:1])
-        return
-    valued = [each for each in valued if "type" not in each[0].lower()]
-    numbers = [each for each in valued if not each[1].startswith("`") or each[1][1].isdigit()] or valued
-    for title, cell in numbers if len(numbers) == 1 else ():
-        if not _OTHER_COLUMN.search(title) and not _HEDGE.search(title):
-            yield Tone.PLAIN if _VALUE_COLUMN.fullmatch(title) else Tone.ASSIGNED, cell
-
-
-def _cells(row: str) -> list[str]:
-    return [cell.strip() for cell in _CELL_END.split(row.strip("> \t\r").removeprefix("|"))]
+def _in_row(text: str, mention: Mention) -> list[Statement]:
+    """The value in a row where the name has a cell to itself: the default, or else the only value."""
+    row = mention.passage[0], mention.sentence[1]
+    cells = row_cells(text, *row)
+    if mention.text not in (cell.text.strip("`* ") for cell in cells):
+        return []
+    titled = [*zip(chain(column_titles(text, *row), repeat("")), cells, strict=False)]
+    valued = [
+        (title, cell) for title, cell in titled if mention.text not in cell.text and first_values(cell)[0]
+    ]
+    if any(found_in(title, values.DEFAULT, values.CURRENT_COLUMN) for title, _ in titled):
+        for title, cell in valued:
+            if found_in(title, values.DEFAULT, values.CURRENT_COLUMN) and not found_in(
+                title, values.FORMER_COLUMN
+            ):
+                return _statements(Tone.PLAIN, first_values(cell)[0])
+        return []
+    valued = [(title, cell) for title, cell in valued if not found_in(title, values.TYPE_COLUMN)]
+    numbers = [
+        (title, cell) for title, cell in valued if cell.text[0] != "`" or cell.text[1].isdigit()
+    ] or valued
+    if len(numbers) != 1:
+        return []
+    title, cell = numbers[0]
+    tone = Tone.PLAIN if values.VALUE_COLUMN.pattern.fullmatch(title) else Tone.ASSIGNED
+    return _statements(tone, first_values(cell)[0], found_in(title, values.OTHER_COLUMN, asides.HEDGE))

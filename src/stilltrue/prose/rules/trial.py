@@ -15,7 +15,7 @@ from stilltrue.prose.rules.paths import path_gone
 from stilltrue.prose.rules.quotes import quote
 from stilltrue.prose.rules.values import value
 from stilltrue.prose.text.mentions import Mention
-from stilltrue.prose.text.tense import tells_of_change
+from stilltrue.prose.text.tense import silencing_cue
 from stilltrue.vault.note import Note
 
 _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
@@ -66,4 +66,4 @@ def is_told(note: Note, objection: Objection) -> bool:
         return False
     sentence, name = note.text[slice(*mention.sentence)], (new or "").rpartition("/")[2]
     has_new = new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence))
-    return bool(has_new) or tells_of_change(note, mention)
+    return bool(has_new or silencing_cue(note, mention))

@@ -3,7 +3,6 @@
 It is firm only where the sentence plainly states the value, and the source has one definition of it.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -13,19 +12,14 @@ from stilltrue.codebase.literals.roles import Role, is_source
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
+from stilltrue.prose.cues.values import DEFAULT
 from stilltrue.prose.doubt import VALUE, Objection
-from stilltrue.prose.rules.statements import DEFAULT, Stated, Tone, setting_in, stated
+from stilltrue.prose.rules.asides import past_change_cue
+from stilltrue.prose.rules.statements import Stated, Tone, setting_in, stated
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 _MOST_FILES = 25
-_PAST_CHANGE = regex(
-    r"\d\W{0,3}(?:→|->|=>)\W{0,3}\d|(?<!\bbe )(?<!\bis )(?<!\bare )"
-    r"\b(?:increased|decreased|raised|lowered|reduced|bumped|changed)(?: \S+){0,3}? (?:from|to)\b"
-    r"|\b(?:was|were|had|previously|originally)\b",
-    re.IGNORECASE,
-)
-_SUBORDINATE = regex(r"\b(?:if|when|that|unless|whose|after)\b[^,;`]*")
 _DEPLOYMENT = regex(
     r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
     r"|compose|example|sample|template"
@@ -37,9 +31,9 @@ def changed_value(
 ) -> Objection | None:
     """`code` is today's. A sentence that has the new value too tells of the change."""
     had = (value for value in before if value in said)
-    was = max(had, key=lambda value: (said[value], before[value].role), default=None)
+    was = max(had, key=lambda value: (said[value].tone, before[value].role), default=None)
     sentence = text[slice(*mention.sentence)]
-    if was is None or not now.keys().isdisjoint(said) or _PAST_CHANGE.search(_SUBORDINATE.sub("", sentence)):
+    if was is None or not now.keys().isdisjoint(said) or past_change_cue(sentence):
         return None
     old, alike = before[was], [now[value] for value in now if _sort_of(value) == _sort_of(was)]
     defined = [each for each in alike if each.role]
@@ -48,9 +42,9 @@ def changed_value(
         return None
     # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
     is_choice = was in ("true", "false") or (isinstance(was, str) and old.spelling in code)
-    is_claim = said[was] == Tone.PLAIN or (said[was] == Tone.ASSIGNED and old.role == Role.CONSTANT)
-    is_in_cell = said[was] == Tone.ASSIGNED and "|" in sentence and mention.text == setting_in(mention)
-    if is_choice and not (is_claim or is_in_cell or DEFAULT.search(sentence)):
+    is_claim = said[was].tone == Tone.PLAIN or (said[was].tone == Tone.ASSIGNED and old.role == Role.CONSTANT)
+    is_in_cell = said[was].tone == Tone.ASSIGNED and "|" in sentence and mention.text == setting_in(mention)
+    if is_choice and not (is_claim or is_in_cell or DEFAULT.pattern.search(sentence)):
         return None
     own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
@@ -92,7 +86,7 @@ def _revalued(case: NoteContext, code: WordIndex, mention: Mention, word: str) -
     if not 0 < len(files) <= _MOST_FILES:
         return None
     departures, passage = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.passage)]
-    may_give_default = "|" in passage or bool(DEFAULT.search(passage))
+    may_give_default = "|" in passage or bool(DEFAULT.pattern.search(passage))
     said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
     if not said:
         return None

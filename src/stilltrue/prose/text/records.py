@@ -1,66 +1,73 @@
 """Tell a record, which is about a moment, from a living note, which is about the present."""
 
 import re
+from typing import NamedTuple
 
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
-from stilltrue.prose.text.history import is_history
-from stilltrue.prose.text.opening import FINISHED, opens_as_finished, opens_as_retired
+from stilltrue.prose.cues import records as cues
+from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.text.history import log_cue
+from stilltrue.prose.text.opening import finished_cue, retired_cue
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault, is_listed
 
-_LIVING_TYPES = frozenset({"decision", "architecture", "runbook", "reference"})
-
-# What a record is called, in English and then in other languages.
-_KINDS = (
-    "plan|report|review|audit|analysis|analyses|retro|retrospective|post-?mortem|incident|meeting|minutes"
-    "|proposal|prd|investigation|findings|changelog|release-notes|progress|worklog|devlog|todo"
-    "|bericht|berichte|protokoll|protokolle|pläne|rapport|compte-rendu|informe|reporte|planes|relatório"
-    "|relatorio|plano|отчёт|отчет|отчеты|план|планы"
-)
-_CJK_KINDS = "计划|报告|日志|复盘|会议|归档|計画|報告|議事録|日報|계획|보고서|회의록|일지|회고"
-_RECORD_TYPE = regex(rf"(?:{_KINDS}|task|ticket|session|summary|research|source)s?|{_CJK_KINDS}")
-_RECORD_FOLDER = regex(
-    rf"(?:.*-)?(?:{_KINDS}|archived?|archiv|archivo|arquivo|архив|completed|sprint|spike)s?|.*(?:{_CJK_KINDS})"
-    r"|planning|qa|done|finished|closed|old|legacy|deprecated|obsolete|superseded|history|historical"
-    r"|research|tasks|tickets|issues|backlog|sessions|releases|rfcs|requirements|brainstorms|ideas|backups?"
-    r"|(?:bug-?|hot)?fixes"
-)
-_RECORD_NAME = regex(
-    rf"(?:.*-)?(?:{_KINDS}|summary)(?:-v?\d+)*|(?:plan|prd|rfc|task-\d+)-.*|.+-ledger(?:-.+)?|.*(?:{_CJK_KINDS})"
-)
-_DECISIONS = regex(r"(?:^|[/-])(?:adrs?|decisions)(?:[/-]|$)")
-_DATE = regex(r"(?<!\d)20\d\d(?:-[01]\d(?!\d)|[01]\d[0-3]\d(?!\d)|-[wq]\d)")
-_TICKET = regex(
-    r"(?i:(?!(?:utf|sha|iso|aes|rsa|http|day)-))(?:[A-Z]{2,8}(?:-[A-Z]{2,4})?-\d{2,}|[a-z]{2,3}-\d{2,}[a-z]?-)"
-)
 _PROJECT_FOLDER = regex(r"(^|/)projects/(?!archived?/)[^/]+/")
+_OF_LIVING_NOTES = (cues.LIVING_TYPE, cues.DECISION_PATH)
+
+
+class NoteKind(NamedTuple):
+    is_record: bool
+    because: str
+    cue: Cue | None = None  # None where the user has said it, or nothing does
+
+    @property
+    def reason(self) -> str:
+        """Why the note is living or a record, as a sentence for users."""
+        return f"It is {'a record' if self.is_record else 'a living note'} because {self.because}."
 
 
 def is_record(note: Note, vault: Vault) -> bool:
-    """A retired note is one too, whatever it says: nothing marks it."""
+    return note_kind(note, vault).is_record
+
+
+def note_kind(note: Note, vault: Vault) -> NoteKind:
+    """Whether the note is a record, and why. A retired note is one whatever else it says."""
     if note.status in RETIRED_STATUSES:
-        return True
+        return NoteKind(True, f"its status is `{note.status}`")
     if (said := note.word("record").lower()) in ("true", "yes", "false", "no"):
-        return said in ("true", "yes")
+        return NoteKind(said in ("true", "yes"), f"it has `record: {said}`")
     if is_listed(note.path, vault.config.records):
-        return True
-    if note.type in _LIVING_TYPES:
-        return False
+        return NoteKind(True, "`records` in the vault's settings lists it")
+    if cue := _property_cue(note) or log_cue(note) or _path_or_opening_cue(note):
+        return NoteKind(cue not in _OF_LIVING_NOTES, cue.meaning, cue)
+    return NoteKind(False, "nothing in its properties, path or first lines says that it is a record")
+
+
+def _property_cue(note: Note) -> Cue | None:
     status = note.word("stale_from").lower() if note.status == "stale" else note.status
-    if status in FINISHED or _RECORD_TYPE.fullmatch(note.type) or is_history(note):
-        return True
+    tried = ((cues.LIVING_TYPE, note.type), (cues.FINISHED_STATUS, status), (cues.RECORD_TYPE, note.type))
+    return next((cue for cue, word in tried if word and cue.pattern.fullmatch(word)), None)
+
+
+def _path_or_opening_cue(note: Note) -> Cue | None:
+    """The first cue that the path or the first lines have. A decision outlasts its date and its status."""
     parts = re.sub(r"[ _.-]+", "-", folded(note.path[: -len(".md")])).split("/")
-    path = "/".join(part if _DATE.search(part) else re.sub(r"^-|^\d+-", "", part) for part in parts)
+    is_dated = cues.DATED_PATH.pattern.search
+    path = "/".join(part if is_dated(part) else re.sub(r"^-|^\d+-", "", part) for part in parts)
     *folders, name = _PROJECT_FOLDER.sub(r"\1", path).split("/")
-    if any(_RECORD_FOLDER.fullmatch(folder) for folder in folders if folder != folded(note.project)):
-        return True
-    if opens_as_retired(note):
-        return True
-    if _DECISIONS.search(path):
-        return False
-    if ("solutions" in folders and note.get("date")) or opens_as_finished(note):
-        return True
-    return bool(
-        _DATE.search("/".join([*folders, name])) or _RECORD_NAME.fullmatch(name) or _TICKET.match(note.name)
-    )
+    if any(cues.RECORD_FOLDER.pattern.fullmatch(each) for each in folders if each != folded(note.project)):
+        return cues.RECORD_FOLDER
+    if cue := retired_cue(note):
+        return cue
+    if cues.DECISION_PATH.pattern.search(path):
+        return cues.DECISION_PATH
+    if note.get("date") and any(map(cues.SOLUTION_FOLDER.pattern.fullmatch, folders)):
+        return cues.SOLUTION_FOLDER
+    if cue := finished_cue(note):
+        return cue
+    if is_dated("/".join([*folders, name])):
+        return cues.DATED_PATH
+    if cues.RECORD_NAME.pattern.fullmatch(name):
+        return cues.RECORD_NAME
+    return cues.TICKET_NAME if cues.TICKET_NAME.pattern.match(note.name) else None

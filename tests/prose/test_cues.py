@@ -1,0 +1,130 @@
+"""Runs the examples of every cue, with each of its words, through the code that reads notes."""
+
+import pkgutil
+import re
+from importlib import import_module
+from itertools import product
+
+import pytest
+
+from stilltrue.cache import Cache
+from stilltrue.prose import cues
+from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
+from stilltrue.prose.rules.asides import past_change_cue
+from stilltrue.prose.rules.statements import stated
+from stilltrue.prose.text.mentions import read_mentions
+from stilltrue.prose.text.records import note_kind
+from stilltrue.prose.text.tense import silencing_cue
+from stilltrue.vault.note import parse_note
+from stilltrue.vault.vault import Vault
+
+
+def mentioned(text, name):
+    note = parse_note("a.md", text.encode())
+    mentions = read_mentions([note], Cache())["a.md"]
+    return note, next(each for each in mentions if name in each.text), mentions
+
+
+def read_sentence(text, vault=None):
+    note, mention, _ = mentioned(text, "drain_all")
+    return silencing_cue(note, mention)
+
+
+def read_value(text, vault=None):
+    note, mention, mentions = mentioned(text, "wait_secs")
+    tones = {value: each.tone for value, each in stated(note.text, mention, mentions).items()}
+    return tones, past_change_cue(text)
+
+
+def read_note(example, vault):
+    path, _, text = example.partition("\n")
+    return note_kind(parse_note(path, f"{text}\n".encode()), vault)
+
+
+READERS = {
+    **dict.fromkeys(["changes", "times"], read_sentence),
+    **dict.fromkeys(["asides", "values"], read_value),
+    **dict.fromkeys(["records", "logs", "openings"], read_note),
+}
+CUES = [
+    pytest.param(cue, READERS[module.name], id=cue.name)
+    for module in pkgutil.iter_modules(cues.__path__)
+    for cue in vars(import_module(f"{cues.__name__}.{module.name}")).values()
+    if isinstance(cue, Cue)
+]
+
+
+def spellings(word):
+    """Every way to write a word of a list: `tests?` is "test" and "tests"."""
+    choices = []
+    for sign, repeat in re.findall(r"(\\.|\[.*?\]|.)([?*+]?)", word):
+        letters = {r"\w": ["e"], r"\d": ["2"], r"\b": [""]}.get(sign) or [*(sign[1:].rstrip("]") or sign)]
+        choices.append([*letters, ""] if repeat in ("?", "*") else letters)
+    return ["".join(each) for each in product(*choices)]
+
+
+def filled(cue, example):
+    """The example with each word of each of its lists in turn."""
+    words = {
+        keyword: [each for word in cue.words(keyword) for each in spellings(word)]
+        for keyword in PLACEHOLDER.findall(example)
+    }
+    first = {keyword: each[0] for keyword, each in words.items()}
+    chosen = [{**first, keyword: word} for keyword in words for word in words[keyword]]
+    return [example.format(**each) for each in chosen] or [example]
+
+
+@pytest.mark.parametrize(("cue", "read"), CUES)
+def test_a_cue_decides_its_examples_with_each_of_its_words(cue, read, tmp_path, monkeypatch):
+    vault = Vault(tmp_path, Cache())
+    examples = [text for each in cue.examples for text in filled(cue, each)]
+    counterexamples = [text for each in cue.counterexamples for text in filled(cue, each)]
+    with_cue = {text: read(text, vault) for text in examples + counterexamples}
+    monkeypatch.setattr(cue, "pattern", re.compile("(?!)"))
+    assert [text for text in examples if read(text, vault) == with_cue[text]] == []
+    assert [text for text in counterexamples if read(text, vault) != with_cue[text]] == []
+    assert examples
+    assert set(cue.lists) == set(PLACEHOLDER.findall("".join([*cue.examples, *cue.counterexamples])))
+
+
+def test_no_two_cues_share_a_name():
+    assert len({each.id for each in CUES}) == len(CUES)
+
+
+# A cue's own examples would go with it, so these stand here.
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("`drain_all` was removed.", "was-removed"),
+        ("`drain_all` wurde entfernt.", "removed-in-another-language"),
+        ("We deleted `drain_all`.", "removal-before"),
+        ("The old `drain_all` blocks.", "called-old"),
+        ("It has no `drain_all`.", "denied"),
+        ("Move `drain_all` to the worker.", "moved-to"),
+        ("`drain_all` (deprecated)", "removal-after"),
+        ("`drain_all` -> `drain_jobs`", "arrow-to-successor"),
+        ("## Removed\n\n- `drain_all`", "removed-heading"),
+        ("- [X] Test `drain_all`", "past-item"),
+        ("| `drain_all` hangs | ✅ fixed |", "settled-row"),
+        ("Until 2024 we called `drain_all`.", "past-time"),
+        ("We will add `drain_all`.", "planned-before"),
+        ("`drain_all` is planned.", "planned-after"),
+        ("The worker calls `drain_all`.", None),
+    ],
+)
+def test_the_cue_that_silences_a_mention_is_named(text, name):
+    cue = read_sentence(text)
+    assert (cue and cue.name) == name
+
+
+@pytest.mark.parametrize(
+    ("example", "reason"),
+    [
+        ("plans/Queue.md", "It is a record because its folder is named for records."),
+        ("plans/Queue.md\n---\nrecord: false\n---", "It is a living note because it has `record: false`."),
+        ("Queue.md\n---\nstatus: archived\n---", "It is a record because its status is `archived`."),
+        ("Queue.md", "It is a living note because nothing in its properties, path or first lines says"),
+    ],
+)
+def test_a_note_is_a_record_or_living_for_a_reason(tmp_path, example, reason):
+    assert read_note(example, Vault(tmp_path, Cache())).reason.startswith(reason)

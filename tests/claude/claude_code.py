@@ -22,7 +22,7 @@ def context(world, hook, **fields):
     if not result.stdout:
         return ""
     output = json.loads(result.stdout)["hookSpecificOutput"]
-    assert output["hookEventName"] == hook.title().replace("-", "")
+    assert output["hookEventName"] == fields.get("hook_event_name", hook.title().replace("-", ""))
     assert len(output["additionalContext"].encode("utf-16-le")) // 2 <= 10_000
     return output["additionalContext"]
 

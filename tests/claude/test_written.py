@@ -33,6 +33,19 @@ def test_an_edit_through_the_shell(world, is_reported, then):
     assert "- Drain.md" in told and "Push.md" not in told
 
 
+def test_a_failed_command_is_answered_under_its_own_event(world):
+    assert "- Drain.md" in shell(
+        world, "sed -i.bak s/100/200/ src/*.py", hook_event_name="PostToolUseFailure"
+    )
+
+
+def test_an_edit_that_is_committed_in_a_reftable(world):
+    if subprocess.run(["git", "-C", world.code.path, "refs", "migrate", "--ref-format=reftable"]).returncode:
+        pytest.skip("this git cannot move a repo to a reftable")
+    command = "sed -i.bak s/100/200/ src/*.py && git commit -qam More && git commit -q --amend -m Most"
+    assert "- Drain.md" in shell(world, command)
+
+
 def test_a_removed_file_and_a_command_run_from_elsewhere(world):
     told = shell(world, f"rm {world.code.path}/src/queue.py && cd {world.code.path}", cwd=str(world.path))
     assert "`drain` was removed" in told and "`push` was removed" in told

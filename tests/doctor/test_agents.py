@@ -1,3 +1,4 @@
+import json
 import sys
 
 from stilltrue.paths import state_folder
@@ -45,6 +46,18 @@ def test_broken_settings_are_a_warning(world, home):
     Folder(home).write({".claude/settings.json": "{"})
     [(status, message)] = diagnoses(world, "hooks")
     assert status == "warning" and "not valid JSON" in message
+
+
+def test_hooks_without_the_failure_event_or_the_vault_ask_for_an_install(world, home):
+    world.run("install", "claude")
+    file = home / ".claude/settings.json"
+    settings = json.loads(file.read_text())
+    del settings["hooks"]["PostToolUseFailure"], settings["permissions"]
+    file.write_text(json.dumps(settings))
+    failing, closed = (message for status, message in diagnoses(world, "hooks") if status == "warning")
+    assert "PostToolUseFailure" in failing and "may not open the notes" in closed
+    world.run("install", "claude")
+    assert {status for status, _ in diagnoses(world, "hooks")} == {"ok"}
 
 
 def test_the_first_releases_matcher_asks_for_an_install(world, home):

@@ -77,7 +77,7 @@ def test_other_entries_keep_every_byte(world, home, theirs):
     ours = iter(installed[SETTINGS])
     assert all(byte in ours for byte in THEIR_SETTINGS)
     assert b'\n\t\t"SessionStart": [\n\t\t\t{\n' in installed[SETTINGS]
-    assert [len(groups) for groups in loaded(home, SETTINGS)["hooks"].values()] == [2, 2, 1]
+    assert [len(groups) for groups in loaded(home, SETTINGS)["hooks"].values()] == [2, 2, 1, 1]
 
     world.run("install", "claude")
     assert written(home) == installed
@@ -152,6 +152,32 @@ def test_installing_again_follows_the_program_and_keeps_what_the_user_tuned(worl
     assert (server["command"], server["args"][-1], server["env"]) == (launcher[0], "--read-only", {"A": "b"})
     uninstall()
     assert loaded(home, SETTINGS) == {"hooks": {"SessionEnd": [{"hooks": handlers[1:]}]}}
+
+
+def granted(home):
+    return loaded(home, SETTINGS)["permissions"]["additionalDirectories"]
+
+
+def test_the_grant_follows_the_vault_and_leaves_the_users_folders(world, home):
+    Folder(home).write({SETTINGS: '{"permissions": {"additionalDirectories": ["../docs"]}}'})
+    world.run("install", "claude")
+    assert granted(home) == ["../docs", str(world.vault.path)]
+    other = World(world.path / "other")
+    other.run("install", "claude")
+    other.run("install", "claude")
+    assert granted(home) == ["../docs", str(other.vault.path)]
+    uninstall()
+    assert granted(home) == ["../docs"]
+
+
+@pytest.mark.parametrize("form", ["{}", "{}/", "{}/.."])
+def test_a_grant_that_the_user_made_outlasts_us(world, home, form):
+    own = [form.format(world.vault.path)]
+    Folder(home).write({SETTINGS: json.dumps({"permissions": {"additionalDirectories": own}})})
+    world.run("install", "claude")
+    assert granted(home) == own
+    uninstall()
+    assert granted(home) == own
 
 
 def test_a_server_of_the_same_name_is_left_alone(world, home):

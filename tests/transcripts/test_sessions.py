@@ -96,6 +96,26 @@ def test_an_edit_that_did_not_happen_is_none(desk):
     assert desk.ids(FILE) == []
 
 
+def test_a_command_that_failed_has_edited_and_one_that_was_refused_has_not(desk):
+    outcomes = {"failed": "Exit code 1\n2 failed", "slow": "Command timed out after 2m", "refused": "Denied."}
+    for name, said in outcomes.items():
+        talk = desk.talk(name).call("Bash", command=f"sed -i s/100/200/ {FILE} && pytest")
+        talk.result(f"Error: {said}", content=said, is_error=True)
+    assert sorted(desk.ids(FILE)) == ["failed", "slow"]
+
+
+def test_what_a_person_types_mid_turn_is_a_request(desk):
+    queued = {
+        "text": {"prompt": "Keep the walrus."},
+        "blocks": {"prompt": [{"type": "image"}, {"type": "text", "text": "This walrus."}]},
+        "task": {"prompt": "The walrus job ended.", "commandMode": "task-notification"},
+    }
+    for name, fields in queued.items():
+        attachment = {"type": "queued_command", "commandMode": "prompt"} | fields
+        desk.talk(name).ask("Tidy up.").record("attachment", None, attachment=attachment)
+    assert sorted(desk.ids("--search", "walrus")) == ["blocks", "text"]
+
+
 def test_shell_edits_count_but_name_no_symbol(desk):
     desk.talk("sed", day="2026-03-09").bash("cd src && sed -i 's/100/200/' queue.py")
     desk.talk("script", day="2026-03-08").bash("python fix.py", bashEditDiff={"changedFiles": [FILE]})

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from stilltrue.claude.event import Event
@@ -81,10 +81,13 @@ class ToolEdit:
             raise TextError("the file is too large to read")
         return file.read_bytes()
 
+    @cached_property
+    def _base(self) -> str:
+        return "HEAD" if self._since is None else commit_before(self.repo.location, self._since)
+
     def _in_git(self, path: str) -> bytes | None:
-        base = "HEAD" if self._since is None else commit_before(self.repo.location, self._since)
         try:
-            return self.repo.git.run("cat-file", "blob", f"{base}:{path}")
+            return self.repo.git.run("cat-file", "blob", f"{self._base}:{path}")
         except GitError:
             return None
 

@@ -18,6 +18,7 @@ class Event(NamedTuple):
     tool_response: dict[str, Any]
     seconds: float | None  # that the tool took
     source: str  # why a session starts
+    name: str  # Claude Code's name for the event
 
 
 class Reply(NamedTuple):
@@ -43,7 +44,7 @@ def read_event(stdin: TextIO | None) -> Event:
     took = fields.get("duration_ms")
     seconds = took / 1000 if isinstance(took, int | float) and 0 <= took < 1e10 else None
     tool = field("tool_input", dict), field("tool_response", dict)
-    return Event(cwd, listener, *tool, seconds, field("source", str))
+    return Event(cwd, listener, *tool, seconds, field("source", str), field("hook_event_name", str))
 
 
 def one_line(text: str, most: int = 200) -> str:

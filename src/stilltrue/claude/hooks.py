@@ -51,7 +51,9 @@ def _tell(hook: str, event: Event, written: Written, vault: Path | None, repos: 
         else:
             from stilltrue.claude.after_edit import after_edit
 
-            name, (context, summary) = "PostToolUse", after_edit(workspace, event, written)
+            # Claude Code drops an answer that names another event than the one it sent.
+            name = event.name if event.name == "PostToolUseFailure" else "PostToolUse"
+            context, summary = after_edit(workspace, event, written)
     if context:
         print(
             json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}),

@@ -12,6 +12,7 @@ from stilltrue.claude.event import Event
 from stilltrue.git.location import Location, checkout_around
 
 _MOST_FILES = 200
+_MOST_COMMITS = 100
 _GIT_SECONDS = 1
 _STARTING_SECONDS = 2  # between the end of a command and our look at the clock
 _USUAL_SECONDS = 120  # what a command is taken to last where nothing tells
@@ -68,17 +69,18 @@ def only_reads(command: str) -> bool:
 
 
 def commit_before(checkout: Location, since: float) -> str:
-    """Where HEAD was before the commits that the command made. A pull or a checkout is no edit."""
-    base = "HEAD"
-    with suppress(OSError, ValueError), (checkout.git_dir / "logs/HEAD").open("rb") as log:
-        log.seek(max(0, log.seek(0, os.SEEK_END) - 2**14))
-        for line in reversed(log.read().decode(errors="replace").splitlines()):
-            entry, _, action = line.partition("\t")
-            old, *_, moment, _ = entry.split()
-            if int(moment) < int(since) or not action.startswith(("commit:", "commit (amend)")):
-                break
-            base = f"{int(old, 16):0{len(old)}x}"
-    return base
+    """Name where HEAD was before the commits that the command made. A pull or a checkout is no edit."""
+    from stilltrue.git.process import Git
+
+    # Git is asked, since a repo that keeps its refs in a reftable has no file of the log to read.
+    walk = ("log", "-g", "--no-show-signature", f"-{_MOST_COMMITS}", "--date=unix", "--format=%gd %gs")
+    made = 0
+    for line in (Git(checkout.root).ask(*walk, "HEAD", "--") or "").split("\n"):
+        entry = re.match(r"HEAD@\{(\d+)\} commit(?::| \(amend\))", line)
+        if not entry or int(entry[1]) < int(since):
+            break
+        made += 1
+    return f"HEAD@{{{made}}}" if made else "HEAD"
 
 
 def _began(event: Event) -> float:

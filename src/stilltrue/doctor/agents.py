@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from stilltrue.config import expanded
 from stilltrue.doctor.diagnosis import Diagnosis, explained, ok, warning
@@ -18,6 +19,7 @@ from stilltrue.setup.claude import (
     read_settings,
     server_words,
 )
+from stilltrue.setup.claude_access import may_open
 from stilltrue.setup.installation import is_executable
 from stilltrue.setup.json_text import read_json, value_at
 from stilltrue.setup.timer import Launchd, this_scheduler
@@ -42,8 +44,7 @@ def check_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
         return
     if installed and any(settings.get("disableAllHooks") for settings in files):
         yield warning("Claude Code's settings turn all hooks off.", "Remove `disableAllHooks` from them.")
-    if any(has_first_matcher(settings, handler) for settings in files for handler in our_handlers(settings)):
-        yield warning("The post-tool-use hook does not hear of edits through the shell.", _INSTALL_CLAUDE)
+    yield from _outdated(files)
     for hook in HOOKS:
         name = f"The {hook} hook"
         if hook in installed:
@@ -54,6 +55,23 @@ def check_hooks(workspace: Workspace) -> Iterator[Diagnosis]:
             yield warning(f"{name} is not installed.", _INSTALL_CLAUDE)
         elif last_run(hook):  # from a plugin or a command of the user's own
             yield _last(name, hook, workspace, ())
+
+
+def _outdated(files: Sequence[Any]) -> Iterator[Diagnosis]:
+    """Name what an installation by an earlier version lacks."""
+    for scope, settings in zip(_SCOPES, files, strict=True):
+        handlers = {handler.event: handler for handler in our_handlers(settings)}
+        if not (after_edit := handlers.get("PostToolUse")):
+            continue
+        remedy = _INSTALL_CLAUDE if scope == "user" else "Run `stilltrue install claude --scope local`."
+        if has_first_matcher(settings, after_edit):
+            yield warning("The post-tool-use hook does not hear of edits through the shell.", remedy)
+        if "PostToolUseFailure" not in handlers:
+            missed = "edits by a command that then fails, since it is not on the event PostToolUseFailure"
+            yield warning(f"The post-tool-use hook does not hear of {missed}.", remedy)
+        vault = dict(pairwise(after_edit.words)).get("--vault")
+        if vault and Path(vault).is_dir() and not any(may_open(each, vault) for each in files):
+            yield warning(f"Claude Code may not open the notes in {vault} from another project.", remedy)
 
 
 def check_mcp(workspace: Workspace) -> Iterator[Diagnosis]:

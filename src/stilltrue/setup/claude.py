@@ -1,4 +1,4 @@
-"""Our entries in Claude Code's settings: three hooks, the MCP server and the skill."""
+"""Our entries in Claude Code's settings: the hooks, access to the vault, the MCP server and the skill."""
 
 import json
 import os
@@ -11,16 +11,19 @@ from stilltrue.cache import digest
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.git.location import checkout_around
+from stilltrue.setup.claude_access import FOLDERS_KEY, with_access
 from stilltrue.setup.excludes import exclude_edits
 from stilltrue.setup.installation import FileEdit, Installation, launcher, our_arguments, read_exactly
-from stilltrue.setup.json_text import KeyPath, read_json, value_at, with_value, without_value
+from stilltrue.setup.json_text import KeyPath, items_at, read_json, value_at, with_value, without_value
 
-# Our name for each hook, then Claude Code's, and its matcher.
-HOOKS = {
-    "session-start": ("SessionStart", None),
-    "post-tool-use": ("PostToolUse", "Bash|Edit|MultiEdit|Write"),
-    "session-end": ("SessionEnd", None),
+# Each event of Claude Code that we hear, with our hook for it and its matcher.
+EVENTS = {
+    "SessionStart": ("session-start", None),
+    "PostToolUse": ("post-tool-use", "Bash|Edit|MultiEdit|Write"),
+    "PostToolUseFailure": ("post-tool-use", "Bash"),  # a command may edit a file and then fail
+    "SessionEnd": ("session-end", None),
 }
+HOOKS = tuple(dict.fromkeys(hook for hook, _ in EVENTS.values()))
 _FIRST_MATCHER = "Edit|MultiEdit|Write"  # of the first release
 _TIMEOUT_SECONDS = 10
 _EMPTY = "{}\n"
@@ -38,6 +41,7 @@ class ClaudeFiles(NamedTuple):
 class Handler(NamedTuple):
     """One of our hooks, as the settings have it."""
 
+    event: str
     hook: str
     key_path: KeyPath
     words: list[str]
@@ -63,14 +67,18 @@ def places_of(scope: str, in_worktree: bool = False) -> ClaudeFiles:
 
 
 def plan_install(places: ClaudeFiles, flags: Sequence[str]) -> Installation:
-    """`flags` say where the vault and the repos are."""
+    """Plan to add or renew our entries. `flags` say where the vault and the repos are."""
     server, server_warnings = _with_server(places, flags)
     skill, skill_warnings = _skill_edit(places.skill, _sealed_skill())
-    hooks = _with_hooks(places.settings, flags)
+    old, text = read_settings(places.settings)
+    text = _with_hooks(places.settings, text, flags)
+    _require_containers(places.settings, read_json(text), FOLDERS_KEY, list)
+    text, grant = with_access(places.settings, text, flags[flags.index("--vault") + 1])
+    hooks = _settings_edit(places.settings, old, text)
     excludes, git_warnings = exclude_edits(places.project, [hooks, skill])
-    edits = [*excludes, hooks, server, skill]
+    edits = [*excludes, grant, hooks, server, skill]
     warnings = server_warnings + skill_warnings + git_warnings
-    if read_json(read_settings(places.settings)[1]).get("disableAllHooks") is True:
+    if read_json(text).get("disableAllHooks") is True:
         warnings.append(f"{places.settings} sets `disableAllHooks`, so no hook will run. Take that out.")
     return Installation(edits, warnings=warnings)
 
@@ -85,10 +93,11 @@ def plan_uninstall(places: ClaudeFiles) -> Installation:
     if server_words(value_at(read_json(servers), places.server_key)):
         servers = without_value(servers, places.server_key)
     skill, warnings = _skill_edit(places.skill, None)
-    hooks = _hooks_edit(places.settings, old_settings, settings)
+    settings, grant = with_access(places.settings, settings, None)
+    hooks = _settings_edit(places.settings, old_settings, settings)
     excludes, _ = exclude_edits(places.project, [hooks, skill], adds=False)
     return Installation(
-        [hooks, _server_edit(places, old_servers, servers), skill, *excludes], warnings=warnings
+        [hooks, grant, _server_edit(places, old_servers, servers), skill, *excludes], warnings=warnings
     )
 
 
@@ -107,13 +116,13 @@ def read_settings(path: Path) -> tuple[str | None, str]:
 
 def our_handlers(settings: Any) -> Iterator[Handler]:
     """A command that does anything more than call our hook is someone else's."""
-    for hook, (event, _) in HOOKS.items():
-        for group, members in enumerate(_items(value_at(settings, ("hooks", event)))):
-            for index, handler in enumerate(_items(value_at(members, ("hooks",)))):
+    for event, (hook, _) in EVENTS.items():
+        for group, members in enumerate(items_at(settings, ("hooks", event))):
+            for index, handler in enumerate(items_at(members, ("hooks",))):
                 words = _handler_words(handler)
                 arguments = our_arguments(words) or []
                 if arguments[:2] == ["hook", hook] and {*arguments[2::2]} <= {"--vault", "--repos"}:
-                    yield Handler(hook, ("hooks", event, group, "hooks", index), words)
+                    yield Handler(event, hook, ("hooks", event, group, "hooks", index), words)
 
 
 def server_words(entry: Any) -> list[str] | None:
@@ -122,14 +131,13 @@ def server_words(entry: Any) -> list[str] | None:
     return words if (our_arguments(words) or [])[:1] == ["mcp"] else None
 
 
-def _with_hooks(path: Path, flags: Sequence[str]) -> FileEdit:
-    old, text = read_settings(path)
-    for hook, (event, matcher) in HOOKS.items():
+def _with_hooks(path: Path, text: str, flags: Sequence[str]) -> str:
+    for event, (hook, matcher) in EVENTS.items():
         _require_containers(path, read_json(text), ("hooks", event), list)
-        settings = read_json(text := _with_todays_matcher(text, hook))
+        settings = read_json(text := _with_todays_matcher(text, event))
         words = [*launcher(), "hook", hook, *flags]
         command = shlex.join(words)
-        present = [handler for handler in our_handlers(settings) if handler.hook == hook]
+        present = [handler for handler in our_handlers(settings) if handler.event == event]
         for handler in present:  # a timeout or a matcher that the user has changed stays
             is_direct = value_at(settings, (*handler.key_path, "args")) is not None
             for name, value in (
@@ -139,23 +147,21 @@ def _with_hooks(path: Path, flags: Sequence[str]) -> FileEdit:
         if not present:
             handlers = [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]
             group = {"matcher": matcher, "hooks": handlers} if matcher else {"hooks": handlers}
-            text = with_value(
-                text, ("hooks", event, len(_items(value_at(settings, ("hooks", event))))), group
-            )
-    return _hooks_edit(path, old, text)
+            text = with_value(text, ("hooks", event, len(items_at(settings, ("hooks", event)))), group)
+    return text
 
 
 def has_first_matcher(settings: Any, handler: Handler) -> bool:
     matcher = value_at(settings, (*handler.key_path[:3], "matcher"))
-    return handler.hook == "post-tool-use" and matcher == _FIRST_MATCHER
+    return handler.event == "PostToolUse" and matcher == _FIRST_MATCHER
 
 
-def _with_todays_matcher(text: str, hook: str) -> str:
+def _with_todays_matcher(text: str, event: str) -> str:
     """Where others' hooks share the old matcher, they keep it, and ours moves to a group of its own."""
-    event, matcher = HOOKS[hook]
+    _, matcher = EVENTS[event]
     for handler in reversed(list(our_handlers(read_json(text)))):
         settings = read_json(text)
-        if handler.hook != hook or not has_first_matcher(settings, handler):
+        if handler.event != event or not has_first_matcher(settings, handler):
             continue
         if len(value_at(settings, handler.key_path[:-1])) == 1:
             text = with_value(text, (*handler.key_path[:3], "matcher"), matcher)
@@ -189,14 +195,15 @@ def _require_containers(path: Path, document: Any, key_path: KeyPath, innermost:
             raise StilltrueError(f"{path}: `{name}` is not {wanted}. Correct it, and run this again.")
 
 
-def _hooks_edit(path: Path, old: str | None, text: str) -> FileEdit:
+def _settings_edit(path: Path, old: str | None, text: str) -> FileEdit:
     def ours(version: str) -> str:
         settings = read_json(version)
         entries = {}
         for handler in our_handlers(settings):
             group = value_at(settings, handler.key_path[:3])
-            entries[handler.key_path[1]] = [group | {"hooks": [value_at(settings, handler.key_path)]}]
-        return _shown({"hooks": entries}) if entries else ""
+            entries[handler.event] = [group | {"hooks": [value_at(settings, handler.key_path)]}]
+        shown = {"hooks": entries, "permissions": {FOLDERS_KEY[1]: items_at(settings, FOLDERS_KEY)}}
+        return _shown(shown) if entries else ""
 
     return _json_edit(path, old, text, (ours(_startable(old)), ours(text)))
 
@@ -228,12 +235,8 @@ def _shown(value: Any) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
 
 
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
 def _direct_words(entry: Any) -> list[str]:
-    return [str(word) for word in (value_at(entry, ("command",)), *_items(value_at(entry, ("args",))))]
+    return [str(word) for word in (value_at(entry, ("command",)), *items_at(entry, ("args",)))]
 
 
 def _handler_words(handler: Any) -> list[str]:

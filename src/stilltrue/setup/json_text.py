@@ -33,6 +33,12 @@ def value_at(document: Any, path: KeyPath) -> Any:
     return document
 
 
+def items_at(document: Any, path: KeyPath) -> list[Any]:
+    """Return the list at this path, or an empty one where there is something else."""
+    value = value_at(document, path)
+    return value if isinstance(value, list) else []
+
+
 def with_value(text: str, path: KeyPath, value: Any) -> str:
     """Replace the value, or add it at the end of its container, which is made if need be."""
     document = read_json(text)

@@ -19,8 +19,11 @@ _OUR_TOOL = regex(r"mcp__.*stilltrue.*__(?:create_note|anchor|accept|supersede)"
 _BOOKKEEPING = regex(
     "system|attachment|progress|summary|(?:custom|ai)-title|last-prompt|tag|agent-(?:name|setting)|pr-link"
     "|file-history-(?:snapshot|delta)|queue-operation|worktree-state|content-replacement|relocated"
-    "|attribution-snapshot|derived-from"
+    "|attribution-snapshot|derived-from|api-(?:request|response)(?:-[a-z-]+)?|tools-used|call-[a-z]+|agent-color"
+    "|(?:[a-z-]+-)?(?:latch|state|mode)"
 )
+# How the result of a command begins that ran and failed, unlike one that was refused.
+_RAN_AND_FAILED = regex(r"(?:Error: )?(?:Exit code -?\d+|Command (?:timed out|was aborted))")
 # What Claude Code says in the person's name.
 _NOT_TYPED = regex(
     r"<(system-reminder|local-command-\w+|bash-\w+|ide_\w+|task-notification|[\w-]+-hook)>.*?(?:</\1>|\Z)"
@@ -76,6 +79,8 @@ class Reader:
         try:
             if record["type"] in ("user", "assistant"):
                 self._message(record, offset)
+            elif record["type"] == "attachment" and (queued := _queued_request(record)):
+                self._message(record | {"type": "user", "message": {"content": queued}}, offset)
             elif not _BOOKKEEPING.fullmatch(record["type"]):
                 self.skipped["unknown"] += 1
         except (AttributeError, LookupError, TypeError, ValueError):  # another shape than we know
@@ -94,7 +99,7 @@ class Reader:
                 self._call(block, offset)
             elif kind == "tool_result":
                 is_ours = False
-                if (call := self._calls.pop(block["tool_use_id"], None)) and not block.get("is_error"):
+                if (call := self._calls.pop(block["tool_use_id"], None)) and _has_run(call[0], block):
                     self._result(record, block, call, offset)
         if (
             is_ours
@@ -156,8 +161,29 @@ def outcome(record: dict[str, Any]) -> dict[str, Any]:
     return result if isinstance(result, dict) else {}
 
 
+def _queued_request(record: dict[str, Any]) -> Any:
+    """Return what the person typed while the agent was at work, if this attachment holds that."""
+    attachment = record.get("attachment") or {}
+    is_prompt = attachment.get("type") == "queued_command" and attachment.get("commandMode") in (
+        None,
+        "prompt",
+    )
+    return attachment["prompt"] if is_prompt and not attachment.get("isMeta") else None
+
+
+def _has_run(tool: str, result: dict[str, Any]) -> bool:
+    """Tell whether a call may have changed files. A command that failed may have, before its last step."""
+    if not result.get("is_error"):
+        return True
+    return tool == "Bash" and bool(_RAN_AND_FAILED.match(_first_text(result.get("content") or "")))
+
+
+def _first_text(content: Any) -> str:
+    return content if isinstance(content, str) else str(content[0]["text"])
+
+
 def _written_notes(content: Any) -> Iterator[RepoFile]:
-    for path in json.loads(content if isinstance(content, str) else content[0]["text"])["written"]:
+    for path in json.loads(_first_text(content))["written"]:
         yield RepoFile(VAULT, _text(path))
 
 

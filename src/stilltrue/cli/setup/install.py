@@ -39,9 +39,12 @@ def install() -> None:
 @vault_option
 @repos_option
 def claude(scope: str, dry_run: bool, vault: Path | None, repos: tuple[Path, ...]) -> None:
-    """Add the hooks, the MCP server and a skill to Claude Code. All else in its settings stays."""
+    """Add the hooks, the MCP server and a skill to Claude Code, and let it open the vault's folder.
+
+    All else in its settings stays.
+    """
     installation = plan_install(places_of(scope), _place_flags(vault, repos))
-    done = "Claude Code has the hooks, the MCP server and the skill from its next session on."
+    done = "Claude Code has the hooks, the MCP server, the skill and the vault from its next session on."
     _carry_out(installation, dry_run, done, "Claude Code is set up already.")
 
 
@@ -93,7 +96,7 @@ def uninstall() -> None:
 @_scope_option
 @dry_run_option
 def remove_claude(scope: str, dry_run: bool) -> None:
-    """Take the hooks, the MCP server and the skill out of Claude Code."""
+    """Take the hooks, the MCP server, the skill and the access to the vault out of Claude Code."""
     done, absent = "stilltrue is out of Claude Code.", f"Nothing is installed in the {scope} scope."
     places = dict.fromkeys([places_of(scope), places_of(scope, in_worktree=True)])
     for each in [each for each in places if plan_uninstall(each).changes] or [places_of(scope)]:

@@ -1,9 +1,11 @@
 import os
 import shutil
+import sqlite3
 
 import pytest
 
 from stilltrue import forking
+from stilltrue.cache import Cache, cache_folder
 from stilltrue.forking import forked, forked_map
 from tests.world import World, note
 
@@ -37,6 +39,43 @@ def test_an_error_is_raised_here_whoever_met_it_and_frees_the_cores():
     with pytest.raises(ZeroDivisionError):
         forked_map(lambda n: 1 / (n - 700), range(900))
     assert not forking._forked.locked()
+
+
+def in_a_child(work, cache):
+    """What `work` gave in a forked process."""
+    os.mkfifo(begun := cache_folder().parent / "begun")
+    parent = os.getpid()
+
+    def first_in_the_child(number):
+        if number or os.getpid() == parent:
+            return None
+        begun.write_text("yes")
+        return work()
+
+    with forked(first_in_the_child, range(2), least_share=1, close=cache.close) as results:
+        begun.read_text()
+        return results()[0]
+
+
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_a_child_shares_the_cache_and_never_opens_sqlite(monkeypatch, is_damaged):
+    cache, parent, connect = Cache(), os.getpid(), sqlite3.connect
+    cache.put("ours", b"x" * 200_000)
+    cache.close()
+    if is_damaged:
+        (cache_folder() / "results.sqlite").write_text("no database" * 100)
+    # A child that did open it would get no cache.
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda file, **rest: connect(file if os.getpid() == parent else "", **rest)
+    )
+
+    def work():
+        cache.put("theirs", 2)
+        return len(cache.get("ours") or "")
+
+    assert in_a_child(work, cache) == (0 if is_damaged else 200_000)
+    assert cache.get("theirs") == (None if is_damaged else 2)
+    cache.close()
 
 
 def test_two_cores_write_what_one_does(tmp_path, monkeypatch):

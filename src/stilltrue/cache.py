@@ -12,18 +12,25 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from stilltrue.database import DatabaseProcess, delete_database, open_database
+from stilltrue.forking import is_forked
+from stilltrue.safe_files import closed_to_others
+
 T = TypeVar("T")
+_Database = sqlite3.Connection | DatabaseProcess
 
 _MAX_BYTES = 2**30  # a long history takes up to 70 MB
 _BATCH = 20_000
 _KEYS_IN_A_QUERY = 500
+_WAIT_SECONDS = 1
+_SCHEMA = "PRAGMA journal_mode = WAL; CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB);"
 _SELECT = "SELECT CAST(key AS BLOB), CAST(value AS BLOB) FROM results"  # damage may have changed their types
 
 
 def cache_folder() -> Path:
     import platformdirs
 
-    return platformdirs.user_cache_path("stilltrue")
+    return closed_to_others(platformdirs.user_cache_path("stilltrue"))
 
 
 def digest(*parts: str | bytes, digits: int = 32) -> str:
@@ -68,43 +75,35 @@ class Cache:
         return cache_folder() / "results.sqlite"
 
     @cached_property
-    def _database(self) -> sqlite3.Connection | None:
+    def _database(self) -> _Database | None:
         for _ in range(2):
             try:
                 return self._connect()
             except (OSError, sqlite3.OperationalError):
                 return None  # busy, full or read-only: work without it
             except sqlite3.DatabaseError:
-                self._discard()
+                delete_database(self._path)
         return None
 
-    def _connect(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
+    def _connect(self) -> _Database:
+        if is_forked():
+            return DatabaseProcess(self._path, _SCHEMA, _WAIT_SECONDS)
         # Not when a run connects again, as it does around each fork: it still needs what it has stored.
         if not self._is_measured and self._path.exists() and self._path.stat().st_size > _MAX_BYTES:
-            self._discard()
+            delete_database(self._path)
         self._is_measured = True
-        database = sqlite3.connect(self._path, timeout=1, check_same_thread=False)
-        database.execute("PRAGMA synchronous = OFF")
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)")
-        return database
+        return open_database(self._path, _SCHEMA, _WAIT_SECONDS)
 
-    def _discard(self) -> None:
-        for suffix in ("", "-wal", "-shm"):
-            with suppress(OSError):
-                os.remove(f"{self._path}{suffix}")  # noqa: PTH107
-
-    def _execute(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+    def _execute(self, action: Callable[[_Database], T]) -> T | None:
         if self._database is None:
             return None
         try:
             return action(self._database)
-        except sqlite3.DatabaseError as error:
+        except (OSError, sqlite3.DatabaseError) as error:
             self._database.close()
             self._database = None
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                self._discard()
+            if isinstance(error, sqlite3.DatabaseError) and error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                delete_database(self._path)
             return None
 
     def get(self, key: str) -> Any:
@@ -118,7 +117,7 @@ class Cache:
         return [_value(key, self._unsaved.get(key) or saved.get(key)) for key in keys]
 
     def _saved(self, keys: list[str]) -> dict[str, bytes]:
-        def read(database: sqlite3.Connection) -> dict[str, bytes]:
+        def read(database: _Database) -> dict[str, bytes]:
             rows: dict[str, bytes] = {}
             for start in range(0, len(keys), _KEYS_IN_A_QUERY):
                 some = keys[start : start + _KEYS_IN_A_QUERY]
@@ -142,9 +141,9 @@ class Cache:
         return value
 
     def save(self) -> None:
-        def store(database: sqlite3.Connection) -> None:
-            with database:
-                database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", self._unsaved.items())
+        def store(database: _Database) -> None:
+            database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", self._unsaved.items())
+            database.commit()
 
         if self._unsaved:
             self._execute(store)

@@ -18,6 +18,12 @@ _MOST_DESCRIPTORS = 4096
 _MOST_PORTIONS = 256  # each has a ticket of one byte
 
 _forked = threading.Lock()  # held while every core has a process, so that their work starts no more
+_child = threading.Event()
+
+
+def is_forked() -> bool:
+    """Whether this process was forked to share work, and so must not use SQLite."""
+    return _child.is_set()
 
 
 def forked_map(
@@ -105,6 +111,7 @@ def _start(work: Callable[[], Any], kept: int) -> tuple[int, BinaryIO] | None:
         return None
     if pid == 0:
         try:
+            _child.set()
             gc.freeze()  # the parent's garbage must not close a descriptor whose number is in use again
             low, high = sorted((kept, writing))
             for first, end in ((3, low), (low + 1, high), (high + 1, _MOST_DESCRIPTORS)):

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.safe_files import closed_to_others
+
 
 def composed(text: str) -> str:
     """As Obsidian spells a path, and as every machine can agree on it."""
@@ -60,4 +62,4 @@ def state_folder() -> Path:
     """For what this machine must remember, unlike a cache."""
     import platformdirs
 
-    return platformdirs.user_state_path("stilltrue")
+    return closed_to_others(platformdirs.user_state_path("stilltrue"))

@@ -1,7 +1,6 @@
 """When each hook, the MCP server and the timer last ran on this machine, and how that ended."""
 
 import json
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from stilltrue.errors import StilltrueError
 from stilltrue.paths import state_folder
+from stilltrue.safe_files import replace_file
 
 TIMER, MCP = "timer", "mcp"
 _MOST_CHARACTERS = 600
@@ -31,15 +31,9 @@ def last_run(name: str) -> LastRun | None:
 
 def record(name: str, run: LastRun) -> None:
     """A record that cannot be kept must not stop the run."""
-    file = _file(name)
-    draft = file.with_suffix(f".{os.getpid()}")
+    text = json.dumps(run._replace(summary=run.summary[:_MOST_CHARACTERS]))
     with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(json.dumps(run._replace(summary=run.summary[:_MOST_CHARACTERS])))
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(_file(name), text.encode(), private=True)
 
 
 def run_recorded(name: str, job: Callable[[], str]) -> LastRun:

@@ -1,5 +1,6 @@
 """Reconcile for a server: fetch, run in a private clone of the vault's remote, and push without force."""
 
+import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.process import Git, GitError
 from stilltrue.progress import Progress, no_progress
+from stilltrue.safe_files import PRIVATE, make_private_folder
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.workspace import Workspace
 
@@ -194,13 +196,17 @@ def _network(git: Git, *args: str) -> bytes:
 
 @contextmanager
 def _alone(folder: Path) -> Iterator[None]:
+    """One run at a time in this folder, and whatever it or git creates meanwhile is the user's alone."""
     from filelock import FileLock, Timeout
 
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    make_private_folder(folder)
+    umask = os.umask(0o077)
     try:
-        with FileLock(folder / ".lock", timeout=60):
+        with FileLock(folder / ".lock", timeout=60, mode=PRIVATE):
             yield
     except Timeout as error:
         raise StilltrueError(
             "Another `reconcile --sync` is running for this vault. Run again later."
         ) from error
+    finally:
+        os.umask(umask)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stilltrue.paths import state_folder
+from stilltrue.safe_files import PRIVATE, make_private_folder
 
 _REMEMBERED_SECONDS = 30 * 24 * 3600
 
@@ -52,11 +53,11 @@ class Memory:
 def _touch(file: Path, exist_ok: bool) -> None:
     if not file.parent.is_dir():
         with suppress(OSError):
-            file.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(file.parent)
             for session in file.parent.parent.iterdir():
                 if time.time() - session.stat().st_mtime > _REMEMBERED_SECONDS:
                     _remove(session)
-    file.touch(exist_ok=exist_ok)
+    file.touch(PRIVATE, exist_ok)
 
 
 def _remove(folder: Path) -> None:

@@ -16,6 +16,7 @@ from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.location import Location
 from stilltrue.paths import state_folder
+from stilltrue.safe_files import touch_private
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note
 from stilltrue.workspace import Workspace
@@ -86,8 +87,7 @@ class Watchlist:
         sign = state_folder() / "warming" / self._key
         with suppress(OSError):
             if not sign.exists() or abs(time.time() - sign.stat().st_mtime) > _SECONDS_BETWEEN_WARMERS:
-                sign.parent.mkdir(parents=True, exist_ok=True)
-                sign.touch()
+                touch_private(sign)
                 start_detached("warmer", self._root, self._workspace.root, *self._workspace.repo_folders)
 
     def rewrite(self) -> None:

@@ -4,7 +4,6 @@ A database is read whole, checked against the checksum at its end, used in memor
 SQLite's own checks miss damage inside a row, and this way needs no lock either.
 """
 
-import os
 import sqlite3
 import time
 import zlib
@@ -14,7 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.cache import cache_folder, digest, revision
+from stilltrue.database import open_database
 from stilltrue.errors import StilltrueError
+from stilltrue.safe_files import replace_file
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault
 
@@ -62,7 +63,7 @@ class Store:
         root = str(self._vault.root)
         file = cache_folder() / "graph" / f"{digest(self._vault.storage.name, digits=16)}-{part.name}.sqlite"
         seal = stored(f"{root} {part.name} {revision()} {sqlite3.sqlite_version}")
-        database = sqlite3.connect(":memory:", check_same_thread=False)
+        database = open_database(None)
         is_kept = _can_keep(database)
         if image := is_kept and _load(file, seal):
             database.deserialize(image)
@@ -109,7 +110,7 @@ class Store:
 
 def check_sqlite(part: Part) -> bool:
     """Whether this Python's SQLite can keep the database between runs. Raises if it cannot even make it."""
-    with closing(sqlite3.connect(":memory:")) as database:
+    with closing(open_database(None)) as database:
         _create(database, part.schema)
         return _can_keep(database)
 
@@ -141,16 +142,9 @@ def _load(file: Path, seal: bytes) -> memoryview | None:
 
 
 def _save(file: Path, seal: bytes, image: bytes) -> None:
-    draft = file.with_suffix(f".{os.urandom(6).hex()}.tmp")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with draft.open("wb") as output:
-            output.writelines((image, _checksum(seal, image)))
-        draft.replace(file)
+    with suppress(OSError):  # full or read-only: the next run does the work again
+        replace_file(file, image, _checksum(seal, image), private=True)
         _sweep(file.parent)
-    except OSError:  # full or read-only: the next run does the work again
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _sweep(folder: Path) -> None:

@@ -11,6 +11,7 @@ from stilltrue.cache import Cache, cache_folder, digest
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.patterns import regex
+from stilltrue.safe_files import make_private_folder
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -119,7 +120,7 @@ def _folder(name: str, fetch: bool) -> Path:
         return link
     folder = _from_hub(name, fetch)
     with suppress(OSError):
-        link.parent.mkdir(parents=True, exist_ok=True)
+        make_private_folder(link.parent)
         link.unlink(missing_ok=True)
         link.symlink_to(folder)
     return folder

@@ -4,13 +4,13 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from contextlib import closing
 from pathlib import Path
 
 from stilltrue.cache import cache_folder
+from stilltrue.database import delete_database, open_database
 
 _SCHEMA = """
-    PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, used INTEGER, checksum INTEGER, vector BLOB);
 """
 _WEEK_SECONDS = 7 * 24 * 3600
@@ -51,16 +51,10 @@ def _checksum(key: str, vector: bytes) -> int:
 
 
 def _use(file: Path, action: Callable[[sqlite3.Connection], object]) -> None:
-    with suppress(OSError, sqlite3.OperationalError):
-        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        database = sqlite3.connect(file)
-        try:
-            database.executescript(_SCHEMA)
-            with database:
-                action(database)
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError:
-            file.unlink()
-        finally:
-            database.close()
+    try:
+        with closing(open_database(file, _SCHEMA)) as database, database:
+            action(database)
+    except (OSError, sqlite3.OperationalError):
+        pass
+    except sqlite3.DatabaseError:
+        delete_database(file)

@@ -1,7 +1,5 @@
 """Remember a vault and its repos in this machine's settings, and keep all else that they hold."""
 
-import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +8,7 @@ import tomlkit
 
 from stilltrue.config import machine_config_path, read_machine_config, read_settings_text
 from stilltrue.paths import real_path
+from stilltrue.safe_files import replace_file
 
 
 class Remembering(NamedTuple):
@@ -39,13 +38,4 @@ def plan_remembering(vault: Path, repos: Sequence[Path]) -> Remembering:
 
 def replace_settings(path: Path, text: str) -> None:
     """Write a settings file outside any vault in one step. It may be a link into a dotfiles repo."""
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(text.encode())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, text.encode())

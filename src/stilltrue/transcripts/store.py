@@ -13,9 +13,11 @@ from typing import BinaryIO
 from filelock import FileLock
 
 from stilltrue.cache import cache_folder, digest, revision
+from stilltrue.database import open_database
 from stilltrue.errors import StilltrueError
 from stilltrue.index.words import spaced
 from stilltrue.progress import Progress
+from stilltrue.safe_files import PRIVATE, make_private_folder
 from stilltrue.transcripts.places import CheckoutFinder
 from stilltrue.transcripts.records import Reader
 
@@ -45,11 +47,10 @@ def open_store(
 ) -> Iterator[sqlite3.Connection]:
     """Up to date with the files. Another version of ours, or another set of repos, starts afresh."""
     home = cache_folder() / "transcripts"
-    home.mkdir(parents=True, exist_ok=True)
-    home.chmod(0o700)
+    make_private_folder(home)
     name = digest(str(vault), digits=16)
     file = home / f"{name}-{digest(revision(), repr(sorted(places.repos.items())), digits=12)}.sqlite"
-    with FileLock(home / f"{name}.lock", mode=0o600):
+    with FileLock(home / f"{name}.lock", mode=PRIVATE):
         for old in home.glob(f"{name}-*"):
             if not old.name.startswith(file.name):
                 old.unlink()
@@ -72,11 +73,9 @@ def open_store(
 def _refreshed(
     file: Path, folders: Sequence[Path], places: CheckoutFinder, progress: Progress
 ) -> sqlite3.Connection:
-    file.touch(0o600)
-    database = sqlite3.connect(file)
+    database = open_database(file, "PRAGMA secure_delete = ON;")
     try:
         database.create_function("spaced", 1, spaced, deterministic=True)
-        database.executescript("PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;")
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
         _refresh(database, folders, places, progress)

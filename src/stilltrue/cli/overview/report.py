@@ -11,6 +11,7 @@ from stilltrue.config import EVIDENCE_LEVELS, expanded
 from stilltrue.errors import StilltrueError
 from stilltrue.report.contents import contents_of
 from stilltrue.report.writing import page_of
+from stilltrue.safe_files import replace_file
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -35,8 +36,12 @@ def report(workspace: Workspace, output: str, evidence: str | None) -> None:
     _check_destination(file)
     overview = look_over(workspace, progress)
     page = page_of(contents_of(workspace, overview, evidence or workspace.vault.config.evidence, progress))
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(page)
+    try:
+        replace_file(file, page)
+    except OSError as error:
+        raise StilltrueError(
+            f"{file} could not be written, and is as it was: {error.strerror}. Fix that and run again."
+        ) from error
     print_problems(overview.status.problems)
     for warning in overview.standings.warnings:
         warn(warning)

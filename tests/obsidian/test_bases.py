@@ -7,16 +7,18 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
+import yaml
 
 from stilltrue.cache import Cache
 from stilltrue.errors import TextError
 from stilltrue.obsidian.bases import find_queue_base, read_base, shipped_base, shipped_base_names, views_of
-from stilltrue.review.queue_base import plan_queue_base
+from stilltrue.review.base_upgrades import plan_bases
 from stilltrue.shipped import shipped_folder
 from stilltrue.vault.vault import QUEUE_BASE, Vault
 from tests.world import Folder, note
 
 QUEUE = (shipped_folder("bases") / QUEUE_BASE).read_bytes()
+RELEASES = sorted((Path(__file__).parent / "released_bases").iterdir())
 AGES = (1500, 366, 59, 1, 0)
 
 
@@ -33,7 +35,7 @@ def query(tmp_path_factory):
         {
             ".obsidian/templates.json": '{"folder": "Meta/Forms: new"}',
             "Meta/Forms: new/decision.md": (shipped_folder("templates") / "decision.md").read_bytes(),
-            "1500.md": stale(1500, "src/q.rs::Queue::drain", "docs", project="feed", verified="2020-01-01"),
+            "1500.md": stale(1500, "src/q.rs::Queue::drain", "docs", project="feed", apply_fixes="false"),
             "366.md": stale(366, *(f"a.rs::f{n}" for n in range(5)), project="api"),
             "59.md": stale(59, code_refs="code:a.rs::f"),
             "1.md": stale(1, code_refs="{repo: code, path: a.rs}"),
@@ -48,7 +50,9 @@ def query(tmp_path_factory):
         }
     )
     vault = Vault(folder.path, Cache())
-    folder.write({name: shipped_base(vault, name) for name in shipped_base_names()})
+    for name in shipped_base_names():
+        # This engine has no `.map`, which that one column needs.
+        folder.write({name: shipped_base(vault, name).replace(b"      - formula.anchors\n", b"")})
     index = tmp_path_factory.mktemp("index")
     hvk = [Path(sys.executable).with_name("hvk"), "--vault", folder.path, "--index", index, "--json"]
     subprocess.run([*hvk, "scan"], check=True, capture_output=True)
@@ -64,20 +68,16 @@ def query(tmp_path_factory):
 def test_the_first_view_is_the_queue_oldest_first(query):
     rows = query(QUEUE_BASE)
     assert list(rows) == [*map(str, AGES), "By hand"]
-    assert [row["formula.days_stale"] for row in rows.values()] == [*AGES, None]
-    assert [row["formula.anchors"] for row in rows.values()] == [
-        "src/q.rs::Queue::drain, docs",
-        "a.rs::f0, a.rs::f1, a.rs::f2 and 2 more",
-        "code:a.rs::f",
-        "a.rs",
-        "a.rs",
-        None,
-    ]
-    assert [rows["1500"][key] for key in ("still_true", "stale_reason", "project")] == [
-        False,
-        "renamed",
-        "feed",
-    ]
+    assert rows["1500"] == {
+        "file.name": "1500.md",
+        "still_true": False,
+        "apply_fixes": False,
+        "stale_quote": None,
+        "stale_reason": "renamed",
+        "stale_since": str(date.today() - timedelta(1500)),
+        "project": "feed",
+        "formula.rank": 1,
+    }
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def vault_of(tmp_path, files):
 
 def test_a_vault_with_only_other_bases_gets_the_queue(tmp_path):
     vault = vault_of(tmp_path, {"Books.base": "views: [{name: Stale}]", "Bad.base": "still_true: ["})
-    assert plan_queue_base(vault) == (QUEUE_BASE, None, QUEUE)
+    assert plan_bases(vault) == [(QUEUE_BASE, None, QUEUE)]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,51 @@ def test_a_vault_with_only_other_bases_gets_the_queue(tmp_path):
 def test_the_users_queue_is_found_and_left_alone(tmp_path, path, content):
     vault = vault_of(tmp_path, {path: content})
     assert find_queue_base(vault) == path
-    assert plan_queue_base(vault) is None
+    assert plan_bases(vault) == []
+
+
+AS_SAVED = {
+    "as shipped": lambda text: text,
+    "with CRLF and a BOM": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "as the app lays it out": lambda text: yaml.safe_dump(yaml.safe_load(text)),
+}
+
+
+@pytest.mark.parametrize("saved", AS_SAVED)
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_the_unedited_bases_of_a_release_are_upgraded_where_they_lie(tmp_path, release, saved):
+    usual = '        - file.inFolder("Templates")\n'
+    own = usual + '        - "file.inFolder(\\"Meta/Formulär\\")"\n'  # as `init` adds it
+    files = {".obsidian/templates.json": '{"folder": "Meta/Formulär"}'}
+    for name in shipped_base_names():
+        files[f"Meta/My {name}"] = AS_SAVED[saved]((release / name).read_text().replace(usual, own))
+    vault = vault_of(tmp_path, files)
+    upgraded = {path: after for path, _, after in plan_bases(vault)}
+    assert upgraded == {f"Meta/My {name}": shipped_base(vault, name) for name in shipped_base_names()}
+    assert own.encode() in upgraded["Meta/My Decisions.base"]
+    assert plan_bases(vault_of(tmp_path, upgraded)) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("views:", "# Mine.\nviews:"),
+        ("type: table", "type: table  # for now"),
+        ("type: table", "type: cards"),
+        ('    - file.ext == "md"\n', '    - file.ext == "md"\n    - file.inFolder("Work")\n'),
+    ],
+)
+def test_an_edited_base_of_a_release_stays(tmp_path, old, new):
+    files = {file.name: file.read_text().replace(old, new) for file in RELEASES[-1].iterdir()}
+    assert plan_bases(vault_of(tmp_path, files)) == []
+
+
+def test_a_run_upgrades_the_bases_and_commits_them(world):
+    world.vault.commit({file.name: file.read_bytes() for file in RELEASES[-1].iterdir()})
+    world.run("reconcile")
+    for name in shipped_base_names():
+        assert world.vault.read(name) == (shipped_folder("bases") / name).read_text()
+    assert world.vault.git("status", "--porcelain") == ""
 
 
 def test_reading(tmp_path):

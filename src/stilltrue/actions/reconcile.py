@@ -14,11 +14,11 @@ from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.shared import skipped_everywhere
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
+from stilltrue.review.base_upgrades import plan_bases
 from stilltrue.review.judging import Judgement, judge_notes
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.queue import review_queue
-from stilltrue.review.queue_base import plan_queue_base
 from stilltrue.review.retirement import plan_release
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.vault import Vault
@@ -83,8 +83,7 @@ def _plan_notes(
         warnings += [f"{path} looks like a template, so it is not written. {remedy}." for path in unfilled]
         changes = [change for change in changes if change.path not in unfilled]
     repos.close()  # makes room for the link survey
-    queue = plan_queue_base(vault)
-    return report, [*changes, *released, *([queue] if queue else [])]
+    return report, [*changes, *released, *plan_bases(vault)]
 
 
 def _plan_hygiene(vault: Vault, backend: Backend, ours: list[str]) -> list[Change]:

@@ -1,7 +1,4 @@
-"""Read `.base` files, and recognise ours wherever the user has moved them.
-
-This layer lies below `changes`, so `plan_queue_base` is in `stilltrue.reconcile.queue_base`.
-"""
+"""Read `.base` files, and recognise ours wherever the user has moved them."""
 
 import json
 import re
@@ -17,7 +14,8 @@ QUEUE_VIEW = "Stale"
 MAX_BASE_BYTES = 2**20
 
 # Obsidian rewrites a base at every click, and drops comments, but it keeps a key that it does not know.
-_MARK = regex(rb"^stilltrue:[ \t]*[\"']?(\w+)", re.MULTILINE)
+_MARK = regex(rb"^(?:\xef\xbb\xbf)?stilltrue:[ \t]*[\"']?(\w+)", re.MULTILINE)
+_SHIPPED_FOLDERS = ("Templates", "templates", "_templates")
 _TEMPLATE_FILTER = '        - file.inFolder("Templates")\n'
 
 
@@ -26,7 +24,7 @@ def read_base(vault: Vault, path: str) -> dict[str, Any]:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
-    data = _bytes_of(vault, path)
+    data = base_bytes(vault, path)
     if len(data) > MAX_BASE_BYTES:
         raise TextError(f"the base is over {MAX_BASE_BYTES >> 20} MiB. Make it smaller")
     try:
@@ -55,12 +53,16 @@ def shipped_base_names() -> list[str]:
 def shipped_base(vault: Vault, name: str) -> bytes:
     """The base as it ships, but leaving out this vault's own template folders too."""
     text = (shipped_folder("bases") / name).read_text(encoding="utf-8")
-    for folder in vault.template_folders:
-        expression = f"file.inFolder({json.dumps(folder, ensure_ascii=False)})"
-        if expression not in text:
-            line = f"        - {json.dumps(expression, ensure_ascii=False)}\n"
-            text = text.replace(_TEMPLATE_FILTER, _TEMPLATE_FILTER + line)
+    for expression in template_filters(vault):
+        line = f"        - {json.dumps(expression, ensure_ascii=False)}\n"
+        text = text.replace(_TEMPLATE_FILTER, _TEMPLATE_FILTER + line)
     return text.encode()
+
+
+def template_filters(vault: Vault) -> list[str]:
+    """The filters for those template folders of this vault that the shipped bases do not name."""
+    folders = [name for name in dict.fromkeys(vault.template_folders) if name not in _SHIPPED_FOLDERS]
+    return [f"file.inFolder({json.dumps(name, ensure_ascii=False)})" for name in folders]
 
 
 def find_base(vault: Vault, name: str) -> str | None:
@@ -70,7 +72,7 @@ def find_base(vault: Vault, name: str) -> str | None:
     if found := next(named, None):
         return found
     mark = _MARK.findall((shipped_folder("bases") / name).read_bytes())
-    return next((path for path in bases if _MARK.findall(_bytes_of(vault, path)) == mark), None)
+    return next((path for path in bases if _MARK.findall(base_bytes(vault, path)) == mark), None)
 
 
 def find_queue_base(vault: Vault) -> str | None:
@@ -80,7 +82,7 @@ def find_queue_base(vault: Vault) -> str | None:
 
 
 def _is_queue(vault: Vault, path: str) -> bool:
-    if b"still_true" not in _bytes_of(vault, path):
+    if b"still_true" not in base_bytes(vault, path):
         return False
     try:
         return QUEUE_VIEW in views_of(read_base(vault, path))
@@ -92,7 +94,8 @@ def _base_paths(vault: Vault) -> list[str]:
     return sorted((path for path in vault.files if path[-5:].lower() == ".base"), key=lambda p: p.count("/"))
 
 
-def _bytes_of(vault: Vault, path: str) -> bytes:
+def base_bytes(vault: Vault, path: str) -> bytes:
+    """Read a base's file. One that cannot be read, or lies outside the vault, counts as empty."""
     try:
         return b"" if vault.is_outside(path) else vault.read(path, MAX_BASE_BYTES + 1) or b""
     except OSError:

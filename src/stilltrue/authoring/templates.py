@@ -13,7 +13,7 @@ from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.frontmatter.block import BOM, find_block
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits
 from stilltrue.vault.frontmatter.yaml_text import inline
-from stilltrue.vault.note import TYPES, Note, parse_note
+from stilltrue.vault.note import TYPES, Note, parse_note, plain_key
 from stilltrue.vault.vault import Vault
 
 _VARIABLE = regex(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
@@ -112,8 +112,7 @@ def _without_identity(note: Note, other: Note) -> Edits:
     """
     edits: dict[tuple[str | int, ...], Any] = {}
     for key, value in note.properties.items():
-        name = re.sub(r"[ -]", "_", str(key).lower())
-        if value and value == other.properties.get(key) and _ABOUT_THE_FILE.fullmatch(name):
+        if value and value == other.properties.get(key) and _ABOUT_THE_FILE.fullmatch(plain_key(key)):
             edits[key,] = REMOVE
     if own := [alias for alias in other.aliases if folded(alias) == folded(note.name)]:
         edits[note.key("aliases"),] = [alias for alias in note.aliases if alias not in own] or REMOVE

@@ -60,6 +60,21 @@ def _handed_over(value: Node | None) -> Iterable[Node]:
             waiting += node.named_children
 
 
+def _object_types(written: Node | None) -> Iterable[Node]:
+    """The `{…}` in a type such as `Readonly<{…}>` or `Base & {…}`."""
+    waiting = [written] if written else []
+    for node in waiting:
+        inner = [child for child in node.named_children if child.type != "comment"]
+        if node.type == "object_type":
+            yield node
+        elif node.type in ("type_annotation", "parenthesized_type", "intersection_type"):
+            waiting += inner
+        elif node.type == "generic_type":
+            waiting += inner[-1:]
+        elif node.type == "type_arguments":
+            waiting += inner[:1]
+
+
 def _variable(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
     target, value = node.children[0], node.child_by_field_name("value")
     if target.type == "identifier":
@@ -68,7 +83,8 @@ def _variable(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
             yield found
         if scope.kind != "function" and found.kind == "value" and not found.members:
             # As locals are, they are no part of any signature.
-            yield from (Scope(each, (*scope.owners, found.name), "function") for each in _handed_over(value))
+            holders = _handed_over(value) if value else _object_types(node.child_by_field_name("type"))
+            yield from (Scope(each, (*scope.owners, found.name), "function") for each in holders)
         return
     patterns = [] if scope.kind == "function" else [target]
     for pattern in patterns:
@@ -103,11 +119,13 @@ def _enum(node: Node, scope: Scope) -> Iterable[Definition]:
             yield Definition(_key(key), "variant", key, owners=(name_text(name),), nodes=[member])
 
 
-def _alias(node: Node, scope: Scope) -> Iterable[Definition]:
+def _alias(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     if name:
         members = value if value and value.type == "object_type" else None
         yield Definition(name_text(name), "type", name, members=members)
+        if not members:
+            yield from (Scope(each, (*scope.owners, name_text(name)), "type") for each in _object_types(value))
 
 
 def _namespace(node: Node, scope: Scope) -> Iterable[Definition]:

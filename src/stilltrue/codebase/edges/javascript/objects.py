@@ -74,7 +74,7 @@ class Objects(Types):
         body = node.child_by_field_name("body") or node.child_by_field_name("value")
         with self.inside(scope=self.new_scope(self.scope)):
             variables = self.generics(node)
-            if body and body.type in ("interface_body", "object_type"):
+            if body and body.type in ("interface_body", "object_type") and not _MAPPED.match(word(body)):
                 clause = next((each for each in node.children if each.type == "extends_type_clause"), None)
                 members = self.new_scope(-1)
                 kind, self.this = self.declare_type(name, members, variables, self.read_all(clause), True)

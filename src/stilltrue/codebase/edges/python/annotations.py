@@ -19,6 +19,7 @@ _FIRST_ARGUMENT = (
     "Final",
     "Required",
     "NotRequired",
+    "ReadOnly",
     "Awaitable",
     "InitVar",
 )

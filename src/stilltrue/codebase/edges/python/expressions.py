@@ -47,6 +47,8 @@ class Expressions(Annotations):
         if own == "cast" and len(given) == 2 and word(function) in ("cast", "t.cast", "typing.cast"):
             self.read(given[1])
             return self.annotation(given[0])
+        if own == "NewType" and len(given) == 2:
+            return self.term(f.ALIAS, (), self.annotation(given[1]))
         if own == "TypeVar":
             bounds = [each.child_by_field_name("value") for each in given if word(each).startswith("bound")]
             return self.variable("", *map(self.annotation, bounds))
@@ -148,14 +150,32 @@ class Expressions(Annotations):
     @reads("assignment")
     def _assignment(self, node: Node) -> int:
         written, right = node.child_by_field_name("type"), node.child_by_field_name("right")
-        declared = self.annotation(written)
+        declared = UNKNOWN if last_name(written) in ("Final", "ClassVar") else self.annotation(written)
         with self.inside(node.children[0]):
             value = self.expecting(declared, right)
         is_union = right and right.type == "binary_operator" and word(right.child(1)) == "|"
         if last_name(written) == "TypeAlias" or (is_union and not self.in_function):
             declared, value = UNKNOWN, self.term(f.ALIAS, (), self.annotation(right))
+        key = word(node.children[0])
+        # `f = cached(f)` still leads to `f`, so only another name for something replaces it.
+        if right and right.type in ("identifier", "attribute", "lambda") and (0, key) not in self.declared:
+            self.replace(key, node)
         self.assign(node.children[0], value, declared)
         return value
+
+    def always_runs(self, statement: Node) -> bool:
+        """Whether it stands at the top of the module, under no condition."""
+        parent = statement.parent
+        if parent and parent.type in ("expression_statement", "decorated_definition"):
+            parent = parent.parent
+        return parent is not None and parent.type == "module"
+
+    def replace(self, key: str, statement: Node) -> None:
+        """Forget what a name stood for, if the statement surely binds it anew. Code above keeps that."""
+        if key in self.names() and self.always_runs(statement):
+            earlier = self.names().pop(key)
+            if used := self._known.pop((f.NAME, self.scope, key), None):
+                self.facts.terms[used] = f.FIRST, (earlier,)
 
     def assign(self, target: Node | None, value: int, declared: int = UNKNOWN) -> None:
         if target is None:

@@ -1,4 +1,4 @@
-"""Statements: definitions, imports and the flow of control."""
+"""Statements: definitions and the flow of control."""
 
 from __future__ import annotations
 
@@ -7,16 +7,20 @@ from typing import TYPE_CHECKING
 from stilltrue.codebase.edges import facts as f
 from stilltrue.codebase.edges.facts import UNKNOWN, Signature
 from stilltrue.codebase.edges.python.annotations import last_name
-from stilltrue.codebase.edges.python.expressions import Expressions
+from stilltrue.codebase.edges.python.imports import UNSEEN_MODULE, Imports
 from stilltrue.codebase.edges.reading import parts, reads, word
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-class Statements(Expressions):
+class Statements(Imports):
     blocks = ("block",)
     _class_scope = -1
+
+    def begin(self) -> None:
+        super().begin()
+        self._defined: set[int] = set()
 
     @reads("decorator")
     def _decorator(self, node: Node) -> None:
@@ -59,6 +63,9 @@ class Statements(Expressions):
 
     def _define(self, name: Node | None, term: int) -> None:
         key = word(name)
+        if name and name.parent and self.symbol(name) not in self._defined:  # else it is an overload
+            self.replace(key, name.parent)
+        self._defined.add(self.symbol(name))
         if self.scope == self._class_scope and (self.scope, key) not in self.declared:
             self.names().pop(key, None)
             self.declared[self.scope, key] = term
@@ -110,7 +117,8 @@ class Statements(Expressions):
         around = self.facts.scopes[self.scope][0] if self.scope == self._class_scope else self.scope
         variables = self._type_parameters(node, generic := self.new_scope(around))
         with self.inside(scope=generic if variables else None):
-            bases = [self.annotation(each) for each in listed]
+            unseen = self.instance(self.term(f.MODULE, UNSEEN_MODULE))
+            bases = [unseen if each.type == "call" else self.annotation(each) for each in listed]
             for each in sorted(listed, key=lambda base: "Generic[" not in word(base)):
                 variables += map(self.annotation, parts(each)[1:]) if each.type == "subscript" else ()
         for each in listed:
@@ -130,26 +138,6 @@ class Statements(Expressions):
     def _alias(self, node: Node) -> None:
         target = self.annotation(node.child_by_field_name("right"))
         self.bind(word(node.child_by_field_name("left")).partition("[")[0], self.term(f.ALIAS, (), target))
-
-    @reads("import_statement import_from_statement")
-    def _import(self, node: Node) -> None:
-        source = "".join(word(node.child_by_field_name("module_name")).split())
-        module = self.term(f.MODULE, source) if source else UNKNOWN
-        if node.children[-1].type == "wildcard_import":
-            self.glob(module)
-        if source.strip("."):
-            self.facts.imports.append(module)
-        for each in node.children_by_field_name("name"):
-            path, alias = (
-                word(each.child_by_field_name("name") or each),
-                word(each.child_by_field_name("alias")),
-            )
-            term = self.member(module, path) if module else self.term(f.MODULE, path)
-            self.facts.imports.append(term)
-            if not module and not alias:
-                term = self.term(f.MODULE, path := path.partition(".")[0])
-            self.locals.pop(alias or path, None)
-            self.bind(alias or path, term, twins=f.EITHER)
 
     @reads("return_statement")
     def _return(self, node: Node) -> None:

@@ -1,12 +1,15 @@
 """Where a Python import leads."""
 
+import builtins
 import posixpath
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from stilltrue.codebase.edges.folders import folders_around, joined
+from stilltrue.codebase.edges.python.imports import LISTED, UNSEEN_MODULE
 from stilltrue.codebase.edges.resolving.resolver import Resolver
 from stilltrue.codebase.edges.resolving.values import ABSENT, File, Meaning, Namespace, Object, Value
 
@@ -20,6 +23,7 @@ _DESCRIBED = (
     "contextvars",
     "weakref",
     "copy",
+    "types",
     "builtins",
 )
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -50,6 +54,8 @@ class Python(Resolver):
         return self.module(file) if file else Namespace([], path) if path in self._folders else None
 
     def locate(self, file: File, *address: Any) -> Meaning:
+        if address[0] == UNSEEN_MODULE:
+            return self.outside(UNSEEN_MODULE)
         dotted = address[0].lstrip(".")
         path, first = dotted.replace(".", "/"), dotted.partition(".")[0]
         if dots := len(address[0]) - len(dotted):
@@ -71,6 +77,24 @@ class Python(Resolver):
         if module.places and not own.startswith("__init__."):
             return ABSENT
         return self._at(joined(folder if module.places else module.path, key)) or ABSENT
+
+    def is_exported(self, module: Namespace, key: str) -> bool:
+        names = next((file.scopes[scope][1] for file, scope in module.places), {})
+        return LISTED + key in names or not (LISTED in names or key.startswith("_"))
+
+    def parents(self, value: Value) -> Iterator[Value]:
+        """A base class that cannot be found still has its place in the order."""
+        is_class = isinstance(value, Object)
+        for parent in super().parents(value):
+            yield self.instance(self.outside(UNSEEN_MODULE)) if parent is None and is_class else parent
+
+    def may_have(self, ancestor: Object, key: str) -> bool:
+        shape = ancestor.shape
+        if not shape.is_foreign or shape.name == "object":
+            return False
+        if built_in := getattr(builtins, shape.name, None):
+            return hasattr(built_in, key)
+        return shape.file is None
 
     def universal(self, file: File, key: str) -> Meaning:
         found = super().universal(file, key)

@@ -30,6 +30,10 @@ class Members(Generics):
         """A member that neither the type nor its ancestors have."""
         return ABSENT
 
+    def may_have(self, ancestor: Object, key: str) -> bool:
+        """Whether this ancestor may have the member unseen, and so hide that of a later ancestor."""
+        return False
+
     def member(self, owner: Value, key: str) -> Meaning:
         if owner is None:
             return None
@@ -62,10 +66,14 @@ class Members(Generics):
         is_static = isinstance(owner, Object) and owner.is_static
         this = Object(owner.shape, owner.arguments, False, owner.size) if isinstance(owner, Object) else owner
         candidates: list[Meaning] = []
+        is_hidden = False
         for ancestor in self.lineage(this):
             found = self.declared(ancestor, key, this)
             if found is ABSENT:
+                is_hidden = is_hidden or self.may_have(ancestor, key)
                 continue
+            if is_hidden and not ancestor.shape.is_foreign:
+                return None
             candidates.append(_unbound(known(found)) if is_static else found)
             # A field that is set with no type may have been given one by an ancestor.
             if found is not None and not (self.overloads_are_inherited and key.endswith("(")):

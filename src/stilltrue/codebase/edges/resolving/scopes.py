@@ -61,6 +61,10 @@ class Scopes(ABC):
     def submodule(self, module: Namespace, key: str) -> Meaning:
         return ABSENT
 
+    def is_exported(self, module: Namespace, key: str) -> bool:
+        """Whether importing all of a module's names brings this one."""
+        return True
+
     def universal(self, file: File, key: str) -> Meaning:
         """A name that no scope of the file has."""
         return self.in_scope(self.library, 0, key, set())
@@ -114,7 +118,8 @@ class Scopes(ABC):
         if isinstance(source, Either):
             return combined(Either, [self._among(plain(part), key, seen) for part in source.parts])
         if isinstance(source, Namespace):
-            return ABSENT if source in seen else self.in_namespace(source, key, seen)
+            is_open = source not in seen and self.is_exported(source, key)
+            return self.in_namespace(source, key, seen) if is_open else ABSENT
         return ABSENT if source is None else self.find(source, key)
 
     def in_namespace(self, namespace: Namespace, key: str, seen: set[Namespace]) -> Meaning:

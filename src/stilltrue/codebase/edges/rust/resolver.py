@@ -14,6 +14,7 @@ from stilltrue.codebase.edges.resolving.values import (
     Extension,
     File,
     Meaning,
+    Named,
     Object,
     Value,
     Variable,
@@ -23,6 +24,7 @@ from stilltrue.codebase.edges.resolving.values import (
     plain,
 )
 from stilltrue.codebase.edges.rust.crates import Crates
+from stilltrue.codebase.edges.rust.globs import may_bring
 from stilltrue.codebase.edges.rust.macros import MACROS
 
 _MOST_DEREFS = 6
@@ -62,6 +64,20 @@ class Rust(Resolver):
                 return self.locate(file, *own[0][1:])
         root = self._crates.extern(file, rest[0])
         return self.module(root) if root else self.outside(rest[0])
+
+    def look_up(self, file: File, scope: int, key: str) -> Meaning:
+        """A block's `use outside::*` may hide a name of the code around it, which is then not known."""
+        found = super().look_up(file, scope, key)
+        if key[:1] == "!" or key == ":Self" or not isinstance(found, Named | Either):
+            return found
+        while scope >= 0 and (parent := file.scopes[scope][0]) >= 0:
+            _, names, globs = file.scopes[scope]
+            if (globs or key in names) and self.in_scope(file, scope, key, set()) is not ABSENT:
+                break
+            if globs and any(may_bring(source, key) for source in self.values(file, globs)):
+                return None
+            scope = parent
+        return found
 
     def universal(self, file: File, key: str) -> Meaning:
         if key[:1] == "!":

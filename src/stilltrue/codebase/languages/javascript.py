@@ -125,7 +125,9 @@ def _alias(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         members = value if value and value.type == "object_type" else None
         yield Definition(name_text(name), "type", name, members=members)
         if not members:
-            yield from (Scope(each, (*scope.owners, name_text(name)), "type") for each in _object_types(value))
+            yield from (
+                Scope(each, (*scope.owners, name_text(name)), "type") for each in _object_types(value)
+            )
 
 
 def _namespace(node: Node, scope: Scope) -> Iterable[Definition]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tree_sitter import Node
 
-from stilltrue.codebase.languages import rust_impls, rust_macros
+from stilltrue.codebase.languages import rust_impls, rust_macro_items, rust_macros
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
     Definition,
@@ -172,8 +172,8 @@ LANGUAGE = Language(
         "mod_item": defines("module", body="body", members="body"),
         "impl_item": rust_impls.impl,
         "macro_definition": rust_macros.definition,
-        "macro_invocation": rust_macros.invocation,
-        "token_tree": rust_macros.items,
+        "macro_invocation": rust_macro_items.invocation,
+        "token_tree": rust_macro_items.items,
     },
     transparent=frozenset({"foreign_mod_item", "declaration_list", "expression_statement"}),
     attributes=frozenset({"attribute_item"}),

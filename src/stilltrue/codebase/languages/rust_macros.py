@@ -1,7 +1,6 @@
 """Rust's macros, whose insides the grammar leaves as bare tokens."""
 
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -17,10 +16,6 @@ from stilltrue.codebase.languages.rules import (
 
 COMMENTS = frozenset({"line_comment", "block_comment"})
 
-_KINDS = {b"fn": "function", b"static": "value", b"const": "value"}
-_KINDS |= dict.fromkeys((b"struct", b"enum", b"trait", b"type"), "type")
-# In a function, other macros quote items rather than define them.
-_WRAPPERS = (b"cfg_if", b"cfg_select", b"thread_local", b"lazy_static")
 # Words that the grammar takes for names, though parentheses after them are not a call.
 _NOT_CALLED = (b"in", b"else", b"move", b"ref", b"yield", b"dyn")
 
@@ -29,62 +24,13 @@ def code_in(node: Node | None) -> list[Node]:
     return [child for child in node.children if child.type not in COMMENTS] if node else []
 
 
-def _opens_with(node: Node, bracket: str) -> bool:
+def opens_with(node: Node, bracket: str) -> bool:
     return node.type == "token_tree" and node.children[0].type == bracket
 
 
 def definition(node: Node, scope: Scope) -> Iterable[Definition]:
     if name := node.child_by_field_name("name"):
         yield Definition(name_text(name), "macro", name)
-
-
-def invocation(node: Node, scope: Scope) -> Iterable[Scope]:
-    """A macro called where an item belongs often wraps items."""
-    is_item = scope.kind != "function" or text(node.children[0]).endswith(_WRAPPERS)
-    if is_item and node.children[-1].type == "token_tree":
-        yield scope._replace(node=node.children[-1], unparsed=True)
-
-
-def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
-    """Items in a macro's own syntax: `static ref A: T = b;`, `struct F: u8 {…}`, `if #[cfg(a)] {…}`."""
-    item: list[Node] = []
-    for token in code_in(node)[1:-1]:
-        item.append(token)
-        braced = _opens_with(token, "{")
-        if token.type != ";" and not braced:
-            continue
-        words = [b"" if part.child_count else text(part) for part in item[:40]]
-        at = next((at for at, word in enumerate(words) if word in _KINDS or word == b"impl"), None)
-        if at is None:
-            if braced and (words[0] in (b"if", b"else") or b"=>" in map(text, item[-2:-1])):
-                yield scope._replace(node=token, unparsed=True)
-        elif words[at] == b"impl":
-            yield from _impl(item[at + 1 :], scope) if braced else ()
-        else:
-            kind = "function" if b"fn" in words[at : at + 3] else _KINDS[words[at]]
-            if braced and kind == "value":
-                continue
-            names = [part for part in item[at + 1 : at + 4] if part.type == "identifier"]
-            if name := next((name for name in names if text(name) != b"ref"), None):
-                body = token if braced else None
-                signature_omits, members = (body, None) if kind == "function" else (None, body)
-                yield Definition(name_text(name), kind, name, signature_omits, members, nodes=item)
-        item = []
-
-
-def _impl(tokens: list[Node], scope: Scope) -> Iterable[Scope]:
-    """An impl beside, or with, syntax that the grammar lacks. Its names are those outside `<>`."""
-    names, depth = [""], 0
-    for token in takewhile(lambda token: text(token) != b"where", tokens[:-1]):
-        depth += {"<": 1, "<<": 2, ">": -1, ">>": -2}.get(token.type, 0)
-        if not depth and text(token) == b"for":
-            names.append("")
-        elif not depth and token.type in ("identifier", "primitive_type"):
-            names[-1] = name_text(token)
-    if all(names):
-        owners, trait = (*scope.owners, names[-1]), names[0] if len(names) > 1 else None
-        label = trait and f"<{'::'.join(owners)} as {trait}>"
-        yield Scope(tokens[-1], owners, "type", trait, label, unparsed=True)
 
 
 def rules(node: Node, children: list[Node]) -> Sequence[Part]:
@@ -127,21 +73,17 @@ def _layout_free(stream: list[Node]) -> list[Part]:
             continue
         previous = before.type if before else ""
         following = waiting[-1].type if waiting and waiting[-1] else ","
-        if _opens_with(token, "{") and (previous == "=>" or (previous in ("|", "||") and following == ",")):
+        if opens_with(token, "{") and (previous == "=>" or (previous in ("|", "||") and following == ",")):
             body = _expression_in(token)
             if previous == "=>" and following not in (",", ";", "."):
                 waiting.append(None)
             if body:
                 waiting += reversed(body)
                 continue
-        if (
-            _opens_with(token, "(")
-            and not _is_called(before, in_turbofish or in_header)
-            and _is_single(token)
-        ):
+        if opens_with(token, "(") and not _is_called(before, in_turbofish or in_header) and _is_single(token):
             found.append(KEPT_COMMA)
         in_turbofish = (in_turbofish and token.type != "token_tree") or (previous, token.type) == ("::", "<")
-        ends_header = token.type == ";" or _opens_with(token, "{")
+        ends_header = token.type == ";" or opens_with(token, "{")
         in_header = token.type in ("fn", "struct") or (in_header and not ends_header)
         found.append(token)
         before = token

@@ -1,3 +1,5 @@
+import pytest
+
 from stilltrue.vault.vault import HYGIENE_NOTE
 from tests.world import Folder, World
 
@@ -29,3 +31,41 @@ def test_links_into_the_repo_are_apart_from_broken_ones(tmp_path):
     assert "Links into the repo, outside the vault (8)" in shown
     world.run("reconcile")
     assert "| Unresolved links | 2 |" in world.vault.read(HYGIENE_NOTE)
+
+
+def docs_folder(tmp_path, files, is_obsidian):
+    repo = Folder(tmp_path / "repos" / "code").init()
+    repo.commit(files)
+    world = World(tmp_path, Folder(repo.path / "docs"), repo)
+    settings = repo.path / "docs" / ".obsidian"
+    settings.mkdir(exist_ok=True)
+    if not is_obsidian:
+        settings.rmdir()
+    return world
+
+
+@pytest.mark.parametrize("is_obsidian", [False, True])
+def test_targets_of_the_web_count_only_outside_obsidian(tmp_path, is_obsidian):
+    page = (
+        "## Setup\n## Setup\n## Long title {#short}\n## Q &amp; A <sup>new</sup>\n## Styled {: .big #own }\n"
+        "<a name=\"spot\"></a> <span class='x' id='other'>\n\n<h2>In HTML</h2>\n\n(myst)=\n\n"
+        '`<a id="span">`\n```\n<a id="fenced">\n```\n'
+    )
+    web = ["setup-1", "setup_1", "short", "long-title", "q--a-new", "own", "spot", "user-content-other"]
+    web += ["in-html", "myst", "top", "L3-L5"]
+    broken = ["setup-2", "span", "fenced", "nowhere"]
+    links = "\n".join(f"[t](b.md#{fragment})" for fragment in web + broken)
+    world = docs_folder(tmp_path, {"docs/a.md": links, "docs/b.md": page}, is_obsidian)
+    found = [row["link"].removeprefix("b.md#") for row in world.json("hygiene")["broken_fragments"]]
+    assert found == web * is_obsidian + broken
+
+
+@pytest.mark.parametrize("is_obsidian", [False, True])
+def test_a_link_above_the_vault_is_not_checked_against_a_namesake(tmp_path, is_obsidian):
+    links = "[t](../README.md#install)\n[t](../docs/sub/README.md#other)"
+    files = {"README.md": "# Install", "docs/sub/README.md": "# Other", "docs/a.md": links}
+    report = docs_folder(tmp_path, files, is_obsidian).json("hygiene")
+    assert report["broken_fragments"] == []
+    if not is_obsidian:
+        assert [row["path"] for row in report["repo_links"]] == ["README.md"]
+        assert len(report["unresolved"]) == 1

@@ -7,9 +7,11 @@ from urllib.parse import unquote
 
 from stilltrue.forking import forked_map
 from stilltrue.hygiene.vault_links import VaultLinks
+from stilltrue.hygiene.web_targets import WebTargets
 from stilltrue.vault.body import block_ids, headings
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.links.heading_names import bare, heading_names
+from stilltrue.vault.links.resolver import leaves_vault
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import is_note
 
@@ -33,8 +35,13 @@ def broken_fragments(survey: VaultLinks) -> list[BrokenFragment]:
         BrokenFragment(f"{target}#{fragment}", source, line, opens)
         for source, sheet in survey.reported_sheets.items()
         for line, target, fragment, opens in sheet.fragments
-        if opens in found and not found[opens][fragment]
+        if opens in found and not found[opens][fragment] and not _means_other_file(survey, target, source)
     ]
+
+
+def _means_other_file(survey: VaultLinks, target: str, source: str) -> bool:
+    """Obsidian opens a namesake for a link to a file above the vault, whose headings say nothing of it."""
+    return bool(survey.prefix) and survey.is_obsidian and leaves_vault(target, source.rpartition("/")[0])
 
 
 def _has_places(survey: VaultLinks, path: str) -> bool:
@@ -57,7 +64,11 @@ def _answers(survey: VaultLinks, asked: dict[str, set[str]]) -> dict[str, dict[s
     contents = {path: survey.vault.content(path) or b"" for path in unknown}
 
     def look_up(path: str) -> dict[str, bool]:
-        return _look_up(path, contents[path], summaries[path] and summaries[path][2], asked[path])
+        answers = _look_up(path, contents[path], summaries[path] and summaries[path][2], asked[path])
+        if not survey.is_obsidian and not all(answers.values()):
+            targets = WebTargets(_without_properties(path, contents[path]))
+            answers = {fragment: is_found or fragment in targets for fragment, is_found in answers.items()}
+        return answers
 
     found.update(zip(unknown, forked_map(look_up, unknown, _LEAST_SHARE), strict=True))
     if unknown:
@@ -69,12 +80,17 @@ def _look_up(path: str, data: bytes, texts: list[str] | None, fragments: set[str
     """`texts` are those of its headings, if they are known."""
     blocks = []
     if texts is None or "^" in "".join(fragments):
-        text = data.decode(errors="replace")
-        note = Note(path, b"", text, find_block(text), {})  # its properties would cost as much again
+        note = _without_properties(path, data)
         texts = [heading.text for heading in headings(note)] if texts is None else texts
         blocks = [f"^{name.lower()}" for name in block_ids(note)]
     names = set() if fragments.issubset(texts) else heading_names(texts)
     return {fragment: fragment in texts or _is_found(fragment, names, blocks) for fragment in fragments}
+
+
+def _without_properties(path: str, data: bytes) -> Note:
+    """Reading them would cost as much again."""
+    text = data.decode(errors="replace")
+    return Note(path, b"", text, find_block(text), {})
 
 
 def _is_found(fragment: str, names: Container[str], blocks: Container[str]) -> bool:

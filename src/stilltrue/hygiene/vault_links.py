@@ -16,11 +16,13 @@ class VaultLinks:
     def __init__(self, vault: Vault, own_note: str = HYGIENE_NOTE, view: str = "") -> None:
         """Views of one vault that differ in their files are cached apart."""
         self.vault, self.own_note = vault, own_note
-        self.slot = digest("hygiene", vault.storage.name, view)
+        self.is_obsidian = _has_obsidian_settings(vault, committed=bool(view))
+        self.prefix = vault.checkout.prefix if vault.checkout else ""
+        self.slot = digest("hygiene", vault.storage.name, view, str(self.is_obsidian), self.prefix)
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.vault.files)
+        return Resolver(self.vault.files, "" if self.is_obsidian else self.prefix)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -52,3 +54,14 @@ class VaultLinks:
     def problems(self) -> list[Problem]:
         faults = ((path, self.sheets[path].problem) for path in self.notes)
         return [*self.vault.problems, *(Problem(path, *fault) for path, fault in faults if fault)]
+
+
+def _has_obsidian_settings(vault: Vault, committed: bool) -> bool:
+    """A report that clones share goes by the last commit, since only some may have the folder."""
+    if committed and vault.checkout:
+        return bool(
+            vault.checkout.git.ask(
+                "rev-parse", "--verify", "--quiet", f"HEAD:{vault.checkout.prefix}.obsidian"
+            )
+        )
+    return (vault.root / ".obsidian").is_dir()

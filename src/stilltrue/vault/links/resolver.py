@@ -1,5 +1,6 @@
 """Which file a link opens, by the rules of Obsidian's `getFirstLinkpathDest`."""
 
+import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
@@ -12,7 +13,9 @@ _LAST = "\U0010ffff"  # sorts after whatever follows a prefix
 class Resolver:
     """Obsidian leaves a tie between paths of one length to chance. Here the first in sorted order wins."""
 
-    def __init__(self, files: Iterable[str]) -> None:
+    def __init__(self, files: Iterable[str], prefix: str = "") -> None:
+        """With `prefix`, the files' folder in their repo, `../` leads out of that folder as on a forge."""
+        self._prefix = folded(prefix)
         self._by_path: dict[str, str] = {}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(files):
@@ -71,6 +74,10 @@ class Resolver:
         if len(namesakes) == 1 and "/" not in path:
             return namesakes[0], ""
         if path.startswith(("./", "../")):
+            if self._prefix and leaves_vault(path, folder):
+                whole = posixpath.normpath(posixpath.join(self._prefix, folder, path))
+                is_inside = whole.startswith(self._prefix)
+                return self._by_path.get(whole.removeprefix(self._prefix)) if is_inside else None, ""
             path = _from_folder(path, folder)
         path = path.removeprefix("/")
         return self._by_path.get(path), "" if target.startswith("/") else path
@@ -89,6 +96,11 @@ class Resolver:
             paths = _starting_with(self._ending_in(ending), folder)
             self._shortest[folder, ending] = min(paths, key=len, default=None)
         return self._shortest[folder, ending]
+
+
+def leaves_vault(target: str, folder: str) -> bool:
+    """Whether a link in this folder climbs above the root, where Obsidian stays at the root."""
+    return posixpath.normpath(posixpath.join(folder, target)).startswith("../")
 
 
 def _starting_with(texts: list[str], prefix: str) -> list[str]:

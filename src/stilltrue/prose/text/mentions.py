@@ -30,9 +30,9 @@ _FORGE_LINK = regex(
 
 _PERMALINK = regex(r"\[[^\[\]\n]*\]\(https://[^\s)]*/(?:blob|tree)/[0-9a-f]{7,64}/")
 _SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
-# Unlike the stars of a glob, these come in pairs around some words.
+# Unlike the stars of a glob, these come in pairs around some words. The bound keeps the time linear.
 _EMPHASIS = regex(
-    r"(?<![\w/*])(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S*?\2)(?![\w/*])"
+    r"(?<![\w/*])(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S{0,400}?\2)(?![\w/*])"
 )
 _REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")
 

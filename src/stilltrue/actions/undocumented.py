@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from stilltrue.codebase.relations import Code
 from stilltrue.config import repo_key
-from stilltrue.life.editions import Editions
-from stilltrue.life.events import happenings
+from stilltrue.note_history.editions import Editions
+from stilltrue.note_history.log import NoteLogs
 from stilltrue.notegraph.code import CodeMap
 from stilltrue.progress import Progress
+from stilltrue.timeline.events import events_between
 from stilltrue.transcripts.conversations import Conversations
 from stilltrue.transcripts.edited import changes_symbol, edits_of_note
 from stilltrue.transcripts.places import VAULT
@@ -44,7 +45,7 @@ def left_alone_by(
 ) -> Iterator[LeftAlone]:
     """Where the change is certain. `asked` is a note's path or some code."""
     vault = codes.index.vault
-    editions = cache(lambda: vault.checkout and vault.checkout.head() and Editions(vault, vault.checkout))
+    logs, editions_in = NoteLogs(vault), cache(lambda log: Editions(vault, log))
 
     @cache
     def authors(note: str) -> dict[str, float]:
@@ -52,11 +53,11 @@ def left_alone_by(
 
     @cache
     def last_tended(note: str) -> float:
-        log = editions()
+        log = logs.of(note)
         committed = (
             commit.authored
-            for commit, before, after in (log.of(note) if log else ())
-            if commit and any(each.kind in ("revised", "accepted") for each in happenings(before, after))
+            for commit, before, after in (editions_in(log).of(note) if log else ())
+            if commit and any(each.kind in ("revised", "accepted") for each in events_between(before, after))
         )
         return max((*committed, *authors(note).values()), default=0)
 

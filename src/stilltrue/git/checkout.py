@@ -1,12 +1,11 @@
 """The git checkout that holds a vault, which may be a subfolder of it. Reading only."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from stilltrue.git.location import Location, checkout_around
+from stilltrue.git.location import Location, checkout_around, repository_at
 from stilltrue.git.log import Commit, read_changes
 from stilltrue.git.process import Git, GitError, null_separated
 
@@ -18,16 +17,6 @@ _OPERATIONS = {
     "REVERT_HEAD": "revert",
     "BISECT_LOG": "bisect",
 }
-_MOST_PATHSPECS = 200  # git compares each file with every pathspec
-
-
-class CommittedFile(NamedTuple):
-    """A file as one commit left it."""
-
-    commit: str
-    authored: int
-    blob: str | None  # None where the commit deleted it
-    parent_blob: str | None  # None where the commit added it
 
 
 class Checkout:
@@ -44,7 +33,13 @@ class Checkout:
         location = checkout_around(vault_root)
         return cls(vault_root, location) if location else None
 
-    def _inside(self, path: str) -> str:
+    @classmethod
+    def at(cls, folder: Path) -> "Checkout | None":
+        """The checkout whose root is exactly this folder, such as a submodule."""
+        location = repository_at(folder) if (folder / ".git").exists() else None
+        return cls(folder, location) if location else None
+
+    def inside(self, path: str) -> str:
         """A path from the root, less the vault's folder. On a Mac git composes that name, unlike the disk."""
         if not path.startswith(self.prefix):
             return path.removeprefix(unicodedata.normalize("NFC", self.prefix))
@@ -73,12 +68,12 @@ class Checkout:
         if self.tip != "HEAD":
             return {}
         rows = self.git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", ".")
-        return {self._inside(row[3:]): row[:2] for row in rows}
+        return {self.inside(row[3:]): row[:2] for row in rows}
 
     def staged(self) -> list[str]:
         """In the whole repository, of which the vault may be one folder."""
         paths = self.git.fields("diff", "--cached", "--name-only", "-z", "--no-renames", "--no-relative")
-        return list(map(self._inside, paths))
+        return list(map(self.inside, paths))
 
     def ignored(self, paths: list[str]) -> list[str]:
         if not paths:
@@ -103,17 +98,7 @@ class Checkout:
 
     def log(self, *which: str, paths: Collection[str] = (".",), **options: Any) -> Iterator[Commit]:
         """As `read_changes`, for the vault's own files."""
-        return read_changes(self.git, *which, paths=paths, named=self._inside, **options)
-
-    def versions(self, paths: Collection[str]) -> dict[str, list[CommittedFile]]:
-        """Each path's versions, newest first, on every side of each merge, from one git process."""
-        versions: dict[str, list[CommittedFile]] = defaultdict(list)
-        scope = paths if len(paths) <= _MOST_PATHSPECS else ["."]
-        for commit in self.log(self.tip, paths=scope) if paths and self.head() else ():
-            for path, blob, before in commit.changes if len(commit.parents) < 2 else ():
-                parent = before[0].blob if before else None
-                versions[path].append(CommittedFile(commit.id, commit.authored, blob, parent))
-        return versions
+        return read_changes(self.git, *which, paths=paths, named=self.inside, **options)
 
     def deletions(self) -> dict[str, Commit]:
         """The commit that last deleted each file that HEAD lacks."""

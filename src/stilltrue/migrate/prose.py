@@ -6,6 +6,7 @@ from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
+from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
 from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt
@@ -14,7 +15,6 @@ from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.stretches import replace_stretches
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts.note_history import NoteHistory
 from stilltrue.wording import counted
 
 _NOUNS = {PATH_MOVED: "moved path", RENAMED: "renamed symbol", LINE_DRIFT: "line number"}
@@ -27,7 +27,7 @@ def plan_prose(
     notes = Projects(vault.managed_notes()).members(project) if project else None
     audit, headings = audit_notes(vault, repos, notes, progress=progress), LinkedHeadings(vault)
     doubted = [each for each in audit.notes if each.doubts]
-    history = NoteHistory(vault, [each.note.path for each in doubted])
+    history = StampHistory(vault)
     doubter = Doubter(vault, repos, history, [each.note for each in doubted], no_progress)
     changes, repairs, skipped = [], [], [Skipped(*problem) for problem in audit.problems]
     for each in doubted:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress
 from stilltrue.review.stored_doubts import StoredCause, dismissals, reported_origins
 from stilltrue.review.tick import shown
@@ -14,7 +15,6 @@ from stilltrue.vault.review_signs import QUOTE
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.clone_state import absent_repo, why_behind
-from stilltrue.verdicts.note_history import NoteHistory
 
 if TYPE_CHECKING:
     from stilltrue.prose.audit import AuditedNote
@@ -38,7 +38,7 @@ class Doubter:
     """It reads the prose of these notes. Of any other it only takes the answer in."""
 
     def __init__(
-        self, vault: Vault, repos: Repos, history: NoteHistory, notes: Sequence[Note], progress: Progress
+        self, vault: Vault, repos: Repos, history: StampHistory, notes: Sequence[Note], progress: Progress
     ) -> None:
         self._vault, self._repos, self._history = vault, repos, history
         self._audited: dict[str, AuditedNote] = {}

@@ -6,6 +6,7 @@ from functools import partial
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.tracking.lookalikes import lookalikes
+from stilltrue.note_history.stamps import StampHistory
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import MISSING, Stamp
@@ -24,14 +25,13 @@ from stilltrue.verdicts.findings import (
     is_same_code,
 )
 from stilltrue.verdicts.indexed import needs_index
-from stilltrue.verdicts.note_history import NoteHistory
 from stilltrue.verdicts.scip_anchors import with_index
 
 
 class AnchorContext:
     """One anchor's note, repo and the snapshot that is judged."""
 
-    def __init__(self, note: Note, history: NoteHistory, repo: Repo, head: Snapshot, today: date) -> None:
+    def __init__(self, note: Note, history: StampHistory, repo: Repo, head: Snapshot, today: date) -> None:
         self.note, self.repo, self.head = note, repo, head
         self.history, self.today = history, today
         self.stamped_by = partial(history.written_by, note)

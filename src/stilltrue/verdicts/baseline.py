@@ -7,12 +7,12 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate, sight
 from stilltrue.errors import TextError
+from stilltrue.note_history.stamps import StampHistory
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import PENDING_DAYS, Stamp
 from stilltrue.verdicts.clone_state import BehindError, shallow_history
 from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
-from stilltrue.verdicts.note_history import NoteHistory
 
 DATE_KEYS = ("verified", "updated", "date")
 
@@ -22,7 +22,7 @@ def baseline_day(note: Note) -> date | None:
     return next(filter(None, map(note.date, DATE_KEYS)), None)
 
 
-def first_day(note: Note, anchor: Anchor, history: NoteHistory) -> date | None:
+def first_day(note: Note, anchor: Anchor, history: StampHistory) -> date | None:
     """Beside pins, `verified` is ours, and says nothing of an anchor that a later revision added."""
     day, updated = baseline_day(note), None
     with suppress(TextError):

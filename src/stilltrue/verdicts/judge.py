@@ -12,6 +12,7 @@ from stilltrue.codebase.symbols.spelling import own_name
 from stilltrue.codebase.tracking.location import AmbiguousError, means_whole_file
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.note_history.stamps import StampHistory
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import Stamp
@@ -19,7 +20,6 @@ from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.anchor_context import AnchorContext
 from stilltrue.verdicts.clone_state import BehindError, absent_repo
 from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
-from stilltrue.verdicts.note_history import NoteHistory
 from stilltrue.verdicts.pins import pinned_identity
 from stilltrue.verdicts.scip_anchors import with_scip_string
 
@@ -29,7 +29,7 @@ class Judge:
 
     def __init__(self, vault: Vault, repos: Repos, notes: Sequence[Note], worktree: bool) -> None:
         self.repos, self.worktree, self.today = repos, worktree, vault.today
-        self.history = NoteHistory(vault, [note.path for note in notes])
+        self.history = StampHistory(vault)
         self.watch = vault.config.watch
         self.judged_repos: set[Repo] = set()
 

@@ -7,7 +7,7 @@ import click
 
 from stilltrue.cli.options import json_option, with_workspace
 from stilltrue.cli.output import print_json, print_table, warn
-from stilltrue.life.story import Event, story_of
+from stilltrue.timeline.entries import TimelineEntry, timeline_of
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -24,16 +24,16 @@ def history(workspace: Workspace, note: str, as_json: bool) -> None:
 
     NOTE may be a name that it once had, or a deleted note.
     """
-    story = story_of(workspace, note)
+    timeline = timeline_of(workspace, note)
     if as_json:
-        print_json(story.as_json())
+        print_json(timeline.as_json())
         return
-    print_table(("Date", "Commit", "By", "Event", "Detail"), list(_rows(story.events)), _STYLES)
-    for warning in story.warnings:
+    print_table(("Date", "Commit", "By", "TimelineEntry", "Detail"), list(_rows(timeline.events)), _STYLES)
+    for warning in timeline.warnings:
         warn(warning)
 
 
-def _rows(events: list[Event]) -> Iterator[tuple[str, ...]]:
+def _rows(events: list[TimelineEntry]) -> Iterator[tuple[str, ...]]:
     """obsidian-git commits every few minutes, so one person's revisions of one day share a row."""
     for _, group in groupby(events, lambda e: (e.date, e.author) if e.event == "revised" else id(e)):
         *earlier, event = group

@@ -15,10 +15,11 @@ from stilltrue.migrate.refs.clues import Clues, read_clues
 from stilltrue.migrate.refs.code_log import CodeLog
 from stilltrue.migrate.refs.resolving import NoteResolver, Resolved, Unresolved
 from stilltrue.migrate.refs.version_choice import Reference
+from stilltrue.note_history.log import NoteLogs
+from stilltrue.note_history.origins import Origins
 from stilltrue.paths import file_name
 from stilltrue.progress import Progress
 from stilltrue.prose.binding.dating import Moment, moments_of
-from stilltrue.prose.binding.note_log import NoteLog
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.citations import Citation
 from stilltrue.vault.vault import Vault
@@ -32,10 +33,11 @@ def date_all(
     vault: Vault, repos: Repos, cited: dict[str, list[Citation]], progress: Progress
 ) -> dict[str, list[Moment]]:
     """For each note's path, a moment for each of its citations."""
-    log = NoteLog(vault.checkout, vault.cache) if vault.checkout else None
+    logs, origins_in = NoteLogs(vault), cache(Origins)
 
     def dated(path: str) -> list[tuple[Any, ...]]:
-        moments = moments_of(vault, log, vault.note(path), cited[path])
+        log, places = logs.of(path), [(each.line, each.start, each.end) for each in cited[path]]
+        moments, _ = moments_of(origins_in(log) if log else None, vault.note(path), places)
         return [(*moment[:-1], list(map(str, moment.days))) for moment in moments]
 
     found = repos.spread(dated, list(cited), _LEAST_SHARE, progress, "Dating references")

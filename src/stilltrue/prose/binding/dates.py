@@ -1,30 +1,31 @@
-"""When each mention was written, kept for as long as the vault's history only grows."""
+"""The dates of many notes' mentions, cached until a commit changes what the history says of them."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.note_history.log import NoteLog, NoteLogs
+from stilltrue.note_history.origins import Origins
 from stilltrue.patterns import regex
 from stilltrue.progress import Progress
 from stilltrue.prose.binding.dating import Moment, moments_of
-from stilltrue.prose.binding.note_log import NoteLog
-from stilltrue.prose.citations import Citation
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CALLOUT
 from stilltrue.vault.vault import Vault
 
-_Row = tuple[str, int | None, str | None, tuple[int, ...]]  # a `Moment` as plain data
+_Row = tuple[Any, ...]  # a `Moment` as plain data
 
 _LEAST_LINE, _BATCH, _LEAST_BATCHES = 12, 8, 2
 _BLANK_LINES = regex(r"(?:[ \t\r]*\n)*")
 
 
-class Wording(NamedTuple):
+class DatedBody(NamedTuple):
     """A note's own text, below the frontmatter and the callout where our marks come and go."""
 
     stamp: str  # names that text, and the dates of its mentions
@@ -32,83 +33,104 @@ class Wording(NamedTuple):
     line: int
 
 
-class Dates:
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
-        self._log = NoteLog(vault.checkout, vault.cache) if vault.checkout else None
+class _Repository:
+    """One repository of notes, and what has happened in it since an answer was cached."""
+
+    def __init__(self, log: NoteLog) -> None:
+        self.log, self.origins = log, Origins(log)
+        self.settings = digest(log.checkout.location.shallow(), log.filters.settings)
+        self._cut_since = cache(self.origins.cuts.since)
 
     @cached_property
-    def _lineage(self) -> str:
-        """Another one whenever the history was rewritten, deepened or swapped for another branch's."""
-        checkout, cache = self._vault.checkout, self._vault.cache
-        head = checkout and checkout.head()
-        if not checkout or not head:
-            return ""
-        shallow = checkout.location.shallow()
-        key = digest("lineage", self._vault.storage.name, shallow)
-        last, lineage = cache.get(key) or (head, key + head)
-        if last != head and checkout.git.ask("merge-base", "--is-ancestor", last, head) is None:
-            lineage = key + head
-        cache.put(key, (head, lineage))
-        return str(lineage)
+    def clock(self) -> str:
+        return digest(repr(self.origins.corrected_times))
 
-    def wordings(self, notes: Sequence[Note], repos: Repos, progress: Progress) -> dict[str, Wording]:
-        """By the note's path. Those that are news are read and dated, on every core."""
-        cache, keys = self._vault.cache, {note.path: f"wording {self._key(note)}" for note in notes}
-        rows = dict(zip(keys, cache.get_each(keys.values()), strict=True))
-        unread = [note for note in notes if rows[note.path] is None]
+    def leaves_alone(self, head: str, clock: str, watched: bytes) -> bool:
+        """Whether the history has only grown, cut none of these sentences and exposed no wrong clock."""
+        cut = self._cut_since(head)
+        return cut is not None and clock == self.clock and cut.isdisjoint(array("I", watched))
+
+
+class Dates:
+    def __init__(self, vault: Vault) -> None:
+        self._vault, self._logs = vault, NoteLogs(vault)
+        self._repositories: Callable[[NoteLog], _Repository] = cache(_Repository)
+
+    def _repository(self, note: Note) -> _Repository | None:
+        log = self._logs.of(note.path)
+        return self._repositories(log) if log and log.head else None
+
+    def _key(self, note: Note) -> str:
+        repository = self._repository(note)
+        last = repository and (repository.settings, repository.log.last_version(note.path))
+        return digest("dates", self._vault.storage.name, note.path, repr(last), note.data)
+
+    def wordings(self, notes: Sequence[Note], repos: Repos, progress: Progress) -> dict[str, DatedBody]:
+        """The body of each note, by its path. Those not in the cache are read and dated, on every core."""
+        cache = self._vault.cache
+        cached = zip(notes, cache.get_each(map(self._key, notes)), strict=True)
+        bodies = {note.path: entry[1] for note, entry in cached if entry and self._is_current(note, *entry)}
+        unread = [note for note in notes if note.path not in bodies]
         batches = [unread[start : start + _BATCH] for start in range(0, len(unread), _BATCH)]
-        if self._log and len(batches) >= 2 * _LEAST_BATCHES:
-            self._log.read()  # or each process would
+        if len(batches) >= 2 * _LEAST_BATCHES:
+            for repository in filter(None, {*map(self._repository, unread)}):
+                _ = repository.origins.cuts.by_sentence  # or each process would read the history
 
         def read(batch: list[Note]) -> list[tuple[str, int, int]]:
             mentions = read_mentions(batch, cache)
-            found = [self._wording(note, mentions[note.path]) for note in batch]
+            found = [self._date(note, mentions[note.path])[0] for note in batch]
             cache.save()  # one long write at the end would lock the other processes out
             return found
 
         found = repos.spread(read, batches, _LEAST_BATCHES, progress, "Dating")
-        for note, row in zip(unread, chain.from_iterable(found), strict=True):
-            rows[note.path] = row
-            cache.put(keys[note.path], row)
-        return {path: Wording(*row) for path, row in rows.items()}
-
-    def _wording(self, note: Note, mentions: list[Mention]) -> tuple[str, int, int]:
-        start = note.block.body_start
-        for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
-            start = found.end() if (found := pattern.match(note.text, start)) else start
-        stamp = digest(note.text[start:], repr(self._rows(note, mentions)))
-        return stamp, start, note.text.count("\n", 0, start)
-
-    def _key(self, note: Note) -> str:
-        """Names all that the dates of its mentions depend on."""
-        committed = self._log and self._log.committed(note)
-        return digest("dates", self._lineage, note.path, committed or "", note.data)
+        bodies.update(zip((note.path for note in unread), chain.from_iterable(found), strict=True))
+        return {note.path: DatedBody(*bodies[note.path]) for note in notes}
 
     def of(self, note: Note, mentions: list[Mention]) -> dict[Mention, Moment]:
-        rows = self._rows(note, mentions)
-        moments = {row: Moment(*row[:3], tuple(map(date.fromordinal, row[3]))) for row in set(rows)}
+        """When each of the note's mentions was written."""
+        cache, key = self._vault.cache, self._key(note)
+        entry = cache.get(key)
+        dated = cache.get(f"moments {key}") if entry and self._is_current(note, *entry) else None
+        rows = dated[0] if dated else self._date(note, mentions)[1]
+        moments = {row: Moment._make((*row[:-1], tuple(map(date.fromordinal, row[-1])))) for row in set(rows)}
         return {mention: moments[row] for mention, row in zip(mentions, rows, strict=True)}
 
-    def _rows(self, note: Note, mentions: list[Mention]) -> list[_Row]:
-        remember = self._vault.cache.remember
-        return remember(self._key(note), lambda: self._date(note, mentions)) if mentions else []
+    def _is_current(self, note: Note, head: str | None, body: tuple[str, int, int]) -> bool:
+        """Whether what was cached at that head still holds. If so, it is renewed for today's."""
+        cache, repository = self._vault.cache, self._repository(note)
+        if not repository or not head or head == repository.log.head:
+            return True
+        key = self._key(note)
+        dated = cache.get(f"moments {key}")
+        if not dated or not repository.leaves_alone(head, *dated[1:]):
+            return False
+        cache.put(key, (repository.log.head, body))
+        return True
 
-    def _date(self, note: Note, mentions: list[Mention]) -> list[_Row]:
-        marks = [_marks(note, mention) for mention in mentions]
-        moments = iter(moments_of(self._vault, self._log, note, [mark for each in marks for mark in each]))
-        newest = (
-            max((next(moments) for _ in each), key=lambda moment: moment.span or (0, 0)) for each in marks
-        )
-        return [(*moment[:3], tuple(day.toordinal() for day in moment.days)) for moment in newest]
+    def _date(self, note: Note, mentions: list[Mention]) -> tuple[tuple[str, int, int], list[_Row]]:
+        """Date the mentions, and cache that. Gives the note's `DatedBody` and their moments as plain data."""
+        repository, places = self._repository(note), [_places(note, mention) for mention in mentions]
+        found, watched = moments_of(repository and repository.origins, note, [*chain.from_iterable(places)])
+        moments, rows = iter(found), []
+        for lines in places:
+            newest = max((next(moments) for _ in lines), key=lambda moment: moment.span or (0, 0))
+            rows.append((*newest[:-1], tuple(day.toordinal() for day in newest.days)))
+        start = note.block.body_start
+        for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
+            start = match.end() if (match := pattern.match(note.text, start)) else start
+        body = (digest(note.text[start:], repr(rows)), start, note.text.count("\n", 0, start))
+        cache, key = self._vault.cache, self._key(note)
+        cache.put(key, (repository and repository.log.head, body))
+        cache.put(f"moments {key}", (rows, repository and repository.clock, array("I", watched).tobytes()))
+        return body, rows
 
 
-def _marks(note: Note, mention: Mention) -> list[Citation]:
-    """A fence is as young as its youngest line."""
-    marks, start = list[Citation](), mention.start
+def _places(note: Note, mention: Mention) -> list[tuple[int, int, int]]:
+    """The line, start and end of what is dated: the mention itself, or each line of a fence."""
+    places, start = list[tuple[int, int, int]](), mention.start
     for number, line in enumerate(note.text[mention.start : mention.end].split("\n"), mention.line):
-        if len(line.strip()) >= _LEAST_LINE or not marks:
+        if len(line.strip()) >= _LEAST_LINE or not places:
             first = start + len(line) - len(line.lstrip())
-            marks.append(Citation(number, "", "", (), None, first, first + len(line.strip())))
+            places.append((number, first, first + len(line.strip())))
         start += len(line) + 1
-    return marks[mention.form == "fence" :] or marks
+    return places[mention.form == "fence" :] or places

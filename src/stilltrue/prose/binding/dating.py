@@ -1,26 +1,26 @@
-"""When each reference was written: by the vault's history, else by the note's own dates."""
+"""Dating the mentions of one note: by the vault's history, else by the note's own dates."""
 
+import math
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
 from stilltrue.errors import Problem, TextError
+from stilltrue.note_history.origins import Origin, Origins
 from stilltrue.patterns import regex
-from stilltrue.prose.binding.note_log import NoteLog, Origin
-from stilltrue.prose.citations import Citation
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.vault.vault import Vault
 
 _DAY_IN_A_NAME = regex(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 
 
 class Moment(NamedTuple):
-    """With neither a time nor days, nothing tells when the reference was written."""
+    """When a mention was written. With neither a time nor days, that is unknown."""
 
     source: str  # "commit", "import", "uncommitted", "note" or "unknown"
     time: int | None = None
     commit: str | None = None  # of the checkout around the vault
+    until: int | None = None  # when it was pasted where it is, or the latest that a wrong clock allows
     days: tuple[date, ...] = ()  # instead of a time: any of these, the likeliest first
 
     @property
@@ -41,33 +41,48 @@ class Moment(NamedTuple):
         return _day_of(self.time) if self.time is not None else next(iter(self.days), None)
 
 
-def moments_of(vault: Vault, log: NoteLog | None, note: Note, cited: list[Citation]) -> list[Moment]:
-    if origins := log and log.origins(note, cited):
-        by_origin = {origin: _moment(vault, note, origin) for origin in set(origins)}
-        return [by_origin[origin] for origin in origins]
-    days = _own_days(note)
-    return [Moment("note" if days else "unknown", days=days)] * len(cited)
+def moments_of(
+    origins: Origins | None, note: Note, places: list[tuple[int, int, int]]
+) -> tuple[list[Moment], set[int]]:
+    """The moment of each mention, and the sentences to watch, as for `Origins.find`."""
+    if not origins or not origins.log.last_version(note.path):
+        days = _own_days(note)
+        return [Moment("note" if days else "unknown", days=days)] * len(places), set()
+    found, watched = origins.find(note, places)
+    moments = {origin: _moment(origins, note, origin) for origin in set().union(*found)}
+    return [_oldest([moments[origin] for origin in each]) for each in found], watched
 
 
-def _moment(vault: Vault, note: Note, origin: Origin) -> Moment:
-    commit = origin.commit
-    if commit is None:
+def _oldest(moments: list[Moment]) -> Moment:
+    """A pasted sentence is as old as its source. The first of these is when it came into this note."""
+    if len(moments) == 1:
+        return moments[0]
+    oldest, pasted = min(moments, key=lambda moment: moment.span or (math.inf,)), moments[0]
+    return oldest if oldest is pasted else oldest._replace(until=pasted.until or pasted.time)
+
+
+def _moment(origins: Origins, note: Note, origin: Origin) -> Moment:
+    commit, log = origin.commit, origins.log
+    if commit is None or origin.version is None:
         return Moment("uncommitted", int(datetime.now(UTC).timestamp()))
+    earliest, until = origins.corrected_times.get(commit.id, (commit.time, None))
+    written = min(commit.authored, earliest)
     if not origin.is_imported:
-        return Moment("commit", commit.authored, commit.id)
-    then = note if origin.data == note.data else parse_note(note.path, origin.data, vault.cache)
-    imported = _day_of(commit.authored)
+        return Moment("commit", written, commit.id, until)
+    data = log.read(origin.version) or b""
+    then = note if data == note.data else parse_note(note.path, data, log.cache)
+    imported = _day_of(until or written)
     # A date that was added or corrected since counts too: the plan asks for just that.
     days = tuple(dict.fromkeys(min(day, imported) for day in _own_days(then) or _own_days(note)))
     if not days and unreadable_date(note):
         return Moment("unknown")
     if days and days != (imported,):
         return Moment("note", days=days)
-    return Moment("commit" if days else "import", commit.authored, commit.id)
+    return Moment("commit" if days else "import", written, commit.id, until)
 
 
 def unreadable_date(note: Note) -> Problem | None:
-    """Why a note that means to give its date gives none."""
+    """The problem with a note's date, if it has only one that cannot be read."""
     try:
         for key in () if _own_days(note) else ("date", "created", "updated", "modified"):
             note.date(key)
@@ -77,7 +92,7 @@ def unreadable_date(note: Note) -> Problem | None:
 
 
 def _own_days(note: Note) -> tuple[date, ...]:
-    """A line may date from the note's first day or from its last edit."""
+    """The days that the note itself gives: that of its last edit, and its first."""
     days = [_property(note, "updated") or _property(note, "modified")]
     days.append(_property(note, "date") or _property(note, "created") or _day_in_name(note))
     # `verified` says only that the line is no younger.

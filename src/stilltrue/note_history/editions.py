@@ -3,48 +3,45 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, FileBlob, FileChange
+from stilltrue.note_history.log import NoteLog
 from stilltrue.paths import composed, folded
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.vault import Vault, is_note
 
-_RENAMED_PERCENT = 50
-
 
 class Edition(NamedTuple):
+    """A note before and after one commit."""
+
     commit: Commit | None  # None for what is not committed yet
     before: Note | None  # None where the note came into being
     after: Note | None  # None where it was deleted
 
 
 class Editions:
-    def __init__(self, vault: Vault, checkout: Checkout) -> None:
-        self._vault, self._checkout = vault, checkout
-        # Notes only: finding renames reads the files, and a partial clone may lack the attachments.
-        notes = [":(icase)*.md"]
-        self._log = list(checkout.log(checkout.tip, paths=notes, renames=_RENAMED_PERCENT, literal=False))
-        # A Mac's disk may spell a name otherwise than git does.
-        self._committed = {
-            composed(path): FileBlob(path, blob) for path, blob in checkout.committed_blobs().items()
-        }
+    """A note that was moved into the vault's folder starts there, and one moved out of it is deleted."""
+
+    def __init__(self, vault: Vault, log: NoteLog) -> None:
+        self._vault, self._log, self._checkout = vault, log, log.checkout
+        self._committed = log.committed
+        self._commits = [each._replace(changes=tuple(_inside_vault(each.changes))) for each in log.commits]
 
     def former_paths(self, name: str) -> list[str]:
         """The paths that fit this name and that a note once had."""
         ending = "/" + folded(name.strip("[] ")).removesuffix(".md") + ".md"
-        paths = {old.path for commit in self._log for change in commit.changes for old in change.before}
+        paths = {old.path for commit in self._commits for change in commit.changes for old in change.before}
         fitting = sorted(path for path in {*paths, *self._committed} if folded(f"/{path}").endswith(ending))
         return [path for path in fitting if folded(f"/{path}") == ending] or fitting
 
     def last_path(self, path: str) -> str:
         """Where the note that was at `path` is now, or where it was deleted."""
-        for commit in reversed(self._log):
+        for commit in reversed(self._commits):
             renames = (new.path for new in commit.changes if any(old.path == path for old in new.before))
             path = next(renames, path)
         return path
 
     def of(self, path: str) -> list[Edition]:
-        """Oldest first. Merges are left out: what they join is told by its own commits."""
+        """The note's editions, oldest first. Merges are left out, as what they join has its own commits."""
         note = self._vault.note(path) if path in self._vault.files else None
         last = self._committed.get(composed(path)) or (self._moved_from(note) if note else None)
         editions = [
@@ -66,10 +63,10 @@ class Editions:
         return next((old for old in same if is_note(old.path)), None)
 
     def _changes(self, path: str, last: FileBlob | None) -> Iterator[tuple[Commit, FileChange]]:
-        """Each change names the versions that it came from, so another note of that path is not taken."""
+        """The changes to the note, newest first. Blobs link them, as paths may be reused."""
         wanted, born = {last} if last else set(), None
         is_gone = last is None and path not in self._vault.files
-        for commit in self._log:
+        for commit in self._commits:
             for change in commit.changes:
                 if change.blob is None:
                     # Deleted for good, or deleted here and put back later, perhaps elsewhere.
@@ -85,8 +82,19 @@ class Editions:
                     break
 
     def _note(self, path: str, blob: str | None) -> Note | None:
-        return parse_note(path, self._checkout.read(blob) or b"", self._vault.cache) if blob else None
+        return (
+            parse_note(path, self._log.read(FileBlob(path, blob)) or b"", self._vault.cache) if blob else None
+        )
 
     def _is_same(self, versions: tuple[FileBlob, ...], blob: str | None) -> bool:
-        """Every note that Obsidian starts is empty, so that says nothing."""
+        """Whether one of them has this content. An empty one does not count, as every new note is."""
         return blob != self._checkout.git.blob_id(b"") and any(version.blob == blob for version in versions)
+
+
+def _inside_vault(changes: tuple[FileChange, ...]) -> Iterator[FileChange]:
+    for path, blob, before in changes:
+        before = tuple(old for old in before if not old.path.startswith("/"))
+        if not path.startswith("/"):
+            yield FileChange(path, blob, before)
+        elif before:
+            yield FileChange(before[0].path, None, before)

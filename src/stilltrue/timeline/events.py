@@ -28,20 +28,21 @@ _UNTOLD = (
 )
 
 
-class Happening(NamedTuple):
+class NoteEvent(NamedTuple):
     kind: str
     detail: str = ""
 
 
-def happenings(before: Note | None, after: Note | None) -> list[Happening]:
+def events_between(before: Note | None, after: Note | None) -> list[NoteEvent]:
+    """What turned one edition into the next. None stands for a note that does not exist."""
     if after is None:
-        return [Happening("deleted")]
+        return [NoteEvent("deleted")]
     if before is None:
-        return [Happening("written", after.path), *_flagged(None, after)]
+        return [NoteEvent("written", after.path), *_flagged(None, after)]
     if after.problem:
-        return [*_renamed(before, after), Happening("damaged", after.problem.message)]
+        return [*_renamed(before, after), NoteEvent("damaged", after.problem.message)]
     kinds = (_renamed, _revised, _anchored, _answered, _flagged, _status)
-    return [happening for kind in kinds for happening in kind(before, after)]
+    return [event for kind in kinds for event in kind(before, after)]
 
 
 def newly_reported(before: Note | None, after: Note) -> list[Anchor]:
@@ -56,18 +57,18 @@ def newly_reported(before: Note | None, after: Note) -> list[Anchor]:
     ]
 
 
-def _renamed(before: Note, after: Note) -> Iterator[Happening]:
+def _renamed(before: Note, after: Note) -> Iterator[NoteEvent]:
     if composed(before.path) != composed(after.path):
-        yield Happening("renamed", f"{before.path} -> {after.path}")
+        yield NoteEvent("renamed", f"{before.path} -> {after.path}")
 
 
-def _revised(before: Note, after: Note) -> Iterator[Happening]:
+def _revised(before: Note, after: Note) -> Iterator[NoteEvent]:
     signs = [line[:1] for line in hunks(_lines(before), _lines(after))]
     parts = [f"+{signs.count('+')} -{signs.count('-')} lines"] if signs else []
     old, new = _own_properties(before), _own_properties(after)
     parts += sorted(key for key in {*old, *new} if old.get(key) != new.get(key))
     if parts:
-        yield Happening("revised", ", ".join(parts))
+        yield NoteEvent("revised", ", ".join(parts))
 
 
 def _lines(note: Note) -> list[str]:
@@ -80,29 +81,29 @@ def _own_properties(note: Note) -> dict[str, Any]:
     return {key: value for key, value in properties if not key.startswith(_UNTOLD)}
 
 
-def _anchored(before: Note, after: Note) -> Iterator[Happening]:
+def _anchored(before: Note, after: Note) -> Iterator[NoteEvent]:
     old, new = ({str(anchor) for anchor in read_anchors(note)} for note in (before, after))
     if new - old and old - new:
-        yield Happening("reanchored", f"{_named(old - new)} -> {_named(new - old)}")
+        yield NoteEvent("reanchored", f"{_named(old - new)} -> {_named(new - old)}")
     elif old != new:
-        yield Happening("anchored" if new - old else "unanchored", _named(old ^ new))
+        yield NoteEvent("anchored" if new - old else "unanchored", _named(old ^ new))
 
 
-def _answered(before: Note, after: Note) -> Iterator[Happening]:
+def _answered(before: Note, after: Note) -> Iterator[NoteEvent]:
     if after.status in RETIRED_STATUSES:
         return
     accepted = _accepted(before, after)
     dismissed = {*after.words("dismissed")} - {*before.words("dismissed")}
     if accepted or dismissed:
-        yield Happening("accepted", _named(accepted) or counted(len(dismissed), "doubt"))
+        yield NoteEvent("accepted", _named(accepted) or counted(len(dismissed), "doubt"))
     elif is_flagged(before) and not is_flagged(after):
-        yield Happening("accepted") if is_reviewed(before) else Happening("cleared", "its cause went away")
+        yield NoteEvent("accepted") if is_reviewed(before) else NoteEvent("cleared", "its cause went away")
     elif is_reviewed(after) and not is_reviewed(before):
-        yield Happening("ticked")
+        yield NoteEvent("ticked")
 
 
 def _accepted(before: Note, after: Note) -> list[Anchor]:
-    """Those that now vouch for other code, or no longer watch what was reported."""
+    """The anchors that are now pinned to other code, or no longer watch what was reported."""
     olds, news = read_anchors(before), read_anchors(after)
     by_name, accepted = {str(anchor): anchor for anchor in news}, []
     for place, old in enumerate(olds):
@@ -123,29 +124,29 @@ def _vouched(anchor: Anchor) -> set[str]:
     return {stamp.fingerprint for stamp in (anchor.pin, anchor.pending) if stamp}
 
 
-def _flagged(before: Note | None, after: Note) -> Iterator[Happening]:
+def _flagged(before: Note | None, after: Note) -> Iterator[NoteEvent]:
     if not is_flagged(after):
         return
     anchors, quote = newly_reported(before, after), after.word("stale_quote")
     if not before or not is_flagged(before) or anchors or quote not in ("", before.word("stale_quote")):
-        yield Happening(
+        yield NoteEvent(
             "flagged", ": ".join(filter(None, (after.word("stale_reason"), _named(anchors) or quote)))
         )
 
 
-def _status(before: Note, after: Note) -> Iterator[Happening]:
+def _status(before: Note, after: Note) -> Iterator[NoteEvent]:
     successors, predecessors = (_gained(before, after, kind) for kind in ("superseded_by", "supersedes"))
     if predecessors:
-        yield Happening("supersedes", _named(predecessors))
+        yield NoteEvent("supersedes", _named(predecessors))
     is_ours = (is_flagged(before) or is_flagged(after)) and after.status not in RETIRED_STATUSES
     if successors or after.status == "superseded" != before.status:
-        yield Happening("superseded", f"by {_named(successors)}" if successors else "")
+        yield NoteEvent("superseded", f"by {_named(successors)}" if successors else "")
     elif before.status != after.status and not is_ours:
-        yield Happening("status", f"{before.status} -> {after.status}")
+        yield NoteEvent("status", f"{before.status} -> {after.status}")
 
 
 def _gained(before: Note, after: Note, kind: str) -> list[str]:
-    """A link that a rename has only respelled is no gain."""
+    """The new targets of this kind of relation. A link that a rename has only respelled is not new."""
     old, new = (
         [told.target for told in relations(note) if told.type.lower() == kind] for note in (before, after)
     )

@@ -1,4 +1,4 @@
-"""The answer of `history`: each event with its commit, its author, and its cause or reason."""
+"""A note's timeline: each event with its commit, its author, and its cause or reason."""
 
 import math
 from collections.abc import Iterator
@@ -8,28 +8,30 @@ from typing import Any, NamedTuple
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, read_commits
-from stilltrue.life.causes import Cause, causes_of_flag
-from stilltrue.life.editions import Edition, Editions
-from stilltrue.life.events import Happening, happenings
+from stilltrue.note_history.editions import Edition, Editions
+from stilltrue.note_history.log import NoteLog, NoteLogs
+from stilltrue.timeline.causes import CausingCommit, causes_of_flag
+from stilltrue.timeline.events import NoteEvent, events_between
+from stilltrue.vault.vault import Vault
 from stilltrue.workspace import Workspace
 
 _ACCEPTING = "stilltrue: accept "  # how every release begins the subject of such a commit
 
 
-class Event(NamedTuple):
+class TimelineEntry(NamedTuple):
     event: str
     date: str
     commit: str | None  # the vault's; None for what is not committed yet
     author: str | None
     path: str  # the note's at that time
     detail: str | None
-    causes: list[Cause]  # of a flag
+    causes: list[CausingCommit]  # of a flag
     reason: str | None  # of an acceptance
 
 
-class Story(NamedTuple):
+class Timeline(NamedTuple):
     path: str  # the last that it had
-    events: list[Event]  # oldest first
+    events: list[TimelineEntry]  # oldest first
     warnings: list[str]
 
     def as_json(self) -> dict[str, Any]:
@@ -39,39 +41,52 @@ class Story(NamedTuple):
         return {"path": self.path, "events": events, "warnings": self.warnings}
 
 
-def story_of(workspace: Workspace, name: str) -> Story:
-    """`name` may be one that the note has lost, or that of a deleted note."""
-    vault, checkout = workspace.vault, workspace.vault.checkout
-    if not checkout or not checkout.head():
-        raise StilltrueError(
-            f"{vault.root} has no git history, so a note's past is unknown. Commit it first."
-        )
-    log = Editions(vault, checkout)
-    try:
-        path = vault.find_note(name).path
-    except StilltrueError:
-        former = {log.last_path(path) for path in log.former_paths(name)}
-        if not former:
-            raise
-        path = vault.only_note(name, sorted(former))
-    editions = log.of(path)
+def timeline_of(workspace: Workspace, name: str) -> Timeline:
+    """The timeline of a note, found by its name, by a former one, or though it is deleted."""
+    vault, logs = workspace.vault, NoteLogs(workspace.vault)
+    path = _path_of(vault, logs, name)
+    log = _log_of(vault, logs, path)
+    checkout, editions = log.checkout, Editions(vault, log).of(path)
     events, first = list(_events(workspace, checkout, editions)), editions[0].commit if editions else None
     if first and first.id.encode() in checkout.location.shallow():
         cut = "The vault is a shallow clone, so the note may be older. Run `git fetch --unshallow`."
-        return Story(path, [events[0]._replace(event="present"), *events[1:]], [cut])
-    return Story(path, events, [])
+        return Timeline(path, [events[0]._replace(event="present"), *events[1:]], [cut])
+    return Timeline(path, events, [])
 
 
-def _events(workspace: Workspace, checkout: Checkout, editions: list[Edition]) -> Iterator[Event]:
+def _log_of(vault: Vault, logs: NoteLogs, path: str) -> NoteLog:
+    log = logs.of(path)
+    if not log or not log.head:
+        raise StilltrueError(
+            f"{vault.root} has no git history, so a note's past is unknown. Commit it first."
+        )
+    return log
+
+
+def _path_of(vault: Vault, logs: NoteLogs, name: str) -> str:
+    """The note's path, or the last that it had."""
+    try:
+        return vault.find_note(name).path
+    except StilltrueError:
+        editions = Editions(vault, _log_of(vault, logs, name))
+        former = {editions.last_path(path) for path in editions.former_paths(name)}
+        if not former:
+            raise
+        return vault.only_note(name, sorted(former))
+
+
+def _events(workspace: Workspace, checkout: Checkout, editions: list[Edition]) -> Iterator[TimelineEntry]:
     reasons, readable = _Reasons(checkout, editions), None
     for commit, before, after in editions:
         note = after or before
         assert note
         # One with conflict markers has no properties, and the next has not gained them all.
         before = replace(readable, path=before.path) if before and before.problem and readable else before
-        found = [Happening("restored", note.path)] if readable and not before else happenings(before, after)
+        found = (
+            [NoteEvent("restored", note.path)] if readable and not before else events_between(before, after)
+        )
         for kind, detail in found:
-            yield Event(
+            yield TimelineEntry(
                 event=kind,
                 date=commit.authored_day if commit else workspace.vault.today.isoformat(),
                 commit=commit.id if commit else None,
@@ -85,7 +100,10 @@ def _events(workspace: Workspace, checkout: Checkout, editions: list[Edition]) -
 
 
 class _Reasons:
-    """A note that held other edits when it was accepted is committed later, and its reason stands alone."""
+    """Finds the reason given for each acceptance.
+
+    A note that held other edits when it was accepted is committed later, apart from its reason.
+    """
 
     def __init__(self, checkout: Checkout, editions: list[Edition]) -> None:
         self._checkout = checkout

@@ -1,1 +1,0 @@
-"""A note's life, read from the vault's git history."""

@@ -1,0 +1,93 @@
+"""The sentences that each commit took out of a note, by which a pasted one is traced to its source."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from stilltrue.cache import digest
+from stilltrue.git.log import Commit, FileBlob
+from stilltrue.note_history.log import NoteLog
+from stilltrue.patterns import regex
+from stilltrue.vault.frontmatter.block import find_block
+from stilltrue.vault.review_signs import without_quotes
+
+_QUOTE_MARKS = regex(r"\n(?:[ \t]*>)+")
+_HEADING = regex(r"\n#+ (.*)")
+_BLOCK_START = regex(r"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
+_SENTENCE_END = regex(r"[.!?] ")
+
+_Row = tuple[
+    str, str, list[int]
+]  # a version's path and blob, and the checksums of the sentences that left it
+
+
+class Cut(NamedTuple):
+    source: FileBlob  # the note as it was before
+    size: int  # how many sentences it lost
+
+
+def text_of(data: bytes | None) -> str:
+    """A version's text with LF line ends, less the places where we repeat its sentences."""
+    return without_quotes((data or b"").decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
+
+
+def sentences_only_in(text: str, other: str) -> dict[int, str]:
+    """The sentences of one text that the other lacks, each under its checksum."""
+    ours, theirs = (set(each[find_block(each).body_start :].split("\n\n")) for each in (text, other))
+    if ours <= theirs:
+        return {}
+    only = sentences_of(ours - theirs) - sentences_of(theirs - ours)
+    return {zlib.crc32(sentence.encode()): sentence for sentence in sorted(only)}
+
+
+def sentences_of(paragraphs: Iterable[str]) -> set[str]:
+    """Their sentences, items and rows, without bullets, quote marks and line breaks."""
+    text = _QUOTE_MARKS.sub("\n", "".join(f"\0\n{paragraph}" for paragraph in paragraphs))
+    text = _BLOCK_START.sub("\0", _HEADING.sub("\0\\1\0", text))
+    text = _SENTENCE_END.sub("\0", " ".join(text.split()))
+    return {sentence.strip(" .!?") for sentence in text.split("\0")} - {""}
+
+
+class Cuts:
+    """Each commit is read once on a machine."""
+
+    def __init__(self, log: NoteLog) -> None:
+        self._log = log
+
+    @cached_property
+    def by_sentence(self) -> dict[int, list[Cut]]:
+        """The cuts that took out each sentence, oldest first."""
+        cuts = defaultdict(list)
+        for path, blob, numbers in self._rows(self._log.commits[::-1]):
+            cut = Cut(FileBlob(path, blob), len(numbers))
+            for number in numbers:
+                cuts[number].append(cut)
+        return dict(cuts)
+
+    def since(self, head: str) -> set[int] | None:
+        """The sentences that were cut after an earlier head. None if that is no longer in the history."""
+        if not any(commit.id == head for commit in self._log.all_commits):
+            return None
+        later = set(self._log.checkout.git.text("rev-list", f"{head}..{self._log.head}").split())
+        rows = self._rows([commit for commit in self._log.commits if commit.id in later])
+        return {number for _, _, numbers in rows for number in numbers}
+
+    def _rows(self, commits: list[Commit]) -> list[_Row]:
+        log, edits = self._log, {}
+        for commit in commits:
+            for path, blob, before in commit.changes if len(commit.parents) < 2 else ():
+                if before and before[0].blob != blob and not before[0].path.startswith("/"):
+                    key = digest("cut", log.filters.settings, before[0].blob, blob or "")
+                    edits[key, before[0]] = [FileBlob(path, blob)] if blob else []
+        found = dict(zip(edits, log.cache.get_each(key for key, _ in edits), strict=True))
+        unread = [edit for edit, numbers in found.items() if numbers is None]
+        contents = log.read_each([version for edit in unread for version in (edit[1], *edits[edit])])
+        for edit in unread:
+            old, new = next(contents), next(contents) if edits[edit] else b""
+            is_whole = old is not None and new is not None  # a partial clone may get them later
+            found[edit] = list(sentences_only_in(text_of(old), text_of(new))) if is_whole else []
+            if is_whole:
+                log.cache.put(edit[0], found[edit])
+        return [(*source, numbers) for (_, source), numbers in found.items()]

@@ -1,0 +1,174 @@
+"""Finding the commit in which each mention of code was written."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache, partial
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from stilltrue.git.log import Commit, FileBlob
+from stilltrue.note_history.clock import corrected_times
+from stilltrue.note_history.cuts import Cuts, sentences_of, sentences_only_in, text_of
+from stilltrue.note_history.log import NoteLog
+from stilltrue.patterns import regex
+from stilltrue.vault.note import Note
+
+_NOTES_IN_AN_IMPORT = 20
+_MOST_NOTES_SEARCHED, _MOST_CUTS_FOLLOWED = 50, 3
+_SAME_LINE_PERCENT = 60
+_LEAST_OWN_CHARACTERS = 15  # beside the mention. A shorter sentence may be in another note by chance
+_WORD = regex(r"\w", re.ASCII)
+
+
+class Origin(NamedTuple):
+    """Where a mention first appears."""
+
+    commit: Commit | None  # None if it is not committed yet
+    version: FileBlob | None
+    is_imported: bool = False  # it came with the first commit or with many other notes, so it may be any age
+
+
+class _Made(NamedTuple):
+    """How a version of a note came about."""
+
+    commit: Commit
+    is_imported: bool
+    parents: tuple[FileBlob, ...]
+    deleted: list[FileBlob]  # the notes that the same commit deleted
+
+
+class _Trace(NamedTuple):
+    """A mention on its way back through the versions."""
+
+    number: int
+    written: str
+    line: str
+
+
+class Origins:
+    """Like `git blame -C`, except that a mention keeps its age when the words around it are edited."""
+
+    def __init__(self, log: NoteLog) -> None:
+        self.log, self.cuts = log, Cuts(log)
+        # Neither refers to `self`, so that the whole log is freed as soon as the dating is done.
+        self._text = text = lru_cache(maxsize=256)(lambda version: text_of(log.read(version)))
+        self._lines = lru_cache(maxsize=256)(lambda version: _lines_of(text(version)))
+
+    @cached_property
+    def corrected_times(self) -> dict[str, tuple[int, int]]:
+        return corrected_times(self.log.all_commits)
+
+    @cached_property
+    def _made(self) -> dict[FileBlob, _Made]:
+        """By the oldest commit that made each version, so that a revert does not make a line young."""
+        made = {}
+        for commit in self.log.commits:
+            added = sum(not change.before for change in commit.changes)
+            is_import = not commit.parents or added >= _NOTES_IN_AN_IMPORT
+            deleted = [old for change in commit.changes if not change.blob for old in change.before]
+            for path, blob, before in commit.changes:
+                if blob:
+                    made[FileBlob(path, blob)] = _Made(commit, is_import and not before, before, deleted)
+        return made
+
+    def find(self, note: Note, places: list[tuple[int, int, int]]) -> tuple[list[list[Origin]], set[int]]:
+        """The origins of each mention, given as its line, start and end. A pasted one has several.
+
+        Also the checksums of the sentences that came with them: if one is cut elsewhere later, ask again.
+        """
+        lines, last = note.text.split("\n"), self.log.last_version(note.path)
+        traces = [
+            _Trace(number, note.text[start:end], lines[line - 1].strip())
+            for number, (line, start, end) in enumerate(places)
+        ]
+        found, watched = [list[Origin]() for _ in places], set[int]()
+        waiting: dict[FileBlob | None, list[_Trace]] = {None: traces}  # None is the note on the disk
+        seen = set[tuple[FileBlob | None, int]]()
+        while waiting:
+            version, traces = waiting.popitem()
+            traces = [each for each in traces if (version, each.number) not in seen]
+            seen.update((version, each.number) for each in traces)
+            made = self._made.get(version) if version else None
+            parents = made.parents if made else (last,) if last and not version else ()
+            # Git misses the renaming of a short note that was edited too.
+            for parent in (*parents, *(made.deleted[:_MOST_NOTES_SEARCHED] if made else ())):
+                older, traces = self._sift(parent, traces)
+                if older:
+                    waiting.setdefault(parent, []).extend(older)
+            if not traces:
+                continue
+            origin = Origin(made.commit, version, made.is_imported) if made else Origin(None, None)
+            for each in traces:
+                found[each.number].append(origin)
+            text = self._text(version) if version else text_of(note.data)
+            added = sentences_only_in(text, self._text(parents[0]) if parents else "")
+            watched.update(added)
+            for source, trace in self._pasted(version.path if version else note.path, added, traces):
+                waiting.setdefault(source, []).append(trace)
+        return found, watched
+
+    def _sift(self, version: FileBlob, traces: list[_Trace]) -> tuple[list[_Trace], list[_Trace]]:
+        """Those that this version has, each with its line there, and the others."""
+        kept, others = [], []
+        for each in traces:
+            lines = self._lines(version)
+            if each.line in lines:
+                kept.append(each)
+            elif each.written in self._text(version) and (line := _counterpart(each, lines)):
+                kept.append(each._replace(line=line))
+            else:
+                others.append(each)
+        return kept, others
+
+    def _pasted(
+        self, path: str, added: dict[int, str], traces: list[_Trace]
+    ) -> Iterator[tuple[FileBlob, _Trace]]:
+        """Each mention in an added sentence that some commit cut, with the version that it was cut from."""
+        cuts = self.cuts.by_sentence
+        moved = {text: cuts[key][:_MOST_CUTS_FOLLOWED] for key, text in added.items() if key in cuts}
+        shares = Counter(cut for each in moved.values() for cut in each)
+        for trace in traces:
+            for sentence in _sentences_with(trace, list(moved)):
+                is_long = len(sentence) > len(trace.written) + _LEAST_OWN_CHARACTERS
+                for cut in moved[sentence]:
+                    is_one_block = 2 * shares[cut] >= max(len(added), cut.size)
+                    if is_long or is_one_block or cut.source.path == path:
+                        holding = (line for line in self._lines(cut.source) if trace.written in line)
+                        there = (trace._replace(line=line) for line in holding)
+                        if older := next((each for each in there if _sentences_with(each, [sentence])), None):
+                            yield cut.source, older
+
+
+def _sentences_with(trace: _Trace, sentences: list[str]) -> list[str]:
+    """Those that the mention's line has in whole or, where the text is wrapped, in part."""
+    written = " ".join(trace.written.split()).strip(".!?")
+    holding = [sentence for sentence in sentences if written in sentence]
+    parts = [part for part in sentences_of([trace.line]) if written in part] if holding else []
+    return [sentence for sentence in holding if any(part in sentence for part in parts)]
+
+
+def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
+    """The line that has this mention among much the same words, if there is one."""
+    from rapidfuzz import fuzz
+
+    _, written, line = trace
+    holding = islice((other for other in lines if written in other), 50)
+    # By words in any order, as wrapping a paragraph anew or adding a clause keeps the mention.
+    likeness = partial(
+        fuzz.token_set_ratio, line[:1000].replace(written, ""), score_cutoff=_SAME_LINE_PERCENT
+    )
+    scored = (
+        (likeness(each[:1000].replace(written, "")), each) for each in holding if _stands_alone(written, each)
+    )
+    score, closest = max(scored, default=(0, ""))
+    return closest if score >= _SAME_LINE_PERCENT else None
+
+
+def _stands_alone(written: str, line: str) -> bool:
+    sides = pairwise(line.split(written or " "))
+    return any(not _WORD.search(before[-1:] + after[:1]) for before, after in sides)
+
+
+def _lines_of(text: str) -> dict[str, None]:
+    return dict.fromkeys(line.strip() for line in text.split("\n"))

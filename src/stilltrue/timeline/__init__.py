@@ -1,0 +1,1 @@
+"""What happened to a note and when, as `stilltrue history` tells it."""

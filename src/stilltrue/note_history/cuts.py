@@ -20,7 +20,7 @@ _SENTENCE_END = regex(r"[.!?] ")
 
 _Row = tuple[
     str, str, list[int]
-]  # a version's path and blob, and the checksums of the sentences that left it
+]  # a version's path and blob, and the checksums of the sentences it lost
 
 
 class Cut(NamedTuple):

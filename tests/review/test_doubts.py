@@ -215,7 +215,7 @@ def test_our_quotes_date_no_sentence(world):
     flag(world)
     world.vault.edit("a.md", f"\n{SENTENCE}", "")
     world.vault.commit()
-    world.vault.edit("a.md", "# Queue\n", f"# Queue\n\n{SENTENCE}\n")
+    world.vault.edit("a.md", "# Queue\n", f"# Queue\n\nMind this: {SENTENCE}\n")
     world.vault.commit()
     assert not doubts(world)
 

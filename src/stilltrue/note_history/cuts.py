@@ -18,9 +18,7 @@ _HEADING = regex(r"\n#+ (.*)")
 _BLOCK_START = regex(r"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
 _SENTENCE_END = regex(r"[.!?] ")
 
-_Row = tuple[
-    str, str, list[int]
-]  # a version's path and blob, and the checksums of the sentences it lost
+_Row = tuple[str, str, list[int]]  # a version's path and blob, and the checksums of the sentences it lost
 
 
 class Cut(NamedTuple):

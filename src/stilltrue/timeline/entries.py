@@ -57,9 +57,7 @@ def timeline_of(workspace: Workspace, name: str) -> Timeline:
 def _log_of(vault: Vault, logs: NoteLogs, path: str) -> NoteLog:
     log = logs.of(path)
     if not log or not log.head:
-        raise StilltrueError(
-            f"{vault.root} has no git history, so a note's past is unknown. Commit it."
-        )
+        raise StilltrueError(f"{vault.root} has no git history, so a note's past is unknown. Commit it.")
     return log
 
 

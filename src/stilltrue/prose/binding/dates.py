@@ -110,7 +110,8 @@ class Dates:
     def _date(self, note: Note, mentions: list[Mention]) -> tuple[tuple[str, int, int], list[_Row]]:
         """Date the mentions, and cache that. Gives the note's `DatedBody` and their moments as plain data."""
         repository, places = self._repository(note), [_places(note, mention) for mention in mentions]
-        found, watched = moments_of(repository and repository.origins, note, [*chain.from_iterable(places)])
+        origins = repository.origins if repository else None
+        found, watched = moments_of(origins, note, [*chain.from_iterable(places)])
         moments, rows = iter(found), []
         for lines in places:
             newest = max((next(moments) for _ in lines), key=lambda moment: moment.span or (0, 0))

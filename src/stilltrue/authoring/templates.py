@@ -17,7 +17,7 @@ from stilltrue.vault.note import TYPES, Note, parse_note, plain_key
 from stilltrue.vault.vault import Vault
 
 _VARIABLE = regex(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
-_VALUE = regex(r"^([ \t]*(?:- |[\w -]+: )[ \t]*)([\"']?)(.*?\{\{.*?)\2(?=\s*$|\s+#)", re.MULTILINE)
+_VALUE = regex(r"^([ \t]*+(?:- |[\w -]++: )[ \t]*+)([\"']?)((?>.*?\{\{).*?)\2(?=\s*$|\s+#)", re.MULTILINE)
 # A whole value only: `{{name}}/src` is a path in the repo of a project generator.
 _BLANK = r"(?:\{\{[^{}\n]*+\}\}|<%.*%>)"
 _BLANK_PROPERTY = regex(rf"""[:-][ \t]++["']?{_BLANK}["']?[ \t]*+\r?$""", re.MULTILINE)
@@ -48,7 +48,7 @@ _MOMENT_TOKENS = {
     "ss": "%S",
     "A": "%p",
 }
-_MOMENT = regex(r"\[([^\]]*)\]|" + "|".join(_MOMENT_TOKENS))
+_MOMENT = regex(r"\[([^\[\]]*+)\]|" + "|".join(_MOMENT_TOKENS))
 
 
 def template_folder(vault: Vault) -> str:

@@ -12,7 +12,7 @@ from stilltrue.vault.note import Note
 
 _CODE_SPAN = regex(r"`[^`\n]*+`")
 _OWN_ID = regex(
-    r"""(?<![\w-])(?:id|name)[ \t]*+=[ \t]*+(?:"([^"\n]++)"|'([^'\n]++)'|([^\s"'<>{}]++))"""
+    r"""(?<![\w-])(?:id|name)[ \t]*+=[ \t]*+(?:"([^"\n]++)"|'([^'\n]++)'|([^\s"'<>{}=]++))"""
     r"(?=[^<>{}]{0,500}+[>}])"  # an attribute, so the end of its tag follows
     r"|\{(?:[^{}\n#]{0,100}?[ :])?#([^\s{}]++)"  # {#id}, {: .class #id} and {/* #id */}
     r"|(?<![^\n])\(([^()\s]++)\)=[ \t]*+\r?(?![^\n])"  # MyST's (id)=

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -21,8 +22,12 @@ from stilltrue.codebase.languages.rules import (
     without_parentheses,
 )
 from stilltrue.errors import TextError
+from stilltrue.patterns import regex
 
 _COMMENTS = frozenset({"line_comment", "block_comment"})
+_SET = regex(
+    rb"(?<![\w$])([\w$]++)\s*+(?:(?:\[[^\[\]]*+\]\s*+)*+[-+*/|&^]?=(?!=)|\.\s*+(?:put|add)\w*+\s*+\()"
+)
 
 
 def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
@@ -33,6 +38,22 @@ def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
         if name := declarator.child_by_field_name("name"):
             value = declarator.child_by_field_name("value")
             yield Definition(name_text(name), "field", name, value, nodes=[*shared, declarator])
+
+
+def _static_block(node: Node, scope: Scope) -> Iterable[Definition]:
+    """A statement in `static {…}` that sets or fills a field is part of that field's value."""
+    fields = _field_names(node.parent) if node.parent else frozenset()
+    for statement in node.children[-1].named_children:
+        if statement.type not in _COMMENTS:
+            for name in sorted(fields.intersection(_SET.findall(text(statement)))):
+                yield Definition(name.decode(errors="replace"), "field", None, statement, nodes=[statement])
+
+
+@lru_cache(maxsize=1)
+def _field_names(body: Node) -> frozenset[bytes]:
+    declarations = (child for child in body.children if child.type == "field_declaration")
+    declarators = (each for field in declarations for each in field.children_by_field_name("declarator"))
+    return frozenset(text(each.children[0]) for each in declarators)
 
 
 def _record(node: Node, scope: Scope) -> Iterable[Definition]:
@@ -101,6 +122,7 @@ LANGUAGE = Language(
         "enum_constant": defines("variant", body="body", members="body"),
         "field_declaration": _fields,
         "constant_declaration": _fields,
+        "static_initializer": _static_block,
     },
     transparent=frozenset({"enum_body_declarations"}),
     ignored=_COMMENTS,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -9,6 +10,7 @@ from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
     QUOTED,
     REGEX_LITERAL,
+    SECTIONS,
     Definition,
     Language,
     Part,
@@ -24,6 +26,7 @@ from stilltrue.codebase.languages.rules import (
 
 _ATTRIBUTES = (b"attr_reader", b"attr_writer", b"attr_accessor")
 _DEFINERS = (b"alias_method", b"define_method")
+_CLASS_ACCESS = (b"private_class_method", b"public_class_method")
 _HEREDOC = rb"""<<[~-]?['"]?(?P<tag>[A-Z_]++)\b.*?(?:^[ \t]*+(?P=tag)$|\Z)"""
 
 
@@ -44,7 +47,20 @@ def _method(node: Node, scope: Scope) -> Iterable[Definition]:
         owners = () if owners == scope.owners[-1:] else owners
         separator = "." if target or scope.label else "#"
         nodes = _with_heredocs(node)
-        yield Definition(name_text(name), "function", name, body, None, owners, nodes, separator=separator)
+        access = _access_by_name(node.parent).get((text(name), bool(target)), ()) if node.parent else ()
+        yield Definition(name_text(name), "function", name, body, None, owners, nodes, access, separator)
+
+
+@lru_cache(maxsize=2)
+def _access_by_name(body: Node) -> dict[tuple[bytes, bool], list[Node]]:
+    """The `private` of each `private :name` in a body, by the name and whether it is the class's method."""
+    found = {}
+    for call in body.children:
+        method, arguments = map(call.child_by_field_name, ("method", "arguments"))
+        if method and arguments and text(method) in (*SECTIONS, *_CLASS_ACCESS):
+            for name in arguments.named_children:
+                found[text(name).strip(b":'\""), text(method) in _CLASS_ACCESS] = [method]
+    return found
 
 
 def _namespace(node: Node, scope: Scope) -> Iterable[Definition]:

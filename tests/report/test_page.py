@@ -5,20 +5,13 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.report.browser import CHROMIUM, PHONE, chromium, opened
+from tests.report.browser import PHONE, opened
 from tests.report.scene import MARKUP, ODD_NOTE, build, write
 from tests.world import note
 
 expect = pytest.importorskip("playwright.sync_api").expect
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 
 VIEWS = {"#overview": ".hero", "#queue": ".heading", "#graph": ".browser"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

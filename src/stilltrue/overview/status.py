@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
-from stilltrue.hygiene.findings import hygiene_report
+from stilltrue.hygiene.findings import HygieneFindings, hygiene_report
 from stilltrue.hygiene.region import own_note
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import connect
@@ -27,6 +27,13 @@ class Wait(NamedTuple):
     days: int
 
 
+class BrokenLink(NamedTuple):
+    source: str
+    link: str
+    is_fragment: bool  # the file is there, and lacks the heading or block
+    likely_target: str | None = None
+
+
 class Status(NamedTuple):
     tally: Tally
     projects: dict[str, Tally]  # the worst first
@@ -37,6 +44,7 @@ class Status(NamedTuple):
     last_run: Run | None
     next: Step | None  # the past has none
     problems: list[Problem]
+    broken: list[BrokenLink]  # once for each note that holds the link
 
     @property
     def reasons(self) -> dict[str, int]:
@@ -72,7 +80,15 @@ def read_status(vault: Vault, repos: Repos, standings: Standings) -> Status:
         run,
         None if vault.standpoint.past else next_step(standings, run, broken),
         standings.problems,
+        _broken_links(links),
     )
+
+
+def _broken_links(links: HygieneFindings) -> list[BrokenLink]:
+    found = [BrokenLink(row.source, row.link, True) for row in links.broken_fragments]
+    for row in links.broken:
+        found += [BrokenLink(source, row.link, False, row.likely_target) for source in row.sources]
+    return sorted(found, key=lambda each: (each.source, each.link))
 
 
 def _by_project(notes: list[Standing]) -> dict[str, Tally]:

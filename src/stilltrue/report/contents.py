@@ -17,6 +17,7 @@ class Contents(NamedTuple):
     summary: dict[str, Any]
     queue: list[dict[str, Any]]
     network: dict[str, Any]
+    links: list[dict[str, Any]]
 
 
 def contents_of(workspace: Workspace, overview: Overview, evidence: str, progress: Progress) -> Contents:
@@ -44,4 +45,5 @@ def contents_of(workspace: Workspace, overview: Overview, evidence: str, progres
         "trend": [point._asdict() for point in read_trend(vault, standings, since)],
     }
     queue = queue_of(vault, repos, overview, evidence, progress)
-    return Contents(summary, queue, network_of(workspace, standings.notes, progress))
+    links = [each._asdict() for each in status.broken]
+    return Contents(summary, queue, network_of(workspace, standings.notes, progress), links)

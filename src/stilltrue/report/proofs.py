@@ -12,6 +12,7 @@ from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.doubt_diffs import by_change
 from stilltrue.review.explanation import explain_anchors
+from stilltrue.vault.markdown.plain_text import plain_sentence
 from stilltrue.vault.vault import Vault
 
 _MOST_SENTENCES, _LONGEST_LINE = 4, 200
@@ -21,6 +22,17 @@ class Sentence(NamedTuple):
     line: int
     text: str
     words: list[str]  # those to mark
+    doubts: list[Doubt]
+
+    def shown(self, level: str) -> dict[str, Any]:
+        """A fix tells what the code says now, so the level `none` has no fixes."""
+        fixes = [
+            {"certain": True, "edits": [{"line": each.line, "old": each.text, "new": each.replacement}]}
+            for each in self.doubts
+            if each.replacement and level != "none"
+        ]
+        text = plain_sentence(self.text, self.words)
+        return {"line": self.line, "text": text, "words": self.words, "fixes": fixes}
 
 
 class Proof(NamedTuple):
@@ -34,7 +46,7 @@ class Proof(NamedTuple):
         """As much as this level of `evidence` allows."""
         facts = ((kind, "" if level == "none" else _line(now)) for kind, now in self.facts)
         return {
-            "sentences": [each._asdict() for each in self.sentences],
+            "sentences": [each.shown(level) for each in self.sentences],
             "anchor": self.anchor,
             "facts": list(dict.fromkeys(facts)),
             "commits": [commit_of(cause, repos) for cause in dict.fromkeys(self.causes) if level != "none"],
@@ -51,26 +63,28 @@ def proofs_of(
     for anchor in (each for each in anchors if each.finding.fails):
         finding, passages, diff = anchor.finding, anchor.passages, anchor.diff
         named = {(each.line, each.name) for each in passages[:_MOST_SENTENCES]}
-        doubts = [
-            each for each in doubts if (each.line, each.text) not in named and each not in finding.doubts
-        ]
+        own = [each for each in doubts if (each.line, each.text) in named and each not in finding.doubts]
+        own = [*finding.doubts, *own]
+        doubts = [each for each in doubts if each not in own]
         sentences = {
-            each.sentence: Sentence(each.line, each.sentence, [each.text]) for each in finding.doubts
+            each.sentence: _sentence_of([other for other in own if other.sentence == each.sentence])
+            for each in own
         }
+        most = max(_MOST_SENTENCES + len(finding.doubts), len(sentences))
         for each in passages:
-            sentences.setdefault(each.sentence, Sentence(each.line, each.sentence, [each.name]))
+            sentences.setdefault(each.sentence, Sentence(each.line, each.sentence, [each.name], []))
         hunks = anchor.hunks or diff[:MOST_LINES]
         yield Proof(
-            list(sentences.values())[: _MOST_SENTENCES + len(finding.doubts)],
+            list(sentences.values())[:most],
             str(finding.anchor),
-            [(finding.verdict, anchor.summary), *((d.kind, d.now) for d in finding.doubts)],
-            list(causes_of([finding], (), repos)),
+            [(finding.verdict, anchor.summary), *((d.kind, d.now) for d in own)],
+            list(causes_of([finding], own, repos)),
             hunks + [f"@@ of {len(diff):,} lines, which `stilltrue diff` has"] * (len(hunks) < len(diff)),
         )
     for groups in by_change(doubts):
         found = groups[0]
         yield Proof(
-            sorted(map(_sentence_of, groups)),
+            sorted(map(_sentence_of, groups), key=lambda each: (each.line, each.text)),
             None,
             [(each.kind, each.now) for each in found],
             list(causes_of((), found, repos)),
@@ -80,7 +94,7 @@ def proofs_of(
 
 def _sentence_of(doubts: list[Doubt]) -> Sentence:
     words = [each.text for each in doubts]
-    return Sentence(min(each.line for each in doubts), doubts[0].sentence or words[0], words)
+    return Sentence(min(each.line for each in doubts), doubts[0].sentence or f"`{words[0]}`", words, doubts)
 
 
 def commit_of(cause: Cause, repos: Repos) -> dict[str, Any]:

@@ -1,32 +1,26 @@
-"""Put the page's sources, its library and its data into one file."""
+"""Put the page's sources and its data into one file."""
 
 import base64
 import hashlib
 import html
 import json
-from importlib.metadata import distribution
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any
 
+from stilltrue.report.bundle import bundle
 from stilltrue.report.contents import Contents
 
 _STYLES = ("theme", "frame", "overview", "queue", "graph")
-_SCRIPTS = ("elements", "charts", "overview", "queue", "network", "drawing", "details", "graph", "main")
-_D3_NOTICE = "/* D3 is under the ISC licence. */\n"  # its own first line has the copyright
 
 
 def page_of(contents: Contents) -> bytes:
     sources = files("stilltrue.report") / "page"
     style = "\n".join((sources / f"{name}.css").read_text("utf-8") for name in _STYLES)
-    script = "\n".join(['"use strict";', *((sources / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)])
-    # D3 has no package of its own on PyPI. tuna carries its official build, and is never imported.
-    d3 = Path(str(distribution("tuna").locate_file("tuna/web/static/d3.min.js")))
-    library = _D3_NOTICE + d3.read_text("utf-8")
+    script = bundle(sources)
     # Only these exact texts may run or style, nothing may be loaded, and no string may become markup.
     policy = (
-        f"default-src 'none'; script-src {_hash(script)} {_hash(library)}; style-src {_hash(style)}; "
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
         "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     page = Template((sources / "index.html").read_text("utf-8")).substitute(
@@ -34,7 +28,6 @@ def page_of(contents: Contents) -> bytes:
         policy=policy,
         style=style,
         script=script,
-        library=library,
         **{name: _inert(data) for name, data in contents._asdict().items()},
     )
     return page.encode(errors="replace")  # a file's name need not be UTF-8

@@ -10,14 +10,13 @@ import click
 
 from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, print_annotation, printable
-from stilltrue.patterns import regex
 from stilltrue.prose.audit import AuditedNote
 from stilltrue.prose.doubt import QUOTE, Doubt
+from stilltrue.vault.markdown.plain_text import plain_sentence
 from stilltrue.wording import counted
 
 _MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3
 _WIDTH = 180  # of a sentence
-_EMPHASIS = regex(r"\*\*|(?<=\])\([^()\s]*\)")
 
 _Sentence = tuple[AuditedNote, list[Doubt]]
 
@@ -120,9 +119,7 @@ def _marked(sentence: str, texts: list[str]) -> str:
 
 def sentence_with_marks(sentence: str, texts: list[str], style: Callable[[str], str] = printable) -> str:
     """The words in doubt stand out, in a pipe too."""
-    sentence = _EMPHASIS.sub(
-        lambda found: found[0] if any(text in found[0] for text in texts) else "", sentence
-    )
+    sentence = plain_sentence(sentence, texts)
     start = max(0, sentence.find(texts[0])) if texts else 0
     if len(sentence) > _WIDTH:
         first = sentence.rfind(" ", 0, max(0, min(start - _WIDTH // 2, len(sentence) - _WIDTH))) + 1

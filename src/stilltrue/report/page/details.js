@@ -1,5 +1,12 @@
 // The panel beside the drawing. It lists all that the drawing holds, so it is a way through the graph too.
 
+import { healthBar, legend } from "./charts.js";
+import { STATES } from "./data.js";
+import { h, obsidianLink, paged, pathLine } from "./elements.js";
+import { address } from "./history.js";
+import { contentsOf, membersOf, searchNetwork, tallyOf, tiesOf, worstFirst } from "./network.js";
+import { counted, number, spaced } from "./words.js";
+
 // A relation as it reads from its far end.
 const REVERSED = {
   anchors: "anchored by", mentions: "mentioned by", links_to: "linked from", contains: "part of",
@@ -8,9 +15,12 @@ const REVERSED = {
   relates_to: "relates to", caused_by: "causes", fixed_by: "fixes",
 };
 
+const FATES = { gone: "The code no longer has this.", renamed: "It was renamed or moved, and a note still has the old name." };
+
 const panelTitle = (text) => h("h2", { tabindex: -1 }, text);
 
-function detailsOf(focus) {
+/** @param {GraphNode} [focus] */
+export function detailsOf(focus) {
   if (!focus) {
     const groups = contentsOf();
     return [panelTitle("The whole vault"), h("p.muted", "Rings are projects and squares are repos. Open one to see what is in it."),
@@ -19,8 +29,9 @@ function detailsOf(focus) {
   return focus.members ? groupDetails(focus) : nodeDetails(focus);
 }
 
+/** @param {GraphNode} group */
 function groupDetails(group) {
-  const tally = tallyOf(group.members);
+  const tally = tallyOf(group.members ?? []);
   return [
     panelTitle(group.name),
     group.kind === "project" && [healthBar(tally), legend(tally)],
@@ -29,6 +40,7 @@ function groupDetails(group) {
   ];
 }
 
+/** @param {GraphNode} node */
 function nodeDetails(node) {
   const byRelation = new Map();
   for (const { relation, other, outgoing } of tiesOf(node)) {
@@ -39,6 +51,7 @@ function nodeDetails(node) {
   return [
     panelTitle(node.name),
     h("p.muted", node.id),
+    node.fate && h("p", h(`span.tag.${node.fate}`, node.fate), " ", FATES[node.fate]),
     node.state !== "code" && [
       h("p.row", h(`span.tag.${node.state}`, node.state),
         [node.type, node.status].map((word) => word && word !== node.state && h("span.tag.unwatched", word))),
@@ -50,16 +63,20 @@ function nodeDetails(node) {
   ];
 }
 
-function searchResults(query, group) {
+export function searchResults(query, group) {
   const found = searchNetwork(query, group);
   return [panelTitle(`${found.length ? counted(found.length, "result") : "Nothing found"}${group ? ` in ${group.name}` : ""}`),
     nodeList("Notes and code", found)];
 }
 
+/** @param {string} name @param {GraphNode[]} nodes */
 function nodeList(name, nodes) {
   const list = h("ul");
-  const item = (node) => h("li", h("a", { href: address("graph", node.place), title: node.id },
-    node.state && h(`span.dot.${node.state}`, { role: "img", "aria-label": node.state }),
-    h("span.cut", node.name), node.members && h("span.muted", number(membersOf(node).length))));
+  const item = (/** @type {GraphNode} */ node) => h("li", h("a.result", { href: address("graph", node.place), title: node.id },
+    node.state && h(`span.dot.${node.state}.${node.fate ?? ""}`, { role: "img", "aria-label": node.state }),
+    node.members ? pathLine(node.name) : h("span.cut", node.name),
+    node.fate && h(`span.tag.${node.fate}`, node.fate),
+    node.hint && h("span.muted", pathLine(node.hint)),
+    node.members && h("span.muted", number(membersOf(node).length))));
   return nodes.length > 0 && [h("h3.label", `${name} · ${number(nodes.length)}`), list, paged(list, nodes, 40, item)];
 }

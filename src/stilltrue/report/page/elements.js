@@ -1,46 +1,18 @@
 // What every view builds with. A string always becomes a text node, never markup.
 
-const STATES = {
-  stale: "Marked for review",
-  doubted: "Not marked, though the code has moved on",
-  sound: "Watched, with nothing against it",
-  unchecked: "Cannot be fully judged where this page was written",
-  unwatched: "Tied to no code",
-  record: "About a moment, so its prose is not checked",
-};
-const HEALTH = Object.keys(STATES).filter((state) => state !== "record");
+import { summary } from "./data.js";
+import { number } from "./words.js";
 
-const readData = (name) => JSON.parse(document.getElementById(`${name}-data`).textContent);
-const summary = readData("summary");
+const SVG_TAGS = ["svg", "g", "path", "rect", "line", "circle", "text", "title"];
 
-const NUMBERS = new Intl.NumberFormat("en");
-const DAYS = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
-
-const number = (value) => NUMBERS.format(value);
-const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-const spaced = (word) => word.replaceAll("_", " ");
-const total = (values) => values.reduce((sum, value) => sum + value, 0);
-const folded = (text) => text.normalize("NFC").toLowerCase();
-const projectName = (name) => (name === "/" ? "Top folder" : name);
-const dayName = (day) => (Number.isNaN(Date.parse(day)) ? day : DAYS.format(new Date(day)));
-
-function once(make) {
-  let made;
-  return () => (made ??= make());
-}
-
-/** A test for texts that hold every word of the query. */
-function matcher(query) {
-  const words = folded(query).split(/\s+/);
-  return (text) => words.every((word) => text.includes(word));
-}
-
-/** `h("a.button", {href}, "Open")`. The attributes are optional, and children that are false are left out. */
-function h(selector, ...rest) {
+/**
+ * `h("a.button", {href}, "Open")`. The attributes are optional, and children that are false are left out.
+ * @param {string} selector
+ */
+export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
-  const element = ["svg", "g", "path", "rect", "line", "circle", "text", "title"].includes(tag)
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
+  const namespace = SVG_TAGS.includes(tag) ? "http://www.w3.org/2000/svg" : "http://www.w3.org/1999/xhtml";
+  const element = /** @type {HTMLElement} */ (document.createElementNS(namespace, tag));
   element.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(rest[0]?.constructor === Object ? rest.shift() : {})) {
     if (name === "style") Object.assign(element.style, value);
@@ -50,46 +22,62 @@ function h(selector, ...rest) {
   return fill(element, rest);
 }
 
-function fill(element, ...children) {
+/** @param {HTMLElement} element */
+export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
-/** The address of a view. All that is worth going back to is in it. */
-function address(view, parameters = {}) {
-  const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
-  return `#${view}${query && "?"}${query}`;
-}
+/** A path on one line, which loses its front where there is no room. @param {string} text */
+export const pathLine = (text) => h("span.cut.front", { title: text }, h("bdi", text));
 
-function obsidianLink(path) {
+/** @param {string} path */
+export function obsidianLink(path) {
   const [vault, file] = [summary.vault, path].map((name) => encodeURIComponent(name.normalize("NFC")));
   return h("a.button", { href: `obsidian://open?vault=${vault}&file=${file}` }, "Open in Obsidian");
 }
 
-/** `options` are pairs of a value and its name. */
-function choice(label, options, value, choose) {
-  const select = h("select", { "aria-label": label, onchange: () => choose(select.value) },
-    options.map(([each, name]) => h("option", { value: each }, name)));
+/**
+ * @param {string} label
+ * @param {string[][]} options pairs of a value and its name
+ * @param {string | undefined} value
+ * @param {(value: string) => void} choose
+ */
+export function choice(label, options, value, choose) {
+  const select = /** @type {HTMLSelectElement} */ (h("select", { "aria-label": label },
+    options.map(([each, name]) => h("option", { value: each }, name))));
+  select.addEventListener("change", () => choose(select.value));
   select.value = value ?? "";
   return select;
 }
 
-function searchBox(label, search) {
-  return h("input", { type: "search", "aria-label": label, placeholder: label, "aria-keyshortcuts": "/",
+/** @param {string} label @param {string | undefined} value @param {(query: string) => void} search */
+export function searchBox(label, value, search) {
+  return h("input", { type: "search", value, "aria-label": label, placeholder: label, "aria-keyshortcuts": "/",
     oninput: (event) => search(event.target.value.trim()) });
 }
 
-/** Put `size` items into `parent`, and return a button that adds as many again. */
-function paged(parent, items, size, draw) {
+/**
+ * Put `size` items into `parent`, and return a button that adds as many again.
+ * @template Item
+ * @param {HTMLElement} parent @param {Item[]} items @param {number} size @param {(item: Item) => HTMLElement} draw
+ */
+export function paged(parent, items, size, draw) {
   let shown = 0;
-  const button = h("button.button.more", { type: "button", onclick: () => more().querySelector("a").focus() });
+  const button = h("button.button.more", { type: "button" });
   function more() {
-    const added = items.slice(shown, (shown += size)).map(draw);
+    const added = items.slice(shown, shown + size).map(draw);
+    button.dataset.clicks = String(shown / size);
+    shown += size;
     parent.append(...added);
     button.hidden = shown >= items.length;
     button.textContent = `Show more (${number(items.length - shown)} left)`;
     return added[0];
   }
+  button.addEventListener("click", (event) => {
+    const first = more();
+    if (event.isTrusted) first.querySelector("a")?.focus(); // and not when a position is restored
+  });
   more();
   return button;
 }

@@ -1,8 +1,12 @@
 // The first view: how the vault is doing, and where to look.
 
-const waiting = summary.stale + summary.doubted;
+import { healthBar, presentIn, sparkline, trendChart, waffle } from "./charts.js";
+import { summary, waiting } from "./data.js";
+import { h, paged } from "./elements.js";
+import { address } from "./history.js";
+import { counted, dayName, number, projectName, spaced } from "./words.js";
 
-function overviewView() {
+export function overviewView() {
   const causes = summary.causes.length > 0 && causesPanel();
   return [
     h("section.hero",
@@ -15,7 +19,8 @@ function overviewView() {
         trendChart()),
       causes,
       summary.notes > 0 && projectsPanel()),
-    h("footer.muted", "Written by stilltrue. This page loads nothing and sends nothing."),
+    h("footer.muted", "Written by stilltrue. This page loads nothing and sends nothing.",
+      summary.evidence === "none" && [" With ", h("code", 'evidence = "none"'), " it leaves out the commits that cause most."]),
   ];
 }
 
@@ -45,8 +50,9 @@ function figures() {
     figure("Watched", living ? `${Math.floor((100 * watched) / living)}%` : "–",
       `${number(watched)} of ${counted(living, "living note")}`),
     figure("Longest wait", wait ? (wait.days ? counted(wait.days, "day") : "Under a day") : "–",
-      wait ? h("a", { href: address("queue", { note: wait.path }) }, wait.path.split("/").at(-1)) : summary.stale ? "No mark has a date" : "No note is marked"),
-    figure("Broken links", number(summary.broken_links), "To notes and headings"),
+      wait ? h("a", { href: address("queue", { note: wait.path }), title: wait.path }, wait.path.split("/").at(-1)) : summary.stale ? "No mark has a date" : "No note is marked"),
+    figure("Broken links", number(summary.broken_links),
+      summary.broken_links ? h("a", { href: address("links") }, "See the broken links") : "To notes and headings"),
     figure("Last run", run ? dayName(run.date) : "–", run ? runRemark(run) : "None committed"));
 }
 
@@ -66,12 +72,14 @@ function causesPanel() {
 function projectsPanel() {
   const body = h("tbody");
   const columns = [["", "Project"], ["health", "Health"], ["number.optional", "Living"], ["number.optional", "Records"],
-    ["number.optional", "Watched"], ["number", "Stale"], summary.doubted > 0 && ["number", "Doubted"], ["optional", "Trend"]].filter(Boolean);
+    ["number.optional", "Watched"], ["number", "Stale"], summary.doubted > 0 && ["number", "Doubted"], ["optional", "Trend"]]
+    .filter((column) => column !== false);
   return h("section.card.panel.wide", h("h2", "Health by project"),
     h("table", h("thead", h("tr", columns.map(([kind, name]) => h(`th.${kind}`, { scope: "col" }, name)))), body),
     paged(body, summary.projects, 15, projectRow));
 }
 
+/** @param {Summary["projects"][number]} project */
 function projectRow(project) {
   const count = (state) => h(`td.number.${state}`, project[state]
     ? h("a", { href: address("queue", { project: project.name, state }) }, number(project[state]))

@@ -2,27 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from stilltrue.cache import Cache
 from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.prose.text.passages import quoted
+from stilltrue.vault.markdown.plain_text import Piece, plain_pieces
 from stilltrue.vault.markdown.quoting import code_span, on_one_line
 from stilltrue.vault.note import Note
 from stilltrue.verdicts.findings import Finding
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
 _IN_A_PROPERTY, _IN_A_CALLOUT = 120, 240
 _ACTIVE = regex(r"[\\`*_\[\]<>#!$%|~=^&@{}]|:(?=[:/])|(?<=www)\.", re.IGNORECASE)
-_WIKILINK = regex(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
-# A code span is matched only to be kept.
-_HIDDEN = regex(r"(`[^`]*`)|%%.*?(?:%%|$)|<!--.*?(?:-->|$)")
-
-_Piece = tuple[str, bool]  # some text, and whether it is code
 
 
 class Passage(NamedTuple):
@@ -49,21 +41,24 @@ def passages_naming(note: Note, finding: Finding, cache: Cache) -> list[Passage]
 def still_says(note: Note, quote: str, cache: Cache) -> bool:
     """Whether the note has the sentence of a `stale_quote` as it was."""
     mentions = read_mentions([note], cache)[note.path]
-    return any(
-        plain_quote(quoted(note.text, each.sentence, (each.start, each.end)), each.text) == quote
-        for each in mentions
-    )
+    sentences = ((quoted(note.text, each.sentence, (each.start, each.end)), each.text) for each in mentions)
+    return any(_gist(plain_quote(sentence, word), word) == _gist(quote, word) for sentence, word in sentences)
+
+
+def _gist(quote: str, word: str) -> str:
+    """A quote without what older releases left out of it: signs like markup, and the target of a link."""
+    return re.sub(rf" \([^()\s]*{re.escape(word)}[^()\s]*\)|[*_]", "", quote)
 
 
 def plain_quote(sentence: str, word: str) -> str:
     """For a property. A long sentence is cut down to what stands around `word`."""
-    text = "".join(text for text, _ in _around(_pieces(sentence or f"`{word}`"), word, _IN_A_PROPERTY))
+    text = "".join(text for text, _ in _shortened(sentence, word, _IN_A_PROPERTY))
     return re.sub(r"(?<=\[)(?=\[)|(?<=\])(?=\()", " ", text)
 
 
 def inert_quote(sentence: str, word: str) -> str:
     """For the callout, where its code spans stay code."""
-    return f"“{_inert(_around(_pieces(sentence or f'`{word}`'), word, _IN_A_CALLOUT))}”"
+    return f"“{_inert(_shortened(sentence, word, _IN_A_CALLOUT))}”"
 
 
 def inert_clause(clause: str) -> str:
@@ -76,7 +71,7 @@ def escaped(text: str) -> str:
     return _ACTIVE.sub(r"\\\g<0>", text)
 
 
-def _inert(pieces: Iterable[_Piece]) -> str:
+def _inert(pieces: Iterable[Piece]) -> str:
     result = ""
     for text, is_code in pieces:
         # Two spans that touch would open a longer one.
@@ -84,26 +79,11 @@ def _inert(pieces: Iterable[_Piece]) -> str:
     return result
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
+def _shortened(sentence: str, word: str, width: int) -> Iterator[Piece]:
+    return _around(plain_pieces(sentence or f"`{word}`", [word]), word, width)
 
 
-def _pieces(sentence: str) -> list[_Piece]:
-    [inline] = _parser().parseInline(_HIDDEN.sub(r"\1", sentence).strip())
-    pieces: list[_Piece] = []
-    for token in inline.children or ():
-        is_code = token.type == "code_inline"
-        text = on_one_line(token.content if is_code else _WIKILINK.sub(r"\1", token.content))
-        if pieces and not is_code and not pieces[-1][1]:
-            text = pieces.pop()[0] + text  # escaping must see `:` and `:` together
-        pieces += [(text, is_code)] if text else []
-    return pieces
-
-
-def _around(pieces: list[_Piece], word: str, width: int) -> Iterator[_Piece]:
+def _around(pieces: list[Piece], word: str, width: int) -> Iterator[Piece]:
     whole = "".join(text for text, _ in pieces)
     start = max(0, min(whole.find(word) - width // 3, len(whole) - width))
     start = start and (whole.find(" ", start - 1, start + width // 4) + 1 or start)

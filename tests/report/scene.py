@@ -24,6 +24,7 @@ def build(world):
     world.code.commit({"src/queue.rs": _QUEUE}, day="2025-01-01")
     world.code.git("remote", "add", "origin", "https://me:hunter2@github.com/acme/code.git")
     notes = {
+        ".stilltrue.toml": "prose = false\n",  # so that Push is not marked
         "projects/feed/Drain.md": note(
             "src/queue.rs::drain_all", body="Intro.\n\nEach tick `drain_all` says before. See [[Push]].\n"
         ),

@@ -102,6 +102,24 @@ def test_the_drawing_zooms_and_pans_and_a_drag_opens_nothing(browser, file):
         assert page.url.endswith("#graph")
 
 
+def test_the_wheel_and_a_pinch_zoom_around_the_pointer(browser, file):
+    with opened(browser, file, "#graph", has_touch=True) as page:
+        feed, shop = (drawn(page, f"{name}, project").locator(".shape") for name in ("feed", "shop"))
+        start, apart = centre(feed), dist(centre(feed), centre(shop))
+        page.mouse.move(*start)
+        page.mouse.wheel(0, -300)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        assert centre(feed) == pytest.approx(start, abs=1) and dist(start, centre(shop)) > 1.3 * apart
+        page.get_by_role("button", name="Fit").click()
+        touch, (x, y) = page.context.new_cdp_session(page), start
+        for step, width in (("touchStart", 50), ("touchMove", 100)):
+            fingers = [{"x": x, "y": y}, {"x": x, "y": y + width}]
+            touch.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": fingers})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        assert dist(centre(feed), centre(shop)) == pytest.approx(2 * apart, abs=2)
+        assert page.url.endswith("#graph")
+
+
 def test_a_large_project_is_drawn_in_steps_and_searched_whole(browser, world):
     world.vault.write({f"projects/big/Note {n}.md": note(status="stale") for n in range(130)})
     with opened(browser, write(world), "#graph?project=big") as page:

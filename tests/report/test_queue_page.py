@@ -1,0 +1,73 @@
+"""What the queue shows of a sentence, a value and a fix, in a real browser."""
+
+import pytest
+
+from tests.report.browser import opened
+from tests.report.scene import write
+from tests.world import World, note
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+LIMITS = 'TEST_GLOB = "{}"\nHELP_TEXT = "{}"\n\n\ndef drain_all(batch_size={}):\n    return batch_size\n'
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """The page at each of two levels of `evidence`."""
+    world = World(tmp_path_factory.mktemp("queue"))
+    moved = "def parse_frame(data):\n    return data.split(b'frame')[1:]\n"
+    before = {"limits.py": LIMITS.format("*.py", "none", 3), "old/frames.py": moved}
+    world.code.commit(before, day="2025-01-01")
+    notes = {
+        "Globs.md": '`TEST_GLOB` is "*.py" in __tests__, and **all** of src/**/gen/** is skipped.\n',
+        "Help.md": '`HELP_TEXT` is "none".\n',
+        "Anchored.md": note("limits.py::TEST_GLOB", body='`TEST_GLOB` is "*.py".\n'),
+        "Frames.md": "Frames are parsed in `old/frames.py`.\n",
+    }
+    world.vault.commit(notes, day="2025-01-02")
+    world.run("reconcile")
+    after = {"limits.py": LIMITS.format("tests/**/*.py", "see [x](y)", 3)}
+    world.code.commit(after | {"old/frames.py": None, "wire/frames.py": moved}, "Widen it", day="2025-02-01")
+    world.run("reconcile")
+    return {
+        level: write(world, "--evidence", level).rename(world.path / f"{level}.html")
+        for level in ("none", "commits")
+    }
+
+
+def card(page, title):
+    return page.locator(".entry", has=page.get_by_role("heading", name=title))
+
+
+def test_values_and_sentences_keep_what_looks_like_markdown(browser, files):
+    with opened(browser, files["commits"], "#queue") as page:
+        expect(card(page, "Globs").locator("blockquote")).to_have_text(
+            'TEST_GLOB is "*.py" in __tests__, and all of src/**/gen/** is skipped.'
+        )
+        expect(card(page, "Globs").locator(".against")).to_contain_text("tests/**/*.py")
+        expect(card(page, "Help").locator(".against")).to_contain_text("see [x](y)")
+
+
+def test_an_anchored_note_is_told_the_new_value(browser, files):
+    with opened(browser, files["commits"], "#queue") as page:
+        expect(card(page, "Anchored").locator(".proof")).to_have_count(1)
+        expect(card(page, "Anchored").locator(".against")).to_contain_text("tests/**/*.py")
+
+
+def test_a_fix_strikes_the_old_words_and_says_how_sure_it_is(browser, files):
+    with opened(browser, files["commits"], "#queue") as page:
+        fix = card(page, "Frames").locator(".fix")
+        expect(fix.locator(".tag")).to_have_text("certain fix")
+        expect(fix.locator("del")).to_have_text("old/frames.py")
+        expect(fix.locator("del")).to_have_css("text-decoration-line", "line-through")
+        expect(fix.locator("ins")).to_have_text("wire/frames.py")
+
+
+def test_without_evidence_the_page_has_no_fix_and_says_what_it_left_out(browser, files):
+    with opened(browser, files["none"], "#queue") as page:
+        expect(page.locator(".entry")).to_have_count(4)
+        expect(page.locator(".fix")).to_have_count(0)
+        expect(page.get_by_role("status")).to_contain_text(
+            'With evidence = "none" this page leaves out the commits, what the code says now, the fixes'
+        )
+    assert not [text for text in ("tests/**/*.py", "[x](y)", "Widen it") if text in files["none"].read_text()]

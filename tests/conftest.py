@@ -24,7 +24,18 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test has its own HOME with a git identity, and inherits no setting of this machine."""
-    home = tmp_path_factory.mktemp("home")
+    return _enter_home(tmp_path_factory.mktemp("home"), monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def module_world(tmp_path_factory):
+    """A world that the tests of one file share, in a HOME of its own."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        _enter_home(tmp_path_factory.mktemp("home"), monkeypatch)
+        yield World(tmp_path_factory.mktemp("world"))
+
+
+def _enter_home(home, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("GIT_", "XDG_", "STILLTRUE_", "CLAUDE_", "GITHUB_")) or name.endswith("_COLOR"):
             monkeypatch.delenv(name)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.report.browser import opened
 from tests.report.scene import write
-from tests.world import World, note
+from tests.world import note
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -15,8 +15,8 @@ LONG = "a-project-whose-name-begins-like-all-the-others-and-ends-in-billing"
 
 
 @pytest.fixture(scope="module")
-def file(tmp_path_factory):
-    world = World(tmp_path_factory.mktemp("finding"))
+def file(module_world):
+    world = module_world
     kept = "def keep_it():\n    return 1\n\n\n"
     renamed = "def {}(rows):\n    return sorted(row.price * row.count for row in rows if row.is_open)\n"
     gone = "def drain_all():\n    pass\n\n\ndef push_one():\n    return 2\n\n\n"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.report.browser import opened
 from tests.report.scene import write
-from tests.world import World, note
+from tests.world import note
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -12,9 +12,9 @@ LIMITS = 'TEST_GLOB = "{}"\nHELP_TEXT = "{}"\n\n\ndef drain_all(batch_size={}):\
 
 
 @pytest.fixture(scope="module")
-def files(tmp_path_factory):
+def files(module_world):
     """The page at each of two levels of `evidence`."""
-    world = World(tmp_path_factory.mktemp("queue"))
+    world = module_world
     moved = "def parse_frame(data):\n    return data.split(b'frame')[1:]\n"
     before = {"limits.py": LIMITS.format("*.py", "none", 3), "old/frames.py": moved}
     world.code.commit(before, day="2025-01-01")

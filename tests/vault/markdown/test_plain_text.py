@@ -29,6 +29,8 @@ def test_code_stays_as_it_was_written(sentence):
         ("See [the queue](src/q.rs) and [[a/B|this]]. %%Mine%%", [], "See the queue and this."),
         ("See [the queue](src/__q__.rs).", ["src/__q__.rs"], "See the queue (src/__q__.rs)."),
         ("See [src/q.rs](../src/q.rs).", ["src/q.rs"], "See src/q.rs."),
+        ("`a_b` is [here](x.md#a_b).", ["a_b"], "`a_b` is here."),
+        ("See [[src/a_b.rs|this]].", ["src/a_b.rs"], "See this (src/a_b.rs)."),
         (r"An escaped \_\_name\_\_.", [], "An escaped __name__."),
         ("It sets _private_ once.", ["_private_"], "It sets _private_ once."),
     ],

@@ -36,15 +36,12 @@ def plain_pieces(sentence: str, words: Sequence[str] = ()) -> list[Piece]:
     """Split a sentence into text and code. A link keeps its target if one of `words` stands only there."""
     visible = _HIDDEN.sub(r"\g<kept>", sentence).strip()
     source = _CODE_SIGNS.sub(lambda found: found["kept"] or "".join(f"\\{c}" for c in found[0]), visible)
-    pieces = _parsed(source, words)
+    pieces = _parsed(source, ())
     whole = "".join(text for text, _ in pieces)
-    if lost := [word for word in words if word in visible and word not in whole and re.search("[*_]", word)]:
-        for word in lost:  # such as `_private_`, which only the doubt shows to be a name
-            source = re.sub(
-                rf"(?<![`\\]){re.escape(word)}", lambda m: re.sub("[*_]", r"\\\g<0>", m[0]), source
-            )
-        return _parsed(source, words)
-    return pieces
+    lost = [word for word in words if word not in whole]
+    for word in lost:  # such as `_private_`, which only the doubt shows to be a name
+        source = source.replace(word, re.sub("[*_]", r"\\\g<0>", word))
+    return _parsed(source, lost) if lost else pieces
 
 
 def plain_sentence(sentence: str, words: Sequence[str] = ()) -> str:
@@ -57,25 +54,23 @@ def plain_sentence(sentence: str, words: Sequence[str] = ()) -> str:
 
 
 def _parsed(source: str, words: Sequence[str]) -> list[Piece]:
-    def shown(target: str | None, label: str) -> str:
-        is_needed = target and any(word in target and word not in label for word in words)
-        return f" ({target})" if is_needed else ""
+    def shown(target: str | None) -> str:
+        return f" ({target})" if target and any(word in target for word in words) else ""
 
     pieces: list[Piece] = []
-    target, label = "", ""
+    target = ""
     [inline] = _parser().parseInline(source)
     for token in inline.children or ():
         text, is_code = token.content, token.type == "code_inline"
         if token.type == "link_open":
-            target, label = unquote(str(token.attrs["href"])), ""
+            target = unquote(str(token.attrs["href"]))
         elif token.type == "link_close":
-            text = shown(target, label)
+            text = shown(target)
         elif token.type == "image":
-            text += shown(unquote(str(token.attrs["src"])), text)
+            text += shown(unquote(str(token.attrs["src"])))
         elif not is_code:
-            text = _WIKILINK.sub(lambda link: link[2] + shown(link[1], link[2]), text)
+            text = _WIKILINK.sub(lambda link: link[2] + shown(link[1]), text)
         text = on_one_line(text)
-        label += text
         if pieces and not is_code and not pieces[-1][1]:
             text = pieces.pop()[0] + text  # whoever escapes it must see `:` and `:` together
         pieces += [(text, is_code)] if text else []

@@ -38,10 +38,23 @@ def test_another_driver_is_not_overruled(world):
     assert "union" in world.run("install", "merge", exit_code=2).stderr
 
 
-def test_doctor_suggests_it_beside_obsidian_git(world):
-    world.vault.git("remote", "add", "origin", str(world.path / "remote"))
+def test_init_installs_it_once(world):
+    assert "Would install the merge driver" in world.run("init", "--dry-run").stdout
+    assert attribute(world, "a.md") == "unspecified"
+    assert "Installed the merge driver" in world.run("init").stdout
+    assert attribute(world, "a.md") == "stilltrue" and not advice(world)[0]["remedy"]
+    assert "merge driver" not in world.run("init").output
+
+
+def test_init_goes_on_beside_another_driver(world):
+    world.vault.write({".gitattributes": "*.md merge=union\n"})
+    assert "merge driver is not installed" in world.run("init").stderr
+    assert attribute(world, "a.md") == "union"
+
+
+def test_doctor_suggests_it_where_there_is_a_remote(world):
     assert advice(world) == []
-    world.vault.write({".obsidian/community-plugins.json": '["obsidian-git"]'})
+    world.vault.git("remote", "add", "origin", str(world.path / "remote"))
     assert "install merge" in advice(world)[0]["remedy"]
     world.run("install", "merge")
     assert not advice(world)[0]["remedy"]

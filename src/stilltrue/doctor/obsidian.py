@@ -94,8 +94,11 @@ def check_merge_driver(workspace: Workspace) -> Iterator[Diagnosis]:
         yield ok("git merges notes with stilltrue's own lines set aside.")
     elif program:
         yield warning(f"The merge driver starts {program}, which is gone, so git merges by itself.", remedy)
-    elif checkout and has_obsidian_git(workspace.vault) and checkout.git.ask("remote"):
-        yield warning("A mark from one machine can conflict with an edit or a tick from another.", remedy)
+    elif checkout and checkout.git.ask("remote"):
+        yield warning(
+            "This clone has no merge driver, so another machine's mark can conflict with an edit or a tick.",
+            remedy,
+        )
 
 
 def _sync_faults(vault: Vault) -> Iterator[Diagnosis]:

@@ -10,8 +10,11 @@ from stilltrue.authoring.templates import template_folder
 from stilltrue.cli.output import print_json, say, warn
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.config import CONFIG_FILE, machine_config_path
+from stilltrue.errors import StilltrueError
 from stilltrue.obsidian.bases import find_queue_base
 from stilltrue.obsidian.git_plugin import SYNCED_REVERIFY_DAYS, has_obsidian_git
+from stilltrue.setup import merge
+from stilltrue.setup.installation import apply_installation
 from stilltrue.setup.machine import Remembering, plan_remembering, replace_settings
 from stilltrue.vault.vault import QUEUE_BASE
 from stilltrue.workspace import Workspace
@@ -23,24 +26,32 @@ def init(workspace: Workspace, mode: Mode, as_json: bool) -> None:
     """Add the review queue, three more bases, note templates and a settings file to a vault.
 
     No file is overwritten and no note changes. This machine remembers the vault and --repos, so that
-    other commands need neither flag.
+    other commands need neither flag. This clone gets the merge driver, as with `install merge`.
     """
     remembering = plan_remembering(workspace.root, workspace.repo_folders)
     # First, as a commit that fails leaves the rest to the next run, which must find the vault.
     if remembering.text is not None and mode != "dry run":
         replace_settings(machine_config_path(), remembering.text)
     plan, outcome, _ = init_vault(workspace, mode)
+    is_driver_new = _install_merge_driver(workspace, mode, outcome.warnings)
     if as_json:
         print_json(outcome_json(outcome))
         print_outcome(outcome, quiet=True)
         return
     if mode == "dry run":
         print_changes(plan.changes)
+        if is_driver_new:
+            say("Would install the merge driver in this clone.")
         _print_remembered(workspace, remembering, "Would remember")
         return
     for path in outcome.written:
         say(f"Added {path}", "green")
-    if not outcome.written:
+    if is_driver_new:
+        say(
+            "Installed the merge driver in this clone, which keeps stilltrue's lines out of conflicts.",
+            "green",
+        )
+    elif not outcome.written:
         say(f"{workspace.root} is already set up.")
     print_outcome(outcome)
     if CONFIG_FILE in outcome.written and has_obsidian_git(workspace.vault):
@@ -50,6 +61,22 @@ def init(workspace: Workspace, mode: Mode, as_json: bool) -> None:
         )
     _print_remembered(workspace, remembering, "Remembered")
     _print_next_steps(workspace, remembering)
+
+
+def _install_merge_driver(workspace: Workspace, mode: Mode, warnings: list[str]) -> bool:
+    """Return whether the clone lacked it. The vault works without one, so a failure is only a warning."""
+    checkout = workspace.standpoint.checkout
+    if checkout is None:
+        return False
+    try:
+        was_installed = merge.installed_program(checkout)
+        installation = merge.plan_install(checkout)
+        if mode != "dry run":
+            apply_installation(installation)
+    except StilltrueError as error:
+        warnings.append(f"The merge driver is not installed. {error}")
+        return False
+    return not was_installed
 
 
 def _print_remembered(workspace: Workspace, remembering: Remembering, verb: str) -> None:

@@ -70,8 +70,32 @@ def test_a_rename_that_concerns_nothing_outside_is_made(world, target):
 
 
 @pytest.mark.parametrize("command", ["reconcile", "migrate rename Old.md New.md --apply", "new X"])
-def test_a_commit_on_no_branch_is_told(world, command):
+def test_what_is_written_on_a_detached_head_is_committed_on_the_next_branch(world, command):
+    world.run("reconcile", *(["--dry-run"] if command == "reconcile" else []))
     world.vault.git("switch", "-q", "--detach")
-    assert "git switch -c" in world.run(*command.split()).stderr
-    assert world.vault.git("rev-list", "--count", "main..HEAD") == "1"
+    assert world.run(*command.split()).stderr.count("git switch BRANCH") == 1
+    assert world.vault.git("rev-list", "--count", "main..HEAD") == "0"
+    assert world.vault.git("status", "--porcelain")
+    world.vault.git("switch", "-q", "main")
+    world.run("reconcile")
+    assert not world.vault.git("status", "--porcelain")
+
+
+def test_a_migration_on_a_detached_head_waits_for_a_commit_of_its_own(world):
+    world.vault.git("switch", "-q", "--detach")
     assert "detached" in world.run("doctor", exit_code=None).output
+    world.run("migrate", "rename", "Old.md", "New.md", "--apply")
+    second = ("migrate", "rename", "far/Kept.md", "Near.md", "--apply")
+    assert "earlier migration" in refusal(world, *second)
+    world.vault.git("switch", "-q", "main")
+    world.run(*second)
+    first = world.vault.git("show", "--name-only", "--no-renames", "--format=", "HEAD~")
+    assert first.split() == ["Hub.md", "New.md", "Old.md"]
+
+
+def test_a_migration_that_is_thrown_away_holds_up_no_other(world):
+    world.vault.git("switch", "-q", "--detach")
+    world.run("migrate", "rename", "Old.md", "New.md", "--apply")
+    world.vault.git("stash", "--include-untracked")
+    world.run("migrate", "rename", "Old.md", "Other.md", "--apply")
+    assert world.vault.read("Hub.md") == "[[Other]]\n"

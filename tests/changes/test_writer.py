@@ -296,7 +296,92 @@ def test_a_commit_of_most_of_the_vault_takes_nothing_else(world, monkeypatch, fo
     top.git("rm", "-q", f"{folder}d/removed.md")
     before = top.git("status", "--porcelain")
     vault = Folder(top.path / folder)
-    assert pathspecs.pathspecs(Checkout.around(vault.path), ours)[0] == "."
+    assert pathspecs.pathspecs(Checkout.around(vault.path), ours, may_widen=True)[0] == "."
     run(vault, appended(vault, *ours))
     assert committed(top) == [folder + path for path in ours]
     assert top.git("status", "--porcelain") == before
+
+
+def before_git_commits(monkeypatch, action):
+    git_commit = commit._commit
+    monkeypatch.setattr(commit, "_commit", lambda *args: (action(), git_commit(*args)))
+
+
+@pytest.mark.parametrize("has_hook", [False, True])
+def test_files_staged_each_time_that_git_starts_stay_out_of_a_large_commit(vault, monkeypatch, has_hook):
+    monkeypatch.setattr(pathspecs, "_FEW", 2)
+    ours, theirs = [f"d/{number}.md" for number in range(9)], []
+    vault.commit(dict.fromkeys(ours, "a\n"))
+    if has_hook:
+        hook(vault, "true")
+
+    def stage():
+        theirs.append(f"Diary {len(theirs)}.md")
+        vault.write({theirs[-1]: "private\n"})
+        vault.git("add", theirs[-1])
+
+    before_git_commits(monkeypatch, stage)
+    run(vault, appended(vault, *ours))
+    assert committed(vault) == ours
+    assert vault.git("diff", "--cached", "--name-only").splitlines() == theirs
+
+
+def test_a_save_just_as_git_reads_the_note_stays_out(vault, monkeypatch):
+    before_git_commits(monkeypatch, lambda: vault.write({"A.md": "private\n"}))
+    run(vault, appended(vault, "A.md", "B.md"))
+    assert committed(vault) == ["B.md"] and vault.read("A.md") == "private\n"
+
+
+@pytest.mark.parametrize("path", ["A.md", "index.txt"])
+def test_a_hook_may_format_our_file_or_add_one_of_its_own(vault, path):
+    hook(vault, f"echo formatted > {path}; git add {path}")
+    run(vault, appended(vault, "A.md"))
+    assert "A.md" in committed(vault) and vault.git("show", f"HEAD:{path}") == "formatted"
+
+
+def test_a_message_that_must_be_kept_waits_for_a_branch(vault):
+    vault.git("switch", "-q", "--detach")
+    with writing(vault.path) as opened:
+        opened.apply(
+            Plan("Accept A\n\n# 12 is only a typo", tuple(appended(vault, "A.md")), keeps_message=True)
+        )
+    vault.git("switch", "-q", "main")
+    run(vault, [])
+    assert committed(vault) == ["A.md"] and "# 12 is only a typo" in vault.git("log", "-1", "--format=%b")
+    assert run(vault, []).commit is None
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_the_next_run_rescues_a_late_save_into_the_displaced_file(vault, monkeypatch, is_killed):
+    monkeypatch.setattr(files, "is_open_for_writing", lambda _: False)
+    monkeypatch.setattr(files, "can_see_writers", lambda _: is_killed)
+    with (vault.path / "A.md").open("ab", buffering=0) as editor:
+        with writing(vault.path) as opened:
+            opened.files.write(*appended(vault, "A.md"))
+            if not is_killed:
+                opened.files.finish()
+        editor.write(b"late\n")
+    [warning] = run(vault, []).warnings
+    assert "A (saved during a run 1).md" in warning
+    assert (vault.read("A.md"), vault.read("A (saved during a run 1).md")) == ("a\nours\n", "a\nlate\n")
+    assert not run(vault, []).warnings
+
+
+def test_a_displaced_file_is_not_kept_for_ever(vault, monkeypatch):
+    monkeypatch.setattr(files, "can_see_writers", lambda _: False)
+    run(vault, appended(vault, "A.md"))
+    assert len(list(vault.path.glob(".git/stilltrue/*/.*-tmp"))) == 1
+    monkeypatch.setattr(files, "_WATCH_SECONDS", 0)
+    assert not run(vault, []).warnings and not list(vault.path.glob(".git/stilltrue/*/.*-tmp"))
+
+
+def test_on_a_disk_that_cannot_swap_a_save_in_the_last_instant_is_kept(vault, monkeypatch):
+    saves = [{"A.md": "mine\n"}]
+
+    def cannot_rename(*_):
+        vault.write(saves.pop() if saves else {})
+        return False
+
+    monkeypatch.setattr(system, "_rename", cannot_rename)
+    [problem] = run(vault, appended(vault, "A.md")).problems
+    assert "changed while" in problem.message and vault.read("A.md") == "mine\n"

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple
 
+from stilltrue.changes.commit_check import NOT_AS_MEANT, checking_editor
 from stilltrue.changes.pathspecs import pathspecs
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
@@ -30,8 +31,8 @@ NO_IDENTITY = (
     "Set yours with `git config --global user.name NAME` and `user.email ADDRESS`."
 )
 DETACHED = (
-    "The vault's HEAD is detached, so this commit is on no branch, and is left behind when you switch. "
-    "Keep it with `git switch -c NAME`."
+    "The vault's HEAD is detached, so the files are written but not committed. "
+    "After `git switch BRANCH`, the next `stilltrue reconcile` commits them."
 )
 
 
@@ -79,31 +80,45 @@ def commit_paths(
     """Commit the `ready` paths as they are on disk: changed, new or deleted. Ignored ones are passed over.
 
     `ready` is asked again after each wait, so that an edit made meanwhile stays out.
+    On a detached HEAD nothing is committed, since the next `git switch` would leave the commit behind.
     """
     has_identity = all(checkout.git.ask("var", f"GIT_{role}_IDENT") for role in ("AUTHOR", "COMMITTER"))
+    identity = {} if has_identity else _STAND_IN
     whole_index = needs_whole_index(checkout, moves)
+    refused: list[list[str]] = []
     for wait in (*_WAITS, None):
         refuse_during_operation(checkout)
-        head = checkout.head()
+        if not checkout.branch():
+            return Committed(None, (DETACHED,))
+        head, wanted = checkout.head(), set(ready())
+        paths: list[str] = []
         try:
-            paths = _stage_moves(checkout, set(ready()), moves) if whole_index else _stage(checkout, ready)
+            paths = _stage_moves(checkout, wanted, moves) if whole_index else _stage(checkout, wanted)
             if not paths and not allow_empty:
                 return Committed(None)  # someone else committed our bytes
-            _commit(checkout, None if whole_index else paths, message, {} if has_identity else _STAND_IN)
-            warnings = {NO_IDENTITY: not has_identity, DETACHED: not checkout.branch()}
-            return Committed(checkout.head(), tuple(filter(warnings.get, warnings)), paths)
+            only = None if whole_index else paths
+            # What is refused twice is no race, but the work of the user's own hook or filter.
+            editor = checking_editor(checkout, only) if refused.count(paths) < 2 else None
+            if whole_index:
+                refuse_staged(checkout, _with_composed(wanted))
+            if not wanted.issubset(ready()):
+                continue  # saved just now, so the editor may expect the user's bytes
+            _commit(checkout, only, message, identity, editor)
+            return Committed(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
         except GitError as error:
-            contended = any(sign in error.stderr for sign in _CONTENTION)
-            if wait is None or not (contended or checkout.head() != head):
-                raise StilltrueError(_failure(error, contended)) from error
+            is_locked = any(sign in error.stderr for sign in _CONTENTION)
+            is_refused = NOT_AS_MEANT in error.stderr
+            refused += [paths] if is_refused else []
+            if wait is None or not (is_locked or is_refused or checkout.head() != head):
+                raise StilltrueError(_failure(error, is_locked)) from error
             time.sleep(wait)
-    raise AssertionError("the last attempt returns or raises")
+    raise StilltrueError("The files are written but not committed, as they keep being saved. Run again.")
 
 
-def _stage(checkout: Checkout, ready: Callable[[], Iterable[str]]) -> list[str]:
+def _stage(checkout: Checkout, ready: set[str]) -> list[str]:
     """The ready paths that differ from HEAD, each made known to git."""
     statuses = checkout.uncommitted()
-    paths = [path for path in (as_git_spells(path, statuses) for path in ready()) if path in statuses]
+    paths = [path for path in (as_git_spells(path, statuses) for path in sorted(ready)) if path in statuses]
     # New files, and those of which a backup staged an earlier version and that may now equal HEAD.
     if unsettled := [path for path in paths if " " not in statuses[path]]:
         _update_index(checkout, unsettled, "--add", "--remove")
@@ -116,11 +131,14 @@ def _stage_moves(checkout: Checkout, ready: set[str], moves: Collection[Move]) -
     gone = {move.old for move in moves} & ready
     arrived = {move.new for move in moves} & ready
     kept = [path for path in ready - gone if path in arrived or as_git_spells(path, tracked) in tracked]
-    ours = {unicodedata.normalize("NFC", path) for path in ready} | ready
-    refuse_staged(checkout, ours)
+    refuse_staged(checkout, _with_composed(ready))
     _update_index(checkout, [as_git_spells(path, tracked) for path in gone], "--force-remove")
     _update_index(checkout, kept, "--add", "--remove")
     return checkout.staged()
+
+
+def _with_composed(paths: set[str]) -> set[str]:
+    return paths | {unicodedata.normalize("NFC", path) for path in paths}
 
 
 def _update_index(checkout: Checkout, paths: list[str], *options: str) -> None:
@@ -128,15 +146,18 @@ def _update_index(checkout: Checkout, paths: list[str], *options: str) -> None:
     checkout.git.run("update-index", *options, "-z", "--stdin", stdin=stdin, start_new_session=True)
 
 
-def _commit(checkout: Checkout, only: list[str] | None, message: str, identity: dict[str, str]) -> None:
-    """With `only` None, all that is staged. With it empty, the message alone."""
+def _commit(
+    checkout: Checkout, only: list[str] | None, message: str, identity: dict[str, str], editor: str | None
+) -> None:
+    """Run `git commit`: with `only` None for all that is staged, and with it empty for the message alone."""
     paths = ("--pathspec-from-file=-", "--pathspec-file-nul") if only else ("--allow-empty",)
     scope = () if only is None else ("--only", *paths)
+    check = ("--edit", "--no-status") if editor else ()
     checkout.git.run(
-        *("commit", "--quiet", "--message", message, *scope),
-        stdin=null_separated(pathspecs(checkout, only or ())),
+        *("commit", "--quiet", "--cleanup=whitespace", "--message", message, *check, *scope),
+        stdin=null_separated(pathspecs(checkout, only or (), may_widen=bool(editor))),
         literal=False,
-        env=identity,
+        env=identity | ({"GIT_EDITOR": editor} if editor else {}),
         # In its own session git outlives a kill of ours, and leaves no lock behind. A terminal may be
         # needed for a signing passphrase, though, and there Ctrl-C lets git clean up.
         start_new_session=not (sys.stdin and sys.stdin.isatty()),

@@ -2,14 +2,24 @@
 
 import os
 import shutil
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from stilltrue.changes.displaced import Displaced, DisplacedFiles
 from stilltrue.changes.plan import Change, Move
-from stilltrue.changes.system import can_rename_between, exchange, is_open_for_writing, rename_to_free
+from stilltrue.changes.system import (
+    can_rename_between,
+    can_see_writers,
+    exchange,
+    is_open_for_writing,
+    link_name,
+    rename_to_free,
+)
 from stilltrue.errors import StilltrueError, TextError
 
 CHANGED_MEANWHILE = (
@@ -17,6 +27,8 @@ CHANGED_MEANWHILE = (
 )
 _SCRATCH_SUFFIX = ".stilltrue-tmp"
 _FILES_AT_ONCE = 16
+_IS_MAC = sys.platform == "darwin"
+_WATCH_SECONDS = 24 * 3600
 
 _Step = TypeVar("_Step")
 _Result = TypeVar("_Result")
@@ -40,7 +52,8 @@ class FileReplacer:
         self._root, self._scratch = root, scratch
         self._installed: list[Draft] = []
         self._withdrawn: list[Draft] = []
-        self._numbers = count()
+        self._numbers = count(time.time_ns())  # unlike those of the files that earlier runs have kept
+        self._displaced = DisplacedFiles(scratch)
         self._real_folders: dict[str, str] = {}
         self._near_scratch: dict[Path, bool] = {}
         self.second_versions: list[str] = []  # kept beside their notes, where two saves crossed ours
@@ -79,7 +92,7 @@ class FileReplacer:
 
     def prepare(self, change: Change) -> Draft:
         """Do all that takes time or space. The file itself is not touched."""
-        return _flushed(self._draft(change))
+        return self._flushed(self._draft(change))
 
     def prepare_each(self, changes: Iterable[Change]) -> list[Callable[[], Draft]]:
         """Each gives its draft, or raises. All are written first, so that they share a flush."""
@@ -89,7 +102,7 @@ class FileReplacer:
                 drafts.append(self._draft(change))
             except TextError as error:
                 drafts.append(error)
-        return _together(_flushed, drafts)
+        return _together(self._flushed, drafts)
 
     def _draft(self, change: Change) -> Draft:
         with _explained():
@@ -101,6 +114,16 @@ class FileReplacer:
             draft = Draft(change, target, self._scratch_file(target.parent))
         with _explained(draft.file):
             _fill(draft)
+        return draft
+
+    def _flushed(self, draft: Draft | TextError) -> Draft:
+        if isinstance(draft, TextError):
+            raise draft
+        change, target, file = draft
+        with _explained(file), file.open("rb", buffering=0) as opened:
+            os.fsync(opened.fileno())
+            if change.old is not None:
+                self._displaced.add(file, target, change.old, change.new)
         return draft
 
     def install(self, draft: Draft) -> None:
@@ -166,7 +189,7 @@ class FileReplacer:
         restored = [draft.change.path for draft in self._installed if self._withdraw_if_edited(draft)]
         for draft in self._withdrawn:
             if draft.file.read_bytes() != draft.change.new:
-                self._keep_beside(draft)
+                self._keep_beside(draft.file, draft.target)
         self._installed.clear()
         self._withdrawn.clear()
         self._sweep()
@@ -181,12 +204,12 @@ class FileReplacer:
         self._withdrawn.append(draft)
         return True
 
-    def _keep_beside(self, draft: Draft) -> None:
+    def _keep_beside(self, file: Path, note: Path) -> None:
         for number in count(1):
-            beside = draft.target.with_stem(f"{draft.target.stem[:150]} (saved during a run {number})")
+            beside = note.with_stem(f"{note.stem[:150]} (saved during a run {number})")
             beside.parent.mkdir(parents=True, exist_ok=True)
             with suppress(FileExistsError):
-                rename_to_free(draft.file, beside)
+                rename_to_free(file, beside)
                 self.second_versions.append(beside.relative_to(self._root).as_posix())
                 return
 
@@ -200,8 +223,26 @@ class FileReplacer:
         return folder / file.name
 
     def _sweep(self) -> None:
-        for result in _together(_discard, list(self._scratch.glob(f".*{_SCRATCH_SUFFIX}"))):
+        """Delete our scratch files, after rescuing each save that has landed in a displaced one."""
+        displaced = [row for row in self._displaced.read() if Path(row.note).is_relative_to(self._root)]
+        watched = [row for row in displaced if self._may_yet_be_written(row)]
+        for row in displaced:
+            for file in row.late_saves():
+                self._keep_beside(file, Path(row.note))
+        leftovers = set(self._scratch.glob(f".*{_SCRATCH_SUFFIX}")) - {Path(row.file) for row in watched}
+        for result in _together(_discard, list(leftovers)):
             result()
+        if watched != displaced or not watched:
+            self._displaced.keep_only(watched)
+
+    def _may_yet_be_written(self, displaced: Displaced) -> bool:
+        """Say whether to keep the file for later runs to examine. One that lies beside its note never is."""
+        file = Path(displaced.file)
+        if file.parent != self._scratch or not file.exists():
+            return False
+        if can_see_writers(self._scratch):
+            return is_open_for_writing(file)
+        return abs(time.time() - displaced.since) < _WATCH_SECONDS
 
 
 def attempt(path: str, action: Callable[[_Step], _Result], step: _Step, sequel: str = "") -> _Result:
@@ -223,19 +264,16 @@ def _fill(draft: Draft) -> None:
         file.write(draft.change.new)
         file.flush()
         os.utime(file.fileno())
+        if draft.change.old is not None and _IS_MAC:
+            from stilltrue.changes.macos import copy_metadata
 
-
-def _flushed(draft: Draft | TextError) -> Draft:
-    if isinstance(draft, TextError):
-        raise draft
-    with _explained(draft.file), draft.file.open("rb", buffering=0) as file:
-        os.fsync(file.fileno())
-    return draft
+            copy_metadata(draft.target, file.fileno())
 
 
 def _discard(leftover: Path) -> None:
     if leftover.is_symlink() and leftover.readlink().name == leftover.name:
         leftover.readlink().unlink(missing_ok=True)
+        link_name(leftover.readlink()).unlink(missing_ok=True)
     leftover.unlink(missing_ok=True)
 
 

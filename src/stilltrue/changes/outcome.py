@@ -1,5 +1,6 @@
 """What became of a plan."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from stilltrue.errors import Problem
@@ -13,3 +14,7 @@ class Outcome:
     problems: list[Problem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     commit: str | None = None
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        """Add those that have not been given yet."""
+        self.warnings += [warning for warning in warnings if warning not in self.warnings]

@@ -8,12 +8,13 @@ from stilltrue.paths import folders_of
 _FEW = 1000
 
 
-def pathspecs(checkout: Checkout, paths: Collection[str]) -> list[str]:
-    """Where `paths` are most of the vault: the vault, less each other file that is in it or in git.
+def pathspecs(checkout: Checkout, paths: Collection[str], may_widen: bool) -> list[str]:
+    """Return a pathspec for each path or, where they are most of the vault, the vault less the other files.
 
+    The second form also takes a file that is staged a moment later, so it is only for a checked commit.
     The magic is on each path, since `--literal-pathspecs` would reach the user's hooks too.
     """
-    if len(paths) > _FEW:
+    if may_widen and len(paths) > _FEW:
         listed = checkout.git.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         others = {*listed, *checkout.committed_blobs()}.difference(paths)
         # Leaving out a file would also leave out a folder that has taken its name.

@@ -15,8 +15,25 @@ _CURRENT_FOLDER = -100  # AT_FDCWD
 
 
 def exchange(first: Path, second: Path) -> bool:
-    """Swap two files in one step, so that the old one can be examined afterwards. False if it cannot be."""
-    return _rename(first, second, _SWAP)
+    """Swap two files, so that the old one can be examined afterwards. False if the disk has no way to.
+
+    The name `second` leads to a whole file throughout.
+    """
+    if _rename(first, second, _SWAP):
+        return True
+    link = link_name(first)
+    try:
+        link.hardlink_to(second)
+    except OSError:
+        return False
+    first.replace(second)
+    link.replace(first)
+    return True
+
+
+def link_name(file: Path) -> Path:
+    """Return the name that holds the other file during an `exchange` that takes several steps."""
+    return file.with_name(f".link{file.name}")
 
 
 def rename_to_free(source: Path, target: Path) -> None:
@@ -41,7 +58,7 @@ def can_rename_between(first: Path, second: Path) -> bool:
 
 
 def is_open_for_writing(file: Path) -> bool:
-    """Only Linux can tell: it refuses a read lease on such a file."""
+    """Say whether a program may still write into the file. Only Linux can tell, by refusing a read lease."""
     if sys.platform != "linux":
         return False
     with file.open("rb", buffering=0) as opened:
@@ -51,6 +68,11 @@ def is_open_for_writing(file: Path) -> bool:
         except OSError as error:
             return error.errno == errno.EAGAIN and _grants_leases(file.parent)
     return False
+
+
+def can_see_writers(folder: Path) -> bool:
+    """Say whether `is_open_for_writing` works for the files in this folder."""
+    return sys.platform == "linux" and _grants_leases(folder)
 
 
 @cache

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stilltrue.changes.app_moves import AppEdits, move_through_app
-from stilltrue.changes.commit import NO_GIT, as_git_spells, commit_paths
+from stilltrue.changes.commit import DETACHED, NO_GIT, as_git_spells, commit_paths
 from stilltrue.changes.files import CHANGED_MEANWHILE, Draft, FileReplacer, attempt
 from stilltrue.changes.journal import Entry, Journal
+from stilltrue.changes.obstacles import touched_paths
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Move, Plan
 from stilltrue.changes.undo import without_change
@@ -35,6 +36,11 @@ class Transaction:
         self._journal, self._outcome = journal, outcome
 
     def run(self, plan: Plan, app: "Client | None" = None, verify: Callable[[], None] | None = None) -> None:
+        if self._journal.is_open:
+            raise StilltrueError(
+                "An earlier migration is not committed yet, as the vault's HEAD is detached. "
+                "Run `git switch BRANCH`, or commit it yourself, and run again."
+            )
         entry = Entry(plan, self._digests(plan), app is not None)
         head = self._checkout.head() if self._checkout else None
         try:
@@ -68,8 +74,9 @@ class Transaction:
         if self._journal.is_written or self._is_made(entry):
             self._journal.mark_written()
             commit = self._commit(entry)
-            ending = f"is now committed as {commit[:7]}" if commit else "is complete"
-            self._outcome.warnings.append(f"An interrupted migration ({subject}) {ending}.")
+            if not self._journal.is_open:
+                ending = f"is now committed as {commit[:7]}" if commit else "is complete"
+                self._outcome.warnings.append(f"An interrupted migration ({subject}) {ending}.")
         else:
             doubts = self._undo(entry)
             self._outcome.warnings.append(
@@ -117,9 +124,22 @@ class Transaction:
         return all(map(self._files.has_moved, plan.moves)) and all(map(is_written, plan.changes))
 
     def _commit(self, entry: Entry) -> str | None:
+        """Commit the migration and close its journal. On a detached HEAD both wait for a later run."""
+        if self._checkout and not self._checkout.branch() and self._is_uncommitted(entry, self._checkout):
+            self._outcome.warn([DETACHED])
+            return None
         commit = self._commit_untouched(entry.plan, entry.digests)
         self._journal.close()
         return commit
+
+    def _is_uncommitted(self, entry: Entry, checkout: Checkout) -> bool:
+        """False once the user has committed the migration, or has thrown it away."""
+        uncommitted = checkout.uncommitted()
+        if any(as_git_spells(path, uncommitted) in uncommitted for path in touched_paths(entry.plan)):
+            return True
+        # Where git ignores case, its status does not show a change of case.
+        tracked = checkout.committed_blobs()
+        return any(move.old in tracked and self._files.has_moved(move) for move in entry.plan.moves)
 
     def _commit_untouched(self, plan: Plan, digests: dict[str, str]) -> str | None:
         """Commit the steps whose files are as the plan leaves them."""
@@ -142,7 +162,7 @@ class Transaction:
         commit = commit_paths(self._checkout, ready, plan.message, plan.moves)
         uncommitted = self._checkout.uncommitted() if edited else {}
         self._outcome.left_out += sorted(p for p in edited if as_git_spells(p, uncommitted) in uncommitted)
-        self._outcome.warnings += commit.warnings
+        self._outcome.warn(commit.warnings)
         return commit.id
 
     def _undo(self, entry: Entry) -> str:

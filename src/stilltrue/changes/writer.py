@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 LOCK_WAIT_SECONDS = 30
 _LEDGER = "uncommitted.json"
+_MESSAGES = "uncommitted-messages.txt"
 
 
 class Writer:
@@ -102,7 +103,7 @@ class Writer:
     def _report_second_versions(self) -> None:
         while self.files.second_versions:
             path = self.files.second_versions.pop()
-            self.outcome.warnings.append(f"A note was saved twice as we wrote it. Merge {path} into it.")
+            self.outcome.warnings.append(f"A note was saved as we replaced it. Merge {path} into it.")
 
     def committable(self, changes: list[Change]) -> list[Change]:
         """Those that a commit's message may name. An untracked or ignored note's name is private."""
@@ -114,10 +115,20 @@ class Writer:
         if not self.checkout or not self.ledger:
             if self.outcome.written:
                 self.outcome.warnings.append(NO_GIT)
-        elif allow_empty or self.ledger.ready():
-            commit = commit_paths(self.checkout, self.ledger.ready, message, allow_empty=allow_empty)
+            return
+        # A message that must be kept, such as a reviewer's reason, waits here until it is in a commit.
+        waiting = self.state / _MESSAGES
+        earlier = waiting.read_text(encoding="utf-8") if waiting.exists() else ""
+        if allow_empty or earlier or self.ledger.ready():
+            message = f"{message}\n\n{earlier}".strip()
+            keeps_message = allow_empty or bool(earlier)
+            commit = commit_paths(self.checkout, self.ledger.ready, message, allow_empty=keeps_message)
+            if commit.id:
+                waiting.unlink(missing_ok=True)
+            elif allow_empty:
+                waiting.write_text(message, encoding="utf-8")
             self.outcome.commit = commit.id
-            self.outcome.warnings += commit.warnings
+            self.outcome.warn(commit.warnings)
             del self.ledger
 
     def apply(self, plan: Plan, commit: bool = True) -> Outcome:

@@ -63,7 +63,8 @@ def _commit_faults(checkout: Checkout) -> Iterator[Diagnosis]:
     checkout.git.text("rev-parse", "--git-dir")  # raises where git refuses the repository
     if not operation and not checkout.branch():
         yield warning(
-            "The vault's HEAD is detached, so commits are on no branch.", "Run `git switch BRANCH`."
+            "The vault's HEAD is detached, so what stilltrue writes is not committed.",
+            "Run `git switch BRANCH`.",
         )
     if not checkout.git.ask("var", "GIT_AUTHOR_IDENT"):
         yield warning(

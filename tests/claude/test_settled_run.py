@@ -95,3 +95,22 @@ def test_a_repo_with_no_notes_starts_no_run(world):
     before = world.vault.contents()
     assert "nothing ran" in after_session(world, Folder(world.path / "repos/other").init().path)
     assert world.vault.contents() == before
+
+
+@pytest.mark.parametrize("folder", ["docs", "."])
+def test_in_a_code_repo_it_commits_nothing_and_dirties_no_file(world, folder):
+    vault, names = Folder(world.code.path / folder), ["Clean.md", "Edited.md", "Staged.md"]
+    vault.write(dict.fromkeys(names, note("queue.py::drain")))
+    world.code.commit()
+    vault.write(dict.fromkeys(["Edited.md", "Staged.md", "New.md"], note("queue.py::drain", body="More.\n")))
+    world.code.git("add", f"{folder}/Staged.md")
+    before = world.code.git("status", "--porcelain"), world.code.git("rev-parse", "HEAD")
+    reconcile_after_session(world.code.path, vault.path, [], settle=0)
+    assert (world.code.git("status", "--porcelain"), world.code.git("rev-parse", "HEAD")) == before
+    assert [name for name in (*names, "New.md") if "pin:" in vault.read(name)] == ["Edited.md", "New.md"]
+
+
+def test_a_repo_of_notes_alone_gets_its_commit_though_the_vault_is_a_subfolder(world):
+    world.vault.commit({"notes/Inner.md": note("queue.py::drain"), ".gitignore": "*.tmp\n"})
+    reconcile_after_session(world.code.path, world.vault.path / "notes", [world.path / "repos"], settle=0)
+    assert "pin:" in world.vault.git("show", "HEAD:notes/Inner.md")

@@ -1,6 +1,7 @@
 """The whole run: read, judge, plan, write, commit."""
 
 from collections import Counter
+from collections.abc import Container
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -40,7 +41,9 @@ def reconcile_vault(
     hygiene: bool = True,
     backend: str = "auto",
     progress: Progress = no_progress,
+    only: Container[str] | None = None,
 ) -> Reconciled:
+    """Judge every note, write what has changed, and commit it. `only` names the notes that may be written."""
     answering = connect(workspace.root, backend if hygiene else "builtin")
     if mode == "dry run":
         report, changes = _plan_notes(workspace, progress, answering.warnings)
@@ -49,6 +52,7 @@ def reconcile_vault(
         return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name)
     with locked(workspace) as writer, ExitStack() as ahead:
         report, planned = _plan_notes(workspace, progress, answering.warnings)
+        planned = [change for change in planned if only is None or change.path in only]
         ahead.enter_context(reading_ahead(planned if hygiene else [], workspace.vault.cache))
         changes = writer.write(planned, settle)
         try:

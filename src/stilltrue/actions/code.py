@@ -13,6 +13,7 @@ from stilltrue.callgraph.answer import Answer, Row
 from stilltrue.callgraph.graph import CallGraph
 from stilltrue.codebase.edge_sources import EdgeSource, edge_source
 from stilltrue.codebase.edges.graph import Node
+from stilltrue.codebase.reference import split_repo
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import (
@@ -25,7 +26,6 @@ from stilltrue.config import (
 )
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.paths import real_path
-from stilltrue.patterns import regex
 from stilltrue.progress import Progress, no_progress
 from stilltrue.wording import listed
 
@@ -33,8 +33,6 @@ if TYPE_CHECKING:
     from stilltrue.callgraph.notes import Notes
     from stilltrue.vault.standpoint import Standpoint
     from stilltrue.workspace import Workspace
-
-_REPO = regex(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)")
 
 
 class Inquiry:
@@ -106,8 +104,9 @@ class Inquiry:
         reference, around = reference.strip(), self._repos.around(self._here)
         if around:
             self._repos.prefer(around)
-        if (prefix := _REPO.fullmatch(reference)) and self._repos.get(prefix[1]):
-            self._which, reference = self._which or prefix[1], prefix[2]
+        name, rest = split_repo(reference)
+        if name and rest and self._repos.get(name):
+            self._which, reference = self._which or name, rest
         found = finding.meanings(self.call_graph, reference, self._here) if self._which else []
         if not self._which and around:
             self.call_graph = self._open(around)

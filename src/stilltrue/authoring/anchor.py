@@ -1,10 +1,10 @@
 """Tie a note to the code that a reference names."""
 
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, edit_properties, title_for_commit
+from stilltrue.codebase.reference import split_repo
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.scip.definitions import full_name
@@ -13,7 +13,7 @@ from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
 from stilltrue.config import repo_key
 from stilltrue.errors import StilltrueError, TextError
-from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors, split_symbol
+from stilltrue.vault.anchors import Anchor, anchor_edits, append_edits, read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
 from stilltrue.verdicts.scip_anchors import scip_string
@@ -53,15 +53,13 @@ def _watching(anchor: Anchor, watch: str | None, default: str) -> Anchor:
 def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[Repo, CodeLocation]:
     if not repos.all:
         raise StilltrueError("No code repo is known. Pass --repos DIR, or run this inside the repo.")
-    prefix = re.match(r"([^\s:/\\]+):(?![:\d]|L\d)(.+)", reference)
-    if prefix and (repos.get(prefix[1]) or not has_symbols(prefix[1])):
-        named = here if here and repo_key(here.name) == repo_key(prefix[1]) else repos.get(prefix[1])
+    name, rest = split_repo(reference)
+    if name and rest and (repos.get(name) or not has_symbols(name)):
+        named = here if here and repo_key(here.name) == repo_key(name) else repos.get(name)
         if named is None:
             known = listed(sorted({repo.name for repo in repos.all}), 50)
-            raise StilltrueError(
-                f"There is no repo `{prefix[1]}`. Name its folder with --repos. Known:{known}"
-            )
-        circles, wanted = [[named]], prefix[2]
+            raise StilltrueError(f"There is no repo `{name}`. Name its folder with --repos. Known:{known}")
+        circles, wanted = [[named]], rest
     else:
         names = [note.word("repo"), note.project, *(anchor.repo for anchor in read_anchors(note))]
         own = [repo for repo in repos.all if repo is repos.get(repo.name)]
@@ -71,8 +69,6 @@ def _find(note: Note, reference: str, repos: Repos, here: Repo | None) -> tuple[
             if {*map(repo_key, (repo.name, *repo.config.projects))} & {*map(repo_key, names)}
         ]
         circles, wanted = [[here] if here else [], likely, own], reference
-    path, symbol = split_symbol(wanted)
-    wanted = f"{path}::{symbol}" if symbol and has_symbols(path) else wanted
     for circle in circles:
         try:
             found = [(repo, code) for repo in circle for code in search_with_index(repo, wanted)]

@@ -12,13 +12,13 @@ from stilltrue.callgraph.graph import CallGraph, is_product
 from stilltrue.callgraph.settings import keys_named, keys_with
 from stilltrue.codebase.edge_sources import CALLABLE
 from stilltrue.codebase.edges.graph import CONTAINS, Node
+from stilltrue.codebase.reference import parse_place, path_in_repo, paths_ending_in
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.scip.index import index_of
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import StilltrueError, TextError
-from stilltrue.paths import real_path
 from stilltrue.patterns import regex
 from stilltrue.wording import listed
 
@@ -95,19 +95,14 @@ def find(call_graph: CallGraph, text: str, kind: str | None = None) -> Answer:
 
 def path_from(call_graph: CallGraph, written: str, here: Path) -> str | None:
     """A file or folder, from the current folder or from the repo's root."""
-    root, written = real_path(call_graph.repo.root), written.replace("\\", "/")
-    for file in (real_path(here / written), real_path(root / written)):
-        if file.is_relative_to(root) and call_graph.source.snapshot.entry(
-            path := file.relative_to(root).as_posix()
-        ):
-            return path
-    return None
+    root = call_graph.repo.root
+    return path_in_repo(root, call_graph.source.snapshot, written, (here, root))
 
 
 def meanings(call_graph: CallGraph, reference: str, here: Path) -> list[Node]:
     """Of `PATH`, `PATH::Symbol`, `PATH:LINE` or a symbol. A path may be given by its ending."""
     files = call_graph.source.files
-    written, line, name = re.fullmatch(r"(?s)(.*?)(?::L?(\d{1,9})(?::\d+)?|::(.*))?", reference).groups()  # type: ignore[union-attr]
+    written, name, line = parse_place(reference)
     exact = (
         path_from(call_graph, written, here) if written.isprintable() and {".", "/"} & {*written} else None
     )
@@ -115,13 +110,13 @@ def meanings(call_graph: CallGraph, reference: str, here: Path) -> list[Node]:
         raise StilltrueError(
             f"`{written}` is a folder. Name a file or a symbol, or try `stilltrue code tour`."
         )
-    paths = [exact] if exact in files else [path for path in files if path.endswith(f"/{written}")]
+    paths = [exact] if exact in files else paths_ending_in(written, files)
     if exact and name and format_of(exact) == KEYS:
         return keys_named(call_graph, exact, name)
-    if exact and not paths and not line and not name:
+    if exact and not paths and line is None and not name:
         return [call_graph.file(exact)]
-    if paths and line:
-        return [_around(call_graph, path, int(line)) for path in paths]
+    if paths and line is not None:
+        return [_around(call_graph, path, line) for path in paths]
     if paths and not name:
         return _likeliest(call_graph, [files[path][0] for path in paths])
     if paths:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.codebase.reference import TypedPlace, parse_place, paths_ending_in, split_repo
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.clones import take_anchored_name
@@ -13,17 +14,13 @@ from stilltrue.codebase.scip.definitions import full_name
 from stilltrue.codebase.scip.sighting import search_with_index
 from stilltrue.codebase.symbols.notation import MAX_SPELLING_LENGTH
 from stilltrue.codebase.symbols.spelling import own_name
-from stilltrue.codebase.tracking.lookup import PATH_AND_LINE
 from stilltrue.config import expanded, repo_key
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.index.notes import Index
 from stilltrue.notegraph.code import CodeMap
 from stilltrue.paths import real_path
-from stilltrue.patterns import regex
 from stilltrue.vault.anchors import normal_path
 from stilltrue.wording import listed
-
-_REPO = regex(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
 
 
 def repo_here(index: Index, repos: Repos, folder: Path) -> Repo | None:
@@ -69,19 +66,21 @@ def find_code(codes: CodeMap, reference: str) -> list[Code]:
     reference, folder = reference.strip(), codes.index.vault.here
     if not reference or not reference.isprintable() or len(reference) > MAX_SPELLING_LENGTH:
         return []
-    if prefix := _REPO.fullmatch(reference):
+    name, rest = split_repo(reference)
+    if name:
         repo_here(codes.index, codes.repos, folder)
-        if codes.repos.get(prefix[1]) or codes.index.has_anchors_into(prefix[1]):
-            return _in_repos(codes, [prefix[1]], prefix[2] or ".")
-    written, rest = _path_and_rest(reference)
+        if codes.repos.get(name) or codes.index.has_anchors_into(name):
+            return _in_repos(codes, [name], rest or ".")
+    place = parse_place(reference)
+    written = place.path
     file = _on_disk(folder, written)
     is_path = os.path.lexists(file) or written.startswith(("/", "~/", "../"))
     here = repo_here(codes.index, codes.repos, file if is_path and not os.path.islink(file) else folder)  # noqa: PTH114
     if here and file.is_relative_to(here.root.resolve()):
         path = normal_path(file.relative_to(here.root.resolve()).as_posix())
         # `queue::Queue` is a symbol even beside a folder named `queue`.
-        if _exists(codes, here.name, path) and not (_names_symbol(rest) and os.path.isdir(file)):  # noqa: PTH112
-            return _in_file(codes, here.name, path, rest)
+        if _exists(codes, here.name, path) and not (place.symbol and os.path.isdir(file)):  # noqa: PTH112
+            return _in_file(codes, here.name, place._replace(path=path))
     everywhere = {repo for repo, _ in codes.anchored_paths()}
     everywhere |= {repo_key(repo.name) for repo in codes.repos.all}
     found = _in_repos(codes, [here.name], reference) if here else []
@@ -98,20 +97,9 @@ def find_code(codes: CodeMap, reference: str) -> list[Code]:
     return _in_repos(codes, sorted(everywhere), reference)
 
 
-def _path_and_rest(reference: str) -> tuple[str, str]:
-    """The rest is nothing, `::Symbol` or `:LINE`."""
-    written, separator, name = reference.partition("::")
-    line = PATH_AND_LINE.fullmatch(written)
-    return (line[1], written[line.end(1) :]) if line else (written, separator + name)
-
-
-def _names_symbol(rest: str) -> bool:
-    return rest.startswith("::") and rest != "::"
-
-
 def _on_disk(folder: Path, written: str) -> Path:
     """With links followed, except one that is itself the file: a repo may track that."""
-    file = os.path.normpath(folder / expanded(written.replace("\\", "/")))
+    file = os.path.normpath(folder / expanded(written))
     parent, name = (file, "") if os.path.isdir(file) else os.path.split(file)  # noqa: PTH112
     return real_path(parent) / name
 
@@ -136,26 +124,26 @@ def _in_repos(codes: CodeMap, repos: list[str], reference: str) -> list[Code]:
 
 
 def _by_path(codes: CodeMap, repo: str, reference: str) -> list[Code]:
-    written, rest = _path_and_rest(reference)
-    path = normal_path(written)
-    if not _exists(codes, repo, path) or (_names_symbol(rest) and "." not in path and "/" not in path):
+    place = parse_place(reference)
+    path = normal_path(place.path)
+    if not _exists(codes, repo, path) or (place.symbol and "." not in path and "/" not in path):
         return []
-    return _in_file(codes, repo, path, rest)
+    return _in_file(codes, repo, place._replace(path=path))
 
 
-def _in_file(codes: CodeMap, repo: str, path: str, rest: str) -> list[Code]:
-    if rest in ("", "::"):
-        return [Code(codes.repo_name(repo), path)]
-    if rest.startswith("::"):
-        return codes.named(repo, path, rest[2:])
-    return list(_in_source(codes, repo, path + rest)) or [Code(codes.repo_name(repo), path)]
+def _in_file(codes: CodeMap, repo: str, place: TypedPlace) -> list[Code]:
+    path, symbol, line = place
+    if symbol:
+        return codes.named(repo, path, symbol)
+    around = [] if line is None else list(_in_source(codes, repo, f"{path}:{line}"))
+    return around or [Code(codes.repo_name(repo), path)]
 
 
 def _among_anchors(codes: CodeMap, repo: str, reference: str) -> Iterator[Code]:
-    written, _, name = reference.partition("::")
-    for key, path in codes.anchored_paths():
-        if key == repo_key(repo) and path.endswith(f"/{written}"):
-            yield from _in_file(codes, repo, path, f"::{name}")
+    place = parse_place(reference)
+    anchored_paths = (path for key, path in codes.anchored_paths() if key == repo_key(repo))
+    for path in paths_ending_in(place.path, anchored_paths):
+        yield from _in_file(codes, repo, place._replace(path=path))
     with suppress(TextError):
         for key, path in codes.anchored_paths(own_name(reference)):
             if key == repo_key(repo):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.codebase.reference import split_symbol
 from stilltrue.config import repo_key
 from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.positions import KeyPath
@@ -18,10 +19,6 @@ WATCH_LEVELS = ("body", "claims", "signature", "exists", "none")
 _TEXT_KEYS = ("repo", "path", "symbol", "watch", "scip")
 _STAMP_KEYS = ("pin", "seen", "pending")
 _REFERENCE = regex(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
-# `q.rs::drain`, `q.rs:drain` or `q.rs#drain`, but no line number
-_PATH_AND_SYMBOL = regex(
-    r"(?P<path>[^:#]*\.\w{1,9}(?=[:#](?!L\d)[A-Za-z_<][^/]*$)|.*?(?=::))(?:::|[:#])(?P<symbol>.*)"
-)
 
 
 class Anchor(NamedTuple):
@@ -69,12 +66,6 @@ def split_reference(text: str) -> dict[str, str] | None:
     """The fields of `repo:path::Symbol`, where the repo and the symbol may be left out."""
     found = _REFERENCE.fullmatch(text.strip().strip("`")) if len(text) < 2000 else None
     return {name: value.strip() for name, value in found.groupdict().items() if value} if found else None
-
-
-def split_symbol(text: str) -> tuple[str, str]:
-    """A path, and the symbol that it ends in, if any."""
-    found = _PATH_AND_SYMBOL.fullmatch(text)
-    return (found["path"], found["symbol"]) if found else (text, "")
 
 
 @lru_cache(maxsize=2**12)

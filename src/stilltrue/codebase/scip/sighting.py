@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from stilltrue.codebase.reference import parse_place
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.scip.definitions import Definition, parts_of, spelling_of
@@ -81,8 +82,8 @@ def search_with_index(repo: Repo, reference: str) -> list[CodeLocation]:
     found, index = search(repo, reference), index_of(repo)
     if index is None or any(code.symbol for code in found):
         return found
-    written, separator, name = reference.partition("::")
-    files = [code.path for code in (search(repo, written) if separator else ()) if code.path in index.paths]
+    written, name, _ = parse_place(reference)
+    files = [code.path for code in (search(repo, written) if name else ()) if code.path in index.paths]
     if found and not files:
         return found
     name = name if files else reference

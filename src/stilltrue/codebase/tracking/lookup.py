@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.reference import parse_place, path_in_repo, paths_ending_in
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import spelling
@@ -14,10 +15,6 @@ from stilltrue.codebase.symbols.symbol import Symbol, symbol_at
 from stilltrue.codebase.tracking.location import CodeLocation, means_whole_file, sight
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
-from stilltrue.paths import real_path
-from stilltrue.patterns import regex
-
-PATH_AND_LINE = regex(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
 
 
 def search(repo: Repo, reference: str) -> list[CodeLocation]:
@@ -29,14 +26,11 @@ def search(repo: Repo, reference: str) -> list[CodeLocation]:
 
 
 def _search(repo: Repo, snapshot: Snapshot, reference: str) -> list[CodeLocation]:
-    path, _, name = reference.partition("::")
-    line = None if name else PATH_AND_LINE.fullmatch(path)
-    paths = _paths(repo, snapshot, line[1] if line else path)
+    path, name, line = parse_place(reference)
+    paths = _paths(repo, snapshot, path)
     places: list[tuple[str, Symbol | None]]
-    if line:
-        places = [
-            (path, _symbol_around(snapshot, path, int(line[2]))) for path in paths if snapshot.source(path)
-        ]
+    if line is not None:
+        places = [(path, _symbol_around(snapshot, path, line)) for path in paths if snapshot.source(path)]
     elif paths and not name and re.search("[./]", path):
         places = [(path, None) for path in paths]
     elif paths and name and all(map(snapshot.source, paths)):
@@ -65,14 +59,9 @@ def _keys_named(snapshot: Snapshot, name: str) -> list[tuple[str, Symbol | None]
 
 def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
     """From the repo's root, from the current folder, or by their ending."""
-    written = written.replace("\\", "/")
-    root = repo.root.resolve()
-    for file in (root / written, Path(written)):
-        if (resolved := real_path(file)).is_relative_to(root):
-            path = resolved.relative_to(root).as_posix()
-            if snapshot.entry(path):
-                return [path]
-    return [path for path in snapshot.files() if path.endswith(f"/{written}")] if "." in written else []
+    if path := path_in_repo(repo.root, snapshot, written, (repo.root, Path())):
+        return [path]
+    return paths_ending_in(written, snapshot.files()) if "." in written else []
 
 
 def _symbol_around(snapshot: Snapshot, path: str, line: int) -> Symbol | None:

@@ -11,9 +11,9 @@ from stilltrue.cache import Cache
 from stilltrue.callgraph import calls, dependencies, finding
 from stilltrue.callgraph.answer import Answer, Row
 from stilltrue.callgraph.graph import CallGraph
+from stilltrue.code_reference import split_repo
 from stilltrue.codebase.edge_sources import EdgeSource, edge_source
 from stilltrue.codebase.edges.graph import Node
-from stilltrue.codebase.reference import split_repo
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import (

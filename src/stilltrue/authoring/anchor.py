@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from stilltrue.changes.plan import Plan, edit_properties, title_for_commit
-from stilltrue.codebase.reference import split_repo
+from stilltrue.code_reference import split_repo
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.scip.definitions import full_name

@@ -10,9 +10,9 @@ from pathlib import Path
 from stilltrue.callgraph.answer import Answer, answer, row
 from stilltrue.callgraph.graph import CallGraph, is_product
 from stilltrue.callgraph.settings import keys_named, keys_with
+from stilltrue.code_reference import parse_place, path_in_repo, paths_ending_in
 from stilltrue.codebase.edge_sources import CALLABLE
 from stilltrue.codebase.edges.graph import CONTAINS, Node
-from stilltrue.codebase.reference import parse_place, path_in_repo, paths_ending_in
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.scip.index import index_of
 from stilltrue.codebase.symbols import spelling
@@ -96,7 +96,7 @@ def find(call_graph: CallGraph, text: str, kind: str | None = None) -> Answer:
 def path_from(call_graph: CallGraph, written: str, here: Path) -> str | None:
     """A file or folder, from the current folder or from the repo's root."""
     root = call_graph.repo.root
-    return path_in_repo(root, call_graph.source.snapshot, written, (here, root))
+    return path_in_repo(root, written, (here, root), call_graph.source.snapshot.entry)
 
 
 def meanings(call_graph: CallGraph, reference: str, here: Path) -> list[Node]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from stilltrue.codebase.reference import TypedPlace, parse_place, paths_ending_in, split_repo
+from stilltrue.code_reference import TypedPlace, parse_place, paths_ending_in, split_repo
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.clones import take_anchored_name

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
-from stilltrue.codebase.reference import split_symbol
+from stilltrue.code_reference import split_symbol
 from stilltrue.config import repo_key
 from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.positions import KeyPath

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from stilltrue.codebase.reference import parse_place
+from stilltrue.code_reference import parse_place
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.scip.definitions import Definition, parts_of, spelling_of

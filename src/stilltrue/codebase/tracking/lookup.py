@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from stilltrue.code_reference import parse_place, path_in_repo, paths_ending_in
 from stilltrue.codebase.languages import language_of
-from stilltrue.codebase.reference import parse_place, path_in_repo, paths_ending_in
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import spelling
@@ -59,7 +59,7 @@ def _keys_named(snapshot: Snapshot, name: str) -> list[tuple[str, Symbol | None]
 
 def _paths(repo: Repo, snapshot: Snapshot, written: str) -> list[str]:
     """From the repo's root, from the current folder, or by their ending."""
-    if path := path_in_repo(repo.root, snapshot, written, (repo.root, Path())):
+    if path := path_in_repo(repo.root, written, (repo.root, Path()), snapshot.entry):
         return [path]
     return paths_ending_in(written, snapshot.files()) if "." in written else []
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue.codebase.reference import TypedPlace, parse_place, split_repo
+from stilltrue.code_reference import TypedPlace, parse_place, split_repo
 
 
 @pytest.mark.parametrize(

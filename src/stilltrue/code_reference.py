@@ -1,14 +1,11 @@
 """Read a reference to code as a person types it: `[REPO:]PATH[::SYMBOL]`, `PATH:LINE` or a bare symbol."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from stilltrue.paths import real_path
 from stilltrue.patterns import regex
-
-if TYPE_CHECKING:
-    from stilltrue.codebase.repos.snapshot import Snapshot
 
 _REPO_AND_REST = regex(r"([^\s:/\\]+):(?![:\d]|L\d)(.*)")
 _PATH_AND_LINE = regex(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
@@ -47,12 +44,14 @@ def parse_place(text: str) -> TypedPlace:
     return TypedPlace(path.replace("\\", "/"), symbol)
 
 
-def path_in_repo(root: Path, snapshot: "Snapshot", written: str, folders: Iterable[Path]) -> str | None:
-    """Return the repo's file or folder that `written` leads to, from the first of `folders` that has one."""
+def path_in_repo(
+    root: Path, written: str, folders: Iterable[Path], has: Callable[[str], object]
+) -> str | None:
+    """Follow `written` from each of `folders`, and return the first file or folder that the repo `has`."""
     root = real_path(root)
     for folder in folders:
         file = real_path(folder / written.replace("\\", "/"))
-        if file.is_relative_to(root) and snapshot.entry(path := file.relative_to(root).as_posix()):
+        if file.is_relative_to(root) and has(path := file.relative_to(root).as_posix()):
             return path
     return None
 

@@ -107,6 +107,16 @@ MACHINE_SETTINGS = {
     "semantic_model": ['"~/model"'],
     "transcripts": ['["~/talks"]'],
 }
+# What the manual shows of each type. Any other member, and the order of fields, may change.
+API_MEMBERS = {
+    "Vault": "root notes plan_rename plan_scope_names plan_tags plan_refs plan_properties apply",
+    "Note": "path properties body problem",
+    "Migration": "message changes moves skipped warnings summary",
+    "Migration.changes[]": "path old new",
+    "Migration.moves[]": "old new",
+    "Migration.skipped[]": "path line reason candidates",
+    "Result": "written commit warnings",
+}
 
 
 def anchored_world(path):

@@ -3,7 +3,7 @@
     python -m tests.compatibility.surface > tests/compatibility/vN/surface.txt
 
 Each fact says that something is allowed or is there, so an addition takes none away.
-Before a release, add its new commands, settings and tools to the tables in `questions.py`.
+Before a release, add its new commands, settings, tools and API members to the tables in `questions.py`.
 """
 
 import inspect
@@ -12,6 +12,7 @@ import os
 import shlex
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -35,7 +36,7 @@ def surface(folder):
         *_settings(World(folder / "settings")),
         *anyio.run(_tools, questions.anchored_world(folder / "mcp"), questions.CALLS),
         *anyio.run(_tools, questions.prose_world(folder / "prose mcp"), questions.PROSE_CALLS),
-        *_api(),
+        *_api(questions.anchored_world(folder / "api")),
     }
     return sorted(facts)
 
@@ -139,24 +140,31 @@ def _parameters(tool):
             yield f"tool {tool.name} {name}: defaults to {about['default']!r}"
 
 
-def _api():
+def _api(world):
+    """The members that the manual shows, looked up on real objects."""
     for name in stilltrue.__all__:
         yield f"api {name}"
-        thing = getattr(stilltrue, name)
-        if inspect.isfunction(thing):
-            yield from _signature(name, thing)
-        elif inspect.isclass(thing):
-            for place, field in enumerate(getattr(thing, "_fields", ())):
-                yield f"api {name}[{place}] is {field}"
-            for member in {*vars(thing), *inspect.get_annotations(thing)}:
-                if not member.startswith("_"):
-                    yield f"api {name}.{member}"
-                    if inspect.isfunction(method := getattr(thing, member, None)):
-                        yield from _signature(f"{name}.{member}", method)
+    yield from _signature("open_vault", stilltrue.open_vault)
+    vault = stilltrue.open_vault(world.vault.path)
+    rename = vault.plan_rename({"Cap": "Limit"})
+    examples = {
+        "Vault": vault,
+        "Note": vault.notes()[0],
+        "Migration": rename,
+        "Migration.changes[]": rename.changes[0],
+        "Migration.moves[]": rename.moves[0],
+        "Migration.skipped[]": vault.plan_properties({"Broken.md": {"owner": "me"}}).skipped[0],
+        "Result": vault.apply(rename, backend="builtin"),
+    }
+    for name, members in questions.API_MEMBERS.items():
+        for member in filter(partial(hasattr, examples[name]), members.split()):
+            yield f"api {name}.{member}"
+            if inspect.ismethod(method := getattr(examples[name], member)):
+                yield from _signature(f"{name}.{member}", method)
 
 
 def _signature(name, function):
-    parameters = (each for each in inspect.signature(function).parameters.values() if each.name != "self")
+    parameters = inspect.signature(function).parameters.values()
     for place, parameter in enumerate(parameters):
         yield f"api {name}({parameter.name})"
         if parameter.kind != parameter.KEYWORD_ONLY:

@@ -13,7 +13,7 @@ PAST_ITEM = Cue(
 SETTLED_ROW = Cue(
     "settled-row",
     "the table's row is about a finding that is closed",
-    r"\|\s*(?:✅\W*{closed}|\W*fixed in )",
+    r"\|(?:\s*+✅[^\w|]*{closed}|[^\w|]*+fixed in )",
     closed=r"PR\b, #\d, fixed, resolved",
     examples=["| `drain_all` stalls | ✅ {closed} |", "| `drain_all` stalls | Fixed in 1.2 |"],
     counterexamples=["| `drain_all` | ✅ |"],

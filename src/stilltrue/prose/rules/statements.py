@@ -35,7 +35,7 @@ _REACH = 70
 _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
 _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
-_WRAP = regex(r"\s*\n[ \t>]*")
+_WRAP = regex(r"(?:(?<!\s)\s*)?\n[ \t>]*")
 
 
 def setting_in(mention: Mention) -> str:

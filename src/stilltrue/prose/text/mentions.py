@@ -28,7 +28,7 @@ _FORGE_LINK = regex(
     r"(?P<path>[\w./%@+-]*[\w/])"
 )
 
-_PERMALINK = regex(r"\[[^\[\]\n]*\]\(https://[^\s)]*/(?:blob|tree)/[0-9a-f]{7,64}/")
+_PERMALINK = regex(r"\[[^\[\]\n]*\]\(https://[^\s()]*/(?:blob|tree)/[0-9a-f]{7,64}/")
 _SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
 # Unlike the stars of a glob, these come in pairs around some words. The bound keeps the time linear.
 _EMPHASIS = regex(

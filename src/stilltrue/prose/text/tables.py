@@ -6,7 +6,7 @@ from itertools import pairwise
 from stilltrue.patterns import regex
 from stilltrue.prose.text.traced import Traced
 
-_HEADER = regex(r"^(.*\|.*)\n[ \t>]*\|?[ :]*-[-| :]*\r?(?:\n[ \t>]*\|.*)*+\Z", re.MULTILINE)
+_HEADER = regex(r"^([^|\n]*+\|.*+)\n[ \t>]*+\|?[ :]*+-[-| :]*\r?(?:\n[ \t>]*\|.*)*+\Z", re.MULTILINE)
 _CELL_END = regex(r"(?<!\\)\|")
 
 

@@ -111,8 +111,8 @@ def test_each_note_is_held_to_its_own_repo(world):
 
 
 class TestWithoutHistory:
-    def unknown(self, world):
-        answer = world.json("audit", exit_code=0)
+    def unknown(self, world, exit_code=0):
+        answer = world.json("audit", exit_code=exit_code)
         assert answer["notes"] == []
         return " ".join(answer["unknown"])
 
@@ -132,18 +132,18 @@ class TestWithoutHistory:
     def test_a_shallow_clone(self, world):
         tell(world, BEFORE, TEXT, AFTER)
         clone = world.code.clone(world.path / "ci" / "repos" / "code", "--depth=1")
-        assert "git fetch --unshallow" in self.unknown(World(world.path / "ci", world.vault, clone))
+        assert "git fetch --unshallow" in self.unknown(World(world.path / "ci", world.vault, clone), 2)
 
     def test_an_absent_repo(self, world):
         tell(world, BEFORE, "---\nrepo: feed\n---\n" + TEXT, AFTER)
-        assert "feed is not on this machine" in self.unknown(world)
+        assert "feed is not on this machine" in self.unknown(world, 2)
 
     def test_no_code_repo_is_named(self, world):
         tell(world, BEFORE, TEXT, AFTER)
         shutil.rmtree(world.code.path)
-        assert "--repos" in self.unknown(world)
+        assert "--repos" in self.unknown(world, 2)
         world.vault.commit({".stilltrue.toml": "prose = true\n", ".github/workflows/ci.yml": "on: push\n"})
-        assert "--repos" in self.unknown(world)
+        assert "--repos" in self.unknown(world, 2)
 
     def test_a_damaged_repo_does_not_stop_the_others(self, world):
         tell(world, BEFORE, TEXT, AFTER)

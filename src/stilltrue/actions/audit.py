@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from stilltrue.coverage import Coverage
 from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
@@ -23,6 +24,11 @@ class AuditReport(NamedTuple):
     def has_firm_doubt(self) -> bool:
         return any(each.firm for each in self.notes)
 
+    @property
+    def coverage(self) -> Coverage:
+        obstacles = [each.unchecked or each.undated for each in self.notes if each.names_code]
+        return Coverage(notes=obstacles, has_findings=self.has_firm_doubt)
+
     def as_json(self) -> dict[str, Any]:
         notes = []
         for each in self.notes:
@@ -40,6 +46,7 @@ class AuditReport(NamedTuple):
             "problems": [each._asdict() for each in self.problems],
             "notes": notes,
             "unknown": self.unknown,
+            "coverage": self.coverage.as_json(),
         }
 
 
@@ -52,7 +59,7 @@ def audit_vault(
     project: str | None = None,
     progress: Progress = no_progress,
 ) -> AuditReport:
-    """Of the notes named, or all. It writes nothing."""
+    """Find the doubts in the notes that are named, or in all. It writes nothing."""
     vault, repos = workspace.vault, workspace.repos
     notes = vault.find_notes(names) if names else None
     if project:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from stilltrue.coverage import Coverage
 from stilltrue.errors import Problem
 from stilltrue.wording import printable as printable
 
@@ -41,6 +42,15 @@ def say(text: str = "", style: str | None = None) -> None:
 
 def warn(text: str) -> None:
     click.secho(printable(text), err=True, fg=None if os.environ.get("NO_COLOR") else "yellow")
+
+
+def print_coverage(coverage: Coverage, as_json: bool) -> None:
+    """End a run that judged only a part by saying how much, and one that judged nothing with an error."""
+    coverage.require_some()
+    if coverage.shortfall and as_json:
+        warn(coverage.shortfall)
+    elif coverage.shortfall:
+        say(coverage.shortfall, "yellow")
 
 
 def print_json(document: Mapping[str, Any]) -> None:

@@ -30,6 +30,10 @@ class NoteLog:
         return self.checkout.head()
 
     @cached_property
+    def is_shallow(self) -> bool:
+        return bool(self.checkout.location.shallow())
+
+    @cached_property
     def committed(self) -> dict[str, FileBlob]:
         """The last committed version of each file, by its composed path, as a Mac may spell it otherwise."""
         blobs = self.checkout.committed_blobs().items()

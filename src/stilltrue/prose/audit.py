@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
+from stilltrue.note_history.log import NoteLogs
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
-from stilltrue.prose.limits import SHALLOW_VAULT, limit_of
+from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.rules.trial import doubts_of
 from stilltrue.prose.survey import Survey
 from stilltrue.prose.text.records import is_record
@@ -24,6 +25,7 @@ class AuditedNote(NamedTuple):
     doubts: list[Doubt]  # those that stand, in the order of the text
     dismissed: list[Doubt]  # those that the note's `dismissed` names
     mentions: int
+    names_code: bool  # False where no mention is surely of code
     unchecked: str  # why a doubt that another machine finds may be missing here: it must clear no mark
     undated: str  # why what changed before some day cannot be known on any machine
 
@@ -54,16 +56,20 @@ def audit_notes(
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
     survey = Survey(vault, repos)
     answers = survey.ask(chosen, _doubts, _moved, progress)
-    audited, is_shallow = [], bool(vault.checkout and vault.checkout.location.shallow())
+    audited, logs = [], NoteLogs(vault)
     for note in chosen:
-        rows, mentions, unchecked, undated = answers[note.path]
-        if is_shallow and mentions:
+        rows, mentions, is_about_code, unchecked, undated = answers[note.path]
+        if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
         doubts, keys = [*map(Doubt._make, rows)], dismissals(note)
         standing, dismissed = (
             [each for each in doubts if is_dismissed(each, keys) == wanted] for wanted in (False, True)
         )
-        audited.append(AuditedNote(note, kinds[note.path], standing, dismissed, mentions, unchecked, undated))
+        audited.append(
+            AuditedNote(
+                note, kinds[note.path], standing, dismissed, mentions, is_about_code, unchecked, undated
+            )
+        )
     return Audit(audited, problems, survey.warnings, len(kinds) - len(chosen))
 
 
@@ -85,7 +91,7 @@ def _doubts(case: NoteContext) -> tuple[Any, ...]:
     doubts, unread = doubts_of(case)
     mentions = sum(bool(each.words or each.file) for each in case.mentions)
     unchecked, undated = limit_of(case)
-    return [*map(tuple, doubts)], mentions, unchecked or unread, undated
+    return [*map(tuple, doubts)], mentions, bool(doubts) or names_code(case), unchecked or unread, undated
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:

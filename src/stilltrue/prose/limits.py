@@ -1,4 +1,4 @@
-"""What cannot be known of a note, and what would mend that."""
+"""What keeps a note's sentences from being judged, and the remedy."""
 
 from stilltrue.prose.binding.context import NoteContext, is_telling
 from stilltrue.prose.text.mentions import Mention, has_lone_crs
@@ -9,11 +9,19 @@ _LEAST_NAMES_OF_A_REPO = 3
 
 
 def limit_of(case: NoteContext) -> tuple[str, str]:
-    """What this machine lacks, and what the note lacks. Either may be ""."""
+    """Why this machine cannot judge the note, and why no machine can date it. Either may be ""."""
     if has_lone_crs(case.note):
         return "its lines end in a lone CR, which git takes for no line end. Save it with LF line ends", ""
     named = [*filter(is_telling, case.mentions)]
-    return (_lack(case, named), _undated(case, named)) if named else ("", "")
+    return (_lack(case, named), _undated(case, named)) if names_code(case) else ("", "")
+
+
+def names_code(case: NoteContext) -> bool:
+    """Whether the note plainly mentions code. A plain word in backticks counts if its repo is known."""
+    has_repo = case.home.absent or any(code.has_code for code in case.home.logs)
+    return any(
+        is_telling(each) or (has_repo and each.form == "span" and each.words) for each in case.mentions
+    )
 
 
 def _lack(case: NoteContext, named: list[Mention]) -> str:

@@ -41,19 +41,19 @@ class Doubter:
         self, vault: Vault, repos: Repos, history: StampHistory, notes: Sequence[Note], progress: Progress
     ) -> None:
         self._vault, self._repos, self._history = vault, repos, history
-        self._audited: dict[str, AuditedNote] = {}
+        self.audited: dict[str, AuditedNote] = {}
         if notes:
             from stilltrue.prose.audit import audit_notes
 
             audit = audit_notes(vault, repos, notes, progress=progress)
-            self._audited = {each.note.path: each for each in audit.notes}
+            self.audited = {each.note.path: each for each in audit.notes}
 
     def judge(self, note: Note, reviewed: bool) -> Doubting:
         origins, dismissed = reported_origins(note), dismissals(note)
         reported = shown(note, origins) - dismissed
         if reviewed:
             dismissed, reported = dismissed | reported, set()
-        if (audited := self._audited.get(note.path)) is None:
+        if (audited := self.audited.get(note.path)) is None:
             return Doubting((), frozenset(), frozenset(dismissed))
         found = {each.id for each in (*audited.doubts, *audited.dismissed)}
         if dismissed - found and not audited.unchecked:
@@ -103,7 +103,7 @@ class Doubter:
         """A cleared note bears no stamp. Its history tells if another machine saw the code come back."""
         from stilltrue.prose.limits import SHALLOW_VAULT
 
-        if self._audited[note.path].unchecked == SHALLOW_VAULT:
+        if self.audited[note.path].unchecked == SHALLOW_VAULT:
             return SHALLOW_VAULT  # the sentence may be younger than the note's `date`
         repo = self._repos.get(doubt.repo)
         if not repo or not repo.remotes or not doubt.commit:

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.coverage import Coverage
 from stilltrue.errors import Problem, TextError
 from stilltrue.progress import Progress, no_progress
 from stilltrue.review.doubting import Doubter
@@ -26,6 +27,7 @@ class Judgement(NamedTuple):
     problems: list[Problem]
     revisions: list[Repo]  # those that were judged
     has_prose: bool  # whether doubts count
+    coverage: Coverage = Coverage()
 
     @property
     def anchored(self) -> list[JudgedNote]:
@@ -41,6 +43,7 @@ class Judgement(NamedTuple):
             "problems": [problem._asdict() for problem in self.problems],
             "revisions": [_revision_json(repo, worktree) for repo in self.revisions],
             "notes": [judged.as_json() for judged in self.anchored],
+            "coverage": self.coverage.as_json(),
             **({"doubts": doubts} if self.has_prose else {}),
         }
 
@@ -84,7 +87,16 @@ def judge_notes(
                 doubting = doubting.dismissing({doubt.id for doubt in doubting.doubts})
             judged.append(JudgedNote(note, anchors, findings, reviewed, doubting))
             problems += _problems(judged[-1])
-    return Judgement(judged, problems, sorted(judge.judged_repos, key=lambda repo: repo.name), prose)
+    revisions = sorted(judge.judged_repos, key=lambda repo: repo.name)
+    return Judgement(judged, problems, revisions, prose, _coverage(judged, doubter))
+
+
+def _coverage(notes: list[JudgedNote], doubter: Doubter) -> Coverage:
+    findings = [finding for judged in notes for finding in judged.findings]
+    anchors = ["" if finding.holds or finding.fails else finding.detail for finding in findings]
+    audited = ((judged, doubter.audited.get(judged.note.path)) for judged in notes)
+    prose = [judged.prose.unknown or each.undated for judged, each in audited if each and each.names_code]
+    return Coverage(anchors, prose, any(judged.prose.doubts for judged in notes))
 
 
 def _problems(judged: JudgedNote) -> list[Problem]:

@@ -13,6 +13,7 @@ from stilltrue.cli.graph.answers import (
 from stilltrue.cli.options import as_of_option, github_option, json_option, limit_option, with_workspace
 from stilltrue.cli.output import (
     print_annotation,
+    print_coverage,
     print_json,
     print_problems,
     print_table,
@@ -77,6 +78,7 @@ def impact(
             _print_mentions(found)
         _print_dependents(found)
         say(_summary(found), "bold" if found.needs_review or found.contradicted else "green")
+    print_coverage(found.coverage, as_json)
     if exit_code and (found.needs_review or (counts_prose and found.contradicted)):
         sys.exit(1)
 

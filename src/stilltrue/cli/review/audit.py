@@ -34,7 +34,8 @@ def audit(
 ) -> None:
     """List the sentences that were true when they were written, and that a later commit made false.
 
-    It needs no set-up and no anchors, and writes nothing. Exits with 1 if it finds a firm doubt.
+    It needs no set-up and no anchors, and writes nothing. Exits with 1 if it finds a firm doubt, and with 2
+    if it can judge nothing.
     """
     report = audit_vault(
         workspace, notes, records=everything, touched=touched, project=project, progress=progress
@@ -50,6 +51,8 @@ def audit(
             print_touched(report)
         for line in report.unknown:
             warn(line)
-        click.echo(summary(report), err=True)
+    report.coverage.require_some()
+    if last_line := f"{'' if as_json else summary(report)} {report.coverage.shortfall}".strip():
+        click.echo(last_line, err=True)
     if report.has_firm_doubt:
         sys.exit(1)

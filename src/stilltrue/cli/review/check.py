@@ -1,9 +1,11 @@
+"""`stilltrue check`."""
+
 import sys
 
 import click
 
 from stilltrue.cli.options import github_option, json_option, with_workspace
-from stilltrue.cli.output import print_json, print_problems, print_table, progress, say
+from stilltrue.cli.output import print_coverage, print_json, print_problems, print_table, progress, say
 from stilltrue.cli.review.verdicts import print_annotations, print_findings, print_summary
 from stilltrue.review.judging import judge_notes
 from stilltrue.vault.anchors import read_anchors
@@ -23,7 +25,8 @@ def check(
 ) -> None:
     """Show the verdict on every anchor, and write nothing.
 
-    Exits with 1 if an anchor fails, a note has a problem or, with the setting `prose`, a firm doubt stands.
+    Exits with 1 if an anchor fails, a note has a problem or a firm doubt stands, and with 2 if it can
+    judge nothing.
     """
     vault = workspace.vault
     chosen = vault.find_notes(notes) if notes else None
@@ -39,6 +42,7 @@ def check(
         else:
             print_findings(report.notes)
         print_summary(report, worktree)
+    print_coverage(report.coverage, as_json)
     if report.problems or any(judged.reason for judged in report.notes):
         sys.exit(1)
 

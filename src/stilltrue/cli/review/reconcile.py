@@ -5,7 +5,7 @@ from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.options import (
     backend_option,
 )
-from stilltrue.cli.output import print_json, progress, say
+from stilltrue.cli.output import print_coverage, print_json, progress, say
 from stilltrue.cli.review.verdicts import print_findings, print_summary
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.vault.vault import HYGIENE_NOTE
@@ -45,7 +45,12 @@ def reconcile(
     if as_json:
         print_json(run.report.as_json() | outcome_json(run.outcome) | {"backend": run.backend})
         print_outcome(run.outcome, quiet=True)
-        return
+    else:
+        _print_text(run, mode, sync)
+    print_coverage(run.report.coverage, as_json)
+
+
+def _print_text(run: Reconciled, mode: Mode, sync: bool) -> None:
     if mode == "dry run":
         print_changes(run.changes)
     print_run(run)

@@ -53,7 +53,7 @@ def _print_prose_summary(report: Judgement) -> None:
     if counts := [len(judged.prose.doubts) for judged in report.notes if judged.prose.doubts]:
         found = f"{counted(sum(counts), 'firm doubt')} in {counted(len(counts), 'note')}"
         say(f"{found}. `stilltrue audit` shows the sentences.", "bold")
-    else:
+    elif not report.coverage.remedy:
         say("No firm doubt.", "green")
 
 

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.edge_sources import EdgeSource
@@ -11,7 +12,8 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.diffs import Diff, read_diff
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.scip.index import index_of
-from stilltrue.errors import Problem, StilltrueError
+from stilltrue.coverage import Coverage
+from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.index.capping import MOST_DETAILS, capped
 from stilltrue.index.notes import Card, Index, open_index
 from stilltrue.notegraph.code import CodeMap
@@ -20,7 +22,7 @@ from stilltrue.notegraph.naming import repo_here
 from stilltrue.notegraph.queries.touches import TouchedAnchor, touches
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.effects import Effect, effects_of
-from stilltrue.verdicts.findings import WORST_FIRST
+from stilltrue.verdicts.findings import UNCHECKED, WORST_FIRST
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
 
@@ -65,6 +67,7 @@ class Impact(NamedTuple):
     mentions: tuple[Effect, ...]  # the sentences that the diff makes false, then those whose code it changes
     omitted_mentions: int
     contradicted: int  # living notes with a firm doubt, those left out too
+    coverage: Coverage  # of the anchors whose code the diff touches
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -81,6 +84,7 @@ class Impact(NamedTuple):
             "mentions": [effect.as_json() for effect in self.mentions],
             "omitted_mentions": self.omitted_mentions,
             "contradicted": self.contradicted,
+            "coverage": self.coverage.as_json(),
         }
 
 
@@ -97,6 +101,8 @@ def impact(
     index_file = os.environ.get("GIT_INDEX_FILE")  # first, as running git drops it
     index, repos = open_index(workspace.vault), workspace.repos
     chosen = _choose(index, repos, repo)
+    if chosen.root.resolve() == index.vault.root and not index.has_anchors_into(chosen.name):
+        _require_code(workspace, chosen, progress)
     diff = read_diff(chosen, revisions, staged, chosen.root / index_file if index_file else None)
     by_note: dict[Card, list[TouchedAnchor]] = defaultdict(list)
     for card, touch in touches(index, chosen, diff):
@@ -125,7 +131,20 @@ def impact(
         scip,
         *capped(effects, limit),
         len(false),
+        Coverage(
+            [each.detail if each.verdict == UNCHECKED else "" for note in notes for each in note.touches]
+        ),
     )
+
+
+def _require_code(workspace: Workspace, own: Repo, progress: Progress) -> None:
+    """The diff of a vault with no code touches no note. That is no all-clear if its repos are missing."""
+    from stilltrue.codebase.history.branch import BranchHistory
+    from stilltrue.review.judging import judge_notes
+
+    with suppress(TextError):  # it has no commit yet
+        if not BranchHistory(own, holds_vault=True).has_code:
+            judge_notes(workspace.vault, workspace.repos, progress=progress).coverage.require_some()
 
 
 def _choose(index: Index, repos: Repos, name: str | None) -> Repo:

@@ -28,7 +28,7 @@ def test_a_shallow_clone_of_the_code_or_of_the_vault(world):
     assert_blind(World(world.path, vault, world.code), ["audit", "check"], "git fetch --unshallow")
 
 
-@pytest.mark.parametrize("text", [TEXT, TEXT.replace("drain_all", "Scheduler"), note("queue.py::drain_all")])
+@pytest.mark.parametrize("text", [TEXT, TEXT.replace("drain_all", "drain()"), note("queue.py::drain_all")])
 def test_no_repos(world, text, monkeypatch):
     tell(world, CODE, text, {})
     shutil.rmtree(world.code.path)

@@ -41,9 +41,9 @@ def flag(world, text=TEXT, **options):
     return cause
 
 
-def settled(world):
+def settled(world, exit_code=0):
     """The note's properties after a run. A second one must change nothing."""
-    world.run("reconcile")
+    world.run("reconcile", exit_code=exit_code)
     before = world.vault.contents()
     assert world.json("reconcile")["commit"] is None
     assert world.vault.contents() == before
@@ -266,11 +266,11 @@ def test_a_clone_that_is_behind_or_absent_clears_and_drops_nothing(world):
     bare.code.path.rename(bare.code.path.with_name("another"))
     world.code.commit(code("flush_all"))
     marks = settled(world)
-    for machine, remedy in ((behind, "git fetch"), (bare, "not on this machine")):
-        assert remedy in machine.run("reconcile").stderr
-        assert settled(machine) == marks
+    for machine, remedy, status in ((behind, "git fetch", 0), (bare, "not on this machine", 2)):
+        assert remedy in machine.run("reconcile", exit_code=status).stderr
+        assert settled(machine, exit_code=status) == marks
     tick(world)
-    assert [[*settled(machine)] for machine in (bare, behind, world)] == [["dismissed"]] * 3
+    assert [*settled(bare, exit_code=2)] == [*settled(behind)] == [*settled(world)] == ["dismissed"]
 
 
 @pytest.mark.parametrize("has_git", [True, False])
@@ -279,7 +279,8 @@ def test_a_copy_of_the_vault_without_its_history_clears_nothing(world, has_git):
     copy = World(world.path, world.vault.clone(world.path / "copy", "--depth=1"), world.code)
     if not has_git:
         shutil.rmtree(copy.vault.path / ".git")
-    assert ("--unshallow" if has_git else "neither git nor") in copy.run("reconcile").stderr
+    remedy, status = ("--unshallow", 2) if has_git else ("neither git nor", 0)
+    assert remedy in copy.run("reconcile", exit_code=status).stderr
     assert copy.vault.read("a.md") == world.vault.read("a.md")
 
 
@@ -289,7 +290,7 @@ def test_a_shallow_vault_does_not_go_by_the_date_of_a_note_that_may_have_been_ed
     text = world.vault.read("a.md") + "\nWe may want a `drain_all` again.\n"
     world.vault.commit({"a.md": text}, day="2025-03-01")
     copy = World(world.path, world.vault.clone(world.path / "copy", "--depth=1"), world.code)
-    copy.run("reconcile")
+    copy.run("reconcile", exit_code=2)
     assert copy.vault.read("a.md") == text
 
 

@@ -190,8 +190,8 @@ def test_an_absent_repo_sets_no_mark_clears_none_and_keeps_a_tick(world):
     tick(world)
     ticked = world.vault.read("a.md")
     away = world.code.path.rename(world.path / "away")
-    assert "not on this machine" in world.run("check").stderr
-    world.run("reconcile")
+    assert "not on this machine" in world.run("check", exit_code=2).stderr
+    world.run("reconcile", exit_code=2)
     assert world.vault.read("a.md") == ticked
     away.rename(world.code.path)
     assert reconciled(world) == "active"

@@ -91,7 +91,7 @@ def test_a_machine_without_the_repo_leaves_an_anchor_problem_alone(world):
     world.code.commit({"src/two.rs": "impl A { fn run() {} }\nimpl B { fn run() {} }\n"})
     pin_note(world, "src/two.rs::run")
     world.code.path.rename(world.path / "away")
-    world.run("reconcile")
+    world.run("reconcile", exit_code=2)
     assert "ambiguous" in world.vault.properties("a.md")["anchor_problem"]
 
 

@@ -17,7 +17,7 @@ def limit_of(case: NoteContext) -> tuple[str, str]:
 
 
 def names_code(case: NoteContext) -> bool:
-    """Whether the note plainly mentions code. A plain word in backticks counts if its repo is known."""
+    """Whether the note plainly mentions code. A name like `run()` counts if its repo is known."""
     has_repo = case.home.absent or any(code.has_code for code in case.home.logs)
     return any(
         is_telling(each) or (has_repo and each.form == "span" and each.words) for each in case.mentions

@@ -1,6 +1,6 @@
 // The broken links, under the notes that hold them.
 
-import { readData } from "./data.js";
+import { readData, summary } from "./data.js";
 import { fill, h, obsidianLink, paged, searchBox } from "./elements.js";
 import { replaceAddress } from "./history.js";
 import { counted, folded, matcher } from "./words.js";
@@ -20,7 +20,8 @@ export function linksView(chosen) {
     const cards = h("div");
     const none = links.length ? "No link matches." : "No link is broken.";
     fill(list, cards, paged(cards, [...bySource], 40, sourceCard), !bySource.size && h("p.empty", none));
-    fill(count, `In ${counted(bySource.size, "note")}. `, h("code", "stilltrue hygiene"), " says more about each.");
+    const found = query ? "Found" : `Links to ${counted(summary.broken_links, "missing target")},`;
+    fill(count, `${found} in ${counted(bySource.size, "note")}. `, h("code", "stilltrue hygiene"), " says more about each.");
   }
   update(chosen.q);
   const search = searchBox("Search the broken links", chosen.q, (q) => {

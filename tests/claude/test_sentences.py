@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from stilltrue.claude.numbers import NewNumber
 from tests.claude.claude_code import context, edit, warm
 from tests.world import Folder, note
 
@@ -123,24 +122,6 @@ def test_one_warmer_is_started_and_only_when_the_cache_is_behind(world, warmers,
     edit(world, "= 0", "= 1", "client.py")
     edit(world, "= 1", "= 2", "client.py")
     assert len(warmers) == 1
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "sentence", "is_found"),
-    [
-        ("maxAutomaticRetries", "3", "It does three retries", True),
-        ("maxAutomaticRetries", "3", "We retry up to 3 times", True),
-        ("REQUEST_TIMEOUT_MS", "4000", "a 4-second timeout", True),
-        ("REQUEST_TIMEOUT_MS", "4000", "the timeout is 4,000 ms", True),
-        ("max_workers", "8", "Eight workers", True),
-        ("max_retries", "3", "retries since 3.2", False),
-        ("max_retries", "3", "thirty retries, or 13", False),
-        ("max_retries", "3", "three regions. Retries are rare", False),
-        ("max_retries", "1", "one retry", False),
-    ],
-)
-def test_a_number_in_other_words(name, old, sentence, is_found):
-    assert any(NewNumber(name, old, "99").claims_in(sentence, is_tied=False)) == is_found
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,35 @@ def tell(world, before, text, after, path="Note.md"):
     world.code.commit(before, day="2025-01-01")
     world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")
     world.vault.commit({path: text}, day="2025-01-10")
-    return world.code.commit(after, "Rework it", day="2025-02-01")
+    commit = world.code.commit(after, "Rework it", day="2025-02-01")
+    world.told = _state(world)
+    return commit
+
+
+def _state(world):
+    return [
+        (each.git("rev-parse", "HEAD"), each.git("status", "--short")) for each in (world.code, world.vault)
+    ]
 
 
 def doubts(world, *args):
-    return [doubt for note in world.json("audit", *args)["notes"] for doubt in note["doubts"]]
+    """What `audit` finds.
+
+    While the story is as it was told, `impact` must find the same in its last commit.
+    """
+    found = [doubt for note in world.json("audit", *args)["notes"] for doubt in note["doubts"]]
+    if not args and getattr(world, "told", None) == _state(world):
+        mentions = world.json("impact", "HEAD~1", "HEAD", "--repo", "code", "--limit", "0")["mentions"]
+        in_diff = [each["doubt"] for each in mentions if each["doubt"] and not each["record"]]
+        assert _comparable(in_diff) == _comparable(found)
+    return found
+
+
+def _comparable(doubts):
+    """A diff names no commit, and it reads plain numbers also in notes that do not name the file."""
+    kept = (doubt for doubt in doubts if doubt["kind"] != "number")
+    blank = dict.fromkeys(("commit", "day", "subject"))
+    return sorted((doubt | blank for doubt in kept), key=lambda doubt: (doubt["line"], doubt["id"]))
 
 
 def kinds(world, *args):

@@ -28,6 +28,7 @@ def test_a_doubt_comes_with_its_proof_and_nothing_is_written(world):
         "sentence": "Call `drain_all` at the end of the day.",
         "now": "`drain_all` is gone from the code",
         "replacement": None,
+        "fix": None,
         "repo": "code",
         "commit": commit,
         "day": "2025-02-01",
@@ -164,8 +165,13 @@ class TestWithoutHistory:
 class TestLaterRuns:
     @pytest.fixture
     def tried(self, monkeypatch):
-        paths, doubts_of = [], audit.doubts_of
-        monkeypatch.setattr(audit, "doubts_of", lambda case: paths.append(case.note.path) or doubts_of(case))
+        paths, run_rules = [], audit.run_rules
+
+        def noted(context, mentions):
+            paths.append(context.note.path)
+            return run_rules(context, mentions)
+
+        monkeypatch.setattr(audit, "run_rules", noted)
         return paths
 
     def test_only_the_notes_that_a_commit_bears_on_are_read_again(self, world, tried):
@@ -225,3 +231,10 @@ def test_many_notes_in_a_vault_with_no_commit(world):
     world.code.commit({"q.py": "def drain_all():\n    return 1\n"})
     world.vault.write({f"{number}.md": "We call `drain_all()`.\n" for number in range(100)})
     assert world.json("audit", exit_code=0)["notes"] == []
+
+
+@pytest.mark.parametrize(("others", "is_tied"), [(3, True), (4, False)])
+def test_a_note_with_no_repo_is_about_one_that_had_a_quarter_of_its_names(world, others, is_tied):
+    names = ", ".join(f"`other_name{number}`" for number in range(others))
+    tell(world, {"q.py": "def drain_all():\n    pass\n"}, f"Call `drain_all`, {names}.\n", {"q.py": ""})
+    assert bool(doubts(world)) == is_tied

@@ -10,6 +10,7 @@ import pytest
 from stilltrue.cache import Cache
 from stilltrue.prose import cues
 from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
+from stilltrue.prose.decisions import decides
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.text.mentions import read_mentions
@@ -41,7 +42,13 @@ def read_note(example, vault):
     return note_kind(parse_note(path, f"{text}\n".encode()), vault)
 
 
+def read_heading(text, vault=None):
+    note = parse_note("adr/1.md", f"A.\n\n## {text}\n\nB.\n".encode())
+    return decides(note, 1), decides(note, 5)
+
+
 READERS = {
+    "sections": read_heading,
     **dict.fromkeys(["changes", "times"], read_sentence),
     **dict.fromkeys(["asides", "values"], read_value),
     **dict.fromkeys(["records", "logs", "openings"], read_note),

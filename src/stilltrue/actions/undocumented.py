@@ -94,12 +94,12 @@ def _mentions(
     conversations: Conversations, codes: CodeMap, progress: Progress
 ) -> tuple[dict[File, list[tuple[str, Code]]], dict[File, set[str]]]:
     """The symbols that living notes name in each file, and the notes that name the file itself."""
-    from stilltrue.prose.mention_index import edges_of
+    from stilltrue.prose.mention_index import targets_of
     from stilltrue.prose.text.records import is_record
 
     vault, found, whole = codes.index.vault, defaultdict(list), defaultdict(set)
     live = (note for note in vault.managed_notes() if note.status not in RETIRED_STATUSES)
-    for edge in edges_of(
+    for edge in targets_of(
         vault, conversations.repos, (note for note in live if not is_record(note, vault)), progress
     ):
         for code in codes.named(edge.repo, edge.file, edge.symbol) if edge.symbol else ():

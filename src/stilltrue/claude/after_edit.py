@@ -76,22 +76,20 @@ def _gather(
         repo.name, repo.config = watchlist.name, vault.config.repo(watchlist.name)
     is_known = (is_listed and repo.name == own_name) or bool(watchlist.name)
     if is_known or has_pinned_history(repo, map(vault.note, covering)) is not False:
-        sentences = Sentences(workspace, edit, watchlist, deadline)
+        tied = {note for note, pairs in covering.items() if any(each.path == path for each, path in pairs)}
+        quotes = Sentences(workspace, edit, watchlist, deadline).quotes(tied) if is_known or covering else []
+        quotes = [quote for quote in quotes if not memory.has_told(quote.fact)]
+        news.quotes.extend(quotes)
         for index, path in enumerate(edit.paths):
-            if index and time.monotonic() > deadline:
-                break
+            is_late = index and time.monotonic() > deadline
             anchors = {note: [pair for pair in pairs if pair[1] == path] for note, pairs in covering.items()}
-            tied = [note for note, pairs in anchors.items() if any(each.path == path for each, _ in pairs)]
-            quotes = sentences.of(path, tied) if is_known or covering else []
-            quotes = [quote for quote in quotes if not memory.has_told(quote.fact)]
             entries = {
                 note: entry
                 for note, pairs in anchors.items()
-                if pairs and note not in news.entries and not memory.has_told(note)
+                if pairs and not is_late and note not in news.entries and not memory.has_told(note)
                 if (entry := _entry(edit, vault.note(note), pairs))
             }
-            news.paths.extend([path] if quotes or entries else [])
-            news.quotes.extend(quotes)
+            news.paths.extend([path] if entries or any(quote.file == path for quote in quotes) else [])
             news.entries.update(entries)
     watchlist.keep_warm()
 

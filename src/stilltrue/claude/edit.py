@@ -11,17 +11,20 @@ from stilltrue.claude.written import commit_before
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, CommitSnapshot, Entry, Snapshot
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
-from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
+from stilltrue.codebase.symbols.sources import SourceFile
+from stilltrue.codebase.tracking.location import AmbiguousError, locate
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
+from stilltrue.prose.touched import has_changed
 from stilltrue.vault.anchors import Anchor
 
 
 class EditedFiles(CommitSnapshot):
-    """The edited files at one moment. Code is followed from it as from a commit that holds only them."""
+    """The working tree, with the edited files as they were at one moment. It stands in for a commit."""
 
     def __init__(self, repo: Repo, paths: list[str], read: Callable[[str], bytes | None]) -> None:
         Snapshot.__init__(self, repo.git, repo.sources)
+        self._rest = repo.worktree
         self._paths, self._load, self.data = paths, read, cache(self._data)
 
     def _data(self, path: str) -> bytes | None:
@@ -29,6 +32,8 @@ class EditedFiles(CommitSnapshot):
         return data and data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
     def entry(self, path: str) -> Entry | None:
+        if path not in self._paths:
+            return self._rest.entry(path) if self._rest else None
         if (data := self.data(path)) is None:
             return None
         # Under git's name for it, a committed version that any command has parsed is not parsed again.
@@ -37,7 +42,12 @@ class EditedFiles(CommitSnapshot):
         )
 
     def files(self, folder: str = ".") -> list[str]:
-        return []
+        rest = (path for path in (self._rest.files(folder) if self._rest else ()) if path not in self._paths)
+        below = (path for path in self._paths if folder == "." or path.startswith(f"{folder}/"))
+        return [*rest, *filter(self.entry, below)]
+
+    def source(self, path: str) -> SourceFile | None:
+        return self._rest.source(path) if self._rest and path not in self._paths else super().source(path)
 
     def _compare(self, base: CommitSnapshot) -> list[str]:
         return self._paths
@@ -91,21 +101,12 @@ class ToolEdit:
         except GitError:
             return None
 
-    def has_changed(self, before: CodeLocation) -> bool:
-        """Comments and formatting aside. A symbol whose text is as it was costs no fingerprint."""
-        old, new = self.before.source(before.path), self.after.source(before.path)
-        now = new and before.symbol and new.find(before.symbol.identity)
-        if old and new and now and new.lines(now) == old.lines(before.symbol):
-            return False
-        after = before.again(self.after)
-        return not after or after.fingerprint != before.fingerprint
-
     def spares(self, anchor: Anchor) -> bool:
         """True if its symbol is plainly as it was."""
         with suppress(TextError, AmbiguousError):
             is_plain = self.is_certain and anchor.symbol and not anchor.scip
             before = locate(self.before, anchor.path, anchor.symbol) if is_plain else None
-            return bool(before and before.symbol and not self.has_changed(before))
+            return bool(before and before.symbol and not has_changed(before, self.after))
         return False
 
     def _changed_lines(self, path: str) -> tuple[list[str], list[str]]:

@@ -8,7 +8,7 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.notegraph.code import CodeMap
 from stilltrue.progress import Progress, no_progress
-from stilltrue.prose.mention_index import MentionIndex, edges_of
+from stilltrue.prose.mention_index import MentionIndex, targets_of
 from stilltrue.prose.mention_index import MentionTarget as Mention
 
 __all__ = ["Mention", "Mentions"]
@@ -37,7 +37,7 @@ class Mentions:
 
     def of(self, paths: list[str]) -> list[Mention]:
         notes = map(self._codes.index.note, paths)
-        return self._once(edges_of(self._vault, self._codes.repos, notes, self._progress))
+        return self._once(targets_of(self._vault, self._codes.repos, notes, self._progress))
 
     def _once(self, mentions: list[Mention]) -> list[Mention]:
         known = (each for each in mentions if each.path in self._codes.index)

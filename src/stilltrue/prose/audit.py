@@ -7,13 +7,14 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
 from stilltrue.note_history.log import NoteLogs
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
+from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.engine import run_rules, standing_doubts
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
-from stilltrue.prose.rules.trial import doubts_of
-from stilltrue.prose.survey import Survey
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -48,20 +49,20 @@ def audit_notes(
     records: bool = False,
     progress: Progress = no_progress,
 ) -> Audit:
-    """Of these notes, or all. Records are read only when asked for."""
+    """Find the doubts of these notes, or of all. Records are read only when asked for."""
     problems = list(vault.problems) if notes is None else []
     notes = vault.managed_notes() if notes is None else notes
     problems += [note.problem for note in notes if note.problem]
     kinds = {note.path: is_record(note, vault) for note in notes if not note.problem}
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
-    survey = Survey(vault, repos)
-    answers = survey.ask(chosen, _doubts, _moved, progress)
+    questions = HistoryQuestions(vault, repos)
+    answers = questions.ask(chosen, _doubts, _moved, progress)
     audited, logs = [], NoteLogs(vault)
     for note in chosen:
         rows, mentions, is_about_code, unchecked, undated = answers[note.path]
         if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
-        doubts, keys = [*map(Doubt._make, rows)], dismissals(note)
+        doubts, keys = without_decided_fixes(note, [*map(Doubt.from_row, rows)]), dismissals(note)
         standing, dismissed = (
             [each for each in doubts if is_dismissed(each, keys) == wanted] for wanted in (False, True)
         )
@@ -70,14 +71,14 @@ def audit_notes(
                 note, kinds[note.path], standing, dismissed, mentions, is_about_code, unchecked, undated
             )
         )
-    return Audit(audited, problems, survey.warnings, len(kinds) - len(chosen))
+    return Audit(audited, problems, questions.warnings, len(kinds) - len(chosen))
 
 
 def touched_in(
     vault: Vault, repos: Repos, notes: list[AuditedNote], progress: Progress = no_progress
 ) -> dict[str, list[Touch]]:
     """By the note's path, the mentions whose symbol has changed and that have no doubt."""
-    answers = Survey(vault, repos).ask([each.note for each in notes], touches, moved_rows, progress)
+    answers = HistoryQuestions(vault, repos).ask([each.note for each in notes], touches, moved_rows, progress)
     doubted = {
         (each.note.path, doubt.line, doubt.text) for each in notes for doubt in each.doubts + each.dismissed
     }
@@ -87,21 +88,13 @@ def touched_in(
     }
 
 
-def _doubts(case: NoteContext) -> tuple[Any, ...]:
-    doubts, unread = doubts_of(case)
-    mentions = sum(bool(each.words or each.file) for each in case.mentions)
-    unchecked, undated = limit_of(case)
-    return [*map(tuple, doubts)], mentions, bool(doubts) or names_code(case), unchecked or unread, undated
+def _doubts(context: NoteContext) -> tuple[Any, ...]:
+    outcomes, unread = run_rules(context, context.mentions)
+    mentions = sum(bool(each.words or each.file) for each in context.mentions)
+    unchecked, undated = limit_of(context)
+    rows = [doubt.as_row() for doubt in standing_doubts(outcomes)]
+    return rows, mentions, bool(rows) or names_code(context), unchecked or unread, undated
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:
-    doubts = (
-        each._replace(
-            line=each.line + lines,
-            end_line=each.end_line + lines,
-            start=each.start + offset,
-            end=each.end + offset,
-        )
-        for each in map(Doubt._make, answer[0])
-    )
-    return [*map(tuple, doubts)], *answer[1:]
+    return [Doubt.from_row(row).shifted(offset, lines).as_row() for row in answer[0]], *answer[1:]

@@ -1,4 +1,4 @@
-"""Mentions as edges from a note's sentence to today's file or symbol, kept by file for a quick answer."""
+"""The files and symbols that notes mention, kept by file for a quick answer."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,8 @@ from stilltrue.vault.vault import Vault
 
 
 class MentionTarget(NamedTuple):
+    """A mention, with a file or symbol that it names."""
+
     path: str  # of the note
     record: bool
     line: int
@@ -28,43 +30,50 @@ class MentionTarget(NamedTuple):
         return {key: value for key, value in self._asdict().items() if key != "is_resolved"}
 
 
-def edges_of(
+def targets_of(
     vault: Vault, repos: Repos, notes: Iterable[Note], progress: Progress = no_progress
 ) -> list[MentionTarget]:
     """The resolved mentions of these notes, in the order of their text."""
-    return [edge for edge in _edges(vault, repos, list(notes), progress) if edge.is_resolved]
+    return [target for target in _targets(vault, repos, list(notes), progress) if target.is_resolved]
 
 
 def naming_code(vault: Vault, repos: Repos, notes: list[Note], progress: Progress) -> set[str]:
-    """The paths of those that have a resolved mention."""
-    return {edge.path for edge in _edges(vault, repos, notes, progress, every=False) if edge.is_resolved}
+    """The paths of the notes that have a resolved mention."""
+    return {
+        target.path for target in _targets(vault, repos, notes, progress, every=False) if target.is_resolved
+    }
 
 
-def _edges(
+def _targets(
     vault: Vault, repos: Repos, notes: list[Note], progress: Progress, every: bool = True
 ) -> Iterator[MentionTarget]:
-    from stilltrue.prose.binding.targets import first_targets, moved_rows, targets
-    from stilltrue.prose.survey import Survey
+    from stilltrue.prose.answers import HistoryQuestions
+    from stilltrue.prose.binding.targets import all_targets, first_targets, moved_rows
     from stilltrue.prose.text.records import is_record
 
     notes = [note for note in notes if not note.problem]
-    answers = Survey(vault, repos).ask(notes, targets if every else first_targets, moved_rows, progress)
+    answers = HistoryQuestions(vault, repos).ask(
+        notes, all_targets if every else first_targets, moved_rows, progress
+    )
     around, folder = repos.around(vault.root), vault.checkout.prefix if vault.checkout else ""
     own = {(around.name, folder + path) for path in vault.note_paths} if around else set()
     for note in notes:
         record = is_record(note, vault)
-        for edge in (MentionTarget(note.path, record, *row) for row in answers[note.path]):
+        for target in (MentionTarget(note.path, record, *row) for row in answers[note.path]):
             # To name another note is not to mention code, though a diff that moves it makes the path false.
-            yield edge._replace(is_resolved=False) if (edge.repo, edge.file) in own else edge
+            yield target._replace(is_resolved=False) if (target.repo, target.file) in own else target
 
 
 class MentionIndex:
-    """The edges into one repo. Asking reads only the cache, so it answers as of the last `refresh`."""
+    """The mentions of one repo's code.
+
+    Asking reads only the cache, so it answers as of the last `refresh`.
+    """
 
     def __init__(self, vault: Vault, repo: Repo, records: bool = True) -> None:
         """Without the records it is far quicker to build."""
         self._vault, self._repo, self._records = vault, repo, records
-        self._key = f"edges {vault.storage.name} {repo_key(repo.name)} {records} "
+        self._key = f"targets {vault.storage.name} {repo_key(repo.name)} {records} "
         kept: tuple[str, frozenset[str]] = vault.cache.get(self._key) or ("", frozenset())
         self._stamp, self._files = kept
 
@@ -73,7 +82,7 @@ class MentionIndex:
         return not self._stamp
 
     def refresh(self, repos: Repos, progress: Progress = no_progress) -> "MentionIndex":
-        """It costs reading the notes, and then what has changed."""
+        """Bring it up to date. That costs reading the notes, and then what has changed."""
         vault, name = self._vault, self._repo.name
         head = (vault.checkout and vault.checkout.head()) or ""
         contents = (part for note in vault.managed_notes() for part in (note.path, note.data))
@@ -86,14 +95,16 @@ class MentionIndex:
         )
         if stamp == self._stamp:
             return self
-        from stilltrue.prose.survey import Survey
+        from stilltrue.prose.answers import HistoryQuestions
         from stilltrue.prose.text.records import is_record
 
         notes = (note for note in vault.managed_notes() if self._records or not is_record(note, vault))
         by_file = defaultdict(list)
-        for edge in _edges(vault, repos, Survey(vault, repos).about(self._repo, notes), progress):
-            if edge.repo == name:
-                by_file[edge.file].append(tuple(edge))
+        for target in _targets(
+            vault, repos, HistoryQuestions(vault, repos).about(self._repo, notes), progress
+        ):
+            if target.repo == name:
+                by_file[target.file].append(tuple(target))
         for file, rows in by_file.items():
             vault.cache.put(self._key + file, rows)
         self._stamp, self._files = stamp, frozenset(by_file)
@@ -101,17 +112,22 @@ class MentionIndex:
         return self
 
     def at(self, file: str) -> list[MentionTarget]:
-        """All that may bear on one file, resolved or not."""
+        """The mentions that may bear on one file, resolved or not."""
         rows = self._vault.cache.get(self._key + file) if file in self._files else None
         return [*map(MentionTarget._make, rows or ())]
 
     def to(self, path: str, symbol: str | None = None) -> list[MentionTarget]:
-        """Those to a symbol and its members, or to a file or folder and all in it. Living notes first."""
+        """The mentions of a symbol and its members, or of a file or folder and all in it.
+
+        Living notes first.
+        """
         files = (file for file in self._files if path in (file, ".") or file.startswith(f"{path}/"))
-        edges = [edge for file in files for edge in self.at(file) if edge.is_resolved]
+        targets = [target for file in files for target in self.at(file) if target.is_resolved]
         if symbol:
             members = (f"{symbol}::", f"{symbol}.", f"{symbol}#", f"<{symbol} as ")
-            edges = [
-                edge for edge in edges if edge.symbol == symbol or (edge.symbol or "").startswith(members)
+            targets = [
+                target
+                for target in targets
+                if target.symbol == symbol or (target.symbol or "").startswith(members)
             ]
-        return sorted(edges, key=lambda edge: (edge.record, edge.path, edge.line))
+        return sorted(targets, key=lambda target: (target.record, target.path, target.line))

@@ -57,7 +57,7 @@ class Doubter:
             return Doubting((), frozenset(), frozenset(dismissed))
         found = {each.id for each in (*audited.doubts, *audited.dismissed)}
         if dismissed - found and not audited.unchecked:
-            from stilltrue.prose.rules.ids import possible_ids
+            from stilltrue.prose.engine import possible_ids
 
             dismissed &= found | possible_ids(note, self._vault.cache)
         # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
@@ -77,7 +77,7 @@ class Doubter:
         return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
 
     def _still_says(self, note: Note, doubt_id: str) -> bool:
-        from stilltrue.prose.rules.ids import possible_ids
+        from stilltrue.prose.engine import possible_ids
         from stilltrue.review.callouts.sentences import still_says
 
         cache = self._vault.cache

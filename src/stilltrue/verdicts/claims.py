@@ -12,7 +12,7 @@ def weighed(finding: Finding, note: Note, repo: Repo) -> Finding:
     if not finding.before:
         detail = "its code has changed, and git lacks the pinned version. Fetch it, or `accept` the note"
         return Finding(finding.anchor, UNCHECKED, detail=detail)
-    from stilltrue.prose.effects import doubts_between
+    from stilltrue.prose.engine import doubts_between
 
     if doubts := doubts_between(note, repo.sources.cache, repo.name, finding.before, finding.now):
         return finding._replace(doubts=tuple(doubts))

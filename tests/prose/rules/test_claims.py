@@ -1,6 +1,6 @@
 import pytest
 
-from tests.prose.story import edited
+from tests.prose.story import doubts, edited, tell
 
 FETCH = """\
 def fetch_all(url, retries=3):
@@ -53,3 +53,26 @@ def test_a_file_that_has_grown_too_large_to_read_has_lost_no_quote(world):
     jobs = "send_report:\n  runs_on: small-runner\n  max_parallel: 4\n"
     grown = jobs + "more: settings\n" * 5000
     assert edited(world, "ci.yml", jobs, f"It has:\n\n```yaml\n{jobs}```", jobs, grown) == []
+
+
+@pytest.mark.parametrize(
+    ("shown", "now"),
+    [
+        ("packBox(item, size?)", "packBox(item, size?, tape?, label?)"),
+        ("packBox(item, size)", "packBox(label, item, size=…)"),
+    ],
+)
+def test_a_parameter_with_a_default_is_shown_as_optional(world, shown, now):
+    before = "export function packBox(item: string, size: number = 1) { return item; }\n"
+    more = (
+        "item: string, size: number = 1, tape = true, label?: string"
+        if "?" in shown
+        else "label: string, item: string, size: number = 1"
+    )
+    tell(
+        world,
+        {"m.ts": before},
+        f"Call `{shown}`.\n",
+        {"m.ts": before.replace("item: string, size: number = 1", more)},
+    )
+    assert [doubt["now"] for doubt in doubts(world)] == [f"it is now `{now}`"]

@@ -180,3 +180,34 @@ def test_a_key_that_left_a_file_of_settings_lives_while_the_source_has_it(world,
     after = {"app.yml": "on: true\n", "config.rs": source % field, "other.rs": "fn types() {}\n"}
     tell(world, before, "---\nrepo: code\n---\nNarrow it with `filter.types`.\n", after)
     assert bool(kinds(world)) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("span", "is_ours"),
+    [
+        ("pandas.read_table", False),
+        ("pd.read_table(path)", False),
+        ("arrow::csv::read_table", False),
+        ("Frame.read_table", False),
+        ("tables.read_table", True),
+        ("code.read_table()", True),
+        ("read_table", True),
+    ],
+)
+def test_a_namesake_in_a_library_is_not_ours(world, span, is_ours):
+    code = f"def read_table(path):\n    return {BODY}\n"
+    found = edited(world, "src/tables.py", code, f"Call `{span}`.", "read_table", "load_table")
+    assert [kind for kind, *_ in found] == ["renamed"] * is_ours
+
+
+def test_a_method_of_any_variable_is_ours(world):
+    code = f"class Queue:\n    def drain_all(self):\n        return {BODY}\n"
+    found = edited(world, "q.py", code, "Call `jobs.drain_all()`.", "drain_all", "flush_all")
+    assert found == [("renamed", "jobs.drain_all()", "jobs.flush_all()")]
+
+
+def test_a_method_that_moves_to_a_base_class_is_not_gone(world):
+    before = "class Base:\n    pass\nclass Queue(Base):\n    def drain(self):\n        return 1\n"
+    after = "class Base:\n    def drain(self):\n        return 2\nclass Queue(Base):\n    pass\n"
+    tell(world, {"q.py": before}, "`Queue.drain` empties it.\n", {"q.py": after})
+    assert kinds(world) == []

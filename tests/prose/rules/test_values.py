@@ -1,7 +1,7 @@
 import pytest
 
 from stilltrue.cache import Cache
-from stilltrue.prose.rules.ids import possible_ids
+from stilltrue.prose.engine import possible_ids
 from stilltrue.vault.note import parse_note
 from tests.prose.story import doubts, edited, kinds, tell
 from tests.world import Folder
@@ -210,3 +210,21 @@ def test_a_value_that_another_of_the_notes_repos_still_has_is_true(world):
     assert kinds(world) == []
     other.commit({"q.py": "MAX_RETRIES = 5\n"}, day="2025-02-02")
     assert kinds(world) == [("value", "MAX_RETRIES", None)]
+
+
+def test_a_value_that_may_be_a_credential_is_not_shown(world):
+    tell(
+        world,
+        {"s.py": 'DB_PASSWORD = "changeme"\n'},
+        '`DB_PASSWORD` is "changeme".',
+        {"s.py": 'DB_PASSWORD = "Zq8x"\n'},
+    )
+    [doubt] = doubts(world)
+    assert doubt["firm"] and "has changed" in doubt["now"] and "Zq8x" not in str(doubt)
+
+
+def test_a_value_that_changed_twice_names_the_commit_that_gave_it_todays(world):
+    tell(world, {"s.py": "MAX_RETRIES = 3\n"}, "`MAX_RETRIES` is 3.", {"s.py": "MAX_RETRIES = 4\n"})
+    last = world.code.commit({"s.py": "MAX_RETRIES = 0\n"}, day="2025-03-01")
+    world.code.commit({"s.py": "MAX_RETRIES = 0\nOTHER = 1\n"}, day="2025-04-01")
+    assert [doubt["commit"] for doubt in doubts(world)] == [last]

@@ -17,7 +17,6 @@ from stilltrue.cli.output import (
     print_json,
     print_problems,
     print_table,
-    progress,
     say,
     warn,
 )
@@ -61,7 +60,7 @@ def impact(
     """
     if staged and not revisions and (checked := _pre_commit_range()):
         revisions, staged = (checked,), False
-    found = query.impact(workspace, revisions, staged, limit, repo, progress, records=as_json)
+    found = query.impact(workspace, revisions, staged, limit, repo, records=as_json)
     if not found.is_anchored and not found.mentions:
         warn(f"No note in {workspace.root} has an anchor with `repo: {found.repo.name}`.")
     counts_prose = workspace.vault.config.prose
@@ -116,15 +115,15 @@ def _print_annotations(found: query.Impact, level: str) -> None:
 
 def _print_mentions(found: query.Impact) -> None:
     """A sentence with no proof against it is shown only if it names a symbol, and is otherwise counted."""
-    doubted = [(each.edge, each.doubt) for each in found.mentions if each.doubt]
+    doubted = [(each.target, each.doubt) for each in found.mentions if each.doubt]
     sentences: dict[tuple[str, str], list[Doubt]] = {}
-    for edge, doubt in doubted:
-        sentences.setdefault((edge.path, edge.sentence), []).append(doubt)
+    for target, doubt in doubted:
+        sentences.setdefault((target.path, target.sentence), []).append(doubt)
     for (path, _), doubts in sentences.items():
         print_sentence(path, False, doubts)
     if doubted:
         say()
-    touched = [each.edge for each in found.mentions if each.edge.symbol and not each.doubt]
+    touched = [each.target for each in found.mentions if each.target.symbol and not each.doubt]
     if touched:
         rows = [(f"{each.path}:{each.line}", "touched", each.sentence or each.text) for each in touched]
         print_table(("Mentioned in", "Code", "Sentence"), rows[:_MOST_TOUCHED])
@@ -136,11 +135,15 @@ def _print_mentions(found: query.Impact) -> None:
 
 def _annotate_doubts(found: query.Impact, level: str) -> None:
     """On the code, which is what a pull request shows."""
-    for edge, doubt in found.mentions:
+    for target, doubt, line in found.mentions:
         if doubt:
-            message = f"{edge.path}:{doubt.line} says: {doubt.sentence}\nBut {doubt.now}."
+            message = f"{target.path}:{doubt.line} says: {doubt.sentence}\nBut {doubt.now}."
             print_annotation(
-                level if doubt.firm else "notice", str(found.repo.root / edge.file), 1, doubt.kind, message
+                level if doubt.firm else "notice",
+                str(found.repo.root / target.file),
+                line,
+                doubt.kind,
+                message,
             )
 
 

@@ -7,15 +7,15 @@ once on a machine, and only as far back as a note asks.
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
-from stilltrue.codebase.history.words import is_code, is_generated, lines_only_in, words_in
+from stilltrue.codebase.history.words import is_code, words_only_in
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.repos.snapshot import CommitSnapshot
+from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.roles import is_obsidian_file
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.sources import SourceFile
@@ -29,7 +29,9 @@ _Pair = tuple[str, str | None, str | None]  # a path, and two of its blobs
 ABSENT = "?"  # in place of the words of a file whose content git lacks
 
 
-class FileChange(NamedTuple):
+class StepChange(NamedTuple):
+    """What one step did to one file."""
+
     path: str
     before: str | None  # blobs
     after: str | None
@@ -37,12 +39,17 @@ class FileChange(NamedTuple):
 
 
 class BranchHistory:
+    """The files of a repo at each step of its judged branch."""
+
+    is_diff = False
+
     def __init__(self, repo: Repo, holds_vault: bool) -> None:
         self.repo, self.holds_vault = repo, holds_vault
         self._earlier: dict[str, list[tuple[int, str | None]]] = defaultdict(
             list
         )  # minus the step, its `before`
-        self._answers: dict[object, Any] = {}
+        self._answers: dict[object, tuple[Any, set[str]]] = {}
+        self.files_read: set[str] = set()  # an answer that is cached must go when one of these changes
         self.misses = 0  # how often git lacked what was asked for
         self._reached: int | None = None
 
@@ -55,7 +62,7 @@ class BranchHistory:
         return len(self.commits) - 1
 
     @cached_property
-    def today(self) -> dict[str, str]:
+    def today(self) -> Mapping[str, str]:
         """The blob of each file."""
         rows = (
             row.partition("\t")
@@ -65,9 +72,9 @@ class BranchHistory:
 
     @cached_property
     def has_code(self) -> bool:
-        """A repo that holds no vault is taken to, though its last file may be gone.
+        """Whether it is a code repo: any that holds no vault is, though its last file may be gone.
 
-        Hidden files, such as our own settings and a workflow, are in any vault.
+        Hidden files, such as our own settings and a workflow, are in any vault, so they do not count.
         """
         return not self.holds_vault or any(is_code(path) for path in self.today if not path.startswith("."))
 
@@ -95,7 +102,7 @@ class BranchHistory:
         commit = self.repo.history.at(time)
         return self.landings[commit.id] if commit else 0
 
-    def reach(self, step: int) -> Iterator[tuple[int, FileChange]]:
+    def reach(self, step: int) -> Iterator[tuple[int, StepChange]]:
         """Learn what the steps after this one did. Yields what is news, newest first."""
         steps = range(self.tip if self._reached is None else self._reached, step, -1)
         for number, edits in zip(steps, self.edits(steps) if steps else (), strict=True):
@@ -109,7 +116,8 @@ class BranchHistory:
     def has_read(self, step: int) -> bool:
         return self.repo.sources.cache.get(f"edits {self.commits[step].id}") is not None
 
-    def edits(self, steps: range) -> Iterator[list[FileChange]]:
+    def edits(self, steps: range) -> Iterator[list[StepChange]]:
+        """What each of these steps did, from the cache or else from git."""
         cache, names = self.repo.sources.cache, [self.commits[step].id for step in steps]
         rows = {name: cache.get(f"edits {name}") for name in names}
         if unread := listing(name for name in names if rows[name] is None):
@@ -123,7 +131,7 @@ class BranchHistory:
                 rows[name] = found = [(*change, left.get(change, "")) for change in each]
                 if all(edit[-1] != ABSENT for edit in found):
                     cache.put(f"edits {name}", found)
-        return ([*map(FileChange._make, rows.pop(name) or ())] for name in names)
+        return ([*map(StepChange._make, rows.pop(name) or ())] for name in names)
 
     def only_in(self, pairs: Iterable[_Pair]) -> dict[_Pair, str]:
         """The words of the lines of code that one version of a file has, and the other lacks."""
@@ -138,11 +146,7 @@ class BranchHistory:
         for pair in pairs:
             others, data = next(contents) if pair[2] else b"", next(contents)
             self.misses += data is None or others is None
-            if data is None:
-                found[pair] = ABSENT
-            elif not is_generated(pair[0], data):
-                words = words_in(b" ".join(lines_only_in(data, others or b"")))
-                found[pair] = " ".join([word for word in words if len(word) > 2])
+            found[pair] = ABSENT if data is None else words_only_in(pair[0], data, others or b"")
         return found
 
     def file(self, path: str, blob: str) -> SourceFile:
@@ -157,30 +161,51 @@ class BranchHistory:
         self.misses += 1
         return TextError(f"git lacks a version of {path} in {self.repo.name}. Fetch it, or run `git fsck`")
 
-    def lines(self, path: str, step: int) -> list[bytes]:
+    def source(self, path: str, step: int) -> SourceFile | None:
+        """The file as that step left it, if it was there."""
+        self.files_read.add(path)
         blob = self.blob(path, step)
-        return _lines(self.file(path, blob)) if blob else []
+        return self.file(path, blob) if blob else None
+
+    def lines(self, path: str, step: int) -> list[bytes]:
+        source = self.source(path, step)
+        return _lines(source) if source else []
 
     def remember(self, key: object, compute: Callable[[], T]) -> T:
-        """For this run: many notes ask the same."""
+        """Compute a value once in this run. The files that it read count as read each time it is used."""
         if key not in self._answers:
-            self._answers[key] = compute()
-        answer: T = self._answers[key]
+            outer, self.files_read = self.files_read, set()
+            try:
+                self._answers[key] = (compute(), self.files_read)
+            finally:
+                outer.update(self.files_read)
+                self.files_read = outer
+        answer: T = self._answers[key][0]
+        self.files_read.update(self._answers[key][1])
         return answer
 
-    def snapshot(self, step: int) -> CommitSnapshot:
-        if found := self.repo.at(self.commits[step].id):
+    def cause(self, step: int) -> Commit | None:
+        """The commit to name for what a step did."""
+        return self.commits[step]
+
+    def snapshot(self, step: int) -> Snapshot:
+        return self.snapshot_before(step + 1)
+
+    def snapshot_before(self, step: int) -> CommitSnapshot:
+        """The files that the step changed. Unlike its outcome in a diff, they are always a commit's."""
+        if found := self.repo.at(self.commits[step - 1].id):
             return found
         raise TextError(f"git cannot read {self.repo.name}. Run `git fsck` there")
 
     def blob(self, path: str, step: int) -> str | None:
-        """The file as that step left it."""
+        """Git's id for the file as that step left it."""
         earlier = self._earlier.get(path, ())
         later = bisect_left(earlier, (-step,))
         return earlier[later - 1][1] if later else self.today.get(path)
 
     def changes(self, path: str, since: int) -> list[int]:
         """The later steps that changed the file, oldest first."""
+        self.files_read.add(path)
         earlier = self._earlier.get(path, [])
         return [-step for step, _ in reversed(earlier[: bisect_left(earlier, (-since,))])]
 

@@ -21,6 +21,7 @@ def whereabouts(code: BranchHistory, path: str, since: int) -> tuple[int, str | 
     left = step = _left(code, path, since)
     while new := code.remember(("moved", path, step), lambda: _moved(code, path, step)):  # noqa: B023
         if code.has(new, code.tip):
+            code.files_read.update(code.files_of(new))  # it may move again
             return left, new
         path, step = new, _left(code, new, step)
     return left, None
@@ -31,7 +32,7 @@ def _left(code: BranchHistory, path: str, since: int) -> int:
 
 
 def _moved(code: BranchHistory, path: str, step: int) -> str | None:
-    before = code.snapshot(step - 1)
+    before = code.snapshot_before(step)
     with suppress(TextError):  # without its content it is still gone
         places = new_places(CodeLocation(before, path, None, ""), before, code.snapshot(step))
         return places[0] if len(places) == 1 else None
@@ -45,7 +46,7 @@ def is_out_of_sight(code: BranchHistory, path: str) -> bool:
             return True
         file = f"{folder}/.gitignore".lstrip("/")
         below = path[len(folder) :].lstrip("/") + "/" * code.is_folder(path)
-        if file in code.today and _ignores(code.file(file, code.today[file]).data).match_file(below):
+        if (source := code.source(file, code.tip)) and _ignores(source.data).match_file(below):
             return True
     return False
 

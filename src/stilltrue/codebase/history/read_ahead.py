@@ -17,7 +17,7 @@ _FEWEST_STEPS, _MOST_STEPS, _FILES_IN_A_JOB, _LEAST_JOBS = 100, 1000, 100, 4
 def read_ahead(
     repos: Repos, codes: Iterable[WordIndex], oldest: Callable[[WordIndex], int], progress: Progress
 ) -> None:
-    """Each back to its oldest step. It changes no answer: what fails here fails again where it is needed."""
+    """Read each history back to its oldest step. What fails here fails again where it is needed."""
     jobs: list[Callable[[], object]] = []
     for code in codes:
         with suppress(GitError):
@@ -32,7 +32,7 @@ def _run(job: Callable[[], object]) -> None:
 
 
 def _jobs(code: WordIndex, oldest: int) -> Iterator[Callable[[], object]]:
-    """The last of a job tells whether an earlier run has done it."""
+    """The reading that is not cached yet, in shares. A share's last item tells whether it is."""
     # A long job pays, as git keeps the versions of a file as differences from each other.
     size = min(max(_FEWEST_STEPS, (code.tip - oldest) // 8), _MOST_STEPS)
     for start in range(code.tip, oldest, -size):

@@ -22,10 +22,11 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import TextError
 
 _MOST_TEXTS = 200
+_MOST_WATCHED = 12  # of more holders only those that declare the word are read
 
 
 def spellings(word: str) -> list[str]:
-    """Parsers of flags and settings derive `--dry-run` from `dry_run`, `dryRun` or `DryRun`."""
+    """The ways in which code may write a word: parsers derive `--dry-run` from `dry_run` or `DryRun`."""
     if "-" not in word:
         return [word]
     parts = word.strip("-").split("-")
@@ -35,7 +36,7 @@ def spellings(word: str) -> list[str]:
 
 @lru_cache(maxsize=2**14)
 def twins(word: str) -> list[str]:
-    """What a serializer or a loader of settings may derive this word from."""
+    """The words that a serializer or a loader of settings may derive this word from."""
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", word.strip("-")).lower()
     parts = word.split("_") if word.isupper() else []
     prefixes = ["_".join(parts[:count]) + "_" for count in range(max(2, len(parts) - 2), len(parts))]
@@ -43,6 +44,7 @@ def twins(word: str) -> list[str]:
 
 
 def stems_of(path: str) -> list[str]:
+    """The names in a path without their suffixes, by which a module, package or script is known."""
     return (
         [name.lstrip(".").partition(".")[0] for name in path.split("/")]
         if not path.endswith(".md")
@@ -55,11 +57,14 @@ def _words_key(path: str, blob: str) -> str:
 
 
 class WordIndex(BranchHistory):
-    """It knows only the words that are `wanted`, so that its size is the vault's and not the code's."""
+    """A branch's history, with the files that held each word.
 
-    def __init__(self, repo: Repo, holds_vault: bool, wanted: Set[str]) -> None:
+    It knows only the words that are `wanted`, so that its size is the vault's and not the code's.
+    """
+
+    def __init__(self, repo: Repo, holds_vault: bool, wanted: set[str]) -> None:
         super().__init__(repo, holds_vault)
-        self._wanted = wanted
+        self.wanted = wanted
         self._left: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._words: dict[str, Set[str]] = {}
         self._declares: dict[tuple[str, str], bool] = {}
@@ -70,6 +75,7 @@ class WordIndex(BranchHistory):
         self.suspects = lru_cache(maxsize=_MOST_TEXTS)(self._suspects)
 
     def read_back_to(self, step: int) -> None:
+        """Learn which words the steps after this one took out."""
         if step >= self._oldest:
             return
         self._oldest = step
@@ -78,7 +84,7 @@ class WordIndex(BranchHistory):
                 self._absent.append((number, edit.path))
             place = (number, edit.path)
             for word in edit.left.split():
-                if word in self._wanted:
+                if self.is_diff or word in self.wanted:  # a diff is read before its words are known
                     self._left[word].append(place)
 
     def _read_text(self, path: str, blob: str) -> str:
@@ -87,6 +93,7 @@ class WordIndex(BranchHistory):
 
     def text(self, path: str, step: int) -> str:
         """A file's code as that step left it, without comments."""
+        self.files_read.add(path)
         blob = self.blob(path, step)
         return self._text(path, blob) if blob else ""
 
@@ -98,7 +105,7 @@ class WordIndex(BranchHistory):
             return " ".join(words_in(self._read_text(path, blob).encode()))
 
         words = self.repo.sources.cache.remember(_words_key(path, blob), read)
-        return filter(self._wanted.__contains__, words.split())
+        return filter(self.wanted.__contains__, words.split())
 
     @cached_property
     def _holders_today(self) -> dict[str, list[str]]:
@@ -119,11 +126,22 @@ class WordIndex(BranchHistory):
         return {stem for path in self.today for stem in stems_of(path)}
 
     def has_today(self, word: str) -> bool:
-        """Also as the name of a module, a package or a script."""
+        """Whether today's code has the word, also as the name of a module, a package or a script."""
         return any(self.holders_today(each) or each in self._stems for each in spellings(word))
 
     def may_have_had(self, word: str, since: int) -> bool:
-        return word in self._holders_today or (word in self._left and self._left[word][0][0] > since)
+        return bool(self.departures(word, since) or self.holders_today(word))
+
+    def may_have_lost(self, word: str, since: int) -> bool:
+        """Whether a later step took out a line with the word, or changed a file that cannot be read."""
+        return bool(self._absent) or any(self.departures(each, since) for each in spellings(word))
+
+    def changed_holders(self, word: str, since: int) -> list[str]:
+        """The files that may have held the word at that step, and that a later one changed."""
+        files = self.suspects(word, since)
+        if len(files) > _MOST_WATCHED:
+            files = self.declarers(word, since, files)
+        return [path for path in files if self.changes(path, since)]
 
     def require_readable(self, since: int) -> None:
         """Raises TextError if a later step changed a file that cannot be read, as any word may be in it."""
@@ -154,6 +172,7 @@ class WordIndex(BranchHistory):
 
     def extent(self, path: str, word: str, step: int) -> str:
         """The code of all that may declare the word there, going by its indentation."""
+        self.files_read.add(path)
         blob = self.blob(path, step)
         return self._extent(path, word, blob) if blob else ""
 
@@ -168,7 +187,10 @@ class WordIndex(BranchHistory):
         return bool(blob and self._declares[word, blob])
 
     def declarers(self, word: str, step: int, among: Iterable[str]) -> list[str]:
-        """A file that has lost no line with the word is judged by today's version, which spares reading."""
+        """Those of the files that may have declared the word at that step.
+
+        A file that has lost no line with the word is judged by today's version, which spares reading.
+        """
         lost = {path for _, path in self.departures(word, step)}
         likely = (path for path in among if path in lost or self.may_declare(path, word, self.tip))
         return [path for path in likely if self.may_declare(path, word, step)]

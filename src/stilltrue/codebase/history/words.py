@@ -67,7 +67,7 @@ _QUOTED = regex(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\
 
 @lru_cache(maxsize=2**14)
 def is_code(path: str) -> bool:
-    """Source and settings. Tests, data, documents and other people's code are not."""
+    """Whether the file is source or settings. Tests, data, documents and other people's code are not."""
     is_source = language_of(path) or is_code_file(path) or _BY_NAME.search(path) or _TEMPLATE.search(path)
     is_loose_page = path.endswith(".html") and not _SERVED.search(path)
     return bool(is_source) and not (is_loose_page or is_test_file(path) or _NO_CODE.search(path))
@@ -103,15 +103,21 @@ def without_comments(path: str, data: bytes) -> bytes:
 
 
 def words_in(code: bytes) -> set[str]:
-    """`--dry-run` gives itself, `dry-run`, `dry` and `run`."""
+    """Split code into words. `--dry-run` gives itself, `dry-run`, `dry` and `run`."""
     words = set(code.translate(_SEPARATORS).decode(errors="replace").split())
     for joined in [word for word in words if "-" in word]:
         words.update(joined.split("-"), [joined.strip("-")])
     return words
 
 
+def words_only_in(path: str, data: bytes, other: bytes) -> str:
+    """The words of the lines that one version of a file has and the other lacks, with spaces between."""
+    words = () if is_generated(path, data) else words_in(b" ".join(lines_only_in(data, other)))
+    return " ".join([word for word in words if len(word) > 2])
+
+
 def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
-    """All that `other` lacks, and some of which it has fewer. Blocks that both have need no splitting."""
+    """The lines that `other` lacks, and some of which it has fewer. Shared blocks are skipped unsplit."""
     ours, theirs, here, there = set[bytes](), set[bytes](), 0, 0
     while True:
         for size in (8 * _BLOCK, _BLOCK):
@@ -132,7 +138,7 @@ def _lines_across(data: bytes, start: int, end: int) -> list[bytes]:
 
 
 def lines_with(word: str, code: str) -> list[str]:
-    """Each with `\\0` in place of the word."""
+    """The lines that hold the word, each with `\\0` in its place."""
     lines, position = [], 0
     while (start := code.find(word, position)) >= 0:
         position = start + len(word)
@@ -144,17 +150,17 @@ def lines_with(word: str, code: str) -> list[str]:
 
 
 def is_quoted(word: str, code: str) -> bool:
-    """As a flag, a variable of the environment or a key is."""
+    """Whether the code quotes the word, as it does a flag, a variable of the environment or a key."""
     return any(map(_QUOTED.search, lines_with(word, code)))
 
 
 def may_declare(word: str, code: str) -> bool:
-    """Generous: it spares the parser the files that plainly only use a name."""
+    """Whether a line looks like the word's declaration. It errs towards yes, and only spares the parser."""
     return any(map(_DECLARATION.search, lines_with(word, code)))
 
 
 def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:
-    """The offsets of each, with its line end. The word may be part of a longer one."""
+    """The offsets of each line that holds the word, also as part of a longer one."""
     needle, end = word.encode(), 0
     while (found := data.find(needle, end)) >= 0:
         end = data.find(b"\n", found) + 1 or len(data)

@@ -69,6 +69,11 @@ class Repos:
         self._by_name.clear()
         return repo
 
+    def holds_vault(self, repo: Repo) -> bool:
+        """Whether the vault lies in this repo."""
+        around = self.around(self._vault_root)
+        return around is not None and around.name == repo.name
+
     def prefer(self, repo: Repo) -> None:
         """Let this checkout stand for its name, so that its working tree is the one that is read."""
         self.all[:] = [repo, *(other for other in self.all if repo_key(other.name) != repo_key(repo.name))]

@@ -44,6 +44,9 @@ class Staged(Snapshot):
         files = (path for path, entry in self._entries.items() if entry.kind == FILE)
         return [path for path in files if folder == "." or path.startswith(f"{folder}/")]
 
+    def search(self, words: list[str]) -> list[tuple[str, str]]:
+        return self._grep(words, "--cached", self._environment)
+
     def _compare(self, base: CommitSnapshot) -> list[str]:
         options = ("--cached", "--name-only", "-z", "--no-renames")
         return self.git.fields("diff-index", *options, base.commit, "--", env=self._environment)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.sources import SourceFile, Sources
 from stilltrue.errors import TextError
-from stilltrue.git.process import Git
+from stilltrue.git.process import Git, GitError
 
 FILE, FOLDER, SUBMODULE = "file", "folder", "submodule"
 _KINDS = {b"40000": FOLDER, b"160000": SUBMODULE}
@@ -47,6 +47,19 @@ class Snapshot(ABC):
         if base.commit not in self._differences:
             self._differences[base.commit] = self._compare(base)
         return self._differences[base.commit]
+
+    def search(self, words: list[str]) -> list[tuple[str, str]]:
+        """Find whole words in the text files. Each match comes with its path."""
+        return self._grep(words, self.commit or "--untracked")
+
+    def _grep(self, words: list[str], where: str, env: dict[str, str] | None = None) -> list[tuple[str, str]]:
+        patterns = [part for word in words for part in ("-e", word)]
+        try:
+            found = self.git.run("grep", "-ozIFw", *patterns, where, "--", env=env or {})
+        except GitError:
+            return []  # it fails when nothing matches
+        rows = (os.fsdecode(row).removeprefix(f"{where}:").partition("\0") for row in set(found.split(b"\n")))
+        return [(path, match) for path, _, match in rows if match]
 
     def _read(self, path: str, blob: str) -> bytes:
         found = self.git.read(blob, MAX_SOURCE_BYTES)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.edge_sources import EdgeSource
+from stilltrue.codebase.history.diff import DiffHistory
 from stilltrue.codebase.relations import ScipState
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.diffs import Diff, read_diff
@@ -17,11 +18,10 @@ from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.index.capping import MOST_DETAILS, capped
 from stilltrue.index.notes import Card, Index, open_index
 from stilltrue.notegraph.code import CodeMap
-from stilltrue.notegraph.mentions import Mentions
 from stilltrue.notegraph.naming import repo_here
 from stilltrue.notegraph.queries.touches import TouchedAnchor, touches
-from stilltrue.progress import Progress, no_progress
-from stilltrue.prose.effects import Effect, effects_of
+from stilltrue.prose.diff_audit import Effect, audit_diff
+from stilltrue.prose.text.records import is_record
 from stilltrue.verdicts.findings import UNCHECKED, WORST_FIRST
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
@@ -94,7 +94,6 @@ def impact(
     staged: bool,
     limit: int,
     repo: str | None,
-    progress: Progress = no_progress,
     records: bool = True,
 ) -> Impact:
     """Of a diff in the repo that is named, or else in the one around the current folder."""
@@ -102,7 +101,7 @@ def impact(
     index, repos = open_index(workspace.vault), workspace.repos
     chosen = _choose(index, repos, repo)
     if chosen.root.resolve() == index.vault.root and not index.has_anchors_into(chosen.name):
-        _require_code(workspace, chosen, progress)
+        _require_code(workspace, chosen)
     diff = read_diff(chosen, revisions, staged, chosen.root / index_file if index_file else None)
     by_note: dict[Card, list[TouchedAnchor]] = defaultdict(list)
     for card, touch in touches(index, chosen, diff):
@@ -114,11 +113,10 @@ def impact(
     notes.sort(key=lambda touched: (not touched.needs_review, touched.note.path))
     codes = CodeMap(index, repos)
     callers, scip = _callers(codes, chosen, diff)
-    table = (
-        Mentions(codes, progress, records).table(chosen.name) if diff.head.differences(diff.base) else None
-    )
-    effects = effects_of(index.vault, table, chosen, diff.base, diff.head) if table else []
-    false = {each.edge.path for each in effects if each.doubt and each.doubt.firm and not each.edge.record}
+    effects = _effects(workspace, chosen, diff, records)
+    false = {
+        each.target.path for each in effects if each.doubt and each.doubt.firm and not each.target.record
+    }
     return Impact(
         chosen,
         index.has_anchors_into(chosen.name),
@@ -137,14 +135,23 @@ def impact(
     )
 
 
-def _require_code(workspace: Workspace, own: Repo, progress: Progress) -> None:
+def _require_code(workspace: Workspace, own: Repo) -> None:
     """The diff of a vault with no code touches no note. That is no all-clear if its repos are missing."""
     from stilltrue.codebase.history.branch import BranchHistory
     from stilltrue.review.judging import judge_notes
 
     with suppress(TextError):  # it has no commit yet
         if not BranchHistory(own, holds_vault=True).has_code:
-            judge_notes(workspace.vault, workspace.repos, progress=progress).coverage.require_some()
+            judge_notes(workspace.vault, workspace.repos).coverage.require_some()
+
+
+def _effects(workspace: Workspace, repo: Repo, diff: Diff, records: bool) -> list[Effect]:
+    """The sentences that the diff makes false or touches, the worst first."""
+    vault, code = workspace.vault, DiffHistory(repo, workspace.repos.holds_vault(repo), set(), diff)
+    if not code.changed:
+        return []
+    notes = [note for note in vault.managed_notes() if records or not is_record(note, vault)]
+    return sorted(audit_diff(vault, workspace.repos, code, notes), key=lambda effect: effect.rank)
 
 
 def _choose(index: Index, repos: Repos, name: str | None) -> Repo:

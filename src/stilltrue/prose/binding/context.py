@@ -1,4 +1,4 @@
-"""One note before its repos: each mention with its date, and what it meant then."""
+"""A note with its repos: what each of its mentions meant when it was written."""
 
 import re
 from collections import Counter
@@ -19,6 +19,7 @@ from stilltrue.vault.note import Note
 
 _WORD = regex(r"[\w-]+", re.ASCII)
 _MOST_NAMESAKES = 60
+_LEAST_SHARE_KNOWN = 0.25  # of what a note mentions, for a repo to be taken as its subject
 
 
 class Located(NamedTuple):
@@ -30,12 +31,14 @@ class Located(NamedTuple):
 
 
 class NoteContext:
+    """What a rule knows of one note: its mentions, their dates and repos, and the code that they name."""
+
     def __init__(self, note: Note, dated: dict[Mention, Moment], places: RepoFinder[WordIndex]) -> None:
         self.note, self.mentions, self._dated, self._places = note, list(dated), dated, places
         self.home: Home[WordIndex] = places.home(note)
         self.vault_folder = places.prefix
         self.consulted: set[WordIndex] = set()
-        self.watched: set[str] = set()  # paths of which any change may change an answer
+        self._located: dict[tuple[int, bool], Located | None] = {}
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}
 
     @property
@@ -47,14 +50,18 @@ class NoteContext:
         return self._dated[mention]
 
     def window(self, code: WordIndex, mention: Mention) -> Window:
+        """The steps whose code the mention's writer may have seen."""
         self.consulted.add(code)
-        window = window_of(code, self._dated[mention])
+        window = self._window(code, mention)
         code.read_back_to(window.first)
         return window
 
+    def _window(self, code: WordIndex, mention: Mention) -> Window:
+        return window_of(code, self._dated[mention])
+
     @cached_property
     def tied(self) -> list[WordIndex]:
-        """A note that names no repo is about those that had most of what it mentions."""
+        """The repos that the note is about. If it names none, those that had most of what it mentions."""
         everywhere = self._places.all
         if self.home.logs or self.home.absent or all(code.holds_vault for code in everywhere):
             return self.home.logs or ([] if self.home.absent else everywhere)
@@ -63,13 +70,14 @@ class NoteContext:
             code: {key for key, each in telling.items() if self.knows(code, each)} for code in everywhere
         }
         most = max(map(len, known.values()))
-        if most * 4 < len(telling) or not most:
+        if not most or most < _LEAST_SHARE_KNOWN * len(telling):
             return []
         votes = Counter(key for keys in known.values() for key in keys)
         alone = {code: sum(votes[key] == 1 for key in keys) for code, keys in known.items()}
         return [code for code in everywhere if len(known[code]) == most or alone[code] >= max(2, most / 10)]
 
     def knows(self, code: WordIndex, mention: Mention) -> bool:
+        """Whether the repo had what is mentioned, then or since."""
         first = self.window(code, mention).first
         if mention.file:
             return bool(self._fits(code, mention, first))
@@ -77,7 +85,10 @@ class NoteContext:
         return all(any(code.may_have_had(each, first) for each in spellings(word)) for word in words)
 
     def repos_for(self, mention: Mention) -> list[WordIndex]:
-        """The note's own, and those that the sentence or the path names."""
+        """The repos that a mention may be about.
+
+        The note's own, and those that its sentence or path names.
+        """
         by_name = self._places.by_name
         if named := by_name.get(repo_key(mention.repo)):
             return [named]
@@ -89,6 +100,23 @@ class NoteContext:
             others = sorted(by_name.keys() & map(repo_key, words))
             self._near[key] = [*dict.fromkeys([*self.tied, *(by_name[name] for name in others)])]
         return self._near[key]
+
+    def consult(self, mention: Mention) -> list[WordIndex]:
+        """The mention's repos, each with its history read, and noted as one that the answer depends on."""
+        for code in self.repos_for(mention):
+            self.window(code, mention)
+        return self.repos_for(mention)
+
+    def changed_files(self, code: WordIndex) -> dict[str, tuple[int, bool]]:
+        """The changed files that the note may speak of. Over a history these are the files that it names.
+
+        Each comes with the step at which the note saw it, and whether the note is known to be about it.
+        """
+        seen: dict[str, int] = {}
+        for located in (self.locate(each) for each in self.mentions if each.file):
+            if located and located.code is code and len(located.paths) == 1:
+                seen[located.paths[0]] = max(seen.get(located.paths[0], 0), located.step)
+        return {path: (step, True) for path, step in seen.items() if code.changes(path, step)}
 
     def neighbours(self, mention: Mention) -> list[Mention]:
         """The mentions of its passage, itself among them."""
@@ -115,7 +143,12 @@ class NoteContext:
         return [code.tip] if today else [*dict.fromkeys(window)]
 
     def locate(self, mention: Mention, today: bool = False) -> Located | None:
-        """None unless exactly one repo had it."""
+        """Find the paths that the mention fitted, if exactly one repo had any."""
+        if (mention.start, today) not in self._located:
+            self._located[mention.start, today] = self._locate(mention, today)
+        return self._located[mention.start, today]
+
+    def _locate(self, mention: Mention, today: bool) -> Located | None:
         found = []
         for code in self.repos_for(mention) if mention.file else ():
             steps = self._steps(code, mention, today)
@@ -139,7 +172,6 @@ class NoteContext:
             for code in self.repos_for(mention):
                 for step in self._steps(code, mention, today):
                     if files := homes(code, mention.name, step):
-                        self.watched.update(files)
                         yield Located(code, files, step)
                         break
 
@@ -157,7 +189,10 @@ class NoteContext:
 
 
 def by_passage(mentions: list[Mention]) -> dict[int, list[Mention]]:
-    """By the offset at which the passage starts. A fence is in the passage that introduces it."""
+    """Group mentions by the offset at which their passage starts.
+
+    A fence is in the passage that introduces it.
+    """
     passages: dict[int, list[Mention]] = {}
     for mention in mentions:
         passages.setdefault(mention.passage[0], []).append(mention)
@@ -165,6 +200,7 @@ def by_passage(mentions: list[Mention]) -> dict[int, list[Mention]]:
 
 
 def is_telling(mention: Mention) -> bool:
+    """Whether it is unusual enough to show which repo its note is about."""
     if mention.file:
         return mention.form == "path" and not mention.file.endswith(".md")
     return mention.form == "span" and any(map(is_compound, mention.words))

@@ -57,11 +57,14 @@ def _homes(code: WordIndex, name: str, step: int) -> list[str]:
 
 
 def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list[Definition]:
-    """A bare field is as likely a local variable or a key of some data, and a test's helper is no code."""
+    """The symbols in these files that the name fits.
+
+    It leaves out a test's helper, and a bare field, which is as likely a local variable or a key of data.
+    """
     found = []
     for path in files if len(files) <= _MOST_FILES_PARSED else ():
-        blob = code.blob(path, step)
-        for symbol in spelling.resolve(name, path, code.file(path, blob).outline.symbols) if blob else ():
+        source = code.source(path, step)
+        for symbol in spelling.resolve(name, path, source.outline.symbols) if source else ():
             if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or len(name_parts(name)) > 1):
                 found.append(Definition(path, symbol, step))
     bodies = {each.symbol.parts for each in found if not each.path.endswith(_HEADERS)}
@@ -69,8 +72,7 @@ def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list
 
 
 def _again(code: WordIndex, definition: Definition, step: int) -> Definition | None:
-    blob = code.blob(definition.path, step)
-    source, own = code.file(definition.path, blob) if blob else None, definition.symbol.parts[-1]
+    source, own = code.source(definition.path, step), definition.symbol.parts[-1]
     if not source or (own.isidentifier() and own.encode() not in source.data):
         return None
     symbol = source.by_identity.get(definition.symbol.identity)
@@ -78,7 +80,7 @@ def _again(code: WordIndex, definition: Definition, step: int) -> Definition | N
 
 
 def fate_of(code: WordIndex, definition: Definition) -> Fate:
-    """It is followed across the one commit that took it from its file, whose diff is small."""
+    """Follow a definition to today, across each commit that took it from its file."""
     return code.remember(definition, lambda: _fate(code, definition))
 
 
@@ -95,7 +97,7 @@ def _fate(code: WordIndex, definition: Definition) -> Fate:
         step = first_step(sorted({*likely, steps[-1]}), lambda step: not _again(code, place, step))
         if not _again(code, place, step - 1):  # no line with a word that a note has went with it
             step = first_step(steps, lambda step: not _again(code, place, step))
-        before = sight(code.snapshot(step - 1), place.path, place.symbol)
+        before = sight(code.snapshot_before(step), place.path, place.symbol)
         now = before and follow(before, code.snapshot(step)).now
         if not now or not now.symbol:
             return Fate(places, step)
@@ -104,7 +106,7 @@ def _fate(code: WordIndex, definition: Definition) -> Fate:
 
 
 def first_step(steps: list[int], holds: Callable[[int], object]) -> int:
-    """The step since which something holds that holds after the last one. It asks about few of them."""
+    """Find by bisection the step since which something holds, given that it holds after the last one."""
     return steps[bisect_left(steps, True, hi=len(steps) - 1, key=lambda step: bool(holds(step)))]
 
 

@@ -44,21 +44,20 @@ def quoted_lines(fence: Mention, path: str, code: str) -> dict[str, str]:
     return found if len(found) >= _SHARE_MATCHED * len(lines) and len("".join(found)) >= _LEAST_QUOTE else {}
 
 
-def likely_files(case: NoteContext, code: WordIndex, words: Iterable[str], since: int) -> list[str]:
+def likely_files(context: NoteContext, code: WordIndex, words: Iterable[str], since: int) -> list[str]:
     """Those that may have held most of the rarer words."""
     holders = [files for word in words if len(files := code.suspects(word, since)) <= _MOST_HOLDERS]
     votes = Counter(path for files in holders for path in files)
     enough = (path for path, count in votes.items() if count * 2 >= len(holders) and code.blob(path, since))
     files = sorted(enough, key=lambda path: (-votes[path], path))[:_MOST_FILES_TRIED]
-    case.watched.update(files)
     return files
 
 
 def quoted_file(
-    case: NoteContext, code: WordIndex, fence: Mention, only_changed: bool = False
+    context: NoteContext, code: WordIndex, fence: Mention, only_changed: bool = False
 ) -> Excerpt | None:
-    for step in dict.fromkeys(case.window(code, fence)):
-        files = likely_files(case, code, fence.words, step)
+    for step in dict.fromkeys(context.window(code, fence)):
+        files = likely_files(context, code, fence.words, step)
         if not only_changed or any(code.changes(path, step) for path in files):
             found = (
                 Excerpt(path, step, quoted_lines(fence, path, squeezed_at(code, path, step)))

@@ -33,77 +33,77 @@ class Touch(NamedTuple):
     subject: str
 
 
-def _words_of(case: NoteContext, mention: Mention) -> tuple[int, str, str]:
+def _words_of(context: NoteContext, mention: Mention) -> tuple[int, str, str]:
     text = mention.text.strip().partition("\n")[0] if mention.form == "fence" else mention.text
-    return mention.line, text, quoted(case.note.text, mention.sentence, (mention.start, mention.end))
+    return mention.line, text, quoted(context.note.text, mention.sentence, (mention.start, mention.end))
 
 
 def moved_rows(rows: list[tuple[Any, ...]], _: int, lines: int) -> list[tuple[Any, ...]]:
     return [(line + lines, *others) for line, *others in rows]
 
 
-def targets(case: NoteContext) -> list[tuple[Any, ...]]:
-    """Each as the fields of an `Edge` that follow the note's."""
-    return [row for mention in case.mentions for row in _rows(case, mention)]
+def all_targets(context: NoteContext) -> list[tuple[Any, ...]]:
+    """The code that each of a note's mentions names."""
+    return [row for mention in context.mentions for row in target_rows(context, mention)]
 
 
-def first_targets(case: NoteContext) -> list[tuple[Any, ...]]:
-    """As many as it takes to reach code. Paths come first, as they need no parsing."""
+def first_targets(context: NoteContext) -> list[tuple[Any, ...]]:
+    """As `all_targets`, but only until one reaches code. Paths come first, as they need no parsing."""
     rows = []
-    for mention in sorted(case.mentions, key=lambda mention: bool(mention.words)):
-        rows += (found := _rows(case, mention))
+    for mention in sorted(context.mentions, key=lambda mention: bool(mention.words)):
+        rows += (found := target_rows(context, mention))
         if any(is_resolved and not file.lower().endswith(".md") for *_, file, _, is_resolved in found):
             break
     return rows
 
 
-def _rows(case: NoteContext, mention: Mention) -> list[tuple[Any, ...]]:
+def target_rows(context: NoteContext, mention: Mention) -> list[tuple[Any, ...]]:
+    """The code that one mention names, each as the fields of a `MentionTarget` that follow the note's."""
     with suppress(TextError):
-        found = dict.fromkeys(_targets(case, mention))
-        return [(*_words_of(case, mention), code.repo.name, *target) for code, *target in found]
+        found = dict.fromkeys(_targets(context, mention))
+        return [(*_words_of(context, mention), code.repo.name, *target) for code, *target in found]
     return []
 
 
-def _targets(case: NoteContext, mention: Mention) -> Iterator[_Target]:
+def _targets(context: NoteContext, mention: Mention) -> Iterator[_Target]:
     if mention.form == "fence":
-        for code in case.repos_for(mention):
-            if excerpt := quoted_file(case, code, mention):
+        for code in context.repos_for(mention):
+            if excerpt := quoted_file(context, code, mention):
                 yield code, excerpt.path, None, True
         return
-    found = mention.name and (case.define(mention) or case.define(mention, today=True))
+    found = mention.name and (context.define(mention) or context.define(mention, today=True))
     if found:
         code, definition = found
         places = fate_of(code, definition).places
-        case.watched.update(place.path for place in places)
         yield from ((code, place.path, place.symbol.name, place is places[-1]) for place in places)
-    elif (located := case.locate(mention) or case.locate(mention, today=True)) and len(located.paths) == 1:
+    elif (located := context.locate(mention) or context.locate(mention, today=True)) and len(
+        located.paths
+    ) == 1:
         code, [path], since = located
         now = path if code.has(path, code.tip) else whereabouts(code, path, since)[1] or path
-        case.watched.add(now)
         yield from ((code, each, None, each == now) for each in (path, now))
     for word in mention.words if not found else ():
-        for code in case.repos_for(mention) if is_compound(word) or "-" in word else ():
-            since = case.window(code, mention).first
+        for code in context.repos_for(mention) if is_compound(word) or "-" in word else ():
+            since = context.window(code, mention).first
             files = sorted({path for each in spellings(word) for path in code.suspects(each, since)})
             yield from ((code, path, None, False) for path in files if len(files) <= _MOST_HOLDERS)
 
 
-def touches(case: NoteContext) -> list[tuple[Any, ...]]:
-    """Each as the fields of a `Touch`."""
+def touches(context: NoteContext) -> list[tuple[Any, ...]]:
+    """The mentions whose symbol has changed since they were written, each as the fields of a `Touch`."""
     rows = []
-    for mention in case.mentions:
+    for mention in context.mentions:
         with suppress(TextError):
             has_changed = any(
-                code.changes(path, step) for code, paths, step in case.homes(mention) for path in paths
+                code.changes(path, step) for code, paths, step in context.homes(mention) for path in paths
             )
-            if has_changed and (found := case.define(mention)) and (touch := _touch(case, *found)):
-                rows.append((*_words_of(case, mention), *touch))
+            if has_changed and (found := context.define(mention)) and (touch := _touch(context, *found)):
+                rows.append((*_words_of(context, mention), *touch))
     return rows
 
 
-def _touch(case: NoteContext, code: WordIndex, definition: Definition) -> tuple[str, ...] | None:
+def _touch(context: NoteContext, code: WordIndex, definition: Definition) -> tuple[str, ...] | None:
     fate = fate_of(code, definition)
-    case.watched.update(place.path for place in fate.places)
 
     def fingerprint(step: int) -> str | None:
         place = fate.at(code, step)

@@ -1,1 +1,1 @@
-"""The kinds of doubt, one function each."""
+"""The rules, one module for each way in which code makes a sentence false, and their table."""

@@ -1,11 +1,12 @@
 """`line_drift`: a `file:LINE` points at other code than it did."""
 
 import re
+from collections.abc import Iterable
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import first_step
-from stilltrue.prose.doubt import LINE_DRIFT, Objection
+from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
@@ -13,10 +14,23 @@ _SLACK = 2  # lines by which a reader's eye still finds the place
 _LEAST_LINE = 8
 
 
-def line_drift(case: NoteContext, located: Located, mention: Mention) -> Objection | None:
+def looks_at(mention: Mention) -> bool:
+    return bool(mention.ranges)
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return (f"{mention.file}:{first}" for first, _ in mention.ranges)
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
+    located = context.locate(mention)
+    found = located and located.code is code and _line_drift(context, located, mention)
+    return [found] if found else []
+
+
+def _line_drift(context: NoteContext, located: Located, mention: Mention) -> Objection | None:
     code, (path, *others), since = located
-    case.watched.add(path)
-    if others or not mention.ranges or path not in code.today or not (steps := code.changes(path, since)):
+    if others or path not in code.today or not (steps := code.changes(path, since)):
         return None
     first, last = mention.ranges[0]
     then, now = code.lines(path, since), code.lines(path, code.tip)
@@ -42,13 +56,13 @@ def line_drift(case: NoteContext, located: Located, mention: Mention) -> Objecti
         if shift is None
         else f"that code is now at line {first + shift}"
     )
-    replacement = _renumbered(case, code, mention, then, now, shift) if shift else None
+    replacement = _renumbered(context, code, mention, then, now, shift) if shift else None
     about = f"{mention.file}:{first}"
-    return Objection(LINE_DRIFT, mention, about, said, replacement, first_step(steps, has_drifted))
+    return Objection(mention, about, said, path, first_step(steps, has_drifted), replacement=replacement)
 
 
 def _is_edited(then: list[bytes], now: list[bytes], at: int) -> bool:
-    """In its place, between the same neighbours."""
+    """Whether the line was only edited: another stands in its place, between the same neighbours."""
     sides = (slice(max(0, at - 2), at), slice(at + 1, at + 3))
     return any(then[side] == now[side] and len(b"".join(then[side]).strip()) >= _LEAST_LINE for side in sides)
 
@@ -65,11 +79,16 @@ def _shift(then: list[bytes], now: list[bytes], at: int) -> int | None:
 
 
 def _renumbered(
-    case: NoteContext, code: WordIndex, mention: Mention, then: list[bytes], now: list[bytes], shift: int
+    context: NoteContext, code: WordIndex, mention: Mention, then: list[bytes], now: list[bytes], shift: int
 ) -> str | None:
-    """A note may have been wrong on the day of its commit, so a name beside it must confirm the line."""
+    """The mention with its new numbers, if a name beside it confirms the line.
+
+    It may have been wrong at first.
+    """
     (first, last), *more = mention.ranges
-    beside = (each for each in case.neighbours(mention) if each.sentence == mention.sentence and each.words)
+    beside = (
+        each for each in context.neighbours(mention) if each.sentence == mention.sentence and each.words
+    )
     names = "|".join(re.escape(name_parts(each.name)[-1]) for each in beside if each.name)
     if more or not names or not re.search(rf"(?<!\w)(?:{names})(?!\w)".encode(), then[first - 1]):
         return None

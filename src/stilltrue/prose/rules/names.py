@@ -1,11 +1,12 @@
 """`gone` and `renamed`: a name that the code had, and has now at most in comments and tests."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.history.moves import whereabouts
-from stilltrue.codebase.history.word_index import WordIndex, spellings, twins
+from stilltrue.codebase.history.word_index import WordIndex, spellings, stems_of, twins
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.formats import KEYS, format_of
@@ -14,11 +15,13 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import Definition, Fate, definitions, fate_of, homes
 from stilltrue.prose.binding.window import Window
-from stilltrue.prose.doubt import GONE, RENAMED, Objection
+from stilltrue.prose.doubt import RENAMED
+from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
 _MOST_FILES_READ = 20
+_IMPORT = regex(r"""^\s*(?:import|from|use)\b.*\0|\brequire\(["']\0""")
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 
@@ -28,23 +31,66 @@ class _Loss(NamedTuple):
     files: list[str]  # those that held the word until then
 
 
-def gone(case: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
-    window, own = case.window(code, mention), name_parts(mention.name)[-1]
-    for word in mention.words if mention.form != "fence" else ():
-        if not (is_compound(word) or "-" in word or word == mention.name):
+def looks_at(mention: Mention) -> bool:
+    return bool(mention.words) and mention.form != "fence"
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return (*mention.words, mention.name, name_parts(mention.name)[-1])
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
+    found = _word_gone(context, code, mention) or _member_gone(context, code, mention)
+    return [found] if found else []
+
+
+def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
+    """Find a word of the mention that the code declared or quoted, and that none of the note's repos has
+    now.
+    """
+    window = context.window(code, mention)
+    for word in mention.words:
+        is_telling = is_compound(word) or "-" in word
+        if not (is_telling or word == mention.name) or not code.may_have_lost(word, window.first):
             continue
-        if any(each.has_today(word) for each in case.repos_for(mention)):
+        if any(each.has_today(word) for each in context.consult(mention)):
             continue
         if (loss := _loss(code, word, window.first)) and _was_ours(code, word, window, loss):
             was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
-            if was or is_compound(word) or "-" in word:
+            loss = _Loss(loss.step, [each.path for each in was] or loss.files)
+            is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
+            if (was or is_telling) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
-                return _objection(case, code, mention, word, word, loss.step, fate)
-    return _member_gone(case, code, mention) if own != mention.name else None
+                return _objection(code, mention, word, word, loss, fate)
+    return None
+
+
+def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_top_level: bool) -> bool:
+    """Whether the word is a library's namesake of ours, as `read_table` is in `pandas.read_table`.
+
+    It is ours if what stands before it is the repo, or one of its modules or types. A variable, as in
+    `queue.drain_all()`, may hold any of our types, but has none of our top-level names as a member.
+    """
+    parts = name_parts(name)
+    if word not in parts[1:]:
+        return False
+    owners, step = parts[: parts.index(word, 1)], loss.step - 1
+    texts = [code.text(path, step) for path in loss.files]
+    known = " ".join([code.repo.name, *loss.files]).lower().replace("-", "_")
+    if any(owner.lower() in known or any(may_declare(owner, text) for text in texts) for owner in owners):
+        return False
+    if owners[0][0].isupper() or "::" in name:
+        return not code.declarers(owners[0], step, code.suspects(owners[0], step))
+    users = (
+        code.extract(path, owners[0], step) for path in code.suspects(owners[0], step)[:_MOST_FILES_READ]
+    )
+    is_imported = any(_IMPORT.search(line) for text in users for line in lines_with(owners[0], text))
+    is_module = any(owners[0] in stems_of(path) for path in code.today)
+    return not is_module and (is_imported or is_top_level)
 
 
 def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:
-    """The last step that took the word out of code. A file that git lacks may have got it since."""
+    """Find the last step that took the word out of code. A file that git lacks may have got it since."""
     departures = [(*place, each) for each in spellings(word) for place in code.departures(each, since)]
     for step in sorted({step for step, _, _ in departures}, reverse=True):
         files = [path for at, path, each in departures if at == step and code.holds(path, each, step - 1)]
@@ -56,7 +102,7 @@ def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:
 
 
 def _was_ours(code: WordIndex, word: str, window: Window, loss: _Loss) -> bool:
-    """What the code only used, such as a library's function, lives on without it."""
+    """Whether the code declared or quoted the word. What it only used, as a library's function, lives on."""
     was_quoted = False
     for step in dict.fromkeys((window.first, min(window.last, loss.step - 1))):
         for each in spellings(word):
@@ -72,18 +118,20 @@ def _was_ours(code: WordIndex, word: str, window: Window, loss: _Loss) -> bool:
     return was_quoted and not any(map(code.holders_today, twins(word)))
 
 
-def _member_gone(case: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
-    """`Queue::drain` may be gone though other things are still drained."""
+def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
+    """Find a member that its owner has lost: `Queue::drain` may be gone though other things are drained."""
     own = name_parts(mention.name)[-1]
-    left = {path for _, path in code.departures(own, case.window(code, mention).first)}
+    if own == mention.name:
+        return None
+    left = {path for _, path in code.departures(own, context.window(code, mention).first)}
     if not left or not any(
         left.intersection(each.paths) and _may_have_left(code, mention.name, each)
-        for each in case.homes(mention)
+        for each in context.homes(mention)
     ):
         return None
     if definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip):
         return None
-    found = case.define(mention)
+    found = context.define(mention)
     if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
         return None
     if format_of(found[1].path) == KEYS and _is_still_read(code, mention.name):
@@ -93,18 +141,18 @@ def _member_gone(case: NoteContext, code: WordIndex, mention: Mention) -> Object
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
         return None
-    return _objection(case, code, mention, mention.name, own, step, fate)
+    return _objection(code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
 
 
 def _is_still_read(code: WordIndex, key: str) -> bool:
-    """A file of settings may stop giving a key that the source still has, under a type of another name."""
+    """Whether the source still has a key that a file of settings stopped giving, under whatever type."""
     *_, owner, own = name_parts(key)
     files = filter(language_of, sorted({*code.holders_today(owner)} & {*code.holders_today(own)}))
     return any(code.may_declare(path, own, code.tip) for path in files)
 
 
 def _may_have_left(code: WordIndex, name: str, then: Located) -> bool:
-    """By the indented text alone, which spares most of the parsing."""
+    """Whether the member may have left its owner, going by the indented text. This spares most parsing."""
     *_, owner, own = name_parts(name)
 
     def is_member(path: str, step: int) -> bool:
@@ -119,7 +167,7 @@ def _may_have_left(code: WordIndex, name: str, then: Located) -> bool:
 
 
 def _was_inherited(code: WordIndex, own: str, step: int) -> bool:
-    """If the commit left as many members of that name as it found, ours may have gone to a base class."""
+    """Whether the step kept the number of members with that name, as when one moves to a base class."""
     files = [path for path in code.suspects(own, step - 1) if step in code.changes(path, step - 1)]
 
     def count(at: int) -> int:
@@ -131,7 +179,7 @@ def _was_inherited(code: WordIndex, own: str, step: int) -> bool:
 
 
 def _took_its_file(code: WordIndex, word: str, now: Definition) -> bool:
-    """Any two lines like `mod queue;` are alike, so only the file can tell that a module was renamed."""
+    """Whether a renamed module's file was renamed too. Any two lines like `mod queue;` are alike."""
     named = (*code.paths_named(f"{word}.rs"), *code.paths_named(word))
     files = [path for path in named if now.symbol.kind == "module" and code.has(path, now.step - 1)]
     moved = (whereabouts(code, path, now.step - 1)[1] for path in files if not code.has(path, now.step))
@@ -139,9 +187,8 @@ def _took_its_file(code: WordIndex, word: str, now: Definition) -> bool:
 
 
 def _objection(
-    case: NoteContext, code: WordIndex, mention: Mention, name: str, word: str, step: int, fate: Fate | None
+    code: WordIndex, mention: Mention, name: str, word: str, loss: _Loss, fate: Fate | None
 ) -> Objection:
-    case.watched.update(place.path for place in (fate.places if fate else ()))
     now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
     if (
         not now
@@ -149,10 +196,12 @@ def _objection(
         or not is_code(now.path)
         or not _took_its_file(code, word, now)
     ):
-        return Objection(GONE, mention, name, f"`{name}` is gone from the code", step=step)
+        return Objection(mention, name, f"`{name}` is gone from the code", loss.files[0], loss.step)
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
     is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
-    return Objection(RENAMED, mention, name, said, replacement if is_enough else None, step)
+    return Objection(
+        mention, name, said, now.path, loss.step, RENAMED, replacement=replacement if is_enough else None
+    )

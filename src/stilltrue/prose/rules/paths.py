@@ -1,44 +1,65 @@
 """`path_gone` and `path_moved`: a file or folder that was tracked, and is not there now."""
 
 import posixpath
+from collections.abc import Iterable
 from urllib.parse import quote
 
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
+from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import Located, NoteContext
-from stilltrue.prose.doubt import PATH_GONE, PATH_MOVED, Objection
+from stilltrue.prose.doubt import PATH_MOVED
+from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 
 _LONGEST_PATHS = 90
 
 
-def path_gone(case: NoteContext, located: Located, mention: Mention) -> Objection | None:
+def looks_at(mention: Mention) -> bool:
+    return bool(mention.file)
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return [mention.file.rstrip("/")]
+
+
+def depends_on(mention: Mention) -> Iterable[str]:
+    return [file_name(mention.file.rstrip("/"))]
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
+    located = context.locate(mention)
+    found = located and located.code is code and _path_gone(context, located, mention)
+    return [found] if found else []
+
+
+def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Objection | None:
     code, paths, since = located
-    if any(code.has(path, code.tip) for path in paths) or _fits_today(case, code, mention):
+    if any(code.has(path, code.tip) for path in paths) or _fits_today(context, code, mention):
         return None
-    if not _is_about_code(case, code, mention, paths[0]):
+    if not _is_about_code(context, code, mention, paths[0]):
         return None
-    case.watched.add(".gitignore")
     step, now = max((whereabouts(code, path, since) for path in paths), key=lambda found: found[0])
     if any(is_out_of_sight(code, path) for path in paths):
         return None
     written = mention.file.rstrip("/")
     if now is None or len(paths) > 1:
         said = f"`{paths[0]}` is gone" if len(paths) == 1 else f"no file is called `{written}` any more"
-        return Objection(PATH_GONE, mention, written, said, step=step)
-    case.watched.add(now)
-    new = _respelled(case, code, mention, paths[0], now)
+        return Objection(mention, written, said, paths[0], step)
+    new = _respelled(context, code, mention, paths[0], now)
     old = quote(written, safe="/()[]@+") if written not in mention.text else written
     replacement = mention.text.replace(old, new, 1) if old in mention.text else None
     if mention.form == "link":
         replacement = quote(new, safe="/()[]@+") + "/" * mention.text.endswith("/")
-    return Objection(PATH_MOVED, mention, written, moved_to(paths[0], now), replacement, step)
+    return Objection(
+        mention, written, moved_to(paths[0], now), now, step, PATH_MOVED, replacement=replacement
+    )
 
 
 def moved_to(old: str, new: str) -> str:
-    """Of two long paths, only the part that differs."""
+    """Say that a path is now another. Of two long ones, it gives only the part that differs."""
     before, after = old.split("/"), new.split("/")
     head = shared_ending("/".join(before[-2::-1]), "/".join(after[-2::-1])) if "/" in old else 0
     tail = min(shared_ending(old, new), len(before) - head - 1, len(after) - head - 1)
@@ -51,18 +72,21 @@ def moved_to(old: str, new: str) -> str:
     return "`{}` is now `{}`".format(*parts)
 
 
-def _fits_today(case: NoteContext, code: WordIndex, mention: Mention) -> bool:
-    """`src/queue.rs` is still true of a crate that has moved into a workspace."""
-    for each in case.repos_for(mention):
-        if any(each.has(path, each.tip) for path in case.fitting(each, mention)):
+def _fits_today(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+    """Whether the path still fits a file, as `src/queue.rs` does once its crate is in a workspace."""
+    for each in context.repos_for(mention):
+        if any(each.has(path, each.tip) for path in context.fitting(each, mention)):
             return True
     return False
 
 
-def _is_about_code(case: NoteContext, code: WordIndex, mention: Mention, path: str) -> bool:
-    """A link within the vault is for `hygiene`. A bare `state.json` or `logs/` may be anywhere."""
+def _is_about_code(context: NoteContext, code: WordIndex, mention: Mention, path: str) -> bool:
+    """Whether it means the repo's file.
+
+    A link in the vault is for `hygiene`, and a bare `logs/` may be anywhere.
+    """
     if mention.form == "link":
-        return bool(mention.repo) or not path.startswith(case.vault_folder)
+        return bool(mention.repo) or not path.startswith(context.vault_folder)
     if "/" in mention.file.strip("./"):
         return True
     if code.is_folder(path):
@@ -72,14 +96,14 @@ def _is_about_code(case: NoteContext, code: WordIndex, mention: Mention, path: s
     )
 
 
-def _respelled(case: NoteContext, code: WordIndex, mention: Mention, old: str, new: str) -> str:
+def _respelled(context: NoteContext, code: WordIndex, mention: Mention, old: str, new: str) -> str:
     """The new path, starting where the written one did."""
     written = mention.file.rstrip("/")
     if (
         written.startswith(("./", "../"))
-        and posixpath.normpath(f"{case.home.folder or '.'}/{written}") == old
+        and posixpath.normpath(f"{context.home.folder or '.'}/{written}") == old
     ):
-        relative = posixpath.relpath(new, case.home.folder or ".")
+        relative = posixpath.relpath(new, context.home.folder or ".")
         return f"./{relative}" if mention.text.startswith("./") and relative[0] != "." else relative
     if written.endswith(old):
         return written.removesuffix(old) + new

@@ -1,15 +1,39 @@
 """`quote`: a fence matched the code, and does not now."""
 
+from collections.abc import Iterable, Iterator
+
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
-from stilltrue.prose.binding.excerpts import likely_files, quoted_file, squeezed_at
-from stilltrue.prose.doubt import QUOTE, Objection
+from stilltrue.prose.binding.excerpts import likely_files, quoted_file, quoted_lines, squeezed, squeezed_at
+from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.text.mentions import Mention
 
 
-def quote(case: NoteContext, code: WordIndex, fence: Mention) -> Objection | None:
-    if not (excerpt := quoted_file(case, code, fence, only_changed=True)):
+def looks_at(mention: Mention) -> bool:
+    return mention.form == "fence" and bool(mention.words)
+
+
+def ids(_: str, fence: Mention, __: list[Mention]) -> Iterable[str]:
+    return (line.strip() for line in fence.text.split("\n"))
+
+
+def compare(change: SymbolChange) -> Iterator[Objection]:
+    """Hold the fence that a passage introduces against the symbol that it names."""
+    _, naming, passage, before, now = change
+    for fence in (each for each in passage if each.form == "fence" and each.end == naming.passage[1]):
+        lines, own = quoted_lines(fence, before.path, before.file), squeezed(before.code)
+        if lost := [spelled for line, spelled in lines.items() if line in own and line not in now.file]:
+            yield _misquoted(fence, now.path, lost)
+
+
+def check(context: NoteContext, code: WordIndex, fence: Mention) -> Iterable[Objection]:
+    found = _quote(context, code, fence)
+    return [found] if found else []
+
+
+def _quote(context: NoteContext, code: WordIndex, fence: Mention) -> Objection | None:
+    if not (excerpt := quoted_file(context, code, fence, only_changed=True)):
         return None
     path, since, lines = excerpt
     if code.blob(path, code.tip) and not code.text(path, code.tip):
@@ -19,20 +43,18 @@ def quote(case: NoteContext, code: WordIndex, fence: Mention) -> Objection | Non
         return line not in squeezed_at(code, file, step)
 
     def has_moved(line: str) -> bool:
-        """With the rest, or on its own."""
+        """Whether another file has gained the line, with the rest or on its own."""
         clues = (fence.words, [word for word in fence.words if word in line])
-        others = (file for words in clues for file in likely_files(case, code, words, code.tip))
+        others = (file for words in clues for file in likely_files(context, code, words, code.tip))
         return any(not lacks(file, line, code.tip) and lacks(file, line, since) for file in others)
 
     lost = [line for line in lines if lacks(path, line, code.tip) and not has_moved(line)]
     if not lost:
         return None
     step = first_step(code.changes(path, since), lambda step: lacks(path, lost[0], step))
-    return misquoted(fence, path, [lines[line] for line in lost])._replace(step=step)
+    return _misquoted(fence, path, [lines[line] for line in lost])._replace(step=step)
 
 
-def misquoted(fence: Mention, path: str, lost: list[str]) -> Objection:
+def _misquoted(fence: Mention, path: str, lost: list[str]) -> Objection:
     more = f" and {len(lost) - 1} more of its lines" if len(lost) > 1 else ""
-    return Objection(
-        QUOTE, fence, lost[0], f"`{path}` no longer has `{lost[0]}`{more}", state="\n".join(lost)
-    )
+    return Objection(fence, lost[0], f"`{path}` no longer has `{lost[0]}`{more}", path, state="\n".join(lost))

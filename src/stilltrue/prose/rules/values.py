@@ -3,19 +3,21 @@
 It is firm only where the sentence plainly states the value, and the source has one definition of it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.literals.bindings import Value, Values, bindings, declared_defaults
 from stilltrue.codebase.literals.roles import Role, is_source
+from stilltrue.masking import may_be_credential
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.cues.values import DEFAULT
-from stilltrue.prose.doubt import VALUE, Objection
 from stilltrue.prose.rules.asides import past_change_cue
+from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.rules.statements import Stated, Tone, setting_in, stated
+from stilltrue.prose.rules.symbol_changes import changed_quotes, objections_to_symbol
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
@@ -26,10 +28,38 @@ _DEPLOYMENT = regex(
 )
 
 
-def changed_value(
+def looks_at(mention: Mention) -> bool:
+    return bool(mention.name or mention.text in mention.words)
+
+
+def ids(text: str, mention: Mention, passage: list[Mention]) -> Iterable[str]:
+    return (f"{setting_in(mention)} {each}" for each in stated(text, mention, passage))
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
+    """Check the value that is given for the name, and those given for what its symbol holds."""
+    yield from filter(None, [_own_value(context, code, mention)])
+    quotes = changed_quotes(context, code, mention) if mention.name and mention.words else ()
+    if any(bindings(atom, then) != bindings(atom, now) for atom, then, now in quotes):
+        yield from objections_to_symbol(context, code, mention, compare)
+
+
+def compare(change: SymbolChange) -> Iterator[Objection]:
+    text, _, passage, before, now = change
+    for mention in passage:
+        own = name_parts(mention.name)[-1]
+        if mention.name and (had := bindings(own, before.code)):
+            said, has = stated(text, mention, passage), bindings(own, now.code)
+            if found := _changed_value(text, mention, said, had, has, now.code):
+                # With no symbol, other files may define the name too.
+                is_proof = now.symbol and is_source(now.path)
+                yield found._replace(file=now.path, is_weak=found.is_weak or not is_proof)
+
+
+def _changed_value(
     text: str, mention: Mention, said: Stated, before: Values, now: Values, code: str
 ) -> Objection | None:
-    """`code` is today's. A sentence that has the new value too tells of the change."""
+    """Object if the sentence states an old value and no new one. `code` is today's."""
     had = (value for value in before if value in said)
     was = max(had, key=lambda value: (said[value].tone, before[value].role), default=None)
     sentence = text[slice(*mention.sentence)]
@@ -48,25 +78,33 @@ def changed_value(
         return None
     own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
-    return Objection(VALUE, mention, f"{own} {was}", said_now, is_weak=not is_proof, state=" ".join(new))
+    if any(may_be_credential(own, each) for each in (*new, old.spelling)):
+        said_now = f"`{own}` has changed, and is not shown as it may be a credential"
+    return Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=" ".join(new))
 
 
 def _sort_of(value: Value) -> type:
-    """A flag's help text is not its new default."""
+    """Tell truth values, strings and numbers apart: a flag's help text is not its new default."""
     return bool if value in ("true", "false") else str if isinstance(value, str) else float
 
 
-def value(case: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
+def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
     if (own := setting_in(mention)) not in mention.words:
         return None
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
+    passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
+    may_give_default = "|" in passage or bool(DEFAULT.pattern.search(passage))
+    if not may_give_default and not any(code.departures(word, since) for word in (*words, own.lower())):
+        return None
     if own.isupper() and _is_derived(code, own):
         words = {own.lower(): None}
-    return next(filter(None, (_revalued(case, code, mention, word) for word in words)), None)
+    return next(
+        filter(None, (_revalued(context, code, mention, word, may_give_default) for word in words)), None
+    )
 
 
 def _is_derived(code: WordIndex, variable: str) -> bool:
-    """A loader of settings reads `POOL_SIZE` from the environment into `pool_size`, which has the default."""
+    """Whether a loader of settings reads `POOL_SIZE` into the field `pool_size`, which has the default."""
     fields = [*filter(is_source, code.holders_today(variable.lower()))]
     holders = code.holders_today(variable)
     return bool(fields and holders) and not any(
@@ -76,21 +114,28 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
     )
 
 
-def _revalued(case: NoteContext, code: WordIndex, mention: Mention, word: str) -> Objection | None:
-    """Any value that it has had since counts, as a corrected number leaves the mention as old as it was."""
-    text, owners, since = case.note.text, name_parts(mention.name)[:-1], case.window(code, mention).first
+def _revalued(
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, may_give_default: bool
+) -> Objection | None:
+    """Find the step that took away the value that is stated for the word.
+
+    Any value that it has had since counts, as a corrected number leaves the mention as old as it was.
+    """
+    text, owners, since = (
+        context.note.text,
+        name_parts(mention.name)[:-1],
+        context.window(code, mention).first,
+    )
     files = code.holders_today(word)
     if owners:
         holding = set(code.holders_today(owners[-1]))
         files = [path for path in files if path in holding or owners[-1] in path]
     if not 0 < len(files) <= _MOST_FILES:
         return None
-    departures, passage = code.departures(word, since)[:_MOST_FILES], text[slice(*mention.passage)]
-    may_give_default = "|" in passage or bool(DEFAULT.pattern.search(passage))
-    said = stated(text, mention, case.neighbours(mention)) if departures or may_give_default else None
+    departures = code.departures(word, since)[:_MOST_FILES]
+    said = stated(text, mention, context.neighbours(mention)) if departures or may_give_default else None
     if not said:
         return None
-    case.watched.update(files)
     # Most of the lines that went gave it no value, which shows without taking the comments out.
     likely = (
         (step, path)
@@ -103,15 +148,27 @@ def _revalued(case: NoteContext, code: WordIndex, mention: Mention, word: str) -
         if owners and not (code.holds(path, owners[-1], step) or owners[-1] in path):
             continue
         today = {each: bindings(word, code.text(each, code.tip)) for each in files}
-        if found := _held_against(case, code, mention, word, said, (step, path), today):
-            return None if _holds_elsewhere(case, code, mention, word, said) else found._replace(step=step)
+        if found := _held_against(context, code, mention, word, said, (step, path), today):
+            if _holds_elsewhere(context, code, mention, word, said):
+                return None
+            return found._replace(file=path, step=_last_change(code, word, path, step))
     return None
 
 
-def _holds_elsewhere(case: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated) -> bool:
-    """Of a note's several repos, the sentence may mean one that still has the value."""
-    for other in (each for each in case.repos_for(mention) if each is not code):
-        case.window(other, mention)  # so that its changes reopen the answer
+def _last_change(code: WordIndex, word: str, path: str, first: int) -> int:
+    """The step, this one or a later, at which the file came to give the word the values that it gives
+    today.
+    """
+    today = bindings(word, code.text(path, code.tip)).keys()
+    steps = code.changes(path, first - 1)
+    return first_step(steps, lambda step: bindings(word, code.text(path, step)).keys() == today)
+
+
+def _holds_elsewhere(
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated
+) -> bool:
+    """Whether another of the note's repos still has the value, so that the sentence may mean that one."""
+    for other in (each for each in context.consult(mention) if each is not code):
         files = [*filter(is_source, other.holders_today(word))][:_MOST_FILES]
         if any(not said.keys().isdisjoint(bindings(word, other.text(path, other.tip))) for path in files):
             return True
@@ -119,7 +176,7 @@ def _holds_elsewhere(case: NoteContext, code: WordIndex, mention: Mention, word:
 
 
 def _held_against(
-    case: NoteContext,
+    context: NoteContext,
     code: WordIndex,
     mention: Mention,
     word: str,
@@ -127,10 +184,10 @@ def _held_against(
     change: tuple[int, str],
     today: dict[str, Values],
 ) -> Objection | None:
-    """What one step did to one file. Where the source has a value, a file of settings only overrides it."""
+    """Hold the stated value against one step in one file. Settings only override what the source gives."""
     step, path = change
     sources = {each: values for each, values in today.items() if values and is_source(each)}
-    named = tuple(f"/{each.file}" for each in case.neighbours(mention) if each.file)
+    named = tuple(f"/{each.file}" for each in context.neighbours(mention) if each.file)
     if not is_source(path) and (sources or _DEPLOYMENT.search(path)) and not f"/{path}".endswith(named):
         return None
     counted = sources if is_source(path) else today
@@ -141,7 +198,7 @@ def _held_against(
     if not (after or has_moved) or not said.keys().isdisjoint({**after, **everywhere}):
         return None
     now = today.get(path) or everywhere
-    found = changed_value(case.note.text, mention, said, before, now, code.text(path, code.tip))
+    found = _changed_value(context.note.text, mention, said, before, now, code.text(path, code.tip))
     rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
     defined = {each.spelling for file in rivals for each in sources[file].values() if each.role}
     return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)

@@ -38,7 +38,7 @@ _REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")
 
 
 class Mention(NamedTuple):
-    form: Literal["span", "path", "link", "fence"]
+    form: Literal["span", "path", "link", "fence", "number", "note"]
     text: str  # without backticks; of a fence, its code
     start: int  # offsets into the note's text
     end: int

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from stilltrue.patterns import regex
 from stilltrue.vault.markdown.blocks import Stretch
 
-_LONGEST_SENTENCE = 320
+_LONGEST_SENTENCE, _LONGEST_PASSAGE = 320, 4000
 
 _QUOTE = r"[ \t>]*+"
 _MARKER = r"(?:[-*+]|[0-9]{1,9}[.)])[ \t]"
@@ -28,7 +29,7 @@ class Passages:
     def __init__(self, prose: str, fences: list[Stretch]) -> None:
         """`prose` is the note's text with all that is no prose blanked."""
         self._prose, self._fences = prose, fences
-        self._blocks = [found.span() for found in _PASSAGE.finditer(prose)]
+        self._blocks = [part for found in _PASSAGE.finditer(prose) for part in _parts(prose, *found.span())]
         self._ends: dict[int, list[int]] = {}
 
     def _block(self, offset: int) -> Stretch:
@@ -55,6 +56,20 @@ class Passages:
         starts = self._ends[start]
         index = max(1, bisect_right(starts, offset))
         return starts[index - 1], starts[index] if index < len(starts) else end
+
+
+def _parts(prose: str, start: int, end: int) -> Iterator[Stretch]:
+    """Cut a very long passage up, after a sentence if possible.
+
+    Each mention is held against its whole passage.
+    """
+    while end - start > _LONGEST_PASSAGE:
+        limits = start + _LONGEST_PASSAGE // 2, start + _LONGEST_PASSAGE
+        cuts = (prose.rfind(sign, *limits) + len(sign) for sign in (". ", "\n", " "))
+        cut = next((each for each in cuts if each > limits[0]), limits[1])
+        yield start, cut
+        start = cut
+    yield start, end
 
 
 def quoted(text: str, sentence: Stretch, place: Stretch) -> str:

@@ -27,7 +27,7 @@ class Passage(NamedTuple):
 
 
 def passages_naming(note: Note, finding: Finding, cache: Cache) -> list[Passage]:
-    from stilltrue.prose.naming import naming
+    from stilltrue.prose.binding.naming import naming
 
     mentions, found = read_mentions([note], cache)[note.path], dict[int, Passage]()
     named = {each for code in (finding.before, finding.now) if code for each in naming(mentions, code)}

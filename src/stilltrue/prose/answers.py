@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from stilltrue.cache import digest
 from stilltrue.codebase.history.read_ahead import read_ahead
-from stilltrue.codebase.history.word_index import WordIndex, stems_of, twins
+from stilltrue.codebase.history.word_index import WordIndex, stems_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
@@ -18,8 +18,8 @@ from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
-from stilltrue.prose.text.mentions import Mention, read_mentions
-from stilltrue.prose.text.spans import atoms
+from stilltrue.prose.engine import words_for
+from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
@@ -30,8 +30,8 @@ _Move = Callable[[T, int, int], T]
 _LEAST_SHARE = 8
 
 
-class Survey:
-    """Good for one question."""
+class HistoryQuestions:
+    """Asks one question of notes over their repos' histories. Make a new one for the next question."""
 
     def __init__(self, vault: Vault, repos: Repos) -> None:
         self.vault, self._repos, self._dates = vault, repos, Dates(vault)
@@ -42,9 +42,9 @@ class Survey:
 
     @cached_property
     def places(self) -> RepoFinder[WordIndex]:
-        around, codes = self._repos.around(self.vault.root), []
+        codes = []
         for repo in self._repos.all:
-            holds_vault = around is not None and around.name == repo.name
+            holds_vault = self._repos.holds_vault(repo)
             try:
                 if repo is self._repos.get(repo.name) and repo not in self._damaged and repo.revision:
                     codes.append(WordIndex(repo, holds_vault, self._wanted))
@@ -54,7 +54,7 @@ class Survey:
         return RepoFinder(codes, Projects(notes), notes, checkout.prefix if checkout else "")
 
     def about(self, repo: Repo, notes: Iterable[Note]) -> list[Note]:
-        """Those that may mention its code."""
+        """Those of the notes that may mention the repo's code."""
         key, homes = repo_key(repo.name), ((note, self.places.home(note).logs) for note in notes)
         return [
             note
@@ -65,7 +65,10 @@ class Survey:
     def ask(
         self, notes: Sequence[Note], question: Callable[[NoteContext], T], moved: _Move[T], progress: Progress
     ) -> dict[str, T]:
-        """By the note's path. An answer is plain data. `moved` shifts it by some characters and lines."""
+        """Answer for each note, by its path.
+
+        An answer is plain data. `moved` shifts it by some characters and lines.
+        """
         cache, repos = self.vault.cache, [(each.repo.name, each.repo.is_shallow) for each in self.places.all]
         keys, answers, wordings = {}, {}, self._dates.wordings(notes, self._repos, progress)
         for note in notes:
@@ -77,36 +80,37 @@ class Survey:
         open_notes = [note for note in notes if note.path not in answers]
         mentions = read_mentions(open_notes, cache)
         for mention in (mention for found in mentions.values() for mention in found):
-            self._wanted.update(
-                _clues(mention), atoms(mention.text, mention.name) if mention.form == "span" else ()
-            )
-        cases = [
+            self._wanted.update(words_for(mention))
+        contexts = [
             NoteContext(note, self._dates.of(note, mentions[note.path]), self.places) for note in open_notes
         ]
-        if not self._read_history(cases, progress):
+        if not self._read_history(contexts, progress):
             return self.ask(notes, question, moved, progress)
 
-        def answered(case: NoteContext) -> T:
+        def answered(context: NoteContext) -> T:
             misses = sum(code.misses for code in self.places.all)
-            answer = question(case)
-            heads = {code.repo.name: code.repo.revision.commit for code in case.consulted}
-            bearing = {clue for mention in case.mentions for clue in _clues(mention)} | case.watched
+            for code in self.places.all:
+                code.files_read.clear()
+            answer = question(context)
+            heads = {code.repo.name: code.repo.revision.commit for code in context.consulted}
+            bearing = {word for mention in context.mentions for word in words_for(mention)}
+            bearing.update(*(code.files_read for code in context.consulted))
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
-                _, offset, line = wordings[case.note.path]
-                cache.put(keys[case.note.path], (heads, "\n".join(bearing), moved(answer, -offset, -line)))
+                _, offset, line = wordings[context.note.path]
+                cache.put(keys[context.note.path], (heads, "\n".join(bearing), moved(answer, -offset, -line)))
             return answer
 
-        cases.sort(key=_era)
-        found = self._repos.spread(answered, cases, _LEAST_SHARE, progress, "Reading notes")
-        return answers | {case.note.path: answer for case, answer in zip(cases, found, strict=True)}
+        contexts.sort(key=_era)
+        found = self._repos.spread(answered, contexts, _LEAST_SHARE, progress, "Reading notes")
+        return answers | {context.note.path: answer for context, answer in zip(contexts, found, strict=True)}
 
-    def _read_history(self, cases: list[NoteContext], progress: Progress) -> bool:
-        """Each repo's in one go. False if one turns out to be damaged, and is left out from now on."""
+    def _read_history(self, contexts: list[NoteContext], progress: Progress) -> bool:
+        """Read each repo's history in one go. False if one is damaged, and is left out from now on."""
         moments: dict[WordIndex, set[Any]] = {}
-        for case in cases:
-            own = {case.moment(mention) for mention in case.mentions}
-            for code in (case.home.logs or self.places.all) if own and not case.home.absent else ():
+        for context in contexts:
+            own = {context.moment(mention) for mention in context.mentions}
+            for code in (context.home.logs or self.places.all) if own and not context.home.absent else ():
                 moments.setdefault(code, set()).update(own)
 
         def oldest(code: WordIndex) -> int:
@@ -143,17 +147,10 @@ class Survey:
         return True
 
 
-def _era(case: NoteContext) -> tuple[list[str], tuple[int, int]]:
-    """Notes of one repo and one time ask for the same versions of its files, while those are in memory."""
-    spans = filter(None, (moment.span for moment in {*map(case.moment, case.mentions)}))
-    return [code.repo.name for code in case.home.logs], min(spans, default=(0, 0))
-
-
-def _clues(mention: Mention) -> Iterable[str]:
-    """The words and the names of files whose coming or going bears on it."""
-    yield from (twin for word in mention.words for twin in twins(word))
-    if mention.file:
-        yield file_name(mention.file.rstrip("/"))
+def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:
+    """A key that sorts together the notes of one repo and time, which read the same versions of its files."""
+    spans = filter(None, (moment.span for moment in {*map(context.moment, context.mentions)}))
+    return [code.repo.name for code in context.home.logs], min(spans, default=(0, 0))
 
 
 def _news(code: WordIndex, head: str) -> set[str] | None:

@@ -1,8 +1,8 @@
 import pytest
 
-from stilltrue.prose.effects import effects_of
-from stilltrue.prose.mention_index import MentionIndex, edges_of
+from stilltrue.prose.mention_index import MentionIndex, targets_of
 from stilltrue.workspace import open_workspace
+from tests.world import Folder
 
 CODE = """\
     const MAX_RETRIES: u32 = 3;
@@ -38,18 +38,17 @@ def opened(world):
 
 
 def effects(world):
-    with opened(world) as workspace:
-        repo = workspace.repos.get("code")
-        table = MentionIndex(workspace.vault, repo, records=False).refresh(workspace.repos)
-        found = effects_of(workspace.vault, table, repo, repo.judged, repo.worktree)
-        return [(each.edge.line, each.doubt and each.doubt.kind) for each in found]
+    mentions = world.json("impact", "--repo", "code")["mentions"]
+    return [
+        (each["line"], each["doubt"] and each["doubt"]["kind"]) for each in mentions if not each["record"]
+    ]
 
 
 def test_mentions_are_edges_to_todays_files_and_symbols(written):
     written.code.git("mv", "src/queue.rs", "src/jobs.rs")
     written.code.commit(day="2025-02-01")
     with opened(written) as workspace:
-        edges = edges_of(workspace.vault, workspace.repos, [workspace.vault.note("Queue.md")])
+        edges = targets_of(workspace.vault, workspace.repos, [workspace.vault.note("Queue.md")])
     assert [(edge.line, edge.file, edge.symbol) for edge in edges] == [
         (1, "src/jobs.rs", "MAX_RETRIES"),
         (3, "src/jobs.rs", "Queue::drain_all"),
@@ -102,5 +101,18 @@ def test_another_note_of_the_vault_is_no_code(world):
     world.code.commit({"src/queue.rs": CODE}, day="2025-01-01")
     world.code.commit({"docs/Queue.md": text, "docs/Other.md": "Text.\n"}, day="2025-01-05")
     with open_workspace(world.code.path / "docs") as workspace:
-        edges = edges_of(workspace.vault, workspace.repos, [workspace.vault.note("Queue.md")])
+        edges = targets_of(workspace.vault, workspace.repos, [workspace.vault.note("Queue.md")])
     assert [edge.file for edge in edges] == ["src/queue.rs"]
+
+
+def test_an_annotation_is_on_the_line_that_changed(written):
+    written.code.edit("src/queue.rs", "QUEUE_PATH", "JOBS_PATH")
+    assert "queue.rs,line=7," in written.run("impact", "--repo", "code", "--github").stdout
+
+
+def test_a_sentence_that_the_diff_itself_brings_is_not_doubted(world):
+    world.code.commit({"src/queue.rs": CODE, "docs/Old.md": "Set `QUEUE_PATH`.\n"}, day="2025-01-01")
+    world.code.commit({"src/queue.rs": "", "docs/New.md": "Forget `QUEUE_PATH`.\n"}, day="2025-02-01")
+    world.vault = Folder(world.code.path / "docs")
+    found = world.json("impact", "HEAD~1", "HEAD", "--repo", "code")
+    assert [each["path"] for each in found["mentions"] if each["doubt"]] == ["Old.md"]

@@ -1,11 +1,13 @@
-"""Sentences that give in their own words a number that an edit has changed: "three retries"."""
+"""The named numbers that differ between two versions of a file, and how a sentence may spell them."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.claude.edit import ToolEdit
-from stilltrue.vault.note import Note
+from stilltrue.codebase.history.branch import BranchHistory
+from stilltrue.codebase.history.words import is_code
+from stilltrue.codebase.literals.units import SCALES
+from stilltrue.masking import may_be_credential
 
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
 _BOUND = r"""([A-Za-z_]\w*)["']?\s*(?::(?!:)[^=,;()]*=|[:=<>](?!:)|\?\?|\|\|)|define\s+(\w+)"""
@@ -24,12 +26,13 @@ _WORDS |= {1: "one|once", 2: "two|twice"}
 # What a name may hold that says nothing of its subject.
 _VAGUE = "max maximum min minimum default num number count total size limit value initial self the per for"
 _UNITS = "ms millis milliseconds sec secs seconds mins minutes hours days bytes"
-_SCALED = {1000: "s|secs?|seconds?|k", 60: "m|mins?|minutes?", 60_000: "m|mins?|minutes?", 3600: "h|hours?"}
-_SCALED |= {86_400: "days?", 1024: "k|ki?b", 2**20: "mi?b"}
+_MOST_NUMBERS = 20  # of one file
 _BETWEEN = r"[^\w|.;]+(?:[\w'-]+[^\w|.;]+){0,3}"
 
 
 class NewNumber(NamedTuple):
+    """A name to which the code gave one number, and now gives another."""
+
     name: str
     old: str
     new: str
@@ -42,19 +45,27 @@ class NewNumber(NamedTuple):
         return [re.sub(r"(?<=\w{4})(?:ies|ing|e?s|ed|y|e)$", "", word) for word in telling]
 
     def claims_in(self, prose: str, is_tied: bool) -> Iterator[re.Match[str]]:
-        """The old number, a few words from the name's subject. In a note tied to the file, from any word."""
+        """Find the old number a few words from the name's subject.
+
+        In a note tied to the file, from any word.
+        """
         if not is_tied and float(self.old) in (0, 1, 2):  # which stand near everything
             return
         words = rf"(?<![a-z])(?:{'|'.join(self.stems if is_tied else self.stems[-1:])})\w*"
-        old = _spellings(self.old)
+        old = f"({_spellings(self.old)})"
         claim, start = re.compile(rf"{old}{_BETWEEN}{words}|{words}{_BETWEEN}{old}", re.IGNORECASE), 0
         # They may overlap: a heading's word must not use up the number of the sentence below it.
         while found := claim.search(prose, start):
             yield found
             start = found.start() + 1
 
+    def may_be_in(self, text: str, is_tied: bool) -> bool:
+        """A quick test of a note's whole text, before it is read as prose."""
+        text = text.lower()
+        return any(stem in text for stem in self.stems) and any(self.claims_in(text, is_tied))
+
     def is_in(self, sentence: str) -> bool:
-        """A sentence that has the new number too tells of the change."""
+        """Whether the sentence has the new number too, and so tells of the change."""
         return bool(re.search(_spellings(self.new), sentence, re.IGNORECASE))
 
 
@@ -66,16 +77,30 @@ def _spellings(number: str) -> str:
 
     value = float(number)
     scaled = (
-        rf"(?:{plain(value / scale)})[ -]?(?:{units})"
-        for scale, units in _SCALED.items()
-        if value and value * 2 % scale == 0
+        rf"(?:{plain(value / scale)})[ -]?{unit}s?"
+        for unit, scales in SCALES.items()
+        for scale in scales
+        if value and scale > 1 and value * 2 % scale == 0
     )
     return rf"(?<![\w.,:#/§-])(?:{'|'.join([*scaled, f'(?:{plain(value)})(?:ms|s|x)?'])})(?!\w|[.,:/-]\d)"
 
 
-def new_numbers(edit: ToolEdit, path: str) -> list[NewNumber]:
-    """From the lines that stayed as they were but for a number, and that give it to a name."""
-    went, came = edit.changed_lines(path)
+def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[NewNumber]:
+    """Find the lines that stayed as they were but for a number, and that give it to a name."""
+
+    def compare() -> list[NewNumber]:
+        old, new = (dict.fromkeys(code.lines(path, step)) for step in (since, until))
+        went, came = (
+            [line.decode(errors="replace").strip() for line in ours if line not in theirs]
+            for ours, theirs in ((old, new), (new, old))
+        )
+        return _in_lines(went, came)[:_MOST_NUMBERS]
+
+    versions = code.blob(path, since), code.blob(path, until)
+    return code.remember(("numbers", path, *versions), compare) if all(versions) and is_code(path) else []
+
+
+def _in_lines(went: list[str], came: list[str]) -> list[NewNumber]:
     by_shape = {re.sub(_NUMBER, "0", line): line for line in came}
     found = []
     for line in went:
@@ -87,18 +112,4 @@ def new_numbers(edit: ToolEdit, path: str) -> list[NewNumber]:
             named = (NewNumber("".join(name), *values) for name in re.findall(_BOUND, lead[-200:]))
             if float(values[0]) != float(values[1]) and not re.search(r"\s(?://|#)", lead):
                 found += [number for number in named if number.stems][-1:]
-    return [*dict.fromkeys(found)]
-
-
-def sentences_giving(note: Note, number: NewNumber, is_tied: bool) -> Iterator[tuple[int, str]]:
-    """Each with its line."""
-    from stilltrue.prose.citations import citable_text
-    from stilltrue.prose.text.passages import Passages, quoted
-    from stilltrue.vault.review_signs import CALLOUT
-
-    prose = CALLOUT.sub(lambda ours: re.sub(".", " ", ours[0]), citable_text(note))
-    passages = Passages(prose, [])
-    for found in number.claims_in(prose, is_tied):
-        start, end = passages.sentence(found.start())
-        if found.end() <= end and not number.is_in(prose[start:end]):
-            yield prose.count("\n", 0, found.start()) + 1, quoted(note.text, (start, end), found.span())
+    return [each for each in dict.fromkeys(found) if not may_be_credential(each.name, each.new)]

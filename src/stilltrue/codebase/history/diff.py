@@ -1,0 +1,172 @@
+"""A diff as a history of two steps, so that whatever reads a branch can read a diff."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from stilltrue.codebase.history.branch import ABSENT, StepChange
+from stilltrue.codebase.history.word_index import WordIndex, stems_of, twins
+from stilltrue.codebase.history.words import is_code, is_generated, words_in, words_only_in
+from stilltrue.codebase.repos.diffs import Diff
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import FOLDER, CommitSnapshot, Snapshot
+from stilltrue.codebase.symbols.sources import SourceFile
+from stilltrue.errors import TextError
+from stilltrue.git.log import Commit
+from stilltrue.paths import file_name
+
+BASE, HEAD = 0, 1
+
+_MOST_WORDS_SEARCHED = 150  # for more, reading the words of every file is quicker than `git grep`
+
+
+class DiffHistory(WordIndex):
+    """Step 0 is the diff's base, and step 1 its head. With no diff, both are the repo's judged commit.
+
+    It costs what the diff holds: the other files are listed or searched only when a question needs them.
+    """
+
+    is_diff = True
+    tip = HEAD
+
+    def __init__(self, repo: Repo, holds_vault: bool, wanted: set[str], diff: Diff | None = None) -> None:
+        super().__init__(repo, holds_vault, wanted)
+        self._diff = diff
+        self.expected: set[str] = set()  # the words to search for together, once the first is needed
+        self._searched: set[str] = set()
+        self._found: dict[str, set[str]] = defaultdict(set)
+        self._holders: dict[str, list[str]] = {}
+
+    def snapshot(self, step: int) -> Snapshot:
+        return self._diff[step] if self._diff else self.repo.judged
+
+    def snapshot_before(self, step: int) -> CommitSnapshot:
+        return self._diff.base if self._diff else self.repo.judged
+
+    def cause(self, step: int) -> Commit | None:
+        return None
+
+    @cached_property
+    def today(self) -> Mapping[str, str]:
+        with suppress(TextError):  # a repo with no commit has no files
+            return _Blobs(self.snapshot(HEAD))
+        return {}
+
+    @cached_property
+    def changed(self) -> list[StepChange]:
+        """What the diff does to each file."""
+        if not self._diff:
+            return []
+        before = _Blobs(self._diff.base)
+        changes = []
+        for path in self._diff.head.differences(self._diff.base):
+            with suppress(TextError):  # it is too large to be code
+                if (old := before.get(path)) != (new := self.today.get(path)):
+                    changes.append(StepChange(path, old, new, self._words_gone(path, old, new)))
+        return changes
+
+    def _words_gone(self, path: str, before: str | None, after: str | None) -> str:
+        if not before or not is_code(path):
+            return ""
+        try:
+            new = self.file(path, after).data if after else b""
+            return words_only_in(path, self.file(path, before).data, new)
+        except TextError:
+            return ABSENT
+
+    @cached_property
+    def changed_words(self) -> set[str]:
+        """All that the diff may bear on: the words and the names of the files that it changes."""
+        words = set[str]()
+        for path, before, after, _ in self.changed:
+            words.update([file_name(path)] if after else [*map(file_name, path.split("/")), *stems_of(path)])
+            with suppress(TextError):
+                data = self.file(path, before).data if before and is_code(path) else b""
+                words.update(() if is_generated(path, data) else words_in(data))
+        return words
+
+    def changed_line(self, path: str, words: Iterable[str]) -> int:
+        """The line of the head at which the diff changes a file.
+
+        Where it takes out one of the words, or first.
+        """
+        from difflib import SequenceMatcher
+
+        with suppress(TextError):
+            old, new = self.lines(path, BASE), self.lines(path, HEAD)
+            hunks = [
+                each[1:4] for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"
+            ]
+            for word in words:
+                for start, end, line in hunks:
+                    if found := [at for at in range(start, end) if word.encode() in old[at]]:
+                        return max(1, min(line + found[0] - start + 1, len(new) - 1))
+            return max(1, min(hunks[0][2] + 1, len(new) - 1)) if hunks else 1
+        return 1
+
+    def edits(self, steps: range) -> Iterator[list[StepChange]]:
+        return (self.changed for _ in steps)
+
+    def file(self, path: str, blob: str) -> SourceFile:
+        source = self.snapshot(HEAD if self.today.get(path) == blob else BASE).source(path)
+        if source is None:
+            raise self.lack_of(path)
+        return source
+
+    def changed_holders(self, word: str, since: int) -> list[str]:
+        changed = (each.path for each in self.changed if since == BASE and is_code(each.path))
+        return [path for path in changed if self.holds(path, word, BASE)]
+
+    def has_today(self, word: str) -> bool:
+        # Mostly an edited file still has the word, and then no other need be searched.
+        is_kept = any(is_code(each.path) and self.holds(each.path, word, HEAD) for each in self.changed)
+        return is_kept or super().has_today(word)
+
+    def holders_today(self, word: str) -> list[str]:
+        if len(self.expected) > _MOST_WORDS_SEARCHED:
+            return super().holders_today(word)
+        if word not in self._holders:
+            if word not in self._searched:
+                self._search({word, *twins(word), *self.expected} - self._searched)
+            self._holders[word] = sorted(
+                filter(lambda path: self._holds_today(path, word), self._found[word])
+            )
+        return self._holders[word]
+
+    def _holds_today(self, path: str, word: str) -> bool:
+        with suppress(TextError):
+            return is_code(path) and self.holds(path, word, HEAD)
+        return False
+
+    def _search(self, words: set[str]) -> None:
+        self._searched |= words
+        for path, match in self.snapshot(HEAD).search(sorted(words)) if self.today else ():
+            for word in words_in(match.encode()):
+                self._found[word].add(path)
+
+
+class _Blobs(Mapping[str, str]):
+    """Git's id for each file of a snapshot, which is looked up only when it is asked for."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    def __getitem__(self, path: str) -> str:
+        entry = self._snapshot.entry(path) if path else None
+        if entry is None or entry.kind == FOLDER:
+            raise KeyError(path)
+        return entry.id
+
+    def __bool__(self) -> bool:
+        return True
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        return self._snapshot.files()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)

@@ -1,0 +1,155 @@
+"""The sentences that a diff makes false, by the rules of `audit`, and those whose code it only changes."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from stilltrue.codebase.history.diff import BASE, HEAD, DiffHistory
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.config import repo_key
+from stilltrue.errors import TextError
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.dating import Moment
+from stilltrue.prose.binding.places import RepoFinder
+from stilltrue.prose.binding.targets import target_rows
+from stilltrue.prose.binding.window import Window
+from stilltrue.prose.decisions import without_decided_fixes
+from stilltrue.prose.dismissals import dismissals, is_dismissed
+from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.engine import run_rules, standing_doubts, words_for
+from stilltrue.prose.mention_index import MentionTarget
+from stilltrue.prose.rules.rule import words_and_twins
+from stilltrue.prose.text.mentions import Mention, read_mentions
+from stilltrue.prose.text.records import is_record
+from stilltrue.prose.touched import is_touched
+from stilltrue.vault.note import Note
+from stilltrue.vault.projects import Projects
+from stilltrue.vault.vault import Vault
+
+
+class Effect(NamedTuple):
+    """A sentence that a diff makes false, or only touches."""
+
+    target: MentionTarget
+    doubt: Doubt | None
+    code_line: int = 1  # of the target's file, where the change that raises the doubt is
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """The key that sorts proof first, and then a symbol before a whole file."""
+        proof = self.doubt.rank if self.doubt else (2, self.target.is_resolved and not self.target.symbol)
+        return self.target.record, proof, self.target.path, self.target.line
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self.target.as_json(), "doubt": self.doubt and self.doubt.as_json()}
+
+
+def audit_diff(
+    vault: Vault,
+    repos: Repos,
+    code: DiffHistory,
+    notes: Sequence[Note],
+    known: Mapping[str, Collection[MentionTarget]] | None = None,
+) -> Iterator[Effect]:
+    """Find what the diff does to these notes.
+
+    With `known`, every note is taken to be about the diff's repo. It holds, by the note's path, the touched
+    targets of those whose mentions have been resolved already.
+    """
+    prefix = vault.checkout.prefix if vault.checkout else ""
+    others = (each for each in repos.all if each is repos.get(each.name))
+    codes: list[WordIndex] = [
+        DiffHistory(each, repos.holds_vault(each), code.wanted)
+        for each in others
+        if repo_key(each.name) != repo_key(code.repo.name)
+    ]
+    code.read_back_to(BASE)
+    notes = [note for note in notes if not note.problem]
+    finder, mentions = (
+        RepoFinder([code, *codes], Projects(notes), notes, prefix),
+        read_mentions(notes, vault.cache),
+    )
+    contexts = [_DiffContext(note, mentions[note.path], finder, code, known) for note in notes]
+    for context in (context for context in contexts if context.affected):
+        code.wanted.update(word for mention in context.mentions for word in words_for(mention))
+        code.expected.update(word for mention in context.affected for word in words_and_twins(mention))
+    return (each for context in contexts for each in _effects(vault, context, code))
+
+
+def _effects(vault: Vault, context: "_DiffContext", code: DiffHistory) -> Iterator[Effect]:
+    note, name = context.note, code.repo.name
+    doubts = without_decided_fixes(note, standing_doubts(run_rules(context, context.affected)[0]))
+    doubts = [each for each in doubts if each.repo == name and not is_dismissed(each, dismissals(note))]
+    if not doubts and not context.targets:
+        return
+    record, targets = is_record(note, vault), context.targets
+    for doubt in doubts:
+        own = (each for each in targets if (each.line, each.text) == (doubt.line, doubt.text))
+        symbol = next((each.symbol for each in own if each.symbol), None)
+        line = code.changed_line(doubt.file, re.findall(r"[^\W\d][\w-]+", doubt.about)[::-1])
+        fields = doubt.line, doubt.text, doubt.sentence, name, doubt.file, symbol
+        yield Effect(MentionTarget(note.path, record, *fields, is_resolved=True), doubt, line)
+    told = {doubt.sentence for doubt in doubts}
+    for effect in sorted(
+        (Effect(each._replace(record=record), None) for each in targets), key=lambda e: e.rank
+    ):
+        if effect.target.sentence not in told:
+            told.add(effect.target.sentence)
+            yield effect
+
+
+class _DiffContext(NoteContext):
+    """A note whose sentences saw the diff's base, but for those that the diff itself brings."""
+
+    def __init__(
+        self,
+        note: Note,
+        mentions: list[Mention],
+        finder: RepoFinder[WordIndex],
+        code: DiffHistory,
+        known: Mapping[str, Collection[MentionTarget]] | None,
+    ) -> None:
+        super().__init__(note, dict.fromkeys(mentions, Moment("unknown")), finder)
+        self._code, self._known = code, known
+        if known is not None:
+            self.home = self.home._replace(logs=[*dict.fromkeys([code, *self.home.logs])], absent=None)
+
+    @cached_property
+    def affected(self) -> list[Mention]:
+        """The mentions that share a word with a changed file. No rule can object to another."""
+        words = self._code.changed_words
+        return [each for each in self.mentions if not words.isdisjoint(words_for(each))]
+
+    @cached_property
+    def targets(self) -> Collection[MentionTarget]:
+        """The code that the note names and that the diff changes."""
+        if self._known and self.note.path in self._known:
+            return self._known[self.note.path]
+        rows = (row for mention in self.affected for row in target_rows(self, mention))
+        found = (MentionTarget(self.note.path, False, *row) for row in rows)
+        return [each for each in found if each.repo == self._code.repo.name and is_touched(self._code, each)]
+
+    @cached_property
+    def _text_before(self) -> str | None:
+        """The note as the diff's base has it, if the diff changes it."""
+        path = self.vault_folder + self.note.path
+        if not self._code.holds_vault or all(each.path != path for each in self._code.changed):
+            return None
+        try:
+            source = self._code.snapshot(BASE).source(path)
+            return source.data.decode(errors="replace") if source else ""
+        except TextError:
+            return None
+
+    def _window(self, code: WordIndex, mention: Mention) -> Window:
+        lines = mention.text.split("\n")
+        is_new = self._text_before is not None and any(line not in self._text_before for line in lines)
+        return Window._make([HEAD if is_new else BASE] * len(Window._fields))
+
+    def changed_files(self, code: WordIndex) -> dict[str, tuple[int, bool]]:
+        if code is not self._code or self._text_before is not None:
+            return {}
+        named = {each.file for each in self.targets}
+        return {each.path: (BASE, each.path in named) for each in self._code.changed}

@@ -1,0 +1,150 @@
+"""Run every rule on a note. The code is a branch's history, or a diff, which is a history of two steps."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from stilltrue.cache import Cache, digest
+from stilltrue.codebase.tracking.location import CodeLocation
+from stilltrue.config import repo_key
+from stilltrue.errors import TextError
+from stilltrue.git.log import Commit
+from stilltrue.masking import masked
+from stilltrue.patterns import regex
+from stilltrue.prose.binding.context import NoteContext, by_passage
+from stilltrue.prose.binding.naming import naming
+from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.dismissals import dismissals, is_dismissed
+from stilltrue.prose.doubt import DETAIL, NUMBER, Doubt, doubt_id
+from stilltrue.prose.fixes import fix_of
+from stilltrue.prose.rules.details import compare_loosely
+from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
+from stilltrue.prose.rules.table import RULES
+from stilltrue.prose.text.mentions import Mention, read_mentions
+from stilltrue.prose.text.passages import quoted
+from stilltrue.prose.text.tense import silencing_cue
+from stilltrue.vault.note import Note
+
+_REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
+_WHOLE_NOTE = Mention("note", "", -1, -1, 1, 1, (0, 0), (0, 0))  # for the rules that read plain words
+_DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
+
+
+class Outcome(NamedTuple):
+    """A doubt that a rule raised, and why it was let pass, if it was."""
+
+    doubt: Doubt
+    silenced_by: str
+
+
+def words_for(mention: Mention) -> Iterator[str]:
+    """The words and the names of files that the rules may look up for a mention."""
+    return (word for rule in RULES if rule.looks_at(mention) for word in rule.depends_on(mention))
+
+
+def possible_ids(note: Note, cache: Cache) -> set[str]:
+    """The ids that a note's mentions could give a doubt, whatever the code says."""
+    return {
+        doubt_id(rule.kind, about)
+        for passage in by_passage(read_mentions([note], cache)[note.path]).values()
+        for mention in passage
+        for rule in RULES
+        if rule.looks_at(mention)
+        for about in rule.ids(note.text, mention, passage)
+    }
+
+
+def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Outcome], str]:
+    """All that the rules have against these mentions, and why there may be more that cannot be known."""
+    outcomes, unknown = list[Outcome](), ""
+    for mention in (*mentions, _WHOLE_NOTE):
+        try:
+            outcomes += _run_on(context, mention)
+        except TextError as error:
+            unknown = str(error)
+    return outcomes, unknown
+
+
+def _run_on(context: NoteContext, mention: Mention) -> Iterator[Outcome]:
+    for rule in RULES:
+        for code in context.repos_for(mention) if rule.looks_at(mention) else ():
+            for each in rule.check(context, code, mention):
+                yield _outcome(context.note, rule, each, code.repo.name, code.cause(each.step))
+
+
+def standing_doubts(outcomes: Iterable[Outcome]) -> list[Doubt]:
+    """The worst doubt of each mention that nothing silences, in the order of the note."""
+    raised = [each.doubt for each in outcomes if not each.silenced_by]
+    # A number in plain words adds nothing to a sentence of which more is known.
+    known = {doubt.place for doubt in raised if doubt.kind != NUMBER}
+    worst: dict[int, Doubt] = {}
+    for doubt in sorted(raised, key=lambda doubt: (doubt.start, doubt.rank)):
+        if doubt.kind != NUMBER or doubt.place not in known:
+            worst.setdefault(doubt.start, doubt)
+    return [*worst.values()]
+
+
+def doubts_between(
+    note: Note, cache: Cache, repo: str, before: CodeLocation, now: CodeLocation
+) -> list[Doubt]:
+    """What one known symbol's change raises in the passages that name it, less what the note has
+    dismissed.
+    """
+    old, new = before.snapshot.source(before.path), now.snapshot.source(now.path)
+    if not old or not new:
+        return []
+    texts = SymbolText(before.path, old, before.symbol), SymbolText(now.path, new, now.symbol)
+    mentions = read_mentions([note], cache)[note.path]
+    passages, outcomes = by_passage(mentions), []
+    for name in naming(mentions, before) if texts[0].code != texts[1].code else ():
+        change = SymbolChange(note.text, name, passages[name.passage[0]], *texts)
+        found = [(rule, each) for rule in RULES if rule.compare for each in rule.compare(change)]
+        loose = ((_DETAIL, each) for each in islice(compare_loosely(change), 1))
+        outcomes += [_outcome(note, rule, each, repo, None) for rule, each in found or loose]
+    return [doubt for doubt in standing_doubts(outcomes) if not is_dismissed(doubt, dismissals(note))]
+
+
+def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Commit | None) -> Outcome:
+    mention = objection.mention
+    is_verbatim = note.text[mention.start : mention.end] == mention.text
+    replacement = objection.replacement if is_verbatim else None
+    rewrites = [(mention.start, mention.end, replacement)] if replacement else objection.rewrites
+    doubt = Doubt(
+        id=doubt_id(rule.kind, objection.about),
+        kind=objection.kind or rule.kind,
+        firm=rule.is_firm and not objection.is_weak,
+        line=mention.line,
+        end_line=mention.end_line,
+        text=objection.about if mention.form == "fence" else " ".join(mention.text.split()),
+        sentence=quoted(note.text, mention.sentence, (mention.start, mention.end)),
+        now=masked(objection.now),
+        replacement=replacement,
+        start=mention.start,
+        end=mention.end,
+        repo=repo,
+        commit=commit and commit.id,
+        day=commit and commit.day,
+        subject=commit and masked(commit.subject),
+        fix=fix_of(note.text, rewrites, certain=bool(replacement)),
+        # First the firm rules, then their milder kinds, then the others.
+        severity=RULES.index(rule) + len(RULES) * (bool(objection.kind) if rule.is_firm else 2),
+        state=objection.state and digest(objection.state, digits=4),
+        file=objection.file,
+        about=objection.about,
+    )
+    return Outcome(doubt, _silenced_by(note, rule, objection, repo))
+
+
+def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str:
+    """Why the sentence is not false all the same, as a clause to follow "because", or ""."""
+    mention, new = objection.mention, objection.replacement
+    sentence, name = note.text[slice(*mention.sentence)], (new or "").rpartition("/")[2]
+    linked = {repo_key(each) for each in _REPO_ADDRESS.findall(sentence)}
+    if linked and repo_key(repo) not in linked:
+        return "the sentence links to another repo"
+    if not rule.heeds_cues:
+        return ""
+    if new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence)):
+        return "the sentence has the new name too"
+    cue = silencing_cue(note, mention)
+    return f"{cue.meaning} (cue `{cue.name}`)" if cue else ""

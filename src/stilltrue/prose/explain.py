@@ -1,0 +1,98 @@
+"""Why each sentence of a note was doubted or let pass."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import TextError
+from stilltrue.progress import Progress
+from stilltrue.prose.answers import HistoryQuestions
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.targets import moved_rows, target_rows
+from stilltrue.prose.engine import Outcome, run_rules
+from stilltrue.prose.rules.statements import stated
+from stilltrue.prose.rules.table import RULES
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.vault.note import Note
+from stilltrue.vault.vault import Vault
+
+_DATED_BY = {
+    "commit": "the vault's history",
+    "import": "the commit that imported the note",
+    "note": "the note's own date",
+    "uncommitted": "the clock, as it is not committed",
+}
+
+
+class ExplainedMention(NamedTuple):
+    """What the rules knew of one mention, and what they made of it."""
+
+    line: int
+    text: str
+    written: str | None  # the day
+    dated_by: str | None
+    repos: list[str]
+    definition: str | None  # as `repo:path::symbol`
+    findings: list[str]  # full sentences
+
+
+def explain_notes(
+    vault: Vault, repos: Repos, notes: list[Note], progress: Progress
+) -> dict[str, list[ExplainedMention]]:
+    """Explain every mention of these notes, by the note's path."""
+    answers = HistoryQuestions(vault, repos).ask(notes, _explain, moved_rows, progress)
+    return {path: [*map(ExplainedMention._make, rows)] for path, rows in answers.items()}
+
+
+def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
+    outcomes: dict[int, list[Outcome]] = {}
+    for outcome in run_rules(context, context.mentions)[0]:
+        outcomes.setdefault(outcome.doubt.start, []).append(outcome)
+    rows: list[tuple[Any, ...]] = []
+    for mention in context.mentions:
+        moment, repos = context.moment(mention), [code.repo.name for code in context.repos_for(mention)]
+        meant = (row[3:6] for row in target_rows(context, mention) if row[-1])
+        definition = next(
+            (f"{repo}:{file}" + f"::{symbol}" * bool(symbol) for repo, file, symbol in meant), None
+        )
+        findings = [*map(_finding, outcomes.pop(mention.start, ()))] or [
+            _why_none(context, mention, definition)
+        ]
+        findings += _about_values(context, mention)
+        text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()
+        rows.append((mention.line, text, day, _DATED_BY.get(moment.source), repos, definition, findings))
+    for found in outcomes.values():  # those in plain words
+        doubt = found[0].doubt
+        rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, [*map(_finding, found)]))
+    return sorted(rows, key=lambda row: row[0])
+
+
+def _finding(outcome: Outcome) -> str:
+    doubt, silenced_by = outcome
+    found = f"The rule `{doubt.kind}` found that {doubt.now}, since commit {(doubt.commit or '')[:7]}."
+    if silenced_by:
+        return f"{found} That raises no doubt, because {silenced_by}."
+    return f"{found} That is {'a firm doubt' if doubt.firm else 'a doubt, but too weak to mark the note'}."
+
+
+def _why_none(context: NoteContext, mention: Mention, definition: str | None) -> str:
+    if not mention.words and not mention.file:
+        return "It is not checked: a plain word is in any code by chance. Write it qualified, or as a call."
+    if not context.repos_for(mention):
+        return "It is not checked, as no known repo is tied to it."
+    if context.moment(mention).source in ("uncommitted", "unknown"):
+        return "It counts as written today, so no commit can have made it false."
+    with suppress(TextError):
+        if not definition and not any(context.knows(code, mention) for code in context.repos_for(mention)):
+            return "The code did not have it when it was written, so no commit can have made it false."
+    kinds = ", ".join(f"`{rule.kind}`" for rule in RULES if rule.looks_at(mention))
+    return f"No rule found a change that makes it false. These were tried: {kinds}."
+
+
+def _about_values(context: NoteContext, mention: Mention) -> Iterator[str]:
+    said = stated(context.note.text, mention, context.neighbours(mention)) if mention.name else {}
+    cues = {each.cue: each.spelled for each in said.values() if each.cue}
+    for cue, spelled in cues.items():
+        value = context.note.text[spelled.start : spelled.end]
+        yield f"The value {value} is no plain claim, because {cue.meaning} (cue `{cue.name}`)."

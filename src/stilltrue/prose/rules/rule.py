@@ -1,0 +1,59 @@
+"""What a rule is, and what it gives the engine."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from stilltrue.codebase.history.word_index import WordIndex, twins
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.fixes import Rewrite
+from stilltrue.prose.text.mentions import Mention
+
+
+class Objection(NamedTuple):
+    """What a rule has against a mention. The engine makes a doubt of it, unless a cue silences it."""
+
+    mention: Mention
+    about: str  # what in the mention is false, free of the words around it. The doubt's id is made of it
+    now: str  # what the code says instead, as a clause
+    file: str = ""  # in which the code changed
+    step: int = 0  # of the history, at which it did
+    kind: str = ""  # a milder one than the rule's own, as `renamed` is for `gone`
+    is_weak: bool = False  # short of the proof that makes its rule firm
+    state: str = ""  # what the code has instead, free of our wording. Empty where it only lacks something
+    replacement: str | None = None  # a certain fix: what to write in place of the mention
+    rewrites: tuple[Rewrite, ...] = ()  # or else a likely one
+
+
+class SymbolChange(NamedTuple):
+    """A passage that names a symbol, with two versions of that symbol."""
+
+    text: str  # of the note
+    naming: Mention
+    passage: list[Mention]  # those that are said of the symbol
+    before: SymbolText
+    now: SymbolText
+
+
+Compare = Callable[[SymbolChange], Iterable[Objection]]
+
+
+def words_and_twins(mention: Mention) -> Iterable[str]:
+    """The mention's words, in every spelling that code may give them."""
+    return (twin for word in mention.words for twin in twins(word))
+
+
+class Rule(NamedTuple):
+    """One way in which code makes a sentence false."""
+
+    kind: str
+    is_firm: bool  # whether a fresh sample showed it right often enough to mark a note: see docs/figures.md
+    looks_at: Callable[[Mention], object]
+    check: Callable[[NoteContext, WordIndex, Mention], Iterable[Objection]]
+    # Each `about` that it could give a mention, from the note's text and the mention's passage alone.
+    ids: Callable[[str, Mention, list[Mention]], Iterable[str]]
+    # The words and the names of files that it looks up. The index knows no others, and a cached answer goes
+    # when one of them comes or goes. The files that `check` reads are noted as it reads them.
+    depends_on: Callable[[Mention], Iterable[str]] = words_and_twins
+    compare: Compare | None = None  # the same check for a symbol that is known, as an anchor's is
+    heeds_cues: bool = True  # whether "was removed" or the like beside a mention silences it

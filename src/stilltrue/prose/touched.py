@@ -1,0 +1,40 @@
+"""Whether a diff changes the code that a sentence names. That proves nothing, and needs none of the rules."""
+
+from contextlib import suppress
+
+from stilltrue.codebase.history.diff import BASE, HEAD, DiffHistory
+from stilltrue.codebase.history.word_index import spellings
+from stilltrue.codebase.history.words import is_code, lines_with
+from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
+from stilltrue.errors import TextError
+from stilltrue.prose.mention_index import MentionTarget
+from stilltrue.prose.text.spans import name_in, telling_words
+
+
+def is_touched(code: DiffHistory, target: MentionTarget) -> bool:
+    """Whether the diff changes the target's symbol, its file if it names a file, or else a line with its
+    word.
+    """
+    if not code.changes(target.file, BASE) or not code.blob(target.file, BASE):
+        return False
+    with suppress(TextError, AmbiguousError):
+        if target.symbol or target.is_resolved:
+            before = locate(code.snapshot(BASE), target.file, target.symbol)
+            return bool(before and has_changed(before, code.snapshot(HEAD)))
+        old, new = (code.text(target.file, step) if is_code(target.file) else "" for step in (BASE, HEAD))
+        words = (
+            each for word in telling_words(target.text, name_in(target.text)) for each in spellings(word)
+        )
+        return any(lines_with(word, old) != lines_with(word, new) for word in words)
+    return False
+
+
+def has_changed(before: CodeLocation, head: Snapshot) -> bool:
+    """Whether some code differs in `head`, comments and formatting aside, or has left its file."""
+    old, new = before.snapshot.source(before.path), head.source(before.path)
+    now = new and before.symbol and new.find(before.symbol.identity)
+    if old and new and now and new.lines(now) == old.lines(before.symbol):
+        return False  # this spares two fingerprints
+    after = before.again(head)
+    return not after or after.fingerprint != before.fingerprint

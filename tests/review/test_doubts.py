@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 
 import pytest
-from stilltrue.prose.rules.ids import possible_ids
 
 from stilltrue.cache import Cache
 from stilltrue.config import read_vault_config
+from stilltrue.prose.engine import possible_ids
 from stilltrue.review.merging import merge_note
 from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.vault import Vault

@@ -4,6 +4,7 @@ import string
 import pytest
 
 from stilltrue.masking import MASK, masked, may_be_credential
+from stilltrue.masking.diffs import masked_diff, masked_hunk
 
 
 def made_up(length, letters=string.ascii_letters + string.digits):
@@ -51,6 +52,7 @@ def test_credentials_are_masked(text, secret):
         "curl -sS --user 'admin:{}' https://x.example",
         'run(["curl", "-u", "admin:{}"])',
         "http -a admin:{} x.example",
+        "git clone https://{}@x.example/repo",
         "use redis://:{}@cache:6379",
         "amqp://app:p@ss/{}!@queue",
         "app:{}@tcp(db:3306)/shop",
@@ -84,6 +86,12 @@ def test_credentials_are_masked(text, secret):
         "<password>{}</password>",
         "`DB_PASSWORD` is `{}`.",
         "Set the password to '{}'",
+        "`DB_PASSWORD` defaults to `{}`.",
+        "| `DB_PASSWORD` | `{}` |",
+        'API_KEYS = [\n    "one",\n    "{}",\n]',
+        'const PASSWORDS: &[&str] = &["one", "{}"];',
+        "db:\n  password: |\n    one\n    {}\n  port: 5432\n",
+        "api_keys:\n  - one\n  - {}\n",
         "Cookie: session={}",
     ],
 )
@@ -135,9 +143,33 @@ def test_a_named_value_is_judged_alike_alone_and_in_its_line(name, value, expect
         'FIELDS = ["password", "email"]',
         "mysql -u root -p shop && mkdir -p out && docker run -u 1000:1000 -p 80:80 app",
         "https://example.com:8080/@scope/name and postgres://app:${PASSWORD}@db",
+        "`API_KEY` is now `SERVICE_TOKEN`, and `check_password` is now `verify_password`.",
         "The tokenizer `split_words` takes 4096 tokens.",
         "https://example.com/docs/2026/03/getting-started-with-queues",
     ],
 )
 def test_engineering_talk_is_kept(text):
     assert masked(text) == text
+
+
+def test_a_diff_says_that_a_hidden_value_changed():
+    old, new = (["API_KEYS = [", *['"k",'] * 5, f'"{key}",', "]"] for key in ("old one", "new one"))
+    expected = [*[" [masked],"] * 3, "-[masked],", "+[masked, changed],", " ]"]
+    assert masked_diff("keys.py", old, new) == expected
+    hunk = [" PASSWORD = (", '-  "old one"', '+  "new one"', " )", ""]
+    assert masked_hunk("a.py", hunk) == [hunk[0], "-  [masked]", "+  [masked, changed]", " )", ""]
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "shown"),
+    [
+        ("app/.env.local", "MAIL=swordfish", "MAIL=[masked]"),
+        ("secrets.yaml", "  mail: swordfish", "  mail: [masked]"),
+        ("secrets.yaml", "mail:", "mail:"),
+        ("db_password.txt", "c3dvcmRmaXNo==", "[masked]"),
+        (".env.example", "MAIL=yours", "MAIL=yours"),
+        ("token.rs", "Comma,", "Comma,"),
+    ],
+)
+def test_a_file_of_secrets_shows_no_value(path, line, shown):
+    assert masked_diff(path, [], [line]) == [f"+{shown}"]

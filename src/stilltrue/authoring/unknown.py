@@ -55,29 +55,27 @@ class _Code:
         self.repos, self._deadline = repos, deadline
 
     def _grep(self, flags: str, words: Iterable[str]) -> Iterator[str]:
-        patterns = [part for word in words for part in ("-e", word)]
-        for repo in self.repos if patterns else ():
-            command = ("grep", "-hIF", flags, "--untracked", *patterns, "--", ":!*.md")
+        patterns = list(words)
+        for repo in self.repos:
+            left = max(0.01, self._deadline - time.monotonic())
             try:
-                found = repo.git.run(
-                    *command, literal=False, timeout=max(0.01, self._deadline - time.monotonic())
+                yield from repo.git.grep(
+                    f"-hIF{flags}", patterns, "--untracked", ":!*.md", literal=False, timeout=left
                 )
-                yield found.decode(errors="replace")
             except GitError as error:
-                if error.stderr:  # it fails in silence when nothing matches
-                    raise _TooSlowError from error
+                raise _TooSlowError from error
 
     def lacking(self, words: Iterable[str]) -> set[str]:
         spelled = {word: [*twins(word), *twins(word.lower())] for word in words}
         stems = {name.partition(".")[0] for path in self.paths for name in path.split("/")[-1:]}
-        found = set(" ".join(self._grep("-ow", {each for all in spelled.values() for each in all})).split())
+        found = set(" ".join(self._grep("ow", {each for all in spelled.values() for each in all})).split())
         return {word for word, each in spelled.items() if (found | stems).isdisjoint(each)}
 
     def names_like(self, words: Iterable[str]) -> list[str]:
         """Those that share one of the two longest parts with any of the words."""
         parts = {part for word in words for part in sorted(_PART.findall(word), key=len)[-2:]}
         forms = {form for part in parts for form in (part.lower()[1:], part.upper())}
-        return sorted(filter(is_compound, set(re.findall(r"\w+", " ".join(self._grep("-h", forms))))))
+        return sorted(filter(is_compound, set(re.findall(r"\w+", " ".join(self._grep("", forms))))))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -92,13 +90,13 @@ class _Code:
         return (
             any(f"/{path}".endswith((f"/{written}", f"/{ending}")) for path in self.paths)
             or any(self._is_ignored(repo, ending) for repo in self.repos)
-            or any(self._grep("-o", [written]))
+            or any(self._grep("o", [written]))
         )
 
     @staticmethod
     def _is_ignored(repo: Repo, path: str) -> bool:
         with suppress(GitError):
-            return bool(repo.git.run("check-ignore", "--", path, f"{path}/", literal=False))
+            return bool(repo.git.ignored([path, f"{path}/"]))
         return False
 
 

@@ -8,12 +8,14 @@ from stilltrue.codebase.edges.graph import IMPORTS, Edge, Node
 from stilltrue.codebase.relations import IMPLEMENTS
 from stilltrue.codebase.roles import is_test_file
 from stilltrue.errors import TextError
+from stilltrue.masking import masked
 from stilltrue.patterns import regex
 
 _ASIDE = regex(
     r"^(?:docs?|scripts|tools|ci)/|(?:^|/)(?:examples?|bench\w*|perf(?:-\w+)?|fuzz|vendor|third[_-]party|node_modules|\.\w+)/"
     r"|(?:^|/)build\.rs$|\.(?:config|min|d)\.\w+$"
 )
+_LINES_ABOVE = 4
 _RUST_TEST = regex(r"\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)")
 
 
@@ -83,4 +85,6 @@ class CallGraph:
         return []
 
     def text_at(self, path: str, line: int) -> str:
-        return " ".join("".join(self.lines(path)[line - 1 : line]).split())[:200] if line else ""
+        """One line as it may be shown. Those above it may say that it holds a credential."""
+        lines = masked("\n".join(self.lines(path)[max(0, line - _LINES_ABOVE) : line])).split("\n")
+        return " ".join(lines[-1].split())[:200] if line <= len(self.lines(path)) else ""

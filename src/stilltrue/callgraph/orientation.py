@@ -10,6 +10,7 @@ from stilltrue.callgraph.graph import CallGraph, is_product
 from stilltrue.codebase.edges.graph import CONTAINS, Edge, Node
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.roles import is_test_file
+from stilltrue.masking import masked
 from stilltrue.patterns import regex
 
 _MOST_NAMED = 4
@@ -124,5 +125,5 @@ def _summary(call_graph: CallGraph, path: str) -> str | None:
     text = (
         re.sub(r"(?m)^[ \t]*(?://!?|\*|@\w+)[ \t]*(?:@\w+)?", "", "".join(found.groups(""))) if found else ""
     )
-    sentence = re.split(r"(?<=\.)\s|\n\s*\n", text.strip())[0]
+    sentence = re.split(r"(?<=\.)\s|\n\s*\n", masked(text).strip())[0]
     return None if _BOILERPLATE.search(sentence) else " ".join(sentence.split())[:200] or None

@@ -55,7 +55,6 @@ class Hidden:
     def _mentioning(self, moves: tuple[Move, ...]) -> list[str]:
         names = {posixpath.basename(move.old).removesuffix(".md") for move in moves} if self._absent else ()
         spellings = {each for name in names for each in (name, composed(name), quote(os.fsencode(name)))}
-        patterns = [word for spelling in sorted(spellings) for word in ("-e", spelling)]
-        found = patterns and self._git.ask("grep", "--cached", "-lziIF", *patterns)
-        linking = (path for path in (found or "").split("\0") if path.lower().endswith((".md", ".canvas")))
+        found = self._git.grep("-liIF", sorted(spellings), "--cached")
+        linking = (path for path in found if path.lower().endswith((".md", ".canvas")))
         return [path for path in linking if path in self._absent]

@@ -104,13 +104,14 @@ def diff_style(line: str) -> str:
 
 def print_annotation(level: str, file: str, line: int, title: str, message: str) -> None:
     """One GitHub Actions annotation. `file` is an absolute path."""
+    from stilltrue.masking import masked
 
     def escaped(text: str, special: str) -> str:
         return "".join(f"%{ord(letter):02X}" if letter in special else letter for letter in text)
 
     relative = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE"))
     path, title = (escaped(text, "%\r\n:,") for text in (relative, title))
-    say(f"::{level} file={path},line={line},title={title}::" + escaped(message, "%\r\n"))
+    say(f"::{level} file={path},line={line},title={title}::" + escaped(masked(message), "%\r\n"))
 
 
 def progress(items: Sequence[T], description: str) -> Iterator[T]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from stilltrue.git.location import Location, checkout_around, repository_at
 from stilltrue.git.log import Commit, read_changes
-from stilltrue.git.process import Git, GitError, null_separated
+from stilltrue.git.process import Git, GitError
+from stilltrue.paths import folders_of
 
 _OPERATIONS = {
     "MERGE_HEAD": "merge",
@@ -76,14 +77,21 @@ class Checkout:
         return list(map(self.inside, paths))
 
     def ignored(self, paths: list[str]) -> list[str]:
-        if not paths:
-            return []
-        stdin = null_separated([f"./{path}" for path in paths])  # a leading colon would be magic
-        try:
-            found = self.git.fields("check-ignore", "-z", "--stdin", stdin=stdin, literal=False)
-        except GitError:
-            return []  # how git says "none"
-        return [path.removeprefix("./") for path in found]
+        """Those that git ignores. One in a submodule is judged there, and by the submodule's folder."""
+        nested = sorted(
+            folder for folder in folders_of(paths) if (self.git.folder / folder / ".git").exists()
+        )
+        found = []
+        for top in nested:
+            inside = [path.removeprefix(f"{top}/") for path in paths if path.startswith(f"{top}/")]
+            paths = [path for path in paths if not path.startswith(f"{top}/")]
+            if inside and not self.git.ignored([top]):
+                inner = Checkout.around(self.git.folder / top)
+                inside = inner.ignored(inside) if inner else []
+            found += [f"{top}/{path}" for path in inside]
+        # Git sees a linked folder as one file, and refuses a path through it.
+        links = tuple(f"{folder}/" for folder in folders_of(paths) if (self.git.folder / folder).is_symlink())
+        return found + self.git.ignored(path for path in paths if not path.startswith(links))
 
     def committed_blobs(self) -> dict[str, str]:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from stilltrue.git.process import Git, GitError
+from stilltrue.masking import masked
 
 # Everything that a user's settings could change is spelled out, so that every clone reads the same.
 _LOG = ("log", "-z", "--date-order", "--encoding=UTF-8", "--format=%H%n%P%n%ct%n%cs%n%at%n%as%n%s")
@@ -34,8 +35,13 @@ class Commit(NamedTuple):
     day: str  # in the committer's own time zone, so that every machine agrees on it
     authored: int
     authored_day: str
-    subject: str
+    unmasked_subject: str
     changes: tuple[FileChange, ...] = ()
+
+    @property
+    def subject(self) -> str:
+        """As it may be shown."""
+        return masked(self.unmasked_subject)
 
 
 def read_commits(git: Git, *which: str) -> Iterator[Commit]:

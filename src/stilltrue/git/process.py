@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.git.location import checkout_around, repository_at
+from stilltrue.masking import masked
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -35,12 +36,15 @@ _INHERITED = (
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "C", "LC_ALL": "C"}
 _NO_GIT = "git was not found. Install it, or add its folder to PATH."
 _MOST_READERS = 48  # each holds three pipes, and macOS allows 256 open files
+# Whatever the user's settings say.
+_PLAIN_GREP = ("--no-color", "--no-line-number", "--no-column", "--no-full-name", "--no-recurse-submodules")
 _SETTINGS = ("log.showSignature=false", "log.follow=false", "log.diffMerges=separate", "color.ui=never")
 
 
 class GitError(StilltrueError):
-    def __init__(self, folder: Path, args: tuple[str, ...], stderr: str) -> None:
-        self.stderr = without_credentials(stderr.strip())
+    def __init__(self, folder: Path, args: tuple[str, ...], stderr: str, status: int | None = None) -> None:
+        self.status = status
+        self.stderr = masked(stderr.strip())
         command = next(arg for arg in args if re.fullmatch("[a-z][a-z-]*", arg))
         super().__init__(f"git {command} failed in {folder}: {self.stderr or 'it gave no reason'}")
 
@@ -118,7 +122,7 @@ class Git:
                 process.terminate()  # which lets git remove its locks
                 raise GitError(self.folder, args, f"it took over {error.timeout:g} seconds") from error
         if process.returncode != 0:
-            raise GitError(self.folder, args, (stderr or stdout).decode(errors="replace"))
+            raise GitError(self.folder, args, (stderr or stdout).decode(errors="replace"), process.returncode)
         return stdout
 
     def stream(self, *args: str, **options: Any) -> Iterator[bytes]:
@@ -147,6 +151,34 @@ class Git:
     def fields(self, *args: str, **options: Any) -> list[str]:
         """The output of a command run with `-z`."""
         return [field for field in os.fsdecode(self.run(*args, **options)).split("\0") if field]
+
+    def grep(self, flags: str, patterns: Iterable[str], where: str, *paths: str, **options: Any) -> list[str]:
+        """With `-l` the files that match, and with `-h` the lines. GitError means that it could not search.
+
+        `where` is a commit, `--cached` for the index, or `--untracked` for the working tree.
+        """
+        sought = [word for pattern in patterns for word in ("-e", pattern)]
+        if not sought:
+            return []
+        found = self._matches("grep", "-z", *_PLAIN_GREP, flags, *sought, where, "--", *paths, **options)
+        if "l" in flags:
+            return [path.removeprefix(f"{where}:") for path in found]
+        return "".join(found).splitlines()
+
+    def ignored(self, paths: Iterable[str]) -> list[str]:
+        """Those that git ignores. GitError if one is in a submodule, or beyond a link."""
+        stdin = null_separated([f"./{path}" for path in paths])  # a leading colon would be magic
+        found = self._matches("check-ignore", "-z", "--stdin", stdin=stdin, literal=False) if stdin else []
+        return [path.removeprefix("./") for path in found]
+
+    def _matches(self, *args: str, **options: Any) -> list[str]:
+        """The fields of a command that exits with 1 when nothing matches."""
+        try:
+            return self.fields(*args, **options)
+        except GitError as error:
+            if error.status != 1:
+                raise
+            return []
 
     def read(self, name: str, limit: int | None = None) -> GitObject | None:
         """None if the repository lacks the object, and TextError if it is over `limit` bytes."""
@@ -216,10 +248,6 @@ def _input_file(data: bytes) -> BinaryIO:
             "Free some space, or set TMPDIR to a folder that has some, and run again."
         ) from error
     return file
-
-
-def without_credentials(text: str) -> str:
-    return re.sub(r"(?<=://)[^/\s]{1,300}@", "", text)
 
 
 def null_separated(paths: list[str]) -> bytes:

@@ -23,7 +23,7 @@ _OTHER_MEANING = regex(
     r"|context|routing|idempotency|public|hot|max|min|num|per|total|input|output|eos|bos|pad|unk|stop|next"
     r"|cancel|cancellation|first|second|last|render|must|should"
 )
-_NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|\[masked\]|\W*")
+_NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|\[masked.*|\W*")
 _PLACEHOLDER = regex(r"\$[{(]|\$[A-Z_]+$|<[\w /|-]+>$|\{\{|\{\w*\}$|%s$")
 _NUMBER = regex(r"-?[\d_,.]+")
 _SHORTEST_NUMERIC_KEY = 8
@@ -38,9 +38,10 @@ _QUOTED = (
     r'''[bru@]?#*(?P<quoted>"{3}(?s:.{1,4000}?)"{3}|"(?:[^"\\\n]|\\.){1,4000}+"'''
     r"|'[^'\n]{1,4000}+'|`[^`\n]{1,4000}+`)"
 )
+_VERBS = r" (?:\(?(?:is|was|are|to|now|set|still|defaults?|holds|equals|stays|currently|by|\|):? ){1,4}"
 _GIVEN = regex(
-    r"""["'`*\]]{0,3}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+| (?:is|was|to):? |[ \t]++|>)"""
-    r"(?:(?:Bearer|Basic|Token) )?+(?!\[masked\])"
+    rf"""["'`*\]]{{0,3}}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+|{_VERBS}|[ \t]++|>)"""
+    r"(?:(?:Bearer|Basic|Token) )?+(?!\[masked)"
     rf"""(?:{_QUOTED}|["']?(?P<bare>[^\s"'`]{{3,}}))(?P<last>[ \t\r]*(?:\n|\Z| #))?"""
 )
 # A string further on in the statement: after a type, in a call, on the next line, or as a default.
@@ -50,11 +51,19 @@ _FURTHER_ON = regex(
     r"""(?:(?<=\()["']\w+["'](?:,|\) *(?:or|\|\||\?\?|\.\w+\()))?"""
     rf"[\s\\]{{0,40}}+{_QUOTED}"
 )
+# Several lines of values: a list or a table in code, or what is indented below a key in YAML.
+_LIST = regex(
+    r"""["']?(?:: ?[^=\n]{1,60})? ?[:=] ?(?:&|vec!|\[\]string)?[\[({]"""
+    r"""((?:"[^"\n]*+"|'[^'\n]*+'|[^\])}]){1,4000}+)"""
+)
+_BLOCK = regex(r": *(?:[|>][+-]?|(?=\s*\n *- ))\s*?\n(( +)\S.*(?:\n\2.*)*)")
+_ITEM = regex(r"""("[^"\n]++"|'[^'\n]++')(\s*:)?""")
 _CALL = regex(r"[&*!]?[A-Za-z_][A-Za-z_.:?!]*[(\[<]")
 _CODE = regex(
     r"[&*]?[A-Za-z_.:?]+[,;)]+|&?(?:str|[Ss]tring|bytes|int|bool|number|await|new)|(?:self|this)\..*"
 )
 _WORDS = regex(r"[A-Za-z_./:()<>&* -]+[,;]?|[\d,.]{1,5}")
+_CONSTANT = regex(r"[A-Z]+(?:_[A-Z]+)+")
 _VARIABLE = regex(r"[A-Z_]+")
 
 
@@ -92,6 +101,7 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
         name = start[0] if start else ""
         if not has_credential_name(name, "any1value"):
             continue
+        yield from _listed_values(name, text, end)
         if found := _GIVEN.match(text, end):
             group = "quoted" if found["quoted"] else "bare"
             value = found[group].partition("</")[0] if found["sign"] == ">" else found[group]
@@ -109,6 +119,14 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
                 yield found.span("quoted")
 
 
+def _listed_values(name: str, text: str, start: int) -> Iterator[tuple[int, int]]:
+    if found := _LIST.match(text, start):
+        items = (item for item in _ITEM.finditer(text, *found.span(1)) if not item[2])
+        yield from (item.span(1) for item in items if has_credential_name(name, item[1]))
+    elif (found := _BLOCK.match(text, start)) and has_credential_name(name, found[1]):
+        yield found.end(2), found.end(1)
+
+
 def _is_given(name: str, sign: str, value: str, is_last: bool) -> bool:
     """`PASSWORD=swordfish` and `the password is hunter2` give a value; `the token is checked` does not."""
     if value[0] in "\"'":
@@ -120,7 +138,8 @@ def _is_given(name: str, sign: str, value: str, is_last: bool) -> bool:
         is_option = name.startswith("-") and not value.startswith(("-", "`"))
         return is_header or is_option or bool(_LETTERS_AND_DIGITS.fullmatch(value.strip("`")))
     if value[0] == "`":
-        return name.isupper() or not _WORDS.fullmatch(value[1:-1])
+        is_code = _CONSTANT.fullmatch(value[1:-1]) or _CODE.fullmatch(value[1:-1]) or _CALL.match(value[1:])
+        return not is_code and (name.isupper() or not _WORDS.fullmatch(value[1:-1]))
     if sign == "=" and name.isupper():
         return True
     if _CALL.match(value) or value.rstrip(",;)").rpartition(".")[2] == name:

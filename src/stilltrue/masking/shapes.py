@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from stilltrue.masking.names import tells_about_a_value
 from stilltrue.patterns import regex
 
-_VALUE = r"""(?!["']?(?:\$[{(A-Z]|<\w|\{|\[masked\]))(?P<value>"[^"\n]+"|'[^'\n]+'|[^\s"'`]+)"""
+_VALUE = r"""(?!["']?(?:\$[{(A-Z]|<\w|\{|\[masked))(?P<value>"[^"\n]+"|'[^'\n]+'|[^\s"'`]+)"""
 _ARGUMENTS = r"(?:[^\n|;]|\\\r?\n){0,400}?[\s\"']"
 _THEN = r"""(?:[ =]+|["'], *)"""  # also in a list of arguments
 _USER = r"""["']?[^\s:"']*"""
@@ -22,6 +22,8 @@ _PLACES = [
         "PRIVATE": r"(?s)(?P<value>-{0,5}BEGIN [A-Z0-9 ]*PRIVATE KEY.*?"
         r"(?:END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-*|\Z))",
         "://": r"""://[^\s:/"'`]*:(?!\d+/|\$[{(A-Z]|<\w|\{)(?P<value>[^\s"'`]{1,200})@""",
+        # Over HTTP, a token may stand in the place of the user.
+        "http": r"""https?://(?![$<{]|[^\s/]*:[$<{])(?P<value>[^\s/"'`]{1,300})@""",
         "@tcp( @unix(": r"""\w:(?P<value>[^\s"'`]{1,200})@(?:tcp|unix)\(""",
         "sig= ignature=": rf"[?&](?:sig|[\w-]{{0,10}}[Ss]ignature)={_VALUE}",
         "hooks": r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<value>[\w/-]{16,})",

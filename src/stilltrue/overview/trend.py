@@ -66,14 +66,7 @@ def _days(first: date, today: date) -> list[str]:
 
 def _stale_at(vault: Vault, checkout: Checkout, commit: str) -> list[str]:
     def search() -> list[str]:
-        question = ("grep", "-zliE", "--no-full-name", "--no-color", "-e", _STALE_LINE, commit, "--", ".")
-        try:
-            names = checkout.git.fields(*question)
-        except GitError as error:
-            if error.stderr:  # with no match it fails without a word
-                raise
-            return []
-        paths = (name.partition(":")[2] for name in names)
+        paths = checkout.git.grep("-liE", [_STALE_LINE], commit, ".")
         files = ((path, checkout.read(f"{commit}:./{path}")) for path in paths if is_note(path))
         notes = (parse_note(path, data or b"", vault.cache) for path, data in files if not is_hidden(path))
         return [note.path for note in notes if note.status == STALE]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from stilltrue.index.notes import Card, open_index
+from stilltrue.masking import masked
 from stilltrue.notegraph.code import CodeMap
 from stilltrue.notegraph.network import Connection, Node
 from stilltrue.notegraph.queries.export import export
@@ -60,5 +61,5 @@ def _fates(
 
 
 def _row(card: Card, standing: Standing) -> tuple[str, ...]:
-    title = "" if card.title == standing.note.name else card.title
+    title = "" if card.title == standing.note.name else masked(card.title)
     return card.path, title, standing.project, standing.state, card.type, card.status

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.forges import commit_url
-from stilltrue.git.process import without_credentials
+from stilltrue.masking import masked
 from stilltrue.overview.standing import Standing
 from stilltrue.prose.doubt import Doubt
 from stilltrue.review.callouts.hunks import MOST_LINES
@@ -26,13 +26,23 @@ class Sentence(NamedTuple):
 
     def shown(self, level: str) -> dict[str, Any]:
         """A fix tells what the code says now, so the level `none` has no fixes."""
+        text = masked(self.text)
+        # A word that the mask took out of the sentence must not come back as one to mark or to replace.
+        hidden = {
+            word for word in self.words if masked(word) != word or (word in self.text and word not in text)
+        }
+        words = [word for word in self.words if word not in hidden]
         fixes = [
             {"certain": True, "edits": [{"line": each.line, "old": each.text, "new": each.replacement}]}
             for each in self.doubts
-            if each.replacement and level != "none"
+            if each.replacement and each.text not in hidden and level != "none"
         ]
-        text = plain_sentence(self.text, self.words)
-        return {"line": self.line, "text": text, "words": self.words, "fixes": fixes}
+        return {
+            "line": self.line,
+            "text": masked(plain_sentence(text, words)),
+            "words": words,
+            "fixes": fixes,
+        }
 
 
 class Proof(NamedTuple):
@@ -104,5 +114,5 @@ def commit_of(cause: Cause, repos: Repos) -> dict[str, Any]:
 
 
 def _line(text: str) -> str:
-    text = without_credentials(text)
+    text = masked(text)
     return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 1] + "…"

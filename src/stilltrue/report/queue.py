@@ -4,6 +4,7 @@ from typing import Any
 
 from stilltrue.actions.overview import Overview
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.masking import masked
 from stilltrue.overview.standing import DOUBTED
 from stilltrue.overview.status import BY_HAND
 from stilltrue.progress import Progress
@@ -28,7 +29,7 @@ def queue_of(
         rows.append(
             {
                 "path": each.note.path,
-                "title": each.note.title,
+                "title": masked(each.note.title),
                 "project": each.project,
                 "state": each.state,
                 "reason": reason or BY_HAND,

@@ -9,6 +9,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.git.process import GitError
+from stilltrue.masking.diffs import masked_hunk
 from stilltrue.patterns import regex
 from stilltrue.prose.doubt import GONE, RENAMED, SIGNATURE, VALUE, Doubt
 
@@ -72,6 +73,7 @@ def _excerpt(hunks: list[tuple[str, list[str]]], name: str) -> list[str]:
     if (best := min(places, default=None)) is None:
         return []
     (path, lines), at = hunks[best[-2]], best[-1]
+    lines = masked_hunk(path, lines)
     # After a blank line that stayed, other code begins.
     shown = [*takewhile(str.strip, lines[at : at + _LINES])]
     # Git lists all that left before all that came, so its new form may be far below.

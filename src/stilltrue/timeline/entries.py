@@ -116,7 +116,9 @@ class _Reasons:
             earlier = self._commits[: self._commits.index(commit)] if commit else self._commits
             since, until = earlier[-1].authored if earlier else 0, commit.authored if commit else math.inf
             between = (each for each in self._alone if since <= each.authored <= until)
-            if commit := next((each for each in between if each.subject == _ACCEPTING + title), None):
+            if commit := next(
+                (each for each in between if each.unmasked_subject == _ACCEPTING + title), None
+            ):
                 self._alone.remove(commit)
         return (_author_and_body(self._checkout, commit)[1] or None) if commit else None
 

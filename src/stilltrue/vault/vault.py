@@ -11,6 +11,7 @@ from typing import Any
 from stilltrue.cache import Cache
 from stilltrue.config import CONFIG_FILE, read_vault_config
 from stilltrue.errors import Problem, StilltrueError
+from stilltrue.git.process import Git
 from stilltrue.paths import folded, real_path
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
@@ -68,11 +69,26 @@ class Vault:
         self._overlay = overlay or {}
         self.config = read_vault_config(root, self._overlay.get(CONFIG_FILE))
         self._notes: dict[str, Note] = {}
+        self._left_out: frozenset[str] = frozenset()
+
+    def leave_out_ignored(self) -> int:
+        """Treat the notes that git ignores as excluded, for output that will be shared. Returns how many.
+
+        A vault that the repository around it ignores whole is like one with no repository.
+        """
+        checkout = self.checkout
+        if not checkout or (checkout.prefix and Git(checkout.top).ignored([checkout.prefix.rstrip("/")])):
+            return 0
+        paths = self.managed_paths
+        ignored = set(checkout.ignored([*paths, *map(self.real_path, self.storage.listing.links)]))
+        self._left_out = frozenset(path for path in paths if {path, self.real_path(path)} & ignored)
+        del self.managed_paths
+        return len(self._left_out)
 
     def after(self, contents: Mapping[str, bytes | None]) -> "Vault":
         """This vault as it would be with these files written, or deleted where the content is None."""
         later = Vault(self.root, self.cache, {**self._overlay, **contents}, self.standpoint)
-        later.storage = self.storage
+        later.storage, later._left_out = self.storage, self._left_out
         later._notes = {path: note for path, note in self._notes.items() if path not in contents}
         return later
 
@@ -176,7 +192,7 @@ class Vault:
         return folded(path[: path.rfind("/") + 1]).startswith(self._template_prefixes)
 
     def is_excluded(self, path: str) -> bool:
-        return bool(self.config.exclude) and is_listed(path, self.config.exclude)
+        return path in self._left_out or (bool(self.config.exclude) and is_listed(path, self.config.exclude))
 
     @cached_property
     def template_folders(self) -> list[str]:

@@ -10,6 +10,7 @@ from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
 from stilltrue.git.process import GitError
+from stilltrue.masking.diffs import masked_diff, masked_hunk
 from stilltrue.verdicts.excerpts import Excerpts
 from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, RENAMED, SYMBOL_MISSING, Finding, is_same_code
 
@@ -90,21 +91,19 @@ def _changes(commit: Commit, finding: Finding, places: list[Excerpts], repo: Rep
 
 
 def diff_lines(finding: Finding) -> list[str]:
-    """From the baseline to now, as a unified diff with no header."""
-    import difflib
-
+    """From the baseline to now, as a unified diff with no header and no credential."""
     try:
         old, new = (code.lines() if code else [] for code in (finding.before, finding.now))
     except TextError:
         return []
+    path = finding.anchor.path
     if finding.before is None:
-        return [f" {line}" for line in new]
+        return masked_hunk(path, [f" {line}" for line in new])
     if finding.now and not finding.now.snapshot.source(finding.now.path):
         return _folder_diff(finding.before, finding.now)
     if max(len(old), len(new)) > _MOST_DIFFED_LINES:
         return [f" (over {_MOST_DIFFED_LINES:,} lines: compare them with git)"]
-    lines = list(difflib.unified_diff(old, new, lineterm=""))[3:]
-    return ["@@" if line.startswith("@@") else line for line in lines]
+    return masked_diff(path, old, new)
 
 
 def _folder_diff(before: CodeLocation, now: CodeLocation) -> list[str]:

@@ -102,7 +102,7 @@ def test_text_from_commits_and_code_stays_text(world):
     assert reconciled(world) == "stale"
     text = world.vault.read("a.md")
     assert note_links(parse_note("a.md", text.encode())) == []
-    assert r"\!\[\[Embed\]\] \[x\](y.md) \#tag \<img\> \%\% https\://x.test" in text
+    assert r"\!\[\[Embed\]\] \[x\](y.md) \#tag \<img\> \%\% https\://\[masked\]\@x.test" in text
     assert "> ````diff\n" in text
 
 

@@ -34,6 +34,7 @@ def report(workspace: Workspace, output: str, evidence: str | None) -> None:
     """
     file = expanded(output)
     _check_destination(file)
+    left_out = workspace.vault.leave_out_ignored()
     overview = look_over(workspace, progress)
     page = page_of(contents_of(workspace, overview, evidence or workspace.vault.config.evidence, progress))
     try:
@@ -48,6 +49,8 @@ def report(workspace: Workspace, output: str, evidence: str | None) -> None:
     tally = overview.status.tally
     notes = f"{counted(tally.notes, 'note')}, {tally.stale:,} stale, {tally.doubted:,} doubted"
     say(f"Wrote {file} ({len(page) / 1e6:.1f} MB): {notes}.")
+    if left_out:
+        say(f"It leaves out {counted(left_out, 'note')} that git ignores.")
 
 
 def _check_destination(file: Path) -> None:

@@ -85,9 +85,7 @@ def _named(snapshot: Snapshot, path: str, name: str) -> list[tuple[str, Symbol |
 
 
 def _mentioning(snapshot: Snapshot, name: str) -> list[str]:
-    where = [snapshot.commit] if snapshot.commit else ["--untracked"]
     try:
-        rows = snapshot.git.fields("grep", "-lzF", "-e", spelling.own_name(name), *where, "--")
+        return snapshot.git.grep("-lF", [spelling.own_name(name)], snapshot.commit or "--untracked")
     except (GitError, TextError):
-        return []  # git grep fails when nothing matches
-    return [row.removeprefix(f"{snapshot.commit}:") for row in rows]
+        return []

@@ -8,7 +8,7 @@ from stilltrue.cache import digest
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.git.process import without_credentials
+from stilltrue.masking import masked
 from stilltrue.review.callouts.hunks import MOST_LINES, touching_hunks
 from stilltrue.review.callouts.sentences import Passage, escaped, inert_clause, inert_quote
 from stilltrue.vault.anchors import Anchor
@@ -62,7 +62,7 @@ def _sentence_lines(doubts: list["Doubt"], repos: Repos, level: str) -> list[str
 
 
 def _fact(doubt: "Doubt") -> str:
-    return inert_clause(without_credentials(doubt.now))
+    return inert_clause(masked(doubt.now))
 
 
 def finding_lines(finding: Finding, repos: Repos, level: str) -> list[str]:
@@ -126,7 +126,7 @@ def _commit_line(repo: Repo, commit: str, day: str, subject: str) -> str:
 
 
 def _one_line(text: str, most: int = _MOST_CHARACTERS) -> str:
-    text = without_credentials(on_one_line(text[:2000]))
+    text = masked(on_one_line(text[:2000]))
     return text if len(text) <= most else text[: most - 1] + "…"
 
 

@@ -25,13 +25,12 @@ class Filters:
         return [path for path, name in pairs if f"filter.{name}." in self.settings]
 
     def smudged(self, path: str, blob: str) -> bytes | None:
-        """A blob as git would check it out at this path. None if this clone lacks it."""
+        """A blob as git would check it out at this path. None if the filter refuses it."""
 
         def run() -> bytes | None:
             try:
                 return self._git.run("cat-file", "--filters", f"--path={path}", blob)
-            except GitError:  # a required filter refuses what was committed before it was set up
-                found = self._git.read(blob)
-                return found.data if found else None
+            except GitError:
+                return None
 
         return self._cache.remember(digest("smudged", self.settings, path, blob), run)

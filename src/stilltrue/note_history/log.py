@@ -1,5 +1,6 @@
 """The one log of the notes in a git repository, with their renames and the text of each version."""
 
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -127,7 +128,9 @@ class NoteLog:
     def read(self, version: FileBlob) -> bytes | None:
         """The note as a checkout would give it, so decrypted. None if this clone lacks it."""
         path = self._filtered.get(version.path)
-        return self.filters.smudged(path, version.blob) if path else self.checkout.read(version.blob)
+        smudged = self.filters.smudged(path, version.blob) if path else None
+        # A filter may refuse what was committed before it was set up.
+        return self.checkout.read(version.blob) if smudged is None else smudged
 
     def read_each(self, versions: list[FileBlob]) -> Iterator[bytes | None]:
         """As `read`, and faster for many."""
@@ -149,5 +152,7 @@ class NoteLogs:
         if folder not in self._by_folder:
             checkout = None if self._vault.standpoint.past else Checkout.at(self._vault.root / folder)
             own = NoteLog(checkout, self._vault.cache, f"{folder}/") if checkout else None
+            if own:  # the workspace ends only the git process of the vault's own repository
+                weakref.finalize(own, own.checkout.git.close)
             self._by_folder[folder] = own or self.of(folder)
         return self._by_folder[folder]

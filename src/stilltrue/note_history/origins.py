@@ -1,7 +1,7 @@
 """Finding the commit in which each mention of code was written."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import islice, pairwise
@@ -24,7 +24,7 @@ _WORD = regex(r"\w", re.ASCII)
 class Origin(NamedTuple):
     """Where a mention first appears."""
 
-    commit: Commit | None  # None if it is not committed yet
+    commit: Commit | None  # without its changes. None if it is not committed yet
     version: FileBlob | None
     is_imported: bool = False  # it came with the first commit or with many other notes, so it may be any age
 
@@ -67,12 +67,15 @@ class Origins:
             added = sum(not change.before for change in commit.changes)
             is_import = not commit.parents or added >= _NOTES_IN_AN_IMPORT
             deleted = [old for change in commit.changes if not change.blob for old in change.before]
+            bare = commit._replace(changes=())  # an origin is hashed for each mention
             for path, blob, before in commit.changes:
                 if blob:
-                    made[FileBlob(path, blob)] = _Made(commit, is_import and not before, before, deleted)
+                    made[FileBlob(path, blob)] = _Made(bare, is_import and not before, before, deleted)
         return made
 
-    def find(self, note: Note, places: list[tuple[int, int, int]]) -> tuple[list[list[Origin]], set[int]]:
+    def find(
+        self, note: Note, places: list[tuple[int, int, int]]
+    ) -> tuple[list[tuple[Origin, ...]], set[int]]:
         """The origins of each mention, given as its line, start and end. A pasted one has several.
 
         Also the checksums of the sentences that came with them: if one is cut elsewhere later, ask again.
@@ -84,11 +87,11 @@ class Origins:
         ]
         found, watched = [list[Origin]() for _ in places], set[int]()
         waiting: dict[FileBlob | None, list[_Trace]] = {None: traces}  # None is the note on the disk
-        seen = set[tuple[FileBlob | None, int]]()
+        seen = defaultdict[FileBlob | None, set[int]](set)  # the traces that have been in each version
         while waiting:
             version, traces = waiting.popitem()
-            traces = [each for each in traces if (version, each.number) not in seen]
-            seen.update((version, each.number) for each in traces)
+            traces = [each for each in traces if each.number not in seen[version]]
+            seen[version].update(each.number for each in traces)
             made = self._made.get(version) if version else None
             parents = made.parents if made else (last,) if last and not version else ()
             # Git misses the renaming of a short note that was edited too.
@@ -104,15 +107,14 @@ class Origins:
             text = self._text(version) if version else text_of(note.data)
             added = sentences_only_in(text, self._text(parents[0]) if parents else "")
             watched.update(added)
-            for source, trace in self._pasted(version.path if version else note.path, added, traces):
+            for source, trace in self._pasted(version.path if version else note.path, added, traces, seen):
                 waiting.setdefault(source, []).append(trace)
-        return found, watched
+        return [*map(tuple, found)], watched
 
     def _sift(self, version: FileBlob, traces: list[_Trace]) -> tuple[list[_Trace], list[_Trace]]:
         """Those that this version has, each with its line there, and the others."""
-        kept, others = [], []
+        kept, others, lines = [], [], self._lines(version) if traces else {}
         for each in traces:
-            lines = self._lines(version)
             if each.line in lines:
                 kept.append(each)
             elif each.written in self._text(version) and (line := _counterpart(each, lines)):
@@ -122,22 +124,23 @@ class Origins:
         return kept, others
 
     def _pasted(
-        self, path: str, added: dict[int, str], traces: list[_Trace]
+        self, path: str, added: dict[int, str], traces: list[_Trace], seen: dict[FileBlob | None, set[int]]
     ) -> Iterator[tuple[FileBlob, _Trace]]:
         """Each mention in an added sentence that some commit cut, with the version that it was cut from."""
         cuts = self.cuts.by_sentence
-        moved = {text: cuts[key][:_MOST_CUTS_FOLLOWED] for key, text in added.items() if key in cuts}
-        shares = Counter(cut for each in moved.values() for cut in each)
-        for trace in traces:
-            for sentence in _sentences_with(trace, list(moved)):
-                is_long = len(sentence) > len(trace.written) + _LEAST_OWN_CHARACTERS
-                for cut in moved[sentence]:
-                    is_one_block = 2 * shares[cut] >= max(len(added), cut.size)
-                    if is_long or is_one_block or cut.source.path == path:
-                        holding = (line for line in self._lines(cut.source) if trace.written in line)
-                        there = (trace._replace(line=line) for line in holding)
-                        if older := next((each for each in there if _sentences_with(each, [sentence])), None):
-                            yield cut.source, older
+        moved = defaultdict(list)
+        for checksum, sentence in added.items():
+            for cut in cuts.get(checksum, [])[:_MOST_CUTS_FOLLOWED]:
+                moved[cut].append(sentence)
+        for cut, sentences in moved.items():
+            is_plainly_moved = cut.source.path == path or 2 * len(sentences) >= max(len(added), cut.size)
+            for trace in (each for each in traces if each.number not in seen[cut.source]):
+                least = 0 if is_plainly_moved else len(trace.written) + _LEAST_OWN_CHARACTERS
+                if own := [each for each in _sentences_with(trace, sentences) if len(each) > least]:
+                    holding = (line for line in self._lines(cut.source) if trace.written in line)
+                    there = (trace._replace(line=line) for line in holding)
+                    if older := next((each for each in there if _sentences_with(each, own)), None):
+                        yield cut.source, older
 
 
 def _sentences_with(trace: _Trace, sentences: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ _NOTES_AT_ONCE = 50
 def add_anchors(
     vault: Vault, repos: Repos, anchors: dict[str, list[Anchor]], progress: Progress
 ) -> tuple[list[Change], list[Skipped], list[str]]:
-    """The changes, the notes that cannot be edited, and the paths of those that would go stale."""
+    """Plan the edits. Also gives the notes that cannot be edited, and those that would go stale."""
     jobs = [(vault.note(path), new) for path, new in anchors.items() if new]
     parse_ahead(jobs, repos, worktree=False, today=vault.today)
 

@@ -1,4 +1,4 @@
-"""The anchors that a note gains from its resolved references."""
+"""Making anchors from the references of a note that were resolved."""
 
 from collections import Counter
 from contextlib import suppress
@@ -23,7 +23,7 @@ def anchor_of(resolved: Resolved, code: CodeLocation, watch: str) -> Anchor:
 
 
 def new_anchors(note: Note, resolved: list[Resolved], repos: Repos, watch: str) -> list[Anchor]:
-    """One for each symbol that the note does not watch yet, in the order of the note.
+    """Make an anchor for each cited symbol that the note does not watch yet, in the order of the note.
 
     A symbol that was cited twice is pinned at the earlier time, or the older sentence's rot would be hidden.
     """
@@ -52,7 +52,7 @@ def _key(anchor: Anchor) -> _Key:
 
 
 def _key_today(anchor: Anchor, repos: Repos) -> _Key:
-    """Where the anchor's code is now, under its full name."""
+    """Identify an anchor by where its code is today, so that two spellings of it count as one."""
     with suppress(TextError, AmbiguousError, GitError):
         if repo := repos.get(anchor.repo):
             anchor = compare(anchor, repo, repo.judged).repaired

@@ -1,4 +1,4 @@
-"""What the words around a reference say about the code that it means."""
+"""Reading the words around a reference for hints at the code that it means."""
 
 import re
 from collections.abc import Container
@@ -28,6 +28,8 @@ _REPO_PREFIX = regex(r"([\w.-]{1,100}):\Z")
 
 
 class Clues(NamedTuple):
+    """The hints that stand around one citation."""
+
     beside: tuple[str, ...] = ()  # names that touch the reference: `drain` (queue.rs:10)
     around: tuple[str, ...] = ()  # the other names of its sentence, up to the references on either side
     beyond: tuple[str, ...] = ()  # those past another reference: they only keep a line from being disputed
@@ -36,7 +38,7 @@ class Clues(NamedTuple):
 
 
 def read_clues(note: Note, cited: list[Citation], repos: Container[str]) -> list[Clues]:
-    """`repos` are the keys of the repos' names, which name no code."""
+    """Collect the hints for each citation. `repos` are the repos' names, which are no names in the code."""
     parts, position = [], 0
     text = citable_text(note)
     for citation in cited:

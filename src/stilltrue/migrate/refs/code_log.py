@@ -1,4 +1,4 @@
-"""The versions of one repo's cited files that a writer may have seen, from a few git processes."""
+"""Finding the versions of a repo's cited files that a note's writer may have seen."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -19,6 +19,8 @@ _SECONDS_AFTER, _MOST_AFTER = int(PENDING_DAYS.total_seconds()), 3
 
 
 class CodeLog:
+    """The history of one repo's cited files, read with a few git processes."""
+
     def __init__(self, repo: Repo, names: Collection[str], since: int | None, holds_vault: bool) -> None:
         """`names` are the cited files' names, and `since` is the earliest time at which one was cited."""
         self.repo, self.holds_vault = repo, holds_vault
@@ -27,7 +29,7 @@ class CodeLog:
 
     @cached_property
     def _changes(self) -> dict[str, list[Commit]]:
-        """By path, newest first."""
+        """The commits that changed each cited file, by its path and newest first."""
         start = max(0, (self._since or 0) - _SECONDS_BEFORE)
         changes = defaultdict(list)
         for commit in read_changes(self.repo.git, f"--max-age={start}", self.repo.revision.commit):
@@ -45,11 +47,11 @@ class CodeLog:
         return dict(paths)
 
     def paths_named(self, file: str) -> list[str]:
-        """Every path with this file's name, at any time that matters."""
+        """The paths that have this file's name today, or had it since the oldest citation."""
         return self._paths.get(file_name(file), [])
 
     def likely(self, path: str, moment: Moment) -> Iterator[CommitSnapshot]:
-        """The versions that fit the moment itself, the likeliest first."""
+        """The versions that the file had when the reference was written, the likeliest first."""
         changes = self._changes.get(path, [])
         if moment.commit and self.holds_vault and self.repo.at(moment.commit):
             commits = [moment.commit]

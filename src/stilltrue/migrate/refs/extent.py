@@ -1,4 +1,4 @@
-"""Which symbols some lines of a file stand for."""
+"""Finding the symbols that a cited range of lines means."""
 
 import re
 from collections.abc import Sequence
@@ -17,6 +17,8 @@ _COMMENT = regex(r"\s*(?://|/\*|\*(?:\s|/|$)|#(?![\[!\w]))")
 
 
 class Extent(NamedTuple):
+    """The symbols that some cited lines mean, or why they mean none."""
+
     symbols: tuple[Symbol, ...]
     edges: int = 0  # how many of the range's two ends are those of the symbols
     is_ragged: bool = False  # they run from the inside of one symbol into another, as shifted lines do
@@ -63,7 +65,7 @@ def _of_line(line: int, symbols: Sequence[Symbol], lines: Sequence[str]) -> Exte
 
 
 def _of_comment(first: int, last: int, symbols: Sequence[Symbol], lines: Sequence[str]) -> Extent:
-    """A comment stands for the function that it is in, else for the definition right below it."""
+    """Find what a cited comment means: the function that it is in, else the definition right below it."""
     around = symbol_at(symbols, first)
     if around and not _is_container(around):
         return Extent((around,))
@@ -109,7 +111,7 @@ def _is_head(line: int, span: Lines, symbol: Symbol, lines: Sequence[str]) -> bo
 
 
 def stands_alone(word: str, lines: Sequence[str], letter: re.Pattern[str]) -> bool:
-    """Whether a line has the word with no such letter beside it. A pattern for each word is slow to make."""
+    """Whether a line has this as a whole word. It makes no pattern of the word, as that is slow."""
     text, at = "\n".join(lines), -1
     while text and (at := text.find(word, at + 1)) >= 0:
         if not (at and letter.match(text, at - 1)) and not letter.match(text, at + len(word)):

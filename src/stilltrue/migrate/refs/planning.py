@@ -1,4 +1,4 @@
-"""The plan of `migrate refs`."""
+"""Planning `migrate refs`: the anchors to add, and the references to skip with the reason."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -78,7 +78,7 @@ def plan_refs(
 
 
 def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
-    """Those of these notes in which `plan_refs` would skip every reference. None where no code is at hand."""
+    """The notes in which `plan_refs` would skip every reference. Empty if this machine has no code."""
     cited = {path: citations(vault.note(path)) for path in paths}
     moments = date_all(vault, repos, cited, no_progress)
     try:
@@ -87,7 +87,7 @@ def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
         return set()
 
     def cost(reference: Reference) -> float:
-        """One that resolves is enough, so the small files are tried first."""
+        """Rank small files first, since one reference that resolves settles the question."""
         found = (
             (log.repo.judged, path) for log in places.all for path in log.paths_named(reference.citation.file)
         )
@@ -110,7 +110,7 @@ def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
 def _places(
     vault: Vault, repos: Repos, projects: Projects, selection: Selection, moments: dict[str, list[Moment]]
 ) -> tuple[RepoFinder[CodeLog], list[str]]:
-    """With a warning for each repo that cannot be read."""
+    """Open the log of each repo, and give a warning for each that cannot be read."""
     names = {file_name(citation.file) for cited in selection.cited.values() for citation in cited}
     spans = {moment.span for each in moments.values() for moment in each}
     since = None if None in spans else min((span[0] for span in spans if span), default=None)

@@ -1,4 +1,4 @@
-"""A reference read against one version of one file, and how well its sentence bears that out."""
+"""Looking a reference up in one version of a file, and checking the result against its sentence."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,6 +20,8 @@ _NAME_LETTER = regex(r"[\w$]", re.ASCII)
 
 
 class Reading(NamedTuple):
+    """What one citation points at in one version of a file."""
+
     snapshot: CommitSnapshot
     path: str
     symbols: tuple[Symbol | None, ...] = ()  # None is the whole file
@@ -33,7 +35,7 @@ class Reading(NamedTuple):
 
 
 def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) -> Reading:
-    """Raises TextError if the file cannot be read."""
+    """Find the code that a citation points at in this version. Raises TextError if it cannot be read."""
     source = snapshot.source(path)
     assert source
     blank = Reading(snapshot, path)
@@ -87,7 +89,7 @@ def _by_lines(
 def _weighed(
     reading: Reading, citation: Citation, clues: Clues, symbols: Sequence[Symbol], lines: list[str]
 ) -> Reading:
-    """The reading with what the sentence's names say for it or against it."""
+    """Record whether the names in the sentence agree with the code at the cited lines."""
     found = [symbol for symbol in reading.symbols if symbol] or list(reading.candidates)
     spans = [span for symbol in found for span in symbol.spans]
     owners = {part for symbol in found for part in symbol.parts}
@@ -131,7 +133,7 @@ def _weighed(
 
 
 def _narrowed(candidates: tuple[Symbol, ...], named: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
-    """Of too many symbols, those that the sentence names, or the type whose fields they all are."""
+    """Narrow too many symbols down to those that the sentence names, or to the type that owns them all."""
     owners = {symbol.parts[:-1] if symbol.kind != "function" else None for symbol in candidates}
     members = tuple(symbol for symbol in candidates if symbol in named)
     return members or tuple(symbol for symbol in named if owners == {symbol.parts})
@@ -140,7 +142,7 @@ def _narrowed(candidates: tuple[Symbol, ...], named: tuple[Symbol, ...]) -> tupl
 def _disputed(
     reading: Reading, citation: Citation, found: list[Symbol], named: tuple[Symbol, ...], believable: bool
 ) -> Reading:
-    """Where a name stands right beside the line, it is mostly the line that is wrong."""
+    """Settle a conflict between a line number and the name beside it. Mostly the number is wrong."""
     blank = Reading(reading.snapshot, reading.path, is_disputed=True)
     # A large class's name may only say in which class the lines were.
     if believable and len(named) == 1 and len(citation.ranges) == 1 and _is_small(named[0]):

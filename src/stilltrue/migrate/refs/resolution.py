@@ -1,4 +1,4 @@
-"""Resolve the references of all notes: a file at a time, as notes cite them in no order, on every core."""
+"""Dating and resolving the references of all notes, on every core and one cited file at a time."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -32,7 +32,7 @@ _LEAST_SHARE = 20  # of notes
 def date_all(
     vault: Vault, repos: Repos, cited: dict[str, list[Citation]], progress: Progress
 ) -> dict[str, list[Moment]]:
-    """For each note's path, a moment for each of its citations."""
+    """Find when each citation was written. The result is by the note's path."""
     logs, origins_in = NoteLogs(vault), cache(Origins)
 
     def dated(path: str) -> list[tuple[Any, ...]]:
@@ -55,7 +55,7 @@ def resolve_all(
     moments: dict[str, list[Moment]],
     progress: Progress,
 ) -> dict[str, list[Resolved | Unresolved]]:
-    """For each note's path, an outcome for each of its citations."""
+    """Find the code of each citation, or why it cannot be told. The result is by the note's path."""
 
     def clues_of(path: str) -> list[tuple[Any, ...]]:
         return list(map(tuple, read_clues(vault.note(path), cited[path], places.by_name)))
@@ -88,14 +88,14 @@ def resolve_all(
 
 
 def _read_today(resolved: Resolved) -> None:
-    """The new anchors are judged next, and today's file shares most of its parsing with the cited one."""
+    """Parse today's version of the file ahead of judging, while the cited one is still in memory."""
     for code in resolved.code:
         with suppress(TextError):
             sight(resolved.repo.judged, code.path, code.symbol)
 
 
 def _by_file(cited: dict[str, list[Citation]]) -> list[list[_Position]]:
-    """The most cited first, so that no core is left alone with it at the end."""
+    """Group the citations by file. The largest group is first, so that no core is left with it at the end."""
     by_name, bare = defaultdict[str, list[_Position]](list), defaultdict[str, list[_Position]](list)
     rows = ((each.file, path, at) for path, found in cited.items() for at, each in enumerate(found))
     for file, path, at in sorted(rows):

@@ -1,4 +1,4 @@
-"""From a note's references to the code that each means, or to the reason why that cannot be told."""
+"""Resolving each reference of one note to the code that it means, or saying why that fails."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -31,12 +31,16 @@ _MOST_FILES_TRIED_FOR_A_BARE_LINE = 8
 
 
 class Resolved(NamedTuple):
+    """A reference with the code that it means."""
+
     reference: Reference
     repo: Repo
     code: list[CodeLocation]
 
 
 class Unresolved(NamedTuple):
+    """A reference that is skipped, with the reason."""
+
     line: int
     reason: str
     candidates: tuple[str, ...]
@@ -54,6 +58,8 @@ class _UnresolvedError(Exception):
 
 
 class NoteResolver:
+    """Resolves the references of one note, where each may help to place the others."""
+
     def __init__(self, note: Note, references: list[Reference], places: RepoFinder[CodeLog]) -> None:
         self._note, self._places, self._home = note, places, places.home(note)
         self._together: dict[tuple[str, Moment], list[Reference]] = defaultdict(list)
@@ -101,7 +107,7 @@ class NoteResolver:
         raise self._missing(reference, known)
 
     def _choose_by_name(self, reference: Reference) -> _Option:
-        """A bare `:10` is not handed the file of an earlier line, unless that has the named symbol there."""
+        """Choose a file for a bare `:10`: one cited earlier, if it has the named symbol at that line."""
         names = {*map(last_name, (*reference.clues.beside, *reference.clues.around))}
         options = {}
         for file, _ in self._files.most_common(_MOST_FILES_TRIED_FOR_A_BARE_LINE if names else 0):
@@ -164,7 +170,7 @@ class NoteResolver:
         return options[0]
 
     def _is_named_in_line(self, place: Place, reference: Reference) -> bool:
-        """A bare `:10` is in whichever file the reference before it turns out to mean."""
+        """Whether this is the file that the line names before a bare `:10`."""
         citation = reference.citation
         readings = self._readings.get((str(place), reference.moment), {}) if citation.inherited else {}
         return any(each.citation.line == citation.line and _is_named(readings[each]) for each in readings)
@@ -197,7 +203,7 @@ class NoteResolver:
 
 
 def _is_named(reading: Reading) -> bool:
-    """Whether the sentence bears this file out. A name that is believed over the line does too."""
+    """Whether a name in the sentence confirms this file, even where it overrules the line number."""
     return reading.is_named or (reading.is_disputed and bool(reading.symbols))
 
 
@@ -211,7 +217,7 @@ def _own_folders(place: Place, options: list[_Option]) -> set[str]:
 
 
 def _merged_code(place: Place, reading: Reading, moment: Moment) -> list[CodeLocation]:
-    """The code at a commit of the judged branch: one that only this clone has would be a poor pin."""
+    """Find the same code on the judged branch, since a commit that only this clone has is a poor pin."""
     repo = place.log.repo
     found = [code for symbol in reading.symbols if (code := sight(reading.snapshot, place.path, symbol))]
     if reading.snapshot.commit in repo.history:

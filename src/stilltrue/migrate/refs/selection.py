@@ -1,4 +1,4 @@
-"""Which notes `migrate refs` reads."""
+"""Choosing the notes that `migrate refs` reads."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,6 +19,8 @@ LEFT_OUT = {
 
 
 class Selection(NamedTuple):
+    """The notes to migrate, with their citations."""
+
     cited: dict[str, list[Citation]]  # by the note's path
     left_out: list[dict[str, str]]  # notes that cite code, each with a key of LEFT_OUT
     skipped: list[Skipped]  # those that must not be written

@@ -1,4 +1,4 @@
-"""Which version of a file a note's writer saw. The references that were written together decide together."""
+"""Choosing the version of a file that a writer saw, by all the references written at that time."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -14,13 +14,15 @@ _MOST_LIKELY_VERSIONS = 30
 
 
 class Reference(NamedTuple):
+    """A citation with the hints around it and the time at which it was written."""
+
     citation: Citation
     clues: Clues
     moment: Moment
 
 
 def read_together(references: list[Reference], log: CodeLog, path: str) -> list[Reading] | None:
-    """A reading for each of these references of one moment, or None if the file was not there."""
+    """Read references of one date against the version that fits best. None if the file was not there."""
     moment = references[0].moment
     likely = list(islice(log.likely(path, moment), _MOST_LIKELY_VERSIONS + 1))
     likely = likely or log.later(path, moment)[:1]
@@ -56,7 +58,10 @@ def read_together(references: list[Reference], log: CodeLog, path: str) -> list[
 
 
 def _outweighs(other: list[Reading], likely: list[Reading]) -> bool:
-    """Among a dozen versions, one agreement is often chance. It is enough only where it settles a quarrel."""
+    """Whether another version fits better than the likely one.
+
+    Among a dozen versions one match is often chance, so it is enough only where it ends a contradiction.
+    """
     settles = any(
         theirs.support
         and (ours.is_disputed or not ours.is_possible or (ours.fault and _is_telling(ours, theirs)))
@@ -68,7 +73,7 @@ def _outweighs(other: list[Reading], likely: list[Reading]) -> bool:
 
 
 def _is_telling(faulty: Reading, other: Reading) -> bool:
-    """Lines that were in no symbol may be imports, so only a name moves them."""
+    """Whether the other reading mends the faulty one. Lines in no symbol may be imports, so need a name."""
     return bool(faulty.candidates) or other.is_named
 
 

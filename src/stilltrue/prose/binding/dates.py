@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
@@ -112,10 +112,11 @@ class Dates:
         repository, places = self._repository(note), [_places(note, mention) for mention in mentions]
         origins = repository.origins if repository else None
         found, watched = moments_of(origins, note, [*chain.from_iterable(places)])
+        plain = {each: (*each[:-1], tuple(day.toordinal() for day in each.days)) for each in set(found)}
         moments, rows = iter(found), []
         for lines in places:
-            newest = max((next(moments) for _ in lines), key=lambda moment: moment.span or (0, 0))
-            rows.append((*newest[:-1], tuple(day.toordinal() for day in newest.days)))
+            newest = next(moments) if len(lines) == 1 else max(islice(moments, len(lines)), key=_span)
+            rows.append(plain[newest])
         start = note.block.body_start
         for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
             start = match.end() if (match := pattern.match(note.text, start)) else start
@@ -126,10 +127,17 @@ class Dates:
         return body, rows
 
 
+def _span(moment: Moment) -> tuple[int, int]:
+    return moment.span or (0, 0)
+
+
 def _places(note: Note, mention: Mention) -> list[tuple[int, int, int]]:
     """The line, start and end of what is dated: the mention itself, or each line of a fence."""
+    written = note.text[mention.start : mention.end]
+    if mention.form != "fence" and "\n" not in written and written == written.strip():
+        return [(mention.line, mention.start, mention.end)]
     places, start = list[tuple[int, int, int]](), mention.start
-    for number, line in enumerate(note.text[mention.start : mention.end].split("\n"), mention.line):
+    for number, line in enumerate(written.split("\n"), mention.line):
         if len(line.strip()) >= _LEAST_LINE or not places:
             first = start + len(line) - len(line.lstrip())
             places.append((number, first, first + len(line.strip())))

@@ -50,13 +50,12 @@ def moments_of(
         return [Moment("note" if days else "unknown", days=days)] * len(places), set()
     found, watched = origins.find(note, places)
     moments = {origin: _moment(origins, note, origin) for origin in set().union(*found)}
-    return [_oldest([moments[origin] for origin in each]) for each in found], watched
+    oldest = {each: _oldest([moments[origin] for origin in each]) for each in set(found)}
+    return [oldest[each] for each in found], watched
 
 
 def _oldest(moments: list[Moment]) -> Moment:
     """A pasted sentence is as old as its source. The first of these is when it came into this note."""
-    if len(moments) == 1:
-        return moments[0]
     oldest, pasted = min(moments, key=lambda moment: moment.span or (math.inf,)), moments[0]
     return oldest if oldest is pasted else oldest._replace(until=pasted.until or pasted.time)
 

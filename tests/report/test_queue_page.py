@@ -8,7 +8,8 @@ from tests.world import note
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-LIMITS = 'TEST_GLOB = "{}"\nHELP_TEXT = "{}"\n\n\ndef drain_all(batch_size={}):\n    return batch_size\n'
+SECRET = "kT9vQ2xLm7Zp4Rw8"
+LIMITS = 'TEST_GLOB = "{}"\nHELP_TEXT = "{}"\nMAX_RETRIES = {}\nDB_PASSWORD = "{}"\n'
 
 
 @pytest.fixture(scope="module")
@@ -16,17 +17,21 @@ def files(module_world):
     """The page at each of two levels of `evidence`."""
     world = module_world
     moved = "def parse_frame(data):\n    return data.split(b'frame')[1:]\n"
-    before = {"limits.py": LIMITS.format("*.py", "none", 3), "old/frames.py": moved}
+    before = {"limits.py": LIMITS.format("*.py", "none", 3, "changeme"), "old/frames.py": moved}
     world.code.commit(before, day="2025-01-01")
     notes = {
         "Globs.md": '`TEST_GLOB` is "*.py" in __tests__, and **all** of src/**/gen/** is skipped.\n',
         "Help.md": '`HELP_TEXT` is "none".\n',
         "Anchored.md": note("limits.py::TEST_GLOB", body='`TEST_GLOB` is "*.py".\n'),
+        "Retries.md": "`MAX_RETRIES` is 3.\n",
+        "Login.md": '`DB_PASSWORD` is "changeme".\n',
+        "private/Diary.md": "See [[Confidant]].\n",
+        ".gitignore": "private/\n",
         "Frames.md": "Frames are parsed in `old/frames.py`.\n",
     }
     world.vault.commit(notes, day="2025-01-02")
     world.run("reconcile")
-    after = {"limits.py": LIMITS.format("tests/**/*.py", "see [x](y)", 3)}
+    after = {"limits.py": LIMITS.format("tests/**/*.py", "see [x](y)", 10, SECRET)}
     world.code.commit(after | {"old/frames.py": None, "wire/frames.py": moved}, "Widen it", day="2025-02-01")
     world.run("reconcile")
     return {
@@ -63,9 +68,22 @@ def test_a_fix_strikes_the_old_words_and_says_how_sure_it_is(browser, files):
         expect(fix.locator("ins")).to_have_text("wire/frames.py")
 
 
+def test_a_fix_that_is_not_certain_is_called_likely(browser, files, tmp_path):
+    file = tmp_path / "likely.html"
+    file.write_text(files["commits"].read_text().replace('"certain":true', '"certain":false'))
+    with opened(browser, file, "#queue") as page:
+        expect(card(page, "Frames").locator(".fix .tag")).to_have_text("likely fix")
+
+
+def test_no_fix_gives_a_credential_away_and_no_broken_link_an_ignored_note(files):
+    page = files["commits"].read_text()
+    assert "Login.md" in page
+    assert [text for text in (SECRET, "Diary", "Confidant") if text in page] == []
+
+
 def test_without_evidence_the_page_has_no_fix_and_says_what_it_left_out(browser, files):
     with opened(browser, files["none"], "#queue") as page:
-        expect(page.locator(".entry")).to_have_count(4)
+        expect(page.locator(".entry")).to_have_count(6)
         expect(page.locator(".fix")).to_have_count(0)
         expect(page.get_by_role("status")).to_contain_text(
             'With evidence = "none" this page leaves out the commits, what the code says now, the fixes'

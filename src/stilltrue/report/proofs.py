@@ -27,15 +27,17 @@ class Sentence(NamedTuple):
     def shown(self, level: str) -> dict[str, Any]:
         """A fix tells what the code says now, so the level `none` has no fixes."""
         text = masked(self.text)
-        # A word that the mask took out of the sentence must not come back as one to mark or to replace.
-        hidden = {
-            word for word in self.words if masked(word) != word or (word in self.text and word not in text)
-        }
-        words = [word for word in self.words if word not in hidden]
+
+        def is_masked(word: str) -> bool:
+            """A word that the mask took out of the sentence must not come back to be marked or replaced."""
+            return masked(word) != word or (word in self.text and word not in text)
+
+        words = [word for word in self.words if not is_masked(word)]
+        offered = (each.fix for each in self.doubts if each.fix and each.text in words and level != "none")
         fixes = [
-            {"certain": True, "edits": [{"line": each.line, "old": each.text, "new": each.replacement}]}
-            for each in self.doubts
-            if each.replacement and each.text not in hidden and level != "none"
+            fix.as_json()
+            for fix in dict.fromkeys(offered)
+            if not any(is_masked(edit.old) or is_masked(edit.new) for edit in fix.edits)
         ]
         return {
             "line": self.line,

@@ -25,7 +25,7 @@ interface Summary extends Counts {
   trend: { day: string; stale: Tally; doubted: Tally }[];
 }
 
-interface Fix { certain: boolean; edits: { line: number; old: string; new: string }[] }
+interface Fix { certain: boolean; edits: { line: number; column: number; old: string; new: string }[] }
 
 interface Sentence { line: number; text: string; words: string[]; fixes: Fix[] }
 

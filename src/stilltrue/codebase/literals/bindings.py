@@ -63,6 +63,12 @@ def bindings(word: str, code: str) -> Values:
     return values
 
 
+def seconds_per_unit(spelling: str) -> float | None:
+    """The unit of a duration as a binding spells it: 60 for `5 * time.Minute`. None for a plain number."""
+    unit = _DURATION.search(spelling)
+    return SECONDS_IN[unit[1].lower()] if unit else None
+
+
 def _on_its_lines(word: str, code: str) -> Iterator[tuple[Role, re.Match[str]]]:
     offset = -1
     for line in lines_with(word, code):

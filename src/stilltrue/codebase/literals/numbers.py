@@ -12,8 +12,10 @@ from stilltrue.masking import may_be_credential
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
 _BOUND = r"""([A-Za-z_]\w*)["']?\s*(?::(?!:)[^=,;()]*=|[:=<>](?!:)|\?\?|\|\|)|define\s+(\w+)"""
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_WORDS: dict[float, str] = dict(enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split()))
-_WORDS |= {
+NUMBER_WORDS: dict[float, str] = dict(
+    enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split())
+)
+NUMBER_WORDS |= {
     30: "thirty",
     40: "forty",
     50: "fifty",
@@ -22,7 +24,7 @@ _WORDS |= {
     100: "hundred",
     1000: "thousand",
 }
-_WORDS |= {1: "one|once", 2: "two|twice"}
+NUMBER_WORDS |= {1: "one|once", 2: "two|twice"}
 # What a name may hold that says nothing of its subject.
 _VAGUE = "max maximum min minimum default num number count total size limit value initial self the per for"
 _UNITS = "ms millis milliseconds sec secs seconds mins minutes hours days bytes"
@@ -72,7 +74,7 @@ class NewNumber(NamedTuple):
 def _spellings(number: str) -> str:
     def plain(value: float) -> str:
         return "|".join(
-            [re.escape(f"{value:,.12g}").replace(",", "[,_]?"), *filter(None, [_WORDS.get(value)])]
+            [re.escape(f"{value:,.12g}").replace(",", "[,_]?"), *filter(None, [NUMBER_WORDS.get(value)])]
         )
 
     value = float(number)

@@ -14,6 +14,8 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.cues.values import DEFAULT
+from stilltrue.prose.fixes import Rewrite
+from stilltrue.prose.rewriting.values import value_rewrites
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.rules.statements import Stated, Tone, setting_in, stated
@@ -50,14 +52,14 @@ def compare(change: SymbolChange) -> Iterator[Objection]:
         own = name_parts(mention.name)[-1]
         if mention.name and (had := bindings(own, before.code)):
             said, has = stated(text, mention, passage), bindings(own, now.code)
-            if found := _changed_value(text, mention, said, had, has, now.code):
+            if found := _changed_value(text, mention, passage, said, had, has, now.code):
                 # With no symbol, other files may define the name too.
                 is_proof = now.symbol and is_source(now.path)
                 yield found._replace(file=now.path, is_weak=found.is_weak or not is_proof)
 
 
 def _changed_value(
-    text: str, mention: Mention, said: Stated, before: Values, now: Values, code: str
+    text: str, mention: Mention, passage: list[Mention], said: Stated, before: Values, now: Values, code: str
 ) -> Objection | None:
     """Object if the sentence states an old value and no new one. `code` is today's."""
     had = (value for value in before if value in said)
@@ -78,9 +80,18 @@ def _changed_value(
         return None
     own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
+    rewrites: tuple[Rewrite, ...] = ()
     if any(may_be_credential(own, each) for each in (*new, old.spelling)):
         said_now = f"`{own}` has changed, and is not shown as it may be a credential"
-    return Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=" ".join(new))
+    elif len(new) == 1 and said[was].tone != Tone.NEARBY:
+        literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
+        rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
+    state = " ".join(new)
+    return Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
+
+
+def _readings_of(spelling: str, values: Values) -> Values:
+    return {value: each for value, each in values.items() if each.spelling == spelling}
 
 
 def _sort_of(value: Value) -> type:
@@ -198,7 +209,8 @@ def _held_against(
     if not (after or has_moved) or not said.keys().isdisjoint({**after, **everywhere}):
         return None
     now = today.get(path) or everywhere
-    found = _changed_value(context.note.text, mention, said, before, now, code.text(path, code.tip))
+    passage, code_today = context.neighbours(mention), code.text(path, code.tip)
+    found = _changed_value(context.note.text, mention, passage, said, before, now, code_today)
     rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
     defined = {each.spelling for file in rivals for each in sources[file].values() if each.role}
     return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)

@@ -1,0 +1,117 @@
+"""Write a name's new value into a sentence that gives the old one."""
+
+import re
+from typing import NamedTuple
+
+from stilltrue.codebase.literals.bindings import Value, Values, seconds_per_unit
+from stilltrue.patterns import regex
+from stilltrue.prose.fixes import Rewrite
+from stilltrue.prose.rewriting.markup import as_text
+from stilltrue.prose.rewriting.numbers import WrittenNumber, numbers_in
+from stilltrue.prose.text.literals import Spelled
+from stilltrue.prose.text.mentions import Mention
+
+# What stands between a number and the same in another unit, as in "30000 (30s)".
+_GLOSS = regex(r"[`*;\s]*(?:[(（=≈~/—–#]|//|, i\.e\.,?|, or)[`*\s(=≈~]*(?:about |i\.e\.,? )?")  # noqa: RUF001
+_BOUND = regex(
+    r"(?:\b(?:min|max|range|clamp|between|least|most|cap|floor|ceiling)[^|\d]{0,14}|[\u2013<>≤≥.]=?\s?)\Z"
+)
+_SWITCH = regex(
+    r"\b(?:true|false|opt[- ](?:in|out)|(?:on|off|enabled|disabled) (?:by default|unless))\b", re.I
+)
+
+
+class Quantity(NamedTuple):
+    """A number in code. A duration knows its unit."""
+
+    number: float
+    seconds_per_unit: float | None = None
+
+    @property
+    def size(self) -> float:
+        return round(self.number * (self.seconds_per_unit or 1), 9)
+
+
+def value_rewrites(
+    text: str, mention: Mention, passage: list[Mention], said: Spelled, before: Values, now: Values
+) -> tuple[Rewrite, ...]:
+    """Rewrite the value that is said of a mention. `before` and `now` each hold one literal."""
+    value, binding = next(iter(now.items()))
+    if isinstance(value, str):
+        return as_text(text, _string_rewrites(text, mention, said, value))
+    if re.search(r"\*|<<", text[said.start : said.end]):  # a quoted product, such as `64 * 1024`
+        others = [*numbers_in(text, said.end, mention.sentence[1])]
+        is_whole = said.start > mention.start and not seconds_per_unit(binding.spelling)
+        return as_text(text, [(said.start, said.end, binding.spelling)]) if is_whole and not others else ()
+    return number_rewrites(text, mention, passage, said.start, _quantity(before), _quantity(now))
+
+
+def _quantity(readings: Values) -> Quantity:
+    unit = seconds_per_unit(next(iter(readings.values())).spelling)
+    numbers = [each for each in readings if not isinstance(each, str)]
+    # The other reading of a duration is in seconds.
+    return Quantity((max if unit and unit < 1 else min)(numbers, key=abs), unit)
+
+
+def _string_rewrites(text: str, mention: Mention, said: Spelled, new: Value) -> list[Rewrite]:
+    old = text[said.start : said.end]
+    rest = f"{text[mention.sentence[0] : said.start]} {text[said.end : mention.sentence[1]]}"
+    if old.lower() in ("true", "false"):
+        is_explained = _SWITCH.search(rest)  # and the explanation would now say the opposite
+        return (
+            [] if is_explained else [(said.start, said.end, str(new).title() if old.istitle() else str(new))]
+        )
+    quotes = text[said.start - 1 : said.start]
+    is_repeated = old and re.search(rf"(?<![\w-]){re.escape(old)}(?![\w-])", rest.replace(mention.text, ""))
+    is_template = re.search(r"[{\\]|\$\(", str(new))  # the code goes on to work out another string
+    if (
+        old != said.value
+        or is_repeated
+        or is_template
+        or (quotes in str(new) if quotes in "\"'" else not new)
+    ):
+        return []
+    return [(said.start, said.end, str(new))]
+
+
+def number_rewrites(
+    text: str, mention: Mention, passage: list[Mention], start: int, old: Quantity, new: Quantity
+) -> tuple[Rewrite, ...]:
+    """Rewrite the number at an offset, and wherever else the sentence gives it for the same name."""
+    numbers = [*numbers_in(text, min(start, mention.sentence[0]), mention.sentence[1])]
+    own = next((each for each in numbers if each.span[0] == start), None)
+    if own is None or (factor := _factor(own, old, new)) is None:
+        return ()
+    rewrites = own.rewritten(own.number * factor if old.number else factor)
+    for other in (each for each in numbers if each is not own):
+        first, second = sorted((own, other), key=lambda each: each.span)
+        is_gloss = any(
+            _GLOSS.fullmatch(text, end, second.span[0]) for end in (first.span[1], first.found.end())
+        )
+        is_same = bool(other.readings & {old.number, old.size, *own.readings - {own.number}})
+        if not is_gloss and (not is_same or _is_said_of_another(other, mention, passage)):
+            continue
+        # A small number, or a bound, may be the same by chance.
+        is_unsure = other.readings <= {0, 1, 2} or _BOUND.search(text, mention.sentence[0], other.span[0])
+        again = other.rewritten(other.number * factor) if is_same and old.number else None
+        if rewrites is None or again is None or (is_unsure and not is_gloss):
+            return ()
+        rewrites += again
+    return as_text(text, rewrites or [])
+
+
+def _factor(own: WrittenNumber, old: Quantity, new: Quantity) -> float | None:
+    """By how much the written number grows, or for a zero what it becomes. None if its unit is unclear."""
+    if own.seconds_per_unit and new.seconds_per_unit:
+        return new.size / own.seconds_per_unit / (own.number or 1)
+    if old.seconds_per_unit != new.seconds_per_unit or (not old.number and own.seconds_per_unit):
+        return None
+    return new.number / (old.number or 1)
+
+
+def _is_said_of_another(number: WrittenNumber, mention: Mention, passage: list[Mention]) -> bool:
+    """Whether another name is the last before the number, or else the first after it."""
+    names = [each for each in passage if each.sentence == mention.sentence and (each.name or each.words)]
+    names = [each for each in names if not each.file or each.name]
+    earlier = [each for each in names if each.start <= number.span[0]]
+    return bool(names) and (earlier[-1] if earlier else names[0]) != mention

@@ -10,8 +10,43 @@ SCORE, RANK = f"fn score{BODY}", f"fn rank{BODY}"
 CHANGED = SCORE.replace("WEIGHT", "2")
 KEPT = "fn kept() {}\n"
 TEXT = "".join(f"line {number}\n" for number in range(20))
+STUB = "pub fn is_admin(&self, user: &User, request: &Request) -> Result<bool, Error> { Ok(false) }\n"
+LICENCE = "".join(f"// Clause {number} of the licence, which every file has.\n" for number in range(20))
+LOGIN = "export function render(form: Form) { return checkPassword(form.user, form.secret); }\n"
+CHART = "export function render(points: number[]) { return line(points); }\n"
+SETTINGS = '{\n"target": "es2022",\n"strict": true,\n"outDir": "dist",\n"module": "node16"\n}\n'
+FLAG = "class {}:\n    def enabled(self):\n        return True\n"
 
 CASES = {
+    "a trivial body whose callers took the new name": (
+        "a.rs::is_admin",
+        {"a.rs": STUB, "b.rs": "fn show() { if is_admin(me) { bill() } }"},
+        {"a.rs": STUB.replace("is_admin", "is_staff"), "b.rs": "fn show() { if is_staff(me) { bill() } }"},
+        ("renamed", None, "is_staff"),
+    ),
+    "a trivial body whose owner's users took the new name": (
+        "a.py::Cache.enabled",
+        {"a.py": FLAG.format("Cache") + "run(Cache())\n"},
+        {"a.py": FLAG.format("Store") + "run(Store())\n"},
+        ("renamed", None, "Store.enabled"),
+    ),
+    "a trivial body made private": (
+        "a.rs::is_admin",
+        {"a.rs": STUB},
+        {"a.rs": STUB.replace("is_admin", "_is_admin")},
+        ("renamed", None, "_is_admin"),
+    ),
+    "settings move with their folder": (
+        "login/tsconfig.json",
+        {"login/tsconfig.json": SETTINGS, "login/index.ts": LOGIN},
+        {
+            "login/tsconfig.json": None,
+            "login/index.ts": None,
+            "auth/tsconfig.json": SETTINGS,
+            "auth/index.ts": LOGIN,
+        },
+        ("moved", "auth/tsconfig.json", None),
+    ),
     "moved": ("a.rs::score", {"a.rs": SCORE}, {"a.rs": KEPT, "b.rs": SCORE}, ("moved", "b.rs", "score")),
     "moved and changed": (
         "a.rs::score",
@@ -167,6 +202,47 @@ NO_REPAIR = {
         {"a.rs": None, "b.rs": f"impl Judge<C> for A {{ {CHANGED} }}"},
     ),
     "an empty file": ("a.txt", {"a.txt": ""}, {"a.txt": None, "b.txt": ""}),
+    "a trivial body in its file": (
+        "a.rs::is_admin",
+        {"a.rs": STUB},
+        {"a.rs": STUB.replace("admin", "banned")},
+    ),
+    "a trivial body whose name is only imported": (
+        "a.rs::is_admin",
+        {"a.rs": STUB, "b.rs": "use a::is_admin;"},
+        {"a.rs": STUB.replace("admin", "banned"), "b.rs": "use a::is_banned;"},
+    ),
+    "another constant of that value": (
+        "a.py::MAX_TRIES",
+        {"a.py": "MAX_TRIES = 3"},
+        {"a.py": "MAX_JOBS = 3"},
+    ),
+    "a stub of another class": (
+        "a.py::Cache.enabled",
+        {"a.py": FLAG.format("Cache")},
+        {"a.py": FLAG.format("Mail")},
+    ),
+    "a stub of that name elsewhere": (
+        "a.rs::run",
+        {"a.rs": "fn run() {}"},
+        {"a.rs": None, "b.rs": "fn run() {}"},
+    ),
+    "only a licence in common": ("a.ts", {"a.ts": LICENCE + LOGIN}, {"a.ts": None, "b.ts": LICENCE + CHART}),
+    "only a licence in both": ("a/mod.rs", {"a/mod.rs": LICENCE}, {"a/mod.rs": None, "b/mod.rs": LICENCE}),
+    "the other file of one template moved": (
+        "a.txt",
+        {"a.txt": TEXT + "one", "b.txt": TEXT + "two"},
+        {"a.txt": None, "b.txt": None, "c.txt": TEXT + "two"},
+    ),
+}
+UNRELATED = (
+    {"login/index.ts": LICENCE + LOGIN, "login/tsconfig.json": SETTINGS},
+    {"login/index.ts": None, "login/tsconfig.json": None}
+    | {"chart/index.ts": LICENCE + CHART, "chart/tsconfig.json": SETTINGS},
+)
+NO_REPAIR |= {
+    f"{ref} and an unrelated folder with the same names": (ref, *UNRELATED)
+    for ref in ("login", "login/index.ts", "login/index.ts::render", "login/tsconfig.json")
 }
 CASES |= {name: (*case, ("symbol_missing", None, None)) for name, case in NO_REPAIR.items()}
 

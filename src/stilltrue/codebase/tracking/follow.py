@@ -1,6 +1,5 @@
 """Where a symbol has gone. A wrong answer is worse than none, so every doubt ends in a suggestion."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -12,7 +11,19 @@ from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.formats import KEYS, SQL, format_of
 from stilltrue.codebase.symbols.instances import successor
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.follow_files import follow_path, shared_ending, similarity
+from stilltrue.codebase.tracking.evidence import (
+    code_of,
+    has_distinctive_body,
+    telling_tokens,
+    uses_were_renamed,
+)
+from stilltrue.codebase.tracking.follow_files import (
+    follow_path,
+    has_common_name,
+    new_places,
+    shared_ending,
+    similarity,
+)
 from stilltrue.codebase.tracking.follow_words import holding, may_define
 from stilltrue.codebase.tracking.location import CodeLocation, refuse_unreadable, sight
 from stilltrue.errors import TextError
@@ -20,11 +31,11 @@ from stilltrue.patterns import regex
 
 T = TypeVar("T")
 
-_COMMENT = regex(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
 _WORD = regex(r"\w{2,}")
-# A body with fewer distinct words than this, such as `Self::default()`, is alike by chance.
-_DISTINCTIVE_WORDS = 6
+# With fewer distinct words than this, too many files have them all to be worth parsing.
+_RARE_WORDS = 6
 _RELATED_WORDS = 0.5
+_SHARED_MEMBERS = 3
 # Two functions are called `parse_args` by chance, but hardly `strip_current_dir`.
 _DISTINCTIVE_NAME_WORDS = 3
 _NAME_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -89,7 +100,7 @@ class _Search:
 
         namesakes = list(self._namesakes(self.head, self.base))
         moved = self._successor(namesakes)
-        if moved and moved.fingerprint == fingerprint:
+        if moved and moved.fingerprint == fingerprint and self._is_more_than_a_stub(moved):
             return Trace(moved)
         is_related = moved and self._is_related(moved)
         # Only a twin in its own file can outrank a related namesake.
@@ -125,8 +136,7 @@ class _Search:
 
     def _twins(self, here: Snapshot, there: Snapshot) -> Iterator[CodeLocation]:
         """Symbols of another name with our fingerprint that a file has `here` and lacks `there`."""
-        distinctive = len(self.words) >= _DISTINCTIVE_WORDS
-        words = self.words[:5] if distinctive else [self.own_name, *self.words]
+        words = self.words[:5] if len(self.words) >= _RARE_WORDS else [self.own_name, *self.words]
         for path in dict.fromkeys([self.before.path, *holding(here, self.paths, words)]):
             yield from self._twins_in(path, here, there)
 
@@ -159,11 +169,33 @@ class _Search:
             return None
         rivals = list(self._twins(self.base, self.head))
         ours = [(self._kinship(self.before, new), new) for new in twins]
-        needed = 0 if len(self.words) >= _DISTINCTIVE_WORDS else 1
+        is_proof = has_distinctive_body(self.before)
+        needed = 0 if is_proof else 1
         # Among several with one body, only a kept name under a new owner tells them apart.
         needed = 2 if rivals or len(twins) > 1 else needed
         new = _only([new for kinship, new in ours if kinship >= needed])
-        return new if new and all(self._kinship(rival, new) < 2 for rival in rivals) else None
+        if not new or any(self._kinship(rival, new) == 2 for rival in rivals):
+            return None
+        return new if is_proof or self._is_confirmed(new) else None
+
+    def _is_confirmed(self, new: CodeLocation) -> bool:
+        """Whether more than a trivial body says that a symbol of another name or owner is ours."""
+        assert new.symbol
+        if _letters(self.symbol.parts) == _letters(new.symbol.parts):
+            return True
+        if self.symbol.parts[-1] != new.symbol.parts[-1]:
+            return uses_were_renamed(self.before, new, -1, self.paths)
+        was, now = self.symbol.parts[:-1], new.symbol.parts[:-1]
+        if not was or not now or was[-1] == now[-1]:  # it joined or left a module or a class
+            return True
+        return _shares_a_body(self.before, new) or uses_were_renamed(self.before, new, -2, self.paths)
+
+    def _is_more_than_a_stub(self, moved: CodeLocation) -> bool:
+        """Whether an unchanged namesake elsewhere is more than another `def main(): pass`."""
+        return self._has_telling_name() or has_distinctive_body(self.before) or self._is_related(moved)
+
+    def _has_telling_name(self) -> bool:
+        return len(_NAME_WORD.findall(" ".join(self.symbol.parts))) > 1
 
     def _kinship(self, old: CodeLocation, new: CodeLocation) -> int:
         """2: the same member of a renamed owner. 1: its owner or its name stayed, in its file. Else 0."""
@@ -183,9 +215,13 @@ class _Search:
         # Its own owners prove nothing: they are part of its name.
         if any(symbol.parts != self.symbol.parts[: len(symbol.parts)] for symbol in companions):
             return True
-        old, new = set(self.words), _words(moved)
-        same_file_name = _file_name(self.before.path) == _file_name(moved.path)
-        return same_file_name or len(old & new) >= _RELATED_WORDS * min(len(old), len(new))
+        if shared_ending(self.before.path, moved.path) > has_common_name(moved.path):
+            return True
+        old, new = (telling_tokens(" ".join(words)) for words in (self.words, _words(moved)))
+        if len(old & new) >= max(2, _RELATED_WORDS * min(len(old), len(new))):
+            return True
+        file = None if self.head.entry(self.before.path) else sight(self.base, self.before.path, None)
+        return file is not None and new_places(file, self.base, self.head) == [moved.path]
 
     def _near(self, neighbours: list[Symbol]) -> list[Symbol]:
         source, old_lines = self.head.source(self.before.path), [line.strip() for line in self.before.lines()]
@@ -219,8 +255,7 @@ def _only(items: list[T]) -> T | None:
 def _words(code: CodeLocation) -> set[str]:
     """Roughly those that its fingerprint sees. Dropping too many only makes the search wider."""
     assert code.symbol
-    text = _COMMENT.sub(" ", "\n".join(code.lines()))
-    return set(_WORD.findall(text)) - set(_WORD.findall(" ".join(code.symbol.parts)))
+    return set(_WORD.findall(code_of(code))) - set(_WORD.findall(" ".join(code.symbol.parts)))
 
 
 def _symbols(snapshot: Snapshot, path: str) -> dict[tuple[str, str], Symbol]:
@@ -278,5 +313,23 @@ def _shared_path(old: CodeLocation, new: CodeLocation) -> int:
     return max(0, shared_ending(old.path, new.path) - 1)
 
 
-def _file_name(path: str) -> str:
-    return path.rpartition("/")[2]
+def _letters(parts: tuple[str, ...]) -> list[str]:
+    """The same for `_max_size` and `MaxSize`."""
+    return [part.replace("_", "").lower() for part in parts]
+
+
+def _shares_a_body(old: CodeLocation, new: CodeLocation) -> bool:
+    """Whether their owners have a distinctive member in common, or several plain ones."""
+    had, has = _members(old), _members(new)
+    same = [had[name] for name in had.keys() & has.keys() if had[name].fingerprint == has[name].fingerprint]
+    return len(same) >= _SHARED_MEMBERS or any(map(has_distinctive_body, same))
+
+
+def _members(code: CodeLocation) -> dict[str, CodeLocation]:
+    """The members of its owner, itself among them, by their own names."""
+    assert code.symbol
+    symbols = _symbols(code.snapshot, code.path).values()
+    found = (
+        sight(code.snapshot, code.path, each) for each in symbols if each.parts[:-1] == code.symbol.parts[:-1]
+    )
+    return {each.symbol.parts[-1]: each for each in found if each and each.symbol}

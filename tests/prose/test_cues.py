@@ -49,7 +49,7 @@ def read_heading(text, vault=None):
 
 READERS = {
     "sections": read_heading,
-    **dict.fromkeys(["changes", "times"], read_sentence),
+    **dict.fromkeys(["changes", "releases", "times"], read_sentence),
     **dict.fromkeys(["asides", "values"], read_value),
     **dict.fromkeys(["records", "logs", "openings"], read_note),
 }

@@ -4,12 +4,14 @@ from collections import Counter
 
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.codebase.repos.forges import owner_of
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes
 from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt
+from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.review.doubting import Doubter
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.vault.projects import Projects
@@ -18,6 +20,7 @@ from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted
 
 _NOUNS = {PATH_MOVED: "moved path", RENAMED: "renamed symbol", LINE_DRIFT: "line number"}
+_LONGEST_URL = 200
 _MARKUP = frozenset("`|<>[]() \t\r\n")
 
 
@@ -31,11 +34,14 @@ def plan_prose(
     doubter = Doubter(vault, repos, history, [each.note for each in doubted], no_progress)
     changes, repairs, skipped = [], [], [Skipped(*problem) for problem in audit.problems]
     for each in doubted:
-        note, certain = each.note, []
+        note, certain, links = each.note, [], WebLinks(each.note.text)
         # A clone that is behind would write a name that the code has lost again.
         obstacle = CONFLICTED if conflict_line(note.text) else doubter.judge(note, reviewed=False).unknown
         for doubt in (doubt for doubt in each.doubts if doubt.replacement or doubt.firm):
-            if reason := _objection(each, doubt, headings) or obstacle:
+            reason = (
+                _objection(each, doubt, headings) or _link_objection(each, doubt, links, repos) or obstacle
+            )
+            if reason:
                 skipped.append(Skipped(note.path, doubt.line, f"`{doubt.text}`: {reason}"))
             else:
                 certain.append(doubt)
@@ -62,4 +68,15 @@ def _objection(audited: AuditedNote, doubt: Doubt, headings: LinkedHeadings) -> 
         return "its new spelling could change the Markdown around it. Correct the sentence"
     if headings.links_to(audited.note, doubt.line):
         return "it is in a heading that links lead to. Use Obsidian's Rename this heading"
+    return ""
+
+
+def _link_objection(audited: AuditedNote, doubt: Doubt, links: WebLinks, repos: Repos) -> str:
+    """Why a part of a web link may be about other code than ours."""
+    link, repo = links.around(doubt.start), repos.get(doubt.repo)
+    if link and not repos_in(link.url):
+        return "it names the web page that it links to. Correct the link and its words together"
+    last_word = audited.note.text[max(0, doubt.start - _LONGEST_URL) : doubt.start].rpartition(" ")[2]
+    if (link or repos_in(last_word)) and not (repo and owner_of(repo)):
+        return f"no remote of {doubt.repo} shows that the link leads to it. Add its `origin`"
     return ""

@@ -74,6 +74,7 @@ class HistoryQuestions:
         for note in notes:
             home, (stamp, offset, line) = self.places.home(note), wordings[note.path]
             tie = repr(([each.repo.name for each in home.logs], *home[1:], self.places.prefix, repos))
+            tie += repr(self.places.owners(note))
             keys[note.path] = key = digest(question.__name__, self.vault.storage.name, note.path, stamp, tie)
             if (kept := cache.get(key)) and self._still_holds(key, *kept):
                 answers[note.path] = moved(kept[-1], offset, line)

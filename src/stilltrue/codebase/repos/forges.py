@@ -1,4 +1,4 @@
-"""The web page of a commit, on the forges whose addresses are known."""
+"""What a repo's remote tells: its owner, and on the known forges the web page of a commit."""
 
 import re
 
@@ -18,10 +18,21 @@ _ROUTES = {
 }
 
 
+def _remote(repo: Repo) -> re.Match[str] | None:
+    url = repo.remotes.get("origin") or next(iter(repo.remotes.values()), "")
+    return _URL.fullmatch(url) or _SSH_SHORTHAND.fullmatch(url)
+
+
+def owner_of(repo: Repo) -> str:
+    """The user or group before the repo's name in its remote's address, or "" if that has another form."""
+    remote = _remote(repo)
+    names = remote["path"].split("/") if remote else []
+    return names[0] if len(names) == 2 else ""
+
+
 def commit_url(repo: Repo, commit: str) -> str | None:
     """Built without the remote's user, so that it cannot carry a credential."""
-    url = repo.remotes.get("origin") or next(iter(repo.remotes.values()), "")
-    remote = _URL.fullmatch(url) or _SSH_SHORTHAND.fullmatch(url)
+    remote = _remote(repo)
     if remote is None:
         return None
     scheme, host = remote["scheme"].lower(), remote["host"].lower()

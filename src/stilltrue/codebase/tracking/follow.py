@@ -15,7 +15,6 @@ from stilltrue.codebase.tracking.evidence import (
     code_of,
     has_distinctive_body,
     telling_tokens,
-    uses_were_renamed,
 )
 from stilltrue.codebase.tracking.follow_files import (
     follow_path,
@@ -26,6 +25,7 @@ from stilltrue.codebase.tracking.follow_files import (
 )
 from stilltrue.codebase.tracking.follow_words import holding, may_define
 from stilltrue.codebase.tracking.location import CodeLocation, refuse_unreadable, sight
+from stilltrue.codebase.tracking.renames import is_confirmed
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 
@@ -35,7 +35,6 @@ _WORD = regex(r"\w{2,}")
 # With fewer distinct words than this, too many files have them all to be worth parsing.
 _RARE_WORDS = 6
 _RELATED_WORDS = 0.5
-_SHARED_MEMBERS = 3
 # Two functions are called `parse_args` by chance, but hardly `strip_current_dir`.
 _DISTINCTIVE_NAME_WORDS = 3
 _NAME_WORD = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -176,19 +175,7 @@ class _Search:
         new = _only([new for kinship, new in ours if kinship >= needed])
         if not new or any(self._kinship(rival, new) == 2 for rival in rivals):
             return None
-        return new if is_proof or self._is_confirmed(new) else None
-
-    def _is_confirmed(self, new: CodeLocation) -> bool:
-        """Whether more than a trivial body says that a symbol of another name or owner is ours."""
-        assert new.symbol
-        if _letters(self.symbol.parts) == _letters(new.symbol.parts):
-            return True
-        if self.symbol.parts[-1] != new.symbol.parts[-1]:
-            return uses_were_renamed(self.before, new, -1, self.paths)
-        was, now = self.symbol.parts[:-1], new.symbol.parts[:-1]
-        if not was or not now or was[-1] == now[-1]:  # it joined or left a module or a class
-            return True
-        return _shares_a_body(self.before, new) or uses_were_renamed(self.before, new, -2, self.paths)
+        return new if is_proof or is_confirmed(self.before, new, self.base) else None
 
     def _is_more_than_a_stub(self, moved: CodeLocation) -> bool:
         """Whether an unchanged namesake elsewhere is more than another `def main(): pass`."""
@@ -311,25 +298,3 @@ def _shared_symbols(old: CodeLocation, new: CodeLocation) -> float:
 def _shared_path(old: CodeLocation, new: CodeLocation) -> int:
     """How many folders above a kept file name are kept too."""
     return max(0, shared_ending(old.path, new.path) - 1)
-
-
-def _letters(parts: tuple[str, ...]) -> list[str]:
-    """The same for `_max_size` and `MaxSize`."""
-    return [part.replace("_", "").lower() for part in parts]
-
-
-def _shares_a_body(old: CodeLocation, new: CodeLocation) -> bool:
-    """Whether their owners have a distinctive member in common, or several plain ones."""
-    had, has = _members(old), _members(new)
-    same = [had[name] for name in had.keys() & has.keys() if had[name].fingerprint == has[name].fingerprint]
-    return len(same) >= _SHARED_MEMBERS or any(map(has_distinctive_body, same))
-
-
-def _members(code: CodeLocation) -> dict[str, CodeLocation]:
-    """The members of its owner, itself among them, by their own names."""
-    assert code.symbol
-    symbols = _symbols(code.snapshot, code.path).values()
-    found = (
-        sight(code.snapshot, code.path, each) for each in symbols if each.parts[:-1] == code.symbol.parts[:-1]
-    )
-    return {each.symbol.parts[-1]: each for each in found if each and each.symbol}

@@ -10,13 +10,15 @@ from pathlib import PurePosixPath
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.symbols.parsing import is_binary
 from stilltrue.codebase.symbols.sources import SourceFile
-from stilltrue.codebase.tracking.evidence import is_distinctive, telling_lines
+from stilltrue.codebase.tracking.evidence import DECLARING, is_distinctive, telling_lines
 from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 
 _SAME_NAME_SIMILARITY, _OTHER_NAME_SIMILARITY = 0.5, 0.75
 _MOST_COMPARED, _MOST_RIVALS = 300, 40
+# The same file twice is no chance if it defines a name of several words, however short it is.
+_OWN_NAME = regex(rf"\b(?:{DECLARING}|const) \w*?[a-zA-Z](?:_[a-zA-Z]|(?<=[a-z])[A-Z])")
 _COMMON_NAME = regex(
     r"(?:index|main|lib|mod|app|__init__|__main__|page|layout|route|loading|build|setup|config|settings|errors?"
     r"|types|utils?|helpers|constants|cli|tests?|conftest|models|server|client|styles?|readme)\.[\w.]+",
@@ -59,7 +61,7 @@ def new_places(before: CodeLocation, base: CommitSnapshot, head: Snapshot) -> li
     if base.source(before.path) is None:
         return _folder_places(before.path, base, head)
     folder, _, name = before.path.rpartition("/")
-    is_folder_gone = bool(folder) and head.entry(folder) is None
+    is_folder_gone = bool(folder) and not head.files(folder)
     # Unrelated packages have the same manifest and settings, so these go only where their folder goes.
     is_scaffold = is_folder_gone and _SCAFFOLD.fullmatch(name) and len(base.files(folder)) > 1
     places = [] if is_scaffold else _file_places(before.path, base, head)
@@ -76,7 +78,7 @@ def _file_places(path: str, base: CommitSnapshot, head: Snapshot) -> list[str]:
         return []  # all empty files are alike
     if identical := [new for new in added if head.entry(new) == base.entry(path)]:
         named = [new for new in identical if _name(new) == _name(path)]
-        if is_binary(source.data) or is_distinctive(lines):
+        if is_binary(source.data) or is_distinctive(lines) or any(map(_OWN_NAME.search, lines)):
             return named or identical
         return [] if has_common_name(path) else named
     alike = [new for new in added if PurePosixPath(new).suffix == PurePosixPath(path).suffix]

@@ -11,7 +11,7 @@ from stilltrue.config import repo_key
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.binding.definitions import Definition, definitions, homes
-from stilltrue.prose.binding.places import Home, RepoFinder, matches
+from stilltrue.prose.binding.places import Home, RepoFinder, is_anothers, matches
 from stilltrue.prose.binding.window import Window, window_of
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
@@ -91,7 +91,7 @@ class NoteContext:
         """
         by_name = self._places.by_name
         if named := by_name.get(repo_key(mention.repo)):
-            return [named]
+            return [] if is_anothers(named.repo, mention, self.note.text) else [named]
         if mention.form == "link":
             return [] if mention.repo else [code for code in self._places.all if code.holds_vault]
         key = (mention.sentence, mention.file)
@@ -99,7 +99,7 @@ class NoteContext:
             words = _WORD.findall(self.note.text, *mention.sentence) if len(by_name) > 1 else []
             others = sorted(by_name.keys() & map(repo_key, words))
             self._near[key] = [*dict.fromkeys([*self.tied, *(by_name[name] for name in others)])]
-        return self._near[key]
+        return [code for code in self._near[key] if not is_anothers(code.repo, mention, self.note.text)]
 
     def consult(self, mention: Mention) -> list[WordIndex]:
         """The mention's repos, each with its history read, and noted as one that the answer depends on."""

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from stilltrue.codebase.repos.forges import owner_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.paths import file_name, folded
 from stilltrue.patterns import regex
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.web_links import repos_in
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects, project_key
@@ -17,9 +20,9 @@ _IN_EVERY_REPO = regex(
     r"(?:main|lib|mod|index|app|__init__|__main__|build|setup|config|settings|errors?|types|utils?|cli|tests?"
     r"|conftest|models|server|client|cargo|package|pyproject)\.\w+|makefile|dockerfile"
 )
-_OF_THE_MACHINE = regex(
-    r"~/\.|/(?:etc|usr|var)/"
-)  # `~/.cargo/config.toml` is not a repo's `.cargo/config.toml`
+# `~/config/app.toml` is not a repo's `config/app.toml`.
+_OF_THE_MACHINE = regex(r"~/|/(?:etc|usr|var|home|Users|root)/")
+_HOST = regex(r"\w[\w.]*\.(?:com|org|io|net|dev)")
 # Under these, a folder named like the repo holds the program's settings, data or installed copy.
 _NOT_A_CLONE = regex(
     r"/(?:\.\w[^/]*|etc|var(?!/www/|/home/)|share|library|appdata|node_modules|site_packages|vendor)/"
@@ -88,6 +91,11 @@ class RepoFinder(Generic[L]):
         around = [log for log in self.all if log.holds_vault and self.prefix]
         return Home(list(dict.fromkeys(filter(None, anchored))) or in_folder or around, project, None, folder)
 
+    def owners(self, note: Note) -> list[str]:
+        """Who owns each of our repos that the note may link to. A new remote changes what its links mean."""
+        names = {repo_key(address.partition("/")[2]) for address in repos_in(note.text)}
+        return [owner_of(self.by_name[name].repo) for name in sorted(names & self.by_name.keys())]
+
     def circles(self, home: Home[L], written: str, repo: str, words: Set[str]) -> Iterator[list[Place[L]]]:
         """The files that may be meant, in groups from the nearest to the farthest."""
         if named := self.by_name.get(repo_key(repo)):
@@ -115,6 +123,21 @@ class RepoFinder(Generic[L]):
         return place.log in self._claimed or bool(_IN_EVERY_REPO.fullmatch(file_name(place.path)))
 
 
+def is_address_of(repo: Repo, address: str) -> bool:
+    """Whether `owner/name` may be this repo. With no remote on a forge, only the name can tell."""
+    owner, _, name = address.partition("/")
+    return repo_key(name) == repo_key(repo.name) and repo_key(owner_of(repo) or owner) == repo_key(owner)
+
+
+def is_anothers(repo: Repo, mention: Mention, text: str) -> bool:
+    """Whether the mention is in a link into another repo, or in a sentence about another owner's namesake."""
+    if mention.address:
+        return not is_address_of(repo, mention.address)
+    linked = repos_in(text[slice(*mention.sentence)])
+    namesakes = [each for each in linked if repo_key(each.partition("/")[2]) == repo_key(repo.name)]
+    return bool(namesakes) and not any(is_address_of(repo, each) for each in namesakes)
+
+
 def may_mean(written: str, place: Place[L], home: Home[L]) -> bool:
     return bool(matches(place.log, written, home, [place.path]))
 
@@ -136,6 +159,12 @@ def matches(log: L, written: str, home: Home[L], among: list[str] | None = None)
             places.append(Place(log, path, is_exact, needs_name=is_outside))
         elif ending.endswith(f"/{known}"):
             above = [repo_key(folder) for folder in ending.removesuffix(f"/{known}").split("/")]
+            if (
+                len(above) > 2
+                and _HOST.fullmatch(above[-3])
+                and not is_address_of(log.repo, "/".join(above[-2:]))
+            ):
+                continue  # as in Go's `github.com/owner/name/queue.go`
             is_root = _is_clone(above, repo_key(log.repo.name))
             # Under another name it may be a second clone, or a library with the same layout.
             if is_root or is_absolute:

@@ -106,7 +106,7 @@ ARROW_TO_SUCCESSOR = Cue(
 REMOVED_HEADING = Cue(
     "removed-heading",
     "the heading above it says that this is removed or past",
-    r"#+ [\W\d]*(?:(?:what was )?{gone}|{past})\b",
+    r"[\W\d]*(?:(?:what was )?{gone}|{past})\b",
     gone=_GONE,
     past="before, history",
     examples=[

@@ -92,3 +92,29 @@ TICKET_NAME = Cue(
     examples=["FEED-123 queue.md", "fd-12-queue.md"],
     counterexamples=["{standard}-256 digests.md"],
 )
+RELEASE_NAME = Cue(
+    "release-name",
+    "its name says that it tells of releases, or of the way from one to the next",
+    r"{whole}(?:-v?\d+|-x|-[a-z]{2})*|(?:v|{version}-v?)\d+(?:-\d+|-x)+|\d+-\d+-\d+"
+    r"|{upgrade}(?:-guide|(?:-from|-to)?(?:-v?\d+)+(?:-.*)?)|v\d+(?:-\d+)*-{upgrade}(?:-guide)?",
+    whole="history, changes, news, releases, whats-?new, breaking-changes, upgrading",
+    version="version, release",
+    upgrade="upgrade, upgrading, migration, migrating",
+    examples=[
+        "{whole}.md",
+        "{version} 1.2.md",
+        "v1.2.0.md",
+        "1.2.0.md",
+        "{upgrade} to v2.md",
+        "v2 upgrade.md",
+    ],
+    counterexamples=["Shell history.md", "RELEASE.md", "Migrations.md", "Migration 0042 users/Queue.md"],
+)
+RELEASE_FOLDER = Cue(
+    "release-folder",
+    "its folder holds the docs or the announcements of a release",
+    r"{folder}|version-v?\d.*|v\d+(?:-\d+|-x)+|\d+-(?:x|\d+-\d+|\d+-x)",
+    folder="versioned-docs, blog, news, changes, whats-?new",
+    examples=["{folder}/Queue.md", "version-1.0/Queue.md", "v1.2/Queue.md", "1.x/Queue.md"],
+    counterexamples=["api/v1/Queue.md"],
+)

@@ -11,6 +11,7 @@ from stilltrue.patterns import regex
 from stilltrue.prose.citations import Lines, citable_text, citations, is_file_name
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
+from stilltrue.prose.text.web_links import BRANCHES, WebLinks, repos_in
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import Stretch
 from stilltrue.vault.markdown.inline import inline_spans
@@ -22,13 +23,11 @@ _LONGEST_SPAN, _LONGEST_FENCE = 400, 20_000
 _FENCE_LANGUAGE = regex(r"[^`~]*[`~]+[ \t]*([\w+-]*)")
 _SHELLS = frozenset({"sh", "bash", "zsh", "shell", "console"})
 _NO_CODE = _SHELLS | {"mermaid", "text", "txt", "diff", "markdown", "md", "dataview", "log", "base", "query"}
-# A link to a commit's version stays true for ever, so only those to the usual branches count.
 _FORGE_LINK = regex(
-    r"https://[\w.-]+/[\w.-]+/(?P<repo>[\w.-]+)/(?:-/)?(?:blob|tree)/(?:main|master|trunk|develop|HEAD)/"
+    rf"https://[\w.-]+/(?P<address>[\w.-]+/(?P<repo>[\w.-]+))/(?:-/)?(?:blob|tree)/(?:{BRANCHES})/"
     r"(?P<path>[\w./%@+-]*[\w/])"
 )
 
-_PERMALINK = regex(r"\[[^\[\]\n]*\]\(https://[^\s()]*/(?:blob|tree)/[0-9a-f]{7,64}/")
 _SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
 # Unlike the stars of a glob, these come in pairs around some words. The bound keeps the time linear.
 _EMPHASIS = regex(
@@ -51,6 +50,7 @@ class Mention(NamedTuple):
     file: str = ""  # the path that it may be, with `/`
     ranges: tuple[Lines, ...] = ()
     repo: str = ""  # that of a web address, or of `repo:path`
+    address: str = ""  # `owner/name`, where it is part of a link into a repo
 
 
 def read_mentions(notes: list[Note], cache: Cache) -> dict[str, list[Mention]]:
@@ -81,6 +81,7 @@ class _Reader:
         fences = blocks.fences(self.text, note.block.body_start)
         self.fences = [fence for fence in fences if fence[0] not in self.callout]
         self.passages = Passages(self.prose, self.fences)
+        self.links = WebLinks(self.text)
         self.line_ends = [found.start() for found in re.finditer("\n", self.text)]
 
     def mentions(self) -> list[Mention]:
@@ -98,10 +99,10 @@ class _Reader:
         return sorted(found, key=lambda mention: mention.start)
 
     def _unclaimed(self) -> Iterator[Stretch]:
-        """A comment, and the words of a link to a commit's version, say nothing of today's code."""
+        """The comments, and the links to a tag or a commit. They say nothing of today's code."""
         comments = _SPAN_OR_COMMENT.finditer(self.prose) if "%%" in self.prose else ()
         yield from (found.span() for found in comments if found[1])
-        yield from (found.span() for found in (_PERMALINK.finditer(self.text) if "](h" in self.text else ()))
+        yield from ((link.start, link.end) for link in self.links.all if link.is_pinned)
 
     def _mention(self, form: Any, start: int, end: int, **fields: Any) -> Mention:
         lines = (bisect_left(self.line_ends, offset) + 1 for offset in (start, end - 1))
@@ -110,6 +111,8 @@ class _Reader:
             prefix := re.search(r"([\w.-]+):\Z", self.text[max(0, start - 80) : start])
         ):
             fields.setdefault("repo", prefix[1])
+        if (link := self.links.around(start)) and (linked := repos_in(link.url)):
+            fields.setdefault("address", linked[0])
         text = fields.pop("text", self.text[start:end])
         return Mention(form, text, start, end, next(lines), next(lines), *around, **fields)
 
@@ -137,7 +140,9 @@ class _Reader:
         for found in _FORGE_LINK.finditer(text, start) if "https://" in text else ():
             if not self._is_fenced(found.start()):
                 file = unquote(found["path"])
-                yield self._mention("link", *found.span("path"), file=file, repo=found["repo"])
+                yield self._mention(
+                    "link", *found.span("path"), file=file, repo=found["repo"], address=found["address"]
+                )
 
     def _is_fenced(self, offset: int) -> bool:
         index = bisect_right(self.fences, (offset, len(self.text)))

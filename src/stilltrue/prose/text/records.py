@@ -58,6 +58,11 @@ def _path_or_opening_cue(note: Note) -> Cue | None:
     *folders, name = _PROJECT_FOLDER.sub(r"\1", path).split("/")
     if any(cues.RECORD_FOLDER.pattern.fullmatch(each) for each in folders if each != folded(note.project)):
         return cues.RECORD_FOLDER
+    *numbered, numbered_name = _PROJECT_FOLDER.sub(r"\1", "/".join(parts)).split("/")
+    if cues.RELEASE_NAME.pattern.fullmatch(numbered_name):
+        return cues.RELEASE_NAME
+    if any(cues.RELEASE_FOLDER.pattern.fullmatch(each) for each in numbered if each != folded(note.project)):
+        return cues.RELEASE_FOLDER
     if cue := retired_cue(note):
         return cue
     if cues.DECISION_PATH.pattern.search(path):

@@ -3,18 +3,15 @@
 Most such sentences are told by their date, in any language. The cues catch those that were written first.
 """
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from stilltrue.patterns import regex
-from stilltrue.prose.cues import changes, times
+from stilltrue.prose.cues import changes, releases, times
 from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
-from stilltrue.vault.markdown.blocks import unfenced_matches
 from stilltrue.vault.note import Note
 
-_ANY_HEADING = regex(r"(?:^|(?<=\ufeff))#+ .*", re.MULTILINE)
 _NAME_WORD = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _WRAP = regex(r"\s*\n[ \t>]*")
 _REACH = 100
@@ -22,7 +19,18 @@ _REACH = 100
 
 def silencing_cue(note: Note, mention: Mention) -> Cue | None:
     """The first cue by which the mention makes no claim about today's code, if there is one."""
-    return next((cue for cue, is_found in _tried(note, mention) if is_found), None)
+    found = (cue for cue, is_found in _tried(note, mention) if is_found)
+    return next(found, None) or release_cue(note, mention)
+
+
+def release_cue(note: Note, mention: Mention) -> Cue | None:
+    """The cue by which the mention is about a past release, so that not even its line numbers can be off."""
+    if any(map(releases.RELEASE_HEADING.pattern.match, headings_above(note, mention.start))):
+        return releases.RELEASE_HEADING
+    if releases.RELEASE_ITEM.pattern.match(note.text, mention.passage[0]):
+        return releases.RELEASE_ITEM
+    is_shipped = releases.RELEASE_SHIPPED.pattern.search(note.text, mention.sentence[0], mention.start)
+    return releases.RELEASE_SHIPPED if is_shipped else None
 
 
 def _tried(note: Note, mention: Mention) -> Iterator[tuple[Cue, object]]:
@@ -39,23 +47,15 @@ def _tried(note: Note, mention: Mention) -> Iterator[tuple[Cue, object]]:
     yield changes.MOVED_TO, changes.MOVED_TO.pattern.search(f"{before}\0{after}")
     yield changes.REMOVAL_AFTER, changes.REMOVAL_AFTER.pattern.match(after)
     yield changes.ARROW_TO_SUCCESSOR, _points_to_successor(mention, after)
-    yield changes.REMOVED_HEADING, changes.REMOVED_HEADING.pattern.match(_heading_above(note, mention.start))
+    yield (
+        changes.REMOVED_HEADING,
+        any(map(changes.REMOVED_HEADING.pattern.match, headings_above(note, mention.start)[:1])),
+    )
     yield times.PAST_TIME, _is_past(before, after)
     # What had a planned name then was something else. A task's box stands before its sentence.
     box = text[mention.passage[0] : start][-4:]
     yield times.PLANNED_BEFORE, times.PLANNED_BEFORE.pattern.search(box + before)
     yield times.PLANNED_AFTER, times.PLANNED_AFTER.pattern.match(after)
-
-
-def _heading_above(note: Note, offset: int) -> str:
-    """The last heading before the offset. A comment in the frontmatter or in a fence is none."""
-    above = (each for each in reversed(_headings(note.text, note.block.body_start)) if each.start() < offset)
-    return next((note.text[each.start() : min(each.end(), offset)] for each in above), "")
-
-
-@lru_cache(maxsize=4)
-def _headings(text: str, start: int) -> list[re.Match[str]]:
-    return unfenced_matches(_ANY_HEADING, text, start)
 
 
 def _is_past(before: str, after: str) -> bool:

@@ -1,6 +1,7 @@
 """Each folder here is a vault as a released format wrote it, with its code. Add to them; never edit one."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -40,6 +41,8 @@ def test_it_reads_the_same_and_no_note_is_rewritten(world, released):
     assert after.pop(HYGIENE_NOTE).endswith(b"\nTyped by a person.\n")
     del before[HYGIENE_NOTE]
     del before[QUEUE_BASE], after[QUEUE_BASE]  # an unedited one is upgraded
+    if "Dismissed.md" in after:  # its dismissals gain what the code says
+        after["Dismissed.md"] = re.sub(rb'\.[0-9a-f]{4}"', b'"', after["Dismissed.md"])
     assert after == before
 
 
@@ -92,3 +95,16 @@ def test_its_doubts_can_be_dismissed_and_its_dismissals_hold(world, released):
         world.vault.properties(flagged[0])["dismissed"] == world.vault.properties("Dismissed.md")["dismissed"]
     )
     assert world.vault.read("Bare.md") == "Then nothing runs.\n"
+
+
+@only("v1-prose")
+@pytest.mark.parametrize(("old", "new"), [("= 5", "= 0"), ("(address)", "(address, timeout)")])
+def test_its_dismissals_and_ticks_do_not_cover_a_later_change(world, released, old, new):
+    world.run("reconcile")
+    world.vault.edit("Contradicted.md", "still_true: false", "still_true: true")
+    world.code.edit("q.py", old, new)
+    world.code.commit()
+    world.run("reconcile")
+    for path in ("Contradicted.md", "Dismissed.md"):
+        assert world.vault.properties(path)["status"] == "stale"
+        assert [doubt["path"] for doubt in world.json("check")["doubts"]].count(path) == 1

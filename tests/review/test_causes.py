@@ -138,4 +138,4 @@ def test_anchors_that_were_accepted_as_missing_are_listed(world):
     assert world.json("check", "--unwatched")["unwatched"] == []
     world.code.commit({"src/queue.rs": "pub struct Queue;\n"})
     world.run("review", input="a\n")
-    assert world.run("check", "--unwatched").stdout == f"a.md:4\tcode:{DRAIN}\n"
+    assert world.run("check", "--unwatched").stdout == f"a.md:5\tcode:{DRAIN}\n"

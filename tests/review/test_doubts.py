@@ -348,3 +348,9 @@ def test_only_an_unedited_base_of_the_first_release_is_upgraded(world):
 def test_init_leaves_it_on(world):
     assert "Next:\n  stilltrue reconcile" in world.run("init").stdout
     assert read_vault_config(world.vault.path).prose
+
+
+def test_our_properties_stand_in_one_run_of_lines(world):
+    flag(world, f"---\ndismissed: [mine]\nstatus: draft\nowner: me\n---\n{TEXT}")
+    ours = ["stale_report", "still_true", "stale_since", "stale_from", "stale_reason", "stale_quote"]
+    assert [*world.vault.properties("a.md")] == ["status", *ours, "dismissed", "owner"]

@@ -105,7 +105,7 @@ def test_accepting_repairs_a_rename_and_stops_watching_what_is_gone(world):
     assert anchor(world)["symbol"] == "Queue::drain"
     tick(world)
     assert reconciled(world) == "active"
-    assert (anchor(world)["symbol"], anchor(world, 1)["watch"]) == ("Queue::take", "none")
+    assert (anchor(world)["symbol"], "missing" in anchor(world, 1)) == ("Queue::take", True)
 
 
 def test_accepting_a_rename_follows_it_though_the_code_changed_again(world):

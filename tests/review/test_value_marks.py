@@ -1,5 +1,7 @@
 """A constant that has another value marks the note that gives the old one."""
 
+import pytest
+
 from tests.review.scene import tick
 from tests.review.test_doubts import callout, settled
 
@@ -40,3 +42,33 @@ def test_a_weak_doubt_is_shown_and_marks_nothing(world):
     change(world, text)
     assert world.vault.read("a.md") == text
     assert "value?: `MAX_RETRIES` is now 5, not 3" in world.run("audit").stdout
+
+
+@pytest.mark.parametrize("run_between", [False, True])
+def test_a_tick_does_not_accept_a_value_that_was_not_shown(world, run_between):
+    change(world)
+    world.code.commit(retries(0))
+    if run_between:
+        settled(world)
+        assert "is now 5" in callout(world)  # so that a tick from a phone meets no conflict
+    tick(world)
+    assert settled(world)["status"] == "stale" and "is now 0" in callout(world)
+    tick(world)
+    assert "status" not in settled(world)
+
+
+def test_a_dismissal_holds_for_its_value_alone(world):
+    change(world)
+    tick(world)
+    settled(world)
+    world.code.commit(retries(0))
+    assert settled(world)["status"] == "stale"
+    world.code.commit(retries(5))
+    assert "status" not in settled(world)
+
+
+def test_a_fingerprint_names_the_value(world):
+    change(world)
+    [shown] = world.json("diff", "a")["notes"]
+    world.code.commit(retries(0))
+    world.run("accept", "a", "--fingerprint", shown["fingerprint"], exit_code=2)

@@ -117,12 +117,12 @@ class Machines:
     def path_of(self, laptop, name):
         return next(laptop.vault.path.glob(f"{name}*.md")).name
 
-    def some_note(self, laptop):
-        name = self.random.choice(self.names)
+    def some_note(self, laptop, name=None):
+        name = name or self.random.choice(self.names)
         return name, self.path_of(laptop, name), laptop.vault.read(self.path_of(laptop, name))
 
-    def tick(self, laptop):
-        name, path, text = self.some_note(laptop)
+    def tick(self, laptop, name=None):
+        name, path, text = self.some_note(laptop, name)
         if "still_true: false" in text and "status: stale" in text:
             answer = self.random.choice([("true: false", "true: true"), ("status: stale", "status: draft")])
             laptop.vault.edit(path, *answer)
@@ -157,8 +157,14 @@ class Machines:
     def rename(self, laptop):
         """Only one of them does, as two new names for one note are a real conflict."""
         self.sync(self.left)
-        name, path, _ = self.some_note(self.left)
-        self.left.vault.git("mv", path, f"{name} {self.clock}.md")
+        name, path, text = self.some_note(self.left)
+        if self.random.random() < 0.5:  # obsidian-git commits in the middle of the move
+            self.left.vault.commit({path: None})
+            self.pass_time()
+            self.counts["moves over two commits"] += 1
+        else:
+            self.left.vault.write({path: None})
+        self.left.vault.commit({f"{name} {self.clock}.md": text.encode()})
         self.sync(self.left)
 
     def add_note(self, laptop):

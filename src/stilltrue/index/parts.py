@@ -16,8 +16,9 @@ LINKS_TO = "links_to"
 
 def unpacked_anchor(data: bytes) -> Anchor:
     anchor = Anchor(*marshal.loads(data))
-    pin, seen, pending = (stamp and Stamp(*stamp) for stamp in (anchor.pin, anchor.seen, anchor.pending))
-    return anchor._replace(pin=pin, seen=seen, pending=pending)
+    stamps = (anchor.pin, anchor.seen, anchor.pending, anchor.missing)
+    pin, seen, pending, missing = (stamp and Stamp(*stamp) for stamp in stamps)
+    return anchor._replace(pin=pin, seen=seen, pending=pending, missing=missing)
 
 
 def _add_note(database: sqlite3.Connection, number: int, note: Note) -> None:

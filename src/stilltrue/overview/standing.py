@@ -28,7 +28,7 @@ class Standing(NamedTuple):
     judged: JudgedNote | None  # None where it cannot be read
     audited: AuditedNote | None  # nor is a record's prose read
     is_record: bool
-    is_watched: bool  # it has an anchor, or a mention that resolves
+    is_watched: bool  # an anchor watches code, or `prose` is on and a mention resolves
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -66,9 +66,10 @@ def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
     judged = {each.note.path: each for each in report.notes}
     audit = audit_notes(vault, repos, progress=progress)
     audited = {each.note.path: each for each in audit.notes}
-    watched = {each.note.path for each in report.anchored} | {path for path in audited if audited[path].firm}
+    watched = {each.note.path for each in report.notes if each.is_watched or each.prose.doubts}
     others = [each.note for each in audit.notes if each.mentions and each.note.path not in watched]
-    watched |= naming_code(vault, repos, others, progress)
+    if vault.config.prose:
+        watched |= naming_code(vault, repos, others, progress)
     groups = Groups(notes, [each.note for each in audit.notes])
     standings = [
         Standing(

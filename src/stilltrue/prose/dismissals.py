@@ -5,15 +5,22 @@ later 0. One without that second part, as release 0.3 wrote them, holds until `r
 """
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
-from stilltrue.prose.doubt import Doubt
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import DISMISSAL, DISMISSED
 
+if TYPE_CHECKING:
+    from stilltrue.prose.doubt import Doubt
 
-def doubt_key(doubt: Doubt) -> str:
+
+def doubt_key(doubt: "Doubt") -> str:
     """Return the word that a note stores for a doubt: `3fa9c1d2`, or with a state `3fa9c1d2.07be`."""
     return f"{doubt.id}.{doubt.state}" if doubt.state else doubt.id
+
+
+def id_of(key: str) -> str:
+    return key.partition(".")[0]
 
 
 def dismissals(note: Note) -> set[str]:
@@ -21,5 +28,5 @@ def dismissals(note: Note) -> set[str]:
     return set(DISMISSAL.findall(" ".join(note.words(DISMISSED))))
 
 
-def is_dismissed(doubt: Doubt, keys: Collection[str]) -> bool:
+def is_dismissed(doubt: "Doubt", keys: Collection[str]) -> bool:
     return doubt_key(doubt) in keys or doubt.id in keys

@@ -149,10 +149,10 @@ def _with_pending(finding: Finding, repos: Repos, today: date) -> Finding:
 
 
 def unwatched_warnings(judged: JudgedNote) -> list[str]:
-    """One for each anchor that this acceptance gave `watch: none`, as its code is missing."""
+    """Return a warning for each anchor whose missing code has just been accepted."""
     return [
-        f"{judged.note.path} no longer watches {written}, which is missing. "
+        f"{judged.note.path} has nothing to watch at {written} until that code comes back. "
         "If other code has taken its place, name that with `stilltrue anchor`."
         for written, finding in judged.pairs
-        if finding.anchor.watch == "none" != written.watch
+        if finding.anchor.missing and not written.missing
     ]

@@ -50,8 +50,8 @@ def notes_by_cause(notes: Iterable[JudgedNote], repos: Repos) -> dict[Cause, lis
 def accepting(judged: JudgedNote, commits: Collection[str], judge: Judge) -> JudgedNote:
     """The note once what these commits did is accepted, and nothing else."""
     findings = [_moved_on(judged.note, found, commits, judge) for found in judged.findings]
-    ids = {doubt.id for doubt in judged.prose.doubts if doubt.commit in commits}
-    return judged._replace(findings=findings, prose=judged.prose.dismissing(ids))
+    caused = [doubt for doubt in judged.prose.doubts if doubt.commit in commits]
+    return judged._replace(findings=findings, prose=judged.prose.dismissing(caused))
 
 
 def _moved_on(note: Note, found: Finding, commits: Collection[str], judge: Judge) -> Finding:

@@ -8,10 +8,10 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress
-from stilltrue.review.stored_doubts import StoredCause, dismissals, reported_origins
+from stilltrue.prose.dismissals import dismissals, doubt_key, id_of, is_dismissed
+from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import shown
 from stilltrue.vault.note import Note
-from stilltrue.vault.review_signs import QUOTE
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.clone_state import absent_repo, why_behind
@@ -23,15 +23,24 @@ if TYPE_CHECKING:
 
 class Doubting(NamedTuple):
     doubts: tuple["Doubt", ...]  # the firm ones that stand, in the order of the text
-    reported: frozenset[str]  # the ids that the note reports, and nobody has dismissed
+    reported: frozenset[str]  # the keys that the note reports, and nobody has dismissed
     dismissed: frozenset[str]  # as they are to be stored
     unknown: str = ""  # what this clone lacks, and the remedy
     is_held: bool = False  # so much that the report must stay as it is
 
-    def dismissing(self, ids: Collection[str]) -> "Doubting":
-        doubts, reported = (each for each in self.doubts if each.id not in ids), self.reported.difference(ids)
-        dismissed = self.dismissed.union(ids)
-        return Doubting(tuple(doubts), reported, dismissed, self.unknown, self.is_held and bool(reported))
+    @property
+    def still_reported(self) -> list["Doubt"]:
+        """The doubts that the note reports, though the code may say something else by now."""
+        ids = set(map(id_of, self.reported))
+        return [doubt for doubt in self.doubts if doubt.id in ids]
+
+    def dismissing(self, accepted: Collection["Doubt"]) -> "Doubting":
+        keys, ids = set(map(doubt_key, accepted)), {doubt.id for doubt in accepted}
+        doubts = tuple(doubt for doubt in self.doubts if doubt_key(doubt) not in keys)
+        reported = frozenset(key for key in self.reported if id_of(key) not in ids)
+        return Doubting(
+            doubts, reported, self.dismissed | keys, self.unknown, self.is_held and bool(reported)
+        )
 
 
 class Doubter:
@@ -49,42 +58,61 @@ class Doubter:
             self.audited = {each.note.path: each for each in audit.notes}
 
     def judge(self, note: Note, reviewed: bool) -> Doubting:
-        origins, dismissed = reported_origins(note), dismissals(note)
-        reported = shown(note, origins) - dismissed
-        if reviewed:
-            dismissed, reported = dismissed | reported, set()
+        origins = reported_origins(note)
+        listed = shown(note, origins)
+        dismissed = self._dismissed(note, listed if reviewed else set())
         if (audited := self.audited.get(note.path)) is None:
             return Doubting((), frozenset(), frozenset(dismissed))
-        found = {each.id for each in (*audited.doubts, *audited.dismissed)}
-        if dismissed - found and not audited.unchecked:
-            from stilltrue.prose.engine import possible_ids
-
-            dismissed &= found | possible_ids(note, self._vault.cache)
+        reported = set() if reviewed else listed - dismissed
+        reported_ids = set(map(id_of, reported))
         # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
-        shown_or_firm = (each for each in audited.doubts if each.firm or each.id in reported)
-        standing = [each for each in shown_or_firm if each.id not in dismissed]
-        waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported}
+        shown_or_firm = (each for each in audited.doubts if each.firm or each.id in reported_ids)
+        standing = [each for each in shown_or_firm if not is_dismissed(each, dismissed)]
+        waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported_ids}
         doubts = [each for each in standing if not waits.get(each.id)]
-        lost = reported - {each.id for each in doubts}
+        standing_ids = {each.id for each in doubts}
+        lost = reported_ids - standing_ids
+        unedited = self._unedited(note, lost)
+        # A tick waits too where this clone has other code than was shown, which may only be older.
+        open_keys = reported | {key for key in listed if id_of(key) in standing_ids}
         lacks = (
-            self._why_not_clear(note, origins[each], each in lost and self._still_says(note, each))
-            for each in sorted(reported)
+            self._why_not_clear(note, id_of(key), origins[key], id_of(key) in unedited)
+            for key in sorted(open_keys)
         )
         # A copy that cannot date a sentence finds no doubt in it, though the sentence is as it was.
-        undated = audited.undated and any(self._still_says(note, each) for each in lost) and audited.undated
-        held = next(filter(None, lacks), "") or (lost and audited.unchecked) or undated
+        held = next(filter(None, lacks), "") or (lost and audited.unchecked) or (unedited and audited.undated)
         unknown = held or max(waits.values(), default="") or audited.unchecked
         return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
 
-    def _still_says(self, note: Note, doubt_id: str) -> bool:
+    def _dismissed(self, note: Note, ticked: set[str]) -> set[str]:
+        """Return the keys to store: with those just ticked, and without those whose mention has left."""
+        keys, audited = dismissals(note) | ticked, self.audited.get(note.path)
+        if not keys or audited is None:
+            return keys
+        from stilltrue.prose.engine import possible_ids
+        from stilltrue.review.stateless_answers import completed
+
+        found = [*audited.doubts, *audited.dismissed]
+        keys, ids = completed(note, dismissals(note), ticked, found), {each.id for each in found}
+        if audited.unchecked or ids.issuperset(map(id_of, keys)):
+            return keys
+        ids |= possible_ids(note, self._vault.cache)
+        return {key for key in keys if id_of(key) in ids}
+
+    def _unedited(self, note: Note, ids: set[str]) -> set[str]:
+        """Return those of the reported doubts that no correction of the note can have ended."""
+        if not ids:
+            return ids
         from stilltrue.prose.engine import possible_ids
         from stilltrue.review.callouts.sentences import still_says
 
-        cache = self._vault.cache
-        return doubt_id in possible_ids(note, cache) and still_says(note, note.word(QUOTE), cache)
+        mentioned = ids & possible_ids(note, self._vault.cache)
+        return mentioned if mentioned and still_says(note, self._vault.cache) else set()
 
-    def _why_not_clear(self, note: Note, origin: StoredCause, is_same: bool) -> str:
-        """`is_same` where the doubt is gone and its sentence is not: then the code has come back."""
+    def _why_not_clear(self, note: Note, doubt_id: str, origin: StoredCause, is_same: bool) -> str:
+        """`is_same` where the doubt is gone and its sentence is not: then the code should have come back."""
+        from stilltrue.review.rewritten_history import is_true_again
+
         holding = (each for each in self._repos.all if each.at(origin.commit))
         try:
             if (repo := self._repos.get(origin.repo) or next(holding, None)) is None:
@@ -92,9 +120,17 @@ class Doubter:
             stamp = Stamp("", "", "", origin.unpushed and is_same, origin.commit)
             if lack := why_behind(repo, stamp, "", lambda _: self._history.written_by(note, str(origin))):
                 return lack
+            cause = repo.at(origin.commit)
             is_ahead = is_same and repo.unpushed and not origin.unpushed
-            if is_ahead and repo.at(origin.commit) and repo is not self._repos.around(self._vault.root):
+            if is_ahead and cause and repo is not self._repos.around(self._vault.root):
                 return f"{repo.name} has unpushed commits, which may be all that ends a doubt. Push them"
+            is_found = any(each.id == doubt_id for each in self.audited[note.path].dismissed)
+            is_rewritten = is_same and not is_found and not (cause and cause.commit in repo.history)
+            if is_rewritten and not is_true_again(self._vault, self._repos, repo, note, doubt_id, origin.commit):
+                return (
+                    f"the history of {repo.name} was rewritten, and nothing shows that the sentence is true "
+                    "again. Correct it, or tick `still_true`"
+                )
         except (TextError, GitError) as error:
             return str(error)
         return ""
@@ -108,7 +144,7 @@ class Doubter:
         repo = self._repos.get(doubt.repo)
         if not repo or not repo.remotes or not doubt.commit:
             return ""
-        report = [str(StoredCause(doubt.repo, doubt.commit)), doubt.id]
+        report = [str(StoredCause(doubt.repo, doubt.commit)), doubt_key(doubt)]
         line = note.text.split("\n")[doubt.line - 1].strip()
         if self._history.has_dropped(note, report, line, repo.fetched_at):
             return f"{repo.name} was last fetched before a doubt about it was cleared. Run `git fetch` there"

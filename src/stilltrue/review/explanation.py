@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.git.log import Commit
+from stilltrue.prose.dismissals import is_dismissed
 from stilltrue.review.callouts.callout import without_callout
 from stilltrue.review.callouts.hunks import touching_hunks
 from stilltrue.review.callouts.sentences import Passage, passages_naming
@@ -68,7 +69,7 @@ def explain(vault: Vault, repos: Repos, note: Note, worktree: bool = False) -> E
     audited = audit_notes(vault, repos, [note], records=bool(judged.failing)).notes
     claimed = [doubt for finding in judged.failing for doubt in finding.doubts]
     found = {(d.id, d.start): d for d in (*claimed, *(doubt for each in audited for doubt in each.doubts))}
-    doubts = [doubt for doubt in found.values() if doubt.id not in judged.prose.dismissed]
+    doubts = [doubt for doubt in found.values() if not is_dismissed(doubt, judged.prose.dismissed)]
     fingerprint = review_fingerprint([judged]) if judged.reason and not past else None
     return Explanation(report, judged, doubts, explain_anchors(vault, repos, judged), fingerprint, worktree)
 

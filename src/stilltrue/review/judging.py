@@ -84,7 +84,7 @@ def judge_notes(
                 findings.append(judge.anchor(note, anchor, seen, accept == "current"))
             doubting = doubter.judge(note, reviewed and (accept != "current" or is_reviewed(note)))
             if accept == "current":
-                doubting = doubting.dismissing({doubt.id for doubt in doubting.doubts})
+                doubting = doubting.dismissing(doubting.doubts)
             judged.append(JudgedNote(note, anchors, findings, reviewed, doubting))
             problems += _problems(judged[-1])
     revisions = sorted(judge.judged_repos, key=lambda repo: repo.name)

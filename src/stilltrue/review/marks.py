@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.errors import TextError
+from stilltrue.prose.dismissals import doubt_key
 from stilltrue.review.doubting import Doubting
 from stilltrue.review.status import earlier_status, holds_our_status, stale_status
 from stilltrue.review.stored_doubts import StoredCause, dismissed_value, origin_words, reported_origins
@@ -40,6 +41,11 @@ class JudgedNote(NamedTuple):
     @property
     def failing(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.fails]
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether some anchor would fail if code that is there now changed."""
+        return any(found.verdict != INVALID and found.anchor.is_watching for found in self.findings)
 
     @property
     def reason(self) -> str | None:
@@ -94,8 +100,8 @@ def review_fingerprint(notes: Sequence[JudgedNote]) -> str:
     """Names the failing code and the doubts that a diff showed, so that accepting can insist on those."""
     failing = (found for judged in notes for found in judged.failing)
     code = (f"{found.repaired} {found.now and found.now.fingerprint}" for found in failing)
-    ids = {doubt.id for judged in notes for doubt in judged.prose.doubts}
-    return digest(*code, *sorted(ids), digits=12)
+    keys = {doubt_key(doubt) for judged in notes for doubt in judged.prose.doubts}
+    return digest(*code, *sorted(keys), digits=12)
 
 
 class Showing(NamedTuple):
@@ -104,7 +110,7 @@ class Showing(NamedTuple):
     anchors: list[Anchor]  # as they are to be stored, one for each finding
     findings: list[Finding] | None  # None where the report stays as it is
     doubts: list["Doubt"]
-    origins: dict[str, StoredCause]  # by the doubt's id
+    origins: dict[str, StoredCause]  # by the doubt's key
 
     @property
     def is_empty(self) -> bool:
@@ -135,6 +141,7 @@ def property_edits(judged: JudgedNote, showing: Showing, today: date, reverify_d
     for old, new in zip(judged.written, showing.anchors, strict=True):
         edits |= anchor_edits(note, old, new)
     holds = judged.findings and all(finding.holds and not finding.is_unread for finding in judged.findings)
+    holds = holds and (judged.reviewed or judged.is_watched)
     # A note that is written anyway may as well get the date.
     if (
         holds

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from stilltrue.errors import TextError
 from stilltrue.git.merge_file import merge_texts
+from stilltrue.prose.dismissals import dismissals
 from stilltrue.review.callouts.callout import callout_key, with_callout_of
 from stilltrue.review.marks import mark_edits
 from stilltrue.review.retirement import unmarked
 from stilltrue.review.status import holds_our_status, splice_marks, stale_status, without_empty_block
-from stilltrue.review.stored_doubts import dismissals, dismissed_value, reported_origins
+from stilltrue.review.stored_doubts import dismissed_value, reported_origins
 from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
@@ -39,7 +40,7 @@ class _Side(NamedTuple):
 
     @property
     def pins(self) -> object:
-        stamps = {place: (anchor.pin, anchor.pending) for place, anchor in self.anchors.items()}
+        stamps = {place: (each.pin, each.pending, each.missing) for place, each in self.anchors.items()}
         return stamps, dismissals(self.note)
 
 
@@ -94,7 +95,8 @@ def _rank(side: _Side, other: _Side, base: _Side) -> tuple[bool, bool, bool, boo
         old, rival = base.anchors.get(place), other.anchors.get(place)
         if not old or not rival:
             return rival is not None or old is None
-        return rival.pin in (old.pin, anchor.pin) and bool(rival.seen or old.seen != anchor.seen)
+        is_unaccepted = rival.pin in (old.pin, anchor.pin) and rival.missing in (old.missing, anchor.missing)
+        return is_unaccepted and bool(rival.seen or old.seen != anchor.seen)
 
     reported = [is_open(place, anchor) for place, anchor in side.anchors.items() if anchor.seen]
     dealt_with = dismissals(other.note) | (reported_origins(base.note).keys() - reported_origins(other.note))
@@ -129,7 +131,9 @@ def _own_text(note: Note, base: Note, aside: dict[str, Any]) -> str:
     if base.key("status") not in base.properties and bare.get("status") == "active":
         edits |= mark_edits(bare, {"status": REMOVE})  # what a report leaves behind, and what none means
     for anchor in read_anchors(bare):
-        edits |= anchor_edits(bare, anchor, anchor._replace(pin=None, seen=None, pending=None, scip=None))
+        edits |= anchor_edits(
+            bare, anchor, anchor._replace(pin=None, seen=None, pending=None, missing=None, scip=None)
+        )
     return splice_marks(bare.text, edits)
 
 
@@ -154,6 +158,7 @@ def _marked(merged: _Side, values: dict[str, Any], base: _Side, lead: _Side, sec
         stamped = anchor._replace(
             pin=_changed(old.pin, *pins),
             pending=_changed(old.pending, one.pending, other.pending),
+            missing=_changed(old.missing, one.missing, other.missing),
             scip=_changed(old.scip, one.scip, other.scip),
             seen=one.seen if reports and place in lead.anchors else None,
         )

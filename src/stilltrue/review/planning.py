@@ -7,6 +7,7 @@ from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.dismissals import doubt_key
 from stilltrue.review.callouts.callout import callout_key, named_in_callout, with_callout, without_callout
 from stilltrue.review.callouts.callout_text import (
     closing_lines,
@@ -36,7 +37,7 @@ def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repo
     lines, telling, said = list[str](), dict[str, list[str]](), set[str]()
     for doubts, part in doubt_parts(showing.doubts, repos, level):
         lines += [*part, ""]
-        telling = {doubt.id: part[:1] for doubt in doubts} | telling
+        telling = {doubt_key(doubt): part[:1] for doubt in doubts} | telling
         said.update([doubts[0].sentence] if len(part) > 1 else ())
     for seen, finding in zip(showing.seen_ids, showing.findings, strict=True):
         passages = passages_naming(judged.note, finding, vault.cache)
@@ -44,7 +45,7 @@ def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repo
         lines += [*part, ""]
         telling[seen] = telling_lines(part)
         said.update(each.sentence for each in passages[:1])
-    waiting = len({doubt.id for doubt in judged.prose.doubts}.difference(showing.origins))
+    waiting = len(set(map(doubt_key, judged.prose.doubts)).difference(showing.origins))
     return with_callout(text, [*lines, *closing_lines(showing.findings, waiting)], key, telling)
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.prose.dismissals import doubt_key
 from stilltrue.review.callouts.callout import callout_key
 from stilltrue.review.callouts.callout_text import report_key
 from stilltrue.review.marks import JudgedNote, Showing
@@ -20,7 +21,7 @@ _MOST_DOUBTS = 10  # as many as a callout can name. The others wait for the next
 
 def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
     pairs, doubts = judged.pairs, judged.prose.doubts
-    kept = [doubt for doubt in doubts if doubt.id in judged.prose.reported]
+    kept = judged.prose.still_reported
     if judged.is_held or _stands(judged, kept, repos, level):
         anchors = [
             at_first_sight(old, found._replace(anchor=_as_reported(old, found, judged.reviewed)), repos)
@@ -29,7 +30,8 @@ def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
         return Showing(anchors, None, [], {})
     remaining = [found.anchor.seen == old.seen for old, found in pairs if old.seen and found.fails]
     had = sum(bool(old.seen) for old in judged.written) + len(reported_origins(judged.note))
-    shrinks = not judged.reviewed and all(remaining) and (bool(kept) or 0 < len(remaining) < had)
+    is_as_reported = all(remaining) and judged.prose.reported.issuperset(map(doubt_key, kept))
+    shrinks = not judged.reviewed and is_as_reported and (bool(kept) or 0 < len(remaining) < had)
     findings = []
     for old, found in pairs:
         if shrinks and not old.seen:
@@ -41,7 +43,7 @@ def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
         [found.anchor for found in findings],
         [found for found in findings if found.anchor.seen],
     )
-    return Showing(anchors, failing, told, {doubt.id: _origin(doubt, repos) for doubt in told})
+    return Showing(anchors, failing, told, {doubt_key(doubt): _origin(doubt, repos) for doubt in told})
 
 
 def _origin(doubt: "Doubt", repos: Repos) -> StoredCause:

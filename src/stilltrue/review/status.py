@@ -12,11 +12,24 @@ from stilltrue.vault.frontmatter.block import BOM, find_block, read_properties
 from stilltrue.vault.frontmatter.positions import Entry, Span, read_spans
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits, splice
 from stilltrue.vault.note import Note, plain_key, spelled_key
-from stilltrue.vault.review_signs import DISMISSED, REPORT, report_line, report_words
+from stilltrue.vault.review_signs import DISMISSED, QUOTE, REPORT, report_line, report_words
 from stilltrue.vault.stretches import replace_stretches
 
 _NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
 _NO_BLOCK = "no-frontmatter"  # there too
+# The lines below `status`. `stale_report` must touch both lines that answer it. Those that change while a
+# report shrinks must touch neither, so `stale_since` parts them.
+_RUN = (
+    REPORT,
+    "still_true",
+    "stale_since",
+    "stale_from",
+    "stale_reason",
+    QUOTE,
+    DISMISSED,
+    "anchor_problem",
+    "verified",
+)
 _COMMENT = regex(r"[ \t]+#[^\r\n]*")
 
 
@@ -63,7 +76,7 @@ def without_empty_block(text: str) -> str:
 
 
 def _in_place(text: str, edits: Edits, properties: dict[str, Any] | None) -> str:
-    """A status keeps its spelling, and a new `stale_report` goes where the tick needs it."""
+    """Splice so that a status keeps its spelling, and our new lines stand together below it."""
     spliced = result = splice(text, edits, properties)
     values = {plain_key(str(path[0])): value for path, value in edits.items() if value is not REMOVE}
     with suppress(KeyError, TextError):
@@ -75,13 +88,32 @@ def _in_place(text: str, edits: Edits, properties: dict[str, Any] | None) -> str
                 comment = "\n" not in value and _COMMENT.match(result, new.after_indicator or 0, new.end)
                 value += comment[0] if comment else ""
                 result = result[: new.after_indicator] + value + result[new.end :]
-        if REPORT in values:
-            (_, at), *moved = (_lines(result, name) for name in ("status", REPORT, "still_true"))
-            lines = "".join(result[start:end] for start, end in moved)
-            result = replace_stretches(result, [(at, at, lines), *((*each, "") for each in moved)])
+        result = _together(result, _to_move(text, values))
         if result == spliced or _properties(result) == _properties(spliced):
             return result
     return spliced
+
+
+def _to_move(text: str, values: dict[str, Any]) -> set[str]:
+    """A new report gathers its lines. Otherwise only new ones move, as a moved line meets more conflicts."""
+    before = set(map(plain_key, _properties(text)))
+    added = {name for name in _RUN if name in values and name not in before}
+    return added | ({*_RUN} - {"verified"} if REPORT in values else set())
+
+
+def _together(text: str, moving: set[str]) -> str:
+    """Put these properties into the run of our lines that starts at `status`."""
+    present = set(map(plain_key, _properties(text))) if moving else set()
+    if "status" not in present:
+        return text
+    at, stretches = _lines(text, "status")[1], []
+    for name in (name for name in _RUN if name in present):
+        start, end = _lines(text, name)
+        if start == at:
+            at = end
+        elif name in moving:
+            stretches += [(at, at, text[start:end]), (start, end, "")]
+    return replace_stretches(text, stretches)
 
 
 def _is_plain_word(value: Any) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.changes.line_diff import hunks
 from stilltrue.paths import composed
+from stilltrue.prose.dismissals import dismissals, id_of
 from stilltrue.review.callouts.callout import without_callout
 from stilltrue.review.tick import is_flagged, is_reviewed
 from stilltrue.vault.anchors import Anchor, read_anchors
@@ -93,7 +94,9 @@ def _answered(before: Note, after: Note) -> Iterator[NoteEvent]:
     if after.status in RETIRED_STATUSES:
         return
     accepted = _accepted(before, after)
-    dismissed = {*after.words("dismissed")} - {*before.words("dismissed")}
+    dismissed = dismissals(after) - dismissals(before)
+    # A dismissal of release 0.3 that only gained its state is no new answer.
+    dismissed = {key for key in dismissed if id_of(key) not in dismissals(before)}
     if accepted or dismissed:
         yield NoteEvent("accepted", _named(accepted) or counted(len(dismissed), "doubt"))
     elif is_flagged(before) and not is_flagged(after):
@@ -109,13 +112,12 @@ def _accepted(before: Note, after: Note) -> list[Anchor]:
     for place, old in enumerate(olds):
         # An accepted rename changes the anchor's name, and not its place.
         new = by_name.get(str(old)) or (news[place] if old.seen and len(news) == len(olds) else None)
-        if new and (
-            (
-                old.seen
-                and (new.watch == "none" != old.watch or (new.pin and new.pin[:3] != (old.pin or ())[:3]))
-            )
-            or (old.pin and new.pin and _vouched(new) - _vouched(old))
-        ):
+        if new is None:
+            continue
+        has_stopped = old.is_watching and not new.is_watching
+        is_repinned = new.pin and new.pin[:3] != (old.pin or ())[:3]
+        vouches_for_more = old.pin and new.pin and _vouched(new) - _vouched(old)
+        if (old.seen and (has_stopped or is_repinned)) or vouches_for_more:
             accepted.append(new)
     return accepted
 

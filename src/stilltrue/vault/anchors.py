@@ -17,7 +17,7 @@ from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
 
 WATCH_LEVELS = ("body", "claims", "signature", "exists", "none")
 _TEXT_KEYS = ("repo", "path", "symbol", "watch", "scip")
-_STAMP_KEYS = ("pin", "seen", "pending")
+_STAMP_KEYS = ("pin", "seen", "pending", "missing")
 _REFERENCE = regex(r"(?:(?P<repo>[^\s:/\\]+):(?!:))?(?P<path>[^:]+?)(?:::(?P<symbol>.+))?")
 
 
@@ -30,6 +30,7 @@ class Anchor(NamedTuple):
     pin: Stamp | None = None
     seen: Stamp | None = None
     pending: Stamp | None = None
+    missing: Stamp | None = None  # a person accepted that the code is gone. The pin waits for its return
     key_path: KeyPath = ()  # where it stands in the frontmatter
     fault: str | None = None  # why it is invalid as written
     too_new: bool = False  # a later version of stilltrue stamped it
@@ -43,6 +44,10 @@ class Anchor(NamedTuple):
         """With the setting `watch` in place, if it has none of its own."""
         is_other = self.watch == self.default_watch != default
         return self._replace(watch=default, default_watch=default) if is_other else self
+
+    @property
+    def is_watching(self) -> bool:
+        return self.watch != "none" and not self.missing
 
     @property
     def check(self) -> str:
@@ -84,7 +89,7 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
     if not symbol:
         path, symbol = split_symbol(path)
     repo, path, watch = repo or _own_repo(note), path and normal_path(path), watch.lower()
-    pin, seen, pending = stamps = [*map(fields.get, _STAMP_KEYS)]
+    pin, seen, pending, missing = stamps = [*map(fields.get, _STAMP_KEYS)]
     if nested := [key for key in _TEXT_KEYS if isinstance(fields.get(key), (dict, list))]:
         why = f"`{nested[0]}` must be one piece of text. Give each symbol its own anchor, and quote brackets"
     else:
@@ -99,6 +104,7 @@ def _read_anchor(note: Note, ref: Any, key_path: KeyPath) -> Anchor:
         pinned,
         read_stamp(seen),
         read_stamp(pending, dated=True),
+        read_stamp(missing),
         key_path,
         why or None,
         too_new=pinned is None and any(map(is_from_later_version, stamps)),

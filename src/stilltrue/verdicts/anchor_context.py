@@ -37,8 +37,10 @@ class AnchorContext:
         self.stamped_by = partial(history.written_by, note)
 
     def judge(self, anchor: Anchor, reported: Stamp | None, accept_all: bool) -> Finding:
-        if anchor.seen:
-            require_caught_up(self.repo, anchor.seen, anchor.path, self.stamped_by)
+        if anchor.missing and anchor.missing.check != anchor.check:
+            anchor = anchor._replace(missing=None)  # it was edited to name other code
+        for stamp in filter(None, (anchor.seen, anchor.missing)):
+            require_caught_up(self.repo, stamp, anchor.path, self.stamped_by)
         anchor = self._with_baseline(anchor)
         finding = self._compare(anchor)
         # With a `seen` that we have caught up with, some clone has already ruled on the pin's commit.
@@ -115,6 +117,9 @@ class AnchorContext:
         return compare(accepted, self.repo, self.head) if shown.now else Finding(accepted, OK)
 
     def _holding(self, finding: Finding) -> Finding:
+        if finding.anchor.missing and (finding.now or finding.anchor.seen):
+            # It is back as it was, or gone again. The new stamp tells other clones if they are behind.
+            return finding._replace(anchor=adopted(finding, self.repo))
         if finding.verdict == OK and not finding.now and not finding.anchor.seen:
             return finding  # as for most anchors: the file is as it was
         anchor, pin = finding.anchor._replace(seen=None), finding.anchor.pin

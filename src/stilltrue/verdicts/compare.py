@@ -35,6 +35,14 @@ _MOST_COMMITS_SEARCHED = 2000
 
 def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
     """The verdict alone: the finding's anchor is the one given. Raises TextError if it cannot be known."""
+    finding = _against_baseline(anchor, repo, head)
+    is_accepted = (
+        finding.verdict == SYMBOL_MISSING and anchor.missing and anchor.missing.check == anchor.check
+    )
+    return Finding(anchor, OK) if is_accepted else finding
+
+
+def _against_baseline(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
     baseline = anchor.pin or anchor.pending
     if baseline is None:
         now = locate(head, anchor.path, anchor.symbol)
@@ -42,7 +50,7 @@ def compare(anchor: Anchor, repo: Repo, head: Snapshot) -> Finding:
     base = repo.at(baseline.at) if anchor.pin else None
     entry = head.entry(anchor.path)
     is_untouched = base and entry and baseline.check == anchor.check and entry == base.entry(anchor.path)
-    if is_untouched and not (anchor.seen and needs_index(anchor)):
+    if is_untouched and not anchor.missing and not (anchor.seen and needs_index(anchor)):
         return Finding(anchor, OK)
     now = recognise(head, anchor.path, anchor.symbol, baseline.identity)
     if now is None and needs_index(anchor):

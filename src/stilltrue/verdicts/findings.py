@@ -81,5 +81,8 @@ def adopted(finding: Finding, repo: Repo) -> Anchor:
     if anchor.pending and finding.is_described_by(anchor.pending):
         anchor = anchor._replace(pending=None)
     if finding.now is None:
-        return anchor._replace(watch="none")
-    return anchor._replace(pin=commit_stamp(anchor, finding.now, repo))
+        # The reported stamp is the same on every machine.
+        seen = finding.anchor.seen
+        is_reported = seen and (seen.fingerprint, seen.check) == (MISSING, anchor.check)
+        return anchor._replace(missing=seen if is_reported else commit_stamp(anchor, None, repo))
+    return anchor._replace(pin=commit_stamp(anchor, finding.now, repo), missing=None)

@@ -4,9 +4,9 @@ from stilltrue.actions.review import accept_notes
 from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.output import print_json, print_problems, say, warn
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
+from stilltrue.prose.dismissals import dismissals
 from stilltrue.review.causes import causes_of
 from stilltrue.review.marks import JudgedNote
-from stilltrue.review.stored_doubts import dismissals
 from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace
 

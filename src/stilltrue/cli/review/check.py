@@ -16,7 +16,7 @@ from stilltrue.workspace import Workspace
 @click.command()
 @click.argument("notes", nargs=-1, metavar="[NOTE]...")
 @click.option("--worktree", is_flag=True, help="Judge the working trees, not the default branches.")
-@click.option("--unwatched", is_flag=True, help="Only list the anchors whose `watch` is `none`.")
+@click.option("--unwatched", is_flag=True, help="Only list the anchors that watch no code.")
 @json_option
 @github_option
 @with_workspace
@@ -48,13 +48,13 @@ def check(
 
 
 def _list_unwatched(notes: list[Note], as_json: bool) -> None:
-    """Accepting a missing symbol leaves such an anchor, which nothing flags again."""
+    """List the anchors with `watch: none`, and those whose code was accepted as missing."""
     problems = [note.problem for note in notes if note.problem]
     found = [
         (note.path, note.line(*anchor.key_path), anchor)
         for note in notes
         for anchor in (() if note.status in RETIRED_STATUSES else read_anchors(note))
-        if anchor.watch == "none"
+        if not anchor.is_watching
     ]
     if as_json:
         rows = [

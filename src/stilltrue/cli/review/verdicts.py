@@ -78,9 +78,9 @@ def print_summary(report: Judgement, worktree: bool = False) -> None:
     verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
     style = "green" if counts.keys() <= {OK, MOVED} else "bold"
     say(f"{counted(len(findings), 'anchor')} in {counted(len(report.anchored), 'note')}: {verdicts}.", style)
-    if unwatched := sum(finding.anchor.watch == "none" for finding in findings):
+    if unwatched := sum(not finding.anchor.is_watching for finding in findings):
         say(
-            f"Not watched, as `watch` is `none`: {counted(unwatched, 'anchor')}. See `check --unwatched`.",
+            f"Watching no code: {counted(unwatched, 'anchor')}. See `check --unwatched`.",
             "dim",
         )
     print_revisions(report, worktree)

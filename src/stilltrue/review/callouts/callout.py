@@ -45,6 +45,11 @@ def callout_key(text: str) -> str | None:
     return "" if callouts else None
 
 
+def callout_lines(text: str) -> list[str]:
+    """Return the lines that we wrote in the note's callout."""
+    return [line for callout in _find(text) for line in callout.ours]
+
+
 def named_in_callout(text: str, ids: Iterable[str]) -> set[str] | None:
     """Those of `ids` that the callout reports. None if there is no callout, or it does not tell."""
     named = [callout.named for callout in _find(text) if callout.named is not None]

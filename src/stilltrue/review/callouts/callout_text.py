@@ -102,7 +102,7 @@ def closing_lines(failing: list[Finding], waiting: int) -> list[str]:
     """`waiting` counts the doubts that the callout has no room for."""
     verdicts = {finding.verdict for finding in failing}
     effects = ["follows the rename"] if RENAMED in verdicts else []
-    effects += ["stops watching what is missing"] if SYMBOL_MISSING in verdicts else []
+    effects += ["leaves what is missing alone until it comes back"] if SYMBOL_MISSING in verdicts else []
     effect = f" That {' and '.join(effects)}." if effects else ""
     if any(finding.suggestions for finding in failing):
         effect += " If a suggestion is right, correct the anchor instead."

@@ -8,9 +8,11 @@ from stilltrue.cache import Cache
 from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.prose.text.passages import quoted
+from stilltrue.review.callouts.callout import callout_lines
 from stilltrue.vault.markdown.plain_text import Piece, plain_pieces
 from stilltrue.vault.markdown.quoting import code_span, on_one_line
 from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import QUOTE
 from stilltrue.verdicts.findings import Finding
 
 _IN_A_PROPERTY, _IN_A_CALLOUT = 120, 240
@@ -38,11 +40,15 @@ def passages_naming(note: Note, finding: Finding, cache: Cache) -> list[Passage]
     return list(found.values())
 
 
-def still_says(note: Note, quote: str, cache: Cache) -> bool:
-    """Whether the note has the sentence of a `stale_quote` as it was."""
-    mentions = read_mentions([note], cache)[note.path]
-    sentences = ((quoted(note.text, each.sentence, (each.start, each.end)), each.text) for each in mentions)
-    return any(_gist(plain_quote(sentence, word), word) == _gist(quote, word) for sentence, word in sentences)
+def still_says(note: Note, cache: Cache) -> bool:
+    """Tell whether the note has, unchanged, a sentence that its `stale_quote` or its callout quotes."""
+    quote, callout = note.word(QUOTE), "\n".join(callout_lines(note.text))
+    for each in read_mentions([note], cache)[note.path]:
+        sentence = quoted(note.text, each.sentence, (each.start, each.end))
+        is_the_quote = _gist(plain_quote(sentence, each.text), each.text) == _gist(quote, each.text)
+        if is_the_quote or inert_quote(sentence, each.text) in callout:
+            return True
+    return False
 
 
 def _gist(quote: str, word: str) -> str:

@@ -1,0 +1,30 @@
+"""Complete the answers that release 0.3 stored, which name a doubt but not what the code said."""
+
+from collections.abc import Collection, Sequence
+
+from stilltrue.patterns import regex
+from stilltrue.prose.dismissals import doubt_key
+from stilltrue.prose.doubt import Doubt
+from stilltrue.review.callouts.callout import callout_lines
+from stilltrue.review.callouts.sentences import inert_clause, inert_quote
+from stilltrue.vault.note import Note
+
+_OPTIONAL_SIGN = regex(r"\s*=[^,)]*|\?")  # of a parameter: 0.3 left these out
+
+
+def completed(note: Note, dismissed: set[str], ticked: Collection[str], found: Sequence[Doubt]) -> set[str]:
+    """Return the keys to store. An old dismissal accepts today's code, and an old tick what it showed."""
+    keys = {*dismissed, *ticked}
+    for doubt in (each for each in found if each.state):
+        keys.discard(doubt.id)
+        if doubt.id in dismissed or (doubt.id in ticked and not _showed_other_code(note, doubt)):
+            keys.add(doubt_key(doubt))
+    return keys
+
+
+def _showed_other_code(note: Note, doubt: Doubt) -> bool:
+    """A callout that did not quote the sentence, or hid the evidence, showed no code at all."""
+    callout = "\n".join(callout_lines(note.text))
+    if inert_quote(doubt.sentence, doubt.text) not in callout or "` is in doubt (`" in callout:
+        return False
+    return not any(inert_clause(now) in callout for now in (doubt.now, _OPTIONAL_SIGN.sub("", doubt.now)))

@@ -126,7 +126,9 @@ class Doubter:
                 return f"{repo.name} has unpushed commits, which may be all that ends a doubt. Push them"
             is_found = any(each.id == doubt_id for each in self.audited[note.path].dismissed)
             is_rewritten = is_same and not is_found and not (cause and cause.commit in repo.history)
-            if is_rewritten and not is_true_again(self._vault, self._repos, repo, note, doubt_id, origin.commit):
+            if is_rewritten and not is_true_again(
+                self._vault, self._repos, repo, note, doubt_id, origin.commit
+            ):
                 return (
                     f"the history of {repo.name} was rewritten, and nothing shows that the sentence is true "
                     "again. Correct it, or tick `still_true`"

@@ -144,6 +144,8 @@ def test_a_named_value_is_judged_alike_alone_and_in_its_line(name, value, expect
         "mysql -u root -p shop && mkdir -p out && docker run -u 1000:1000 -p 80:80 app",
         "https://example.com:8080/@scope/name and postgres://app:${PASSWORD}@db",
         "`API_KEY` is now `SERVICE_TOKEN`, and `check_password` is now `verify_password`.",
+        'CONFIG_KEYS = ["org"]; DATE_TOKENS = {"YY": "%y"}; typeof token === "string" || token == "--ref"',
+        "`--token` supplies it, and `/threads/<threadKey>.md` holds the rest.",
         "The tokenizer `split_words` takes 4096 tokens.",
         "https://example.com/docs/2026/03/getting-started-with-queues",
     ],

@@ -28,7 +28,7 @@ NOTES = {
     "Anchored.md": note("settings.py::DB_PASSWORD", "settings.py::start", "settings.py", "app.yaml::db"),
     "Prose.md": note(
         repo="code",
-        body="`MAX_TOKENS` is 4096.\n",
+        body='`DB_PASSWORD` is "changeme". `MAX_TOKENS` is 4096.\n\nCall `connect(url, password)` first.\n',
     ),
     "Own.md": note("settings.py::start", body="Before `start`, run `curl -u me:OwnWord9 localhost`.\n"),
 }

@@ -23,7 +23,8 @@ _OTHER_MEANING = regex(
     r"|context|routing|idempotency|public|hot|max|min|num|per|total|input|output|eos|bos|pad|unk|stop|next"
     r"|cancel|cancellation|first|second|last|render|must|should"
 )
-_NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|\[masked.*|\W*")
+_ACCESS = regex(r"api|access|auth|private|signing|encryption|bearer|admin|valid")
+_NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|string|--[a-z-]+|\[masked.*|\W*")
 _PLACEHOLDER = regex(r"\$[{(]|\$[A-Z_]+$|<[\w /|-]+>$|\{\{|\{\w*\}$|%s$")
 _NUMBER = regex(r"-?[\d_,.]+")
 _SHORTEST_NUMERIC_KEY = 8
@@ -40,9 +41,9 @@ _QUOTED = (
 )
 _VERBS = r" (?:\(?(?:is|was|are|to|now|set|still|defaults?|holds|equals|stays|currently|by|\|):? ){1,4}"
 _GIVEN = regex(
-    rf"""["'`*\]]{{0,3}}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+|{_VERBS}|[ \t]++|>)"""
+    rf"""["'`*\]]{{0,3}}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+|{_VERBS}|[ \t]++)"""
     r"(?:(?:Bearer|Basic|Token) )?+(?!\[masked)"
-    rf"""(?:{_QUOTED}|["']?(?P<bare>[^\s"'`]{{3,}}))(?P<last>[ \t\r]*(?:\n|\Z| #))?"""
+    rf"""(?:{_QUOTED}|["']?(?P<bare>[^\s"'`]{{3,4000}}+))(?P<last>[ \t\r]*(?:\n|\Z| #))?"""
 )
 # A string further on in the statement: after a type, in a call, on the next line, or as a default.
 _FURTHER_ON = regex(
@@ -56,7 +57,8 @@ _LIST = regex(
     r"""["']?(?:: ?[^=\n]{1,60})? ?[:=] ?(?:&|vec!|\[\]string)?[\[({]"""
     r"""((?:"[^"\n]*+"|'[^'\n]*+'|[^\])}]){1,4000}+)"""
 )
-_BLOCK = regex(r": *(?:[|>][+-]?|(?=\s*\n *- ))\s*?\n(( +)\S.*(?:\n\2.*)*)")
+_BLOCK = regex(r": *(?:[|>][+-]?|(?=\s*\n *- ))\s*?\n(( +)\S.*(?:\n\2.*){0,200})")
+_ELEMENT = regex(r">([^<>]{1,4000}+)</")
 _ITEM = regex(r"""("[^"\n]++"|'[^'\n]++')(\s*:)?""")
 _CALL = regex(r"[&*!]?[A-Za-z_][A-Za-z_.:?!]*[(\[<]")
 _CODE = regex(
@@ -88,7 +90,8 @@ def has_credential_name(name: str, value: str) -> bool:
             continue
         if is_number:
             return word in ("pin", "pass") or (value.isdigit() and len(value) >= _SHORTEST_NUMERIC_KEY)
-        is_vague = word != words[-1] or words in (["key"], ["keys"], ["tokens"], ["auth"], ["pin"])
+        is_any_list = word in ("keys", "tokens") and not _ACCESS.fullmatch(before)
+        is_vague = word != words[-1] or is_any_list or words in (["key"], ["auth"], ["pin"])
         return not is_vague or any(map(_LETTERS_AND_DIGITS.fullmatch, value.replace('"', " ").split()))
     return False
 
@@ -102,12 +105,17 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
         if not has_credential_name(name, "any1value"):
             continue
         yield from _listed_values(name, text, end)
+        if (found := _ELEMENT.match(text, end)) and has_credential_name(name, found[1]):
+            yield found.span(1)
         if found := _GIVEN.match(text, end):
             group = "quoted" if found["quoted"] else "bare"
-            value = found[group].partition("</")[0] if found["sign"] == ">" else found[group]
-            is_given = _is_given(name, found["sign"], value, is_last=found["last"] is not None)
+            value = found[group]
+            is_cited = text[end] == "`"  # "`--token` takes" is prose, and no command
+            is_given = _is_given(
+                name.lstrip("-") if is_cited else name, found["sign"], value, found["last"] is not None
+            )
             if is_given and has_credential_name(name, value):
-                yield found.start(group), found.start(group) + len(value)
+                yield found.span(group)
                 if value[0] in "\"'`":
                     continue
         if found := _FURTHER_ON.match(text, end):
@@ -131,8 +139,6 @@ def _is_given(name: str, sign: str, value: str, is_last: bool) -> bool:
     """`PASSWORD=swordfish` and `the password is hunter2` give a value; `the token is checked` does not."""
     if value[0] in "\"'":
         return bool(sign.strip()) or name.isupper() or is_last or not _WORDS.fullmatch(value[1:-1])
-    if sign == ">":
-        return value[0] != "`"
     if sign.isspace():
         is_header = name.lower() == "bearer" and not value[1:].islower()
         is_option = name.startswith("-") and not value.startswith(("-", "`"))

@@ -19,8 +19,8 @@ _USER = r"""["']?[^\s:"']*"""
 _PLACES = [
     (hints.split(), regex(pattern))
     for hints, pattern in {
-        "PRIVATE": r"(?s)(?P<value>-{0,5}BEGIN [A-Z0-9 ]*PRIVATE KEY.*?"
-        r"(?:END [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-*|\Z))",
+        "PRIVATE": r"(?s)(?P<value>-{0,5}BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY.*?"
+        r"(?:END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-*|\Z))",
         "://": r"""://[^\s:/"'`]*:(?!\d+/|\$[{(A-Z]|<\w|\{)(?P<value>[^\s"'`]{1,200})@""",
         # Over HTTP, a token may stand in the place of the user.
         "http": r"""https?://(?![$<{]|[^\s/]*:[$<{])(?P<value>[^\s/"'`]{1,300})@""",
@@ -52,7 +52,7 @@ _PLACES = [
 _HEX = regex(r"[0-9a-fA-F]{32,}")
 _NAMED_HEX = regex(r"""(?<!\w)(\w++)["']?(?:: ?[&\w]+)? ?[:=] ?["']([0-9a-fA-F]{32,})["']""")
 _DIGEST = regex(r"(?i)sha|md5|hash|sum|digest|commit|rev|ref|id$|blob|tree|head|base")
-_LONG_WORD = regex(r"\S{16,}")
+_LONG_WORD = regex(r"\S{16,4000}")
 _KEY_LIKE = regex(r"xox|(?:[0-9]|[A-Z]{2})(?:[A-Za-z0-9]{8}|(?<=[A-Za-z0-9]{9}))")
 _RANDOM = regex(r"[A-Za-z0-9+/_=-]{20,}")
 _CHANGE_OF_KIND = regex(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")

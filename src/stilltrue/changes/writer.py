@@ -20,6 +20,7 @@ from stilltrue.changes.transaction import Transaction
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.git.checkout import Checkout
 from stilltrue.paths import real_path, state_folder
+from stilltrue.safe_files import make_private_folder
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.wording import listed
 
@@ -194,7 +195,10 @@ def writing(root: Path) -> Iterator[Writer]:
     root = real_path(root)
     checkout = Checkout.around(root)
     state = _state_of(root, checkout)
-    state.mkdir(parents=True, exist_ok=True)
+    if checkout:
+        state.mkdir(parents=True, exist_ok=True)  # as open as the repository, which a group may share
+    else:
+        make_private_folder(state)
     lock = FileLock(state / "lock")
     try:
         lock.acquire(timeout=LOCK_WAIT_SECONDS)

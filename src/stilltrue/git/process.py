@@ -153,17 +153,17 @@ class Git:
         return [field for field in os.fsdecode(self.run(*args, **options)).split("\0") if field]
 
     def grep(self, flags: str, patterns: Iterable[str], where: str, *paths: str, **options: Any) -> list[str]:
-        """With `-l` the files that match, and with `-h` the lines. GitError means that it could not search.
+        """The matches, each as a path, a NUL and the text: with `-l` the path alone, with `-h` the text.
 
         `where` is a commit, `--cached` for the index, or `--untracked` for the working tree.
+        GitError means that git could not search.
         """
         sought = [word for pattern in patterns for word in ("-e", pattern)]
         if not sought:
             return []
         found = self._matches("grep", "-z", *_PLAIN_GREP, flags, *sought, where, "--", *paths, **options)
-        if "l" in flags:
-            return [path.removeprefix(f"{where}:") for path in found]
-        return "".join(found).splitlines()
+        rows = found if "l" in flags else "\0".join(found).split("\n")[:-1]
+        return rows if "h" in flags else [row.removeprefix(f"{where}:") for row in rows]
 
     def ignored(self, paths: Iterable[str]) -> list[str]:
         """Those that git ignores. GitError if one is in a submodule, or beyond a link."""

@@ -124,7 +124,7 @@ def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Co
         repo=repo,
         commit=commit and commit.id,
         day=commit and commit.day,
-        subject=commit and masked(commit.subject),
+        subject=commit and commit.subject,
         fix=fix_of(note.text, rewrites, certain=bool(replacement)),
         # First the firm rules, then their milder kinds, then the others.
         severity=RULES.index(rule) + len(RULES) * (bool(objection.kind) if rule.is_firm else 2),

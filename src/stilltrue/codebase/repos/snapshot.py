@@ -53,12 +53,11 @@ class Snapshot(ABC):
         return self._grep(words, self.commit or "--untracked")
 
     def _grep(self, words: list[str], where: str, env: dict[str, str] | None = None) -> list[tuple[str, str]]:
-        patterns = [part for word in words for part in ("-e", word)]
         try:
-            found = self.git.run("grep", "-ozIFw", *patterns, where, "--", env=env or {})
+            found = self.git.grep("-oIFw", words, where, env=env or {})
         except GitError:
-            return []  # it fails when nothing matches
-        rows = (os.fsdecode(row).removeprefix(f"{where}:").partition("\0") for row in set(found.split(b"\n")))
+            return []
+        rows = (row.partition("\0") for row in set(found))
         return [(path, match) for path, _, match in rows if match]
 
     def _read(self, path: str, blob: str) -> bytes:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.literals.numbers import NewNumber, new_numbers
+from stilltrue.masking import may_be_credential
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.citations import citable_text
@@ -29,6 +30,8 @@ def check(context: NoteContext, code: WordIndex, _: Mention) -> Iterator[Objecti
     for path, (since, is_tied) in context.changed_files(code).items():
         for number in new_numbers(code, path, since, code.tip):
             said = f"`{number.name}` is now {number.new}, not {number.old}"
+            if may_be_credential(number.name, number.new):
+                said = f"`{number.name}` has changed, and is not shown as it may be a credential"
             old, new = Quantity(float(number.old)), Quantity(float(number.new))
             for mention in _stating(context.note, number, is_tied):
                 step = _step_of(code, path, since, number)

@@ -13,6 +13,7 @@ from stilltrue.paths import real_path
 
 CONFIG_FILE = ".stilltrue.toml"
 EVIDENCE_LEVELS = ("commits", "diff", "none")
+_READER_SECONDS = 600
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class MachineConfig:
     semantic: bool = False
     semantic_model: str | None = None  # a name on the hub, or a folder
     transcripts: tuple[Path, ...] = ()
+    reader: str | None = None  # "claude", or a command line
+    reader_model: str | None = None
+    reader_seconds: int = _READER_SECONDS
 
 
 def repo_key(name: str) -> str:
@@ -73,7 +77,7 @@ def read_vault_config(root: Path, data: bytes | None = None) -> VaultConfig:
     tables = {name: repos.table(name, exact=True) for name in list(repos.values)}
     lint = top.table("lint")
     return VaultConfig(
-        reverify_days=top.days("reverify_days", 1),
+        reverify_days=top.count("reverify_days", 1, "days"),
         evidence=top.choice("evidence", EVIDENCE_LEVELS),
         exclude=top.texts("exclude"),
         watch=top.choice("watch", ("body", "claims", "signature", "exists")),
@@ -107,6 +111,9 @@ def read_machine_config() -> MachineConfig:
         semantic=top.switch("semantic"),
         semantic_model=str(located(model)) if model and is_folder else model,
         transcripts=tuple(located(folder) for folder in top.texts("transcripts")),
+        reader=top.text("reader"),
+        reader_model=top.text("reader_model"),
+        reader_seconds=top.count("reader_seconds", _READER_SECONDS, "seconds"),
         warnings=tuple(top.unread()),
     )
 
@@ -204,13 +211,13 @@ class _Table:
             raise self._wrong(key, value, "true or false, without quotes")
         return default if value is None else value
 
-    def days(self, key: str, default: int) -> int:
+    def count(self, key: str, default: int, unit: str) -> int:
         value = self._take(key)
         if value is None:
             return default
         number = int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 10 else value
         if type(number) is not int or number < 0:
-            raise self._wrong(key, value, "a whole number of days")
+            raise self._wrong(key, value, f"a whole number of {unit}")
         return number
 
     def unread(self) -> list[str]:

@@ -8,6 +8,7 @@ from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
 from stilltrue.prose.binding.targets import Touch
+from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace
@@ -60,11 +61,23 @@ def audit_vault(
     progress: Progress = no_progress,
 ) -> AuditReport:
     """Find the doubts in the notes that are named, or in all. It writes nothing."""
-    vault, repos = workspace.vault, workspace.repos
+    vault = workspace.vault
     notes = vault.find_notes(names) if names else None
     if project:
         members = Projects(vault.managed_notes()).members(project)
         notes = members if notes is None else [note for note in notes if note in members]
+    return audit_report(workspace, notes, records, touched, progress)
+
+
+def audit_report(
+    workspace: Workspace,
+    notes: Sequence[Note] | None,
+    records: bool = False,
+    touched: bool = False,
+    progress: Progress = no_progress,
+) -> AuditReport:
+    """Find the doubts in exactly these notes, or in all for None."""
+    vault, repos = workspace.vault, workspace.repos
     audit = audit_notes(vault, repos, notes, records, progress)
     touches = touched_in(vault, repos, audit.notes, progress) if touched else None
     return AuditReport(

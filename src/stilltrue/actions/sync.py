@@ -3,15 +3,16 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from stilltrue.actions.reconcile import Reconciled, reconcile_vault
 from stilltrue.actions.writes import Mode
 from stilltrue.cache import cache_folder, digest
+from stilltrue.changes.outcome import Outcome
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError
@@ -28,6 +29,14 @@ _NETWORK_SECONDS = 600
 _BORROWED_SETTINGS = r"^(user\.|credential\.|http\.|url\.|gpg\.|filter\.|commit\.gpgsign|core\.sshcommand)"
 
 
+class _Writing(Protocol):
+    @property
+    def outcome(self) -> Outcome: ...
+
+
+_Result = TypeVar("_Result", bound=_Writing)
+
+
 class _Remote(NamedTuple):
     fetch_url: str
     push_url: str
@@ -37,7 +46,16 @@ class _Remote(NamedTuple):
 
 
 def sync_vault(workspace: Workspace, mode: Mode, progress: Progress = no_progress) -> Reconciled:
-    """The user's checkout is only asked where its remote is."""
+    return run_synced(
+        workspace, lambda clone: reconcile_vault(clone, mode, backend="builtin", progress=progress)
+    )
+
+
+def run_synced(workspace: Workspace, job: Callable[[Workspace], _Result]) -> _Result:
+    """Do a job in the private clone and push its commit. If the remote has moved on, do it again.
+
+    The user's checkout is only asked where its remote is.
+    """
     checkout = workspace.standpoint.checkout
     if checkout is None:
         raise StilltrueError(
@@ -50,7 +68,7 @@ def sync_vault(workspace: Workspace, mode: Mode, progress: Progress = no_progres
         clone = Git(folder)
         head = _refresh(clone, remote)
         for attempt in range(_ATTEMPTS):
-            run = _run_in(folder / checkout.prefix, workspace, mode, progress)
+            run = _run_in(folder / checkout.prefix, workspace, job)
             if not run.outcome.commit:
                 return run
             try:
@@ -66,7 +84,7 @@ def sync_vault(workspace: Workspace, mode: Mode, progress: Progress = no_progres
     raise StilltrueError(f"The vault's remote moved on during each of {_ATTEMPTS} runs. Run again later.")
 
 
-def _run_in(root: Path, original: Workspace, mode: Mode, progress: Progress) -> Reconciled:
+def _run_in(root: Path, original: Workspace, job: Callable[[Workspace], _Result]) -> _Result:
     if not root.is_dir():
         raise StilltrueError(
             f"The remote does not have the folder {original.root.name} yet. Commit and push it."
@@ -80,7 +98,7 @@ def _run_in(root: Path, original: Workspace, mode: Mode, progress: Progress) -> 
         with ThreadPoolExecutor(4) as pool:
             warnings = list(filter(None, pool.map(_fetch, sorted(repos, key=lambda repo: repo.name))))
     with closing(Workspace(root.resolve(), original.repo_folders, original.cache)) as workspace:
-        run = reconcile_vault(workspace, mode, backend="builtin", progress=progress)
+        run = job(workspace)
     run.outcome.warnings += warnings
     return run
 
@@ -206,7 +224,7 @@ def _alone(folder: Path) -> Iterator[None]:
             yield
     except Timeout as error:
         raise StilltrueError(
-            "Another `reconcile --sync` is running for this vault. Run again later."
+            "Another run with `--sync` is under way for this vault. Run again later."
         ) from error
     finally:
         os.umask(umask)

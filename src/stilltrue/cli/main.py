@@ -26,6 +26,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "doctor": ("setup.doctor", "Find what is wrong with the set-up."),
     },
     "Keep notes true": {
+        "read": ("review.read", "Have a model check the notes that are due against the code."),
         "check": ("review.check", "Show the verdicts, and write nothing."),
         "queue": ("review.queue", "List the notes that wait for review."),
         "diff": ("review.diff", "Show how the code behind a note has changed."),
@@ -55,6 +56,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
     "Agents and timers": {
         "mcp": ("setup.mcp", "Serve the vault to an agent over MCP."),
         "hook": ("setup.hook", "Answer a Claude Code hook."),
+        "chat-reader": ("review.read", "Be the reader for `read`, through a local model's server."),
         "install": ("setup.install", "Set up Claude Code, the nightly timer or the merge driver."),
         "uninstall": ("setup.install", "Take any of them out again."),
         "merge-driver": ("setup.merge_driver", "Merge two versions of a note, for git."),

@@ -15,6 +15,7 @@ from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, standing_doubts
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
+from stilltrue.prose.model.doubts import ModelDoubts
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -57,12 +58,13 @@ def audit_notes(
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
     questions = HistoryQuestions(vault, repos)
     answers = questions.ask(chosen, _doubts, _moved, progress)
-    audited, logs = [], NoteLogs(vault)
+    audited, logs, model = [], NoteLogs(vault), ModelDoubts(vault, repos)
     for note in chosen:
         rows, mentions, is_about_code, unchecked, undated = answers[note.path]
         if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
-        doubts, keys = without_decided_fixes(note, [*map(Doubt.from_row, rows)]), dismissals(note)
+        doubts = model.added_to(note, [*map(Doubt.from_row, rows)])
+        doubts, keys = without_decided_fixes(note, doubts), dismissals(note)
         standing, dismissed = (
             [each for each in doubts if is_dismissed(each, keys) == wanted] for wanted in (False, True)
         )

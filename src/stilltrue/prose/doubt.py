@@ -10,7 +10,7 @@ GONE, RENAMED, PATH_GONE, PATH_MOVED = "gone", "renamed", "path_gone", "path_mov
 DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "quote", "line_drift"
 NUMBER = "number"
 
-_PRIVATE = ("start", "end", "severity", "state", "file", "about")
+_PRIVATE = ("start", "end", "severity", "state", "file", "about", "evidence")
 
 
 class Doubt(NamedTuple):
@@ -36,6 +36,7 @@ class Doubt(NamedTuple):
     state: str = ""  # a short digest of what the code has instead: it differs when the code changes again
     file: str = ""  # of the repo, in which the change was made
     about: str = ""  # what in the mention is false, of which the id is made
+    evidence: str = ""  # the line of code that a model gave as its proof
 
     @property
     def rank(self) -> tuple[bool, int]:
@@ -59,6 +60,7 @@ class Doubt(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         fields = {key: value for key, value in self._asdict().items() if key not in _PRIVATE}
+        fields |= {"evidence": self.evidence} if self.evidence else {}
         return fields | {"fix": self.fix and self.fix.as_json()}
 
     def as_row(self) -> tuple[Any, ...]:

@@ -35,10 +35,12 @@ def by_change(doubts: Iterable[Doubt]) -> list[list[list[Doubt]]]:
 def doubt_diffs(doubts: Iterable[Doubt], repos: Repos) -> dict[Doubt, list[str]]:
     """Each starts with `@@` and the file. Git is asked once for each commit."""
     by_commit: dict[tuple[str, str], dict[Doubt, str]] = defaultdict(dict)
-    for doubt in doubts:
-        if doubt.commit and doubt.kind in _ABOUT_A_NAME and (name := _NAME.search(doubt.now)):
-            by_commit[doubt.repo, doubt.commit][doubt] = name[1]
     diffs: dict[Doubt, list[str]] = {}
+    for doubt in doubts:
+        if doubt.evidence:
+            diffs[doubt] = [f"@@ {doubt.file}", f" {doubt.evidence}"]
+        elif doubt.commit and doubt.kind in _ABOUT_A_NAME and (name := _NAME.search(doubt.now)):
+            by_commit[doubt.repo, doubt.commit][doubt] = name[1]
     for (repo_name, commit), names in by_commit.items():
         repo = repos.get(repo_name)
         hunks = list(_hunks(repo, commit, set(names.values()))) if repo else []

@@ -23,6 +23,12 @@ def without_quotes(text: str) -> str:
     return _QUOTE_LINES.sub("", text) if QUOTE in text else text
 
 
+def quoting_stretches(text: str) -> list[tuple[int, int]]:
+    """Return the offsets of what `without_quotes` takes out."""
+    signs = ((CALLOUT_SIGN, CALLOUT), (QUOTE, _QUOTE_LINES))
+    return [found.span() for sign, pattern in signs if sign in text for found in pattern.finditer(text)]
+
+
 def is_answered(note: Note) -> bool:
     """True when the box is ticked, or the status is set to something other than stale."""
     ticked = note.word("still_true").lower() in ("true", "yes")

@@ -103,6 +103,8 @@ def print_sentence(note: str, is_record: bool, shown: list[Doubt]) -> None:
         alike = (doubt.now for doubt in shown if (doubt.kind, doubt.firm) == (kind, firm))
         for now in _joined([*dict.fromkeys(alike)]):
             _echo(f"    {label} {printable(now)}")
+    for evidence in dict.fromkeys(filter(None, (doubt.evidence for doubt in shown))):
+        _echo(f"      {_styled(evidence, dim=True)}")
 
 
 def _joined(clauses: list[str]) -> list[str]:

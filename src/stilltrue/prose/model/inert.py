@@ -1,0 +1,47 @@
+"""Keep a model's words plain text. It has read notes and code, which may have told it what to write."""
+
+from collections import Counter
+
+from stilltrue.masking import MASK, masked
+from stilltrue.patterns import regex
+from stilltrue.vault.markdown.blocks import fences
+from stilltrue.vault.markdown.quoting import on_one_line
+
+_LONGEST_REPLACEMENT = 1000
+_CODE_SPAN = regex(r"\\.|(?<!`)(`++)(?!\s*\$?=).*?(?<!`)\1(?!`)")
+# What Templater and Obsidian act on even inside code, and what would end a fence or the properties.
+_ALWAYS_ACTIVE = regex(r"<%.*?%>|<%|%>|%%|```|~~~|^\s*---\s*$|\$=[^`]*|`\s*=[^`]*")
+# Links, embeds, tags, HTML, callouts, block ids, math, Dataview's fields, and a backtick left open.
+_ACTIVE_IN_PROSE = regex(
+    r"!?\[\[[^\[\]]*\]\]|\[\[|\]\]|!\[|\]\([^)]*\)?|\]\[[^\]]*|\]:.*|\[[!^]|\^\[|\^\S+\s*$|\b\w+://\S*|\bwww\.\S*"
+    r"|[\w.+-]+@[\w-]+\.\w+|(?<![\w&])#[^\s#]+|<[^\s=\d][^>]*>?|-->|\$\$|::|`"
+)
+_PROGRAM_FENCE = regex(
+    r"(?i)[\s>]*[`~]{3,}\s*(?:dataview|datacore|js-engine|templater|query|tasks|base|run-|meta-bind)"
+)
+
+
+def plain_words(text: str, most: int) -> str:
+    """Return the text on one line, masked and cut, and with no command for Templater."""
+    line = " ".join(on_one_line(masked(text[: 10 * most])).split()).replace("<%", "< %").replace("%>", "% >")
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def is_plain_edit(text: str, start: int, end: int, new: str) -> bool:
+    """Tell whether writing `new` between these offsets adds nothing that acts, and no credential."""
+    if len(new) > _LONGEST_REPLACEMENT or not new.replace("\t", " ").replace("\xa0", " ").isprintable():
+        return False
+    first = text.rfind("\n", 0, start) + 1
+    rest = text[end:].partition("\n")[0].rstrip("\r")
+    before, after = (text[first:start] + middle + rest for middle in (text[start:end], new))
+    fence = next((opening for opening, closing in fences(text) if opening <= start < closing), None)
+    if fence is not None and (fence >= first or _PROGRAM_FENCE.match(text, fence)):
+        return False
+    if MASK in masked(new) or masked(after).count(MASK) > masked(before).count(MASK):
+        return False
+    return not _active(after, fence is not None) - _active(before, fence is not None)
+
+
+def _active(line: str, is_code: bool) -> Counter[str]:
+    prose = "" if is_code else _CODE_SPAN.sub(lambda found: " " if found[1] else found[0], line)
+    return Counter([*_ALWAYS_ACTIVE.findall(line), *_ACTIVE_IN_PROSE.findall(prose)])

@@ -4,10 +4,12 @@ from collections import Counter
 
 from stilltrue.masking import MASK, masked
 from stilltrue.patterns import regex
+from stilltrue.prose.rewriting.markup import can_be_shown, is_in_table
 from stilltrue.vault.markdown.blocks import fences
 from stilltrue.vault.markdown.quoting import on_one_line
 
 _LONGEST_REPLACEMENT = 1000
+_CELL_END = regex(r"(?<!\\)\|")
 _CODE_SPAN = regex(r"\\.|(?<!`)(`++)(?!\s*\$?=).*?(?<!`)\1(?!`)")
 # What Templater and Obsidian act on even inside code, and what would end a fence or the properties.
 _ALWAYS_ACTIVE = regex(r"<%.*?%>|<%|%>|%%|```|~~~|^\s*---\s*$|\$=[^`]*|`\s*=[^`]*")
@@ -29,7 +31,7 @@ def plain_words(text: str, most: int) -> str:
 
 def is_plain_edit(text: str, start: int, end: int, new: str) -> bool:
     """Tell whether writing `new` between these offsets adds nothing that acts, and no credential."""
-    if len(new) > _LONGEST_REPLACEMENT or not new.replace("\t", " ").replace("\xa0", " ").isprintable():
+    if len(new) > _LONGEST_REPLACEMENT or MASK in new or not can_be_shown(new.replace("\xa0", " ")):
         return False
     first = text.rfind("\n", 0, start) + 1
     rest = text[end:].partition("\n")[0].rstrip("\r")
@@ -37,7 +39,13 @@ def is_plain_edit(text: str, start: int, end: int, new: str) -> bool:
     fence = next((opening for opening, closing in fences(text) if opening <= start < closing), None)
     if fence is not None and (fence >= first or _PROGRAM_FENCE.match(text, fence)):
         return False
-    if MASK in masked(new) or masked(after).count(MASK) > masked(before).count(MASK):
+    if masked(after).count(MASK) > masked(before).count(MASK):
+        return False
+    if (
+        fence is None
+        and is_in_table(text, start)
+        and len(_CELL_END.findall(after)) != len(_CELL_END.findall(before))
+    ):
         return False
     return not _active(after, fence is not None) - _active(before, fence is not None)
 

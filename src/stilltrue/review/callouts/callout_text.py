@@ -50,15 +50,20 @@ def doubt_parts(doubts: Sequence["Doubt"], repos: Repos, level: str) -> list[tup
 def _sentence_lines(doubts: list["Doubt"], repos: Repos, level: str) -> list[str]:
     first = doubts[0]
     facts = dict.fromkeys(
-        (f"{code_span(_one_line(each.text))} is in doubt" if level == "none" else _fact(each))
-        + f" ({code_span(each.kind)})"
+        (_bare_fact(each) if level == "none" else _fact(each)) + f" ({code_span(each.kind)})"
         for each in doubts
     )
     lines = [inert_quote(first.sentence, first.text), f"In {code_span(first.repo)}: {'; '.join(facts)}."]
     if (repo := repos.get(first.repo)) and level != "none":
         commits = dict.fromkeys((each.commit, each.day or "", each.subject or "") for each in doubts)
         lines += [_commit_line(repo, commit, *rest) for commit, *rest in commits if commit]
-    return lines
+    evidence = [f" {each.evidence}" for each in doubts if each.evidence and level == "diff"]
+    return lines + _fenced(evidence, len(evidence))
+
+
+def _bare_fact(doubt: "Doubt") -> str:
+    text = code_span(_one_line(doubt.text))
+    return f"a model doubts {text}" if doubt.kind == "read" else f"{text} is in doubt"
 
 
 def _fact(doubt: "Doubt") -> str:

@@ -1,7 +1,7 @@
 """A diff as a history of two steps, so that whatever reads a branch can read a diff."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
@@ -114,9 +114,9 @@ class DiffHistory(WordIndex):
             raise self.lack_of(path)
         return source
 
-    def changed_holders(self, word: str, since: int) -> list[str]:
+    def changed_holders(self, word: str, since: int, among: Container[str] | None = None) -> list[str]:
         changed = (each.path for each in self.changed if since == BASE and is_code(each.path))
-        return [path for path in changed if self.holds(path, word, BASE)]
+        return [path for path in changed if (among is None or path in among) and self.holds(path, word, BASE)]
 
     def has_today(self, word: str) -> bool:
         # Mostly an edited file still has the word, and then no other need be searched.

@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable, Set
 from functools import cached_property, lru_cache
 
 from stilltrue.codebase.history.branch import ABSENT, BranchHistory
@@ -69,16 +69,16 @@ class WordIndex(BranchHistory):
         self._words: dict[str, Set[str]] = {}
         self._declares: dict[tuple[str, str], bool] = {}
         self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
-        self._oldest = sys.maxsize
+        self.oldest_read = sys.maxsize
         self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
         self._extent = lru_cache(maxsize=_MOST_TEXTS)(self._read_extent)
         self.suspects = lru_cache(maxsize=_MOST_TEXTS)(self._suspects)
 
     def read_back_to(self, step: int) -> None:
         """Learn which words the steps after this one took out."""
-        if step >= self._oldest:
+        if step >= self.oldest_read:
             return
-        self._oldest = step
+        self.oldest_read = step
         for number, edit in self.reach(step):
             if edit.left == ABSENT and language_of(edit.path):
                 self._absent.append((number, edit.path))
@@ -136,9 +136,9 @@ class WordIndex(BranchHistory):
         """Whether a later step took out a line with the word, or changed a file that cannot be read."""
         return bool(self._absent) or any(self.departures(each, since) for each in spellings(word))
 
-    def changed_holders(self, word: str, since: int) -> list[str]:
+    def changed_holders(self, word: str, since: int, among: Container[str] | None = None) -> list[str]:
         """The files that may have held the word at that step, and that a later one changed."""
-        files = self.suspects(word, since)
+        files = [path for path in self.suspects(word, since) if among is None or path in among]
         if len(files) > _MOST_WATCHED:
             files = self.declarers(word, since, files)
         return [path for path in files if self.changes(path, since)]

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.codebase.history.words import lines_with
@@ -48,6 +49,7 @@ _DURATION = regex(
 )
 
 
+@lru_cache(maxsize=256)  # many notes ask the same of one file
 def bindings(word: str, code: str) -> Values:
     """The literals that some code gives to a name. A duration counts in seconds too, whatever its unit."""
     found = [*_on_its_lines(word, code), *((Role.DEFAULT, each) for each in declared_defaults(word, code))]

@@ -8,9 +8,11 @@ from stilltrue.codebase.history.branch import BranchHistory
 from stilltrue.codebase.history.words import is_code
 from stilltrue.codebase.literals.units import SCALES
 from stilltrue.masking import may_be_credential
+from stilltrue.patterns import regex
 
 _NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
 _BOUND = r"""([A-Za-z_]\w*)["']?\s*(?::(?!:)[^=,;()]*=|[:=<>](?!:)|\?\?|\|\|)|define\s+(\w+)"""
+_DIGIT = regex(rb"\d")
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 NUMBER_WORDS: dict[float, str] = dict(
     enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split())
@@ -93,7 +95,11 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
     def compare() -> list[NewNumber]:
         old, new = (dict.fromkeys(code.lines(path, step)) for step in (since, until))
         went, came = (
-            [line.decode(errors="replace").strip() for line in ours if line not in theirs]
+            [
+                line.decode(errors="replace").strip()
+                for line in ours
+                if line not in theirs and _DIGIT.search(line)
+            ]
             for ours, theirs in ((old, new), (new, old))
         )
         return _in_lines(went, came)[:_MOST_NUMBERS]

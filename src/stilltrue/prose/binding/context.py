@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
@@ -128,6 +129,10 @@ class NoteContext:
 
     def fitting(self, code: WordIndex, mention: Mention) -> list[str]:
         """The files or folders that the path fits, at any step since it was written."""
+        key = ("fitting", mention.file, mention.form == "link", self.home.folder, code.oldest_read)
+        return code.remember(key, lambda: self._fitting(code, mention))
+
+    def _fitting(self, code: WordIndex, mention: Mention) -> list[str]:
         written = mention.file.rstrip("/")
         places = [place for place in matches(code, written, self.home) if not place.needs_name]
         if mention.form == "link":
@@ -149,11 +154,11 @@ class NoteContext:
         return self._located[mention.start, today]
 
     def _locate(self, mention: Mention, today: bool) -> Located | None:
-        found = []
+        found: list[Located] = []
         for code in self.repos_for(mention) if mention.file else ():
             steps = self._steps(code, mention, today)
             fits = (Located(code, self._fits(code, mention, step), step) for step in steps)
-            found += [each for each in fits if each.paths][:1]
+            found += islice((each for each in fits if each.paths), 1)
         if len(found) != 1:
             return None
         code, paths, step = found[0]

@@ -46,10 +46,16 @@ def changed_quotes(context: NoteContext, code: WordIndex, naming: Mention) -> li
 
     It looks only in files that have lost a line with such a word.
     """
+    return code.remember(
+        ("quotes", context.note.path, naming.start), lambda: _changed_quotes(context, code, naming)
+    )
+
+
+def _changed_quotes(context: NoteContext, code: WordIndex, naming: Mention) -> list[tuple[str, str, str]]:
     own, since = name_parts(naming.name)[-1], context.window(code, naming).first
     quoted = quoted_of(context, naming)
     losers = {path for atom in quoted for _, path in code.departures(atom, since)}
-    files = sorted(losers.intersection(code.changed_holders(own, since))) if losers else []
+    files = code.changed_holders(own, since, among=losers) if losers else []
     extents = changed_extents(code, own, since, files)
     return [(atom, then, now) for then, now in extents for atom in quoted if lines_with(atom, then)]
 

@@ -144,6 +144,8 @@ def _revalued(
     if not 0 < len(files) <= _MOST_FILES:
         return None
     departures = code.departures(word, since)[:_MOST_FILES]
+    # Only Rust declares a default on a line that lacks the name.
+    may_give_default = may_give_default and any(path.endswith(".rs") for path in files)
     said = stated(text, mention, context.neighbours(mention)) if departures or may_give_default else None
     if not said:
         return None

@@ -2,13 +2,13 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.authoring.homes import home_repos
-from stilltrue.codebase.history.word_index import twins
+from stilltrue.codebase.history.word_index import stems_of, twins
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.roles import is_code_file
 from stilltrue.config import repo_key
@@ -44,43 +44,37 @@ class Unknown(NamedTuple):
         return f"{self.repo} has no `{self.text}`." + (f" It has {near}." if near else "")
 
 
-class _TooSlowError(Exception):
-    """What was not searched to the end is not said to be missing."""
-
-
 class _Code:
-    """The working trees of some repos, Markdown aside."""
+    """The working trees of some repos, Markdown aside. A search that is cut short raises GitError."""
 
     def __init__(self, repos: list[Repo], deadline: float) -> None:
         self.repos, self._deadline = repos, deadline
+        self._trees = [repo.worktree for repo in repos if repo.worktree]
 
-    def _grep(self, flags: str, words: Iterable[str]) -> Iterator[str]:
-        patterns = list(words)
-        for repo in self.repos:
-            left = max(0.01, self._deadline - time.monotonic())
-            try:
-                yield from repo.git.grep(
-                    f"-hIF{flags}", patterns, "--untracked", ":!*.md", literal=False, timeout=left
-                )
-            except GitError as error:
-                raise _TooSlowError from error
+    def _search(self, patterns: Collection[str], flags: str) -> set[str]:
+        found = (
+            tree.search(patterns, flags, timeout=max(0.01, self._deadline - time.monotonic()))
+            for tree in self._trees
+        )
+        return {match for matches in found for path, match in matches if not path.endswith(".md")}
 
     def lacking(self, words: Iterable[str]) -> set[str]:
+        """Those that stand nowhere, in any spelling. Here a test, a comment or a file's name counts too."""
         spelled = {word: [*twins(word), *twins(word.lower())] for word in words}
-        stems = {name.partition(".")[0] for path in self.paths for name in path.split("/")[-1:]}
-        found = set(" ".join(self._grep("ow", {each for all in spelled.values() for each in all})).split())
-        return {word for word, each in spelled.items() if (found | stems).isdisjoint(each)}
+        found = self._search({each for all in spelled.values() for each in all}, "Fw")
+        found.update(stem for path in self.paths for stem in stems_of(path))
+        return {word for word, each in spelled.items() if found.isdisjoint(each)}
 
     def names_like(self, words: Iterable[str]) -> list[str]:
-        """Those that share one of the two longest parts with any of the words."""
+        """The names that share one of the two longest parts with any of the words."""
         parts = {part for word in words for part in sorted(_PART.findall(word), key=len)[-2:]}
         forms = {form for part in parts for form in (part.lower()[1:], part.upper())}
-        return sorted(filter(is_compound, set(re.findall(r"\w+", " ".join(self._grep("", forms))))))
+        around = {f"[A-Za-z0-9_]*{form}[A-Za-z0-9_]*" for form in forms}
+        return sorted(filter(is_compound, self._search(around, "E")))
 
     @cached_property
     def paths(self) -> list[str]:
-        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        files = {composed(path) for repo in self.repos for path in repo.git.fields(*listing)}
+        files = {composed(path) for tree in self._trees for path in tree.files()}
         return sorted(files | folders_of(files))
 
     def has_path(self, written: str) -> bool:
@@ -90,7 +84,7 @@ class _Code:
         return (
             any(f"/{path}".endswith((f"/{written}", f"/{ending}")) for path in self.paths)
             or any(self._is_ignored(repo, ending) for repo in self.repos)
-            or any(self._grep("o", [written]))
+            or bool(self._search([written], "F"))
         )
 
     @staticmethod
@@ -120,7 +114,7 @@ def unknown_in(
         _Code([repo for repo in repos if not repo.is_bare], deadline) for repos in (homes.values(), others)
     )
     found: dict[str, Unknown] = {}
-    with suppress(_TooSlowError, GitError):
+    with suppress(GitError):
         for finder in (_paths(workspace, mentions, code), _names(note, mentions, code, elsewhere)):
             for mention, text, near in finder if len(code.repos) == len(homes) else ():
                 found.setdefault(text, Unknown(mention.line, text, " or ".join(sorted(homes)), near))

@@ -14,6 +14,7 @@ from stilltrue.codebase.repos.snapshot import FOLDER, CommitSnapshot, Snapshot
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
+from stilltrue.git.process import GitError
 from stilltrue.paths import file_name
 
 BASE, HEAD = 0, 1
@@ -141,7 +142,12 @@ class DiffHistory(WordIndex):
 
     def _search(self, words: set[str]) -> None:
         self._searched |= words
-        for path, match in self.snapshot(HEAD).search(sorted(words)) if self.today else ():
+        try:
+            matches = self.snapshot(HEAD).search(sorted(words)) if self.today else []
+        except GitError as error:  # a word that could not be sought is not known to be gone
+            self._searched -= words
+            raise TextError(f"git cannot search {self.repo.name}: {error}") from error
+        for path, match in matches:
             for word in words_in(match.encode()):
                 self._found[word].add(path)
 

@@ -1,9 +1,9 @@
 """The two sides of a diff, from revisions as `git diff` takes them."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FILE, FOLDER, SUBMODULE, CommitSnapshot, Entry, Snapshot, Trees
@@ -44,8 +44,12 @@ class Staged(Snapshot):
         files = (path for path, entry in self._entries.items() if entry.kind == FILE)
         return [path for path in files if folder == "." or path.startswith(f"{folder}/")]
 
-    def search(self, words: list[str]) -> list[tuple[str, str]]:
-        return self._grep(words, "--cached", self._environment)
+    def search(self, patterns: Iterable[str], flags: str = "Fw", **options: Any) -> list[tuple[str, str]]:
+        return super().search(patterns, flags, env=self._environment, **options)
+
+    @property
+    def _place(self) -> str:
+        return "--cached"
 
     def _compare(self, base: CommitSnapshot) -> list[str]:
         options = ("--cached", "--name-only", "-z", "--no-renames")

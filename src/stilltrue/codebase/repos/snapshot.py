@@ -5,15 +5,15 @@ import re
 import stat
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.sources import SourceFile, Sources
 from stilltrue.errors import TextError
-from stilltrue.git.process import Git, GitError
+from stilltrue.git.process import Git
 
 FILE, FOLDER, SUBMODULE = "file", "folder", "submodule"
 _KINDS = {b"40000": FOLDER, b"160000": SUBMODULE}
@@ -48,17 +48,19 @@ class Snapshot(ABC):
             self._differences[base.commit] = self._compare(base)
         return self._differences[base.commit]
 
-    def search(self, words: list[str]) -> list[tuple[str, str]]:
-        """Find whole words in the text files. Each match comes with its path."""
-        return self._grep(words, self.commit or "--untracked")
+    def search(self, patterns: Iterable[str], flags: str = "Fw", **options: Any) -> list[tuple[str, str]]:
+        """Find matches in the text files, each with its path.
 
-    def _grep(self, words: list[str], where: str, env: dict[str, str] | None = None) -> list[tuple[str, str]]:
-        try:
-            found = self.git.grep("-oIFw", words, where, env=env or {})
-        except GitError:
-            return []
-        rows = (row.partition("\0") for row in set(found))
-        return [(path, match) for path, _, match in rows if match]
+        The flags of `git grep` default to whole words.
+        """
+        rows = set(self.git.grep(f"-oI{flags}", patterns, self._place, **options))
+        found = (row.partition("\0") for row in rows)
+        return [(path, match) for path, _, match in found if match]
+
+    @property
+    def _place(self) -> str:
+        """What `git grep` calls these files."""
+        return self.commit or "--untracked"
 
     def _read(self, path: str, blob: str) -> bytes:
         found = self.git.read(blob, MAX_SOURCE_BYTES)

@@ -21,7 +21,7 @@ class Displaced(NamedTuple):
         saved = []
         for file in (Path(self.file), link_name(Path(self.file))):
             with suppress(FileNotFoundError):
-                # With a second link it is still the note itself.
+                # A run that was killed just after making the link has left the note itself here.
                 is_note = Path(self.note).exists() and file.samefile(self.note)
                 if not is_note and digest(file.read_bytes()) not in self.digests:
                     saved.append(file)

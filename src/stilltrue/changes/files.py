@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -190,9 +190,12 @@ class FileReplacer:
         for draft in self._withdrawn:
             if draft.file.read_bytes() != draft.change.new:
                 self._keep_beside(draft.file, draft.target)
+        examined = {str(draft.file) for draft in self._installed} - {
+            str(each.file) for each in self._withdrawn
+        }
         self._installed.clear()
         self._withdrawn.clear()
-        self._sweep()
+        self._sweep(examined if examined and can_see_writers(self._scratch) else ())
         return restored
 
     def _withdraw_if_edited(self, draft: Draft) -> bool:
@@ -222,9 +225,13 @@ class FileReplacer:
         file.symlink_to(folder / file.name)  # so that a sweep finds it
         return folder / file.name
 
-    def _sweep(self) -> None:
-        """Delete our scratch files, after rescuing each save that has landed in a displaced one."""
-        displaced = [row for row in self._displaced.read() if Path(row.note).is_relative_to(self._root)]
+    def _sweep(self, closed: Container[str] = ()) -> None:
+        """Delete our scratch files, after rescuing each save that has landed in a displaced one.
+
+        The files in `closed` were just found unchanged and open nowhere, so they are not read again.
+        """
+        rows = (row for row in self._displaced.read() if row.file not in closed)
+        displaced = [row for row in rows if Path(row.note).is_relative_to(self._root)]
         watched = [row for row in displaced if self._may_yet_be_written(row)]
         for row in displaced:
             for file in row.late_saves():

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from stilltrue.changes import commit, files, pathspecs, system, writer
+from stilltrue.changes import commit, files, pathspecs, scratch, system, writer
 from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.writer import writing
 from stilltrue.errors import StilltrueError
@@ -136,7 +136,7 @@ def test_settle_leaves_a_fresh_note(vault):
 def test_modes_and_symlinks_survive_and_a_read_only_note_is_left(vault, monkeypatch, can_swap, same_disk):
     if not can_swap:
         monkeypatch.setattr(system, "_system_rename", lambda: None)
-    monkeypatch.setattr(files, "can_rename_between", lambda *_: same_disk)
+    monkeypatch.setattr(scratch, "can_rename_between", lambda *_: same_disk)
     (vault.path / "link.md").symlink_to("A.md")
     (vault.path / "A.md").chmod(0o750)
     (vault.path / "B.md").chmod(0o444)
@@ -175,7 +175,8 @@ def test_a_save_into_the_replaced_file_is_kept(vault, monkeypatch, saved_again):
         editor.write(b"first\n")
         vault.write({"A.md": "second\n"} if saved_again else {})
 
-    monkeypatch.setattr(files, "is_open_for_writing", lambda _: False)
+    for module in (files, scratch):
+        monkeypatch.setattr(module, "is_open_for_writing", lambda _: False)
     monkeypatch.setattr(files.FileReplacer, "install", crossed)
     with (vault.path / "A.md").open("ab", buffering=0) as editor:
         outcome = run(vault, appended(vault, "A.md"))
@@ -353,8 +354,9 @@ def test_a_message_that_must_be_kept_waits_for_a_branch(vault):
 
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_the_next_run_rescues_a_late_save_into_the_displaced_file(vault, monkeypatch, is_killed):
-    monkeypatch.setattr(files, "is_open_for_writing", lambda _: False)
-    monkeypatch.setattr(files, "can_see_writers", lambda _: is_killed)
+    for module in (files, scratch):
+        monkeypatch.setattr(module, "is_open_for_writing", lambda _: False)
+    monkeypatch.setattr(scratch, "can_see_writers", lambda _: is_killed)
     with (vault.path / "A.md").open("ab", buffering=0) as editor:
         with writing(vault.path) as opened:
             opened.files.write(*appended(vault, "A.md"))
@@ -368,10 +370,10 @@ def test_the_next_run_rescues_a_late_save_into_the_displaced_file(vault, monkeyp
 
 
 def test_a_displaced_file_is_not_kept_for_ever(vault, monkeypatch):
-    monkeypatch.setattr(files, "can_see_writers", lambda _: False)
+    monkeypatch.setattr(scratch, "can_see_writers", lambda _: False)
     run(vault, appended(vault, "A.md"))
     assert len(list(vault.path.glob(".git/stilltrue/*/.*-tmp"))) == 1
-    monkeypatch.setattr(files, "_WATCH_SECONDS", 0)
+    monkeypatch.setattr(scratch, "_WATCH_SECONDS", 0)
     assert not run(vault, []).warnings and not list(vault.path.glob(".git/stilltrue/*/.*-tmp"))
 
 

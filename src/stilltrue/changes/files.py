@@ -3,21 +3,16 @@
 import os
 import shutil
 import sys
-import time
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from stilltrue.changes.displaced import Displaced, DisplacedFiles
 from stilltrue.changes.plan import Change, Move
+from stilltrue.changes.scratch import Scratch, together
 from stilltrue.changes.system import (
-    can_rename_between,
-    can_see_writers,
     exchange,
     is_open_for_writing,
-    link_name,
     rename_to_free,
 )
 from stilltrue.errors import StilltrueError, TextError
@@ -25,10 +20,7 @@ from stilltrue.errors import StilltrueError, TextError
 CHANGED_MEANWHILE = (
     "it changed while stilltrue was running, or is being saved, so it was left alone. Run again"
 )
-_SCRATCH_SUFFIX = ".stilltrue-tmp"
-_FILES_AT_ONCE = 16
 _IS_MAC = sys.platform == "darwin"
-_WATCH_SECONDS = 24 * 3600
 
 _Step = TypeVar("_Step")
 _Result = TypeVar("_Result")
@@ -49,15 +41,11 @@ class FileReplacer:
     """
 
     def __init__(self, root: Path, scratch: Path) -> None:
-        self._root, self._scratch = root, scratch
+        self._root, self.scratch = root, Scratch(root, scratch)
         self._installed: list[Draft] = []
         self._withdrawn: list[Draft] = []
-        self._numbers = count(time.time_ns())  # unlike those of the files that earlier runs have kept
-        self._displaced = DisplacedFiles(scratch)
         self._real_folders: dict[str, str] = {}
-        self._near_scratch: dict[Path, bool] = {}
-        self.second_versions: list[str] = []  # kept beside their notes, where two saves crossed ours
-        self._sweep()
+        self.scratch.sweep()
 
     def real_path(self, path: str) -> str:
         """The vault path of the file behind any symlinks."""
@@ -75,18 +63,6 @@ class FileReplacer:
     def target(self, path: str) -> Path:
         return self._root / self.real_path(path)
 
-    def check_room(self) -> None:
-        """Name a full disk now, before git or a temporary file fails with a message that hides it."""
-        probe = self._scratch / f".probe{_SCRATCH_SUFFIX}"
-        try:
-            probe.write_bytes(b"\0")
-        except OSError as error:
-            raise StilltrueError(
-                f"Nothing can be written to {self._scratch}: {error.strerror}. Fix that and run again."
-            ) from error
-        finally:
-            probe.unlink(missing_ok=True)
-
     def write(self, change: Change) -> None:
         self.install(self.prepare(change))
 
@@ -102,7 +78,7 @@ class FileReplacer:
                 drafts.append(self._draft(change))
             except TextError as error:
                 drafts.append(error)
-        return _together(self._flushed, drafts)
+        return together(self._flushed, drafts)
 
     def _draft(self, change: Change) -> Draft:
         with _explained():
@@ -111,7 +87,7 @@ class FileReplacer:
                 target.parent.mkdir(parents=True, exist_ok=True)
             elif not target.stat().st_mode & 0o222 or not os.access(target, os.W_OK):
                 raise TextError("it is read-only, so it was left alone. Make it writable, or exclude it")
-            draft = Draft(change, target, self._scratch_file(target.parent))
+            draft = Draft(change, target, self.scratch.new_file(target.parent))
         with _explained(draft.file):
             _fill(draft)
         return draft
@@ -123,7 +99,7 @@ class FileReplacer:
         with _explained(file), file.open("rb", buffering=0) as opened:
             os.fsync(opened.fileno())
             if change.old is not None:
-                self._displaced.add(file, target, change.old, change.new)
+                self.scratch.displaced.add(file, target, change.old, change.new)
         return draft
 
     def install(self, draft: Draft) -> None:
@@ -189,13 +165,13 @@ class FileReplacer:
         restored = [draft.change.path for draft in self._installed if self._withdraw_if_edited(draft)]
         for draft in self._withdrawn:
             if draft.file.read_bytes() != draft.change.new:
-                self._keep_beside(draft.file, draft.target)
-        examined = {str(draft.file) for draft in self._installed} - {
-            str(each.file) for each in self._withdrawn
-        }
+                self.scratch.keep_beside(draft.file, draft.target)
+        withdrawn = {draft.file for draft in self._withdrawn}
+        self.scratch.sweep(
+            unchanged={str(draft.file) for draft in self._installed if draft.file not in withdrawn}
+        )
         self._installed.clear()
         self._withdrawn.clear()
-        self._sweep(examined if examined and can_see_writers(self._scratch) else ())
         return restored
 
     def _withdraw_if_edited(self, draft: Draft) -> bool:
@@ -206,50 +182,6 @@ class FileReplacer:
             exchange(file, target)  # saved again since, so that is the latest
         self._withdrawn.append(draft)
         return True
-
-    def _keep_beside(self, file: Path, note: Path) -> None:
-        for number in count(1):
-            beside = note.with_stem(f"{note.stem[:150]} (saved during a run {number})")
-            beside.parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileExistsError):
-                rename_to_free(file, beside)
-                self.second_versions.append(beside.relative_to(self._root).as_posix())
-                return
-
-    def _scratch_file(self, folder: Path) -> Path:
-        file = self._scratch / f".{next(self._numbers)}{_SCRATCH_SUFFIX}"
-        if folder not in self._near_scratch:
-            self._near_scratch[folder] = can_rename_between(self._scratch, folder)
-        if self._near_scratch[folder]:
-            return file
-        file.symlink_to(folder / file.name)  # so that a sweep finds it
-        return folder / file.name
-
-    def _sweep(self, closed: Container[str] = ()) -> None:
-        """Delete our scratch files, after rescuing each save that has landed in a displaced one.
-
-        The files in `closed` were just found unchanged and open nowhere, so they are not read again.
-        """
-        rows = (row for row in self._displaced.read() if row.file not in closed)
-        displaced = [row for row in rows if Path(row.note).is_relative_to(self._root)]
-        watched = [row for row in displaced if self._may_yet_be_written(row)]
-        for row in displaced:
-            for file in row.late_saves():
-                self._keep_beside(file, Path(row.note))
-        leftovers = set(self._scratch.glob(f".*{_SCRATCH_SUFFIX}")) - {Path(row.file) for row in watched}
-        for result in _together(_discard, list(leftovers)):
-            result()
-        if watched != displaced or not watched:
-            self._displaced.keep_only(watched)
-
-    def _may_yet_be_written(self, displaced: Displaced) -> bool:
-        """Say whether to keep the file for later runs to examine. One that lies beside its note never is."""
-        file = Path(displaced.file)
-        if file.parent != self._scratch or not file.exists():
-            return False
-        if can_see_writers(self._scratch):
-            return is_open_for_writing(file)
-        return abs(time.time() - displaced.since) < _WATCH_SECONDS
 
 
 def attempt(path: str, action: Callable[[_Step], _Result], step: _Step, sequel: str = "") -> _Result:
@@ -275,26 +207,6 @@ def _fill(draft: Draft) -> None:
             from stilltrue.changes.macos import copy_metadata
 
             copy_metadata(draft.target, file.fileno())
-
-
-def _discard(leftover: Path) -> None:
-    if leftover.is_symlink() and leftover.readlink().name == leftover.name:
-        leftover.readlink().unlink(missing_ok=True)
-        link_name(leftover.readlink()).unlink(missing_ok=True)
-    leftover.unlink(missing_ok=True)
-
-
-def _together(action: Callable[[_Step], _Result], steps: list[_Step]) -> list[Callable[[], _Result]]:
-    """For steps that wait for the disk. Each gives its result, or raises."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    threads = ThreadPoolExecutor(_FILES_AT_ONCE)
-    try:
-        results = [threads.submit(action, step).result for step in steps]
-        threads.shutdown()
-    finally:
-        threads.shutdown(cancel_futures=True)
-    return [*results]
 
 
 @contextmanager

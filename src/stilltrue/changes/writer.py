@@ -102,8 +102,8 @@ class Writer:
             )
 
     def _report_second_versions(self) -> None:
-        while self.files.second_versions:
-            path = self.files.second_versions.pop()
+        while self.files.scratch.second_versions:
+            path = self.files.scratch.second_versions.pop()
             self.outcome.warnings.append(f"A note was saved as we replaced it. Merge {path} into it.")
 
     def committable(self, changes: list[Change]) -> list[Change]:
@@ -208,7 +208,7 @@ def writing(root: Path) -> Iterator[Writer]:
         if checkout:
             refuse_during_operation(checkout)
         writer = Writer(root, checkout, state)
-        writer.files.check_room()
+        writer.files.scratch.check_room()
         writer.recover()
         yield writer
     finally:

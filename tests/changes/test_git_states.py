@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import note
+from tests.world import Folder, note
 
 MARKS = ["--skip-worktree", "--assume-unchanged"]
 
@@ -99,3 +99,12 @@ def test_a_migration_that_is_thrown_away_holds_up_no_other(world):
     world.vault.git("stash", "--include-untracked")
     world.run("migrate", "rename", "Old.md", "Other.md", "--apply")
     assert world.vault.read("Hub.md") == "[[Other]]\n"
+
+
+def test_a_note_in_a_submodule_is_written_and_named(world):
+    inner = Folder(world.vault.path / "stack").init()
+    inner.commit({"deep/In.md": note("a.py::f")})
+    world.vault.commit()
+    warning = world.run("reconcile").stderr
+    assert "repository of their own" in warning and "stack/deep/In.md" in warning and "Old.md" not in warning
+    assert inner.git("diff", "--name-only") == "deep/In.md"

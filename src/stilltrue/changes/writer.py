@@ -19,7 +19,7 @@ from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.transaction import Transaction
 from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.git.checkout import Checkout
-from stilltrue.paths import real_path, state_folder
+from stilltrue.paths import folders_of, real_path, state_folder
 from stilltrue.safe_files import make_private_folder
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.wording import listed
@@ -69,6 +69,7 @@ class Writer:
         self._report_second_versions()
         self.outcome.written += done
         self._report_left_out([path for path in done if shared and self.files.real_path(path) in shared])
+        self._report_other_repositories(list(done))
         return list(done.values())
 
     def _may_write(self, change: Change, settle: float) -> bool:
@@ -99,6 +100,18 @@ class Writer:
             self.outcome.warnings.append(
                 f"Written but not committed, as git is told to overlook them. {SHOW_AGAIN} undoes that:"
                 + listed(marked)
+            )
+
+    def _report_other_repositories(self, paths: list[str]) -> None:
+        """Name the notes in a submodule or a nested clone, whose branch is not ours to commit on."""
+        if not self.checkout:
+            return
+        inner = [folder for folder in folders_of(paths) if (self.root / folder / ".git").exists()]
+        prefixes = tuple(f"{folder}/" for folder in inner)
+        if notes := [path for path in paths if path.startswith(prefixes)]:
+            self.outcome.warnings.append(
+                "Written but not committed, as they are in a git repository of their own. Commit them there:"
+                + listed(notes)
             )
 
     def _report_second_versions(self) -> None:

@@ -56,7 +56,7 @@ class _Code:
             tree.search(patterns, flags, timeout=max(0.01, self._deadline - time.monotonic()))
             for tree in self._trees
         )
-        return {match for matches in found for path, match in matches if not path.endswith(".md")}
+        return {match for matches in found for _, match in matches}
 
     def lacking(self, words: Iterable[str]) -> set[str]:
         """Those that stand nowhere, in any spelling. Here a test, a comment or a file's name counts too."""

@@ -14,7 +14,7 @@ from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate, sight
 from stilltrue.errors import TextError
 from stilltrue.prose.mention_index import MentionIndex, MentionTarget
-from stilltrue.prose.touched import has_changed, is_touched
+from stilltrue.prose.touched import has_changed, is_touched, may_be_false
 from stilltrue.vault.note import Note
 from stilltrue.workspace import Workspace
 
@@ -66,7 +66,11 @@ class Sentences:
             with suppress(TextError):
                 targets = [each for each in self._index.at(path) if self._watchlist.is_current(each.path)]
                 for target in filter(self._is_worth_reading, targets):
-                    known.setdefault(target.path, []).append(target)
+                    text = self._watchlist.data(target.path).decode(errors="replace")
+                    if may_be_false(self._code, target, text):
+                        known.setdefault(target.path, []).append(target)
+                    else:
+                        plain.append(self._touch(target))
                 naming, symbols = self._naming_changed_code(path, [*anchored, *self._watchlist.unread])
                 plain += self._by_plain_words(anchored.intersection(naming), symbols)
                 others |= dict.fromkeys(naming)
@@ -75,7 +79,7 @@ class Sentences:
                         known.setdefault(note, [])
                     others[note] = None
         notes = [*filter(None, (self._living(path, path in anchored) for path in known | others))]
-        return [*self._judged(notes, known), *plain] if notes else []
+        return [*self._judged(notes, known), *plain] if notes else plain
 
     def _in_time(self, items: Iterable[str]) -> Iterator[str]:
         return (item for item in items if time.monotonic() < self._deadline)

@@ -120,7 +120,12 @@ class _DiffContext(NoteContext):
     def affected(self) -> list[Mention]:
         """The mentions that share a word with a changed file. No rule can object to another."""
         words = self._code.changed_words
-        return [each for each in self.mentions if not words.isdisjoint(words_for(each))]
+        found = [each for each in self.mentions if not words.isdisjoint(words_for(each))]
+        if self._known and self.note.path in self._known:
+            lines = {each.line for each in self._known[self.note.path]}
+            passages = {each.passage for each in self.mentions if each.line in lines}
+            return [each for each in found if each.passage in passages]
+        return found
 
     @cached_property
     def targets(self) -> Collection[MentionTarget]:

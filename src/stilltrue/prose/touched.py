@@ -1,11 +1,13 @@
 """Whether a diff changes the code that a sentence names. That proves nothing, and needs none of the rules."""
 
+import re
 from contextlib import suppress
 
 from stilltrue.codebase.history.diff import BASE, HEAD, DiffHistory
 from stilltrue.codebase.history.word_index import spellings
-from stilltrue.codebase.history.words import is_code, lines_with
+from stilltrue.codebase.history.words import is_code, lines_with, words_in
 from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
 from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate
 from stilltrue.errors import TextError
 from stilltrue.prose.mention_index import MentionTarget
@@ -38,3 +40,20 @@ def has_changed(before: CodeLocation, head: Snapshot) -> bool:
         return False  # this spares two fingerprints
     after = before.again(head)
     return not after or after.fingerprint != before.fingerprint
+
+
+def may_be_false(code: DiffHistory, target: MentionTarget, text: str) -> bool:
+    """Whether a rule could object to a touched target in a note with this text.
+
+    None can if only a function's body changed, and no word that left it is quoted. That is most edits, and
+    they need not load the rules.
+    """
+    with suppress(TextError, AmbiguousError):
+        before = locate(code.snapshot(BASE), target.file, target.symbol)
+        now = before and before.again(code.snapshot(HEAD))
+        if before and now and before.symbol and before.symbol.kind == "function":
+            went = words_in(b" ".join({*code.lines(target.file, BASE)} - {*code.lines(target.file, HEAD)}))
+            quoted = " ".join(each for _, each in re.findall(r"(?s)(`+|~~~)(.*?)\1", text))
+            is_quoted = not (went - {*before.symbol.parts}).isdisjoint(words_in(quoted.encode()))
+            return is_quoted or before.fingerprint[:SIGNATURE_DIGITS] != now.fingerprint[:SIGNATURE_DIGITS]
+    return True

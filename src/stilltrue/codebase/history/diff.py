@@ -1,12 +1,12 @@
 """A diff as a history of two steps, so that whatever reads a branch can read a diff."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
 from stilltrue.codebase.history.branch import ABSENT, StepChange
-from stilltrue.codebase.history.word_index import WordIndex, stems_of, twins
+from stilltrue.codebase.history.word_index import WordIndex, spellings, stems_of
 from stilltrue.codebase.history.words import is_code, is_generated, words_in, words_only_in
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.repo import Repo
@@ -19,6 +19,7 @@ from stilltrue.paths import file_name
 
 BASE, HEAD = 0, 1
 
+_SEARCHES_ALONE = 4
 _MOST_WORDS_SEARCHED = 150  # for more, reading the words of every file is quicker than `git grep`
 
 
@@ -34,8 +35,9 @@ class DiffHistory(WordIndex):
     def __init__(self, repo: Repo, holds_vault: bool, wanted: set[str], diff: Diff | None = None) -> None:
         super().__init__(repo, holds_vault, wanted)
         self._diff = diff
-        self.expected: set[str] = set()  # the words to search for together, once the first is needed
+        self.expected: set[str] = set()  # the words that may be asked for
         self._searched: set[str] = set()
+        self._searches = 0
         self._found: dict[str, set[str]] = defaultdict(set)
         self._holders: dict[str, list[str]] = {}
 
@@ -115,9 +117,9 @@ class DiffHistory(WordIndex):
             raise self.lack_of(path)
         return source
 
-    def changed_holders(self, word: str, since: int, among: Container[str] | None = None) -> list[str]:
+    def changed_holders(self, word: str, since: int, is_wanted: Callable[[str], bool] = bool) -> list[str]:
         changed = (each.path for each in self.changed if since == BASE and is_code(each.path))
-        return [path for path in changed if (among is None or path in among) and self.holds(path, word, BASE)]
+        return [path for path in changed if is_wanted(path) and self.holds(path, word, BASE)]
 
     def has_today(self, word: str) -> bool:
         # Mostly an edited file still has the word, and then no other need be searched.
@@ -129,7 +131,9 @@ class DiffHistory(WordIndex):
             return super().holders_today(word)
         if word not in self._holders:
             if word not in self._searched:
-                self._search({word, *twins(word), *self.expected} - self._searched)
+                # A search costs by the word, and an edit mostly needs one word. After that, all go together.
+                others = self.expected if self._searches >= _SEARCHES_ALONE else ()
+                self._search({word, *spellings(word), *others} - self._searched)
             self._holders[word] = sorted(
                 filter(lambda path: self._holds_today(path, word), self._found[word])
             )
@@ -142,6 +146,7 @@ class DiffHistory(WordIndex):
 
     def _search(self, words: set[str]) -> None:
         self._searched |= words
+        self._searches += 1
         try:
             matches = self.snapshot(HEAD).search(sorted(words)) if self.today else []
         except GitError as error:  # a word that could not be sought is not known to be gone

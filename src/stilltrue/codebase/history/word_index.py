@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Container, Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property, lru_cache
 
 from stilltrue.codebase.history.branch import ABSENT, BranchHistory
@@ -136,9 +136,9 @@ class WordIndex(BranchHistory):
         """Whether a later step took out a line with the word, or changed a file that cannot be read."""
         return bool(self._absent) or any(self.departures(each, since) for each in spellings(word))
 
-    def changed_holders(self, word: str, since: int, among: Container[str] | None = None) -> list[str]:
+    def changed_holders(self, word: str, since: int, is_wanted: Callable[[str], bool] = bool) -> list[str]:
         """The files that may have held the word at that step, and that a later one changed."""
-        files = [path for path in self.suspects(word, since) if among is None or path in among]
+        files = [*filter(is_wanted, self.suspects(word, since))]
         if len(files) > _MOST_WATCHED:
             files = self.declarers(word, since, files)
         return [path for path in files if self.changes(path, since)]

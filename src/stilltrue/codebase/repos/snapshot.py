@@ -49,11 +49,11 @@ class Snapshot(ABC):
         return self._differences[base.commit]
 
     def search(self, patterns: Iterable[str], flags: str = "Fw", **options: Any) -> list[tuple[str, str]]:
-        """Find matches in the text files, each with its path.
+        """Find matches in the text files, Markdown aside, each with its path.
 
         The flags of `git grep` default to whole words.
         """
-        rows = set(self.git.grep(f"-oI{flags}", patterns, self._place, **options))
+        rows = set(self.git.grep(f"-oI{flags}", patterns, self._place, ":!*.md", literal=False, **options))
         found = (row.partition("\0") for row in rows)
         return [(path, match) for path, _, match in found if match]
 

@@ -55,7 +55,7 @@ def _changed_quotes(context: NoteContext, code: WordIndex, naming: Mention) -> l
     own, since = name_parts(naming.name)[-1], context.window(code, naming).first
     quoted = quoted_of(context, naming)
     losers = {path for atom in quoted for _, path in code.departures(atom, since)}
-    files = code.changed_holders(own, since, among=losers) if losers else []
+    files = code.changed_holders(own, since, losers.__contains__) if losers else []
     extents = changed_extents(code, own, since, files)
     return [(atom, then, now) for then, now in extents for atom in quoted if lines_with(atom, then)]
 

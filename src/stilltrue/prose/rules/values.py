@@ -105,6 +105,9 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
     passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
     may_give_default = "|" in passage or bool(DEFAULT.pattern.search(passage))
+    # Only Rust declares a default on a line that lacks the name.
+    in_rust = (code.changed_holders(word, since, _is_rust) for word in (*words, own.lower()))
+    may_give_default = may_give_default and any(in_rust)
     if not may_give_default and not any(code.departures(word, since) for word in (*words, own.lower())):
         return None
     if own.isupper() and _is_derived(code, own):
@@ -112,6 +115,10 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     return next(
         filter(None, (_revalued(context, code, mention, word, may_give_default) for word in words)), None
     )
+
+
+def _is_rust(path: str) -> bool:
+    return path.endswith(".rs")
 
 
 def _is_derived(code: WordIndex, variable: str) -> bool:
@@ -144,8 +151,6 @@ def _revalued(
     if not 0 < len(files) <= _MOST_FILES:
         return None
     departures = code.departures(word, since)[:_MOST_FILES]
-    # Only Rust declares a default on a line that lacks the name.
-    may_give_default = may_give_default and any(path.endswith(".rs") for path in files)
     said = stated(text, mention, context.neighbours(mention)) if departures or may_give_default else None
     if not said:
         return None
@@ -222,7 +227,7 @@ def _new_defaults(
     code: WordIndex, word: str, files: list[str], since: int, said: Stated
 ) -> Iterator[tuple[int, str]]:
     """The steps that took a declared default away, and with it no line that has the name."""
-    for path in (path for path in files if path.endswith(".rs") and code.changes(path, since)):
+    for path in (path for path in files if _is_rust(path) and code.changes(path, since)):
         if not word.isupper() and not code.may_declare(path, word, code.tip):
             continue
 

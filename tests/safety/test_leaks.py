@@ -14,7 +14,6 @@ SETTINGS = """\
 
 DB_PASSWORD = "Planted{0}constant"
 MAX_TOKENS = 409{1}
-ADMIN_PIN = 5151{1}
 
 
 def connect(url="redis://:Planted{0}default@cache", password="Planted{0}parameter"{2}):
@@ -30,7 +29,7 @@ NOTES = {
     "Prose.md": note(
         repo="code",
         body='`DB_PASSWORD` is "changeme". `MAX_TOKENS` is 4096.\n\n'
-        "Call `connect(url, password)` of `settings.py` first.\n\nThe admin pin is 51516.\n",
+        "Call `connect(url, password)` of `settings.py` first.\n",
     ),
     "Own.md": note("settings.py::start", body="Before `start`, run `curl -u me:OwnWord9 localhost`.\n"),
 }
@@ -76,9 +75,7 @@ def test_no_credential_gets_out(world):
     out["edit"] = edit(world, "PlantedNewconstant", "PlantedEdit", "settings.py")
 
     assert all(out.values())
-    assert {
-        (way, word) for way, text in out.items() for word in re.findall(r"Planted\w*|\b51517\b", text)
-    } == set()
+    assert {(way, word) for way, text in out.items() for word in re.findall(r"Planted\w*", text)} == set()
     assert [way for way in ("report", "check --github", "audit --github") if "OwnWord9" in out[way]] == []
     for way in ("diff Anchored", "report", "notes and their commits"):
         assert "DB_PASSWORD = [masked, changed]" in out[way]

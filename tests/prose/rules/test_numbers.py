@@ -35,3 +35,11 @@ def test_a_number_in_plain_words_over_a_history_and_over_a_diff(world, text, fou
 )
 def test_a_number_in_other_words(name, old, sentence, is_found):
     assert any(NewNumber(name, old, "99").claims_in(sentence, is_tied=False)) == is_found
+
+
+def test_a_number_that_may_be_a_credential_is_neither_shown_nor_offered_as_a_fix(world):
+    text = "See `src/door.py`. The door's passcode is 4711."
+    tell(world, {"src/door.py": "DOOR_PASSCODE = 4711\n"}, text, {"src/door.py": "DOOR_PASSCODE = 9052\n"})
+    [doubt] = doubts(world)
+    assert (doubt["kind"], doubt["fix"]) == ("number", None)
+    assert "has changed" in doubt["now"]

@@ -1,5 +1,7 @@
 """`migrate prose` repairs only what is about today's code of our own repo."""
 
+import textwrap
+
 from tests.prose.story import tell
 
 CODE = "def read_table(rows):\n    total = sum(row.size for row in rows)\n    return total * 2 + len(rows)\n"
@@ -46,6 +48,32 @@ def doubted(world):
 def test_what_is_anothers_or_past_is_neither_doubted_nor_repaired(world):
     world.code.git("remote", "add", "origin", "git@github.com:acme/code.git")
     assert replay(world, OURS | NOT_OURS) == (set(OURS), set(OURS))
+
+
+def test_a_path_is_not_repaired_where_what_the_sentence_means_went_elsewhere(world):
+    small = "def check_size(row):\n    return row.size < LIMIT\n"
+    steps = "".join(f"STEP_{number} = plan(work, {number}, 'step') * RATE + DELAY\n" for number in range(20))
+    notes = {
+        "whole": "Tables are read in `src/io.py`.",
+        "named": "`check_size` is in `src/io.py`.",
+        "line": "See `src/io.py:1`.",
+        "split": "All the steps are in `src/all.py`.",
+    }
+    world.vault.write({f"{name}.md": f"{text}\n" for name, text in notes.items()})
+    rest = CODE.replace("row", "job").replace("read_table", "run_jobs")
+    split = {"src/io.py": CODE, "src/sizes.py": small, "src/all.py": rest, "src/steps.py": steps}
+    tell(world, {"src/io.py": small + CODE, "src/all.py": steps + rest}, "Text.\n", split)
+    moved = {"src/io.py": None, "src/tables.py": CODE, "src/all.py": None, "src/run.py": rest}
+    world.code.commit(moved, day="2025-03-01")
+    assert [each["path"] for each in world.json("migrate", "prose")["repairs"]] == ["whole.md"]
+    assert doubted(world) == set(notes)
+
+
+def test_a_name_whose_own_file_stays_is_not_repaired(world):
+    store = "class RowStore:\n" + textwrap.indent(CODE, "    ")
+    after = {"row_store.py": "# To be written anew.\n", "keys.py": store.replace("RowStore", "KeyRing")}
+    tell(world, {"row_store.py": store}, "Rows are kept by `RowStore`.\n", after)
+    assert (doubted(world), world.json("migrate", "prose")["repairs"]) == ({"Note"}, [])
 
 
 def test_a_link_that_may_not_be_ours_is_left_to_a_person(world):

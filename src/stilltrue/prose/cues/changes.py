@@ -15,7 +15,7 @@ WAS_REMOVED = Cue(
     r"\b{verb} (?:\w+ly |\*\*)?{gone}\b|\b(?:{phrase}|{gone} (?:on |in )?20\d\d)\b",
     verb="was, were, been, since, later, now, will be",
     gone=_GONE,
-    phrase="no longer exists?, formerly",
+    phrase="no longer exists?, formerly, was split, were split, been split",
     examples=[
         "The loop around `drain_all` and its tests {verb} {gone}.",
         "The loop of `drain_all` and its tests ({gone} in 2024).",

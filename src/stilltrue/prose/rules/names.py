@@ -186,6 +186,12 @@ def _took_its_file(code: WordIndex, word: str, now: Definition) -> bool:
     return not files or any(path and PurePosixPath(path).stem == now.symbol.parts[-1] for path in moved)
 
 
+def _left_its_file_behind(code: WordIndex, was: Definition, now: Definition) -> bool:
+    """Whether the file that is named after the old name stays, so that the name may still mean that part."""
+    stem, name = (each.replace("_", "").lower() for each in (PurePosixPath(was.path).stem, was.symbol.word))
+    return stem == name and now.path != was.path and code.source(was.path, code.tip) is not None
+
+
 def _objection(
     code: WordIndex, mention: Mention, name: str, word: str, loss: _Loss, fate: Fate | None
 ) -> Objection:
@@ -200,6 +206,7 @@ def _objection(
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
     is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
+    is_enough = is_enough and fate and not _left_its_file_behind(code, fate.places[0], now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
     return Objection(

@@ -10,6 +10,7 @@ from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.binding.moved_paths import still_fits
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
@@ -53,9 +54,11 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     replacement = mention.text.replace(old, new, 1) if old in mention.text else None
     if mention.form == "link":
         replacement = quote(new, safe="/()[]@+") + "/" * mention.text.endswith("/")
-    return Objection(
-        mention, written, moved_to(paths[0], now), now, step, PATH_MOVED, replacement=replacement
-    )
+    found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
+    if not replacement or still_fits(context, located, mention, now):
+        return found._replace(replacement=replacement)
+    is_verbatim = context.note.text[mention.start : mention.end] == mention.text
+    return found._replace(rewrites=((mention.start, mention.end, replacement),) if is_verbatim else ())
 
 
 def moved_to(old: str, new: str) -> str:

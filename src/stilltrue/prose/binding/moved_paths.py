@@ -1,0 +1,40 @@
+"""Whether a sentence is as true of a file's new path as it was of the old one.
+
+A file may be split or rewritten before or after it moves, and then the sentence means some other file.
+"""
+
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.tracking.evidence import telling_lines
+from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.text.mentions import Mention
+
+_LEAST_KEPT = 1 / 3
+
+
+def still_fits(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
+    """Whether the new path has a fair part of what the old one had, and all that the sentence names of it."""
+    code, [old], since = located
+    beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]
+    if code.is_folder(old):
+        had = {path[len(old) :] for path in code.files_of(old) if code.blob(path, since)}
+        code.files_read.update(new + name for name in had)
+        lost = {name for name in had if not code.blob(new + name, code.tip)}
+        named = tuple(f"/{each.file}" for each in beside if each.file)
+        return len(had - lost) >= _LEAST_KEPT * len(had) and not any(name.endswith(named) for name in lost)
+    then, now = code.lines(old, since), code.lines(new, code.tip)
+    if any(then[first - 1 : last] != now[first - 1 : last] for first, last in mention.ranges):
+        return False
+    words = {word for each in beside if each.form != "fence" for word in each.words}
+    if any(_went_elsewhere(code, word, old, since, new) for word in words):
+        return False
+    had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in (then, now))
+    return len(had & has) >= _LEAST_KEPT * len(had)
+
+
+def _went_elsewhere(code: WordIndex, word: str, old: str, since: int, new: str) -> bool:
+    """Whether the old file had or declared a name that the code still has, and the new file does not."""
+    if not code.holds(old, word, since) or not code.has_today(word):
+        return False
+    if not code.holds(new, word, code.tip):
+        return True
+    return code.may_declare(old, word, since) and not code.may_declare(new, word, code.tip)

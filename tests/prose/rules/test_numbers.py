@@ -40,6 +40,4 @@ def test_a_number_in_other_words(name, old, sentence, is_found):
 def test_a_number_that_may_be_a_credential_is_neither_shown_nor_offered_as_a_fix(world):
     text = "See `src/door.py`. The door's passcode is 4711."
     tell(world, {"src/door.py": "DOOR_PASSCODE = 4711\n"}, text, {"src/door.py": "DOOR_PASSCODE = 9052\n"})
-    [doubt] = doubts(world)
-    assert (doubt["kind"], doubt["fix"]) == ("number", None)
-    assert "has changed" in doubt["now"]
+    assert doubts(world) == []

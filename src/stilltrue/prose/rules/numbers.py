@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.literals.numbers import NewNumber, new_numbers
-from stilltrue.masking import may_be_credential
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.citations import citable_text
@@ -30,13 +29,10 @@ def check(context: NoteContext, code: WordIndex, _: Mention) -> Iterator[Objecti
     for path, (since, is_tied) in context.changed_files(code).items():
         for number in new_numbers(code, path, since, code.tip):
             said = f"`{number.name}` is now {number.new}, not {number.old}"
-            if is_hidden := may_be_credential(number.name, number.new):
-                said = f"`{number.name}` has changed, and is not shown as it may be a credential"
             old, new = Quantity(float(number.old)), Quantity(float(number.new))
             for mention in _stating(context.note, number, is_tied):
                 step = _step_of(code, path, since, number)
                 rewrites = number_rewrites(context.note.text, mention, [], mention.start, old, new)
-                rewrites = () if is_hidden else rewrites  # a fix would write the new value into the note
                 about = f"{number.name} {number.old}"
                 yield Objection(mention, about, said, path, step, state=number.new, rewrites=rewrites)
 

@@ -76,7 +76,7 @@ def test_the_queue_by_commit_and_one_acceptance_for_a_cause(world, causes):
 
 def test_review_goes_cause_by_cause(world, causes):
     shown = world.run("review", input="c\na\nk\nk\n").stdout
-    assert shown.index("First: 3 notes") < shown.index("»drain_all«") < shown.index("Second: 2 notes")
+    assert shown.index("»drain_all«") < shown.index("and 1 anchor in 3 notes") < shown.index("Second")
     assert "3 accepted; 2 notes left" in shown
     assert queued(world) == ["late", "by hand"]
     assert not world.vault.git("status", "--porcelain")
@@ -97,7 +97,7 @@ def test_a_doubt_shows_its_hunk_once_for_all_its_sentences(world):
 
 def test_review_says_when_a_note_has_been_corrected(world, causes):
     world.vault.edit("late.md", "\nCall `flush_all` last.", "\nIt flushes by itself.")
-    shown = world.run("review", input="k\nk\nk\nk\nk\n").stdout
+    shown = world.run("review", input="l\n" * 5).stdout
     assert shown.count("Nothing flags it any more") == 1 and "flushes by itself" not in shown
 
 

@@ -58,7 +58,7 @@ def explanation_lines(explanation: Explanation, repos: Repos, in_full: bool, req
     lines = list(_doubt_lines(doubts, diffs))
     if not explanation.anchors and not doubts:
         lines.append((f"{explanation.judged.note.path} has no anchors, and no sentence in doubt.", ""))
-    return lines + [line for each in explanation.anchors for line in _anchor_lines(each, in_full, request)]
+    return lines + [line for each in explanation.anchors for line in anchor_lines(each, in_full, request)]
 
 
 def _doubt_lines(doubts: list[Doubt], diffs: dict[Doubt, list[str]]) -> Iterator[_Line]:
@@ -81,7 +81,7 @@ def _doubt_lines(doubts: list[Doubt], diffs: dict[Doubt, list[str]]) -> Iterator
         yield "", ""
 
 
-def _anchor_lines(anchor: ExplainedAnchor, in_full: bool, request: str) -> Iterator[_Line]:
+def anchor_lines(anchor: ExplainedAnchor, in_full: bool, request: str) -> Iterator[_Line]:
     verdict = anchor.finding.verdict
     summary = f"{anchor.written}: " + (f"{anchor.summary} ({verdict})" if anchor.summary else verdict)
     yield summary, f"bold {VERDICT_STYLES[verdict]}"

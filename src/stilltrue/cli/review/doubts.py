@@ -119,13 +119,15 @@ def _marked(sentence: str, texts: list[str]) -> str:
     return sentence_with_marks(sentence, texts, lambda text: _styled(text, fg="red", bold=True))
 
 
-def sentence_with_marks(sentence: str, texts: list[str], style: Callable[[str], str] = printable) -> str:
+def sentence_with_marks(
+    sentence: str, texts: list[str], style: Callable[[str], str] = printable, width: int = _WIDTH
+) -> str:
     """The words in doubt stand out, in a pipe too."""
     sentence = plain_sentence(sentence, texts)
     start = max(0, sentence.find(texts[0])) if texts else 0
-    if len(sentence) > _WIDTH:
-        first = sentence.rfind(" ", 0, max(0, min(start - _WIDTH // 2, len(sentence) - _WIDTH))) + 1
-        last = sentence.find(" ", max(first + _WIDTH, start + len(texts[0]) if texts else 0))
+    if len(sentence) > width:
+        first = sentence.rfind(" ", 0, max(0, min(start - width // 2, len(sentence) - width))) + 1
+        last = sentence.find(" ", max(first + width, start + len(texts[0]) if texts else 0))
         sentence = "… " * (first > 0) + (f"{sentence[first:last]} …" if last > 0 else sentence[first:])
     doubted = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
     parts = re.split(rf"(`(?:{doubted})`|(?<![\w`/])(?:{doubted})(?!\w))", sentence)

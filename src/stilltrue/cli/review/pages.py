@@ -1,0 +1,102 @@
+"""What `review` shows of a sentence, an anchor, a whole note or a list of fixes."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from rich.text import Text
+
+from stilltrue.cli.output import diff_style
+from stilltrue.cli.review.diff import anchor_lines, explanation_lines
+from stilltrue.cli.review.doubts import sentence_with_marks
+from stilltrue.cli.review.screen import styled
+from stilltrue.prose.doubt import QUOTE
+from stilltrue.review.doubt_diffs import doubt_diffs
+from stilltrue.review.explanation import explain, explain_anchors, own_body
+from stilltrue.review.items import FixedLine, ReviewItem
+from stilltrue.review.marks import JudgedNote
+from stilltrue.vault.body import headings
+from stilltrue.workspace import Workspace
+
+_SENTENCE = 480  # characters: six rows of a small terminal
+_CONTEXT = 30  # characters on each side of a fix
+_DECIDED = "The note decided this, so it is not rewritten. If that is reversed, `s` names its successor."
+
+
+def item_lines(workspace: Workspace, judged: JudgedNote, item: ReviewItem) -> tuple[list[Text], int, int]:
+    """Return the lines, how many of them end with the fix, and the line of the note that they are about."""
+    lines = _sentence_lines(item) if item.doubts else []
+    line = item.doubts[0].line if item.doubts else 1
+    if item.fixes:
+        lines += [styled("The fix" if all(fix.certain for fix in item.fixes) else "A likely fix", "bold")]
+        lines += [*(text for each in item.fixed_lines for text in _fix_lines(each)), Text()]
+    elif item.is_decided:
+        lines += [styled(_DECIDED, "bold"), Text()]
+    through_fix = len(lines) - 1
+    if item.finding:
+        anchors = explain_anchors(workspace.vault, workspace.repos, judged)
+        anchor = next(each for each in anchors if each.finding == item.finding)
+        lines += [styled(*each) for each in anchor_lines(anchor, False, "`m`")]
+        lines += [] if anchor.passages else _body_lines(judged)
+        if not item.doubts:
+            line = anchor.passages[0].line if anchor.passages else item.note.line(*anchor.written.key_path)
+        return lines, through_fix, line
+    lines += [styled(str(cause), "yellow") for cause in item.causes]
+    for diff in dict.fromkeys(map(tuple, doubt_diffs(item.doubts, workspace.repos).values())):
+        lines += [styled(text, diff_style(text)) for text in diff]
+    return lines, through_fix, line
+
+
+def note_lines(workspace: Workspace, judged: JudgedNote) -> list[Text]:
+    """Everything that stands against a note, with whole diffs, and then its text."""
+    explanation = explain(workspace.vault, workspace.repos, judged.note)
+    evidence = explanation_lines(explanation, workspace.repos, True, "`m`")
+    return [*(styled(*each) for each in evidence), *_body_lines(judged)]
+
+
+def bare_note_lines(judged: JudgedNote) -> list[Text]:
+    """Say why a note is in the queue, though no sentence or anchor of it is in doubt here."""
+    if judged.is_held:
+        return [styled(f"This machine cannot judge it: {judged.unknown}.", "yellow"), *_body_lines(judged)]
+    if judged.earlier_status.lower() == "stale":
+        return [styled("Marked stale by hand.", "bold"), *_body_lines(judged)]
+    return [styled("Nothing flags it any more. `a` takes its marks out.", "bold green")]
+
+
+def fix_list_lines(items: Sequence[ReviewItem]) -> list[Text]:
+    lines = []
+    for item in items:
+        for each in item.fixed_lines:
+            lines += [styled(f"{item.note.path}:{each.line}", "cyan"), *_fix_lines(each)]
+    return lines
+
+
+def _body_lines(judged: JudgedNote) -> list[Text]:
+    return [Text(), *map(styled, own_body(judged.note).strip().splitlines())]
+
+
+def _sentence_lines(item: ReviewItem) -> list[Text]:
+    above = [each.text for each in headings(item.note) if each.line < item.doubts[0].line]
+    lines = [styled(f"# {text}", "dim") for text in above[-1:]]
+    for place in dict.fromkeys(doubt.place for doubt in item.doubts):
+        doubts = [doubt for doubt in item.doubts if doubt.place == place]
+        words = [doubt.text for doubt in doubts if doubt.kind != QUOTE]
+        sentence = styled(sentence_with_marks(doubts[0].sentence, words, width=_SENTENCE))
+        sentence.highlight_regex("».*?«", "bold red")
+        facts = dict.fromkeys(doubt.now for doubt in doubts)
+        lines += [sentence, Text(), *(styled(f"  {now}", "red") for now in facts), Text()]
+    return lines
+
+
+def _fix_lines(fixed: FixedLine) -> list[Text]:
+    """The line before and after, cut down to what stands around the words that change."""
+    old, new = (re.findall(r"\w+|.", text.rstrip("\r")) for text in (fixed.old, fixed.new))
+    before, after = styled("- ", "red"), styled("+ ", "green")
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        was, now = "".join(old[start:end]), "".join(new[new_start:new_end])
+        if tag == "equal":
+            head, tail = was[:_CONTEXT] * (start > 0), was[-_CONTEXT:] * (end < len(old))
+            was = now = f"{head}…{tail}" if len(was) > len(head + tail) + 1 else was
+        before += styled(was, "default" if tag == "equal" else "bold reverse red")
+        after += styled(now, "default" if tag == "equal" else "bold reverse green")
+    return [before, after]

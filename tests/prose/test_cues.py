@@ -11,6 +11,8 @@ from stilltrue.cache import Cache
 from stilltrue.prose import cues
 from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
 from stilltrue.prose.decisions import decides
+from stilltrue.prose.doubt import PATH_GONE, Doubt
+from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.text.mentions import read_mentions
@@ -47,9 +49,17 @@ def read_heading(text, vault=None):
     return decides(note, 1), decides(note, 5)
 
 
+def read_doubt(text, vault=None):
+    note, mention, _ = mentioned(text, "drain_all")
+    return why_harmless(
+        note, Doubt("", PATH_GONE, True, 1, 1, mention.text, text, "", None, mention.start, 0, "")
+    )
+
+
 READERS = {
+    "harmless": read_doubt,
     "sections": read_heading,
-    **dict.fromkeys(["changes", "releases", "times"], read_sentence),
+    **dict.fromkeys(["changes", "prohibitions", "releases", "times"], read_sentence),
     **dict.fromkeys(["asides", "values"], read_value),
     **dict.fromkeys(["records", "logs", "openings"], read_note),
 }

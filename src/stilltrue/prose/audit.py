@@ -14,6 +14,7 @@ from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, standing_doubts
+from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
 from stilltrue.prose.text.records import is_record
@@ -30,6 +31,7 @@ class AuditedNote(NamedTuple):
     names_code: bool  # False where no mention is surely of code
     unchecked: str  # why a doubt that another machine finds may be missing here: it must clear no mark
     undated: str  # why what changed before some day cannot be known on any machine
+    excused: frozenset[str]  # the ids of doubts that only the note's wording keeps from marking it
 
     @property
     def firm(self) -> list[Doubt]:
@@ -60,17 +62,26 @@ def audit_notes(
     answers = questions.ask(chosen, _doubts, _moved, progress)
     audited, logs, model = [], NoteLogs(vault), ModelDoubts(vault, repos)
     for note in chosen:
-        rows, mentions, is_about_code, unchecked, undated = answers[note.path]
+        rows, mentions, is_about_code, unchecked, undated, silenced = answers[note.path]
         if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
         doubts = model.added_to(note, [*map(Doubt.from_row, rows)])
-        doubts, keys = without_decided_fixes(note, doubts), dismissals(note)
+        excused = frozenset([*silenced, *(each.id for each in doubts if why_harmless(note, each))])
+        doubts, keys = weakened(note, without_decided_fixes(note, doubts)), dismissals(note)
         standing, dismissed = (
             [each for each in doubts if is_dismissed(each, keys) == wanted] for wanted in (False, True)
         )
         audited.append(
             AuditedNote(
-                note, kinds[note.path], standing, dismissed, mentions, is_about_code, unchecked, undated
+                note,
+                kinds[note.path],
+                standing,
+                dismissed,
+                mentions,
+                is_about_code,
+                unchecked,
+                undated,
+                excused,
             )
         )
     return Audit(audited, problems, questions.warnings, len(kinds) - len(chosen))
@@ -95,7 +106,8 @@ def _doubts(context: NoteContext) -> tuple[Any, ...]:
     mentions = sum(bool(each.words or each.file) for each in context.mentions)
     unchecked, undated = limit_of(context)
     rows = [doubt.as_row() for doubt in standing_doubts(outcomes)]
-    return rows, mentions, bool(rows) or names_code(context), unchecked or unread, undated
+    silenced = [each.doubt.id for each in outcomes if each.silenced_by]
+    return rows, mentions, bool(rows) or names_code(context), unchecked or unread, undated, silenced
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:

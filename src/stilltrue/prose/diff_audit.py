@@ -19,6 +19,7 @@ from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, standing_doubts, words_for
+from stilltrue.prose.harmless import weakened
 from stilltrue.prose.mention_index import MentionTarget
 from stilltrue.prose.rules.rule import words_and_twins
 from stilltrue.prose.text.mentions import Mention, read_mentions
@@ -81,7 +82,11 @@ def audit_diff(
 def _effects(vault: Vault, context: "_DiffContext", code: DiffHistory) -> Iterator[Effect]:
     note, name = context.note, code.repo.name
     doubts = without_decided_fixes(note, standing_doubts(run_rules(context, context.affected)[0]))
-    doubts = [each for each in doubts if each.repo == name and not is_dismissed(each, dismissals(note))]
+    doubts = [
+        each
+        for each in weakened(note, doubts)
+        if each.repo == name and not is_dismissed(each, dismissals(note))
+    ]
     if not doubts and not context.targets:
         return
     record, targets = is_record(note, vault), context.targets

@@ -11,6 +11,7 @@ from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import moved_rows, target_rows
 from stilltrue.prose.engine import Outcome, run_rules
+from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rules.table import RULES
 from stilltrue.prose.text.mentions import Mention
@@ -56,23 +57,25 @@ def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
         definition = next(
             (f"{repo}:{file}" + f"::{symbol}" * bool(symbol) for repo, file, symbol in meant), None
         )
-        findings = [*map(_finding, outcomes.pop(mention.start, ()))] or [
-            _why_none(context, mention, definition)
-        ]
+        findings = [_finding(context.note, each) for each in outcomes.pop(mention.start, ())]
+        findings = findings or [_why_none(context, mention, definition)]
         findings += _about_values(context, mention)
         text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()
         rows.append((mention.line, text, day, _DATED_BY.get(moment.source), repos, definition, findings))
     for found in outcomes.values():  # those in plain words
         doubt = found[0].doubt
-        rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, [*map(_finding, found)]))
+        findings = [_finding(context.note, each) for each in found]
+        rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, findings))
     return sorted(rows, key=lambda row: row[0])
 
 
-def _finding(outcome: Outcome) -> str:
+def _finding(note: Note, outcome: Outcome) -> str:
     doubt, silenced_by = outcome
     found = f"The rule `{doubt.kind}` found that {doubt.now}, since commit {(doubt.commit or '')[:7]}."
     if silenced_by:
         return f"{found} That raises no doubt, because {silenced_by}."
+    if doubt.firm and (reason := why_harmless(note, doubt)):
+        return f"{found} That is a doubt, but does not mark the note, because {reason}."
     return f"{found} That is {'a firm doubt' if doubt.firm else 'a doubt, but too weak to mark the note'}."
 
 

@@ -63,10 +63,14 @@ class Doubter:
         dismissed = self._dismissed(note, listed if reviewed else set())
         if (audited := self.audited.get(note.path)) is None:
             return Doubting((), frozenset(), frozenset(dismissed))
-        reported = set() if reviewed else listed - dismissed
+        # Every machine reads the same wording, so a mark that it excuses goes whatever this clone lacks.
+        excused = audited.excused - {each.id for each in audited.firm}
+        reported = set() if reviewed else {key for key in listed - dismissed if id_of(key) not in excused}
         reported_ids = set(map(id_of, reported))
         # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
-        shown_or_firm = (each for each in audited.doubts if each.firm or each.id in reported_ids)
+        shown_or_firm = (
+            each for each in audited.doubts if each.firm or each.id in reported_ids - audited.excused
+        )
         standing = [each for each in shown_or_firm if not is_dismissed(each, dismissed)]
         waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported_ids}
         doubts = [each for each in standing if not waits.get(each.id)]

@@ -7,7 +7,7 @@ _GONE = (
     "obsolete, gone, eliminated, extracted, folded"
 )
 # Markup, and the earlier names of a list, between a cue and the mention.
-_UP_TO_MENTION = r"[`*_\s:(\[]*(?:[^`]++`[^\w`]{0,4}(?:and |or )?`)*+\Z"
+UP_TO_MENTION = r"[`*_\s:(\[]*(?:[^`]++`[^\w`]{0,4}(?:and |or )?`)*+\Z"
 
 WAS_REMOVED = Cue(
     "was-removed",
@@ -48,7 +48,7 @@ REMOVED_IN_ANOTHER_LANGUAGE = Cue(
 REMOVAL_BEFORE = Cue(
     "removal-before",
     "a word for removing or replacing stands before the mention",
-    r"\b{removal}\b(?:\W+(?!{preposition}\b)\w+){0,2}?" + _UP_TO_MENTION,
+    r"\b{removal}\b(?:\W+(?!{preposition}\b)\w+){0,2}?" + UP_TO_MENTION,
     removal="removed?, removing, removal, deleted?, deleting, deletion, renamed?, renaming, retired?, "
     "retiring, eliminated?, eliminating, elimination, deprecated?, deprecating, deprecation, "
     r"replac\w+, supersed\w+, drop, dropped, dropping, loses, no longer, instead of, in place of, "
@@ -60,14 +60,14 @@ REMOVAL_BEFORE = Cue(
 CALLED_OLD = Cue(
     "called-old",
     "the mention is called old",
-    r"(?:\b{old}(?:\W+\w+){0,2}|\bwas)" + _UP_TO_MENTION,
+    r"(?:\b{old}(?:\W+\w+){0,2}|\bwas)" + UP_TO_MENTION,
     old="old, former, legacy, previous, original, obsolete",
     examples=["The {old} helper `drain_all` is slow.", "It is `flush` (was `drain_all`)."],
 )
 DENIED = Cue(
     "denied",
     "the mention is denied or struck out",
-    r"(?:\bnot?|~~)" + _UP_TO_MENTION,
+    r"(?:\bnot?|~~)" + UP_TO_MENTION,
     examples=["There is no `drain_all`.", "Call `flush`, not `drain_all`.", "Call ~~`drain_all`~~."],
 )
 MOVED_TO = Cue(

@@ -6,7 +6,7 @@ Most such sentences are told by their date, in any language. The cues catch thos
 from collections.abc import Iterator
 
 from stilltrue.patterns import regex
-from stilltrue.prose.cues import changes, releases, times
+from stilltrue.prose.cues import changes, prohibitions, releases, times
 from stilltrue.prose.cues.cue import Cue
 from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
@@ -51,6 +51,8 @@ def _tried(note: Note, mention: Mention) -> Iterator[tuple[Cue, object]]:
         changes.REMOVED_HEADING,
         any(map(changes.REMOVED_HEADING.pattern.match, headings_above(note, mention.start)[:1])),
     )
+    yield prohibitions.NOT_TO_BE_MADE, prohibitions.NOT_TO_BE_MADE.pattern.search(before)
+    yield prohibitions.NOT_TO_EXIST, prohibitions.NOT_TO_EXIST.pattern.match(after)
     yield times.PAST_TIME, _is_past(before, after)
     # What had a planned name then was something else. A task's box stands before its sentence.
     box = text[mention.passage[0] : start][-4:]

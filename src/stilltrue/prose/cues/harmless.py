@@ -1,0 +1,51 @@
+"""Cues that a sentence does no harm though its code has gone. It keeps its doubt, which marks no note."""
+
+from stilltrue.prose.cues.changes import UP_TO_MENTION
+from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.cues.prohibitions import FORBIDDING
+
+SOURCE_LINE = Cue(
+    "source-line",
+    "its line only says where the note came from",
+    r"[\W\d_]*(?:{label}[*_ ]*[:|]|{taken} from\b)",
+    label="sources?, origin, provenance, based on, source documents?, source material",
+    taken="derived, adapted, taken, extracted, distilled, sourced",
+    examples=["> **{label}:** `old/drain_all.py`", "- {taken} from `old/drain_all.py`"],
+    counterexamples=["Source of truth: `old/drain_all.py`", "The sources are in `old/drain_all.py`."],
+)
+NAMING_EXAMPLE = Cue(
+    "naming-example",
+    "it is only an example of how to name things",
+    r"\b{naming}\b.*\b{example}[,:]?" + UP_TO_MENTION,
+    naming="names?, named, naming, file-?names?, snake_case, kebab-case, camelcase, pascalcase",
+    example=r"e\.g\.?, for example, for instance, such as, like, as in, examples?",
+    examples=["Use {naming} ({example} `old/drain_all.py`)."],
+    counterexamples=["Start a job, such as `old/drain_all.py`."],
+)
+NOT_TO_BE_USED = Cue(
+    "not-to-be-used",
+    "the sentence only forbids using it",
+    r"\b(?:{forbidding}[*_]* (?:ever )?{use}|avoid(?: using| calling)?)(?: the| an?)?" + UP_TO_MENTION,
+    forbidding=FORBIDDING,
+    use="use, call, import, run, edit, modify, touch, rely on, depend on",
+    examples=["{forbidding} {use} `old/drain_all.py`.", "Avoid `old/drain_all.py`."],
+    counterexamples=["Never run it without `old/drain_all.py`.", "Do not forget `old/drain_all.py`."],
+)
+WRITTEN_TO_FOLDER = Cue(
+    "written-to-folder",
+    "the folder is for output, and git keeps no folder that is empty",
+    r"\b(?:{write}\b(?:\W+\w+){0,4}? {into}|output(?: folder| directory| dir)?(?: is)?\W*?)(?: the)?"
+    + UP_TO_MENTION,
+    write="writes?, written, saves?, saved, outputs?, generates?, generated, emits?, emitted, dumps?, dumped",
+    into="to, into, in, under",
+    examples=["It {write} each run {into} `old/drain_all/`.", "Output directory: `old/drain_all/`"],
+    counterexamples=["It is written in `old/drain_all.py`.", "The code is in `old/drain_all/`."],
+)
+OUTPUT_FOLDER = Cue(
+    "output-folder",
+    "the folder is named for output, and git keeps no folder that is empty",
+    r"(?:\./)?{output}(?:/.*)?",
+    output="out, outputs?, dist, target, logs, results, artifacts, coverage, tmp",
+    examples=["See `{output}/drain_all/`."],
+    counterexamples=["See `src/{output}/drain_all/`.", "See `{output}/drain_all.py`."],
+)

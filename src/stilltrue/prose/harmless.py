@@ -1,0 +1,37 @@
+"""Tell which doubts are right and yet deserve no edit. They are shown and can be fixed, but mark no note."""
+
+from stilltrue.paths import file_name
+from stilltrue.prose.cues import harmless as cues
+from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.decisions import decides, is_decision
+from stilltrue.prose.doubt import GONE, PATH_GONE, PATH_MOVED, RENAMED, Doubt
+from stilltrue.vault.note import Note
+
+
+def weakened(note: Note, doubts: list[Doubt]) -> list[Doubt]:
+    """Return the doubts, with the harmless ones no longer firm."""
+    return [each._replace(firm=False) if each.firm and why_harmless(note, each) else each for each in doubts]
+
+
+def why_harmless(note: Note, doubt: Doubt) -> str:
+    """Say why the doubt marks no note, in a clause that follows "because", or return ""."""
+    if is_decision(note) and not decides(note, doubt.line):
+        return "the note is a decision, and this is not part of what it decides"
+    cue = _harmless_cue(note, doubt)
+    return f"{cue.meaning} (cue `{cue.name}`)" if cue else ""
+
+
+def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:
+    if doubt.kind not in (GONE, RENAMED, PATH_GONE, PATH_MOVED):
+        return None
+    line_start, before = note.text.rfind("\n", 0, doubt.start) + 1, doubt.sentence.partition(doubt.text)[0]
+    is_folder = doubt.kind == PATH_GONE and "." not in file_name(doubt.text.rstrip("/"))[1:]
+    tried = {
+        cues.SOURCE_LINE: cues.SOURCE_LINE.pattern.match(note.text, line_start, doubt.start),
+        cues.NAMING_EXAMPLE: cues.NAMING_EXAMPLE.pattern.search(before),
+        # Once the thing has moved, a ban that names its old place protects nothing.
+        cues.NOT_TO_BE_USED: doubt.kind in (GONE, PATH_GONE) and cues.NOT_TO_BE_USED.pattern.search(before),
+        cues.WRITTEN_TO_FOLDER: is_folder and cues.WRITTEN_TO_FOLDER.pattern.search(before),
+        cues.OUTPUT_FOLDER: is_folder and cues.OUTPUT_FOLDER.pattern.fullmatch(doubt.text),
+    }
+    return next((cue for cue, is_found in tried.items() if is_found), None)

@@ -192,7 +192,7 @@ def test_many_doubts_make_a_short_report_and_a_tick_dismisses_only_those_it_name
 
 
 def test_a_report_shrinks_as_its_sentences_are_corrected(world):
-    write(world, TEXT + "\nNever call `drain_all` twice.\n")
+    write(world, TEXT + "\nA retry calls `drain_all` twice.\n")
     world.code.commit(code())
     line = settled(world)["stale_report"]
     world.vault.edit("a.md", f"\n{SENTENCE}", "")

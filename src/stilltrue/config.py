@@ -118,10 +118,16 @@ def read_machine_config() -> MachineConfig:
     )
 
 
-def find_vault(given: Path | None = None) -> Path:
+def named_vault(given: Path | None = None) -> Path | str | None:
     """The vault that was given, `$STILLTRUE_VAULT`, the one around the current folder, or the default."""
-    named = given or os.environ.get("STILLTRUE_VAULT") or vault_around(Path.cwd())
-    named = named or read_machine_config().vault
+    return (
+        given or os.environ.get("STILLTRUE_VAULT") or vault_around(Path.cwd()) or read_machine_config().vault
+    )
+
+
+def find_vault(given: Path | None = None) -> Path:
+    """The folder of the named vault, which must exist."""
+    named = named_vault(given)
     if not named:
         raise StilltrueError(
             "No vault found. Pass --vault DIR, or run `stilltrue init --vault DIR` to make one the default."

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stilltrue.cache import Cache
-from stilltrue.config import expanded, find_vault, read_machine_config
+from stilltrue.config import expanded, find_vault, named_vault, read_machine_config
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.past import Past
@@ -66,6 +66,12 @@ class Workspace:
         if self.standpoint.checkout:
             self.standpoint.checkout.git.close()
         self.cache.close()
+
+
+def repo_as_vault() -> Path | None:
+    """The root of the checkout around the current folder, if nothing names a vault."""
+    checkout = None if named_vault() else Checkout.around(real_path(Path.cwd()))
+    return checkout.top if checkout else None
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from stilltrue.hygiene.note import plan_hygiene_note
 from stilltrue.hygiene.shared import skipped_everywhere
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.dismissals import DISMISSALS_FOLDER
 from stilltrue.review.base_upgrades import plan_bases
 from stilltrue.review.judging import Judgement, judge_notes
 from stilltrue.review.marks import JudgedNote
@@ -22,6 +23,7 @@ from stilltrue.review.planning import plan_notes
 from stilltrue.review.queue import review_queue
 from stilltrue.review.retirement import plan_release
 from stilltrue.review.tick import is_flagged
+from stilltrue.vault.documents import is_shown
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import MOVED
 from stilltrue.workspace import Workspace
@@ -52,7 +54,10 @@ def reconcile_vault(
         return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name)
     with locked(workspace) as writer, ExitStack() as ahead:
         report, planned = _plan_notes(workspace, progress, answering.warnings)
-        planned = [change for change in planned if only is None or change.path in only]
+        if only is not None:
+            planned = [
+                each for each in planned if each.path in only or each.path.startswith(DISMISSALS_FOLDER)
+            ]
         ahead.enter_context(reading_ahead(planned if hygiene else [], workspace.vault.cache))
         changes = writer.write(planned, settle)
         try:
@@ -82,7 +87,7 @@ def _plan_notes(
     agreed = skipped_everywhere(vault, [change.path for change in released])
     released = [change for change in released if change.path in agreed]
     report.problems.extend([*problems, *faults])
-    if unfilled := [path for path, *_ in changes if is_unfilled(vault.note(path))]:
+    if unfilled := [path for path, *_ in changes if is_shown(path) and is_unfilled(vault.note(path))]:
         remedy = f"Add its folder to `exclude` in {CONFIG_FILE}"
         warnings += [f"{path} looks like a template, so it is not written. {remedy}." for path in unfilled]
         changes = [change for change in changes if change.path not in unfilled]
@@ -98,7 +103,7 @@ def _plan_hygiene(vault: Vault, backend: Backend, ours: list[str]) -> list[Chang
 def event_of(judged: JudgedNote) -> str:
     """What a run that writes this note does to it."""
     flagged = is_flagged(judged.note)
-    if judged.reason and not judged.is_held:
+    if judged.reason and judged.takes_marks and not judged.is_held:
         return "still stale" if flagged and not judged.reviewed else "stale"
     if flagged and not judged.is_held:
         return "accepted" if judged.reviewed else "cleared"

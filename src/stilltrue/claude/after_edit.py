@@ -17,8 +17,9 @@ from stilltrue.config import repo_key
 from stilltrue.git.location import checkout_around
 from stilltrue.paths import real_path
 from stilltrue.vault.anchors import Anchor, normal_path, read_anchors
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.vault import Vault, is_note
+from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace
 

@@ -65,10 +65,11 @@ def limit_option(what: str, default: int = DEFAULT_LIMIT) -> Callable[[Any], Any
     )
 
 
-def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
+def with_workspace(command: Callable[..., None], or_repo: bool = False) -> Callable[..., None]:
     """Add --vault and --repos, and pass the command the open workspace as its first argument.
 
     Above it, `as_of_option` is all that a reading command needs to answer about the past.
+    With `or_repo`, the repo around the current folder stands in where there is no vault.
     """
 
     @vault_option
@@ -78,9 +79,12 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
         vault: Path | None, repos: tuple[Path, ...], as_of: str | None = None, **arguments: Any
     ) -> None:
         from stilltrue.cli.output import warn
-        from stilltrue.workspace import open_workspace
+        from stilltrue.workspace import open_workspace, repo_as_vault
 
-        with open_workspace(vault, repos) as workspace:
+        stand_in = repo_as_vault() if or_repo and not vault else None
+        with open_workspace(vault or stand_in, repos) as workspace:
+            if stand_in:
+                workspace.vault.leave_out_ignored()
             for warning in workspace.vault.config.warnings:
                 warn(warning)
             if as_of is not None:
@@ -93,6 +97,9 @@ def with_workspace(command: Callable[..., None]) -> Callable[..., None]:
             command(workspace, **arguments)
 
     return opened
+
+
+with_workspace_or_repo = functools.partial(with_workspace, or_repo=True)
 
 
 def _go_back(workspace: "Workspace", when: str) -> None:

@@ -8,8 +8,8 @@ from stilltrue.changes.plan import Change
 from stilltrue.forking import forked
 from stilltrue.hygiene.sheets import summary_key
 from stilltrue.lint.context import relation_rows, survey_key
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.note import note_key, parse_note
-from stilltrue.vault.vault import is_note
 
 
 @contextmanager

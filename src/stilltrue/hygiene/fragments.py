@@ -9,11 +9,11 @@ from stilltrue.forking import forked_map
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.hygiene.web_targets import WebTargets
 from stilltrue.vault.body import block_ids, headings
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.links.heading_names import bare, heading_names
 from stilltrue.vault.links.resolver import leaves_vault
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import is_note
 
 _LEAST_SHARE = 200
 

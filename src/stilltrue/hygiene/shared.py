@@ -8,8 +8,9 @@ from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.paths import composed
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.links.outgoing import is_canvas
-from stilltrue.vault.vault import Vault, is_note
+from stilltrue.vault.vault import Vault
 
 _LINK_MODE = "120000"
 _SETTINGS = (".obsidian/templates.json", ".obsidian/plugins/templater-obsidian/data.json")

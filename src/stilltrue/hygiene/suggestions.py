@@ -8,9 +8,9 @@ from stilltrue.cache import digest
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.links.heading_names import bare
 from stilltrue.vault.markdown.link_syntax import reported
-from stilltrue.vault.vault import is_note
 
 _LEAST_SIMILARITY = 88
 _MOST_COMPARED = 300

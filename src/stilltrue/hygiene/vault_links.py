@@ -5,9 +5,10 @@ from functools import cached_property
 from stilltrue.cache import digest
 from stilltrue.errors import Problem
 from stilltrue.hygiene.sheets import Sheet, read_sheets
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.links.outgoing import is_canvas
 from stilltrue.vault.links.resolver import Resolver
-from stilltrue.vault.vault import HYGIENE_NOTE, Vault, is_note
+from stilltrue.vault.vault import HYGIENE_NOTE, Vault
 
 
 class VaultLinks:

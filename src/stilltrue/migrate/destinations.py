@@ -12,10 +12,11 @@ from stilltrue.errors import StilltrueError
 from stilltrue.migrate.former_names import FormerNames
 from stilltrue.paths import folded, folders_of, real_path
 from stilltrue.patterns import regex
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.links.outgoing import is_canvas
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import normal
-from stilltrue.vault.vault import Vault, is_note
+from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed
 
 UNLINKABLE = regex(r"[#^\[\]|\\:\x00-\x1f\x7f\ud800-\udfff]")

@@ -9,10 +9,11 @@ from stilltrue.migrate.destinations import Destinations, refuse_unsafe
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
 from stilltrue.migrate.relinking.relink import Redirect, Relinker
 from stilltrue.migrate.relinking.unseen_links import left_behind, with_ways_out
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.markdown.link_syntax import normal, reported
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.vault.vault import Vault, is_note
+from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, listed
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from stilltrue.git.log import Commit, FileBlob, FileChange
 from stilltrue.note_history.log import NoteLog
 from stilltrue.paths import composed, folded
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.note import Note, parse_note
-from stilltrue.vault.vault import Vault, is_note
+from stilltrue.vault.vault import Vault
 
 
 class Edition(NamedTuple):

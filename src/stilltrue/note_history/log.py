@@ -11,6 +11,7 @@ from stilltrue.git.checkout import Checkout
 from stilltrue.git.log import Commit, FileBlob, FileChange, listing, read_changes, read_commits
 from stilltrue.note_history.filters import Filters
 from stilltrue.paths import composed, folded
+from stilltrue.vault.documents import SUFFIXES
 from stilltrue.vault.vault import Vault
 
 _RENAMED_PERCENT = 50
@@ -65,7 +66,8 @@ class NoteLog:
         rows = dict(zip(keys, self.cache.get_each(keys.values()), strict=True))
         if unread := {name: list[Any]() for name in keys if rows[name] is None}:
             # Notes only: finding renames reads the files, and a partial clone may lack the attachments.
-            options: dict[str, Any] = {"paths": [":(top,icase)*.md"], "literal": False}
+            paths = [f":(top,icase)*{suffix}" for suffix in SUFFIXES]
+            options: dict[str, Any] = {"paths": paths, "literal": False}
             options |= {"renames": _RENAMED_PERCENT, "stdin": listing(unread)}
             for commit in read_changes(self.checkout.git, "--no-walk", "--stdin", **options):
                 unread[commit.id] = [(*each[:2], [*map(tuple, each.before)]) for each in commit.changes]

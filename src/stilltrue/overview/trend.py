@@ -10,9 +10,9 @@ from stilltrue.git.log import read_commits
 from stilltrue.git.process import GitError
 from stilltrue.overview.standing import DOUBTED, STALE, Standings
 from stilltrue.paths import composed
+from stilltrue.vault.documents import is_hidden, is_note
 from stilltrue.vault.note import parse_note
-from stilltrue.vault.storage import is_hidden
-from stilltrue.vault.vault import Vault, is_note
+from stilltrue.vault.vault import Vault
 
 _MOST_POINTS = 32
 _STEPS = (1, 2, 7, 14, 28)  # in days

@@ -11,7 +11,7 @@ from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.decisions import without_decided_fixes
-from stilltrue.prose.dismissals import dismissals, is_dismissed
+from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, standing_doubts
 from stilltrue.prose.harmless import weakened, why_harmless
@@ -54,7 +54,7 @@ def audit_notes(
 ) -> Audit:
     """Find the doubts of these notes, or of all. Records are read only when asked for."""
     problems = list(vault.problems) if notes is None else []
-    notes = vault.managed_notes() if notes is None else notes
+    notes = vault.audited_notes() if notes is None else notes
     problems += [note.problem for note in notes if note.problem]
     kinds = {note.path: is_record(note, vault) for note in notes if not note.problem}
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
@@ -67,7 +67,7 @@ def audit_notes(
             unchecked, undated = SHALLOW_VAULT, ""
         doubts = model.added_to(note, [*map(Doubt.from_row, rows)])
         excused = frozenset([*silenced, *(each.id for each in doubts if why_harmless(note, each))])
-        doubts, keys = weakened(note, without_decided_fixes(note, doubts)), dismissals(note)
+        doubts, keys = weakened(note, without_decided_fixes(note, doubts)), all_dismissals(note, vault)
         standing, dismissed = (
             [each for each in doubts if is_dismissed(each, keys) == wanted] for wanted in (False, True)
         )

@@ -16,7 +16,7 @@ from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.targets import target_rows
 from stilltrue.prose.binding.window import Window
 from stilltrue.prose.decisions import without_decided_fixes
-from stilltrue.prose.dismissals import dismissals, is_dismissed
+from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, standing_doubts, words_for
 from stilltrue.prose.harmless import weakened
@@ -82,11 +82,8 @@ def audit_diff(
 def _effects(vault: Vault, context: "_DiffContext", code: DiffHistory) -> Iterator[Effect]:
     note, name = context.note, code.repo.name
     doubts = without_decided_fixes(note, standing_doubts(run_rules(context, context.affected)[0]))
-    doubts = [
-        each
-        for each in weakened(note, doubts)
-        if each.repo == name and not is_dismissed(each, dismissals(note))
-    ]
+    keys = all_dismissals(note, vault) if doubts else ()
+    doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:
         return
     record, targets = is_record(note, vault), context.targets

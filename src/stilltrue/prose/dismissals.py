@@ -7,11 +7,15 @@ later 0. One without that second part, as release 0.3 wrote them, holds until `r
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from stilltrue.vault.documents import is_readme_or_agent_file, is_shown
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import DISMISSAL, DISMISSED
 
 if TYPE_CHECKING:
     from stilltrue.prose.doubt import Doubt
+    from stilltrue.vault.vault import Vault
+
+DISMISSALS_FOLDER = ".stilltrue/dismissed/"
 
 
 def doubt_key(doubt: "Doubt") -> str:
@@ -26,6 +30,22 @@ def id_of(key: str) -> str:
 def dismissals(note: Note) -> set[str]:
     """Return the keys in the note's `dismissed`."""
     return set(DISMISSAL.findall(" ".join(note.words(DISMISSED))))
+
+
+def dismissals_file(note: Note) -> str:
+    """Return the path of the file that holds the dismissals of a note that takes no marks."""
+    return f"{DISMISSALS_FOLDER}{note.path}.txt"
+
+
+def listed_dismissals(note: Note, vault: "Vault") -> set[str]:
+    """Return the keys in that file."""
+    if is_shown(note.path) and not is_readme_or_agent_file(note.path):
+        return set()
+    return set((vault.read(dismissals_file(note)) or b"").decode("utf-8-sig", errors="replace").split())
+
+
+def all_dismissals(note: Note, vault: "Vault") -> set[str]:
+    return dismissals(note) | listed_dismissals(note, vault)
 
 
 def is_dismissed(doubt: "Doubt", keys: Collection[str]) -> bool:

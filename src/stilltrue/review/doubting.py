@@ -8,7 +8,7 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress
-from stilltrue.prose.dismissals import dismissals, doubt_key, id_of, is_dismissed
+from stilltrue.prose.dismissals import all_dismissals, doubt_key, id_of, is_dismissed
 from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import shown
 from stilltrue.vault.note import Note
@@ -90,14 +90,15 @@ class Doubter:
 
     def _dismissed(self, note: Note, ticked: set[str]) -> set[str]:
         """Return the keys to store: with those just ticked, and without those whose mention has left."""
-        keys, audited = dismissals(note) | ticked, self.audited.get(note.path)
+        stored = all_dismissals(note, self._vault)
+        keys, audited = stored | ticked, self.audited.get(note.path)
         if not keys or audited is None:
             return keys
         from stilltrue.prose.engine import possible_ids
         from stilltrue.review.stateless_answers import completed
 
         found = [*audited.doubts, *audited.dismissed]
-        keys, ids = completed(note, dismissals(note), ticked, found), {each.id for each in found}
+        keys, ids = completed(note, stored, ticked, found), {each.id for each in found}
         if audited.unchecked or ids.issuperset(map(id_of, keys)):
             return keys
         ids |= possible_ids(note, self._vault.cache)

@@ -85,7 +85,7 @@ def judge_notes(
             doubting = doubter.judge(note, reviewed and (accept != "current" or is_reviewed(note)))
             if accept == "current":
                 doubting = doubting.dismissing(doubting.doubts)
-            judged.append(JudgedNote(note, anchors, findings, reviewed, doubting))
+            judged.append(JudgedNote(note, anchors, findings, reviewed, doubting, vault.takes_marks(note)))
             problems += _problems(judged[-1])
     revisions = sorted(judge.judged_repos, key=lambda repo: repo.name)
     return Judgement(judged, problems, revisions, prose, _coverage(judged, doubter))

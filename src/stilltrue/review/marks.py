@@ -33,6 +33,7 @@ class JudgedNote(NamedTuple):
     findings: list[Finding]
     reviewed: bool
     prose: Doubting
+    takes_marks: bool = True
 
     @property
     def pairs(self) -> list[tuple[Anchor, Finding]]:
@@ -78,7 +79,7 @@ class JudgedNote(NamedTuple):
         """The status that these verdicts give the note."""
         if self.note.status in RETIRED_STATUSES or self.is_held:
             return self.note.status
-        return "stale" if self.reason else self.earlier_status.lower()
+        return "stale" if self.reason and self.takes_marks else self.earlier_status.lower()
 
     def as_json(self) -> dict[str, Any]:
         refs = [

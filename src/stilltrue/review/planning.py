@@ -21,6 +21,7 @@ from stilltrue.review.callouts.sentences import passages_naming
 from stilltrue.review.marks import JudgedNote, Showing, property_edits
 from stilltrue.review.showing import showing_of
 from stilltrue.review.status import splice_marks
+from stilltrue.review.unmarked_files import plan_unmarked_file
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import Finding
@@ -52,9 +53,15 @@ def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repo
 def plan_notes(
     vault: Vault, repos: Repos, notes: Sequence[JudgedNote], progress: Progress = no_progress
 ) -> tuple[list[Change], list[Problem]]:
+    changes, problems = [], []
+    for judged in (judged for judged in notes if not judged.takes_marks):
+        try:
+            changes += plan_unmarked_file(judged, vault)
+        except TextError as error:
+            problems.append(error.at(judged.note.path))
+    notes = [judged for judged in notes if judged.takes_marks]
     _trace_ahead(notes, repos, progress)
     texts = repos.spread(lambda judged: _new_text(judged, vault, repos), notes, 50, progress, "Marking notes")
-    changes, problems = [], []
     for (note, *_), text in zip(notes, texts, strict=True):
         if isinstance(text, str):
             changes.append(Change(note.path, note.data, text.encode()))

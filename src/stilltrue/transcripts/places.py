@@ -10,7 +10,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.paths import composed
 from stilltrue.patterns import regex
-from stilltrue.vault.vault import is_note
+from stilltrue.vault.documents import is_note
 
 VAULT = ""  # in place of a repo's key
 

@@ -11,6 +11,7 @@ from stilltrue.config import VaultConfig
 from stilltrue.errors import Problem, TextError
 from stilltrue.patterns import regex
 from stilltrue.vault.dates import read_date
+from stilltrue.vault.documents import is_shown
 from stilltrue.vault.frontmatter.block import BOM, Block, find_block, read_properties
 from stilltrue.vault.frontmatter.positions import line_of
 from stilltrue.vault.readings import remembered_each
@@ -53,7 +54,7 @@ class Note:
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2][: -len(".md")]
+        return self.path.rpartition("/")[2].rpartition(".")[0]
 
     @property
     def title(self) -> str:
@@ -186,6 +187,8 @@ def _note(path: str, data: bytes, reading: _Reading | None) -> Note:
         problem = Problem(path, line, "the note is not UTF-8. Save it as UTF-8")
         return Note(path, data, text, find_block(text), {}, problem)
     block, properties, fault = reading or _read(text)
+    if fault and not is_shown(path) and not conflict_line(text):
+        fault = None  # agents take frontmatter that is no YAML, such as `globs: *.ts`, and we never write it
     return Note(path, data, text, Block(*block), properties, fault and Problem(path, *fault))
 
 

@@ -4,13 +4,14 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
+from stilltrue.vault.documents import AGENT_FOLDERS, is_hidden, is_markdown
 
 # A file's times may tick as slowly as this, so a second edit within it can leave them as they were.
 SETTLING_NS = 2_100_000_000
@@ -20,10 +21,7 @@ _SYMLINK, _SUBMODULE = "120000", "160000"
 class Listing(NamedTuple):
     files: list[str]  # the visible ones
     links: dict[str, Path]  # where each symlink leads
-
-
-def is_hidden(path: str) -> bool:
-    return "/." in f"/{path}"
+    agent_folders: tuple[str, ...] = ()  # hidden, and not looked into
 
 
 class DiskFiles:
@@ -36,7 +34,7 @@ class DiskFiles:
         files: list[str] = []
         links: dict[str, Path] = {}
         followed = {self.root}
-        folders = [""]
+        folders, agent_folders = [""], []
         for folder in folders:
             try:
                 entries = list(os.scandir(self.root / folder))
@@ -47,9 +45,11 @@ class DiskFiles:
                     f"{self.root / folder} cannot be listed: {error.strerror}. Check its permissions."
                 ) from error
             for entry in entries:
-                if entry.name.startswith("."):
-                    continue
                 path = folder + entry.name
+                if entry.name.startswith("."):
+                    if entry.name in AGENT_FOLDERS and entry.is_dir(follow_symlinks=False):
+                        agent_folders.append(path)
+                    continue
                 if entry.is_symlink():
                     target = Path(os.path.realpath(entry.path))
                     if target.is_dir():
@@ -67,7 +67,18 @@ class DiskFiles:
                 elif entry.is_file():
                     files.append(path)
         _refuse_other_encoding(files)
-        return Listing(files, links)
+        return Listing(files, links, tuple(agent_folders))
+
+    def agent_files(self) -> Iterator[str]:
+        """The Markdown in the hidden folders of agents. Links and their worktrees would only repeat files."""
+        for top in self.listing.agent_folders:
+            for folder, inner, names in os.walk(self.root / top):
+                if ".git" in (*inner, *names):
+                    inner.clear()
+                    continue
+                files = (Path(folder, name) for name in names if is_markdown(name))
+                plain = (file for file in files if file.is_file() and not file.is_symlink())
+                yield from (file.relative_to(self.root).as_posix() for file in plain)
 
     def read(self, path: str, limit: int) -> bytes | None:
         try:

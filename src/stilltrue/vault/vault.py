@@ -13,15 +13,17 @@ from stilltrue.config import CONFIG_FILE, read_vault_config
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.git.process import Git
 from stilltrue.paths import folded, real_path
+from stilltrue.vault.documents import is_hidden, is_markdown, is_note, is_readme_or_agent_file, is_shown
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
-from stilltrue.vault.storage import CommitFiles, DiskFiles, is_hidden
+from stilltrue.vault.storage import CommitFiles, DiskFiles
 from stilltrue.wording import listed
 
 HYGIENE_NOTE = "Vault hygiene.md"
 HYGIENE_MARK = "<!-- stilltrue:begin -->"
 QUEUE_BASE = "Stale notes.base"
 
+_NOTES_FOR_A_SOURCE = 10  # at most, in a code repo
 _OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in, or add it to `exclude`"
 
 
@@ -29,10 +31,6 @@ _OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in
 def name_key(path: str) -> str:
     """What a link's target and the file that it opens always share."""
     return folded(path.rpartition("/")[2]).removesuffix(".md")
-
-
-def is_note(path: str) -> bool:
-    return path[-3:].lower() == ".md"
 
 
 def is_listed(path: str, patterns: tuple[str, ...]) -> bool:
@@ -83,6 +81,7 @@ class Vault:
         ignored = set(checkout.ignored([*paths, *map(self.real_path, self.storage.listing.links)]))
         self._left_out = frozenset(path for path in paths if {path, self.real_path(path)} & ignored)
         del self.managed_paths
+        self.__dict__.pop("audited_paths", None)
         return len(self._left_out)
 
     def after(self, contents: Mapping[str, bytes | None]) -> "Vault":
@@ -174,6 +173,42 @@ class Vault:
         self._read_notes(path for path in self.managed_paths if path not in self._notes)
         return [self._notes[path] for path in self.managed_paths]
 
+    @cached_property
+    def audited_paths(self) -> list[str]:
+        """The files whose prose is checked: the notes, and the Markdown that Obsidian does not show."""
+        visible = (path for path in self.files if not is_note(path) and is_markdown(path))
+        others = [
+            path
+            for path in (*visible, *self.storage.agent_files())
+            if not (path in self.storage.listing.links or self.is_outside(path) or self.is_skipped(path))
+        ]
+        ignored = set(self.checkout.ignored(others) if self.checkout and others else ())
+        return sorted({*self.managed_paths, *others} - ignored)
+
+    def audited_notes(self) -> list[Note]:
+        self._read_notes(path for path in self.audited_paths if path not in self._notes)
+        return [self._notes[path] for path in self.audited_paths]
+
+    def takes_marks(self, note: Note) -> bool:
+        """Whether our properties and callout may go into the file. Whoever anchors a README asks for them."""
+        if not is_shown(note.path):
+            return False
+        return not is_readme_or_agent_file(note.path) or bool(note.get("code_refs")) or not self._is_in_code
+
+    @cached_property
+    def _is_in_code(self) -> bool:
+        """Whether the vault's repository is one of code. A few scripts among many notes do not make it so."""
+        from stilltrue.codebase.history.words import is_code
+
+        checkout = self.checkout
+        if not checkout or not checkout.head():
+            return False
+        paths = checkout.git.fields("ls-tree", "-rz", "--name-only", "--full-tree", checkout.tip)
+        code = [path for path in paths if is_code(path) and not is_hidden(path)]
+        if checkout.prefix and not all(path.startswith(checkout.prefix) for path in code):
+            return True
+        return bool(code) and len(code) * _NOTES_FOR_A_SOURCE >= sum(map(is_note, paths))
+
     def real_path(self, path: str) -> str:
         """Where a symlink inside the vault leads, else `path`."""
         target = self.storage.listing.links.get(path)
@@ -217,9 +252,7 @@ class Vault:
 
     def notes_named(self, name: str, titled: Callable[[str], list[str]]) -> list[str]:
         """The notes meant by a path (from here, or from the vault's root), a name, a wikilink or a title."""
-        on_disk = Path(os.path.normpath(self.here / name))
-        on_disk = real_path(on_disk.parent) / on_disk.name
-        nearby = on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
+        nearby = self._from_here(name)
         bare = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].replace("\\", "/")
         for exact in (nearby, f"{nearby}.md", bare, f"{bare}.md"):
             if exact in self.note_paths:
@@ -228,6 +261,12 @@ class Vault:
         matches = [path for path in self.note_paths if folded("/" + path).endswith(wanted)]
         return [path for path in matches if folded("/" + path) == wanted] or matches or titled(bare)
 
+    def _from_here(self, name: str) -> str:
+        """A path from the current folder, as one from the vault's root."""
+        on_disk = Path(os.path.normpath(self.here / name))
+        on_disk = real_path(on_disk.parent) / on_disk.name
+        return on_disk.relative_to(self.root).as_posix() if on_disk.is_relative_to(self.root) else name
+
     def find_note(self, name: str) -> Note:
         def titled(title: str) -> list[str]:
             return [note.path for note in self.managed_notes() if folded(note.title) == folded(title)]
@@ -235,7 +274,14 @@ class Vault:
         return self.note(self.only_note(name, self.notes_named(name, titled)))
 
     def find_notes(self, names: Iterable[str]) -> list[Note]:
-        return list({note.path: note for note in map(self.find_note, names)}.values())
+        """The notes with these names. A file that Obsidian does not show is named by its path."""
+
+        def find(name: str) -> Note:
+            paths = (path for path in (self._from_here(name), name) if not is_shown(path))
+            unshown = next((path for path in paths if is_markdown(path) and path in self.audited_paths), None)
+            return self.note(unshown) if unshown else self.find_note(name)
+
+        return list({note.path: note for note in map(find, names)}.values())
 
     def only_note(self, name: str, matches: list[str], sought: str = "note") -> str:
         if len(matches) == 1:

@@ -3,9 +3,10 @@
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.vault.anchors import Anchor, read_anchors
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.note import parse_note, plain_key
 from stilltrue.vault.review_signs import CALLOUT, DISMISSED, MARKS
-from stilltrue.vault.vault import HYGIENE_NOTE, QUEUE_BASE, is_note
+from stilltrue.vault.vault import HYGIENE_NOTE, QUEUE_BASE
 from stilltrue.verdicts.findings import is_same_code
 
 _WRITTEN = frozenset({*MARKS, DISMISSED, "status", "code_refs", "verified", "anchor_problem"})

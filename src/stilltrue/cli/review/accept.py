@@ -4,7 +4,7 @@ from stilltrue.actions.review import accept_notes
 from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.output import print_json, print_problems, say, warn
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
-from stilltrue.prose.dismissals import dismissals
+from stilltrue.prose.dismissals import all_dismissals
 from stilltrue.review.causes import causes_of
 from stilltrue.review.marks import JudgedNote
 from stilltrue.wording import counted, some
@@ -62,7 +62,7 @@ def accept(
                 if commits and judged.reason and not judged.is_held:
                     _print_rest(workspace, judged, commits)
                 else:
-                    _print_acceptance(judged, judged.note.path in changed)
+                    _print_acceptance(workspace, judged, judged.note.path in changed)
         if project and not report.notes:
             say(f"No note of {project} waits for review.")
     print_outcome(outcome, quiet=as_json)
@@ -80,9 +80,9 @@ def _print_rest(workspace: Workspace, judged: JudgedNote, accepted: tuple[str, .
         say(f"Accepted that for {judged.note.path}, which still waits for {others}.")
 
 
-def _print_acceptance(judged: JudgedNote, changed: bool) -> None:
+def _print_acceptance(workspace: Workspace, judged: JudgedNote, changed: bool) -> None:
     path, unknown = judged.note.path, judged.unknown
-    dismissed = judged.prose.dismissed - dismissals(judged.note)
+    dismissed = judged.prose.dismissed - all_dismissals(judged.note, workspace.vault)
     if judged.is_held:
         warn(f"{path} is ticked, but stays stale until a run can judge it: {unknown}.")
     elif judged.failing:

@@ -6,7 +6,7 @@ import click
 
 from stilltrue.actions.audit import audit_vault
 from stilltrue.actions.explain import explain_named
-from stilltrue.cli.options import github_option, json_option, with_workspace
+from stilltrue.cli.options import github_option, json_option, with_workspace_or_repo
 from stilltrue.cli.output import print_json, print_problems, progress, warn
 from stilltrue.cli.review.doubts import annotate_doubts, print_doubts, print_touched, summary
 from stilltrue.cli.review.explain import print_explanation
@@ -15,7 +15,7 @@ from stilltrue.workspace import Workspace
 
 @click.command()
 @click.argument("notes", nargs=-1, metavar="[NOTE]...")
-@with_workspace
+@with_workspace_or_repo
 @click.option(
     "--all", "everything", is_flag=True, help="Show every doubt, and read plans, reports and logs too."
 )

@@ -9,7 +9,7 @@ from stilltrue.cli.output import print_coverage, print_json, progress, say
 from stilltrue.cli.review.verdicts import print_findings, print_summary
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.vault.vault import HYGIENE_NOTE
-from stilltrue.wording import counted
+from stilltrue.wording import counted, some
 from stilltrue.workspace import Workspace
 
 _MOST_ROWS = 40
@@ -76,6 +76,8 @@ def print_run(run: Reconciled) -> None:
             f"{counted(stale, 'stale note')}{new} to review: in Obsidian, or with `stilltrue review`.",
             "yellow",
         )
+    if unmarked := [each.note.path for each in run.report.notes if each.reason and not each.takes_marks]:
+        say(f"No mark is written into {some(unmarked)}. `stilltrue audit` shows the doubts.", "yellow")
     updated = f"; {HYGIENE_NOTE} has the findings" if HYGIENE_NOTE in paths else ""
     say(f"Links checked with the {run.backend} backend{updated}.", "dim")
     print_outcome(run.outcome)

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.markdown.link_syntax import Link, normal
-from stilltrue.vault.vault import is_note
 
 _ENCODED_ACCENT = regex(r"%[89A-F][0-9A-F]", re.IGNORECASE)
 

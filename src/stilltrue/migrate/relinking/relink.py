@@ -9,6 +9,7 @@ from stilltrue.errors import Problem, StilltrueError, TextError
 from stilltrue.migrate.relinking import link_targets
 from stilltrue.migrate.relinking.disk_links import DiskLinks, with_written_tail
 from stilltrue.paths import folded
+from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import splice, value_at
 from stilltrue.vault.links.outgoing import is_canvas, links_of
@@ -16,7 +17,7 @@ from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import Link, normal, text_links
 from stilltrue.vault.note import MAX_NOTE_BYTES
 from stilltrue.vault.stretches import replace_stretches
-from stilltrue.vault.vault import Vault, is_note, name_key
+from stilltrue.vault.vault import Vault, name_key
 from stilltrue.wording import listed
 
 # Given a link's source, the link and the file that it opens: the file that it is to open.

@@ -150,7 +150,7 @@ def _effects(workspace: Workspace, repo: Repo, diff: Diff, records: bool) -> lis
     vault, code = workspace.vault, DiffHistory(repo, workspace.repos.holds_vault(repo), set(), diff)
     if not code.changed:
         return []
-    notes = [note for note in vault.managed_notes() if records or not is_record(note, vault)]
+    notes = [note for note in vault.audited_notes() if records or not is_record(note, vault)]
     return sorted(audit_diff(vault, workspace.repos, code, notes), key=lambda effect: effect.rank)
 
 

@@ -9,6 +9,7 @@ from stilltrue.prose.cues import records as cues
 from stilltrue.prose.cues.cue import Cue
 from stilltrue.prose.text.history import log_cue
 from stilltrue.prose.text.opening import finished_cue, retired_cue
+from stilltrue.vault.documents import is_instruction
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.vault import Vault, is_listed
 
@@ -39,6 +40,8 @@ def note_kind(note: Note, vault: Vault) -> NoteKind:
         return NoteKind(said in ("true", "yes"), f"it has `record: {said}`")
     if is_listed(note.path, vault.config.records):
         return NoteKind(True, "`records` in the vault's settings lists it")
+    if is_instruction(note.path):
+        return NoteKind(False, "agents take their instructions from it")
     if cue := _property_cue(note) or log_cue(note) or _path_or_opening_cue(note):
         return NoteKind(cue not in _OF_LIVING_NOTES, cue.meaning, cue)
     return NoteKind(False, "nothing in its properties, path or first lines says that it is a record")
@@ -52,7 +55,7 @@ def _property_cue(note: Note) -> Cue | None:
 
 def _path_or_opening_cue(note: Note) -> Cue | None:
     """The first cue that the path or the first lines have. A decision outlasts its date and its status."""
-    parts = re.sub(r"[ _.-]+", "-", folded(note.path[: -len(".md")])).split("/")
+    parts = re.sub(r"[ _.-]+", "-", folded(note.path.rpartition(".")[0])).split("/")
     is_dated = cues.DATED_PATH.pattern.search
     path = "/".join(part if is_dated(part) else re.sub(r"^-|^\d+-", "", part) for part in parts)
     *folders, name = _PROJECT_FOLDER.sub(r"\1", path).split("/")

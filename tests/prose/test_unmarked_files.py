@@ -1,0 +1,99 @@
+"""The Markdown that is checked though it is no ordinary note."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+from world import Folder, World, note
+
+from stilltrue.cli.main import stilltrue
+
+CODE = "def purge_rows(a):\n    return a * 7 - 1\n"
+CLAIM = "Call `purge_rows`.\n"
+UNSHOWN = {
+    ".claude/skills/review-plan/SKILL.md": "---\ndescription: Use it: often\n---\n" + CLAIM,
+    ".claude/commands/fix.md": CLAIM,
+    "web/.cursor/rules/db.mdc": "---\nglobs: *.py\n---\n" + CLAIM,
+    ".github/copilot-instructions.md": CLAIM,
+    "docs/a.mdx": CLAIM,
+    "docs/b.markdown": CLAIM,
+}
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A world whose vault is the root of its code repo."""
+    code = Folder(tmp_path / "repos" / "code").init()
+    return World(tmp_path, vault=code, code=code)
+
+
+def tell(repo, files, after="LIMIT = 1\n"):
+    repo.code.commit({"m.py": CODE}, day="2025-01-01")
+    repo.code.commit(files, day="2025-01-10")
+    repo.code.commit({"m.py": after}, day="2025-02-01")
+
+
+def doubted(repo, *names):
+    return {each["path"] for each in repo.json("audit", *names)["notes"]}
+
+
+def test_what_obsidian_hides_is_audited_and_fixed_but_is_no_note(repo):
+    left_out = {".claude/mine.md": CLAIM, ".gitignore": "mine.md\n", ".other/a.md": CLAIM}
+    tell(repo, UNSHOWN | left_out, CODE.replace("purge_rows", "clear_rows"))
+    repo.code.git("worktree", "add", "-q", ".claude/worktrees/side")
+    assert doubted(repo) == set(UNSHOWN)
+    assert doubted(repo, "docs/a.mdx") == {"docs/a.mdx"}
+    in_diff = repo.json("impact", "HEAD~1", "HEAD", "--repo", "code", "--limit", "0")["mentions"]
+    assert {each["path"] for each in in_diff} == set(UNSHOWN)
+    for command in (["lint"], ["hygiene"], ["search", "purge_rows"]):
+        assert "mdx" not in repo.run(*command, exit_code=None).output
+    repo.run("migrate", "prose", "--apply")
+    for path, text in UNSHOWN.items():
+        assert repo.code.read(path) == text.replace("purge_rows", "clear_rows")
+
+
+def test_a_code_repos_readme_takes_no_marks_and_keeps_its_dismissals_apart(repo):
+    tell(repo, dict.fromkeys(["README.md", "CLAUDE.md", "docs/Guide.md", "docs/a.mdx"], CLAIM))
+    assert "No mark is written into CLAUDE.md" in repo.run("reconcile").output
+    assert repo.code.properties("docs/Guide.md")["status"] == "stale"
+    repo.run("accept", "README.md", "docs/a.mdx")
+    assert {repo.code.read(path) for path in ("README.md", "CLAUDE.md", "docs/a.mdx")} == {CLAIM}
+    assert doubted(repo) == {"CLAUDE.md", "docs/Guide.md"}
+    assert repo.code.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize("answer", ["none", "ticked", "dismissed"])
+def test_marks_that_a_readme_has_go_and_its_answer_holds(repo, answer):
+    tell(repo, {"Guide.md": CLAIM})
+    repo.run("reconcile")
+    if answer != "none":
+        repo.code.edit("Guide.md", "still_true: false", "still_true: true")
+    if answer == "dismissed":
+        repo.run("reconcile")
+    repo.code.commit({"README.md": repo.code.read("Guide.md").encode(), "Guide.md": None})
+    repo.run("reconcile")
+    assert repo.code.read("README.md") == CLAIM
+    assert doubted(repo) == ({"README.md"} if answer == "none" else set())
+
+
+def test_an_anchored_readme_takes_marks(repo):
+    tell(repo, {"README.md": note("m.py::purge_rows", body=CLAIM)})
+    repo.run("reconcile")
+    assert repo.code.properties("README.md")["status"] == "stale"
+
+
+def test_the_readme_of_a_vault_takes_marks(world):
+    world.code.commit({"m.py": CODE}, day="2025-01-01")
+    world.vault.commit({"README.md": CLAIM}, day="2025-01-10")
+    world.code.commit({"m.py": "LIMIT = 1\n"}, day="2025-02-01")
+    world.run("reconcile")
+    assert world.vault.properties("README.md")["status"] == "stale"
+
+
+def test_a_bare_audit_reads_the_repo_around_it(repo, monkeypatch):
+    tell(repo, {"README.md": CLAIM, "src/a.txt": "", ".gitignore": "build\n", "build/a.md": b"\xff"})
+    (repo.code.path / ".obsidian").rmdir()
+    monkeypatch.chdir(repo.code.path / "src")
+    answer = json.loads(CliRunner().invoke(stilltrue, ["audit", "--json"]).stdout)
+    assert ([each["path"] for each in answer["notes"]], answer["problems"]) == (["README.md"], [])
+    assert "No vault found" in CliRunner().invoke(stilltrue, ["reconcile"]).output

@@ -4,11 +4,16 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from world import Folder, World, note
 
 from stilltrue.cli.main import stilltrue
+from tests.world import Folder, World, note
 
-CODE = "def purge_rows(a):\n    return a * 7 - 1\n"
+CODE = """def purge_rows(table, limit):
+    rows = [row for row in table.scan(limit) if row.age > 30]
+    for row in rows:
+        table.delete(row.key, reason="expired")
+    return len(rows)
+"""
 CLAIM = "Call `purge_rows`.\n"
 UNSHOWN = {
     ".claude/skills/review-plan/SKILL.md": "---\ndescription: Use it: often\n---\n" + CLAIM,

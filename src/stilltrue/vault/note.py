@@ -187,7 +187,7 @@ def _note(path: str, data: bytes, reading: _Reading | None) -> Note:
         problem = Problem(path, line, "the note is not UTF-8. Save it as UTF-8")
         return Note(path, data, text, find_block(text), {}, problem)
     block, properties, fault = reading or _read(text)
-    if fault and not is_shown(path) and not conflict_line(text):
+    if fault and not is_shown(path) and Block(*block).exists and not conflict_line(text):
         fault = None  # agents take frontmatter that is no YAML, such as `globs: *.ts`, and we never write it
     return Note(path, data, text, Block(*block), properties, fault and Problem(path, *fault))
 

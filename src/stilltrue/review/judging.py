@@ -8,6 +8,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.coverage import Coverage
 from stilltrue.errors import Problem, TextError
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.markable import takes_marks
 from stilltrue.review.doubting import Doubter
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.tick import is_flagged, is_reviewed, seen_id, shown
@@ -85,7 +86,7 @@ def judge_notes(
             doubting = doubter.judge(note, reviewed and (accept != "current" or is_reviewed(note)))
             if accept == "current":
                 doubting = doubting.dismissing(doubting.doubts)
-            judged.append(JudgedNote(note, anchors, findings, reviewed, doubting, vault.takes_marks(note)))
+            judged.append(JudgedNote(note, anchors, findings, reviewed, doubting, takes_marks(note, vault)))
             problems += _problems(judged[-1])
     revisions = sorted(judge.judged_repos, key=lambda repo: repo.name)
     return Judgement(judged, problems, revisions, prose, _coverage(judged, doubter))

@@ -13,7 +13,7 @@ from stilltrue.config import CONFIG_FILE, read_vault_config
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.git.process import Git
 from stilltrue.paths import folded, real_path
-from stilltrue.vault.documents import is_hidden, is_markdown, is_note, is_readme_or_agent_file, is_shown
+from stilltrue.vault.documents import is_hidden, is_markdown, is_note, is_shown
 from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.storage import CommitFiles, DiskFiles
@@ -23,7 +23,6 @@ HYGIENE_NOTE = "Vault hygiene.md"
 HYGIENE_MARK = "<!-- stilltrue:begin -->"
 QUEUE_BASE = "Stale notes.base"
 
-_NOTES_FOR_A_SOURCE = 10  # at most, in a code repo
 _OUTSIDE = "it links to a place outside the vault, so it is not read. Move it in, or add it to `exclude`"
 
 
@@ -188,26 +187,6 @@ class Vault:
     def audited_notes(self) -> list[Note]:
         self._read_notes(path for path in self.audited_paths if path not in self._notes)
         return [self._notes[path] for path in self.audited_paths]
-
-    def takes_marks(self, note: Note) -> bool:
-        """Whether our properties and callout may go into the file. Whoever anchors a README asks for them."""
-        if not is_shown(note.path):
-            return False
-        return not is_readme_or_agent_file(note.path) or bool(note.get("code_refs")) or not self._is_in_code
-
-    @cached_property
-    def _is_in_code(self) -> bool:
-        """Whether the vault's repository is one of code. A few scripts among many notes do not make it so."""
-        from stilltrue.codebase.history.words import is_code
-
-        checkout = self.checkout
-        if not checkout or not checkout.head():
-            return False
-        paths = checkout.git.fields("ls-tree", "-rz", "--name-only", "--full-tree", checkout.tip)
-        code = [path for path in paths if is_code(path) and not is_hidden(path)]
-        if checkout.prefix and not all(path.startswith(checkout.prefix) for path in code):
-            return True
-        return bool(code) and len(code) * _NOTES_FOR_A_SOURCE >= sum(map(is_note, paths))
 
     def real_path(self, path: str) -> str:
         """Where a symlink inside the vault leads, else `path`."""

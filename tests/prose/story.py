@@ -1,5 +1,7 @@
 """A note is written about some code, and then the code changes."""
 
+from stilltrue.prose.fixes import Fix, TextEdit, apply_fixes
+
 
 def tell(world, before, text, after, path="Note.md"):
     """Returns the commit of the change."""
@@ -33,8 +35,15 @@ def doubts(world, *args):
 def _comparable(doubts):
     """A diff names no commit, and it reads plain numbers also in notes that do not name the file."""
     kept = (doubt for doubt in doubts if doubt["kind"] != "number")
-    blank = dict.fromkeys(("commit", "day", "subject"))
+    blank = dict.fromkeys(("commit", "day", "subject", "merge"))
     return sorted((doubt | blank for doubt in kept), key=lambda doubt: (doubt["line"], doubt["id"]))
+
+
+def mended(world, path="Note.md"):
+    """The note once every fix that `audit` offers is made."""
+    offered = [doubt["fix"] for doubt in doubts(world) if doubt["fix"]]
+    fixes = [Fix(each["certain"], tuple(TextEdit(**edit) for edit in each["edits"])) for each in offered]
+    return apply_fixes(world.vault.read(path), fixes)[0]
 
 
 def kinds(world, *args):

@@ -16,6 +16,12 @@ def test_a_fix_counts_lines_and_characters_from_one():
     assert fix("one\r\ntwo", "1") is None
 
 
+def test_a_fix_takes_a_line_out_with_its_end_and_adds_one_within_another():
+    fixes = [fix("é one\r\n", ""), fix("three", "three\r\nfour")]
+    assert apply_fixes(TEXT, fixes) == ("two and three\r\nfour\r\n", fixes)
+    assert apply_fixes("é one more\r\n", fixes[:1]) == ("é one more\r\n", [])
+
+
 def test_fixes_in_one_line_are_made_together_and_each_once():
     fixes = [fix("two", "2"), fix("three", "3"), fix("two", "2")]
     assert apply_fixes(TEXT, fixes) == ("é one\r\n2 and 3\r\n", fixes)

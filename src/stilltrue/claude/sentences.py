@@ -13,6 +13,7 @@ from stilltrue.codebase.literals.numbers import new_numbers
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.tracking.location import AmbiguousError, CodeLocation, locate, sight
 from stilltrue.errors import TextError
+from stilltrue.prose.advice import advice
 from stilltrue.prose.mention_index import MentionIndex, MentionTarget
 from stilltrue.prose.touched import has_changed, is_touched, may_be_false
 from stilltrue.vault.note import Note
@@ -163,11 +164,10 @@ class Sentences:
         if not doubt:
             return self._touch(target) if target.symbol or not target.is_resolved else None
         rank = (PROOF if doubt.firm else HINT, *doubt.rank)
-        return (
-            None
-            if doubt.kind == "line_drift"
-            else Quote(rank, target.path, doubt.line, doubt.sentence, doubt.now, doubt.file)
-        )
+        if doubt.kind == "line_drift":
+            return None
+        why = "; ".join(filter(None, (doubt.now, advice(doubt))))
+        return Quote(rank, target.path, doubt.line, doubt.sentence, why, doubt.file)
 
     def _touch(self, target: MentionTarget) -> Quote:
         why = f"`{target.symbol}` changed" if target.symbol else f"a line with `{target.text}` changed"

@@ -176,6 +176,8 @@ class ReadingTools:
 
         It needs no anchors. Each doubt has its line, the sentence, what the code says `now` and the commit.
         Use it before relying on a note, and to find what to correct. One that is not `firm` is often wrong.
+        `fix` has the edits that mend it; check one that is not `certain`. Where `supersede` is true, write a
+        new decision and leave the old one as it is.
         """
         with self._access.workspace(as_of=as_of) as workspace:
             whole = audit_vault(workspace, notes, records=all, touched=touched, project=project).as_json()

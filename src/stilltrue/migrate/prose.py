@@ -1,4 +1,4 @@
-"""Repair what is certain in living notes: a moved path, an exact rename, a line that a name confirms."""
+"""Make the fixes of living notes: those that are certain, and on request those that are only likely."""
 
 from collections import Counter
 
@@ -9,23 +9,35 @@ from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.advice import advice
 from stilltrue.prose.audit import AuditedNote, audit_notes
-from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt
+from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, QUOTE, RENAMED, SIGNATURE, VALUE, Doubt
+from stilltrue.prose.fixes import apply_fixes
 from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.review.doubting import Doubter
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.vault.projects import Projects
-from stilltrue.vault.stretches import replace_stretches
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted
 
-_NOUNS = {PATH_MOVED: "moved path", RENAMED: "renamed symbol", LINE_DRIFT: "line number"}
+_NOUNS = {
+    PATH_MOVED: "moved path",
+    RENAMED: "renamed symbol",
+    LINE_DRIFT: "line number",
+    VALUE: "value",
+    SIGNATURE: "parameter list",
+    QUOTE: "fence",
+}
 _LONGEST_URL = 200
 _MARKUP = frozenset("`|<>[]() \t\r\n")
 
 
 def plan_prose(
-    vault: Vault, repos: Repos, project: str | None = None, progress: Progress = no_progress
+    vault: Vault,
+    repos: Repos,
+    project: str | None = None,
+    progress: Progress = no_progress,
+    likely: bool = False,
 ) -> Migration:
     notes = Projects(vault.managed_notes()).members(project) if project else None
     audit, headings = audit_notes(vault, repos, notes, progress=progress), LinkedHeadings(vault)
@@ -34,39 +46,57 @@ def plan_prose(
     doubter = Doubter(vault, repos, history, [each.note for each in doubted], no_progress)
     changes, repairs, skipped = [], [], [Skipped(*problem) for problem in audit.problems]
     for each in doubted:
-        note, certain, links = each.note, [], WebLinks(each.note.text)
+        note, chosen, links = each.note, [], WebLinks(each.note.text)
         # A clone that is behind would write a name that the code has lost again.
         obstacle = CONFLICTED if conflict_line(note.text) else doubter.judge(note, reviewed=False).unknown
-        for doubt in (doubt for doubt in each.doubts if doubt.replacement or doubt.firm):
+        for doubt in (doubt for doubt in each.doubts if doubt.firm or _is_wanted(doubt, likely)):
             reason = (
-                _objection(each, doubt, headings) or _link_objection(each, doubt, links, repos) or obstacle
+                _objection(each, doubt, headings, likely)
+                or _link_objection(each, doubt, links, repos)
+                or obstacle
             )
             if reason:
                 skipped.append(Skipped(note.path, doubt.line, f"`{doubt.text}`: {reason}"))
             else:
-                certain.append(doubt)
-        if certain:
-            cuts = ((doubt.start, doubt.end, doubt.replacement or "") for doubt in certain)
-            changes.append(Change(note.path, note.data, replace_stretches(note.text, cuts).encode()))
-            repairs += [{"path": note.path, **doubt.as_json()} for doubt in certain]
-    kinds = Counter(repair["kind"] for repair in repairs).most_common()
-    summary = ", ".join(counted(count, _NOUNS.get(kind, "mention")) for kind, count in kinds)
+                chosen.append(doubt)
+        text, made = apply_fixes(note.text, (doubt.fix for doubt in chosen if doubt.fix))
+        for doubt in chosen:
+            if doubt.fix in made:
+                repairs.append({"path": note.path, **doubt.as_json()})
+            else:
+                skipped.append(
+                    Skipped(note.path, doubt.line, f"`{doubt.text}`: another fix changes the same words")
+                )
+        if made:
+            changes.append(Change(note.path, note.data, text.encode()))
+    nouns = Counter(_NOUNS.get(repair["kind"], "other mention") for repair in repairs).most_common()
+    summary = [f"It repairs {', '.join(counted(count, noun) for noun, count in nouns)}."] if repairs else []
+    if unsure := sum(not repair["fix"]["certain"] for repair in repairs):
+        summary.append(f"Read the diff, as {unsure:,} of these {'is' if unsure == 1 else 'are'} only likely.")
     return Migration(
         f"Repair {counted(len(repairs), 'mention')} of code in {counted(len(changes), 'note')}",
         tuple(changes),
-        summary=(f"It repairs {summary}.",) if repairs else (),
+        summary=tuple(summary),
         warnings=tuple(audit.warnings),
         skipped=tuple(skipped),
         details={"repairs": repairs},
     )
 
 
-def _objection(audited: AuditedNote, doubt: Doubt, headings: LinkedHeadings) -> str:
-    if doubt.replacement is None:
+def _is_wanted(doubt: Doubt, likely: bool) -> bool:
+    return bool(doubt.fix and (likely or doubt.fix.certain))
+
+
+def _objection(audited: AuditedNote, doubt: Doubt, headings: LinkedHeadings, likely: bool) -> str:
+    if doubt.supersede:
+        return advice(doubt)
+    if not doubt.fix:
         return "no repair is certain. `stilltrue audit` says what the code has now"
-    if not _MARKUP.intersection(doubt.replacement) <= set(doubt.text):
+    if not _is_wanted(doubt, likely):
+        return "no repair is certain. --likely plans the one that is likely"
+    if doubt.replacement and not _MARKUP.intersection(doubt.replacement) <= set(doubt.text):
         return "its new spelling could change the Markdown around it. Correct the sentence"
-    if headings.links_to(audited.note, doubt.line):
+    if any(headings.links_to(audited.note, edit.line) for edit in doubt.fix.edits):
         return "it is in a heading that links lead to. Use Obsidian's Rename this heading"
     return ""
 

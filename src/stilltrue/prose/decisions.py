@@ -35,11 +35,13 @@ def decides(note: Note, line: int) -> bool:
 
 
 def without_decided_fixes(note: Note, doubts: list[Doubt]) -> list[Doubt]:
-    """Take from the doubts each fix that would change what was decided.
+    """Mark the doubts about what was decided, and take their fixes.
 
     A new path or name changes nothing.
     """
     return [
-        each._replace(fix=None) if each.fix and not each.fix.certain and decides(note, each.line) else each
+        each._replace(fix=None, supersede=True)
+        if not (each.fix and each.fix.certain) and decides(note, each.line)
+        else each
         for each in doubts
     ]

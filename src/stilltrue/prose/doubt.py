@@ -37,6 +37,13 @@ class Doubt(NamedTuple):
     file: str = ""  # of the repo, in which the change was made
     about: str = ""  # what in the mention is false, of which the id is made
     evidence: str = ""  # the line of code that a model gave as its proof
+    merge: str | None = None  # the one that brought `commit` to the branch, if that was made on another
+    supersede: bool = False  # it is in what a decision decided, which is answered by a new decision
+
+    @property
+    def arrival(self) -> str | None:
+        """The commit of the branch itself that has the change. A clone that lacks this one is behind."""
+        return self.merge or self.commit
 
     @property
     def rank(self) -> tuple[bool, int]:

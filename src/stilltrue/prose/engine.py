@@ -1,5 +1,6 @@
 """Run every rule on a note. The code is a branch's history, or a diff, which is a history of two steps."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.table import RULES
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.passages import quoted
+from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.text.tense import silencing_cue
 from stilltrue.vault.note import Note
 
@@ -69,7 +71,16 @@ def _run_on(context: NoteContext, mention: Mention) -> Iterator[Outcome]:
     for rule in RULES:
         for code in context.repos_for(mention) if rule.looks_at(mention) else ():
             for each in rule.check(context, code, mention):
-                yield _outcome(context.note, rule, each, code.repo.name, code.cause(each.step))
+                commit = code.cause(each.step, each.file, _changed_word(each))
+                doubt, silenced_by = _outcome(context.note, rule, each, code.repo.name, commit)
+                if commit and commit.id != code.commits[each.step].id:
+                    doubt = doubt._replace(merge=code.commits[each.step].id)
+                yield Outcome(doubt, silenced_by)
+
+
+def _changed_word(objection: Objection) -> str:
+    """The name whose lines show the change: `drain` of `Queue::drain`, and `LIMIT` of `LIMIT 3`."""
+    return name_parts(re.split(r"[ (]", objection.about)[0])[-1]
 
 
 def standing_doubts(outcomes: Iterable[Outcome]) -> list[Doubt]:

@@ -1,5 +1,6 @@
 """A fix: the edits to a note that make one of its sentences true again."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -7,7 +8,10 @@ Rewrite = tuple[int, int, str]  # two offsets into a note's text, and what to wr
 
 
 class TextEdit(NamedTuple):
-    """Some words within one line of a note, and what to write in their place."""
+    """Some words within one line of a note, and what to write in their place.
+
+    To take a line out, `old` is all of it with its end. To add lines, `new` has line ends in it.
+    """
 
     line: int
     column: int  # in characters, from 1
@@ -37,10 +41,10 @@ class Fix(NamedTuple):
 
 
 def fix_of(text: str, rewrites: Iterable[Rewrite], certain: bool) -> Fix | None:
-    """Turn offsets into lines and columns. There is no fix if a rewrite runs over the end of a line."""
+    """Turn offsets into lines and columns. There is no fix if a rewrite reaches into a second line."""
     edits = []
     for start, end, new in sorted(rewrites):
-        if "\n" in text[start:end] + new:
+        if "\n" in text[start : max(start, end - 1)]:
             return None
         column = start - text.rfind("\n", 0, start)
         edits.append(TextEdit(text.count("\n", 0, start) + 1, column, text[start:end], new))
@@ -53,7 +57,7 @@ def apply_fixes(text: str, fixes: Iterable[Fix]) -> tuple[str, list[Fix]]:
     A fix is made whole or not at all. It is left out if the text lacks its old words, or if it crosses an
     earlier one.
     """
-    lines, made, edits = text.split("\n"), [], set[TextEdit]()
+    lines, made, edits = re.split("(?<=\n)", text), [], set[TextEdit]()
     for fix in fixes:
         fits = all(
             edit.line <= len(lines) and lines[edit.line - 1].startswith(edit.old, edit.column - 1)
@@ -65,7 +69,7 @@ def apply_fixes(text: str, fixes: Iterable[Fix]) -> tuple[str, list[Fix]]:
     for number, column, old, new in sorted(edits, reverse=True):
         line = lines[number - 1]
         lines[number - 1] = line[: column - 1] + new + line[column - 1 + len(old) :]
-    return "\n".join(lines), made
+    return "".join(lines), made
 
 
 def _cross(one: TextEdit, other: TextEdit) -> bool:

@@ -74,11 +74,14 @@ def plan_commits(
     """Accept what these commits did to the notes. What other commits did still stands."""
     report = judge_notes(vault, repos, notes)
     causes = notes_by_cause(report.notes, repos)
-    commits = {_commit_named(name, causes) for name in names}
+    merged = [doubt for each in report.notes for doubt in each.prose.doubts if doubt.merge]
+    merges = [Cause(each.repo, each.merge or "", each.day or "", each.subject or "") for each in merged]
+    named = {_commit_named(name, [*causes, *merges]) for name in names}
+    commits = named | {doubt.commit for doubt in merged if doubt.commit and doubt.merge in named}
     paths = {each.note.path for cause in causes if cause.commit in commits for each in causes[cause]}
     judge = Judge(vault, repos, notes, worktree=False)
     judged = [accepting(each, commits, judge) for each in report.notes if each.note.path in paths]
-    subject = f"{some(sorted(commit[:7] for commit in commits))} for {counted(len(judged), 'note')}"
+    subject = f"{some(sorted(commit[:7] for commit in named))} for {counted(len(judged), 'note')}"
     report = report._replace(problems=[problem for problem in report.problems if problem.path in paths])
     return _planned(vault, repos, judged, [report], subject, reason)
 

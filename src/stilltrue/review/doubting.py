@@ -149,9 +149,9 @@ class Doubter:
         if self.audited[note.path].unchecked == SHALLOW_VAULT:
             return SHALLOW_VAULT  # the sentence may be younger than the note's `date`
         repo = self._repos.get(doubt.repo)
-        if not repo or not repo.remotes or not doubt.commit:
+        if not repo or not repo.remotes or not doubt.arrival:
             return ""
-        report = [str(StoredCause(doubt.repo, doubt.commit)), doubt_key(doubt)]
+        report = [str(StoredCause(doubt.repo, doubt.arrival)), doubt_key(doubt)]
         line = note.text.split("\n")[doubt.line - 1].strip()
         if self._history.has_dropped(note, report, line, repo.fetched_at):
             return f"{repo.name} was last fetched before a doubt about it was cleared. Run `git fetch` there"

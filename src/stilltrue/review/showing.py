@@ -48,7 +48,7 @@ def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
 
 def _origin(doubt: "Doubt", repos: Repos) -> StoredCause:
     repo = repos.get(doubt.repo)
-    return StoredCause(doubt.repo, doubt.commit or "", bool(repo and doubt.commit in repo.unpushed))
+    return StoredCause(doubt.repo, doubt.arrival or "", bool(repo and doubt.arrival in repo.unpushed))
 
 
 def _as_reported(old: Anchor, found: Finding, reviewed: bool) -> Anchor:

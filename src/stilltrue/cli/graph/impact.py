@@ -23,6 +23,7 @@ from stilltrue.cli.output import (
 from stilltrue.cli.review.doubts import print_sentence
 from stilltrue.notegraph.queries import impact as query
 from stilltrue.notegraph.queries.touches import TouchedAnchor
+from stilltrue.prose.advice import advice
 from stilltrue.prose.doubt import Doubt
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -138,6 +139,7 @@ def _annotate_doubts(found: query.Impact, level: str) -> None:
     for target, doubt, line in found.mentions:
         if doubt:
             message = f"{target.path}:{doubt.line} says: {doubt.sentence}\nBut {doubt.now}."
+            message = f"{message}\n{advice(doubt)}".rstrip()
             print_annotation(
                 level if doubt.firm else "notice",
                 str(found.repo.root / target.file),

@@ -160,11 +160,12 @@ def refs(
 
 @migrate.command(short_help="Repair moved paths, renamed symbols and line numbers in the notes' text.")
 @click.option("--project", metavar="NAME", help="Only the notes of this project.")
+@click.option("--likely", is_flag=True, help="Plan the likely fixes too, such as a new value. Read the diff.")
 @shown_or_applied
-def prose(workspace: Workspace, project: str | None) -> Migration:
+def prose(workspace: Workspace, project: str | None, likely: bool) -> Migration:
     """Repair what is certain in living notes: a path that moved, a symbol that was only renamed, and a line
     number that a name beside it confirms. No other byte changes.
     """
     from stilltrue.migrate.prose import plan_prose
 
-    return plan_prose(workspace.vault, workspace.repos, project, progress)
+    return plan_prose(workspace.vault, workspace.repos, project, progress, likely)

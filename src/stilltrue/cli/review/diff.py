@@ -8,6 +8,7 @@ from stilltrue.cli.output import diff_style, print_json, say, warn
 from stilltrue.cli.review.doubts import sentence_with_marks
 from stilltrue.cli.review.verdicts import VERDICT_STYLES, print_revisions
 from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.prose.advice import advice
 from stilltrue.prose.doubt import LINE_DRIFT, QUOTE, Doubt
 from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.doubt_diffs import by_change, doubt_diffs
@@ -72,6 +73,9 @@ def _doubt_lines(doubts: list[Doubt], diffs: dict[Doubt, list[str]]) -> Iterator
             for same in sentences:
                 words = [doubt.text for doubt in same if doubt.kind != QUOTE]
                 yield f"  {same[0].line}: {sentence_with_marks(same[0].sentence, words)}", ""
+                yield from (
+                    (f"    {line}", "green") for line in dict.fromkeys(filter(None, map(advice, same)))
+                )
             for doubt in {doubt.now: doubt for doubt in sentences[0]}.values():
                 yield (
                     f"    {doubt.kind}{'?' * (not doubt.firm)}: {doubt.now}",

@@ -10,6 +10,7 @@ import click
 
 from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, print_annotation, printable
+from stilltrue.prose.advice import advice
 from stilltrue.prose.audit import AuditedNote
 from stilltrue.prose.doubt import QUOTE, Doubt
 from stilltrue.vault.markdown.plain_text import plain_sentence
@@ -105,6 +106,8 @@ def print_sentence(note: str, is_record: bool, shown: list[Doubt]) -> None:
             _echo(f"    {label} {printable(now)}")
     for evidence in dict.fromkeys(filter(None, (doubt.evidence for doubt in shown))):
         _echo(f"      {_styled(evidence, dim=True)}")
+    for line in dict.fromkeys(filter(None, map(advice, shown))):
+        _echo(f"    {_styled(line, fg='green')}")
 
 
 def _joined(clauses: list[str]) -> list[str]:
@@ -157,9 +160,8 @@ def annotate_doubts(report: AuditReport, root: Path) -> None:
         for doubt in each.doubts:
             cause = f"{doubt.now}, since {doubt.repo} {(doubt.commit or '')[:7]} ({doubt.subject})."
             level = "error" if doubt.firm else "warning"
-            print_annotation(
-                level, str(root / each.note.path), doubt.line, doubt.kind, f"{doubt.sentence}\n{cause}"
-            )
+            message = f"{doubt.sentence}\n{cause}\n{advice(doubt)}".rstrip()
+            print_annotation(level, str(root / each.note.path), doubt.line, doubt.kind, message)
 
 
 def summary(report: AuditReport) -> str:

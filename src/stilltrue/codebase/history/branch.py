@@ -13,6 +13,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
+from stilltrue.codebase.history.causes import real_cause
 from stilltrue.codebase.history.words import is_code, words_only_in
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
@@ -184,9 +185,12 @@ class BranchHistory:
         self.files_read.update(self._answers[key][1])
         return answer
 
-    def cause(self, step: int) -> Commit | None:
-        """The commit to name for what a step did."""
-        return self.commits[step]
+    def cause(self, step: int, path: str, word: str) -> Commit | None:
+        """The commit to name for what a step did to a word of a file. A merge is looked into."""
+        commit = self.commits[step]
+        if len(commit.parents) < 2:
+            return commit
+        return self.remember(("cause", step, path, word), lambda: real_cause(self.repo, commit, path, word))
 
     def snapshot(self, step: int) -> Snapshot:
         return self.snapshot_before(step + 1)

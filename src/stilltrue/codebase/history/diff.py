@@ -47,7 +47,7 @@ class DiffHistory(WordIndex):
     def snapshot_before(self, step: int) -> CommitSnapshot:
         return self._diff.base if self._diff else self.repo.judged
 
-    def cause(self, step: int) -> Commit | None:
+    def cause(self, step: int, path: str, word: str) -> Commit | None:
         return None
 
     @cached_property

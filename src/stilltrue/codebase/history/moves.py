@@ -18,13 +18,19 @@ if TYPE_CHECKING:
 
 def whereabouts(code: BranchHistory, path: str, since: int) -> tuple[int, str | None]:
     """The step that last took it from that path, and its path today if it can be followed there."""
-    left = step = _left(code, path, since)
+    last, _ = last_place(code, path, since)
+    return _left(code, path, since), last if last != path and code.has(last, code.tip) else None
+
+
+def last_place(code: BranchHistory, path: str, since: int) -> tuple[str, int]:
+    """The last path to which it can be followed, and the step that brought it there or else took it away."""
+    step = _left(code, path, since)
     while new := code.remember(("moved", path, step), lambda: _moved(code, path, step)):  # noqa: B023
         if code.has(new, code.tip):
             code.files_read.update(code.files_of(new))  # it may move again
-            return left, new
+            return new, step
         path, step = new, _left(code, new, step)
-    return left, None
+    return path, step
 
 
 def _left(code: BranchHistory, path: str, since: int) -> int:

@@ -56,6 +56,18 @@ class History:
         """The commit of the branch itself that brought this one: a merge, or the same."""
         return self._arrivals[commit]
 
+    def brought_by(self, merge: str) -> list[Commit]:
+        """The commits that a merge brought to the branch."""
+        return self._brought.get(merge, [])
+
+    @cached_property
+    def _brought(self) -> dict[str, list[Commit]]:
+        brought: dict[str, list[Commit]] = {}
+        for commit, merge in self._arrivals.items():
+            if commit != merge:
+                brought.setdefault(merge, []).append(self._commits[commit])
+        return brought
+
     @cached_property
     def _arrivals(self) -> dict[str, str]:
         arrivals = {commit.id: commit.id for commit in self._first_parents[0]}

@@ -11,24 +11,42 @@ from stilltrue.prose.text.mentions import Mention
 _LEAST_KEPT = 1 / 3
 
 
-def still_fits(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
-    """Whether the new path has a fair part of what the old one had, and all that the sentence names of it."""
+def keeps_its_content(located: Located, new: str) -> bool:
+    """Whether the new path has a fair part of what the old one had."""
+    code, [old], since = located
+    if code.is_folder(old):
+        had, lost = _files_then(located), _files_lost(located, new)
+        return len(had - lost) >= _LEAST_KEPT * len(had)
+    versions = code.lines(old, since), code.lines(new, code.tip)
+    had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in versions)
+    return len(had & has) >= _LEAST_KEPT * len(had)
+
+
+def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
+    """Whether the new path has the files, lines and names that the sentence gives for the old one."""
     code, [old], since = located
     beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]
     if code.is_folder(old):
-        had = {path[len(old) :] for path in code.files_of(old) if code.blob(path, since)}
-        code.files_read.update(new + name for name in had)
-        lost = {name for name in had if not code.blob(new + name, code.tip)}
         named = tuple(f"/{each.file}" for each in beside if each.file)
-        return len(had - lost) >= _LEAST_KEPT * len(had) and not any(name.endswith(named) for name in lost)
+        return not any(name.endswith(named) for name in _files_lost(located, new))
     then, now = code.lines(old, since), code.lines(new, code.tip)
     if any(then[first - 1 : last] != now[first - 1 : last] for first, last in mention.ranges):
         return False
     words = {word for each in beside if each.form != "fence" for word in each.words}
-    if any(_went_elsewhere(code, word, old, since, new) for word in words):
-        return False
-    had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in (then, now))
-    return len(had & has) >= _LEAST_KEPT * len(had)
+    return not any(
+        all(_went_elsewhere(code, word, old, since, file) for file in code.files_of(new)) for word in words
+    )
+
+
+def _files_then(located: Located) -> set[str]:
+    code, [folder], since = located
+    return {path[len(folder) :] for path in code.files_of(folder) if code.blob(path, since)}
+
+
+def _files_lost(located: Located, new: str) -> set[str]:
+    code, had = located.code, _files_then(located)
+    code.files_read.update(new + name for name in had)
+    return {name for name in had if not code.blob(new + name, code.tip)}
 
 
 def _went_elsewhere(code: WordIndex, word: str, old: str, since: int, new: str) -> bool:

@@ -112,6 +112,6 @@ def _touch(context: NoteContext, code: WordIndex, definition: Definition) -> tup
     then = fingerprint(definition.step)
     if fingerprint(code.tip) == then:
         return None
-    commit = code.commits[first_step(fate.changes(code), lambda step: fingerprint(step) != then)]
-    now = fate.places[-1]
+    now, step = fate.places[-1], first_step(fate.changes(code), lambda step: fingerprint(step) != then)
+    commit = code.cause(step, now.path, "") or code.commits[step]
     return code.repo.name, now.path, now.symbol.name, commit.id, commit.day, commit.subject

@@ -20,9 +20,10 @@ def as_text(text: str, rewrites: list[Rewrite]) -> tuple[Rewrite, ...]:
         line = text[line_start : text.find("\n", end) % (len(text) + 1)]
         spans = (found.span(2) for found in _CODE_SPAN.finditer(line))
         is_code = any(first <= start - line_start and end - line_start <= last for first, last in spans)
-        if ("`" in new if is_code else _MARKUP.search(new)) or not can_be_shown(new):
+        is_query = text[start - 1 : start] == "`" and new.lstrip().startswith(("=", "$="))  # of Dataview
+        if is_query or ("`" in new if is_code else _MARKUP.search(new)) or not can_be_shown(new):
             return ()
-        made.append((start, end, new.replace("|", r"\|") if is_in_table(text, start) else new))
+        made.append((start, end, re.sub(r"(?<!\\)\|", r"\\|", new) if is_in_table(text, start) else new))
     return tuple(each for each in made if text[each[0] : each[1]] != each[2])
 
 

@@ -43,7 +43,7 @@ def value_rewrites(
         others = [*numbers_in(text, said.end, mention.sentence[1])]
         is_whole = said.start > mention.start and not seconds_per_unit(binding.spelling)
         return as_text(text, [(said.start, said.end, binding.spelling)]) if is_whole and not others else ()
-    return number_rewrites(text, mention, passage, said.start, _quantity(before), _quantity(now))
+    return _number_rewrites(text, mention, passage, said.start, _quantity(before), _quantity(now))
 
 
 def _quantity(readings: Values) -> Quantity:
@@ -74,7 +74,7 @@ def _string_rewrites(text: str, mention: Mention, said: Spelled, new: Value) -> 
     return [(said.start, said.end, str(new))]
 
 
-def number_rewrites(
+def _number_rewrites(
     text: str, mention: Mention, passage: list[Mention], start: int, old: Quantity, new: Quantity
 ) -> tuple[Rewrite, ...]:
     """Rewrite the number at an offset, and wherever else the sentence gives it for the same name."""

@@ -9,6 +9,7 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.excerpts import squeezed
 from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.rewriting.members import member_rewrites
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.rules.symbol_changes import (
     changed_extents,
@@ -70,7 +71,7 @@ def compare(change: SymbolChange) -> Iterator[Objection]:
         if each.form == "span" and not _are_listed_together(text, naming, each):
             lost = [atom for atom in atoms(each.text, each.name) if _has_left(atom, before, now)]
             yield from (_left(each, atom, before, now) for atom in lost[:1])
-    yield from filter(None, [_new_members(naming, passage, before, now)])
+    yield from filter(None, [_new_members(text, naming, passage, before, now)])
 
 
 def _are_listed_together(text: str, one: Mention, other: Mention) -> bool:
@@ -88,7 +89,7 @@ def _has_left(atom: str, before: SymbolText, now: SymbolText) -> bool:
 
 
 def _new_members(
-    naming: Mention, passage: list[Mention], before: SymbolText, now: SymbolText
+    text: str, naming: Mention, passage: list[Mention], before: SymbolText, now: SymbolText
 ) -> Objection | None:
     """Object if the passage lists all the members that the symbol had, and it has more."""
     listed = {word for each in passage for word in re.findall(r"[\w./-]+", each.text.replace("::", " "))}
@@ -96,7 +97,14 @@ def _new_members(
         return None
     new = ", ".join(f"`{name}`" for name in sorted(now.members - listed)[:5])
     said = f"`{now.name}` now also has {new}"
-    return Objection(naming, f"{before.name} members", said, now.path, state=new) if new else None
+    if not new:
+        return None
+    in_order = sorted(now.members, key=lambda name: (now.code.find(name), name))
+    added = [name for name in in_order if name not in listed]
+    # A passage that has a new member already may say that it is not one.
+    is_plain = listed.isdisjoint(now.members - before.members)
+    rewrites = member_rewrites(text, naming.passage, before.members, in_order, added) if is_plain else []
+    return Objection(naming, f"{before.name} members", said, now.path, state=new, rewrites=tuple(rewrites))
 
 
 def compare_loosely(change: SymbolChange) -> Iterator[Objection]:

@@ -16,6 +16,7 @@ from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import Definition, Fate, definitions, fate_of, homes
 from stilltrue.prose.binding.window import Window
 from stilltrue.prose.doubt import RENAMED
+from stilltrue.prose.rules.new_names import further_rewrites, likely_rewrites, successor_rewrites, with_owners
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
@@ -61,7 +62,7 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
             if (was or is_telling) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
-                return _objection(code, mention, word, word, loss, fate)
+                return _objection(context, code, mention, word, word, loss, fate)
     return None
 
 
@@ -141,7 +142,7 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
         return None
-    return _objection(code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
+    return _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
 
 
 def _is_still_read(code: WordIndex, key: str) -> bool:
@@ -193,7 +194,13 @@ def _left_its_file_behind(code: WordIndex, was: Definition, now: Definition) -> 
 
 
 def _objection(
-    code: WordIndex, mention: Mention, name: str, word: str, loss: _Loss, fate: Fate | None
+    context: NoteContext,
+    code: WordIndex,
+    mention: Mention,
+    name: str,
+    word: str,
+    loss: _Loss,
+    fate: Fate | None,
 ) -> Objection:
     now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
     if (
@@ -202,13 +209,18 @@ def _objection(
         or not is_code(now.path)
         or not _took_its_file(code, word, now)
     ):
-        return Objection(mention, name, f"`{name}` is gone from the code", loss.files[0], loss.step)
+        rewrites = successor_rewrites(context, code, mention, word, loss.step)
+        said = f"`{name}` is gone from the code"
+        return Objection(mention, name, said, loss.files[0], loss.step, rewrites=rewrites)
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
     is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
     is_enough = is_enough and fate and not _left_its_file_behind(code, fate.places[0], now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
-    return Objection(
-        mention, name, said, now.path, loss.step, RENAMED, replacement=replacement if is_enough else None
-    )
+    found = Objection(mention, name, said, now.path, loss.step, RENAMED)
+    today = fate and fate.at(code, code.tip)
+    if is_enough and further_rewrites(context, code, mention, word, today) == ():
+        return found._replace(replacement=replacement)
+    old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)
+    return found._replace(rewrites=likely_rewrites(context, code, mention, old, new, today))

@@ -10,7 +10,6 @@ from stilltrue.codebase.literals.numbers import NewNumber, new_numbers
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.citations import citable_text
-from stilltrue.prose.rewriting.values import Quantity, number_rewrites
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.passages import Passages
@@ -29,12 +28,10 @@ def check(context: NoteContext, code: WordIndex, _: Mention) -> Iterator[Objecti
     for path, (since, is_tied) in context.changed_files(code).items():
         for number in new_numbers(code, path, since, code.tip):
             said = f"`{number.name}` is now {number.new}, not {number.old}"
-            old, new = Quantity(float(number.old)), Quantity(float(number.new))
             for mention in _stating(context.note, number, is_tied):
                 step = _step_of(code, path, since, number)
-                rewrites = number_rewrites(context.note.text, mention, [], mention.start, old, new)
                 about = f"{number.name} {number.old}"
-                yield Objection(mention, about, said, path, step, state=number.new, rewrites=rewrites)
+                yield Objection(mention, about, said, path, step, state=number.new)
 
 
 def _step_of(code: WordIndex, path: str, since: int, number: NewNumber) -> int:

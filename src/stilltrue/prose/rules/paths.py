@@ -4,16 +4,20 @@ import posixpath
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from stilltrue.codebase.history.likely_moves import likely_place
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import Located, NoteContext
-from stilltrue.prose.binding.moved_paths import still_fits
+from stilltrue.prose.binding.moved_paths import has_what_is_named, keeps_its_content
 from stilltrue.prose.doubt import PATH_MOVED
+from stilltrue.prose.fixes import Rewrite
+from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.spans import is_path
 
 _LONGEST_PATHS = 90
 
@@ -48,14 +52,17 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     written = mention.file.rstrip("/")
     if now is None or len(paths) > 1:
         said = f"`{paths[0]}` is gone" if len(paths) == 1 else f"no file is called `{written}` any more"
-        return Objection(mention, written, said, paths[0], step)
+        rewrites = _likely_rewrites(context, located, mention) if len(paths) == 1 else ()
+        return Objection(mention, written, said, paths[0], step, rewrites=rewrites)
     new = _respelled(context, code, mention, paths[0], now)
     old = quote(written, safe="/()[]@+") if written not in mention.text else written
     replacement = mention.text.replace(old, new, 1) if old in mention.text else None
     if mention.form == "link":
         replacement = quote(new, safe="/()[]@+") + "/" * mention.text.endswith("/")
     found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
-    if not replacement or still_fits(context, located, mention, now):
+    if not replacement or not has_what_is_named(context, located, mention, now):
+        return found
+    if keeps_its_content(located, now):
         return found._replace(replacement=replacement)
     is_verbatim = context.note.text[mention.start : mention.end] == mention.text
     return found._replace(rewrites=((mention.start, mention.end, replacement),) if is_verbatim else ())
@@ -73,6 +80,24 @@ def moved_to(old: str, new: str) -> str:
         for each in (before, after)
     )
     return "`{}` is now `{}`".format(*parts)
+
+
+def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -> tuple[Rewrite, ...]:
+    """Write the folder that a file became, or the file that has probably taken its place."""
+    code, [old], since = located
+    text, written = context.note.text, mention.file
+    # The words of a link would keep the old name.
+    if mention.form == "link" or (start := text.find(written, mention.start, mention.end)) < 0:
+        return ()
+    now = likely_place(code, old, since)
+    if (
+        not now
+        or (mention.name and code.is_folder(now))
+        or not has_what_is_named(context, located, mention, now)
+    ):
+        return ()
+    new = _respelled(context, code, mention, old, now) + "/" * code.is_folder(now)
+    return as_text(text, [(start, start + len(written), new)]) if is_path(new) else ()
 
 
 def _fits_today(context: NoteContext, code: WordIndex, mention: Mention) -> bool:

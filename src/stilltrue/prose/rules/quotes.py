@@ -6,6 +6,7 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.binding.excerpts import likely_files, quoted_file, quoted_lines, squeezed, squeezed_at
+from stilltrue.prose.rewriting.fences import fence_rewrites
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.text.mentions import Mention
 
@@ -20,11 +21,11 @@ def ids(_: str, fence: Mention, __: list[Mention]) -> Iterable[str]:
 
 def compare(change: SymbolChange) -> Iterator[Objection]:
     """Hold the fence that a passage introduces against the symbol that it names."""
-    _, naming, passage, before, now = change
+    text, naming, passage, before, now = change
     for fence in (each for each in passage if each.form == "fence" and each.end == naming.passage[1]):
         lines, own = quoted_lines(fence, before.path, before.file), squeezed(before.code)
         if lost := [spelled for line, spelled in lines.items() if line in own and line not in now.file]:
-            yield _misquoted(fence, now.path, lost)
+            yield _misquoted(text, fence, now.path, before.code, now.code, lost)
 
 
 def check(context: NoteContext, code: WordIndex, fence: Mention) -> Iterable[Objection]:
@@ -52,9 +53,15 @@ def _quote(context: NoteContext, code: WordIndex, fence: Mention) -> Objection |
     if not lost:
         return None
     step = first_step(code.changes(path, since), lambda step: lacks(path, lost[0], step))
-    return _misquoted(fence, path, [lines[line] for line in lost])._replace(step=step)
+    versions = code.text(path, since), code.text(path, code.tip)
+    found = _misquoted(context.note.text, fence, path, *versions, [lines[line] for line in lost])
+    return found._replace(step=step)
 
 
-def _misquoted(fence: Mention, path: str, lost: list[str]) -> Objection:
+def _misquoted(text: str, fence: Mention, path: str, before: str, now: str, lost: list[str]) -> Objection:
     more = f" and {len(lost) - 1} more of its lines" if len(lost) > 1 else ""
-    return Objection(fence, lost[0], f"`{path}` no longer has `{lost[0]}`{more}", path, state="\n".join(lost))
+    said, rewrites = (
+        f"`{path}` no longer has `{lost[0]}`{more}",
+        fence_rewrites(text, fence, path, before, now, lost),
+    )
+    return Objection(fence, lost[0], said, path, state="\n".join(lost), rewrites=tuple(rewrites))

@@ -1,0 +1,100 @@
+"""The name that a commit wrote where another had stood. It is a guess, so it gives only a likely fix."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stilltrue.codebase.history.moves import whereabouts
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
+from stilltrue.patterns import regex
+
+_MOST_FILES, _MOST_CHANGED_FILES, _MOST_SITES, _MOST_LINKS = 20, 60, 10, 4
+_LEAST_AGREEMENT = 0.75
+_PART = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+class Successor(NamedTuple):
+    name: str
+    files: list[str]  # those that declare or quote it today
+
+
+def successor_of(code: WordIndex, word: str, step: int) -> Successor | None:
+    """Find what took the word's place at that step, and follow it to today if it was replaced in its turn."""
+    return code.remember(("successor", word, step), lambda: _followed(code, word, step))
+
+
+def _followed(code: WordIndex, word: str, step: int) -> Successor | None:
+    files = [path for at, path in code.departures(word, step - 1) if at == step]
+    for _ in range(_MOST_LINKS):
+        if not (new := _replacement(code, word, files[:_MOST_FILES], step)):
+            return None
+        if not (homes := _homes(code, new, files[:_MOST_FILES], step)):
+            return None  # it is a library's, or a local variable
+        places = (path if code.blob(path, code.tip) else whereabouts(code, path, step)[1] for path in homes)
+        if today := [path for path in places if path and _is_home(new, code.text(path, code.tip))]:
+            return Successor(new, today)
+        word, files = new, [*dict.fromkeys([*homes, *files])]
+        later = (at for at in code.changes(homes[0], step) if not lines_with(word, code.text(homes[0], at)))
+        if not (step := next(later, 0)):
+            return None
+    return None
+
+
+def _is_home(word: str, text: str) -> bool:
+    """Whether the file defines the word. A list of imports looks like a list of fields, so it is left out."""
+    text = re.sub(r"\b(?:import|use|export)\b[^;{(=\n]*[{(][\w\s,:]*[})]", "", text) if word in text else ""
+    return may_declare(word, text) or is_quoted(word, text)
+
+
+def _homes(code: WordIndex, word: str, files: list[str], step: int) -> list[str]:
+    if found := [path for path in files if _is_home(word, code.text(path, step))]:
+        return found
+    changed = [
+        each.path for edits in code.edits(range(step, step + 1)) for each in edits if is_code(each.path)
+    ]
+    return [path for path in changed[:_MOST_CHANGED_FILES] if _is_home(word, code.text(path, step))]
+
+
+def _replacement(code: WordIndex, word: str, files: list[str], step: int) -> str | None:
+    """The name on which the word's lines agree. One line is enough only for a name that resembles it."""
+    votes: Counter[str] = Counter()
+    for path in files:
+        votes.update(_in_its_place(word, code.text(path, step - 1), code.text(path, step)))
+    for new, count in votes.most_common(1):
+        is_akin = {*map(str.lower, _PART.findall(word))} & {*map(str.lower, _PART.findall(new))}
+        is_alike = (new.isupper(), new[0].isupper()) == (word.isupper(), word[0].isupper())
+        if is_alike and count >= _LEAST_AGREEMENT * votes.total() and (count > 1 or is_akin):
+            return new
+    return None
+
+
+def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
+    """For each line that had the word, the name in the one new line that is otherwise the same."""
+    old, new = ([line.strip() for line in text.split("\n") if line.strip()] for text in (before, after))
+    kept, had = set(new), set(old)
+    came = [(at, line) for at, line in enumerate(new) if line not in had]
+    name = r"[\w-]" if "-" in word else r"[\w$]"
+    own = re.compile(rf"(?<!{name}){re.escape(word)}(?!{name})")
+    sites = [
+        (at, line) for at, line in enumerate(old) if line not in kept and word in line and own.search(line)
+    ]
+    for at, line in sites[:_MOST_SITES]:
+        head, *rest = own.split(line)
+        # A call may get other arguments, if something leads up to it.
+        is_call = rest[0].startswith("(") and bool(re.search(r"\w", head)) and not may_declare(word, line)
+        tail = r"\(.*" if is_call else r"\1".join(map(re.escape, rest)).replace(r"\1", r"(?:\1)")
+        shape = re.compile(rf"{re.escape(head)}((?!\d){name}+){tail}")
+        fitting = [(there, found[1]) for there, each in came if (found := shape.fullmatch(each))]
+        # Short lines are all alike, so there the place counts: it must have a neighbour that the old one had.
+        if len(re.findall(r"\w+", head if is_call else "".join([head, *rest]))) < 4 or len(fitting) > 1:
+            sides = (slice(max(0, at - 1), at), slice(at + 1, at + 2))
+            fitting = [
+                (there, each)
+                for there, each in fitting
+                if old[sides[0]] == new[max(0, there - 1) : there]
+                or old[sides[1]] == new[there + 1 : there + 2]
+            ]
+        if len(names := {each for _, each in fitting} - {word}) == 1:
+            yield names.pop()

@@ -1,0 +1,58 @@
+"""Bring a sentence's list of a type's members up to date."""
+
+import re
+from itertools import pairwise
+
+from stilltrue.patterns import regex
+from stilltrue.prose.fixes import Rewrite
+from stilltrue.prose.rewriting.markup import can_be_shown
+from stilltrue.prose.rewriting.numbers import numbers_in
+from stilltrue.vault.markdown.blocks import Stretch
+
+_MOST_ADDED = 5
+# What closes one member, parts it from the next, and opens that, as in "`, `" or "' | '".
+_BETWEEN = regex(
+    r"""(?P<close>["']?`?)(?P<comma>\s*(?:,|/|\\?\||、)\s*|\s+)(?P<word>(?:and|or)\s+)?(?P<open>`?["']?(?:\w+(?:::|\.))?)"""
+)
+
+
+def member_rewrites(
+    text: str, passage: Stretch, old: set[str], now: list[str], new: list[str]
+) -> list[Rewrite]:
+    """Add the `new` members to a plain list of the `old` ones, drop those that went, and mend their count."""
+    pattern = "|".join(map(re.escape, sorted(old, key=len, reverse=True)))
+    found = [*re.compile(rf"(?<![\w-])(?:{pattern})(?![\w-])").finditer(text, *passage)]
+    for first in range(len(found) - len(old) + 1):
+        items = found[first : first + len(old)]
+        gaps = [_BETWEEN.fullmatch(text, one.end(), other.start()) for one, other in pairwise(items)]
+        if {each[0] for each in items} == old and gaps[0] and gaps[-1] and all(gaps):
+            break
+    else:
+        return []
+    start, end, usual = items[0].start(), items[-1].end(), re.sub(r"\s+", " ", gaps[0][0])
+    goes_on = _BETWEEN.match(text, end)
+    if (
+        gaps[0]["word"]
+        or (goes_on and not gaps[-1]["word"] and goes_on["open"])
+        or not can_be_shown(" ".join(new))
+    ):
+        return []
+    if re.compile(r"[\"']?`? ?[(?:=<]").match(text, end):  # more is said of the last one
+        return []
+    if "`" not in text[text.rfind("\n", 0, start) + 1 : end]:  # outside code, a name may become markup
+        return []
+    if len(new) > _MOST_ADDED:
+        return []
+    members = [each[0] for each in items if each[0] in now] + new
+    commas = [each[0] for each in gaps if each and not each["word"]][: len(members) - 2]
+    commas += [usual] * (len(members) - 2 - len(commas)) + [re.sub(r"\s+", " ", gaps[-1][0]), ""]
+    listed = "".join(member + comma for member, comma in zip(members, commas, strict=False))
+    # It starts at a member that stays, so that the fix shows where the new ones go.
+    kept = max(each.start() for each in items if listed.startswith(text[start : each.start()]))
+    rewrites = [(kept, end, listed[kept - start :])]
+    for count in numbers_in(text, *passage):
+        if count.number == len(old) != len(members):
+            if (again := count.rewritten(len(members))) is None:
+                return []
+            rewrites += [each for each in again if text[each[0] : each[1]] != each[2]]
+    return rewrites if len(members) > 1 else []

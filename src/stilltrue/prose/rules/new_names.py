@@ -1,0 +1,93 @@
+"""Rewrite a mention for a name that has been replaced, with whatever else has changed about it since."""
+
+import re
+
+from stilltrue.codebase.history.moves import whereabouts
+from stilltrue.codebase.history.successors import successor_of
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.words import lines_with
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.definitions import Definition, definitions, source_of
+from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.fixes import Rewrite
+from stilltrue.prose.rewriting.markup import can_be_shown
+from stilltrue.prose.rules import signatures, values
+from stilltrue.prose.rules.rule import SymbolChange
+from stilltrue.prose.rules.statements import stated
+from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.spans import name_parts
+
+
+def successor_rewrites(
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, step: int
+) -> tuple[Rewrite, ...]:
+    """Write the name that the step put in the word's place, if there is one."""
+    successor = successor_of(code, word, step)
+    if not successor or not can_be_shown(successor.name):
+        return ()
+    found = definitions(code, successor.name, successor.files, code.tip) if mention.name else []
+    now = found[0] if len(found) == 1 else None
+    return likely_rewrites(context, code, mention, word, successor.name, now)
+
+
+def likely_rewrites(
+    context: NoteContext, code: WordIndex, mention: Mention, old: str, new: str, now: Definition | None
+) -> tuple[Rewrite, ...]:
+    """Put `new` for `old`, which may have an owner each. There are none if the sentence would stay false."""
+    text, own, since = context.note.text, name_parts(new)[-1], context.window(code, mention).first
+    others = (each for each in mention.words if each not in name_parts(old))
+    if any(code.may_have_lost(each, since) and not code.has_today(each) for each in others):
+        return ()
+    if lines_with(own, text[slice(*mention.sentence)]) or _names_another_file(
+        context, code, mention, old, own
+    ):
+        return ()
+    further = further_rewrites(context, code, mention, name_parts(old)[-1], now)
+    return () if further is None else (*_renamings(text, mention, old, new), *further)
+
+
+def with_owners(mention: Mention, was: Definition, now: Definition) -> tuple[str, str]:
+    """The old name and the new, with their owners if the mention gives one, as in `Queue::drain`."""
+    owned = r"(::|\.|#)".join(map(re.escape, was.symbol.parts[-2:]))
+    if len(was.symbol.parts) > 1 and (found := re.search(rf"\b{owned}$", mention.name)):
+        return found[0], found[1].join(now.symbol.parts[-2:])
+    return was.symbol.parts[-1], now.symbol.parts[-1]
+
+
+def _renamings(text: str, mention: Mention, old: str, new: str) -> list[Rewrite]:
+    alone = re.compile(rf"(?<![\w$]){re.escape(old)}(?![\w$])")
+    return [(*found.span(), new) for found in alone.finditer(text, mention.start, mention.end)]
+
+
+def further_rewrites(
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, now: Definition | None
+) -> tuple[Rewrite, ...] | None:
+    """Mend the parameters or the value that the sentence gives. None if they are false and have no fix.
+
+    A mention that is edited counts as new, so a fix of the name alone would hide these doubts for good.
+    """
+    text, passage = context.note.text, context.neighbours(mention)
+    if not now or name_parts(mention.name)[-1] != word:
+        return ()
+    says_more = signatures.looks_at(mention) or stated(text, mention, passage)
+    if not (found := says_more and context.define(mention)):
+        return ()
+    before, after = (SymbolText(each.path, source_of(code, each), each.symbol) for each in (found[1], now))
+    after.code = re.sub(rf"(?<![\w$]){re.escape(now.symbol.word)}(?![\w$])", lambda _: word, after.code)
+    change = SymbolChange(text, mention, passage, before, after)
+    own = [each for each in (*signatures.compare(change), *values.compare(change)) if each.mention == mention]
+    return (
+        tuple(edit for each in own for edit in each.rewrites) if all(each.rewrites for each in own) else None
+    )
+
+
+def _names_another_file(context: NoteContext, code: WordIndex, mention: Mention, old: str, new: str) -> bool:
+    """Whether the sentence names a file that had the old name, and that does not have the new one."""
+    named = (each for each in context.neighbours(mention) if each.file and each.sentence == mention.sentence)
+    for located in filter(None, map(context.locate, named)):
+        for path in located.paths if located.code is code else ():
+            if code.holds(path, name_parts(old)[-1], located.step):
+                today = path if code.blob(path, code.tip) else whereabouts(code, path, located.step)[1]
+                if not today or not lines_with(new, code.text(today, code.tip)):
+                    return True
+    return False

@@ -1,0 +1,107 @@
+"""Likely fixes on real histories, and where they are shown."""
+
+from tests.prose.story import doubts, mended, tell
+
+HEAD = "---\nrepo: code\n---\n"
+OLD = "def fetch_rows(table):\n    return table.scan(limit=10, order='asc')\n"
+NEW = "def load_page(table, cursor):\n    page = cursor.advance(table)\n    return page.items\n"
+USER = "def report(table):\n    rows = {0}\n    show(rows)\n"
+USER += "\n\ndef count(table):\n    total = {0}\n    return total\n"
+BEFORE = {"db.py": OLD, "use.py": USER.format("fetch_rows(table)")}
+AFTER = {"db.py": NEW, "use.py": USER.format("load_page(table, None)")}
+
+
+def test_the_successor_at_the_call_sites_is_followed_to_today_with_its_parameters(world):
+    tell(world, BEFORE, HEAD + "Call `fetch_rows(table)`.\n", AFTER)
+    assert mended(world) == HEAD + "Call `load_page(table, cursor)`.\n"
+    world.code.commit({path: text.replace("load_page", "next_page") for path, text in AFTER.items()})
+    assert mended(world) == HEAD + "Call `next_page(table, cursor)`.\n"
+    assert [doubt["replacement"] for doubt in doubts(world)] == [None]
+
+
+def test_no_successor_is_written_beside_itself_or_a_file_that_lacks_it(world):
+    text = HEAD + "`db.py` has `fetch_rows`.\n\nSee `fetch_rows` and `load_page`.\n\nUse `fetch_rows`.\n"
+    tell(world, BEFORE, text, AFTER | {"db.py": "OTHER = 1\n", "pages.py": NEW})
+    assert mended(world) == text.replace("Use `fetch_rows", "Use `load_page")
+
+
+def test_call_sites_that_disagree_give_no_successor(world):
+    use = AFTER["use.py"].replace("total = load_page", "total = count_rows")
+    tell(
+        world,
+        BEFORE,
+        HEAD + "`fetch_rows`\n",
+        {"db.py": NEW + "def count_rows(a, b):\n    pass\n", "use.py": use},
+    )
+    assert [doubt["fix"] for doubt in doubts(world)] == [None]
+
+
+def test_a_rename_does_not_hide_new_parameters(world):
+    old = OLD.replace("return", "rows =") + "    return sorted(rows, key=weight_of)\n"
+    tell(world, {"db.py": old}, HEAD + "`fetch_rows(table)`\n", {"db.py": old.replace("fetch_", "load_")})
+    assert doubts(world)[0]["fix"]["certain"]
+    world.code.edit("db.py", "(table)", "(table, size)")
+    world.code.commit()
+    assert not doubts(world)[0]["fix"]["certain"]
+    assert mended(world) == HEAD + "`load_rows(table, size)`\n"
+
+
+def test_a_file_that_became_a_folder(world):
+    parts = {
+        f"src/queue/{name}.rs": f"fn {name}(q: Queue) {{\n    q.{name}_all({name}_limit, 3);\n}}\n"
+        for name in "abc"
+    }
+    text = HEAD + "See `src/queue.rs`, or `src/queue.rs:2`.\n"
+    tell(world, {"src/queue.rs": "".join(parts.values())}, text, {"src/queue.rs": None, **parts})
+    assert mended(world) == HEAD + "See `src/queue/`, or `src/queue.rs:2`.\n"
+
+
+CODE = """\
+const MAX_RETRIES: u32 = 3;
+enum JobState { Idle, Busy, Done }
+fn run_job(job: Job) {
+    prepare_queue(job.queue_name);
+    start_worker(job.worker_count);
+    finish_job(job.final_state);
+}
+"""
+TEXT = """\
+`MAX_RETRIES` is 3.
+
+`JobState` is `Idle`, `Busy` or `Done`.
+
+Call `run_job(job)` once.
+
+## Code
+
+```rust
+prepare_queue(job.queue_name);
+start_worker(job.worker_count);
+finish_job(job.final_state);
+```
+"""
+CHANGED = (
+    CODE.replace("= 3", "= 10")
+    .replace("Done", "Done, Lost")
+    .replace("Job)", "Job, log: Log)")
+    .replace("count", "max")
+)
+
+
+def test_every_way_out_shows_the_fixes_and_migrate_makes_them_on_request(world):
+    tell(world, {"q.rs": CODE}, HEAD + TEXT, {"q.rs": CHANGED})
+    for command in (["audit", "Note"], ["diff", "Note"], ["impact", "HEAD~1", "HEAD", "--repo", "code"]):
+        assert "likely fix: `3` → `10`" in world.run(*command, exit_code=None).output
+    plain = world.json("migrate", "prose")
+    assert plain["repairs"] == [] and "--likely" in str(plain["skipped"])
+    assert "+`MAX_RETRIES` is 10." in world.run("migrate", "prose", "--likely").output
+    world.run("migrate", "prose", "--likely", "--apply")
+    expected = TEXT.replace("3", "10").replace(" or `Done`", ", `Done` or `Lost`").replace("count", "max")
+    assert world.vault.read("Note.md") == HEAD + expected.replace("(job)", "(job, log)")
+
+
+def test_what_was_decided_is_superseded_and_not_rewritten(world):
+    tell(world, {"q.rs": CODE}, HEAD + "## Decision\n`MAX_RETRIES` is 3.\n", {"q.rs": CHANGED}, "adr/1.md")
+    assert [(each["fix"], each["supersede"]) for each in doubts(world, "adr/1.md")] == [(None, True)]
+    assert "stilltrue supersede" in world.run("audit", "adr/1.md", exit_code=None).output
+    assert world.json("migrate", "prose", "--likely")["repairs"] == []

@@ -116,3 +116,11 @@ def test_a_sentence_that_the_diff_itself_brings_is_not_doubted(world):
     world.vault = Folder(world.code.path / "docs")
     found = world.json("impact", "HEAD~1", "HEAD", "--repo", "code")
     assert [each["path"] for each in found["mentions"] if each["doubt"]] == ["Old.md"]
+
+
+def test_a_file_that_git_lacks_is_no_all_clear(written):
+    blob = written.code.git("rev-parse", "HEAD:src/queue.rs")
+    written.code.commit({"src/queue.rs": "", "src/main.rs": "fn main() {}\n"})
+    (written.code.path / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    problems = written.json("impact", "HEAD~1", "HEAD", "--repo", "code")["problems"]
+    assert any(each["path"] == "Queue.md" and "git lacks" in str(each) for each in problems)

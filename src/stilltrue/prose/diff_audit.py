@@ -1,7 +1,7 @@
 """The sentences that a diff makes false, by the rules of `audit`, and those whose code it only changes."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from stilltrue.codebase.history.diff import BASE, HEAD, DiffHistory
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
-from stilltrue.errors import TextError
+from stilltrue.errors import Problem, TextError
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.binding.places import RepoFinder
@@ -53,35 +53,41 @@ def audit_diff(
     code: DiffHistory,
     notes: Sequence[Note],
     known: Mapping[str, Collection[MentionTarget]] | None = None,
+    report: Callable[[Problem], object] = lambda _: None,
 ) -> Iterator[Effect]:
-    """Find what the diff does to these notes.
+    """Find what the diff does to these notes. `report` hears of each note that cannot be judged in full.
 
     With `known`, every note is taken to be about the diff's repo. It holds, by the note's path, the touched
     targets of those whose mentions have been resolved already.
     """
     prefix = vault.checkout.prefix if vault.checkout else ""
     others = (each for each in repos.all if each is repos.get(each.name))
-    codes: list[WordIndex] = [
-        DiffHistory(each, repos.holds_vault(each), code.wanted)
+    beside = [
+        code.beside(each, repos.holds_vault(each))
         for each in others
         if repo_key(each.name) != repo_key(code.repo.name)
     ]
     code.read_back_to(BASE)
     notes = [note for note in notes if not note.problem]
-    finder, mentions = (
-        RepoFinder([code, *codes], Projects(notes), notes, prefix),
-        read_mentions(notes, vault.cache),
-    )
+    finder = RepoFinder[WordIndex]([code, *beside], Projects(notes), notes, prefix)
+    mentions = read_mentions(notes, vault.cache)
     contexts = [_DiffContext(note, mentions[note.path], finder, code, known) for note in notes]
     for context in (context for context in contexts if context.affected):
         code.wanted.update(word for mention in context.mentions for word in words_for(mention))
-        code.expected.update(word for mention in context.affected for word in words_and_twins(mention))
-    return (each for context in contexts for each in _effects(vault, context, code))
+        # To guess a note's repo, all that it mentions is looked for.
+        asked = context.affected if context.home.logs else context.mentions
+        code.expected.update(word for mention in asked for word in words_and_twins(mention))
+    return (each for context in contexts for each in _effects(vault, context, code, report))
 
 
-def _effects(vault: Vault, context: "_DiffContext", code: DiffHistory) -> Iterator[Effect]:
+def _effects(
+    vault: Vault, context: "_DiffContext", code: DiffHistory, report: Callable[[Problem], object]
+) -> Iterator[Effect]:
     note, name = context.note, code.repo.name
-    doubts = without_decided_fixes(note, standing_doubts(run_rules(context, context.affected)[0]))
+    outcomes, unknown = run_rules(context, context.affected)
+    if unknown:
+        report(Problem(note.path, 1, f"it cannot be judged in full: {unknown}"))
+    doubts = without_decided_fixes(note, standing_doubts(outcomes))
     keys = all_dismissals(note, vault) if doubts else ()
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:

@@ -24,7 +24,7 @@ from stilltrue.prose.rules.table import RULES
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.passages import quoted
 from stilltrue.prose.text.spans import name_parts
-from stilltrue.prose.text.tense import silencing_cue
+from stilltrue.prose.text.tense import release_cue, silencing_cue
 from stilltrue.vault.note import Note
 
 _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
@@ -153,9 +153,7 @@ def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str
     linked = {repo_key(each) for each in _REPO_ADDRESS.findall(sentence)}
     if linked and repo_key(repo) not in linked:
         return "the sentence links to another repo"
-    if not rule.heeds_cues:
-        return ""
     if new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence)):
         return "the sentence has the new name too"
-    cue = silencing_cue(note, mention)
+    cue = silencing_cue(note, mention) if rule.heeds_cues else release_cue(note, mention)
     return f"{cue.meaning} (cue `{cue.name}`)" if cue else ""

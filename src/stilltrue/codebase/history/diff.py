@@ -41,6 +41,12 @@ class DiffHistory(WordIndex):
         self._found: dict[str, set[str]] = defaultdict(set)
         self._holders: dict[str, list[str]] = {}
 
+    def beside(self, repo: Repo, holds_vault: bool) -> "DiffHistory":
+        """Another repo, which the diff leaves as it is, ready for the same words."""
+        other = DiffHistory(repo, holds_vault, self.wanted)
+        other.expected = self.expected
+        return other
+
     def snapshot(self, step: int) -> Snapshot:
         return self._diff[step] if self._diff else self.repo.judged
 
@@ -150,6 +156,8 @@ class DiffHistory(WordIndex):
         try:
             matches = self.snapshot(HEAD).search(sorted(words)) if self.today else []
         except GitError as error:  # a word that could not be sought is not known to be gone
+            if not self._diff:
+                return  # a damaged repo beside the diff's is left out, as it is from an audit
             self._searched -= words
             raise TextError(f"git cannot search {self.repo.name}: {error}") from error
         for path, match in matches:

@@ -113,7 +113,8 @@ def impact(
     notes.sort(key=lambda touched: (not touched.needs_review, touched.note.path))
     codes = CodeMap(index, repos)
     callers, scip = _callers(codes, chosen, diff)
-    effects = _effects(workspace, chosen, diff, records)
+    problems = list(index.problems)
+    effects = _effects(workspace, chosen, diff, records, problems)
     false = {
         each.target.path for each in effects if each.doubt and each.doubt.firm and not each.target.record
     }
@@ -125,7 +126,7 @@ def impact(
         sum(touched.needs_review for touched in notes),
         *capped(notes, limit),
         *capped(_dependents(index, notes, callers), limit),
-        tuple(index.problems),
+        tuple(problems),
         scip,
         *capped(effects, limit),
         len(false),
@@ -145,13 +146,18 @@ def _require_code(workspace: Workspace, own: Repo) -> None:
             judge_notes(workspace.vault, workspace.repos).coverage.require_some()
 
 
-def _effects(workspace: Workspace, repo: Repo, diff: Diff, records: bool) -> list[Effect]:
+def _effects(
+    workspace: Workspace, repo: Repo, diff: Diff, records: bool, problems: list[Problem]
+) -> list[Effect]:
     """The sentences that the diff makes false or touches, the worst first."""
     vault, code = workspace.vault, DiffHistory(repo, workspace.repos.holds_vault(repo), set(), diff)
     if not code.changed:
         return []
     notes = [note for note in vault.audited_notes() if records or not is_record(note, vault)]
-    return sorted(audit_diff(vault, workspace.repos, code, notes), key=lambda effect: effect.rank)
+    return sorted(
+        audit_diff(vault, workspace.repos, code, notes, report=problems.append),
+        key=lambda effect: effect.rank,
+    )
 
 
 def _choose(index: Index, repos: Repos, name: str | None) -> Repo:

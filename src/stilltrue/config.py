@@ -31,6 +31,7 @@ class VaultConfig:
     watch: str = "body"
     prose: bool = True
     records: tuple[str, ...] = ()
+    living: tuple[str, ...] = ()
     types: tuple[str, ...] = ()  # the user's own, as are the statuses
     statuses: tuple[str, ...] = ()
     disabled_rules: tuple[str, ...] = ()
@@ -83,6 +84,7 @@ def read_vault_config(root: Path, data: bytes | None = None) -> VaultConfig:
         watch=top.choice("watch", ("body", "claims", "signature", "exists")),
         prose=top.switch("prose", default=True),
         records=top.texts("records"),
+        living=top.texts("living"),
         types=top.texts("types"),
         statuses=top.texts("statuses"),
         disabled_rules=lint.texts("disable"),

@@ -1,6 +1,7 @@
 """Find the sentences that the code has made false."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from stilltrue.coverage import Coverage
@@ -8,6 +9,8 @@ from stilltrue.errors import Problem
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
 from stilltrue.prose.binding.targets import Touch
+from stilltrue.prose.questions import FolderQuestion, folder_questions
+from stilltrue.vault.links.inbound import inbound_counts
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.wording import counted, some
@@ -15,11 +18,13 @@ from stilltrue.workspace import Workspace
 
 
 class AuditReport(NamedTuple):
-    notes: list[AuditedNote]  # all that were read
+    notes: list[AuditedNote]  # all that were read, the doubted ones that most others link to first
     touched: dict[str, list[Touch]] | None  # by the note's path, if asked for
     problems: list[Problem]
     unknown: list[str]  # what could not be known, and the remedy
     records: int  # how many were passed over
+    links: Mapping[str, int] = MappingProxyType({})  # how many other notes link to each doubted one
+    questions: Sequence[FolderQuestion] = ()
 
     @property
     def has_firm_doubt(self) -> bool:
@@ -46,6 +51,7 @@ class AuditReport(NamedTuple):
         return {
             "problems": [each._asdict() for each in self.problems],
             "notes": notes,
+            "questions": [each.as_json() for each in self.questions],
             "unknown": self.unknown,
             "coverage": self.coverage.as_json(),
         }
@@ -80,9 +86,12 @@ def audit_report(
     vault, repos = workspace.vault, workspace.repos
     audit = audit_notes(vault, repos, notes, records, progress)
     touches = touched_in(vault, repos, audit.notes, progress) if touched else None
-    return AuditReport(
-        audit.notes, touches, audit.problems, [*audit.warnings, *_unknown(audit.notes)], audit.records
-    )
+    doubted = [each.note.path for each in audit.notes if each.doubts]
+    links = inbound_counts(vault, doubted if len(doubted) > 1 else ())  # one note needs no order
+    ranked = sorted(audit.notes, key=lambda each: -links[each.note.path])
+    questions = folder_questions(vault, (each.note for each in ranked if each.firm))
+    unknown = [*audit.warnings, *_unknown(audit.notes)]
+    return AuditReport(ranked, touches, audit.problems, unknown, audit.records, links, questions)
 
 
 def _unknown(notes: list[AuditedNote]) -> list[str]:

@@ -10,6 +10,7 @@ from stilltrue.overview.status import BY_HAND
 from stilltrue.progress import Progress
 from stilltrue.report.proofs import proofs_of
 from stilltrue.review.doubt_diffs import doubt_diffs
+from stilltrue.vault.links.inbound import inbound_counts
 from stilltrue.vault.review_signs import CONTRADICTED
 from stilltrue.vault.vault import Vault
 
@@ -20,7 +21,9 @@ def queue_of(
     """In the order of `queue`, and then the notes that are not marked."""
     entries = {entry.path: entry for entry in overview.status.queue}
     standings = {each.note.path: each for each in overview.standings.notes}
-    doubted = sorted((s for s in standings.values() if s.state == DOUBTED), key=lambda s: -len(s.doubts))
+    doubted = [each for each in standings.values() if each.state == DOUBTED]
+    links = inbound_counts(vault, [each.note.path for each in doubted])
+    doubted.sort(key=lambda each: (-links[each.note.path], -len(each.doubts)))
     doubts = (doubt for each in standings.values() for doubt in each.doubts)
     diffs, rows = doubt_diffs(doubts if evidence == "diff" else (), repos), []
     for each in progress([*(standings[path] for path in entries), *doubted], "Gathering evidence"):

@@ -7,6 +7,7 @@ from stilltrue.obsidian.connection import Backend
 from stilltrue.obsidian.replies import ObsidianError
 from stilltrue.paths import composed
 from stilltrue.prose.text.records import is_record
+from stilltrue.vault.links.inbound import inbound_counts
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.review_signs import QUOTE
@@ -25,6 +26,7 @@ class Entry(NamedTuple):
     project: str | None
     quote: str | None  # the sentence that the code contradicts
     record: bool
+    links: int  # how many other notes link to it
 
     @property
     def tier(self) -> tuple[bool, bool]:
@@ -33,16 +35,16 @@ class Entry(NamedTuple):
 
     @property
     def order(self) -> tuple[object, ...]:
-        return self.tier, self.since is None, self.since, composed(self.path)
+        return self.tier, -self.links, self.since is None, self.since, composed(self.path)
 
 
 def review_order(vault: Vault, note: Note) -> tuple[object, ...]:
-    """Lowest for the stale note to review first."""
-    return _entry(vault, note, None).order
+    """Lowest for the stale note to review first, leaving its links aside, as those take the whole vault."""
+    return _entry(vault, note, None, 0).order
 
 
 def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> list[Entry]:
-    """Within a tier, the longest stale first."""
+    """List the stale notes. Within a tier the most linked come first, and then the longest stale."""
     paths = stale_paths(vault)
     theirs = backend.ask(lambda client: _checked(vault, app_queue(vault, client, paths), paths))
     if theirs is not None:
@@ -59,7 +61,8 @@ def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> 
         except StilltrueError as error:
             backend.warnings.append(str(error))
             return []
-    entries = [_entry(vault, note, note.project or projects.of(note)) for note in notes]
+    links = inbound_counts(vault, paths)
+    entries = [_entry(vault, note, note.project or projects.of(note), links[note.path]) for note in notes]
     return sorted(entries, key=lambda entry: entry.order)
 
 
@@ -98,11 +101,11 @@ def _checked(vault: Vault, theirs: list[str], ours: list[str]) -> list[str]:
     return theirs
 
 
-def _entry(vault: Vault, note: Note, project: str | None) -> Entry:
+def _entry(vault: Vault, note: Note, project: str | None, links: int) -> Entry:
     try:
         day = note.date("stale_since")
     except TextError:
         day = None
     since = day.isoformat() if day else None
     reason, quote = note.word("stale_reason") or None, note.word(QUOTE) or None
-    return Entry(note.path, note.status, reason, since, project, quote, is_record(note, vault))
+    return Entry(note.path, note.status, reason, since, project, quote, is_record(note, vault), links)

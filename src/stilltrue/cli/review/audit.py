@@ -10,6 +10,7 @@ from stilltrue.cli.options import github_option, json_option, with_workspace_or_
 from stilltrue.cli.output import print_json, print_problems, progress, warn
 from stilltrue.cli.review.doubts import annotate_doubts, print_doubts, print_touched, summary
 from stilltrue.cli.review.explain import print_explanation
+from stilltrue.cli.review.questions import print_questions
 from stilltrue.workspace import Workspace
 
 
@@ -60,6 +61,7 @@ def audit(
         else:
             print_doubts(report, in_full=everything or bool(notes))
             print_touched(report)
+            print_questions(workspace.vault, () if notes else report.questions)
         for line in report.unknown:
             warn(line)
     report.coverage.require_some()

@@ -31,10 +31,10 @@ def _echo(line: str = "") -> None:
     click.echo(line, color=True)
 
 
-def _causes(notes: list[AuditedNote]) -> list[list[_Sentence]]:
-    """The sentences of each commit. Its first few are of different notes, so that they show its reach."""
+def _causes(report: AuditReport) -> list[list[_Sentence]]:
+    """Group the sentences by commit. First comes the one that reaches most notes, and links to them."""
     causes: dict[tuple[str, str | None], dict[tuple[str, tuple[int, str]], _Sentence]] = defaultdict(dict)
-    for each in notes:
+    for each in report.notes:
         for doubt in each.doubts:
             key = (each.note.path, doubt.place)
             causes[doubt.repo, doubt.commit].setdefault(key, (each, []))[1].append(doubt)
@@ -43,27 +43,28 @@ def _causes(notes: list[AuditedNote]) -> list[list[_Sentence]]:
         firm = [each for each, doubts in sentences if any(doubt.firm for doubt in doubts)]
         living = {each.note.path for each in firm if not each.record}
         worst = min(doubt.rank[1] for _, doubts in sentences for doubt in doubts)
-        return -len(living), not firm, worst, -len(sentences)
+        return -sum(1 + report.links.get(path, 0) for path in living), not firm, worst, -len(sentences)
 
-    return sorted((sorted(cause.values(), key=_rank) for cause in causes.values()), key=weight)
+    # The report's order of the notes holds within a tier.
+    return sorted((sorted(cause.values(), key=_tier) for cause in causes.values()), key=weight)
 
 
-def _rank(sentence: _Sentence) -> tuple[object, ...]:
+def _tier(sentence: _Sentence) -> tuple[bool, bool]:
     each, doubts = sentence
-    return each.record, not any(doubt.firm for doubt in doubts), each.note.path, doubts[0].line
+    return each.record, not any(doubt.firm for doubt in doubts)
 
 
 def _sample(sentences: list[_Sentence]) -> list[_Sentence]:
-    """From different notes where there are several, to show how far the commit reaches."""
+    """Choose a few, from different notes where there are several, to show how far the commit reaches."""
     firsts = {each.note.path: (each, doubts) for each, doubts in reversed(sentences)}
     ordered = sorted(
-        sentences, key=lambda sentence: (_rank(sentence)[:2], firsts[sentence[0].note.path] != sentence)
+        sentences, key=lambda sentence: (_tier(sentence), firsts[sentence[0].note.path] != sentence)
     )
-    return sorted(ordered[:_MOST_SENTENCES], key=_rank)
+    return sorted(ordered[:_MOST_SENTENCES], key=sentences.index)
 
 
 def print_doubts(report: AuditReport, in_full: bool) -> None:
-    causes = _causes(report.notes)
+    causes = _causes(report)
     shown = causes if in_full else causes[:_MOST_CAUSES]
     for sentences in shown:
         first, notes = sentences[0][1][0], {each.note.path for each, _ in sentences}

@@ -23,7 +23,8 @@ _STYLES = {"symbol_missing": "red", "renamed": "yellow", "code_changed": "yellow
 def queue(workspace: Workspace, project: str | None, by: str | None, backend: str, as_json: bool) -> None:
     """List the notes that wait for review.
 
-    Living notes come before records, a contradicted sentence before mere change, and then the longest stale.
+    Living notes come before records, a contradicted sentence before mere change. Then come the notes
+    that most others link to, and the longest stale.
     """
     entries, problems, source = found = list_queue(workspace, project, backend)
     for warning in source.warnings:

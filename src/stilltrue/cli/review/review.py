@@ -5,12 +5,15 @@ from contextlib import suppress
 
 import click
 
+from stilltrue.actions.questions import open_questions
 from stilltrue.actions.queue import group_by_commit, list_queue
 from stilltrue.actions.review import commit_written
 from stilltrue.actions.review_items import list_items
 from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
 from stilltrue.cli.output import progress, say, warn
+from stilltrue.cli.review.questions import ask_about_folders
 from stilltrue.cli.writes import print_outcome
+from stilltrue.review.queue import Entry
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -25,24 +28,36 @@ def review(workspace: Workspace, project: str | None, no_commit: bool, backend: 
 
     Each decision is written at once, and all of them make one commit at the end.
     """
-    from stilltrue.cli.review.screen import Screen  # rich is slow to import, and `--help` loads this module
-    from stilltrue.cli.review.walk import Walk
-
     entries, _, source = list_queue(workspace, project, backend)
     for warning in source.warnings:
         warn(warning)
-    if not entries:
+    questions = open_questions(workspace, [entry.path for entry in entries], progress)
+    answers = ask_about_folders(workspace, questions)
+    done = [f"{counted(answers, 'folder')} answered for"] if answers else []
+    if entries := [entry for entry in entries if workspace.vault.note(entry.path).status == "stale"]:
+        done += _walk(workspace, entries)
+    else:
         say("Nothing waits for review.", "green")
-        return
-    groups = group_by_commit(workspace, entries, progress)
-    paths = list(dict.fromkeys(entry.path for group in groups for entry in group.entries))
+    if done and not no_commit:
+        print_outcome(commit_written(workspace, f"stilltrue: review, {', '.join(done)}"))
+
+
+def _walk(workspace: Workspace, entries: list[Entry]) -> list[str]:
+    """Ask about each note, and return what was done, as in "2 corrected"."""
+    from stilltrue.cli.review.screen import Screen  # rich is slow to import, and `--help` loads this module
+    from stilltrue.cli.review.walk import Walk
+
+    by_cause = (entry for group in group_by_commit(workspace, entries, progress) for entry in group.entries)
+    paths = [
+        entry.path for entry in sorted(dict.fromkeys(by_cause), key=lambda each: (each.tier, -each.links))
+    ]
     screen, items = Screen(), list_items(workspace, paths, progress)
     walk = Walk(workspace, screen, {path: items.get(path, []) for path in paths})
     with screen.opened(), suppress(click.Abort, KeyboardInterrupt):
         walk.run()
     counts = Counter(walk.settled.values())
     counts["changed in part"] = len(walk.written.intersection(paths).difference(walk.settled))
-    summary = ", ".join(f"{count} {decision}" for decision, count in counts.items() if count)
-    say(f"{summary or 'Nothing decided'}; {counted(len(paths) - len(walk.settled), 'note')} left.", "bold")
-    if walk.written and not no_commit:
-        print_outcome(commit_written(workspace, f"stilltrue: review, {summary}"))
+    done = [f"{count} {decision}" for decision, count in counts.items() if count]
+    left = counted(len(paths) - len(walk.settled), "note")
+    say(f"{', '.join(done) or 'Nothing decided'}; {left} left.", "bold")
+    return done

@@ -5,9 +5,12 @@ import shlex
 import click
 
 from stilltrue.actions.authoring import init_vault
+from stilltrue.actions.questions import open_questions
+from stilltrue.actions.review import commit_written
 from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.authoring.templates import template_folder
-from stilltrue.cli.output import print_json, say, warn
+from stilltrue.cli.output import print_json, progress, say, warn
+from stilltrue.cli.review.questions import ask_about_folders
 from stilltrue.cli.writes import print_changes, print_outcome, writing_options
 from stilltrue.config import CONFIG_FILE, machine_config_path
 from stilltrue.errors import StilltrueError
@@ -25,8 +28,9 @@ from stilltrue.workspace import Workspace
 def init(workspace: Workspace, mode: Mode, as_json: bool) -> None:
     """Add the review queue, three more bases, note templates and a settings file to a vault.
 
-    No file is overwritten and no note changes. This machine remembers the vault and --repos, so that
+    No file is overwritten. This machine remembers the vault and --repos, so that
     other commands need neither flag. This clone gets the merge driver, as with `install merge`.
+    On a terminal it then asks which folders with notes in doubt should describe today's code.
     """
     remembering = plan_remembering(workspace.root, workspace.repo_folders)
     # First, as a commit that fails leaves the rest to the next run, which must find the vault.
@@ -60,6 +64,9 @@ def init(workspace: Workspace, mode: Mode, as_json: bool) -> None:
             "a `verified` date that changed daily would invite merge conflicts."
         )
     _print_remembered(workspace, remembering, "Remembered")
+    workspace.reread_vault()
+    if ask_about_folders(workspace, open_questions(workspace, progress=progress)) and mode == "commit":
+        print_outcome(commit_written(workspace, "stilltrue: say which folders describe today's code"))
     _print_next_steps(workspace, remembering)
 
 
@@ -93,7 +100,6 @@ def _print_remembered(workspace: Workspace, remembering: Remembering, verb: str)
 
 
 def _print_next_steps(workspace: Workspace, remembering: Remembering) -> None:
-    workspace.reread_vault()
     vault = workspace.vault
     is_in_its_repo = vault.checkout and vault.checkout.prefix
     steps = (

@@ -1,6 +1,7 @@
 """Tell a record, which is about a moment, from a living note, which is about the present."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from stilltrue.paths import folded
@@ -10,10 +11,11 @@ from stilltrue.prose.cues.cue import Cue
 from stilltrue.prose.text.history import log_cue
 from stilltrue.prose.text.opening import finished_cue, retired_cue
 from stilltrue.vault.documents import is_instruction
-from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
 from stilltrue.vault.vault import Vault, is_listed
 
 _PROJECT_FOLDER = regex(r"(^|/)projects/(?!archived?/)[^/]+/")
+_YES_OR_NO = ("true", "yes", "false", "no")
 _OF_LIVING_NOTES = (cues.LIVING_TYPE, cues.DECISION_PATH)
 
 
@@ -36,15 +38,40 @@ def note_kind(note: Note, vault: Vault) -> NoteKind:
     """Whether the note is a record, and why. A retired note is one whatever else it says."""
     if note.status in RETIRED_STATUSES:
         return NoteKind(True, f"its status is `{note.status}`")
-    if (said := note.word("record").lower()) in ("true", "yes", "false", "no"):
+    if (said := note.word("record").lower()) in _YES_OR_NO:
         return NoteKind(said in ("true", "yes"), f"it has `record: {said}`")
-    if is_listed(note.path, vault.config.records):
+    records, living = (_longest(note.path, each) for each in (vault.config.records, vault.config.living))
+    if len(records) > len(living):
         return NoteKind(True, "`records` in the vault's settings lists it")
     if is_instruction(note.path):
         return NoteKind(False, "agents take their instructions from it")
+    if living and _overrules_cues(note.path, living):
+        return NoteKind(False, "`living` in the vault's settings lists it")
     if cue := _property_cue(note) or log_cue(note) or _path_or_opening_cue(note):
         return NoteKind(cue not in _OF_LIVING_NOTES, cue.meaning, cue)
     return NoteKind(False, "nothing in its properties, path or first lines says that it is a record")
+
+
+def is_undeclared(note: Note, vault: Vault) -> bool:
+    """Whether neither the note nor the settings say if it is a record, so that we have to guess."""
+    is_in_settings = is_listed(note.path, vault.config.records + vault.config.living)
+    return not is_in_settings and note.word("record").lower() not in _YES_OR_NO
+
+
+def _longest(path: str, patterns: tuple[str, ...]) -> str:
+    return max((each for each in patterns if is_listed(path, (each,))), key=len, default="")
+
+
+def _overrules_cues(path: str, living: str) -> bool:
+    """Whether the pattern names the note itself, or a folder that we would take for one of records.
+
+    A yes to `docs/` must not bring its changelog and its `plans/` to life.
+    """
+    folders = accumulate(path.split("/")[:-1], "{}/{}".format)
+    named = next((folder for folder in folders if is_listed(folder, (living,))), None)
+    if named is None:
+        return True
+    return _path_or_opening_cue(parse_note(f"{named}/note.md", b"")) not in (None, cues.DECISION_PATH)
 
 
 def _property_cue(note: Note) -> Cue | None:

@@ -20,7 +20,7 @@ class Queue(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return {
             "backend": self.backend.name,
-            "notes": [entry._asdict() for entry in self.entries],
+            "notes": [entry.as_json() for entry in self.entries],
             "problems": [problem._asdict() for problem in self.problems],
         }
 

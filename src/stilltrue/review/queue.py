@@ -37,6 +37,9 @@ class Entry(NamedTuple):
     def order(self) -> tuple[object, ...]:
         return self.tier, -self.links, self.since is None, self.since, composed(self.path)
 
+    def as_json(self) -> dict[str, object]:
+        return {key: value for key, value in self._asdict().items() if key != "links"}
+
 
 def review_order(vault: Vault, note: Note) -> tuple[object, ...]:
     """Lowest for the stale note to review first, leaving its links aside, as those take the whole vault."""

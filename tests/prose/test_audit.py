@@ -33,6 +33,8 @@ def test_a_doubt_comes_with_its_proof_and_nothing_is_written(world):
         "commit": commit,
         "day": "2025-02-01",
         "subject": "Rework it",
+        "merge": None,
+        "supersede": False,
     }
     assert world.run("audit", exit_code=1).stdout.splitlines()[:4] == [
         f"code {commit[:7]} 2025-02-01 Rework it",

@@ -40,7 +40,8 @@ def quotes(told):
 
 def test_a_changed_value_finds_its_number_and_its_paraphrase(world):
     assert quotes(edit(world, "= 3", "= 30", "client.py")) == [
-        '- Limits.md:1: "We stop at `MAX_RETRIES` (3)." (`MAX_RETRIES` is now 30, not 3; likely fix: `3` → `30`)',
+        '- Limits.md:1: "We stop at `MAX_RETRIES` (3)." '
+        "(`MAX_RETRIES` is now 30, not 3; likely fix: `3` → `30`)",
         '- Outages.md:3: "After three retries it gives up." (`MAX_RETRIES` is now 30, not 3)',
     ]
 

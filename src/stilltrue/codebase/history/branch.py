@@ -134,6 +134,9 @@ class BranchHistory:
                     cache.put(f"edits {name}", found)
         return ([*map(StepChange._make, rows.pop(name) or ())] for name in names)
 
+    def changes_at(self, step: int) -> list[StepChange]:
+        return self.remember(("changes", step), lambda: next(self.edits(range(step, step + 1))))
+
     def only_in(self, pairs: Iterable[_Pair]) -> dict[_Pair, str]:
         """The words of the lines of code that one version of a file has, and the other lacks."""
         # A file at a time, as each of its versions is in two pairs that follow each other.

@@ -1,12 +1,14 @@
 """Where a file has probably gone, if its content does not prove that. It gives only a likely fix."""
 
 import posixpath
+from contextlib import suppress
 from functools import partial
 
 from stilltrue.codebase.history.branch import BranchHistory
 from stilltrue.codebase.history.moves import last_place, whereabouts
 from stilltrue.codebase.tracking.evidence import is_distinctive, telling_lines
 from stilltrue.codebase.tracking.follow_files import has_common_name
+from stilltrue.errors import TextError
 from stilltrue.paths import file_name
 
 _MOST_LINKS, _MOST_NAMESAKES = 4, 5
@@ -31,12 +33,15 @@ def _heir(code: BranchHistory, path: str, step: int) -> str | None:
     """The folder of its name, or the one new file of its name, to which the step gave much of its code."""
     if code.is_folder(path):
         return None
-    added = [each.path for edits in code.edits(range(step, step + 1)) for each in edits if not each.before]
-    stem, had = posixpath.splitext(path)[0], _lines(code, [path], step - 1)
+    added = [each.path for each in code.changes_at(step) if not each.before]
+    stem = posixpath.splitext(path)[0]
 
     def has_much_of_it(files: list[str]) -> bool:
-        kept = had & _lines(code, files, step)
-        return len(kept) >= _LEAST_KEPT * len(had) and is_distinctive(kept)
+        with suppress(TextError):  # without its content it is still gone
+            had = _lines(code, [path], step - 1)
+            kept = had & _lines(code, files, step)
+            return len(kept) >= _LEAST_KEPT * len(had) and is_distinctive(kept)
+        return False
 
     inside = [each for each in added if each.startswith(f"{stem}/")]
     if inside and has_much_of_it(inside):

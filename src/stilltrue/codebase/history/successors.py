@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from stilltrue.codebase.history.moves import whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
+from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 
 _MOST_FILES, _MOST_CHANGED_FILES, _MOST_SITES, _MOST_LINKS = 20, 60, 10, 4
@@ -22,7 +24,9 @@ class Successor(NamedTuple):
 
 def successor_of(code: WordIndex, word: str, step: int) -> Successor | None:
     """Find what took the word's place at that step, and follow it to today if it was replaced in its turn."""
-    return code.remember(("successor", word, step), lambda: _followed(code, word, step))
+    with suppress(TextError):  # without the content of a file the name is still gone
+        return code.remember(("successor", word, step), lambda: _followed(code, word, step))
+    return None
 
 
 def _followed(code: WordIndex, word: str, step: int) -> Successor | None:
@@ -51,9 +55,7 @@ def _is_home(word: str, text: str) -> bool:
 def _homes(code: WordIndex, word: str, files: list[str], step: int) -> list[str]:
     if found := [path for path in files if _is_home(word, code.text(path, step))]:
         return found
-    changed = [
-        each.path for edits in code.edits(range(step, step + 1)) for each in edits if is_code(each.path)
-    ]
+    changed = [each.path for each in code.changes_at(step) if is_code(each.path)]
     return [path for path in changed[:_MOST_CHANGED_FILES] if _is_home(word, code.text(path, step))]
 
 

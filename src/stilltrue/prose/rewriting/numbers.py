@@ -12,7 +12,7 @@ from stilltrue.prose.fixes import Rewrite
 
 _BY_WORD = {word: number for number, words in NUMBER_WORDS.items() for word in words.split("|")}
 _NUMBER = regex(
-    r"(?<![\w.#§])(?P<number>(?:(?<![\w)])-)?(?:0x[\da-f_]+|\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*(?:\.\d+)?)"
+    r"(?<![\w.#§])(?P<number>(?:(?<![\w)])-)?(?:0x[\da-f][\da-f_]*|\d{1,3}(?:,\d{3})+(?!\d)|\d[\d_]*(?:\.\d+)?)"
     rf"|(?:{'|'.join(_BY_WORD)})\b)(?P<gap>[`*]*[ -]?)(?P<word>%|[a-z]*)",
     re.IGNORECASE | re.ASCII,
 )
@@ -79,9 +79,9 @@ def numbers_in(text: str, start: int, end: int) -> Iterator[WrittenNumber]:
 
 def _spelled_like(old: str, new: float) -> str | None:
     """Spell a number as another was spelled. One that takes many decimals or digits has no such spelling."""
-    is_whole = new == int(new) if abs(new) < 2**53 else None
-    if is_whole is None:
+    if not abs(new) < 2**53:  # beyond which a float drops digits
         return None
+    is_whole = new == int(new)
     if old.lower() in ("once", "twice"):
         words = {1: "once", 2: "twice"}.get(int(new)) or f"{_spelled_like('one', new)} times"
         return (words.capitalize() if old.istitle() else words) if is_whole else None

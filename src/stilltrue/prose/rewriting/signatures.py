@@ -7,8 +7,8 @@ from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.parameters import Brackets, Parameter, brackets_after, parameter_in
 
-_LONGEST_PARAMETER = 80
-_RESULT = regex(r"\s*(?:->|→|:|=>)?\s*((?:[^{;=\n<]|<[^\n]*>)*?)\s*(?::\s*\n|where\b|[{;=\n]|\Z)")
+_LONGEST_PARAMETER, _LONGEST_RESULT = 80, 400
+_RESULT = regex(r"\s*(?:->|→|:|=>)?\s*((?:[^{;=\n]|=(?!>)(?=[^{;\n]*>))*?)\s*(?::\s*\n|where\b|[{;=\n]|\Z)")
 _MODIFIERS = regex(r"^(?:(?:mut|private|public|protected|readonly) )+|^_(?=[a-z])")
 
 
@@ -20,7 +20,8 @@ def signature_rewrites(mention: Mention, name: str, before: str, now: str) -> li
     comma = "," if "," in mention.text and ", " not in mention.text else ", "
     rewrites = [(mention.start + shown.start, mention.start + shown.end, comma.join(pieces))]
     said, old, new = (
-        _RESULT.match(code, each.end + 1) for code, each in ((mention.text, shown), (before, had), (now, has))
+        _RESULT.match(code, each.end + 1, each.end + _LONGEST_RESULT)
+        for code, each in ((mention.text, shown), (before, had), (now, has))
     )
     if not said or not said[1] or (old and new and old[1] == new[1]):
         return rewrites

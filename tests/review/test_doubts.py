@@ -60,8 +60,8 @@ def test_the_marks_and_the_callout_quote_the_sentence(world):
     assert (marks["stale_reason"], marks["still_true"]) == ("contradicted", False)
     assert marks["stale_quote"] == "Workers call drain_all at shutdown."
     assert callout(world).splitlines()[1:4] == [
-        f"> “{SENTENCE}”",
-        "> In `code`: `drain_all` is gone from the code (`gone`).",
+        f"> “{SENTENCE}” ([[#Queue]])",
+        "> In `code`: `drain_all` is gone from the code.",
         f"> - `{cause[:7]}` 2025-02-01 Drop the drain",
     ]
     assert [doubt["text"] for doubt in doubts(world)] == ["drain_all"]
@@ -177,18 +177,15 @@ def test_what_a_person_keeps_in_dismissed_stays(world):
     assert settled(world)["dismissed"][0] == "the first idea"
 
 
-def test_many_doubts_make_a_short_report_and_a_tick_dismisses_only_those_it_names(world):
-    names = [f"step_number_{n:02}" for n in range(60)]
-    write(world, "".join(f"- Then `{name}` runs{', and runs' * 40}.\n" for name in names), names)
-    world.code.commit(code())
+def test_many_doubts_are_folded_and_one_tick_answers_them_all(world):
+    names = [f"step_number_{n:02}" for n in range(25)]
+    write(world, text := "".join(f"- Then `{name}` runs.\n" for name in names), names)
+    world.code.commit(code(), "Drop the steps")
     settled(world)
-    shown = callout(world)
-    assert world.vault.read("a.md").index("\n---\n") < 500 and shown.count("\n") < 25 and len(shown) < 2500
+    opening, _, folded = callout(world).partition("> > [!quote]- 22 more sentences\n")
+    assert opening.count("“") == 3 and folded.count("> > “") == 22 and "Drop the steps" not in folded
     tick(world)
-    settled(world)
-    assert [doubt["text"] for doubt in doubts(world)] == [name for name in names if name not in shown]
-    world.run("accept", "a", "--fingerprint", world.json("diff", "a")["notes"][0]["fingerprint"])
-    assert len(settled(world)["dismissed"]) == 60 and not doubts(world)
+    assert len(settled(world)["dismissed"]) == 25 and world.vault.read("a.md").endswith(f"---\n{text}")
 
 
 def test_a_report_shrinks_as_its_sentences_are_corrected(world):

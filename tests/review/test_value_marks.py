@@ -22,7 +22,7 @@ def change(world, text=TEXT):
 
 def test_the_callout_has_both_values_and_the_right_number_clears_it(world):
     assert change(world)["stale_reason"] == "contradicted"
-    assert "`MAX_RETRIES` is now 5, not 3 (`value`)" in callout(world)
+    assert "`MAX_RETRIES` is now 5, not 3." in callout(world)
     world.vault.edit("a.md", "times.\n", "times!\n")
     assert settled(world)["stale_reason"] == "contradicted"
     world.vault.edit("a.md", "(3) times!", "(5) times.")

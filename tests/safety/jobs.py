@@ -12,6 +12,7 @@ from tests.world import Folder, World, note
 COMMANDS = {
     "migrate": ("migrate", "scope-names", "LOG", "TOPICS", "--apply"),
     "reconcile": ("reconcile",),
+    "fix": ("reconcile",),  # with `apply_fixes` ticked
     "repair": ("migrate", "prose", "--apply"),
 }
 
@@ -37,13 +38,18 @@ class Job:
         }
         # With no frontmatter, so that marking them makes some.
         doubted = {f"prose/{n:02}.md": "See `src/old.rs`.\n\n" + "Text.\n" * n for n in range(28)}
-        doubted[".stilltrue.toml"] = "prose = true\n"
         notes = (
-            messy_vault(0.04) if name == "migrate" else doubted if name == "repair" else anchored | doubted
+            messy_vault(0.04) if name == "migrate" else anchored | doubted if name == "reconcile" else doubted
         )
         world.vault.commit(notes, day="2026-01-15")
+        if name == "fix":
+            world.run("reconcile")
+            for path in doubted:
+                world.vault.edit(path, "apply_fixes: false", "apply_fixes: true")
+            world.vault.commit()
         self.before = notes_of(world.vault)
         self.after = notes_of(self.finish(self.fresh()))
+        assert name != "fix" or all(self.after[path].startswith(b"See `src/new.rs`") for path in doubted)
         self.touched = sorted(path for path, data in self.before.items() if self.after.get(path) != data)
 
     def fresh(self):

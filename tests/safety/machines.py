@@ -17,7 +17,7 @@ from tests.world import Folder, World, note
 NOTES = {"a": ("drain", "push"), "b": ("push",)}
 NAMES = ("drain", "push")
 TURN_SECONDS = 1500
-OUR_LINES = re.compile(r"^ *(pin|seen|verified|stale_\w+|still_true):.*\n", re.MULTILINE)
+OUR_LINES = re.compile(r"^ *(pin|seen|verified|stale_\w+|still_true|apply_fixes):.*\n", re.MULTILINE)
 
 
 def source(name, value):
@@ -196,7 +196,8 @@ class Machines:
         pull = ("pull", "-q", "--rebase" if how in ("rebase", "squash") else "--no-rebase", "--autostash")
         if not self.succeeds(vault, *pull) or (how == "autostash" and vault.git("ls-files", "--unmerged")):
             self.counts["conflicts"] += 1
-            assert not self.driver, "a conflict:\n" + vault.git("diff")
+            diff = vault.git("diff")
+            assert not self.driver or self.is_real_conflict(diff), f"a conflict:\n{diff}"
             self.resolve(laptop)
         for name in self.names:
             path = self.path_of(laptop, name)
@@ -204,6 +205,9 @@ class Machines:
         self.commit(vault)
         vault.git("push", "-q")
         self.pass_time()
+
+    def is_real_conflict(self, diff):
+        return False
 
     def commit(self, vault):
         vault.git("add", "-A")
@@ -293,4 +297,4 @@ class Machines:
             differs = self.pinned(text) != {symbol: self.version_at(head, symbol) for symbol in symbols}
             differs = self.is_contradicted(name, text) or differs
             assert ("status: stale" in text) == ("stilltrue]" in text) == differs, f"wrong flag:\n{text}"
-            assert "still_true: true" not in text, f"a tick waits:\n{text}"
+            assert not re.search("(still_true|apply_fixes): true", text), f"a tick waits:\n{text}"

@@ -1,6 +1,6 @@
 """The same three machines, with sentences to doubt.
 
-Names come and go, a limit changes, and people tick or correct.
+Names come and go, a limit changes, and people tick either box or correct.
 One note has no frontmatter, and another has anchors too.
 """
 
@@ -15,10 +15,15 @@ from tests.safety.machines import Machines
 MENTIONS = {"a": ("help_also",), "b": (), "p": ("help_one", "help_two")}
 HELPERS = [word for words in MENTIONS.values() for word in words]
 LIMIT = "\nIt retries `MAX_RETRIES` (3) times.\n\n.\n"  # in the note p
+STATED = re.compile(r"^It retries `MAX_RETRIES` \((.*)\) times(.*)\.$", re.MULTILINE)
 
 
 def limit(value):
     return {"limit.py": f"MAX_RETRIES = {value}\n"}
+
+
+def own_text(text):
+    return text[text.index("## left") :]
 
 
 def helper(word, is_there=True):
@@ -35,6 +40,7 @@ class ProseMachines(Machines):
     def first_files(self):
         self.read, self.ticked = set(), set()
         self.limits, self.limits_read = [3], set()
+        self.fixes_read, self.wording = set(), ""
         code, notes = super().first_files()
         code |= limit(3)
         for word in HELPERS:
@@ -44,7 +50,8 @@ class ProseMachines(Machines):
         return code, notes | {"p.md": notes["p.md"] + LIMIT}
 
     def other_actions(self):
-        return [self.toggle_name, self.change_limit] * 4 + [self.correct, self.tick_late, self.cut_and_paste]
+        seldom = [self.correct, self.tick_late, self.cut_and_paste, self.reword]
+        return [self.toggle_name, self.change_limit] * 4 + [self.tick_fixes] * 3 + seldom
 
     def toggle_name(self, laptop):
         laptop.code.commit(helper(self.random.choice(HELPERS), self.random.random() < 0.35))
@@ -65,7 +72,51 @@ class ProseMachines(Machines):
         self.serve()
         self.sync(laptop)
         self.change_limit(laptop)
-        self.tick(laptop, "p")
+        self.random.choice([self.tick, self.tick_fixes])(laptop, "p")
+
+    def tick_fixes(self, laptop, name="p"):
+        _, path, text = self.some_note(laptop, name)
+        if "apply_fixes: false" in text:
+            laptop.vault.edit(path, "apply_fixes: false", "apply_fixes: true")
+            self.counts["fix ticks"] += 1
+            shown = re.findall(r"^> .* times([^.]*)\.”.*\n.*\n> .*ix: `(\d+)` → `(\d+)`", text, re.MULTILINE)
+            self.fixes_read.update(shown)
+
+    def reword(self, _):
+        """With everyone up to date, as an edit to a line that another machine has fixed is a real conflict."""
+        for laptop in (self.right, self.left):
+            self.sync(laptop)
+        _, path, text = self.some_note(self.left, "p")
+        self.wording = f" on day {self.clock}"
+        self.left.vault.write(
+            {path: STATED.sub(rf"It retries `MAX_RETRIES` (\1) times{self.wording}.", text)}
+        )
+        for laptop in self.laptops:
+            self.sync(laptop)
+
+    def check_fixes(self, before, after):
+        """A run may change the note's own text by one fix that was shown for this very sentence, and ticked."""
+        if own_text(before) != own_text(after):
+            (old, wording), (new, _) = (STATED.search(text).groups() for text in (before, after))
+            assert (wording, old, new) in self.fixes_read, f"a fix that was not shown:\n{before}"
+            assert "apply_fixes: true" in before and "apply_fixes: true" not in after, f"no tick:\n{before}"
+            assert own_text(after) == own_text(before).replace(f"({old})", f"({new})"), f"more:\n{after}"
+            self.counts["fixes made"] += 1
+
+    def reconcile(self, laptop):
+        before = self.some_note(laptop, "p")[2]
+        super().reconcile(laptop)
+        self.check_fixes(before, self.some_note(laptop, "p")[2])
+
+    def served_note(self):
+        [path] = (
+            each for each in self.remote.git("ls-tree", "--name-only", "main").splitlines() if each[0] == "p"
+        )
+        return self.remote.git("show", f"main:{path}")
+
+    def is_real_conflict(self, diff):
+        """Two machines have written different fixes into one sentence."""
+        return len(re.findall(r"^(?:\+ | \+)It retries", diff, re.MULTILINE)) == 2
 
     def cut_and_paste(self, _):
         """obsidian-git commits while the sentences are in the clipboard."""
@@ -108,7 +159,9 @@ class ProseMachines(Machines):
 
     def serve(self, _=None):
         """A dismissal that has reached the remote stays for as long as its mention."""
+        before = self.served_note()
         super().serve()
+        self.check_fixes(before, self.served_note())
         for path in self.remote.git("ls-tree", "--name-only", "main").splitlines():
             if (name := path[0]) in MENTIONS and self.driver:
                 text = self.remote.git("show", f"main:{path}")
@@ -124,6 +177,8 @@ class ProseMachines(Machines):
         self.counts["dismissed"] += len(self.dismissed(name, text))
         today = self.left.code.read("limit.py").split()[-1]
         self.counts["dismissed limits"] += len(self.dismissed_limits(text))
-        if name == "p" and today not in {"3", *self.dismissed_limits(text)}:
+        is_dismissed_now = today in self.dismissed_limits(text)
+        assert name != "p" or not self.driver or STATED.search(text)[2] == self.wording, f"lost:\n{text}"
+        if name == "p" and today != STATED.search(text)[1] and not is_dismissed_now:
             return True
         return any(word not in self.left.code.read(*helper(word)) for word in standing)

@@ -82,4 +82,4 @@ def test_a_failing_hook(job):
     job.assert_whole(vault)
     failing.unlink()
     job.assert_done(job.finish(vault))
-    assert vault.git("rev-list", "--count", "HEAD") == "2"
+    assert vault.git("rev-parse", "HEAD~") == job.world.vault.git("rev-parse", "HEAD")

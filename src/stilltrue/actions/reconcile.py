@@ -1,7 +1,7 @@
 """The whole run: read, judge, plan, write, commit."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.dismissals import DISMISSALS_FOLDER
 from stilltrue.review.base_upgrades import plan_bases
+from stilltrue.review.fixing import FixedNote, fix_ticked_notes, with_fixes
 from stilltrue.review.judging import Judgement, judge_notes
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
@@ -26,6 +27,7 @@ from stilltrue.review.tick import is_flagged
 from stilltrue.vault.documents import is_shown
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import MOVED
+from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
 
@@ -34,6 +36,7 @@ class Reconciled(NamedTuple):
     changes: list[Change]  # those made, or in a dry run those planned
     outcome: Outcome
     backend: str  # who answered the questions about links and the queue
+    fixed: Mapping[str, FixedNote] = {}  # by path, the notes in which `apply_fixes` was ticked
 
 
 def reconcile_vault(
@@ -48,12 +51,12 @@ def reconcile_vault(
     """Judge every note, write what has changed, and commit it. `only` names the notes that may be written."""
     answering = connect(workspace.root, backend if hygiene else "builtin")
     if mode == "dry run":
-        report, changes = _plan_notes(workspace, progress, answering.warnings)
+        report, changes, fixed = _plan_notes(workspace, progress, answering.warnings)
         vault = workspace.vault.after(contents(changes))
         changes += _plan_hygiene(vault, answering, []) if hygiene else []
-        return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name)
+        return Reconciled(report, changes, Outcome(warnings=answering.warnings), answering.name, fixed)
     with locked(workspace) as writer, ExitStack() as ahead:
-        report, planned = _plan_notes(workspace, progress, answering.warnings)
+        report, planned, fixed = _plan_notes(workspace, progress, answering.warnings)
         if only is not None:
             planned = [
                 each for each in planned if each.path in only or each.path.startswith(DISMISSALS_FOLDER)
@@ -71,28 +74,37 @@ def reconcile_vault(
                     review_queue(vault, answering)  # finds a broken base
         finally:
             if mode == "commit":
-                writer.commit(_message(report, writer.committable(changes)))
+                writer.commit(_message(report, writer.committable(changes), fixed))
         report.problems.extend(writer.outcome.problems)
         writer.outcome.warnings += answering.warnings
-        return Reconciled(report, changes, writer.outcome, answering.name)
+        return Reconciled(report, changes, writer.outcome, answering.name, fixed)
 
 
 def _plan_notes(
     workspace: Workspace, progress: Progress, warnings: list[str]
-) -> tuple[Judgement, list[Change]]:
+) -> tuple[Judgement, list[Change], dict[str, FixedNote]]:
     vault, repos = workspace.vault, workspace.repos
-    report = judge_notes(vault, repos, progress=progress)
-    changes, problems = plan_notes(vault, repos, report.notes, progress)
+    fixed, unfixable = fix_ticked_notes(vault, repos)
+    corrected = vault.after({path: each.data for path, each in fixed.items()}) if fixed else vault
+    report = judge_notes(corrected, repos, progress=progress)
+    changes, problems = plan_notes(corrected, repos, report.notes, progress)
+    changes = with_fixes(vault, fixed, changes, problems)
+    warnings += [
+        f"{path}: {counted(each.left, 'correction')} no longer fitted the sentence or the code, so nothing "
+        "was written there. Look at the note again."
+        for path, each in fixed.items()
+        if each.left
+    ]
     released, faults = plan_release(vault)
     agreed = skipped_everywhere(vault, [change.path for change in released])
     released = [change for change in released if change.path in agreed]
-    report.problems.extend([*problems, *faults])
+    report.problems.extend([*unfixable, *problems, *faults])
     if unfilled := [path for path, *_ in changes if is_shown(path) and is_unfilled(vault.note(path))]:
         remedy = f"Add its folder to `exclude` in {CONFIG_FILE}"
         warnings += [f"{path} looks like a template, so it is not written. {remedy}." for path in unfilled]
         changes = [change for change in changes if change.path not in unfilled]
     repos.close()  # makes room for the link survey
-    return report, [*changes, *released, *plan_bases(vault)]
+    return report, [*changes, *released, *plan_bases(vault)], fixed
 
 
 def _plan_hygiene(vault: Vault, backend: Backend, ours: list[str]) -> list[Change]:
@@ -112,9 +124,10 @@ def event_of(judged: JudgedNote) -> str:
     return "verified" if judged.findings and all(found.holds for found in judged.findings) else "updated"
 
 
-def _message(report: Judgement, changes: list[Change]) -> str:
+def _message(report: Judgement, changes: list[Change], fixed: Mapping[str, FixedNote]) -> str:
     paths = {change.path for change in changes}
     events = {judged.note.path: event_of(judged) for judged in report.notes if judged.note.path in paths}
+    events |= {path: "fixed" for path in fixed if fixed[path].made and path in paths}
     summary = ", ".join(f"{count} {event}" for event, count in Counter(events.values()).most_common())
     details = [f"{event}: {path}" for path, event in events.items() if event != "verified"][:100]
     return "\n".join([f"stilltrue: {summary or 'update the reports'}", "", *details]).strip()

@@ -11,7 +11,7 @@ from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.markable import takes_marks
 from stilltrue.review.doubting import Doubter
 from stilltrue.review.marks import JudgedNote
-from stilltrue.review.tick import is_flagged, is_reviewed, seen_id, shown
+from stilltrue.review.tick import is_flagged, is_reviewed, seen_id, shown, wants_fixes
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import CONFLICTED, RETIRED_STATUSES, Note, conflict_line
 from stilltrue.vault.vault import Vault
@@ -77,7 +77,9 @@ def judge_notes(
         elif (prose or note.get("code_refs") or is_flagged(note)) and (line := conflict_line(note.text)):
             problems.append(Problem(note.path, line, CONFLICTED))
         else:
-            reviewed = note.status not in RETIRED_STATUSES and (accept is not None or is_reviewed(note))
+            # With both boxes ticked the fixes come first, or the tick would dismiss what they correct.
+            is_ticked = is_reviewed(note) and not wants_fixes(note)
+            reviewed = note.status not in RETIRED_STATUSES and (accept is not None or is_ticked)
             answered = shown(note, (seen_id(anchor.seen) for anchor in anchors if anchor.seen and reviewed))
             findings = []
             for anchor in anchors:

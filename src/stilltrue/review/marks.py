@@ -10,12 +10,23 @@ from stilltrue.prose.dismissals import doubt_key
 from stilltrue.review.doubting import Doubting
 from stilltrue.review.status import earlier_status, holds_our_status, stale_status
 from stilltrue.review.stored_doubts import StoredCause, dismissed_value, origin_words, reported_origins
-from stilltrue.review.tick import is_flagged, is_reviewed, seen_id
+from stilltrue.review.tick import is_flagged, is_reviewed, seen_id, wants_fixes
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits
 from stilltrue.vault.note import RETIRED_STATUSES, Note
-from stilltrue.vault.review_signs import CONTRADICTED, DISMISSED, MARKS, QUOTE, REPORT, report_words
+from stilltrue.vault.review_signs import (
+    APPLY_FIXES,
+    CONTRADICTED,
+    DISMISSED,
+    FIXES,
+    MARKS,
+    QUOTE,
+    REPORT,
+    fix_words,
+    report_line,
+    report_words,
+)
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
 
@@ -56,11 +67,21 @@ class JudgedNote(NamedTuple):
     def unknown(self) -> str:
         """Why this machine cannot judge all of it, or ""."""
         details = (found.detail for found in self.findings if not found.holds and not found.fails)
-        return self.prose.unknown if self.prose.is_held else next(details, self.prose.unknown)
+        unknown = self.prose.unknown if self.prose.is_held else next(details, self.prose.unknown)
+        return unknown or (
+            "its ticked fixes wait for `stilltrue reconcile`"
+            if self.is_held and wants_fixes(self.note)
+            else ""
+        )
 
     @property
     def is_held(self) -> bool:
-        """True when the note's report may be about what cannot be judged here, and so must stay."""
+        """True when the note's report must stay as it is, with any tick on it."""
+        return self.cannot_be_judged or (wants_fixes(self.note) and not self.reviewed)
+
+    @property
+    def cannot_be_judged(self) -> bool:
+        """True when the note's report may be about code that this machine lacks."""
         if self.prose.is_held:
             return True
         unknown = [found for found in self.findings if found.verdict in (UNCHECKED, INVALID)]
@@ -112,6 +133,7 @@ class Showing(NamedTuple):
     findings: list[Finding] | None  # None where the report stays as it is
     doubts: list["Doubt"]
     origins: dict[str, StoredCause]  # by the doubt's key
+    fixes: dict[str, "Doubt"]  # by the fix's id
 
     @property
     def is_empty(self) -> bool:
@@ -188,7 +210,15 @@ def _marks(judged: JudgedNote, showing: Showing, today: date) -> dict[str, Any]:
         **({} if continues and note.word("stale_since") else {"stale_since": today.isoformat()}),
         **stale_status(note, words),
         "still_true": False,
+        **_fix_marks(note, list(showing.fixes), continues),
     }
+
+
+def _fix_marks(note: Note, ids: list[str], continues: bool) -> dict[str, Any]:
+    if not ids:
+        return {APPLY_FIXES: REMOVE, FIXES: REMOVE}
+    shrinks = continues and set(ids) <= set(fix_words(note))
+    return {APPLY_FIXES: False, FIXES: report_line(fix_words(note) if shrinks else ids)}
 
 
 def _anchor_problem(judged: JudgedNote) -> dict[str, Any]:

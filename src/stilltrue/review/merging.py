@@ -14,15 +14,16 @@ from stilltrue.git.merge_file import merge_texts
 from stilltrue.prose.dismissals import dismissals
 from stilltrue.review.callouts.callout import callout_key, with_callout_of
 from stilltrue.review.marks import mark_edits
+from stilltrue.review.offered_fixes import shown_fixes
 from stilltrue.review.retirement import unmarked
 from stilltrue.review.status import holds_our_status, splice_marks, stale_status, without_empty_block
 from stilltrue.review.stored_doubts import dismissed_value, reported_origins
-from stilltrue.review.tick import is_flagged, is_reviewed
+from stilltrue.review.tick import is_flagged, is_reviewed, wants_fixes
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import RETIRED_STATUSES, Note, parse_note
-from stilltrue.vault.review_signs import DISMISSED, MARKS, report_words
+from stilltrue.vault.review_signs import APPLY_FIXES, DISMISSED, MARKS, fix_words, report_words
 
 T = TypeVar("T")
 _Place = tuple[str, int]  # an anchor's check, and how many before it have the same
@@ -88,7 +89,7 @@ def _read(text: str) -> _Side:
     return _Side(note, anchors)
 
 
-def _rank(side: _Side, other: _Side, base: _Side) -> tuple[bool, bool, bool, bool]:
+def _rank(side: _Side, other: _Side, base: _Side) -> tuple[bool, ...]:
     """An answer beats a report, and a report beats none, unless the other side has dealt with it."""
 
     def is_open(place: _Place, anchor: Anchor) -> bool:
@@ -104,7 +105,7 @@ def _rank(side: _Side, other: _Side, base: _Side) -> tuple[bool, bool, bool, boo
     flagged = is_flagged(side.note)
     stands = flagged and (any(reported) or not reported)
     is_older = side.note.word("stale_since") <= other.note.word("stale_since")
-    return stands and is_reviewed(side.note), stands, not flagged, is_older
+    return stands and is_reviewed(side.note), stands and wants_fixes(side.note), stands, not flagged, is_older
 
 
 def _changed(base: T, lead: T, second: T, both: Callable[[T, T], T] = lambda one, other: one or other) -> T:
@@ -146,6 +147,10 @@ def _marked(merged: _Side, values: dict[str, Any], base: _Side, lead: _Side, sec
         status = stale_status(note, report_words(reporting))
         marks = {name: reporting.properties.get(reporting.key(name), REMOVE) for name in MARKS}
         values = values | marks | (status if holds_our_status(reporting) else {})
+        # One machine ticked `still_true`, and the other `apply_fixes` for the same fixes.
+        is_new_tick = wants_fixes(second.note) and not wants_fixes(base.note)
+        if is_new_tick and fix_words(reporting) and shown_fixes(reporting) <= shown_fixes(second.note):
+            values[APPLY_FIXES] = True
     before, *after = (dismissals(side.note) for side in (base, lead, second))
     dismissed = after[0] & after[1] | (after[0] | after[1]) - before
     edits = mark_edits(note, values | {DISMISSED: dismissed_value(note, dismissed)})

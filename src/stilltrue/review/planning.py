@@ -8,18 +8,13 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.dismissals import doubt_key
-from stilltrue.review.callouts.callout import callout_key, named_in_callout, with_callout, without_callout
+from stilltrue.review.callouts.callout import named_in_callout, without_callout
 from stilltrue.review.callouts.callout_text import (
-    closing_lines,
-    doubt_parts,
-    finding_lines,
-    passage_lines,
     report_key,
-    telling_lines,
 )
-from stilltrue.review.callouts.sentences import passages_naming
+from stilltrue.review.callouts.composing import CalloutDraft
 from stilltrue.review.marks import JudgedNote, Showing, property_edits
-from stilltrue.review.showing import showing_of
+from stilltrue.review.showing import has_callout_for, showing_of
 from stilltrue.review.status import splice_marks
 from stilltrue.review.unmarked_files import plan_unmarked_file
 from stilltrue.vault.anchors import Anchor
@@ -32,22 +27,16 @@ def _with_report(judged: JudgedNote, showing: Showing, vault: Vault, repos: Repo
     text, level = judged.note.text, vault.config.evidence
     if showing.findings is None or showing.is_empty:
         return without_callout(text) if showing.is_empty else text
-    key = report_key([finding.anchor for finding in showing.findings], showing.doubts, level)
-    if key == callout_key(text) and named_in_callout(text, showing.ids) in (None, set(showing.ids)):
+    note, anchors = judged.note, [finding.anchor for finding in showing.findings]
+    ids = {*showing.ids, *showing.fixes}
+    if has_callout_for(note, anchors, showing.doubts, level) and named_in_callout(text, ids) in (None, ids):
         return text
-    lines, telling, said = list[str](), dict[str, list[str]](), set[str]()
-    for doubts, part in doubt_parts(showing.doubts, repos, level):
-        lines += [*part, ""]
-        telling = {doubt_key(doubt): part[:1] for doubt in doubts} | telling
-        said.update([doubts[0].sentence] if len(part) > 1 else ())
+    draft = CalloutDraft(note, vault, repos, showing.fixes)
+    draft.add_doubts(showing.doubts)
     for seen, finding in zip(showing.seen_ids, showing.findings, strict=True):
-        passages = passages_naming(judged.note, finding, vault.cache)
-        part = finding_lines(finding, repos, level) + passage_lines(finding, passages, said, repos, level)
-        lines += [*part, ""]
-        telling[seen] = telling_lines(part)
-        said.update(each.sentence for each in passages[:1])
+        draft.add_anchor(seen, finding)
     waiting = len(set(map(doubt_key, judged.prose.doubts)).difference(showing.origins))
-    return with_callout(text, [*lines, *closing_lines(showing.findings, waiting)], key, telling)
+    return draft.note_text(showing.findings, waiting, report_key(anchors, showing.doubts, level))
 
 
 def plan_notes(

@@ -4,19 +4,21 @@ from typing import TYPE_CHECKING
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.prose.dismissals import doubt_key
-from stilltrue.review.callouts.callout import callout_key
-from stilltrue.review.callouts.callout_text import report_key
+from stilltrue.review.callouts.callout import callout_key, callout_lines
+from stilltrue.review.callouts.callout_text import FIX_PROMPT, report_key
+from stilltrue.review.callouts.heading_links import LINK_AT_END, HeadingLinks
 from stilltrue.review.marks import JudgedNote, Showing
+from stilltrue.review.offered_fixes import offered_fixes, shown_fixes
 from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import seen_id, shown
 from stilltrue.vault.anchors import Anchor
+from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import APPLY_FIXES, fix_words
 from stilltrue.verdicts.findings import Finding
 from stilltrue.verdicts.first_sight import at_first_sight
 
 if TYPE_CHECKING:
     from stilltrue.prose.doubt import Doubt
-
-_MOST_DOUBTS = 10  # as many as a callout can name. The others wait for the next report
 
 
 def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
@@ -27,7 +29,7 @@ def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
             at_first_sight(old, found._replace(anchor=_as_reported(old, found, judged.reviewed)), repos)
             for old, found in pairs
         ]
-        return Showing(anchors, None, [], {})
+        return Showing(anchors, None, [], {}, {})
     remaining = [found.anchor.seen == old.seen for old, found in pairs if old.seen and found.fails]
     had = sum(bool(old.seen) for old in judged.written) + len(reported_origins(judged.note))
     is_as_reported = all(remaining) and judged.prose.reported.issuperset(map(doubt_key, kept))
@@ -37,13 +39,27 @@ def showing_of(judged: JudgedNote, repos: Repos, level: str) -> Showing:
         if shrinks and not old.seen:
             found = found._replace(anchor=found.anchor._replace(seen=None))
         findings.append(found._replace(anchor=at_first_sight(old, found, repos)))
-    first = list(dict.fromkeys(doubt.id for doubt in doubts))[:_MOST_DOUBTS]
-    told = kept if shrinks else [doubt for doubt in doubts if doubt.id in first]
+    told = kept if shrinks else list(doubts)
     anchors, failing = (
         [found.anchor for found in findings],
         [found for found in findings if found.anchor.seen],
     )
-    return Showing(anchors, failing, told, {doubt_key(doubt): _origin(doubt, repos) for doubt in told})
+    origins = {doubt_key(doubt): _origin(doubt, repos) for doubt in told}
+    return Showing(anchors, failing, told, origins, offered_fixes(judged.note, told, level))
+
+
+def has_callout_for(note: Note, anchors: list[Anchor], doubts: list["Doubt"], level: str) -> bool:
+    """Tell whether the note's callout is the one for this report, with its links and its fixes in order."""
+    if callout_key(note.text) != report_key(anchors, doubts, level):
+        return False
+    lines = callout_lines(note.text)
+    links = {found[1] for found in map(LINK_AT_END.search, lines) if found}
+    if links and not links.issubset(HeadingLinks(note).all):
+        return False
+    if fix_words(note) and note.get(APPLY_FIXES) is not None:
+        return bool(shown_fixes(note))
+    # Their ids are gone once a tick is taken in, and release 0.3 showed no fixes.
+    return not any(FIX_PROMPT in line for line in lines) and not offered_fixes(note, doubts, level)
 
 
 def _origin(doubt: "Doubt", repos: Repos) -> StoredCause:
@@ -67,7 +83,7 @@ def _stands(judged: JudgedNote, kept: list["Doubt"], repos: Repos, level: str) -
     ids = {seen_id(old.seen) for old, _ in reported if old.seen}
     return (
         all(found.fails and _is_history(old, found, repos) for old, found in reported)
-        and callout_key(note.text) == report_key([old for old, _ in reported], kept, level)
+        and has_callout_for(note, [old for old, _ in reported], kept, level)
         and shown(note, ids) == ids
     )
 

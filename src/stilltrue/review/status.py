@@ -12,16 +12,26 @@ from stilltrue.vault.frontmatter.block import BOM, find_block, read_properties
 from stilltrue.vault.frontmatter.positions import Entry, Span, read_spans
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits, splice
 from stilltrue.vault.note import Note, plain_key, spelled_key
-from stilltrue.vault.review_signs import DISMISSED, QUOTE, REPORT, report_line, report_words
+from stilltrue.vault.review_signs import (
+    APPLY_FIXES,
+    DISMISSED,
+    FIXES,
+    QUOTE,
+    REPORT,
+    report_line,
+    report_words,
+)
 from stilltrue.vault.stretches import replace_stretches
 
 _NO_STATUS = "no-status"  # in `stale_report`, since an absent `stale_from` means `active`
 _NO_BLOCK = "no-frontmatter"  # there too
-# The lines below `status`. `stale_report` must touch both lines that answer it. Those that change while a
-# report shrinks must touch neither, so `stale_since` parts them.
+# The lines below `status`. `stale_report` must touch both lines that answer it, and `stale_fixes` its
+# checkbox. Those that change while a report shrinks must touch none, so `stale_since` parts them.
 _RUN = (
     REPORT,
     "still_true",
+    APPLY_FIXES,
+    FIXES,
     "stale_since",
     "stale_from",
     "stale_reason",

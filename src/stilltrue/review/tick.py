@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from stilltrue.cache import digest
 from stilltrue.review.callouts.callout import named_in_callout
 from stilltrue.vault.anchors import read_anchors
-from stilltrue.vault.note import Note
-from stilltrue.vault.review_signs import CONTRADICTED, is_answered, report_words
+from stilltrue.vault.note import RETIRED_STATUSES, Note
+from stilltrue.vault.review_signs import APPLY_FIXES, CONTRADICTED, is_answered, is_ticked, report_words
 from stilltrue.vault.stamps import Stamp
 from stilltrue.verdicts.findings import WORST_FIRST
 
@@ -29,6 +29,11 @@ def is_flagged(note: Note) -> bool:
 def is_reviewed(note: Note) -> bool:
     """True when someone answered our report: ticked the box, or set the status back."""
     return is_answered(note) and is_flagged(note)
+
+
+def wants_fixes(note: Note) -> bool:
+    """True when someone ticked `apply_fixes` on our report."""
+    return is_ticked(note, APPLY_FIXES) and is_flagged(note) and note.status not in RETIRED_STATUSES
 
 
 def seen_id(seen: Stamp) -> str:

@@ -9,7 +9,8 @@ from stilltrue.vault.note import Note
 REPORT, _VERSION = "stale_report", "v1:"
 QUOTE, DISMISSED = "stale_quote", "dismissed"
 CONTRADICTED = "contradicted"  # the `stale_reason` where no anchor fails, but a doubt stands
-MARKS = ("stale_reason", QUOTE, "stale_since", "stale_from", REPORT, "still_true")
+APPLY_FIXES, FIXES = "apply_fixes", "stale_fixes"  # the second checkbox, and the ids of what it applies
+MARKS = ("stale_reason", QUOTE, "stale_since", "stale_from", REPORT, "still_true", APPLY_FIXES, FIXES)
 DOUBT_KEY = r"[0-9a-f]{8}(?:\.[0-9a-f]{4})?"  # a doubt's id, and its state if it has one
 DISMISSAL = regex(rf"(?<![^\s,])v1:({DOUBT_KEY})(?![^\s,])")
 CALLOUT_SIGN = "|stilltrue]"  # a text without it needs no search
@@ -31,8 +32,15 @@ def quoting_stretches(text: str) -> list[tuple[int, int]]:
 
 def is_answered(note: Note) -> bool:
     """True when the box is ticked, or the status is set to something other than stale."""
-    ticked = note.word("still_true").lower() in ("true", "yes")
-    return ticked or (note.status != "stale" and bool(note.word("status")))
+    return is_ticked(note, "still_true") or (note.status != "stale" and bool(note.word("status")))
+
+
+def is_ticked(note: Note, checkbox: str) -> bool:
+    return note.word(checkbox).lower() in ("true", "yes")
+
+
+def fix_words(note: Note) -> list[str]:
+    return note.word(FIXES).removeprefix(_VERSION).split()
 
 
 def report_words(note: Note) -> list[str]:

@@ -66,6 +66,9 @@ def print_run(run: Reconciled) -> None:
     changed = [judged for judged in run.report.notes if judged.note.path in paths]
     print_findings(changed, _MOST_ROWS)
     print_summary(run.report)
+    made = {path: each.made for path, each in run.fixed.items() if each.made and path in paths}
+    if made:
+        say(f"Made {counted(sum(made.values()), 'correction')} in {counted(len(made), 'note')}.", "green")
     events = [event_of(judged) for judged in changed]
     for event, meaning in (("accepted", "accepted as still true"), ("cleared", "no longer stale")):
         if event in events:

@@ -1,19 +1,20 @@
 """Put our callout into a note's text and take it out again, keeping whatever a person typed there.
 
 Its last line is a comment with a checksum of each line that we wrote. Any other line is the person's.
-After those checksums come the ids of what it reports, each with the starts of the lines that show it. A
+After those checksums come the ids of what it reports, each with checksums of the lines that show it. A
 conflict that was resolved by hand can leave the comment of one report under the lines of another.
 """
 
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.patterns import regex
 from stilltrue.review.callouts.echoes import is_echo, without_names
+from stilltrue.review.callouts.heading_links import LINK_AT_END
 from stilltrue.vault.frontmatter.block import find_block, line_end_of
 from stilltrue.vault.markdown.blocks import unfenced_matches
 from stilltrue.vault.note import parse_note
@@ -57,9 +58,17 @@ def named_in_callout(text: str, ids: Iterable[str]) -> set[str] | None:
 
 
 def with_callout(
-    text: str, lines: Sequence[str], key: str, showing: Mapping[str, Sequence[str]] | None = None
+    text: str,
+    lines: Sequence[str],
+    key: str,
+    showing: Mapping[str, Sequence[str]] | None = None,
+    exact: Collection[str] = (),
 ) -> str:
-    """`showing` has, for each id, the lines without which a reader has not seen it."""
+    """Return the text with a callout of these lines.
+
+    `showing` has, for each id, the lines without which a reader has not seen it. Their starts must stay as
+    they are, and all of those in `exact`.
+    """
     ours = [_TITLE, *(f"> {line}".rstrip() for line in lines)]
     sums = list(
         dict.fromkeys(
@@ -67,7 +76,8 @@ def with_callout(
         )
     )
     for report_id, proof in (showing or {}).items():
-        sums += [_NEXT_ID, _id_sum(report_id), *map(_start_sum, proof)]
+        sums += [_NEXT_ID, _id_sum(report_id)]
+        sums += [_checksum(f"> {line}") if line in exact else _start_sum(line) for line in proof]
     return _with_lines(text, [*ours, f"> %% stilltrue {key} {' '.join(sums)} %%"])
 
 
@@ -167,8 +177,9 @@ def _own_lines(lines: list[str], sums: set[str], ledger: str, found: re.Match[st
 
 
 def _named(sums: str, lines: list[str]) -> set[str] | None:
-    groups, starts = [group.split() for group in sums.split(_NEXT_ID)[1:]], set(map(_start_sum, lines))
-    return {group[0] for group in groups if group and starts.issuperset(group[1:])} if groups else None
+    groups = [group.split() for group in sums.split(_NEXT_ID)[1:]]
+    present = {*map(_start_sum, lines), *map(_checksum, lines)}
+    return {group[0] for group in groups if group and present.issuperset(group[1:])} if groups else None
 
 
 def _start_sum(line: str) -> str:
@@ -181,8 +192,8 @@ def _id_sum(report_id: str) -> str:
 
 
 def _content(line: str) -> str:
-    # Markdown formatters change spaces and escapes.
-    return re.sub(r"[\s\\]", "", line[1:])
+    # Markdown formatters change spaces and escapes, and Obsidian a link whose heading is renamed.
+    return re.sub(r"[\s\\]", "", LINK_AT_END.sub("", line)[1:])
 
 
 @lru_cache(maxsize=2**8)

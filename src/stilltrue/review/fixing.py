@@ -1,0 +1,74 @@
+"""Make the fixes that a person has ticked, so that the run judges the corrected notes."""
+
+from typing import NamedTuple
+
+from stilltrue.changes.plan import Change
+from stilltrue.codebase.repos.catalog import Repos
+from stilltrue.errors import Problem, TextError
+from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.fixes import apply_fixes
+from stilltrue.review.callouts.callout_text import tells_the_same
+from stilltrue.review.judging import judge_notes
+from stilltrue.review.marks import JudgedNote, mark_edits
+from stilltrue.review.offered_fixes import offered_fixes, shown_fixes
+from stilltrue.review.status import splice_marks
+from stilltrue.review.tick import seen_id, shown, wants_fixes
+from stilltrue.vault.anchors import anchor_edits
+from stilltrue.vault.frontmatter.splice import REMOVE, Edits
+from stilltrue.vault.review_signs import APPLY_FIXES, FIXES
+from stilltrue.vault.vault import Vault
+from stilltrue.verdicts.findings import RENAMED, adopted
+from stilltrue.verdicts.first_sight import at_first_sight
+
+
+class FixedNote(NamedTuple):
+    data: bytes  # with the edits made and the tick taken out. Its marks are still the old ones
+    made: int
+    left: int  # fixes that were shown and no longer fit
+
+
+def fix_ticked_notes(vault: Vault, repos: Repos) -> tuple[dict[str, FixedNote], list[Problem]]:
+    """Return the ticked notes by path. One that this machine cannot judge keeps its tick for another."""
+    ticked = [note for note in vault.managed_notes() if not note.problem and wants_fixes(note)]
+    fixed, problems = {}, []
+    for judged in judge_notes(vault, repos, ticked).notes if ticked else ():
+        if judged.cannot_be_judged or judged.prose.unknown:
+            continue
+        try:
+            fixed[judged.note.path] = _fixed(judged, repos, vault.config.evidence)
+        except TextError as error:
+            problems.append(error.at(judged.note.path))
+    return fixed, problems
+
+
+def with_fixes(
+    vault: Vault, fixed: dict[str, FixedNote], marks: list[Change], problems: list[Problem]
+) -> list[Change]:
+    """Join each note's fixes and its new marks into one write, so a run that dies makes both or neither."""
+    changes = [
+        each._replace(old=vault.note(each.path).data) if each.path in fixed else each for each in marks
+    ]
+    others = fixed.keys() - {each.path for each in marks} - {each.path for each in problems}
+    return changes + [Change(path, vault.note(path).data, fixed[path].data) for path in sorted(others)]
+
+
+def _fixed(judged: JudgedNote, repos: Repos, level: str) -> FixedNote:
+    note, ids = judged.note, shown_fixes(judged.note)
+    offered = offered_fixes(note, judged.prose.still_reported, level)
+    doubts = [doubt for fix_id, doubt in offered.items() if fix_id in ids]
+    text, _ = apply_fixes(note.text, (doubt.fix for doubt in doubts if doubt.fix))
+    edits = mark_edits(note, {APPLY_FIXES: REMOVE, FIXES: REMOVE}) | _followed_renames(judged, doubts, repos)
+    return FixedNote(splice_marks(text, edits).encode(), len(doubts), len(ids) - len(doubts))
+
+
+def _followed_renames(judged: JudgedNote, fixed: list[Doubt], repos: Repos) -> Edits:
+    """Return the edits that take an anchor to its new name, where a fix has just done so for a sentence."""
+    edits = {}
+    for old, found in judged.pairs:
+        repo = repos.get(old.repo)
+        is_as_shown = old.seen and found.anchor.seen == old.seen and shown(judged.note, [seen_id(old.seen)])
+        is_answered = found.verdict == RENAMED and any(tells_the_same(doubt, found) for doubt in fixed)
+        if repo and is_as_shown and is_answered:
+            new = at_first_sight(old, found._replace(anchor=adopted(found, repo)), repos)
+            edits.update(anchor_edits(judged.note, old, new))
+    return edits

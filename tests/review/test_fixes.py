@@ -1,0 +1,137 @@
+"""Ticking `apply_fixes` makes exactly the edits that the callout showed."""
+
+import re
+
+import pytest
+
+from stilltrue.review.merging import merge_note
+from tests.review.scene import tick
+from tests.review.test_doubts import callout, other_machine, settled
+from tests.review.test_value_marks import TEXT, change, retries
+from tests.world import note
+
+FIXED = TEXT.replace("3", "5")
+BODY = "(items):\n    sizes = [item.size for item in items]\n    return sum(sizes) + len(sizes)\n"
+
+
+def tick_fixes(world):
+    world.vault.edit("a.md", "apply_fixes: false", "apply_fixes: true")
+
+
+def own_text(world):
+    return world.vault.read("a.md").rpartition("%%")[2].lstrip()
+
+
+@pytest.mark.parametrize("text", [TEXT, "\ufeff" + TEXT.replace("\n", "\r\n")])
+def test_a_tick_makes_the_fix_and_clears_the_note_in_one_commit(world, text):
+    change(world, text.encode())
+    assert "times.” ([[#Queue]])" in callout(world) and "fix: `3` → `5`" in callout(world)
+    before = world.vault.git("rev-parse", "HEAD")
+    tick_fixes(world)
+    assert "Made 1 correction in 1 note" in world.run("reconcile").stdout
+    assert world.vault.read("a.md") == text.replace("3", "5")
+    assert world.vault.git("log", "--format=%s", f"{before}..") == "stilltrue: 1 fixed"
+    assert not world.vault.git("status", "--porcelain") and settled(world) == {}
+
+
+@pytest.mark.parametrize("run_between", [False, True])
+def test_a_value_that_was_not_shown_is_not_written(world, run_between):
+    change(world)
+    world.code.commit(retries(0))
+    if run_between:
+        settled(world)
+    tick_fixes(world)
+    assert "no longer fitted" in world.run("reconcile").stderr
+    assert own_text(world) == TEXT and "`3` → `0`" in callout(world)
+    assert settled(world)["apply_fixes"] is False
+
+
+def test_an_edited_or_a_new_sentence_is_left_alone_and_the_others_are_fixed(world):
+    second = "\nKeep in mind that `MAX_RETRIES` is 3 for now.\n"
+    change(world, TEXT + second)
+    tick_fixes(world)
+    world.vault.edit("a.md", "# Queue\n\nIt retries", "# Queue\n\nA new line.\n\nIt always retries")
+    settled(world)
+    assert "always retries `MAX_RETRIES` (3) times." in own_text(world) and "is 5 for now" in own_text(world)
+    assert "always" in callout(world) and "for now" not in callout(world)
+
+
+def test_a_fix_that_was_edited_in_the_callout_is_not_made(world):
+    change(world)
+    world.vault.edit("a.md", "→ `5`", "→ `five or so`")
+    tick_fixes(world)
+    assert settled(world)["apply_fixes"] is False and own_text(world).endswith(TEXT)
+    assert "five or so" in callout(world) and "→ `5`" in callout(world)
+
+
+def test_with_both_boxes_the_fixes_are_made_and_the_rest_is_accepted(world):
+    world.code.commit(retries(3) | {"old.py": "def drain_all():\n    return 1\n"}, day="2025-01-01")
+    world.vault.commit({"a.md": TEXT + "\nThen `drain_all` runs.\n"}, day="2025-01-10")
+    world.code.commit(retries(5) | {"old.py": None}, day="2025-02-01")
+    settled(world)
+    tick(world)
+    tick_fixes(world)
+    marks = settled(world)
+    assert len(marks["dismissed"]) == 1 and "status" not in marks and "(5) times" in world.vault.read("a.md")
+
+
+def test_a_clone_that_is_behind_keeps_the_tick_for_another(world):
+    world.code.commit(retries(3), day="2024-12-01")
+    behind = other_machine(world)
+    change(world)
+    tick(world)
+    tick_fixes(world)
+    ticked = world.vault.read("a.md")
+    behind.run("reconcile", exit_code=None)
+    assert world.vault.read("a.md") == ticked
+    settled(world)
+    assert world.vault.read("a.md") == FIXED
+
+
+def test_without_evidence_no_fix_is_shown_or_made(world):
+    change(world)
+    tick_fixes(world)
+    world.vault.write({".stilltrue.toml": 'evidence = "none"'})
+    assert "apply_fixes" not in settled(world)
+    assert own_text(world) == TEXT and not re.search("[Ff]ix|now 5", callout(world))
+
+
+def test_what_was_decided_gets_no_fix_and_supersede_is_offered(world):
+    marks = change(world, f"---\ntype: decision\n---\n{TEXT}")
+    assert "apply_fixes" not in marks and "stilltrue supersede" in callout(world)
+
+
+def test_a_rename_is_told_once_and_its_fix_takes_the_anchor_along(world):
+    world.code.commit({"q.py": f"def pack_items{BODY}"}, day="2025-01-01")
+    text = note("q.py::pack_items", body="Workers call `pack_items` first.\n", verified="2025-01-10")
+    world.vault.commit({"a.md": text}, day="2025-01-10")
+    world.code.commit({"q.py": f"def bundle_items{BODY}"}, "Say bundle", day="2025-02-01")
+    settled(world)
+    assert callout(world).count("Say bundle") == 1 and "renamed to" not in callout(world)
+    tick_fixes(world)
+    marks = settled(world)
+    assert (marks["status"], marks["code_refs"][0]["symbol"]) == ("active", "bundle_items")
+    assert world.vault.read("a.md").endswith("---\nWorkers call `bundle_items` first.\n")
+
+
+def test_the_merge_driver_keeps_a_tick_with_its_own_fixes(world):
+    change(world)
+    flagged = world.vault.read("a.md")
+    fixes, true = (flagged.replace(f"{box}: false", f"{box}: true") for box in ("apply_fixes", "still_true"))
+    assert merge_note(flagged, true, fixes) == fixes.replace("still_true: false", "still_true: true")
+    assert merge_note(flagged, FIXED, fixes) == FIXED
+    world.code.commit(retries(0))
+    tick_fixes(world)
+    settled(world)
+    world.vault.commit({"a.md": merge_note(flagged, world.vault.read("a.md"), fixes)})
+    settled(world)
+    assert own_text(world) == TEXT and "`3` → `0`" in callout(world)
+
+
+def test_the_link_follows_its_heading(world):
+    change(world, TEXT.replace("# Queue", "# A\n## Limits: `x`\n# B\n## Limits: `x`"))
+    assert "([[#B#Limits x]])" in callout(world)
+    world.vault.edit("a.md", "# B\n", "# C\n")
+    settled(world)
+    assert callout(world).count("[[") == 1 and "[[#C#Limits x]]" in callout(world)
+    assert "Limits" not in world.vault.read("Vault hygiene.md")

@@ -43,6 +43,10 @@ def test_it_reads_the_same_and_no_note_is_rewritten(world, released):
     del before[QUEUE_BASE], after[QUEUE_BASE]  # an unedited one is upgraded
     if "Dismissed.md" in after:  # its dismissals gain what the code says
         after["Dismissed.md"] = re.sub(rb'\.[0-9a-f]{4}"', b'"', after["Dismissed.md"])
+        # A callout that has fixes to show is written again.
+        assert "`3` → `5`".encode() in after["Contradicted.md"]
+        for texts in (before, after):
+            texts["Contradicted.md"] = texts["Contradicted.md"].rpartition(b"%%")[2]
     assert after == before
 
 
@@ -100,8 +104,9 @@ def test_its_doubts_can_be_dismissed_and_its_dismissals_hold(world, released):
 @only("v1-prose")
 @pytest.mark.parametrize(("old", "new"), [("= 5", "= 0"), ("(address)", "(address, timeout)")])
 def test_its_dismissals_and_ticks_do_not_cover_a_later_change(world, released, old, new):
+    ticked = world.vault.read("Contradicted.md").replace("still_true: false", "still_true: true")
     world.run("reconcile")
-    world.vault.edit("Contradicted.md", "still_true: false", "still_true: true")
+    world.vault.write({"Contradicted.md": ticked})
     world.code.edit("q.py", old, new)
     world.code.commit()
     world.run("reconcile")

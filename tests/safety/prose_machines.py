@@ -83,7 +83,7 @@ class ProseMachines(Machines):
             self.fixes_read.update(shown)
 
     def reword(self, _):
-        """With everyone up to date, as an edit to a line that another machine has fixed is a real conflict."""
+        """Everyone syncs first, as editing a line that another machine has fixed is a real conflict."""
         for laptop in (self.right, self.left):
             self.sync(laptop)
         _, path, text = self.some_note(self.left, "p")
@@ -95,7 +95,7 @@ class ProseMachines(Machines):
             self.sync(laptop)
 
     def check_fixes(self, before, after):
-        """A run may change the note's own text by one fix that was shown for this very sentence, and ticked."""
+        """A run may change the note's own text only by a ticked fix, shown for this very sentence."""
         if own_text(before) != own_text(after):
             (old, wording), (new, _) = (STATED.search(text).groups() for text in (before, after))
             assert (wording, old, new) in self.fixes_read, f"a fix that was not shown:\n{before}"

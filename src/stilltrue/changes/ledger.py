@@ -10,7 +10,7 @@ from stilltrue.changes.hidden import Hidden
 from stilltrue.changes.plan import Change
 from stilltrue.git.checkout import Checkout
 from stilltrue.vault.note import parse_note
-from stilltrue.vault.review_signs import is_answered
+from stilltrue.vault.review_signs import APPLY_FIXES, is_answered, is_ticked
 
 
 class Ledger:
@@ -83,12 +83,12 @@ class Ledger:
 
 
 def _review_digest(data: bytes, reviewed: bool) -> str | None:
-    """A flagged note's meaning apart from the reviewer's two fields. Obsidian reformats on a tick."""
+    """A flagged note's meaning apart from the reviewer's fields. Obsidian reformats on a tick."""
     if b"stale_reason" not in data:
         return None
     note = parse_note("", data)
-    if note.problem or is_answered(note) != reviewed:
+    if note.problem or (is_answered(note) or is_ticked(note, APPLY_FIXES)) != reviewed:
         return None
-    fields = (note.key("still_true"), note.key("status"))
+    fields = [note.key(name) for name in ("still_true", APPLY_FIXES, "status")]
     properties = {key: value for key, value in note.properties.items() if key not in fields}
     return digest("review", json.dumps(properties, sort_keys=True), note.body.replace("\r", "").strip())

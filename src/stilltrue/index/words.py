@@ -52,6 +52,8 @@ _NOT_SEARCHED = frozenset(
         "stale_from",
         "stale_report",
         "still_true",
+        "apply_fixes",
+        "stale_fixes",
         "anchor_problem",
     ]
 )

@@ -20,8 +20,8 @@ from stilltrue.verdicts.compare import compare
 from stilltrue.verdicts.evidence import MOST_COMMITS, responsible_commits
 
 # In a callout, a line that names a place in a repo comes before the lines of its commits.
-_PLACE = regex(r"^> In `([^`]+)`: |`([^\s`:]+):[^`:][^`]*`")
-_COMMIT = regex(r"> *[-*] \[?`([0-9a-f]{7,64})`\S* (\d{4}-\d\d-\d\d) ?(.*)")
+_PLACE = regex(r"^[> ]+In `([^`]+)`: |`([^\s`:]+):[^`:][^`]*`")
+_COMMIT = regex(r"[> ]+[-*] \[?`([0-9a-f]{7,64})`\S* (\d{4}-\d\d-\d\d) ?(.*)")
 
 
 class CausingCommit(NamedTuple):

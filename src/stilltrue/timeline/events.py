@@ -19,6 +19,7 @@ _MOST_NAMED = 3
 _UNTOLD = (
     "stale_",
     "still_true",
+    "apply_fixes",
     "verified",
     "updated",
     "code_refs",

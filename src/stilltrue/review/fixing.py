@@ -1,6 +1,6 @@
 """Make the fixes that a person has ticked, so that the run judges the corrected notes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
@@ -14,7 +14,8 @@ from stilltrue.review.offered_fixes import offered_fixes, shown_fixes
 from stilltrue.review.status import splice_marks
 from stilltrue.review.tick import seen_id, shown, wants_fixes
 from stilltrue.vault.anchors import anchor_edits
-from stilltrue.vault.frontmatter.splice import REMOVE, Edits
+from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.review_signs import APPLY_FIXES, FIXES
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import RENAMED, adopted
@@ -61,7 +62,7 @@ def _fixed(judged: JudgedNote, repos: Repos, level: str) -> FixedNote:
     return FixedNote(splice_marks(text, edits).encode(), len(doubts), len(ids) - len(doubts))
 
 
-def _followed_renames(judged: JudgedNote, fixed: list[Doubt], repos: Repos) -> Edits:
+def _followed_renames(judged: JudgedNote, fixed: list[Doubt], repos: Repos) -> dict[KeyPath, Any]:
     """Return the edits that take an anchor to its new name, where a fix has just done so for a sentence."""
     edits = {}
     for old, found in judged.pairs:

@@ -125,7 +125,7 @@ def closing_lines(
     if waiting:
         lines += [f"Found since, and shown once these are answered: {counted(waiting, 'more doubt')}.", ""]
     if fixed:
-        what = "the fix" if len(fixed) == 1 else f"all {len(fixed):,} fixes"
+        what = "the fix" if len(fixed) == 1 else f"the {len(fixed):,} fixes"
         lines.append(f"{FIX_PROMPT}, and the next run makes {what} shown here.")
     lines.append(f"**Still true?** Tick `still_true`.{_effect_of_a_tick(failing)}")
     if any(decides(note, doubt.line) for doubt in doubts if not doubt.fix):

@@ -69,6 +69,13 @@ def test_a_path_is_not_repaired_where_what_the_sentence_means_went_elsewhere(wor
     assert doubted(world) == set(notes)
 
 
+def test_a_path_is_not_repaired_into_an_archive(world):
+    tell(
+        world, {"src/io.py": CODE}, "Add yours to `src/io.py`.\n", {"src/io.py": None, "archive/io.py": CODE}
+    )
+    assert (doubted(world), world.json("migrate", "prose")["repairs"]) == ({"Note"}, [])
+
+
 def test_a_name_whose_own_file_stays_is_not_repaired(world):
     store = "class RowStore:\n" + textwrap.indent(CODE, "    ")
     after = {"row_store.py": "# To be written anew.\n", "keys.py": store.replace("RowStore", "KeyRing")}

@@ -5,10 +5,15 @@ A file may be split or rewritten before or after it moves, and then the sentence
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.tracking.evidence import telling_lines
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.text.mentions import Mention
 
 _LEAST_KEPT = 1 / 3
+_SHELVED = regex(
+    r"(?i)(?:^|[/._-])(?:archi(?:ve[ds]?|v|vo|ef)|attic|backups?|bak|deprecated|legacy|obsolete|old|unused)"
+    r"(?:[/._-]|$)"
+)
 
 
 def keeps_its_content(located: Located, new: str) -> bool:
@@ -25,6 +30,8 @@ def keeps_its_content(located: Located, new: str) -> bool:
 def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
     """Whether the new path has the files, lines and names that the sentence gives for the old one."""
     code, [old], since = located
+    if _SHELVED.search(new) and not _SHELVED.search(old):
+        return False  # nobody should be told to run or edit it there
     beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]
     if code.is_folder(old):
         named = tuple(f"/{each.file}" for each in beside if each.file)

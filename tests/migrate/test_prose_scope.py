@@ -76,6 +76,13 @@ def test_a_path_is_not_repaired_into_an_archive(world):
     assert (doubted(world), world.json("migrate", "prose")["repairs"]) == ({"Note"}, [])
 
 
+def test_a_folder_that_lost_part_of_its_files_is_not_repaired(world):
+    before = {f"src/help/{name}.py": CODE.replace("row", name) for name in ("page", "site", "help")}
+    after = {path.replace("help", "upload"): code for path, code in before.items() if "help.py" not in path}
+    tell(world, before, "Help comes from `src/help/`.\n", dict.fromkeys(before) | after)
+    assert (doubted(world), world.json("migrate", "prose")["repairs"]) == ({"Note"}, [])
+
+
 def test_a_name_whose_own_file_stays_is_not_repaired(world):
     store = "class RowStore:\n" + textwrap.indent(CODE, "    ")
     after = {"row_store.py": "# To be written anew.\n", "keys.py": store.replace("RowStore", "KeyRing")}

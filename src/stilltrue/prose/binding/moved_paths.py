@@ -9,7 +9,8 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.text.mentions import Mention
 
-_LEAST_KEPT = 1 / 3
+# A file's lines change all the time. A folder that lost files may have lost those that it was known for.
+_LEAST_KEPT_LINES, _MOST_LOST_FILES = 1 / 3, 1 / 10
 _SHELVED = regex(
     r"(?i)(?:^|[/._-])(?:archi(?:ve[ds]?|v|vo|ef)|attic|backups?|bak|deprecated|legacy|obsolete|old|unused)"
     r"(?:[/._-]|$)"
@@ -21,10 +22,10 @@ def keeps_its_content(located: Located, new: str) -> bool:
     code, [old], since = located
     if code.is_folder(old):
         had, lost = _files_then(located), _files_lost(located, new)
-        return len(had - lost) >= _LEAST_KEPT * len(had)
+        return len(lost) <= _MOST_LOST_FILES * len(had)
     versions = code.lines(old, since), code.lines(new, code.tip)
     had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in versions)
-    return len(had & has) >= _LEAST_KEPT * len(had)
+    return len(had & has) >= _LEAST_KEPT_LINES * len(had)
 
 
 def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:

@@ -8,7 +8,12 @@ from rich.console import Console
 
 from stilltrue.cli.editor import edit_at
 from stilltrue.cli.review import screen
+from stilltrue.cli.review.pages import fix_list_lines
 from stilltrue.errors import StilltrueError
+from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.fixes import Fix, TextEdit
+from stilltrue.review.items import ReviewItem
+from stilltrue.vault.note import parse_note
 from tests.review.scene import DRAIN, capped
 from tests.world import note
 
@@ -97,6 +102,14 @@ def test_a_fix_follows_a_sentence_that_moved_and_spares_one_that_was_edited(
     said = world.run("review").stderr
     assert ("\n`MAX_RETRIES` is 10\n" in world.vault.read("a.md")) == is_fixed
     assert ("has been edited since" in said) != is_fixed and new.strip() in world.vault.read("a.md")
+
+
+def test_a_fix_that_removes_or_adds_lines_is_shown_whole():
+    fix = Fix(False, (TextEdit(1, 1, "a\r\n", ""), TextEdit(2, 1, "b", "b\r\nc"), TextEdit(3, 1, "d", "e")))
+    doubt = Doubt("", "quote", False, 1, 3, "a", "", "", None, 0, 1, "code", fix=fix)
+    item = ReviewItem(parse_note("n.md", b"a\r\nb\r\nd\r\n"), (doubt,), ())
+    shown = [line.plain for line in fix_list_lines([item])]
+    assert shown == ["n.md:1", "- a", "n.md:2", "- b", "+ b", "+ c", "n.md:3", "- d", "+ e"]
 
 
 def test_what_was_decided_is_offered_a_successor_and_no_fix(world):

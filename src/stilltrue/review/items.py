@@ -1,11 +1,12 @@
 """A stale note as a list of things to decide: each sentence in doubt, and then each anchor that fails."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
-from stilltrue.prose.decisions import decides, without_decided_fixes
+from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import doubt_key, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fixes import Fix, apply_fixes
@@ -22,8 +23,8 @@ class FixedLine(NamedTuple):
     """One line of a note, before and after a fix."""
 
     line: int
-    old: str
-    new: str
+    old: str  # with its line end
+    new: str  # empty if the line goes, and several lines if some are added
 
 
 class ReviewItem(NamedTuple):
@@ -45,15 +46,14 @@ class ReviewItem(NamedTuple):
 
     @property
     def fixed_lines(self) -> list[FixedLine]:
-        fixes = self.fixes
-        old, new = self.note.text.split("\n"), apply_fixes(self.note.text, fixes)[0].split("\n")
-        numbers = sorted({edit.line for fix in fixes for edit in fix.edits})
-        return [FixedLine(number, old[number - 1], new[number - 1]) for number in numbers]
-
-    @property
-    def is_decided(self) -> bool:
-        """Whether it is about what a decision decided, which only a successor may reverse."""
-        return any(not doubt.fix and decides(self.note, doubt.line) for doubt in self.doubts)
+        edits, lines = defaultdict(list), re.split("(?<=\n)", self.note.text)
+        for edit in (edit for fix in self.fixes for edit in fix.edits):
+            edits[edit.line].append(edit._replace(line=1))
+        fixed = []
+        for number, of_line in sorted(edits.items()):
+            old = lines[number - 1]
+            fixed.append(FixedLine(number, old, apply_fixes(old, [Fix(False, tuple(of_line))])[0]))
+        return fixed
 
     def has_same_fix(self, other: "ReviewItem") -> bool:
         """Whether both make the same edits to the same words, wherever in the note those are by now."""

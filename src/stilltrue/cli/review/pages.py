@@ -30,7 +30,7 @@ def item_lines(workspace: Workspace, judged: JudgedNote, item: ReviewItem) -> tu
     if item.fixes:
         lines += [styled("The fix" if all(fix.certain for fix in item.fixes) else "A likely fix", "bold")]
         lines += [*(text for each in item.fixed_lines for text in _fix_lines(each)), Text()]
-    elif item.is_decided:
+    elif any(doubt.supersede for doubt in item.doubts):
         lines += [styled(_DECIDED, "bold"), Text()]
     through_fix = len(lines) - 1
     if item.finding:
@@ -90,7 +90,11 @@ def _sentence_lines(item: ReviewItem) -> list[Text]:
 
 def _fix_lines(fixed: FixedLine) -> list[Text]:
     """The line before and after, cut down to what stands around the words that change."""
-    old, new = (re.findall(r"\w+|.", text.rstrip("\r")) for text in (fixed.old, fixed.new))
+    first, *added = [line.rstrip("\r") for line in fixed.new.removesuffix("\n").split("\n")]
+    old, new = (re.findall(r"\w+|.", text) for text in (fixed.old.rstrip("\r\n"), first))
+    if not fixed.new or added:
+        whole = [first, *added] if fixed.new else []
+        return [styled(f"- {''.join(old)}", "red"), *(styled(f"+ {line}", "green") for line in whole)]
     before, after = styled("- ", "red"), styled("+ ", "green")
     for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         was, now = "".join(old[start:end]), "".join(new[new_start:new_end])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from stilltrue.doctor import agents, code, obsidian, vault
+from stilltrue.doctor import agents, code, obsidian, reader, vault
 from stilltrue.doctor.diagnosis import Diagnosis, error, explained
 from stilltrue.errors import StilltrueError
 from stilltrue.workspace import Workspace
@@ -24,6 +24,7 @@ CHECKS: dict[str, Check] = {
     "merge": obsidian.check_merge_driver,
     "hooks": agents.check_hooks,
     "mcp": agents.check_mcp,
+    "reader": reader.check_reader,
     "timer": agents.check_timer,
 }
 

@@ -22,11 +22,13 @@ _NOT_DESCRIBED = regex(
 _DECLARED = regex(
     r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|func|function|mod|impl)\s+(?:\([^)]*\)\s*)?(\w+)"
     r"|^\s*(?:[\w<>\[\]*&]+\s+)*(\w+)\s*\(.*\{\s*$|^\W{0,6}([\w-]+)\W?\s*(?:[:=]\s*[\[{(]?|\])\s*$"
+    r"""|^[\s"']*([\w-]+)["']?\s*(?::\s*\w+\s*)?[:=]\s*(?:["'\d]|[Tt]rue|[Ff]alse)"""  # set to a literal
 )
 # How much a term tells that a sentence with it needs reading.
-_CAME_OR_WENT, _AROUND, _IN_CHANGED_LINE, _PLAIN_WORD = 1.0, 0.7, 0.4, 0.25
+_CAME_OR_WENT, _AROUND, _IN_CHANGED_LINE = 1.0, 0.8, 0.4
 _ONE_WORD_NAME = 0.6  # a name such as `parse` is shared by chance far more often than `parse_header`
-_SMALL_STEP = 40  # terms. In a larger step each tells less
+# A plain word tells much in a step of a few terms, such as one new value, and next to nothing in a large one.
+_PLAIN_WORD, _SMALL_STEP = 1.2, 12
 
 
 class Step(NamedTuple):
@@ -86,7 +88,7 @@ class CodeChanges:
         paths = filter(_is_described, new.differences(old)) if old and new else ()
         files = {path: _file_terms(path, *self.versions(step, path)) for path in paths}
         size = len({term for terms in files.values() for term in terms})
-        scale = min(1, _SMALL_STEP / max(size, 1)) ** 0.5
+        scale = min(1, _SMALL_STEP / max(size, 1))
         return {
             path: {term: weight if term[0] == NAME else weight * scale for term, weight in terms.items()}
             for path, terms in files.items()

@@ -22,9 +22,11 @@ from stilltrue.vault.vault import Vault
 from stilltrue.wording import some
 
 UNREAD = "it was never read"
-_ENOUGH = 1.0  # the score at which a change bears on a section
+# The score at which changes bear on a section: the sum of the squares of the shared terms' weights, so that
+# one rare name outweighs many chance words. docs/figures.md has what this finds and costs.
+_ENOUGH = 0.6
 _NEW_CHARACTERS = 400  # fewer are a correction, which is not worth a call
-_FEW_NOTES = 10  # a term that this many notes or fewer have is not common, however small the vault
+_FEW_NOTES = 50  # in a smaller vault, a term that all notes have may still be a rare one
 
 
 class DueSection(NamedTuple):
@@ -85,7 +87,7 @@ class Chooser:
         return sorted(due, key=rank)
 
     def terms(self, section: Section) -> set[str]:
-        text = section.text
+        text = f"{section.anchors}\n{section.text}"
         return set(
             self._vault.cache.remember(digest("terms", text), lambda: " ".join(note_terms(text))).split()
         )
@@ -126,7 +128,9 @@ class Chooser:
             return 0, ""
         if self._has_lost_proof(subject, section, repo, str(base)):
             return _ENOUGH, f"the evidence of a finding has left {repo.name}"
-        weights = {term: changed[term] * self.rarity(term) for term in changed.keys() & self.terms(section)}
+        weights = {
+            term: (changed[term] * self.rarity(term)) ** 2 for term in changed.keys() & self.terms(section)
+        }
         if (score := sum(weights.values())) < _ENOUGH:
             return score, ""
         telling = sorted(weights, key=lambda term: (-weights[term], term))

@@ -16,7 +16,7 @@ CLAUDE = "claude"
 _MODEL, _MOST_TURNS, _MOST_DOLLARS = "sonnet", 40, 2.0
 # A timer's PATH may lack the folders in which Claude Code's installers put it.
 _CLAUDE_FOLDERS = ("~/.local/bin", "~/.claude/local", "/opt/homebrew/bin", "/usr/local/bin")
-_CONFINED = (
+CONFINING_FLAGS = (
     *("--safe-mode", "--strict-mcp-config", "--no-session-persistence"),
     *("--restricted", "--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"),
 )
@@ -56,7 +56,7 @@ class ClaudeReader:
 
     def __init__(self, program: str, model: str, seconds: int) -> None:
         caps = ("--max-turns", str(_MOST_TURNS), "--max-budget-usd", str(_MOST_DOLLARS))
-        self.words = [program, "-p", *_CONFINED, *caps, f"--model={model}", "--output-format", "json"]
+        self.words = [program, "-p", *CONFINING_FLAGS, *caps, f"--model={model}", "--output-format", "json"]
         self._seconds = seconds
 
     def ask(self, request: dict[str, Any], folder: Path) -> ReaderReply:

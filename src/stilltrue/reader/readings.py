@@ -59,8 +59,15 @@ class Readings:
         earlier = [each._replace(lines=each.lines & elsewhere) for each in self.of(path).readings]
         new = Reading(commits, set(map(line_key, section.lines)), is_record)
         self._save(path, NoteReadings([*(each for each in earlier if each.lines), new]))
+        (self._folder / "failure").unlink(missing_ok=True)
 
-    def add_failure(self, path: str) -> None:
+    def last_failure(self) -> str:
+        """Return why the reader's last call failed, or nothing if it succeeded."""
+        file = self._folder / "failure"
+        return file.read_text("utf-8", "replace") if file.is_file() else ""
+
+    def add_failure(self, path: str, cause: str) -> None:
+        replace_file(self._folder / "failure", cause.encode(errors="replace"), private=True)
         self._save(path, self.of(path)._replace(failures=self.of(path).failures + 1))
 
     def save_findings(self, findings: list[ModelFinding]) -> None:

@@ -93,7 +93,7 @@ class ReaderRun:
                         in_a_row = 0
                     self.tally.read.append(note.path)
                 except ReaderError as error:
-                    self._readings.add_failure(note.path)
+                    self._readings.add_failure(note.path, str(error).rstrip("."))
                     self.tally.failures.append(
                         Problem(note.path, 1, f"the reader failed: {error}".rstrip("."))
                     )

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import quoting_stretches
 
@@ -14,6 +15,7 @@ class Section(NamedTuple):
     first: int  # line numbers
     last: int
     lines: list[str]  # its own words: no properties, callout or blank line
+    anchors: str = ""  # the code that the note is anchored to, in backticks
 
     @property
     def text(self) -> str:
@@ -34,12 +36,13 @@ def sections_of(note: Note) -> list[Section]:
             lines.append((number, text))
         offset += len(line) + 1
     end = note.text.count("\n") + 1
+    anchors = " ".join(f"`{each.symbol or each.path}`" for each in read_anchors(note))
     if sum(len(text) for _, text in lines) <= _LONGEST_WHOLE:
-        return [Section(1, end, [text for _, text in lines])] if lines else []
+        return [Section(1, end, [text for _, text in lines], anchors)] if lines else []
     sections, first, own, size = [], 1, list[str](), 0
     for number, text in lines:
         if size > (_SECTION if text.startswith("#") else 2 * _SECTION):
-            sections.append(Section(first, number - 1, own))
+            sections.append(Section(first, number - 1, own, "" if sections else anchors))
             first, own, size = number, [], 0
         own.append(text)
         size += len(text)

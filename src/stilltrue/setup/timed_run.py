@@ -3,16 +3,20 @@
 import json
 import subprocess
 import sys
+import time
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
+from stilltrue.config import read_machine_config
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.runs import TIMER, run_recorded
 from stilltrue.wording import counted, printable
 
 # launchd and cron have no limit of their own, and this leaves a record before systemd's hour is over.
 MOST_SECONDS = 55 * 60
+_STORING_SECONDS = 120
 
 
 def run_timed(arguments: Sequence[str]) -> int:
@@ -21,41 +25,66 @@ def run_timed(arguments: Sequence[str]) -> int:
 
 
 def _run(arguments: Sequence[str]) -> str:
-    reports = arguments[0] == "reconcile"
-    done = _finished([*arguments, *(["--json"] if reports else [])])
-    if not reports or "--json" in arguments:
-        sys.stdout.write(done.stdout)
-    sys.stderr.write(done.stderr)
-    if done.returncode < 0:
-        raise StilltrueError(f"It was killed by signal {-done.returncode}.")
-    if done.returncode:
-        complaint = " ".join(f"\n{done.stderr}".rpartition("\nError: ")[2].split())
-        raise StilltrueError(complaint or f"It exited with status {done.returncode}.")
-    if not reports:
+    deadline = time.monotonic() + MOST_SECONDS
+    if arguments[0] != "reconcile":
+        _output(arguments, deadline, echoes=True)
         return "Done."
-    run = json.loads(done.stdout)
+    is_json = "--json" in arguments
+    run = json.loads(_output([*arguments, "--json"], deadline, echoes=is_json))
     summary = _summary(run, pushes="--sync" in arguments)
-    if "--json" not in arguments:  # for the scheduler's log
+    if not is_json:  # for the scheduler's log
         print(*(printable(f"{Problem(**problem)}.") for problem in run["problems"]), summary, sep="\n")
-    return summary
-
-
-def _finished(arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
+    if not read_machine_config().reader or "--dry-run" in arguments:
+        return summary
     try:
-        return subprocess.run(
+        read = _read(arguments, deadline)
+    except StilltrueError as error:
+        raise StilltrueError(f"The vault was reconciled, but `read` failed: {error}") from error
+    if not is_json:
+        print(read)
+    return f"{summary} {read}"
+
+
+def _read(reconciling: Sequence[str], deadline: float) -> str:
+    """Have the reader read the same vault in the same way, and stop early enough to store what it found."""
+    # Of `reconcile`'s flags, `read` lacks only `--backend`.
+    flags = [
+        word for before, word in pairwise(reconciling) if "--backend" not in (before, word.partition("=")[0])
+    ]
+    seconds = deadline - time.monotonic() - _STORING_SECONDS
+    seconds -= min(read_machine_config().reader_seconds, seconds / 2)
+    run = json.loads(_output(["read", *flags, f"--minutes={max(0, seconds) / 60:.1f}", "--json"], deadline))
+    cost = f" for ${run['cost']:.2f}" if run["cost"] else ""
+    failed = f", and failed on {len(run['failed']):,}" if run["failed"] else ""
+    found = f"Found {counted(run['found'], 'doubt')}; {len(run['due']):,} still due."
+    return f"Read {counted(len(run['read']), 'note')}{cost}{failed}. {found}"
+
+
+def _output(arguments: Sequence[str], deadline: float, echoes: bool = False) -> str:
+    """Run stilltrue, and return its output or raise its error."""
+    try:
+        done = subprocess.run(
             [sys.executable, "-P", "-m", "stilltrue", *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             errors="replace",
             check=False,
-            timeout=MOST_SECONDS,
+            timeout=max(0, deadline - time.monotonic()),
         )
     except subprocess.TimeoutExpired as error:
         raise StilltrueError(
             f"It was stopped after {MOST_SECONDS // 60} minutes. Run it by hand to see what it waits for: "
             "on a Mac, that may be your permission to read the vault's folder."
         ) from error
+    sys.stdout.write(done.stdout if echoes else "")
+    sys.stderr.write(done.stderr)
+    if done.returncode < 0:
+        raise StilltrueError(f"It was killed by signal {-done.returncode}.")
+    if done.returncode:
+        complaint = " ".join(f"\n{done.stderr}".rpartition("\nError: ")[2].split())
+        raise StilltrueError(complaint or f"It exited with status {done.returncode}.")
+    return done.stdout
 
 
 def _summary(run: dict[str, Any], pushes: bool) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.parsers.expat import ExpatError
 
+from stilltrue.config import read_machine_config
 from stilltrue.errors import StilltrueError
 from stilltrue.runs import TIMER
 from stilltrue.setup.installation import (
@@ -26,7 +27,7 @@ from stilltrue.setup.installation import (
 _SETTLE_SECONDS = "30"  # a missed run is made up on waking, when someone may be typing
 _GIT_PROGRAMS = ("git", "git-lfs", "ssh", "gpg", "gh")  # git calls the others to fetch, sign and push
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
-_INHERITED = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+_INHERITED = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "%": "%%", "\n": "\\n", "\r": "\\r"}
 
 
@@ -39,11 +40,18 @@ class Job(NamedTuple):
 def nightly_job(flags: Sequence[str], sync: bool, at: time) -> Job:
     if not shutil.which("git"):
         raise StilltrueError("git was not found. Install it, or add its folder to PATH.")
-    folders = [str(Path(found).absolute().parent) for name in _GIT_PROGRAMS if (found := shutil.which(name))]
+    programs = [*_GIT_PROGRAMS, *_reader_programs()]
+    folders = [str(Path(found).absolute().parent) for name in programs if (found := shutil.which(name))]
     environment = {"PATH": os.pathsep.join(dict.fromkeys([*folders, *_SYSTEM_PATH]))}
     environment |= {name: os.environ[name] for name in _INHERITED if os.environ.get(name)}
     run = ["reconcile", *(["--sync"] if sync else ["--settle", _SETTLE_SECONDS]), *flags]
     return Job([*launcher(), "hook", TIMER, "--", *run], environment, at)
+
+
+def _reader_programs() -> list[str]:
+    """Return what a reader may need on the PATH. Claude Code is among them, since it may be named later."""
+    named = (read_machine_config().reader or "").split()[:1]
+    return ["claude", *named, *(["node"] if shutil.which("claude") else [])]
 
 
 class Systemd:

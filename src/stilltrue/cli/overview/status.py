@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from stilltrue.actions.overview import look_over
+from stilltrue.actions.overview import Unread, count_unread, look_over
 from stilltrue.cli.options import as_of_option, json_option, with_workspace
 from stilltrue.cli.output import console, is_terminal, print_json, print_problems, progress, say, warn
 from stilltrue.overview.groups import TOP_FOLDER
@@ -31,8 +31,9 @@ def status(workspace: Workspace, as_json: bool) -> None:
     found, standings = look_over(workspace, progress)
     for warning in standings.warnings:
         warn(warning)
+    unread = Unread(0, 0) if workspace.standpoint.past else count_unread(workspace, progress)
     if as_json:
-        print_json(found.as_json())
+        print_json(found.as_json() | unread._asdict())
         return
     print_problems(found.problems[:_MOST_PROBLEMS])
     if more := len(found.problems[_MOST_PROBLEMS:]):
@@ -40,7 +41,7 @@ def status(workspace: Workspace, as_json: bool) -> None:
     tally = found.tally
     kinds = f"{tally.living:,} living, {counted(tally.records, 'record')}"
     say(f"{workspace.root.name}: {counted(tally.notes, 'note')} ({kinds})\n", "bold")
-    for label, text in _rows(found):
+    for label, text in _rows(found, unread):
         say(f"{label:{_LABEL}}{on_one_line(text)}")
     _print_projects(found)
     if found.next:
@@ -49,7 +50,7 @@ def status(workspace: Workspace, as_json: bool) -> None:
         say("\nNothing to do.", "bold green")
 
 
-def _rows(found: Status) -> Iterator[tuple[str, str]]:
+def _rows(found: Status, unread: Unread) -> Iterator[tuple[str, str]]:
     tally, wait, run = found.tally, found.longest_wait, found.last_run
     share = f" ({100 * tally.watched // tally.living}%)" if tally.living else ""
     yield "Watched", f"{tally.watched:,} of {counted(tally.living, 'living note')}{share}"
@@ -62,6 +63,11 @@ def _rows(found: Status) -> Iterator[tuple[str, str]]:
         )
     if tally.unchecked:
         yield "Unchecked", f"{tally.unchecked:,} that cannot be fully judged here"
+    if unread.due:
+        yield (
+            "Due to read",
+            f"{unread.due:,}, of which {unread.unread:,} never read by a model (`stilltrue read`)",
+        )
     if wait:
         yield "Longest wait", f"{counted(wait.days, 'day') if wait.days else 'under a day'}: {wait.path}"
     for number, (cause, notes) in enumerate(found.causes[:_MOST_CAUSES]):

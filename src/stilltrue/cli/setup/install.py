@@ -61,7 +61,10 @@ def claude(scope: str, dry_run: bool, vault: Path | None, repos: tuple[Path, ...
 @vault_option
 @repos_option
 def timer(sync: bool, at: datetime, dry_run: bool, vault: Path | None, repos: tuple[Path, ...]) -> None:
-    """Run `reconcile` every night, from a systemd user timer or a launchd agent."""
+    """Run `reconcile` every night, from a systemd user timer or a launchd agent.
+
+    If this machine's settings name a reader, `read` runs after it.
+    """
     flags = _place_flags(vault, repos)
     scheduler, job = this_scheduler(), nightly_job(flags, sync, at.time())
     refuse_foreign_job(scheduler)

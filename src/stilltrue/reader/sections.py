@@ -39,7 +39,7 @@ def sections_of(note: Note) -> list[Section]:
     anchors = " ".join(f"`{each.symbol or each.path}`" for each in read_anchors(note))
     if sum(len(text) for _, text in lines) <= _LONGEST_WHOLE:
         return [Section(1, end, [text for _, text in lines], anchors)] if lines else []
-    sections, first, own, size = [], 1, list[str](), 0
+    sections, first, own, size = list[Section](), 1, list[str](), 0
     for number, text in lines:
         if size > (_SECTION if text.startswith("#") else 2 * _SECTION):
             sections.append(Section(first, number - 1, own, "" if sections else anchors))

@@ -24,8 +24,8 @@ from stilltrue.vault.vault import Vault
 
 def mentioned(text, name):
     note = parse_note("a.md", text.encode())
-    mentions = read_mentions([note], Cache())["a.md"]
-    return note, next(each for each in mentions if name in each.text), mentions
+    mentions = read_mentions([note], Cache(), with_loose=True)["a.md"]
+    return note, next(each for each in mentions if name in each.text and each.form != "fence"), mentions
 
 
 def read_sentence(text, vault=None):

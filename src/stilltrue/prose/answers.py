@@ -79,7 +79,7 @@ class HistoryQuestions:
             if (kept := cache.get(key)) and self._still_holds(key, *kept):
                 answers[note.path] = moved(kept[-1], offset, line)
         open_notes = [note for note in notes if note.path not in answers]
-        mentions = read_mentions(open_notes, cache)
+        mentions = read_mentions(open_notes, cache, with_loose=True)
         for mention in (mention for found in mentions.values() for mention in found):
             self._wanted.update(words_for(mention))
         contexts = [
@@ -94,7 +94,7 @@ class HistoryQuestions:
                 code.files_read.clear()
             answer = question(context)
             heads = {code.repo.name: code.repo.revision.commit for code in context.consulted}
-            bearing = {word for mention in context.mentions for word in words_for(mention)}
+            bearing = {word for mention in context.all_mentions for word in words_for(mention)}
             bearing.update(*(code.files_read for code in context.consulted))
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
@@ -110,7 +110,7 @@ class HistoryQuestions:
         """Read each repo's history in one go. False if one is damaged, and is left out from now on."""
         moments: dict[WordIndex, set[Any]] = {}
         for context in contexts:
-            own = {context.moment(mention) for mention in context.mentions}
+            own = {context.moment(mention) for mention in context.all_mentions}
             for code in (context.home.logs or self.places.all) if own and not context.home.absent else ():
                 moments.setdefault(code, set()).update(own)
 
@@ -150,7 +150,7 @@ class HistoryQuestions:
 
 def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:
     """A key that sorts together the notes of one repo and time, which read the same versions of its files."""
-    spans = filter(None, (moment.span for moment in {*map(context.moment, context.mentions)}))
+    spans = filter(None, (moment.span for moment in {*map(context.moment, context.all_mentions)}))
     return [code.repo.name for code in context.home.logs], min(spans, default=(0, 0))
 
 

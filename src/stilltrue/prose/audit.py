@@ -102,7 +102,7 @@ def touched_in(
 
 
 def _doubts(context: NoteContext) -> tuple[Any, ...]:
-    outcomes, unread = run_rules(context, context.mentions)
+    outcomes, unread = run_rules(context, context.all_mentions)
     mentions = sum(bool(each.words or each.file) for each in context.mentions)
     unchecked, undated = limit_of(context)
     rows = [doubt.as_row() for doubt in standing_doubts(outcomes)]

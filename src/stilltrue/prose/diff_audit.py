@@ -70,12 +70,12 @@ def audit_diff(
     code.read_back_to(BASE)
     notes = [note for note in notes if not note.problem]
     finder = RepoFinder[WordIndex]([code, *beside], Projects(notes), notes, prefix)
-    mentions = read_mentions(notes, vault.cache)
+    mentions = read_mentions(notes, vault.cache, with_loose=True)
     contexts = [_DiffContext(note, mentions[note.path], finder, code, known) for note in notes]
     for context in (context for context in contexts if context.affected):
-        code.wanted.update(word for mention in context.mentions for word in words_for(mention))
+        code.wanted.update(word for mention in context.all_mentions for word in words_for(mention))
         # To guess a note's repo, all that it mentions is looked for.
-        asked = context.affected if context.home.logs else context.mentions
+        asked = context.affected if context.home.logs else context.all_mentions
         code.expected.update(word for mention in asked for word in words_and_twins(mention))
     return (each for context in contexts for each in _effects(vault, context, code, report))
 
@@ -128,7 +128,7 @@ class _DiffContext(NoteContext):
     def affected(self) -> list[Mention]:
         """The mentions that share a word with a changed file. No rule can object to another."""
         words = self._code.changed_words
-        found = [each for each in self.mentions if not words.isdisjoint(words_for(each))]
+        found = [each for each in self.all_mentions if not words.isdisjoint(words_for(each))]
         if self._known and self.note.path in self._known:
             lines = {each.line for each in self._known[self.note.path]}
             passages = {each.passage for each in self.mentions if each.line in lines}
@@ -140,7 +140,9 @@ class _DiffContext(NoteContext):
         """The code that the note names and that the diff changes."""
         if self._known and self.note.path in self._known:
             return self._known[self.note.path]
-        rows = (row for mention in self.affected for row in target_rows(self, mention))
+        rows = (
+            row for mention in self.affected if not mention.is_loose for row in target_rows(self, mention)
+        )
         found = (MentionTarget(self.note.path, False, *row) for row in rows)
         return [each for each in found if each.repo == self._code.repo.name and is_touched(self._code, each)]
 

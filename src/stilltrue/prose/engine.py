@@ -20,7 +20,7 @@ from stilltrue.prose.doubt import DETAIL, NUMBER, Doubt, doubt_id
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
-from stilltrue.prose.rules.table import RULES
+from stilltrue.prose.rules.table import FIRM_STYLES, RULES
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.passages import quoted
 from stilltrue.prose.text.spans import name_parts
@@ -29,6 +29,7 @@ from stilltrue.vault.note import Note
 
 _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
 _WHOLE_NOTE = Mention("note", "", -1, -1, 1, 1, (0, 0), (0, 0))  # for the rules that read plain words
+_LOOSE_RULES = [rule for rule in RULES if rule.reads_loose]
 _DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
 
 
@@ -39,19 +40,23 @@ class Outcome(NamedTuple):
     silenced_by: str
 
 
+def rules_for(mention: Mention) -> list[Rule]:
+    """The rules that read a mention."""
+    return [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
+
+
 def words_for(mention: Mention) -> Iterator[str]:
     """The words and the names of files that the rules may look up for a mention."""
-    return (word for rule in RULES if rule.looks_at(mention) for word in rule.depends_on(mention))
+    return (word for rule in rules_for(mention) for word in rule.depends_on(mention))
 
 
 def possible_ids(note: Note, cache: Cache) -> set[str]:
     """The ids that a note's mentions could give a doubt, whatever the code says."""
     return {
         doubt_id(rule.kind, about)
-        for passage in by_passage(read_mentions([note], cache)[note.path]).values()
+        for passage in by_passage(read_mentions([note], cache, with_loose=True)[note.path]).values()
         for mention in passage
-        for rule in RULES
-        if rule.looks_at(mention)
+        for rule in rules_for(mention)
         for about in rule.ids(note.text, mention, passage)
     }
 
@@ -68,8 +73,8 @@ def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[O
 
 
 def _run_on(context: NoteContext, mention: Mention) -> Iterator[Outcome]:
-    for rule in RULES:
-        for code in context.repos_for(mention) if rule.looks_at(mention) else ():
+    for rule in rules_for(mention):
+        for code in context.repos_for(mention):
             for each in rule.check(context, code, mention):
                 commit = code.cause(each.step, each.file, _changed_word(each))
                 doubt, silenced_by = _outcome(context.note, rule, each, code.repo.name, commit)
@@ -123,7 +128,7 @@ def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Co
     doubt = Doubt(
         id=doubt_id(rule.kind, objection.about),
         kind=objection.kind or rule.kind,
-        firm=rule.is_firm and not objection.is_weak,
+        firm=rule.is_firm and not objection.is_weak and mention.style in FIRM_STYLES,
         line=mention.line,
         end_line=mention.end_line,
         text=objection.about if mention.form == "fence" else " ".join(mention.text.split()),
@@ -151,7 +156,7 @@ def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str
     mention, new = objection.mention, objection.replacement
     sentence, name = note.text[slice(*mention.sentence)], (new or "").rpartition("/")[2]
     linked = {repo_key(each) for each in _REPO_ADDRESS.findall(sentence)}
-    if linked and repo_key(repo) not in linked:
+    if linked and repo_key(repo) not in (*linked, repo_key(mention.repo)):
         return "the sentence links to another repo"
     if new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence)):
         return "the sentence has the new name too"

@@ -10,10 +10,9 @@ from stilltrue.progress import Progress
 from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import moved_rows, target_rows
-from stilltrue.prose.engine import Outcome, run_rules
+from stilltrue.prose.engine import Outcome, rules_for, run_rules
 from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.statements import stated
-from stilltrue.prose.rules.table import RULES
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -48,10 +47,12 @@ def explain_notes(
 
 def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
     outcomes: dict[int, list[Outcome]] = {}
-    for outcome in run_rules(context, context.mentions)[0]:
+    for outcome in run_rules(context, context.all_mentions)[0]:
         outcomes.setdefault(outcome.doubt.start, []).append(outcome)
     rows: list[tuple[Any, ...]] = []
-    for mention in context.mentions:
+    for mention in context.all_mentions:
+        if mention.is_loose and mention.start not in outcomes:
+            continue  # most words of an example are no claim
         moment, repos = context.moment(mention), [code.repo.name for code in context.repos_for(mention)]
         meant = (row[3:6] for row in target_rows(context, mention) if row[-1])
         definition = next(
@@ -89,7 +90,7 @@ def _why_none(context: NoteContext, mention: Mention, definition: str | None) ->
     with suppress(TextError):
         if not definition and not any(context.knows(code, mention) for code in context.repos_for(mention)):
             return "The code did not have it when it was written, so no commit can have made it false."
-    kinds = ", ".join(f"`{rule.kind}`" for rule in RULES if rule.looks_at(mention))
+    kinds = ", ".join(f"`{rule.kind}`" for rule in rules_for(mention))
     return f"No rule found a change that makes it false. These were tried: {kinds}."
 
 

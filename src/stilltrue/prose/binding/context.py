@@ -35,11 +35,13 @@ class NoteContext:
     """What a rule knows of one note: its mentions, their dates and repos, and the code that they name."""
 
     def __init__(self, note: Note, dated: dict[Mention, Moment], places: RepoFinder[WordIndex]) -> None:
-        self.note, self.mentions, self._dated, self._places = note, list(dated), dated, places
+        self.note, self._dated, self._places = note, dated, places
+        self.all_mentions = list(dated)
+        self.mentions = [each for each in dated if not each.is_loose]
         self.home: Home[WordIndex] = places.home(note)
         self.vault_folder = places.prefix
         self.consulted: set[WordIndex] = set()
-        self._located: dict[tuple[int, bool], Located | None] = {}
+        self._located: dict[tuple[int, str, bool], Located | None] = {}
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}
 
     @property
@@ -66,7 +68,8 @@ class NoteContext:
         everywhere = self._places.all
         if self.home.logs or self.home.absent or all(code.holds_vault for code in everywhere):
             return self.home.logs or ([] if self.home.absent else everywhere)
-        telling = {each.file or each.words: each for each in self.mentions if is_telling(each)}
+        named = [*filter(is_telling, self.mentions)] or filter(_may_tell, self.all_mentions)
+        telling = {each.file or each.words: each for each in named}
         known = {
             code: {key for key, each in telling.items() if self.knows(code, each)} for code in everywhere
         }
@@ -120,7 +123,13 @@ class NoteContext:
         return {path: (step, True) for path, step in seen.items() if code.changes(path, step)}
 
     def neighbours(self, mention: Mention) -> list[Mention]:
-        """The mentions of its passage, itself among them."""
+        """The mentions of its passage, itself among them. A loose one has only those of its sentence."""
+        if mention.is_loose:
+            passage = self._by_passage.get(mention.passage[0], ())
+            return sorted(
+                [mention, *(each for each in passage if each.sentence == mention.sentence)],
+                key=lambda each: each.start,
+            )
         return self._by_passage[mention.passage[0]]
 
     @cached_property
@@ -129,12 +138,22 @@ class NoteContext:
 
     def fitting(self, code: WordIndex, mention: Mention) -> list[str]:
         """The files or folders that the path fits, at any step since it was written."""
-        key = ("fitting", mention.file, mention.form == "link", self.home.folder, code.oldest_read)
+        key = (
+            "fitting",
+            mention.file,
+            mention.form == "link",
+            mention.style,
+            self.home.folder,
+            code.oldest_read,
+        )
         return code.remember(key, lambda: self._fitting(code, mention))
 
     def _fitting(self, code: WordIndex, mention: Mention) -> list[str]:
         written = mention.file.rstrip("/")
         places = [place for place in matches(code, written, self.home) if not place.needs_name]
+        root, _, below = written.partition("/")
+        if mention.style == "tree" and below and not code.paths_named(root):  # it stands for the repo
+            return [below] if below in code.paths_named(below) else []
         if mention.form == "link":
             return [place.path for place in places if place.is_exact or place.path == written]
         return [place.path for place in places if code.is_folder(place.path) or written == mention.file]
@@ -149,9 +168,10 @@ class NoteContext:
 
     def locate(self, mention: Mention, today: bool = False) -> Located | None:
         """Find the paths that the mention fitted, if exactly one repo had any."""
-        if (mention.start, today) not in self._located:
-            self._located[mention.start, today] = self._locate(mention, today)
-        return self._located[mention.start, today]
+        key = (mention.start, mention.file, today)
+        if key not in self._located:
+            self._located[key] = self._locate(mention, today)
+        return self._located[key]
 
     def _locate(self, mention: Mention, today: bool) -> Located | None:
         found: list[Located] = []
@@ -209,3 +229,8 @@ def is_telling(mention: Mention) -> bool:
     if mention.file:
         return mention.form == "path" and not mention.file.endswith(".md")
     return mention.form == "span" and any(map(is_compound, mention.words))
+
+
+def _may_tell(mention: Mention) -> bool:
+    """Whether a loose mention can show the repo of a note that has no better. A plain word may be a brand."""
+    return mention.is_loose and mention.style != "plain" and bool(mention.words or "/" in mention.file)

@@ -77,7 +77,7 @@ class Dates:
                 _ = repository.origins.cuts.by_sentence  # or each process would read the history
 
         def read(batch: list[Note]) -> list[tuple[str, int, int]]:
-            mentions = read_mentions(batch, cache)
+            mentions = read_mentions(batch, cache, with_loose=True)
             found = [self._date(note, mentions[note.path])[0] for note in batch]
             cache.save()  # one long write at the end would lock the other processes out
             return found

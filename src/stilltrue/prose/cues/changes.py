@@ -23,6 +23,18 @@ WAS_REMOVED = Cue(
     ],
     counterexamples=["`drain_all` skips the jobs that a user has deleted."],
 )
+OF_OTHER_THINGS = Cue(
+    "of-other-things",
+    "what was removed is something that the code works on",
+    r"(?<![`\w])(?<!` )\w+ (?:that|which) {verb} {gone}\b",
+    verb="was, were, has been, have been",
+    gone=_GONE,
+    examples=["Rows that {verb} {gone} are cleared by `drain_all`."],
+    counterexamples=[
+        "Call the `drain_all` helper that was removed.",
+        "`drain_all`, which was removed, is slow.",
+    ],
+)
 # Other languages put the verb anywhere, so these count anywhere near.
 REMOVED_IN_ANOTHER_LANGUAGE = Cue(
     "removed-in-another-language",
@@ -48,21 +60,31 @@ REMOVED_IN_ANOTHER_LANGUAGE = Cue(
 REMOVAL_BEFORE = Cue(
     "removal-before",
     "a word for removing or replacing stands before the mention",
-    r"\b{removal}\b(?:\W+(?!{preposition}\b)\w+){0,2}?" + UP_TO_MENTION,
+    r"(?<!^to )(?<!\bis )(?<!\bare )(?<!\bbe )\b{removal}\b(?:[^\w,]+(?!(?:{preposition}|{use})\b)\w+){0,2}?"
+    + UP_TO_MENTION,
     removal="removed?, removing, removal, deleted?, deleting, deletion, renamed?, renaming, retired?, "
     "retiring, eliminated?, eliminating, elimination, deprecated?, deprecating, deprecation, "
     r"replac\w+, supersed\w+, drop, dropped, dropping, loses, no longer, instead of, in place of, "
     "previously, used to, moved from",
     preposition="by, with, to, into, as, in, from, when, via, through, after, on, at, using, if",
+    use="call, run, use, pass, set",
     examples=["Queue: {removal} `drain_all`.", "We removed both `fill_all` and `drain_all`."],
-    counterexamples=["Jobs are removed {preposition} `drain_all`."],
+    counterexamples=[
+        "Jobs get removed {preposition} `drain_all`.",
+        "If you remove jobs {use} `drain_all`.",
+        "To remove `drain_all`, stop it.",
+        "After deleting rows, try `drain_all`.",
+        "The flag is used to start `drain_all`.",
+    ],
 )
 CALLED_OLD = Cue(
     "called-old",
     "the mention is called old",
-    r"(?:\b{old}(?:\W+\w+){0,2}|\bwas)" + UP_TO_MENTION,
+    r"(?:\b{old}(?:[^\w,]+(?!{means}\b)\w+){0,2}|\bwas)" + UP_TO_MENTION,
     old="old, former, legacy, previous, original, obsolete",
+    means="by, with, via, using, to, into",
     examples=["The {old} helper `drain_all` is slow.", "It is `flush` (was `drain_all`)."],
+    counterexamples=["Send the old jobs {means} `drain_all`."],
 )
 DENIED = Cue(
     "denied",
@@ -83,17 +105,20 @@ MOVED_TO = Cue(
 REMOVAL_AFTER = Cue(
     "removal-after",
     "a word for being removed or replaced follows the mention",
-    r"(?:`[^\w`]{0,4}(?:and |or )?`[^`]++)*+[`*_\s\"')\]]*(?:\w+ ){0,2}?"
+    r"(?:`[^\w`]{0,4}(?:and |or )?`[^`]++)*+[`*_\s\"')\]]*"
+    r"(?!(?!is |was )\w+s (?:the |an? |all )?{gone} (?!{sequel}\b)[a-z])(?:\w+ ){0,2}?"
     r"(?:[(|:,—–/ *-]++|(?:is|are) (?:now )?|will be |to be )*"  # noqa: RUF001
     r"(?:{gone}|{changed})\b(?! (?:from |to )?\W?\d)",
     gone=_GONE,
+    sequel=r"in, into, to, from, by, with, as, and, for, since, after, \w+ly",
     changed="no longer, became, used to be, is now, are now",
     examples=[
         "`drain_all` is {gone}.",
         "`drain_all` {changed} `flush`.",
         "`drain_all`, `fill_all` (removed)",
+        "`drain_all` class removed {sequel} them.",
     ],
-    counterexamples=["`drain_all` is now 30."],
+    counterexamples=["`drain_all` is now 30.", "`drain_all` skips {gone} jobs."],
 )
 ARROW_TO_SUCCESSOR = Cue(
     "arrow-to-successor",
@@ -106,13 +131,32 @@ ARROW_TO_SUCCESSOR = Cue(
 REMOVED_HEADING = Cue(
     "removed-heading",
     "the heading above it says that this is removed or past",
-    r"[\W\d]*(?:(?:what was )?{gone}|{past})\b",
+    r"[\W\d]*(?:(?:what was )?{gone}\b|{past}\b(?! +(?!{of_change}\b)[a-z]))",
     gone=_GONE,
     past="before, history",
+    of_change=r"and, vs, of, v\d+, the fix, the change, the migration, fix, migration, refactor\w*",
     examples=[
         "## {gone}\n\n- `drain_all`",
         "## 2. What was removed\n\n- `drain_all`",
         "# {past}\n\n`drain_all`",
+        "# Before {of_change}\n\n`drain_all`",
     ],
-    counterexamples=["## Removed\n\n## Kept\n\n- `drain_all`", "```sh\n# removed\n```\n\nCall `drain_all`."],
+    counterexamples=[
+        "## Before committing\n\nRun `drain_all`.",
+        "## History API\n\nCall `drain_all`.",
+        "## Removed\n\n## Kept\n\n- `drain_all`",
+        "```sh\n# removed\n```\n\nCall `drain_all`.",
+    ],
+)
+OLD_EXAMPLE = Cue(
+    "old-example",
+    "the example is labelled as the old or the wrong way",
+    r"(?m)^[^\w\n]*(?:❌|{old}\b(?: \w+)?[^\w\n]*(?:$|[:(-]))(?![\s\S]*^[^\w\n]*(?:✅|{new}\b))",
+    old="before, old, legacy, previously, deprecated, wrong, bad, incorrect, avoid, don't, instead of",
+    new="after, new, now, right, good, correct, do, use",
+    examples=["{old}:\n\n```sh\ndrain_all\n```", "```py\n# {old} way\ndrain_all()\n```"],
+    counterexamples=[
+        "```py\n# Before\nfill()\n# {new}\ndrain_all()\n```",
+        "Before you commit:\n\n```sh\ndrain_all\n```",
+    ],
 )

@@ -95,6 +95,8 @@ def _renumbered(
     if last > len(then) or then[first - 1 : last] != now[first - 1 + shift : last + shift]:
         return None
     head, file, numbers = mention.text.rpartition(mention.file)
+    if not file or "?" in numbers:  # a web address may spell the file otherwise, or have other numbers
+        return None
     moved = {str(first): str(first + shift), str(last): str(last + shift)}
     return (
         head

@@ -60,7 +60,9 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
             loss = _Loss(loss.step, [each.path for each in was] or loss.files)
             is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
-            if (was or is_telling) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
+            # Of the words in an example, most that no definition fits are its own variables and keys.
+            is_enough = word.isupper() if mention.is_loose else is_telling
+            if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
                 return _objection(context, code, mention, word, word, loss, fate)
     return None

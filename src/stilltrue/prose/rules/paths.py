@@ -1,6 +1,7 @@
 """`path_gone` and `path_moved`: a file or folder that was tracked, and is not there now."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
@@ -44,7 +45,7 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     code, paths, since = located
     if any(code.has(path, code.tip) for path in paths) or _fits_today(context, code, mention):
         return None
-    if not _is_about_code(context, code, mention, paths[0]):
+    if not _is_about_code(context, code, mention, paths[0]) or _is_in_lost_folder(context, mention):
         return None
     step, now = max((whereabouts(code, path, since) for path in paths), key=lambda found: found[0])
     if any(is_out_of_sight(code, path) for path in paths):
@@ -58,7 +59,10 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     old = quote(written, safe="/()[]@+") if written not in mention.text else written
     replacement = mention.text.replace(old, new, 1) if old in mention.text else None
     if mention.form == "link":
-        replacement = quote(new, safe="/()[]@+") + "/" * mention.text.endswith("/")
+        path, after = re.split(r"(?=[?#]|$)", mention.text, maxsplit=1)
+        replacement = quote(new, safe="/()[]@+") + "/" * path.endswith("/") + after
+    elif mention.style == "tree":
+        replacement = _in_place_in_tree(mention, paths[0], now)
     found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
     if not replacement or not has_what_is_named(context, located, mention, now):
         return found
@@ -86,6 +90,8 @@ def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -
     """Write the folder that a file became, or the file that has probably taken its place."""
     code, [old], since = located
     text, written = context.note.text, mention.file
+    if mention.style == "tree":
+        written = mention.text
     # The words of a link would keep the old name.
     if mention.form == "link" or (start := text.find(written, mention.start, mention.end)) < 0:
         return ()
@@ -97,7 +103,33 @@ def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -
     ):
         return ()
     new = _respelled(context, code, mention, old, now) + "/" * code.is_folder(now)
+    if mention.style == "tree":
+        new = _in_place_in_tree(mention._replace(text=written.rstrip("/")), old, now) or ""
+        new += "/" * (bool(new) and code.is_folder(now))
     return as_text(text, [(start, start + len(written), new)]) if is_path(new) else ()
+
+
+def _in_place_in_tree(entry: Mention, old: str, new: str) -> str | None:
+    """The entry for the new path, if that is still below the folder that the listing shows it in."""
+    folder = old.removesuffix(entry.text.rstrip("/"))
+    if folder == old or not new.startswith(folder):
+        return None
+    return new.removeprefix(folder) + "/" * entry.text.endswith("/")
+
+
+def _is_in_lost_folder(context: NoteContext, entry: Mention) -> bool:
+    """Whether a listing shows it in a folder that is gone too. One doubt, of the folder, says it all."""
+    if entry.style != "tree":
+        return False
+    above = (each for each in context.all_mentions if each.style == "tree" and each.passage == entry.passage)
+    folders = (
+        each
+        for each in above
+        if each.file.endswith("/") and each.start < entry.start and entry.file.startswith(each.file)
+    )
+    return any(
+        (located := context.locate(folder)) and _path_gone(context, located, folder) for folder in folders
+    )
 
 
 def _fits_today(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
@@ -115,7 +147,7 @@ def _is_about_code(context: NoteContext, code: WordIndex, mention: Mention, path
     """
     if mention.form == "link":
         return bool(mention.repo) or not path.startswith(context.vault_folder)
-    if "/" in mention.file.strip("./"):
+    if "/" in mention.file.strip("./") or (mention.style in ("tree", "prefixed") and path == mention.file):
         return True
     if code.is_folder(path):
         return path == mention.file.strip("./")

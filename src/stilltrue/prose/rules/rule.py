@@ -57,3 +57,4 @@ class Rule(NamedTuple):
     depends_on: Callable[[Mention], Iterable[str]] = words_and_twins
     compare: Compare | None = None  # the same check for a symbol that is known, as an anchor's is
     heeds_cues: bool = True  # whether "was removed" or the like beside a mention silences it
+    reads_loose: bool = False  # whether it is also given the mentions in fences, diagrams and plain words

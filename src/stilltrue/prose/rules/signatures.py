@@ -69,7 +69,13 @@ def _signature(mention: Mention, before: str, now: str) -> Objection | None:
     is_whole = len(shown) == len(had) and bool(re.search(r"[?:]|->|→", mention.text.partition("(")[2]))
     if not all_fit(shown, had, is_whole) or all_fit(shown, has, is_whole):
         return None
+    return now_with(mention, _as_shown(mention), had, has)
+
+
+def now_with(mention: Mention, about: str, had: list[Parameter], has: list[Parameter]) -> Objection:
+    """Say which parameters the mention's function has now."""
+    own = name_parts(mention.name)[-1]
     same_names = [each.name for each in had] == [each.name for each in has]
     listed = ", ".join(each.text if same_names else _spelled_for(mention.text, each) for each in has)
     state = f"({', '.join(each.text for each in has)})"
-    return Objection(mention, _as_shown(mention), f"it is now `{own}({listed})`", state=state)
+    return Objection(mention, about, f"it is now `{own}({listed})`", state=state)

@@ -2,16 +2,21 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.cache import Cache, digest
 from stilltrue.patterns import regex
 from stilltrue.prose.citations import Lines, citable_text, citations, is_file_name
+from stilltrue.prose.text import loose
+from stilltrue.prose.text.containers import with_containers_open
+from stilltrue.prose.text.forge_links import forge_links
+from stilltrue.prose.text.loose import Style
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
-from stilltrue.prose.text.web_links import BRANCHES, WebLinks, repos_in
+from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import Stretch
 from stilltrue.vault.markdown.inline import inline_spans
@@ -21,12 +26,18 @@ from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 _LONGEST_SPAN, _LONGEST_FENCE = 400, 20_000
 _FENCE_LANGUAGE = regex(r"[^`~]*[`~]+[ \t]*([\w+-]*)")
-_SHELLS = frozenset({"sh", "bash", "zsh", "shell", "console"})
-_NO_CODE = _SHELLS | {"mermaid", "text", "txt", "diff", "markdown", "md", "dataview", "log", "base", "query"}
-_FORGE_LINK = regex(
-    rf"https://[\w.-]+/(?P<address>[\w.-]+/(?P<repo>[\w.-]+))/(?:-/)?(?:blob|tree)/(?:{BRANCHES})/"
-    r"(?P<path>[\w./%@+-]*[\w/])"
-)
+_NO_CODE = loose.SHELLS | {
+    "mermaid",
+    "text",
+    "txt",
+    "diff",
+    "markdown",
+    "md",
+    "dataview",
+    "log",
+    "base",
+    "query",
+}
 
 _SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
 # Unlike the stars of a glob, these come in pairs around some words. The bound keeps the time linear.
@@ -37,7 +48,7 @@ _REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")
 
 
 class Mention(NamedTuple):
-    form: Literal["span", "path", "link", "fence", "number", "note"]
+    form: Literal["span", "path", "link", "fence", "word", "number", "note"]
     text: str  # without backticks; of a fence, its code
     start: int  # offsets into the note's text
     end: int
@@ -51,16 +62,39 @@ class Mention(NamedTuple):
     ranges: tuple[Lines, ...] = ()
     repo: str = ""  # that of a web address, or of `repo:path`
     address: str = ""  # `owner/name`, where it is part of a link into a repo
+    style: Style = ""
+    is_called: bool = False  # in an example
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether nothing marks it as one piece of code, so that only some rules read it."""
+        return self.style not in ("", "container")
 
 
-def read_mentions(notes: list[Note], cache: Cache) -> dict[str, list[Mention]]:
-    """By the note's path, in the order of its text."""
+def read_mentions(notes: list[Note], cache: Cache, with_loose: bool = False) -> dict[str, list[Mention]]:
+    """The mentions of each note, by its path, in the order of its text."""
     by_path = {note.path: note for note in notes}
-    keys = {note.path: digest("mentions", note.data) for note in notes}
+    keys = {note.path: digest("mentions", note.data, "loose" * with_loose) for note in notes}
     rows = remembered_each(
-        cache, keys, lambda path: [*map(tuple, _Reader(by_path[path]).mentions())], least_share=20
+        cache, keys, lambda path: [*map(tuple, _mentions(by_path[path], with_loose))], least_share=20
     )
     return {path: [*map(Mention._make, found)] for path, found in rows.items()}
+
+
+def _mentions(note: Note, with_loose: bool) -> list[Mention]:
+    if has_lone_crs(note):
+        return []
+    reader = _Reader(note)
+    found = reader.mentions()
+    if (opened := with_containers_open(note.text, note.block.body_start)) != note.text:
+        reader = _Reader(replace(note, text=opened))
+        taken = _Taken(len(opened), ((each.start, each.end) for each in found if each.form != "fence"))
+        fences = {each.start for each in found}
+        new = (each for each in reader.mentions() if each.start not in fences)
+        found += [each._replace(style="container") for each in new if taken.is_free(each.start, each.end)]
+    if with_loose:
+        found += [*reader.loose_mentions(found)]
+    return sorted(found, key=lambda mention: mention.start)
 
 
 def has_lone_crs(note: Note) -> bool:
@@ -82,21 +116,18 @@ class _Reader:
         self.fences = [fence for fence in fences if fence[0] not in self.callout]
         self.passages = Passages(self.prose, self.fences)
         self.links = WebLinks(self.text)
+        self._forge_links = [*forge_links(self.text, note.block.body_start)]
         self.line_ends = [found.start() for found in re.finditer("\n", self.text)]
 
     def mentions(self) -> list[Mention]:
         """Where two readings overlap, the earlier of these wins."""
-        if has_lone_crs(self.note):
-            return []
-        taken = bytearray(len(self.text))
-        for start, end in self._unclaimed():
-            taken[start:end] = b"\1" * (end - start)
+        taken = _Taken(len(self.text), self._unclaimed())
         found, plain = list(self._fences()), _EMPHASIS.sub(_without_signs, self.prose)
         for mention in (*self._citations(), *self._inline(), *self._paths(plain, 0, len(self.text))):
-            if mention.start not in self.callout and taken.find(1, mention.start, mention.end) < 0:
-                taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+            if mention.start not in self.callout and taken.is_free(mention.start, mention.end):
+                taken.take(mention.start, mention.end)
                 found.append(mention)
-        return sorted(found, key=lambda mention: mention.start)
+        return found
 
     def _unclaimed(self) -> Iterator[Stretch]:
         """The comments, and the links to a tag or a commit. They say nothing of today's code."""
@@ -137,16 +168,13 @@ class _Reader:
                 target = text[first:last].partition("#")[0]
                 file = unquote(target if target.startswith((".", "/")) else f"./{target}")
                 yield self._mention("link", first, first + len(target), file=file)
-        for found in _FORGE_LINK.finditer(text, start) if "https://" in text else ():
-            if not self._is_fenced(found.start()):
-                file = unquote(found["path"])
-                yield self._mention(
-                    "link", *found.span("path"), file=file, repo=found["repo"], address=found["address"]
-                )
+        for link in self._forge_links:
+            if link.is_usual and not self._fence_around(link.start):
+                yield self._mention("link", *link[:2], file=link.file, repo=link.repo, address=link.address)
 
-    def _is_fenced(self, offset: int) -> bool:
+    def _fence_around(self, offset: int) -> Stretch | None:
         index = bisect_right(self.fences, (offset, len(self.text)))
-        return index > 0 and offset < self.fences[index - 1][1]
+        return self.fences[index - 1] if index and offset < self.fences[index - 1][1] else None
 
     def _span(self, code: str, start: int, end: int) -> Iterator[Mention]:
         if is_path(code):
@@ -164,15 +192,83 @@ class _Reader:
             if is_path(found[0]) and text[found.start() - 2 : found.start()] not in ("[[", "]("):
                 yield self._mention("path", *found.span(), file=found[0])
 
+    def _language(self, fence: Stretch) -> str:
+        opening = self.text[fence[0] : self.text.find("\n", fence[0])]
+        return found[1].lower() if (found := _FENCE_LANGUAGE.match(opening)) else ""
+
+    def _line(self, offset: int) -> Stretch:
+        return self.text.rfind("\n", 0, offset) + 1, self.text.find("\n", offset)
+
     def _fences(self) -> Iterator[Mention]:
         for start, end in self.fences:
             opening, *lines, _ = self.text[start:end].rstrip().split("\n")
-            language = found[1].lower() if (found := _FENCE_LANGUAGE.match(opening)) else ""
-            if language in _SHELLS:
+            language = self._language((start, end))
+            if language in loose.SHELLS:
                 for path in self._paths(self.text, start, end):
-                    line = (self.text.rfind("\n", 0, path.start) + 1, self.text.find("\n", path.end))
-                    yield path._replace(sentence=line)
+                    yield path._replace(sentence=self._line(path.start))
             elif language not in _NO_CODE and end - start <= _LONGEST_FENCE:
                 quote = re.match(r"[ \t>]*", opening)
                 code = "\n".join(line.removeprefix(quote[0] if quote else "").rstrip() for line in lines)
                 yield self._mention("fence", start, end, text=code, words=fence_words(code))
+
+    def loose_mentions(self, strict: list[Mention]) -> Iterator[Mention]:
+        """Those that stand outside the others, and the few that read a part of one in another way."""
+        taken = _Taken(len(self.text), self._unclaimed())
+        taken.take(self.callout.start, self.callout.stop)
+        for link in self._forge_links:
+            if (link.ranges or not link.is_usual or self._fence_around(link.start)) and taken.is_free(
+                *link[:2]
+            ):
+                place = {"file": link.file, "ranges": link.ranges, "repo": link.repo, "address": link.address}
+                yield self._loose("link", "forge", link.start, link.ranges_end, **place)
+        for find in (*loose.prefixed_paths(self.prose), *loose.modules(self.prose, "example")):
+            if taken.is_free(find.start, find.end):
+                yield self._found(find)
+                taken.take(find.start, find.end)
+        for each in strict:
+            if each.form != "fence":
+                taken.take(each.start, each.end)
+        for kind, first, last in inline_spans(self.text, self.note.block.body_start):
+            if kind != "code":
+                taken.take(first, last)
+        for find in (*self._in_fences(), *loose.in_prose(self.prose)):
+            if taken.is_free(find.start, find.end):
+                yield self._found(find)
+                taken.take(find.start, find.end)
+
+    def _in_fences(self) -> Iterator[loose.LooseFind]:
+        for start, end in self.fences:
+            if end - start <= _LONGEST_FENCE:
+                yield from loose.in_fence(
+                    self.text, self._language((start, end)), self._line(start)[1] + 1, end
+                )
+
+    def _found(self, find: loose.LooseFind) -> Mention:
+        style, start, end, name, words, file = find
+        is_called = style == "example" and self.text.startswith("(", end)
+        fields = {"name": name, "words": words, "file": file, "is_called": is_called}
+        return self._loose("path" if file else "word", style, start, end, **fields)
+
+    def _loose(self, form: str, style: Style, start: int, end: int, **fields: Any) -> Mention:
+        mention = self._mention(form, start, end, style=style, **fields)
+        if not (fence := self._fence_around(start)):
+            return mention
+        passage = self.passages.around(fence[0])
+        return mention._replace(
+            sentence=self._line(start), passage=passage if passage[1] == fence[1] else fence
+        )
+
+
+class _Taken:
+    """The characters of a note that some reading has claimed."""
+
+    def __init__(self, length: int, stretches: Iterable[Stretch]) -> None:
+        self._marks = bytearray(length)
+        for stretch in stretches:
+            self.take(*stretch)
+
+    def take(self, start: int, end: int) -> None:
+        self._marks[start:end] = b"\1" * (end - start)
+
+    def is_free(self, start: int, end: int) -> bool:
+        return self._marks.find(1, start, end) < 0

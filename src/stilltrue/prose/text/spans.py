@@ -8,6 +8,10 @@ from stilltrue.prose.citations import is_file_name
 
 _SEGMENT = r"(?:[A-Za-z0-9_.@+-]++|\[[\w.]++\]|\([\w.-]++\)(?=/))++"
 PATH_IN_TEXT = regex(rf"(?<![A-Za-z0-9_./@+~$*:}}>\\-])(?:{_SEGMENT}/)++[A-Za-z0-9_.@+-]*\.[a-z]++(?![/*])")
+PLACEHOLDER = regex(r"<[\w-]+>|\$?\{\{?[\w-]+\}\}?|\*")
+PATH_PATTERN = regex(
+    rf"(?<![\w./*>}}~$-])(?:[\w.-]++/)++[\w.-]*+(?:(?:{PLACEHOLDER.pattern})[\w./-]*+){{1,4}}+(?<=\w)(?![<{{*])"
+)
 _PATH = regex(r"(?:[\w.@+~\\/\[\]()-]|[\u0300-\u036f])+")
 
 _WORD = r"[^\W\d][\w$]*+"

@@ -14,7 +14,7 @@ from stilltrue.vault.note import Note
 
 _NAME_WORD = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _WRAP = regex(r"\s*\n[ \t>]*")
-_REACH = 100
+_REACH, _REACH_OF_A_LABEL = 100, 2000
 
 
 def silencing_cue(note: Note, mention: Mention) -> Cue | None:
@@ -38,8 +38,11 @@ def _tried(note: Note, mention: Mention) -> Iterator[tuple[Cue, object]]:
     text, (start, end) = note.text, mention.sentence
     before = _WRAP.sub(" ", text[max(start, mention.start - _REACH) : min(end, mention.start)])
     after = _WRAP.sub(" ", text[mention.end : min(end, mention.end + _REACH)])
+    around = changes.OF_OTHER_THINGS.pattern.sub("", f"{before} {after}")
     for cue in (changes.WAS_REMOVED, changes.REMOVED_IN_ANOTHER_LANGUAGE):
-        yield cue, cue.pattern.search(f"{before} {after}")
+        yield cue, cue.pattern.search(around)
+    above = text[max(mention.passage[0], start - _REACH_OF_A_LABEL) : start] if mention.is_loose else ""
+    yield changes.OLD_EXAMPLE, changes.OLD_EXAMPLE.pattern.search(above)
     yield times.PAST_ITEM, times.PAST_ITEM.pattern.match(text, mention.passage[0])
     yield times.SETTLED_ROW, times.SETTLED_ROW.pattern.search(text, start, end)
     for cue in (changes.REMOVAL_BEFORE, changes.CALLED_OLD, changes.DENIED):

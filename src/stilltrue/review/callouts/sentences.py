@@ -43,7 +43,7 @@ def passages_naming(note: Note, finding: Finding, cache: Cache) -> list[Passage]
 def still_says(note: Note, cache: Cache) -> bool:
     """Tell whether the note has, unchanged, a sentence that its `stale_quote` or its callout quotes."""
     quote, callout = note.word(QUOTE), "\n".join(callout_lines(note.text))
-    for each in read_mentions([note], cache)[note.path]:
+    for each in read_mentions([note], cache, with_loose=True)[note.path]:
         sentence = quoted(note.text, each.sentence, (each.start, each.end))
         is_the_quote = _gist(plain_quote(sentence, each.text), each.text) == _gist(quote, each.text)
         if is_the_quote or inert_quote(sentence, each.text) in callout:

@@ -1,0 +1,86 @@
+"""`path_gone` and `path_moved` for a Python module that is written with dots, as `shop.net.client` is."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.patterns import regex
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.doubt import PATH_MOVED
+from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text.mentions import Mention
+
+_DOTTED = regex(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*\b)+")
+
+
+def looks_at(mention: Mention) -> bool:
+    return "." in mention.name and not mention.file and bool(_DOTTED.match(mention.name))
+
+
+def _modules(mention: Mention) -> list[str]:
+    """The modules that the name may start with, the longest first."""
+    parts = found[0].split(".") if (found := _DOTTED.match(mention.name)) else []
+    return [".".join(parts[:count]) for count in range(len(parts), 1, -1)]
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return _modules(mention)
+
+
+def depends_on(mention: Mention) -> Iterable[str]:
+    return (module.rpartition(".")[2] + ending for module in _modules(mention) for ending in ("", ".py"))
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
+    since = context.window(code, mention).first
+    for module in _modules(mention):
+        places = _places(code, module)
+        if any(code.has(path, code.tip) for path in places):
+            return
+        had = [path for path in places if code.has(path, since) and _is_importable(code, path, module, since)]
+        if len(had) == 1 and not is_out_of_sight(code, had[0]):
+            if not _is_offered_by_package(code, had[0]):
+                yield _objection(context, code, mention, module, had[0], since)
+            return
+
+
+def _places(code: WordIndex, module: str) -> list[str]:
+    """The files and folders that may have been the module, at any time."""
+    stem = module.replace(".", "/")
+    return [
+        path
+        for written in (f"{stem}.py", stem)
+        for path in code.paths_named(written)
+        if f"/{path}".endswith(f"/{written}")
+    ]
+
+
+def _root(path: str, module: str) -> str:
+    """The folder from which the module is imported, with its slash."""
+    return path.removesuffix(".py")[: -len(module)]
+
+
+def _is_importable(code: WordIndex, path: str, module: str, step: int) -> bool:
+    """Whether the name starts at the top package. `db.session` is as likely a variable's attribute."""
+    is_python = any(file.endswith(".py") for file in code.files_of(path))
+    return is_python and not code.blob(f"{_root(path, module)}__init__.py", step)
+
+
+def _is_offered_by_package(code: WordIndex, path: str) -> bool:
+    """Whether the package around it still binds its name, as for a function that had a file of its own."""
+    package, _, name = path.removesuffix(".py").rpartition("/")
+    binding = rf"(?m)(?:\bimport\b[\w ,]*|\bdef |^\s*)\b{name}\b(?!\.)"
+    return bool(re.search(binding, code.text(f"{package}/__init__.py", code.tip)))
+
+
+def _objection(
+    context: NoteContext, code: WordIndex, mention: Mention, module: str, path: str, since: int
+) -> Objection:
+    step, now = whereabouts(code, path, since)
+    root, start = _root(path, module), context.note.text.find(module, mention.start, mention.end)
+    new = now.removeprefix(root).removesuffix(".py").replace("/", ".") if now and now.startswith(root) else ""
+    if not now or not _DOTTED.fullmatch(new):
+        return Objection(mention, module, f"the module `{module}` is gone", path, step)
+    rewrites = ((start, start + len(module), new),) if start >= 0 else ()
+    return Objection(mention, module, f"`{module}` is now `{new}`", now, step, PATH_MOVED, rewrites=rewrites)

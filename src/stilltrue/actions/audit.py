@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.coverage import Coverage
 from stilltrue.errors import Problem
+from stilltrue.index.capping import capped
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
 from stilltrue.prose.binding.targets import Touch
@@ -34,6 +35,21 @@ class AuditReport(NamedTuple):
     def coverage(self) -> Coverage:
         obstacles = [each.unchecked or each.undated for each in self.notes if each.names_code]
         return Coverage(notes=obstacles, has_findings=self.has_firm_doubt)
+
+    def first(self, limit: int) -> tuple["AuditReport", int]:
+        """The report on at most so many notes, or on all for 0, and the number of the rest.
+
+        Living notes with a firm doubt are the last to be left out. The order stays.
+        """
+        listed = [each for each in self.notes if each.doubts or (self.touched or {}).get(each.note.path)]
+        best, omitted = capped(
+            sorted(listed, key=lambda each: (not each.firm, each.record, not each.doubts)), limit
+        )
+        kept = {each.note.path for each in best}
+        touched = self.touched and {path: found for path, found in self.touched.items() if path in kept}
+        return self._replace(
+            notes=[each for each in listed if each.note.path in kept], touched=touched
+        ), omitted
 
     def as_json(self) -> dict[str, Any]:
         notes = []

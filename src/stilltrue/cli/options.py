@@ -36,6 +36,7 @@ transcripts_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 github_option = click.option("--github", is_flag=True, help="Print GitHub Actions annotations.")
+sarif_option = click.option("--sarif", is_flag=True, help="Print the findings and their fixes as SARIF.")
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Print the changes as a diff, and write nothing."
 )
@@ -63,6 +64,13 @@ def limit_option(what: str, default: int = DEFAULT_LIMIT) -> Callable[[Any], Any
         metavar="N",
         help=f"The most {what} to give; 0 for all.",
     )
+
+
+def refuse_beside_sarif(sarif: bool, **flags: bool) -> None:
+    if sarif and (other := next((name for name, is_given in flags.items() if is_given), None)):
+        raise click.UsageError(
+            f"SARIF has no place for what --{other} prints. Leave out one of the two flags."
+        )
 
 
 def with_workspace(command: Callable[..., None], or_repo: bool = False) -> Callable[..., None]:

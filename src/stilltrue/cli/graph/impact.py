@@ -2,17 +2,24 @@ import os
 import sys
 
 import click
+from click.core import ParameterSource
 
 from stilltrue.cli.graph.answers import (
     STATUS_STYLES,
-    described,
     print_omitted,
     print_scip_states,
     status_of,
 )
-from stilltrue.cli.options import as_of_option, github_option, json_option, limit_option, with_workspace
+from stilltrue.cli.options import (
+    as_of_option,
+    github_option,
+    json_option,
+    limit_option,
+    refuse_beside_sarif,
+    sarif_option,
+    with_workspace,
+)
 from stilltrue.cli.output import (
-    print_annotation,
     print_coverage,
     print_json,
     print_problems,
@@ -20,10 +27,11 @@ from stilltrue.cli.output import (
     say,
     warn,
 )
+from stilltrue.cli.pull_requests.alerts import impact_alerts
+from stilltrue.cli.pull_requests.github import tell_github
+from stilltrue.cli.pull_requests.sarif import print_sarif
 from stilltrue.cli.review.doubts import print_sentence
 from stilltrue.notegraph.queries import impact as query
-from stilltrue.notegraph.queries.touches import TouchedAnchor
-from stilltrue.prose.advice import advice
 from stilltrue.prose.doubt import Doubt
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -44,6 +52,7 @@ _MOST_TOUCHED = 10
 @as_of_option
 @json_option
 @github_option
+@sarif_option
 @with_workspace
 def impact(
     workspace: Workspace,
@@ -54,11 +63,17 @@ def impact(
     limit: int,
     as_json: bool,
     github: bool,
+    sarif: bool,
 ) -> None:
     """List the notes whose code a diff changes, the sentences that it makes false, and dependent notes.
 
     Revisions are as for git diff: none for the working tree against HEAD, A, A B, A..B or A...B.
     """
+    refuse_beside_sarif(sarif, json=as_json, github=github)
+    if (sarif or (github and not as_json)) and click.get_current_context().get_parameter_source(
+        "limit"
+    ) is ParameterSource.DEFAULT:
+        limit = 0
     if staged and not revisions and (checked := _pre_commit_range()):
         revisions, staged = (checked,), False
     found = query.impact(workspace, revisions, staged, limit, repo, records=as_json)
@@ -67,18 +82,26 @@ def impact(
     counts_prose = workspace.vault.config.prose
     if as_json:
         print_json(found.as_json())
+    elif sarif:
+        found.coverage.require_some()  # or an empty log would close every open alert
+        print_sarif([*impact_alerts(found, workspace.vault, exit_code)], workspace.vault, _remarks(found))
     else:
         print_problems(found.problems)
         print_scip_states(found.scip)
         if github:
-            _print_annotations(found, "error" if exit_code else "warning")
-            _annotate_doubts(found, "error" if exit_code and counts_prose else "warning")
+            alerts = [*impact_alerts(found, workspace.vault, exit_code)]
+            resting = [
+                f"`{each.note.path}` may be affected too: {each.relation} `{each.via}`."
+                for each in found.dependents
+            ]
+            tell_github(alerts, workspace.root, found.coverage, _summary(found), [*_remarks(found), *resting])
+            print_omitted(found.omitted, "note")
         else:
             _print_notes(found)
             _print_mentions(found)
         _print_dependents(found)
         say(_summary(found), "bold" if found.needs_review or found.contradicted else "green")
-    print_coverage(found.coverage, as_json)
+    print_coverage(found.coverage, as_json or sarif)
     if exit_code and (found.needs_review or (counts_prose and found.contradicted)):
         sys.exit(1)
 
@@ -89,13 +112,18 @@ def _pre_commit_range() -> str | None:
     return f"{old}...{new}" if old and new else None
 
 
-def _why(touch: TouchedAnchor) -> str:
-    return touch.detail + ("; already reviewed" if touch.reviewed else "")
+def _remarks(found: query.Impact) -> list[str]:
+    """What could not be judged, and what was left out."""
+    omitted = {"more note": found.omitted, "more mention": found.omitted_mentions}
+    return [
+        *(f"{problem}." for problem in found.problems),
+        *(f"{counted(count, what)} left out by --limit." for what, count in omitted.items() if count),
+    ]
 
 
 def _print_notes(found: query.Impact) -> None:
     rows = [
-        (note.path, status_of(note), touch.anchor.symbol or touch.anchor.path, _why(touch))
+        (note.path, status_of(note), touch.anchor.symbol or touch.anchor.path, touch.why)
         for note, touches in found.notes
         for touch in touches
     ]
@@ -103,15 +131,6 @@ def _print_notes(found: query.Impact) -> None:
         print_table(("Note", "Status", "Anchor", "Change"), rows, STATUS_STYLES)
         print_omitted(found.omitted, "note")
         say()
-
-
-def _print_annotations(found: query.Impact, level: str) -> None:
-    for note, touches in found.notes:
-        for touch in touches:
-            message = f"{described(note)} describes {touch.anchor.symbol or touch.anchor.path}: {_why(touch)}"
-            file = str(found.repo.root / touch.path)
-            print_annotation(level if touch.needs_review else "notice", file, touch.line, note.title, message)
-    print_omitted(found.omitted, "note")
 
 
 def _print_mentions(found: query.Impact) -> None:
@@ -132,21 +151,6 @@ def _print_mentions(found: query.Impact) -> None:
         warn(f"{counted(rest, 'more mention')} of changed code left out. --json --limit 0 gives all.")
     if touched:
         say()
-
-
-def _annotate_doubts(found: query.Impact, level: str) -> None:
-    """On the code, which is what a pull request shows."""
-    for target, doubt, line in found.mentions:
-        if doubt:
-            message = f"{target.path}:{doubt.line} says: {doubt.sentence}\nBut {doubt.now}."
-            message = f"{message}\n{advice(doubt)}".rstrip()
-            print_annotation(
-                level if doubt.firm else "notice",
-                str(found.repo.root / target.file),
-                line,
-                doubt.kind,
-                message,
-            )
 
 
 def _print_dependents(found: query.Impact) -> None:

@@ -4,12 +4,11 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
 
 import click
 
 from stilltrue.actions.audit import AuditReport
-from stilltrue.cli.output import is_terminal, print_annotation, printable
+from stilltrue.cli.output import is_terminal, printable
 from stilltrue.prose.advice import advice
 from stilltrue.prose.audit import AuditedNote
 from stilltrue.prose.doubt import QUOTE, Doubt
@@ -154,15 +153,6 @@ def print_touched(report: AuditReport) -> None:
             change = printable(f"`{touch.file}::{touch.symbol}` has changed")
             _echo(f"    {_styled('touched:', dim=True)} {change}")
         _echo()
-
-
-def annotate_doubts(report: AuditReport, root: Path) -> None:
-    for each in report.notes:
-        for doubt in each.doubts:
-            cause = f"{doubt.now}, since {doubt.repo} {(doubt.commit or '')[:7]} ({doubt.subject})."
-            level = "error" if doubt.firm else "warning"
-            message = f"{doubt.sentence}\n{cause}\n{advice(doubt)}".rstrip()
-            print_annotation(level, str(root / each.note.path), doubt.line, doubt.kind, message)
 
 
 def summary(report: AuditReport) -> str:

@@ -34,6 +34,10 @@ class TouchedAnchor(NamedTuple):
     def needs_review(self) -> bool:
         return self.verdict in WORST_FIRST and not self.reviewed
 
+    @property
+    def why(self) -> str:
+        return self.detail + ("; already reviewed" if self.reviewed else "")
+
     def as_json(self) -> dict[str, Any]:
         anchor = self.anchor
         place = {"repo": anchor.repo, "path": anchor.path, "symbol": anchor.symbol}

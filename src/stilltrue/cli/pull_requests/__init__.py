@@ -1,0 +1,1 @@
+"""What `audit` and `impact` tell a pull request: annotations, a job summary and SARIF."""

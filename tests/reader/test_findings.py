@@ -161,3 +161,17 @@ def test_sync_pushes_and_pays_once_though_the_remote_moves(world, reader):
     reader.read("--sync")
     world.vault.git("pull", "--ff-only", "origin", "main")
     assert len(doubts(world)) == len(reader.calls) == 1 and due(world) == []
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", ".claude/skills/send/SKILL.md", "docs/outages.mdx"])
+def test_a_file_that_takes_no_marks_is_read_and_its_finding_stays_on_this_machine(world, reader, path):
+    text = "# Outages\n\nAfter three retries it gives up.\n"
+    head = world.code.commit({path: text})
+    reader.script(answer(finding(line=3)))
+    world.vault = world.code
+    result = reader.read(path)
+    assert result["read"] == [path] and [each["path"] for each in result["notes"]] == [path]
+    assert world.code.git("rev-parse", "HEAD") == head and not world.code.git("status", "-s")
+    assert path not in world.json("read", "--dry-run", exit_code=0)["due"]
+    world.run("migrate", "prose", "--likely", "--apply")
+    assert world.code.read(path) == text.replace("three", "30")

@@ -148,5 +148,5 @@ def _audit(workspace: Workspace, readings: Readings, choice: Choice, read: list[
     workspace.reread_vault()
     vault = workspace.vault
     with_findings = {each.note for each in (*shared_findings(vault), *readings.findings)}
-    paths = {*read, *with_findings.intersection(choice.asked)}.intersection(vault.managed_paths)
+    paths = {*read, *with_findings.intersection(choice.asked)}.intersection(vault.audited_paths)
     return audit_report(workspace, [vault.note(path) for path in sorted(paths)])

@@ -56,7 +56,7 @@ class Chooser:
         """`subjects` are all that could be read, also when only some are asked about."""
         self._vault, self._readings = vault, readings
         self.sections = {each.note.path: sections_of(each.note) for each in subjects}
-        readings.follow_moves(self.sections, set(vault.managed_paths))
+        readings.follow_moves(self.sections, set(vault.audited_paths))
 
     def due(self, subjects: Sequence[Subject], again: bool, progress: Progress) -> list[DueNote]:
         due = []

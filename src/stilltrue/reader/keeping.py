@@ -10,6 +10,7 @@ from collections.abc import Collection
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.paths import composed
+from stilltrue.prose.markable import takes_marks
 from stilltrue.prose.model.finding import (
     FINDINGS_FILE,
     PRIVATE,
@@ -109,7 +110,7 @@ def plan_findings(vault: Vault, own: list[ModelFinding]) -> tuple[list[Change], 
 
 def _current(vault: Vault, findings: Collection[ModelFinding]) -> dict[str, ModelFinding]:
     """Return the findings under their notes' present paths, less the old ones whose quote has gone."""
-    paths, current = set(vault.managed_paths), {}
+    paths, current = set(vault.audited_paths), {}
     for path, own in by_note(vault, findings).items():
         lines = NoteLines(vault.note(path)) if path in paths else None
         for each in own:
@@ -121,8 +122,9 @@ def _current(vault: Vault, findings: Collection[ModelFinding]) -> dict[str, Mode
 
 
 def _private_paths(vault: Vault, paths: set[str]) -> set[str]:
-    """Return the notes whose findings stay on this machine: those that git does not track."""
+    """Return the notes whose findings stay on this machine: those untracked, or that take no marks."""
     if not vault.checkout or not paths:
         return set()
     tracked = set(map(composed, vault.checkout.committed_blobs()))
-    return {path for path in paths if composed(path) not in tracked}
+    shown = (path for path in paths.intersection(vault.audited_paths) if composed(path) in tracked)
+    return paths - {path for path in shown if takes_marks(vault.note(path), vault)}

@@ -25,7 +25,7 @@ class Subject(NamedTuple):
 
 def subjects_of(vault: Vault, repos: Repos, named: list[Note], progress: Progress) -> list[Subject]:
     """Return the living notes. One that git ignores is private, and among them only if it is `named`."""
-    notes = [note for note in vault.managed_notes() if not note.problem and not conflict_line(note.text)]
+    notes = [note for note in vault.audited_notes() if not note.problem and not conflict_line(note.text)]
     ignored = set(vault.checkout.ignored([note.path for note in notes]) if vault.checkout else ())
     ignored -= {note.path for note in named}
     notes = [note for note in notes if note.path not in ignored and not is_record(note, vault)]

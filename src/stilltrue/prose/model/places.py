@@ -69,7 +69,7 @@ class NoteLines:
 
 def by_note(vault: Vault, findings: Iterable[ModelFinding]) -> dict[str, list[ModelFinding]]:
     """Sort findings by their note's path. That of a note which was moved is where its line stands now."""
-    paths, found = set(vault.managed_paths), defaultdict(list)
+    paths, found = set(vault.audited_paths), defaultdict(list)
     for finding in findings:
         moved_to = [] if finding.note in paths else list(_holders(vault, finding))
         path = moved_to[0] if len(moved_to) == 1 else finding.note
@@ -78,6 +78,6 @@ def by_note(vault: Vault, findings: Iterable[ModelFinding]) -> dict[str, list[Mo
 
 
 def _holders(vault: Vault, finding: ModelFinding) -> Iterator[str]:
-    for note in vault.managed_notes():
+    for note in vault.audited_notes():
         if any(each.place == finding.place for each in NoteLines(note).holding(finding.quote)):
             yield note.path

@@ -1,8 +1,11 @@
+import compileall
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import stilltrue
 from tests.world import World
 
 pytest_plugins = ["tests.notegraph.shop", "tests.obsidian.fixture"]
@@ -19,6 +22,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Compile the source once. Where bytecode is switched off, each process that a test starts would."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
 
 
 @pytest.fixture(autouse=True)

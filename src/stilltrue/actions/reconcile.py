@@ -19,6 +19,7 @@ from stilltrue.prose.dismissals import DISMISSALS_FOLDER
 from stilltrue.review.base_upgrades import plan_bases
 from stilltrue.review.fixing import FixedNote, fix_ticked_notes, with_fixes
 from stilltrue.review.judging import Judgement, judge_notes
+from stilltrue.review.line_files import plan_moves
 from stilltrue.review.marks import JudgedNote
 from stilltrue.review.planning import plan_notes
 from stilltrue.review.queue import review_queue
@@ -104,7 +105,7 @@ def _plan_notes(
         warnings += [f"{path} looks like a template, so it is not written. {remedy}." for path in unfilled]
         changes = [change for change in changes if change.path not in unfilled]
     repos.close()  # makes room for the link survey
-    return report, [*changes, *released, *plan_bases(vault)], fixed
+    return report, [*changes, *released, *plan_moves(vault, report.notes), *plan_bases(vault)], fixed
 
 
 def _plan_hygiene(vault: Vault, backend: Backend, ours: list[str]) -> list[Change]:

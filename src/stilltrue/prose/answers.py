@@ -93,9 +93,10 @@ class HistoryQuestions:
             for code in self.places.all:
                 code.files_read.clear()
             answer = question(context)
-            heads = {code.repo.name: code.repo.revision.commit for code in context.consulted}
+            read = context.consulted | context.searched
+            heads = {code.repo.name: code.repo.revision.commit for code in read}
             bearing = {word for mention in context.all_mentions for word in words_for(mention)}
-            bearing.update(*(code.files_read for code in context.consulted))
+            bearing.update(*(code.files_read for code in read))
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
                 _, offset, line = wordings[context.note.path]
@@ -167,5 +168,5 @@ def _news(code: WordIndex, head: str) -> set[str] | None:
     for path, before, after, left in edits:
         news.update([path], left.split())
         if not before or not after or path.endswith(".gitignore"):
-            news.update(map(file_name, path.split("/")), stems_of(path))
+            news.update(map(file_name, path.split("/")), stems_of(path), filter(None, [after]))
     return news

@@ -12,11 +12,12 @@ from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
-from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.doubt import MOVED, Doubt
 from stilltrue.prose.engine import run_rules, standing_doubts
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
+from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -32,6 +33,7 @@ class AuditedNote(NamedTuple):
     unchecked: str  # why a doubt that another machine finds may be missing here: it must clear no mark
     undated: str  # why what changed before some day cannot be known on any machine
     excused: frozenset[str]  # the ids of doubts that only the note's wording keeps from marking it
+    moves: list[tuple[StoredMove, str]]  # each move to another repo that was followed, with its loss's id
 
     @property
     def firm(self) -> list[Doubt]:
@@ -61,11 +63,14 @@ def audit_notes(
     questions = HistoryQuestions(vault, repos)
     answers = questions.ask(chosen, _doubts, _moved, progress)
     audited, logs, model = [], NoteLogs(vault), ModelDoubts(vault, repos)
+    unseen = UnseenMoves(vault, repos)
     for note in chosen:
-        rows, mentions, is_about_code, unchecked, undated, silenced = answers[note.path]
+        rows, mentions, is_about_code, unchecked, undated, silenced, moves = answers[note.path]
         if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
         doubts = model.added_to(note, [*map(Doubt.from_row, rows)])
+        unchecked = unchecked or max(map(unseen.why_unknown, doubts), default="")
+        doubts = [each for each in doubts if not unseen.why_unknown(each)]
         excused = frozenset([*silenced, *(each.id for each in doubts if why_harmless(note, each))])
         doubts, keys = weakened(note, without_decided_fixes(note, doubts)), all_dismissals(note, vault)
         standing, dismissed = (
@@ -82,6 +87,7 @@ def audit_notes(
                 unchecked,
                 undated,
                 excused,
+                [(StoredMove(*move), lost) for *move, lost in moves],
             )
         )
     return Audit(audited, problems, questions.warnings, len(kinds) - len(chosen))
@@ -106,8 +112,10 @@ def _doubts(context: NoteContext) -> tuple[Any, ...]:
     mentions = sum(bool(each.words or each.file) for each in context.mentions)
     unchecked, undated = limit_of(context)
     rows = [doubt.as_row() for doubt in standing_doubts(outcomes)]
-    silenced = [each.doubt.id for each in outcomes if each.silenced_by]
-    return rows, mentions, bool(rows) or names_code(context), unchecked or unread, undated, silenced
+    # That code has moved is no matter of wording: a clone that is behind may not know that it has gone since.
+    silenced = [each.doubt.id for each in outcomes if each.silenced_by and each.doubt.kind != MOVED]
+    is_about_code = bool(rows or context.moves) or names_code(context)
+    return rows, mentions, is_about_code, unchecked or unread, undated, silenced, sorted(context.moves)
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:

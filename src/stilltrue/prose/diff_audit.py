@@ -10,6 +10,7 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
 from stilltrue.errors import Problem, TextError
+from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.binding.places import RepoFinder
@@ -22,6 +23,7 @@ from stilltrue.prose.engine import run_rules, standing_doubts, words_for
 from stilltrue.prose.harmless import weakened
 from stilltrue.prose.mention_index import MentionTarget
 from stilltrue.prose.rules.rule import words_and_twins
+from stilltrue.prose.stored_moves import StoredMove, stored_moves
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.records import is_record
 from stilltrue.prose.touched import is_touched
@@ -71,7 +73,8 @@ def audit_diff(
     notes = [note for note in notes if not note.problem]
     finder = RepoFinder[WordIndex]([code, *beside], Projects(notes), notes, prefix)
     mentions = read_mentions(notes, vault.cache, with_loose=True)
-    contexts = [_DiffContext(note, mentions[note.path], finder, code, known) for note in notes]
+    arrived = [move for move in stored_moves(vault) if repo_key(move.new_repo) == repo_key(code.repo.name)]
+    contexts = [_DiffContext(note, mentions[note.path], finder, code, known, arrived) for note in notes]
     for context in (context for context in contexts if context.affected):
         code.wanted.update(word for mention in context.all_mentions for word in words_for(mention))
         # To guess a note's repo, all that it mentions is looked for.
@@ -118,11 +121,17 @@ class _DiffContext(NoteContext):
         finder: RepoFinder[WordIndex],
         code: DiffHistory,
         known: Mapping[str, Collection[MentionTarget]] | None,
+        arrived: Sequence[StoredMove],
     ) -> None:
         super().__init__(note, dict.fromkeys(mentions, Moment("unknown")), finder)
         self._code, self._known = code, known
-        if known is not None:
+        if known is not None or any(map(self._is_about, arrived)):
             self.home = self.home._replace(logs=[*dict.fromkeys([code, *self.home.logs])], absent=None)
+
+    def _is_about(self, move: StoredMove) -> bool:
+        """Whether the note is about the repo that some code has left, and names that code."""
+        homes = (self.home.absent or "", *(each.repo.name for each in self.home.logs))
+        return repo_key(move.old_repo) in map(repo_key, homes) and file_name(move.about) in self.note.text
 
     @cached_property
     def affected(self) -> list[Mention]:

@@ -8,7 +8,7 @@ from stilltrue.prose.fixes import Fix
 # The kinds that other rooms treat in their own way. `rules/table.py` has them all.
 GONE, RENAMED, PATH_GONE, PATH_MOVED = "gone", "renamed", "path_gone", "path_moved"
 DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "quote", "line_drift"
-NUMBER = "number"
+NUMBER, MOVED = "number", "moved"
 
 _PRIVATE = ("start", "end", "severity", "state", "file", "about", "evidence")
 

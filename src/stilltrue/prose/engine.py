@@ -19,6 +19,7 @@ from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import DETAIL, NUMBER, Doubt, doubt_id
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
+from stilltrue.prose.rules.moved_code import Raised, across_repos
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.table import FIRM_STYLES, RULES
 from stilltrue.prose.text.mentions import Mention, read_mentions
@@ -73,14 +74,18 @@ def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[O
 
 
 def _run_on(context: NoteContext, mention: Mention) -> Iterator[Outcome]:
+    for rule, code, each in across_repos(context, mention, _raised):
+        commit = code.cause(each.step, each.file, _changed_word(each))
+        doubt, silenced_by = _outcome(context.note, rule, each, code.repo.name, commit)
+        if commit and commit.id != code.commits[each.step].id:
+            doubt = doubt._replace(merge=code.commits[each.step].id)
+        yield Outcome(doubt, each.excuse or silenced_by)
+
+
+def _raised(context: NoteContext, mention: Mention) -> Iterator[Raised]:
     for rule in rules_for(mention):
         for code in context.repos_for(mention):
-            for each in rule.check(context, code, mention):
-                commit = code.cause(each.step, each.file, _changed_word(each))
-                doubt, silenced_by = _outcome(context.note, rule, each, code.repo.name, commit)
-                if commit and commit.id != code.commits[each.step].id:
-                    doubt = doubt._replace(merge=code.commits[each.step].id)
-                yield Outcome(doubt, silenced_by)
+            yield from (Raised(rule, code, each) for each in rule.check(context, code, mention))
 
 
 def _changed_word(objection: Objection) -> str:

@@ -23,10 +23,10 @@ from stilltrue.prose.model.places import NoteLines, QuotePlace, by_note
 from stilltrue.reader.answer import Answer
 from stilltrue.reader.sections import Section
 from stilltrue.reader.shown_code import ShownCode
+from stilltrue.review.line_files import plan_line_file
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
-_ATTRIBUTES_FILE, _ATTRIBUTES = ".stilltrue/.gitattributes", b"findings.jsonl merge=union\n"
 # For so long a finding waits for a quote that is gone, which an undo may bring back.
 _DORMANT_SECONDS = 90 * 86400
 
@@ -102,10 +102,7 @@ def plan_findings(vault: Vault, own: list[ModelFinding]) -> tuple[list[Change], 
     affected = {each.note for each in set(stored.values()) ^ set(shared.values())}
     if not affected:
         return [], own, affected
-    changes = [Change(FINDINGS_FILE, vault.read(FINDINGS_FILE), findings_text(shared.values()))]
-    if vault.read(_ATTRIBUTES_FILE) is None:
-        changes.append(Change(_ATTRIBUTES_FILE, None, _ATTRIBUTES))
-    return changes, own, affected
+    return plan_line_file(vault, FINDINGS_FILE, findings_text(shared.values())), own, affected
 
 
 def _current(vault: Vault, findings: Collection[ModelFinding]) -> dict[str, ModelFinding]:

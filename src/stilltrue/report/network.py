@@ -10,12 +10,19 @@ from stilltrue.notegraph.network import Connection, Node
 from stilltrue.notegraph.queries.export import export
 from stilltrue.overview.standing import Standing
 from stilltrue.progress import Progress
-from stilltrue.prose.doubt import GONE, PATH_GONE, PATH_MOVED, RENAMED
+from stilltrue.prose.doubt import GONE, MOVED, PATH_GONE, PATH_MOVED, RENAMED
 from stilltrue.verdicts.findings import SYMBOL_MISSING
 from stilltrue.workspace import Workspace
 
 # By the kind of a doubt or the verdict on an anchor. `renamed` is both.
-_FATES = {GONE: GONE, PATH_GONE: GONE, SYMBOL_MISSING: GONE, RENAMED: RENAMED, PATH_MOVED: RENAMED}
+_FATES = {
+    GONE: GONE,
+    PATH_GONE: GONE,
+    SYMBOL_MISSING: GONE,
+    RENAMED: RENAMED,
+    PATH_MOVED: RENAMED,
+    MOVED: RENAMED,
+}
 
 
 def network_of(workspace: Workspace, standings: list[Standing], progress: Progress) -> dict[str, Any]:

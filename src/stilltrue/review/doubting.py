@@ -9,6 +9,7 @@ from stilltrue.git.process import GitError
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress
 from stilltrue.prose.dismissals import all_dismissals, doubt_key, id_of, is_dismissed
+from stilltrue.prose.stored_moves import StoredMove
 from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import shown
 from stilltrue.vault.note import Note
@@ -27,6 +28,7 @@ class Doubting(NamedTuple):
     dismissed: frozenset[str]  # as they are to be stored
     unknown: str = ""  # what this clone lacks, and the remedy
     is_held: bool = False  # so much that the report must stay as it is
+    moves: tuple[StoredMove, ...] = ()  # to other repos, where the note's code was followed
 
     @property
     def still_reported(self) -> list["Doubt"]:
@@ -38,8 +40,9 @@ class Doubting(NamedTuple):
         keys, ids = set(map(doubt_key, accepted)), {doubt.id for doubt in accepted}
         doubts = tuple(doubt for doubt in self.doubts if doubt_key(doubt) not in keys)
         reported = frozenset(key for key in self.reported if id_of(key) not in ids)
-        return Doubting(
-            doubts, reported, self.dismissed | keys, self.unknown, self.is_held and bool(reported)
+        is_held = self.is_held and bool(reported)
+        return self._replace(
+            doubts=doubts, reported=reported, dismissed=self.dismissed | keys, is_held=is_held
         )
 
 
@@ -86,7 +89,8 @@ class Doubter:
         # A copy that cannot date a sentence finds no doubt in it, though the sentence is as it was.
         held = next(filter(None, lacks), "") or (lost and audited.unchecked) or (unedited and audited.undated)
         unknown = held or max(waits.values(), default="") or audited.unchecked
-        return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held))
+        moves = tuple(move for move, _ in audited.moves)
+        return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held), moves)
 
     def _dismissed(self, note: Note, ticked: set[str]) -> set[str]:
         """Return the keys to store: with those just ticked, and without those whose mention has left."""
@@ -99,6 +103,8 @@ class Doubter:
 
         found = [*audited.doubts, *audited.dismissed]
         keys, ids = completed(note, stored, ticked, found), {each.id for each in found}
+        # To accept a loss while the code lives on elsewhere is not to accept that it goes from there too.
+        keys -= {lost for _, lost in audited.moves} - ids
         if audited.unchecked or ids.issuperset(map(id_of, keys)):
             return keys
         ids |= possible_ids(note, self._vault.cache)

@@ -109,6 +109,7 @@ class JudgedNote(NamedTuple):
                 "path": anchor.path,
                 "symbol": anchor.symbol,
                 "verdict": finding.verdict,
+                "new_repo": finding.new_repo,
                 "new_path": finding.new_path,
                 "new_symbol": finding.new_symbol,
                 "detail": what_changed(finding) or None,

@@ -5,6 +5,7 @@ from functools import partial
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
+from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.codebase.tracking.lookalikes import lookalikes
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.vault.anchors import Anchor
@@ -36,7 +37,10 @@ class AnchorContext:
         self.history, self.today = history, today
         self.stamped_by = partial(history.written_by, note)
 
-    def judge(self, anchor: Anchor, reported: Stamp | None, accept_all: bool) -> Finding:
+    def judge(
+        self, anchor: Anchor, reported: Stamp | None, accept_all: bool, pinned: CodeLocation | None = None
+    ) -> Finding:
+        """`pinned` is the code at the pin, where that is in the repo from which it has just moved."""
         if anchor.missing and anchor.missing.check != anchor.check:
             anchor = anchor._replace(missing=None)  # it was edited to name other code
         for stamp in filter(None, (anchor.seen, anchor.missing)):
@@ -56,6 +60,7 @@ class AnchorContext:
             return Finding(finding.anchor._replace(seen=None), UNCHECKED, detail=detail)
         if finding.fails and (accept_all or (pending and finding.is_described_by(pending))):
             return Finding(adopted(finding, self.repo), OK, now=finding.now)
+        finding = finding._replace(before=finding.before or pinned) if finding.fails else finding
         finding = weighed(finding, self.note, self.repo)
         if finding.verdict == UNCHECKED:
             return finding

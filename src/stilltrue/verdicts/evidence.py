@@ -21,7 +21,8 @@ _MOST_DIFFED_LINES = 5000
 
 def what_changed(finding: Finding, quote: Callable[[str], str] = str) -> str:
     """A phrase such as "body changed, and moved to src/q.rs". `quote` wraps the names from the code."""
-    moved = f"moved to {quote(finding.new_path)}" if finding.new_path else ""
+    place = f"{finding.new_repo}:{finding.new_path}" if finding.new_repo else finding.new_path
+    moved = f"moved to {quote(place)}" if place else ""
     if finding.verdict == MOVED:
         return moved
     if finding.verdict == RENAMED:

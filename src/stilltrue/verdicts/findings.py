@@ -33,6 +33,7 @@ class Finding(NamedTuple):
     suggestions: tuple[str, ...] = ()
     doubts: tuple["Doubt", ...] = ()  # why an anchor with `watch: claims` fails
     is_unread: bool = False  # it holds for want of such proof, though nobody has read the change
+    new_repo: str | None = None  # to which the code has moved. The anchor names it already
 
     @property
     def holds(self) -> bool:

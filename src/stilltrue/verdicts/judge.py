@@ -19,7 +19,8 @@ from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.anchor_context import AnchorContext
 from stilltrue.verdicts.clone_state import BehindError, absent_repo
-from stilltrue.verdicts.findings import INVALID, OK, UNCHECKED, Finding
+from stilltrue.verdicts.findings import INVALID, MOVED, OK, SYMBOL_MISSING, UNCHECKED, Finding
+from stilltrue.verdicts.other_repos import repointed
 from stilltrue.verdicts.pins import pinned_identity
 from stilltrue.verdicts.scip_anchors import with_scip_string
 
@@ -49,11 +50,33 @@ class Judge:
             finding = AnchorContext(note, self.history, repo, head, self.today).judge(
                 anchor.watching(self.watch), reported, accept_all
             )
+            if moved := self._in_new_repo(note, finding, repo, accept_all):
+                return moved
             return _with_warning(with_scip_string(anchor, finding, repo, head), head)
         except AmbiguousError as error:
             return Finding(anchor, INVALID, detail=str(error))
         except (BehindError, TextError, GitError) as error:
             return Finding(anchor, UNCHECKED, detail=str(error))
+
+    def _in_new_repo(self, note: Note, lost: Finding, repo: Repo, accept_all: bool) -> Finding | None:
+        """The verdict on lost code in the repo to which it has moved, if it has."""
+        if not (found := repointed(lost, repo, self.repos)):
+            return None
+        anchor, new_repo, before = found
+        context = AnchorContext(note, self.history, new_repo, new_repo.judged, self.today)
+        finding = context.judge(anchor, None, accept_all, before)
+        if further := self._in_new_repo(note, finding, new_repo, accept_all):
+            return further
+        if lost.anchor.missing and finding.verdict == SYMBOL_MISSING:
+            return None  # a person has accepted that it is gone, and so it is
+        self.judged_repos.add(new_repo)
+        new = finding.repaired
+        return finding._replace(
+            verdict=MOVED if finding.holds else finding.verdict,
+            new_repo=new.repo,
+            new_path=new.path,
+            new_symbol=new.symbol,
+        )
 
 
 def _with_warning(finding: Finding, head: Snapshot) -> Finding:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from stilltrue.cache import Cache
 from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.submodules import checked_out
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import VaultConfig, repo_key
 from stilltrue.forking import forked_map
@@ -50,6 +51,9 @@ class Repos:
     def get(self, name: str) -> Repo | None:
         if name not in self._by_name:
             matches = [repo for repo in self.all if repo_key(repo.name) == repo_key(name)]
+            # An anchor that followed its code into a submodule names that checkout.
+            inner = (each for repo in self.all for each in repo.derived(checked_out).values())
+            matches = matches or [each for each in inner if repo_key(each.name) == repo_key(name)]
             self._by_name[name] = min(matches, key=lambda repo: repo.name != name, default=None)
         return self._by_name[name]
 

@@ -26,6 +26,9 @@ class History:
     def __contains__(self, commit: str) -> bool:
         return commit == self._tip or commit in self._commits
 
+    def get(self, commit: str) -> Commit | None:
+        return self._commits.get(commit)
+
     @cached_property
     def _first_parents(self) -> tuple[list[Commit], list[str], list[int]]:
         """The chain, and the earliest day and time so far along it: clocks may have run backwards."""

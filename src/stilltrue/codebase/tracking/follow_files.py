@@ -56,6 +56,11 @@ def has_common_name(path: str) -> bool:
     return bool(_COMMON_NAME.fullmatch(_name(path)) or _SCAFFOLD.fullmatch(_name(path)))
 
 
+def is_scaffold(path: str) -> bool:
+    """Whether it is a manifest or a file of settings, which unrelated packages have alike."""
+    return bool(_SCAFFOLD.fullmatch(_name(path)))
+
+
 def new_places(before: CodeLocation, base: CommitSnapshot, head: Snapshot) -> list[str]:
     """The new files or folders whose content shows that they may be this one."""
     if base.source(before.path) is None:
@@ -63,17 +68,17 @@ def new_places(before: CodeLocation, base: CommitSnapshot, head: Snapshot) -> li
     folder, _, name = before.path.rpartition("/")
     is_folder_gone = bool(folder) and not head.files(folder)
     # Unrelated packages have the same manifest and settings, so these go only where their folder goes.
-    is_scaffold = is_folder_gone and _SCAFFOLD.fullmatch(name) and len(base.files(folder)) > 1
-    places = [] if is_scaffold else _file_places(before.path, base, head)
+    is_bound = is_folder_gone and is_scaffold(name) and len(base.files(folder)) > 1
+    places = [] if is_bound else _file_places(before.path, base, head)
     if len(places) == 1 or not is_folder_gone:
         return places
     with_folder = [f"{new}/{name}" for new in _folder_places(folder, base, head)]
-    same = [path for path in with_folder if _is_kept(before.path, base, path, head)]
+    same = [path for path in with_folder if is_kept(before.path, base, path, head)]
     return same or places
 
 
 def _file_places(path: str, base: CommitSnapshot, head: Snapshot) -> list[str]:
-    source, lines, added = base.source(path), _lines(base, path), _added(base, head)
+    source, lines, added = base.source(path), file_lines(base, path), _added(base, head)
     if not source or not source.data.strip():
         return []  # all empty files are alike
     if identical := [new for new in added if head.entry(new) == base.entry(path)]:
@@ -87,7 +92,7 @@ def _file_places(path: str, base: CommitSnapshot, head: Snapshot) -> list[str]:
         has_its_name = _name(new) == _name(path) and not has_common_name(path)
         needed, new_lines = (
             _SAME_NAME_SIMILARITY if has_its_name else _OTHER_NAME_SIMILARITY,
-            _lines(head, new),
+            file_lines(head, new),
         )
         is_alike = similarity(lines, new_lines) >= needed and is_distinctive({*lines} & {*new_lines})
         if is_alike and not _has_better_origin(path, base, new, head):
@@ -97,11 +102,11 @@ def _file_places(path: str, base: CommitSnapshot, head: Snapshot) -> list[str]:
 
 def _has_better_origin(path: str, base: CommitSnapshot, new: str, head: Snapshot) -> bool:
     """Whether the new file is more like another file that went, as where both were made from one template."""
-    suffix, lines = PurePosixPath(path).suffix, _lines(head, new)
+    suffix, lines = PurePosixPath(path).suffix, file_lines(head, new)
     gone = [old for old in head.differences(base) if old.endswith(suffix) and head.entry(old) is None]
     rivals = sorted(gone, key=lambda old: -shared_ending(old, new))[:_MOST_RIVALS]
-    ours = similarity(_lines(base, path), lines)
-    return any(similarity(_lines(base, old), lines) > ours for old in rivals)
+    ours = similarity(file_lines(base, path), lines)
+    return any(similarity(file_lines(base, old), lines) > ours for old in rivals)
 
 
 def _folder_places(folder: str, base: CommitSnapshot, head: Snapshot) -> list[str]:
@@ -119,7 +124,7 @@ def _folder_places(folder: str, base: CommitSnapshot, head: Snapshot) -> list[st
             name for name in namesakes[new_folder] if not (has_own_files and _SCAFFOLD.fullmatch(_name(name)))
         ]
         judged = [name for name in names[:_MOST_RIVALS] if _can_prove(f"{folder}/{name}", base)]
-        kept = [name for name in judged if _is_kept(f"{folder}/{name}", base, f"{new_folder}/{name}", head)]
+        kept = [name for name in judged if is_kept(f"{folder}/{name}", base, f"{new_folder}/{name}", head)]
         return len(kept) * 2 > len(judged)
 
     return [*filter(has_its_content, new)]
@@ -127,14 +132,14 @@ def _folder_places(folder: str, base: CommitSnapshot, head: Snapshot) -> list[st
 
 def _can_prove(path: str, base: Snapshot) -> bool:
     """Whether meeting this file again, under its name, would be more than chance."""
-    return not has_common_name(path) or is_distinctive(_lines(base, path))
+    return not has_common_name(path) or is_distinctive(file_lines(base, path))
 
 
-def _is_kept(old: str, base: Snapshot, new: str, head: Snapshot) -> bool:
+def is_kept(old: str, base: Snapshot, new: str, head: Snapshot) -> bool:
     """Whether a file of the same name in another folder has the same content, or most of it."""
     if head.entry(new) in (None, base.entry(old)):
         return head.entry(new) is not None
-    had, has = _lines(base, old), _lines(head, new)
+    had, has = file_lines(base, old), file_lines(head, new)
     if had == has:
         return bool(had) or has_common_name(old)
     needed = _OTHER_NAME_SIMILARITY if has_common_name(old) else _SAME_NAME_SIMILARITY
@@ -145,7 +150,8 @@ def _added(base: CommitSnapshot, head: Snapshot) -> list[str]:
     return [path for path in head.differences(base) if base.entry(path) is None]
 
 
-def _lines(snapshot: Snapshot, path: str) -> list[str]:
+def file_lines(snapshot: Snapshot, path: str) -> list[str]:
+    """The lines that tell this file from others. Empty if it is absent or cannot be read."""
     with suppress(TextError):
         if source := snapshot.source(path):
             return _telling_lines(source)

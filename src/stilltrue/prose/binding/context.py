@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -41,6 +42,9 @@ class NoteContext:
         self.home: Home[WordIndex] = places.home(note)
         self.vault_folder = places.prefix
         self.consulted: set[WordIndex] = set()
+        self.searched: set[WordIndex] = set()  # the repos in which lost code was sought
+        self.moves: set[tuple[str, ...]] = set()  # each `StoredMove` that was followed, then the loss's id
+        self._arrival: tuple[WordIndex, int] | None = None
         self._located: dict[tuple[int, str, bool], Located | None] = {}
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}
 
@@ -49,11 +53,23 @@ class NoteContext:
         """False where the only repo, if any, is a vault with no code in it."""
         return any(code.has_code for code in self._places.all)
 
+    @property
+    def all_repos(self) -> list[WordIndex]:
+        return self._places.all
+
+    def moved_to(self, code: WordIndex, step: int) -> "NoteContext":
+        """The same note, as if it had been written about that repo at that step."""
+        moved = copy(self)
+        moved._arrival, moved._located = (code, step), {}
+        return moved
+
     def moment(self, mention: Mention) -> Moment:
         return self._dated[mention]
 
     def window(self, code: WordIndex, mention: Mention) -> Window:
         """The steps whose code the mention's writer may have seen."""
+        if self._arrival and self._arrival[0] is code:
+            return Window._make([self._arrival[1]] * len(Window._fields))
         self.consulted.add(code)
         window = self._window(code, mention)
         code.read_back_to(window.first)
@@ -93,6 +109,8 @@ class NoteContext:
 
         The note's own, and those that its sentence or path names.
         """
+        if self._arrival:
+            return [self._arrival[0]]
         by_name = self._places.by_name
         if named := by_name.get(repo_key(mention.repo)):
             return [] if is_anothers(named.repo, mention, self.note.text) else [named]

@@ -23,6 +23,7 @@ class Objection(NamedTuple):
     state: str = ""  # what the code has instead, free of our wording. Empty where it only lacks something
     replacement: str | None = None  # a certain fix: what to write in place of the mention
     rewrites: tuple[Rewrite, ...] = ()  # or else a likely one
+    excuse: str = ""  # why the sentence is true all the same, as a clause to follow "because"
 
 
 class SymbolChange(NamedTuple):

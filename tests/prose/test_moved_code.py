@@ -1,0 +1,238 @@
+"""Code that leaves one repo for another is followed there."""
+
+import shutil
+
+import pytest
+
+from tests.prose.story import doubts
+from tests.world import Folder, note
+
+SWEEP = """\
+MAX_AGE_DAYS = 3
+
+
+def sweep_spool(folder, clock):
+    files = [each for each in folder.entries() if each.age(clock) > MAX_AGE_DAYS]
+    return sorted(files, key=by_size, reverse=True)
+"""
+MAIN = {"src/app.py": "def main():\n    pass\n"}
+
+
+@pytest.fixture
+def tools(world):
+    repo = Folder(world.path / "repos" / "tools").init()
+    repo.commit({"README.md": "Tools.\n"}, "Start the tools", day="2024-06-01")
+    return repo
+
+
+def write(world, text, *refs, files=None):
+    world.code.commit(MAIN | (files or {"src/sweep.py": SWEEP}), day="2025-01-01")
+    world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")
+    world.vault.commit(
+        {"Note.md": note(*refs, body=text + "\n", repo="code", date="2025-01-10")}, day="2025-01-10"
+    )
+
+
+def move(world, tools, text, *refs, arrives=None, day="2025-02-01"):
+    write(world, text, *refs)
+    tools.commit(arrives or {"lib/sweep.py": SWEEP}, "Take the sweeper in", day=day)
+    world.code.commit({"src/sweep.py": None}, "Split the sweeper out", day="2025-02-01")
+
+
+def told(world):
+    return [(each["kind"], each["repo"], each["now"]) for each in doubts(world)]
+
+
+def status(world):
+    world.run("reconcile", exit_code=None)
+    return world.vault.properties("Note.md")["status"]
+
+
+def tick(world):
+    world.vault.edit("Note.md", "still_true: false", "still_true: true")
+
+
+def test_a_sentence_that_stays_true_is_not_doubted_and_the_code_is_watched_there(world, tools):
+    move(world, tools, "The code calls `sweep_spool` in `sweep.py`, which keeps `MAX_AGE_DAYS` (3) days.")
+    assert told(world) == []
+    assert "is now in the repo tools, in `lib/sweep.py`" in " ".join(
+        world.run("audit", "Note", "--explain").output.split()
+    )
+    impact = world.json("impact", "HEAD~1", "HEAD", "--repo", "code")
+    assert not any(each["doubt"] for each in impact["mentions"])
+    tools.commit({"lib/sweep.py": SWEEP.replace("= 3", "= 9")}, day="2025-05-01")
+    assert told(world) == [("value", "tools", "`MAX_AGE_DAYS` is now 9, not 3")]
+    assert status(world) == "stale"
+    assert any(
+        each["doubt"] for each in world.json("impact", "HEAD~1", "HEAD", "--repo", "tools")["mentions"]
+    )
+    last = tools.commit({"lib/sweep.py": None}, day="2025-06-01")
+    assert [(each["kind"], each["commit"]) for each in doubts(world)] == [
+        ("gone", last),
+        ("path_gone", last),
+        ("gone", last),
+    ]
+
+
+def test_a_sentence_that_names_the_old_path_or_repo_gets_a_likely_fix(world, tools):
+    move(world, tools, "See `src/sweep.py`.\n\nThe `code` repo has `sweep_spool`.")
+    assert told(world) == [
+        ("path_moved", "code", "`src/sweep.py` is now `lib/sweep.py` in the repo tools"),
+        ("moved", "code", "`sweep_spool` is now in the repo tools, in `lib/sweep.py`"),
+    ]
+    assert not any(each["fix"]["certain"] for each in doubts(world))
+    world.run("migrate", "prose", "--likely", "--apply")
+    assert "See `tools/lib/sweep.py`.\n\nThe `tools` repo has" in world.vault.read("Note.md")
+    assert told(world) == []
+
+
+def test_a_change_that_came_with_the_move_is_found(world, tools):
+    changed = SWEEP.replace("= 3", "= 9").replace("(folder, clock)", "(folder, clock, log)")
+    move(
+        world, tools, "`MAX_AGE_DAYS` is 3.\n\nCall `sweep_spool(folder, clock)`.", arrives={"a.py": changed}
+    )
+    assert [each[:2] for each in told(world)] == [("value", "tools"), ("signature", "tools")]
+
+
+def test_a_name_that_the_old_repo_still_uses_is_watched_in_the_new_one(world, tools):
+    write(world, "Call `sweep_spool(folder, clock)`.")
+    tools.commit({"sweep.py": SWEEP}, day="2025-02-01")
+    world.code.commit(
+        {"src/sweep.py": None, "src/app.py": "import tools\ntools.sweep_spool(1, 2)\n"}, day="2025-02-01"
+    )
+    assert told(world) == []
+    tools.commit({"sweep.py": SWEEP.replace("(folder, clock)", "(folder)")}, day="2025-05-01")
+    assert told(world) == [("signature", "tools", "it is now `sweep_spool(folder)`")]
+
+
+@pytest.mark.parametrize(
+    ("code", "day"),
+    [
+        (SWEEP, "2024-07-01"),  # it always had it
+        (SWEEP, "2025-06-01"),
+        (
+            "def sweep_spool(broom):\n    return broom.push(dust, corner) + broom.lift(mat, rug)\n",
+            "2025-02-01",
+        ),
+    ],
+)
+def test_a_namesake_is_no_move(world, tools, code, day):
+    move(world, tools, "`sweep_spool` lists old files.", arrives={"src/sweep.py": code}, day=day)
+    assert [each[:2] for each in told(world)] == [("gone", "code")]
+
+
+def test_a_trivial_body_and_a_second_clone_are_no_move(world, tools):
+    stub = {"src/on.py": "def is_enabled():\n    return False\n"}
+    write(world, "`is_enabled` in `src/on.py` guards `sweep_spool`.", files=stub | {"src/sweep.py": SWEEP})
+    world.code.clone(world.path / "repos" / "copy")
+    tools.commit(stub, day="2025-01-20")
+    world.code.commit({"src/on.py": None, "src/sweep.py": None}, day="2025-01-20")
+    assert [each[0] for each in told(world)] == ["gone", "path_gone", "gone"]
+
+
+def test_code_that_arrives_after_the_first_audit_is_found(world, tools):
+    move(world, tools, "`sweep_spool` lists old files.", arrives={"x.txt": "x"})
+    assert status(world) == "stale"
+    tick(world)
+    assert status(world) == "active"
+    tools.commit({"broom.py": SWEEP}, day="2025-02-05")
+    assert status(world) == "active"
+    tools.commit({"broom.py": None}, day="2025-02-09")
+    assert status(world) == "stale"
+
+
+def test_a_machine_without_the_new_repo_sets_and_clears_no_mark(world, tools):
+    move(world, tools, "`sweep_spool` lists old files.")
+    away = world.path / "away"
+
+    def without_tools():
+        shutil.move(tools.path, away)
+        found = status(world)
+        shutil.move(away, tools.path)
+        return found
+
+    written = world.vault.read("Note.md")
+    assert [without_tools(), status(world)] == ["stale", "active"]
+    assert [without_tools(), status(world)] == ["active", "active"]
+    assert world.vault.read("Note.md") == written
+    assert world.vault.git("status", "--porcelain") == ""
+    tools.commit({"lib/sweep.py": None}, day="2025-06-01")
+    assert [status(world), without_tools()] == ["stale", "stale"]
+
+
+def test_a_folder_that_was_split_off_with_its_history_is_followed(world):
+    world.code.commit(MAIN, "Start", day="2024-01-01")
+    split = Folder(world.path / "repos" / "broom").init()
+    for subject, files in (("Add a sweeper", {"sweep.py": SWEEP}), ("Pack it", {"setup.cfg": "[a]\n"})):
+        split.commit(files, subject, day="2024-02-01")
+        world.code.commit({f"kit/{name}": text for name, text in files.items()}, subject, day="2024-02-01")
+    write(world, "`kit/` has `sweep_spool` and `kit/setup.cfg`.", files=MAIN)
+    world.code.commit({"kit/sweep.py": None, "kit/setup.cfg": None}, day="2025-02-01")
+    assert [each[2] for each in told(world)] == [
+        "`kit` is now the repo broom",
+        "`kit/setup.cfg` is now `setup.cfg` in the repo broom",
+    ]
+
+
+def test_a_folder_that_became_a_submodule_is_followed(world):
+    write(
+        world,
+        "`sweep_spool` is in `kit/sweep.py`.",
+        "kit/sweep.py::sweep_spool",
+        files={"kit/sweep.py": SWEEP},
+    )
+    assert status(world) == "active"
+    kit = Folder(world.path / "kit").init()
+    kit.commit({"sweep.py": SWEEP}, day="2024-01-01")
+    world.code.git("rm", "-rq", "kit")
+    world.code.git("-c", "protocol.file.allow=always", "submodule", "add", str(kit.path), "kit")
+    world.code.commit(day="2025-02-01")
+    world.code.git("submodule", "deinit", "-q", "kit")
+    assert status(world) == "active"
+    assert world.vault.properties("Note.md")["code_refs"][0]["repo"] == "code"
+    world.code.git("submodule", "update", "--init", "-q")
+    assert status(world) == "active"
+    assert world.vault.properties("Note.md")["code_refs"][0]["repo"] == "kit"
+    inner = Folder(world.code.path / "kit")
+    inner.git("switch", "-q", kit.git("branch", "--show-current"))
+    inner.commit({"sweep.py": "x = 1\n"}, day="2025-03-01")
+    assert [each[:2] for each in told(world)] == [("gone", "kit")]
+    assert world.json("check")["notes"][0]["refs"][0]["verdict"] == "symbol_missing"
+
+
+@pytest.mark.parametrize("ref", ["src/sweep.py::sweep_spool", "src/sweep.py"])
+def test_an_anchor_follows_its_code_and_goes_on_watching(world, tools, ref):
+    move(world, tools, "Text.", ref)
+    found = world.json("check")["notes"][0]["refs"][0]
+    assert (found["verdict"], found["new_repo"], found["detail"]) == (
+        "moved",
+        "tools",
+        "moved to tools:lib/sweep.py",
+    )
+    assert status(world) == "active"
+    anchor = world.vault.properties("Note.md")["code_refs"][0]
+    assert (anchor["repo"], anchor["path"]) == ("tools", "lib/sweep.py")
+    tools.commit({"lib/sweep.py": SWEEP.replace("True", "False")}, day="2025-05-01")
+    assert status(world) == "stale"
+
+
+def test_an_anchor_whose_code_changed_on_the_way_fails_until_it_is_ticked(world, tools):
+    move(world, tools, "Text.", "src/sweep.py::sweep_spool", arrives={"a.py": SWEEP.replace(" > ", " >= ")})
+    assert status(world) == "stale"
+    marked = world.vault.read("Note.md")
+    assert "moved to `tools:a.py`" in marked
+    assert status(world) == "stale"
+    assert world.vault.read("Note.md") == marked
+    tick(world)
+    assert [status(world), status(world)] == ["active", "active"]
+
+
+def test_an_anchor_that_was_accepted_as_missing_is_followed_once_its_code_turns_up(world, tools):
+    move(world, tools, "Text.", "src/sweep.py::sweep_spool", arrives={"x.txt": "x"})
+    assert status(world) == "stale"
+    tick(world)
+    assert status(world) == "active"
+    tools.commit({"broom.py": SWEEP}, day="2025-02-05")
+    assert status(world) == "active"
+    anchor = world.vault.properties("Note.md")["code_refs"][0]
+    assert (anchor["repo"], anchor.get("missing")) == ("tools", None)

@@ -327,7 +327,10 @@ def test_files_staged_each_time_that_git_starts_stay_out_of_a_large_commit(vault
     assert vault.git("diff", "--cached", "--name-only").splitlines() == theirs
 
 
-def test_a_save_just_as_git_reads_the_note_stays_out(vault, monkeypatch):
+@pytest.mark.parametrize("script", [None, "true", "echo formatted > B.md; git add B.md"])
+def test_a_save_just_as_git_reads_the_note_stays_out(vault, monkeypatch, script):
+    if script:
+        hook(vault, script)
     before_git_commits(monkeypatch, lambda: vault.write({"A.md": "private\n"}))
     run(vault, appended(vault, "A.md", "B.md"))
     assert committed(vault) == ["B.md"] and vault.read("A.md") == "private\n"
@@ -338,6 +341,19 @@ def test_a_hook_may_format_our_file_or_add_one_of_its_own(vault, path):
     hook(vault, f"echo formatted > {path}; git add {path}")
     run(vault, appended(vault, "A.md"))
     assert "A.md" in committed(vault) and vault.git("show", f"HEAD:{path}") == "formatted"
+
+
+def test_each_hook_runs_once_from_its_own_folder_and_sees_the_users_settings(vault):
+    vault.git("config", "core.hooksPath", ".git/my hooks")
+    names = ("pre-commit", "commit-msg", "post-commit")
+    for name in names:
+        hook(vault, 'echo "${0##*/.git/} $# $(git config core.hooksPath)" >> .git/calls', name)
+    (vault.path / ".git/hooks").rename(vault.path / ".git/my hooks")
+    run(vault, appended(vault, "A.md"))
+    assert vault.read(".git/calls").splitlines() == [
+        f"my hooks/{name} {int(name == 'commit-msg')} .git/my hooks" for name in names
+    ]
+    assert committed(vault) == ["A.md"] and not list(vault.path.glob(".git/stilltrue-hooks-*"))
 
 
 def test_a_message_that_must_be_kept_waits_for_a_branch(vault):

@@ -4,9 +4,10 @@ import sys
 import time
 import unicodedata
 from collections.abc import Callable, Collection, Container, Iterable
+from contextlib import nullcontext
 from typing import NamedTuple
 
-from stilltrue.changes.commit_check import NOT_AS_MEANT, checking_editor
+from stilltrue.changes.commit_check import NOT_AS_MEANT, SAVED_BEFORE_HOOK, checking_editor, checking_hooks
 from stilltrue.changes.pathspecs import pathspecs
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
@@ -85,7 +86,7 @@ def commit_paths(
     has_identity = all(checkout.git.ask("var", f"GIT_{role}_IDENT") for role in ("AUTHOR", "COMMITTER"))
     identity = {} if has_identity else _STAND_IN
     whole_index = needs_whole_index(checkout, moves)
-    refused: list[list[str]] = []
+    refused: list[tuple[str, list[str]]] = []
     for wait in (*_WAITS, None):
         refuse_during_operation(checkout)
         if not checkout.branch():
@@ -98,18 +99,20 @@ def commit_paths(
                 return Committed(None)  # someone else committed our bytes
             only = None if whole_index else paths
             # What is refused twice is no race, but the work of the user's own hook or filter.
-            editor = checking_editor(checkout, only) if refused.count(paths) < 2 else None
-            if whole_index:
-                refuse_staged(checkout, _with_composed(wanted))
-            if not wanted.issubset(ready()):
-                continue  # saved just now, so the editor may expect the user's bytes
-            _commit(checkout, only, message, identity, editor)
+            editor = checking_editor(checkout, only) if refused.count((NOT_AS_MEANT, paths)) < 2 else None
+            checks_hooks = refused.count((SAVED_BEFORE_HOOK, paths)) < 2
+            with checking_hooks(checkout, only) if checks_hooks else nullcontext(()) as options:
+                if whole_index:
+                    refuse_staged(checkout, _with_composed(wanted))
+                if not wanted.issubset(ready()):
+                    continue  # saved just now, so the checks may expect the user's bytes
+                _commit(checkout, only, message, identity, editor, options)
             return Committed(checkout.head(), () if has_identity else (NO_IDENTITY,), paths)
         except GitError as error:
             is_locked = any(sign in error.stderr for sign in _CONTENTION)
-            is_refused = NOT_AS_MEANT in error.stderr
-            refused += [paths] if is_refused else []
-            if wait is None or not (is_locked or is_refused or checkout.head() != head):
+            refusals = [(sign, paths) for sign in (NOT_AS_MEANT, SAVED_BEFORE_HOOK) if sign in error.stderr]
+            refused += refusals
+            if wait is None or not (is_locked or refusals or checkout.head() != head):
                 raise StilltrueError(_failure(error, is_locked)) from error
             time.sleep(wait)
     raise StilltrueError("The files are written but not committed, as they keep being saved. Run again.")
@@ -147,13 +150,19 @@ def _update_index(checkout: Checkout, paths: list[str], *options: str) -> None:
 
 
 def _commit(
-    checkout: Checkout, only: list[str] | None, message: str, identity: dict[str, str], editor: str | None
+    checkout: Checkout,
+    only: list[str] | None,
+    message: str,
+    identity: dict[str, str],
+    editor: str | None,
+    options: tuple[str, ...],
 ) -> None:
     """Run `git commit`: with `only` None for all that is staged, and with it empty for the message alone."""
     paths = ("--pathspec-from-file=-", "--pathspec-file-nul") if only else ("--allow-empty",)
     scope = () if only is None else ("--only", *paths)
     check = ("--edit", "--no-status") if editor else ()
     checkout.git.run(
+        *options,
         *("commit", "--quiet", "--cleanup=whitespace", "--message", message, *check, *scope),
         stdin=null_separated(pathspecs(checkout, only or (), may_widen=bool(editor))),
         literal=False,

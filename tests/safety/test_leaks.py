@@ -82,6 +82,19 @@ def test_no_credential_gets_out(world):
         assert "MAX_TOKENS = 4097" in out[way]
 
 
+def test_the_marks_hold_nothing_to_test_a_guess_against(world):
+    source = 'DB_PASSWORD = "{0}"\n\n\ndef connect(host{1}, password="{0}"):\n    return host\n'
+    world.code.commit({"s.py": source.format("changeme", "")}, day="2025-01-01")
+    text = '`DB_PASSWORD` is "changeme".\n\nCall `connect(host, password)` first.\n'
+    keys = []
+    for name, password in (("a.md", "hunter2"), ("b.md", "letmein")):
+        world.vault.commit({name: text}, day="2025-01-10")
+        world.code.commit({"s.py": source.format(password, ", port")}, day="2025-03-01")
+        world.run("reconcile")
+        keys.append(re.findall(r"\w{8}\.\w{4}", world.vault.properties(name)["stale_report"]))
+    assert len(keys[0]) == 2 and keys[0] == keys[1]
+
+
 @pytest.mark.parametrize("folder", ["Acme", "shared/Acme"])
 def test_a_note_that_git_ignores_is_not_in_the_report(world, folder):
     world.code.commit(

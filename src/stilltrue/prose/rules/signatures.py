@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.masking import masked
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rewriting.signatures import signature_rewrites
@@ -77,5 +78,5 @@ def now_with(mention: Mention, about: str, had: list[Parameter], has: list[Param
     own = name_parts(mention.name)[-1]
     same_names = [each.name for each in had] == [each.name for each in has]
     listed = ", ".join(each.text if same_names else _spelled_for(mention.text, each) for each in has)
-    state = f"({', '.join(each.text for each in has)})"
+    state = masked(f"({', '.join(each.text for each in has)})")
     return Objection(mention, about, f"it is now `{own}({listed})`", state=state)

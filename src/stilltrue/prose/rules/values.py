@@ -9,7 +9,7 @@ from itertools import chain
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.literals.bindings import Value, Values, bindings, declared_defaults
 from stilltrue.codebase.literals.roles import Role, is_source
-from stilltrue.masking import may_be_credential
+from stilltrue.masking import MASK, may_be_credential
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
@@ -81,12 +81,13 @@ def _changed_value(
     own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
     rewrites: tuple[Rewrite, ...] = ()
+    state = " ".join(new)
     if any(may_be_credential(own, each) for each in (*new, old.spelling)):
         said_now = f"`{own}` has changed, and is not shown as it may be a credential"
+        state = MASK  # the note stores a digest of it, against which guesses could be tested
     elif len(new) == 1 and said[was].tone != Tone.NEARBY:
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
         rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
-    state = " ".join(new)
     return Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
 
 

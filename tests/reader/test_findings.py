@@ -175,3 +175,30 @@ def test_a_file_that_takes_no_marks_is_read_and_its_finding_stays_on_this_machin
     assert path not in world.json("read", "--dry-run", exit_code=0)["due"]
     world.run("migrate", "prose", "--likely", "--apply")
     assert world.code.read(path) == text.replace("three", "30")
+
+
+@pytest.mark.parametrize("new", ["30 retries", "three retries and 27 more"])
+def test_a_tick_makes_the_models_fix_once(world, reader, new):
+    reader.read(finds=[finding(replacement=new)])
+    assert f"Likely fix: `three retries` → `{new}`" in world.vault.read("Outages.md")
+    world.vault.edit("Outages.md", "apply_fixes: false", "apply_fixes: true")
+    for _ in range(2):
+        world.run("reconcile")
+        assert world.vault.read("Outages.md") == NOTE.replace("three retries", new)
+
+
+def test_a_tick_does_not_make_the_fix_of_a_later_reading(world, reader):
+    reader.read(finds=[finding()])
+    world.vault.edit("Outages.md", "apply_fixes: false", "apply_fixes: true")
+    reader.read("--again", finds=[finding(replacement="thirty tries")])
+    world.run("reconcile")
+    assert "After thirty tries" not in world.vault.read("Outages.md")
+
+
+def test_a_later_reading_changes_the_fix_that_is_shown_only_together_with_its_id(world, reader):
+    reader.read(finds=[finding()])
+    reader.read("--again", finds=[finding(replacement="thirty tries")])
+    shown = "thirty tries" if "→ `thirty tries`" in world.vault.read("Outages.md") else "30 retries"
+    world.vault.edit("Outages.md", "apply_fixes: false", "apply_fixes: true")
+    world.run("reconcile")
+    assert f"After {shown} it" in world.vault.read("Outages.md")

@@ -68,11 +68,12 @@ def test_a_fix_strikes_the_old_words_and_says_how_sure_it_is(browser, files):
         expect(fix.locator("ins")).to_have_text("wire/frames.py")
 
 
-def test_a_fix_that_is_not_certain_is_called_likely(browser, files, tmp_path):
-    file = tmp_path / "likely.html"
-    file.write_text(files["commits"].read_text().replace('"certain":true', '"certain":false'))
-    with opened(browser, file, "#queue") as page:
-        expect(card(page, "Frames").locator(".fix .tag")).to_have_text("likely fix")
+def test_a_fix_that_is_not_certain_is_called_likely(browser, files):
+    with opened(browser, files["commits"], "#queue") as page:
+        fix = card(page, "Retries").locator(".fix")
+        expect(fix.locator(".tag")).to_have_text("likely fix")
+        expect(fix.locator("del")).to_have_text("3")
+        expect(fix.locator("ins")).to_have_text("10")
 
 
 def test_no_fix_gives_a_credential_away_and_no_broken_link_an_ignored_note(files):

@@ -135,3 +135,75 @@ def test_the_link_follows_its_heading(world):
     settled(world)
     assert callout(world).count("[[") == 1 and "[[#C#Limits x]]" in callout(world)
     assert "Limits" not in world.vault.read("Vault hygiene.md")
+
+
+MORE = "and then some more words about it " * 14
+
+
+@pytest.mark.parametrize("rest", ["", f" {MORE}"], ids=["short", "long"])
+def test_a_fix_in_the_first_line_after_a_byte_order_mark(world, rest):
+    text = f"\ufeffIt retries `MAX_RETRIES` (3) times{rest}.\r\n"
+    change(world, text.encode())
+    tick_fixes(world)
+    settled(world)
+    assert world.vault.read("a.md") == text.replace("3", "5")
+
+
+def test_each_fix_stands_under_a_quote_of_its_own_words(world):
+    world.code.commit(retries(3) | {"b.py": "BATCH_SIZE = 20\n"}, day="2025-01-01")
+    text = f"It retries `MAX_RETRIES` (3) times {MORE}. Batches hold `BATCH_SIZE` (20) items {MORE}.\n"
+    world.vault.commit({"a.md": text}, day="2025-01-10")
+    world.code.commit(retries(5) | {"b.py": "BATCH_SIZE = 30\n"}, day="2025-02-01")
+    settled(world)
+    first, second = callout(world).split("“")[1:]
+    assert "(3) times" in first and "`3` → `5`" in first and "(20) items" in second and "→ `30`" in second
+    assert "2 to decide" in world.run("review", input="q\n").output
+
+
+def test_a_copy_that_was_not_shown_is_not_fixed(world):
+    change(world)
+    tick_fixes(world)
+    world.vault.edit("a.md", "# Queue\n", TEXT.replace("Queue", "Elsewhere") + "\n# Queue\n")
+    assert settled(world)["apply_fixes"] is False
+    assert own_text(world).count("(3)") == 2 and "`3` → `5` (2 times)" in callout(world)
+    tick_fixes(world)
+    assert settled(world) == {} and own_text(world).count("(5)") == 2
+
+
+def test_both_boxes_do_not_accept_a_sentence_whose_fix_no_longer_fits(world):
+    change(world)
+    tick(world)
+    tick_fixes(world)
+    world.vault.edit("a.md", "times.\n", "times or so.\n")
+    marks = settled(world)
+    assert "dismissed" not in marks and (marks["still_true"], marks["apply_fixes"]) == (False, False)
+    assert "or so" in callout(world) and "`3` → `5`" in callout(world)
+
+
+def test_a_fix_that_was_made_by_hand_gives_no_warning(world):
+    change(world)
+    tick_fixes(world)
+    world.vault.edit("a.md", "(3) times.\n", "(5) times.\n")
+    assert "fitted" not in world.run("reconcile").stderr and world.vault.read("a.md") == FIXED
+
+
+def test_accept_and_review_leave_a_ticked_note_to_its_fixes(world):
+    change(world, f"---\nproject: feed\n---\n{TEXT}")
+    tick_fixes(world)
+    ticked = world.vault.read("a.md")
+    for command, code in (("accept a", 2), ("accept --project feed", 0), ("review", 0)):
+        assert "a.md has `apply_fixes` ticked" in world.run(*command.split(), exit_code=code).stderr
+    assert world.vault.read("a.md") == ticked
+
+
+def test_one_tick_makes_25_fixes_of_which_most_are_folded(world):
+    def limits(form, first):
+        return "".join(form.format(chr(65 + each), first + each) for each in range(25))
+
+    world.code.commit({"q.py": limits("LIMIT_FOR{} = {}\n", 10)}, day="2025-01-01")
+    world.vault.commit({"a.md": limits("- `LIMIT_FOR{}` is {}.\n", 10)}, day="2025-01-10")
+    world.code.commit({"q.py": limits("LIMIT_FOR{} = {}\n", 100)}, day="2025-02-01")
+    settled(world)
+    assert "22 more sentences" in callout(world) and callout(world).count("→") == 25
+    tick_fixes(world)
+    assert settled(world) == {} and world.vault.read("a.md") == limits("- `LIMIT_FOR{}` is {}.\n", 100)

@@ -29,6 +29,9 @@ class Job:
         moving = "fn moves_with_its_file() {}\n"
         before = {"a.rs": "fn kept() {}\nfn edited() { 1 }\n", "src/old.rs": moving}
         after = {"a.rs": "fn kept() {}\nfn edited() { 2 }\n", "src/old.rs": None, "src/new.rs": moving}
+        before["net.py"], after["net.py"] = (
+            f"def dial({each}):\n    pass\n" for each in ("host", "host, port")
+        )
         world.code.commit(before, day="2026-01-01")
         world.code.commit(after, day="2026-02-01")
         refs = ["a.rs::kept", "a.rs::kept", "a.rs::edited"]
@@ -38,6 +41,8 @@ class Job:
         }
         # With no frontmatter, so that marking them makes some.
         doubted = {f"prose/{n:02}.md": "See `src/old.rs`.\n\n" + "Text.\n" * n for n in range(28)}
+        if name == "fix":  # one that adds words would show if it were made twice
+            doubted = {path: f"{text}\nCall `dial(host)` first.\n" for path, text in doubted.items()}
         notes = (
             messy_vault(0.04) if name == "migrate" else anchored | doubted if name == "reconcile" else doubted
         )
@@ -49,7 +54,8 @@ class Job:
             world.vault.commit()
         self.before = notes_of(world.vault)
         self.after = notes_of(self.finish(self.fresh()))
-        assert name != "fix" or all(self.after[path].startswith(b"See `src/new.rs`") for path in doubted)
+        for path, text in doubted.items() if name == "fix" else ():
+            assert self.after[path].decode() == text.replace("old", "new").replace("host", "host, port")
         self.touched = sorted(path for path, data in self.before.items() if self.after.get(path) != data)
 
     def fresh(self):

@@ -50,8 +50,8 @@ class ProseMachines(Machines):
         return code, notes | {"p.md": notes["p.md"] + LIMIT}
 
     def other_actions(self):
-        seldom = [self.correct, self.tick_late, self.cut_and_paste, self.reword]
-        return [self.toggle_name, self.change_limit] * 4 + [self.tick_fixes] * 3 + seldom
+        seldom = [self.correct, self.cut_and_paste, self.reword]
+        return [self.toggle_name, self.change_limit] * 4 + [self.tick_fixes, self.tick_late] * 3 + seldom
 
     def toggle_name(self, laptop):
         laptop.code.commit(helper(self.random.choice(HELPERS), self.random.random() < 0.35))
@@ -72,7 +72,9 @@ class ProseMachines(Machines):
         self.serve()
         self.sync(laptop)
         self.change_limit(laptop)
+        ticks = self.counts["ticks"] + self.counts["fix ticks"]
         self.random.choice([self.tick, self.tick_fixes])(laptop, "p")
+        self.counts["late ticks"] += self.counts["ticks"] + self.counts["fix ticks"] - ticks
 
     def tick_fixes(self, laptop, name="p"):
         _, path, text = self.some_note(laptop, name)
@@ -125,6 +127,7 @@ class ProseMachines(Machines):
         self.left.vault.commit({path: text.partition("\nThen it calls")[0].encode()})
         self.pass_time()
         self.left.vault.commit({path: text.encode()})
+        self.counts["cuts and pastes"] += 1
         self.sync(self.left)
 
     def correct(self, _):

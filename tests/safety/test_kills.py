@@ -9,7 +9,6 @@ from collections import Counter
 from contextlib import suppress
 
 from tests.changes.test_writer import hook
-from tests.conftest import THOROUGH
 from tests.safety.jobs import errors_of, has_begun_writing, notes_of, rounds, wait_until
 
 
@@ -34,7 +33,7 @@ def kill_while_writing(job, vault, chance):
 
 
 def test_killed_at_a_random_moment(job):
-    states = Counter()
+    states, wanted = Counter(), int(os.environ.get("STILLTRUE_KILLS") or len(rounds(4, 300)))
     for seed in range(10_000):
         chance, vault = random.Random(seed), job.fresh()
         if not kill_while_writing(job, vault, chance):
@@ -45,10 +44,10 @@ def test_killed_at_a_random_moment(job):
         if chance.random() < 0.3 and found != job.after:
             vault.commit(message="A backup")
         job.assert_done(job.finish(vault))
-        if states.total() >= len(rounds(4, 300)) and states["some"]:
+        if states.total() >= wanted and states["some"]:
             break
     print(f"{job.command[0]}: notes written at the kill: {dict(states)}")
-    assert states["some"] > (50 if THOROUGH else 0)
+    assert states["some"] > wanted // 6
 
 
 def test_a_disk_that_fills(job):

@@ -10,6 +10,7 @@ from stilltrue.review.acceptance import flagged_notes, plan_acceptance, plan_com
 from stilltrue.review.judging import Judgement
 from stilltrue.review.marks import JudgedNote, review_fingerprint
 from stilltrue.review.retirement import without_marks
+from stilltrue.review.tick import FIXES_WAIT, wants_fixes
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
 
@@ -33,6 +34,11 @@ def accept_notes(
         notes = (
             vault.find_notes(names) if names else flagged_notes(vault, project) if project or commits else []
         )
+        # Someone has said that these are wrong, and accepting them would drop the corrections.
+        waiting = [f"{note.path} {FIXES_WAIT}." for note in notes if wants_fixes(note)]
+        if waiting and names:
+            raise StilltrueError("Nothing was accepted:" + listed(waiting))
+        notes = [note for note in notes if not wants_fixes(note)]
         if commits:
             plan, report = plan_commits(vault, workspace.repos, notes, commits, reason)
         else:
@@ -40,6 +46,7 @@ def accept_notes(
         if reason and report.problems and not plan.changes:
             raise StilltrueError("Nothing was accepted:" + listed(f"{fault}." for fault in report.problems))
         outcome = apply(plan._replace(keeps_message=bool(reason)))
+    outcome.warnings += waiting
     if mode != "dry run":
         outcome.warnings += [text for judged in report.notes for text in unwatched_warnings(judged)]
     return Done(plan, outcome, report)

@@ -5,18 +5,19 @@ from typing import Any, NamedTuple
 from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem, TextError
+from stilltrue.prose.dismissals import doubt_key
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fixes import apply_fixes
 from stilltrue.review.callouts.callout_text import tells_the_same
 from stilltrue.review.judging import judge_notes
 from stilltrue.review.marks import JudgedNote, mark_edits
-from stilltrue.review.offered_fixes import offered_fixes, shown_fixes
+from stilltrue.review.offered_fixes import offered_fixes, shown_fixes, ticked_doubts
 from stilltrue.review.status import splice_marks
-from stilltrue.review.tick import seen_id, shown, wants_fixes
+from stilltrue.review.tick import is_reviewed, seen_id, shown, wants_fixes
 from stilltrue.vault.anchors import anchor_edits
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
-from stilltrue.vault.review_signs import APPLY_FIXES, FIXES
+from stilltrue.vault.review_signs import APPLY_FIXES, FIXES, REPORT, report_line, report_words
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import RENAMED, adopted
 from stilltrue.verdicts.first_sight import at_first_sight
@@ -54,12 +55,18 @@ def with_fixes(
 
 
 def _fixed(judged: JudgedNote, repos: Repos, level: str) -> FixedNote:
-    note, ids = judged.note, shown_fixes(judged.note)
-    offered = offered_fixes(note, judged.prose.still_reported, level)
-    doubts = [doubt for fix_id, doubt in offered.items() if fix_id in ids]
+    note, reported = judged.note, judged.prose.still_reported
+    doubts = ticked_doubts(note, offered_fixes(note, reported, level))
     text, _ = apply_fixes(note.text, (doubt.fix for doubt in doubts if doubt.fix))
-    edits = mark_edits(note, {APPLY_FIXES: REMOVE, FIXES: REMOVE}) | _followed_renames(judged, doubts, repos)
-    return FixedNote(splice_marks(text, edits).encode(), len(doubts), len(ids) - len(doubts))
+    others = [doubt for doubt in reported if doubt not in doubts]
+    left = min(len(shown_fixes(note)) - len(doubts), len(others))  # one that was made by hand is not left
+    marks: dict[str, Any] = {APPLY_FIXES: REMOVE, FIXES: REMOVE}
+    if is_reviewed(note) and report_words(note):
+        # The other tick must not accept a sentence that the person wanted corrected.
+        unfixed = {doubt_key(doubt) for doubt in others if doubt.fix}
+        marks[REPORT] = report_line(word for word in report_words(note) if word not in unfixed)
+    edits = mark_edits(note, marks) | _followed_renames(judged, doubts, repos)
+    return FixedNote(splice_marks(text, edits).encode(), len(doubts), left)
 
 
 def _followed_renames(judged: JudgedNote, fixed: list[Doubt], repos: Repos) -> dict[KeyPath, Any]:

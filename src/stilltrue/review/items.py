@@ -10,6 +10,7 @@ from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import doubt_key, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fixes import Fix, apply_fixes
+from stilltrue.review.callouts.sentences import by_sentence
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.note import Note
@@ -63,12 +64,10 @@ class ReviewItem(NamedTuple):
 
 def review_items(judged: JudgedNote, repos: Repos) -> list[ReviewItem]:
     """List what stands against a note, its sentences in the order of the text."""
-    note, sentences = judged.note, defaultdict(list)
-    for doubt in judged.prose.doubts:
-        sentences[doubt.place].append(doubt)
+    note = judged.note
     items = [
         ReviewItem(note, tuple(doubts), tuple(dict.fromkeys(causes_of((), doubts, repos))))
-        for doubts in sentences.values()
+        for doubts in by_sentence(judged.prose.doubts, lambda doubt: doubt.sentence)
     ]
     listed = {(doubt.id, doubt.start) for doubt in judged.prose.doubts}
     for finding in judged.failing:

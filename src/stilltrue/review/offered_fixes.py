@@ -5,6 +5,7 @@ sentence that has been edited since, and nothing once the fix is made. The ids s
 line below the checkbox, so that git cannot join the tick to other fixes without a conflict.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -26,8 +27,9 @@ def offered_fixes(note: Note, doubts: Sequence[Doubt], level: str) -> dict[str, 
     lines, repeats, offered = note.text.split("\n"), Counter[str](), {}
     for doubt, fix in fixable:
         if fix in fitting:
-            words = (word for edit in fix.edits for word in (edit.old, edit.new))
-            content = digest(doubt.id, doubt.state, *_surroundings(doubt, fix, lines), *words)
+            words = [*_surroundings(doubt, fix, lines), *(word for edit in fix.edits for word in edit[2:])]
+            # Line ends differ between machines, and our marks take the byte order mark off the first line.
+            content = digest(doubt.id, doubt.state, *(re.sub("[\r\ufeff]", "", word) for word in words))
             repeats[content] += 1  # a copy of the sentence has a fix of its own
             offered[digest(content, str(repeats[content]), digits=8)] = doubt
     return offered
@@ -36,6 +38,16 @@ def offered_fixes(note: Note, doubts: Sequence[Doubt], level: str) -> dict[str, 
 def shown_fixes(note: Note) -> set[str]:
     """Return the ids that a tick on this note is about: `stale_fixes` and the callout both name them."""
     return named_in_callout(note.text, fix_words(note)) or set()
+
+
+def ticked_doubts(note: Note, offered: dict[str, Doubt]) -> list[Doubt]:
+    """Return those of the offered doubts whose fixes the callout showed.
+
+    A sentence that has gained a copy since is left alone, as nothing tells which copies were shown.
+    """
+    ids = shown_fixes(note)
+    unseen = {(doubt.id, doubt.sentence) for fix_id, doubt in offered.items() if fix_id not in ids}
+    return [doubt for doubt in offered.values() if (doubt.id, doubt.sentence) not in unseen]
 
 
 def _can_be_shown(fix: Fix) -> bool:

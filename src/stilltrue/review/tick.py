@@ -16,6 +16,8 @@ from stilltrue.vault.review_signs import APPLY_FIXES, CONTRADICTED, is_answered,
 from stilltrue.vault.stamps import Stamp
 from stilltrue.verdicts.findings import WORST_FIRST
 
+FIXES_WAIT = f"has `{APPLY_FIXES}` ticked. Run `stilltrue reconcile` to make its fixes, or untick it"
+
 
 def is_flagged(note: Note) -> bool:
     """True when the note carries a report of ours. A `stale` without one was set by hand."""

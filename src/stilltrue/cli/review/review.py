@@ -14,6 +14,7 @@ from stilltrue.cli.output import progress, say, warn
 from stilltrue.cli.review.questions import ask_about_folders
 from stilltrue.cli.writes import print_outcome
 from stilltrue.review.queue import Entry
+from stilltrue.review.tick import FIXES_WAIT, wants_fixes
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
@@ -31,6 +32,10 @@ def review(workspace: Workspace, project: str | None, no_commit: bool, backend: 
     entries, _, source = list_queue(workspace, project, backend)
     for warning in source.warnings:
         warn(warning)
+    ticked = [entry for entry in entries if wants_fixes(workspace.vault.note(entry.path))]
+    for entry in ticked:
+        warn(f"{entry.path} {FIXES_WAIT}.")
+    entries = [entry for entry in entries if entry not in ticked]
     questions = open_questions(workspace, [entry.path for entry in entries], progress)
     answers = ask_about_folders(workspace, questions)
     done = [f"{counted(answers, 'folder')} answered for"] if answers else []

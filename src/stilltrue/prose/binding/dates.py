@@ -120,7 +120,8 @@ class Dates:
         start = note.block.body_start
         for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
             start = match.end() if (match := pattern.match(note.text, start)) else start
-        body = (digest(note.text[start:], repr(rows)), start, note.text.count("\n", 0, start))
+        column = start - note.text.rfind("\n", 0, start)  # a byte order mark moves the columns of line 1
+        body = (digest(note.text[start:], repr(rows), str(column)), start, note.text.count("\n", 0, start))
         cache, key = self._vault.cache, self._key(note)
         cache.put(key, (repository and repository.log.head, body))
         cache.put(f"moments {key}", (rows, repository and repository.clock, array("I", watched).tobytes()))

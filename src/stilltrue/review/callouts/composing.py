@@ -8,7 +8,7 @@ from stilltrue.prose.doubt import Doubt
 from stilltrue.review.callouts import callout_text as text
 from stilltrue.review.callouts.callout import with_callout
 from stilltrue.review.callouts.heading_links import HeadingLinks
-from stilltrue.review.callouts.sentences import inert_quote, passages_naming
+from stilltrue.review.callouts.sentences import by_sentence, inert_quote, passages_naming
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import Finding
@@ -32,7 +32,7 @@ class CalloutDraft:
         self._doubts: list[Doubt] = []
 
     def add_doubts(self, doubts: Sequence[Doubt]) -> None:
-        sentences = _by_sentence(doubts)
+        sentences = _in_order(doubts)
         open_count = len(sentences) if len(sentences) <= _OPEN_SENTENCES + 1 else _OPEN_SENTENCES
         for each in sentences[:open_count]:
             self._lines += [*self._sentence_lines(each), ""]
@@ -49,7 +49,7 @@ class CalloutDraft:
         is_told = twin and not finding.suggestions and self._said.issuperset(commits)
         lines = [*([] if is_told else [subject]), *self._unsaid(commits)]
         passages = passages_naming(self._note, finding, self._cache)
-        claims = _by_sentence([doubt for doubt in finding.doubts if doubt.sentence not in self._said])
+        claims = _in_order([doubt for doubt in finding.doubts if doubt.sentence not in self._said])
         for each in claims[:_MOST_PASSAGES]:
             lines += ["", *self._sentence_lines(each, is_reported=False)]
         unsaid = [each for each in passages if each.sentence not in self._said]
@@ -97,12 +97,9 @@ class CalloutDraft:
         return new
 
 
-def _by_sentence(doubts: Sequence[Doubt]) -> list[list[Doubt]]:
+def _in_order(doubts: Sequence[Doubt]) -> list[list[Doubt]]:
     """Group the doubts by sentence. Sentences with the same cause follow each other, as it is named once."""
-    by_sentence: dict[object, list[Doubt]] = {}
-    for doubt in doubts:
-        by_sentence.setdefault((doubt.repo, doubt.place), []).append(doubt)
     by_cause: dict[str | None, list[list[Doubt]]] = {}
-    for sentence in by_sentence.values():
+    for sentence in by_sentence(doubts, lambda doubt: inert_quote(doubt.sentence, doubt.text)):
         by_cause.setdefault(sentence[0].commit, []).append(sentence)
     return [sentence for sentences in by_cause.values() for sentence in sentences]

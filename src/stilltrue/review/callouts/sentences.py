@@ -1,11 +1,12 @@
 """A note's own words, quoted short, and so that they make no link, tag, embed or HTML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from stilltrue.cache import Cache
 from stilltrue.patterns import regex
+from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.prose.text.passages import quoted
 from stilltrue.review.callouts.callout import callout_lines
@@ -38,6 +39,19 @@ def passages_naming(note: Note, finding: Finding, cache: Cache) -> list[Passage]
         text = note.text[slice(*each.passage)].replace("\r", "").strip("\ufeff\n")
         found.setdefault(each.passage[0], Passage(each.line, each.text, sentence, text))
     return list(found.values())
+
+
+def by_sentence(doubts: Iterable[Doubt], quote: Callable[[Doubt], str]) -> list[list[Doubt]]:
+    """Group the doubts of each sentence. One that a shortened `quote` leaves out starts a new group."""
+    groups, latest = [], dict[object, list[Doubt]]()
+    for doubt in doubts:
+        group = latest.get((doubt.repo, doubt.place))
+        shown = quote(group[0]).replace("\\", "") if group else ""
+        if not group or ("…" in shown and doubt.text.replace("\\", "") not in shown):
+            group = latest[doubt.repo, doubt.place] = []
+            groups.append(group)
+        group.append(doubt)
+    return groups
 
 
 def still_says(note: Note, cache: Cache) -> bool:

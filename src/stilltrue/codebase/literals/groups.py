@@ -1,0 +1,64 @@
+"""The closed sets of names in some code: enums, unions of strings, and constant lists of strings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from stilltrue.patterns import regex
+
+Groups = dict[str, tuple[str, ...]]  # the members, by the name of their group
+
+_ENUM = regex(r"\benum (?:class )?(\w+)[^{};=()\n]*\{")
+_TOKEN = regex(r"""(?:"(?:[^"\\]|\\.)*+"|'[^'\n]*+'(?!\w))|[][(){},;]""")
+_VARIANT = regex(r"\s*((?:(?:#\[(?s:.)*?\]|@\w+(?:\([^)]*\))?)\s*)*)([A-Za-z_]\w*)((?s:.)*)")
+_PYTHON_ENUM = regex(r"^class (\w+)\([^)]*Enum\):((?:\n(?:[ \t].*|\r?$))*)", re.MULTILINE)
+_PYTHON_MEMBER = regex(r"^(?: {2,4}|\t)([A-Za-z]\w*) *=", re.MULTILINE)
+_STRING = r"""["'][\w.:+-]+["']"""
+_STRINGS = rf"\s*{_STRING}(?:\s*,\s*{_STRING})++\s*,?\s*[])}}]"
+_LIST = regex(rf"\b([A-Z][A-Z\d_]++)\s*(?::[^=\n]*)?=\s*(?:[\w.&!\[\] ]*[\[({{]){{1,2}}({_STRINGS})")
+_CHOICES = regex(rf"\b(\w++)\s*[:=]\s*(?:Literal\[|z\.enum\(\[)({_STRINGS})")
+_UNION = regex(rf"\b(\w++)\??\s*[:=]\s*\|?\s*({_STRING}(?:\s*\|\s*{_STRING})++)(?!\s*\|)")
+_GO_CONSTANT = regex(r'^\s*(?:const )?\w+ +([A-Z]\w*) += "([\w.:-]+)"', re.MULTILINE)
+
+
+def plain_name(name: str) -> str:
+    """The name without what a serializer may change: `DryRun`, `dry-run` and `DRY_RUN` are one."""
+    return name.replace("_", "").replace("-", "").lower()
+
+
+@lru_cache(maxsize=128)
+def groups(code: str) -> Groups:
+    """A name that stands for two groups in the code stands for none."""
+    found = defaultdict(set)
+    for name, members in _groups(code):
+        found[name].add(tuple(dict.fromkeys(members)))
+    return {name: versions.pop() for name, versions in found.items() if len(versions) == 1}
+
+
+def _groups(code: str) -> Iterator[tuple[str, list[str]]]:
+    for enum in _ENUM.finditer(code) if "enum " in code else ():
+        yield enum[1], [name for _, name, _ in enum_variants(code, enum.end())]
+    for enum in _PYTHON_ENUM.finditer(code) if "Enum)" in code else ():
+        yield enum[1], _PYTHON_MEMBER.findall(enum[2])
+    for pattern in (_LIST, _CHOICES, _UNION):
+        for each in pattern.finditer(code):
+            yield each[1], [string[1:-1] for string in re.findall(_STRING, each[2])]
+    typed = defaultdict(list)
+    for name, member in _GO_CONSTANT.findall(code) if "package " in code else ():
+        typed[name].append(member)
+    yield from typed.items()
+
+
+def enum_variants(code: str, start: int) -> Iterator[tuple[str, str, str]]:
+    """The attributes, name and fields of each variant of the enum whose body starts at the offset."""
+    depth = 0
+    for token in _TOKEN.finditer(code, start):
+        sign = token[0]
+        if not depth and sign in ",;}":
+            if variant := _VARIANT.match(code, start, token.start()):
+                yield variant[1], variant[2], variant[3].strip()
+            if sign != ",":
+                return
+            start = token.end()
+        depth += (sign in "[({") - (sign in "])}")

@@ -55,3 +55,20 @@ def edited(world, path, code, text, old, new):
     assert old in code
     tell(world, {path: code}, f"---\nrepo: code\n---\n{text}\n", {path: code.replace(old, new)})
     return kinds(world)
+
+
+def fixed_lines(world, before, passages, after, kind, line_end="\n"):
+    """The doubted passages of a note, each with its line as the fix leaves it, or None if there is no fix."""
+    text = "\n\n".join(["---\nrepo: code\n---", *passages, ""]).replace("\n", line_end)
+    tell(world, before, text, after)
+    by_line = [""] * 5 + [each for each in passages for _ in range(each.count("\n") + 2)]
+    lines = {}
+    for doubt in doubts(world):
+        assert doubt["kind"] in kind.split(), doubt
+        assert by_line[doubt["line"]] not in lines, doubt
+        line = None
+        for edit in reversed(doubt["fix"]["edits"]) if doubt["fix"] else ():
+            line, start = line or text.splitlines()[edit["line"] - 1], edit["column"] - 1
+            line = line[:start] + edit["new"] + line[start + len(edit["old"]) :]
+        lines[by_line[doubt["line"]]] = line
+    return lines

@@ -56,7 +56,13 @@ def read_doubt(text, vault=None):
     )
 
 
+def read_claims(text, vault=None):
+    note = parse_note("a.md", text.encode())
+    return [each.terms for each in read_mentions([note], Cache(), with_loose=True)["a.md"] if each.terms]
+
+
 READERS = {
+    "claims": read_claims,
     "harmless": read_doubt,
     "sections": read_heading,
     **dict.fromkeys(["changes", "prohibitions", "releases", "times"], read_sentence),

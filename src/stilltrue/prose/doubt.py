@@ -9,6 +9,7 @@ from stilltrue.prose.fixes import Fix
 GONE, RENAMED, PATH_GONE, PATH_MOVED = "gone", "renamed", "path_gone", "path_moved"
 DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "quote", "line_drift"
 NUMBER, MOVED = "number", "moved"
+VERSION, COMMAND, MEMBERS = "version", "command", "members"
 
 _PRIVATE = ("start", "end", "severity", "state", "file", "about", "evidence")
 

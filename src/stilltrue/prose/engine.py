@@ -16,7 +16,7 @@ from stilltrue.prose.binding.context import NoteContext, by_passage
 from stilltrue.prose.binding.naming import naming
 from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.dismissals import dismissals, is_dismissed
-from stilltrue.prose.doubt import DETAIL, NUMBER, Doubt, doubt_id
+from stilltrue.prose.doubt import COMMAND, DETAIL, MEMBERS, NUMBER, VERSION, Doubt, doubt_id
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.moved_code import Raised, across_repos
@@ -95,7 +95,7 @@ def _changed_word(objection: Objection) -> str:
 
 def standing_doubts(outcomes: Iterable[Outcome]) -> list[Doubt]:
     """The worst doubt of each mention that nothing silences, in the order of the note."""
-    raised = [each.doubt for each in outcomes if not each.silenced_by]
+    raised = _told_once([each.doubt for each in outcomes if not each.silenced_by])
     # A number in plain words adds nothing to a sentence of which more is known.
     known = {doubt.place for doubt in raised if doubt.kind != NUMBER}
     worst: dict[int, Doubt] = {}
@@ -103,6 +103,14 @@ def standing_doubts(outcomes: Iterable[Outcome]) -> list[Doubt]:
         if doubt.kind != NUMBER or doubt.place not in known:
             worst.setdefault(doubt.start, doubt)
     return [*worst.values()]
+
+
+def _told_once(doubts: list[Doubt]) -> list[Doubt]:
+    """A version, a command or a list overlaps the names in it. Of one change, keep the worse reading."""
+    overlapping, worst = (VERSION, COMMAND, MEMBERS), dict[tuple[int, str], bool]()
+    for each in sorted(doubts, key=lambda doubt: doubt.rank):
+        worst.setdefault((each.line, each.file), each.kind in overlapping)
+    return [each for each in doubts if worst[each.line, each.file] == (each.kind in overlapping)]
 
 
 def doubts_between(

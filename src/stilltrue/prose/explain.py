@@ -46,19 +46,20 @@ def explain_notes(
 
 
 def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
-    outcomes: dict[int, list[Outcome]] = {}
+    outcomes: dict[tuple[int, int], list[Outcome]] = {}
     for outcome in run_rules(context, context.all_mentions)[0]:
-        outcomes.setdefault(outcome.doubt.start, []).append(outcome)
+        outcomes.setdefault((outcome.doubt.start, outcome.doubt.end), []).append(outcome)
     rows: list[tuple[Any, ...]] = []
     for mention in context.all_mentions:
-        if mention.is_loose and mention.start not in outcomes:
+        own = outcomes.pop((mention.start, mention.end), [])
+        if mention.is_loose and not own:
             continue  # most words of an example are no claim
         moment, repos = context.moment(mention), [code.repo.name for code in context.repos_for(mention)]
         meant = (row[3:6] for row in target_rows(context, mention) if row[-1])
         definition = next(
             (f"{repo}:{file}" + f"::{symbol}" * bool(symbol) for repo, file, symbol in meant), None
         )
-        findings = [_finding(context.note, each) for each in outcomes.pop(mention.start, ())]
+        findings = [_finding(context.note, each) for each in own]
         findings = findings or [_why_none(context, mention, definition)]
         findings += _about_values(context, mention)
         text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()

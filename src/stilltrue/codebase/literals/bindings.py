@@ -15,15 +15,22 @@ from stilltrue.patterns import regex
 class Binding(NamedTuple):
     spelling: str
     role: Role
+    is_loose: bool = False  # read in a way that no sample has shown right often enough for a firm doubt
 
 
 Value = float | str
 Values = dict[Value, Binding]
 
+# The literals that stand for no value or no limit, each with the value that we give it.
+UNSET = {
+    **dict.fromkeys(("None", "null", "nil", "nullptr", "undefined"), "None"),
+    **dict.fromkeys(("Infinity", "math.inf", "Float::INFINITY", "f64::INFINITY"), "Infinity"),
+}
+
 _NUMBER = r"-?(?:0x[\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?)"
 _TYPED = rf"{_NUMBER}(?:[uif](?:\d+|size)|[uUlLfFdn]{{1,3}})?"
 _LITERAL = rf"""(?:{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*|"[^"\n]*"|'[^'\n]*'|[Tt]rue|[Ff]alse)"""
-_UNIT = r"(?:\s*\*\s*time\.\w+|\.\w+(?:\(\))?| as \w+)?"
+_UNIT = r"(?:\s*\*\s*time\.\w+|\.[A-Za-z_]\w*(?:\(\))?| as \w+)?"
 _VALUE = (
     r"""\s*(?P<calls>(?:[\w:.]++!?\((?:(?:default|seconds|minutes|hours|days)=|["']\w++["'],\s*+)?+)*+)"""
     rf"(?P<value>{_LITERAL}{_UNIT})\s*(?:$|[,;)}}])"
@@ -33,6 +40,17 @@ _BINDING = regex(
     r"""|(?<=\w\(["']\0["'])\s*,|(?<=, ["']\0["'])\s*,|["'],[^()]*?\bdefault=|:\s*z\..*?\.default\("""
     r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{"""
     rf"){_VALUE}"
+)
+_UNSET_BINDING = regex(
+    rf"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s*[:=])\s*"""
+    rf"""(?P<value>{"|".join(map(re.escape, UNSET))})\s*(?:$|[,;)}}])"""
+)
+_DOTTED_KEY = regex(rf"""\w\(["'][\w.]+\.\0["']\s*,{_VALUE}""")
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`)"""
+# What leads from a flag's name to its default: in commander, and in a call over several lines.
+_TO_FLAG_DEFAULT = (
+    rf""" [<\[][\w.-]+[>\]]["'],\s*{_STRING},(?:\s*[A-Za-z_]\w*,)?""",
+    rf"""["'],(?:{_STRING}|\([^()]*\)|[^()"']){{0,400}}?\bdefault=""",
 )
 _BARE_SETTING = regex(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
 _ATTRIBUTES = regex(r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+\Z")
@@ -52,16 +70,32 @@ _DURATION = regex(
 @lru_cache(maxsize=256)  # many notes ask the same of one file
 def bindings(word: str, code: str) -> Values:
     """The literals that some code gives to a name. A duration counts in seconds too, whatever its unit."""
-    found = [*_on_its_lines(word, code), *((Role.DEFAULT, each) for each in declared_defaults(word, code))]
+    found = [*_on_its_lines(word, code, _BINDING, _BARE_SETTING)]
+    found += ((Role.DEFAULT, each) for each in declared_defaults(word, code))
+    unset: Values = {
+        UNSET[each["value"]]: Binding(each["value"], role, is_loose=True)
+        for role, each in _on_its_lines(word, code, _UNSET_BINDING)
+        if role
+    }
+    loose = [
+        *_on_its_lines(word, code, _DOTTED_KEY),
+        *((Role.DEFAULT, each) for each in far_defaults(word, code)),
+    ]
+    return {**unset, **_values(loose, is_loose=True), **_values(found, is_loose=False)}
+
+
+def _values(found: list[tuple[Role, re.Match[str]]], is_loose: bool) -> Values:
     values: Values = {}
     for role, each in sorted(found, key=lambda pair: pair[0]):
         value, calls = value_of(each["value"]), each.groupdict().get("calls") or ""
         if not _WRAPPERS.fullmatch(calls):
             continue
-        values[value] = Binding(re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"]), role)
+        values[value] = Binding(re.sub(r"""^["']([\d.]+)["']$""", r"\1", each["value"]), role, is_loose)
         if not isinstance(value, str) and (unit := _DURATION.search(calls + each["value"])):
             spelled = f"{calls[unit.start() :]}{each['value']})" if _DURATION.search(calls) else each["value"]
-            values[value] = values[round(value * SECONDS_IN[unit[1].lower()], 9)] = Binding(spelled, role)
+            values[value] = values[round(value * SECONDS_IN[unit[1].lower()], 9)] = Binding(
+                spelled, role, is_loose
+            )
     return values
 
 
@@ -71,13 +105,16 @@ def seconds_per_unit(spelling: str) -> float | None:
     return SECONDS_IN[unit[1].lower()] if unit else None
 
 
-def _on_its_lines(word: str, code: str) -> Iterator[tuple[Role, re.Match[str]]]:
+_lines_with = lru_cache(maxsize=1)(lines_with)
+
+
+def _on_its_lines(word: str, code: str, *patterns: re.Pattern[str]) -> Iterator[tuple[Role, re.Match[str]]]:
     offset = -1
-    for line in lines_with(word, code):
+    for line in _lines_with(word, code):
         lead = line.partition("\0")[0]
         offset = code.find(lead + word, max(0, offset + 1 - len(lead))) + len(lead)
         is_for_tests = code[max(0, offset - 300) : offset - len(lead)].rstrip().endswith("#[cfg(test)]")
-        if not is_for_tests and (found := _BINDING.search(line) or _BARE_SETTING.match(line)):
+        if not is_for_tests and (found := next(filter(None, (each.search(line) for each in patterns)), None)):
             yield role_of(word, line, code, offset), found
 
 
@@ -93,6 +130,14 @@ def declared_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
             functions += _DEFAULT_FUNCTION.findall(attributes["settings"])
     for name in functions:
         yield from re.finditer(rf"fn {re.escape(name)}\(\)\s*->[^{{;]*\{{{_VALUE}", code)
+
+
+def far_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
+    """The default of a flag that stands after its help, and all that a method of Ruby returns."""
+    for lead in _TO_FLAG_DEFAULT if f"--{word}" in code else ():
+        yield from re.finditer(rf"--{re.escape(word)}{lead}{_VALUE}", code)
+    if f"def {word}\n" in code or f"def self.{word}" in code:
+        yield from re.finditer(rf"def (?:self\.)?{re.escape(word)}\s+(?P<value>{_LITERAL})\s+end\b", code)
 
 
 def value_of(literal: str) -> Value:

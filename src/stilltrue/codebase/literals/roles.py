@@ -18,7 +18,8 @@ _FARTHEST_HEAD = 8000
 _SAMPLE = regex(r"(?:^|[/._-])(?:examples?|samples?|demos?)[/._]")
 _FALLBACK = regex(
     r"""\0["']?[)\]]*\s*(?:\?\?|\|\||or\b)|\0.*(?:\bdefault=|\.default\(|\bField\(|(?i:env)\w*(?:\.get)?\()"""
-    r"""|(?i:get|env|default|flag|parse|int|bool|float|str|duration)[\w.]*\((?:&[\w.]+, *)?["']\0["']\s*,"""
+    r"""|(?i:get|env|default|flag|parse|int|bool|float|str|duration)[\w.]*\("""
+    r"""(?:&[\w.]+, *)?["'](?:[\w.]+\.)?\0["']\s*,"""
 )
 _SETTER = regex(r"""\b(?:set|put)(?!_?default)\w*\(["']\0""", re.IGNORECASE)
 _FIXED = regex(r"\b(?:const|static|final|constexpr|define|readonly)\b[^=(,{]*\0(?!\()")
@@ -33,7 +34,11 @@ _PARAMETER = regex(r"\b(?:def|function)\b[^)]*[(,{]\s*\0[^,]*=")
 
 def is_source(path: str) -> bool:
     """A file of settings may be one deployment's, and an example sets what it likes."""
-    return bool(language_of(path)) and not _SAMPLE.search(path)
+    return bool(language_of(path)) and not is_sample(path)
+
+
+def is_sample(path: str) -> bool:
+    return bool(_SAMPLE.search(path))
 
 
 def role_of(word: str, line: str, code: str, offset: int) -> Role:

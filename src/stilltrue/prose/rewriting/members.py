@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from stilltrue.codebase.literals.command_lines import kebab
+from stilltrue.codebase.literals.groups import plain_name
 from stilltrue.patterns import regex
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import can_be_shown
@@ -10,10 +12,24 @@ from stilltrue.prose.rewriting.numbers import numbers_in
 from stilltrue.vault.markdown.blocks import Stretch
 
 _MOST_ADDED = 5
+_PLAIN_NAME = regex(r"[^\W_]+(?:[_-][^\W_]+)*")
+_SPELLINGS = (
+    str,
+    lambda name: kebab(name).replace("-", "_"),
+    kebab,
+    lambda name: kebab(name).replace("-", "_").upper(),
+    plain_name,
+)
 # What closes one member, parts it from the next, and opens that, as in "`, `" or "' | '".
 _BETWEEN = regex(
     r"""(?P<close>["']?`?)(?P<comma>\s*(?:,|/|\\?\||、)\s*|\s+)(?P<word>(?:and|or)\s+)?(?P<open>`?["']?(?:\w+(?:::|\.))?)"""
 )
+
+
+def as_listed(listed: tuple[str, ...], before: tuple[str, ...], members: list[str]) -> list[str]:
+    """Spell the members as the note's list spells the earlier ones."""
+    spell = next((each for each in _SPELLINGS if {*map(each, before)} == {*listed}), str)
+    return [*map(spell, members)]
 
 
 def member_rewrites(
@@ -30,7 +46,7 @@ def member_rewrites(
     else:
         return []
     start, end, usual = items[0].start(), items[-1].end(), re.sub(r"\s+", " ", gaps[0][0])
-    goes_on = _BETWEEN.match(text, end)
+    goes_on = _BETWEEN.match(text, end, passage[1])
     if (
         gaps[0]["word"]
         or (goes_on and not gaps[-1]["word"] and goes_on["open"])
@@ -39,9 +55,8 @@ def member_rewrites(
         return []
     if re.compile(r"[\"']?`? ?[(?:=<]").match(text, end):  # more is said of the last one
         return []
-    if "`" not in text[text.rfind("\n", 0, start) + 1 : end]:  # outside code, a name may become markup
-        return []
-    if len(new) > _MOST_ADDED:
+    is_code = "`" in text[text.rfind("\n", 0, start) + 1 : end]  # outside code, a name may become markup
+    if len(new) > _MOST_ADDED or not (is_code or all(map(_PLAIN_NAME.fullmatch, new))):
         return []
     members = [each[0] for each in items if each[0] in now] + new
     commas = [each[0] for each in gaps if each and not each["word"]][: len(members) - 2]

@@ -1,9 +1,12 @@
 """Every rule, from the worst kind of doubt to the mildest."""
 
+from stilltrue.prose.doubt import COMMAND, MEMBERS, VERSION
 from stilltrue.prose.rules import (
     calls,
+    commands,
     details,
     lines,
+    members,
     modules,
     names,
     numbers,
@@ -12,6 +15,7 @@ from stilltrue.prose.rules import (
     quotes,
     signatures,
     values,
+    versions,
 )
 from stilltrue.prose.rules.rule import Rule
 
@@ -27,6 +31,13 @@ RULES = (
     ),
     Rule("quote", False, quotes.looks_at, quotes.check, quotes.ids, compare=quotes.compare),
     Rule("detail", False, details.looks_at, details.check, details.ids, details.depends_on, details.compare),
+    Rule(
+        VERSION, False, versions.looks_at, versions.check, versions.ids, versions.depends_on, reads_loose=True
+    ),
+    Rule(
+        COMMAND, False, commands.looks_at, commands.check, commands.ids, commands.depends_on, reads_loose=True
+    ),
+    Rule(MEMBERS, False, members.looks_at, members.check, members.ids, members.depends_on, reads_loose=True),
     Rule("number", False, numbers.looks_at, numbers.check, numbers.ids),
     Rule(
         "line_drift",

@@ -11,11 +11,15 @@ from stilltrue.cache import Cache, digest
 from stilltrue.patterns import regex
 from stilltrue.prose.citations import Lines, citable_text, citations, is_file_name
 from stilltrue.prose.text import loose
+from stilltrue.prose.text.claims import ClaimForm, NoteParts
+from stilltrue.prose.text.commands import commands_in
 from stilltrue.prose.text.containers import with_containers_open
 from stilltrue.prose.text.forge_links import forge_links
+from stilltrue.prose.text.lists import counts_in, lists_in
 from stilltrue.prose.text.loose import Style
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
+from stilltrue.prose.text.versions import versions_in
 from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import Stretch
@@ -48,7 +52,7 @@ _REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")
 
 
 class Mention(NamedTuple):
-    form: Literal["span", "path", "link", "fence", "word", "number", "note"]
+    form: Literal["span", "path", "link", "fence", "word", "number", "note"] | ClaimForm
     text: str  # without backticks; of a fence, its code
     start: int  # offsets into the note's text
     end: int
@@ -64,11 +68,12 @@ class Mention(NamedTuple):
     address: str = ""  # `owner/name`, where it is part of a link into a repo
     style: Style = ""
     is_called: bool = False  # in an example
+    terms: tuple[str, ...] = ()  # what its reader found in a version, a command, a list or a count
 
     @property
     def is_loose(self) -> bool:
         """Whether nothing marks it as one piece of code, so that only some rules read it."""
-        return self.style not in ("", "container")
+        return self.style not in ("", "container") or bool(self.terms)
 
 
 def read_mentions(notes: list[Note], cache: Cache, with_loose: bool = False) -> dict[str, list[Mention]]:
@@ -215,6 +220,10 @@ class _Reader:
         """Those that stand outside the others, and the few that read a part of one in another way."""
         taken = _Taken(len(self.text), self._unclaimed())
         taken.take(self.callout.start, self.callout.stop)
+        parts = NoteParts(self.text, self.prose, self.fences)
+        for read in (versions_in, commands_in, lists_in, counts_in):
+            claims = (each for each in read(parts) if taken.is_free(each.start, each.start + 1))
+            yield from (self._loose(form, "", start, end, terms=terms) for form, start, end, terms in claims)
         for link in self._forge_links:
             if (link.ranges or not link.is_usual or self._fence_around(link.start)) and taken.is_free(
                 *link[:2]

@@ -1,0 +1,177 @@
+"""`command`: a command has a target, script, feature, subcommand or flag that is no longer declared."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from stilltrue.codebase.history.word_index import WordIndex, spellings
+from stilltrue.codebase.literals.command_lines import flags, subcommands
+from stilltrue.codebase.literals.manifests import TARGET_FILES, targets
+from stilltrue.codebase.literals.roles import is_source
+from stilltrue.patterns import regex
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.lapses import own_names, program_key, steps_seen, whole_text
+from stilltrue.prose.binding.window import Window
+from stilltrue.prose.rewriting.markup import can_be_shown
+from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text.mentions import Mention
+
+_FLAG, _SUBCOMMAND = "flag", "subcommand"
+_CALLED = {"make": "make target", "just": "just recipe", "npm": "script", "cargo": "feature"}
+_NAME = regex(r"[a-z][\w:-]+")
+_FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
+_LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
+
+
+class _Use(NamedTuple):
+    """One name in a command."""
+
+    sort: str  # _FLAG, _SUBCOMMAND, or the program that reads its file, as `make`
+    name: str
+    program: str = ""  # which must be the repo's own
+
+    @property
+    def about(self) -> str:
+        return f"{self.sort} {self.name}"
+
+    @property
+    def words(self) -> list[str]:
+        """Those that the line with its declaration has one of."""
+        word = max(self.name.split(":"), key=len)
+        if self.sort in _CALLED:
+            return [word]
+        return [*dict.fromkeys([*spellings(word), word.capitalize()])]
+
+
+def looks_at(mention: Mention) -> bool:
+    return mention.form == "command"
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return (use.about for use in _uses(mention.terms))
+
+
+def depends_on(mention: Mention) -> Iterable[str]:
+    return (word for use in _uses(mention.terms) for word in use.words)
+
+
+@lru_cache(maxsize=2**12)
+def _uses(terms: tuple[str, ...]) -> list[_Use]:
+    program, *words = terms
+    if program.startswith("-"):
+        return [_Use(_FLAG, program.lstrip("-"))]
+    own = [*takewhile("--".__ne__, words)]
+    if program in ("make", "just"):
+        names = takewhile(_NAME.fullmatch, (word for word in own if "=" not in word))
+        return [_Use(program, name) for name in names][: 1 if program == "just" else None]
+    if program in ("npm", "pnpm", "yarn", "bun"):
+        # Without `run`, a word may be the program's own command.
+        script = own[1:2] if own[:1] == ["run"] else own[:1] if program in ("pnpm", "yarn") else []
+        return [_Use("npm", name) for name in script if _NAME.fullmatch(name)]
+    if program == "cargo":
+        pairs = pairwise(part for word in own for part in word.split("=", 1))
+        features = " ".join(value for flag, value in pairs if flag in ("--features", "-F"))
+        uses = [_Use("cargo", name) for name in re.split(r"""[\s,"']+""", features) if _NAME.fullmatch(name)]
+        return uses + (_arguments(words[len(own) + 1 :], "") if own[:1] == ["run"] else [])
+    return _arguments(own, program_key(program))
+
+
+def _arguments(words: list[str], program: str) -> list[_Use]:
+    named = (found[1] for word in words if (found := _FLAG_NAME.fullmatch(word)))
+    uses = [_Use(_SUBCOMMAND, name, program) for name in takewhile(_NAME.fullmatch, words[:2])]
+    return uses + [_Use(_FLAG, name, program) for name in named if name not in ("help", "version")]
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
+    window = context.window(code, mention)
+    for use in _uses(mention.terms):
+        if not any(code.departures(word, window.first) for word in use.words):
+            continue
+        if use.program and use.program not in own_names(code):
+            return
+        loss = code.remember(("command", use, window), lambda use=use: _loss(code, use, window))  # type: ignore[misc]
+        if loss and not any(_has_today(each, use) for each in context.consult(mention)):
+            yield _objection(code, mention, use, *loss)
+            return
+
+
+def _declared(code: WordIndex, sort: str, path: str, step: int) -> dict[str, str] | None:
+    """All of one sort that a file declares, each with the rest of its declaration."""
+    if sort not in _CALLED:
+        return (flags if sort == _FLAG else subcommands)(code.text(path, step))
+    text = whole_text(code, path, step)
+    return targets(sort, path, text) if text else {}
+
+
+def _may_declare(sort: str, path: str) -> bool:
+    return bool(TARGET_FILES[sort].search(path) if sort in _CALLED else is_source(path))
+
+
+def _loss(code: WordIndex, use: _Use, window: Window) -> tuple[int, str] | None:
+    """The last step that took the name from a file that declared it when the note was written."""
+    if _has_today(code, use):
+        return None
+    places = {place for word in use.words for place in code.departures(word, window.first)}
+    places = {(step, path) for step, path in places if _may_declare(use.sort, path)}
+
+    def has(path: str, step: int) -> bool:
+        return use.name in (_declared(code, use.sort, path, step) or ())
+
+    lost = [(step, path) for step, path in sorted(places) if has(path, step - 1) and not has(path, step)]
+    was_true = any(has(path, step) for _, path in lost for step in steps_seen(code, path, window))
+    return lost[-1] if was_true else None
+
+
+def _has_today(code: WordIndex, use: _Use) -> bool:
+    def search() -> bool:
+        holders = {path for word in use.words for path in code.holders_today(word)}
+        if use.sort == "make":  # a rule with a pattern does not have the name
+            holders.update(code.paths_named("Makefile"))
+        return any(_keeps(code, use, path) for path in sorted(holders) if _may_declare(use.sort, path))
+
+    return code.remember(("command today", use.sort, use.name), search)
+
+
+def _keeps(code: WordIndex, use: _Use, path: str) -> bool:
+    """Whether the file declares the name, or may take it in a way that we do not read, such as an alias."""
+    declared = _declared(code, use.sort, path, code.tip)
+    if declared is None or use.name in declared:
+        return True
+    if use.sort in _CALLED:
+        return any(fnmatchcase(use.name, name.replace("%", "*")) for name in declared if "%" in name)
+    quoted = rf"""["'`]{re.escape(use.name)}["'`]"""
+    if use.sort == _FLAG:
+        by_hand = rf"""["'`]--{re.escape(use.name)}["'`=]|alias.*{quoted}"""
+    else:
+        by_hand = rf"(?i:alias|case |==|command|cmd).*{quoted}|{quoted}\s*(?:=>|\|)"
+    return bool(re.search(by_hand, code.text(path, code.tip)))
+
+
+def _objection(code: WordIndex, mention: Mention, use: _Use, step: int, path: str) -> Objection:
+    dashes = "--" if f"--{use.name}" in mention.text else "-"
+    prefix = dashes if use.sort == _FLAG else ""
+    subject = f"the {_CALLED.get(use.sort, use.sort)} `{prefix}{use.name}`"
+    gone = Objection(mention, use.about, f"{subject} is no longer declared in `{path}`", path, step)
+    new = _successor(code, use, step, path)
+    place = re.search(rf"(?<![\w:-]){re.escape(prefix + use.name)}(?![\w:-])", mention.text)
+    if not new or not place:
+        return gone
+    rewrite = mention.start + place.start(), mention.start + place.end(), prefix + new
+    return gone._replace(now=f"{subject} is now `{prefix}{new}`", state=new, rewrites=(rewrite,))
+
+
+def _successor(code: WordIndex, use: _Use, step: int, path: str) -> str:
+    """The one name that came as this one went, with the same declaration or as its longer form, or ""."""
+    before, after, today = (_declared(code, use.sort, path, at) or {} for at in (step - 1, step, code.tip))
+    came, old = [name for name in after if name not in before], before[use.name]
+    is_swap = len(came) == len(before.keys() - after.keys()) == 1
+    alike = [
+        name
+        for name in came
+        if (after[name] == old and len(old) >= _LEAST_LIKENESS) or (is_swap and use.name in name)
+    ]
+    is_found = len(alike) == 1 and alike[0] in today and _NAME.fullmatch(alike[0]) and can_be_shown(alike[0])
+    return alike[0] if is_found else ""

@@ -1,0 +1,197 @@
+"""`members`: a list or a count had all the members of an enum, a list or a union, or all the subcommands.
+
+It has not now.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.literals.command_lines import kebab, subcommands
+from stilltrue.codebase.literals.groups import Groups, groups, plain_name
+from stilltrue.codebase.literals.roles import is_source
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.lapses import step_of_present
+from stilltrue.prose.binding.window import Window
+from stilltrue.prose.rewriting.markup import can_be_shown
+from stilltrue.prose.rewriting.members import as_listed, member_rewrites
+from stilltrue.prose.rewriting.numbers import numbers_in
+from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text.lists import COUNT_WORDS
+from stilltrue.prose.text.mentions import Mention
+
+_SUBCOMMANDS = "subcommands"  # the name of the group that a file's subcommands make
+_PARSER_WORDS = ("Subcommand", "add_parser", "commander", "click", "typer")
+_ANY_MEMBERS = ("variants", "members", "values", "cases", "entries", "kinds", "types", "options", "items")
+_MOST_TERMS, _MOST_FILES, _MOST_SHOWN = 5, 8, 5
+_NEAR = 600  # characters from a list, within which a new member counts as listed
+
+
+class _Change(NamedTuple):
+    """A group that the note had right, and that has other members today."""
+
+    name: str
+    path: str
+    step: int
+    before: tuple[str, ...]
+    now: tuple[str, ...]
+
+
+def looks_at(mention: Mention) -> bool:
+    return mention.form in ("list", "count")
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return [_about(mention)]
+
+
+def _about(mention: Mention) -> str:
+    return " ".join(sorted(mention.terms) if mention.form == "list" else [mention.text, mention.terms[0]])
+
+
+def depends_on(mention: Mention) -> Iterable[str]:
+    if mention.form == "list":
+        return (word for term in mention.terms[:_MOST_TERMS] for word in _spellings(term))
+    names = _counted(mention.terms)
+    return (*names, "enum", "Enum", *(_PARSER_WORDS if _SUBCOMMANDS in names else ()))
+
+
+@lru_cache(maxsize=2**14)
+def _spellings(term: str) -> tuple[str, ...]:
+    parts = kebab(term).split("-")
+    snake = "_".join(parts)
+    return (*dict.fromkeys([term, snake, snake.upper(), "".join(map(str.capitalize, parts))]),)
+
+
+@lru_cache(maxsize=2**12)
+def _counted(terms: tuple[str, ...]) -> tuple[str, ...]:
+    """What the group may be called that a count is of: "5 log levels" may be `LogLevel` or `LEVELS`."""
+    noun, first, *named = terms
+    noun, first = noun.lower(), first.lower()
+    if noun in ("commands", _SUBCOMMANDS):
+        return _SUBCOMMANDS, *named
+    one = re.sub(r"(?<=ss|us|ch|sh)es$|s$", "", re.sub(r"ies$", "y", noun)).capitalize()
+    names = [first.capitalize() + one, f"{first}_{noun}".upper()] if first else []
+    if noun in _ANY_MEMBERS:
+        return (*named, *names, *([first.capitalize()] if first else []))
+    own = [name for name in named if one.lower() in name.lower()]
+    return (*own, *names, one, f"{one}Kind", f"{one}Type", noun.upper())
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
+    window, text = context.window(code, mention), context.note.text
+    if window.first == code.tip:
+        return
+    if mention.form == "list":
+        listed = {*map(plain_name, mention.terms)}
+        files = _holders(code, window, map(_spellings, mention.terms[:_MOST_TERMS]))
+        change = _change(code, window, files, lambda _, members: {*map(plain_name, members)} == listed)
+        found = change and _against_list(text, mention, change)
+    else:
+        names, count = _counted(mention.terms), int(COUNT_WORDS.get(mention.text.lower(), mention.text))
+        files = code.remember(("counted", names, window.first), partial(_declarers, code, window, names))
+        change = _change(code, window, files, lambda name, members: name in names and len(members) == count)
+        found = change and _against_count(text, mention, change)
+    if found and can_be_shown(found.now):
+        yield found
+
+
+def _holders(code: WordIndex, window: Window, terms: Iterable[Iterable[str]]) -> list[str]:
+    """The changed source files that held some spelling of every term."""
+    common: set[str] | None = None
+    for words in terms:
+        find = code.changed_holders if code.is_diff else code.suspects
+        files = {path for word in words for path in find(word, window.first)}
+        if not (common := files if common is None else common & files):
+            return []
+    return [path for path in sorted(common or ()) if is_source(path) and code.changes(path, window.first)]
+
+
+def _declarers(code: WordIndex, window: Window, names: tuple[str, ...]) -> list[str]:
+    """The changed files that may declare a group with one of the names."""
+    files = set(_holders(code, window, [_PARSER_WORDS]) if _SUBCOMMANDS in names else ())
+    for name in (name for name in names if name != _SUBCOMMANDS):
+        # A constant's name is rare, but any file may use a type's.
+        holders = _holders(code, window, [[name]] if name.isupper() else [[name], ["enum", "Enum"]])
+        files.update(code.declarers(name, window.first, holders[: 4 * _MOST_FILES]))
+    return sorted(files)
+
+
+def _groups(code: WordIndex, path: str, step: int) -> Groups:
+    def read() -> Groups:
+        text = code.text(path, step)
+        return {**groups(text), _SUBCOMMANDS: tuple(subcommands(text))}
+
+    return code.remember(("groups", path, code.blob(path, step)), read)
+
+
+def _change(
+    code: WordIndex, window: Window, files: list[str], fits: Callable[[str, tuple[str, ...]], bool]
+) -> _Change | None:
+    """Find the group that fitted when the note was written. If any fits today, the note may mean that."""
+    found = None
+    for path in files if len(files) <= _MOST_FILES else ():
+        today = _groups(code, path, code.tip)
+        if any(fits(*group) for group in today.items()):
+            return None
+        for step in dict.fromkeys((window.first, window.days_later)):
+            for name, members in _groups(code, path, step).items():
+                if not found and fits(name, members) and today.get(name):
+                    last = step_of_present(code, path, step, partial(_members, code, path, name))
+                    found = _Change(name, path, last, members, today[name])
+    return found
+
+
+def _members(code: WordIndex, path: str, name: str, step: int) -> set[str]:
+    return set(_groups(code, path, step).get(name, ()))
+
+
+def _subject(change: _Change) -> str:
+    return f"`{change.path}`" if change.name == _SUBCOMMANDS else f"`{change.name}`"
+
+
+def _shown(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_SHOWN} more" if len(names) > _MOST_SHOWN else ""
+    return ", ".join(f"`{name}`" for name in names[:_MOST_SHOWN]) + more
+
+
+def _against_list(text: str, mention: Mention, change: _Change) -> Objection | None:
+    had, has = ({*map(plain_name, members)} for members in (change.before, change.now))
+    added = as_listed(
+        mention.terms, change.before, [each for each in change.now if plain_name(each) not in had]
+    )
+    lost = [term for term in mention.terms if plain_name(term) not in has]
+    kept = [term for term in mention.terms if term not in lost]
+    near = text[max(0, mention.start - _NEAR) : mention.end + _NEAR]
+    is_named_near = all(re.search(rf"""[`"'*]{re.escape(name)}[`"'*]""", near) for name in added)
+    if not lost and is_named_near:
+        return None
+    clauses = [f"now also has {_shown(added)}"] * bool(added) + [f"no longer has {_shown(lost)}"] * bool(lost)
+    return Objection(
+        mention,
+        _about(mention),
+        f"{_subject(change)} {', and '.join(clauses)}",
+        change.path,
+        change.step,
+        state=" ".join(sorted(has)),
+        rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added)),
+    )
+
+
+def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
+    old, new = len(change.before), len(change.now)
+    counted = _SUBCOMMANDS if change.name == _SUBCOMMANDS else "members"
+    rewrites = next(numbers_in(text, mention.start, mention.end)).rewritten(new) or []
+    # A sentence that goes on to list them needs more than another number.
+    is_listed = re.search(r"[:(—]|,.*,", text[mention.end : mention.sentence[1]].rstrip().rstrip(":"))
+    return Objection(
+        mention,
+        _about(mention),
+        f"{_subject(change)} now has {new} {counted}, not {old}",
+        change.path,
+        change.step,
+        state=str(new),
+        rewrites=() if is_listed else tuple(each for each in rewrites if text[each[0] : each[1]] != each[2]),
+    )

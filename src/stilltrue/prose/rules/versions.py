@@ -1,0 +1,145 @@
+"""`version`: the note gives the version that a constant, a toolchain or the project no longer has."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.literals.bindings import bindings
+from stilltrue.codebase.literals.manifests import (
+    PACKAGE_FILES,
+    TOOLCHAINS,
+    package_names,
+    package_version,
+    toolchain_version,
+)
+from stilltrue.codebase.literals.roles import is_source
+from stilltrue.masking import may_be_credential
+from stilltrue.paths import file_name
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.lapses import (
+    manifests,
+    own_names,
+    program_key,
+    step_of_present,
+    steps_seen,
+    whole_text,
+)
+from stilltrue.prose.rewriting.markup import as_text
+from stilltrue.prose.rules.asides import past_change_cue
+from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text import versions
+from stilltrue.prose.text.mentions import Mention
+
+_MOST_FILES = 25
+
+
+class _Declared(NamedTuple):
+    """A place at which the code gives a version."""
+
+    subject: str  # as the doubt names it
+    path: str
+    at: Callable[[int], str]  # the version after a step, or ""
+
+
+def looks_at(mention: Mention) -> bool:
+    return mention.form == "version"
+
+
+def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
+    return [f"{mention.terms[0]} {mention.text}"]
+
+
+def depends_on(mention: Mention) -> Iterable[str]:
+    source, *names = mention.terms
+    if source == versions.CONSTANT:
+        return names
+    return map(file_name, TOOLCHAINS[names[0]] if source == versions.TOOLCHAIN else PACKAGE_FILES)
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
+    window, text = context.window(code, mention), context.note.text
+    sentence = text[slice(*mention.sentence)]
+    places = [*_places(code, mention, window.first)]
+    if any(_fits(mention, place.at(code.tip)) for place in places) or past_change_cue(sentence):
+        return
+    for subject, path, at in places:
+        now = at(code.tip)
+        if now and any(_fits(mention, at(step)) for step in steps_seen(code, path, window)):
+            new = _as_precise(now, mention)
+            if new not in sentence:  # else it lists several, or tells of the change
+                yield Objection(
+                    mention,
+                    f"{mention.terms[0]} {mention.text}",
+                    f"{subject} is now {new}, not {mention.text}",
+                    path,
+                    step_of_present(code, path, window.first, at),
+                    state=new,
+                    rewrites=as_text(text, [(mention.start, mention.end, new)]),
+                )
+            return
+
+
+def _fits(mention: Mention, version: str) -> bool:
+    """Whether the note is true of that version. "1.70" is true of 1.70.2, and "1.70.0" of 1.70."""
+    written, parts = mention.text.split("."), [*version.removeprefix("v").split("."), "0", "0"]
+    if mention.terms[0] == versions.DEPENDED_ON:  # which takes any release that is compatible
+        written = written[: 2 if written[0] == "0" else 1]
+    if (
+        len(written) > 2
+        and mention.terms[0] != versions.TOOLCHAIN
+        and mention.terms[0] != versions.DEPENDED_ON
+    ):
+        return mention.text == version.removeprefix("v")
+    return bool(version) and written == parts[: len(written)]
+
+
+def _as_precise(version: str, mention: Mention) -> str:
+    """The version with as many parts as the note gives."""
+    version, count = version.removeprefix("v"), mention.text.count(".") + 1
+    return ".".join(version.split(".")[:count]) if count < 3 else version
+
+
+def _places(code: WordIndex, mention: Mention, since: int) -> Iterator[_Declared]:
+    source, *names = mention.terms
+    if source == versions.CONSTANT:
+        for name in (name for name in names if code.departures(name, since)):
+            if not may_be_credential(name, mention.text):
+                for path in [*filter(is_source, code.holders_today(name))][:_MOST_FILES]:
+                    yield _Declared(f"`{name}`", path, partial(_constant, code, name, path))
+    elif source == versions.TOOLCHAIN:
+        found = [
+            _Declared(f"{names[0].title()} in `{path}`", path, partial(_toolchain, code, names[0], path))
+            for path in manifests(code, *TOOLCHAINS[names[0]])
+        ]
+        yield from [each for each in found if "/" not in each.path and each.at(code.tip)] or found
+    else:
+        for path in _packages(code, source, {*map(program_key, names)} - {""}):
+            yield _Declared(f"the version in `{path}`", path, partial(_package, code, path))
+
+
+def _packages(code: WordIndex, source: str, names: set[str]) -> list[str]:
+    """The manifests of the package that is named. Those at the root speak for the whole project."""
+    paths = manifests(code, *PACKAGE_FILES)
+    paths = [path for path in paths if _package(code, path, code.tip)]
+    named = [
+        path
+        for path in paths
+        if not names.isdisjoint(map(program_key, package_names(path, whole_text(code, path, code.tip))))
+    ]
+    is_ours = names & own_names(code) or (not names and source in (versions.ASSIGNED, versions.CURRENT))
+    return named or [path for path in paths if is_ours and "/" not in path]
+
+
+def _package(code: WordIndex, path: str, step: int) -> str:
+    return package_version(path, whole_text(code, path, step))
+
+
+def _toolchain(code: WordIndex, toolchain: str, path: str, step: int) -> str:
+    return toolchain_version(toolchain, path, whole_text(code, path, step))
+
+
+def _constant(code: WordIndex, name: str, path: str, step: int) -> str:
+    code.files_read.add(path)
+    values = [str(each) for each in bindings(name, code.extract(path, name, step))]
+    return values[0] if len(values) == 1 and values[0].removeprefix("v")[:1].isdigit() else ""

@@ -1,0 +1,74 @@
+from tests.prose.story import fixed_lines
+
+CLAP = """\
+#[derive(clap::Subcommand)]
+enum Command {
+    Fire {
+        #[arg(short, long)]
+        expand: bool,
+        #[arg(long = "dry")]
+        is_dry: bool,
+    },
+    /// Takes out old pots.
+    Prune,
+    #[command(name = "cool-down")]
+    Cool,
+    Load,
+}
+"""
+CLICK = '@cli.command()\n@click.option("-w", "--wait")\ndef mix_clay(wait):\n    pass\n'
+BEFORE = {
+    "Makefile": "smoke:\n\t./run --all-of-it\nbuild:\n\ttrue\nlint-py:\n\ttrue\n",
+    "justfile": "serve port='80':\n    true\n",
+    "package.json": '{"scripts": {"test:unit": "vitest", "build": "tsc -b", "docs": "x"}}',
+    "Cargo.toml": '[package]\nname = "kiln"\n\n[features]\ntls = []\nzip = []\n',
+    "src/main.rs": CLAP,
+    "cli.py": CLICK + 'sub.add_parser("weigh")\n',
+    "cli.js": "program.command('trim <pot>').option('-p, --page-size <n>');\n",
+    "main.go": 'package main\n\nvar n = flag.Int("max-conns", 10, "")\n',
+}
+AFTER = {
+    "Makefile": "check:\n\t./run --all-of-it\nbuild:\n\ttrue\nlint-%:\n\ttrue\n",
+    "justfile": "other:\n    true\n",
+    "package.json": '{"scripts": {"build": "tsc -b"}}',
+    "site/package.json": '{"scripts": {"docs": "x"}}',
+    "Cargo.toml": '[package]\nname = "kiln"\n\n[features]\nzip = []\n',
+    "src/main.rs": CLAP.replace("    Prune,\n", "")
+    .replace("expand:", "expand_all:")
+    .replace("cool-down", "chill")
+    .replace("Load,", '#[command(alias = "load")]\n    Stack,')
+    + "fn expand() {}\n",
+    "cli.py": "def mix_clay(clay, wait):\n    pass\n",
+    "cli.js": "const pageSize = 1;\n",
+    "main.go": "package main\n\nvar maxConns = 10\n",
+}
+
+
+def test_a_name_that_is_no_longer_declared_is_doubted(world):
+    fixes = {
+        "Run `make build smoke` first.": "Run `make build check` first.",
+        "Run `just serve 8080`.": None,
+        "```sh\ncd x && npm run test:unit  # quick\n```": None,
+        '```\n$ cargo build --features "zip tls"\n```': None,
+        "```sh\nRUST_LOG=debug ./target/release/kiln prune\n```": None,
+        "Try `cargo run -- cool-down`.": None,
+        "```sh\nkiln fire \\\n  --expand\n```": "  --expand-all",
+        "| `--expand` | More of it |": "| `--expand-all` | More of it |",
+        "Run `uv run kiln mix-clay`.": None,
+        "Run `kiln weigh`.": None,
+        "Run `kiln trim x`.": None,
+        "Use `-w, --wait`.": None,
+        "Use `--page-size <n>`.": None,
+        "Use `-max-conns`.": None,
+    }
+    assert fixed_lines(world, BEFORE, fixes, AFTER, "command", "\r\n") == fixes
+
+
+def test_a_command_that_still_runs_or_never_did_raises_no_doubt(world):
+    passages = [
+        "```sh\nmake build\nmake lint-py\nnpm run docs\nkiln fire --dry\nkiln load\n# make smoke\n```",
+        "Run `podman system prune`, `other prune --expand` or `make never`.",
+        "`kiln prune` was removed.",
+        "```python\nmake smoke\n```",
+    ]
+    assert fixed_lines(world, BEFORE, passages, AFTER, "command") == {}

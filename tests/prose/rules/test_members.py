@@ -1,0 +1,47 @@
+from tests.prose.story import fixed_lines
+
+RUST = """\
+pub enum Backend {
+    #[serde(rename_all = "snake_case", alias = "a,b")]
+    Sqlite { path: String, wal: bool },
+    Postgres(Url, u16), // the usual, one
+    Redis,
+%s}
+"""
+BEFORE = {
+    "a.rs": RUST % "",
+    "b.ts": "type Shade = 'light' | 'dark' | 'dim' | 'auto';\nconst GLAZES = ['ash', 'tin', 'salt'];\n",
+    "c.py": "class LogLevel(str, Enum):\n    LOW = 1\n    MID = 2\n\n    HIGH = 3\n",
+    "cli.py": 'add_parser("fire")\nadd_parser("load")\nadd_parser("trim")\n',
+}
+AFTER = {
+    "a.rs": RUST % "    InMemory,\n",
+    "b.ts": "type Shade = 'light' | 'dark' | 'auto';\nconst GLAZES = ['ash', 'tin', 'salt', 'lead'];\n",
+    "c.py": BEFORE["c.py"] + "    TOP = 4\n",
+    "cli.py": BEFORE["cli.py"] + 'add_parser("cool")\n',
+}
+
+
+def test_a_list_or_count_that_was_whole_is_doubted(world):
+    fixes = {
+        "Three: `sqlite`, `postgres` or `redis`.": "Four: `sqlite`, `postgres`, `redis` or `in_memory`.",
+        "`Backend` has 3 variants.": "`Backend` has 4 variants.",
+        "```yaml\nshade: dim  # light | dark | dim | auto\n```": "shade: dim  # light | dark | auto",
+        "- `ash`: grey\n  - and rough\n- `tin`: white\n- `salt`: orange": None,
+        "There are three log levels.": "There are four log levels.",
+        "| Level | Use |\n|---|---|\n| `low` | a |\n| `mid` | b |\n| `high` | c |": None,
+        "It has 3 subcommands.": "It has 4 subcommands.",
+        "Run `fire`, `load` and `trim`.": "Run `fire`, `load`, `trim` and `cool`.",
+    }
+    assert fixed_lines(world, BEFORE, fixes, AFTER, "members", "\r\n") == fixes
+
+
+def test_a_list_or_count_that_was_never_whole_raises_no_doubt(world):
+    passages = [
+        "Stores such as `sqlite`, `postgres` or `redis`.",
+        "Shades: `light`, `dark` and `dim`.",
+        "It has 5 backends, and at least 3 glazes.",
+        "It tries 3 servers.",
+        "Use `ash`, `tin` or `salt`. There is also `lead`.",
+    ]
+    assert fixed_lines(world, BEFORE, passages, AFTER, "members") == {}

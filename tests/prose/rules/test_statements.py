@@ -147,7 +147,7 @@ def test_what_is_supposed_counted_or_true_of_something_else_states_nothing(text)
 def test_a_value_has_its_place_and_its_unit(marked, value, unit, scale, line_end):
     marked = marked.replace("\n", line_end)
     said = statements(marked.replace("«", "").replace("»", ""))
-    assert said[value].spelled == (value, marked.index("«"), marked.index("»") - 1, unit, scale)
+    assert said[value].spelled == (value, marked.index("«"), marked.index("»") - 1, unit, scale, False)
 
 
 def test_a_value_that_is_no_claim_names_the_cue_that_says_so():

@@ -1,5 +1,7 @@
 """The units that a number may have, in a note or in code."""
 
+import re
+
 SECONDS_IN: dict[str, float] = {
     **dict.fromkeys(("ms", "milli", "millisecond"), 1e-3),
     **dict.fromkeys(("s", "sec", "second"), 1),
@@ -21,6 +23,17 @@ SCALES: dict[str, tuple[float, ...]] = {
     "mib": (2**20,),
     "gib": (2**30,),
 }
+
+
+def seconds_in(unit: str) -> float | None:
+    """The length of a unit of time as it is written, such as "Hours"."""
+    return SECONDS_IN.get(unit.lower()) or SECONDS_IN.get(unit.lower().removesuffix("s"))
+
+
+def unit_in_name(name: str) -> float | None:
+    """The length of the unit of time that ends a name, as in `WAIT_SECONDS` and `waitMs`."""
+    last = re.split(r"[_-]|(?<=[a-z])(?=[A-Z])", name)[-1].lower()
+    return None if last in ("m", "min", name.lower()) else seconds_in(last)
 
 
 def scales_of(unit: str) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stilltrue.codebase.literals.bindings import number_of
 from stilltrue.codebase.literals.numbers import NUMBER_WORDS
-from stilltrue.codebase.literals.units import SECONDS_IN, scales_of
+from stilltrue.codebase.literals.units import scales_of, seconds_in
 from stilltrue.patterns import regex
 from stilltrue.prose.fixes import Rewrite
 
@@ -38,8 +38,7 @@ class WrittenNumber(NamedTuple):
 
     @property
     def seconds_per_unit(self) -> float | None:
-        unit = self.found["word"].lower()
-        return SECONDS_IN.get(unit) or SECONDS_IN.get(unit.removesuffix("s"))
+        return seconds_in(self.found["word"])
 
     @property
     def readings(self) -> set[float]:

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
-from stilltrue.codebase.literals.bindings import Value, Values, seconds_per_unit
+from stilltrue.codebase.literals.bindings import UNSET, Value, Values, seconds_per_unit
 from stilltrue.patterns import regex
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rewriting.numbers import WrittenNumber, numbers_in
+from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.literals import Spelled
 from stilltrue.prose.text.mentions import Mention
 
@@ -16,6 +17,7 @@ _GLOSS = regex(r"[`*;\s]*(?:[(（=≈~/—–#]|//|, i\.e\.,?|, or)[`*\s(=≈~]*
 _BOUND = regex(
     r"(?:\b(?:min|max|range|clamp|between|least|most|cap|floor|ceiling)[^|\d]{0,14}|[\u2013<>≤≥.]=?\s?)\Z"
 )
+_GROUPED_OR_STRESSED = regex(r"[1-9]\d{0,2}([^\d,])\d{3}|\d+_\Z")
 _SWITCH = regex(
     r"\b(?:true|false|opt[- ](?:in|out)|(?:on|off|enabled|disabled) (?:by default|unless))\b", re.I
 )
@@ -37,16 +39,27 @@ def value_rewrites(
 ) -> tuple[Rewrite, ...]:
     """Rewrite the value that is said of a mention. `before` and `now` each hold one literal."""
     value, binding = next(iter(now.items()))
+    if any(each in UNSET.values() for each in (value, said.value)):
+        # A unit or a remark after the old value would not fit the new one.
+        is_alone = re.match(r"[`*_]*[ \t]*(?:[|).,;\r\n]|\Z)(?!\d)", text[said.end : said.end + 12])
+        is_plain = binding.spelling.isascii() and re.fullmatch(r"[\w.]+", binding.spelling)
+        return as_text(text, [(said.start, said.end, binding.spelling)]) if is_alone and is_plain else ()
     if isinstance(value, str):
         return as_text(text, _string_rewrites(text, mention, said, value))
+    if said.is_loose and (digits := _GROUPED_OR_STRESSED.match(text, said.start, said.end + 1)):
+        is_whole = value == int(value) and not seconds_per_unit(binding.spelling)
+        new = f"{int(value):,}".replace(",", digits[1] or "")
+        return ((said.start, said.end, new),) if is_whole else ()
+    if said.start >= mention.sentence[1]:  # the default stands on a line of its own
+        mention = mention._replace(sentence=line_around(text, said.start))
     if re.search(r"\*|<<", text[said.start : said.end]):  # a quoted product, such as `64 * 1024`
         others = [*numbers_in(text, said.end, mention.sentence[1])]
         is_whole = said.start > mention.start and not seconds_per_unit(binding.spelling)
         return as_text(text, [(said.start, said.end, binding.spelling)]) if is_whole and not others else ()
-    return _number_rewrites(text, mention, passage, said.start, _quantity(before), _quantity(now))
+    return _number_rewrites(text, mention, passage, said.start, quantity_of(before), quantity_of(now))
 
 
-def _quantity(readings: Values) -> Quantity:
+def quantity_of(readings: Values) -> Quantity:
     unit = seconds_per_unit(next(iter(readings.values())).spelling)
     numbers = [each for each in readings if not isinstance(each, str)]
     # The other reading of a duration is in seconds.

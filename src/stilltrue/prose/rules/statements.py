@@ -1,5 +1,6 @@
 """The values that a note gives for a name, where they stand, and how plainly it states them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from itertools import chain, repeat
@@ -10,7 +11,8 @@ from stilltrue.patterns import regex
 from stilltrue.prose.cues import asides, values
 from stilltrue.prose.cues.cue import Cue
 from stilltrue.prose.rules.asides import aside_cue, found_in, other_subject_cue, starting
-from stilltrue.prose.text.literals import Spelled, all_values, assigned_values, first_values
+from stilltrue.prose.text.commands import flag_in
+from stilltrue.prose.text.literals import Spelled, all_values, assigned_values, first_values, loose_values
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.text.tables import column_titles, row_cells
@@ -36,15 +38,58 @@ _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
 _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
 _WRAP = regex(r"(?:(?<!\s)\s*)?\n[ \t>]*")
+_NEXT_ENTRY = regex(r"\n(?:#|```|~~~|[ \t]*(?:[-*+] )?\**`[^`\n]+`\**(?::|\s*\n))")
+_LABEL_SIGNS = regex(r"^[ \t]*(?:[-*+] |\| ?)?[*_]*(?=\w)", re.MULTILINE)
+_FARTHEST_DEFAULT = 800
 
 
 def setting_in(mention: Mention) -> str:
     """The last part of the mention's name. A flag and a key with hyphens are no symbols, but have values."""
-    return name_parts(mention.name)[-1] if mention.name or mention.file else mention.text
+    if mention.name or mention.file:
+        return name_parts(mention.name)[-1]
+    return flag if (flag := flag_in(mention.text)) in mention.words else mention.text
 
 
 def stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
     """The values in the span itself, or else those that stand by it and before the next name."""
+    said = _stated(text, mention, neighbours)
+    if not any(each.tone for each in said.values()):
+        said |= {each.value: Statement(Tone.PLAIN, each) for each in default_below(text, mention)}
+    if flag_in(mention.text) not in ("", mention.text):
+        return {
+            value: each._replace(spelled=each.spelled._replace(is_loose=True)) for value, each in said.items()
+        }
+    return said
+
+
+def default_below(text: str, mention: Mention) -> list[Spelled]:
+    """The default on a line of its own, under a heading or a list's item that is only the name."""
+    lead = text[mention.passage[0] : mention.start]
+    end = text.find("\n", mention.end)
+    is_entry = re.fullmatch(r"\ufeff?(?:#+|(\s*)[-*+]) \**`", lead)
+    if not is_entry or end < 0 or "`" in text[mention.end + 1 : end]:
+        return []
+    below = text[end : end + _FARTHEST_DEFAULT]
+    ending = _NEXT_ENTRY if is_entry[1] is None else re.compile(rf"\n(?!{is_entry[1]}[ \t]|\r?\n)")
+    below = ending.split(below, maxsplit=1)[0]
+    for line in _LABEL_SIGNS.finditer(below):
+        if default := values.DEFAULT_IS.pattern.match(below, line.end()):
+            rest = Traced.of(text, end + default.end(), end + len(below)).lstrip("*_|: ")
+            rest = rest.cut(0, len(re.split(r"[\r\n|]", rest.text)[0].rstrip()))
+            return [each._replace(is_loose=True) for each in _any_values(rest)]
+    return []
+
+
+def _any_values(words: Traced) -> list[Spelled]:
+    """The value that the words start with, in whatever spelling."""
+    strict = first_values(words)[0]
+    return [
+        *strict,
+        *(each for each in loose_values(words) if all(each.value != other.value for other in strict)),
+    ]
+
+
+def _stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
     own, (start, end) = setting_in(mention), mention.sentence
     lead = Traced.of(text, max(start, mention.start - 4 * _REACH), mention.start).sub(_WRAP, " ")
     if inside := [*assigned_values(text, mention, own)]:
@@ -52,7 +97,7 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
             return {}
         tone, cue = _tone_inside(lead.text, text[mention.end : end])
         return {each.value: Statement(tone, each, cue) for each in inside}
-    if not mention.text.removesuffix("()").endswith(own):
+    if not mention.text.removesuffix("()").endswith(own) and flag_in(mention.text) != own:
         return {}
     is_value = values.NAME_IS_SPAN.pattern.fullmatch
     later = [each for each in neighbours if each.start > mention.end and (each.words or each.file)]
@@ -111,13 +156,15 @@ def _beside(name: str, before: str, after: Traced) -> Iterator[Statement]:
     """The values that follow the name, either at once or as its default."""
     for default in values.DEFAULT_IS.pattern.finditer(after.text):
         cue = other_subject_cue(name, after.text[: default.start()], default[0])
-        readings = first_values(after.cut(default.end()))[0]
+        readings = _any_values(after.cut(default.end()))
         yield from _statements(Tone.PLAIN, readings, cue or aside_cue(before, "", has_verb=False))
     after = after.sub(_ITS_FILE, count=1)
     if not (link := values.NAME_IS.pattern.match(after.text)):
         return
     words = after.cut(link.end())
     readings, unit, rest = first_values(words)
+    if link["verb"]:
+        readings = _any_values(words)
     if not readings or starting(rest, values.DEFAULT_AFTER_VALUE):
         yield from _statements(Tone.PLAIN, readings)
         return
@@ -139,16 +186,12 @@ def _in_row(text: str, mention: Mention) -> list[Statement]:
     if mention.text not in (cell.text.strip("`* ") for cell in cells):
         return []
     titled = [*zip(chain(column_titles(text, *row), repeat("")), cells, strict=False)]
-    valued = [
-        (title, cell) for title, cell in titled if mention.text not in cell.text and first_values(cell)[0]
-    ]
-    if any(found_in(title, values.DEFAULT, values.CURRENT_COLUMN) for title, _ in titled):
-        for title, cell in valued:
-            if found_in(title, values.DEFAULT, values.CURRENT_COLUMN) and not found_in(
-                title, values.FORMER_COLUMN
-            ):
-                return _statements(Tone.PLAIN, first_values(cell)[0])
-        return []
+    titled = [(title, cell) for title, cell in titled if mention.text not in cell.text]
+    if defaults := [each for each in titled if found_in(each[0], values.DEFAULT, values.CURRENT_COLUMN)]:
+        cells = [cell for title, cell in defaults if not found_in(title, values.FORMER_COLUMN)]
+        cells.sort(key=lambda cell: not first_values(cell)[0])
+        return _statements(Tone.PLAIN, next(filter(None, map(_any_values, cells)), []))
+    valued = [(title, cell) for title, cell in titled if first_values(cell)[0]]
     valued = [(title, cell) for title, cell in valued if not found_in(title, values.TYPE_COLUMN)]
     numbers = [
         (title, cell) for title, cell in valued if cell.text[0] != "`" or cell.text[1].isdigit()

@@ -3,22 +3,34 @@
 It is firm only where the sentence plainly states the value, and the source has one definition of it.
 """
 
+import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from stilltrue.codebase.history.word_index import WordIndex
-from stilltrue.codebase.literals.bindings import Value, Values, bindings, declared_defaults
+from stilltrue.codebase.literals.bindings import (
+    UNSET,
+    Binding,
+    Value,
+    Values,
+    bindings,
+    declared_defaults,
+    far_defaults,
+    seconds_per_unit,
+)
 from stilltrue.codebase.literals.roles import Role, is_source
+from stilltrue.codebase.literals.units import seconds_in, unit_in_name
 from stilltrue.masking import MASK, may_be_credential
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.cues.values import DEFAULT
 from stilltrue.prose.fixes import Rewrite
-from stilltrue.prose.rewriting.values import value_rewrites
+from stilltrue.prose.rewriting.values import quantity_of, value_rewrites
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.rule import Objection, SymbolChange
-from stilltrue.prose.rules.statements import Stated, Tone, setting_in, stated
+from stilltrue.prose.rules.statements import Stated, Tone, default_below, setting_in, stated
 from stilltrue.prose.rules.symbol_changes import changed_quotes, objections_to_symbol
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
@@ -31,7 +43,7 @@ _DEPLOYMENT = regex(
 
 
 def looks_at(mention: Mention) -> bool:
-    return bool(mention.name or mention.text in mention.words)
+    return bool(mention.name or setting_in(mention) in mention.words)
 
 
 def ids(text: str, mention: Mention, passage: list[Mention]) -> Iterable[str]:
@@ -65,20 +77,24 @@ def _changed_value(
     had = (value for value in before if value in said)
     was = max(had, key=lambda value: (said[value].tone, before[value].role), default=None)
     sentence = text[slice(*mention.sentence)]
-    if was is None or not now.keys().isdisjoint(said) or past_change_cue(sentence):
+    own = setting_in(mention)
+    if was is None or _agrees(own, said, now) or past_change_cue(sentence):
         return None
-    old, alike = before[was], [now[value] for value in now if _sort_of(value) == _sort_of(was)]
+    old, alike = before[was], _successors(was, now)
+    if any(each.spelling == old.spelling for each in alike):
+        return None  # it has the same value, so the note's unit was never right
     defined = [each for each in alike if each.role]
     new = [*dict.fromkeys(each.spelling for each in (defined if old.role else alike))]
     if not 0 < len(new) <= 2:
         return None
     # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
-    is_choice = was in ("true", "false") or (isinstance(was, str) and old.spelling in code)
+    is_choice = was in ("true", "false", "None") or (isinstance(was, str) and old.spelling in code)
     is_claim = said[was].tone == Tone.PLAIN or (said[was].tone == Tone.ASSIGNED and old.role == Role.CONSTANT)
     is_in_cell = said[was].tone == Tone.ASSIGNED and "|" in sentence and mention.text == setting_in(mention)
     if is_choice and not (is_claim or is_in_cell or DEFAULT.pattern.search(sentence)):
         return None
-    own, is_proof = setting_in(mention), is_claim and old.role and len(new) == 1
+    is_loose = said[was].spelled.is_loose or any(each.is_loose for each in (old, *alike))
+    is_proof = is_claim and old.role and len(new) == 1 and not is_loose and now.keys().isdisjoint(said)
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
     rewrites: tuple[Rewrite, ...] = ()
     state = " ".join(new)
@@ -89,6 +105,30 @@ def _changed_value(
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
         rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
     return Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
+
+
+def _agrees(name: str, said: Stated, values: Values) -> bool:
+    """Whether the code has a value that is stated, in the same unit where both give one."""
+    for value in said.keys() & values.keys():
+        spelled, spelling = said[value].spelled, values[value].spelling
+        ours, theirs = seconds_in(spelled.unit), seconds_per_unit(spelling) or unit_in_name(name)
+        if isinstance(value, str) or not ours or not theirs:
+            return True
+        number = quantity_of(_readings_of(spelling, values)).number
+        if math.isclose(value / spelled.scale * ours, number * theirs):
+            return True
+    return False
+
+
+def _successors(was: Value, now: Values) -> list[Binding]:
+    """The values that may have taken an old one's place: those of its sort, or else `None` and the like."""
+    unset = [each for value, each in now.items() if value in UNSET.values() and each.is_loose]
+    alike = [
+        each
+        for value, each in now.items()
+        if each not in unset and (was in UNSET.values() or _sort_of(value) == _sort_of(was))
+    ]
+    return [each for each in alike if not each.is_loose] or alike or unset
 
 
 def _readings_of(spelling: str, values: Values) -> Values:
@@ -105,10 +145,13 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
         return None
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
     passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
-    may_give_default = "|" in passage or bool(DEFAULT.pattern.search(passage))
-    # Only Rust declares a default on a line that lacks the name.
-    in_rust = (code.changed_holders(word, since, _is_rust) for word in (*words, own.lower()))
-    may_give_default = may_give_default and any(in_rust)
+    may_give_default = "|" in passage or bool(
+        DEFAULT.pattern.search(passage) or default_below(context.note.text, mention)
+    )
+    apart = partial(_declares_apart, own)
+    may_give_default = may_give_default and any(
+        code.changed_holders(word, since, apart) for word in (*words, own.lower())
+    )
     if not may_give_default and not any(code.departures(word, since) for word in (*words, own.lower())):
         return None
     if own.isupper() and _is_derived(code, own):
@@ -118,8 +161,9 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     )
 
 
-def _is_rust(path: str) -> bool:
-    return path.endswith(".rs")
+def _declares_apart(name: str, path: str) -> bool:
+    """Whether the file may give the name its default on a line that lacks the name."""
+    return path.endswith((".rs", ".rb")) or (name.startswith("--") and is_source(path))
 
 
 def _is_derived(code: WordIndex, variable: str) -> bool:
@@ -155,6 +199,7 @@ def _revalued(
     said = stated(text, mention, context.neighbours(mention)) if departures or may_give_default else None
     if not said:
         return None
+    apart = [path for path in files if _declares_apart(setting_in(mention), path)]
     # Most of the lines that went gave it no value, which shows without taking the comments out.
     likely = (
         (step, path)
@@ -162,7 +207,7 @@ def _revalued(
         if not said.keys().isdisjoint(bindings(word, code.extract(path, word, step - 1)))
     )
     for step, path in chain(
-        likely, _new_defaults(code, word, files, since, said) if may_give_default else ()
+        likely, _new_defaults(code, word, apart, since, said) if may_give_default else ()
     ):
         if owners and not (code.holds(path, owners[-1], step) or owners[-1] in path):
             continue
@@ -214,13 +259,15 @@ def _held_against(
     before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
     # It may have moved in the commit that changed it. A file that had a value before has a namesake.
     has_moved = not after and not any(bindings(word, code.text(each, step - 1)) for each in counted)
-    if not (after or has_moved) or not said.keys().isdisjoint({**after, **everywhere}):
+    if not (after or has_moved) or _agrees(word, said, {**after, **everywhere}):
         return None
     now = today.get(path) or everywhere
     passage, code_today = context.neighbours(mention), code.text(path, code.tip)
     found = _changed_value(context.note.text, mention, passage, said, before, now, code_today)
     rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
-    defined = {each.spelling for file in rivals for each in sources[file].values() if each.role}
+    defined = {
+        each.spelling for file in rivals for each in sources[file].values() if each.role and not each.is_loose
+    }
     return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)
 
 
@@ -228,12 +275,13 @@ def _new_defaults(
     code: WordIndex, word: str, files: list[str], since: int, said: Stated
 ) -> Iterator[tuple[int, str]]:
     """The steps that took a declared default away, and with it no line that has the name."""
-    for path in (path for path in files if _is_rust(path) and code.changes(path, since)):
-        if not word.isupper() and not code.may_declare(path, word, code.tip):
+    for path in (path for path in files if code.changes(path, since)):
+        if path.endswith(".rs") and not word.isupper() and not code.may_declare(path, word, code.tip):
             continue
 
         def is_false(step: int, path: str = path) -> bool:
             return said.keys().isdisjoint(bindings(word, code.text(path, step)))
 
-        if any(declared_defaults(word, code.text(path, code.tip))) and is_false(code.tip):
+        today = code.text(path, code.tip)
+        if any(chain(declared_defaults(word, today), far_defaults(word, today))) and is_false(code.tip):
             yield first_step(code.changes(path, since), is_false), path

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stilltrue.codebase.literals.bindings import Value, bindings, number_of, value_of
+from stilltrue.codebase.literals.bindings import UNSET, Value, bindings, number_of, value_of
 from stilltrue.codebase.literals.units import scales_of
 from stilltrue.patterns import regex
 from stilltrue.prose.text.mentions import Mention
@@ -16,6 +16,12 @@ _LITERAL = regex(
     r"""|"(?P<text>[^"`\n]*)"|'(?P<single>[^'`\n]*)'|`(?P<span>[^`\d"'-][^`]*)`"""
     r"|\b(?P<truth>[Tt]rue|[Ff]alse)\b",
     re.ASCII,
+)
+# Other spellings of a value, which count only right where one is expected.
+_LOOSE = regex(
+    r"[\s~≈]*(?:[“„«‘](?P<quoted>[^”“»’\n]+)[”“»’]|(?P<sign>\*{1,2}|_{1,2})(?P<stressed>[^\s*`]+?)(?P=sign)(?!\w)"  # noqa: RUF001
+    r"|[*`]*(?P<grouped>[1-9]\d{0,2}(?:[ .'\u00a0\u2009\u202f]\d{3})+)(?![.,]?\d)"
+    r"|`?(?P<unset>[Nn]one|null|nil|undefined|Infinity)\b|(?P<bare>[A-Za-z][\w./-]*)\Z)"
 )
 _MARKUP = regex(r"""[\s*~≈]*(?:`(?=[\d"'-]))?""")
 _NUMBER_IN_CODE = regex(r"(?<![\w.])-?(?:0x[\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?)")
@@ -30,6 +36,7 @@ class Spelled(NamedTuple):
     end: int
     unit: str = ""  # as written after the number, if it is one that we know
     scale: float = 1  # the value is the written number times this
+    is_loose: bool = False  # spelled in a way that no sample has shown right often enough for a firm doubt
 
 
 def all_values(words: Traced) -> Iterator[Spelled]:
@@ -44,6 +51,18 @@ def first_values(words: Traced) -> tuple[list[Spelled], str, str]:
     if not (found := _LITERAL.match(words.text)):
         return [], "", ""
     return [*_readings(words, found)], found["unit"] or "", words.text[found.end() :]
+
+
+def loose_values(words: Traced) -> list[Spelled]:
+    """The value that the words start with: in curly quotes, stressed, grouped, `None`, or as a lone word."""
+    if not (found := _LOOSE.match(words.text)):
+        return []
+    group = found.lastgroup or 0
+    written, (start, end) = found[group], found.span(group)
+    value = value_of(re.sub(r"\D", "", written) if group == "grouped" else written)
+    if group == "unset":
+        value = UNSET.get(written, "None")
+    return [Spelled(value, words.offsets[start], words.offsets[end - 1] + 1, is_loose=True)]
 
 
 def assigned_values(text: str, mention: Mention, name: str) -> Iterator[Spelled]:

@@ -51,18 +51,19 @@ FAULTS = [
         ({"a.md": f"Text.\n\n{field}\n"}, "dataview-inline-field a.md:3")
         for field in ("status:: done", "- up::[[X]]", "**Due date**:: soon", "It is [due date:: soon].")
     ),
-    ({"Drain cap.md": "", "b.md": note(title="The drain caps")}, "near-duplicate-title b.md:3"),
+    ({"Drain cap.md": "", "b.md": note(title="The drain caps")}, "twin-notes Drain cap.md:1"),
     (
         {"x/Queue drain.md": note(**FEED), "y/queue-drain.md": note(**FEED)},
-        "near-duplicate-title y/queue-drain.md:1",
+        "twin-notes y/queue-drain.md:1",
     ),
     *(
         ({"Queue design.md": "", f"{fork}.md": ""}, f"dated-fork {fork}.md:1")
-        for fork in ("Queue design 2026-09-07", "2026-09-07-queue-design", "Queue design v2")
+        for fork in ("Queue design 2026-09-07", "2026-09-07-queue-design", "Queue design copy")
     ),
+    ({"Queue design.md": "", "Queue design v2.md": ""}, "dated-fork Queue design.md:1"),
     (
         {f"Deploy 2026-0{month}-01.md": note(type="runbook", **FEED) for month in (1, 2)},
-        "dated-fork Deploy 2026-02-01.md:1",
+        "dated-fork Deploy 2026-01-01.md:1",
     ),
     ({"a.md": "Text.\nSee `queue.rs:10`,\nand `lib.rs:3-9`.\n"}, "unanchored-reference a.md:2"),
 ]
@@ -80,6 +81,7 @@ def test_every_rule_has_a_case():
 SOUND = {
     "other spellings": {"a.md": note(status="[Active]", Type="Decision", date="7 Sep 2026", **FEED)},
     "another scheme": {"Dune.md": note(type='["[[Novels]]"]', status='"[[Read]]"', date="spring 1965")},
+    "the type that Basic Memory adds": {"a.md": note(type="note", permalink="a")},
     "templates": {"Templates/a.md": "---\ndate: {{date}}\ntype: x\n---\nkey:: value"},
     "prose lists": {
         "a.md": "- See [[X]]\n- Amended [[X]]\n\n## Related\n- Also [[X]]\n```\n- a_b [[X]]\n```"
@@ -149,6 +151,7 @@ def test_the_command(world, monkeypatch):
     assert world.json("lint", "a, b", exit_code=1) == {
         "schema": 1,
         "findings": [{"rule": "unknown-type", "path": "a, b.md", "line": 3, "message": message}],
+        "omitted": 0,
         "problems": [],
     }
     assert world.run("lint", exit_code=1).stdout.startswith(f"a, b.md:3: unknown-type: {message}.\nc.md:2: ")
@@ -161,6 +164,16 @@ def test_the_command(world, monkeypatch):
 
     world.vault.write({".stilltrue.toml": '[lint]\ndisable = ["unknown-type", "Unknown_Status", "nope"]'})
     assert "unknown rule `nope`" in world.run("lint").stderr
+
+
+def test_limit_cuts_the_list_and_not_the_exit_code(world):
+    world.vault.write({f"{name}.md": note(status="wip") for name in "abc"})
+    document = world.json("lint", "--limit", "1", exit_code=1)
+    assert ([row["path"] for row in document["findings"]], document["omitted"]) == (["a.md"], 2)
+    assert len(world.json("lint", "--limit", "0")["findings"]) == 3
+    assert "b.md" in (text := world.run("lint", "--limit", "2", exit_code=1).stdout) and "c.md" not in text
+    assert "and 1 more" in text
+    assert world.run("lint", "--limit", "2", "--github", exit_code=1).stdout.count("::error") == 2
 
 
 def test_a_folder_stands_for_its_notes(world, monkeypatch):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from stilltrue.actions.writes import Done, Mode, applying
 from stilltrue.authoring.anchor import plan_anchor
 from stilltrue.authoring.new import NearDuplicateError, plan_new
-from stilltrue.authoring.similar import similar_notes
+from stilltrue.authoring.similar import like_titled
 from stilltrue.authoring.starter_files import plan_init
 from stilltrue.authoring.supersede import plan_supersede
 from stilltrue.errors import StilltrueError
@@ -55,7 +55,7 @@ def _refuse_paraphrase(workspace: Workspace, note: Note) -> list[str]:
     """Only on a machine that has search by meaning turned on. Returns a warning if the model fails."""
     meaning = machine_meaning(workspace.cache)
     try:
-        similar = meaning and similar_notes(workspace.vault, note.title, note.project, meaning.of_titles)
+        similar = meaning and like_titled(workspace.vault, note, meaning.of_titles)
     except NoModelError as error:
         return [f"{error} Titles were compared by words alone."]
     if similar:

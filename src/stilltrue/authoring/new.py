@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from stilltrue.authoring.placing import free_path, given_folder, project_at, usual_folder
+from stilltrue.authoring.placing import file_name, free_path, given_folder, project_at, usual_folder
 from stilltrue.authoring.similar import similar_notes
 from stilltrue.authoring.templates import fill_template
 from stilltrue.changes.plan import Change, Plan, edit_properties
 from stilltrue.config import CONFIG_FILE
 from stilltrue.errors import StilltrueError
 from stilltrue.patterns import regex
+from stilltrue.vault.frontmatter.splice import splice
 from stilltrue.vault.note import Note, known_types, parse_note
 from stilltrue.vault.projects import Projects, project_key, project_tag
 from stilltrue.vault.vault import Vault
@@ -62,8 +63,8 @@ def plan_new(
     else:
         folder = given_folder(vault, folder)
         project = project or projects.around(f"{folder}/")
-    if not force and (similar := similar_notes(vault, title, project)):
-        raise NearDuplicateError(title, similar)
+    if not force:
+        _refuse_twin(vault, folder, title, note_type, project, body)
     path = free_path(vault, folder, title, project)
     if vault.is_skipped(path):
         raise StilltrueError(f"`{path}` would be a template or excluded, and never checked. Pass --folder.")
@@ -77,6 +78,15 @@ def plan_new(
     # The commit may still be made, of earlier writes, and an ignored note's title is private.
     named = "" if vault.checkout and vault.checkout.ignored([path]) else f": {title}"
     return Plan(f"Add {note_type} note{named}", (Change(path, None, data),))
+
+
+def _refuse_twin(
+    vault: Vault, folder: str, title: str, note_type: str, project: str | None, body: str | None
+) -> None:
+    path = f"{folder}/{file_name(title)}.md".removeprefix("/")
+    block = splice("", {("title",): title, ("type",): note_type, ("project",): project})
+    if similar := similar_notes(vault, parse_note(path, (block + (body or "")).encode())):
+        raise NearDuplicateError(title, similar)
 
 
 def _properties(

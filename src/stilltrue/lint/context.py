@@ -1,6 +1,5 @@
 """What the rules look at, read once for all of them."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 from stilltrue.cache import digest
 from stilltrue.prose.citations import citations
 from stilltrue.prose.text.history import is_history
+from stilltrue.twins.groups import Group, twin_groups
 from stilltrue.vault.links.relations import Relation, relations
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.links.succession import Succession
@@ -15,7 +15,6 @@ from stilltrue.vault.note import RETIRED_STATUSES, Note, known_statuses, known_t
 from stilltrue.vault.project_tags import ProjectTags
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.readings import remembered_each
-from stilltrue.vault.titles import Title, Vocabulary, read_title
 from stilltrue.vault.vault import Vault
 
 T = TypeVar("T")
@@ -70,16 +69,8 @@ class LintContext:
         return Succession(self.relations, self.resolver)
 
     @cached_property
-    def namesakes(self) -> list[list[tuple[Note, Title]]]:
-        """Notes of one project, or else of one folder, whose titles say the same, dates aside."""
-        titles = [(note, title) for note in self.current if (title := read_title(note.title)).words]
-        vocabulary = Vocabulary(title for _, title in titles)
-        groups: dict[tuple[str, str], list[tuple[Note, Title]]] = defaultdict(list)
-        for note, title in titles:
-            # Each folder of a project may have its README or its Overview.
-            project = self.projects.of(note) if len(title.words) > 1 else None
-            groups[project or note.path.rpartition("/")[0] + "/", vocabulary.key(title)].append((note, title))
-        return [group for group in groups.values() if len(group) > 1]
+    def twin_groups(self) -> list[Group]:
+        return twin_groups(self.vault)
 
     def _remembered(self, what: str, notes: list[Note], read: Callable[[Note], T]) -> dict[str, T]:
         keys = {note.path: survey_key(what, note) for note in notes}

@@ -31,7 +31,7 @@ RULES: dict[str, Callable[[LintContext], Iterable[Problem]]] = {
     "missing-project-tag": project_tags.missing_project_tag,
     "flat-project-tag": project_tags.flat_project_tag,
     "dataview-inline-field": prose.dataview_inline_field,
-    "near-duplicate-title": duplicates.near_duplicate_title,
+    "twin-notes": duplicates.twin_notes,
     "dated-fork": duplicates.dated_fork,
     UNANCHORED: prose.unanchored_reference,
 }
@@ -59,4 +59,5 @@ def unknown_rule_warnings(vault: Vault) -> list[str]:
 
 
 def _rule_name(written: str) -> str:
-    return written.strip().lower().replace("_", "-")
+    name = written.strip().lower().replace("_", "-")
+    return "twin-notes" if name == "near-duplicate-title" else name  # as settings of 0.3 have it

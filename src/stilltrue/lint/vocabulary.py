@@ -27,7 +27,7 @@ def invalid_frontmatter(survey: LintContext) -> Iterator[Problem]:
 
 def unknown_type(survey: LintContext) -> Iterator[Problem]:
     for note in survey.notes:
-        if note.type and note.type not in survey.types and not is_history(note):
+        if note.has_type and note.type not in survey.types and not is_history(note):
             yield from _unknown_value(note, "type", "types", survey.types)
 
 

@@ -141,7 +141,7 @@ def _similar(vault: Vault, error: NearDuplicateError) -> str:
         f"{card.path} ({card.status}{f', now {card.successor}' if card.successor else ''})" for card in cards
     )
     return (
-        f"Nothing was written, as the vault has notes of a similar title:{listed(lines)}\n"
+        f"Nothing was written, as the vault has notes of a similar title or text:{listed(lines)}\n"
         "Revise one of those. If this is a successor or another subject, call again with `force`."
     )
 

@@ -13,7 +13,7 @@ from stilltrue.vault.note import Note
 def is_decision(note: Note) -> bool:
     """Whether the note is a decision or an ADR, by its type or else by its path."""
     path = re.sub(r"[ _.-]+", "-", folded(note.path))
-    return note.type == "decision" or (not note.type and bool(DECISION_PATH.pattern.search(path)))
+    return note.type == "decision" or (not note.has_type and bool(DECISION_PATH.pattern.search(path)))
 
 
 def decides(note: Note, line: int) -> bool:

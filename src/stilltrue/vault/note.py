@@ -68,6 +68,11 @@ class Note:
     def type(self) -> str:
         return self.word("type").lower()
 
+    @property
+    def has_type(self) -> bool:
+        """Basic Memory writes `type: note` into a note that has no type."""
+        return self.type not in ("", "note")
+
     @cached_property
     def project(self) -> str:
         """The first that `project` names, else that of the first `project/x` tag."""

@@ -1,14 +1,16 @@
 """`stilltrue lint`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby
 
 import click
 
 from stilltrue.actions.lint import lint_notes
 from stilltrue.cli import output
-from stilltrue.cli.options import github_option, json_option, with_workspace
+from stilltrue.cli.options import github_option, json_option, limit_option, with_workspace
 from stilltrue.errors import StilltrueError
+from stilltrue.index.capping import capped
 from stilltrue.lint.rules import RULES, Finding, unknown_rule_warnings
 from stilltrue.paths import real_path
 from stilltrue.vault.vault import Vault
@@ -22,10 +24,11 @@ _EPILOG = "\b\nThe rules, which `[lint] disable = [...]` in .stilltrue.toml swit
 
 @click.command(epilog=_EPILOG)
 @click.argument("names", metavar="[NOTE]...", nargs=-1)
+@limit_option("findings", default=0)
 @json_option
 @github_option
 @with_workspace
-def lint(workspace: Workspace, names: tuple[str, ...], as_json: bool, github: bool) -> None:
+def lint(workspace: Workspace, names: tuple[str, ...], limit: int, as_json: bool, github: bool) -> None:
     """Report notes that break the conventions. Writes nothing, and exits 1 if it finds any.
 
     A folder stands for the notes in it.
@@ -37,20 +40,24 @@ def lint(workspace: Workspace, names: tuple[str, ...], as_json: bool, github: bo
     for warning in unknown_rule_warnings(vault):
         output.warn(warning)
     findings = lint_notes(workspace, wanted if names else None)
+    shown, omitted = capped(findings, limit)
     problems = [] if names else vault.problems
     output.print_problems(problems)
     if as_json:
         output.print_json(
             {
-                "findings": [finding._asdict() for finding in findings],
+                "findings": [finding._asdict() for finding in shown],
+                "omitted": omitted,
                 "problems": [problem._asdict() for problem in problems],
             }
         )
     elif github:
-        for rule, path, line, message in findings:
+        for rule, path, line, message in shown:
             output.print_annotation("error", str(vault.root / path), line, rule, f"{message}.")
     else:
-        _print_findings(findings)
+        _print_findings(shown)
+        if omitted:
+            output.say(f"and {omitted:,} more; --limit 0 gives all")
         _print_summary(
             findings, len(wanted.intersection(vault.managed_paths) if names else vault.managed_paths)
         )
@@ -69,7 +76,7 @@ def _paths_meant(vault: Vault, name: str) -> list[str]:
         raise
 
 
-def _print_findings(findings: list[Finding]) -> None:
+def _print_findings(findings: Sequence[Finding]) -> None:
     if not output.is_terminal():
         for rule, path, line, message in findings:
             output.say(f"{path}:{line}: {rule}: {message}.")

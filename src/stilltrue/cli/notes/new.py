@@ -43,7 +43,7 @@ def new(
     mode: Mode,
     as_json: bool,
 ) -> None:
-    """Start a note from a template. If the vault has notes with similar titles, list them and stop."""
+    """Start a note from a template. If the vault has notes on the same subject, list them and stop."""
     done = create_note(workspace, title, note_type, project, folder, force, mode=mode)
     path = done.subject.path
     if as_json or mode == "dry run" or is_terminal():

@@ -1,0 +1,1 @@
+"""Notes that are about one thing, where there should be one note. Nothing here writes."""

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from stilltrue import runs
 from stilltrue.cli.main import stilltrue
 from stilltrue.setup import timer
+from stilltrue.setup.timed_run import run_timed
 from stilltrue.setup.timer import this_scheduler
 from tests.world import Folder, World, note
 
@@ -203,3 +204,27 @@ def test_a_run_that_takes_too_long_is_stopped_and_recorded(world, monkeypatch):
     world.run("hook", "timer", exit_code=2)
     [(status, message)] = diagnoses(world, "timer")
     assert status == "warning" and "was stopped after" in message
+
+
+def test_a_run_leaves_a_feature_branch_of_the_code_alone(world):
+    code = world.code
+    code.commit({"app.py": "def drain_all():\n    pass\n"}, day="2025-01-01")
+    code.commit({"docs/Queue.md": "`drain_all` empties it.\n"}, day="2025-01-02")
+    tip = code.commit({"app.py": "x = 1\n"}, day="2025-03-01")
+    arguments = ["reconcile", f"--vault={code.path / 'docs'}", "--repos", str(code.path)]
+    for elsewhere in ("--create=feature", "--detach"):
+        code.git("switch", "-q", elsewhere)
+        assert run_timed(arguments) == 0
+        assert (code.git("rev-parse", "HEAD"), code.git("status", "--porcelain")) == (tip, "")
+    code.git("switch", "-q", "main")
+    assert run_timed(arguments) == 0
+    assert "status: stale" in code.git("show", "HEAD:docs/Queue.md")
+
+
+def test_a_run_commits_on_any_branch_of_a_vault_that_is_only_notes(world):
+    world.code.commit({"app.py": "def drain_all():\n    pass\n"}, day="2025-01-01")
+    world.vault.commit({"Queue.md": "---\nrepo: code\n---\n`drain_all` empties it.\n"}, day="2025-01-02")
+    world.code.commit({"app.py": "x = 1\n"}, day="2025-03-01")
+    world.vault.git("switch", "-qc", "laptop")
+    assert run_timed(["reconcile", *world.flags]) == 0
+    assert "status: stale" in world.vault.git("show", "HEAD:Queue.md")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stilltrue.actions.agent_checkout import agent_checkout
+from stilltrue.actions.code_branch import is_in_code_repo
 from stilltrue.actions.reconcile import reconcile_vault
 from stilltrue.actions.writes import Mode
 from stilltrue.claude.session_end import SESSION_END
@@ -37,7 +38,7 @@ def reconcile_after_session(
         # Judged against a stranger of the same name, every note of the real repo would go stale.
         ours = session.repo if session and session.is_ours else None
         root, waiting = workspace.root, workspace.vault.managed_paths
-        is_in_code = _is_in_code_repo(workspace)
+        is_in_code = is_in_code_repo(workspace)
     written: set[str] = set()
     for _ in range(_MOST_ROUNDS):
         time.sleep(_seconds_to_settle(root, waiting, settle))
@@ -57,23 +58,6 @@ def reconcile_after_session(
     parts += [counted(len(run.report.problems), "problem")] if run.report.problems else []
     parts += [f"{counted(len(waiting), 'note')} still being edited"] if waiting else []
     return "; ".join(parts) + "."
-
-
-def _is_in_code_repo(workspace: Workspace) -> bool:
-    """Say whether the vault's repository also holds code: beside the vault's folder, or within it."""
-    checkout = workspace.standpoint.checkout
-    if checkout is None:
-        return False
-    beside = (
-        checkout.git.fields("ls-files", "-z", "--", ":/", ":!.", literal=False) if checkout.prefix else []
-    )
-    if any(not path.endswith(".md") and not Path(path).name.startswith(".") for path in beside):
-        return True
-    own = agent_checkout(workspace, workspace.root)
-    others = [
-        repo for repo in workspace.repos.all if not repo.location.shared.samefile(checkout.location.shared)
-    ]
-    return bool(own and own.notes) or not others
 
 
 def _unstaged_notes(workspace: Workspace) -> set[str]:

@@ -30,7 +30,15 @@ def _run(arguments: Sequence[str]) -> str:
         _output(arguments, deadline, echoes=True)
         return "Done."
     is_json = "--json" in arguments
-    run = json.loads(_output([*arguments, "--json"], deadline, echoes=is_json))
+    run = json.loads(_output([*arguments, "--unattended", "--json"], deadline, echoes=is_json))
+    if branch := run.get("feature_branch"):
+        summary = (
+            f"Nothing ran, as the vault is in a code repo that has {branch} checked out. "
+            "The timer writes only on the default branch. Run `stilltrue reconcile` to mark the notes here."
+        )
+        if not is_json:
+            print(printable(summary))
+        return summary
     summary = _summary(run, pushes="--sync" in arguments)
     if not is_json:  # for the scheduler's log
         print(*(printable(f"{Problem(**problem)}.") for problem in run["problems"]), summary, sep="\n")

@@ -1,5 +1,6 @@
 import click
 
+from stilltrue.actions.code_branch import feature_branch
 from stilltrue.actions.reconcile import Reconciled, event_of, reconcile_vault
 from stilltrue.actions.writes import Mode, outcome_json
 from stilltrue.cli.options import (
@@ -26,16 +27,21 @@ _MOST_ROWS = 40
 @click.option(
     "--sync", is_flag=True, help="For a server: fetch, run in a private clone of the vault, and push."
 )
+@click.option("--unattended", is_flag=True, hidden=True)
 @backend_option
 @writing_options
 def reconcile(
-    workspace: Workspace, mode: Mode, settle: float, sync: bool, backend: str, as_json: bool
+    workspace: Workspace, mode: Mode, settle: float, sync: bool, unattended: bool, backend: str, as_json: bool
 ) -> None:
     """Mark the notes whose code has changed or contradicts them, and commit."""
     if sync and (mode == "no commit" or backend == "obsidian"):
         raise click.UsageError(
             "--sync commits in a private clone, so it goes with neither --no-commit nor the app."
         )
+    # The timer's commit would end up in that branch's pull request, and a changed file would stop a switch.
+    if unattended and mode != "dry run" and (branch := feature_branch(workspace)):
+        print_json({"feature_branch": branch})
+        return
     if sync:
         from stilltrue.actions.sync import sync_vault
 

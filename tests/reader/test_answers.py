@@ -1,6 +1,7 @@
 """The answer is untrusted, and a reader may fail in any way."""
 
 import json
+import re
 import subprocess
 import sys
 import unicodedata
@@ -65,7 +66,8 @@ def test_a_models_words_stay_text_and_hold_no_credential(world, reader):
     reader.read(finds=[finding(why=why, replacement="[[Other]] retries")])
     assert [each["fix"] for each in doubts(world)] == [None]
     text = world.vault.read("Outages.md")
-    assert not [each for each in ("[[", " #urgent", "<b>", "<%", "\n# Title") if each in text]
+    assert re.findall(r"\[\[.*?]]", text) == ["[[#Outages]]"]  # our own link to the heading
+    assert not [each for each in (" #urgent", "<b>", "<%", "\n# Title") if each in text]
     assert b"hunter2" not in b"".join(world.vault.contents().values())
 
 

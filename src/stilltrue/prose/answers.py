@@ -19,7 +19,6 @@ from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.engine import words_for
-from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
@@ -79,12 +78,10 @@ class HistoryQuestions:
             if (kept := cache.get(key)) and self._still_holds(key, *kept):
                 answers[note.path] = moved(kept[-1], offset, line)
         open_notes = [note for note in notes if note.path not in answers]
-        mentions = read_mentions(open_notes, cache, with_loose=True)
-        for mention in (mention for found in mentions.values() for mention in found):
+        dated = [(note, self._dates.of(note)) for note in open_notes]
+        for mention in (mention for _, moments in dated for mention in moments):
             self._wanted.update(words_for(mention))
-        contexts = [
-            NoteContext(note, self._dates.of(note, mentions[note.path]), self.places) for note in open_notes
-        ]
+        contexts = [NoteContext(note, moments, self.places) for note, moments in dated]
         if not self._read_history(contexts, progress):
             return self.ask(notes, question, moved, progress)
 

@@ -10,7 +10,6 @@ from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.model.finding import READ
-from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.reader.code_changes import MOST_STEPS, CodeChanges, Step
 from stilltrue.reader.due import Chooser, DueSection
 from stilltrue.reader.hunks import changes_text
@@ -93,11 +92,7 @@ class Requests:
         changes, base = repo.derived(CodeChanges), due.reading and due.reading.commits.get(repo.name)
         if steps := base and changes.steps_since(base):
             return steps
-        branch, mentions = (
-            BranchHistory(repo, holds_vault=False),
-            read_mentions([note], self._vault.cache)[note.path],
-        )
-        dated = self._dates.of(note, mentions).items()
+        branch, dated = BranchHistory(repo, holds_vault=False), self._dates.of(note).items()
         moments = {
             moment
             for each, moment in dated

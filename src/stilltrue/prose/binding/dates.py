@@ -86,9 +86,10 @@ class Dates:
         bodies.update(zip((note.path for note in unread), chain.from_iterable(found), strict=True))
         return {note.path: DatedBody(*bodies[note.path]) for note in notes}
 
-    def of(self, note: Note, mentions: list[Mention]) -> dict[Mention, Moment]:
-        """When each of the note's mentions was written."""
+    def of(self, note: Note) -> dict[Mention, Moment]:
+        """Return the note's mentions, loose ones too, each with the moment at which it was written."""
         cache, key = self._vault.cache, self._key(note)
+        mentions = read_mentions([note], cache, with_loose=True)[note.path]
         entry = cache.get(key)
         dated = cache.get(f"moments {key}") if entry and self._is_current(note, *entry) else None
         rows = dated[0] if dated else self._date(note, mentions)[1]

@@ -108,3 +108,14 @@ def test_a_note_in_a_submodule_is_written_and_named(world):
     warning = world.run("reconcile").stderr
     assert "repository of their own" in warning and "stack/deep/In.md" in warning and "Old.md" not in warning
     assert inner.git("diff", "--name-only") == "deep/In.md"
+
+
+def test_a_note_waits_for_a_merge_in_its_submodule(world):
+    inner = Folder(world.vault.path / "stack").init()
+    inner.commit({"In.md": note("a.py::f")})
+    inner.git("switch", "-qc", "side")
+    inner.commit({"Other.md": "Text.\n"})
+    inner.git("switch", "-q", "main")
+    inner.git("merge", "-q", "--no-ff", "--no-commit", "side")
+    assert "merge is under way in stack" in world.run("reconcile", exit_code=None).output
+    assert inner.read("In.md") == note("a.py::f")

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from stilltrue.vault.vault import HYGIENE_NOTE
-from tests.world import World, note
+from tests.world import Folder, World, note
 
 FILES = {"Hub.md": "[[Spoke]] [[Secret]] ![[pic.png]]", "sub/Spoke.md": "[[Hub]]", "sub/pic.png": "x"}
 
@@ -182,3 +182,19 @@ def test_an_evicted_file_of_ours_is_not_made_anew(settled, name):
     settled.vault.write({name: None, f".{name}.icloud": "stub"})
     assert "not downloaded" in settled.run("reconcile", exit_code=None).stderr
     assert "# Mine" in settled.vault.git("show", f"HEAD:{name}")
+
+
+def test_links_to_a_submodule_count_and_a_clone_without_it_leaves_the_report(settled):
+    for name, files in {"team": {"Secret.md": "[[Lone]]"}, "library": {"README.md": "[[Nothing]]"}}.items():
+        inner = Folder(settled.path / name).init()
+        inner.commit(files)
+        settled.vault.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(inner.path))
+    settled.vault.commit({"Lone.md": "[[Hub]]"})
+    settled.vault.write({"team/Secret.md": "[[Uncommitted]]"})
+    settled.run("reconcile")
+    report = settled.vault.read(HYGIENE_NOTE)
+    assert "| Unresolved links | 0 |" in report and "| Orphans | 0 |" in report
+    settled.vault.git("submodule", "deinit", "-f", "library")
+    assert commits_nothing(settled) and "submodule" not in settled.run("reconcile").stderr
+    settled.vault.git("submodule", "deinit", "-f", "team")
+    assert commits_nothing(settled)

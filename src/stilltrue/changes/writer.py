@@ -40,6 +40,7 @@ class Writer:
         self.state = state  # a folder for this vault's lock and bookkeeping, never synced
         self.files = FileReplacer(root, state)
         self.outcome = Outcome()
+        self._operations: dict[str, str | None] = {}  # by folder, what is under way in its own repository
         self._transaction = Transaction(root, checkout, self.files, Journal(state), self.outcome)
 
     @cached_property
@@ -78,6 +79,7 @@ class Writer:
                 raise TextError(CONFLICTED, line)
             if change.old is None and self.ledger and self.ledger.hidden.is_taken(change.path):
                 raise TextError(OUTSIDE_SPARSE)
+            self._refuse_inner_operation(change.path)
             file = self.files.target(change.path)
             if change.old is None and file.with_name(f".{file.name}.icloud").exists():
                 raise TextError("iCloud has a file of this name that is not downloaded. Download it")
@@ -89,6 +91,15 @@ class Writer:
                 self.outcome.unsettled.append(change.path)
                 return False
         return True
+
+    def _refuse_inner_operation(self, path: str) -> None:
+        """Our change would stop a rebase in a submodule, or be lost when a merge there is given up."""
+        for folder in folders_of([path]):
+            if folder not in self._operations:
+                inner = Checkout.at(self.root / folder)
+                self._operations[folder] = inner.operation() if inner else None
+            if operation := self._operations[folder]:
+                raise TextError(f"a git {operation} is under way in {folder}. Finish it, and run again")
 
     def _behind_links(self, change: Change) -> Change:
         return change._replace(path=self.files.real_path(change.path))

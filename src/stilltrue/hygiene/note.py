@@ -12,6 +12,7 @@ from stilltrue.hygiene.region import has_region, own_note, region, replace_regio
 from stilltrue.hygiene.removals import is_cut_off
 from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.shared import shared_vault
+from stilltrue.hygiene.submodules import linked_submodules, submodules_of, with_submodules
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
@@ -57,8 +58,18 @@ def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()
     except StilltrueError as error:
         backend.warnings.append(f"{path} is not updated: {error}.")
         return None
-    survey = VaultLinks(shared, path, view="shared")
-    lines = _lines(survey, hygiene_report(survey, Backend()), lint_vault(shared, skip=[UNANCHORED]))
+    submodules = submodules_of(vault)
+    for folder in (each for each in submodules if not submodules[each]):
+        if old and _counts_submodule(folder) in old.text:
+            backend.warnings.append(
+                f"{path} is left to a clone that has the submodule {folder}, as it counts the links to it. "
+                "Run `git submodule update --init`, and then `stilltrue reconcile` without `--sync`."
+            )
+            return None
+    linked = linked_submodules(shared, path, submodules)
+    survey = VaultLinks(with_submodules(shared, linked), path, view="shared")
+    lines = _lines(survey, hygiene_report(survey, Backend()), lint_vault(survey.vault, skip=[UNANCHORED]))
+    lines += [line for folder in linked for line in ("", _counts_submodule(folder))]
     if not old:
         return Change(path, None, f"{_FRONTMATTER}{region(lines)}\n".encode())
     new = replace_region(old.text, lines)
@@ -69,6 +80,10 @@ def plan_hygiene_note(vault: Vault, backend: Backend, ours: Collection[str] = ()
         )
         return None
     return None if new == old.text else Change(path, old.data, new.encode())
+
+
+def _counts_submodule(folder: str) -> str:
+    return f"This report includes the submodule {code_span(folder)}."
 
 
 def _why_left(path: str, text: str, problem: str | None) -> str:

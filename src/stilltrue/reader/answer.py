@@ -1,5 +1,6 @@
 """Check a reader's answer. It is untrusted: a finding counts only if its quote and its proof are real."""
 
+import secrets
 import time
 import unicodedata
 from contextlib import suppress
@@ -75,6 +76,7 @@ def _quoted(row: dict[str, Any], lines: NoteLines) -> ModelFinding | None:
         why=plain_words(_text(row, "why"), LONGEST_WHY),
         replacement=new if is_plain_edit(lines.note.text, place.start, place.end, new) else "",
         time=int(time.time()),
+        key=secrets.token_hex(6),
     )
 
 

@@ -43,11 +43,7 @@ class ModelFinding(NamedTuple):
     subject: str = ""
     time: int = 0  # of the reading
     local: str = ""  # in this machine's file: PRIVATE if it stays out of the vault, or WITHDRAWN
-
-    @property
-    def key(self) -> str:
-        """A name for this finding that survives a move of its note."""
-        return digest(self.quote, self.place, self.proof, self.read_at, str(self.time), digits=12)
+    key: str = ""  # given once, so that it survives a move of the note, and differs in a copy of the note
 
 
 def proof_of(line: str) -> str:
@@ -69,15 +65,13 @@ def _rows(text: str) -> Iterator[ModelFinding]:
                     is_text = isinstance(value, str) and name not in ("note", "quote", "path", "replacement")
                     fields[name] = on_one_line(value) if is_text else value
             found = ModelFinding(**fields)
-            if found.quote.strip() and _COMMIT.fullmatch(found.read_at) and _COMMIT.fullmatch(found.commit):
+            has_commits = _COMMIT.fullmatch(found.read_at) and _COMMIT.fullmatch(found.commit)
+            if found.key and found.quote.strip() and has_commits:
                 yield found
 
 
 def findings_text(findings: Iterable[ModelFinding]) -> bytes:
-    rows = (
-        {name: value for name, value in each._asdict().items() if value} | {"key": each.key}
-        for each in sorted(findings)
-    )
+    rows = ({name: value for name, value in each._asdict().items() if value} for each in sorted(findings))
     return "".join(f"{json.dumps(row)}\n" for row in rows).encode()
 
 

@@ -94,10 +94,15 @@ def test_references_become_anchors(world, vault):
 
 
 def test_the_manuals_examples_run(world, vault):
+    world.vault.write({"Old.md": "Text"})
+    world.vault.git("add", "-A")
+    world.vault.git("commit", "-qm", "Add", "--date=2024-05-06T12:00")
+    assert vault.git_dates()["Old.md"] == (date(2024, 5, 6), date(2024, 5, 6))
     manual = (Path(__file__).parents[1] / "docs/migrations.md").read_text()
     script = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     exec(script.replace('"~/notes"', repr(str(vault.root))), {})
     assert world.vault.properties("projects/api/api LOG.md")["maintainer"] == "sam"
+    assert world.vault.read("Old.md") == "> Is this still needed?\n\nText"
     assert all(f"`{name}" in manual for name in stilltrue.__all__)
 
 
@@ -116,3 +121,49 @@ def test_a_bad_message_or_backend_is_refused_before_anything_is_written(world, m
     with pytest.raises(stilltrue.StilltrueError, match=r"message|backend"):
         vault.apply(vault.plan_properties({"a": {"k": 1}}, message=message), backend=backend)
     assert world.vault.read("a.md") == "Text"
+
+
+def test_links_backlinks_and_dates(world, vault):
+    text = (
+        '---\ndepends_on:\n  - "[[Queue]]"\n---\n![[Queue#Top|q]] `[[LOG]]`\n- amends [x](Gone.md)\n[[#Own]]'
+    )
+    world.vault.commit({"a.md": text}, day="2099-01-01")
+    queue = "projects/api/Queue.md"
+    assert vault.links()["a.md"] == [
+        ("a.md", 3, "Queue", "", queue, False, "depends_on"),
+        ("a.md", 5, "Queue", "Top", queue, True, None),
+        ("a.md", 6, "Gone.md", "", None, False, "amends"),
+        ("a.md", 7, "", "Own", "a.md", False, None),
+    ]
+    backlinks = vault.backlinks()
+    assert (backlinks[queue], backlinks["a.md"]) == (vault.links()["a.md"][:2], [])
+    assert vault.git_dates()["a.md"] == (None, None)  # its clock was ahead
+
+
+def test_a_plan_edits_bodies_and_no_other_byte(world):
+    files = {"a.md": "\ufeff---\r\nk:  1 # so\r\n---\r\nOwner: sam\r\n".encode(), "b.md": "---\nk: 1\n---"}
+    world.vault.commit(files)
+    vault, before = stilltrue.open_vault(world.vault.path), world.vault.contents()
+    edits = {"a": lambda body: body.replace("Owner: sam", "One\nTwo"), Path("b.md"): "New"}
+    plan = vault.plan_bodies(edits, properties={"a": {"owner": "sam"}})
+    assert vault.apply(plan).written == ("a.md", "b.md") and not vault.apply(plan).commit
+    assert world.vault.read("a.md") == "\ufeff---\r\nk:  1 # so\r\nowner: sam\r\n---\r\nOne\r\nTwo\r\n"
+    assert world.vault.read("b.md") == "---\nk: 1\n---\nNew"
+    world.vault.git("revert", "--no-edit", "HEAD")
+    assert world.vault.contents() == before
+
+
+def test_a_new_body_loses_nothing(world):
+    callout = "> [!warning|stilltrue] Stale\n> Why\n\n"
+    world.vault.commit({"a.md": "# Top", "b.md": "[[a#Top]]", "c.md": callout, "d.md": "# Free\n[[#Free]]"})
+    vault = stilltrue.open_vault(world.vault.path)
+    plan = vault.plan_bodies({"a": "# Other", "b": "---\nk: 1\n---\n", "c": "Text", "d": "# New\n[[#New]]"})
+    assert [item.path for item in plan.skipped] == ["a.md", "b.md", "c.md"] and len(plan.changes) == 1
+    with pytest.raises(stilltrue.StilltrueError, match="cannot be a body"):
+        vault.plan_bodies({"a": lambda body: None})
+    edits = {each.path: each.body + "!" for each in vault.notes()}
+    world.vault.commit({"b.md": "[[d#Free]]"})
+    with pytest.raises(stilltrue.StilltrueError, match=r"b\.md has changed"):
+        vault.plan_bodies(edits)
+    with pytest.raises(stilltrue.StilltrueError, match="Build it again"):
+        vault.apply(plan)

@@ -6,9 +6,29 @@ The names in `__all__` are the Python API, for scripted migrations. Everything e
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from stilltrue.api import REMOVE, Migration, Note, Result, StilltrueError, Vault, open_vault
+    from stilltrue.api import (
+        REMOVE,
+        GitDates,
+        Link,
+        Migration,
+        Note,
+        Result,
+        StilltrueError,
+        Vault,
+        open_vault,
+    )
 
-__all__ = ["REMOVE", "Migration", "Note", "Result", "StilltrueError", "Vault", "open_vault"]
+__all__ = [
+    "REMOVE",
+    "GitDates",
+    "Link",
+    "Migration",
+    "Note",
+    "Result",
+    "StilltrueError",
+    "Vault",
+    "open_vault",
+]
 
 
 def __getattr__(name: str) -> object:

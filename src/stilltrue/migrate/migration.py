@@ -1,7 +1,7 @@
 """A migration's plan: what it would write, and what the person who decides should know."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from stilltrue.changes.plan import Change, Move, Plan
@@ -65,9 +65,9 @@ class Migration:
         if is_written and not files & moved.keys():
             return Migration(self.message)
         renewed = self.replan(vault) if self.replan else self
-        if renewed.plan != self.plan:
+        if renewed.plan._replace(message=self.message) != self.plan:
             raise StilltrueError("The vault has changed since this plan was built. Build it again.")
-        return renewed
+        return replace(renewed, message=self.message)
 
     def diff(self) -> Iterator[str]:
         """The changes as a unified diff, then the moves."""

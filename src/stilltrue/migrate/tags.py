@@ -21,7 +21,7 @@ from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, listed
 
 STEPS = ("merge", "add", "status")
-_STATUS_TAGS = {
+STATUS_TAGS = {
     f"status/{word}": status
     for status, words in {
         "draft": "draft wip",
@@ -50,7 +50,7 @@ def plan_tags(
     notes = vault.managed_notes()
     projects = ProjectTags(notes, projects_in)
     given = _checked_statuses(statuses or {}, known_statuses(vault.config))
-    status_tags = (_STATUS_TAGS if "status" in steps else {}) | given
+    status_tags = (STATUS_TAGS if "status" in steps else {}) | given
     retagger = _Retagger(vault, projects, _checked_renames(renames or {}), status_tags, steps)
     changes = [change for note in notes if (change := retagger.change(note))]
     cautions = {
@@ -58,7 +58,7 @@ def plan_tags(
         "These bases and queries name a tag that changes. Update them:": tag_mentions(vault, retagger.lost),
     }
     warnings = titled_lists(cautions)
-    warnings += _overlooked(notes, projects) if "add" in steps and projects_in is None else ()
+    warnings += overlooked_projects(notes, projects) if "add" in steps and projects_in is None else ()
     return Migration(
         "Migrate tags",
         tuple(changes),
@@ -68,7 +68,7 @@ def plan_tags(
     )
 
 
-def _overlooked(notes: list[Note], projects: ProjectTags) -> tuple[str, ...]:
+def overlooked_projects(notes: list[Note], projects: ProjectTags) -> tuple[str, ...]:
     """Folders that only the user can call projects: they lie beside one, or their notes are tagged alike."""
     own = {note.path: projects.of(note) for note in notes}
     parents: Counter[str] = Counter()
@@ -82,7 +82,7 @@ def _overlooked(notes: list[Note], projects: ProjectTags) -> tuple[str, ...]:
         if found := sorted({parent + path.partition("/")[0] for path in inside if "/" in path}):
             flag = f"--projects-in {shlex.quote(parent.rstrip('/') or '.')}"
             return (
-                f"Notes in these folders get no project tag. If all are projects, add {flag}:{listed(found)}",
+                f"Notes in these folders get no project. If all are projects, add {flag}:{listed(found)}",
             )
     return () if any(own.values()) else (_NO_PROJECTS,)
 

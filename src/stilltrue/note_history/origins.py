@@ -21,6 +21,11 @@ _LEAST_OWN_CHARACTERS = 15  # beside the mention. A shorter sentence may be in a
 _WORD = regex(r"\w", re.ASCII)
 
 
+def is_import(commit: Commit) -> bool:
+    """Whether the notes that this commit adds may be any age: it is the first, or it adds many."""
+    return not commit.parents or sum(not change.before for change in commit.changes) >= _NOTES_IN_AN_IMPORT
+
+
 class Origin(NamedTuple):
     """Where a mention first appears."""
 
@@ -64,13 +69,12 @@ class Origins:
         """By the oldest commit that made each version, so that a revert does not make a line young."""
         made = {}
         for commit in self.log.commits:
-            added = sum(not change.before for change in commit.changes)
-            is_import = not commit.parents or added >= _NOTES_IN_AN_IMPORT
+            imports = is_import(commit)
             deleted = [old for change in commit.changes if not change.blob for old in change.before]
             bare = commit._replace(changes=())  # an origin is hashed for each mention
             for path, blob, before in commit.changes:
                 if blob:
-                    made[FileBlob(path, blob)] = _Made(bare, is_import and not before, before, deleted)
+                    made[FileBlob(path, blob)] = _Made(bare, imports and not before, before, deleted)
         return made
 
     def find(

@@ -13,6 +13,11 @@ from stilltrue.workspace import Workspace
 _keep_alias_option = click.option(
     "--keep-alias", is_flag=True, help="Add each note's old path to its aliases, for a published site."
 )
+_projects_in_option = click.option(
+    "--projects-in",
+    metavar="FOLDER",
+    help="The folder that holds the project folders, if it is not named `projects`. `.` is the root.",
+)
 
 
 @click.group()
@@ -96,11 +101,7 @@ def scope_names(
     multiple=True,
     help="Take only this step. Repeatable.",
 )
-@click.option(
-    "--projects-in",
-    metavar="FOLDER",
-    help="The folder that holds the project folders, if it is not named `projects`. `.` is the root.",
-)
+@_projects_in_option
 @shown_or_applied
 def tags(
     workspace: Workspace,
@@ -121,6 +122,22 @@ def tags(
     from stilltrue.migrate.tags import plan_tags
 
     return plan_tags(workspace.vault, dict(renames), dict(statuses), steps or None, projects_in)
+
+
+@migrate.command(short_help="Fill in project, type, status and dates, and type the related links.")
+@click.option("--project", metavar="NAME", help="Only the notes of this project or folder.")
+@_projects_in_option
+@shown_or_applied
+def conventions(workspace: Workspace, project: str | None, projects_in: str | None) -> Migration:
+    """Add `project`, `type`, `status`, `date` and `updated` where a tag, a folder, an opening line or git's
+    history shows them, and turn `## Related` into typed `## Relations`.
+
+    No value is guessed or overwritten, and no record becomes a living note. What cannot be told is listed
+    by folder.
+    """
+    from stilltrue.migrate.conventions.planning import plan_conventions
+
+    return plan_conventions(workspace.vault, workspace.repos, project, projects_in)
 
 
 @migrate.command(short_help="Turn references such as `queue.rs:10` into anchors.")

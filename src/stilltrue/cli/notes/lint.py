@@ -61,6 +61,8 @@ def lint(workspace: Workspace, names: tuple[str, ...], limit: int, as_json: bool
         _print_summary(
             findings, len(wanted.intersection(vault.managed_paths) if names else vault.managed_paths)
         )
+        if not names and output.is_terminal():
+            _print_untyped(vault)
     if findings or problems:
         raise click.exceptions.Exit(1)
 
@@ -96,3 +98,9 @@ def _print_summary(findings: list[Finding], checked: int) -> None:
         output.say(f"{counted(len(findings), 'finding')} in {notes:,} of {counted(checked, 'note')}", "bold")
         for rule, count in Counter(finding.rule for finding in findings).most_common():
             output.say(f"{count:5}  {rule}")
+
+
+def _print_untyped(vault: Vault) -> None:
+    if untyped := sum(not (note.has_type or note.problem) for note in vault.managed_notes()):
+        remedy = "`stilltrue migrate conventions` adds those that it can tell"
+        output.say(f"{counted(untyped, 'note')} with no type, which is no finding. {remedy}.")

@@ -15,7 +15,7 @@ _FIELD = regex(r"(?:[>-] *)?(?P<key>[a-z][a-z ]{0,20}):\W*(?P<word>[a-z]*)")
 
 def retired_cue(note: Note) -> Cue | None:
     """The banner, or the line such as `**Status**: Superseded`, by which the note opens as retired."""
-    lines = _opening(note)
+    lines = opening_lines(note)
     if any(map(openings.RETIRED_BANNER.pattern.match, lines)):
         return openings.RETIRED_BANNER
     status = _fields(lines).get("status", "")
@@ -24,7 +24,7 @@ def retired_cue(note: Note) -> Cue | None:
 
 def finished_cue(note: Note) -> Cue | None:
     """The title, or the field such as `**Status**: Completed`, by which the note opens as finished work."""
-    lines = _opening(note)
+    lines = opening_lines(note)
     if lines and openings.TITLE_OF_ONE_CHANGE.pattern.fullmatch(lines[0]):
         return openings.TITLE_OF_ONE_CHANGE
     fields = _fields(lines)
@@ -42,7 +42,7 @@ def _fields(lines: list[str]) -> dict[str, str]:
     return {found["key"]: found["word"] for line in reversed(lines) if (found := _FIELD.match(line))}
 
 
-def _opening(note: Note) -> list[str]:
+def opening_lines(note: Note) -> list[str]:
     """The note's first lines, in lower case and with no emphasis.
 
     Our callout is left out, or marking a note would change what it is.

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from stilltrue.patterns import regex
 from stilltrue.vault.body import headings, prose
-from stilltrue.vault.markdown.inline import WIKILINK
+from stilltrue.vault.markdown.inline import DESTINATION, WIKILINK
 from stilltrue.vault.markdown.link_syntax import Link, text_links
 from stilltrue.vault.note import RELATIONS, Note, plain_key
 
@@ -19,7 +19,8 @@ _SECTIONS: dict[str, Place] = {"relations": "relations section", "related": "rel
 _LINE = regex(
     r"^[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++"
     r"""(?:"(?P<double>[^"\n]++)"|'(?P<single>[^'\n]++)'|(?P<word>[^\s\[]++))[ \t]++"""
-    rf"{WIKILINK}[ \t]*+(?:\((?:(?!\[\[)[^\n])*\)[ \t]*+)?\r?$",
+    rf"(?:{WIKILINK}|\[[^\[\]\n]*+\](?=\(<?(?P<destination>)){DESTINATION.pattern})"
+    r"[ \t]*+(?:\((?:(?!\[\[)[^\n])*\)[ \t]*+)?\r?$",
     re.MULTILINE,
 )
 
@@ -69,8 +70,10 @@ def _body_relations(note: Note) -> Iterator[Relation]:
         return
     text = prose(note, keep_inline_code=True)
     types = {
-        line.start("wikilink"): line["double"] or line["single"] or line["word"]
+        max(line.start("wikilink"), line.start("destination")): word
         for line in _LINE.finditer(text)
+        # Before a Markdown link, which Basic Memory does not read, any other word is prose.
+        if (word := line["double"] or line["single"] or line["word"]) in RELATIONS or line["wikilink"]
     }
     starts, places = _sections(note)
     for link in text_links(note.text, note.block.body_start):
@@ -89,13 +92,18 @@ def _inner_start(text: str, link: Link) -> int:
     return start
 
 
+def place_under(heading: str) -> Place | None:
+    """The section that a heading with this text opens, if it is one of relations."""
+    return _SECTIONS.get(heading.strip("*_: ").lower().removesuffix(" notes"))
+
+
 def _sections(note: Note) -> tuple[list[int], list[Place]]:
     """The lines at which the place changes. A subheading stays in its section."""
     starts: list[int] = [0]
     places: list[Place] = ["body"]
     level = 0
     for heading in headings(note):
-        place = _SECTIONS.get(heading.text.strip("*_: ").lower().removesuffix(" notes"))
+        place = place_under(heading.text)
         if place or heading.level <= level:
             starts.append(heading.line)
             places.append(place or "body")

@@ -172,3 +172,24 @@ def test_the_name_stays_in_view_and_a_long_fix_is_read_before_it_is_made(monkeyp
     assert screen.Screen().ask(page) == "f"
     assert ["line 29" in "".join(frame) for frame in frames] == [False, True]
     assert all("Name.md:4  note 1 of 2" in frame[0] and "[f] fix" in frame[-1] for frame in frames)
+
+
+def test_the_code_shown_is_the_definition_and_each_line_stands_once(world):
+    code = {
+        "a.ts": 'import { type PageProps } from "./z";\n',
+        "z.ts": "export interface PageProps {\n  pollEvery: number;\n}\n",
+    }
+    world.code.commit(code, day="2025-01-01")
+    world.vault.commit({"a.md": "# Pages\n\n## `PageProps` and its `pollEvery`\n"}, day="2025-01-10")
+    world.code.commit({"a.ts": "let x = 1;\n", "z.ts": "let y = 1;\n"}, day="2025-02-01")
+    world.run("reconcile")
+    shown = world.run("review", input="q\n").stdout
+    assert "`pollEvery` is gone" in shown and shown.count("pollEvery: number") == 1
+    assert "import" not in shown and "# Pages" not in shown
+
+
+def test_a_note_whose_subject_is_gone_is_offered_deprecation(world):
+    flagged(world, {"a.md": "".join(f"Step {step} calls `drain_all`.\n\n" for step in "abcde")})
+    assert "set `status` to `deprecated`" in world.vault.read("a.md")
+    assert "[d] deprecate" in world.run("review", input="d\n").stdout
+    assert world.vault.properties("a.md")["status"] == "deprecated"

@@ -29,8 +29,8 @@ def list_items(
 
 
 def judged_note(workspace: Workspace, path: str) -> JudgedNote:
-    """Judge one note as it is on the disk now."""
-    workspace.reread_vault()
+    """Judge one note as it is on the disk now. The others are read again only for a write."""
+    workspace.vault = workspace.vault.rereading([path])
     return _judged(workspace.vault, workspace.repos, [path])[0]
 
 

@@ -19,6 +19,8 @@ _ABOUT_A_NAME = (GONE, RENAMED, SIGNATURE, VALUE)
 _DIFF = ("diff-tree", "-r", "-p", "-U2", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
 _NAME = regex(r"`[^`(=]*?([\w-]+) ?[`(=]")
 _DEFINING = r"(?:fn|def|func|function|class|struct|enum|trait|interface|type|const|static|let|var)\s+"
+# `import { type Props }` looks like a definition, and so does a line of a longer list.
+_IMPORT = regex(r"-\s*(?:import\b|from \S+ import |(?:pub )?use |export .*\bfrom\b|type \w+,\s*$)")
 _COMMENT = regex(r"-\s*(?://|#|/?\*|--\s)")
 
 
@@ -62,12 +64,19 @@ def _hunks(repo: Repo, commit: str, names: set[str]) -> Iterator[tuple[str, list
 
 
 def _excerpt(hunks: list[tuple[str, list[str]]], name: str) -> list[str]:
-    """Where it was defined, or else where it was set, or else used. Tests come last."""
+    """Where it was defined, or else where it was set, or else used. Imports and tests come last."""
     word, defined, assigned = (
         re.compile(pattern.format(name)) for pattern in (r"\b{}\b", _DEFINING + r"{}\b", r"\b{}\W? ?[:=]")
     )
     places = (
-        ("test" in path.lower(), not defined.search(line), not assigned.search(line), number, at)
+        (
+            "test" in path.lower(),
+            bool(_IMPORT.match(line)),
+            not defined.search(line),
+            not assigned.search(line),
+            number,
+            at,
+        )
         for number, (path, lines) in enumerate(hunks)
         for at, line in enumerate(lines)
         if line.startswith("-") and name in line and word.search(line) and not _COMMENT.match(line)

@@ -90,6 +90,13 @@ class Vault:
         later._notes = {path: note for path, note in self._notes.items() if path not in contents}
         return later
 
+    def rereading(self, paths: Iterable[str]) -> "Vault":
+        """Return this reading, but with these notes as they are now."""
+        later = self.after({})
+        for path in paths:
+            later._notes.pop(path, None)
+        return later
+
     @cached_property
     def files(self) -> list[str]:
         """Everything that a link can open, sorted: notes, attachments, canvases and bases."""

@@ -37,7 +37,7 @@ def key_lines(can_fix: bool, of_note: Sequence[ReviewItem], of_commit: Sequence[
     """Offer the keys. One that covers more than this sentence says how much."""
     lines = ["[f] fix  " * can_fix + "[a] still true  [e] edit  [k] skip  [m] more  [q] quit  [?] all keys"]
     if len(of_note) > 1:
-        lines.append(f"This note: [n] accept {_counted_items(of_note)}  [l] later")
+        lines.append(f"This note: [n] accept {_counted_items(of_note)}  [l] later  [d] deprecate")
     if len(of_commit) > 1:
         notes, fixable = {item.note.path for item in of_commit}, sum(bool(item.fixes) for item in of_commit)
         fixes = f"  [F] fix {fixable:,}" if fixable else ""

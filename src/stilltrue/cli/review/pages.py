@@ -1,7 +1,7 @@
 """What `review` shows of a sentence, an anchor, a whole note or a list of fixes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from rich.text import Text
@@ -42,9 +42,17 @@ def item_lines(workspace: Workspace, judged: JudgedNote, item: ReviewItem) -> tu
             line = anchor.passages[0].line if anchor.passages else item.note.line(*anchor.written.key_path)
         return lines, through_fix, line
     lines += [styled(str(cause), "yellow") for cause in item.causes]
-    for diff in dict.fromkeys(map(tuple, doubt_diffs(item.doubts, workspace.repos).values())):
-        lines += [styled(text, diff_style(text)) for text in diff]
-    return lines, through_fix, line
+    diff = _without_repeats(doubt_diffs(item.doubts, workspace.repos).values())
+    return [*lines, *(styled(text, diff_style(text)) for text in diff)], through_fix, line
+
+
+def _without_repeats(diffs: Iterable[list[str]]) -> list[str]:
+    """Join the excerpts, but for those whose first line an earlier one of the same file has shown."""
+    kept: list[list[str]] = []
+    for diff in filter(None, diffs):
+        if not any(diff[0] == each[0] and diff[1] in each for each in kept):
+            kept.append(diff)
+    return [line for diff in kept for line in diff]
 
 
 def note_lines(workspace: Workspace, judged: JudgedNote) -> list[Text]:
@@ -76,8 +84,9 @@ def _body_lines(judged: JudgedNote) -> list[Text]:
 
 
 def _sentence_lines(item: ReviewItem) -> list[Text]:
-    above = [each.text for each in headings(item.note) if each.line < item.doubts[0].line]
-    lines = [styled(f"# {text}", "dim") for text in above[-1:]]
+    line = item.doubts[0].line
+    above = [each for each in headings(item.note) if each.line <= line]
+    lines = [styled(f"# {each.text}", "dim") for each in above[-1:] if each.line < line]
     for place in dict.fromkeys(doubt.place for doubt in item.doubts):
         doubts = [doubt for doubt in item.doubts if doubt.place == place]
         words = [doubt.text for doubt in doubts if doubt.kind != QUOTE]

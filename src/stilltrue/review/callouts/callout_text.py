@@ -25,6 +25,7 @@ from stilltrue.wording import counted
 
 FIX_PROMPT = f"**Fix it?** Tick `{APPLY_FIXES}`"
 _MOST_CHARACTERS = 160
+_MANY_SENTENCES = 5  # with no fix: often the code that the note is about has gone
 _SAME_EVENT = {SYMBOL_MISSING: (GONE, PATH_GONE), RENAMED: (RENAMED,)}  # the doubts' kinds, by verdict
 
 
@@ -134,6 +135,8 @@ def closing_lines(
         remedy = "Revise it and then tick `still_true`, or supersede it. `stilltrue diff` shows the change."
     else:
         remedy = "Correct it, and this goes at the next run. `stilltrue diff` shows the change."
+    if len({doubt.place for doubt in doubts if not doubt.fix}) >= _MANY_SENTENCES:
+        remedy += " If the whole note is obsolete, set `status` to `deprecated`."
     return [*lines, f"**{'Or by hand?' if fixed else 'Not any more?'}** {remedy}"]
 
 

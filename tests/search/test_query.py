@@ -115,7 +115,7 @@ def handbook(world):
 def test_a_question_need_not_have_every_word(handbook):
     found = handbook.json("search", "when do we stop after failed attempts")
     assert ([hit["path"] for hit in found["notes"]], found["matched"]) == (
-        ["Reconnect.md", "Minutes.md", "Errors.md"],
+        ["Reconnect.md", "Errors.md", "Minutes.md"],  # minutes are a record
         "any",
     )
     assert paths(handbook, "what's the delay?") == ["Reconnect.md"]
@@ -125,6 +125,34 @@ def test_a_question_need_not_have_every_word(handbook):
 def test_a_title_or_a_sentence_of_the_vault_is_no_question(handbook):
     assert paths(handbook, "state of the queue") == ["State of the queue.md"]
     assert paths(handbook, "failed to open the socket") == ["Errors.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("why is a drain capped", "adr/Bounded work.md"),
+        ("drain capped", "adr/Bounded work.md"),
+        ("the plan for a capped drain", "plans/Drain.md"),
+        ("capped drain FEED-12", "plans/Drain.md"),
+        ("when is the rollout of the drain", "plans/Drain.md"),
+        ("drain", "plans/Drain.md"),
+        ("what does a query plan cost", "Query plans.md"),
+        ("how was a flush previously limited", "Flush.md"),
+        ("how is a flush limited", "adr/Bounded work.md"),
+    ],
+)
+def test_what_is_in_force_comes_first_unless_the_words_ask_otherwise(world, text, first):
+    world.vault.write(
+        {
+            "adr/Bounded work.md": "Each drain is capped, and each flush, so that heartbeats get their turn.",
+            "plans/Drain.md": "FEED-12: the plan has each drain capped. The rollout is on Monday.",
+            "Query plans.md": "The cost is shown, with the rows and the indexes that are used.",
+            "plans/Tuning.md": "Cut the query plan cost.",
+            "Flush.md": note(status="superseded", body="A flush is limited by time."),
+        }
+    )
+    best = world.json("search", text)["notes"][0]
+    assert (best["path"], best["record"]) == (first, first in ("plans/Drain.md", "Flush.md"))
 
 
 def test_a_retired_answer_is_not_pushed_off_the_list(world):

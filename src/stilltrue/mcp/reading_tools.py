@@ -52,7 +52,7 @@ class ReadingTools:
     ) -> CallToolResult:
         """Find engineering notes (decisions, architecture, debugging, runbooks) by words or a question.
 
-        Use it to learn why something is as it is, and before writing a note. Live notes come first.
+        Use it to learn why something is as it is, and before writing a note. Notes in force come first.
         """
         with self._access.workspace(as_of=as_of) as workspace:
             index, meaning = open_index(workspace.vault), machine_meaning(workspace.cache)

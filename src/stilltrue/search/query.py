@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.errors import StilltrueError
-from stilltrue.index.capping import capped
 from stilltrue.index.excerpts import Sought, excerpt
 from stilltrue.index.notes import Card, Index
 from stilltrue.index.questions import Query
+from stilltrue.prose.text.records import is_record
+from stilltrue.search.in_force import best_notes
 from stilltrue.search.ranking import Fit, Ranking, by_words, with_meaning
 from stilltrue.wording import some
 
@@ -19,6 +20,7 @@ SEARCH_LIMIT = 20
 
 class Hit(NamedTuple):
     note: Card
+    is_record: bool
     heading: str | None
     snippet: str
 
@@ -31,7 +33,10 @@ class Found(NamedTuple):
     warnings: tuple[str, ...]  # of filters that no note of the vault passes, and of a model that failed
 
     def as_json(self) -> dict[str, Any]:
-        notes = [{**hit.note.as_json(), "snippet": hit.snippet, "heading": hit.heading} for hit in self.hits]
+        notes = [
+            {**hit.note.as_json(), "snippet": hit.snippet, "heading": hit.heading, "record": hit.is_record}
+            for hit in self.hits
+        ]
         return {
             "notes": notes,
             "omitted": self.omitted,
@@ -50,7 +55,7 @@ def search(
     limit: int = SEARCH_LIMIT,
     meaning: "Meaning | None" = None,
 ) -> Found:
-    """The best fits, and of those the live notes first. With no text, all that pass the filters."""
+    """The best fits, with the notes that are in force first. With no text, all that pass the filters."""
     members = index.in_project(project) if project else set()
 
     def passes(path: str) -> bool:
@@ -71,28 +76,19 @@ def search(
         warnings.append(f"{error} This search is by words alone.")
     if nearness and query.terms:
         ranking = with_meaning(ranking, query, nearness, passes)
-    kept, omitted = _best(index, ranking.fits, limit)
+    kept = best_notes(index, query, ranking.fits, limit, by_meaning=bool(nearness))
+    omitted = len(ranking.fits) - len(kept)
     sought = Sought(query.telling if ranking.matched == "any" else query.terms, query.signs)
 
     def hit(card: Card) -> Hit:
         is_by_meaning = nearness and not ranking.fits[card.path].exactness
         section = nearness[card.path].section if nearness and is_by_meaning else -1
-        return Hit(card, *excerpt(index.note(card.path), sought, section))
+        note = index.note(card.path)
+        return Hit(card, is_record(note, index.vault), *excerpt(note, sought, section))
 
     filters = {"project": None if members else project, "type": type, "status": status}
     warnings += () if kept else _unknown_values(index, filters)
     return Found(tuple(map(hit, kept)), omitted, ranking.matched, nearness is not None, tuple(warnings))
-
-
-def _best(index: Index, fits: dict[str, Fit], limit: int) -> tuple[list[Card], int]:
-    """Hundreds of notes have some word of a question, and must not push a retired answer off the list."""
-
-    def rank(path: str) -> tuple[object, ...]:
-        exactness, score = fits[path]
-        return bool(exactness) and not index.card(path).is_retired, exactness, score
-
-    kept, omitted = capped(sorted(sorted(fits), key=rank, reverse=True), limit)
-    return sorted(map(index.card, kept), key=lambda card: card.is_retired), omitted
 
 
 def _unknown_values(index: Index, filters: dict[str, str | None]) -> Iterator[str]:

@@ -27,8 +27,13 @@ _LEAST_SHARE_OF_NEAREST = 0.6
 class Fit(NamedTuple):
     """The greater, the better."""
 
-    exactness: tuple[bool, ...]  # empty for a note that lacks some of the words
+    exactness: tuple[bool, ...]  # see `_exact_fits`. Empty for a note that lacks some of the words
     score: float
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the text is the note's title, or a whole sentence that the note has word for word."""
+        return any(self.exactness[:1] + self.exactness[2:3])
 
 
 class Ranking(NamedTuple):

@@ -58,6 +58,10 @@ def search(
     else:
         if found.matched == "any" and not found.is_semantic and not Query(" ".join(text)).is_question:
             warn("No note has all of these words. These have some.")
-        rows = [(hit.note.path, status_of(hit.note), hit.snippet, hit.heading or "") for hit in found.hits]
+        rows = [(hit.note.path, _standing(hit), hit.snippet, hit.heading or "") for hit in found.hits]
         print_table(("Note", "Status", "Text", "Heading"), rows, STATUS_STYLES)
         print_omitted(found.omitted, "note")
+
+
+def _standing(hit: query.Hit) -> str:
+    return status_of(hit.note) + ", a record" * (hit.is_record and not hit.note.is_retired)

@@ -150,7 +150,8 @@ def prose_world(path):
     queue = "def drain_all():\n    return 100\n\n\ndef lone_step(a):\n    return a * 2 + 1\n"
     main = "from q import drain_all\n\n\ndef main():\n    return drain_all()\n"
     test = "from app.run import main\n\n\ndef test_main():\n    assert main()\n"
-    files = {"q.py": queue, "app/run.py": main, "tests/test_run.py": test, "src/old.py": "def far(): ...\n"}
+    far = "def far(rows, gap):\n    return sorted(row.strip().split(gap) for row in rows)\n"
+    files = {"q.py": queue, "app/run.py": main, "tests/test_run.py": test, "src/old.py": far}
     world.code.commit(files, day="2025-01-01")
     text = "We call `drain_all()` in `q.py`.\n\nThen `lone_step()` runs.\n\nSee `src/old.py`. [[Gone]]\n"
     notes = {"Limits.md": text, "2025-01-02 Plan.md": text, ".stilltrue.toml": "prose = true\n"}

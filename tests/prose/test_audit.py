@@ -84,14 +84,14 @@ def test_a_note_may_be_committed_a_day_before_its_code(world):
     assert kinds(world) == GONE
 
 
-def test_a_removal_on_a_branch_is_blamed_on_its_merge(world):
+def test_a_removal_on_a_branch_counts_once_merged_and_names_the_branchs_commit(world):
     tell(world, BEFORE, TEXT, {})
     world.code.git("switch", "-qc", "topic")
-    world.code.commit(AFTER, day="2025-02-02")
+    world.code.commit(AFTER, message="Drop the drain", day="2025-02-02")
     assert kinds(world) == []
     world.code.git("switch", "-q", "-")
     world.code.git("merge", "-q", "--no-ff", "-m", "Merge", "topic", day="2025-02-03")
-    assert [each["subject"] for each in doubts(world)] == ["Merge"]
+    assert [each["subject"] for each in doubts(world)] == ["Drop the drain"]
 
 
 def test_touched_is_shown_on_request_and_fails_nothing(world):

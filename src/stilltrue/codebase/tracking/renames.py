@@ -25,7 +25,7 @@ def is_confirmed(old: CodeLocation, new: CodeLocation, base: CommitSnapshot) -> 
         if not old_owners or not new_owners or old_owners[-1] == new_owners[-1]:
             return True  # it joined or left a module or a class
         return _shares_a_body(old, new) or _uses_were_renamed(old, new, -2, changed)
-    if not is_stub(old) and _line_above(old) == _line_above(new):
+    if not is_stub(old) and _what_precedes(old) & _what_precedes(new):
         return True
     if old.symbol.kind == "module" and _took_its_file(old_name, new_name, base, new.snapshot):
         return True
@@ -72,12 +72,20 @@ def _letters(parts: tuple[str, ...]) -> list[str]:
     return [part.replace("_", "").lower() for part in parts]
 
 
-def _line_above(code: CodeLocation) -> str:
-    """The last line with a word before a symbol, which stays when it is renamed in its place."""
+def _what_precedes(code: CodeLocation) -> set[str | tuple[str, ...]]:
+    """Return the last line with a word before a symbol, and the name of the sibling before it.
+
+    One of them stays when it is renamed in its place, though the same commit edits that sibling.
+    """
     assert code.symbol
-    source = code.snapshot.source(code.path)
-    above = source.lines(None)[: code.symbol.spans[0][0] - 1] if source else []
-    return next(reversed(telling_lines(above)), "")
+    source, start = code.snapshot.source(code.path), code.symbol.spans[0][0]
+    above = source.lines(None)[: start - 1] if source else []
+    siblings = sorted(
+        (each.spans[0][0], tuple(each.parts))
+        for each in (source.outline.symbols if source else ())
+        if each.parts[:-1] == code.symbol.parts[:-1] and each.spans[0][0] < start
+    )
+    return {next(reversed(telling_lines(above)), ""), *(parts for _, parts in siblings[-1:])}
 
 
 def _shares_a_body(old: CodeLocation, new: CodeLocation) -> bool:

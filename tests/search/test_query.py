@@ -146,7 +146,7 @@ def test_what_is_in_force_comes_first_unless_the_words_ask_otherwise(world, text
         {
             "adr/Bounded work.md": "Each drain is capped, and each flush, so that heartbeats get their turn.",
             "plans/Drain.md": "FEED-12: the plan has each drain capped. The rollout is on Monday.",
-            "Query plans.md": "The cost is shown, with the rows and the indexes that are used.",
+            "Query plans.md": "The cost is shown.",
             "plans/Tuning.md": "Cut the query plan cost.",
             "Flush.md": note(status="superseded", body="A flush is limited by time."),
         }

@@ -12,7 +12,8 @@ from stilltrue.search.ranking import Fit
 
 # What a record keeps of its score, and a decision gains. Cosines lie closer together than scores by words do.
 _BY_WORDS, _BY_MEANING = (0.7, 1.2), (0.9, 1.05)
-_KIND_OF_RECORD = regex(
+# Other kinds, such as "task" and "session", are mostly subjects, and ask only for a record of that name.
+_PLAIN_KIND = regex(
     "plan|report|prd|rfc|proposal|retro|retrospective|postmortem|incident|meeting|changelog|handover|ledger"
     "|audit|review|investigation"
 )
@@ -45,9 +46,10 @@ def best_notes(index: Index, query: Query, fits: dict[str, Fit], limit: int, by_
     """
     kept_by_record, gain = _BY_MEANING if by_meaning else _BY_WORDS
     wants_retired = bool(_ASKS_FOR_RETIRED.search(query.text))
-    wants_records = wants_retired or _asks_for_records(index, query, fits)
+    kinds = _kinds_named(index, query, fits)
+    is_asked = _ASKS_FOR_RECORD.search(query.text) or any(map(_PLAIN_KIND.fullmatch, kinds))
+    wants_records = wants_retired or is_asked or not query.text.strip()
     wants_decision = not wants_records and _ASKS_FOR_DECISION.search(query.text)
-    kinds = set(filter(RECORD_TYPE.pattern.fullmatch, _words(query.text)))
 
     def is_unwanted(card: Card) -> bool:
         return card.is_retired and not wants_retired
@@ -82,17 +84,16 @@ def best_notes(index: Index, query: Query, fits: dict[str, Fit], limit: int, by_
     return sorted(chosen, key=place)
 
 
-def _asks_for_records(index: Index, query: Query, fits: dict[str, Fit]) -> bool:
-    """Tell whether the words name a kind of record. Beside a living "Query plans", "plan" is a subject."""
-    if not query.text.strip() or _ASKS_FOR_RECORD.search(query.text):
-        return True
-    kinds = set(filter(_KIND_OF_RECORD.fullmatch, _words(query.text)))
+def _kinds_named(index: Index, query: Query, fits: dict[str, Fit]) -> set[str]:
+    """Return the kinds of record that the words name. Beside a living "Query plans", "plan" is none."""
+    words = _words(query.text)
+    kinds = {word for word in words if _PLAIN_KIND.fullmatch(word) or RECORD_TYPE.pattern.fullmatch(word)}
     subject = _words(" ".join(token for term in query.telling for token in term.tokens)) - kinds
     for card in map(index.card, fits if kinds else ()):
         title = _words(card.title)
         if title & kinds and title & subject and not is_record(index.note(card.path), index.vault):
             kinds -= title
-    return bool(kinds)
+    return kinds
 
 
 def _is_decision(card: Card) -> bool:

@@ -102,6 +102,19 @@ STRANGERS = {
     },
     "each folder's index": {f"{each}/index.md": "# All the notes\n" + text("q", each) for each in "ab"},
     "numbered phases": {f"Rollout phase {n} plan.md": text("q", n) for n in (1, 2)},
+    "a phase and the one after it": {f"Rollout phase {n} plan.md": text("q", n) for n in (2, 2.5)},
+    "a folder's note and a part": {
+        f"Hash maps/{n}.md": text("q", n) for n in ("Hash maps", "Open hash maps")
+    },
+    "dated entries of one name": {
+        "Feed snapshot 2026-01-01.md": "# Feed snapshot (spec)\n" + text("q"),
+        "Feed snapshot 2026-02-01.md": text("q", 1),
+    },
+    "placeholders": {
+        f"{each}/{name}/{name}.md": text("form", words=30) + text(each, words=20)
+        for each in "abcdef"
+        for name in ("api-design", "api-docs")
+    },
     "parts of one whole": {f"JSON schema {each} group.md": text("q", each) for each in ("review", "index")},
     "a stage word that is the subject": {"Queue.md": "", "Task queue.md": ""},
     "one subject in two projects": {f"projects/{p}/Queue drain plan.md": text("q", p) for p in "ab"},

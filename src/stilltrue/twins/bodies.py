@@ -18,7 +18,10 @@ MOST_SHARING = 8  # a phrase that more notes have is boilerplate
 _PHRASE_WORDS, _SAMPLED_PHRASES, _SAMPLED_WORDS = 4, 96, 80
 _LEAST_PHRASES, _LEAST_WORDS = 12, 12  # with fewer, a text is too short to compare
 # Headings, comments and the targets of links: what a template gives, or a move changes.
-_NOT_TEXT = regex(r"(?m)^#{1,6}[ \t].*|%%[^%]*+%%|<!--(?:[^-<]++|-(?!->)|<(?!!--))*+-->|\]\([^()\s]*+\)")
+_NOT_TEXT = regex(
+    r"(?m)^#{1,6}[ \t].*|%%[^%]*+%%|<!--(?:[^-<]++|-(?!->)|<(?!!--))*+-->"
+    r"|\]\([^()\s]*+\)|\[\[[^\[\]|\n]*+\|"
+)
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # in these scripts each sign counts as a word
 _WORD = regex(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _COMMON_WORDS = """
@@ -63,13 +66,19 @@ class Bodies:
         # Above the end of a full sample, it is not known which phrases that note has.
         end = min((each[-1] for each in samples if len(each) == _SAMPLED_PHRASES), default=math.inf)
         ours, theirs = ({phrase for phrase in each if phrase <= end} - self._boilerplate for each in samples)
-        if min(len(ours), len(theirs)) < _LEAST_PHRASES:
+        if min(len(ours), len(theirs)) < _LEAST_PHRASES or self._is_form(first) or self._is_form(second):
             return 0
         return 2 * len(ours & theirs) / (len(ours) + len(theirs))
 
     def is_stub(self, place: int) -> bool:
         """Whether the note has too few words to show what it is about."""
-        return len(self._samples[place].words) < _LEAST_WORDS
+        return len(self._samples[place].words) < _LEAST_WORDS or self._is_form(place)
+
+    def _is_form(self, place: int) -> bool:
+        """Whether the note is short and much of it is boilerplate, as a placeholder is."""
+        phrases = self._samples[place].phrases
+        is_short = len(phrases) < _SAMPLED_PHRASES
+        return is_short and 3 * len(self._boilerplate.intersection(phrases)) > len(phrases)
 
     def same_words(self, first: int, second: int) -> float:
         """How alike the words of two notes are, from 0 to 1. A rare word counts most."""

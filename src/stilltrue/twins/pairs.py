@@ -29,7 +29,8 @@ _MOST_NAMESAKES = 12  # more notes of one subject are a series
 _MOST_FORKS = 3  # and so are more dated notes of one name, unless their type is revised in place
 _PAIRED_WORDS = 8
 _PUT_AWAY = regex(r"(?i)(?:^|/)[\d ._-]*(?:archive[sd]?|backups?|deprecated|legacy|obsolete|old|templates)/")
-_FIGURES = regex(r"\d+")
+_FIGURES = regex(r"\d+(?:\.\d+)*")
+_DOTTED_FIGURE = regex(r"(?<!\d)\d++(?:\.\d++)++")
 _PART_NUMBER = regex(r"\d+[a-z]")
 _TYPED_RELATIONS = tuple(name for name in RELATIONS if name != "relates_to")
 
@@ -148,7 +149,10 @@ class Twins:
     def _is_series(self, first: int, second: int) -> bool:
         """Whether they are two entries, such as each week's review, rather than two editions of a note."""
         one, other = self.entries[first], self.entries[second]
-        if one.stage_words != other.stage_words:
+        # A stage word in the title of one entry does not take it out of the series that the names show.
+        is_dated = one.name.edition[:1].isdigit() and other.name.edition[:1].isdigit()
+        is_named_alike = is_dated and one.folder == other.folder and one.name[:2] == other.name[:2]
+        if one.stage_words != other.stage_words and not is_named_alike:
             return False
         if one.folder != other.folder and _FIGURES.split(one.folder) == _FIGURES.split(other.folder):
             return True
@@ -192,7 +196,14 @@ def _differ_in_purpose(one: Entry, other: Entry) -> bool:
     """As a decision and its runbook do, or an index and anything else."""
     types = {one.note.type, other.note.type}
     is_index = "index" in types or any(each.note.name.lower().strip("_") == "index" for each in (one, other))
+    is_index = is_index or _is_folder_note(one, other) or _is_folder_note(other, one)
     return is_index or (len(types) == 2 and types <= {*TYPES})
+
+
+def _is_folder_note(one: Entry, other: Entry) -> bool:
+    """As `lists/lists.md` is for `lists/linked lists.md`, though not for `lists/lists plan.md`."""
+    is_inside = f"{other.folder}/".startswith(f"{one.folder}/")
+    return is_inside and one.folder.rpartition("/")[2] == one.note.name and one.name.words != other.name.words
 
 
 def _is_part(one: Subject, other: Subject) -> bool:
@@ -203,9 +214,11 @@ def _is_part(one: Subject, other: Subject) -> bool:
 
 
 def _differ_in_figures(one: Entry, other: Entry) -> bool:
-    """As `Phase 1` and `Phase 2` do."""
+    """As `Phase 1` and `Phase 2` do, or `Phase 2` and `Phase 2.5`."""
+    dotted = [{*_DOTTED_FIGURE.findall(f"{each.note.name} {each.note.title}")} for each in (one, other)]
     ours, theirs = (
         {word for word in (*each.name.words, *each.title.words) if not word.isalpha()}
         for each in (one, other)
     )
-    return bool(ours - theirs and theirs - ours)
+    is_finer = ours and theirs and dotted[0] != dotted[1] and not dotted[0] & dotted[1]
+    return bool(is_finer or (ours - theirs and theirs - ours))

@@ -22,6 +22,9 @@ SHOWN = [
     ("a.md", "#project/api #project/feed", "project", "api feed"),
     ("architecture/02 Decisions/2025/a.md", "", "type", "decision"),
     ("architecture/a.md", "# ADR-12: Use SQLite", "type", "decision"),
+    ("architecture/a.md", "# Queue", "type", "architecture"),
+    ("architecture/ci/a.md", "# Queue", "type", ""),
+    ("architecture/a.md", "# Signing guide", "type", ""),
     ("Deploy runbook.md", "", "type", "runbook"),
     ("a.md", "---\ntags: [type/debugging]\n---\n", "type", "debugging"),
     ("a.md", "---\ntags: [adr, architecture]\n---\n", "type", "decision"),
@@ -163,3 +166,9 @@ def test_no_value_changes_how_a_note_is_checked(world):
         "archived",
         "decision",
     )
+
+
+def test_no_note_is_updated_before_its_date(world):
+    world.vault.commit({"a.md": note(date="2025-03-02", body="Updated: 2025-03-01")})
+    plan = world.json("migrate", "conventions")
+    assert plan["added"] == plan["skipped"] == []

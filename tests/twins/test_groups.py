@@ -70,6 +70,10 @@ TWINS = {
         {"Chat command.md": text("chat"), "Chat command setup.md": text("chat", 1, 200)},
         ("Chat command.md", {"Chat command setup.md": "title"}),
     ),
+    "an empty one does not live": (
+        {"Queue drain design.md": "", "Queue drain plan.md": text("q")},
+        ("Queue drain plan.md", {"Queue drain design.md": "work"}),
+    ),
     "the anchored one lives": (
         {"A.md": text("feed"), "B.md": note("a.rs", body=text("feed"))},
         ("B.md", {"A.md": "copy"}),

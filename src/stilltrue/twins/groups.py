@@ -56,6 +56,7 @@ def _merits(entry: Entry, vault: Vault) -> dict[str, int]:
     note, stages = entry.note, {STAGES[word] for word in entry.stage_words}
     marks, is_living = entry.edition.split(), not is_record(note, vault)
     return {
+        "is not empty": bool(note.body.strip()),
         "is no draft or old copy": note.status != "draft" and not {"old", "copy"}.intersection(marks),
         "is a living note": is_living,
         "is a decision": is_decision(note),

@@ -152,6 +152,9 @@ class _Planner:
         for name, shown in self.signs.of(note, git).items():
             if name not in lacking:
                 continue
+            with suppress(TextError):  # a `date` from another time zone may be later than the last commit
+                if name == "updated" and (first := note.date("date")):
+                    shown[:] = [sign for sign in shown if sign.value >= first.isoformat()]
             if shown:
                 later = replace(note, properties=note.properties | {note.key(name): shown[0].value})
                 values = tuple(sorted({sign.value for sign in shown}))
@@ -181,7 +184,4 @@ class _Planner:
             in_repos_folder = not self._repo_names.isdisjoint(map(project_key, note.path.split("/")[:-1]))
             if in_repos_folder and project_key(sign.value) not in self._repo_names:
                 return "its folder names its repo, which a `project` would hide. Set its `repo` first"
-        with suppress(TextError):
-            if name == "updated" and (first := note.date("date")) and first.isoformat() > sign.value:
-                return "its `date` is later than its last edit. Set `updated`, or correct `date`"
         return ""

@@ -28,6 +28,12 @@ TAG, FOLDER, NAME, OPENING, PROPERTY, GIT = "tag", "folder", "name", "opening", 
 
 _TYPES = {"adr": "decision", "decision record": "decision", "playbook": "runbook", "moc": "index"}
 _TOPICS = ("architecture", "debugging", "index")  # as a bare tag, each may be what the note is about
+# Folders of these names collect much else, in their subfolders and under titles that name another kind.
+_CATCH_ALLS = ("architecture", "reference")
+_OTHER_KIND = regex(
+    r"\b(?:guides?|guidelines|how[ -]?to|tutorial|set-?up|install\w*|onboarding|quick[ -]?start|checklist"
+    r"|troubleshooting|faq|roadmap|brainstorm|requirements|analysis|summary|review)\b"
+)
 _STATUSES = {tag.removeprefix("status/"): status for tag, status in STATUS_TAGS.items()} | {
     "proposed": "draft",
     "accepted": "active",
@@ -145,10 +151,16 @@ class Signs:
         titled = [(_TYPED_TITLE.fullmatch(text), source) for text, source in ((title, OPENING), (name, NAME))]
         own = [Sign(self._types[found[found.lastindex or 0]], source) for found, source in titled if found]
         own += [Sign(self._types[tag], TAG) for tag in tags if tag in self._types and tag not in _TOPICS]
-        filed = [
-            Sign(kind, FOLDER) for each in folders if (kind := self._type_named(each)) and each != "index"
-        ]
-        return own or filed[:1]
+        return own or self._filed_type(folders, f"{name} {title}")
+
+    def _filed_type(self, folders: list[str], names: str) -> list[Sign]:
+        """That of the nearest folder that names a type."""
+        for depth, kind in enumerate(map(self._type_named, folders)):
+            if kind in _CATCH_ALLS and (depth or _OTHER_KIND.search(names.replace("_", " "))):
+                return []
+            if kind and kind != "index":
+                return [Sign(kind, FOLDER)]
+        return []
 
     def _type_named(self, word: str) -> str | None:
         return next((self._types[form] for form in _forms(word) if form in self._types), None)

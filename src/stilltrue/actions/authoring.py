@@ -1,6 +1,6 @@
 """Set a vault up, and start, anchor and supersede its notes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from stilltrue.actions.writes import Done, Mode, applying
 from stilltrue.authoring.anchor import plan_anchor
@@ -34,9 +34,10 @@ def create_note(
     body: str | None = None,
     anchors: Sequence[str] = (),
     mode: Mode = "commit",
+    properties: Mapping[str, str] | None = None,
 ) -> Done[Note]:
     with applying(workspace, mode) as apply:
-        plan = plan_new(workspace.vault, title, note_type, project, folder, body, force)
+        plan = plan_new(workspace.vault, title, note_type, project, folder, body, force, properties)
         [change] = plan.changes
         has_projects = bool(Projects(workspace.vault.managed_notes()).names)
         note = parse_note(change.path, change.new)

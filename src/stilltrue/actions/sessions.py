@@ -72,6 +72,14 @@ def transcript_folders(given: Sequence[Path] = ()) -> list[Path]:
     return [expanded(folder).resolve() for folder in given or read_machine_config().transcripts]
 
 
+def require_folders(folders: Sequence[Path]) -> None:
+    if not folders:
+        raise StilltrueError(
+            "Transcripts are read only if you ask. Pass --transcripts ~/.claude/projects, or put "
+            f'`transcripts = "~/.claude/projects"` in {machine_config_path()}.'
+        )
+
+
 def find_sessions(
     workspace: Workspace,
     folders: Sequence[Path],
@@ -82,11 +90,7 @@ def find_sessions(
     progress: Progress = no_progress,
 ) -> Sessions:
     """Those that meet all that is asked. The latest first, or with a text the best fits."""
-    if not folders:
-        raise StilltrueError(
-            "Transcripts are read only if you ask. Pass --transcripts ~/.claude/projects, or put "
-            f'`transcripts = "~/.claude/projects"` in {machine_config_path()}.'
-        )
+    require_folders(folders)
     codes = CodeMap(open_index(workspace.vault), workspace.repos)
     node, query = None if subject is None else find_node(codes, subject), Query(text or "")
     with open_conversations(workspace, folders, progress) as conversations:
@@ -98,7 +102,7 @@ def find_sessions(
                 left_alone[each.edit.session].append(each)
                 edits.append((each.edit, True))
         elif node is not None:
-            edits = list(_edits_of(conversations, workspace, node))
+            edits = list(edits_of(conversations, workspace, node))
         # Of each conversation: whether it is certain, and the time and the branch of what was asked about.
         found = {session: (True, *ending) for session, ending in conversations.endings.items()}
         if edits is not None:
@@ -116,7 +120,7 @@ def find_sessions(
             shown = turn if turn != whole and (edits or said) else None
             snippet = conversations.snippet(message, query) if message else None
             left = _by_note(codes, left_alone[session])
-            return Session(session, _day(time), branch or None, whole, shown, is_certain, snippet, left)
+            return Session(session, local_day(time), branch or None, whole, shown, is_certain, snippet, left)
 
         kept, omitted = capped([session for session in order if session in found], limit)
         return Sessions(tuple(map(described, kept)), omitted, conversations.skipped)
@@ -136,13 +140,13 @@ def _by_note(codes: CodeMap, found: list[LeftAlone]) -> list[Left]:
     ]
 
 
-def _day(time: str) -> str | None:
+def local_day(time: str) -> str | None:
     with suppress(ValueError, OverflowError):
         return datetime.fromisoformat(time).astimezone().date().isoformat()
     return None
 
 
-def _edits_of(
+def edits_of(
     conversations: Conversations, workspace: Workspace, node: str | Code
 ) -> Iterator[tuple[RecordedEdit, bool]]:
     if isinstance(node, str):

@@ -10,7 +10,8 @@ from stilltrue.changes.writer import Writer, writing
 from stilltrue.workspace import Workspace
 
 T = TypeVar("T")
-Mode = Literal["commit", "no commit", "dry run"]
+# After "no commit" a later run commits the files. After "hand over" only the user does.
+Mode = Literal["commit", "no commit", "hand over", "dry run"]
 
 
 class Done(NamedTuple, Generic[T]):
@@ -38,4 +39,4 @@ def applying(workspace: Workspace, mode: Mode) -> Iterator[Callable[[Plan], Outc
         yield lambda _: Outcome()
         return
     with locked(workspace) as writer:
-        yield lambda plan: writer.apply(plan, commit=mode == "commit")
+        yield lambda plan: writer.apply(plan, commit=mode == "commit", is_ours=mode != "hand over")

@@ -1,5 +1,6 @@
 """Plan a new note from its type's template."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from stilltrue.authoring.placing import file_name, free_path, given_folder, project_at, usual_folder
@@ -36,8 +37,9 @@ def plan_new(
     folder: str | None = None,
     body: str | None = None,
     force: bool = False,
+    given: Mapping[str, str] | None = None,
 ) -> Plan:
-    """The plan's one change is the note. A `body` takes the place of the template's.
+    """The plan's one change is the note. A `body` and `given` properties replace the template's.
 
     With neither a project nor a folder, it joins the project that holds the current folder.
     """
@@ -72,6 +74,7 @@ def plan_new(
     now = vault.standpoint.now
     template = fill_template(vault, note_type, title, now)
     properties = _properties(template, title, note_type, project, now.date().isoformat())
+    properties.update(given or {})
     data = edit_properties(template, {(template.key(key),): value for key, value in properties.items()}).new
     if body is not None:
         data = _with_body(parse_note(path, data), body)

@@ -47,8 +47,11 @@ class Writer:
     def ledger(self) -> Ledger | None:
         return Ledger(self.checkout, self.state / _LEDGER) if self.checkout else None
 
-    def write(self, changes: Iterable[Change], settle: float = 0) -> list[Change]:
-        """Make each change that still can be made, and return those. The others become problems."""
+    def write(self, changes: Iterable[Change], settle: float = 0, are_ours: bool = True) -> list[Change]:
+        """Make each change that still can be made, and return those. The others become problems.
+
+        Changes that are not ours count as the user's own edits, which no later run commits.
+        """
         wanted = [
             change for change in changes if change.old != change.new and self._may_write(change, settle)
         ]
@@ -56,7 +59,7 @@ class Writer:
             return []
         if self.checkout:
             refuse_during_operation(self.checkout)
-        shared = set(self.ledger.record(map(self._behind_links, wanted)) if self.ledger else ())
+        shared = set(self.ledger.record(map(self._behind_links, wanted)) if are_ours and self.ledger else ())
         done = {}
         for change, draft in zip(wanted, self.files.prepare_each(wanted), strict=True):
             try:
@@ -156,9 +159,9 @@ class Writer:
             self.outcome.warn(commit.warnings)
             del self.ledger
 
-    def apply(self, plan: Plan, commit: bool = True) -> Outcome:
+    def apply(self, plan: Plan, commit: bool = True, is_ours: bool = True) -> Outcome:
         """For a command about a few notes: write all of them or none, and commit."""
-        done = self.write(plan.changes)
+        done = self.write(plan.changes, are_ours=is_ours)
         if problems := list(self.outcome.problems):
             self.write(Change(path, new, old) for path, old, new in done if old is not None)
             for path, old, new in done:

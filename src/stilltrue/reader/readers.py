@@ -82,6 +82,9 @@ def prompt_of(request: dict[str, Any]) -> str:
 
     It starts with our own words, since Claude Code runs a prompt that starts with `/` as a command.
     """
+    if "conversation" in request:
+        facts = {key: request[key] for key in ("code", "conversation")}
+        return f"Word the decision of this conversation.\n\n{json.dumps(facts, ensure_ascii=False, indent=1)}"
     lines = enumerate(request["note"]["text"].split("\n"), 1)
     facts = {"note": {key: value for key, value in request["note"].items() if key != "text"}}
     facts |= {key: request[key] for key in ("repos", "doubts")}

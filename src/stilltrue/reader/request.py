@@ -33,7 +33,7 @@ _FINDING = {
 }
 
 
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,
@@ -42,8 +42,8 @@ def _object(properties: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-ANSWER_SCHEMA = _object(
-    {"record": {"type": "boolean"}, "findings": {"type": "array", "items": _object(_FINDING)}}
+ANSWER_SCHEMA = object_schema(
+    {"record": {"type": "boolean"}, "findings": {"type": "array", "items": object_schema(_FINDING)}}
 )
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +16,9 @@ from stilltrue.index.questions import Query, all_of, any_of
 from stilltrue.progress import Progress, no_progress
 from stilltrue.transcripts import store
 from stilltrue.transcripts.places import CheckoutFinder
-from stilltrue.transcripts.records import ANSWER, REQUEST, RecordedEdit
+from stilltrue.transcripts.records import ANSWER, REQUEST, RecordedEdit, Turn, titles_in
 from stilltrue.transcripts.symbols import Changed, changed_symbols
+from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
 
 _SHORT = 300  # letters
@@ -53,6 +54,45 @@ class Conversations:
             key=lambda edit: (edit.time, edit.call_at),
         )
 
+    def named(self, given: str) -> str:
+        """Return the id of the conversation that has this id, or one that starts so."""
+        found = (
+            [given] if given in self.endings else [each for each in self.endings if each.startswith(given)]
+        )
+        if len(found) > 1:
+            raise StilltrueError(f"Several ids start with `{given}`. Give one of:{listed(sorted(found))}")
+        if not found or not given:
+            raise StilltrueError(
+                f"No conversation `{given}` ran in the vault or its repos. "
+                "`stilltrue sessions` lists those that did."
+            )
+        return found[0]
+
+    def turns(self, session: str) -> list[Turn]:
+        """Return the requests and answers in order, each once, though a compaction may repeat them."""
+        query = f"""SELECT {", ".join(Turn._fields)} FROM turns
+                    WHERE session = ? AND role IN (?, ?) ORDER BY time, id"""
+        rows = self._database.execute(query, (session, REQUEST, ANSWER))
+        return [*{turn.uuid: turn for turn in map(Turn._make, rows)}.values()]
+
+    def edits_in(self, session: str) -> list[RecordedEdit]:
+        """Return its edits in order, with those that it repeats of a conversation that it resumed."""
+        query = (
+            f"SELECT {', '.join(RecordedEdit._fields)} FROM edits WHERE session = ? ORDER BY time, call_at"
+        )
+        edits = map(RecordedEdit._make, self._database.execute(query, (session,)))
+        return [*{(edit.uuid, edit.repo, edit.path): edit for edit in edits}.values()]
+
+    def title(self, session: str) -> str:
+        """Return the name that the person, or else Claude Code, last gave it. It is not masked yet."""
+        query = "SELECT path FROM files WHERE id IN (SELECT file FROM turns WHERE session = ? AND role = ?)"
+        names: dict[str, str] = {}
+        for (file,) in self._database.execute(query, (session, REQUEST)):
+            with suppress(OSError), Path(os.fsdecode(file)).open("rb") as lines:
+                for line in lines:
+                    names |= titles_in(line, session)
+        return names.get("customTitle") or names.get("aiTitle", "")
+
     def symbols(self, edit: RecordedEdit) -> list[Changed] | None:
         """Worked out when first asked for, from the transcript itself."""
         query = """SELECT edits.id, files.path, symbols FROM edits JOIN files ON files.id = file
@@ -64,7 +104,7 @@ class Conversations:
             known = json.dumps(repo and changed_symbols(repo, Path(os.fsdecode(file)), edit))
             self._database.execute("UPDATE edits SET symbols = ? WHERE id = ?", (known, number))
         rows = json.loads(known)
-        return None if rows is None else [Changed(name, tuple(parts), watch) for name, parts, watch in rows]
+        return None if rows is None else [Changed(name, tuple(parts), *rest) for name, parts, *rest in rows]
 
     def exchange(self, session: str, around: str | None = None) -> Exchange:
         """The first request and the closing answer; or with a time, those of the work that went on then."""

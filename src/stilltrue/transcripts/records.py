@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from stilltrue.masking import masked
@@ -154,6 +155,17 @@ class Reader:
 
 def parsed(line: bytes) -> Any:
     return json.loads(line.decode("utf-8-sig" if line[:1] == b"\xef" else "utf-8", "replace"))
+
+
+def titles_in(line: bytes, session: str) -> dict[str, str]:
+    """Return the conversation's `customTitle` or `aiTitle`, if this line sets one."""
+    with suppress(ValueError, RecursionError, AttributeError):
+        record = parsed(line) if b'Title"' in line else {}
+        if record.get("sessionId", session) == session:
+            return {
+                key: record[key] for key in ("customTitle", "aiTitle") if isinstance(record.get(key), str)
+            }
+    return {}
 
 
 def outcome(record: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,7 @@ class Changed(NamedTuple):
     name: str
     parts: tuple[str, ...]
     watch: str  # the least that an anchor must watch to see it
+    fingerprint: str | None  # after the edit, or None if that removed it
 
 
 def changed_symbols(repo: Repo, transcript: Path, edit: RecordedEdit) -> list[Changed] | None:
@@ -117,7 +118,9 @@ def _differences(repo: Repo, path: str, *texts: str) -> list[Changed]:
         return None if was == now else "body" if was.startswith(now[:SIGNATURE_DIGITS]) else "signature"
 
     return [
-        Changed(symbol.name, symbol.parts, watch)
+        Changed(
+            symbol.name, symbol.parts, watch, new.fingerprint(symbol) if identity in new.by_identity else None
+        )
         for identity, symbol in (old.by_identity | new.by_identity).items()
         if (watch := seen_by(old.by_identity.get(identity), new.by_identity.get(identity)))
     ]

@@ -1,6 +1,8 @@
 """`stilltrue sessions`."""
 
+import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,6 +19,24 @@ from stilltrue.workspace import Workspace
 @click.argument("subject", metavar="[CODE|NOTE]", required=False)
 @click.option("--search", "text", metavar="TEXT", help="Only conversations in which this was said.")
 @click.option("--undocumented", is_flag=True, help="Only those that changed a note's code and not the note.")
+@click.option(
+    "--draft", metavar="ID", help="Write a draft decision from this conversation, and commit nothing."
+)
+@click.option("--title", metavar="TEXT", help="With --draft: the note's title.")
+@click.option(
+    "--project", metavar="NAME", help="With --draft: its project. Default: that of the edited repo."
+)
+@click.option(
+    "--folder", metavar="DIR", help="With --draft: its folder. Default: beside the project's notes."
+)
+@click.option(
+    "--reader", metavar="claude|COMMAND", help="With --draft: who words it. Default: this machine's."
+)
+@click.option("--no-reader", is_flag=True, help="With --draft: start no model, and quote the conversation.")
+@click.option("--force", is_flag=True, help="With --draft: go on even if the vault has similar notes.")
+@click.option(
+    "--dry-run", is_flag=True, help="With --draft: print the note, write nothing and start no model."
+)
 @transcripts_option
 @limit_option("conversations", SESSIONS_LIMIT)
 @json_option
@@ -29,12 +49,26 @@ def sessions(
     transcripts: tuple[Path, ...],
     limit: int,
     as_json: bool,
+    draft: str | None,
+    **of_draft: Any,
 ) -> None:
     """List the Claude Code conversations that edited a file, a folder or a symbol, or wrote a note.
 
-    `claude --resume ID` opens one again.
+    `claude --resume ID` opens one again, and --draft makes a note of it. With CODE, that is a note of the
+    work on this code. If this machine names a reader, it is sent what was said, masked.
     """
     folders = transcript_folders(transcripts)
+    if draft is not None:
+        from stilltrue.cli.graph.draft import write_draft
+
+        if text is not None or undocumented:
+            raise click.UsageError("--draft names one conversation. Leave out --search and --undocumented.")
+        write_draft(workspace, folders, as_json, id=draft, subject=subject, **of_draft)
+        return
+    if stray := next((name for name, value in of_draft.items() if value), None):
+        raise click.UsageError(
+            f"--{stray.replace('_', '-')} is for a draft. Add --draft ID, or leave it out."
+        )
     found = find_sessions(workspace, folders, subject, text, undocumented, limit, progress)
     if as_json:
         print_json(found.as_json())
@@ -44,6 +78,10 @@ def sessions(
             say()
         _print(session)
     print_omitted(found.omitted, "conversation")
+    if undocumented and found.sessions:
+        flags = [word for folder in transcripts for word in ("--transcripts", str(folder))]
+        command = shlex.join(["stilltrue", "sessions", "--draft", found.sessions[0].id, *flags])
+        say(f"\nTo draft a decision from one of these, run for example: {command}", "dim")
     skipped = found.skipped
     if not found.sessions:
         others = counted(skipped["elsewhere"], "record")

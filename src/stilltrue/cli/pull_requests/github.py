@@ -10,8 +10,7 @@ from stilltrue.cli.pull_requests.alerts import Alert
 from stilltrue.coverage import Coverage
 from stilltrue.masking import masked
 from stilltrue.prose.advice import advice
-from stilltrue.review.callouts.sentences import escaped
-from stilltrue.vault.markdown.plain_text import plain_pieces
+from stilltrue.review.callouts.sentences import inert_markdown
 from stilltrue.vault.markdown.quoting import code_span
 from stilltrue.wording import counted
 
@@ -89,5 +88,4 @@ def _place(root: Path, path: str, line: int | None) -> str:
 
 def _inert(text: str, *doubted: str) -> str:
     """The text with its code spans and no other markup: a note must put no link or HTML on the page."""
-    pieces = plain_pieces(masked(text), doubted)
-    return "".join(code_span(piece) if is_code else escaped(piece) for piece, is_code in pieces)
+    return inert_markdown(masked(text), doubted)

@@ -171,7 +171,8 @@ def chat_reader(url: str, model: str, changes: int) -> None:
 
     try:
         request = json.loads(sys.stdin.buffer.read())
-        request["changes"] = request["changes"][:changes]
+        if "conversation" not in request:
+            request["changes"] = request["changes"][:changes]
     except (ValueError, LookupError, TypeError) as error:
         raise StilltrueError(
             "The input is no request of `stilltrue read`. Name this command with --reader there."

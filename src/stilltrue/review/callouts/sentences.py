@@ -1,7 +1,7 @@
 """A note's own words, quoted short, and so that they make no link, tag, embed or HTML."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from stilltrue.cache import Cache
@@ -85,6 +85,11 @@ def inert_clause(clause: str) -> str:
     """Of one that we worded, in which only backticks are markup."""
     pieces = [(text, bool(number % 2)) for number, text in enumerate(on_one_line(clause).split("`"))]
     return _inert(_around(pieces, "", _IN_A_CALLOUT))
+
+
+def inert_markdown(line: str, words: Sequence[str] = ()) -> str:
+    """Return all of a line with its code spans and no other markup. `words` are names to keep whole."""
+    return _inert(plain_pieces(line, words))
 
 
 def escaped(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Draft a decision from a conversation, for a person to read."""

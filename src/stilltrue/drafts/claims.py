@@ -1,0 +1,104 @@
+"""Have the reader word a decision. Its answer is untrusted: a claim counts only if its quote was said."""
+
+import tempfile
+import unicodedata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stilltrue.drafts.work import Work
+from stilltrue.patterns import regex
+from stilltrue.reader.process import ReaderError
+from stilltrue.reader.readers import NoteReader
+from stilltrue.reader.request import object_schema
+from stilltrue.transcripts.records import REQUEST, Turn
+
+SECTIONS = ("context", "decision", "alternatives", "consequences")
+
+_MOST_CLAIMS, _LONGEST_CLAIM = 20, 400
+_SHORTEST_QUOTE, _LONGEST_QUOTE = 15, 400  # in bytes and in characters, since a few Chinese ones say much
+_ROOM, _LEAST_ROOM = 60_000, 200  # for all messages, and for one
+_TEXT = {"type": "string"}
+_CLAIM = object_schema({"section": _TEXT | {"enum": [*SECTIONS]}, "text": _TEXT, "quote": _TEXT})
+_SCHEMA = object_schema(
+    {"title": _TEXT, "claims": {"type": "array", "items": _CLAIM}, "code": {"type": "array", "items": _TEXT}}
+)
+_NAME_OR_NUMBER = regex(r"`[^`]+`|\d+")
+_WORD = regex(r"[^\W\d]\w*|\d+")
+_NUMBER = regex(r"\d+")
+_LINK = regex(r"\[([^][]+)\]\([^()\s]*\)")
+
+
+class Claim(NamedTuple):
+    section: str
+    text: str
+    quote: str
+    is_developers: bool  # whose words the quote is; otherwise the agent's
+
+
+class Wording(NamedTuple):
+    title: str  # empty if it has a name or a number that nobody said
+    claims: list[Claim]
+    code: list[str]  # what carries the decision out
+    dropped: int
+
+
+def ask_for_wording(reader: NoteReader, work: Work, code: list[str]) -> Wording:
+    """Run the reader once, in an empty folder. Raises ReaderError."""
+    turns = _fitted(work.turns)
+    request = {
+        "schema": 1,
+        "instructions": Path(__file__).with_name("instructions.md").read_text("utf-8"),
+        "answer_schema": _SCHEMA,
+        "conversation": [
+            {"from": "developer" if turn.role == REQUEST else "agent", "text": turn.text} for turn in turns
+        ],
+        "code": code,
+    }
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        return _checked(reader.ask(request, Path(folder).resolve()).answer, turns, code)
+
+
+def _fitted(turns: list[Turn]) -> list[Turn]:
+    """Cut the longest messages, which are pasted logs, and then leave out the middle, until all fit."""
+    most = max(len(turn.text) for turn in turns)
+    while most > _LEAST_ROOM and sum(min(most, len(turn.text)) for turn in turns) > _ROOM:
+        most = max(_LEAST_ROOM, most * 4 // 5)
+    half = _ROOM // _LEAST_ROOM // 2
+    kept = turns[:half] + turns[half:][-half:]
+    return [turn._replace(text=turn.text[:most]) for turn in kept]
+
+
+def _checked(answer: Any, turns: list[Turn], code: list[str]) -> Wording:
+    rows = answer.get("claims") if isinstance(answer, dict) else None
+    if not isinstance(rows, list):
+        raise ReaderError("its answer is not an object with a list of `claims`")
+    said = [(_comparable(turn.text), turn.role == REQUEST) for turn in turns]
+    whole = " ".join([*(text for text, _ in said), *code])
+    known = {*_WORD.findall(whole), *_NUMBER.findall(whole)}
+
+    def is_grounded(text: str) -> bool:
+        return set(_WORD.findall(_comparable(" ".join(_NAME_OR_NUMBER.findall(text))))) <= known
+
+    claims: dict[str, Claim] = {}
+    for row in rows[:_MOST_CLAIMS]:
+        section, text, quote = (_text(row, name) for name in ("section", "text", "quote"))
+        wanted = _comparable(quote)
+        is_fit = section in SECTIONS and 0 < len(text) <= _LONGEST_CLAIM and is_grounded(text)
+        is_quote = len(wanted.encode(errors="replace")) >= _SHORTEST_QUOTE and len(quote) <= _LONGEST_QUOTE
+        speakers = [is_developer for message, is_developer in said if wanted in message]
+        if is_fit and is_quote and speakers:
+            claims.setdefault(text, Claim(section, text, quote, speakers[0]))
+    title, chosen = _text(answer, "title"), answer.get("code")
+    chosen = [each for each in code if each in chosen] if isinstance(chosen, list) else []
+    return Wording(title * is_grounded(title), [*claims.values()], chosen, len(rows) - len(claims))
+
+
+def _text(row: Any, name: str) -> str:
+    value = row.get(name) if isinstance(row, dict) else None
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _comparable(text: str) -> str:
+    """The text without what a model does not copy: line ends, bold, backticks and the targets of links."""
+    text = _LINK.sub(r"\1", text)
+    return " ".join(unicodedata.normalize("NFC", text).replace("**", "").replace("`", "").split())

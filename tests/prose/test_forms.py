@@ -28,6 +28,7 @@ BEFORE = {
     + "\n\nclass Basket:\n    items = []\n\n\ndef count_rows(table):\n    last_seen = 1\n",
     "shop/net/client.py": CLIENT,
     "shop/net/keys.py": 'KEY = env("TIDE_OLD_KEY")\nROWS = pandas.read_table(KEY)\n',
+    "shop/files.py": 'STATE = ".shop/state.json"\nLOG = ".shop/trace.log"\nKEEP = ".shop/keep.json"\n',
     "shop/mail.py": "def send_mail(to):\n    post(to)\n",
 } | COMMANDS
 AFTER = {
@@ -36,6 +37,8 @@ AFTER = {
     "shop/net/client.py": None,
     "shop/net/link.py": CLIENT,
     "shop/net/keys.py": "KEY = 1\n",
+    "shop/files.py": 'STATE = ".local/shop/state.json"\nLOG = join(".shop", "trace.log")\n'
+    'KEEP = ".local/shop/keep.json"\nFALLBACK = ".shop/keep.json"\n',
     "shop/mail.py": "A = 1\nB = 2\nC = 3\nD = 4\n\n\ndef send_mail(to):\n    post(to)\n",
 } | dict.fromkeys(COMMANDS)
 
@@ -55,6 +58,9 @@ FIXED = [
             "> ```\n> rows.purge_rows(t, 3)\n> ```",
             "```mermaid\ngraph TD\n  A[run<br>purge_rows] --> B\n```",
             "Then purge_rows runs.",
+            "Then **purge_rows** runs.",
+            "Run:\n\n    purge_rows(t, 3)",
+            "<pre>\npurge_rows(t, 3)\n</pre>",
             "See `shop/rows.py#purge_rows`.",
         )
     ),
@@ -75,6 +81,7 @@ FIXED = [
             f"See [it]({FORGE}/blob/refs/heads/main/shop/net/client.py).",
         )
     ),
+    ("It keeps `~/.shop/state.json`.", ".shop/", ".local/shop/"),
     (f"See [`send_mail`]({FORGE}/blob/main/shop/mail.py#L1).", "L1", "L7"),
 ]
 DOUBTED = [
@@ -82,10 +89,14 @@ DOUBTED = [
     ("```python\nfrom shop.rows import Basket\n```", "gone", "Basket"),
     ("```python\ncount_rows(\n    orders,\n)\n```", "signature", "count_rows"),
     ("```python\ndef count_rows(table):\n```", "signature", "count_rows"),
+    ("```python\nfrom shop.net import client\n```", "path_moved", "client"),
     ("Add `shop/commands/<name>.py`.", "path_gone", "shop/commands/<name>.py"),
     ("```\nshop/\n└── commands/\n    ├── buy.py\n    └── sell.py\n```", "path_gone", "commands/"),
 ]
 LEFT_ALONE = [
+    "It keeps `.shop/trace.log` and `.shop/keep.json`.",
+    "```\nshop/\n├── cart.py\n├── till.py\n├── bank.py\n├── tax.py\n└── net/client.py\n```",
+    "```python\ndef purge_rows():\n    my_own(step_one, step_two)\n```",
     "```python\nread_table(path)\nother.Thing.purge_rows_later()\n```",
     "```python\nlast_seen = 3\nprint(last_seen)\n```",
     "```mermaid\ngraph TD\n  purge_rows --> B\n```",

@@ -174,6 +174,16 @@ def test_a_folder_that_was_split_off_with_its_history_is_followed(world):
     ]
 
 
+def test_a_short_file_is_found_at_its_place_in_a_submodule(world):
+    write(world, "Call `tiny_step`.", files={"kit/a.py": "def tiny_step(n):\n    return n\n"})
+    kit = Folder(world.path / "kit").init()
+    kit.commit({"a.py": "def tiny_step(n):\n    return n\n"}, day="2024-01-01")
+    world.code.git("rm", "-rq", "kit")
+    world.code.git("-c", "protocol.file.allow=always", "submodule", "add", str(kit.path), "kit")
+    world.code.commit(day="2025-02-01")
+    assert told(world) == []
+
+
 def test_a_folder_that_became_a_submodule_is_followed(world):
     write(
         world,

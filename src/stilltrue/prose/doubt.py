@@ -40,6 +40,7 @@ class Doubt(NamedTuple):
     evidence: str = ""  # the line of code that a model gave as its proof
     merge: str | None = None  # the one that brought `commit` to the branch, if that was made on another
     supersede: bool = False  # it is in what a decision decided, which is answered by a new decision
+    form: str = ""  # the way in which the note makes the claim, such as "tree". Empty for the usual one
 
     @property
     def arrival(self) -> str | None:
@@ -69,7 +70,7 @@ class Doubt(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         fields = {key: value for key, value in self._asdict().items() if key not in _PRIVATE}
         fields |= {"evidence": self.evidence} if self.evidence else {}
-        return fields | {"fix": self.fix and self.fix.as_json()}
+        return fields | {"fix": self.fix and self.fix.as_json(), "form": self.form or None}
 
     def as_row(self) -> tuple[Any, ...]:
         """As plain data, for the cache."""

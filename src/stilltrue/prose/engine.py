@@ -21,7 +21,7 @@ from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.moved_code import Raised, across_repos
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
-from stilltrue.prose.rules.table import FIRM_STYLES, RULES
+from stilltrue.prose.rules.table import NOT_FIRM, RULES
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.passages import quoted
 from stilltrue.prose.text.spans import name_parts
@@ -138,10 +138,11 @@ def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Co
     is_verbatim = note.text[mention.start : mention.end] == mention.text
     replacement = objection.replacement if is_verbatim else None
     rewrites = [(mention.start, mention.end, replacement)] if replacement else objection.rewrites
+    kind, form = objection.kind or rule.kind, objection.form or mention.style
     doubt = Doubt(
         id=doubt_id(rule.kind, objection.about),
-        kind=objection.kind or rule.kind,
-        firm=rule.is_firm and not objection.is_weak and mention.style in FIRM_STYLES,
+        kind=kind,
+        firm=not objection.is_weak and NOT_FIRM.isdisjoint((kind, form)),
         line=mention.line,
         end_line=mention.end_line,
         text=objection.about if mention.form == "fence" else " ".join(mention.text.split()),
@@ -156,10 +157,11 @@ def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Co
         subject=commit and commit.subject,
         fix=fix_of(note.text, rewrites, certain=bool(replacement)),
         # First the firm rules, then their milder kinds, then the others.
-        severity=RULES.index(rule) + len(RULES) * (bool(objection.kind) if rule.is_firm else 2),
+        severity=RULES.index(rule) + len(RULES) * (2 if rule.kind in NOT_FIRM else bool(objection.kind)),
         state=objection.state and digest(objection.state, digits=4),
         file=objection.file,
         about=objection.about,
+        form=form,
     )
     return Outcome(doubt, _silenced_by(note, rule, objection, repo))
 

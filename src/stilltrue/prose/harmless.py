@@ -5,6 +5,7 @@ from stilltrue.prose.cues import harmless as cues
 from stilltrue.prose.cues.cue import Cue
 from stilltrue.prose.decisions import decides, is_decision
 from stilltrue.prose.doubt import GONE, PATH_GONE, PATH_MOVED, RENAMED, Doubt
+from stilltrue.prose.text.headings import headings_above
 from stilltrue.vault.note import Note
 
 
@@ -26,7 +27,11 @@ def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:
         return None
     line_start, before = note.text.rfind("\n", 0, doubt.start) + 1, doubt.sentence.partition(doubt.text)[0]
     is_folder = doubt.kind == PATH_GONE and "." not in file_name(doubt.text.rstrip("/"))[1:]
+    labels = [note.text[line_start : doubt.start], *headings_above(note, doubt.start)[:1]]
     tried = {
+        cues.CITED_DOCUMENT: doubt.text.endswith(".md")
+        and any(map(cues.CITED_DOCUMENT.pattern.match, labels)),
+        cues.OF_A_RELEASE: cues.OF_A_RELEASE.pattern.match(doubt.sentence),
         cues.SOURCE_LINE: cues.SOURCE_LINE.pattern.match(note.text, line_start, doubt.start),
         cues.NAMING_EXAMPLE: cues.NAMING_EXAMPLE.pattern.search(before),
         # Once the thing has moved, a ban that names its old place protects nothing.

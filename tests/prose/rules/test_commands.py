@@ -24,6 +24,8 @@ BEFORE = {
     "Cargo.toml": '[package]\nname = "kiln"\n\n[features]\ntls = []\nzip = []\n',
     "src/main.rs": CLAP,
     "cli.py": CLICK + 'sub.add_parser("weigh")\n',
+    "paint/pyproject.toml": '[project]\nname = "paint"\n',
+    "paint/run.py": 'p.add_argument("--shade")\nshade = 1\n',
     "cli.js": "program.command('trim <pot>').option('-p, --page-size <n>');\n",
     "main.go": 'package main\n\nvar n = flag.Int("max-conns", 10, "")\n',
 }
@@ -39,6 +41,7 @@ AFTER = {
     .replace("Load,", '#[command(alias = "load")]\n    Stack,')
     + "fn expand() {}\n",
     "cli.py": "def mix_clay(clay, wait):\n    pass\n",
+    "paint/run.py": "shade = 1\n",
     "cli.js": "const pageSize = 1;\n",
     "main.go": "package main\n\nvar maxConns = 10\n",
 }
@@ -47,6 +50,12 @@ AFTER = {
 def test_a_name_that_is_no_longer_declared_is_doubted(world):
     fixes = {
         "Run `make build smoke` first.": "Run `make build check` first.",
+        "```yaml\n- run: make -j4 -C . smoke\n```": "- run: make -j4 -C . check",
+        "Run `npm run-script -s test:unit`.": None,
+        "Turn on the `tls` feature.": None,
+        '```toml\nkiln = { version = "1", features = ["tls"] }\n```': None,
+        "Run `kiln --jobs 2 prune`.": None,
+        "Run `python cli.py weigh`.": None,
         "Run `just serve 8080`.": None,
         "```sh\ncd x && npm run test:unit  # quick\n```": None,
         '```\n$ cargo build --features "zip tls"\n```': None,
@@ -69,6 +78,8 @@ def test_a_command_that_still_runs_or_never_did_raises_no_doubt(world):
         "```sh\nmake build\nmake lint-py\nnpm run docs\nkiln fire --dry\nkiln load\n# make smoke\n```",
         "Run `podman system prune`, `other prune --expand` or `make never`.",
         "`kiln prune` was removed.",
+        "Run `docker run --wait x`, `python other.py weigh` or `kiln fire --shade`.",
+        '```toml\nother = { version = "1", features = ["tls"] }\n```',
         "```python\nmake smoke\n```",
     ]
     assert fixed_lines(world, BEFORE, passages, AFTER, "command") == {}

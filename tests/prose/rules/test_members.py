@@ -8,13 +8,18 @@ pub enum Backend {
     Redis,
 %s}
 """
+GO = "package a\n\nconst (\n\tSmall Size = iota\n\tWide\n\tTall\n%s)\n"
 BEFORE = {
+    **{f"jobs/{name}.sh": f"echo {name}\n" for name in "abc"},
+    "a.go": GO % "",
     "a.rs": RUST % "",
     "b.ts": "type Shade = 'light' | 'dark' | 'dim' | 'auto';\nconst GLAZES = ['ash', 'tin', 'salt'];\n",
     "c.py": "class LogLevel(str, Enum):\n    LOW = 1\n    MID = 2\n\n    HIGH = 3\n",
     "cli.py": 'add_parser("fire")\nadd_parser("load")\nadd_parser("trim")\n',
 }
 AFTER = {
+    "jobs/d.sh": "echo d\n",
+    "a.go": GO % "\tHuge\n",
     "a.rs": RUST % "    InMemory,\n",
     "b.ts": "type Shade = 'light' | 'dark' | 'auto';\nconst GLAZES = ['ash', 'tin', 'salt', 'lead'];\n",
     "c.py": BEFORE["c.py"] + "    TOP = 4\n",
@@ -30,6 +35,10 @@ def test_a_list_or_count_that_was_whole_is_doubted(world):
         "- `ash`: grey\n  - and rough\n- `tin`: white\n- `salt`: orange": None,
         "There are three log levels.": "There are four log levels.",
         "| Level | Use |\n|---|---|\n| `low` | a |\n| `mid` | b |\n| `high` | c |": None,
+        "- Sqlite\n- Postgres\n- Redis\n\nThat is all.": None,
+        "The sizes are `Small`, `Wide` and `Tall`.": "The sizes are `Small`, `Wide`, `Tall` and `Huge`.",
+        "`jobs/` has 3 job files.": "`jobs/` has 4 job files.",
+        "```\njobs/   # 3 jobs\n├── a.sh\n```": "jobs/   # 4 jobs",
         "It has 3 subcommands.": "It has 4 subcommands.",
         "Run `fire`, `load` and `trim`.": "Run `fire`, `load`, `trim` and `cool`.",
     }
@@ -42,6 +51,8 @@ def test_a_list_or_count_that_was_never_whole_raises_no_doubt(world):
         "Shades: `light`, `dark` and `dim`.",
         "It has 5 backends, and at least 3 glazes.",
         "It tries 3 servers.",
+        "`jobs/` runs on 3 servers, and `jobs/` has over 3 files.",
+        "`jobs/` has 5 files.",
         "Use `ash`, `tin` or `salt`. There is also `lead`.",
     ]
     assert fixed_lines(world, BEFORE, passages, AFTER, "members") == {}

@@ -30,6 +30,10 @@ def test_a_value_is_read_as_people_write_it(world):
         "`MAX_BATCH` ist standardmäßig 1.000.": "`MAX_BATCH` ist standardmäßig 2.500.",
         "- `MAX_BATCH`\n  - Default: 1000": "  - Default: 2500",
         "### `MAX_BATCH`\n\n- Type: `int`\n- **Default:** `1000`\n\n## More": "- **Default:** `2500`",
+        "### MAX_BATCH\n\nHow many (default: 1000).\n\n## More": "How many (default: 2500).",
+        "### `MAX_BATCH`\n\n| Type | Default |\n|---|---|\n| int | 1000 |\n\n## More": "| int | 2500 |",
+        "**MAX_BATCH** defaults to 1000.": "**MAX_BATCH** defaults to 2500.",
+        "`LOG_LEVEL` defaults to info.": "`LOG_LEVEL` defaults to warning.",
         "`read_limit` defaults to 20.": "`read_limit` defaults to None.",
         "`wait_limit` defaults to `None`.": "`wait_limit` defaults to `60`.",
         "`ReadTimeout` is 5 seconds.": "`ReadTimeout` is 300 seconds.",
@@ -40,13 +44,15 @@ def test_a_value_is_read_as_people_write_it(world):
         "`default_dial_wait` is 15.": "`default_dial_wait` is 2.",
     }
     assert fixed_lines(world, BEFORE, fixes, AFTER, "value") == fixes
-    assert not any(each["firm"] for each in doubts(world, "--all"))
+    assert {each["form"] for each in doubts(world, "--all")} == {"free value"}
 
 
 def test_the_same_duration_and_the_default_of_the_next_entry_raise_no_doubt(world):
     passages = [
         "`IdleTimeout` is 60 seconds.",
         "`POLL_MS` is 5 seconds.",
+        "```sh\nMAX_BATCH=1000 run\n```",
+        "### `MAX_BATCH`\n\nUnlike `OTHER_ONE`, which defaults to 1000.",
         "- `MAX_BATCH`\n- `OTHER_ONE`\n  - Default: 1000",
         "### `MAX_BATCH`\n\nHow many.\n\n### `OTHER_ONE`\n\nDefault: 1000",
     ]

@@ -89,7 +89,8 @@ class DiffHistory(WordIndex):
         """All that the diff may bear on: the words and the names of the files that it changes."""
         words = set[str]()
         for path, before, after, _ in self.changed:
-            words.update([file_name(path)] if after else [*map(file_name, path.split("/")), *stems_of(path)])
+            words.update([file_name(path)] if before and after else map(file_name, path.split("/")))
+            words.update(() if after else stems_of(path))
             with suppress(TextError):
                 data = self.file(path, before).data if before and is_code(path) else b""
                 words.update(() if is_generated(path, data) else words_in(data))

@@ -15,7 +15,7 @@ from stilltrue.patterns import regex
 class Binding(NamedTuple):
     spelling: str
     role: Role
-    is_loose: bool = False  # read in a way that no sample has shown right often enough for a firm doubt
+    is_loose: bool = False  # declared in a rarer way, so that its doubt has the form "free value"
 
 
 Value = float | str

@@ -20,6 +20,7 @@ _LIST = regex(rf"\b([A-Z][A-Z\d_]++)\s*(?::[^=\n]*)?=\s*(?:[\w.&!\[\] ]*[\[({{])
 _CHOICES = regex(rf"\b(\w++)\s*[:=]\s*(?:Literal\[|z\.enum\(\[)({_STRINGS})")
 _UNION = regex(rf"\b(\w++)\??\s*[:=]\s*\|?\s*({_STRING}(?:\s*\|\s*{_STRING})++)(?!\s*\|)")
 _GO_CONSTANT = regex(r'^\s*(?:const )?\w+ +([A-Z]\w*) += "([\w.:-]+)"', re.MULTILINE)
+_GO_IOTA = regex(r"^const \(\s*(\w+) +(\w+) += iota.*((?:\s+\w+[ \t\r]*$)+)\s*\)", re.MULTILINE)
 
 
 def plain_name(name: str) -> str:
@@ -48,6 +49,8 @@ def _groups(code: str) -> Iterator[tuple[str, list[str]]]:
     for name, member in _GO_CONSTANT.findall(code) if "package " in code else ():
         typed[name].append(member)
     yield from typed.items()
+    for first, name, rest in _GO_IOTA.findall(code) if "iota" in code else ():
+        yield name, [first, *rest.split()]
 
 
 def enum_variants(code: str, start: int) -> Iterator[tuple[str, str, str]]:

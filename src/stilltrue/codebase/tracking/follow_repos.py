@@ -65,6 +65,10 @@ def find_move(loss: Loss, repos: Iterable[Repo], holders: Holders = grep_holders
         if (entry := loss.after.entry(folder)) and entry.kind == SUBMODULE:
             repo = submodule_repo(loss.repo, folder, entry.id, others)
             commit = repo.history.get(repo.history.arrival(entry.id))
+            below = loss.path[len(folder) + 1 :]
+            # At the same place in the checkout, even a short file is the same one.
+            if commit and _has(loss, repo.at(commit.id), below):
+                return Move(repo, commit, below)
             return _search(loss, [inherited(repo, commit)], holders) if commit else None
     places = []
     for repo in others:

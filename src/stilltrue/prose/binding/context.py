@@ -170,6 +170,8 @@ class NoteContext:
         written = mention.file.rstrip("/")
         places = [place for place in matches(code, written, self.home) if not place.needs_name]
         root, _, below = written.partition("/")
+        if mention.style == "tree" and repo_key(written) == repo_key(code.repo.name):
+            return []
         if mention.style == "tree" and below and not code.paths_named(root):  # it stands for the repo
             return [below] if below in code.paths_named(below) else []
         if mention.form == "link":

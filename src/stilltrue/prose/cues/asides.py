@@ -148,7 +148,7 @@ PAST_CHANGE = Cue(
     r"|\b{past}\b",
     arrow="→, ->, =>",
     changed="increased, decreased, raised, lowered, reduced, bumped, changed",
-    past="was, were, had, previously, originally",
+    past="was, were, had, previously, originally, shipped with, launched with",
     examples=["`wait_secs`: 10 {arrow} 30", "We {changed} `wait_secs` to 30.", "`wait_secs` {past} 30."],
     counterexamples=["`wait_secs` (30) can be raised to a minute."],
 )

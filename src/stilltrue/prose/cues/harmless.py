@@ -13,6 +13,23 @@ SOURCE_LINE = Cue(
     examples=["> **{label}:** `old/drain_all.py`", "- {taken} from `old/drain_all.py`"],
     counterexamples=["Source of truth: `old/drain_all.py`", "The sources are in `old/drain_all.py`."],
 )
+CITED_DOCUMENT = Cue(
+    "cited-document",
+    "it only names a document from which the note came",
+    r"[\W\d_]*(?:\w+ )?{label}[*_ ]*(?:[:|]|\Z)",
+    label="sources, requirements?, prds?, tickets?, proposal, provenance",
+    examples=["Product {label}: `old/drain_all.md`", "## {label}\n\n- `old/drain_all.md`"],
+    counterexamples=["Requirements: `old/drain_all.py`", "## Sources of delay\n\n- `old/drain_all.md`"],
+)
+OF_A_RELEASE = Cue(
+    "of-a-release",
+    "the sentence tells in the past tense of a release",
+    r"(?!.*\b{present}\b)(?=.*\b{past}\b).*\bv\d+\.\d",
+    past="was, were",
+    present="is, are, has, have, now, still, since, must, can",
+    examples=["`old/drain_all.py` {past} wired up in v1.2."],
+    counterexamples=["`old/drain_all.py` was wired up in v1.2, and {present} in use."],
+)
 NAMING_EXAMPLE = Cue(
     "naming-example",
     "it is only an example of how to name things",

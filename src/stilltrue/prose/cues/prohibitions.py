@@ -8,11 +8,17 @@ FORBIDDING = "never, do not, don['’]t, must not, mustn['’]t, should not, sho
 NOT_TO_BE_MADE = Cue(
     "not-to-be-made",
     "the sentence forbids making it",
-    r"\b{forbidding}[*_]* (?:ever )?{make}\b(?:\W+(?!{preposition}\b)\w+){0,3}?" + UP_TO_MENTION,
+    r"\b(?:{forbidding}[*_]* (?:ever )?{make}|avoid {making})\b(?:\W+(?!{preposition}\b)\w+){0,3}?"
+    + UP_TO_MENTION,
     forbidding=FORBIDDING,
     make="create, re-?create, commit, check in, add, re-?add, reintroduce, bring back, restore",
+    making="creating, re-?creating, committing, adding, reintroducing",
     preposition="to, in, into, under, without, before, until, unless, from, outside, inside, with, by",
-    examples=["{forbidding} {make} `drain_all`.", "**Never** add a second `drain_all`."],
+    examples=[
+        "{forbidding} {make} `drain_all`.",
+        "Avoid {making} `drain_all`.",
+        "**Never** add a second `drain_all`.",
+    ],
     counterexamples=["Never add jobs {preposition} `drain_all`."],
 )
 NOT_TO_EXIST = Cue(

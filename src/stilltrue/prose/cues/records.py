@@ -95,7 +95,7 @@ TICKET_NAME = Cue(
 RELEASE_NAME = Cue(
     "release-name",
     "its name says that it tells of releases, or of the way from one to the next",
-    r"{whole}(?:-v?\d+|-x|-[a-z]{2})*|(?:v|{version}-v?)\d+(?:-\d+|-x)+|\d+-\d+-\d+"
+    r"{whole}(?:-v?\d+|-x|-[a-z]{2})*|(?:v|{version}-v?)\d+(?:-\d+|-x)+|\d+-\d+-\d+|(?:.+-)?v\d+-\d+-\d+(?:-.+)?"
     r"|{upgrade}(?:-guide|(?:-from|-to)?(?:-v?\d+)+(?:-.*)?)|v\d+(?:-\d+)*-{upgrade}(?:-guide)?",
     whole="history, changes, news, releases, whats-?new, breaking-changes, upgrading",
     version="version, release",
@@ -105,6 +105,7 @@ RELEASE_NAME = Cue(
         "{version} 1.2.md",
         "v1.2.0.md",
         "1.2.0.md",
+        "Queue v1.2.0 checks.md",
         "{upgrade} to v2.md",
         "v2 upgrade.md",
     ],

@@ -43,7 +43,7 @@ def _compare(change: SymbolChange) -> Iterator[Objection]:
     text, mention, _, before, now = change
     is_function = before.symbol and before.symbol.kind == "function"
     if found := is_function and _misfit(text, mention, before.code, now.code):
-        yield found._replace(file=now.path)
+        yield found._replace(file=now.path, form="call")
 
 
 def _parameters(own: str, code: str) -> list[Parameter] | None:

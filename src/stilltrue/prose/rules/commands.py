@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.codebase.literals.command_lines import flags, subcommands
-from stilltrue.codebase.literals.manifests import TARGET_FILES, targets
+from stilltrue.codebase.literals.manifests import PACKAGE_FILES, TARGET_FILES, package_names, targets
 from stilltrue.codebase.literals.roles import is_source
+from stilltrue.paths import folders_of
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.lapses import own_names, program_key, steps_seen, whole_text
@@ -21,6 +22,27 @@ from stilltrue.prose.text.mentions import Mention
 
 _FLAG, _SUBCOMMAND = "flag", "subcommand"
 _CALLED = {"make": "make target", "just": "just recipe", "npm": "script", "cargo": "feature"}
+# What a name may be that a sentence calls so, as in "the `tls` feature".
+_NAMED_AS = {
+    "the feature": ["cargo"],
+    "the subcommand": [_SUBCOMMAND],
+    "the target": ["make"],
+    "the recipe": ["just"],
+    "the script": ["npm"],
+}
+_TAKE_A_VALUE = (
+    "-C",
+    "-f",
+    "-w",
+    "-F",
+    "--file",
+    "--justfile",
+    "--prefix",
+    "--workspace",
+    "--filter",
+    "--cwd",
+)
+_SCRIPT = regex(r"\.(?:py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # or a dotted module
 _NAME = regex(r"[a-z][\w:-]+")
 _FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
 _LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
@@ -63,25 +85,39 @@ def _uses(terms: tuple[str, ...]) -> list[_Use]:
     program, *words = terms
     if program.startswith("-"):
         return [_Use(_FLAG, program.lstrip("-"))]
+    if program in _NAMED_AS:
+        return [_Use(sort, words[0]) for sort in _NAMED_AS[program]]
+    if program == "the features of":
+        return [_Use("cargo", name, program_key(words[0])) for name in words[1:]]
     own = [*takewhile("--".__ne__, words)]
     if program in ("make", "just"):
-        names = takewhile(_NAME.fullmatch, (word for word in own if "=" not in word))
+        names = takewhile(_NAME.fullmatch, _without_options(own))
         return [_Use(program, name) for name in names][: 1 if program == "just" else None]
     if program in ("npm", "pnpm", "yarn", "bun"):
         # Without `run`, a word may be the program's own command.
-        script = own[1:2] if own[:1] == ["run"] else own[:1] if program in ("pnpm", "yarn") else []
+        first, second, *_ = *_without_options(own), "", ""
+        is_script = first in ("start", "test") if program == "npm" else program != "bun"
+        script = [second] if first in ("run", "run-script") else [first] * is_script
         return [_Use("npm", name) for name in script if _NAME.fullmatch(name)]
     if program == "cargo":
         pairs = pairwise(part for word in own for part in word.split("=", 1))
         features = " ".join(value for flag, value in pairs if flag in ("--features", "-F"))
         uses = [_Use("cargo", name) for name in re.split(r"""[\s,"']+""", features) if _NAME.fullmatch(name)]
         return uses + (_arguments(words[len(own) + 1 :], "") if own[:1] == ["run"] else [])
-    return _arguments(own, program_key(program))
+    return _arguments(own, program if _SCRIPT.search(program) else program_key(program))
+
+
+def _without_options(words: list[str]) -> list[str]:
+    """Leave out a runner's options with their values, and assignments."""
+    pairs = pairwise(["", *words])
+    return [word for last, word in pairs if not re.match(r"-|\d|\w+=", word) and last not in _TAKE_A_VALUE]
 
 
 def _arguments(words: list[str], program: str) -> list[_Use]:
     named = (found[1] for word in words if (found := _FLAG_NAME.fullmatch(word)))
-    uses = [_Use(_SUBCOMMAND, name, program) for name in takewhile(_NAME.fullmatch, words[:2])]
+    rest = [*dropwhile(lambda word: word[0] == "-" or not _NAME.fullmatch(word), words)]
+    first = rest if words and words[0][0] == "-" else words  # options may come before the subcommand
+    uses = [_Use(_SUBCOMMAND, name, program) for name in takewhile(_NAME.fullmatch, first[:2])]
     return uses + [_Use(_FLAG, name, program) for name in named if name not in ("help", "version")]
 
 
@@ -90,12 +126,20 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     for use in _uses(mention.terms):
         if not any(code.departures(word, window.first) for word in use.words):
             continue
-        if use.program and use.program not in own_names(code):
+        if use.program and not _is_ours(code, use.program):
             return
         loss = code.remember(("command", use, window), lambda use=use: _loss(code, use, window))  # type: ignore[misc]
         if loss and not any(_has_today(each, use) for each in context.consult(mention)):
             yield _objection(code, mention, use, *loss)
             return
+
+
+def _is_ours(code: WordIndex, program: str) -> bool:
+    """Whether the repo has a program, a script or a module with that name."""
+    paths = (program.removeprefix("./"), f"{program.replace('.', '/')}.py") if _SCRIPT.search(program) else ()
+    return program in own_names(code) or any(
+        f"/{each}".endswith(f"/{path}") for path in paths for each in code.paths_named(path)
+    )
 
 
 def _declared(code: WordIndex, sort: str, path: str, step: int) -> dict[str, str] | None:
@@ -121,8 +165,22 @@ def _loss(code: WordIndex, use: _Use, window: Window) -> tuple[int, str] | None:
         return use.name in (_declared(code, use.sort, path, step) or ())
 
     lost = [(step, path) for step, path in sorted(places) if has(path, step - 1) and not has(path, step)]
+    lost = [
+        (step, path) for step, path in lost if not _is_of_another_program(code, use.program, path, step - 1)
+    ]
     was_true = any(has(path, step) for _, path in lost for step in steps_seen(code, path, window))
     return lost[-1] if was_true else None
+
+
+def _is_of_another_program(code: WordIndex, program: str, path: str, step: int) -> bool:
+    """Whether the file is in an inner package with no name like the program's."""
+    if not program or _SCRIPT.search(program):
+        return False
+    for folder in sorted(folders_of([path]), key=len, reverse=True):
+        files = [file for name in PACKAGE_FILES if code.blob(file := f"{folder}/{name}", step)]
+        if names := {name for file in files for name in package_names(file, whole_text(code, file, step))}:
+            return not any(program in name.replace("_", "-").lower() for name in names)
+    return False
 
 
 def _has_today(code: WordIndex, use: _Use) -> bool:

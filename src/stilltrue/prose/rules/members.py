@@ -95,7 +95,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         change = _change(code, window, files, lambda name, members: name in names and len(members) == count)
         found = change and _against_count(text, mention, change)
     if found and can_be_shown(found.now):
-        yield found
+        yield found._replace(form=mention.form)
 
 
 def _holders(code: WordIndex, window: Window, terms: Iterable[Iterable[str]]) -> list[str]:

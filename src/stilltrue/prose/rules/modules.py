@@ -21,7 +21,9 @@ def looks_at(mention: Mention) -> bool:
 def _modules(mention: Mention) -> list[str]:
     """The modules that the name may start with, the longest first."""
     parts = found[0].split(".") if (found := _DOTTED.match(mention.name)) else []
-    return [".".join(parts[:count]) for count in range(len(parts), 1, -1)]
+    modules = [".".join(parts[:count]) for count in range(len(parts), 1, -1)]
+    # In `from shop.net import client`, the package is a mention of its own.
+    return modules if "." in mention.text else modules[:1]
 
 
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
@@ -81,6 +83,7 @@ def _objection(
     root, start = _root(path, module), context.note.text.find(module, mention.start, mention.end)
     new = now.removeprefix(root).removesuffix(".py").replace("/", ".") if now and now.startswith(root) else ""
     if not now or not _DOTTED.fullmatch(new):
-        return Objection(mention, module, f"the module `{module}` is gone", path, step)
+        return Objection(mention, module, f"the module `{module}` is gone", path, step, form="module")
     rewrites = ((start, start + len(module), new),) if start >= 0 else ()
-    return Objection(mention, module, f"`{module}` is now `{new}`", now, step, PATH_MOVED, rewrites=rewrites)
+    said = f"`{module}` is now `{new}`"
+    return Objection(mention, module, said, now, step, PATH_MOVED, rewrites=rewrites, form="module")

@@ -23,6 +23,7 @@ from stilltrue.prose.text.spans import is_compound, name_parts
 
 _MOST_FILES_READ = 20
 _IMPORT = regex(r"""^\s*(?:import|from|use)\b.*\0|\brequire\(["']\0""")
+_DECLARING = regex(r"\b(?:def|fn|func|function|class|struct|enum|interface|type) \Z")
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 
@@ -62,10 +63,24 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
             # Of the words in an example, most that no definition fits are its own variables and keys.
             is_enough = word.isupper() if mention.is_loose else is_telling
+            if mention.style == "example" and _is_the_examples_own(context, code, mention, loss):
+                continue
             if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
                 return _objection(context, code, mention, word, word, loss, fate)
     return None
+
+
+def _is_the_examples_own(context: NoteContext, code: WordIndex, mention: Mention, loss: _Loss) -> bool:
+    """Whether an example declares the name, and has little else in common with the file that did."""
+    if not _DECLARING.search(context.note.text, mention.sentence[0], mention.start):
+        return False
+    near = (
+        each for each in context.all_mentions if each.passage == mention.passage and each.style == "example"
+    )
+    others = {word for each in near for word in each.words} - {*mention.words}
+    shared = [word for word in others if any(code.holds(path, word, loss.step - 1) for path in loss.files)]
+    return 3 * len(shared) < len(others) - 1
 
 
 def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_top_level: bool) -> bool:

@@ -56,4 +56,4 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     if not is_out_of_sight(code, lost[0]):
         steps = sorted({step for path in files for step in code.changes(path, since)})
         said = f"the files that fitted `{mention.text}`, such as `{lost[0]}`, have left"
-        yield Objection(mention, mention.text, said, lost[0], first_step(steps, is_emptied))
+        yield Objection(mention, mention.text, said, lost[0], first_step(steps, is_emptied), form="pattern")

@@ -11,6 +11,7 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.paths import file_name
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.moved_paths import has_what_is_named, keeps_its_content
 from stilltrue.prose.doubt import PATH_MOVED
@@ -21,6 +22,7 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_path
 
 _LONGEST_PATHS = 90
+_IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
 
 def looks_at(mention: Mention) -> bool:
@@ -46,6 +48,8 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     if any(code.has(path, code.tip) for path in paths) or _fits_today(context, code, mention):
         return None
     if not _is_about_code(context, code, mention, paths[0]) or _is_in_lost_folder(context, mention):
+        return None
+    if mention.style == "tree" and not _lists_this_repo(context, mention):
         return None
     step, now = max((whereabouts(code, path, since) for path in paths), key=lambda found: found[0])
     if any(is_out_of_sight(code, path) for path in paths):
@@ -117,14 +121,23 @@ def _in_place_in_tree(entry: Mention, old: str, new: str) -> str | None:
     return new.removeprefix(folder) + "/" * entry.text.endswith("/")
 
 
+def _listing(context: NoteContext, entry: Mention) -> list[Mention]:
+    return [each for each in context.all_mentions if each.style == "tree" and each.passage == entry.passage]
+
+
+def _lists_this_repo(context: NoteContext, entry: Mention) -> bool:
+    """Whether the repo had half of the listing. That of a made-up project shares a few names by chance."""
+    entries = _listing(context, entry)
+    return 2 * sum(bool(context.locate(each)) for each in entries) >= len(entries)
+
+
 def _is_in_lost_folder(context: NoteContext, entry: Mention) -> bool:
     """Whether a listing shows it in a folder that is gone too. One doubt, of the folder, says it all."""
     if entry.style != "tree":
         return False
-    above = (each for each in context.all_mentions if each.style == "tree" and each.passage == entry.passage)
     folders = (
         each
-        for each in above
+        for each in _listing(context, entry)
         if each.file.endswith("/") and each.start < entry.start and entry.file.startswith(each.file)
     )
     return any(
@@ -151,6 +164,8 @@ def _is_about_code(context: NoteContext, code: WordIndex, mention: Mention, path
         return True
     if code.is_folder(path):
         return path == mention.file.strip("./")
+    if mention.is_loose and _IN_ANY_PROJECT.fullmatch(mention.file):
+        return False
     return is_code_file(path) and not path.endswith(
         (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
     )

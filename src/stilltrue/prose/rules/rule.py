@@ -24,6 +24,7 @@ class Objection(NamedTuple):
     replacement: str | None = None  # a certain fix: what to write in place of the mention
     rewrites: tuple[Rewrite, ...] = ()  # or else a likely one
     excuse: str = ""  # why the sentence is true all the same, as a clause to follow "because"
+    form: str = ""  # the way of making the claim, where the mention's style does not tell it
 
 
 class SymbolChange(NamedTuple):
@@ -48,7 +49,6 @@ class Rule(NamedTuple):
     """One way in which code makes a sentence false."""
 
     kind: str
-    is_firm: bool  # whether a fresh sample showed it right often enough to mark a note: see docs/figures.md
     looks_at: Callable[[Mention], object]
     check: Callable[[NoteContext, WordIndex, Mention], Iterable[Objection]]
     # Each `about` that it could give a mention, from the note's text and the mention's passage alone.

@@ -40,6 +40,7 @@ _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()
 _WRAP = regex(r"(?:(?<!\s)\s*)?\n[ \t>]*")
 _NEXT_ENTRY = regex(r"\n(?:#|```|~~~|[ \t]*(?:[-*+] )?\**`[^`\n]+`\**(?::|\s*\n))")
 _LABEL_SIGNS = regex(r"^[ \t]*(?:[-*+] |\| ?)?[*_]*(?=\w)", re.MULTILINE)
+_TABLE_OF_ONE_ROW = regex(r"\n\|[ :]*-[-| :]*\r?\n(\|.*+)(?!\n\|)")
 _FARTHEST_DEFAULT = 800
 
 
@@ -63,21 +64,39 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
 
 
 def default_below(text: str, mention: Mention) -> list[Spelled]:
-    """The default on a line of its own, under a heading or a list's item that is only the name."""
+    """The default that is given under a heading or a list's item that is only the name."""
     lead = text[mention.passage[0] : mention.start]
     end = text.find("\n", mention.end)
-    is_entry = re.fullmatch(r"\ufeff?(?:#+|(\s*)[-*+]) \**`", lead)
-    if not is_entry or end < 0 or "`" in text[mention.end + 1 : end]:
+    is_entry = re.fullmatch(r"\ufeff?(?:#+|(\s*)[-*+]) \**`?", lead)
+    if (
+        not is_entry
+        or end < 0
+        or re.search(r"`|\w" if mention.is_loose else "`", text[mention.end + 1 : end])
+    ):
         return []
     below = text[end : end + _FARTHEST_DEFAULT]
     ending = _NEXT_ENTRY if is_entry[1] is None else re.compile(rf"\n(?!{is_entry[1]}[ \t]|\r?\n)")
     below = ending.split(below, maxsplit=1)[0]
-    for line in _LABEL_SIGNS.finditer(below):
-        if default := values.DEFAULT_IS.pattern.match(below, line.end()):
-            rest = Traced.of(text, end + default.end(), end + len(below)).lstrip("*_|: ")
-            rest = rest.cut(0, len(re.split(r"[\r\n|]", rest.text)[0].rstrip()))
-            return [each._replace(is_loose=True) for each in _any_values(rest)]
-    return []
+    rest = _default_cell(text, end, end + len(below)) or _default_words(text, end, below)
+    return [each._replace(is_loose=True) for each in _any_values(rest)] if rest else []
+
+
+def _default_cell(text: str, start: int, end: int) -> Traced | None:
+    """The cell in the Default column of a table that has one row."""
+    if not (table := _TABLE_OF_ONE_ROW.search(text, start, end)):
+        return None
+    titled = zip(column_titles(text, *table.span(1)), row_cells(text, *table.span(1)), strict=False)
+    return next((cell for title, cell in titled if found_in(title, values.DEFAULT)), None)
+
+
+def _default_words(text: str, start: int, below: str) -> Traced | None:
+    """What follows "default" at the start of a line, or else anywhere before another name."""
+    pattern = values.DEFAULT_IS.pattern
+    labels = (pattern.match(below, line.end()) for line in _LABEL_SIGNS.finditer(below))
+    if not (default := next(filter(None, labels), None) or pattern.search(re.split(r"(?<=.)`", below)[0])):
+        return None
+    rest = Traced.of(text, start + default.end(), start + len(below)).lstrip("*_|: ")
+    return rest.cut(0, len(re.split(r"[\r\n|]", rest.text)[0].rstrip()))
 
 
 def _any_values(words: Traced) -> list[Spelled]:

@@ -43,6 +43,8 @@ _DEPLOYMENT = regex(
 
 
 def looks_at(mention: Mention) -> bool:
+    if mention.is_loose:  # a value in an example is seldom the default
+        return mention.style == "plain" and setting_in(mention) in mention.words
     return bool(mention.name or setting_in(mention) in mention.words)
 
 
@@ -53,7 +55,8 @@ def ids(text: str, mention: Mention, passage: list[Mention]) -> Iterable[str]:
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
     """Check the value that is given for the name, and those given for what its symbol holds."""
     yield from filter(None, [_own_value(context, code, mention)])
-    quotes = changed_quotes(context, code, mention) if mention.name and mention.words else ()
+    is_symbol = mention.name and mention.words and not mention.is_loose
+    quotes = changed_quotes(context, code, mention) if is_symbol else ()
     if any(bindings(atom, then) != bindings(atom, now) for atom, then, now in quotes):
         yield from objections_to_symbol(context, code, mention, compare)
 
@@ -93,8 +96,9 @@ def _changed_value(
     is_in_cell = said[was].tone == Tone.ASSIGNED and "|" in sentence and mention.text == setting_in(mention)
     if is_choice and not (is_claim or is_in_cell or DEFAULT.pattern.search(sentence)):
         return None
-    is_loose = said[was].spelled.is_loose or any(each.is_loose for each in (old, *alike))
-    is_proof = is_claim and old.role and len(new) == 1 and not is_loose and now.keys().isdisjoint(said)
+    has_new_unit = not now.keys().isdisjoint(said)
+    is_loose = has_new_unit or any(each.is_loose for each in (mention, said[was].spelled, old, *alike))
+    is_proof = is_claim and old.role and len(new) == 1
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
     rewrites: tuple[Rewrite, ...] = ()
     state = " ".join(new)
@@ -104,7 +108,8 @@ def _changed_value(
     elif len(new) == 1 and said[was].tone != Tone.NEARBY:
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
         rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
-    return Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
+    found = Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
+    return found._replace(form="free value") if is_loose else found
 
 
 def _agrees(name: str, said: Stated, values: Values) -> bool:
@@ -265,9 +270,8 @@ def _held_against(
     passage, code_today = context.neighbours(mention), code.text(path, code.tip)
     found = _changed_value(context.note.text, mention, passage, said, before, now, code_today)
     rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
-    defined = {
-        each.spelling for file in rivals for each in sources[file].values() if each.role and not each.is_loose
-    }
+    declared = [each for file in rivals for each in sources[file].values() if each.role]
+    defined = {each.spelling for each in [each for each in declared if not each.is_loose] or declared}
     return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)
 
 

@@ -32,6 +32,7 @@ from stilltrue.prose.text import versions
 from stilltrue.prose.text.mentions import Mention
 
 _MOST_FILES = 25
+_FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
 
 class _Declared(NamedTuple):
@@ -76,6 +77,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     step_of_present(code, path, window.first, at),
                     state=new,
                     rewrites=as_text(text, [(mention.start, mention.end, new)]),
+                    form=_FORMS.get(mention.terms[0], "release"),
                 )
             return
 

@@ -17,10 +17,14 @@ _MARKED = rf"""(?:`["']?{_NAME}["']?`|"{_NAME}"|'{_NAME}')"""
 _GLOSS = r"(?: \([^()\n]{0,60}\))?"
 _JOINT = r"(?:,?\s+(?:and|or)\s+|,\s*| ?\\?[|/] ?)"
 _INLINE = regex(rf"{_MARKED}(?:{_GLOSS}{_JOINT}{_MARKED}){{2,}}+")
+_PLAIN = regex(
+    rf"(?<![\w`\"'./-])(?<!, ){_NAME}(?:, (?!and |or ){_NAME})++(?:,? (?:and|or) {_NAME})?(?=[.)|]| \||\r?$)",
+    re.MULTILINE,
+)
 _BARS = regex(rf"""(?<![\w"'-])["']?{_NAME}["']?(?: ?\\?\| ?["']?{_NAME}["']?){{2,}}+""")
 _ITEM = regex(
     rf"^(?P<indent>[ \t>]*+)(?P<marker>[-*+] |\d+\. |\| ?)(?:\*\*)?(?:`[\"']?(?:\w+::|[a-z-]+ (?=[a-z]))?)?"
-    rf"(?P<name>{_NAME})(?:(?<=\w)[\"']?(?:[ ({{][^`\n]*)?`|:?\*\*| *\|)",
+    rf"(?P<name>{_NAME})(?:(?<=\w)[\"']?(?:[ ({{][^`\n]*)?`|:?\*\*| *\||\r?$)",
     re.MULTILINE,
 )
 _TABLE_RULE = regex(r"[^\n]*\n[ \t>]*\|[ :]*-")
@@ -39,6 +43,8 @@ def lists_in(note: NoteParts) -> Iterator[Claim]:
             continue  # the cells of a row
         names = re.findall(_MARKED, re.sub(r" \([^()\n]*\)", "", found[0]))
         yield from _inline(note.text, found, [name.strip("`\"'") for name in names])
+    for found in _PLAIN.finditer(note.prose):
+        yield from _inline(note.text, found, re.split(r",? (?:and|or) |, ", found[0]))
     for start, end in (*note.spans(), *(stretch[1:] for stretch in note.fenced_code())):
         for found in _BARS.finditer(note.text, start, end) if "|" in note.text[start:end] else ():
             yield from _inline(note.text, found, re.findall(_NAME, found[0]))

@@ -21,7 +21,7 @@ _LITERAL = regex(
 _LOOSE = regex(
     r"[\s~≈]*(?:[“„«‘](?P<quoted>[^”“»’\n]+)[”“»’]|(?P<sign>\*{1,2}|_{1,2})(?P<stressed>[^\s*`]+?)(?P=sign)(?!\w)"  # noqa: RUF001
     r"|[*`]*(?P<grouped>[1-9]\d{0,2}(?:[ .'\u00a0\u2009\u202f]\d{3})+)(?![.,]?\d)"
-    r"|`?(?P<unset>[Nn]one|null|nil|undefined|Infinity)\b|(?P<bare>[A-Za-z][\w./-]*)\Z)"
+    r"|`?(?P<unset>[Nn]one|null|nil|undefined|Infinity)\b|(?P<bare>[A-Za-z](?:[\w./-]*\w)?)(?=\)|\.?\s*\Z|\.\s))"
 )
 _MARKUP = regex(r"""[\s*~≈]*(?:`(?=[\d"'-]))?""")
 _NUMBER_IN_CODE = regex(r"(?<![\w.])-?(?:0x[\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:e-?\d+)?)")
@@ -36,7 +36,7 @@ class Spelled(NamedTuple):
     end: int
     unit: str = ""  # as written after the number, if it is one that we know
     scale: float = 1  # the value is the written number times this
-    is_loose: bool = False  # spelled in a way that no sample has shown right often enough for a firm doubt
+    is_loose: bool = False  # spelled in a rarer way, so that its doubt has the form "free value"
 
 
 def all_values(words: Traced) -> Iterator[Spelled]:

@@ -30,13 +30,14 @@ _MODULE = regex(
 _IMPORTED = regex(
     r"(?m)^[ \t>]*(?:from [\w.]+ import |import (?:type )?\{|use [\w:]+::\{?)(?P<names>[\w, ]+)"
 )
+_FROM_PACKAGE = regex(r"(?m)^[ \t>]*from (?P<package>[a-z_][\w.]*) import (?P<name>[a-z]\w*)\r?$")
 _CAPITALIZED = regex(r"\b[A-Z][a-z]{2,}\b")
 _LOCAL = regex(r"(?m)\b(?:let(?: mut)?|var|const|for|as) ([a-z_]\w*)|^[ \t>]*([a-z_]\w*) :?= ")
 _LABEL = regex(r"""(?m)[\[({|"][^\[\](){}|"\n]++|(?:: | as ).*""")
 _LINE_BREAK_IN_LABEL = regex(r"\\n|<br ?/?>")
 _WEB_ADDRESS = regex(r"://\S+")
 _PREFIXED_PATH = regex(
-    r"(?:(?<![\w/@])@(?=[\w.])|(?:\$\{?|\{\{?|[<%])(?P<variable>[A-Za-z][\w-]*)(?:\}\}?|[>%])?\"?/)"
+    r"(?:(?<![\w/@])@(?=[\w.])|(?:\$[{(]?|\{\{?|[<%])(?P<variable>[A-Za-z][\w-]*)(?:\}\}?|[>%)])?\"?/)"
     r"(?P<path>(?:[\w.-]++/)*+[\w.-]*\w)(?![\w/*<{$])"
 )
 _NOT_THE_REPO = regex(r"(?i)home|xdg|data|config|cache|state|te?mp|out|target|build|dist|user|url|host")
@@ -90,12 +91,14 @@ def _in_code(code: str, language: str) -> Iterator[LooseFind]:
         yield from _bare_files(code, "fenced path")
     own = {"".join(groups) for groups in _LOCAL.findall(code)}
     for find in _names(code, "example", [(0, len(code))]):
-        if words := tuple(word for word in find.words if word not in own):
+        if words := tuple(word for word in find.words if word not in own and not word.startswith("test_")):
             yield find._replace(words=words)
     for line in _IMPORTED.finditer(code):
         for name in _CAPITALIZED.finditer(code, *line.span("names")):
             yield LooseFind("example", *name.span(), name[0], (name[0],))
     yield from modules(code, "example")
+    for line in _FROM_PACKAGE.finditer(code):
+        yield LooseFind("example", *line.span("name"), f"{line['package']}.{line['name']}")
 
 
 def _in_diagram(code: str) -> Iterator[LooseFind]:

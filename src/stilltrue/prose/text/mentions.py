@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -12,7 +13,7 @@ from stilltrue.patterns import regex
 from stilltrue.prose.citations import Lines, citable_text, citations, is_file_name
 from stilltrue.prose.text import loose
 from stilltrue.prose.text.claims import ClaimForm, NoteParts
-from stilltrue.prose.text.commands import commands_in
+from stilltrue.prose.text.commands import commands_in, is_anothers_command
 from stilltrue.prose.text.containers import with_containers_open
 from stilltrue.prose.text.forge_links import forge_links
 from stilltrue.prose.text.lists import counts_in, lists_in
@@ -48,6 +49,7 @@ _SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
 _EMPHASIS = regex(
     r"(?<![\w/*])(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S{0,400}?\2)(?![\w/*])"
 )
+_UNFENCED_CODE = regex(r"(?: {4}|\t)(?![ \t]*~~~)|<pre\b")
 _REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")
 
 
@@ -112,9 +114,15 @@ def _without_signs(emphasis: re.Match[str]) -> str:
     return emphasis[0][width:-width].center(len(emphasis[0]))
 
 
+def _stretch_around(stretches: list[Stretch], offset: int) -> Stretch | None:
+    index = bisect_right(stretches, offset, key=lambda stretch: stretch[0])
+    return stretches[index - 1] if index and offset < stretches[index - 1][1] else None
+
+
 class _Reader:
     def __init__(self, note: Note) -> None:
         self.note, self.text, self.prose = note, note.text, citable_text(note)
+        self.plain = _EMPHASIS.sub(_without_signs, self.prose)
         ours = CALLOUT.search(self.text) if CALLOUT_SIGN in self.text else None
         self.callout = range(*ours.span()) if ours else range(0)
         fences = blocks.fences(self.text, note.block.body_start)
@@ -127,8 +135,8 @@ class _Reader:
     def mentions(self) -> list[Mention]:
         """Where two readings overlap, the earlier of these wins."""
         taken = _Taken(len(self.text), self._unclaimed())
-        found, plain = list(self._fences()), _EMPHASIS.sub(_without_signs, self.prose)
-        for mention in (*self._citations(), *self._inline(), *self._paths(plain, 0, len(self.text))):
+        found = list(self._fences())
+        for mention in (*self._citations(), *self._inline(), *self._paths(self.plain, 0, len(self.text))):
             if mention.start not in self.callout and taken.is_free(mention.start, mention.end):
                 taken.take(mention.start, mention.end)
                 found.append(mention)
@@ -178,8 +186,17 @@ class _Reader:
                 yield self._mention("link", *link[:2], file=link.file, repo=link.repo, address=link.address)
 
     def _fence_around(self, offset: int) -> Stretch | None:
-        index = bisect_right(self.fences, (offset, len(self.text)))
-        return self.fences[index - 1] if index and offset < self.fences[index - 1][1] else None
+        return _stretch_around(self.fences, offset)
+
+    @cached_property
+    def _unfenced_code(self) -> list[Stretch]:
+        """The code that is indented, or in `<pre>`."""
+        found = blocks.opaque_blocks(self.text, self.note.block.body_start)
+        return [
+            each
+            for each in found
+            if _UNFENCED_CODE.match(self.text, *each) and self.text.find("`", *each) < 0
+        ]
 
     def _span(self, code: str, start: int, end: int) -> Iterator[Mention]:
         if is_path(code):
@@ -190,7 +207,10 @@ class _Reader:
             yield from paths
         else:
             name = name_in(code)
-            yield self._mention("span", start, end, name=name, words=telling_words(code, name))
+            words = telling_words(code, name)
+            if "--" in code and is_anothers_command(code):
+                words = tuple(word for word in words if not word.startswith("--"))
+            yield self._mention("span", start, end, name=name, words=words)
 
     def _paths(self, text: str, start: int, end: int) -> Iterator[Mention]:
         for found in PATH_IN_TEXT.finditer(text, start, end):
@@ -240,7 +260,7 @@ class _Reader:
         for kind, first, last in inline_spans(self.text, self.note.block.body_start):
             if kind != "code":
                 taken.take(first, last)
-        for find in (*self._in_fences(), *loose.in_prose(self.prose)):
+        for find in (*self._in_fences(), *loose.in_prose(self.plain)):
             if taken.is_free(find.start, find.end):
                 yield self._found(find)
                 taken.take(find.start, find.end)
@@ -251,6 +271,9 @@ class _Reader:
                 yield from loose.in_fence(
                     self.text, self._language((start, end)), self._line(start)[1] + 1, end
                 )
+        for start, end in self._unfenced_code:
+            if end - start <= _LONGEST_FENCE:
+                yield from loose.in_fence(self.text, "", start, end)
 
     def _found(self, find: loose.LooseFind) -> Mention:
         style, start, end, name, words, file = find
@@ -260,7 +283,7 @@ class _Reader:
 
     def _loose(self, form: str, style: Style, start: int, end: int, **fields: Any) -> Mention:
         mention = self._mention(form, start, end, style=style, **fields)
-        if not (fence := self._fence_around(start)):
+        if not (fence := self._fence_around(start) or _stretch_around(self._unfenced_code, start)):
             return mention
         passage = self.passages.around(fence[0])
         return mention._replace(

@@ -8,7 +8,7 @@ from stilltrue.prose.citations import is_file_name
 
 _SEGMENT = r"(?:[A-Za-z0-9_.@+-]++|\[[\w.]++\]|\([\w.-]++\)(?=/))++"
 PATH_IN_TEXT = regex(rf"(?<![A-Za-z0-9_./@+~$*:}}>\\-])(?:{_SEGMENT}/)++[A-Za-z0-9_.@+-]*\.[a-z]++(?![/*])")
-PLACEHOLDER = regex(r"<[\w-]+>|\$?\{\{?[\w-]+\}\}?|\*")
+PLACEHOLDER = regex(r"<[\w-]+>|\$?\{\{?[\w-]+\}\}?|\$[A-Z_]+|\*")
 PATH_PATTERN = regex(
     rf"(?<![\w./*>}}~$-])(?:[\w.-]++/)++[\w.-]*+(?:(?:{PLACEHOLDER.pattern})[\w./-]*+){{1,4}}+(?<=\w)(?![<{{*])"
 )

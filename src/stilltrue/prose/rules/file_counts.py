@@ -1,0 +1,63 @@
+"""`members` for a folder: the words after it counted what it held, as in "`migrations/` has 12 files"."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.patterns import regex
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.definitions import first_step
+from stilltrue.prose.cues import claims
+from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text.mentions import Mention
+
+_COUNT = regex(r"(?<![\w.,:/#$-])([3-9]|[1-9]\d{1,2})\**((?: [A-Za-z][\w/-]*){1,3})")
+_REACH = 80
+
+
+def looks_at(mention: Mention) -> bool:
+    return mention.form == "path" and mention.file.endswith("/")
+
+
+def ids(text: str, mention: Mention, _: list[Mention]) -> Iterable[str]:
+    return [f"{mention.file} {count[1]}"] if (count := _count_after(text, mention)) else []
+
+
+def _count_after(text: str, mention: Mention) -> re.Match[str] | None:
+    """The first count, if it is of files or of what the folder is called, and no other name is between."""
+    found = _COUNT.search(text, mention.end, min(mention.sentence[1], mention.end + _REACH))
+    if not found:
+        return None
+    between, name = text[mention.end + 1 : found.start()], mention.file.rstrip("/").rpartition("/")[2]
+    is_apart = re.search(r"[`\d\n]", between) or claims.PARTIAL_COUNT.pattern.search(between)
+    return found if not is_apart and {"files", name.lower()} & {*found[2].lower().split()} else None
+
+
+def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
+    count = _count_after(context.note.text, mention)
+    located = count and context.locate(mention)
+    if not count or not located or located.code is not code or len(located.paths) > 1:
+        return
+    folder, said = located.paths[0], int(count[1])
+    files = [path for path in code.files_of(folder) if "/." not in path[len(folder) :]]
+    steps = sorted({step for path in files for step in code.changes(path, located.step)})
+
+    def held(step: int) -> tuple[int, int]:
+        """Its entries, and the files at any depth."""
+        below = [path[len(folder) + 1 :] for path in files if code.blob(path, step)]
+        return len({path.partition("/")[0] for path in below}), len(below)
+
+    then, today = held(located.step), held(code.tip)
+    if said in then and said not in today and today[0]:
+        way = then.index(said)
+        now = today[way]
+        yield Objection(
+            mention,
+            f"{mention.file} {said}",
+            f"`{folder}/` now has {now} {'files' if way or now == today[1] else 'entries'}, not {said}",
+            folder,
+            first_step(steps, lambda step: held(step)[way] == now),
+            state=str(now),
+            rewrites=((*count.span(1), str(now)),),
+            form="file count",
+        )

@@ -35,6 +35,7 @@ def test_a_doubt_comes_with_its_proof_and_nothing_is_written(world):
         "subject": "Rework it",
         "merge": None,
         "supersede": False,
+        "form": None,
     }
     assert world.run("audit", exit_code=1).stdout.splitlines()[:4] == [
         f"code {commit[:7]} 2025-02-01 Rework it",

@@ -46,7 +46,7 @@ def test_a_whole_list_of_members_that_has_grown(world):
     found = edited(
         world, "q.rs", code, "`JobState` is `Idle`, `Busy` or `Done`.", "Done,", "Done,\n    Failed,"
     )
-    assert found == [("detail", "JobState", None)]
+    assert found == [("members", "`Idle`, `Busy` or `Done`", None)]
 
 
 def test_a_file_that_has_grown_too_large_to_read_has_lost_no_quote(world):

@@ -70,7 +70,7 @@ def _runs(prose: str) -> Iterator[list[re.Match[str]]]:
             continue
         run = runs.setdefault(item["indent"], [])
         between = prose[run[-1].end() : item.start()].split("\n")[1:] if run else []
-        is_table = item["marker"].startswith("|")
+        is_table = any(each["marker"].startswith("|") for each in (item, *run[-1:]))
         deeper = f"{item['indent']} "
         if any(line.strip() and not line.startswith(deeper) for line in between) or (
             is_table and between[1:]

@@ -97,7 +97,7 @@ def _changed_value(
     if is_choice and not (is_claim or is_in_cell or DEFAULT.pattern.search(sentence)):
         return None
     has_new_unit = not now.keys().isdisjoint(said)
-    is_loose = has_new_unit or any(each.is_loose for each in (mention, said[was].spelled, old, *alike))
+    is_loose = mention.is_loose or said[was].spelled.is_loose or any(each.is_loose for each in (old, *alike))
     is_proof = is_claim and old.role and len(new) == 1
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
     rewrites: tuple[Rewrite, ...] = ()
@@ -109,7 +109,7 @@ def _changed_value(
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
         rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
     found = Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
-    return found._replace(form="free value") if is_loose else found
+    return found._replace(form="free value") if is_loose or has_new_unit else found
 
 
 def _agrees(name: str, said: Stated, values: Values) -> bool:

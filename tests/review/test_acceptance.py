@@ -138,5 +138,5 @@ def test_accepting_missing_code_says_that_it_is_no_longer_watched(world):
     assert world.run("diff", "a").stdout.count("Accepting stops watching it") == 1
     said = world.run("accept", "--project", "feed").stderr
     assert "a.md has nothing to watch at code:src/queue.rs::Queue::drain" in said and "push" not in said
-    assert "Not watched, as `watch` is `none`: 1 anchor." in world.run("check").stdout
+    assert "Watching no code: 1 anchor." in world.run("check").stdout
     assert "no longer watches" not in world.run("accept", "a").stderr

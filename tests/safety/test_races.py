@@ -97,8 +97,9 @@ def test_a_backup_that_commits_everything(job):
 def test_a_second_stilltrue(job):
     for _ in rounds(1, 50):
         vault = job.fresh()
+        before = vault.git("rev-parse", "HEAD")
         for process in [job.start(vault), job.start(vault)]:
             message = errors_of(process)
             assert process.returncode == 0, message
         job.assert_done(vault)
-        assert vault.git("rev-list", "--count", "HEAD") == "2"
+        assert vault.git("rev-list", "--count", f"{before}..HEAD") == "1"

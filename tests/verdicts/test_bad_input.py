@@ -77,7 +77,7 @@ def test_an_invalid_anchor_is_named_in_the_note_while_it_is(world, keys, cause):
     world.code.commit({"src/two.rs": "impl A { fn run() {} }\nimpl B { fn run() {} }\n"})
     pin_note(world, DRAIN, keys)
     [problem] = world.json("check", exit_code=1)["problems"]
-    assert (problem["line"], verdicts(world)) == (8, ["ok", "invalid"])
+    assert (problem["line"], verdicts(world)) == (9, ["ok", "invalid"])
     assert reconciled(world) == "active"
     properties = world.vault.properties("a.md")
     assert cause in properties["anchor_problem"]

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
@@ -50,7 +51,10 @@ def print_sarif(alerts: Sequence[Alert], vault: Vault, remarks: Sequence[str]) -
             name: {"uri": f"{root.as_uri().rstrip('/')}/"} for name, root in roots.items()
         },
         "columnKind": "unicodeCodePoints",
-        "results": [_result(alert, _file(_NOTES, prefix + alert.note.path)) for alert in alerts],
+        "results": [
+            _result(alert, _file(_NOTES, prefix + alert.note.path), fingerprint)
+            for alert, fingerprint in zip(alerts, _fingerprints(alerts), strict=True)
+        ],
     }
     click.echo(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2))
 
@@ -71,7 +75,16 @@ def _rule(alert: Alert) -> Json:
     }
 
 
-def _result(alert: Alert, note_file: Json) -> Json:
+def _fingerprints(alerts: Sequence[Alert]) -> Iterator[str]:
+    """Yield a lasting name for each. A note may repeat a doubt, and a viewer merges namesakes."""
+    seen = Counter[str]()
+    for alert in alerts:
+        name = digest(alert.note.path, alert.about, digits=16)
+        seen[name] += 1
+        yield f"{name}:{seen[name]}"
+
+
+def _result(alert: Alert, note_file: Json, fingerprint: str) -> Json:
     doubt, code = alert.doubt, alert.code
     region = _doubted_region(alert.note, doubt) if doubt else {"startLine": 1}
     in_note = {"physicalLocation": {"artifactLocation": note_file, "region": region}}
@@ -80,7 +93,7 @@ def _result(alert: Alert, note_file: Json) -> Json:
         "level": "note" if alert.level == "notice" else alert.level,
         "message": _message(alert.message),
         "locations": [in_note],
-        "partialFingerprints": {"stilltrue/v1": digest(alert.note.path, alert.about, digits=16)},
+        "partialFingerprints": {"stilltrue/v1": fingerprint},
     }
     if code:
         changed = {"artifactLocation": _file(_CODE, code.path), "region": {"startLine": code.line}}

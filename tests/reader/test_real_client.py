@@ -9,6 +9,7 @@ from stilltrue.config import machine_config_path
 from stilltrue.safe_files import replace_file
 from tests.claude.real_client import call, run_with_model
 from tests.reader.scripted import NOTE, answer, doubts, due, finding
+from tests.transcripts.talk import Talk
 from tests.world import Folder
 
 
@@ -41,6 +42,18 @@ def test_it_reads_the_code_and_nothing_else(world, home):
     assert "sum(rows)" in run.requests[-1] and "PRIVATE-WORDS" not in "".join(run.requests)
     assert not made.exists() and not list(home.glob(".claude/projects/**/*.jsonl"))
     assert json.loads(run.stdout)["cost"] > 0 and len(doubts(world)) == 1
+
+
+def test_it_words_a_draft(world):
+    Talk(world.path / "talks", "one", world.code.path).ask("Keep the ledger in cents, as floats round.")
+    claim = {"section": "decision", "text": "Sums are in cents.", "quote": "Keep the ledger in cents"}
+    words = [sys.executable, "-m", "stilltrue", "sessions", "--draft", "one", "--reader", "claude"]
+    words += ["--transcripts", str(world.path / "talks"), *world.flags]
+    script = [call("StructuredOutput", title="Count in cents", claims=[claim], code=[])]
+    run = run_with_model(words, script, world.path)
+    assert run.exit_code == 0, run.stderr
+    assert "as floats round" in run.requests[0]
+    assert "Sums are in cents." in world.vault.read("Count in cents.md")
 
 
 def test_doctor_finds_it_fit_without_a_call(world):

@@ -127,3 +127,9 @@ def test_the_action_names_an_input_that_is_wrong(world, wrong):
     done = action(world.code.path, **wrong)
     assert done.returncode == 2
     assert f"input '{next(iter(wrong))}'" in done.stdout
+
+
+def test_a_name_that_a_line_repeats_is_annotated_once(world):
+    write_notes(world, {"Flush.md": "Call `flush_now`, and then `flush_now` again.\n"})
+    change_code(world)
+    assert world.run("audit", "--github", exit_code=1).stdout.count("::error") == 1

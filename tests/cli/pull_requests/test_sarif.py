@@ -72,6 +72,13 @@ def test_an_editor_can_make_the_fix(world, command, opening):
     assert world.vault.read("Retry é.md") == opening.lstrip("\ufeff") + "It retries `MAX_RETRIES` (10) times."
 
 
+def test_a_repeated_doubt_has_a_fingerprint_of_its_own(world):
+    write_notes(world, {"Flush.md": "Call `flush_now` last.\n\nThe timer runs `flush_now` too.\n"})
+    change_code(world)
+    first, second = run_of(world, "audit", exit_code=1)["results"]
+    assert first["partialFingerprints"] != second["partialFingerprints"]
+
+
 def test_a_removed_line_goes_with_its_end():
     region = _region(parse_note("a.md", b"one\r\ntwo\r\n"), 2, 1, "two\r\n")
     assert region == {"startLine": 2, "startColumn": 1, "endLine": 3, "endColumn": 1}

@@ -22,6 +22,10 @@ def tell_github(
     alerts: Sequence[Alert], vault: Path, coverage: Coverage, outcome: str, remarks: Sequence[str]
 ) -> None:
     """Print the annotations, and in a job add to its summary. `remarks` are its last list."""
+    # Two doubts on one line may read alike, and would take two of the ten places.
+    alerts = [
+        *{(each.note.path, each.doubt and each.doubt.line, each.message): each for each in alerts}.values()
+    ]
     for alert in alerts:
         doubt, code = alert.doubt, alert.code
         file = code.root / code.path if code else vault / alert.note.path

@@ -12,7 +12,11 @@ from stilltrue.codebase.symbols.sources import Sources
 from tests.codebase.languages.test_fuzz import ROUNDS, damaged
 
 CASES = Path(__file__).parents[1] / "languages" / "cases"
-PADDING = {"py": b"def padding():\n    '%s'\n\n", "rs": b'fn padding() {\n    "%s";\n}\n\n'}
+PADDING = {
+    "py": b"def padding():\n    '%s'\n\n",
+    "rs": b'fn padding() {\n    "%s";\n}\n\n',
+    **dict.fromkeys(("js", "ts", "tsx"), b'function padding() {\n    "%s";\n}\n\n'),
+}
 
 
 def read(sources, path, data):
@@ -48,6 +52,13 @@ def test_any_items_in_any_order(suffix, monkeypatch):
         ("rs", b"mod unindented {\n%sfn inside() {}\n}\n"),
         ("py", b'CODE = """\n%sdef inside(): pass\n"""\n'),
         ("py", b"f = 1\n%sdef f(): pass\n"),
+        ("js", b"const code = `\n%sfunction inside() {}\n`;\n"),
+        ("js", b"/*\n%sfunction inside() {}\n*/\n"),
+        ("js", b"(function () {\n%sfunction inside() {}\n})();\n"),
+        ("js", b"function Queue() {}\n%s// Drain it.\nQueue.prototype.drain = function () {};\n"),
+        ("ts", b"interface A { x: 1 }\n%sinterface A { y: 2 }\n"),
+        ("ts", b"const A = { x: 1 };\n%stype A = { x(): 1 };\n"),
+        ("ts", b"namespace unindented {\n%sexport function inside() {}\n}\n"),
         ("py", b"%s@decorated\n\ndef f(): pass\n"),
     ],
 )

@@ -17,6 +17,9 @@ _LEAST_BYTES = 2048
 _CUTS = {
     "python": re.compile(rb"\n\n(?=(?:async )?def |class |@)"),
     "rust": re.compile(rb"\n\}\n\n(?=pub\b|(?:async )?fn |impl\b|struct |enum |const |#\[|//)"),
+    "javascript": re.compile(
+        rb"\n\n(?:(?<=;\n\n)|(?<=\n\}\n\n))(?=(?:export|async|function|class|interface|type|const) |/[/*])"
+    ),
 }
 # What a Rust macro under a `cfg` declares depends on the items beside it.
 _CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
@@ -25,7 +28,9 @@ _CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+
 def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
     """Each piece with the number of lines above it. None if it would be the only one."""
     pattern, start, above = _CUTS.get(language_of(path) or ""), 0, 0
-    if not pattern or len(data) > MAX_SOURCE_BYTES or b"\r" in data or _CONDITIONAL_MACRO.search(data):
+    if not pattern or len(data) > MAX_SOURCE_BYTES or b"\r" in data:
+        return
+    if language_of(path) == "rust" and _CONDITIONAL_MACRO.search(data):
         return
     while found := pattern.search(data, start + _LEAST_BYTES):
         yield above, data[start : found.end()]

@@ -112,3 +112,44 @@ def test_the_note_at_one_end_settles_a_bare_name_at_the_other(feed):
     assert feed.json("path", "Send", "send_one")["to"]["repo"] == "other"
     assert feed.json("path", "send_one", "Send")["from"]["repo"] == "other"
     assert feed.json("show", "send_one")["node"]["repo"] == "code"
+
+
+def test_a_question_about_one_file_finds_what_reading_all_mentions_finds(world, monkeypatch):
+    def function(name, word):
+        return f"def {name}(queue):\n    return [{word}_one(job) for job in queue.{word}ing(7)]\n\n\n"
+
+    queue, stays = "class Queue:\n    def drain(self):\n        return 1\n", function("left_behind", "stay")
+    moved = [function("send_all", "send"), function("read_all", "read")]
+    world.code.commit(
+        {"old.py": queue + function("pack_all", "pack"), "other.py": stays + "".join(moved)}, day="2026-01-01"
+    )
+    sentences = ["`old.py`", "`Queue.drain`", "`pack_all`", "`send_all`", "`read_all`", "`left_behind`"]
+    notes = {
+        f"{number}.md": f"---\nrepo: code\n---\nIt is {words}.\n" for number, words in enumerate(sentences)
+    }
+    world.vault.commit(notes, day="2026-01-02")
+    world.code.edit("other.py", "send_all", "post_all")
+    world.code.commit({"old.py": None, "new.py": queue + function("pack_all", "pack")}, day="2026-02-01")
+    now = queue + function("wrap_all", "pack") + function("post_all", "send") + function("load_all", "read")
+    world.code.commit({"new.py": now, "other.py": stays}, day="2026-03-01")
+    world.vault.commit({"Quote.md": f"```py\n{function('wrap_all', 'pack')}```\n"}, day="2026-03-02")
+    monkeypatch.chdir(world.code.path)
+
+    alone = world.json("notes-for", "new.py")["mentions"]
+    assert {each["path"]: each["symbol"] for each in alone} == {
+        "0.md": None,
+        "1.md": "Queue.drain",
+        "2.md": "wrap_all",
+        "3.md": "post_all",
+        "4.md": "load_all",
+        "Quote.md": None,
+    }
+    assert alone == [
+        each for each in world.json("notes-for", "code:.")["mentions"] if each["file"] == "new.py"
+    ]
+
+
+def test_path_goes_through_a_record_where_no_living_note_leads(feed):
+    feed.vault.commit({"Start.md": "See [[2026-01-02]].\n"}, day="2026-01-03")
+    way = feed.json("path", "Start", "send_one")["edges"]
+    assert [edge["source"] for edge in way] == ["Start.md", "Reports/2026-01-02.md"]

@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import cache
 
 from stilltrue.codebase.relations import Code
+from stilltrue.codebase.repos.repo import Repo
+from stilltrue.codebase.repos.snapshot import FILE
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.notegraph.code import CodeMap
@@ -13,6 +15,8 @@ from stilltrue.prose.mention_index import MentionTarget as Mention
 
 __all__ = ["Mention", "Mentions"]
 
+_MOST_FILES_ALONE = 4  # a question that reaches more is answered sooner by reading all mentions
+
 
 class Mentions:
     """Only a repo that is asked about is read. One that this machine lacks has none."""
@@ -21,18 +25,37 @@ class Mentions:
         """Records are often most of a vault, so a first reading without them is far quicker."""
         self._records = records
         self._codes, self._vault, self._progress = codes, codes.index.vault, progress
-        self.table, self._named = cache(self._table), cache(codes.named)
+        self._named = cache(codes.named)
+        self._tables: dict[tuple[str, str], MentionIndex | None] = {}  # by the repo, and a file or ""
 
-    def _table(self, name: str) -> MentionIndex | None:
-        repos = self._codes.repos
+    def _table(self, code: Code) -> MentionIndex | None:
+        """One that has the mentions of this code."""
+        for key in ((code.repo, ""), (code.repo, code.path)):
+            if key in self._tables:
+                return self._tables[key]
+        repos, file, table = self._codes.repos, "", None
         with suppress(TextError, GitError):
-            if repo := repos.get(name):
-                return MentionIndex(self._vault, repo, self._records).refresh(repos, self._progress)
-        return None
+            if repo := repos.get(code.repo):
+                whole = MentionIndex(self._vault, repo, self._records)
+                if whole.is_current(repos):
+                    table = whole
+                else:
+                    file = code.path if self._is_read_alone(repo, code) else ""
+                    table = MentionIndex(self._vault, repo, self._records, file).refresh(
+                        repos, self._progress
+                    )
+        self._tables[code.repo, file] = table
+        return table
+
+    def _is_read_alone(self, repo: Repo, code: Code) -> bool:
+        if not self._records or len(self._tables) >= _MOST_FILES_ALONE:
+            return False
+        entry = code.path != "." and (repo.worktree or repo.judged).entry(code.path)
+        return bool(code.symbol or (entry and entry.kind == FILE))
 
     def to(self, code: Code) -> list[Mention]:
         """To it and to what it holds, each line once. Living notes come first."""
-        table = self.table(code.repo)
+        table = self._table(code)
         return self._once(table.to(code.path, code.symbol) if table else [])
 
     def of(self, paths: list[str]) -> list[Mention]:

@@ -53,7 +53,7 @@ class Network:
     ) -> None:
         """With `all_members`, a type or file contains all its symbols, whether or not a note names them."""
         self.index, self.codes, self._all_members = index, CodeMap(index, repos), all_members
-        self.mentions = Mentions(self.codes, progress)
+        self.mentions, self._progress = Mentions(self.codes, progress), progress
         self._mentioning, self._source = cache(self.mentions.to), cache(self._open)
         self._said: dict[str, list[Mention]] = {}
         self._asked: list[Code] = []
@@ -72,6 +72,10 @@ class Network:
         self.read([note])
         return {edge.target for edge in self._to_code(note) if isinstance(edge.target, Code)}
 
+    def is_record(self, node: Node) -> bool:
+        """Whether it is a note that has been read, and that mentions code as a record."""
+        return isinstance(node, Card) and any(each.record for each in self._said.get(node.path, ()))
+
     def read(self, nodes: Iterable[Node]) -> None:
         """A note has its mentions once it has been read, which is far quicker for many at a time."""
         paths = [node.path for node in nodes if isinstance(node, Card) and node.path not in self._said]
@@ -79,8 +83,9 @@ class Network:
         for mention in self.mentions.of(paths) if paths else ():
             self._said[mention.path].append(mention)
 
-    def keep_to(self, repos: set[str]) -> None:
+    def keep_to(self, repos: set[str], records: bool) -> None:
         """Parse no other repo, and know every mention of these. A search would else read all there are."""
+        self._mentioning = cache(Mentions(self.codes, self._progress, records).to)
         self._repos, read = repos, set(self._said)
         for mention in (each for repo in sorted(repos) for each in self._mentioning(Code(repo, "."))):
             if mention.path not in read:
@@ -136,9 +141,9 @@ class Network:
                 Connection(other, CONTAINS, node) for other in self._near(node) if other.contains(node)
             )
 
-    def notes_on(self, code: Code) -> Iterator[Connection]:
+    def notes_on(self, code: Code, with_mentions: bool = True) -> Iterator[Connection]:
         yield from (Connection(found.note, ANCHORS, code) for found in self.codes.anchorings(code))
-        for each in self._within(code):
+        for each in self._within(code) if with_mentions else ():
             if (each.file, each.symbol) == (code.path, code.symbol):
                 yield Connection(self.index.card(each.path), MENTIONS, code, each)
 

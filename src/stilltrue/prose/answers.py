@@ -1,10 +1,11 @@
 """Ask a question of many notes. An answer is kept until its words, or code that bears on it, changes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
+from stilltrue.codebase.history.lineage import Lineage
 from stilltrue.codebase.history.read_ahead import read_ahead
 from stilltrue.codebase.history.word_index import WordIndex, stems_of
 from stilltrue.codebase.repos.catalog import Repos
@@ -19,6 +20,7 @@ from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.engine import words_for
+from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
@@ -61,15 +63,31 @@ class HistoryQuestions:
             if not logs or any(log.repo.name == repo.name for log in logs) or key in repo_key(note.text)
         ]
 
+    def lineage(self, repo: Repo, path: str, notes: Sequence[Note], progress: Progress) -> Lineage:
+        """That of a file, as far back as these notes can have seen it."""
+        code, time = WordIndex(repo, self._repos.holds_vault(repo), set()), self._dates.earliest(notes)
+        oldest = code.tip if time is None else code.step_at(time)
+        read_ahead(self._repos, [code], lambda _: oldest, progress)
+        return Lineage(code, path, oldest)
+
     def ask(
-        self, notes: Sequence[Note], question: Callable[[NoteContext], T], moved: _Move[T], progress: Progress
+        self,
+        notes: Sequence[Note],
+        question: Callable[[NoteContext], T],
+        moved: _Move[T],
+        progress: Progress,
+        chosen: Mapping[str, list[Mention]] | None = None,
     ) -> dict[str, T]:
         """Answer for each note, by its path.
 
-        An answer is plain data. `moved` shifts it by some characters and lines.
+        An answer is plain data. `moved` shifts it by some characters and lines. `chosen` has, for some notes,
+        the only mentions that matter, of which none is loose.
         """
+        # To guess a note's repo takes all its mentions.
+        settled = {note.path for note in notes if chosen and self.places.is_settled(self.places.home(note))}
+        chosen = {path: some for path, some in (chosen or {}).items() if path in settled}
         cache, repos = self.vault.cache, [(each.repo.name, each.repo.is_shallow) for each in self.places.all]
-        keys, answers, wordings = {}, {}, self._dates.wordings(notes, self._repos, progress)
+        keys, answers, wordings = {}, {}, self._dates.wordings(notes, self._repos, progress, chosen)
         for note in notes:
             home, (stamp, offset, line) = self.places.home(note), wordings[note.path]
             tie = repr(([each.repo.name for each in home.logs], *home[1:], self.places.prefix, repos))
@@ -78,12 +96,17 @@ class HistoryQuestions:
             if (kept := cache.get(key)) and self._still_holds(key, *kept):
                 answers[note.path] = moved(kept[-1], offset, line)
         open_notes = [note for note in notes if note.path not in answers]
-        dated = [(note, self._dates.of(note)) for note in open_notes]
-        for mention in (mention for _, moments in dated for mention in moments):
-            self._wanted.update(words_for(mention))
-        contexts = [NoteContext(note, moments, self.places) for note, moments in dated]
+        strict = read_mentions([note for note in open_notes if note.path in chosen], cache)
+        contexts = [
+            NoteContext(note, self._dates.of(note), self.places, strict.get(note.path)) for note in open_notes
+        ]
+        clues = {}
+        for context in contexts:
+            words = {word for mention in context.all_mentions for word in words_for(mention)}
+            self._wanted |= words
+            clues[context] = "\n".join(words)
         if not self._read_history(contexts, progress):
-            return self.ask(notes, question, moved, progress)
+            return self.ask(notes, question, moved, progress, chosen)
 
         def answered(context: NoteContext) -> T:
             misses = sum(code.misses for code in self.places.all)
@@ -92,8 +115,7 @@ class HistoryQuestions:
             answer = question(context)
             read = context.consulted | context.searched
             heads = {code.repo.name: code.repo.revision.commit for code in read}
-            bearing = {word for mention in context.all_mentions for word in words_for(mention)}
-            bearing.update(*(code.files_read for code in read))
+            bearing = {clues[context]}.union(*(code.files_read for code in read))
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
                 _, offset, line = wordings[context.note.path]

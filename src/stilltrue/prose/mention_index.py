@@ -45,16 +45,32 @@ def naming_code(vault: Vault, repos: Repos, notes: list[Note], progress: Progres
 
 
 def _targets(
-    vault: Vault, repos: Repos, notes: list[Note], progress: Progress, every: bool = True
+    vault: Vault,
+    repos: Repos,
+    notes: list[Note],
+    progress: Progress,
+    every: bool = True,
+    repo: Repo | None = None,
+    file: str = "",
 ) -> Iterator[MentionTarget]:
+    """With a repo, or a file of it, the notes and mentions that cannot lead there are left out."""
     from stilltrue.prose.answers import HistoryQuestions
     from stilltrue.prose.binding.targets import all_targets, first_targets, moved_rows
+    from stilltrue.prose.leads import Leads
+    from stilltrue.prose.text.mentions import read_mentions
     from stilltrue.prose.text.records import is_record
 
-    notes = [note for note in notes if not note.problem]
-    answers = HistoryQuestions(vault, repos).ask(
-        notes, all_targets if every else first_targets, moved_rows, progress
-    )
+    questions, notes = HistoryQuestions(vault, repos), [note for note in notes if not note.problem]
+    notes = questions.about(repo, notes) if repo else notes
+    if repo and file:
+        leads = Leads(questions.lineage(repo, file, notes, progress))
+        mentions = read_mentions([*filter(leads.may_be_in, notes)], vault.cache)
+        chosen = {path: [*filter(leads.includes, found)] for path, found in mentions.items()}
+        notes = [note for note in notes if chosen.get(note.path)]
+    else:
+        # A living note is read in full, which an audit needs too.
+        chosen = read_mentions([note for note in notes if is_record(note, vault)], vault.cache)
+    answers = questions.ask(notes, all_targets if every else first_targets, moved_rows, progress, chosen)
     around, folder = repos.around(vault.root), vault.checkout.prefix if vault.checkout else ""
     own = {(around.name, folder + path) for path in vault.note_paths} if around else set()
     for note in notes:
@@ -70,10 +86,10 @@ class MentionIndex:
     Asking reads only the cache, so it answers as of the last `refresh`.
     """
 
-    def __init__(self, vault: Vault, repo: Repo, records: bool = True) -> None:
-        """Without the records it is far quicker to build."""
-        self._vault, self._repo, self._records = vault, repo, records
-        self._key = f"targets {vault.storage.name} {repo_key(repo.name)} {records} "
+    def __init__(self, vault: Vault, repo: Repo, records: bool = True, file: str = "") -> None:
+        """It is far quicker to build without the records, or for the resolved mentions of one file alone."""
+        self._vault, self._repo, self._records, self._file = vault, repo, records, file
+        self._key = f"targets {vault.storage.name} {repo_key(repo.name)} {records} {digest(file)} "
         kept: tuple[str, frozenset[str]] = vault.cache.get(self._key) or ("", frozenset())
         self._stamp, self._files = kept
 
@@ -81,29 +97,27 @@ class MentionIndex:
     def is_cold(self) -> bool:
         return not self._stamp
 
-    def refresh(self, repos: Repos, progress: Progress = no_progress) -> "MentionIndex":
-        """Bring it up to date. That costs reading the notes, and then what has changed."""
-        vault, name = self._vault, self._repo.name
+    def is_current(self, repos: Repos) -> bool:
+        return not self.is_cold and self._stamp == self._stamp_now(repos)
+
+    def _stamp_now(self, repos: Repos) -> str:
+        vault = self._vault
         head = (vault.checkout and vault.checkout.head()) or ""
         contents = (part for note in vault.managed_notes() for part in (note.path, note.data))
-        stamp = digest(
-            self._repo.revision.commit,
-            head,
-            repr(vault.config),
-            *(repo.name for repo in repos.all),
-            *contents,
-        )
+        names = (repo.name for repo in repos.all)
+        return digest(self._repo.revision.commit, head, repr(vault.config), *names, *contents)
+
+    def refresh(self, repos: Repos, progress: Progress = no_progress) -> "MentionIndex":
+        """Bring it up to date. That costs reading the notes, and then what has changed."""
+        vault, stamp = self._vault, self._stamp_now(repos)
         if stamp == self._stamp:
             return self
-        from stilltrue.prose.answers import HistoryQuestions
         from stilltrue.prose.text.records import is_record
 
-        notes = (note for note in vault.managed_notes() if self._records or not is_record(note, vault))
+        notes = [note for note in vault.managed_notes() if self._records or not is_record(note, vault)]
         by_file = defaultdict(list)
-        for target in _targets(
-            vault, repos, HistoryQuestions(vault, repos).about(self._repo, notes), progress
-        ):
-            if target.repo == name:
+        for target in _targets(vault, repos, notes, progress, repo=self._repo, file=self._file):
+            if target.repo == self._repo.name and self._file in ("", target.file):
                 by_file[target.file].append(tuple(target))
         for file, rows in by_file.items():
             vault.cache.put(self._key + file, rows)

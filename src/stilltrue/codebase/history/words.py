@@ -1,7 +1,7 @@
 """The words of a file's code, without its comments and tests. No grammar is needed, so it is quick."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
@@ -47,6 +47,7 @@ _SEPARATORS = bytes(
     byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else ord(" ") for byte in range(256)
 )
 
+_COMMENT_SIGNS = (b"//", b"* ", b"# ")
 _WORD = regex(r"\w")
 _KEYWORD = (
     r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
@@ -105,7 +106,7 @@ def without_comments(path: str, data: bytes) -> bytes:
 def words_in(code: bytes) -> set[str]:
     """Split code into words. `--dry-run` gives itself, `dry-run`, `dry` and `run`."""
     words = set(code.translate(_SEPARATORS).decode(errors="replace").split())
-    for joined in [word for word in words if "-" in word]:
+    for joined in [word for word in words if "-" in word] if b"-" in code else ():
         words.update(joined.split("-"), [joined.strip("-")])
     return words
 
@@ -175,11 +176,21 @@ def extents(word: str, data: bytes) -> Iterator[bytes]:
             yield data[start : after.start() if after else len(data)]
 
 
+def declared_in(lines: Iterable[bytes], among: Set[str] | None = None) -> set[str]:
+    """The words that these lines may declare: any, or only those among some."""
+    found = set[str]()
+    for line in lines if among is None or among else ():
+        if not line.lstrip().startswith(_COMMENT_SIGNS):
+            words = words_in(line) - found - {""}
+            found.update(
+                word for word in (words if among is None else words & among) if _declares(word, line)
+            )
+    return found
+
+
 @lru_cache(maxsize=2**14)  # a file's versions share most of their lines
 def _declares(word: str, line: bytes) -> bool:
-    return not line.lstrip().startswith((b"//", b"* ", b"# ")) and may_declare(
-        word, line.decode(errors="replace")
-    )
+    return not line.lstrip().startswith(_COMMENT_SIGNS) and may_declare(word, line.decode(errors="replace"))
 
 
 @lru_cache

@@ -1,6 +1,7 @@
 """The way from one note or symbol to another."""
 
 import heapq
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from stilltrue.workspace import Workspace
 
 # A step costs more where it says less. Two firm steps still cost more than one weak one.
 _CALL, _FIRM, _WEAK, _BACKWARDS, _DETOUR = 5, 10, 15, 1, 20
+_LEAST_BY_A_RECORD = _FIRM + _WEAK + _DETOUR  # to reach it, and to leave it by one of its mentions
 
 # The edges at a node, each with its cost. The flag is true for the half of the search that left the start.
 _Steps = Callable[[Node, bool], Iterator[tuple[Connection, int]]]
@@ -67,8 +69,12 @@ def path(workspace: Workspace, start: str, end: str, limit: int, progress: Progr
     if isinstance(first, Code) and isinstance(last, Code):
         edges = _cheapest(calls, first, last) or (_cheapest(calls, last, first) or [])[::-1]
     if not edges:
-        network.keep_to(repos)
-        edges = _cheapest(any_edges, first, last)
+        # The mentions of records take longest to read, and cannot better a short way.
+        for records in (True,) if any(map(network.is_record, ends)) else (False, True):
+            network.keep_to(repos, records)
+            edges = _cheapest(any_edges, first, last, math.inf if records else _LEAST_BY_A_RECORD)
+            if edges is not None:
+                break
     return Way(first, last, edges is not None, *capped(edges or [], limit), network.scip_states(ends))
 
 
@@ -103,11 +109,12 @@ class _Front:
         return edges
 
 
-def _cheapest(steps: _Steps, start: Node, end: Node) -> list[Connection] | None:
+def _cheapest(steps: _Steps, start: Node, end: Node, most: float = math.inf) -> list[Connection] | None:
     ahead, behind = _Front(start), _Front(end)
     best: tuple[int, Node] | None = (0, start) if start == end else None
     while ahead.waiting and behind.waiting:
-        if best and best[0] <= ahead.waiting[0][0] + behind.waiting[0][0]:
+        least = ahead.waiting[0][0] + behind.waiting[0][0]
+        if least > most or (best and best[0] <= least):
             break
         front, facing = (ahead, behind) if len(ahead.waiting) <= len(behind.waiting) else (behind, ahead)
         cost, _, _, node = heapq.heappop(front.waiting)
@@ -117,7 +124,9 @@ def _cheapest(steps: _Steps, start: Node, end: Node) -> list[Connection] | None:
             if other in facing.costs:
                 total = front.costs[other] + facing.costs[other]
                 best = (total, other) if best is None or total < best[0] else best
-    return best and [*reversed(ahead.back_from(best[1])), *behind.back_from(best[1])]
+    if best is None or best[0] > most:
+        return None
+    return [*reversed(ahead.back_from(best[1])), *behind.back_from(best[1])]
 
 
 def _cost(edge: Connection, backwards: bool, ends: tuple[Node, Node]) -> int:

@@ -59,9 +59,8 @@ def show(
                 reached.append(other)
             if node == centre and edge.relation == CONTAINS and isinstance(other, Code):
                 # A note on a type is about its methods too, so it is shown at any depth.
-                for about in network.notes_on(other):
-                    if edge.source == centre or not about.mention:
-                        ties.setdefault(about[:3], Tie(about, other, 2))
+                for about in network.notes_on(other, with_mentions=edge.source == centre):
+                    ties.setdefault(about[:3], Tie(about, other, 2))
         front = reached
         if not front:
             break

@@ -35,10 +35,17 @@ class Located(NamedTuple):
 class NoteContext:
     """What a rule knows of one note: its mentions, their dates and repos, and the code that they name."""
 
-    def __init__(self, note: Note, dated: dict[Mention, Moment], places: RepoFinder[WordIndex]) -> None:
+    def __init__(
+        self,
+        note: Note,
+        dated: dict[Mention, Moment],
+        places: RepoFinder[WordIndex],
+        mentions: list[Mention] | None = None,
+    ) -> None:
+        """Give all its `mentions` where only some are dated, as only those are asked about."""
         self.note, self._dated, self._places = note, dated, places
         self.all_mentions = list(dated)
-        self.mentions = [each for each in dated if not each.is_loose]
+        self.mentions = [each for each in mentions or dated if not each.is_loose]
         self.home: Home[WordIndex] = places.home(note)
         self.vault_folder = places.prefix
         self.consulted: set[WordIndex] = set()
@@ -82,7 +89,7 @@ class NoteContext:
     def tied(self) -> list[WordIndex]:
         """The repos that the note is about. If it names none, those that had most of what it mentions."""
         everywhere = self._places.all
-        if self.home.logs or self.home.absent or all(code.holds_vault for code in everywhere):
+        if self._places.is_settled(self.home):
             return self.home.logs or ([] if self.home.absent else everywhere)
         named = [*filter(is_telling, self.mentions)] or filter(_may_tell, self.all_mentions)
         telling = {each.file or each.words: each for each in named}

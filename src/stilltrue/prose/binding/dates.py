@@ -1,7 +1,7 @@
 """The dates of many notes' mentions, cached until a commit changes what the history says of them."""
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from functools import cache, cached_property
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from stilltrue.note_history.log import NoteLog, NoteLogs
 from stilltrue.note_history.origins import Origins
 from stilltrue.patterns import regex
 from stilltrue.progress import Progress
-from stilltrue.prose.binding.dating import Moment, moments_of
+from stilltrue.prose.binding.dating import Moment, earliest_own_time, moments_of
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CALLOUT
@@ -55,6 +55,15 @@ class Dates:
     def __init__(self, vault: Vault) -> None:
         self._vault, self._logs = vault, NoteLogs(vault)
         self._repositories: Callable[[NoteLog], _Repository] = cache(_Repository)
+        self._chosen: Mapping[str, list[Mention]] = {}
+
+    def earliest(self, notes: Sequence[Note]) -> int | None:
+        """The time before which none of these notes was written, if any has a date."""
+        logs = (each.log for each in {*map(self._repository, notes)} if each)
+        commits = (each for log in logs for each in log.commits)
+        own = (each for each in commits if any(not change.path.startswith("/") for change in each.changes))
+        times = [min(each.authored, each.time) for each in own]
+        return min([*times, *filter(None, map(earliest_own_time, notes))], default=None)
 
     def _repository(self, note: Note) -> _Repository | None:
         log = self._logs.of(note.path)
@@ -63,11 +72,24 @@ class Dates:
     def _key(self, note: Note) -> str:
         repository = self._repository(note)
         last = repository and (repository.settings, repository.log.last_version(note.path))
-        return digest("dates", self._vault.storage.name, note.path, repr(last), note.data)
+        return digest("dates", self._vault.storage.name, note.path, repr(last), self._choice(note), note.data)
 
-    def wordings(self, notes: Sequence[Note], repos: Repos, progress: Progress) -> dict[str, DatedBody]:
-        """The body of each note, by its path. Those not in the cache are read and dated, on every core."""
-        cache = self._vault.cache
+    def _mentions(self, note: Note) -> list[Mention]:
+        chosen = self._chosen.get(note.path)
+        return read_mentions([note], self._vault.cache, True)[note.path] if chosen is None else chosen
+
+    def _choice(self, note: Note, start: int = 0) -> str:
+        chosen = self._chosen.get(note.path)
+        return "" if chosen is None else repr([each.start - start for each in chosen])
+
+    def wordings(
+        self, notes: Sequence[Note], repos: Repos, progress: Progress, chosen: Mapping[str, list[Mention]]
+    ) -> dict[str, DatedBody]:
+        """The body of each note, by its path. Those not in the cache are read and dated, on every core.
+
+        Of a note whose path is in `chosen`, only those mentions are dated.
+        """
+        cache, self._chosen = self._vault.cache, chosen
         cached = zip(notes, cache.get_each(map(self._key, notes)), strict=True)
         bodies = {note.path: entry[1] for note, entry in cached if entry and self._is_current(note, *entry)}
         unread = [note for note in notes if note.path not in bodies]
@@ -77,8 +99,7 @@ class Dates:
                 _ = repository.origins.cuts.by_sentence  # or each process would read the history
 
         def read(batch: list[Note]) -> list[tuple[str, int, int]]:
-            mentions = read_mentions(batch, cache, with_loose=True)
-            found = [self._date(note, mentions[note.path])[0] for note in batch]
+            found = [self._date(note, self._mentions(note))[0] for note in batch]
             cache.save()  # one long write at the end would lock the other processes out
             return found
 
@@ -89,7 +110,7 @@ class Dates:
     def of(self, note: Note) -> dict[Mention, Moment]:
         """Return the note's mentions, loose ones too, each with the moment at which it was written."""
         cache, key = self._vault.cache, self._key(note)
-        mentions = read_mentions([note], cache, with_loose=True)[note.path]
+        mentions = self._mentions(note)
         entry = cache.get(key)
         dated = cache.get(f"moments {key}") if entry and self._is_current(note, *entry) else None
         rows = dated[0] if dated else self._date(note, mentions)[1]
@@ -122,7 +143,8 @@ class Dates:
         for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
             start = match.end() if (match := pattern.match(note.text, start)) else start
         column = start - note.text.rfind("\n", 0, start)  # a byte order mark moves the columns of line 1
-        body = (digest(note.text[start:], repr(rows), str(column)), start, note.text.count("\n", 0, start))
+        stamp = digest(note.text[start:], repr(rows), str(column), self._choice(note, start))
+        body = (stamp, start, note.text.count("\n", 0, start))
         cache, key = self._vault.cache, self._key(note)
         cache.put(key, (repository and repository.log.head, body))
         cache.put(f"moments {key}", (rows, repository and repository.clock, array("I", watched).tobytes()))

@@ -80,6 +80,12 @@ def _moment(origins: Origins, note: Note, origin: Origin) -> Moment:
     return Moment("commit" if days else "import", written, commit.id, until)
 
 
+def earliest_own_time(note: Note) -> int | None:
+    """The start of the earliest day that the note itself gives."""
+    span = Moment("note", days=_own_days(note)).span
+    return span and span[0]
+
+
 def unreadable_date(note: Note) -> Problem | None:
     """The problem with a note's date, if it has only one that cannot be read."""
     try:

@@ -35,11 +35,14 @@ def squeezed_at(code: WordIndex, path: str, step: int) -> str:
     return _squeezed_file(code.text(path, step))
 
 
+def counts_as_quoted(line: str) -> bool:
+    return not _ELISION.search(line) and len(squeezed(line)) >= _LEAST_LINE
+
+
 def quoted_lines(fence: Mention, path: str, code: str) -> dict[str, str]:
     """The fence's lines that this squeezed code has. None unless it has nearly all."""
     written = without_comments(path, fence.text.encode()).decode().split("\n")
-    lines = {squeezed(line): line.strip() for line in written if not _ELISION.search(line)}
-    lines = {line: spelled for line, spelled in lines.items() if len(line) >= _LEAST_LINE}
+    lines = {squeezed(line): line.strip() for line in written if counts_as_quoted(line)}
     found = {line: spelled for line, spelled in lines.items() if line in code}
     return found if len(found) >= _SHARE_MATCHED * len(lines) and len("".join(found)) >= _LEAST_QUOTE else {}
 

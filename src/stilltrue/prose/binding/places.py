@@ -91,6 +91,10 @@ class RepoFinder(Generic[L]):
         around = [log for log in self.all if log.holds_vault and self.prefix]
         return Home(list(dict.fromkeys(filter(None, anchored))) or in_folder or around, project, None, folder)
 
+    def is_settled(self, home: Home[L]) -> bool:
+        """Whether a note's repos are known without a look at what it mentions."""
+        return bool(home.logs or home.absent) or all(log.holds_vault for log in self.all)
+
     def owners(self, note: Note) -> list[str]:
         """Who owns each of our repos that the note may link to. A new remote changes what its links mean."""
         names = {repo_key(address.partition("/")[2]) for address in repos_in(note.text)}

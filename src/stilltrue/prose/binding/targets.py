@@ -44,7 +44,8 @@ def moved_rows(rows: list[tuple[Any, ...]], _: int, lines: int) -> list[tuple[An
 
 def all_targets(context: NoteContext) -> list[tuple[Any, ...]]:
     """The code that each of a note's mentions names."""
-    return [row for mention in context.mentions for row in target_rows(context, mention)]
+    asked = (mention for mention in context.all_mentions if not mention.is_loose)
+    return [row for mention in asked for row in target_rows(context, mention)]
 
 
 def first_targets(context: NoteContext) -> list[tuple[Any, ...]]:

@@ -17,8 +17,9 @@ _PASSAGE = regex(
     rf"^\ufeff?{_QUOTE}(?:{_ALONE}.*|\S.*(?:\n{_QUOTE}(?!{_MARKER}|{_ALONE})\S.*)*+)", re.MULTILINE
 )
 _SPAN_OR_END = regex(
-    r"`[^`]*+`|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?![a-z(])"
-    r"|(?<=\d)\.\s++(?=[A-Z`*])(?<!^\d\. )(?<!\*\d\. )(?<!\*\d\d\. )|[。！？])",  # noqa: RUF001
+    r"(?=[`.!?。！？])"  # noqa: RUF001
+    r"(?:`[^`]*+`|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?![a-z(])"
+    r"|(?<=\d)\.\s++(?=[A-Z`*])(?<!^\d\. )(?<!\*\d\. )(?<!\*\d\d\. )|[。！？]))",  # noqa: RUF001
     re.MULTILINE,
 )
 _LEAD = regex(rf"\ufeff?{_QUOTE}(?:{_MARKER}(?:\[.\] )?|#{{1,6}}[ \t]|\|)?\s*")
@@ -72,13 +73,17 @@ def _parts(prose: str, start: int, end: int) -> Iterator[Stretch]:
     yield start, end
 
 
+def _on_one_line(text: str) -> str:
+    return (_LINE_BREAK.sub(" ", text) if "\n" in text else " ".join(text.split())).strip(" |")
+
+
 def quoted(text: str, sentence: Stretch, place: Stretch) -> str:
     """The sentence on one line. A long one is cut down to the words around `place`."""
     start, end = sentence
     if end - start <= _LONGEST_SENTENCE:
-        return _LINE_BREAK.sub(" ", text[start:end]).strip(" |")
+        return _on_one_line(text[start:end])
     reach = max(40, (_LONGEST_SENTENCE - place[1] + place[0]) // 2)
     first = max(start, text.rfind(" ", start, max(start, min(place[0], end) - reach)))
     last = text.find(" ", place[1] + reach, end) if place[1] + reach < end else -1
-    words = _LINE_BREAK.sub(" ", text[first : last if last > 0 else end]).strip(" |")
+    words = _on_one_line(text[first : last if last > 0 else end])
     return "… " * (first > start) + words + " …" * (last > 0)

@@ -70,6 +70,7 @@ FIXED = [
             "```\nshop/\n└── net/\n    ├── client.py  # sockets\n    └── keys.py\n```",
             "```text\nmy-project/\n|-- shop\n|   `-- net\n|       `-- client.py\n```",
             "```\nshop/\n  net/   - the wire\n    keys.py, client.py\n```",
+            "```\nacme/code/\n└── shop/net/\n    └── client.py\n```",
             "```yaml\nscript: shop/net/client.py\n```",
             "The sockets are in client.py for now.",
             "@shop/net/client.py",

@@ -1,6 +1,13 @@
 import random
 
-from stilltrue.codebase.history.words import lines_only_in
+from stilltrue.codebase.history.words import lines_only_in, without_comments
+
+
+def test_a_returned_string_is_code_and_a_docstring_is_not():
+    source = b'def page():\n    """Has old_name."""\n    return f"""\n    function drawChart() {}\n    """\n'
+    code = without_comments("page.py", source)
+    assert b"drawChart" in code
+    assert b"old_name" not in code
 
 
 def test_skipping_what_two_versions_share_loses_no_line():

@@ -32,7 +32,8 @@ _SYNTAX = {
     "rust": (rb"\"'/#", rb'(?<=r)#+".*?"#+|"(?:[^"\\]++|\\.)*+"|\'\\?"\'', _SLASHES),
     "python": (
         rb"\"'#=(,",
-        rb"[=(,][ \t]*+[rfb]*+(?:%b)|(?!\"\"\"|''')(?:%b|%b)" % (_TRIPLE, _DOUBLE, _SINGLE),
+        rb"(?:[=(,][ \t]*+[rfb]*+|(?<=return )|(?<=return [rfb]))(?:%b)|(?!\"\"\"|''')(?:%b|%b)"
+        % (_TRIPLE, _DOUBLE, _SINGLE),
         _TRIPLE + rb"|#[^\n]*+",
     ),
     "hash": (rb"\"'#\n", _DOUBLE + b"|" + _SINGLE, rb"(?<![^\s;])#[^\n]*+|\n=begin.*?\n=end"),

@@ -180,6 +180,9 @@ class NoteContext:
         if mention.style == "tree" and repo_key(written) == repo_key(code.repo.name):
             return []
         if mention.style == "tree" and below and not code.paths_named(root):  # it stands for the repo
+            inner, _, rest = below.partition("/")
+            if repo_key(inner) == repo_key(code.repo.name) and not code.paths_named(inner):  # `owner/repo/`
+                below = rest
             return [below] if below in code.paths_named(below) else []
         if mention.form == "link":
             return [place.path for place in places if place.is_exact or place.path == written]

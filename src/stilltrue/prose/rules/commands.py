@@ -14,7 +14,7 @@ from stilltrue.codebase.literals.roles import is_source
 from stilltrue.paths import folders_of
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.lapses import own_names, program_key, steps_seen, whole_text
+from stilltrue.prose.binding.lapses import own_names, program_key, whole_text
 from stilltrue.prose.binding.window import Window
 from stilltrue.prose.rewriting.markup import can_be_shown
 from stilltrue.prose.rules.rule import Objection
@@ -42,7 +42,7 @@ _TAKE_A_VALUE = (
     "--filter",
     "--cwd",
 )
-_SCRIPT = regex(r"\.(?:py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # or a dotted module
+_SCRIPT = regex(r"^.+\.(?P<suffix>py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # or a dotted module
 _NAME = regex(r"[a-z][\w:-]+")
 _FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
 _LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
@@ -136,9 +136,11 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
 
 def _is_ours(code: WordIndex, program: str) -> bool:
     """Whether the repo has a program, a script or a module with that name."""
-    paths = (program.removeprefix("./"), f"{program.replace('.', '/')}.py") if _SCRIPT.search(program) else ()
+    if not (script := _SCRIPT.search(program)):
+        return program in own_names(code)
+    path = program.removeprefix("./") if script["suffix"] else f"{program.replace('.', '/')}.py"
     return program in own_names(code) or any(
-        f"/{each}".endswith(f"/{path}") for path in paths for each in code.paths_named(path)
+        f"/{each}".endswith(f"/{path}") for each in code.paths_named(path)
     )
 
 
@@ -164,12 +166,16 @@ def _loss(code: WordIndex, use: _Use, window: Window) -> tuple[int, str] | None:
     def has(path: str, step: int) -> bool:
         return use.name in (_declared(code, use.sort, path, step) or ())
 
-    lost = [(step, path) for step, path in sorted(places) if has(path, step - 1) and not has(path, step)]
-    lost = [
-        (step, path) for step, path in lost if not _is_of_another_program(code, use.program, path, step - 1)
-    ]
-    was_true = any(has(path, step) for _, path in lost for step in steps_seen(code, path, window))
-    return lost[-1] if was_true else None
+    # A common word has left many files many times, so first find the few that declared it.
+    files = {path for path in {path for _, path in places} if any(has(path, step) for step in {*window})}
+    lost = (
+        (step, path)
+        for step, path in sorted(places, reverse=True)
+        if path in files and has(path, step - 1) and not has(path, step)
+    )
+    return next(
+        (each for each in lost if not _is_of_another_program(code, use.program, each[1], each[0] - 1)), None
+    )
 
 
 def _is_of_another_program(code: WordIndex, program: str, path: str, step: int) -> bool:

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.cues import claims
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 
 _COUNT = regex(r"(?<![\w.,:/#$-])([3-9]|[1-9]\d{1,2})\**((?: [A-Za-z][\w/-]*){1,3})")
-_REACH = 80
+_REACH, _MOST_STEPS = 80, 50
 
 
 def looks_at(mention: Mention) -> bool:
@@ -40,15 +39,23 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         return
     folder, said = located.paths[0], int(count[1])
     files = [path for path in code.files_of(folder) if "/." not in path[len(folder) :]]
-    steps = sorted({step for path in files for step in code.changes(path, located.step)})
+    changes = ((path, step) for path in files for step in code.changes(path, located.step))
+    steps = sorted(
+        {step for path, step in changes if not (code.blob(path, step) and code.blob(path, step - 1))}
+    )
 
     def held(step: int) -> tuple[int, int]:
         """Its entries, and the files at any depth."""
         below = [path[len(folder) + 1 :] for path in files if code.blob(path, step)]
         return len({path.partition("/")[0] for path in below}), len(below)
 
-    then, today = held(located.step), held(code.tip)
-    if said in then and said not in today and today[0]:
+    today = held(code.tip)
+    if said in today or not today[0]:
+        return
+    # Any count that it has had since will do, as a corrected number leaves the mention as old as it was.
+    if then := next(
+        (each for each in map(held, [located.step, *steps[-_MOST_STEPS:]]) if said in each), None
+    ):
         way = then.index(said)
         now = today[way]
         yield Objection(
@@ -56,7 +63,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             f"{mention.file} {said}",
             f"`{folder}/` now has {now} {'files' if way or now == today[1] else 'entries'}, not {said}",
             folder,
-            first_step(steps, lambda step: held(step)[way] == now),
+            next(step for step in reversed(steps) if held(step - 1)[way] != now),
             state=str(now),
             rewrites=((*count.span(1), str(now)),),
             form="file count",

@@ -76,6 +76,6 @@ def _commands(text: str, start: int, end: int) -> Iterator[Claim]:
         first = lead.end() if lead else found.start()
         command = text[first : found.end()].rstrip()
         words = _WORD.findall(command)[:_MOST_WORDS]
-        is_command = len(words) > 1 and _PROGRAM.fullmatch(words[0]) and re.match(r"[a-z-]", words[1])
+        is_command = len(words) > 1 and _PROGRAM.fullmatch(words[0]) and re.match(r"[a-z]|--?\w", words[1])
         if is_command and not _EVERYDAY.fullmatch(words[0]):
             yield Claim("command", first, first + len(command), tuple(words))

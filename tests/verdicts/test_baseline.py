@@ -60,6 +60,17 @@ def test_a_lost_pin_comes_back_from_the_vaults_history(world, rewritten):
     assert reconciled(world) == "stale"
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["deleted first", "added first"])
+def test_a_lost_pin_comes_back_after_a_move_over_two_commits(world, order):
+    flag_note(world)
+    rewritten = note(DRAIN, body="Rewritten by an agent.\n")
+    world.vault.commit({"a.md": rewritten})
+    for step in [{"a.md": None}, {"moved.md": rewritten}][::order]:
+        world.vault.commit(step)
+    world.run("reconcile")
+    assert world.vault.properties("moved.md")["status"] == "stale"
+
+
 def test_a_respelled_anchor_keeps_its_pin(world):
     pin_note(world)
     world.code.commit(capped(500))

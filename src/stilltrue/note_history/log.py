@@ -99,16 +99,27 @@ class NoteLog:
                 by_path[composed(change.path)].append((commit, change))
         return by_path
 
-    def changes_of(self, path: str) -> Iterator[NoteChange]:
-        """The changes to this path, and then to each name that it had before. Newest first, with no merge."""
+    def changes_of(self, path: str, slow_moves: bool = False) -> Iterator[NoteChange]:
+        """The changes to this path, and then to each name that it had before. Newest first, with no merge.
+
+        With `slow_moves`, a new note continues one with the same bytes that another commit deleted.
+        """
         changes = iter(self._by_path.get(composed(path), ()))
         while found := next(changes, None):
             yield found
             commit, change = found
-            if change.before and (old := change.before[0].path) != change.path:
+            old = change.before[0].path if change.before else None
+            old = old or (self._deleted.get(change.blob or "") if slow_moves else None)
+            if old and old != change.path:
                 place = self._places[commit.id]
                 earlier = self._by_path.get(composed(old), ())
                 changes = iter([each for each in earlier if self._places[each[0].id] > place])
+
+    @cached_property
+    def _deleted(self) -> dict[str, str]:
+        """The path of each note that was deleted, by its last blob. Of several, the latest."""
+        changes = (change for commit in reversed(self.commits) for change in commit.changes)
+        return {old.blob: old.path for change in changes if not change.blob for old in change.before}
 
     @cached_property
     def _places(self) -> dict[str, int]:

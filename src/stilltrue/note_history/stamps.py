@@ -47,7 +47,7 @@ class StampHistory:
         """The latest commits to the note, under its earlier names too. Newest first."""
         log = self._logs.of(note.path)
         try:
-            changes = list(islice(log.changes_of(note.path), _MOST_VERSIONS)) if log else []
+            changes = list(islice(log.changes_of(note.path, slow_moves=True), _MOST_VERSIONS)) if log else []
         except GitError:
             return []
         return [

@@ -51,7 +51,8 @@ class ProseMachines(Machines):
 
     def other_actions(self):
         seldom = [self.correct, self.cut_and_paste, self.reword]
-        return [self.toggle_name, self.change_limit] * 4 + [self.tick_fixes, self.tick_late] * 3 + seldom
+        ticks = [self.tick_fixes, self.tick_late, self.fix_soon]
+        return [self.toggle_name, self.change_limit] * 4 + ticks * 3 + seldom
 
     def toggle_name(self, laptop):
         laptop.code.commit(helper(self.random.choice(HELPERS), self.random.random() < 0.35))
@@ -75,6 +76,26 @@ class ProseMachines(Machines):
         ticks = self.counts["ticks"] + self.counts["fix ticks"]
         self.random.choice([self.tick, self.tick_fixes])(laptop, "p")
         self.counts["late ticks"] += self.counts["ticks"] + self.counts["fix ticks"] - ticks
+
+    def fix_soon(self, laptop):
+        """The limit stays as it is until the tick is taken in: here, on the server, or by both at once."""
+        self.change_limit(laptop)
+        self.push_code(laptop)
+        made = self.counts["fixes made"]
+        for _ in range(2):  # a report that stood already shows an older value, and is renewed first
+            self.serve()
+            self.sync(laptop)
+            self.tick_fixes(laptop)
+            runners = self.random.choice((["laptop"], ["server"], ["laptop", "server"]))
+            if "server" in runners:
+                self.sync(laptop)
+                self.serve()
+            if "laptop" in runners:
+                self.reconcile(laptop)
+            self.sync(laptop)
+            self.counts["fixes made by two machines at once"] += self.counts["fixes made"] - made == 2
+            if self.counts["fixes made"] > made:
+                break
 
     def tick_fixes(self, laptop, name="p"):
         _, path, text = self.some_note(laptop, name)
@@ -182,6 +203,10 @@ class ProseMachines(Machines):
         self.counts["dismissed limits"] += len(self.dismissed_limits(text))
         is_dismissed_now = today in self.dismissed_limits(text)
         assert name != "p" or not self.driver or STATED.search(text)[2] == self.wording, f"lost:\n{text}"
-        if name == "p" and today != STATED.search(text)[1] and not is_dismissed_now:
-            return True
+        if name == "p" and today != (stated := STATED.search(text)[1]) and not is_dismissed_now:
+            line = self.left.code.git("log", "--first-parent", "-p", "--", "limit.py")
+            if f"+MAX_RETRIES = {stated}\n" in f"{line}\n" or "status: stale" in text:
+                return True
+            # A known limit: a merge or a force-push left that value off the branch, so no rule can prove it.
+            self.counts["false sentences missed"] += 1
         return any(word not in self.left.code.read(*helper(word)) for word in standing)

@@ -35,3 +35,4 @@ def test_nothing_is_accepted_unseen_or_lost_and_nothing_flaps(tmp_path, monkeypa
         if totals["syncs"] >= SYNCS:
             break
     assert not faults
+    assert kind is Machines or SYNCS < 200 or totals["fixes made"], "no ticked fix was ever made"

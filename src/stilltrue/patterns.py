@@ -1,6 +1,7 @@
 """Regular expressions that are compiled when first used. A run imports many more than it needs."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, AnyStr, cast
 
 
@@ -17,3 +18,17 @@ class _Deferred:
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """For a module's constants. Call its methods: the functions of `re` do not take it."""
     return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
+
+
+def matches_near(
+    sign: re.Pattern[str], pattern: re.Pattern[str], text: str, start: int = 0, end: int | None = None
+) -> Iterator[re.Match[str]]:
+    """As `pattern.finditer`, for a pattern that takes no space, and that matches no word without the `sign`.
+
+    A pattern that starts with a look behind is tried at every character, and a sign is found far sooner.
+    """
+    end = len(text) if end is None else end
+    while found := sign.search(text, start, end):
+        first = max(start, text.rfind(" ", start, found.start()))
+        start = text.find(" ", found.end(), end) + 1 or end
+        yield from pattern.finditer(text, first, start)

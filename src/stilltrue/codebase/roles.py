@@ -15,11 +15,17 @@ _TEST_FILE = regex(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata|fixtures?|test[_-]\w+|[\w-]+[_-]tests?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec)|Tests?)\.\w+$"
 )
+_TEST_CASES = regex(r"(?:^|/)test_[^/]*\.py$|\.i?(?:test|spec)\.[cm]?[jt]sx?$|_(?:test\.go|spec\.rb)$")
 
 
 @lru_cache(maxsize=2**16)
 def is_test_file(path: str) -> bool:
     return bool(_TEST_FILE.search(path))
+
+
+def has_test_cases(path: str) -> bool:
+    """Whether a test runner finds the file by its name. Unlike a helper, no other code uses it."""
+    return bool(_TEST_CASES.search(path))
 
 
 def is_obsidian_file(path: str) -> bool:

@@ -50,8 +50,10 @@ class Mentions:
     def _is_read_alone(self, repo: Repo, code: Code) -> bool:
         if not self._records or len(self._tables) >= _MOST_FILES_ALONE:
             return False
-        entry = code.path != "." and (repo.worktree or repo.judged).entry(code.path)
-        return bool(code.symbol or (entry and entry.kind == FILE))
+        if code.symbol or code.path == ".":
+            return bool(code.symbol)
+        entry = (repo.worktree and repo.worktree.entry(code.path)) or repo.judged.entry(code.path)
+        return bool(entry and entry.kind == FILE)
 
     def to(self, code: Code) -> list[Mention]:
         """To it and to what it holds, each line once. Living notes come first."""

@@ -49,7 +49,7 @@ _PATH_BACKWARDS = regex(
 _LINES_BEFORE = regex(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
 _WEB_ADDRESS = regex(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
 _HEADING = regex(r" {0,3}(#{1,6})[ \t]")
-_LONGEST_PATH = 400
+_LONGEST_PATH, _LONGEST_ENDING = 400, 16
 
 
 class Citation(NamedTuple):
@@ -64,14 +64,17 @@ class Citation(NamedTuple):
     inherited: bool = False  # a bare `:10`
 
 
-def citations(note: Note) -> list[Citation]:
-    """In the order of the note. Frontmatter, code blocks, web addresses and our own callout have none."""
+def citations(note: Note, citable: str = "") -> list[Citation]:
+    """In the order of the note. Frontmatter, code blocks, web addresses and our own callout have none.
+
+    `citable` is the note's `citable_text`, if that is at hand.
+    """
     if not _MENTION.search(note.text, note.block.body_start):
         return []
     found: list[Citation] = []
     headings: dict[int, str] = {}  # the file that each open level of heading is about
     offset = 0
-    for number, line in enumerate(citable_text(note).split("\n"), 1):
+    for number, line in enumerate((citable or citable_text(note)).split("\n"), 1):
         if heading := _HEADING.match(line):
             headings = {level: file for level, file in headings.items() if level < len(heading[1])}
         files = []
@@ -122,7 +125,7 @@ def _mentions(line: str, number: int, file: str) -> Iterator[tuple[str, Citation
 
 def is_file_name(name: str) -> bool:
     """`.rs` alone is a kind of file, and `Node.js` a product."""
-    return bool(_FILE_NAME.search(name)) and not _PRODUCT.fullmatch(name)
+    return bool(_FILE_NAME.search(name, max(0, len(name) - _LONGEST_ENDING))) and not _PRODUCT.fullmatch(name)
 
 
 def _path_start(line: str, floor: int, end: int) -> int:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.history.diff import BASE, HEAD, DiffHistory
-from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.word_index import WordIndex, spellings
+from stilltrue.codebase.history.words import is_code, lines_with
+from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
 from stilltrue.errors import Problem, TextError
@@ -26,6 +29,7 @@ from stilltrue.prose.rules.rule import words_and_twins
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.records import is_record
+from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.touched import is_touched
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
@@ -76,7 +80,7 @@ def audit_diff(
     arrived = [move for move in stored_moves(vault) if repo_key(move.new_repo) == repo_key(code.repo.name)]
     contexts = [_DiffContext(note, mentions[note.path], finder, code, known, arrived) for note in notes]
     for context in (context for context in contexts if context.affected):
-        code.wanted.update(word for mention in context.all_mentions for word in words_for(mention))
+        code.wanted.update(*context.words)
         # To guess a note's repo, all that it mentions is looked for.
         asked = context.affected if context.home.logs else context.all_mentions
         code.expected.update(word for mention in asked for word in words_and_twins(mention))
@@ -125,6 +129,7 @@ class _DiffContext(NoteContext):
     ) -> None:
         super().__init__(note, dict.fromkeys(mentions, Moment("unknown")), finder)
         self._code, self._known = code, known
+        self.words = [(*words_for(each),) for each in self.all_mentions]
         if known is not None or any(map(self._is_about, arrived)):
             self.home = self.home._replace(logs=[*dict.fromkeys([code, *self.home.logs])], absent=None)
 
@@ -137,7 +142,9 @@ class _DiffContext(NoteContext):
     def affected(self) -> list[Mention]:
         """The mentions that share a word with a changed file. No rule can object to another."""
         words = self._code.changed_words
-        found = [each for each in self.all_mentions if not words.isdisjoint(words_for(each))]
+        found = [
+            each for each, own in zip(self.all_mentions, self.words, strict=True) if not words.isdisjoint(own)
+        ]
         if self._known and self.note.path in self._known:
             lines = {each.line for each in self._known[self.note.path]}
             passages = {each.passage for each in self.mentions if each.line in lines}
@@ -149,9 +156,8 @@ class _DiffContext(NoteContext):
         """The code that the note names and that the diff changes."""
         if self._known and self.note.path in self._known:
             return self._known[self.note.path]
-        rows = (
-            row for mention in self.affected if not mention.is_loose for row in target_rows(self, mention)
-        )
+        asked = (each for each in self.affected if not each.is_loose and _may_be_touched(self._code, each))
+        rows = (row for mention in asked for row in target_rows(self, mention))
         found = (MentionTarget(self.note.path, False, *row) for row in rows)
         return [each for each in found if each.repo == self._code.repo.name and is_touched(self._code, each)]
 
@@ -177,3 +183,34 @@ class _DiffContext(NoteContext):
             return {}
         named = {each.file for each in self.targets}
         return {each.path: (BASE, each.path in named) for each in self._code.changed}
+
+
+def _may_be_touched(code: DiffHistory, mention: Mention) -> bool:
+    """Whether it is worth finding what the mention names, to ask `is_touched` of that."""
+    own = name_parts(mention.name)[-1]
+
+    def is_declared() -> bool:
+        files = code.changed_holders(own, BASE)
+        return any(not language_of(path) or code.may_declare(path, own, BASE) for path in files)
+
+    if mention.form == "fence" or mention.file:
+        return True
+    with suppress(TextError):
+        words = (each for word in mention.words for each in spellings(word))
+        return any(_is_on_a_changed_line(code, word) for word in words) or (
+            own in mention.words and code.remember(("declared", own), is_declared)
+        )
+    return True
+
+
+def _is_on_a_changed_line(code: DiffHistory, word: str) -> bool:
+    def changes(path: str) -> bool:
+        return lines_with(word, code.text(path, BASE)) != lines_with(word, code.text(path, HEAD))
+
+    def search() -> bool:
+        edited = (each.path for each in code.changed if each.before and is_code(each.path))
+        return any(
+            changes(each) for each in edited if code.holds(each, word, BASE) or code.holds(each, word, HEAD)
+        )
+
+    return code.remember(("changing", word), search)

@@ -22,14 +22,18 @@ def is_touched(code: DiffHistory, target: MentionTarget) -> bool:
         return False
     with suppress(TextError, AmbiguousError):
         if target.symbol or target.is_resolved:
-            before = locate(code.snapshot(BASE), target.file, target.symbol)
-            return bool(before and has_changed(before, code.snapshot(HEAD)))
+            return code.remember(("touched", target.file, target.symbol), lambda: _differs(code, target))
         old, new = (code.text(target.file, step) if is_code(target.file) else "" for step in (BASE, HEAD))
         words = (
             each for word in telling_words(target.text, name_in(target.text)) for each in spellings(word)
         )
         return any(lines_with(word, old) != lines_with(word, new) for word in words)
     return False
+
+
+def _differs(code: DiffHistory, target: MentionTarget) -> bool:
+    before = locate(code.snapshot(BASE), target.file, target.symbol)
+    return bool(before and has_changed(before, code.snapshot(HEAD)))
 
 
 def has_changed(before: CodeLocation, head: Snapshot) -> bool:

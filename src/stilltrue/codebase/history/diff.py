@@ -40,6 +40,7 @@ class DiffHistory(WordIndex):
         self._searches = 0
         self._found: dict[str, set[str]] = defaultdict(set)
         self._holders: dict[str, list[str]] = {}
+        self._changed_holders: dict[str, list[str]] = {}
 
     def beside(self, repo: Repo, holds_vault: bool) -> "DiffHistory":
         """Another repo, which the diff leaves as it is, ready for the same words."""
@@ -125,8 +126,10 @@ class DiffHistory(WordIndex):
         return source
 
     def changed_holders(self, word: str, since: int, is_wanted: Callable[[str], bool] = bool) -> list[str]:
-        changed = (each.path for each in self.changed if since == BASE and is_code(each.path))
-        return [path for path in changed if is_wanted(path) and self.holds(path, word, BASE)]
+        if word not in self._changed_holders:
+            changed = (each.path for each in self.changed if is_code(each.path))
+            self._changed_holders[word] = [path for path in changed if self.holds(path, word, BASE)]
+        return [*filter(is_wanted, self._changed_holders[word])] if since == BASE else []
 
     def has_today(self, word: str) -> bool:
         # Mostly an edited file still has the word, and then no other need be searched.

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Set
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from stilltrue.codebase.history.branch import ABSENT, BranchHistory
 from stilltrue.codebase.history.words import (
@@ -20,6 +21,8 @@ from stilltrue.codebase.history.words import (
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import TextError
+
+T = TypeVar("T")
 
 _MOST_TEXTS = 200
 _MOST_WATCHED = 12  # of more holders only those that declare the word are read
@@ -96,6 +99,16 @@ class WordIndex(BranchHistory):
         self.files_read.add(path)
         blob = self.blob(path, step)
         return self._text(path, blob) if blob else ""
+
+    def found_in(self, path: str, step: int, read: Callable[[str], T]) -> T:
+        """What a function finds in the file's `text`. That is plain data, and cached for each version."""
+        self.files_read.add(path)
+        if not (blob := self.blob(path, step)):
+            return read("")
+        key = f"{read.__name__} {syntax_of(path)} {path.rpartition('.')[2]} {blob}"
+        return self.remember(
+            key, lambda: self.repo.sources.cache.remember(key, lambda: read(self._text(path, blob)))
+        )
 
     def has_words(self, path: str, blob: str) -> bool:
         return self.repo.sources.cache.get(_words_key(path, blob)) is not None

@@ -24,7 +24,8 @@ _BY_NAME = regex(
 _HASH_COMMENTS = regex(r"\.(?:sh|bash|zsh|ps1|toml|ya?ml|ini|cfg|conf|tf|pl|exs?|jl|nix|cmake)$")
 
 _DOUBLE, _SINGLE = rb'"(?:[^"\\\n]++|\\.)*+"', rb"'(?:[^'\\\n]++|\\.)*+'"
-_SLASHES = rb"//[^\n]*+|/\*.*?\*/"
+_STARRED = rb"/\*[^*]*+\*++(?:[^/*][^*]*+\*++)*+/"
+_SLASHES = rb"//[^\n]*+|" + _STARRED
 _TRIPLE = rb'""".*?"""' + rb"|'''.*?'''"
 # The signs with which the other two start; what is kept, such as a string with a comment's sign in it; and
 # what is left out.
@@ -37,7 +38,7 @@ _SYNTAX = {
         _TRIPLE + rb"|#[^\n]*+",
     ),
     "hash": (rb"\"'#\n", _DOUBLE + b"|" + _SINGLE, rb"(?<![^\s;])#[^\n]*+|\n=begin.*?\n=end"),
-    "sql": (rb"'/-", _SINGLE, rb"--[^\n]*+|/\*.*?\*/"),
+    "sql": (rb"'/-", _SINGLE, rb"--[^\n]*+|" + _STARRED),
     "slashes": (rb"\"'`/\\", _DOUBLE + b"|" + _SINGLE + rb"|`(?:[^`\\]++|\\.)*+`|\\.", _SLASHES),
 }
 _RUST_TESTS = regex(

@@ -38,6 +38,13 @@ _NAMED_COMMAND = regex(
 _DECORATED_COMMAND = regex(
     r"""@[\w.]+\.(?:command|group)\((?!\s*["'])(?![^()]*\bname=)(?s:.){0,4000}?\bdef (?P<name>\w+)""" + _REST
 )
+# A pattern is tried only on code that has a piece of it, which is far quicker to find.
+_FLAG_SIGNS = (".long(", "lag.", "lags.", "lag()", "lags()", "Set.", "Set()", "fs.")
+_COMMAND_SIGNS = ("add_parser(", "command(", "addCommand(", ".group(", "add_typer(", "NewFlagSet(", "Use:")
+
+
+def _has_any(code: str, signs: tuple[str, ...]) -> bool:
+    return any(sign in code for sign in signs)
 
 
 def kebab(name: str) -> str:
@@ -48,8 +55,9 @@ def kebab(name: str) -> str:
 @lru_cache(maxsize=128)
 def flags(code: str) -> Declared:
     """The long flags, without their dashes."""
-    found = {each["name"]: each["rest"] for each in _NAMED_FLAG.finditer(code)}
-    for call in _OPTION_CALL.finditer(code):
+    named = _NAMED_FLAG.finditer(code) if _has_any(code, _FLAG_SIGNS) else ()
+    found = {each["name"]: each["rest"] for each in named}
+    for call in _OPTION_CALL.finditer(code) if _has_any(code, ("add_argument(", "ption(")) else ():
         found |= dict.fromkeys(re.findall(r"--(\w[\w-]*)", call["names"]), call["rest"])
     for option in _TYPER_OPTION.finditer(code) if "typer" in code else ():
         found[kebab(option["name"])] = option["rest"]
@@ -61,7 +69,8 @@ def flags(code: str) -> Declared:
 
 @lru_cache(maxsize=128)
 def subcommands(code: str) -> Declared:
-    found = {each["name"]: each["rest"] for each in _NAMED_COMMAND.finditer(code)}
+    named = _NAMED_COMMAND.finditer(code) if _has_any(code, _COMMAND_SIGNS) else ()
+    found = {each["name"]: each["rest"] for each in named}
     for each in _DECORATED_COMMAND.finditer(code) if "def " in code else ():
         # Click leaves such an ending out of the name.
         found[re.sub(r"-(?:command|cmd|group|grp)$", "", kebab(each["name"]))] = each["rest"]

@@ -19,6 +19,12 @@ _STRINGS = rf"\s*{_STRING}(?:\s*,\s*{_STRING})++\s*,?\s*[])}}]"
 _LIST = regex(rf"\b([A-Z][A-Z\d_]++)\s*(?::[^=\n]*)?=\s*(?:[\w.&!\[\] ]*[\[({{]){{1,2}}({_STRINGS})")
 _CHOICES = regex(rf"\b(\w++)\s*[:=]\s*(?:Literal\[|z\.enum\(\[)({_STRINGS})")
 _UNION = regex(rf"\b(\w++)\??\s*[:=]\s*\|?\s*({_STRING}(?:\s*\|\s*{_STRING})++)(?!\s*\|)")
+# Each pattern with a piece of it that is far quicker to find.
+_WITH_STRINGS = (
+    (regex(rf"[\[({{]{_STRINGS}"), _LIST),
+    (regex(r"Literal\[|z\.enum\(\["), _CHOICES),
+    (regex(r"""\|\s*["']"""), _UNION),
+)
 _GO_CONSTANT = regex(r'^\s*(?:const )?\w+ +([A-Z]\w*) += "([\w.:-]+)"', re.MULTILINE)
 _GO_IOTA = regex(r"^const \(\s*(\w+) +(\w+) += iota.*((?:\s+\w+[ \t\r]*$)+)\s*\)", re.MULTILINE)
 
@@ -42,8 +48,8 @@ def _groups(code: str) -> Iterator[tuple[str, list[str]]]:
         yield enum[1], [name for _, name, _ in enum_variants(code, enum.end())]
     for enum in _PYTHON_ENUM.finditer(code) if "Enum)" in code else ():
         yield enum[1], _PYTHON_MEMBER.findall(enum[2])
-    for pattern in (_LIST, _CHOICES, _UNION):
-        for each in pattern.finditer(code):
+    for sign, pattern in _WITH_STRINGS:
+        for each in pattern.finditer(code) if sign.search(code) else ():
             yield each[1], [string[1:-1] for string in re.findall(_STRING, each[2])]
     typed = defaultdict(list)
     for name, member in _GO_CONSTANT.findall(code) if "package " in code else ():

@@ -45,6 +45,7 @@ _TAKE_A_VALUE = (
 _SCRIPT = regex(r"^.+\.(?P<suffix>py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # or a dotted module
 _NAME = regex(r"[a-z][\w:-]+")
 _FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
+_FARTHEST_ARROW = 200
 _LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
 
 
@@ -147,7 +148,7 @@ def _is_ours(code: WordIndex, program: str) -> bool:
 def _declared(code: WordIndex, sort: str, path: str, step: int) -> dict[str, str] | None:
     """All of one sort that a file declares, each with the rest of its declaration."""
     if sort not in _CALLED:
-        return (flags if sort == _FLAG else subcommands)(code.text(path, step))
+        return code.found_in(path, step, flags if sort == _FLAG else subcommands)
     text = whole_text(code, path, step)
     return targets(sort, path, text) if text else {}
 
@@ -206,12 +207,18 @@ def _keeps(code: WordIndex, use: _Use, path: str) -> bool:
         return True
     if use.sort in _CALLED:
         return any(fnmatchcase(use.name, name.replace("%", "*")) for name in declared if "%" in name)
-    quoted = rf"""["'`]{re.escape(use.name)}["'`]"""
+    quoted, ending = rf"""["'`]{re.escape(use.name)}["'`]""", rf"""{re.escape(use.name)}["'`=]"""
+    source = code.source(path, code.tip)
+    text = code.text(path, code.tip) if source and re.search(ending.encode(), source.data) else ""
     if use.sort == _FLAG:
         by_hand = rf"""["'`]--{re.escape(use.name)}["'`=]|alias.*{quoted}"""
     else:
         by_hand = rf"(?i:alias|case |==|command|cmd).*{quoted}|{quoted}\s*(?:=>|\|)"
-    return bool(re.search(by_hand, code.text(path, code.tip)))
+    # The pattern is slow, and matches only from a line on which a quote ends with the name.
+    ends = (found.end() for found in re.finditer(ending, text))
+    return any(
+        re.compile(by_hand).search(text, text.rfind("\n", 0, end) + 1, end + _FARTHEST_ARROW) for end in ends
+    )
 
 
 def _objection(code: WordIndex, mention: Mention, use: _Use, step: int, path: str) -> Objection:

@@ -120,11 +120,7 @@ def _declarers(code: WordIndex, window: Window, names: tuple[str, ...]) -> list[
 
 
 def _groups(code: WordIndex, path: str, step: int) -> Groups:
-    def read() -> Groups:
-        text = code.text(path, step)
-        return {**groups(text), _SUBCOMMANDS: tuple(subcommands(text))}
-
-    return code.remember(("groups", path, code.blob(path, step)), read)
+    return {**code.found_in(path, step, groups), _SUBCOMMANDS: tuple(code.found_in(path, step, subcommands))}
 
 
 def _change(

@@ -8,7 +8,7 @@ from stilltrue.vault.markdown.blocks import Stretch
 
 ClaimForm = Literal["version", "command", "list", "count"]
 
-_SPAN = regex(r"(?<!`)`([^`\n]{1,400})`(?!`)")
+_SPAN = regex(r"`(?<!``)([^`\n]{1,400})`(?!`)")
 _LANGUAGE = regex(r"[^`~]*[`~]+[ \t]*([\w+-]*)")
 
 

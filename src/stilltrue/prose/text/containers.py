@@ -4,7 +4,7 @@ from stilltrue.patterns import regex
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.stretches import replace_stretches
 
-_SIGN = regex(r"<code|!!! |\?\?\?\+? |=== \"|(?:```|~~~)ad-|>\r?\n[^\n`]*`[^`]")
+_SIGN = regex(r"<code|!!! |\?\?\?\+? |=== \"|```ad-|~~~ad-|>\r?\n[^\n`]*`[^`]")
 # An admonition or a tab of MkDocs indents its text by four, as a list item may.
 _ADMONITION = regex(r"(?m)^[ \t]*(?P<sign>!!! |\?\?\?\+? |===[!+]? (?=\"))")
 _CODE_TAG = regex(r"<code(?: [^<>\n]*)?>(?P<code>[^<>`\n]+)</code>")

@@ -28,12 +28,14 @@ _ITEM = regex(
     re.MULTILINE,
 )
 _TABLE_RULE = regex(r"[^\n]*\n[ \t>]*\|[ :]*-")
+_COUNT_STARTS = "1-9" + "".join(sorted({word[0] for word in COUNT_WORDS}))
 _COUNT = regex(
-    rf"(?<![\w.,:/#$-])(?P<number>[3-9]|[1-9]\d|{'|'.join(COUNT_WORDS)})\** (?:(?P<first>[a-z-]+) )??"
-    r"(?P<noun>[a-z]{3,}s)\b",
+    rf"\b(?=[{_COUNT_STARTS}])(?<![.,:/#$-])(?P<number>[3-9]|[1-9]\d|{'|'.join(COUNT_WORDS)})"
+    r"\** (?:(?P<first>[a-z-]+) )??(?P<noun>[a-z]{3,}s)\b",
     re.IGNORECASE,
 )
 _COUNT_AFTER = regex(r"(?P<noun>\b[A-Za-z]{3,}s)\** \((?P<number>[3-9]|[1-9]\d)(?: total)?\)(?P<first>)")
+_BRACKETED_NUMBER = regex(r" \(\d\d?(?: total)?\)")
 _SPAN = regex(r"`(?:\w+(?:::|\.))*([A-Z]\w+)`")
 
 
@@ -83,7 +85,8 @@ def _runs(prose: str) -> Iterator[list[re.Match[str]]]:
 
 def counts_in(note: NoteParts) -> Iterator[Claim]:
     """The terms are the noun, the word before it or "", and then the types and constants on the line."""
-    for found in (*_COUNT.finditer(note.prose), *_COUNT_AFTER.finditer(note.prose)):
+    after = _COUNT_AFTER.finditer(note.prose if _BRACKETED_NUMBER.search(note.prose) else "")
+    for found in (*_COUNT.finditer(note.prose), *after):
         first, last = line_around(note.prose, found.start())
         before = note.prose[max(first, found.start() - 20) : found.start()]
         is_measure = scales_of(found["noun"]) or found["noun"] in (

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from stilltrue.codebase.roles import CODE_SUFFIXES
-from stilltrue.patterns import regex
+from stilltrue.patterns import matches_near, regex
 from stilltrue.prose.citations import is_file_name
-from stilltrue.prose.text.spans import PATH_IN_TEXT, PATH_PATTERN, is_compound, is_path, name_parts
+from stilltrue.prose.text.spans import PATH_PATTERN, is_compound, name_parts, paths_in
 from stilltrue.prose.text.trees import tree_entries
 from stilltrue.vault.markdown.blocks import Stretch
 
@@ -23,6 +23,8 @@ _COMPOUND_NAME = regex(
     r"(?<![\w/\\@.*-])(?=[\w.:]{0,80}?(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_]))"
     r"\.?(?P<name>[^\W\d]\w*+(?:(?:::|\.)[^\W\d]\w*+)*+)(?![*/\\]|-\w|[<{]\w+[>}]_)"
 )
+_COMPOUND_SIGN = regex(r"[A-Z_](?:(?<=[a-z][A-Z]|[^\W_]_)|(?<=[A-Z]{2})(?=[a-z]{2}))")
+_SUFFIX, _PREFIX = regex(r"\.\w"), regex(r"[@${<%]")
 _BARE_FILE = regex(rf"(?<![\w/\\.*>}}-])\w[\w.-]{{0,80}}\.(?:{'|'.join(CODE_SUFFIXES)})(?![\w/\\(-]|\.\w)")
 _MODULE = regex(
     r"(?:\bpython[\d.]* -m|^[ \t>]*(?:from|import)) (?P<name>[a-z_]\w*(?:\.\w+)+)(?![\w-])", re.MULTILINE
@@ -75,7 +77,7 @@ def modules(text: str, style: Style) -> Iterator[LooseFind]:
 
 def prefixed_paths(text: str) -> Iterator[LooseFind]:
     """The paths after the `@` of an agent's import, or after a variable that may be the repo's root."""
-    for found in _PREFIXED_PATH.finditer(text):
+    for found in matches_near(_PREFIX, _PREFIXED_PATH, text):
         is_inner = text[found.start() - 1 : found.start()] == "/"
         if is_file_name(found["path"]) and not is_inner and not _NOT_THE_REPO.search(found["variable"] or ""):
             yield LooseFind("prefixed", *found.span("path"), file=found["path"])
@@ -111,21 +113,17 @@ def _in_diagram(code: str) -> Iterator[LooseFind]:
 
 
 def _paths(text: str, style: Style) -> Iterator[LooseFind]:
-    return (
-        LooseFind(style, *each.span(), file=each[0])
-        for each in PATH_IN_TEXT.finditer(text)
-        if is_path(each[0])
-    )
+    return (LooseFind(style, *each.span(), file=each[0]) for each in paths_in(text, 0, len(text)))
 
 
 def _bare_files(text: str, style: Style) -> Iterator[LooseFind]:
-    found = (each for each in _BARE_FILE.finditer(text) if is_file_name(each[0]))
+    found = (each for each in matches_near(_SUFFIX, _BARE_FILE, text) if is_file_name(each[0]))
     return (LooseFind(style, *each.span(), file=each[0]) for each in found)
 
 
 def _names(text: str, style: Style, stretches: Iterable[Stretch]) -> Iterator[LooseFind]:
     for stretch in stretches:
-        for found in _COMPOUND_NAME.finditer(text, *stretch):
+        for found in matches_near(_COMPOUND_SIGN, _COMPOUND_NAME, text, *stretch):
             name = re.sub(r"^(?:self|this|cls|Self|crate|super)(?:\.|::)", "", found["name"])
             words = tuple(filter(is_compound, name_parts(name)))
             if words and not is_file_name(name):

@@ -19,7 +19,7 @@ from stilltrue.prose.text.forge_links import forge_links
 from stilltrue.prose.text.lists import counts_in, lists_in
 from stilltrue.prose.text.loose import Style
 from stilltrue.prose.text.passages import Passages
-from stilltrue.prose.text.spans import PATH_IN_TEXT, fence_words, is_path, name_in, telling_words
+from stilltrue.prose.text.spans import fence_words, is_path, name_in, paths_in, telling_words
 from stilltrue.prose.text.versions import versions_in
 from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.vault.markdown import blocks
@@ -149,19 +149,18 @@ class _Reader:
         yield from ((link.start, link.end) for link in self.links.all if link.is_pinned)
 
     def _mention(self, form: Any, start: int, end: int, **fields: Any) -> Mention:
-        lines = (bisect_left(self.line_ends, offset) + 1 for offset in (start, end - 1))
+        lines = bisect_left(self.line_ends, start) + 1, bisect_left(self.line_ends, end - 1) + 1
         around = self.passages.sentence(start), self.passages.around(start)
-        if fields.get("file") and (
-            prefix := re.search(r"([\w.-]+):\Z", self.text[max(0, start - 80) : start])
-        ):
+        may_have_repo = fields.get("file") and self.text[start - 1 : start] == ":"
+        if may_have_repo and (prefix := re.search(r"([\w.-]+):\Z", self.text[max(0, start - 80) : start])):
             fields.setdefault("repo", prefix[1])
         if (link := self.links.around(start)) and (linked := repos_in(link.url)):
             fields.setdefault("address", linked[0])
         text = fields.pop("text", self.text[start:end])
-        return Mention(form, text, start, end, next(lines), next(lines), *around, **fields)
+        return Mention(form, text, start, end, *lines, *around, **fields)
 
     def _citations(self) -> Iterator[Mention]:
-        for cited in citations(self.note):
+        for cited in citations(self.note, self.prose):
             if cited.file:
                 name = (cited.name or "").removesuffix("()")
                 place = {"file": cited.file, "ranges": cited.ranges, "name": name}
@@ -213,8 +212,8 @@ class _Reader:
             yield self._mention("span", start, end, name=name, words=words)
 
     def _paths(self, text: str, start: int, end: int) -> Iterator[Mention]:
-        for found in PATH_IN_TEXT.finditer(text, start, end):
-            if is_path(found[0]) and text[found.start() - 2 : found.start()] not in ("[[", "]("):
+        for found in paths_in(text, start, end):
+            if text[found.start() - 2 : found.start()] not in ("[[", "]("):
                 yield self._mention("path", *found.span(), file=found[0])
 
     def _language(self, fence: Stretch) -> str:

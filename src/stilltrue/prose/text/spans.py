@@ -1,13 +1,15 @@
 """What the text of a code span may be: a path, a name, or code with names in it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
-from stilltrue.patterns import regex
+from stilltrue.patterns import matches_near, regex
 from stilltrue.prose.citations import is_file_name
 
 _SEGMENT = r"(?:[A-Za-z0-9_.@+-]++|\[[\w.]++\]|\([\w.-]++\)(?=/))++"
 PATH_IN_TEXT = regex(rf"(?<![A-Za-z0-9_./@+~$*:}}>\\-])(?:{_SEGMENT}/)++[A-Za-z0-9_.@+-]*\.[a-z]++(?![/*])")
+_SLASH = regex("/")
 PLACEHOLDER = regex(r"<[\w-]+>|\$?\{\{?[\w-]+\}\}?|\$[A-Z_]+|\*")
 PATH_PATTERN = regex(
     rf"(?<![\w./*>}}~$-])(?:[\w.-]++/)++[\w.-]*+(?:(?:{PLACEHOLDER.pattern})[\w./-]*+){{1,4}}+(?<=\w)(?![<{{*])"
@@ -69,6 +71,7 @@ _EVERYWHERE = frozenset(
 _COMPOUND = regex(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z][a-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^--")
 
 
+@lru_cache(maxsize=2**14)
 def is_path(text: str) -> bool:
     """`a/b` may be a folder. What starts with a slash and names no file is a route."""
     if not _PATH.fullmatch(text) or text.endswith(")"):
@@ -77,6 +80,12 @@ def is_path(text: str) -> bool:
     return is_file_name(name) or ("/" in text and not text.startswith("/"))
 
 
+def paths_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The paths with a folder and a suffix that stand among other words."""
+    return (each for each in matches_near(_SLASH, PATH_IN_TEXT, text, start, end) if is_path(each[0]))
+
+
+@lru_cache(maxsize=2**14)
 def name_in(code: str) -> str:
     """The symbol that a span is about, as in `Queue::drain(n)` and `LIMIT = 3`, or ""."""
     return found["name"] if (found := _NAME.fullmatch(code)) else ""
@@ -95,6 +104,7 @@ def is_called(code: str, name: str) -> bool:
     return f"{name}(" in code or f"{name}!" in code
 
 
+@lru_cache(maxsize=2**14)
 def telling_words(code: str, name: str) -> tuple[str, ...]:
     """A plain word is in any code by chance, so it counts only as part of a qualified or called name."""
     if kebab := _KEBAB.fullmatch(code):

@@ -57,6 +57,18 @@ def test_what_obsidian_hides_is_audited_and_fixed_but_is_no_note(repo):
         assert repo.code.read(path) == text.replace("purge_rows", "clear_rows")
 
 
+@pytest.mark.parametrize("place", ["alone/side", "repos/side", "side"])
+def test_a_vault_in_a_linked_worktree_reads_as_in_the_main_checkout(repo, place):
+    tell(repo, {"docs/a.md": CLAIM, "docs/b.md": note({"repo": "side", "path": "m.py"})})
+    repo.code.git("worktree", "add", "-q", str(repo.path / place))
+    side = Folder(repo.path / place)
+    (repo.path / "alone/repos").mkdir(parents=True)
+    linked = World(repo.path / "alone" if "alone" in place else repo.path, vault=side, code=side)
+    assert linked.json("audit")["notes"] == repo.json("audit")["notes"] != []
+    [anchored] = linked.json("check")["notes"]
+    assert anchored["refs"][0]["verdict"] != "unchecked"
+
+
 def test_a_code_repos_readme_takes_no_marks_and_keeps_its_dismissals_apart(repo):
     tell(repo, dict.fromkeys(["README.md", "CLAUDE.md", "docs/Guide.md", "docs/a.mdx"], CLAIM))
     assert "No mark is written into CLAUDE.md" in repo.run("reconcile").output

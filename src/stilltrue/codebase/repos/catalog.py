@@ -42,8 +42,10 @@ class Repos:
         direct = [found for folder in self._folders if (found := repository_at(folder))]
         folders = (folder for folder in self._folders if folder.is_dir() and not repository_at(folder))
         inside = [_readable(child) for folder in folders for child in sorted(folder.iterdir())]
-        locations = dict.fromkeys(filter(None, [*direct, *inside, checkout_around(self._vault_root)]))
-        return [self._open(location, _name_of(location.root)) for location in locations]
+        names = {location: _name_of(location.root) for location in filter(None, [*direct, *inside])}
+        if own := checkout_around(self._vault_root):
+            names.setdefault(own, _name_of(own.main))
+        return [self._open(location, name) for location, name in names.items()]
 
     def _open(self, location: Location, name: str) -> Repo:
         return Repo(name, location, self._config.repo(name), self.sources, self._past)
@@ -51,6 +53,8 @@ class Repos:
     def get(self, name: str) -> Repo | None:
         if name not in self._by_name:
             matches = [repo for repo in self.all if repo_key(repo.name) == repo_key(name)]
+            # An anchor may name a linked worktree by its own folder.
+            matches = matches or [repo for repo in self.all if repo_key(repo.root.name) == repo_key(name)]
             # An anchor that followed its code into a submodule names that checkout.
             inner = (each for repo in self.all for each in repo.derived(checked_out).values())
             matches = matches or [each for each in inner if repo_key(each.name) == repo_key(name)]
@@ -66,7 +70,11 @@ class Repos:
         known = next((repo for repo in self.all if repo.root.resolve() == main), None)
         if known and main == location.root:
             return known
-        repo = self._open(location, known.name if known else _name_of(main))
+        name = known.name if known else _name_of(main)
+        for repo in self.all:
+            if (repo.location, repo.name) == (location, name):
+                return repo
+        repo = self._open(location, name)
         self.all.append(repo)
         if known is None or known in self.unlisted:
             self.unlisted.add(repo)

@@ -1,17 +1,26 @@
 import compileall
+import gc
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import stilltrue
-from tests.world import World
+from tests.world import Folder, World
 
 pytest_plugins = ["tests.notegraph.shop", "tests.obsidian.fixture"]
 
 # STILLTRUE_THOROUGH=1 is the long mode of the property, fuzz, kill and race tests.
 THOROUGH = bool(os.environ.get("STILLTRUE_THOROUGH"))
+
+_INHERITED = ("GIT_", "XDG_", "STILLTRUE_", "CLAUDE_", "GITHUB_")
+# With `maintenance.auto` on, each commit starts a second process only to learn that `gc.auto` is 0.
+_GIT_SETTINGS = (
+    "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+    "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+)
 
 settings.register_profile(
     "seeded",
@@ -30,31 +39,47 @@ def pytest_configure(config):
         compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
 
 
+def pytest_collection_finish():
+    """Spare the garbage collector the thousands of tests and modules, which all live to the end."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
+
+
+@pytest.fixture(scope="session")
+def enter_home(tmp_path_factory):
+    """Makes a HOME with a git identity, and enters it with no setting of this machine."""
+    homes = tmp_path_factory.mktemp("homes")
+    # Git's own template, less the sample hooks, which take longer to copy than the rest of `git init`.
+    template = Folder(tmp_path_factory.mktemp("template"))
+    template.write({"description": "Unnamed\n", "info/exclude": "# What only this clone ignores.\n"})
+    (template.path / "hooks").mkdir()
+
+    def enter(monkeypatch):
+        home = Path(tempfile.mkdtemp(dir=homes))  # pytest's `mktemp` lists all earlier folders each time
+        for name in list(os.environ):
+            if name.startswith(_INHERITED) or name.endswith("_COLOR"):
+                monkeypatch.delenv(name)
+        monkeypatch.setenv("HOME", str(home))
+        monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        monkeypatch.chdir(home)
+        (home / ".gitconfig").write_text(f"{_GIT_SETTINGS}[init]\ntemplateDir = {template.path}\n")
+        return home
+
+    return enter
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    """Every test has its own HOME with a git identity, and inherits no setting of this machine."""
-    return _enter_home(tmp_path_factory.mktemp("home"), monkeypatch)
+def home(enter_home, monkeypatch):
+    """Every test has its own HOME."""
+    return enter_home(monkeypatch)
 
 
 @pytest.fixture(scope="module")
-def module_world(tmp_path_factory):
+def module_world(tmp_path_factory, enter_home):
     """A world that the tests of one file share, in a HOME of its own."""
     with pytest.MonkeyPatch.context() as monkeypatch:
-        _enter_home(tmp_path_factory.mktemp("home"), monkeypatch)
+        enter_home(monkeypatch)
         yield World(tmp_path_factory.mktemp("world"))
-
-
-def _enter_home(home, monkeypatch):
-    for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "STILLTRUE_", "CLAUDE_", "GITHUB_")) or name.endswith("_COLOR"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.chdir(home)
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
-    )
-    return home
 
 
 @pytest.fixture

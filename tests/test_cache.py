@@ -94,6 +94,7 @@ def test_no_result_outlives_a_move_or_an_upgrade(installed, old, new):
     assert not is_known()
 
 
+@pytest.mark.long
 def test_the_revision_covers_every_source_file(tmp_path, monkeypatch):
     package = shutil.copytree(Path(stilltrue.__file__).parent, tmp_path / "stilltrue")
     monkeypatch.setattr("stilltrue.cache.__file__", str(package / "cache.py"))

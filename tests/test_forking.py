@@ -78,6 +78,7 @@ def test_a_child_shares_the_cache_and_never_opens_sqlite(monkeypatch, is_damaged
     cache.close()
 
 
+@pytest.mark.long
 def test_two_cores_write_what_one_does(tmp_path, monkeypatch):
     def source(value):
         return "".join(f"def step_{number}():\n    return {number * value}\n\n\n" for number in range(5))

@@ -21,9 +21,8 @@ class Folder:
 
     def git(self, *args, day=None):
         dates = {f"GIT_{role}_DATE": f"{day}T12:00:00+0000" for role in ("AUTHOR", "COMMITTER") if day}
-        done = subprocess.run(
-            ["git", "-C", self.path, *args], env=os.environ | dates, capture_output=True, text=True
-        )
+        env = os.environ | dates if dates else None
+        done = subprocess.run(["git", "-C", self.path, *args], env=env, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
 

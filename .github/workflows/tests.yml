@@ -31,6 +31,7 @@ jobs:
           cache: pip
       - run: pip install --quiet --editable '.[dev]'
       - run: pytest --quiet --numprocesses auto
+      - run: pytest --quiet --numprocesses auto -m long
 
   static:
     runs-on: ubuntu-latest
@@ -38,6 +39,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
@@ -48,6 +50,7 @@ jobs:
       - run: ruff format --check .
       - run: mypy
       - run: lint-imports
+      - run: STILLTRUE=stilltrue .ci/own-docs
 
   manual:
     if: github.event_name == 'pull_request'

@@ -46,6 +46,7 @@ def statuses_of(remotes):
     return [now for before, now in zip([None, *seen], seen, strict=False) if now != before]
 
 
+@pytest.mark.long
 def test_three_machines_lose_no_edit_and_never_flap(remotes):
     server, behind, working = (machine(remotes, name) for name in ("server", "behind", "working"))
     written = []

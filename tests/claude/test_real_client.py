@@ -2,10 +2,14 @@
 
 import time
 
+import pytest
+
 from stilltrue.runs import last_run
 from tests.claude.claude_code import QUEUE
 from tests.claude.real_client import call, run_with_model
 from tests.world import note
+
+pytestmark = pytest.mark.long
 
 
 def test_a_session_from_its_briefing_to_its_end(world, home):

@@ -5,7 +5,11 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.compatibility.surface import surface
+
+pytestmark = pytest.mark.long
 
 
 def test_nothing_that_was_released_is_lost(tmp_path):

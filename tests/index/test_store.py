@@ -154,6 +154,7 @@ print([each.note.title for each in found], heavy & set(sys.modules))
     assert output == "['Cap', 'File', 'Folder', 'Push', 'Type'] set()\n"
 
 
+@pytest.mark.long
 def test_text_that_sqlite_would_refuse_and_huge_notes(shop):
     odd = note({"path": "src/queue.rs", "symbol": '"\\0 <"'}, title='"a\\0b"', body="[[Cap]] needle")
     shop.vault.write({"Odd.md": odd, "Huge.md": "needle " + "aB_[[`" * 100_000})

@@ -9,6 +9,7 @@ def scope(world, *args, **options):
     return world.json("migrate", "scope-names", *args, "--apply", **options)
 
 
+@pytest.mark.long
 def test_a_vault_of_the_real_size(world):
     before = messy_vault()
     assert sum(path.endswith(".md") for path in before) == 1051

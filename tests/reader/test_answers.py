@@ -139,6 +139,7 @@ def test_three_failures_in_a_row_stop_it_and_come_last_next_time(world, reader):
     assert len(doubts(world)) == 1 and due(world) == ["E.md", "Outages.md", "B.md", "C.md", "D.md"]
 
 
+@pytest.mark.long
 def test_a_kill_keeps_what_was_paid_for(world, reader):
     world.vault.commit({"A.md": NOTE})
     reader.script("os.kill(os.getppid(), 9)", {"A.md": answer(finding())})

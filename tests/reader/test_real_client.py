@@ -12,6 +12,8 @@ from tests.reader.scripted import NOTE, answer, doubts, due, finding
 from tests.transcripts.talk import Talk
 from tests.world import Folder
 
+pytestmark = pytest.mark.long
+
 
 def read(world, script):
     words = [sys.executable, "-m", "stilltrue", "read", "--reader", "claude", "--json", *world.flags]

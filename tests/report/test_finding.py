@@ -9,6 +9,8 @@ from tests.report.browser import opened
 from tests.report.scene import write
 from tests.world import note
 
+pytestmark = pytest.mark.long
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 LONG = "a-project-whose-name-begins-like-all-the-others-and-ends-in-billing"

@@ -9,6 +9,8 @@ from tests.report.browser import PHONE, opened
 from tests.report.scene import MARKUP, ODD_NOTE, build, write
 from tests.world import note
 
+pytestmark = pytest.mark.long
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 VIEWS = {"#overview": ".hero", "#queue": ".heading", "#graph": ".browser"}

@@ -6,6 +6,8 @@ from tests.report.browser import opened
 from tests.report.scene import write
 from tests.world import note
 
+pytestmark = pytest.mark.long
+
 expect = pytest.importorskip("playwright.sync_api").expect
 
 SECRET = "kT9vQ2xLm7Zp4Rw8"

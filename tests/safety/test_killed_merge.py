@@ -9,9 +9,13 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import pytest
+
 from tests.review.scene import capped, pin_note
 from tests.review.test_merging import laptop_of
 from tests.safety.jobs import rounds, wait_until
+
+pytestmark = pytest.mark.long
 
 
 def test_killed_at_a_random_moment_of_a_merge(world):

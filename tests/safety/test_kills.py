@@ -8,8 +8,12 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import pytest
+
 from tests.changes.test_writer import hook
 from tests.safety.jobs import errors_of, has_begun_writing, notes_of, rounds, wait_until
+
+pytestmark = pytest.mark.long
 
 
 def kill_while_writing(job, vault, chance):

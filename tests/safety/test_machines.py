@@ -11,6 +11,8 @@ from tests.conftest import THOROUGH
 from tests.safety.machines import Machines
 from tests.safety.prose_machines import ProseMachines
 
+pytestmark = pytest.mark.long
+
 SYNCS = int(os.environ.get("STILLTRUE_SYNCS") or (2500 if THOROUGH else 1))
 FIRST_SEED = int(os.environ.get("STILLTRUE_SEED") or 0)
 TURNS = 40 if SYNCS == 1 else 120

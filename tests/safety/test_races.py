@@ -15,6 +15,8 @@ from stilltrue.errors import TextError
 from tests.safety.jobs import errors_of, has_begun_writing, rounds, wait_until
 from tests.world import Folder
 
+pytestmark = pytest.mark.long
+
 
 def save_in_place(file, line):
     with file.open("r+b") as opened:

@@ -46,6 +46,7 @@ def test_case(tmp_path, files, wanted):
     assert {f"{name(e.source)} {e.relation} {name(e.target)}" for e in graph.edges(*relations)} == wanted
 
 
+@pytest.mark.long
 def test_code_that_is_being_typed_never_fails(tmp_path):
     """Every file of every case, cut short and with a piece cut out at places all through it."""
     damaged = {}

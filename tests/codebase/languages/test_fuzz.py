@@ -27,6 +27,7 @@ def damaged(text, chance):
 
 
 @pytest.mark.parametrize("file", CASES, ids=lambda file: file.stem)
+@pytest.mark.long
 def test_damaged_code_and_spellings(file):
     chance = random.Random(file.stem)
     path, other_path = f"a/src/b.{file.stem}", f"c/src/d/e.{file.stem}"

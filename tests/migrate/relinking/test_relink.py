@@ -6,6 +6,8 @@ import random
 import re
 from urllib.parse import quote
 
+import pytest
+
 from stilltrue.cache import Cache
 from stilltrue.errors import StilltrueError
 from stilltrue.migrate.rename import plan_rename
@@ -73,6 +75,7 @@ def random_plan(chance, vault):
     return plan_rename(vault, names.items())
 
 
+@pytest.mark.long
 def test_each_link_opens_the_same_file_and_only_targets_change(tmp_path):
     renamed = 0
     for seed in range(20_000 if THOROUGH else 400):

@@ -10,7 +10,6 @@ from stilltrue.actions.migrate import apply_migration
 from stilltrue.config import expanded
 from stilltrue.errors import StilltrueError as StilltrueError
 from stilltrue.migrate.migration import Migration as Migration
-from stilltrue.migrate.relinking.relink import link_sources
 from stilltrue.migrate.rename import plan_rename
 from stilltrue.migrate.scope_names import DEFAULT_PATTERN, plan_scope_names
 from stilltrue.migrate.scripted import BodyEdit, PropertyEdits, plan_edits
@@ -19,7 +18,7 @@ from stilltrue.note_history.days import GitDates as GitDates
 from stilltrue.note_history.days import NoteDays
 from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.splice import REMOVE as REMOVE
-from stilltrue.vault.links.outgoing import links_of
+from stilltrue.vault.links.outgoing import link_sources, links_of
 from stilltrue.vault.links.relations import relations
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.note import RELATIONS

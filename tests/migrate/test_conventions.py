@@ -6,8 +6,8 @@ from stilltrue.cache import Cache
 from stilltrue.errors import TextError
 from stilltrue.migrate.conventions.related import with_typed_relations
 from stilltrue.migrate.conventions.signs import Signs
-from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.note_history.days import GitDates, NoteDays
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.vault import Vault
 from tests.world import Folder, note
 

@@ -4,8 +4,7 @@ import json
 import random
 
 from stilltrue.cache import Cache
-from stilltrue.migrate.relinking.relink import link_sources
-from stilltrue.vault.links.outgoing import links_of
+from stilltrue.vault.links.outgoing import link_sources, links_of
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.vault import Vault
 

@@ -1,6 +1,7 @@
 """The answer is untrusted, and a reader may fail in any way."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -62,12 +63,13 @@ def test_in_its_own_repo_a_note_is_no_evidence(world, reader):
 
 
 def test_a_models_words_stay_text_and_hold_no_credential(world, reader):
-    why = "See ![[Secret]] #urgent <b>x</b> `<% tp.run() %>`\n# Title, with password = hunter2hunter2"
+    why = "See ![[Secret]] #urgent <b>x</b> `<% tp.run() %>` `%%%`\n# Title, with password = hunter2hunter2"
     reader.read(finds=[finding(why=why, replacement="[[Other]] retries")])
     assert [each["fix"] for each in doubts(world)] == [None]
     text = world.vault.read("Outages.md")
     assert re.findall(r"\[\[.*?]]", text) == ["[[#Outages]]"]  # our own link to the heading
     assert not [each for each in (" #urgent", "<b>", "<%", "\n# Title") if each in text]
+    assert text.count("%%") == 2  # our own comment
     assert b"hunter2" not in b"".join(world.vault.contents().values())
 
 
@@ -102,6 +104,13 @@ def test_a_replacement_that_would_act_is_no_fix(new):
         ("A [OLD] b", "[x]", False),
         ("| a | OLD |", "b | c", False),
         ("```dataviewjs\nOLD\n```\n", "run()", False),
+        ("OLD it is.", "# Thus", False),
+        ("<%*\nlet a = OLD\n%>\n", "run()", False),
+        ('<img\n  src="OLD">\n', "//example.com/a.png", False),
+        ("<script>\nOLD\n</script>\n", "run()", False),
+        ("```mermaid\nA --> B[OLD]\n```\n", "<img src=x>", False),
+        ("```mermaid\nA --> B[OLD]\n```\n", "30 tries", True),
+        ("```html\n<script>\nOLD\n</script>\n```\n", "run()", True),
         ("```OLD\ncode\n```\n", "dataviewjs", False),
     ],
 )
@@ -165,3 +174,21 @@ print({json.dumps(answer(finding(), finding(line=8, quote="sorts a batch")))!r})
     [doubt] = doubts(world)
     lines = world.vault.read("Outages.md").split("\n")
     assert "three retries" in lines[doubt["line"] - 1] and "A new line." in lines
+
+
+def test_two_fixes_do_not_make_markup_together(world, reader):
+    halves = [finding(quote="three", replacement="<"), finding(quote=" retries", replacement="img src=x>")]
+    reader.read(finds=halves)
+    world.run("migrate", "prose", "--likely", "--apply")
+    assert "After threeimg src=x> it" in world.vault.read("Outages.md")
+
+
+def test_a_reader_does_not_outlive_a_run_that_is_ended(world, reader):
+    pid = world.path / "pid"
+    reader.script(
+        f"pathlib.Path({str(pid)!r}).write_text(str(os.getpid()))\n"
+        "import time; os.kill(os.getppid(), 15); time.sleep(9)"
+    )
+    subprocess.run([sys.executable, "-m", "stilltrue", "read", "--reader", reader.command, *world.flags])
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)

@@ -202,3 +202,51 @@ def test_a_later_reading_changes_the_fix_that_is_shown_only_together_with_its_id
     world.vault.edit("Outages.md", "apply_fixes: false", "apply_fixes: true")
     world.run("reconcile")
     assert f"After {shown} it" in world.vault.read("Outages.md")
+
+
+@pytest.mark.parametrize(
+    ("limit", "stands"), [("30", False), ("3.5", False), ("3,000", False), ("3 now", True)]
+)
+def test_a_value_that_is_corrected_by_hand_ends_it(world, reader, limit, stands):
+    world.vault.commit({"Outages.md": NOTE + "\nThe limit is 3.\n"})
+    reader.read(finds=[finding(quote="limit is 3", replacement=None, sure=False)])
+    world.vault.edit("Outages.md", "limit is 3", f"limit is {limit}")
+    assert len(doubts(world)) == stands
+
+
+def test_with_no_evidence_stored_added_words_end_it_on_every_machine(world, reader, monkeypatch):
+    world.vault.commit({".stilltrue.toml": 'evidence = "none"\n'})
+    reader.read(finds=[finding(quote="gives up", replacement="gives up and logs")])
+    world.run("migrate", "prose", "--likely", "--apply")
+    monkeypatch.setenv("XDG_STATE_HOME", str(world.path / "another machine"))
+    assert "After three retries it gives up and logs." in world.vault.read("Outages.md")
+    assert doubts(world) == []
+
+
+@pytest.mark.parametrize("is_linked", [True, False])
+def test_a_heading_is_fixed_unless_links_lead_to_it(world, reader, is_linked):
+    text = NOTE.replace("After three retries it gives up.", "## Why three retries")
+    world.vault.commit({"Outages.md": text, "B.md": "[[Outages#Why three retries]]\n" * is_linked})
+    reader.read("Outages.md", finds=[finding()])
+    assert ("apply_fixes" in world.vault.properties("Outages.md")) != is_linked
+    world.run("migrate", "prose", "--likely", "--apply", exit_code=None)
+    assert ("## Why three retries" in world.vault.read("Outages.md")) == is_linked
+
+
+def test_a_sure_finding_keeps_the_fix_of_the_weaker_doubt_that_it_replaces(world, reader):
+    lines = "def flush_all(rows):\n    return [row.strip() for row in rows if row]\n"
+    world.code.commit({"src/old.py": lines})
+    world.vault.commit({"Outages.md": NOTE + "\n`flush_all` is at `src/old.py:1`.\n"})
+    world.code.commit({"src/old.py": "A = 1\n" * 40 + lines}, day="2099-01-01")
+    [ruled] = doubts(world)
+    reader.read(finds=[finding(quote="`src/old.py:1`", replacement=None)])
+    [doubt] = doubts(world)
+    assert (ruled["firm"], doubt["kind"]) == (False, "read")
+    assert doubt["fix"]["edits"][0]["new"] == ruled["fix"]["edits"][0]["new"]
+
+
+def test_the_models_records_are_offered_as_the_answer_to_their_folders_question(world, reader):
+    world.vault.commit({f"feed/{name}.md": NOTE for name in "ABC"})
+    reader.script(answer(finding()), {"feed/C.md": answer(record=True)})
+    reader.read()
+    assert "takes 1 note here for a record" in world.run("audit", exit_code=1).output

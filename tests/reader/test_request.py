@@ -6,7 +6,11 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pytest
+
 from stilltrue.config import machine_config_path
+from stilltrue.errors import StilltrueError
+from stilltrue.reader.readers import named_reader
 from stilltrue.safe_files import replace_file
 from tests.reader.scripted import CODE, NOTE, answer, doubts, finding
 from tests.world import Folder
@@ -77,3 +81,15 @@ def test_a_chat_server_can_be_the_reader(world):
     [(path, body)] = asked
     assert path == "/v1/chat/completions" and "6\tAfter three retries" in body["messages"][1]["content"]
     assert len(doubts(world)) == 1
+
+
+def test_claude_code_is_confined_however_it_is_named(tmp_path):
+    (tmp_path / "claude").touch(0o700)
+    assert "--restricted" in named_reader(shlex.quote(str(tmp_path / "claude"))).words
+    with pytest.raises(StilltrueError, match="would not be confined"):
+        named_reader("claude -p --model opus")
+
+
+def test_a_chat_servers_address_that_is_none_is_named(world):
+    command = shlex.join([sys.executable, "-m", "stilltrue", "chat-reader", "http://localhost:PORT/v1"])
+    assert "Check the address" in world.run("read", "--reader", command, exit_code=2).stderr

@@ -9,9 +9,8 @@ from stilltrue.changes.plan import Change, Plan
 from stilltrue.changes.writer import Writer, migration_obstacle
 from stilltrue.errors import StilltrueError
 from stilltrue.migrate.migration import Migration
-from stilltrue.migrate.relinking.relink import link_sources
 from stilltrue.obsidian.connection import connect
-from stilltrue.vault.links.outgoing import links_of
+from stilltrue.vault.links.outgoing import link_sources, links_of
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed

@@ -126,5 +126,4 @@ def _as_span(code: str) -> str:
 
 
 def _inert(text: str, most: int) -> str:
-    # Obsidian starts a comment at `%%` even inside code.
-    return inert_markdown(plain_words(text, most).replace("%%", "% %").replace("%%", "% %"))
+    return inert_markdown(plain_words(text, most))

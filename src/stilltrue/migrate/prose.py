@@ -6,7 +6,6 @@ from stilltrue.changes.plan import Change
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.forges import owner_of
 from stilltrue.migrate.migration import Migration, Skipped
-from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.advice import advice
@@ -15,6 +14,7 @@ from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, QUOTE, RENAMED, SIGNAT
 from stilltrue.prose.fixes import apply_fixes
 from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.review.doubting import Doubter
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.note import CONFLICTED, conflict_line
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.migrate.migration import Migration, Skipped
-from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.patterns import regex
 from stilltrue.vault.body import headings
 from stilltrue.vault.frontmatter.block import line_end_of
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE, splice
 from stilltrue.vault.links.heading_names import fragment_names, heading_names
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.links.outgoing import note_links
 from stilltrue.vault.note import Note, parse_note
 from stilltrue.vault.review_signs import CALLOUT

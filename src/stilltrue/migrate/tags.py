@@ -9,10 +9,10 @@ from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.migrate.dependents import tag_mentions
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
-from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.migrate.tag_edits import on_lines_of_tags, property_edits, retagged_body
 from stilltrue.paths import folded, folders_of
 from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.note import Note, is_project_tag, known_statuses
 from stilltrue.vault.project_tags import ProjectTags, is_bare
 from stilltrue.vault.projects import project_key

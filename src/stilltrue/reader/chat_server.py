@@ -3,6 +3,7 @@
 import json
 import os
 import urllib.request
+from http.client import HTTPException
 from typing import Any
 
 from stilltrue.errors import StilltrueError
@@ -32,19 +33,30 @@ def ask_server(request: dict[str, Any], url: str, model: str) -> str:
             f"`{url}` is not the address of a server. Give one such as http://localhost:8080/v1."
         )
     headers = {"Content-Type": "application/json"}
-    if key := os.environ.get("STILLTRUE_READER_KEY"):
+    if key := os.environ.get("STILLTRUE_READER_KEY", "").strip():
         headers["Authorization"] = f"Bearer {key}"
     # With no handler for proxies or redirects, the note goes to the named server and nowhere else.
     opener = urllib.request.OpenerDirector()
     for handler in (urllib.request.HTTPHandler(), urllib.request.HTTPSHandler()):
         opener.add_handler(handler)
-    sent = urllib.request.Request(f"{url.rstrip('/')}/chat/completions", json.dumps(body).encode(), headers)
+    address = f"{url.rstrip('/')}/chat/completions"
     try:
-        with opener.open(sent) as response:
+        with opener.open(urllib.request.Request(address, json.dumps(body).encode(), headers)) as response:
             status, reply = response.status, response.read(_MOST_BYTES).decode(errors="replace")
     except OSError as error:
         raise StilltrueError(f"The server at {url} cannot be reached: {error}. Start it.") from error
+    except (HTTPException, ValueError) as error:  # whose text may hold the key
+        raise StilltrueError(
+            f"{url} does not answer as a chat server does. Check the address, and STILLTRUE_READER_KEY."
+        ) from error
     try:
-        return str(json.loads(reply)["choices"][0]["message"]["content"])
+        choice = json.loads(reply)["choices"][0]
+        content = str(choice["message"]["content"] or "")
     except (ValueError, LookupError, TypeError) as error:
         raise StilltrueError(f"The server at {url} answered {status}: {plain_words(reply, 200)}") from error
+    if choice.get("finish_reason") == "length":
+        raise StilltrueError(
+            "The model ran out of room before its answer ended. "
+            "Give the server a larger context, or send less with --changes."
+        )
+    return content

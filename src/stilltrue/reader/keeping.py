@@ -98,11 +98,17 @@ def plan_findings(vault: Vault, own: list[ModelFinding]) -> tuple[list[Change], 
         elif not each.local:
             shared.setdefault(each.key, each)
     if vault.config.evidence == "none":
-        shared = {key: each._replace(why="", replacement="", subject="") for key, each in shared.items()}
+        shared = {key: _wordless(each) for key, each in shared.items()}
     affected = {each.note for each in set(stored.values()) ^ set(shared.values())}
     if not affected:
         return [], own, affected
     return plan_line_file(vault, FINDINGS_FILE, findings_text(shared.values())), own, affected
+
+
+def _wordless(finding: ModelFinding) -> ModelFinding:
+    """Without its fix nobody can tell that words were added as it asks, so any edit of the line ends it."""
+    is_unique = finding.is_unique and finding.quote not in finding.replacement
+    return finding._replace(why="", replacement="", subject="", is_unique=is_unique)
 
 
 def _current(vault: Vault, findings: Collection[ModelFinding]) -> dict[str, ModelFinding]:

@@ -6,8 +6,8 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -52,6 +52,7 @@ def run_reader(
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"PWD": str(folder), "GIT_CEILING_DIRECTORIES": str(folder.parent), **variables}
     with (
+        _interrupted_by_signals(),
         tempfile.TemporaryFile() as stdin,
         tempfile.TemporaryFile() as stdout,
         tempfile.TemporaryFile() as stderr,
@@ -74,6 +75,19 @@ def run_reader(
         stderr.seek(max(0, _size(stderr) - 4000))
         last_line = plain_words(stderr.read().decode(errors="replace").strip().rpartition("\n")[2], 300)
         return Finished(process.returncode, stdout.read(_MOST_BYTES), last_line)
+
+
+@contextmanager
+def _interrupted_by_signals() -> Iterator[None]:
+    """Take `kill` and a closed terminal for Ctrl-C. Neither would end the reader, or its spending."""
+    fatal = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]
+    for each in fatal:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def _wait(process: "subprocess.Popen[bytes]", seconds: float, stdout: IO[bytes], stderr: IO[bytes]) -> None:

@@ -109,9 +109,6 @@ def named_reader(given: str | None = None) -> NoteReader:
             "With Claude Code, those go to its provider. "
             "`stilltrue read --dry-run` shows what would be sent."
         )
-    if name == CLAUDE:
-        folders = os.pathsep.join([*os.get_exec_path(), *(str(expanded(each)) for each in _CLAUDE_FOLDERS)])
-        return ClaudeReader(_program(CLAUDE, folders), config.reader_model or _MODEL, config.reader_seconds)
     try:
         program, *arguments = shlex.split(name)
     except ValueError as error:
@@ -120,10 +117,19 @@ def named_reader(given: str | None = None) -> NoteReader:
         ) from error
     # The command runs in another folder, so the files that it names are looked for now.
     base = Path.cwd() if given else machine_config_path().parent
-    program = _program(str(base / expanded(program)) if "/" in program else program)
+    program = str(base / expanded(program)) if "/" in program else program
+    # As a plain command it would run with the user's own tools, hooks and attachments.
+    if Path(program).name.lower() == CLAUDE:
+        if arguments:
+            raise StilltrueError(
+                f"The reader `{name}` would not be confined. Name just `{CLAUDE}`, or its path, and "
+                f"choose its model with `reader_model` in {machine_config_path()}."
+            )
+        folders = os.pathsep.join([*os.get_exec_path(), *(str(expanded(each)) for each in _CLAUDE_FOLDERS)])
+        return ClaudeReader(_program(program, folders), config.reader_model or _MODEL, config.reader_seconds)
     files = [base / expanded(word) for word in arguments]
     arguments = [str(file) if _is_file(file) else word for word, file in zip(arguments, files, strict=True)]
-    return CommandReader([program, *arguments], config.reader_seconds)
+    return CommandReader([_program(program), *arguments], config.reader_seconds)
 
 
 def _is_file(file: Path) -> bool:

@@ -41,6 +41,10 @@ class Readings:
     def of(self, path: str) -> NoteReadings:
         return self._notes.get(path, NoteReadings([]))
 
+    def is_record(self, path: str) -> bool:
+        """Tell whether the model took all that it has read of a note for a record."""
+        return {each.is_record for each in self.of(path).readings} == {True}
+
     def follow_moves(self, sections: dict[str, list[Section]], present: Collection[str]) -> None:
         """Give an unread note the readings of a note that is gone, if most of their lines are the same."""
         gone = [self._notes[path] for path in self._notes.keys() - present]

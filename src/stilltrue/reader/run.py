@@ -92,6 +92,7 @@ class ReaderRun:
                         self._read_section(note.subject, section, doubts.get(note.path, []))
                         in_a_row = 0
                     self.tally.read.append(note.path)
+                    self.tally.records += [note.path] * self._readings.is_record(note.path)
                 except ReaderError as error:
                     self._readings.add_failure(note.path, str(error).rstrip("."))
                     self.tally.failures.append(
@@ -127,8 +128,6 @@ class ReaderRun:
         readings.add(note.path, due.section, self._chooser.sections[note.path], commits, answer.is_record)
         self.tally.found += len(answer.findings)
         self.tally.dropped += answer.dropped
-        if answer.is_record and note.path not in self.tally.records:
-            self.tally.records.append(note.path)
 
     def _is_excluded(self, repo: Repo, path: str) -> bool:
         """Tell whether a file of a repo is a note that the vault's settings exclude."""

@@ -12,6 +12,7 @@ from stilltrue.prose.dismissals import all_dismissals, doubt_key, id_of, is_dism
 from stilltrue.prose.stored_moves import StoredMove
 from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import shown
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import Stamp
 from stilltrue.vault.vault import Vault
@@ -53,6 +54,7 @@ class Doubter:
         self, vault: Vault, repos: Repos, history: StampHistory, notes: Sequence[Note], progress: Progress
     ) -> None:
         self._vault, self._repos, self._history = vault, repos, history
+        self._headings = LinkedHeadings(vault)
         self.audited: dict[str, AuditedNote] = {}
         if notes:
             from stilltrue.prose.audit import audit_notes
@@ -76,7 +78,7 @@ class Doubter:
         )
         standing = [each for each in shown_or_firm if not is_dismissed(each, dismissed)]
         waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported_ids}
-        doubts = [each for each in standing if not waits.get(each.id)]
+        doubts = [self._sparing_links(note, each) for each in standing if not waits.get(each.id)]
         standing_ids = {each.id for each in doubts}
         lost = reported_ids - standing_ids
         unedited = self._unedited(note, lost)
@@ -91,6 +93,11 @@ class Doubter:
         unknown = held or max(waits.values(), default="") or audited.unchecked
         moves = tuple(move for move, _ in audited.moves)
         return Doubting(tuple(doubts), frozenset(reported), frozenset(dismissed), unknown, bool(held), moves)
+
+    def _sparing_links(self, note: Note, doubt: "Doubt") -> "Doubt":
+        """Take out a fix that would change a heading to which links lead."""
+        is_linked = doubt.fix and any(self._headings.links_to(note, edit.line) for edit in doubt.fix.edits)
+        return doubt._replace(fix=None) if is_linked else doubt
 
     def _dismissed(self, note: Note, ticked: set[str]) -> set[str]:
         """Return the keys to store: with those just ticked, and without those whose mention has left."""

@@ -12,6 +12,7 @@ from stilltrue.cli.writes import print_outcome
 from stilltrue.config import CONFIG_FILE
 from stilltrue.prose.questions import FolderQuestion
 from stilltrue.prose.text.records import is_record, is_undeclared
+from stilltrue.reader.readings import Readings
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -30,7 +31,7 @@ def ask_about_folders(workspace: Workspace, questions: Sequence[FolderQuestion])
         say("\nPlans, reports and other notes about a moment need not follow the code, and are not marked.")
     for number, question in enumerate(asked, start=1):
         say()
-        _print_folder(question, f" ({number} of {len(asked)})")
+        _print_folder(workspace.vault, question, f" ({number} of {len(asked)})")
         if others := _others_covered(workspace.vault, question):
             say(
                 f"  Your answer also holds for {counted(others, 'other note')} in and below this folder.",
@@ -50,7 +51,7 @@ def print_questions(vault: Vault, questions: Sequence[FolderQuestion]) -> None:
     if not (shown := questions[:_MOST_QUESTIONS]):
         return
     for question in shown:
-        _print_folder(question)
+        _print_folder(vault, question)
     if len(questions) > len(shown):
         say(f"And {counted(len(questions) - len(shown), 'more folder')}.")
     say(f"\n{_QUESTION} `stilltrue init` asks that on a terminal.", "bold")
@@ -66,8 +67,11 @@ def _can_ask() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _print_folder(question: FolderQuestion, position: str = "") -> None:
+def _print_folder(vault: Vault, question: FolderQuestion, position: str = "") -> None:
     say(f"{question.folder}/ has {counted(len(question.notes), 'note')} in doubt{position}", "bold cyan")
+    inside = (path for path in vault.audited_paths if path.startswith(f"{question.folder}/"))
+    if records := sum(map(Readings(vault.root).is_record, inside)):
+        say(f"  The reader's model says no: it takes {counted(records, 'note')} here for a record.", "dim")
     for note in question.notes[:_MOST_TITLES]:
         fits = len(note.title) <= _TITLE_WIDTH
         say(f"  {note.title if fits else note.title[: _TITLE_WIDTH - 1] + '…'}")

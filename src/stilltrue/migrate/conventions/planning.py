@@ -11,13 +11,13 @@ from stilltrue.migrate.conventions import signs
 from stilltrue.migrate.conventions.related import with_typed_relations
 from stilltrue.migrate.conventions.signs import Sign, Signs
 from stilltrue.migrate.migration import Migration, Skipped, titled_lists
-from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.migrate.tags import overlooked_projects
 from stilltrue.note_history.days import GitDates, NoteDays
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.documents import is_instruction, is_readme_or_agent_file
 from stilltrue.vault.frontmatter.splice import splice
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.projects import Projects, project_key
 from stilltrue.vault.vault import Vault

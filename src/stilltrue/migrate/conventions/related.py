@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.errors import TextError
-from stilltrue.migrate.relinking.linked_headings import LinkedHeadings
 from stilltrue.patterns import regex
 from stilltrue.vault.body import headings
 from stilltrue.vault.frontmatter.block import line_end_of
+from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.links.relations import Place, place_under, relations
 from stilltrue.vault.markdown.inline import DESTINATION, WIKILINK
 from stilltrue.vault.markdown.link_syntax import whole_link

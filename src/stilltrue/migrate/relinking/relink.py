@@ -12,7 +12,7 @@ from stilltrue.paths import folded
 from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import splice, value_at
-from stilltrue.vault.links.outgoing import is_canvas, links_of
+from stilltrue.vault.links.outgoing import is_canvas, link_sources, links_of
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.markdown.link_syntax import Link, normal, text_links
 from stilltrue.vault.note import MAX_NOTE_BYTES
@@ -29,11 +29,6 @@ class Relinked(NamedTuple):
     links: int  # rewritten
     captured: list[str]  # broken links that a new name brings to life
     bystanders: list[str]  # unchanged, though they move or have a link with a name that does
-
-
-def link_sources(vault: Vault) -> list[str]:
-    """Templates and excluded notes too: their links must not break either."""
-    return [path for path in vault.files if (is_note(path) or is_canvas(path)) and not vault.is_outside(path)]
 
 
 class Relinker:

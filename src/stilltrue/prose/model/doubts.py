@@ -7,6 +7,7 @@ from stilltrue.cache import digest
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import TextError
 from stilltrue.masking import masked
+from stilltrue.prose.decisions import decides
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt, doubt_id
 from stilltrue.prose.fixes import Fix, fix_of
@@ -37,7 +38,10 @@ class ModelDoubts:
         self._repos = repos
         own = {} if vault.standpoint.past else {each.key: each for each in local_findings(vault.root)}
         # Our own copy may have words that `evidence` keeps out of the vault.
-        shared = [own.get(each.key, each)._replace(note=each.note) for each in shared_findings(vault)]
+        shared = [
+            own.get(each.key, each)._replace(note=each.note, is_unique=each.is_unique)
+            for each in shared_findings(vault)
+        ]
         private = [each for each in own.values() if each.local == PRIVATE]
         self._by_note = by_note(vault, [*shared, *private]) if shared or private else {}
 
@@ -46,13 +50,14 @@ class ModelDoubts:
         if note.path not in self._by_note:
             return ruled
         ruled, added, keys = list(ruled), [], dismissals(note)
-        for doubt in self._distinct(note, keys):
+        for doubt in _plain_together(note, self._distinct(note, keys)):
             twins = [each for each in ruled if _is_about_the_same(each, doubt)]
             leading = [each for each in twins if each.firm or not doubt.firm or is_dismissed(each, keys)]
             if not leading:
                 ruled = [each for each in ruled if each not in twins]
-                added.append(doubt)
-            elif doubt.fix and not any(each.fix for each in leading):
+                fixes = (each.fix for each in twins if each.fix and (each.fix.certain or not doubt.fix))
+                added.append(doubt._replace(fix=next(fixes, doubt.fix)))
+            elif doubt.fix and not any(each.fix for each in leading) and not decides(note, doubt.line):
                 lent = leading[0]._replace(fix=doubt.fix, now=f"{leading[0].now} (the fix is a model's)")
                 ruled[ruled.index(leading[0])] = lent
         return sorted([*ruled, *added], key=lambda doubt: doubt.start)
@@ -130,6 +135,18 @@ def _fix(note: Note, finding: ModelFinding, place: QuotePlace) -> Fix | None:
     ):
         return fix_of(note.text, [(place.start, place.end, new)], certain=False)
     return None
+
+
+def _plain_together(note: Note, doubts: list[Doubt]) -> Iterator[Doubt]:
+    """Take out a fix that makes markup with another, as `<` does beside `img src=x>`."""
+    text = note.text
+    for doubt in sorted(doubts, key=lambda each: -each.start):
+        new = doubt.fix.edits[0].new if doubt.fix else ""
+        if new and is_plain_edit(text, doubt.start, doubt.end, new):
+            text = text[: doubt.start] + new + text[doubt.end :]
+            yield doubt
+        else:
+            yield doubt._replace(fix=None)
 
 
 def _line_around(text: str, place: QuotePlace) -> tuple[int, int]:

@@ -13,19 +13,25 @@ _CELL_END = regex(r"(?<!\\)\|")
 _CODE_SPAN = regex(r"\\.|(?<!`)(`++)(?!\s*\$?=).*?(?<!`)\1(?!`)")
 # What Templater and Obsidian act on even inside code, and what would end a fence or the properties.
 _ALWAYS_ACTIVE = regex(r"<%.*?%>|<%|%>|%%|```|~~~|^\s*---\s*$|\$=[^`]*|`\s*=[^`]*")
-# Links, embeds, tags, HTML, callouts, block ids, math, Dataview's fields, and a backtick left open.
+# Links, embeds, tags, HTML, callouts, block ids, math, Dataview's fields, an open backtick, and headings.
 _ACTIVE_IN_PROSE = regex(
     r"!?\[\[[^\[\]]*\]\]|\[\[|\]\]|!\[|\]\([^)]*\)?|\]\[[^\]]*|\]:.*|\[[!^]|\^\[|\^\S+\s*$|\b\w+://\S*|\bwww\.\S*"
-    r"|[\w.+-]+@[\w-]+\.\w+|(?<![\w&])#[^\s#]+|<[^\s=\d][^>]*>?|-->|\$\$|::|`"
+    r"|[\w.+-]+@[\w-]+\.\w+|(?<![\w&])#[^\s#]+|<[^\s=\d][^>]*>?|-->|\$\$|::|`|^[\s>]*#+\s"
 )
 _PROGRAM_FENCE = regex(
-    r"(?i)[\s>]*[`~]{3,}\s*(?:dataview|datacore|js-engine|templater|query|tasks|base|run-|meta-bind)"
+    r"(?i)[\s>]*[`~]{3,}\s*(?:dataview|datacore|js-engine|templater|query|tasks|base|run-|meta-bind|button)"
 )
+_RENDERED_FENCE = regex(r"(?i)[\s>]*[`~]{3,}\s*(?:mermaid|ad-)")  # in which links and HTML act
+# A command for Templater and a tag of HTML may span lines, and a script's text lies between two tags.
+_PROGRAM = regex(
+    r"(?is)<%(?:(?!<%).)*?%>|<(script|style)\b(?:(?!<\1).)*?</\1|<[a-z][\w-]*+\s++[\w:-]++=[^<>]*+>"
+)
+_SIGN_OF_A_COMMAND = regex(r"<(?=%)|%(?=[%>])")
 
 
 def plain_words(text: str, most: int) -> str:
-    """Return the text on one line, masked and cut, and with no command for Templater."""
-    line = " ".join(on_one_line(masked(text[: 10 * most])).split()).replace("<%", "< %").replace("%>", "% >")
+    """Return the text on one line, masked and cut, with no command for Templater and no comment."""
+    line = _SIGN_OF_A_COMMAND.sub(r"\g<0> ", " ".join(on_one_line(masked(text[: 10 * most])).split()))
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
@@ -47,7 +53,11 @@ def is_plain_edit(text: str, start: int, end: int, new: str) -> bool:
         and len(_CELL_END.findall(after)) != len(_CELL_END.findall(before))
     ):
         return False
-    return not _active(after, fence is not None) - _active(before, fence is not None)
+    is_code = fence is not None and not _RENDERED_FENCE.match(text, fence)
+    programs = (each for each in _PROGRAM.finditer(text) if "\n" in each[0] or each[1])
+    if not is_code and any(each.start() < end and start < each.end() for each in programs):
+        return False
+    return not _active(after, is_code) - _active(before, is_code)
 
 
 def _active(line: str, is_code: bool) -> Counter[str]:

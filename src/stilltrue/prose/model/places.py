@@ -13,6 +13,7 @@ from stilltrue.vault.review_signs import quoting_stretches
 from stilltrue.vault.vault import Vault
 
 _HEADING = regex(r"\ufeff?#{1,6}[ \t]")
+_INSIDE_A_WORD = regex(r"(?a)(?<=\w)(?:\w|[.-]\w|,\d)|(?<=\w[.-])\w|(?<=\d,)\d")
 
 
 class QuotePlace(NamedTuple):
@@ -60,7 +61,9 @@ class NoteLines:
         return places if is_sure else []
 
     def _is_fixed(self, finding: ModelFinding, place: QuotePlace) -> bool:
-        """A fix that only adds words, as to a list, leaves the quote standing."""
+        """A fix that only adds, as to a list or from `3` to `30`, leaves the quote standing."""
+        if any(_INSIDE_A_WORD.match(self.note.text, edge) for edge in (place.start, place.end)):
+            return True
         added_before = finding.replacement.find(finding.quote)
         return added_before >= 0 and self.note.text.startswith(
             finding.replacement, place.start - added_before

@@ -23,6 +23,11 @@ def note_links(note: Note) -> list[Link]:
     return [*_property_links(note), *text_links(note.text, note.block.body_start)]
 
 
+def link_sources(vault: Vault) -> list[str]:
+    """Templates and excluded notes too: their links must not break either."""
+    return [path for path in vault.files if (is_note(path) or is_canvas(path)) and not vault.is_outside(path)]
+
+
 def links_of(vault: Vault, path: str) -> list[Link]:
     """The links of any file. A canvas's offsets are into its bytes decoded as UTF-8, BOM and all."""
     read: Callable[[], list[Link]]

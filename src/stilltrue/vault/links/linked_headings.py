@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from stilltrue.migrate.relinking.relink import link_sources
 from stilltrue.vault.body import headings
 from stilltrue.vault.links.heading_names import bare, fragment_names, heading_names
-from stilltrue.vault.links.outgoing import links_of
+from stilltrue.vault.links.outgoing import link_sources, links_of
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import quoting_stretches
 from stilltrue.vault.tags import Tag
 from stilltrue.vault.vault import Vault
 
@@ -40,11 +40,15 @@ class LinkedHeadings:
 
     @cached_property
     def _links(self) -> dict[tuple[str, str], list[str]]:
-        """`file:line` of the links to each note and name of a heading."""
+        """`file:line` of the links to each note and name of a heading. Our callout's go with its doubt."""
         resolver, places = Resolver(self._vault.files), defaultdict(list)
         for source in link_sources(self._vault):
             for link in links_of(self._vault, source):
-                if link.fragment and (opened := resolver.resolve(link.target, source)):
+                opened = link.fragment and resolver.resolve(link.target, source)
+                if opened and not (opened == source and self._is_in_callout(source, link.start)):
                     for name in fragment_names(link.fragment):
                         places[self._vault.real_path(opened), name].append(f"{source}:{link.line}")
         return places
+
+    def _is_in_callout(self, path: str, offset: int) -> bool:
+        return any(start <= offset < end for start, end in quoting_stretches(self._vault.note(path).text))

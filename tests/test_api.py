@@ -167,3 +167,11 @@ def test_a_new_body_loses_nothing(world):
         vault.plan_bodies(edits)
     with pytest.raises(stilltrue.StilltrueError, match="Build it again"):
         vault.apply(plan)
+
+
+def test_a_new_body_keeps_a_block_that_a_link_leads_to(world):
+    world.vault.commit({"A.md": "One ^kept\n\nTwo ^free\n", "B.md": "![[A#^kept]]\n"})
+    vault = stilltrue.open_vault(world.vault.path)
+    assert vault.plan_bodies({"A": "One ^kept\n"}).changes
+    [skipped] = vault.plan_bodies({"A": "One\n"}).skipped
+    assert "`^kept` to which B.md:1 links" in skipped.reason

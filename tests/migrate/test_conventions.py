@@ -104,6 +104,21 @@ def test_a_heading_that_a_link_leads_to_stays(tmp_path):
         typed(tmp_path, "## Related\n- [[A]]\n", **{"o.md": "[[n#Related]]"})
 
 
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Related\n-------\n[[A]], [[B]]\n", "underlined"),
+        ("## Related\n%%\n- [[A]]\n%%\n- [[B]]\n", "in a comment"),
+        ("+++\r\ntitle = 'x'\r\n+++\r\nStatus: Draft\r\n", "TOML"),
+        ("---\nkanban-plugin: basic\n---\n## Related\n- [ ] [[A]]\n", "Nothing to change"),
+    ],
+)
+def test_what_a_rewrite_would_damage_stays(world, text, reason):
+    world.vault.commit({"n.md": text.encode()})
+    assert reason in world.run("migrate", "conventions", "--apply", exit_code=None).output
+    assert world.vault.read("n.md") == text
+
+
 def test_git_dates(world):
     words = " ".join(f"word{n}\n" for n in range(30))
     world.vault.commit({"first.md": "One", "edited.md": "Two"}, day="2025-01-01")

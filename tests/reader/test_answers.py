@@ -104,6 +104,8 @@ def test_a_replacement_that_would_act_is_no_fix(new):
         ("A [OLD] b", "[x]", False),
         ("| a | OLD |", "b | c", False),
         ("```dataviewjs\nOLD\n```\n", "run()", False),
+        ("It is so ^OLD", "new", False),
+        ("It is OLD ^id", "new", True),
         ("OLD it is.", "# Thus", False),
         ("<%*\nlet a = OLD\n%>\n", "run()", False),
         ('<img\n  src="OLD">\n', "//example.com/a.png", False),

@@ -146,6 +146,16 @@ def test_a_reader_with_no_decision_writes_nothing(desk, answer, told):
     assert told in refusal(desk, "--reader", reader(desk, answer))
 
 
+def test_a_draft_that_is_refused_as_a_twin_is_not_paid_for_again(desk):
+    capping(desk)
+    desk.vault.commit({"Cap drains.md": "Text.\n"})
+    command = reader(desk, {"title": "Cap drains", "claims": [CLAIM]})
+    assert "already has notes like" in refusal(desk, "--reader", command)
+    (desk.path / "request.json").unlink()
+    assert draft(desk, "--reader", command, "--title", "Halve batches")[0]["claims"] == 1
+    assert not (desk.path / "request.json").exists()
+
+
 def test_this_machines_reader_is_not_started_for_a_dry_run_nor_against_a_flag(desk):
     capping(desk)
     command = reader(desk, {"title": "Cap drains", "claims": [CLAIM]})

@@ -78,6 +78,10 @@ TWINS = {
         {"A.md": text("feed"), "B.md": note("a.rs", body=text("feed"))},
         ("B.md", {"A.md": "copy"}),
     ),
+    "a page that was clipped twice": (
+        {"Clippings/A.md": text("q"), "Clippings/B.md": text("q")},
+        ("Clippings/A.md", {"Clippings/B.md": "copy"}),
+    ),
     "the newer one lives": (
         {
             f"{name}.md": note(updated=f"2026-0{month}-01", body=text("q"))
@@ -133,6 +137,18 @@ STRANGERS = {
         "B.md": "> Archived.\n\n" + text("q"),
     },
     "the docs of each release": {f"v{n}.0/Queue.md": text("q") for n in (1, 2)},
+    "a page and its clippings": {
+        "Queues.md": text("q"),
+        "raw/articles/Queues.md": text("q"),
+        "Sockets.md": text("s"),
+        "inbox/Sockets.md": note(tags="[clippings]", body=text("s")),
+    },
+    "a page and the source that it names": {
+        "A.md": note(sources="[in/B.md]", body=text("q")),
+        "in/B.md": text("q"),
+        "C.md": note(source='"[[D|the talk]]"', body=text("s")),
+        "D.md": text("s"),
+    },
     "files for agents": {"CLAUDE.md": text("q"), "AGENTS.md": text("q")},
     "a relation that keeps them apart": {
         "Queue drain design.md": "",
@@ -183,3 +199,8 @@ def test_a_new_note_is_held_to_the_same_rule(tmp_path):
         assert [each.name for each in raised.value.notes] == [twin]
         assert plan_new(vault, title, "reference", body=body, force=True).changes
     assert plan_new(vault, "QA report", "reference", folder="billing", body=text("billing")).changes
+
+
+def test_a_page_may_be_written_from_a_clipping_of_its_title(tmp_path):
+    vault = vault_of(tmp_path, {"Clippings/Queue drains.md": text("q")})
+    assert plan_new(vault, "Queue drains", "reference", body=text("q")).changes

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from stilltrue.actions.authoring import create_note
 from stilltrue.actions.sessions import edits_of, local_day, require_folders
 from stilltrue.actions.writes import Done
+from stilltrue.cache import Cache
 from stilltrue.drafts import text
 from stilltrue.drafts.claims import Wording, ask_for_wording
 from stilltrue.drafts.edited_code import EditedCode, edited_code
@@ -79,7 +80,7 @@ def draft_decision(
     name, day = text.as_title(session), local_day(work.turns[-1].time)
     if not options.force and not options.subject:
         _refuse_second_draft(workspace, name)
-    wording = _worded(reader, work, code) if reader else None
+    wording = _worded(reader, work, code, workspace.cache) if reader else None
     if wording and wording.code:
         code = [each for each in code if str(each.code) in wording.code]
     titles = (text.as_title(wording.title if wording else ""), text.as_title(its_title))
@@ -137,12 +138,12 @@ def _refuse_second_draft(workspace: Workspace, name: str) -> None:
         )
 
 
-def _worded(reader: NoteReader, work: Work, code: list[EditedCode]) -> Wording:
+def _worded(reader: NoteReader, work: Work, code: list[EditedCode], cache: Cache) -> Wording:
     try:
-        wording = ask_for_wording(reader, work, [str(each.code) for each in code[:_MOST_OFFERED]])
+        wording = ask_for_wording(reader, work, [str(each.code) for each in code[:_MOST_OFFERED]], cache)
     except ReaderError as error:
         raise StilltrueError(f"The reader failed: {str(error).rstrip('.')}. {_WITHOUT_READER}") from error
-    if not any(claim.section == "decision" for claim in wording.claims):
+    if not wording.has_decision:
         unproved = f" that it could prove: {counted(wording.dropped, 'claim')} failed the check"
         raise StilltrueError(
             f"The reader found no decision{unproved if wording.dropped else ''}. {_WITHOUT_READER}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from stilltrue.twins.pairs import Twins, may_have_twins
+from stilltrue.twins.pairs import Twins, is_clipping, may_have_twins
 from stilltrue.twins.subjects import read_subject
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects, project_key
@@ -29,9 +29,8 @@ def like_titled(vault: Vault, new: Note, likeness: Likeness | None = None) -> li
     wanted = read_subject(new.title).title
     if not wanted.words:  # every feature has its `QA report`
         return []
-    names = [
-        (note, name) for note in vault.managed_notes() for name in {note.title, note.name, *note.aliases}
-    ]
+    notes = [note for note in vault.managed_notes() if is_clipping(note) == is_clipping(new)]
+    names = [(note, name) for note in notes for name in {note.title, note.name, *note.aliases}]
     named = [(note, read_subject(name).title) for note, name in names]
     cosines = likeness(new.title, [name for _, name in names]) if likeness else [0] * len(names)
     vocabulary = Vocabulary([wanted, *(name for _, name in named)])

@@ -1,10 +1,12 @@
 """Have the reader word a decision. Its answer is untrusted: a claim counts only if its quote was said."""
 
+import json
 import tempfile
 import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stilltrue.cache import Cache, digest
 from stilltrue.drafts.work import Work
 from stilltrue.patterns import regex
 from stilltrue.reader.process import ReaderError
@@ -41,9 +43,16 @@ class Wording(NamedTuple):
     code: list[str]  # what carries the decision out
     dropped: int
 
+    @property
+    def has_decision(self) -> bool:
+        return any(claim.section == "decision" for claim in self.claims)
 
-def ask_for_wording(reader: NoteReader, work: Work, code: list[str]) -> Wording:
-    """Run the reader once, in an empty folder. Raises ReaderError."""
+
+def ask_for_wording(reader: NoteReader, work: Work, code: list[str], cache: Cache) -> Wording:
+    """Run the reader once, in an empty folder. Raises ReaderError.
+
+    A wording with a decision is remembered, so a draft that is refused as a twin is not paid for again.
+    """
     turns = _fitted(work.turns)
     request = {
         "schema": 1,
@@ -54,8 +63,16 @@ def ask_for_wording(reader: NoteReader, work: Work, code: list[str]) -> Wording:
         ],
         "code": code,
     }
+    key = digest("wording", json.dumps([reader.words, request]))
+    if known := cache.get(key):
+        title, claims, *rest = json.loads(known)
+        return Wording(title, [*map(Claim._make, claims)], *rest)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        return _checked(reader.ask(request, Path(folder).resolve()).answer, turns, code)
+        wording = _checked(reader.ask(request, Path(folder).resolve()).answer, turns, code)
+    if wording.has_decision:
+        cache.put(key, json.dumps(wording))
+        cache.save()
+    return wording
 
 
 def _fitted(turns: list[Turn]) -> list[Turn]:

@@ -10,11 +10,11 @@ from stilltrue.changes.plan import Change
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.patterns import regex
-from stilltrue.vault.body import headings
+from stilltrue.vault.body import block_ids, headings
 from stilltrue.vault.frontmatter.block import line_end_of
 from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE, splice
-from stilltrue.vault.links.heading_names import fragment_names, heading_names
+from stilltrue.vault.links.heading_names import bare, fragment_names, heading_names
 from stilltrue.vault.links.linked_headings import LinkedHeadings
 from stilltrue.vault.links.outgoing import note_links
 from stilltrue.vault.note import Note, parse_note
@@ -51,7 +51,7 @@ def plan_edits(
         """Any note may gain a link to a heading. The script's own functions are not called again."""
         links_now = LinkedHeadings(later)
         for path, old, new in (change for change in changes if change.path in rewrites):
-            if _lost_heading(parse_note(path, old or b""), parse_note(path, new), links_now):
+            if _lost_target(parse_note(path, old or b""), parse_note(path, new), links_now):
                 return Migration(message)
         return planned
 
@@ -86,7 +86,7 @@ def _with_body(note: Note, body: object, linked: LinkedHeadings) -> str:
         raise TextError("the new body would be read as frontmatter. Give that as `properties`", line)
     if _callouts(new) != _callouts(note):
         raise TextError("the new body changes stilltrue's callout. Keep that as it is", line)
-    if lost := _lost_heading(note, new, linked):
+    if lost := _lost_target(note, new, linked):
         raise lost
     return new.text
 
@@ -95,16 +95,24 @@ def _callouts(note: Note) -> list[str]:
     return [found.rstrip() for found in CALLOUT.findall(note.body)]
 
 
-def _lost_heading(old: Note, new: Note, linked: LinkedHeadings) -> TextError | None:
-    """The first heading that the new body lacks although another file, or the new body, links to it."""
+def _lost_target(old: Note, new: Note, linked: LinkedHeadings) -> TextError | None:
+    """The first heading or block that the new body lacks although another file, or that body, links to it."""
     kept = heading_names(each.text for each in headings(new))
     own = {name for link in note_links(new) if link.fragment for name in fragment_names(link.fragment)}
-    for heading in headings(old):
-        if (names := heading_names([heading.text])).isdisjoint(kept):
-            places = linked.links_to(old, heading.line)
-            if places := [each for each in places if names & own or each.rpartition(":")[0] != old.path]:
-                message = f"the new body lacks a heading to which {places[0]} links. Change that link first"
-                return TextError(message, heading.line)
+    lost = [
+        ("a heading", heading.line, names, linked.links_to(old, heading.line))
+        for heading in headings(old)
+        if (names := heading_names([heading.text])).isdisjoint(kept)
+    ]
+    lost += [
+        (f"the block `^{name}`", 1, {bare(name)}, linked.links_to_block(old, name))
+        for name in sorted({*block_ids(old)} - {*block_ids(new)})
+    ]
+    for what, line, names, places in lost:
+        if places := [each for each in places if names & own or each.rpartition(":")[0] != old.path]:
+            return TextError(
+                f"the new body lacks {what} to which {places[0]} links. Change that link first", line
+            )
     return None
 
 

@@ -29,6 +29,7 @@ _MOST_NAMESAKES = 12  # more notes of one subject are a series
 _MOST_FORKS = 3  # and so are more dated notes of one name, unless their type is revised in place
 _PAIRED_WORDS = 8
 _PUT_AWAY = regex(r"(?i)(?:^|/)[\d ._-]*(?:archive[sd]?|backups?|deprecated|legacy|obsolete|old|templates)/")
+_CLIPPINGS = regex(r"(?i)(?:^|/)[\d ._-]*(?:raw|(?:web[ _-]?)?clippings?)/")
 _FIGURES = regex(r"\d+(?:\.\d+)*")
 _DOTTED_FIGURE = regex(r"(?<!\d)\d++(?:\.\d++)++")
 _PART_NUMBER = regex(r"\d+[a-z]")
@@ -63,6 +64,11 @@ def may_have_twins(note: Note) -> bool:
     is_over = note.status in RETIRED_STATUSES or _PUT_AWAY.search(note.path)
     is_needed = is_readme_or_agent_file(note.path) or is_instruction(note.path)
     return not (note.problem or is_over or is_needed or is_history(note))
+
+
+def is_clipping(note: Note) -> bool:
+    """Whether it is a source that was saved as it was, for notes to be written from."""
+    return bool(_CLIPPINGS.search(note.path)) or "clippings" in map(str.lower, note.tags)
 
 
 class Twins:
@@ -173,9 +179,9 @@ class Twins:
         return Counter((entry.project, name, entry.stage_words) for entry, (name, _) in named)
 
     def _are_apart(self, first: int, second: int) -> bool:
-        """Whether one is retired by its own words, belongs to a release, or has a relation to the other."""
+        """Whether one calls itself retired, belongs to a release, or is the other's source or relation."""
         one, other = self.entries[first].note, self.entries[second].note
-        return any(
+        return is_clipping(one) != is_clipping(other) or any(
             retired_cue(note)
             or note_kind(note, self._vault).cue in (RELEASE_NAME, RELEASE_FOLDER)
             or twin.path in self._related_to(note)
@@ -185,7 +191,11 @@ class Twins:
     def _related_to(self, note: Note) -> set[str | None]:
         has_some = any(name in note.text for name in _TYPED_RELATIONS)  # which spares most notes a parse
         typed = (each for each in (relations(note) if has_some else ()) if each.type in _TYPED_RELATIONS)
-        return {self._resolver.resolve(each.target, note.path) for each in typed}
+        sources = (
+            each.strip("[]").partition("|")[0] for key in ("source", "sources") for each in note.words(key)
+        )
+        targets = [*(each.target for each in typed), *sources]
+        return {self._resolver.resolve(target, note.path) for target in targets}
 
     @cached_property
     def _resolver(self) -> Resolver:

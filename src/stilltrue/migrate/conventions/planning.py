@@ -123,6 +123,9 @@ class _Planner:
         if note.problem:
             self.skipped.append(Skipped(*note.problem))
             return None
+        if note.text.lstrip("\ufeff").partition("\n")[0].rstrip() == "+++":
+            self.skipped.append(Skipped(note.path, 1, "its frontmatter is TOML. Write it as YAML"))
+            return None
         try:
             text = with_typed_relations(note, self._linked)
         except TextError as error:

@@ -20,6 +20,7 @@ _NEW_BLOCK = regex(rf"{_MARKER.pattern}|\s*(?:$|[#>|]|```|---)")
 _BETWEEN_LINKS = regex(r"(?:[\s,;·•|*]|\band\b)*+")
 _LABEL = regex(r"[\w /-]{1,40}(?=:$)|[\w-]*")
 _BEFORE_A_REMARK = regex(r"\**+(?:\s*+[:,\u2013\u2014]\s*+|\s++(?:-++\s++)?|\.?$)")
+_COMMENT = regex(r"%%[^%]*+%%")
 _LABELS = {name.replace("_", " "): name for name in RELATIONS} | {
     "replaces": "supersedes",
     "replaced by": "superseded_by",
@@ -39,7 +40,7 @@ def with_typed_relations(note: Note, linked: LinkedHeadings) -> str:
     """The note's text. Raises TextError where a link would break, or a relation be lost."""
     before = relations(note)
     linking = {each.line - 1 for each in before if each.place == "related section"}
-    if not linking:
+    if not linking or note.get("kanban-plugin"):  # a board's heading is a lane, and its items are cards
         return note.text
     lines, line_end = re.split(r"(?<=\n)", note.text), line_end_of(note.text)
     is_open = not note.text.endswith("\n")
@@ -50,6 +51,12 @@ def with_typed_relations(note: Note, linked: LinkedHeadings) -> str:
     for heading, end in (each for each in sections if not linking.isdisjoint(range(*each))):
         if linked.links_to(note, heading + 1):
             raise TextError("links lead to its `Related` heading. Point them at the note", heading + 1)
+        if not lines[heading].lstrip("\ufeff \t").startswith("#"):
+            raise TextError("its `Related` heading is underlined. Write it as `## Related`", heading + 1)
+        if any(_LINK.search(each) for each in _COMMENT.findall("".join(lines[heading:end]))):
+            raise TextError(
+                "its `Related` section has a link in a comment. Take one of them out", heading + 1
+            )
         typed = _typed_lines(lines, range(heading + 1, end), linking, targets, line_end)
         if home and all(_MARKER.match(line) or not line.strip() for line in typed):
             last = max(at for at in range(*home) if lines[at].strip())

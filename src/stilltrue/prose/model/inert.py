@@ -10,6 +10,7 @@ from stilltrue.vault.markdown.quoting import on_one_line
 
 _LONGEST_REPLACEMENT = 1000
 _CELL_END = regex(r"(?<!\\)\|")
+_BLOCK_ID = regex(r"\s\^[A-Za-z\d-]+\s*$")
 _CODE_SPAN = regex(r"\\.|(?<!`)(`++)(?!\s*\$?=).*?(?<!`)\1(?!`)")
 # What Templater and Obsidian act on even inside code, and what would end a fence or the properties.
 _ALWAYS_ACTIVE = regex(r"<%.*?%>|<%|%>|%%|```|~~~|^\s*---\s*$|\$=[^`]*|`\s*=[^`]*")
@@ -44,6 +45,8 @@ def is_plain_edit(text: str, start: int, end: int, new: str) -> bool:
     before, after = (text[first:start] + middle + rest for middle in (text[start:end], new))
     fence = next((opening for opening, closing in fences(text) if opening <= start < closing), None)
     if fence is not None and (fence >= first or _PROGRAM_FENCE.match(text, fence)):
+        return False
+    if fence is None and _BLOCK_ID.findall(before) != _BLOCK_ID.findall(after):  # links may lead to it
         return False
     if masked(after).count(MASK) > masked(before).count(MASK):
         return False

@@ -38,6 +38,9 @@ class LinkedHeadings:
         names = heading_names([text]) if text else ()
         return sorted({place for name in names for place in self._links.get((note.path, name), ())})
 
+    def links_to_block(self, note: Note, block_id: str) -> list[str]:
+        return self._links.get((note.path, bare(block_id)), [])
+
     @cached_property
     def _links(self) -> dict[tuple[str, str], list[str]]:
         """`file:line` of the links to each note and name of a heading. Our callout's go with its doubt."""

@@ -1,5 +1,8 @@
 """What is asked of a release to record its surface, and of which vaults. Add to the tables; never cut."""
 
+import shlex
+
+from tests.compatibility.record import SILENT_READER, write_vault
 from tests.transcripts.talk import Talk
 from tests.world import World, note
 
@@ -86,10 +89,38 @@ PROSE_CALLS = [
     ("code_symbol", {"question": "impact", "name": "drain_all", "repo": "code"}),
     ("code_map", {"repo": "code"}),
 ]
+READER_RUNS = f"""
+    audit
+    audit --all
+    audit Contradicted --explain
+    check
+    check --unwatched
+    impact HEAD~1 HEAD --repo code
+    queue
+    diff Contradicted
+    diff Read
+    anchor Contradicted
+    search tries
+    lint
+    migrate prose --likely
+    migrate conventions
+    read --dry-run
+    read Read --again --reader {shlex.quote(SILENT_READER)}
+    sessions --draft two
+    reconcile
+    status
+"""
+READER_CALLS = [
+    ("audit", {"all": True}),
+    ("diff", {"note": "Contradicted"}),
+    ("search", {"text": "tries"}),
+    ("queue", {}),
+]
 VAULT_SETTINGS = {
-    "prose": ["true"],
+    "prose": ["true", "false"],
     "watch": ['"body"', '"claims"', '"signature"', '"exists"'],
     "records": ['["Plans"]'],
+    "living": ['["Plans/Howto"]'],
     "types": ['["idea"]'],
     "statuses": ['["parked"]'],
     "reverify_days": ["7"],
@@ -106,10 +137,16 @@ MACHINE_SETTINGS = {
     "semantic": ["false"],
     "semantic_model": ['"~/model"'],
     "transcripts": ['["~/talks"]'],
+    "reader": ['"claude"', '"python3 reader.py"'],
+    "reader_model": ['"sonnet"'],
+    "reader_seconds": ["600"],
 }
 # What the manual shows of each type. Any other member, and the order of fields, may change.
 API_MEMBERS = {
-    "Vault": "root notes plan_rename plan_scope_names plan_tags plan_refs plan_properties apply",
+    "Vault": "root notes plan_rename plan_scope_names plan_tags plan_refs plan_properties apply "
+    "links backlinks git_dates plan_conventions plan_bodies",
+    "Link": "source line target fragment opens embed relation",
+    "GitDates": "created updated",
     "Note": "path properties body problem",
     "Migration": "message changes moves skipped warnings summary",
     "Migration.changes[]": "path old new",
@@ -161,4 +198,16 @@ def prose_world(path):
     ).answer("It drains 500.")
     world.code.git("mv", "src/old.py", "src/new.py")
     world.code.commit({"q.py": "def drain_all():\n    return 500\n"}, day="2025-02-01")
+    return world
+
+
+def reader_world(path):
+    """The same for fixes, a model's findings, drafts and conventions."""
+    world = World(path)
+    write_vault(world)
+    old = {"projects/feed/decisions/2025-01-05 Batch.md": "Text.\n\n## Related\n\n- [[Steady]]\n"}
+    world.vault.commit(old | {"Muted.md": note({"path": "q.py", "watch": "none"})}, day="2025-03-01")
+    Talk(path / "talks", "two", world.code.path, day="2025-03-01").ask("Triple each item, to be safe.").edit(
+        "q.py", "item * 2", "item * 3"
+    ).answer("Each item is tripled now.")
     return world

@@ -11,9 +11,7 @@ import json
 import os
 import shlex
 import sys
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import anyio
 import click
@@ -24,6 +22,7 @@ from mcp import Client, StdioServerParameters
 import stilltrue
 from stilltrue.cli.main import stilltrue as cli
 from tests.compatibility import questions
+from tests.compatibility.machine import scratch_machine
 from tests.world import Folder, World
 
 
@@ -33,9 +32,11 @@ def surface(folder):
         *_commands(cli, "stilltrue"),
         *_runs(questions.anchored_world(folder / "cli"), questions.RUNS),
         *(f"prose {fact}" for fact in _runs(questions.prose_world(folder / "prose"), questions.PROSE_RUNS)),
+        *(f"reader {fact}" for fact in _runs(questions.reader_world(folder / "read"), questions.READER_RUNS)),
         *_settings(World(folder / "settings")),
         *anyio.run(_tools, questions.anchored_world(folder / "mcp"), questions.CALLS),
         *anyio.run(_tools, questions.prose_world(folder / "prose mcp"), questions.PROSE_CALLS),
+        *anyio.run(_tools, questions.reader_world(folder / "read mcp"), questions.READER_CALLS),
         *_api(questions.anchored_world(folder / "api")),
     }
     return sorted(facts)
@@ -150,6 +151,8 @@ def _api(world):
     examples = {
         "Vault": vault,
         "Note": vault.notes()[0],
+        "Link": vault.links()["projects/feed/Cap.md"][0],
+        "GitDates": vault.git_dates()["projects/feed/Cap.md"],
         "Migration": rename,
         "Migration.changes[]": rename.changes[0],
         "Migration.moves[]": rename.moves[0],
@@ -174,10 +177,5 @@ def _signature(name, function):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        for variable in [name for name in os.environ if name.startswith(("GIT_", "XDG_", "STILLTRUE_"))]:
-            del os.environ[variable]
-        os.environ["HOME"] = home
-        os.chdir(home)
-        Folder(home).write({".gitconfig": "[user]\nname = T\nemail = t@t\n[init]\ndefaultBranch = main\n"})
-        print(*surface(Path(home, "worlds")), sep="\n")
+    with scratch_machine() as folder:
+        print(*surface(folder), sep="\n")

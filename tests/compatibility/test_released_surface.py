@@ -1,6 +1,7 @@
 """Each `surface.txt` is what a release's manual offered to programs. Add one for a new release.
 
-`v1` is that of 0.1. `v1-prose` is that of 0.2 and of 0.3, which offered the same.
+`v1` is that of 0.1. `v1-prose` is that of 0.2 and of 0.3, which offered the same. `v1-reader` is
+that of 0.4.
 """
 
 from pathlib import Path

@@ -38,13 +38,13 @@ main()
 """
 
 
-def floor(bench, vault, *flags, cold=False):
+def floor(bench, vault, *arguments, cold=False, cwd=None, measure="seconds"):
     """Of the run that comes next. A trial tells which objects that reads, and the cache is put back."""
     cache, kept, log = (bench.work / name for name in ("cache", "kept cache", "objects read"))
     log.mkdir()
     cache.mkdir(exist_ok=True)
     shutil.copytree(cache, kept)
-    bench.once(sys.executable, "-c", _TELLING, log, "audit", "--vault", vault, *flags, cold=cold)
+    bench.once(sys.executable, "-c", _TELLING, log, *arguments, "--vault", vault, cold=cold, cwd=cwd)
     objects = {}
     for line in (line for file in sorted(log.iterdir()) for line in file.read_text().splitlines()):
         repo, name = line.split("\t")
@@ -52,7 +52,7 @@ def floor(bench, vault, *flags, cold=False):
     shutil.rmtree(log)
     shutil.rmtree(cache)
     kept.rename(cache)
-    return bench.floor_over(vault, objects)
+    return bench.floor_over(vault, objects, measure)
 
 
 def peer(bench):
@@ -66,7 +66,10 @@ def peer(bench):
     for flags in ((), ("--all",)):
         command = (bench.stilltrue, "audit", *flags, "--vault", repo.path / "docs")
         for state, cold, runs in (("cold", True, 3), ("warm", False, None)):
-            label, least = " ".join(("audit", *flags)), floor(bench, repo.path / "docs", *flags, cold=cold)
+            label, least = (
+                " ".join(("audit", *flags)),
+                floor(bench, repo.path / "docs", "audit", *flags, cold=cold),
+            )
             ours = bench.median(*command, cold=cold, runs=runs)
             versus(f"{label}, {state} (floor {least:.2f} s)", ours, "docrot check", theirs)
 
@@ -145,7 +148,7 @@ def generated(bench, scale=1):
     def run(label, cold=False):
         # A trial of the large vault would take minutes.
         least = (
-            f", floor {floor(bench, vault.path, '--repos', root / 'repos', cold=cold):.2f} s"
+            f", floor {floor(bench, vault.path, 'audit', '--repos', root / 'repos', cold=cold):.2f} s"
             if scale == 1
             else ""
         )
@@ -156,9 +159,18 @@ def generated(bench, scale=1):
         assert doubts == sum(key in crate.renamed for crate, key in named), doubts
         cost = f"{timing.seconds:.1f} s, {timing.megabytes} MB{least}"
         print(f"{NOTES * scale:,} notes, {label}: {cost}, {doubts:,} doubts", flush=True)
+        return timing
 
     run("cold", cold=True)
-    run("warm")
+    warm = run("warm")
+    dry = (bench.stilltrue, "read", "--dry-run", "--vault", vault.path, "--repos", root / "repos")
+    for state in ("first", "again"):
+        timing = bench.once(*dry)
+        print(
+            f"read --dry-run, {state}: {timing.cpu:.2f} s of CPU, {timing.megabytes} MB;",
+            f"{timing.cpu / warm.cpu:.1f} times a warm audit ({warm.cpu:.2f} s)",
+            flush=True,
+        )
     for crate in crates[:3]:
         add_commits(crate.folder, [crate.commit(START + 99 * DAY + at) for at in range(10)])
     add_commits(vault, [(START + 99 * DAY, {"inbox/New.md": "`step_0` comes first.\n"})])

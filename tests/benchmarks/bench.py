@@ -102,10 +102,9 @@ class Bench:
         megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
         return Timing(seconds, megabytes, text, usage.ru_utime + usage.ru_stime)
 
-    def median(self, *command, runs=None, **options):
-        return statistics.median(
-            self.once(*command, **options).seconds for _ in range(runs or self.options.runs)
-        )
+    def median(self, *command, runs=None, measure="seconds", **options):
+        timings = (self.once(*command, **options) for _ in range(runs or self.options.runs))
+        return statistics.median(getattr(timing, measure) for timing in timings)
 
     @property
     def programs(self):
@@ -123,10 +122,17 @@ class Bench:
     def floor(self, vault, code=None, blobs=()):
         return self.floor_over(vault.path, {code.path: blobs} if code else {})
 
-    def floor_over(self, vault, blobs_by_repo):
+    def floor_over(self, vault, blobs_by_repo, measure="seconds"):
         listings = ("".join(f"{blob}\n" for blob in blobs) for blobs in blobs_by_repo.values())
         return self.median(
-            sys.executable, "-c", _FLOOR, vault, *blobs_by_repo, stdin="\0".join(listings), runs=3
+            sys.executable,
+            "-c",
+            _FLOOR,
+            vault,
+            *blobs_by_repo,
+            stdin="\0".join(listings),
+            runs=3,
+            measure=measure,
         )
 
     def tell(self, label, timings, floor):

@@ -1,6 +1,6 @@
 """Time `audit`: beside docrot on a public vault, and on a generated vault over 43 Rust repos.
 
-    python -m tests.benchmarks.audit [peer] [generated] [tenfold]
+    python -m tests.benchmarks.audit [peer] [generated] [tenfold] [dry_run]
 
 `peer` installs docrot from PyPI into a scratch folder, and clones 82beye/BarroAiTrade unless --source names a
 clone. Cold means that stilltrue has no cache; the disk's own is warm. The floor is the time in which Python
@@ -129,7 +129,8 @@ class Crate:
         return text, keys
 
 
-def generated(bench, scale=1):
+def generate(bench, scale):
+    """Its folder, the vault, the crates, and each function that a note names."""
     root, chance = bench.work / f"generated-{scale}", random.Random(1)
     crates = [Crate(root / "repos" / f"crate{number}", FILES * scale, chance) for number in range(REPOS)]
     vault, commits, named = Folder(root / "vault").init(), [(START, {"README.md": "Notes.\n"})], []
@@ -144,6 +145,11 @@ def generated(bench, scale=1):
     vault.git("reset", "-q", "--hard")
     for crate in crates:
         add_commits(crate.folder, [crate.commit(START + 9 * DAY + at) for at in range(COMMITS * scale)])
+    return root, vault, crates, named
+
+
+def generated(bench, scale=1):
+    root, vault, crates, named = generate(bench, scale)
 
     def run(label, cold=False):
         # A trial of the large vault would take minutes.
@@ -182,11 +188,22 @@ def tenfold(bench):
     generated(bench, scale=10)
 
 
+def dry_run(bench):
+    for scale in (1, 10):
+        shutil.rmtree(bench.work / f"generated-{scale}", ignore_errors=True)
+        root, vault, *_ = generate(bench, scale)
+        for state in ("cold", "warm"):
+            command = "read", "--dry-run", "--vault", vault.path, "--repos", root / "repos"
+            timing = bench.once(bench.stilltrue, *command, cold=state == "cold")
+            cost = f"{timing.cpu:.1f} s of CPU, {timing.megabytes} MB"
+            print(f"read --dry-run on {NOTES * scale:,} notes, {state}: {cost}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--runs", type=int, default=7, help="the median of how many warm runs")
     parser.add_argument("--source", default=SOURCE, help="a clone of BarroAiTrade")
-    run_parts(parser, (peer, generated, tenfold))
+    run_parts(parser, (peer, generated, tenfold, dry_run))
 
 
 if __name__ == "__main__":

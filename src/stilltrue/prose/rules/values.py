@@ -173,12 +173,15 @@ def _declares_apart(name: str, path: str) -> bool:
 
 def _is_derived(code: WordIndex, variable: str) -> bool:
     """Whether a loader of settings reads `POOL_SIZE` into the field `pool_size`, which has the default."""
-    fields = [*filter(is_source, code.holders_today(variable.lower()))]
     holders = code.holders_today(variable)
-    return bool(fields and holders) and not any(
+    is_declared = (
         code.may_declare(path, variable, code.tip)
         or bindings(variable, code.extract(path, variable, code.tip))
         for path in filter(is_source, holders[:_MOST_FILES])
+    )
+    # Over a diff, to look for a word searches the whole repo.
+    return (
+        bool(holders) and not any(is_declared) and any(map(is_source, code.holders_today(variable.lower())))
     )
 
 

@@ -195,6 +195,7 @@ def test_what_its_reader_has_read_is_not_paid_for_again(world, released):
     assert read <= set(world.json("read", "--dry-run")["due"])
     restore_machine(world, HERE / "v1-reader")
     assert read.isdisjoint(world.json("read", "--dry-run")["due"])
-    world.vault.commit({".stilltrue/findings.jsonl": None})
+    world.vault.git("rm", "-q", ".stilltrue/findings.jsonl")
+    world.vault.git("commit", "-q", "--amend", "--no-edit")  # as after a reset: the vault never had them
     assert world.json("read", "Read", exit_code=0)["calls"] == 0
     assert any(each.startswith("Read.md: read") for each in doubts(world))

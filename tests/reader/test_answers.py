@@ -63,12 +63,13 @@ def test_in_its_own_repo_a_note_is_no_evidence(world, reader):
 
 
 def test_a_models_words_stay_text_and_hold_no_credential(world, reader):
-    why = "See ![[Secret]] #urgent <b>x</b> `<% tp.run() %>` `%%%`\n# Title, with password = hunter2hunter2"
+    why = "See ![[Secret]] #urgent <b>x</b> `<% tp.run() %>` `%%%`\u202e\n# Title"
+    why += ", with password = hunter2hunter2"
     reader.read(finds=[finding(why=why, replacement="[[Other]] retries")])
     assert [each["fix"] for each in doubts(world)] == [None]
     text = world.vault.read("Outages.md")
     assert re.findall(r"\[\[.*?]]", text) == ["[[#Outages]]"]  # our own link to the heading
-    assert not [each for each in (" #urgent", "<b>", "<%", "\n# Title") if each in text]
+    assert not [each for each in (" #urgent", "<b>", "<%", "\n# Title", "\u202e") if each in text]
     assert text.count("%%") == 2  # our own comment
     assert b"hunter2" not in b"".join(world.vault.contents().values())
 

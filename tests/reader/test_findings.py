@@ -110,6 +110,8 @@ def test_the_vault_gets_only_what_evidence_allows(world, reader, level):
     written = b"".join(world.vault.contents().values()).decode()
     assert ("MAX_RETRIES" in written, "30 now" in written) == (level == "diff", level != "none")
     assert "model" in world.vault.read("Outages.md")
+    world.run("report", "-o", str(page := world.path / "report.html"))
+    assert ("a model" in page.read_text(), "30 now" in page.read_text()) == (True, level != "none")
 
 
 def test_the_findings_of_an_untracked_note_wait_until_it_is_committed(world, reader):
@@ -250,3 +252,11 @@ def test_the_models_records_are_offered_as_the_answer_to_their_folders_question(
     reader.script(answer(finding()), {"feed/C.md": answer(record=True)})
     reader.read()
     assert "takes 1 note here for a record" in world.run("audit", exit_code=1).output
+
+
+@pytest.mark.parametrize("moved", [["Failures.md"], []])
+def test_another_note_with_the_same_line_is_not_taken_for_its_move(world, reader, moved):
+    world.vault.commit({"Other client.md": NOTE})
+    reader.read("Outages.md", finds=[finding()])
+    world.vault.commit({"Outages.md": None} | dict.fromkeys(moved, NOTE))
+    assert [each["path"] for each in world.json("audit")["notes"]] == moved

@@ -19,7 +19,7 @@ from stilltrue.prose.model.finding import (
     findings_text,
     shared_findings,
 )
-from stilltrue.prose.model.places import NoteLines, QuotePlace, by_note
+from stilltrue.prose.model.places import NoteLines, QuotePlace, by_note, with_other_holders
 from stilltrue.reader.answer import Answer
 from stilltrue.reader.sections import Section
 from stilltrue.reader.shown_code import ShownCode
@@ -49,7 +49,7 @@ def after_reading(
             findings[old.key] = old._replace(local=WITHDRAWN)
         else:  # in its old words, so that a dismissal goes on holding
             new = {each: at for each, at in new.items() if each not in rivals}
-    return list((findings | {each.key: each for each in new}).values())
+    return list((findings | {each.key: with_other_holders(vault, each) for each in new}).values())
 
 
 def _is_repeated(

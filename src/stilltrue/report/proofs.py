@@ -8,6 +8,7 @@ from stilltrue.codebase.repos.forges import commit_url
 from stilltrue.masking import masked
 from stilltrue.overview.standing import Standing
 from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.model.finding import READ
 from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.doubt_diffs import by_change
@@ -56,7 +57,8 @@ class Proof(NamedTuple):
 
     def shown(self, repos: Repos, level: str) -> dict[str, Any]:
         """As much as this level of `evidence` allows."""
-        facts = ((kind, "" if level == "none" else _line(now)) for kind, now in self.facts)
+        bare = {READ: "a model doubts it"}
+        facts = ((kind, bare.get(kind, "") if level == "none" else _line(now)) for kind, now in self.facts)
         return {
             "sentences": [each.shown(level) for each in self.sentences],
             "anchor": self.anchor,

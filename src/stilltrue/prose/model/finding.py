@@ -29,6 +29,9 @@ class ModelFinding(NamedTuple):
     quote: str = ""
     place: str = ""  # a digest of the quote's line and its heading, when it was read
     is_unique: bool = False  # the quote stood once in the note
+    also_in: str = (
+        ""  # digests of the paths of other notes that had the same line, and are no move of this one
+    )
     sure: bool = False
     why: str = ""
     replacement: str = ""

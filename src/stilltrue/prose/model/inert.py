@@ -27,12 +27,14 @@ _RENDERED_FENCE = regex(r"(?i)[\s>]*[`~]{3,}\s*(?:mermaid|ad-)")  # in which lin
 _PROGRAM = regex(
     r"(?is)<%(?:(?!<%).)*?%>|<(script|style)\b(?:(?!<\1).)*?</\1|<[a-z][\w-]*+\s++[\w:-]++=[^<>]*+>"
 )
+_DIRECTION = regex(r"[\u202a-\u202e\u2066-\u2069]")  # these would reorder our own words that follow
 _SIGN_OF_A_COMMAND = regex(r"<(?=%)|%(?=[%>])")
 
 
 def plain_words(text: str, most: int) -> str:
     """Return the text on one line, masked and cut, with no command for Templater and no comment."""
-    line = _SIGN_OF_A_COMMAND.sub(r"\g<0> ", " ".join(on_one_line(masked(text[: 10 * most])).split()))
+    words = on_one_line(masked(_DIRECTION.sub("", text[: 10 * most]))).split()
+    line = _SIGN_OF_A_COMMAND.sub(r"\g<0> ", " ".join(words))
     return line if len(line) <= most else line[: most - 1] + "…"
 
 

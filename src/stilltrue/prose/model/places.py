@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.paths import composed
 from stilltrue.patterns import regex
 from stilltrue.prose.model.finding import ModelFinding
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import quoting_stretches
 from stilltrue.vault.vault import Vault
 
+_MOST_OTHERS = 50
 _HEADING = regex(r"\ufeff?#{1,6}[ \t]")
 _INSIDE_A_WORD = regex(r"(?a)(?<=\w)(?:\w|[.-]\w|,\d)|(?<=\w[.-])\w|(?<=\d,)\d")
 
@@ -75,9 +77,20 @@ def by_note(vault: Vault, findings: Iterable[ModelFinding]) -> dict[str, list[Mo
     paths, found = set(vault.audited_paths), defaultdict(list)
     for finding in findings:
         moved_to = [] if finding.note in paths else list(_holders(vault, finding))
+        moved_to = [path for path in moved_to if _path_key(path) not in finding.also_in.split()]
         path = moved_to[0] if len(moved_to) == 1 else finding.note
         found[path].append(finding._replace(note=path))
     return found
+
+
+def with_other_holders(vault: Vault, finding: ModelFinding) -> ModelFinding:
+    """Return a new finding with the other notes that have its line today."""
+    others = [path for path in _holders(vault, finding) if path != finding.note]
+    return finding._replace(also_in=" ".join(map(_path_key, others[:_MOST_OTHERS])))
+
+
+def _path_key(path: str) -> str:
+    return digest(composed(path), digits=4)
 
 
 def _holders(vault: Vault, finding: ModelFinding) -> Iterator[str]:

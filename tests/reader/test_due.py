@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from stilltrue.cache import cache_folder
-from tests.reader.scripted import CODE, NOTE, due
+from tests.reader.scripted import CODE, NOTE, answer, due, finding
 from tests.world import Folder
 
 LEDGER = "src/ledger.py"
@@ -93,3 +93,20 @@ def test_a_long_note_is_read_in_sections_and_then_only_where_it_is_due(world, re
     text = reader.calls[-1]["note"]["text"]
     assert "adds the" in text and "Lorem" not in text
     assert text.count("\n") == world.vault.read("Outages.md").count("\n")
+
+
+def test_the_readers_own_fix_of_a_long_line_costs_no_second_call(world, reader):
+    world.vault.commit({"Outages.md": NOTE.replace("gives up.", "gives up." + " It says so." * 40)})
+    reader.read(finds=[finding()])
+    world.vault.edit("Outages.md", "apply_fixes: false", "apply_fixes: true")
+    world.run("reconcile")
+    assert "After 30 retries" in world.vault.read("Outages.md") and due(world) == []
+
+
+@pytest.mark.parametrize(("said", "expected"), [("", []), ("record: false\n", ["Outages.md"])])
+def test_a_person_outranks_a_model_that_takes_the_note_for_a_record(world, reader, said, expected):
+    world.vault.commit({"Outages.md": NOTE.replace("repo: code\n", f"repo: code\n{said}") + "\n"})
+    reader.script(answer(record=True))
+    reader.read()
+    world.code.commit({"src/feed.py": CODE.replace("def send", "def post")})
+    assert due(world) == expected

@@ -14,8 +14,8 @@ def test_a_finding_is_a_models_doubt_and_marks_the_note(world, reader):
     result = reader.read(finds=[finding()])
     assert (result["read"], result["due"], result["dropped"]) == (["Outages.md"], [], 0)
     assert result["commit"] == world.vault.git("rev-parse", "HEAD") and not world.vault.git("status", "-s")
-    [doubt] = result["notes"][0]["doubts"]
-    assert [doubt] == doubts(world)
+    [as_read], [doubt] = result["notes"][0]["doubts"], doubts(world)
+    assert (as_read["id"], as_read["line"], as_read["fix"]["edits"][0]["line"]) == (doubt["id"], 6, 6)
     assert (doubt["kind"], doubt["firm"], doubt["commit"]) == ("read", True, cause)
     assert doubt["now"] == "a model says, from `src/feed.py:1`: The limit is 30 now"
     assert doubt["evidence"] == "MAX_RETRIES = 30"

@@ -33,6 +33,7 @@ class ReadOptions(NamedTuple):
     again: bool = False
     minutes: float | None = None  # after which no call starts
     settle: float = 0
+    lines_as_read: bool = False  # report the notes as they were before their marks moved their lines
 
 
 class Choice(NamedTuple):
@@ -114,10 +115,11 @@ def read_notes(
                     reading.read(choice.due[: options.limit or None], deadline, progress)
                 asked.append((choice, reading.tally))
             choice, tally = asked[0]
-            outcome = _store(place, readings, tally.read, mode, options.settle)
+            outcome, unmarked = _store(place, readings, tally.read, mode, options.settle)
             outcome.warnings += choice.warnings
             left = [each.path for each in choice.due if each.path not in tally.read]
-            return ReadResult(tally, left, _audit(place, readings, choice, tally.read), outcome)
+            report = _audit(place, readings, choice, tally.read, unmarked if options.lines_as_read else {})
+            return ReadResult(tally, left, report, outcome)
 
         if not sync:
             return run(workspace)
@@ -126,27 +128,35 @@ def read_notes(
         return run_synced(workspace, run)
 
 
-def _store(workspace: Workspace, readings: Readings, read: list[str], mode: Mode, settle: float) -> Outcome:
-    """Write the findings and the marks that follow from them. Only now is the vault's lock taken."""
+def _store(
+    workspace: Workspace, readings: Readings, read: list[str], mode: Mode, settle: float
+) -> tuple[Outcome, dict[str, Note]]:
+    """Write the findings and the marks that follow from them. Only now is the vault's lock taken.
+
+    It also returns those notes as they were before their marks.
+    """
     with locked(workspace) as writer:
         changes, own, affected = plan_findings(workspace.vault, readings.findings)
         readings.save_findings(own)
         vault = workspace.vault.after(contents(writer.write(changes)))
         paths = (affected | {each.note for each in own}.intersection(read)).intersection(vault.managed_paths)
         try:
-            report = judge_notes(vault, workspace.repos, [vault.note(path) for path in sorted(paths)])
+            unmarked = {path: vault.note(path) for path in sorted(paths)}
+            report = judge_notes(vault, workspace.repos, [*unmarked.values()])
             marks, problems = plan_notes(vault, workspace.repos, report.notes)
             writer.write(marks, settle)
             writer.outcome.problems += problems
         finally:
             if mode == "commit" and writer.outcome.written:
                 writer.commit("stilltrue: store what the reader found")
-        return writer.outcome
+        return writer.outcome, unmarked
 
 
-def _audit(workspace: Workspace, readings: Readings, choice: Choice, read: list[str]) -> AuditReport:
+def _audit(
+    workspace: Workspace, readings: Readings, choice: Choice, read: list[str], earlier: dict[str, Note]
+) -> AuditReport:
     workspace.reread_vault()
     vault = workspace.vault
     with_findings = {each.note for each in (*shared_findings(vault), *readings.findings)}
     paths = {*read, *with_findings.intersection(choice.asked)}.intersection(vault.audited_paths)
-    return audit_report(workspace, [vault.note(path) for path in sorted(paths)])
+    return audit_report(workspace, [earlier.get(path) or vault.note(path) for path in sorted(paths)])

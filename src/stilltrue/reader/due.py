@@ -12,6 +12,7 @@ from stilltrue.index.notes import open_index
 from stilltrue.progress import Progress
 from stilltrue.prose.model.finding import PRIVATE, ModelFinding, shared_findings
 from stilltrue.prose.model.places import NoteLines, by_note
+from stilltrue.prose.text.records import is_undeclared
 from stilltrue.reader.code_changes import CodeChanges
 from stilltrue.reader.readings import Reading, Readings
 from stilltrue.reader.sections import Section, line_key, sections_of
@@ -112,12 +113,19 @@ class Chooser:
         # A line such as a fence's stands in many sections, so the reading with most of the text counts.
         reading = max(reversed(readings), key=lambda each: sum(keys[key] for key in each.lines & keys.keys()))
         unseen = keys.keys() - set().union(*(each.lines for each in readings))
-        if sum(keys[key] for key in unseen) >= _NEW_CHARACTERS:
+        if unseen and self._new_characters(subject, section, unseen) >= _NEW_CHARACTERS:
             return DueSection(section, None, _ENOUGH, "it has text that was never read")
-        if reading.is_record:
+        if reading.is_record and is_undeclared(subject.note, self._vault):
             return DueSection(section, reading, 0, "")
         score, why = max(self._bearing(subject, section, repo, reading) for repo in subject.repos)
         return DueSection(section, reading, score, why)
+
+    def _new_characters(self, subject: Subject, section: Section, unseen: set[str]) -> int:
+        """Count the text that was never read. A line that took the reader's own fix is not new."""
+        own = (each for each in self._readings.findings if each.note == subject.note.path)
+        fixes = {each.replacement for each in own if each.replacement}
+        lines = {line for line in section.lines if line_key(line) in unseen}
+        return sum(len(line) for line in lines if not any(fix in line for fix in fixes))
 
     def _bearing(self, subject: Subject, section: Section, repo: Repo, reading: Reading) -> tuple[float, str]:
         base = reading.commits.get(repo.name)

@@ -68,7 +68,7 @@ def read(
     It reads the living notes that were never read, or whose code has changed since. The reader gets each such
     note, and may read the tracked text files of its repos. Exits with 2 if the reader keeps failing.
     """
-    options = ReadOptions(notes, project, limit, again, minutes, settle)
+    options = ReadOptions(notes, project, limit, again, minutes, settle, lines_as_read=as_json)
     if sync and (no_commit or dry_run):
         raise click.UsageError(
             "--sync commits and pushes, so it goes with neither --no-commit nor --dry-run."

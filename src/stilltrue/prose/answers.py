@@ -1,6 +1,6 @@
 """Ask a question of many notes. An answer is kept until its words, or code that bears on it, changes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.engine import words_for
+from stilltrue.prose.passage_answers import Kept, PassageAnswers
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
@@ -112,14 +113,19 @@ class HistoryQuestions:
             misses = sum(code.misses for code in self.places.all)
             for code in self.places.all:
                 code.files_read.clear()
+            key, (_, offset, line) = keys[context.note.path], wordings[context.note.path]
+            passages = PassageAnswers(context, *self._earlier_passages(key), moved, (offset, line))
+            if self.places.is_settled(context.home):  # else each passage depends on all the others
+                context.answer_for = passages
             answer = question(context)
             read = context.consulted | context.searched
             heads = {code.repo.name: code.repo.revision.commit for code in read}
             bearing = {clues[context]}.union(*(code.files_read for code in read))
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
-                _, offset, line = wordings[context.note.path]
-                cache.put(keys[context.note.path], (heads, "\n".join(bearing), moved(answer, -offset, -line)))
+                cache.put(key, (heads, "\n".join(bearing), moved(answer, -offset, -line)))
+                if passages.kept:
+                    cache.put(f"passages {key}", (heads, passages.kept))
             return answer
 
         contexts.sort(key=_era)
@@ -157,15 +163,24 @@ class HistoryQuestions:
         if today == heads:
             return True
         clues = bearing.split("\n")
-        for name, head in heads.items():
-            if head != today[name]:
-                if (name, head) not in self._news:
-                    self._news[name, head] = _news(codes[name], head)
-                news = self._news[name, head]
-                if news is None or not news.isdisjoint(clues):
-                    return False
+        if any(news is None or not news.isdisjoint(clues) for news in self._news_since(heads)):
+            return False
         self.vault.cache.put(key, (today, bearing, answer))
         return True
+
+    def _earlier_passages(self, key: str) -> tuple[Kept, set[str]]:
+        """The answers for a note's passages, and all that has changed since they were given."""
+        heads, kept = self.vault.cache.get(f"passages {key}") or ({}, {})
+        news = [*self._news_since(heads)]
+        return ({}, set()) if None in news else (kept, set().union(*filter(None, news)))
+
+    def _news_since(self, heads: dict[str, str]) -> Iterator[set[str] | None]:
+        for code in self.places.all:
+            name, today = code.repo.name, code.repo.revision.commit
+            if (head := heads.get(name, today)) != today:
+                if (name, head) not in self._news:
+                    self._news[name, head] = _news(code, head)
+                yield self._news[name, head]
 
 
 def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:

@@ -1,6 +1,7 @@
 """The doubts of some notes, at the revisions that are judged. It writes nothing."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
@@ -8,16 +9,17 @@ from stilltrue.errors import Problem
 from stilltrue.note_history.log import NoteLogs
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.answers import HistoryQuestions
-from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.context import NoteContext, by_passage
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import MOVED, Doubt
-from stilltrue.prose.engine import run_rules, standing_doubts
+from stilltrue.prose.engine import Outcome, run_on_each, run_rules, standing_doubts
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
 from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
+from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.records import is_record
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -108,7 +110,11 @@ def touched_in(
 
 
 def _doubts(context: NoteContext) -> tuple[Any, ...]:
-    outcomes, unread = run_rules(context, context.all_mentions)
+    outcomes, unread = run_rules(context, ())
+    for passage in by_passage(context.all_mentions).values():
+        found, reasons, unknown = context.answer_for(passage, partial(_in_passage, context, passage))
+        outcomes += map(Outcome, map(Doubt.from_row, found), reasons)
+        unread = unread or unknown
     mentions = sum(bool(each.words or each.file) for each in context.mentions)
     unchecked, undated = limit_of(context)
     rows = [doubt.as_row() for doubt in standing_doubts(outcomes)]
@@ -116,6 +122,11 @@ def _doubts(context: NoteContext) -> tuple[Any, ...]:
     silenced = [each.doubt.id for each in outcomes if each.silenced_by and each.doubt.kind != MOVED]
     is_about_code = bool(rows or context.moves) or names_code(context)
     return rows, mentions, is_about_code, unchecked or unread, undated, silenced, sorted(context.moves)
+
+
+def _in_passage(context: NoteContext, passage: list[Mention]) -> tuple[Any, ...]:
+    outcomes, unknown = run_on_each(context, passage)
+    return [each.doubt.as_row() for each in outcomes], [each.silenced_by for each in outcomes], unknown
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:

@@ -64,8 +64,13 @@ def possible_ids(note: Note, cache: Cache) -> set[str]:
 
 def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Outcome], str]:
     """All that the rules have against these mentions, and why there may be more that cannot be known."""
+    return run_on_each(context, (*mentions, _WHOLE_NOTE))
+
+
+def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Outcome], str]:
+    """The same, less the rules that read the note's plain words."""
     outcomes, unknown = list[Outcome](), ""
-    for mention in (*mentions, _WHOLE_NOTE):
+    for mention in mentions:
         try:
             outcomes += _run_on(context, mention)
         except TextError as error:

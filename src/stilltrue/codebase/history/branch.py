@@ -230,7 +230,8 @@ class BranchHistory:
 
     def paths_named(self, file: str) -> list[str]:
         """Every file and folder with this one's name, at any step that was reached."""
-        return sorted(self._by_name.get(file_name(file), ()))
+        self.files_read.add(name := file_name(file))
+        return sorted(self._by_name.get(name, ()))
 
     def files_of(self, path: str) -> list[str]:
         """A file itself, or all that a folder held at any step that was reached."""

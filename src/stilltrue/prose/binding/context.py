@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.config import repo_key
@@ -51,6 +51,8 @@ class NoteContext:
         self.consulted: set[WordIndex] = set()
         self.searched: set[WordIndex] = set()  # the repos in which lost code was sought
         self.moves: set[tuple[str, ...]] = set()  # each `StoredMove` that was followed, then the loss's id
+        # Gives what a function answers for one passage's mentions, which it may have from an earlier run.
+        self.answer_for: Callable[[list[Mention], Callable[[], Any]], Any] = lambda _, work_out: work_out()
         self._arrival: tuple[WordIndex, int] | None = None
         self._located: dict[tuple[int, str, bool], Located | None] = {}
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}

@@ -135,6 +135,8 @@ def test_a_question_about_one_file_finds_what_reading_all_mentions_finds(world, 
     world.vault.commit({"Quote.md": f"```py\n{function('wrap_all', 'pack')}```\n"}, day="2026-03-02")
     monkeypatch.chdir(world.code.path)
 
+    for symbol, path in {"Queue": "1.md", "wrap_all": "2.md", "post_all": "3.md", "load_all": "4.md"}.items():
+        assert [each["path"] for each in world.json("notes-for", f"new.py::{symbol}")["mentions"]] == [path]
     alone = world.json("notes-for", "new.py")["mentions"]
     assert {each["path"]: each["symbol"] for each in alone} == {
         "0.md": None,

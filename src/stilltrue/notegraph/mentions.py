@@ -15,7 +15,9 @@ from stilltrue.prose.mention_index import MentionTarget as Mention
 
 __all__ = ["Mention", "Mentions"]
 
-_MOST_FILES_ALONE = 4  # a question that reaches more is answered sooner by reading all mentions
+_MOST_READ_ALONE = (
+    4  # files or symbols. A question that reaches more is answered sooner by reading all mentions
+)
 
 
 class Mentions:
@@ -26,29 +28,24 @@ class Mentions:
         self._records = records
         self._codes, self._vault, self._progress = codes, codes.index.vault, progress
         self._named = cache(codes.named)
-        self._tables: dict[tuple[str, str], MentionIndex | None] = {}  # by the repo, and a file or ""
+        self._tables: dict[Code, MentionIndex | None] = {}  # by the code that each is about
 
     def _table(self, code: Code) -> MentionIndex | None:
         """One that has the mentions of this code."""
-        for key in ((code.repo, ""), (code.repo, code.path)):
-            if key in self._tables:
-                return self._tables[key]
-        repos, file, table = self._codes.repos, "", None
+        for known, table in self._tables.items():
+            if known == code or known.contains(code):
+                return table
+        repos, about, table = self._codes.repos, None, None
         with suppress(TextError, GitError):
             if repo := repos.get(code.repo):
                 whole = MentionIndex(self._vault, repo, self._records)
-                if whole.is_current(repos):
-                    table = whole
-                else:
-                    file = code.path if self._is_read_alone(repo, code) else ""
-                    table = MentionIndex(self._vault, repo, self._records, file).refresh(
-                        repos, self._progress
-                    )
-        self._tables[code.repo, file] = table
+                about = code if self._is_read_alone(repo, code) and not whole.is_current(repos) else None
+                table = MentionIndex(self._vault, repo, self._records, about).refresh(repos, self._progress)
+        self._tables[about or Code(code.repo, ".")] = table
         return table
 
     def _is_read_alone(self, repo: Repo, code: Code) -> bool:
-        if not self._records or len(self._tables) >= _MOST_FILES_ALONE:
+        if not self._records or len(self._tables) >= _MOST_READ_ALONE:
             return False
         if code.symbol or code.path == ".":
             return bool(code.symbol)

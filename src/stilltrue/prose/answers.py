@@ -8,6 +8,7 @@ from stilltrue.cache import digest
 from stilltrue.codebase.history.lineage import Lineage
 from stilltrue.codebase.history.read_ahead import read_ahead
 from stilltrue.codebase.history.word_index import WordIndex, stems_of
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
@@ -64,12 +65,12 @@ class HistoryQuestions:
             if not logs or any(log.repo.name == repo.name for log in logs) or key in repo_key(note.text)
         ]
 
-    def lineage(self, repo: Repo, path: str, notes: Sequence[Note], progress: Progress) -> Lineage:
-        """That of a file, as far back as these notes can have seen it."""
+    def lineage(self, repo: Repo, about: Code, notes: Sequence[Note], progress: Progress) -> Lineage:
+        """That of a file or a symbol, as far back as these notes can have seen it."""
         code, time = WordIndex(repo, self._repos.holds_vault(repo), set()), self._dates.earliest(notes)
         oldest = code.tip if time is None else code.step_at(time)
         read_ahead(self._repos, [code], lambda _: oldest, progress)
-        return Lineage(code, path, oldest)
+        return Lineage(code, about.path, about.parts, oldest)
 
     def ask(
         self,

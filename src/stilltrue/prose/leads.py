@@ -1,4 +1,4 @@
-"""Choose the mentions that may lead to one file, so that a question about it resolves no others."""
+"""Choose the mentions that may lead to one file or symbol, so that a question about it resolves no others."""
 
 import re
 from urllib.parse import unquote
@@ -22,15 +22,23 @@ class Leads:
     """A mention leads to a file by its name, by a symbol's, or by quoting it."""
 
     def __init__(self, lineage: Lineage) -> None:
-        self._files, self._names, self._words = {*map(file_name, lineage.paths)}, lineage.names, lineage.words
+        self._names, self._is_symbol = lineage.names, bool(lineage.parts)
+        self._files, self._words = {*map(file_name, lineage.paths)}, lineage.words
         self._path = lineage.path
         self._compound = {*filter(is_compound, self._names)}
         self._unusual = [name for name in self._names if not re.fullmatch(r"\w+", name, re.ASCII)]
         modules = re.findall(r"\w+", " ".join(lineage.homes).replace("-", "_"))
-        self._owners = {*self._names, *modules, *(word for word in self._words if word[:1].isupper())}
+        self._owners = {
+            *self._names,
+            *lineage.parts,
+            *modules,
+            *(word for word in self._words if word[:1].isupper()),
+        }
 
     def may_be_in(self, note: Note) -> bool:
         """Going by its text alone, as reading the mentions of every note takes long."""
+        if self._is_symbol:
+            return self._has_name(note.text)
         plain = folded(unquote(note.text))
         return (
             any(name in plain for name in self._files)
@@ -40,10 +48,10 @@ class Leads:
 
     def includes(self, mention: Mention) -> bool:
         if mention.form == "fence":
-            return self._may_quote(mention.text.encode())
+            return not self._is_symbol and self._may_quote(mention.text.encode())
         *owners, own = name_parts(mention.name)
         is_named = own in self._compound or (own in self._names and self._owners.issuperset(owners[-1:]))
-        return is_named or file_name(mention.file.rstrip("/")) in self._files
+        return is_named or (not self._is_symbol and file_name(mention.file.rstrip("/")) in self._files)
 
     def _has_name(self, text: str) -> bool:
         """A plain word names a symbol only where it is qualified or called."""

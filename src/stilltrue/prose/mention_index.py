@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
@@ -51,9 +52,9 @@ def _targets(
     progress: Progress,
     every: bool = True,
     repo: Repo | None = None,
-    file: str = "",
+    about: Code | None = None,
 ) -> Iterator[MentionTarget]:
-    """With a repo, or a file of it, the notes and mentions that cannot lead there are left out."""
+    """With a repo, or some of its code, the notes and mentions that cannot lead there are left out."""
     from stilltrue.prose.answers import HistoryQuestions
     from stilltrue.prose.binding.targets import all_targets, first_targets, moved_rows
     from stilltrue.prose.leads import Leads
@@ -62,8 +63,8 @@ def _targets(
 
     questions, notes = HistoryQuestions(vault, repos), [note for note in notes if not note.problem]
     notes = questions.about(repo, notes) if repo else notes
-    if repo and file:
-        leads = Leads(questions.lineage(repo, file, notes, progress))
+    if repo and about:
+        leads = Leads(questions.lineage(repo, about, notes, progress))
         mentions = read_mentions([*filter(leads.may_be_in, notes)], vault.cache)
         chosen = {path: [*filter(leads.includes, found)] for path, found in mentions.items()}
         notes = [note for note in notes if chosen.get(note.path)]
@@ -86,10 +87,10 @@ class MentionIndex:
     Asking reads only the cache, so it answers as of the last `refresh`.
     """
 
-    def __init__(self, vault: Vault, repo: Repo, records: bool = True, file: str = "") -> None:
-        """It is far quicker to build without the records, or for the resolved mentions of one file alone."""
-        self._vault, self._repo, self._records, self._file = vault, repo, records, file
-        self._key = f"targets {vault.storage.name} {repo_key(repo.name)} {records} {digest(file)} "
+    def __init__(self, vault: Vault, repo: Repo, records: bool = True, about: Code | None = None) -> None:
+        """It is far quicker to build without the records, or `about` one file or symbol alone."""
+        self._vault, self._repo, self._records, self._about = vault, repo, records, about
+        self._key = f"targets {vault.storage.name} {repo_key(repo.name)} {records} {digest(repr(about))} "
         kept: tuple[str, frozenset[str]] = vault.cache.get(self._key) or ("", frozenset())
         self._stamp, self._files = kept
 
@@ -116,8 +117,8 @@ class MentionIndex:
 
         notes = [note for note in vault.managed_notes() if self._records or not is_record(note, vault)]
         by_file = defaultdict(list)
-        for target in _targets(vault, repos, notes, progress, repo=self._repo, file=self._file):
-            if target.repo == self._repo.name and self._file in ("", target.file):
+        for target in _targets(vault, repos, notes, progress, repo=self._repo, about=self._about):
+            if target.repo == self._repo.name and (not self._about or self._about.path == target.file):
                 by_file[target.file].append(tuple(target))
         for file, rows in by_file.items():
             vault.cache.put(self._key + file, rows)

@@ -1,4 +1,4 @@
-"""The names under which the code of one file may have been known. It errs towards too many."""
+"""The names under which the code of one file or symbol may have been known. It errs towards too many."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Set
@@ -22,14 +22,17 @@ from stilltrue.patterns import regex
 
 _FEWEST_WORDS = 5  # of a body by which a symbol is known again in another file, under another name
 _SHARE_KEPT = 0.8
+# A method of an interface, which looks like a call, and a key of an object that has one line.
+_MEMBER = regex(rb"^\s*(\w+)\??[(<]|[{,;] ?(\w+)\??[:(]")
 _SEVERAL_WORDS = regex(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]")
 
 
 class Lineage:
     """Found by walking back from today, and following whatever came into the file to where it was."""
 
-    def __init__(self, code: BranchHistory, path: str, oldest: int) -> None:
-        self._code, self.path = code, path
+    def __init__(self, code: BranchHistory, path: str, parts: tuple[str, ...], oldest: int) -> None:
+        """With `parts`, only that symbol of the file is followed, with its members."""
+        self._code, self.path, self.parts = code, path, parts if language_of(path) else ()
         self.paths = {path}  # its own, and those that it may have had
         self.words: set[str] = set()  # all that it ever held
         self._names: dict[str, set[str]] = defaultdict(set)  # by the file that had them
@@ -38,7 +41,8 @@ class Lineage:
         with suppress(TextError):
             if source := code.source(path, code.tip):
                 self.words = words_in(source.data)
-                self._names[path] = _names_in(path, source)
+                self._names[path] = _names_in(path, self.parts, source)
+        self._names[path].update(part.rpartition("#")[2] for part in self.parts[-1:])
         for edits in code.edits(range(code.tip, oldest, -1)):
             for edit in [each for each in edits if each.path in self._names or each.path in self.paths]:
                 with suppress(TextError):
@@ -58,7 +62,7 @@ class Lineage:
         went, came = self._changed_lines(edit)
         if edit.path == self.path:
             self.words |= words_in(b" ".join(went))
-            self._names[edit.path] |= _declared(edit.path, went)
+            self._names[edit.path] |= self._members(edit, went) if self.parts else _declared(edit.path, went)
         if edit.path in self.paths and not edit.before:
             words = words_in(b" ".join(came))
             self.paths.update(each.path for each in edits if _may_have_become(each, edit, words))
@@ -69,6 +73,15 @@ class Lineage:
                 if other.left and language_of(other.path) == language_of(edit.path):
                     with suppress(TextError):
                         self._trace(bodies, other, is_same_file=other is edit)
+
+    def _members(self, edit: StepChange, went: set[bytes]) -> set[str]:
+        """What the symbol may have lost with these lines. A method in Go or C++ only names its owner."""
+        own = self.parts[-1]
+        inside = b"\n".join(extents(own, self._data(edit.path, edit.before))).split(b"\n")
+        lines = went.intersection(inside) | {line for line in went if own.encode() in line}
+        return declared_in(lines) | {
+            b"".join(each).decode() for line in lines for each in _MEMBER.findall(line)
+        }
 
     def _trace(self, bodies: dict[str, set[str]], edit: StepChange, is_same_file: bool) -> None:
         """Follow the symbols that came, by their names or their bodies, to those that this file lost."""
@@ -107,11 +120,11 @@ class Lineage:
         return {word for word in words_in(code) if len(word) > 2} - {name}
 
 
-def _names_in(path: str, source: SourceFile) -> set[str]:
+def _names_in(path: str, owner: tuple[str, ...], source: SourceFile) -> set[str]:
     if not language_of(path):
         return _declared(path, [source.data])
-    parts = (part for symbol in source.outline.symbols for part in symbol.parts)
-    return {part.rpartition("#")[2] for part in parts} - {""}
+    parts = (each.parts[len(owner) :] for each in source.outline.symbols if each.parts[: len(owner)] == owner)
+    return {part.rpartition("#")[2] for each in parts for part in each} - {""}
 
 
 def _declared(path: str, lines: Iterable[bytes], among: Set[str] | None = None) -> set[str]:

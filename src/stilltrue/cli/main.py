@@ -13,27 +13,26 @@ from stilltrue.wording import printable
 
 # name: (module, summary). A module is imported only when its command runs, and `--help` imports none.
 _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
-    "Every day": {
-        "audit": ("review.audit", "Find the sentences that the code has made false."),
-        "status": ("overview.status", "Show the whole vault on one screen."),
-        "reconcile": ("review.reconcile", "Mark the notes that need a review, and commit."),
-        "review": ("review.review", "Walk through the queue."),
-        "search": ("graph.search", "Find notes by their text."),
-    },
     "Start": {
         "demo": ("setup.demo", "See it work on a sample vault."),
         "init": ("setup.init", "Set a vault up."),
         "doctor": ("setup.doctor", "Find what is wrong with the set-up."),
     },
+    "Ask, and change nothing": {
+        "audit": ("review.audit", "Which sentences has the code made false?"),
+        "check": ("review.check", "Would any note be marked now, for a sentence or an anchor?"),
+        "status": ("overview.status", "How is the whole vault doing, and what should I do next?"),
+        "queue": ("review.queue", "Which notes are marked already, and wait for my review?"),
+        "diff": ("review.diff", "What changed in the code behind this one note?"),
+    },
     "Keep notes true": {
-        "read": ("review.read", "Have a model check the notes that are due against the code."),
-        "check": ("review.check", "Show the verdicts, and write nothing."),
-        "queue": ("review.queue", "List the notes that wait for review."),
-        "diff": ("review.diff", "Show how the code behind a note has changed."),
-        "accept": ("review.accept", "Say that stale notes are still true."),
+        "reconcile": ("review.reconcile", "Mark the notes that need a review, act on ticks, and commit."),
+        "review": ("review.review", "Go through the marked notes, one sentence at a time."),
+        "accept": ("review.accept", "Say that marked notes are still true."),
+        "read": ("review.read", "Have a model check notes against the code."),
     },
     "Write notes": {
-        "anchor": ("notes.anchor", "Tie a note to a piece of code."),
+        "anchor": ("notes.anchor", "Have a note marked on any change to a piece of code."),
         "new": ("notes.new", "Start a note from a template."),
         "supersede": ("notes.supersede", "Replace a note with its successor."),
     },
@@ -41,9 +40,10 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "report": ("overview.report", "Write its health, queue and graph as an HTML page."),
         "hygiene": ("notes.hygiene", "Report broken links, orphans and name collisions."),
         "lint": ("notes.lint", "Report notes that break the conventions."),
-        "migrate": ("migrate.commands", "Rename files, merge tags, or turn prose references into anchors."),
+        "migrate": ("migrate.commands", "Change many notes at once: fixes, names, tags or properties."),
     },
-    "Walk the graph": {
+    "Find notes and code": {
+        "search": ("graph.search", "Find notes by their text."),
         "show": ("graph.show", "Show a note or a symbol with all that it is tied to."),
         "notes-for": ("graph.notes_for", "List the notes about a file or a symbol."),
         "impact": ("graph.impact", "List the notes that a change to the code touches."),
@@ -51,7 +51,7 @@ _COMMANDS: dict[str, dict[str, tuple[str, str]]] = {
         "history": ("notes.history", "Tell a note's life: written, flagged, accepted, superseded."),
         "export": ("graph.export", "Write the graph as JSON or as a canvas."),
         "sessions": ("graph.sessions", "List the conversations behind some code or a note."),
-        "code": ("code.commands", "Ask the code itself: who calls what, with no index and no vault."),
+        "code": ("code.commands", "Ask any repo who calls what. It needs no vault."),
     },
     "Agents and timers": {
         "mcp": ("setup.mcp", "Serve the vault to an agent over MCP."),
@@ -111,7 +111,10 @@ def _explain(error: Exception) -> str:
 )
 @click.version_option(package_name="stilltrue")
 def stilltrue() -> None:
-    """Keep an Obsidian vault true to the code it describes."""
+    """Keep an Obsidian vault true to the code it describes.
+
+    To begin, run `stilltrue demo`, or `stilltrue audit --vault DIR --repos DIR` on your own notes.
+    """
 
 
 def main() -> None:

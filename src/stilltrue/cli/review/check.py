@@ -23,10 +23,10 @@ from stilltrue.workspace import Workspace
 def check(
     workspace: Workspace, notes: tuple[str, ...], worktree: bool, unwatched: bool, as_json: bool, github: bool
 ) -> None:
-    """Show the verdict on every anchor, and write nothing.
+    """Show what `reconcile` would mark, and write nothing.
 
-    Exits with 1 if an anchor fails, a note has a problem or a firm doubt stands, and with 2 if it can
-    judge nothing.
+    That is each note with a false sentence, which `audit` shows in full, and each anchor whose code has
+    changed. Exits with 1 if it finds either, or a malformed note, and with 2 if it can judge nothing.
     """
     vault = workspace.vault
     chosen = vault.find_notes(notes) if notes else None

@@ -30,7 +30,7 @@ _Line = tuple[str, str]  # with its style
 @json_option
 @with_workspace
 def diff(workspace: Workspace, note: str, in_full: bool, worktree: bool, as_json: bool) -> None:
-    """Show what NOTE says of code that has changed since it was reviewed, and the hunks that touch that."""
+    """Show how the code behind NOTE has changed, beside the sentences that speak of it."""
     explanation = explain(workspace.vault, workspace.repos, workspace.vault.find_note(note), worktree)
     if as_json:
         print_json(explanation.as_json())

@@ -165,6 +165,12 @@ def test_one_days_revisions_share_a_row(world):
     assert [row.split("\t")[3:] for row in rows] == [["written", "Cap.md"], ["revised", "in 3 commits"]]
 
 
+def test_a_terminal_gets_plain_headings(pinned, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "dumb")
+    assert pinned.run("history", "Cap").stdout.split()[:5] == ["Date", "Commit", "By", "Event", "Detail"]
+
+
 def test_what_git_does_not_know_is_said(pinned, tmp_path):
     shallow = World(pinned.path, pinned.vault.clone(tmp_path / "shallow", "--depth=1"), pinned.code)
     assert kinds(shallow) == "present"

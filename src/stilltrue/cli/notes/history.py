@@ -28,7 +28,7 @@ def history(workspace: Workspace, note: str, as_json: bool) -> None:
     if as_json:
         print_json(timeline.as_json())
         return
-    print_table(("Date", "Commit", "By", "TimelineEntry", "Detail"), list(_rows(timeline.events)), _STYLES)
+    print_table(("Date", "Commit", "By", "Event", "Detail"), list(_rows(timeline.events)), _STYLES)
     for warning in timeline.warnings:
         warn(warning)
 

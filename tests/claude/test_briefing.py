@@ -16,7 +16,7 @@ def test_it_lists_this_repos_live_decisions_and_stale_notes(world):
         }
     )
     lines = context(world, "session-start", cwd=str(world.code.path / "src")).splitlines()
-    assert lines[0].endswith("has 4 live notes about code.")
+    assert lines[0].endswith("has 4 notes in force about code.")
     entries = [line for line in lines if line.startswith("- ")]
     assert entries == ["- projects/feed/Newer.md: Use one queue", "- Older.md", "- Rotten.md (renamed)"]
 

@@ -32,7 +32,7 @@ def briefing(workspace: Workspace, event: Event) -> Reply:
     queue = (note for note in notes if note.status == "stale")
     stale = [*map(_stale_entry, sorted(queue, key=lambda note: review_order(workspace.vault, note)))]
     decisions = [_entry(note) for note in notes if (note.type, note.status) == ("decision", "active")]
-    about = f"{counted(len(notes), 'live note')} about {one_line(session.repo.name, 100)}"
+    about = f"{counted(len(notes), 'note')} in force about {one_line(session.repo.name, 100)}"
     lines = [
         f"The vault at {one_line(str(workspace.root), 300)} has {about}.",
         *_section("Decisions in force, newest first:", decisions, _MOST_DECISIONS),

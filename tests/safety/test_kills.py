@@ -15,6 +15,9 @@ from tests.safety.jobs import errors_of, has_begun_writing, notes_of, rounds, wa
 
 pytestmark = pytest.mark.long
 
+# Read now, as each test runs without this machine's STILLTRUE_ variables.
+KILLS = int(os.environ.get("STILLTRUE_KILLS") or len(rounds(4, 300)))
+
 
 def kill_while_writing(job, vault, chance):
     """At the start of the writing phase, as some note is replaced, or on the way to the commit."""
@@ -37,7 +40,7 @@ def kill_while_writing(job, vault, chance):
 
 
 def test_killed_at_a_random_moment(job):
-    states, wanted = Counter(), int(os.environ.get("STILLTRUE_KILLS") or len(rounds(4, 300)))
+    states = Counter()
     for seed in range(10_000):
         chance, vault = random.Random(seed), job.fresh()
         if not kill_while_writing(job, vault, chance):
@@ -48,10 +51,10 @@ def test_killed_at_a_random_moment(job):
         if chance.random() < 0.3 and found != job.after:
             vault.commit(message="A backup")
         job.assert_done(job.finish(vault))
-        if states.total() >= wanted and states["some"]:
+        if states.total() >= KILLS and states["some"]:
             break
     print(f"{job.command[0]}: notes written at the kill: {dict(states)}")
-    assert states["some"] > wanted // 6
+    assert states["some"] > KILLS // 6
 
 
 def test_a_disk_that_fills(job):

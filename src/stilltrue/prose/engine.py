@@ -51,12 +51,13 @@ def words_for(mention: Mention) -> Iterator[str]:
     return (word for rule in rules_for(mention) for word in rule.depends_on(mention))
 
 
-def possible_ids(note: Note, cache: Cache) -> set[str]:
-    """The ids that a note's mentions could give a doubt, whatever the code says."""
+def possible_ids(note: Note, cache: Cache, sentences: set[tuple[int, int]] | None = None) -> set[str]:
+    """The ids that a note's mentions, or those in some sentences, could give a doubt, whatever the code."""
     return {
         doubt_id(rule.kind, about)
         for passage in by_passage(read_mentions([note], cache, with_loose=True)[note.path]).values()
         for mention in passage
+        if sentences is None or mention.sentence in sentences
         for rule in rules_for(mention)
         for about in rule.ids(note.text, mention, passage)
     }

@@ -10,6 +10,7 @@ from stilltrue.note_history.stamps import StampHistory
 from stilltrue.progress import Progress
 from stilltrue.prose.dismissals import all_dismissals, doubt_key, id_of, is_dismissed
 from stilltrue.prose.stored_moves import StoredMove
+from stilltrue.review.callouts.callout import callout_lines
 from stilltrue.review.stored_doubts import StoredCause, reported_origins
 from stilltrue.review.tick import shown
 from stilltrue.vault.links.linked_headings import LinkedHeadings
@@ -122,10 +123,15 @@ class Doubter:
         if not ids:
             return ids
         from stilltrue.prose.engine import possible_ids
-        from stilltrue.review.callouts.sentences import still_says
+        from stilltrue.review.callouts.sentences import still_quoted
 
         mentioned = ids & possible_ids(note, self._vault.cache)
-        return mentioned if mentioned and still_says(note, self._vault.cache) else set()
+        if not mentioned or not (sentences := set(still_quoted(note, self._vault.cache))):
+            return set()
+        callout = "\n".join(callout_lines(note.text))
+        if not callout or "Also in doubt" in callout:  # as release 0.3 wrote: not each sentence is quoted
+            return mentioned
+        return mentioned & possible_ids(note, self._vault.cache, sentences)
 
     def _why_not_clear(self, note: Note, doubt_id: str, origin: StoredCause, is_same: bool) -> str:
         """`is_same` where the doubt is gone and its sentence is not: then the code should have come back."""

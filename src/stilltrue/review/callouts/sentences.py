@@ -54,15 +54,14 @@ def by_sentence(doubts: Iterable[Doubt], quote: Callable[[Doubt], str]) -> list[
     return groups
 
 
-def still_says(note: Note, cache: Cache) -> bool:
-    """Tell whether the note has, unchanged, a sentence that its `stale_quote` or its callout quotes."""
+def still_quoted(note: Note, cache: Cache) -> Iterator[tuple[int, int]]:
+    """Yield the span of each unchanged sentence that the note's `stale_quote` or its callout quotes."""
     quote, callout = note.word(QUOTE), "\n".join(callout_lines(note.text))
     for each in read_mentions([note], cache, with_loose=True)[note.path]:
         sentence = quoted(note.text, each.sentence, (each.start, each.end))
         is_the_quote = _gist(plain_quote(sentence, each.text), each.text) == _gist(quote, each.text)
         if is_the_quote or inert_quote(sentence, each.text) in callout:
-            return True
-    return False
+            yield each.sentence
 
 
 def _gist(quote: str, word: str) -> str:

@@ -195,12 +195,12 @@ def test_a_note_whose_subject_is_gone_is_offered_deprecation(world):
     assert world.vault.properties("a.md")["status"] == "deprecated"
 
 
-def test_a_correction_counts_in_an_imported_note_that_still_tells_of_the_old_name(world):
+def test_a_correction_counts_in_an_imported_note_that_has_the_old_name_elsewhere(world):
     # A name that the repo never had leaves the imported note partly unknown.
     world.code.commit({"first.py": "x = 1\n"}, day="2024-12-01")
-    history = "`drain_all` was removed.\n\nSee `never_there` and `src/never.py`.\n"
-    flagged(world, {"a.md": f"Call `drain_all` first.\n\n`MAX_BATCH` is 20.\n\n{history}"})
+    flagged(world, {"a.md": "Call `drain_all` first.\n\n`MAX_BATCH` is 20.\n\nSee `never_there`.\n"})
     assert "import" in str(world.json("audit")["unknown"])
     world.vault.edit("a.md", "\nCall `drain_all` first.", "\nIt drains by itself.")
+    world.vault.commit({"a.md": world.vault.read("a.md") + "\nGrep the logs for `drain_all`.\n"})
     assert "0 notes left" in world.run("review", input="a\n").stdout
     assert status(world) != "stale"

@@ -1,4 +1,10 @@
-"""Where a symbol has gone. A wrong answer is worse than none, so every doubt ends in a suggestion."""
+"""Where a symbol has gone. A wrong answer is worse than none, so every doubt ends in a suggestion.
+
+The target of a move or a rename must be new since the baseline, of the same kind, and the only candidate,
+once those that belong to another file's namesake are set aside. A symbol that both moved and changed needs
+more than a short name: a name of three words, the same file name unless that is a common one, neighbours that
+moved with it, or half of its words.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

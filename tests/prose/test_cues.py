@@ -125,6 +125,7 @@ def test_no_two_cues_share_a_name():
         ("It has no `drain_all`.", "denied"),
         ("Move `drain_all` to the worker.", "moved-to"),
         ("`drain_all` (deprecated)", "removal-after"),
+        ("```sh\nmake drain_all  # removed in v2\n```", "removal-in-comment"),
         ("`drain_all` -> `drain_jobs`", "arrow-to-successor"),
         ("## Removed\n\n- `drain_all`", "removed-heading"),
         ("- [X] Test `drain_all`", "past-item"),

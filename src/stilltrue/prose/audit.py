@@ -14,10 +14,11 @@ from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import MOVED, Doubt
-from stilltrue.prose.engine import Outcome, run_on_each, run_rules, standing_doubts
+from stilltrue.prose.engine import run_on_each, run_rules
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
+from stilltrue.prose.rulings import Ruling, standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.records import is_record
@@ -110,23 +111,23 @@ def touched_in(
 
 
 def _doubts(context: NoteContext) -> tuple[Any, ...]:
-    outcomes, unread = run_rules(context, ())
+    rulings, unread = run_rules(context, ())
     for passage in by_passage(context.all_mentions).values():
         found, reasons, unknown = context.answer_for(passage, partial(_in_passage, context, passage))
-        outcomes += map(Outcome, map(Doubt.from_row, found), reasons)
+        rulings += map(Ruling, map(Doubt.from_row, found), reasons)
         unread = unread or unknown
     mentions = sum(bool(each.words or each.file) for each in context.mentions)
     unchecked, undated = limit_of(context)
-    rows = [doubt.as_row() for doubt in standing_doubts(outcomes)]
+    rows = [doubt.as_row() for doubt in standing_doubts(rulings)]
     # That code has moved is no matter of wording: a clone that is behind may not know that it has gone since.
-    silenced = [each.doubt.id for each in outcomes if each.silenced_by and each.doubt.kind != MOVED]
+    silenced = [each.doubt.id for each in rulings if each.silenced_by and each.doubt.kind != MOVED]
     is_about_code = bool(rows or context.moves) or names_code(context)
     return rows, mentions, is_about_code, unchecked or unread, undated, silenced, sorted(context.moves)
 
 
 def _in_passage(context: NoteContext, passage: list[Mention]) -> tuple[Any, ...]:
-    outcomes, unknown = run_on_each(context, passage)
-    return [each.doubt.as_row() for each in outcomes], [each.silenced_by for each in outcomes], unknown
+    rulings, unknown = run_on_each(context, passage)
+    return [each.doubt.as_row() for each in rulings], [each.silenced_by for each in rulings], unknown
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:

@@ -22,10 +22,11 @@ from stilltrue.prose.binding.window import Window
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
-from stilltrue.prose.engine import run_rules, standing_doubts, words_for
+from stilltrue.prose.engine import run_rules, words_for
 from stilltrue.prose.harmless import weakened
 from stilltrue.prose.mention_index import MentionTarget
 from stilltrue.prose.rules.rule import words_and_twins
+from stilltrue.prose.rulings import standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.records import is_record
@@ -91,10 +92,10 @@ def _effects(
     vault: Vault, context: "_DiffContext", code: DiffHistory, report: Callable[[Problem], object]
 ) -> Iterator[Effect]:
     note, name = context.note, code.repo.name
-    outcomes, unknown = run_rules(context, context.affected)
+    rulings, unknown = run_rules(context, context.affected)
     if unknown:
         report(Problem(note.path, 1, f"it cannot be judged in full: {unknown}"))
-    doubts = without_decided_fixes(note, standing_doubts(outcomes))
+    doubts = without_decided_fixes(note, standing_doubts(rulings))
     keys = all_dismissals(note, vault) if doubts else ()
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:

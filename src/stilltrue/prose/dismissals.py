@@ -49,4 +49,5 @@ def all_dismissals(note: Note, vault: "Vault") -> set[str]:
 
 
 def is_dismissed(doubt: "Doubt", keys: Collection[str]) -> bool:
-    return doubt_key(doubt) in keys or doubt.id in keys
+    """Whether the doubt was accepted, or another reading of the same change was."""
+    return any(key in keys or id_of(key) in keys for key in (doubt_key(doubt), *doubt.other_readings))

@@ -11,7 +11,7 @@ DETAIL, VALUE, SIGNATURE, QUOTE, LINE_DRIFT = "detail", "value", "signature", "q
 NUMBER, MOVED = "number", "moved"
 VERSION, COMMAND, MEMBERS = "version", "command", "members"
 
-_PRIVATE = ("start", "end", "severity", "state", "file", "about", "evidence")
+_PRIVATE = ("start", "end", "severity", "state", "file", "about", "evidence", "passage", "other_readings")
 
 
 class Doubt(NamedTuple):
@@ -41,6 +41,8 @@ class Doubt(NamedTuple):
     merge: str | None = None  # the one that brought `commit` to the branch, if that was made on another
     supersede: bool = False  # it is in what a decision decided, which is answered by a new decision
     form: str = ""  # the way in which the note makes the claim, such as "tree". Empty for the usual one
+    passage: int = 0  # the offset at which its passage starts
+    other_readings: tuple[str, ...] = ()  # the keys of other doubts about the same change to the same words
 
     @property
     def arrival(self) -> str | None:
@@ -64,6 +66,7 @@ class Doubt(NamedTuple):
             end_line=self.end_line + lines,
             start=self.start + offset,
             end=self.end + offset,
+            passage=self.passage + offset,
             fix=self.fix and self.fix.shifted(lines),
         )
 

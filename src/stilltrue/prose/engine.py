@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from stilltrue.cache import Cache, digest
 from stilltrue.codebase.tracking.location import CodeLocation
@@ -16,12 +15,13 @@ from stilltrue.prose.binding.context import NoteContext, by_passage
 from stilltrue.prose.binding.naming import naming
 from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.dismissals import dismissals, is_dismissed
-from stilltrue.prose.doubt import COMMAND, DETAIL, MEMBERS, NUMBER, VERSION, Doubt, doubt_id
+from stilltrue.prose.doubt import DETAIL, Doubt, doubt_id
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.moved_code import Raised, across_repos
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.table import NOT_FIRM, RULES
+from stilltrue.prose.rulings import Ruling, standing_doubts
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.passages import quoted
 from stilltrue.prose.text.spans import name_parts
@@ -32,13 +32,6 @@ _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(
 _WHOLE_NOTE = Mention("note", "", -1, -1, 1, 1, (0, 0), (0, 0))  # for the rules that read plain words
 _LOOSE_RULES = [rule for rule in RULES if rule.reads_loose]
 _DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
-
-
-class Outcome(NamedTuple):
-    """A doubt that a rule raised, and why it was let pass, if it was."""
-
-    doubt: Doubt
-    silenced_by: str
 
 
 def rules_for(mention: Mention) -> list[Rule]:
@@ -63,29 +56,29 @@ def possible_ids(note: Note, cache: Cache, sentences: set[tuple[int, int]] | Non
     }
 
 
-def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Outcome], str]:
+def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:
     """All that the rules have against these mentions, and why there may be more that cannot be known."""
     return run_on_each(context, (*mentions, _WHOLE_NOTE))
 
 
-def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Outcome], str]:
+def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:
     """The same, less the rules that read the note's plain words."""
-    outcomes, unknown = list[Outcome](), ""
+    rulings, unknown = list[Ruling](), ""
     for mention in mentions:
         try:
-            outcomes += _run_on(context, mention)
+            rulings += _run_on(context, mention)
         except TextError as error:
             unknown = str(error)
-    return outcomes, unknown
+    return rulings, unknown
 
 
-def _run_on(context: NoteContext, mention: Mention) -> Iterator[Outcome]:
+def _run_on(context: NoteContext, mention: Mention) -> Iterator[Ruling]:
     for rule, code, each in across_repos(context, mention, _raised):
         commit = code.cause(each.step, each.file, _changed_word(each))
-        doubt, silenced_by = _outcome(context.note, rule, each, code.repo.name, commit)
+        doubt, silenced_by = _ruling(context.note, rule, each, code.repo.name, commit)
         if commit and commit.id != code.commits[each.step].id:
             doubt = doubt._replace(merge=code.commits[each.step].id)
-        yield Outcome(doubt, each.excuse or silenced_by)
+        yield Ruling(doubt, each.excuse or silenced_by)
 
 
 def _raised(context: NoteContext, mention: Mention) -> Iterator[Raised]:
@@ -99,26 +92,6 @@ def _changed_word(objection: Objection) -> str:
     return name_parts(re.split(r"[ (]", objection.about)[0])[-1]
 
 
-def standing_doubts(outcomes: Iterable[Outcome]) -> list[Doubt]:
-    """The worst doubt of each mention that nothing silences, in the order of the note."""
-    raised = _told_once([each.doubt for each in outcomes if not each.silenced_by])
-    # A number in plain words adds nothing to a sentence of which more is known.
-    known = {doubt.place for doubt in raised if doubt.kind != NUMBER}
-    worst: dict[int, Doubt] = {}
-    for doubt in sorted(raised, key=lambda doubt: (doubt.start, doubt.rank)):
-        if doubt.kind != NUMBER or doubt.place not in known:
-            worst.setdefault(doubt.start, doubt)
-    return [*worst.values()]
-
-
-def _told_once(doubts: list[Doubt]) -> list[Doubt]:
-    """A version, a command or a list overlaps the names in it. Of one change, keep the worse reading."""
-    overlapping, worst = (VERSION, COMMAND, MEMBERS), dict[tuple[int, str], bool]()
-    for each in sorted(doubts, key=lambda doubt: doubt.rank):
-        worst.setdefault((each.line, each.file), each.kind in overlapping)
-    return [each for each in doubts if worst[each.line, each.file] == (each.kind in overlapping)]
-
-
 def doubts_between(
     note: Note, cache: Cache, repo: str, before: CodeLocation, now: CodeLocation
 ) -> list[Doubt]:
@@ -130,16 +103,16 @@ def doubts_between(
         return []
     texts = SymbolText(before.path, old, before.symbol), SymbolText(now.path, new, now.symbol)
     mentions = read_mentions([note], cache)[note.path]
-    passages, outcomes = by_passage(mentions), []
+    passages, rulings = by_passage(mentions), []
     for name in naming(mentions, before) if texts[0].code != texts[1].code else ():
         change = SymbolChange(note.text, name, passages[name.passage[0]], *texts)
         found = [(rule, each) for rule in RULES if rule.compare for each in rule.compare(change)]
         loose = ((_DETAIL, each) for each in islice(compare_loosely(change), 1))
-        outcomes += [_outcome(note, rule, each, repo, None) for rule, each in found or loose]
-    return [doubt for doubt in standing_doubts(outcomes) if not is_dismissed(doubt, dismissals(note))]
+        rulings += [_ruling(note, rule, each, repo, None) for rule, each in found or loose]
+    return [doubt for doubt in standing_doubts(rulings) if not is_dismissed(doubt, dismissals(note))]
 
 
-def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Commit | None) -> Outcome:
+def _ruling(note: Note, rule: Rule, objection: Objection, repo: str, commit: Commit | None) -> Ruling:
     mention = objection.mention
     is_verbatim = note.text[mention.start : mention.end] == mention.text
     replacement = objection.replacement if is_verbatim else None
@@ -168,8 +141,9 @@ def _outcome(note: Note, rule: Rule, objection: Objection, repo: str, commit: Co
         file=objection.file,
         about=objection.about,
         form=form,
+        passage=mention.passage[0],
     )
-    return Outcome(doubt, _silenced_by(note, rule, objection, repo))
+    return Ruling(doubt, _silenced_by(note, rule, objection, repo))
 
 
 def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str:

@@ -10,9 +10,10 @@ from stilltrue.progress import Progress
 from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import moved_rows, target_rows
-from stilltrue.prose.engine import Outcome, rules_for, run_rules
+from stilltrue.prose.engine import rules_for, run_rules
 from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.statements import stated
+from stilltrue.prose.rulings import Ruling
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -46,12 +47,12 @@ def explain_notes(
 
 
 def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
-    outcomes: dict[tuple[int, int], list[Outcome]] = {}
-    for outcome in run_rules(context, context.all_mentions)[0]:
-        outcomes.setdefault((outcome.doubt.start, outcome.doubt.end), []).append(outcome)
+    rulings: dict[tuple[int, int], list[Ruling]] = {}
+    for ruling in run_rules(context, context.all_mentions)[0]:
+        rulings.setdefault((ruling.doubt.start, ruling.doubt.end), []).append(ruling)
     rows: list[tuple[Any, ...]] = []
     for mention in context.all_mentions:
-        own = outcomes.pop((mention.start, mention.end), [])
+        own = rulings.pop((mention.start, mention.end), [])
         if mention.is_loose and not own:
             continue  # most words of an example are no claim
         moment, repos = context.moment(mention), [code.repo.name for code in context.repos_for(mention)]
@@ -64,15 +65,15 @@ def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
         findings += _about_values(context, mention)
         text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()
         rows.append((mention.line, text, day, _DATED_BY.get(moment.source), repos, definition, findings))
-    for found in outcomes.values():  # those in plain words
+    for found in rulings.values():  # those in plain words
         doubt = found[0].doubt
         findings = [_finding(context.note, each) for each in found]
         rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, findings))
     return sorted(rows, key=lambda row: row[0])
 
 
-def _finding(note: Note, outcome: Outcome) -> str:
-    doubt, silenced_by = outcome
+def _finding(note: Note, ruling: Ruling) -> str:
+    doubt, silenced_by = ruling
     found = f"The rule `{doubt.kind}` found that {doubt.now}, since commit {(doubt.commit or '')[:7]}."
     if silenced_by:
         return f"{found} That raises no doubt, because {silenced_by}."

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from stilltrue.patterns import regex
-from stilltrue.prose.dismissals import doubt_key
+from stilltrue.prose.dismissals import doubt_key, id_of
 from stilltrue.prose.doubt import Doubt
 from stilltrue.review.callouts.callout import callout_lines
 from stilltrue.review.callouts.sentences import inert_clause, inert_quote
@@ -15,6 +15,8 @@ _OPTIONAL_SIGN = regex(r"\s*=[^,)]*|\?")  # of a parameter: 0.3 left these out
 def completed(note: Note, dismissed: set[str], ticked: Collection[str], found: Sequence[Doubt]) -> set[str]:
     """Return the keys to store. An old dismissal accepts today's code, and an old tick what it showed."""
     keys = {*dismissed, *ticked}
+    for key in (key for each in found for key in each.other_readings if id_of(key) in dismissed):
+        keys = keys - {id_of(key)} | {key}
     for doubt in (each for each in found if each.state):
         keys.discard(doubt.id)
         if doubt.id in dismissed or (doubt.id in ticked and not _showed_other_code(note, doubt)):

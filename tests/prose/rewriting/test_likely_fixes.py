@@ -36,6 +36,18 @@ def test_call_sites_that_disagree_give_no_successor(world):
     assert [doubt["fix"] for doubt in doubts(world)] == [None]
 
 
+def test_a_neighbouring_call_that_only_got_an_argument_is_no_successor(world):
+    code = "def pump_scripts(wait):\n    pass\n\n\ndef draw(app):\n{}    app.present()\n"
+    before = (
+        code.format("    app.pump_scripts()\n    app.pump_watches()\n")
+        + "\n\ndef pump_watches():\n    pass\n"
+    )
+    tell(
+        world, {"a.py": before}, HEAD + "`pump_watches`\n", {"a.py": code.format("    app.pump_scripts(1)\n")}
+    )
+    assert [doubt["fix"] for doubt in doubts(world)] == [None]
+
+
 def test_a_rename_does_not_hide_new_parameters(world):
     old = OLD.replace("return", "rows =") + "    return sorted(rows, key=weight_of)\n"
     tell(world, {"db.py": old}, HEAD + "`fetch_rows(table)`\n", {"db.py": old.replace("fetch_", "load_")})

@@ -78,6 +78,7 @@ def test_a_command_that_still_runs_or_never_did_raises_no_doubt(world):
         "```sh\nmake build\nmake lint-py\nnpm run docs\nkiln fire --dry\nkiln load\n# make smoke\n```",
         "Run `podman system prune`, `other prune --expand` or `make never`.",
         "`kiln prune` was removed.",
+        "```sh\nmake smoke  # removed in v2\n```",
         "Run `docker run --wait x`, `python other.py weigh` or `kiln fire --shade`.",
         '```toml\nother = { version = "1", features = ["tls"] }\n```',
         "```python\nmake smoke\n```",

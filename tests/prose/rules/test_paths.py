@@ -1,6 +1,6 @@
 import pytest
 
-from tests.prose.story import doubts, edited, kinds, tell
+from tests.prose.story import doubts, edited, kinds, mended, tell
 from tests.world import World
 
 CODE = "".join(f"fn step_{number}() {{ work({number}); }}\n" for number in range(12))
@@ -89,6 +89,22 @@ def test_a_link_from_a_vault_in_its_repo(world):
     world.code.commit({"docs/a/A.md": "[It](../../src/queue.rs#L2), [B](../B.md)\n"}, day="2025-01-02")
     world.code.commit({"src/queue.rs": None, "src/jobs.rs": CODE, "docs/B.md": None}, day="2025-01-03")
     assert [(kind, new) for kind, _, new in kinds(inner)] == [("path_moved", "../../src/jobs.rs#L2")]
+
+
+def test_the_fix_of_a_links_label_leaves_no_dead_link(world):
+    inner = World(world.path, vault=type(world.code)(world.code.path / "docs"), code=world.code)
+    lines = {
+        "[docs/old/API.md](../old/API.md)": "[docs/new/API.md](../new/API.md)",
+        "[see docs/old/API.md here](old/API.md#top)": "[see docs/new/API.md here](../new/API.md#top)",
+        "[docs/old/API.md](../new/API.md)": "[docs/new/API.md](../new/API.md)",
+        "[src/queue.rs](../../src/queue.rs)": "[src/jobs.rs](../../src/jobs.rs)",
+    }
+    world.code.commit({"src/queue.rs": CODE, "docs/old/API.md": CODE.upper()}, day="2025-01-01")
+    world.code.commit({"docs/a/A.md": "\n\n".join(lines)}, day="2025-01-02")
+    moved = {"src/jobs.rs": CODE, "docs/new/API.md": CODE.upper()}
+    world.code.commit(moved | {"src/queue.rs": None, "docs/old/API.md": None}, day="2025-01-03")
+    assert mended(inner, "a/A.md").split("\n\n") == [*lines.values()]
+    assert [each["fix"]["certain"] for each in doubts(inner)] == [False, False, True, True, True]
 
 
 @pytest.mark.parametrize(

@@ -98,5 +98,7 @@ def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
                 if old[sides[0]] == new[max(0, there - 1) : there]
                 or old[sides[1]] == new[there + 1 : there + 2]
             ]
-        if len(names := {each for _, each in fitting} - {word}) == 1:
+        # A line that stood beside it, and was only edited, has not taken its place.
+        edited = {found[1] for each in old if each not in kept and (found := shape.fullmatch(each))}
+        if len(names := {each for _, each in fitting} - {word}) == 1 and names.isdisjoint(edited):
             yield names.pop()

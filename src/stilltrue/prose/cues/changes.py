@@ -120,6 +120,19 @@ REMOVAL_AFTER = Cue(
     ],
     counterexamples=["`drain_all` is now 30.", "`drain_all` skips {gone} jobs."],
 )
+REMOVAL_IN_COMMENT = Cue(
+    "removal-in-comment",
+    "a comment on its line says that it is removed or renamed",
+    r"\s{sign} *\(?{gone}(?: {sequel}\b|\s*(?:[^\w\s]|$))",
+    sign="#, //",
+    gone="removed, renamed, deprecated, retired, superseded, obsolete, gone",
+    sequel="in, since, as of, to",
+    examples=[
+        "```js\ndrain_all(jobs)  {sign} {gone}\n```",
+        "```sh\nmake drain_all  # removed {sequel} v2\n```",
+    ],
+    counterexamples=["```py\ndrain_all(jobs)  # removed jobs are skipped\n```"],
+)
 ARROW_TO_SUCCESSOR = Cue(
     "arrow-to-successor",
     "an arrow leads from the mention to a similar name",

@@ -22,6 +22,7 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_path
 
 _LONGEST_PATHS = 90
+_REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
 
@@ -40,7 +41,27 @@ def depends_on(mention: Mention) -> Iterable[str]:
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
     located = context.locate(mention)
     found = located and located.code is code and _path_gone(context, located, mention)
-    return [found] if found else []
+    return [_with_its_link(context, code, found)] if found else []
+
+
+def _with_its_link(context: NoteContext, code: WordIndex, found: Objection) -> Objection:
+    """Where the path is the label of a link to that file, see that its fix does not leave the link dead."""
+    label, folder = found.mention, context.home.folder or "."
+    if label.form != "path" or not (rest := _REST_OF_A_LINK.match(context.note.text, label.end)):
+        return found
+    links = (each for each in context.neighbours(label) if each.form == "link")
+    link = next((each for each in links if label.end < each.start < rest.end()), None)
+    if not link or file_name(link.file.rstrip("/")) != file_name(found.about):
+        return found
+    has_moved, leads_to = found.kind == PATH_MOVED, posixpath.normpath(f"{folder}/{link.file}")
+    if (has_moved and leads_to == found.file) or any(each.replacement for each in check(context, code, link)):
+        return found
+    rewrites = ((label.start, label.end, found.replacement),) if found.replacement else found.rewrites
+    is_dead = code.holds_vault and link.file.startswith(".") and not code.has(leads_to, code.tip)
+    target = link.start, link.end, quote(posixpath.relpath(found.file, folder))
+    return found._replace(
+        replacement=None, rewrites=(*rewrites, target) if rewrites and is_dead and has_moved else ()
+    )
 
 
 def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Objection | None:

@@ -36,6 +36,7 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 _MOST_FILES = 25
+_VERSION = regex(r"(\d+\.\d+)\.\w+")
 _DEPLOYMENT = regex(
     r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
     r"|compose|example|sample|template"
@@ -49,7 +50,13 @@ def looks_at(mention: Mention) -> bool:
 
 
 def ids(text: str, mention: Mention, passage: list[Mention]) -> Iterable[str]:
-    return (f"{setting_in(mention)} {each}" for each in stated(text, mention, passage))
+    return (_about(setting_in(mention), each) for each in stated(text, mention, passage))
+
+
+def _about(name: str, value: Value) -> str:
+    """The ids that notes have stored since release 0.3 take a version such as 2.32.1 for the number 2.32."""
+    version = _VERSION.fullmatch(value) if isinstance(value, str) else None
+    return f"{name} {float(version[1]) if version else value}"
 
 
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
@@ -108,7 +115,9 @@ def _changed_value(
     elif len(new) == 1 and said[was].tone != Tone.NEARBY:
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
         rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
-    found = Objection(mention, f"{own} {was}", said_now, is_weak=not is_proof, state=state, rewrites=rewrites)
+    found = Objection(
+        mention, _about(own, was), said_now, is_weak=not is_proof, state=state, rewrites=rewrites
+    )
     return found._replace(form="free value") if is_loose or has_new_unit else found
 
 

@@ -49,6 +49,7 @@ def _tried(note: Note, mention: Mention) -> Iterator[tuple[Cue, object]]:
         yield cue, cue.pattern.search(before)
     yield changes.MOVED_TO, changes.MOVED_TO.pattern.search(f"{before}\0{after}")
     yield changes.REMOVAL_AFTER, changes.REMOVAL_AFTER.pattern.match(after)
+    yield changes.REMOVAL_IN_COMMENT, changes.REMOVAL_IN_COMMENT.pattern.search(after)
     yield changes.ARROW_TO_SUCCESSOR, _points_to_successor(mention, after)
     yield (
         changes.REMOVED_HEADING,

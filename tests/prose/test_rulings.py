@@ -1,0 +1,59 @@
+"""One change that several rules read is told once, and accepted once."""
+
+from stilltrue.prose.doubt import doubt_id
+from tests.prose.story import doubts, kinds, tell
+
+ENUM = "pub enum StoreKind {{\n    Sqlite,\n    Postgres,\n    Redis,\n{}}}\n"
+WAIT = 'WAIT_SECONDS = int(\n    os.getenv("WAIT_SECONDS", str({}))\n)\n'
+DRAIN = "def drain(queue):\n    queue.flush_pending(limit=10)\n    return queue.count_left()\n"
+BEFORE = {
+    "a.rs": ENUM.format(""),
+    "b.rs": "pub enum Glaze {\n    WoodAsh,\n    TinWhite,\n    SaltPeel,\n    RawLead,\n}\n",
+    "v.ts": "export const SDK_VERSION = '2.32.1';\n",
+    "w.py": WAIT.format(3600),
+    "q.py": DRAIN + "\n\ndef flush_pending(limit):\n    pass\n",
+}
+AFTER = {
+    "a.rs": ENUM.format("    Memory,\n"),
+    "b.rs": BEFORE["b.rs"].replace("    RawLead,\n", ""),
+    "v.ts": "export const SDK_VERSION = '3.6.0';\n",
+    "w.py": WAIT.format(86400),
+    "q.py": DRAIN.replace("flush_pending(limit=10)", "close()"),
+}
+STORES = "`StoreKind` says where rows are kept.\nIt is `Sqlite`, `Postgres` or `Redis`.\n"
+TEXT = f"""\
+{STORES}
+- `WoodAsh`
+- `TinWhite`
+- `SaltPeel`
+- `RawLead`
+
+`SDK_VERSION` is "2.32.1".
+
+```python
+{DRAIN}```
+"""
+# As release 0.3 names the doubts that it has about that text.
+OLD_IDS = [
+    doubt_id("detail", "StoreKind members"),
+    doubt_id("gone", "RawLead"),
+    doubt_id("value", "SDK_VERSION 2.32"),
+    doubt_id("quote", "queue.flush_pending(limit=10)"),
+]
+
+
+def test_a_changed_value_or_list_is_no_detail_too(world):
+    text = f"---\nrepo: code\n---\n| `WAIT_SECONDS` | The pause | `3600` (1 hour) |\n\n{STORES}"
+    tell(world, BEFORE, text, AFTER)
+    assert [kind for kind, *_ in kinds(world)] == ["value", "members"]
+
+
+def test_what_was_accepted_under_another_kind_stays_so_until_the_code_changes_again(world):
+    dismissed = ", ".join(f"v1:{each}" for each in OLD_IDS)
+    tell(world, BEFORE, f"---\nrepo: code\ndismissed: [{dismissed}]\n---\n{TEXT}", AFTER)
+    assert doubts(world) == []
+    world.run("reconcile")
+    assert doubts(world) == []
+    assert "stale_reason" not in world.vault.properties("Note.md")
+    world.code.commit({"a.rs": ENUM.format("    Memory,\n    Disk,\n")})
+    assert [each["now"] for each in doubts(world)] == ["`StoreKind` now also has `Memory`, `Disk`"]

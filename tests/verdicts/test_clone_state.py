@@ -254,3 +254,14 @@ def test_an_old_edit_rebased_onto_a_new_pin_does_not_make_the_pin_seem_old(world
     world.vault.edit("a.md", "Text.", "Typed a week ago.")
     world.vault.commit(day=days_ago(7))
     assert verdicts(behind) == ["unchecked"]
+
+
+def test_an_anchor_that_takes_its_project_for_a_repo_is_told_the_repo(world):
+    pin_note(world)
+    world.vault.write(
+        {
+            ".stilltrue.toml": '[repos.code]\nprojects = ["shop"]',
+            "b.md": f"---\nproject: shop\ncode_refs: {DRAIN}\n---\n",
+        }
+    )
+    assert refs(world)[1]["detail"] == "shop is a project, not a repo. Set the anchor's `repo` to code"

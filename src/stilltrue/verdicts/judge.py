@@ -10,6 +10,7 @@ from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.formats import format_of
 from stilltrue.codebase.symbols.spelling import own_name
 from stilltrue.codebase.tracking.location import AmbiguousError, means_whole_file
+from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.note_history.stamps import StampHistory
@@ -43,7 +44,7 @@ class Judge:
             return Finding(anchor._replace(seen=None), OK)
         repo = self.repos.get(anchor.repo)
         if repo is None:
-            return Finding(anchor, UNCHECKED, detail=absent_repo(anchor.repo))
+            return Finding(anchor, UNCHECKED, detail=_why_no_repo(anchor.repo, self.repos))
         try:
             head = (self.worktree and repo.worktree) or repo.judged
             self.judged_repos.add(repo)
@@ -99,3 +100,11 @@ def _spelling_fault(anchor: Anchor) -> str | None:
         except TextError as error:
             return str(error)
     return None
+
+
+def _why_no_repo(name: str, repos: Repos) -> str:
+    """An anchor with no `repo` takes its note's project for one, and the settings may say otherwise."""
+    meant = [repo.name for repo in repos.all if repo_key(name) in map(repo_key, repo.config.projects)]
+    if meant:
+        return f"{name} is a project, not a repo. Set the anchor's `repo` to {' or '.join(sorted(meant))}"
+    return absent_repo(name)

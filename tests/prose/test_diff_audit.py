@@ -118,6 +118,27 @@ def test_a_sentence_that_the_diff_itself_brings_is_not_doubted(world):
     assert [each["path"] for each in found["mentions"] if each["doubt"]] == ["Old.md"]
 
 
+def test_a_sentence_is_dated_in_a_diff_as_in_the_history(world):
+    before = {
+        "docs/Old.md": "Set `QUEUE_PATH` before the start.\n",
+        "docs/Reworded.md": "The jobs are read from `QUEUE_PATH`.\n",
+        "docs/Rewritten.md": "The jobs are read from `QUEUE_PATH`.\n",
+    }
+    after = {
+        "docs/Old.md": None,
+        "docs/Renamed.md": before["docs/Old.md"],
+        "docs/Reworded.md": "All the jobs are read from `QUEUE_PATH` at once.\n",
+        "docs/Rewritten.md": "Unset `QUEUE_PATH` when upgrading.\n",
+    }
+    world.code.commit({"src/queue.rs": CODE}, day="2024-12-01")
+    world.code.commit(before, day="2025-01-01")
+    world.code.commit({"src/queue.rs": ""} | after, day="2025-02-01")
+    world.vault = Folder(world.code.path / "docs")
+    found = world.json("impact", "HEAD~1", "HEAD", "--repo", "code")
+    in_diff = {each["path"] for each in found["mentions"] if each["doubt"]}
+    assert in_diff == {each["path"] for each in world.json("audit")["notes"]} == {"Renamed.md", "Reworded.md"}
+
+
 def test_a_file_that_git_lacks_is_no_all_clear(written):
     blob = written.code.git("rev-parse", "HEAD:src/queue.rs")
     written.code.commit({"src/queue.rs": "", "src/main.rs": "fn main() {}\n"})

@@ -33,6 +33,27 @@ def test_each_mention_has_its_date_its_definition_and_its_rule_or_cue(world):
     assert example["findings"][1].startswith("The value 7 is no plain claim")
 
 
+def test_commands_versions_lists_and_trees_are_explained_whether_doubted_or_not(world):
+    before = {
+        "Makefile": "smoke:\n\ttrue\nbuild:\n\ttrue\n",
+        "v.py": 'SDK_VERSION = "2.3.1"\n',
+        "src/a.py": "A = 1\n",
+        "src/b.py": "B = 1\n",
+    }
+    text = "---\nrepo: code\n---\nRun `make smoke` or `make build`.\n\n`SDK_VERSION` was 2.3.1.\n\n"
+    text += "Use `ash`, `tin` or `salt`.\n\n```\nsrc/\n├── a.py\n└── b.py\n```\n"
+    after = {"Makefile": "build:\n\ttrue\n", "v.py": 'SDK_VERSION = "3.0.0"\n', "src/b.py": None}
+    tell(world, before, text, after)
+    [note] = world.json("audit", "Note", "--explain")["explained"]
+    said = {each["text"]: each["findings"][0] for each in note["mentions"]}
+    assert said["make smoke"].startswith("The rule `command` found that the make target `smoke`")
+    assert said["make build"].endswith("These were tried: `command`.")
+    assert "in the form `constant`" in said["2.3.1"] and "(cue `past-change`)" in said["2.3.1"]
+    assert said["`ash`, `tin` or `salt`"].endswith("These were tried: `members`.")
+    assert said["a.py"].startswith("No rule found a change")
+    assert said["b.py"].startswith("The rule `path_gone`, in the form `tree`, found")
+
+
 def test_a_record_says_why_it_is_one(world):
     tell(world, {"q.py": BEFORE}, NOTE, {"q.py": ""}, path="plans/Next.md")
     said = world.run("audit", "Next", "--explain", exit_code=None).stdout

@@ -155,6 +155,13 @@ def _sentences_with(trace: _Trace, sentences: list[str]) -> list[str]:
     return [sentence for sentence in holding if any(part in sentence for part in parts)]
 
 
+def had_mention(older: str, written: str, line: str) -> bool:
+    """Whether an older text has the mention among much the same words as those of its line."""
+    if written not in older:
+        return False
+    return line.strip() in older or bool(_counterpart(_Trace(0, written, line.strip()), _lines_of(older)))
+
+
 def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
     """The line that has this mention among much the same words, if there is one."""
     from rapidfuzz import fuzz

@@ -13,6 +13,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
 from stilltrue.errors import Problem, TextError
+from stilltrue.note_history.origins import had_mention
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dating import Moment
@@ -28,10 +29,12 @@ from stilltrue.prose.mention_index import MentionTarget
 from stilltrue.prose.rules.rule import words_and_twins
 from stilltrue.prose.rulings import standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
+from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.records import is_record
 from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.touched import is_touched
+from stilltrue.vault.documents import is_markdown
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
@@ -164,20 +167,36 @@ class _DiffContext(NoteContext):
 
     @cached_property
     def _text_before(self) -> str | None:
-        """The note as the diff's base has it, if the diff changes it."""
-        path = self.vault_folder + self.note.path
-        if not self._code.holds_vault or all(each.path != path for each in self._code.changed):
+        """If the diff changes the note, its text at the base, with that of each note that the diff deletes.
+
+        A sentence that came from one of those is as old as it was there.
+        """
+        code, own = self._code, self.vault_folder + self.note.path
+        if not code.holds_vault or all(each.path != own for each in code.changed):
             return None
-        try:
-            source = self._code.snapshot(BASE).source(path)
+
+        def text_of(path: str) -> str:
+            source = code.snapshot(BASE).source(path)
             return source.data.decode(errors="replace") if source else ""
+
+        deleted = (each.path for each in code.changed if not each.after and is_markdown(each.path))
+        try:
+            return "\n".join(
+                [text_of(own), code.remember("deleted notes", lambda: "\n".join(map(text_of, deleted)))]
+            )
         except TextError:
             return None
 
+    def _is_new(self, mention: Mention) -> bool:
+        if (before := self._text_before) is None:
+            return False
+        text = self.note.text
+        if "\n" in (written := text[mention.start : mention.end]):
+            return any(line not in before for line in mention.text.split("\n"))
+        return not had_mention(before, written, text[slice(*line_around(text, mention.start))])
+
     def _window(self, code: WordIndex, mention: Mention) -> Window:
-        lines = mention.text.split("\n")
-        is_new = self._text_before is not None and any(line not in self._text_before for line in lines)
-        return Window._make([HEAD if is_new else BASE] * len(Window._fields))
+        return Window._make([HEAD if self._is_new(mention) else BASE] * len(Window._fields))
 
     def changed_files(self, code: WordIndex) -> dict[str, tuple[int, bool]]:
         if code is not self._code or self._text_before is not None:

@@ -156,4 +156,4 @@ def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str
     if new and (f"`{new}`" in sentence or (name not in mention.text and f"`{name}`" in sentence)):
         return "the sentence has the new name too"
     cue = silencing_cue(note, mention) if rule.heeds_cues else release_cue(note, mention)
-    return f"{cue.meaning} (cue `{cue.name}`)" if cue else ""
+    return cue.reason if cue else ""

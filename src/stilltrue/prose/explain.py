@@ -1,6 +1,6 @@
 """Why each sentence of a note was doubted or let pass."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rulings import Ruling
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.vault.markdown.blocks import Stretch
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -51,10 +52,8 @@ def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
     for ruling in run_rules(context, context.all_mentions)[0]:
         rulings.setdefault((ruling.doubt.start, ruling.doubt.end), []).append(ruling)
     rows: list[tuple[Any, ...]] = []
-    for mention in context.all_mentions:
+    for mention in _worth_telling(context.all_mentions, rulings):
         own = rulings.pop((mention.start, mention.end), [])
-        if mention.is_loose and not own:
-            continue  # most words of an example are no claim
         moment, repos = context.moment(mention), [code.repo.name for code in context.repos_for(mention)]
         meant = (row[3:6] for row in target_rows(context, mention) if row[-1])
         definition = next(
@@ -72,9 +71,22 @@ def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
     return sorted(rows, key=lambda row: row[0])
 
 
+def _worth_telling(mentions: Iterable[Mention], ruled: Collection[Stretch]) -> Iterable[Mention]:
+    """One mention for each stretch. A span that names nothing gives way to the command that it is."""
+    chosen: dict[Stretch, Mention] = {}
+    for each in mentions:
+        place = each.start, each.end
+        # Most words of an example are no claim.
+        is_claim = not each.is_loose or each.terms or each.file or place in ruled
+        if is_claim and (place not in chosen or not (chosen[place].words or chosen[place].file)):
+            chosen[place] = each
+    return chosen.values()
+
+
 def _finding(note: Note, ruling: Ruling) -> str:
     doubt, silenced_by = ruling
-    found = f"The rule `{doubt.kind}` found that {doubt.now}, since commit {(doubt.commit or '')[:7]}."
+    rule = f"`{doubt.kind}`" + f", in the form `{doubt.form}`," * bool(doubt.form)
+    found = f"The rule {rule} found that {doubt.now}, since commit {(doubt.commit or '')[:7]}."
     if silenced_by:
         return f"{found} That raises no doubt, because {silenced_by}."
     if doubt.firm and (reason := why_harmless(note, doubt)):
@@ -83,16 +95,17 @@ def _finding(note: Note, ruling: Ruling) -> str:
 
 
 def _why_none(context: NoteContext, mention: Mention, definition: str | None) -> str:
-    if not mention.words and not mention.file:
+    if not (mention.words or mention.file or mention.terms):
         return "It is not checked: a plain word is in any code by chance. Write it qualified, or as a call."
     if not context.repos_for(mention):
         return "It is not checked, as no known repo is tied to it."
     if context.moment(mention).source in ("uncommitted", "unknown"):
         return "It counts as written today, so no commit can have made it false."
     with suppress(TextError):
-        if not definition and not any(context.knows(code, mention) for code in context.repos_for(mention)):
+        is_known = (context.knows(code, mention) for code in context.repos_for(mention))
+        if not (definition or mention.terms or any(is_known)):
             return "The code did not have it when it was written, so no commit can have made it false."
-    kinds = ", ".join(f"`{rule.kind}`" for rule in rules_for(mention))
+    kinds = ", ".join(dict.fromkeys(f"`{rule.kind}`" for rule in rules_for(mention)))
     return f"No rule found a change that makes it false. These were tried: {kinds}."
 
 
@@ -101,4 +114,4 @@ def _about_values(context: NoteContext, mention: Mention) -> Iterator[str]:
     cues = {each.cue: each.spelled for each in said.values() if each.cue}
     for cue, spelled in cues.items():
         value = context.note.text[spelled.start : spelled.end]
-        yield f"The value {value} is no plain claim, because {cue.meaning} (cue `{cue.name}`)."
+        yield f"The value {value} is no plain claim, because {cue.reason}."

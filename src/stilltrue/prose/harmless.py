@@ -19,7 +19,7 @@ def why_harmless(note: Note, doubt: Doubt) -> str:
     if is_decision(note) and not decides(note, doubt.line):
         return "the note is a decision, and this is not part of what it decides"
     cue = _harmless_cue(note, doubt)
-    return f"{cue.meaning} (cue `{cue.name}`)" if cue else ""
+    return cue.reason if cue else ""
 
 
 def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:

@@ -10,6 +10,14 @@ REQUIRED = Cue(
     later="later, newer, higher, above",
     examples=["{need}: Rust 1.70", "Rust 1.70 or {later}", "Rust 1.70+", "Rust >= 1.70"],
 )
+CURRENT_VERSION = Cue(
+    "current-version",
+    "the version is called the current one",
+    r"\b{current} (?:stable )?{version}(?:[\s*:|`]|is\b)+v?\Z",
+    current="current, latest",
+    version="version, release",
+    examples=["The {current} {version} is 1.2.0.", "**Latest stable release:** v1.2.0"],
+)
 SINCE_VERSION = Cue(
     "since-version",
     "the version tells when something came or went",
@@ -40,4 +48,13 @@ PARTIAL_COUNT = Cue(
     part=r"about, over, than, least, most, up to, top, first, last, these, those, of, other, "
     r"add\w*, next, phase, step",
     examples=["It has {part} 5 backends.", "It has ~5 backends."],
+)
+MEASURE = Cue(
+    "measure",
+    "the number measures something, or counts only what is new",
+    r"\A(?:new \w+|(?:[\w-]+ )?{measure})\Z",
+    measure="times, lines, bytes, tests, files",
+    match_case=True,
+    examples=["It has 5 {measure}.", "It has 5 new backends."],
+    counterexamples=["It has 5 backends."],
 )

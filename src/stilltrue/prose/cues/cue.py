@@ -35,6 +35,11 @@ class Cue:
         self.examples, self.counterexamples = examples, counterexamples
         self._template, self._flags = pattern, 0 if match_case else re.IGNORECASE
 
+    @property
+    def reason(self) -> str:
+        """Its meaning with its name, as `--explain` gives them."""
+        return f"{self.meaning} (cue `{self.name}`)"
+
     def words(self, keyword: str) -> list[str]:
         return self.lists[keyword].split(", ")
 

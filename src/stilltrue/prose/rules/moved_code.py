@@ -6,13 +6,12 @@ from typing import NamedTuple
 from stilltrue.codebase.history.moves import last_place
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.definitions import Definition, definitions, fate_of, homes, source_of
+from stilltrue.prose.binding.definitions import definitions, fate_of, homes
 from stilltrue.prose.binding.other_repos import NewHome, follow_definition, follow_file, follow_word
-from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.doubt import GONE, MOVED, PATH_GONE, PATH_MOVED, SIGNATURE, VALUE, doubt_id
 from stilltrue.prose.rewriting.repos import path_rewrites, places_naming, repo_rewrites
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
-from stilltrue.prose.rules.symbol_changes import said_of
+from stilltrue.prose.rules.symbol_changes import said_of, symbol_text
 from stilltrue.prose.rules.table import RULES
 from stilltrue.prose.stored_moves import StoredMove
 from stilltrue.prose.text.mentions import Mention
@@ -110,15 +109,11 @@ def _changes_on_the_way(context: NoteContext, lost: Raised, home: NewHome) -> It
     was = definitions(code, mention.name, homes(code, mention.name, since), since) if mention.name else []
     if len(was) != 1 or not (today := home.definition(home.code.tip)):
         return
-    texts = _text_of(code, was[0]), _text_of(home.code, today)
+    texts = symbol_text(code, was[0]), symbol_text(home.code, today)
     change = SymbolChange(context.note.text, mention, said_of(context, mention), *texts)
     for rule in (_BY_KIND[VALUE], _BY_KIND[SIGNATURE]) if texts[0].code != texts[1].code else ():
         for each in rule.compare(change) if rule.compare else ():
             yield Raised(rule, home.code, each._replace(step=home.step, file=home.path))
-
-
-def _text_of(code: WordIndex, place: Definition) -> SymbolText:
-    return SymbolText(place.path, source_of(code, place), place.symbol)
 
 
 def _path_outcome(context: NoteContext, lost: Raised) -> Raised:

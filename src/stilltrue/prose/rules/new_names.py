@@ -7,13 +7,13 @@ from stilltrue.codebase.history.successors import successor_of
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.definitions import Definition, definitions, source_of
-from stilltrue.prose.binding.symbol_text import SymbolText
+from stilltrue.prose.binding.definitions import Definition, definitions
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import can_be_shown
 from stilltrue.prose.rules import signatures, values
 from stilltrue.prose.rules.rule import SymbolChange
 from stilltrue.prose.rules.statements import stated
+from stilltrue.prose.rules.symbol_changes import symbol_text
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
@@ -72,7 +72,7 @@ def further_rewrites(
     says_more = signatures.looks_at(mention) or stated(text, mention, passage)
     if not (found := says_more and context.define(mention)):
         return ()
-    before, after = (SymbolText(each.path, source_of(code, each), each.symbol) for each in (found[1], now))
+    before, after = symbol_text(code, found[1]), symbol_text(code, now)
     after.code = re.sub(rf"(?<![\w$]){re.escape(now.symbol.word)}(?![\w$])", lambda _: word, after.code)
     change = SymbolChange(text, mention, passage, before, after)
     own = [each for each in (*signatures.compare(change), *values.compare(change)) if each.mention == mention]

@@ -28,6 +28,10 @@ def quoted_of(context: NoteContext, naming: Mention) -> set[str]:
     return {atom for each in spans for atom in atoms(each.text, each.name)} - {own}
 
 
+def symbol_text(code: WordIndex, place: Definition) -> SymbolText:
+    return SymbolText(place.path, source_of(code, place), place.symbol)
+
+
 def changed_extents(
     code: WordIndex, word: str, since: int, files: Iterable[str]
 ) -> Iterator[tuple[str, str]]:
@@ -74,14 +78,12 @@ def objections_to_symbol(
     fate, passage = fate_of(code, found[1]), said_of(context, naming)
     written = {each: max(found[1].step, context.window(code, each).first) for each in passage}
 
-    def text_of(place: Definition) -> SymbolText:
-        return SymbolText(place.path, source_of(code, place), place.symbol)
-
     def between(since: int, until: int) -> dict[object, Objection]:
         before, now = fate.at(code, since), fate.at(code, until)
         if not before or not now:
             return {}
-        change = SymbolChange(context.note.text, naming, passage, text_of(before), text_of(now))
+        texts = symbol_text(code, before), symbol_text(code, now)
+        change = SymbolChange(context.note.text, naming, passage, *texts)
         objections = compare(change) if change.before.code != change.now.code else ()
         own = (each for each in objections if written[each.mention] == since)
         return {(each.mention.start, each.about, each.state): each for each in own}

@@ -62,7 +62,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     window, text = context.window(code, mention), context.note.text
     sentence = text[slice(*mention.sentence)]
     places = [*_places(code, mention, window.first)]
-    if any(_fits(mention, place.at(code.tip)) for place in places) or past_change_cue(sentence):
+    if any(_fits(mention, place.at(code.tip)) for place in places):
         return
     for subject, path, at in places:
         now = at(code.tip)
@@ -77,6 +77,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     step_of_present(code, path, window.first, at),
                     state=new,
                     rewrites=as_text(text, [(mention.start, mention.end, new)]),
+                    excuse=cue.reason if (cue := past_change_cue(sentence)) else "",
                     form=_FORMS.get(mention.terms[0], "release"),
                 )
             return

@@ -89,13 +89,8 @@ def counts_in(note: NoteParts) -> Iterator[Claim]:
     for found in (*_COUNT.finditer(note.prose), *after):
         first, last = line_around(note.prose, found.start())
         before = note.prose[max(first, found.start() - 20) : found.start()]
-        is_measure = scales_of(found["noun"]) or found["noun"] in (
-            "times",
-            "lines",
-            "bytes",
-            "tests",
-            "files",
-        )
-        if not is_measure and found["first"] != "new" and not claims.PARTIAL_COUNT.pattern.search(before):
+        counted = f"{found['first'] or ''} {found['noun']}".lstrip()
+        is_measure = scales_of(found["noun"]) or claims.MEASURE.pattern.search(counted)
+        if not is_measure and not claims.PARTIAL_COUNT.pattern.search(before):
             named = _SPAN.findall(note.prose, first, last)[:3]
             yield Claim("count", *found.span("number"), (found["noun"], found["first"] or "", *named))

@@ -28,7 +28,6 @@ _INSTALLS = regex(
 )
 _DEPENDENCY = regex(r"""\s*"?([\w@/-]+)"?\s*(?:=\s*(?:\{\s*version\s*=\s*)?"\^?|:\s*"\^)""")
 _VARIABLE = regex(r"""\s*(?:export |ARG |ENV )?\$?(\w*?)_?version\s*=\s*["']?v?""", re.IGNORECASE)
-_CURRENT = regex(r"\b(?:current|latest) (?:stable )?(?:version|release)(?:[\s*:|`]|is\b)+v?\Z", re.IGNORECASE)
 _PINNED = regex(r"([\w-]+)(?:\[[\w,-]*\])?(?:==|@|:)v?\Z")
 _PACKAGE = regex(r"[A-Za-z][\w-]*[A-Za-z\d]")
 _NAME = regex(r"`(?:\w+(?:::|\.))*(\w+)`")
@@ -56,7 +55,7 @@ def _terms(above: str, before: str, version: str, after: str, fence: str) -> tup
         heading = above.rpartition("\n#")[2].partition("\n")[0] if "\n#" in f"\n{above}" else ""
         is_required = claims.REQUIRED.pattern.search(f"{heading} {before[-60:]}{version}{after[:20]}")
         return (TOOLCHAIN, toolchain.lastgroup or "") if is_required else ()
-    if _CURRENT.search(before[-40:]):
+    if claims.CURRENT_VERSION.pattern.search(before[-40:]):
         return (CURRENT,)
     if own := _own(before, after, fence):
         return () if claims.EXAMPLE_VERSION.pattern.search(above + before + after) else own

@@ -168,7 +168,7 @@ def test_the_name_stays_in_view_and_a_long_fix_is_read_before_it_is_made(monkeyp
     monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     monkeypatch.setattr(click, "getchar", press)
     lines = [screen.styled(f"line {number}") for number in range(100)]
-    page = screen.Page("deep/" * 30 + "Name.md:4", "note 1 of 2", lines, ["[f] fix"], 30, "f")
+    page = screen.ReviewPage("deep/" * 30 + "Name.md:4", "note 1 of 2", lines, ["[f] fix"], 30, "f")
     assert screen.Screen().ask(page) == "f"
     assert ["line 29" in "".join(frame) for frame in frames] == [False, True]
     assert all("Name.md:4  note 1 of 2" in frame[0] and "[f] fix" in frame[-1] for frame in frames)

@@ -1,7 +1,7 @@
 import stat
 
 from stilltrue.cache import cache_folder
-from stilltrue.transcripts.records import Reader
+from stilltrue.transcripts.records import TranscriptReader
 
 FILE = "src/queue.py"
 
@@ -31,8 +31,8 @@ def test_a_second_run_reads_only_what_was_appended(desk, monkeypatch):
     talk = desk.talk("one").ask("Hello.").call("Write", file_path=str(desk.code.path / FILE), content="")
     desk.talk("two").ask("Unchanged.")
     assert desk.ids(FILE) == desk.ids("--search", "zeppelin") == []
-    lines, read = [], Reader.read
-    monkeypatch.setattr(Reader, "read", lambda *args: (lines.append(args[1]), read(*args)))
+    lines, read = [], TranscriptReader.read
+    monkeypatch.setattr(TranscriptReader, "read", lambda *args: (lines.append(args[1]), read(*args)))
     talk.result({"type": "create"}).answer("A zeppelin.")
     assert desk.ids(FILE) == desk.ids("--search", "zeppelin") == ["one"]
     assert lines == talk.file.read_bytes().splitlines(keepends=True)[-2:]

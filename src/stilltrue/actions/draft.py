@@ -9,7 +9,7 @@ from stilltrue.actions.sessions import edits_of, local_day, require_folders
 from stilltrue.actions.writes import Done
 from stilltrue.cache import Cache
 from stilltrue.drafts import text
-from stilltrue.drafts.claims import Wording, ask_for_wording
+from stilltrue.drafts.claims import DraftWording, ask_for_wording
 from stilltrue.drafts.edited_code import EditedCode, edited_code
 from stilltrue.drafts.work import Work, pieces_of_work
 from stilltrue.errors import StilltrueError
@@ -44,7 +44,7 @@ class Drafted(NamedTuple):
     session: str
     anchors: list[str]
     code: list[EditedCode]
-    wording: Wording | None
+    wording: DraftWording | None
     other_files: list[str]  # of the conversation's other pieces of work
 
     def as_json(self) -> dict[str, Any]:
@@ -138,7 +138,7 @@ def _refuse_second_draft(workspace: Workspace, name: str) -> None:
         )
 
 
-def _worded(reader: NoteReader, work: Work, code: list[EditedCode], cache: Cache) -> Wording:
+def _worded(reader: NoteReader, work: Work, code: list[EditedCode], cache: Cache) -> DraftWording:
     try:
         wording = ask_for_wording(reader, work, [str(each.code) for each in code[:_MOST_OFFERED]], cache)
     except ReaderError as error:

@@ -7,11 +7,11 @@ from stilltrue.cache import digest
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.hygiene.removals import history_state
-from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
+from stilltrue.lint.rules import UNANCHORED, LintFinding, lint_vault
 from stilltrue.workspace import Workspace
 
 
-def lint_notes(workspace: Workspace, paths: Container[str] | None = None) -> list[Finding]:
+def lint_notes(workspace: Workspace, paths: Container[str] | None = None) -> list[LintFinding]:
     findings = [finding for finding in lint_vault(workspace.vault) if paths is None or finding.path in paths]
     if citing := [finding.path for finding in findings if finding.rule == UNANCHORED]:
         skipped = _beyond_anchoring(workspace, citing)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from stilltrue.errors import Problem, StilltrueError
 from stilltrue.obsidian.connection import Backend, connect
 from stilltrue.progress import Progress, no_progress
-from stilltrue.review.queue import Entry, review_queue
+from stilltrue.review.queue import QueueEntry, review_queue
 from stilltrue.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Queue(NamedTuple):
-    entries: list[Entry]
+    entries: list[QueueEntry]
     problems: list[Problem]  # a note that cannot be read may be stale, so a short queue must not hide it
     backend: Backend
 
@@ -34,9 +34,9 @@ def list_queue(workspace: Workspace, project: str | None, backend: str = "builti
     return Queue(review_queue(vault, source, project), problems, source)
 
 
-class Group(NamedTuple):
+class CauseGroup(NamedTuple):
     cause: "Cause | None"  # None for the notes that no known commit made stale
-    entries: list[Entry]
+    entries: list[QueueEntry]
 
     def as_json(self) -> dict[str, Any]:
         cause = self.cause._asdict() if self.cause else dict.fromkeys(("repo", "commit", "date", "subject"))
@@ -44,8 +44,8 @@ class Group(NamedTuple):
 
 
 def group_by_commit(
-    workspace: Workspace, entries: list[Entry], progress: Progress = no_progress
-) -> list[Group]:
+    workspace: Workspace, entries: list[QueueEntry], progress: Progress = no_progress
+) -> list[CauseGroup]:
     """By the tier of their best note, and then the widest first. A note is under each of its causes."""
     from stilltrue.review.causes import notes_by_cause
     from stilltrue.review.judging import judge_notes
@@ -53,8 +53,10 @@ def group_by_commit(
     vault, repos, by_path = workspace.vault, workspace.repos, {entry.path: entry for entry in entries}
     report = judge_notes(vault, repos, [*map(vault.note, by_path)], progress=progress)
     causes = notes_by_cause(progress(report.notes, "Finding causes"), repos)
-    groups = [Group(cause, [by_path[each.note.path] for each in notes]) for cause, notes in causes.items()]
+    groups = [
+        CauseGroup(cause, [by_path[each.note.path] for each in notes]) for cause, notes in causes.items()
+    ]
     groups.sort(key=lambda group: (group.entries[0].tier, -len(group.entries)))
     caused = {entry for group in groups for entry in group.entries}
     others = [entry for entry in entries if entry not in caused]
-    return [*groups, *([Group(None, others)] if others else [])]
+    return [*groups, *([CauseGroup(None, others)] if others else [])]

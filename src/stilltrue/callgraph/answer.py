@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from stilltrue.callgraph.graph import CallGraph
-from stilltrue.codebase.edges.graph import Node, Unresolved
+from stilltrue.codebase.edges.graph import Node, UnresolvedCall
 from stilltrue.index.capping import MOST_DETAILS, capped
 
 Row = dict[str, Any]
@@ -27,7 +27,7 @@ def row(call_graph: CallGraph, node: Node, **more: object) -> Row:
     return {"id": call_graph.id(node), "kind": node.kind, "name": node.name, **place, **more}
 
 
-def unresolved_rows(call_graph: CallGraph, calls: Iterable[Unresolved]) -> list[Row]:
+def unresolved_rows(call_graph: CallGraph, calls: Iterable[UnresolvedCall]) -> list[Row]:
     ordered = sorted(calls, key=lambda call: (call_graph.is_test(call.caller), call.caller.path, call.line))
     return [
         row(call_graph, caller, called=name, call_line=line, text=call_graph.text_at(caller.path, line))

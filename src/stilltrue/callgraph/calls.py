@@ -11,30 +11,30 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS, REFERENCES
 
 
-class Step(NamedTuple):
+class Hop(NamedTuple):
     node: Node
     via: Node  # from which it was reached
     edge: Edge
     depth: int
 
 
-_Steps = Callable[[Node, Step | None], Iterator[tuple[Node, Edge]]]
+_Steps = Callable[[Node, Hop | None], Iterator[tuple[Node, Edge]]]
 
 
-def _walk(starts: list[Node], steps: _Steps, depth: int) -> list[Step]:
+def _walk(starts: list[Node], steps: _Steps, depth: int) -> list[Hop]:
     """Each node once, by its shortest way. A depth of 0 is any. Only direct recursion leads back."""
-    reached: dict[Node, Step | None] = dict.fromkeys(starts)
+    reached: dict[Node, Hop | None] = dict.fromkeys(starts)
     waiting, found = list(starts), []
     for node in waiting:
         last = reached[node]
         distance = last.depth + 1 if last else 1
         for other, edge in steps(node, last) if not depth or distance <= depth else ():
             if other not in reached:
-                reached[other] = step = Step(other, node, edge, distance)
+                reached[other] = step = Hop(other, node, edge, distance)
                 waiting.append(other)
                 found.append(step)
             elif other == node == starts[0]:
-                found.append(Step(other, node, edge, distance))
+                found.append(Hop(other, node, edge, distance))
     return found
 
 
@@ -43,8 +43,8 @@ def _calling(call_graph: CallGraph, node: Node) -> Iterator[tuple[Node, Edge]]:
         yield from ((edge.source, edge) for edge in call_graph.source.edges_to(target, CALLS, REFERENCES))
 
 
-def _rows(call_graph: CallGraph, steps: list[Step], with_text: bool = True) -> list[Row]:
-    def order(step: Step) -> tuple[object, ...]:
+def _rows(call_graph: CallGraph, steps: list[Hop], with_text: bool = True) -> list[Row]:
+    def order(step: Hop) -> tuple[object, ...]:
         is_aside = call_graph.is_test(step.edge.source), not is_product(step.edge.source.path)
         return step.depth, is_aside, step.edge.source.path, step.edge.line
 
@@ -91,7 +91,7 @@ def callers(call_graph: CallGraph, node: Node, depth: int = 1) -> Answer:
 
 
 def callees(call_graph: CallGraph, node: Node, depth: int = 1) -> Answer:
-    def called(caller: Node, _: Step | None) -> Iterator[tuple[Node, Edge]]:
+    def called(caller: Node, _: Hop | None) -> Iterator[tuple[Node, Edge]]:
         return ((edge.target, edge) for edge in call_graph.source.edges_from(caller, CALLS, REFERENCES))
 
     starts = call_graph.with_members(node)
@@ -112,10 +112,10 @@ def callees(call_graph: CallGraph, node: Node, depth: int = 1) -> Answer:
     return answer(call_graph, node, lists)
 
 
-def reach(call_graph: CallGraph, node: Node, depth: int = 0) -> list[Step]:
+def reach(call_graph: CallGraph, node: Node, depth: int = 0) -> list[Hop]:
     """Callers at any distance. What derives from the code itself counts too, but not from a mere caller."""
 
-    def dependents(each: Node, last: Step | None) -> Iterator[tuple[Node, Edge]]:
+    def dependents(each: Node, last: Hop | None) -> Iterator[tuple[Node, Edge]]:
         yield from _calling(call_graph, each)
         if last is None or last.edge.relation != CALLS:
             derived = call_graph.source.edges_to(each, IMPLEMENTS, EXTENDS)
@@ -129,11 +129,11 @@ def reach(call_graph: CallGraph, node: Node, depth: int = 0) -> list[Step]:
         if edge.source.path not in files:
             files.add(edge.source.path)
             steps = [step for step in steps if step.node != edge.source]
-            steps.append(Step(edge.source, edge.target, edge, 1))
+            steps.append(Hop(edge.source, edge.target, edge, 1))
     return [step for step in steps if step.node != node]
 
 
-def impact(call_graph: CallGraph, node: Node, steps: list[Step], notes: list[Row]) -> Answer:
+def impact(call_graph: CallGraph, node: Node, steps: list[Hop], notes: list[Row]) -> Answer:
     rows = _rows(call_graph, steps, with_text=False)
     lists = {
         "dependents": [each for each in rows if not each["test"]],

@@ -9,7 +9,7 @@ from stilltrue.changes.plan import Change, Move, Plan
 from stilltrue.errors import StilltrueError
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     plan: Plan
     digests: dict[str, str]  # of each moved file that git tracks, by its old path, as the plan leaves it
     through_app: bool = False
@@ -29,7 +29,7 @@ class Journal:
     def is_written(self) -> bool:
         return self._written.exists()
 
-    def open(self, entry: Entry) -> None:
+    def open(self, entry: JournalEntry) -> None:
         draft = self._writing.with_suffix(".new")
         try:
             with draft.open("w", encoding="ascii") as file:
@@ -46,7 +46,7 @@ class Journal:
                 f"{draft} could not be written: {error.strerror}. Fix that and run again."
             ) from error
 
-    def read(self) -> Entry:
+    def read(self) -> JournalEntry:
         source = self._written if self.is_written else self._writing
         try:
             with source.open(encoding="ascii") as file:
@@ -55,7 +55,9 @@ class Journal:
                     Change(path, None if old is None else old.encode("latin-1"), new.encode("latin-1"))
                     for path, old, new in map(json.loads, file)
                 )
-            return Entry(Plan(message, changes, tuple(Move(*move) for move in moves)), digests, through_app)
+            return JournalEntry(
+                Plan(message, changes, tuple(Move(*move) for move in moves)), digests, through_app
+            )
         except (ValueError, TypeError, AttributeError, StopIteration) as error:
             raise StilltrueError(
                 f"A migration was interrupted, and its record {source} is damaged. "

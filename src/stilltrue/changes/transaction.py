@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from stilltrue.changes.app_moves import AppEdits, move_through_app
 from stilltrue.changes.commit import DETACHED, NO_GIT, as_git_spells, commit_paths
 from stilltrue.changes.files import CHANGED_MEANWHILE, Draft, FileReplacer, attempt
-from stilltrue.changes.journal import Entry, Journal
+from stilltrue.changes.journal import Journal, JournalEntry
 from stilltrue.changes.obstacles import touched_paths
 from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import Change, Move, Plan
@@ -41,7 +41,7 @@ class Transaction:
                 "An earlier migration is not committed yet, as the vault's HEAD is detached. "
                 "Run `git switch BRANCH`, or commit it yourself, and run again."
             )
-        entry = Entry(plan, self._digests(plan), app is not None)
+        entry = JournalEntry(plan, self._digests(plan), app is not None)
         head = self._checkout.head() if self._checkout else None
         try:
             self._make(entry, app)
@@ -83,7 +83,7 @@ class Transaction:
                 f"An interrupted migration ({subject}) was undone. {doubts}".strip()
             )
 
-    def _make(self, entry: Entry, app: "Client | None") -> None:
+    def _make(self, entry: JournalEntry, app: "Client | None") -> None:
         plan = entry.plan
         if app:
             self._journal.open(entry)
@@ -107,7 +107,7 @@ class Transaction:
         if restored := self._files.finish():
             raise StilltrueError(f"{restored[0]}: {CHANGED_MEANWHILE}.")
 
-    def _is_made(self, entry: Entry) -> bool:
+    def _is_made(self, entry: JournalEntry) -> bool:
         """Also when a person or another machine has finished it, and notes have been edited since."""
         plan, moved = entry.plan, dict(entry.plan.moves)
         app = AppEdits(plan.moves) if entry.through_app else None
@@ -123,7 +123,7 @@ class Transaction:
 
         return all(map(self._files.has_moved, plan.moves)) and all(map(is_written, plan.changes))
 
-    def _commit(self, entry: Entry) -> str | None:
+    def _commit(self, entry: JournalEntry) -> str | None:
         """Commit the migration and close its journal. On a detached HEAD both wait for a later run."""
         if self._checkout and not self._checkout.branch() and self._is_uncommitted(entry, self._checkout):
             self._outcome.warn([DETACHED])
@@ -132,7 +132,7 @@ class Transaction:
         self._journal.close()
         return commit
 
-    def _is_uncommitted(self, entry: Entry, checkout: Checkout) -> bool:
+    def _is_uncommitted(self, entry: JournalEntry, checkout: Checkout) -> bool:
         """False once the user has committed the migration, or has thrown it away."""
         uncommitted = checkout.uncommitted()
         if any(as_git_spells(path, uncommitted) in uncommitted for path in touched_paths(entry.plan)):
@@ -165,7 +165,7 @@ class Transaction:
         self._outcome.warn(commit.warnings)
         return commit.id
 
-    def _undo(self, entry: Entry) -> str:
+    def _undo(self, entry: JournalEntry) -> str:
         """Returns a sentence on what could not be put back, if anything."""
         plan, doubts = entry.plan, []
         self._files.finish()
@@ -206,7 +206,7 @@ class Transaction:
                     raise StilltrueError(f"{path}: {error}. {_STUCK}") from error
         return False
 
-    def _commit_undoing(self, entry: Entry) -> None:
+    def _commit_undoing(self, entry: JournalEntry) -> None:
         """A backup may have committed the half that was made."""
         plan, moved = entry.plan, dict(entry.plan.moves)
         originals = {path: old for path, old, _ in plan.changes if old is not None}

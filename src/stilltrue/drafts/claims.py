@@ -30,16 +30,16 @@ _NUMBER = regex(r"\d+")
 _LINK = regex(r"\[([^][]+)\]\([^()\s]*\)")
 
 
-class Claim(NamedTuple):
+class DraftClaim(NamedTuple):
     section: str
     text: str
     quote: str
     is_developers: bool  # whose words the quote is; otherwise the agent's
 
 
-class Wording(NamedTuple):
+class DraftWording(NamedTuple):
     title: str  # empty if it has a name or a number that nobody said
-    claims: list[Claim]
+    claims: list[DraftClaim]
     code: list[str]  # what carries the decision out
     dropped: int
 
@@ -48,7 +48,7 @@ class Wording(NamedTuple):
         return any(claim.section == "decision" for claim in self.claims)
 
 
-def ask_for_wording(reader: NoteReader, work: Work, code: list[str], cache: Cache) -> Wording:
+def ask_for_wording(reader: NoteReader, work: Work, code: list[str], cache: Cache) -> DraftWording:
     """Run the reader once, in an empty folder. Raises ReaderError.
 
     A wording with a decision is remembered, so a draft that is refused as a twin is not paid for again.
@@ -66,7 +66,7 @@ def ask_for_wording(reader: NoteReader, work: Work, code: list[str], cache: Cach
     key = digest("wording", json.dumps([reader.words, request]))
     if known := cache.get(key):
         title, claims, *rest = json.loads(known)
-        return Wording(title, [*map(Claim._make, claims)], *rest)
+        return DraftWording(title, [*map(DraftClaim._make, claims)], *rest)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         wording = _checked(reader.ask(request, Path(folder).resolve()).answer, turns, code)
     if wording.has_decision:
@@ -85,7 +85,7 @@ def _fitted(turns: list[Turn]) -> list[Turn]:
     return [turn._replace(text=turn.text[:most]) for turn in kept]
 
 
-def _checked(answer: Any, turns: list[Turn], code: list[str]) -> Wording:
+def _checked(answer: Any, turns: list[Turn], code: list[str]) -> DraftWording:
     rows = answer.get("claims") if isinstance(answer, dict) else None
     if not isinstance(rows, list):
         raise ReaderError("its answer is not an object with a list of `claims`")
@@ -96,7 +96,7 @@ def _checked(answer: Any, turns: list[Turn], code: list[str]) -> Wording:
     def is_grounded(text: str) -> bool:
         return set(_WORD.findall(_comparable(" ".join(_NAME_OR_NUMBER.findall(text))))) <= known
 
-    claims: dict[str, Claim] = {}
+    claims: dict[str, DraftClaim] = {}
     for row in rows[:_MOST_CLAIMS]:
         section, text, quote = (_text(row, name) for name in ("section", "text", "quote"))
         wanted = _comparable(quote)
@@ -104,10 +104,10 @@ def _checked(answer: Any, turns: list[Turn], code: list[str]) -> Wording:
         is_quote = len(wanted.encode(errors="replace")) >= _SHORTEST_QUOTE and len(quote) <= _LONGEST_QUOTE
         speakers = [is_developer for message, is_developer in said if wanted in message]
         if is_fit and is_quote and speakers:
-            claims.setdefault(text, Claim(section, text, quote, speakers[0]))
+            claims.setdefault(text, DraftClaim(section, text, quote, speakers[0]))
     title, chosen = _text(answer, "title"), answer.get("code")
     chosen = [each for each in code if each in chosen] if isinstance(chosen, list) else []
-    return Wording(title * is_grounded(title), [*claims.values()], chosen, len(rows) - len(claims))
+    return DraftWording(title * is_grounded(title), [*claims.values()], chosen, len(rows) - len(claims))
 
 
 def _text(row: Any, name: str) -> str:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from stilltrue.drafts.claims import SECTIONS, Claim
+from stilltrue.drafts.claims import SECTIONS, DraftClaim
 from stilltrue.drafts.edited_code import EditedCode
 from stilltrue.drafts.work import Work
 from stilltrue.masking import masked
@@ -75,7 +75,7 @@ def quoted_sections(work: Work) -> Iterator[str]:
         yield f"Not shown: {counted(left_out, 'smaller request')} in between."
 
 
-def worded_sections(work: Work, claims: list[Claim]) -> Iterator[str]:
+def worded_sections(work: Work, claims: list[DraftClaim]) -> Iterator[str]:
     """Yield the blocks of a draft that the reader has worded: each claim with its quote."""
     requests = [each.request for each in work.rounds if each.request]
     quoted = [each for each in requests if any(claim.quote in each.text for claim in claims)]

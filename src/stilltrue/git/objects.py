@@ -3,7 +3,7 @@
 from git.cmd import Git as GitCommand
 
 
-class Objects(GitCommand):
+class ObjectReader(GitCommand):
     __slots__ = ()
 
     def _parse_object_header(self, header_line: str) -> tuple[str, str, int]:

@@ -17,7 +17,7 @@ from stilltrue.masking import masked
 if TYPE_CHECKING:
     from subprocess import Popen
 
-    from stilltrue.git.objects import Objects
+    from stilltrue.git.objects import ObjectReader
 
 # A git hook exports these, and they would point every command of ours at the hook's repository.
 _INHERITED = (
@@ -73,13 +73,13 @@ class Git:
         return [*_SETTINGS] if is_tracked else [*_SETTINGS, "safe.bareRepository=all"]
 
     @cached_property
-    def _objects(self) -> "Objects":
+    def _objects(self) -> "ObjectReader":
         _drop_inherited()
         try:
-            from stilltrue.git.objects import Objects
+            from stilltrue.git.objects import ObjectReader
         except ImportError as error:  # how GitPython says that it cannot run git
             raise StilltrueError(_NO_GIT) from error
-        objects = Objects(self.folder)
+        objects = ObjectReader(self.folder)
         objects.update_environment(**_ENVIRONMENT)
         objects.set_persistent_git_options(c=self._settings)
         return objects

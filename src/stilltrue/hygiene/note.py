@@ -14,7 +14,7 @@ from stilltrue.hygiene.sections import LONGEST_QUOTE, Wording
 from stilltrue.hygiene.shared import shared_vault
 from stilltrue.hygiene.submodules import linked_submodules, submodules_of, with_submodules
 from stilltrue.hygiene.vault_links import VaultLinks
-from stilltrue.lint.rules import UNANCHORED, Finding, lint_vault
+from stilltrue.lint.rules import UNANCHORED, LintFinding, lint_vault
 from stilltrue.obsidian.bases import QUEUE_VIEW, find_queue_base
 from stilltrue.obsidian.connection import Backend
 from stilltrue.paths import composed, folded
@@ -121,7 +121,7 @@ def _lacks_history(vault: Vault, text: str) -> bool:
     return any(vault.checkout and is_cut_off(vault.checkout, commit) for commit in commits)
 
 
-def _lines(survey: VaultLinks, report: HygieneFindings, findings: Sequence[Finding]) -> list[str]:
+def _lines(survey: VaultLinks, report: HygieneFindings, findings: Sequence[LintFinding]) -> list[str]:
     wording = Wording(_code, _MOST_ROWS, with_lines=False)
     counts = {**report.counts(), "Lint findings": len(findings)}
     lines = [
@@ -138,7 +138,7 @@ def _lines(survey: VaultLinks, report: HygieneFindings, findings: Sequence[Findi
     return lines
 
 
-def _lint_rows(findings: Sequence[Finding], wording: Wording) -> list[str]:
+def _lint_rows(findings: Sequence[LintFinding], wording: Wording) -> list[str]:
     paths = defaultdict(list)
     for finding in findings:
         paths[finding.rule].append(composed(finding.path))

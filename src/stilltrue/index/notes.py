@@ -46,7 +46,7 @@ class Anchoring(NamedTuple):
     anchor: Anchor
 
 
-class Link(NamedTuple):
+class IndexedLink(NamedTuple):
     source: str
     relation: str
     target: str
@@ -59,7 +59,7 @@ class Index:
         self.vault = vault
         self._store = Store(vault)
         self._cards: dict[str, Card] = {}
-        self._incoming: dict[bytes, dict[str, list[Link]]] = {}
+        self._incoming: dict[bytes, dict[str, list[IndexedLink]]] = {}
         self._databases: dict[str, sqlite3.Connection] = {}
 
     def __del__(self) -> None:
@@ -148,17 +148,17 @@ class Index:
             if retired or not self._plain_card(path).is_retired
         ]
 
-    def links_from(self, path: str) -> list[Link]:
+    def links_from(self, path: str) -> list[IndexedLink]:
         query = "SELECT source, relation, target FROM links WHERE source = ?"
         return self._resolved(self._rows(parts.LINKS, query, stored(path)))
 
-    def links_to(self, path: str) -> list[Link]:
+    def links_to(self, path: str) -> list[IndexedLink]:
         return [link for name in self._names(path) for link in self._links_by_name(name).get(path, ())]
 
     def _names(self, path: str) -> list[bytes]:
         return sorted({stored(name_key(name)) for name in (path, *self._symlinks.get(path, ()))})
 
-    def _links_by_name(self, name: bytes) -> dict[str, list[Link]]:
+    def _links_by_name(self, name: bytes) -> dict[str, list[IndexedLink]]:
         # Kept, or each of a hundred notes named README would resolve the links to all of them.
         if name not in self._incoming:
             rows = self._rows(parts.LINKS, "SELECT source, relation, target FROM links WHERE name = ?", name)
@@ -181,14 +181,14 @@ class Index:
 
         return Resolver(self.vault.files)
 
-    def _resolved(self, rows: Iterable[tuple[bytes, str, bytes]]) -> list[Link]:
+    def _resolved(self, rows: Iterable[tuple[bytes, str, bytes]]) -> list[IndexedLink]:
         """Links between two notes of the graph. A plain link says nothing beside a typed one."""
         links = set()
         for stored_source, relation, written in rows:
             source = restored(stored_source)
             opened = self._resolver.resolve(restored(written), source)
             if opened and (target := self.vault.real_path(opened)) in self and target != source:
-                links.add(Link(source, relation, target))
+                links.add(IndexedLink(source, relation, target))
         typed = {(link.source, link.target) for link in links if link.relation != parts.LINKS_TO}
         return sorted(
             link

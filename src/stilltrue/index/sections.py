@@ -19,7 +19,7 @@ _MARKUP = regex(r"(?<=\])\([^()\s]*\)|https?://\S+|!\[\[[^\[\]\n]*\]\]|\[![\w-]+
 _SENTENCE_END = regex(r"(?<=[.!?])\s|\n")
 
 
-class Section(NamedTuple):
+class HeadedSection(NamedTuple):
     headings: tuple[str, ...]  # those that it stands under, its own last
     lines: slice
     text: str  # without its heading
@@ -36,7 +36,7 @@ def own_words(note: Note) -> Note:
     return replace(note, text=text.replace("\ufeff", "\n", 1) if note.block.body_start == 1 else text)
 
 
-def sections(note: Note) -> list[Section]:
+def sections(note: Note) -> list[HeadedSection]:
     """What stands above the first heading, then what stands under each."""
     note = own_words(note)
     lines, above = note.text.split("\n"), dict[int, str]()
@@ -46,7 +46,7 @@ def sections(note: Note) -> list[Section]:
         above[heading.level] = " ".join(heading.text.split())
         trails.append((tuple(above.values()), heading.line))
     return [
-        Section(trail, slice(start, after - 1), "\n".join(lines[start : after - 1]))
+        HeadedSection(trail, slice(start, after - 1), "\n".join(lines[start : after - 1]))
         for (trail, start), (_, after) in pairwise([*trails, ((), len(lines) + 1)])
     ]
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from stilltrue.cache import digest
 from stilltrue.prose.citations import citations
 from stilltrue.prose.text.history import is_history
-from stilltrue.twins.groups import Group, twin_groups
+from stilltrue.twins.groups import TwinGroup, twin_groups
 from stilltrue.vault.links.relations import Relation, relations
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.links.succession import Succession
@@ -69,7 +69,7 @@ class LintContext:
         return Succession(self.relations, self.resolver)
 
     @cached_property
-    def twin_groups(self) -> list[Group]:
+    def twin_groups(self) -> list[TwinGroup]:
         return twin_groups(self.vault)
 
     def _remembered(self, what: str, notes: list[Note], read: Callable[[Note], T]) -> dict[str, T]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stilltrue.errors import Problem
 from stilltrue.lint.context import LintContext
-from stilltrue.twins.groups import Group, Twin
+from stilltrue.twins.groups import Twin, TwinGroup
 from stilltrue.twins.pairs import COPY, FORK, TITLE, WORK
 
 _WORDING = {
@@ -30,7 +30,7 @@ def _problems(survey: LintContext, kinds: tuple[str, ...]) -> Iterator[Problem]:
                 yield Problem(twin.note.path, twin.note.line("title"), _advice(group, twin))
 
 
-def _advice(group: Group, twin: Twin) -> str:
+def _advice(group: TwinGroup, twin: Twin) -> str:
     kind, same_text = twin.likeness
     found = _WORDING[kind].format(keep=group.keep.path, percent=5 * round(20 * same_text))
     return (

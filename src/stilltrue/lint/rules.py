@@ -10,7 +10,7 @@ from stilltrue.lint.context import LintContext
 from stilltrue.vault.vault import Vault
 
 
-class Finding(NamedTuple):
+class LintFinding(NamedTuple):
     rule: str
     path: str
     line: int
@@ -37,12 +37,12 @@ RULES: dict[str, Callable[[LintContext], Iterable[Problem]]] = {
 }
 
 
-def lint_vault(vault: Vault, skip: Iterable[str] = ()) -> list[Finding]:
+def lint_vault(vault: Vault, skip: Iterable[str] = ()) -> list[LintFinding]:
     """The findings of every rule that the vault has not switched off, by path and line."""
     survey = LintContext(vault)
     disabled = {*skip, *map(_rule_name, vault.config.disabled_rules)}
     findings = {
-        Finding(name, *problem)
+        LintFinding(name, *problem)
         for name, rule in RULES.items()
         if name not in disabled
         for problem in rule(survey)

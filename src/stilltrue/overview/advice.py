@@ -7,12 +7,12 @@ from stilltrue.overview.standing import DOUBTED, STALE, UNCHECKED, Standings
 from stilltrue.wording import counted
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     command: str
     why: str
 
 
-def next_step(standings: Standings, run: Run | None, broken_links: int) -> Step | None:
+def next_step(standings: Standings, run: Run | None, broken_links: int) -> NextStep | None:
     notes = standings.notes
     stale, doubted, unchecked = (
         [each for each in notes if each.state == state] for state in (STALE, DOUBTED, UNCHECKED)
@@ -36,4 +36,4 @@ def next_step(standings: Standings, run: Run | None, broken_links: int) -> Step 
         (notes and not any(each.is_watched for each in notes), "doctor", "no note is tied to any code"),
         (broken_links, "hygiene", f"see {counted(broken_links, 'broken link')}"),
     ]
-    return next((Step(f"stilltrue {command}", why) for applies, command, why in steps if applies), None)
+    return next((NextStep(f"stilltrue {command}", why) for applies, command, why in steps if applies), None)

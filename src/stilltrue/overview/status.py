@@ -10,11 +10,11 @@ from stilltrue.hygiene.findings import HygieneFindings, hygiene_report
 from stilltrue.hygiene.region import own_note
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import connect
-from stilltrue.overview.advice import Step, next_step
+from stilltrue.overview.advice import NextStep, next_step
 from stilltrue.overview.last_run import Run, latest_run
 from stilltrue.overview.standing import Standing, Standings, Tally
 from stilltrue.review.causes import Cause
-from stilltrue.review.queue import Entry, review_queue
+from stilltrue.review.queue import QueueEntry, review_queue
 from stilltrue.vault.vault import Vault
 
 BY_HAND = "by_hand"
@@ -37,12 +37,12 @@ class BrokenLink(NamedTuple):
 class Status(NamedTuple):
     tally: Tally
     projects: dict[str, Tally]  # the worst first
-    queue: list[Entry]
+    queue: list[QueueEntry]
     causes: list[tuple[Cause, int]]  # with the number of its notes, the greatest and then the latest first
     longest_wait: Wait | None
     broken_links: int
     last_run: Run | None
-    next: Step | None  # the past has none
+    next: NextStep | None  # the past has none
     problems: list[Problem]
     broken: list[BrokenLink]  # once for each note that holds the link
 
@@ -99,6 +99,6 @@ def _by_project(notes: list[Standing]) -> dict[str, Tally]:
     return dict(sorted(tallies, key=lambda row: (-row[1].stale - row[1].doubted, -row[1].living, row[0])))
 
 
-def _longest_wait(queue: list[Entry], today: date) -> Wait | None:
+def _longest_wait(queue: list[QueueEntry], today: date) -> Wait | None:
     oldest = min(((entry.since, entry.path) for entry in queue if entry.since), default=None)
     return oldest and Wait(oldest[1], oldest[0], max(0, (today - date.fromisoformat(oldest[0])).days))

@@ -22,13 +22,13 @@ _MOST_FINDINGS, _LONGEST_QUOTE, _LONGEST_WORD = 100, 1000, 200
 _CAUSE_SECONDS = 3
 
 
-class Answer(NamedTuple):
+class CheckedAnswer(NamedTuple):
     is_record: bool
     findings: list[ModelFinding]
     dropped: int
 
 
-def check_answer(answer: Any, sent: Note, today: Note, repos: list[Repo], own_file: str) -> Answer:
+def check_answer(answer: Any, sent: Note, today: Note, repos: list[Repo], own_file: str) -> CheckedAnswer:
     """Keep the findings that hold in the note as it is `today`. `own_file` is its `repo:path`, if any."""
     rows = (
         answer.get("findings", [] if answer.get("record") is True else None)
@@ -38,7 +38,7 @@ def check_answer(answer: Any, sent: Note, today: Note, repos: list[Repo], own_fi
     if not isinstance(rows, list) or not isinstance(answer.get("record", False), bool):
         raise ReaderError("its answer is not an object with `record` and a list of `findings`")
     if answer.get("record"):
-        return Answer(True, [], 0)
+        return CheckedAnswer(True, [], 0)
     then, now, dropped = NoteLines(sent), NoteLines(today), len(rows[_MOST_FINDINGS:])
     findings: dict[tuple[str, str], ModelFinding] = {}
     for row in rows[:_MOST_FINDINGS]:
@@ -48,7 +48,7 @@ def check_answer(answer: Any, sent: Note, today: Note, repos: list[Repo], own_fi
             findings.setdefault((proved.quote, proved.place), proved)
         else:
             dropped += 1
-    return Answer(False, list(findings.values()), dropped)
+    return CheckedAnswer(False, list(findings.values()), dropped)
 
 
 def _text(row: dict[str, Any], name: str) -> str:

@@ -31,7 +31,7 @@ _ONE_WORD_NAME = 0.6  # a name such as `parse` is shared by chance far more ofte
 _PLAIN_WORD, _SMALL_STEP = 1.2, 12
 
 
-class Step(NamedTuple):
+class CodeChange(NamedTuple):
     before: str
     commit: Commit
 
@@ -41,10 +41,10 @@ class CodeChanges:
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
-        self._steps: dict[Step, dict[str, dict[str, float]]] = {}
+        self._steps: dict[CodeChange, dict[str, dict[str, float]]] = {}
         self._since: dict[str, dict[str, float] | None] = {}
 
-    def steps_since(self, base: str) -> list[Step] | None:
+    def steps_since(self, base: str) -> list[CodeChange] | None:
         """Return the steps after that commit, newest first, or None if this clone lacks it."""
         if base == self.repo.revision.commit:
             return []
@@ -53,16 +53,16 @@ class CodeChanges:
         chain = self.repo.history.chain[: MOST_STEPS + 1]
         steps = []
         for commit, parent in pairwise(chain):
-            steps.append(Step(parent.id, commit))
+            steps.append(CodeChange(parent.id, commit))
             if parent.id == base:
                 return steps
         # A clone that is behind has no news. After a rewrite of history, what differs is one step.
         if self.repo.is_ancestor(chain[0].id, base):
             return []
         return (
-            [*steps, Step(base, chain[-1])]
+            [*steps, CodeChange(base, chain[-1])]
             if self.repo.is_ancestor(base, chain[-1].id)
-            else [Step(base, chain[0])]
+            else [CodeChange(base, chain[0])]
         )
 
     def terms_since(self, base: str) -> dict[str, float] | None:
@@ -77,13 +77,13 @@ class CodeChanges:
             self._since[base] = None if steps is None else merged
         return self._since[base]
 
-    def terms_by_file(self, step: Step) -> dict[str, dict[str, float]]:
+    def terms_by_file(self, step: CodeChange) -> dict[str, dict[str, float]]:
         if step not in self._steps:
             key = f"step terms {step.before} {step.commit.id}"
             self._steps[step] = self.repo.sources.cache.remember(key, lambda: self._weighed(step))
         return self._steps[step]
 
-    def _weighed(self, step: Step) -> dict[str, dict[str, float]]:
+    def _weighed(self, step: CodeChange) -> dict[str, dict[str, float]]:
         old, new = self.repo.at(step.before), self.repo.at(step.commit.id)
         paths = filter(_is_described, new.differences(old)) if old and new else ()
         files = {path: _file_terms(path, *self.versions(step, path)) for path in paths}
@@ -94,7 +94,7 @@ class CodeChanges:
             for path, terms in files.items()
         }
 
-    def versions(self, step: Step, path: str) -> tuple[str | None, str | None]:
+    def versions(self, step: CodeChange, path: str) -> tuple[str | None, str | None]:
         """Return a file's text before and after the step: None if it was absent, and empty if binary."""
         return self._text(step.before, path), self._text(step.commit.id, path)
 

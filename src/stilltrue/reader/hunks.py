@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stilltrue.changes.line_diff import hunks
 from stilltrue.masking import masked
-from stilltrue.reader.code_changes import CodeChanges, Step
+from stilltrue.reader.code_changes import CodeChange, CodeChanges
 from stilltrue.reader.terms import code_terms
 
 _MOST_FILES, _LONGEST_HUNK, _LONGEST_LINE = 80, 60, 240
@@ -22,7 +22,7 @@ class _Hunk(NamedTuple):
     text: str
 
 
-def changes_text(steps: list[tuple[CodeChanges, Step]], rarities: dict[str, float], room: int) -> str:
+def changes_text(steps: list[tuple[CodeChanges, CodeChange]], rarities: dict[str, float], room: int) -> str:
     """Return the best hunks that fit, under their commits. `rarities` has the note's terms."""
     files = (
         (sum(terms[term] * rarities[term] for term in terms.keys() & rarities.keys()), -age, path)
@@ -51,7 +51,7 @@ def changes_text(steps: list[tuple[CodeChanges, Step]], rarities: dict[str, floa
 
 
 def _hunks(
-    changes: CodeChanges, step: Step, age: int, path: str, rarities: dict[str, float]
+    changes: CodeChanges, step: CodeChange, age: int, path: str, rarities: dict[str, float]
 ) -> Iterator[_Hunk]:
     commit, weights = step.commit, changes.terms_by_file(step)[path]
     heading = f"commit {commit.id[:12]} in {changes.repo.name}, {commit.day}: {commit.subject[:200]}"

@@ -20,7 +20,7 @@ from stilltrue.prose.model.finding import (
     shared_findings,
 )
 from stilltrue.prose.model.places import NoteLines, QuotePlace, by_note, with_other_holders
-from stilltrue.reader.answer import Answer
+from stilltrue.reader.answer import CheckedAnswer
 from stilltrue.reader.sections import Section
 from stilltrue.reader.shown_code import ShownCode
 from stilltrue.review.line_files import plan_line_file
@@ -32,7 +32,12 @@ _DORMANT_SECONDS = 90 * 86400
 
 
 def after_reading(
-    vault: Vault, own: list[ModelFinding], note: Note, section: Section, repos: list[Repo], answer: Answer
+    vault: Vault,
+    own: list[ModelFinding],
+    note: Note,
+    section: Section,
+    repos: list[Repo],
+    answer: CheckedAnswer,
 ) -> list[ModelFinding]:
     """Return this machine's findings with those of one answer, and with what that withdraws."""
     lines, findings = NoteLines(note), {each.key: each for each in own}

@@ -10,7 +10,7 @@ from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.model.finding import READ
-from stilltrue.reader.code_changes import MOST_STEPS, CodeChanges, Step
+from stilltrue.reader.code_changes import MOST_STEPS, CodeChange, CodeChanges
 from stilltrue.reader.due import Chooser, DueSection
 from stilltrue.reader.hunks import changes_text
 from stilltrue.reader.scratch import folder_of
@@ -87,7 +87,7 @@ class Requests:
             ],
         }
 
-    def _steps(self, note: Note, due: DueSection, repo: Repo) -> list[Step]:
+    def _steps(self, note: Note, due: DueSection, repo: Repo) -> list[CodeChange]:
         """Return the steps since the section was last read, or else since it was written."""
         changes, base = repo.derived(CodeChanges), due.reading and due.reading.commits.get(repo.name)
         if steps := base and changes.steps_since(base):

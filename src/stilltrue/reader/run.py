@@ -21,7 +21,7 @@ from stilltrue.reader.process import ReaderError
 from stilltrue.reader.readers import NoteReader
 from stilltrue.reader.readings import Readings
 from stilltrue.reader.request import Requests
-from stilltrue.reader.scratch import Scratch
+from stilltrue.reader.scratch import ScratchFolder
 from stilltrue.reader.shown_code import is_document
 from stilltrue.reader.subjects import Subject
 from stilltrue.safe_files import PRIVATE, make_private_folder
@@ -71,7 +71,7 @@ class ReaderRun:
     ) -> None:
         self._vault, self._repos, self._readings, self._chooser = vault, repos, readings, chooser
         self._reader, self._requests = reader, Requests(vault, chooser, reader.room)
-        self._scratch = Scratch(
+        self._scratch = ScratchFolder(
             cache_folder() / "scratch" / digest(str(vault.root), digits=16), self._is_excluded
         )
         self._around = repos.around(vault.root)

@@ -18,7 +18,7 @@ def folder_of(repo: Repo) -> str:
     return f"code/{repo.name}"
 
 
-class Scratch:
+class ScratchFolder:
     """Each repo is written once, and then only moved in and out of the reader's sight."""
 
     def __init__(self, folder: Path, is_withheld: Callable[[Repo, str], bool]) -> None:

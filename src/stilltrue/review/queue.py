@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
 
 
-class Entry(NamedTuple):
+class QueueEntry(NamedTuple):
     path: str
     status: str
     reason: str | None  # None where a person made the note stale
@@ -46,7 +46,7 @@ def review_order(vault: Vault, note: Note) -> tuple[object, ...]:
     return _entry(vault, note, None, 0).order
 
 
-def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> list[Entry]:
+def review_queue(vault: Vault, backend: Backend, project: str | None = None) -> list[QueueEntry]:
     """List the stale notes. Within a tier the most linked come first, and then the longest stale."""
     paths = stale_paths(vault)
     theirs = backend.ask(lambda client: _checked(vault, app_queue(vault, client, paths), paths))
@@ -104,11 +104,11 @@ def _checked(vault: Vault, theirs: list[str], ours: list[str]) -> list[str]:
     return theirs
 
 
-def _entry(vault: Vault, note: Note, project: str | None, links: int) -> Entry:
+def _entry(vault: Vault, note: Note, project: str | None, links: int) -> QueueEntry:
     try:
         day = note.date("stale_since")
     except TextError:
         day = None
     since = day.isoformat() if day else None
     reason, quote = note.word("stale_reason") or None, note.word(QUOTE) or None
-    return Entry(note.path, note.status, reason, since, project, quote, is_record(note, vault), links)
+    return QueueEntry(note.path, note.status, reason, since, project, quote, is_record(note, vault), links)

@@ -9,7 +9,7 @@ from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 from stilltrue.review.tick import is_flagged
 from stilltrue.vault.frontmatter.block import BOM, find_block, read_properties
-from stilltrue.vault.frontmatter.positions import Entry, Span, read_spans
+from stilltrue.vault.frontmatter.positions import EntryPosition, Span, read_spans
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits, splice
 from stilltrue.vault.note import Note, plain_key, spelled_key
 from stilltrue.vault.review_signs import (
@@ -135,7 +135,7 @@ def _properties(text: str) -> dict[str, Any]:
     return read_properties(text, find_block(text))
 
 
-def _entry(text: str, name: str) -> Entry:
+def _entry(text: str, name: str) -> EntryPosition:
     key = spelled_key(_properties(text), name)
     return _spans(text).entries[key]
 

@@ -55,7 +55,7 @@ class RecordedEdit(NamedTuple):
     result_at: int
 
 
-class Reader:
+class TranscriptReader:
     """Of one file. A later run goes on from its `state`."""
 
     def __init__(self, places: CheckoutFinder, name: str, state: str) -> None:

@@ -19,7 +19,7 @@ from stilltrue.index.words import spaced
 from stilltrue.progress import Progress
 from stilltrue.safe_files import PRIVATE, make_private_folder
 from stilltrue.transcripts.places import CheckoutFinder
-from stilltrue.transcripts.records import Reader
+from stilltrue.transcripts.records import TranscriptReader
 
 _SCHEMA = """
     CREATE TABLE files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, done INTEGER, tail INTEGER,
@@ -134,7 +134,7 @@ def _read_on(
         _forget(database, file)
         row = (database.execute("INSERT INTO files (path) VALUES (?)", (path,)).lastrowid, 0, 0, "{}")
     number, done, unfinished = row[0], lines.seek(row[1]), False
-    reader = Reader(places, file.stem, row[3])
+    reader = TranscriptReader(places, file.stem, row[3])
     for line in lines:
         torn = reader.skipped["torn"]
         reader.read(line, done)
@@ -155,7 +155,7 @@ def _has_grown(old: str, new: str) -> bool:
     return bool(old) and int(old.split()[0]) < int(new.split()[0]) and old.split()[2] == new.split()[2]
 
 
-def _keep(database: sqlite3.Connection, file: int, reader: Reader) -> None:
+def _keep(database: sqlite3.Connection, file: int, reader: TranscriptReader) -> None:
     database.executemany(f"INSERT INTO turns VALUES (NULL, {file}, ?, ?, ?, ?, ?, ?)", reader.turns)
     database.executemany(
         f"INSERT INTO edits VALUES (NULL, {file}, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", reader.edits

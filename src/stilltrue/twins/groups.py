@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stilltrue.prose.decisions import is_decision
 from stilltrue.prose.text.records import is_record
-from stilltrue.twins.pairs import Entry, Likeness, Twins, may_have_twins
+from stilltrue.twins.pairs import Likeness, TitledNote, Twins, may_have_twins
 from stilltrue.twins.subjects import ASIDE, DESIGN, OUTCOME, PLAN, STAGES
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import Note
@@ -22,7 +22,7 @@ class Twin(NamedTuple):
     because: str  # why that one should live, and not this one
 
 
-class Group(NamedTuple):
+class TwinGroup(NamedTuple):
     keep: Note
     twins: list[Twin]
 
@@ -32,7 +32,7 @@ class Group(NamedTuple):
         return shlex.join(["stilltrue", "supersede", *["--"] * any(p[0] == "-" for p in paths), *paths])
 
 
-def twin_groups(vault: Vault) -> list[Group]:
+def twin_groups(vault: Vault) -> list[TwinGroup]:
     """A note is in one group at most, and is a twin of that group's first note, not just of another twin."""
     twins = Twins(vault, list(filter(may_have_twins, vault.managed_notes())))
     alike: dict[int, dict[int, Likeness]] = defaultdict(dict)
@@ -47,11 +47,11 @@ def twin_groups(vault: Vault) -> list[Group]:
                 Twin(twins.entries[other].note, alike[place][other], _because(merits[place], merits[other]))
                 for other in others
             ]
-            groups.append(Group(twins.entries[place].note, found))
+            groups.append(TwinGroup(twins.entries[place].note, found))
     return sorted(groups, key=lambda group: group.keep.path)
 
 
-def _merits(entry: Entry, vault: Vault) -> dict[str, int]:
+def _merits(entry: TitledNote, vault: Vault) -> dict[str, int]:
     """What speaks for keeping a note, the weightiest first. Every machine gets the same answer."""
     note, stages = entry.note, {STAGES[word] for word in entry.stage_words}
     marks, is_living = entry.edition.split(), not is_record(note, vault)
@@ -74,7 +74,7 @@ def _because(kept: dict[str, int], other: dict[str, int]) -> str:
     return next((merit for merit in kept if kept[merit] != other[merit]), "comes first")
 
 
-def _last_day(entry: Entry) -> date:
+def _last_day(entry: TitledNote) -> date:
     days = [date.min]
     for text in (entry.note.word("updated"), entry.note.word("date"), entry.edition):
         with suppress(ValueError):

@@ -12,7 +12,7 @@ from stilltrue.prose.text.history import is_history
 from stilltrue.prose.text.opening import retired_cue
 from stilltrue.prose.text.records import note_kind
 from stilltrue.twins.bodies import Bodies
-from stilltrue.twins.subjects import Subject, read_subject, stated_title
+from stilltrue.twins.subjects import TitleParts, read_subject, stated_title
 from stilltrue.vault.documents import is_instruction, is_readme_or_agent_file
 from stilltrue.vault.links.relations import relations
 from stilltrue.vault.links.resolver import Resolver
@@ -41,14 +41,14 @@ class Likeness(NamedTuple):
     same_text: float
 
 
-class Entry(NamedTuple):
+class TitledNote(NamedTuple):
     """A note with what its path and title say."""
 
     note: Note
     project: str | None
     folder: str
-    name: Subject  # of its file
-    title: Subject
+    name: TitleParts  # of its file
+    title: TitleParts
 
     @property
     def stage_words(self) -> frozenset[str]:
@@ -80,12 +80,12 @@ class Twins:
         named = [(note, read_subject(note.name), read_subject(stated_title(note))) for note in notes]
         self._vocabulary = Vocabulary(each.title for _, *subjects in named for each in subjects)
         self.entries = [
-            Entry(note, projects.of(note), note.path.rpartition("/")[0], name, title)
+            TitledNote(note, projects.of(note), note.path.rpartition("/")[0], name, title)
             for note, name, title in named
         ]
         self._keys = [(self._key(each.name), self._key(each.title)) for each in self.entries]
 
-    def _key(self, subject: Subject) -> str:
+    def _key(self, subject: TitleParts) -> str:
         return self._vocabulary.key(subject.title)
 
     def pairs(self, of: int | None = None) -> Iterator[tuple[int, int, Likeness]]:
@@ -202,7 +202,7 @@ class Twins:
         return Resolver(self._vault.files)
 
 
-def _differ_in_purpose(one: Entry, other: Entry) -> bool:
+def _differ_in_purpose(one: TitledNote, other: TitledNote) -> bool:
     """As a decision and its runbook do, or an index and anything else."""
     types = {one.note.type, other.note.type}
     is_index = "index" in types or any(each.note.name.lower().strip("_") == "index" for each in (one, other))
@@ -210,20 +210,20 @@ def _differ_in_purpose(one: Entry, other: Entry) -> bool:
     return is_index or (len(types) == 2 and types <= {*TYPES})
 
 
-def _is_folder_note(one: Entry, other: Entry) -> bool:
+def _is_folder_note(one: TitledNote, other: TitledNote) -> bool:
     """As `lists/lists.md` is for `lists/linked lists.md`, though not for `lists/lists plan.md`."""
     is_inside = f"{other.folder}/".startswith(f"{one.folder}/")
     return is_inside and one.folder.rpartition("/")[2] == one.note.name and one.name.words != other.name.words
 
 
-def _is_part(one: Subject, other: Subject) -> bool:
+def _is_part(one: TitleParts, other: TitleParts) -> bool:
     """Whether one subject only adds a word or two to the other. Two parts of a whole each add their own."""
     short, long = sorted(({*one.words}, {*other.words}), key=len)
     is_numbered = any(map(_PART_NUMBER.fullmatch, long - short))
     return len(short) > 1 and short < long and 2 * len(short) >= len(long) and not is_numbered
 
 
-def _differ_in_figures(one: Entry, other: Entry) -> bool:
+def _differ_in_figures(one: TitledNote, other: TitledNote) -> bool:
     """As `Phase 1` and `Phase 2` do, or `Phase 2` and `Phase 2.5`."""
     dotted = [{*_DOTTED_FIGURE.findall(f"{each.note.name} {each.note.title}")} for each in (one, other)]
     ours, theirs = (

@@ -24,7 +24,7 @@ _BETWEEN_PARTS = regex(r"[:()\u2013\u2014|]| - ")
 _FIRST_HEADING = regex(r"\s*+#[ \t]++([^\n]+)")
 
 
-class Subject(NamedTuple):
+class TitleParts(NamedTuple):
     """`Queue drain plan v2` has the words `queue drain`, the stage word `plan` and the edition `v2`."""
 
     words: tuple[str, ...]
@@ -36,7 +36,7 @@ class Subject(NamedTuple):
         return Title(self.words, self.edition)
 
 
-def read_subject(text: str) -> Subject:
+def read_subject(text: str) -> TitleParts:
     """A stage word counts as one at either end of the title, or of a part such as `QA report:`."""
     whole, own, others = read_title(text), list[str](), set[str]()
     parts = _BETWEEN_PARTS.split(text, maxsplit=8)
@@ -47,7 +47,7 @@ def read_subject(text: str) -> Subject:
             while words[0] in STAGES:
                 others.add(words.pop(0))
         own += words
-    return Subject(tuple(own), frozenset(others - _EMPTY_WORDS), whole.edition)
+    return TitleParts(tuple(own), frozenset(others - _EMPTY_WORDS), whole.edition)
 
 
 def stated_title(note: Note) -> str:

@@ -11,7 +11,7 @@ from stilltrue.cli import output
 from stilltrue.cli.options import github_option, json_option, limit_option, with_workspace
 from stilltrue.errors import StilltrueError
 from stilltrue.index.capping import capped
-from stilltrue.lint.rules import RULES, Finding, unknown_rule_warnings
+from stilltrue.lint.rules import RULES, LintFinding, unknown_rule_warnings
 from stilltrue.paths import real_path
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, printable
@@ -78,7 +78,7 @@ def _paths_meant(vault: Vault, name: str) -> list[str]:
         raise
 
 
-def _print_findings(findings: Sequence[Finding]) -> None:
+def _print_findings(findings: Sequence[LintFinding]) -> None:
     if not output.is_terminal():
         for rule, path, line, message in findings:
             output.say(f"{path}:{line}: {rule}: {message}.")
@@ -90,7 +90,7 @@ def _print_findings(findings: Sequence[Finding]) -> None:
         click.echo()
 
 
-def _print_summary(findings: list[Finding], checked: int) -> None:
+def _print_summary(findings: list[LintFinding], checked: int) -> None:
     if not findings:
         output.say(f"No findings in {counted(checked, 'note')}.", "green")
     elif output.is_terminal():

@@ -2,7 +2,7 @@
 
 import click
 
-from stilltrue.actions.queue import Group, group_by_commit, list_queue
+from stilltrue.actions.queue import CauseGroup, group_by_commit, list_queue
 from stilltrue.cli.options import as_of_option, backend_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, print_table, progress, say, warn
 from stilltrue.wording import counted, printable
@@ -49,7 +49,7 @@ def queue(workspace: Workspace, project: str | None, by: str | None, backend: st
     click.echo(printable(summary), err=True)
 
 
-def _print_group(group: Group) -> None:
+def _print_group(group: CauseGroup) -> None:
     say(f"{group.cause or 'No known commit'}: {counted(len(group.entries), 'note')}", "bold yellow")
     for entry in group.entries:
         say(f"  {entry.path}{' (record)' * entry.record}")

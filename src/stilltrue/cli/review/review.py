@@ -13,7 +13,7 @@ from stilltrue.cli.options import backend_option, no_commit_option, with_workspa
 from stilltrue.cli.output import progress, say, warn
 from stilltrue.cli.review.questions import ask_about_folders
 from stilltrue.cli.writes import print_outcome
-from stilltrue.review.queue import Entry
+from stilltrue.review.queue import QueueEntry
 from stilltrue.review.tick import FIXES_WAIT, wants_fixes
 from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
@@ -47,7 +47,7 @@ def review(workspace: Workspace, project: str | None, no_commit: bool, backend: 
         print_outcome(commit_written(workspace, f"stilltrue: review, {', '.join(done)}"))
 
 
-def _walk(workspace: Workspace, entries: list[Entry]) -> list[str]:
+def _walk(workspace: Workspace, entries: list[QueueEntry]) -> list[str]:
     """Ask about each note, and return what was done, as in "2 corrected"."""
     from stilltrue.cli.review.screen import Screen  # rich is slow to import, and `--help` loads this module
     from stilltrue.cli.review.walk import Walk

@@ -29,7 +29,7 @@ def styled(text: str, style: str = "") -> Text:
     return Text(printable(text).expandtabs(4), style)
 
 
-class Page(NamedTuple):
+class ReviewPage(NamedTuple):
     title: str
     position: str
     lines: Sequence[Text]
@@ -80,14 +80,14 @@ class Screen:
         self._outcome.left_out += [path for path in outcome.left_out if path not in self._outcome.left_out]
         self._outcome.warnings += [text for text in outcome.warnings if text not in self._outcome.warnings]
 
-    def ask(self, page: Page) -> str:
+    def ask(self, page: ReviewPage) -> str:
         """Show a page, and return the key or word that answers it. The end of input is `q`."""
         try:
             return self._ask_live(page) if self._is_live else self._ask_plainly(page)
         except (KeyboardInterrupt, EOFError):
             return "q"
 
-    def show(self, page: Page) -> None:
+    def show(self, page: ReviewPage) -> None:
         """Show a page that needs no answer."""
         if self._is_live:
             self._ask_live(page._replace(keys=["Space scrolls, and any letter goes back."], must_read=0))
@@ -99,12 +99,12 @@ class Screen:
             self._console.set_alt_screen(is_ours)
             self._console.show_cursor(not is_ours)
 
-    def _ask_plainly(self, page: Page) -> str:
+    def _ask_plainly(self, page: ReviewPage) -> str:
         lines = [f"== {page.title} ({page.position})", *(line.plain for line in page.lines), *page.keys]
         say("\n".join(lines))
         return (click.getchar() if sys.stdin.isatty() else sys.stdin.readline() or "q").strip()
 
-    def _ask_live(self, page: Page) -> str:
+    def _ask_live(self, page: ReviewPage) -> str:
         message, self._message, top, seen = self._message, "", 0, 0
         while True:
             rows = self._wrapped(page.lines)
@@ -132,7 +132,7 @@ class Screen:
             rows += [line[:indent] + first, *(Text(" " * indent) + row for row in rest)]
         return rows
 
-    def _draw(self, page: Page, rows: list[Text], room: int, foot: list[Text]) -> None:
+    def _draw(self, page: ReviewPage, rows: list[Text], room: int, foot: list[Text]) -> None:
         width = self._console.width
         title, space = styled(page.title, "bold cyan"), max(2, width - len(page.position) - 2)
         while title.cell_len > space:  # the note's name is at the end

@@ -15,7 +15,7 @@ from stilltrue.changes.outcome import Outcome
 from stilltrue.cli.editor import edit_at
 from stilltrue.cli.review.keys import KEYS, help_lines, key_lines, key_of
 from stilltrue.cli.review.pages import bare_note_lines, fix_list_lines, item_lines, note_lines
-from stilltrue.cli.review.screen import Page, Screen, styled
+from stilltrue.cli.review.screen import ReviewPage, Screen, styled
 from stilltrue.errors import StilltrueError
 from stilltrue.paths import composed
 from stilltrue.review.causes import Cause
@@ -68,7 +68,7 @@ class Walk:
         position = f"note {self._paths.index(path) + 1} of {len(self._paths)}"
         position += f", {len(left):,} to decide" if len(left) > 1 else ""
         keys = key_lines(bool(item and item.fixes), left, self._caused_by(cause))
-        page = Page(f"{path}:{line}" if item else path, position, lines, keys, must_read, "f")
+        page = ReviewPage(f"{path}:{line}" if item else path, position, lines, keys, must_read, "f")
         while (key := key_of(self._screen.ask(page))) == "m" or key not in KEYS:
             more = note_lines(self._workspace, judged) if key == "m" else [*map(styled, help_lines())]
             self._screen.show(page._replace(lines=more))
@@ -130,7 +130,7 @@ class Walk:
     def _fix_all(self, cause: Cause, items: list[ReviewItem]) -> None:
         lines, paths = fix_list_lines(items), list(dict.fromkeys(item.note.path for item in items))
         keys = [f"[y] fix {counted(len(items), 'sentence')} in {counted(len(paths), 'note')}  [n] go back"]
-        page = Page(f"{cause.repo} {cause.commit[:7]}", "all its fixes", lines, keys, len(lines), "y")
+        page = ReviewPage(f"{cause.repo} {cause.commit[:7]}", "all its fixes", lines, keys, len(lines), "y")
         if self._screen.ask(page) == "y":
             try:
                 self._settle(paths, items)

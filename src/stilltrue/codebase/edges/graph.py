@@ -37,7 +37,7 @@ class Edge(NamedTuple):
     line: int  # of a call's first occurrence in the source's file, and otherwise 0
 
 
-class Unresolved(NamedTuple):
+class UnresolvedCall(NamedTuple):
     """A call that may go to this repository's code, with no proof of where."""
 
     caller: Node
@@ -76,11 +76,11 @@ class CodeGraph:
     def edges_to(self, node: Node, *relations: str) -> list[Edge]:
         return list(self._edges(self._by_target.get(self._places[node[:2]], []), relations))
 
-    def unresolved(self, *, caller: Node | None = None, name: str | None = None) -> list[Unresolved]:
+    def unresolved(self, *, caller: Node | None = None, name: str | None = None) -> list[UnresolvedCall]:
         """All of them, those that `caller` makes, or those of something called `name`."""
         at = self._places[caller[:2]] if caller else None
         return [
-            Unresolved(self.nodes[source], called, line)
+            UnresolvedCall(self.nodes[source], called, line)
             for source, called, line in self._tables.unresolved
             if at in (None, source) and name in (None, called)
         ]

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from stilltrue.codebase.languages import c_macros
 from stilltrue.codebase.languages.rules import (
     QUOTED,
-    Definition,
+    FoundSymbol,
     Language,
     Part,
     Scope,
@@ -60,7 +60,7 @@ def _declared(node: Node | None) -> tuple[Node | None, tuple[str, ...], bool]:
     return node, tuple(owners), is_function
 
 
-def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _declaration(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     field = node.child_by_field_name
     shape = field("type")
     shape = shape if shape and shape.type in _RECORDS and shape.child_by_field_name("body") else None
@@ -81,24 +81,24 @@ def _declaration(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         if node.type == "type_definition":
             # The members go by the first name of the type, as its users know them.
             members = shape.child_by_field_name("body") if shape else None
-            yield Definition(own, "type", name, members=members, nodes=nodes)
+            yield FoundSymbol(own, "type", name, members=members, nodes=nodes)
             shape = None
             tags = [
-                tag._replace(members=None) for tag in tags if isinstance(tag, Definition) and tag.name != own
+                tag._replace(members=None) for tag in tags if isinstance(tag, FoundSymbol) and tag.name != own
             ]
         elif is_function or node.type == "function_definition":
             # `TEST(Queue, Drains) {…}` is a macro call, and only its arguments tell it from the next.
             if own.isupper() and not field("type") and not owners and scope.kind != "type":
                 own = "_".join(re.findall(r"\w+", name_text(declarator)))
-            yield Definition(own, "function", name, field("body"), owners=owners, nodes=nodes)
+            yield FoundSymbol(own, "function", name, field("body"), owners=owners, nodes=nodes)
             if own.isupper() and (hidden := _after_macro_calls(declarator)):
-                yield Definition(name_text(hidden), "function", hidden, field("body"), nodes=nodes)
+                yield FoundSymbol(name_text(hidden), "function", hidden, field("body"), nodes=nodes)
         else:
             value = declarator.child_by_field_name("value") or field("default_value")
             kind = "field" if scope.kind == "type" else "value"
-            yield Definition(own, kind, name, value, owners=owners, nodes=nodes)
+            yield FoundSymbol(own, kind, name, value, owners=owners, nodes=nodes)
     for tag in tags:
-        yield tag._replace(nodes=node.children_by_field_name("type")) if isinstance(tag, Definition) else tag
+        yield tag._replace(nodes=node.children_by_field_name("type")) if isinstance(tag, FoundSymbol) else tag
 
 
 def _after_macro_calls(declarator: Node) -> Node | None:
@@ -107,36 +107,36 @@ def _after_macro_calls(declarator: Node) -> Node | None:
     return name if name and not name_text(name).isupper() and not text(name).startswith(b"__") else None
 
 
-def _function_pointer(node: Node, scope: Scope) -> Iterable[Definition]:
+def _function_pointer(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     """The C++ grammar reads `void (*hook)() = first;` as an assignment to a call."""
     if found := re.match(rb"[\w:]+\s*\(\s*\*\s*(\w+)\s*\)\s*\(", text(node)):
         name = node.descendant_for_byte_range(*(node.start_byte + at for at in found.span(1)))
-        yield Definition(found[1].decode(), "value", name, node.children[0].child_by_field_name("right"))
+        yield FoundSymbol(found[1].decode(), "value", name, node.children[0].child_by_field_name("right"))
 
 
-def _friend(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _friend(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """One that is only declared here is defined elsewhere, and under no owner."""
     last = node.children[-1]
     return _declaration(last, scope) if last.type == "function_definition" else ()
 
 
-def _record(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _record(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     body = node.child_by_field_name("body")
     name, owners, _ = _declared(node.child_by_field_name("name"))
     if body and name:
         is_shape = node.type != "class_specifier" and not any(
             c.type == "function_definition" for c in body.children
         )
-        yield Definition(name_text(name), "type", name, None if is_shape else body, body, owners)
+        yield FoundSymbol(name_text(name), "type", name, None if is_shape else body, body, owners)
     elif body and (node.type == "enum_specifier" or scope.kind == "type"):
         yield scope._replace(node=body)
 
 
-def _namespace(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _namespace(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name:
         *owners, own = name_text(name).split("::")
-        yield Definition(own, "module", name, body, body, tuple(owners))
+        yield FoundSymbol(own, "module", name, body, body, tuple(owners))
     elif body:
         yield scope._replace(node=body)
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from stilltrue.codebase.languages.rules import (
     QUOTED,
     SLASH_COMMENT,
-    Definition,
+    FoundSymbol,
     Language,
     Part,
     Scope,
@@ -41,13 +41,13 @@ def _with_directives(node: Node, children: list[Node]) -> Sequence[Part]:
     return [part for child in children for part in (*(_directives(child) if child.is_named else ()), child)]
 
 
-def _plain_function(node: Node, scope: Scope) -> Iterable[Definition]:
+def _plain_function(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     if name := node.child_by_field_name("name"):
         body = node.child_by_field_name("body")
-        yield Definition(name_text(name), "function", name, body, nodes=[*_directives(node), node])
+        yield FoundSymbol(name_text(name), "function", name, body, nodes=[*_directives(node), node])
 
 
-def _method(node: Node, scope: Scope) -> Iterable[Definition]:
+def _method(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, receivers, body = map(node.child_by_field_name, ("name", "receiver", "body"))
     receiver = (
         next((c for c in receivers.children if c.type == "parameter_declaration"), None)
@@ -57,7 +57,7 @@ def _method(node: Node, scope: Scope) -> Iterable[Definition]:
     owner = re.search(r"\w+", name_text(receiver.children[-1])) if receiver else None
     if name and receiver and owner:
         variable = receiver.child_by_field_name("name")
-        yield Definition(
+        yield FoundSymbol(
             name_text(name),
             "function",
             name,
@@ -68,29 +68,29 @@ def _method(node: Node, scope: Scope) -> Iterable[Definition]:
         )
 
 
-def _type(node: Node, scope: Scope) -> Iterable[Definition]:
+def _type(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, shape = node.child_by_field_name("name"), node.child_by_field_name("type")
     if name and shape:
         members = shape if shape.type in ("struct_type", "interface_type") else None
-        yield Definition(name_text(name), "type", name, members=members)
+        yield FoundSymbol(name_text(name), "type", name, members=members)
 
 
 def _names(node: Node) -> list[Node]:
     return [name for name in node.children_by_field_name("name") if name.is_named]
 
 
-def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
-    return (Definition(name_text(name), "field", name) for name in _names(node))
+def _fields(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
+    return (FoundSymbol(name_text(name), "field", name) for name in _names(node))
 
 
-def _variables(node: Node, scope: Scope) -> Iterable[Definition]:
+def _variables(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     value = node.child_by_field_name("value")
     first = node.parent if node.parent and node.parent.type == "var_declaration" else node
     nodes = [*_directives(first), node]
-    return (Definition(name_text(name), "value", name, value, nodes=nodes) for name in _names(node))
+    return (FoundSymbol(name_text(name), "value", name, value, nodes=nodes) for name in _names(node))
 
 
-def _constants(node: Node, scope: Scope) -> Iterable[Definition]:
+def _constants(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     """A constant with no value repeats the last one given, and `iota` is its place in the group."""
     valued: Node | None = None
     for place, spec in enumerate(child for child in node.children if child.type == "const_spec"):
@@ -103,7 +103,7 @@ def _constants(node: Node, scope: Scope) -> Iterable[Definition]:
         if given and re.search(rb"\biota\b", text(given[-1])):
             context.append(b"%d" % place)
         for name in _names(spec):
-            yield Definition(name_text(name), "value", name, own, nodes=[spec], context=context)
+            yield FoundSymbol(name_text(name), "value", name, own, nodes=[spec], context=context)
 
 
 def _for(node: Node, children: list[Node]) -> Sequence[Part]:

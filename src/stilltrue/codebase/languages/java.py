@@ -9,7 +9,7 @@ from tree_sitter import Node
 from stilltrue.codebase.languages.rules import (
     QUOTED,
     TRIPLE_QUOTED,
-    Definition,
+    FoundSymbol,
     Language,
     Part,
     Scope,
@@ -30,23 +30,23 @@ _SET = regex(
 )
 
 
-def _fields(node: Node, scope: Scope) -> Iterable[Definition]:
+def _fields(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     declarators = node.children_by_field_name("declarator")
     shared = [child for child in node.named_children if child.type == "modifiers"]
     shared += node.children_by_field_name("type")
     for declarator in declarators:
         if name := declarator.child_by_field_name("name"):
             value = declarator.child_by_field_name("value")
-            yield Definition(name_text(name), "field", name, value, nodes=[*shared, declarator])
+            yield FoundSymbol(name_text(name), "field", name, value, nodes=[*shared, declarator])
 
 
-def _static_block(node: Node, scope: Scope) -> Iterable[Definition]:
+def _static_block(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     """A statement in `static {…}` that sets or fills a field is part of that field's value."""
     fields = _field_names(node.parent) if node.parent else frozenset()
     for statement in node.children[-1].named_children:
         if statement.type not in _COMMENTS:
             for name in sorted(fields.intersection(_SET.findall(text(statement)))):
-                yield Definition(name.decode(errors="replace"), "field", None, statement, nodes=[statement])
+                yield FoundSymbol(name.decode(errors="replace"), "field", None, statement, nodes=[statement])
 
 
 @lru_cache(maxsize=1)
@@ -56,14 +56,14 @@ def _field_names(body: Node) -> frozenset[bytes]:
     return frozenset(text(each.children[0]) for each in declarators)
 
 
-def _record(node: Node, scope: Scope) -> Iterable[Definition]:
+def _record(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, components, body = map(node.child_by_field_name, ("name", "parameters", "body"))
     if not name or not components:
         return
-    yield Definition(name_text(name), "type", name, body, body)
+    yield FoundSymbol(name_text(name), "type", name, body, body)
     for component in components.named_children:
         if own := component.child_by_field_name("name"):
-            yield Definition(name_text(own), "field", own, owners=(name_text(name),), nodes=[component])
+            yield FoundSymbol(name_text(own), "field", own, owners=(name_text(name),), nodes=[component])
 
 
 def _string(node: Node, children: list[Node]) -> Sequence[Part]:

@@ -9,7 +9,7 @@ from stilltrue.codebase.languages.javascript_layout import IGNORED, REWRITES
 from stilltrue.codebase.languages.rules import (
     QUOTED,
     REGEX_LITERAL,
-    Definition,
+    FoundSymbol,
     Language,
     Scope,
     defines,
@@ -35,14 +35,14 @@ def _uncast(node: Node | None) -> Node | None:
     return node
 
 
-def _bound(name: str, name_node: Node | None, value: Node | None, kind: str) -> Definition:
+def _bound(name: str, name_node: Node | None, value: Node | None, kind: str) -> FoundSymbol:
     """A name takes its kind from the value that it is given."""
     inner = _uncast(value)
     if inner and inner.type in (*_FUNCTIONS, "class"):
         body = inner.child_by_field_name("body")
         members = body if body and body.type in ("statement_block", "class_body") else None
-        return Definition(name, "type" if inner.type == "class" else "function", name_node, body, members)
-    return Definition(name, kind, name_node, value, inner if inner and inner.type == "object" else None)
+        return FoundSymbol(name, "type" if inner.type == "class" else "function", name_node, body, members)
+    return FoundSymbol(name, kind, name_node, value, inner if inner and inner.type == "object" else None)
 
 
 def _handed_over(value: Node | None) -> Iterable[Node]:
@@ -75,7 +75,7 @@ def _object_types(written: Node | None) -> Iterable[Node]:
             waiting += inner[:1]
 
 
-def _variable(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _variable(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     target, value = node.children[0], node.child_by_field_name("value")
     if target.type == "identifier":
         found = _bound(name_text(target), target, value, "value")
@@ -90,54 +90,54 @@ def _variable(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
     for pattern in patterns:
         if pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
             # The name is also the key that picks the value, so it stays in the fingerprint.
-            yield Definition(name_text(pattern), "value", None, value)
+            yield FoundSymbol(name_text(pattern), "value", None, value)
         elif inner := pattern.child_by_field_name("value") or pattern.child_by_field_name("left"):
             patterns.append(inner)
         else:
             patterns += pattern.named_children
 
 
-def _member(node: Node, scope: Scope) -> Iterable[Definition]:
+def _member(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     field = node.child_by_field_name
     name = field("name") or field("property") or field("key")
     if not name:
         return
     if node.type.startswith(("method_", "abstract_method_")):
-        yield Definition(_key(name), "function", name, field("body"), field("body"))
+        yield FoundSymbol(_key(name), "function", name, field("body"), field("body"))
     else:
         yield _bound(_key(name), name, field("value"), "field")
 
 
-def _enum(node: Node, scope: Scope) -> Iterable[Definition]:
+def _enum(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if not name or not body:
         return
-    yield Definition(name_text(name), "type", name)
+    yield FoundSymbol(name_text(name), "type", name)
     for member in body.named_children:
         if member.type not in ("comment", "ERROR"):
             key = member.child_by_field_name("name") or member
-            yield Definition(_key(key), "variant", key, owners=(name_text(name),), nodes=[member])
+            yield FoundSymbol(_key(key), "variant", key, owners=(name_text(name),), nodes=[member])
 
 
-def _alias(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _alias(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     if name:
         members = value if value and value.type == "object_type" else None
-        yield Definition(name_text(name), "type", name, members=members)
+        yield FoundSymbol(name_text(name), "type", name, members=members)
         if not members:
             yield from (
                 Scope(each, (*scope.owners, name_text(name)), "type") for each in _object_types(value)
             )
 
 
-def _namespace(node: Node, scope: Scope) -> Iterable[Definition]:
+def _namespace(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name:
         *owners, own = [_key(name)] if name.type == "string" else name_text(name).split(".")
-        yield Definition(own, "module", name, body, body, tuple(owners))
+        yield FoundSymbol(own, "module", name, body, body, tuple(owners))
 
 
-def _assignment(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _assignment(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """`exports.f = …`, `module.exports = {…}` and `Queue.prototype.drain = function…`."""
     target, value = node.child_by_field_name("left"), node.child_by_field_name("right")
     if scope.kind != "module" or not target or not value or target.type != "member_expression":
@@ -158,13 +158,13 @@ def _assignment(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         yield found._replace(owners=tuple(owners))
 
 
-def _default(node: Node, scope: Scope) -> Iterable[Definition]:
+def _default(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name = node.child_by_field_name("name")
     if node.type != "identifier":
         yield _bound(name_text(name) if name else "default", name, node, "value")
 
 
-def _expression(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _expression(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """The value of `export default`, or a function that is called at once to make a private scope."""
     before = node.prev_sibling if scope.kind == "module" else None
     if before and before.type == "default":

@@ -9,7 +9,7 @@ from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
     QUOTED,
     TRIPLE_QUOTED,
-    Definition,
+    FoundSymbol,
     Language,
     Part,
     Scope,
@@ -27,7 +27,7 @@ _COMMENTS = frozenset({"comment", "line_continuation"})
 _ESCAPE = regex(rb"(?s)\\(x\w\w|u\w{4}|U\w{8}|.)")
 
 
-def _assignments(node: Node, scope: Scope) -> Iterable[Definition]:
+def _assignments(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     if scope.kind == "function":
         return
     kind = "field" if scope.kind == "type" else "value"
@@ -38,17 +38,17 @@ def _assignments(node: Node, scope: Scope) -> Iterable[Definition]:
         value = value.child_by_field_name("right")
     for target in targets:
         if target.type == "identifier":
-            yield Definition(name_text(target), kind, target, value)
+            yield FoundSymbol(name_text(target), kind, target, value)
         elif target.type in ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern"):
             targets += target.named_children
 
 
-def _alias(node: Node, scope: Scope) -> Iterable[Definition]:
+def _alias(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name = node.child_by_field_name("left")
     while name and name.child_count:
         name = name.child(0)
     if name:
-        yield Definition(name_text(name), "type", name)
+        yield FoundSymbol(name_text(name), "type", name)
 
 
 def _is_docstring(statement: Node) -> bool:

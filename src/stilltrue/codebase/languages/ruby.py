@@ -11,7 +11,7 @@ from stilltrue.codebase.languages.rules import (
     QUOTED,
     REGEX_LITERAL,
     SECTIONS,
-    Definition,
+    FoundSymbol,
     Language,
     Part,
     Scope,
@@ -40,7 +40,7 @@ def _with_heredocs(node: Node) -> list[Node]:
     return nodes
 
 
-def _method(node: Node, scope: Scope) -> Iterable[Definition]:
+def _method(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, body, target = map(node.child_by_field_name, ("name", "body", "object"))
     if name:
         owners = (name_text(target),) if target and target.type == "constant" else ()
@@ -48,7 +48,7 @@ def _method(node: Node, scope: Scope) -> Iterable[Definition]:
         separator = "." if target or scope.label else "#"
         nodes = _with_heredocs(node)
         access = _access_by_name(node.parent).get((text(name), bool(target)), ()) if node.parent else ()
-        yield Definition(name_text(name), "function", name, body, None, owners, nodes, access, separator)
+        yield FoundSymbol(name_text(name), "function", name, body, None, owners, nodes, access, separator)
 
 
 @lru_cache(maxsize=2)
@@ -63,11 +63,11 @@ def _access_by_name(body: Node) -> dict[tuple[bytes, bool], list[Node]]:
     return found
 
 
-def _namespace(node: Node, scope: Scope) -> Iterable[Definition]:
+def _namespace(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name:
         *owners, own = name_text(name).removeprefix("::").split("::")
-        yield Definition(own, "type", name, body, body, tuple(owners))
+        yield FoundSymbol(own, "type", name, body, body, tuple(owners))
 
 
 def _singleton(node: Node, scope: Scope) -> Iterable[Scope]:
@@ -76,27 +76,27 @@ def _singleton(node: Node, scope: Scope) -> Iterable[Scope]:
         yield Scope(body, scope.owners, "type", label="::".join(scope.owners))
 
 
-def _constant(node: Node, scope: Scope) -> Iterable[Definition]:
+def _constant(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name, value = node.child_by_field_name("left"), node.child_by_field_name("right")
     if name and value and name.type in ("constant", "scope_resolution") and name_text(name)[:1].isupper():
         *owners, own = name_text(name).split("::")
         # As in `Point = Struct.new(:x) do … end`.
         block = value.child_by_field_name("block")
         members = block.child_by_field_name("body") if block else None
-        yield Definition(own, "value", name, value, members, tuple(owners), _with_heredocs(node))
+        yield FoundSymbol(own, "value", name, value, members, tuple(owners), _with_heredocs(node))
 
 
-def _alias(node: Node, scope: Scope) -> Iterable[Definition]:
+def _alias(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     name = node.child_by_field_name("name")
     return _named_by(name, None, scope) if name and name.type != "global_variable" else ()
 
 
-def _named_by(name: Node, body: Node | None, scope: Scope) -> Iterable[Definition]:
+def _named_by(name: Node, body: Node | None, scope: Scope) -> Iterable[FoundSymbol]:
     own = name_text(name).removeprefix(":")
-    yield Definition(own, "function", name, body, separator="." if scope.label else "#")
+    yield FoundSymbol(own, "function", name, body, separator="." if scope.label else "#")
 
 
-def _call(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _call(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """`attr_reader :size`, `private def drain`, and blocks such as `class_methods do`."""
     method, arguments, block = map(node.child_by_field_name, ("method", "arguments", "block"))
     if not method or node.child_by_field_name("receiver"):
@@ -109,7 +109,7 @@ def _call(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
             yield from (found._replace(context=[method], nodes=nodes) for found in _method(argument, scope))
         elif argument.type == "simple_symbol" and text(method) in _ATTRIBUTES:
             own = name_text(argument)[1:]
-            yield Definition(own, "field", argument, nodes=[argument], context=[method], separator="#")
+            yield FoundSymbol(own, "field", argument, nodes=[argument], context=[method], separator="#")
     if block and scope.kind == "type" and (body := block.child_by_field_name("body")):
         yield scope._replace(node=body)
 

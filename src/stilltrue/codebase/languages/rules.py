@@ -11,7 +11,7 @@ from tree_sitter import Node
 Part: TypeAlias = "Node | bytes | list[Part] | tuple[Node, Part]"
 # Given a node and its children less the ignored ones, the parts that replace them.
 Rewrite: TypeAlias = "Callable[[Node, list[Node]], Sequence[Part]]"
-Finder: TypeAlias = "Callable[[Node, Scope], Iterable[Definition | Scope]]"
+Finder: TypeAlias = "Callable[[Node, Scope], Iterable[FoundSymbol | Scope]]"
 
 # Trailing commas are dropped everywhere. A rewrite puts this where one has a meaning.
 KEPT_COMMA = b",,"
@@ -40,7 +40,7 @@ class Scope(NamedTuple):
     unparsed: bool = False  # the grammar left the inside of these brackets as bare tokens
 
 
-class Definition(NamedTuple):
+class FoundSymbol(NamedTuple):
     name: str
     kind: str
     name_node: Node | None
@@ -91,10 +91,10 @@ def name_text(node: Node) -> str:
 def defines(kind: str, *, body: str = "", members: str = "", name: str = "name") -> Finder:
     """The finder for a plain definition. The keywords name fields of its node."""
 
-    def find(node: Node, scope: Scope) -> Iterable[Definition]:
+    def find(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
         field = node.child_by_field_name
         if own := field(name):
-            yield Definition(
+            yield FoundSymbol(
                 name_text(own), kind, own, field(body) if body else None, field(members) if members else None
             )
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from stilltrue.codebase.languages import rust_impls, rust_macro_items, rust_macros
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
-    Definition,
+    FoundSymbol,
     Language,
     Part,
     Scope,
@@ -43,11 +43,11 @@ def _in_known_syntax(source: bytes) -> bytes:
     return _EXTERN_SAFETY.sub(lambda found: found[1] + _KNOWN_SAFETY[b" ".join(found[2].split())], source)
 
 
-def _value(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def _value(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """`const _: () = {…}` is only a place for items. Those in any other value are its locals."""
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     own = name_text(name) if name else ""
-    yield Definition(own, "value", name, value)
+    yield FoundSymbol(own, "value", name, value)
     if value and _NESTED.search(text(value)):
         yield scope._replace(node=value) if own == "_" else Scope(value, (*scope.owners, own), "function")
 

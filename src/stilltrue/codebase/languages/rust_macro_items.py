@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from stilltrue.codebase.languages.rules import Definition, Scope, name_text, text
+from stilltrue.codebase.languages.rules import FoundSymbol, Scope, name_text, text
 from stilltrue.codebase.languages.rust_macros import COMMENTS, code_in, opens_with
 
 _KINDS = {b"fn": "function", b"static": "value", b"const": "value", b"mod": "module"}
@@ -17,7 +17,7 @@ _AFTER_CONST = ([b"fn"], [b"unsafe"], [b"async"], [b"extern"])  # in the header 
 _WRAPPERS = (b"cfg_if", b"cfg_select", b"thread_local", b"lazy_static")
 
 
-def invocation(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def invocation(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """A macro called where an item belongs often wraps items."""
     is_item = scope.kind != "function" or text(node.children[0]).endswith(_WRAPPERS)
     if is_item and node.children[-1].type == "token_tree":
@@ -25,7 +25,7 @@ def invocation(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
         yield from _twin(node)
 
 
-def _twin(call: Node) -> Iterable[Definition]:
+def _twin(call: Node) -> Iterable[FoundSymbol]:
     """`#[cfg(a)] counter!(POOL, 4)` declares `POOL` if an item beside it does so under another `cfg`."""
     statement = call.parent if call.parent and call.parent.type == "expression_statement" else call
     if not statement.parent or not (conditions := _conditions(statement)):
@@ -36,7 +36,7 @@ def _twin(call: Node) -> Iterable[Definition]:
         return
     twins = _conditional_items(statement.parent).get(text(name), [])
     if twins and all(other != list(map(text, conditions)) for _, other in twins):
-        yield Definition(name_text(name), twins[0][0], name, nodes=[*conditions, call])
+        yield FoundSymbol(name_text(name), twins[0][0], name, nodes=[*conditions, call])
 
 
 def _conditions(item: Node) -> list[Node]:
@@ -62,7 +62,7 @@ def _conditional_items(container: Node) -> dict[bytes, list[tuple[str, list[byte
     return found
 
 
-def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
+def items(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     """Items in a macro's own syntax: `static ref A: T = b;`, `struct F: u8 {…}`, `if #[cfg(a)] {…}`."""
     for item in _split(code_in(node)[1:-1]):
         words, last = list(map(_word, item[:40])), item[-1]
@@ -79,13 +79,13 @@ def items(node: Node, scope: Scope) -> Iterable[Definition | Scope]:
             yield from _definition(item, at)
 
 
-def _definition(item: list[Node], at: int) -> Iterable[Definition]:
+def _definition(item: list[Node], at: int) -> Iterable[FoundSymbol]:
     kind = _KINDS[text(item[at])]
     name = next((token for token in item[at + 1 : at + 4] if text(token) not in _BEFORE_NAME), None)
     if name and name.type == "identifier":
         body = item[-1] if kind != "value" and opens_with(item[-1], "{") else None
         signature_omits, members = (body, None) if kind == "function" else (None, body)
-        yield Definition(name_text(name), kind, name, signature_omits, members, nodes=item)
+        yield FoundSymbol(name_text(name), kind, name, signature_omits, members, nodes=item)
 
 
 def _word(token: Node) -> bytes:

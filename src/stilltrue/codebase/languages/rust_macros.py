@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from stilltrue.codebase.languages.rules import (
     KEPT_COMMA,
-    Definition,
+    FoundSymbol,
     Part,
     Scope,
     name_text,
@@ -28,9 +28,9 @@ def opens_with(node: Node, bracket: str) -> bool:
     return node.type == "token_tree" and node.children[0].type == bracket
 
 
-def definition(node: Node, scope: Scope) -> Iterable[Definition]:
+def definition(node: Node, scope: Scope) -> Iterable[FoundSymbol]:
     if name := node.child_by_field_name("name"):
-        yield Definition(name_text(name), "macro", name)
+        yield FoundSymbol(name_text(name), "macro", name)
 
 
 def rules(node: Node, children: list[Node]) -> Sequence[Part]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS, Call, Code, ScipState
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.snapshot import Snapshot
-from stilltrue.codebase.scip.definitions import Definition, spelling_of
+from stilltrue.codebase.scip.definitions import IndexedSymbol, spelling_of
 from stilltrue.codebase.scip.index import ScipIndex
 from stilltrue.codebase.scip.sighting import in_outline
 from stilltrue.codebase.symbols.symbol import Symbol
@@ -24,7 +24,7 @@ _OLDER_IMPL = regex(r"^rust-analyzer .*[ /][^ /#]+#[^ /#]+#[^ /#]+\(\)\.$")
 class _Defined(NamedTuple):
     code: Code
     symbol: Symbol  # the grammar's if it sees one, as it knows a function that is written as a value
-    definition: Definition
+    definition: IndexedSymbol
 
 
 class ScipCalls:

@@ -17,7 +17,7 @@ _KINDS = {"type": "type", "macro": "macro", "term": "value"}
 _WORD = regex(r"\w+")
 
 
-class Definition(NamedTuple):
+class IndexedSymbol(NamedTuple):
     """One symbol, or one group of overloads."""
 
     symbol: Symbol
@@ -44,9 +44,11 @@ def full_name(path: str, parts: Sequence[str], trait: str | None = None, borrow:
     return ("::" if language_of(path) in ("rust", "c") else ".").join(parts)
 
 
-def definitions(path: str, occurrences: Iterable[Occurrence], lines: Sequence[str] = ()) -> list[Definition]:
+def definitions(
+    path: str, occurrences: Iterable[Occurrence], lines: Sequence[str] = ()
+) -> list[IndexedSymbol]:
     """`lines` must fit the index. They show where a definition ends when the indexer does not say."""
-    groups: dict[tuple[str, str], Definition] = {}
+    groups: dict[tuple[str, str], IndexedSymbol] = {}
     defined = [
         (occurrence, spelled)
         for occurrence in occurrences
@@ -60,10 +62,10 @@ def definitions(path: str, occurrences: Iterable[Occurrence], lines: Sequence[st
         shared = len(commonprefix(list(modules[parts_of(spelled)])))  # noqa: RUF071
         parts, kind = spelled.names[shared:], _KINDS.get(spelled.kind or "", "function")
         name = full_name(path, parts, spelled.trait, spelled.borrow)
-        known = groups.get((name, kind)) or Definition(Symbol(name, parts, kind, (), spelled.trait), ())
+        known = groups.get((name, kind)) or IndexedSymbol(Symbol(name, parts, kind, (), spelled.trait), ())
         spans = {*known.symbol.spans, occurrence.extent or _by_indentation(occurrence.line, lines)}
         symbol = known.symbol._replace(spans=tuple(sorted(spans)))
-        groups[name, kind] = Definition(symbol, tuple(sorted({*known.strings, occurrence.symbol})))
+        groups[name, kind] = IndexedSymbol(symbol, tuple(sorted({*known.strings, occurrence.symbol})))
     return list(groups.values())
 
 

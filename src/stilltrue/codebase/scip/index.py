@@ -17,7 +17,7 @@ from stilltrue.codebase.relations import ScipState
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.scip import definitions, wire
-from stilltrue.codebase.scip.definitions import Definition
+from stilltrue.codebase.scip.definitions import IndexedSymbol
 from stilltrue.codebase.scip.wire import Document, Occurrence
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.errors import TextError
@@ -34,7 +34,7 @@ class ScipIndex:
     def __init__(self, repo: Repo, root: Path, name: str) -> None:
         self.repo, self.file, self.name = repo, root / name, posixpath.normpath(name)
         self._documents: dict[str, Document] = {}
-        self._definitions: dict[tuple[str, SourceFile | None], list[Definition]] = {}
+        self._definitions: dict[tuple[str, SourceFile | None], list[IndexedSymbol]] = {}
         self._fitting: dict[tuple[str, str], bool] = {}
 
     @cached_property
@@ -110,7 +110,7 @@ class ScipIndex:
             {path for string in self._places[0] if name in string for path in self.defining(string)}
         )
 
-    def definitions(self, snapshot: Snapshot, path: str) -> list[Definition]:
+    def definitions(self, snapshot: Snapshot, path: str) -> list[IndexedSymbol]:
         source = snapshot.source(path) if self.fits(snapshot, path) else None
         if (path, source) not in self._definitions:
             lines = source.lines(None) if source else ()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from stilltrue.code_reference import parse_place
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import Snapshot
-from stilltrue.codebase.scip.definitions import Definition, parts_of, spelling_of
+from stilltrue.codebase.scip.definitions import IndexedSymbol, parts_of, spelling_of
 from stilltrue.codebase.scip.index import ScipIndex, index_of
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.notation import read
@@ -17,8 +17,8 @@ from stilltrue.errors import TextError
 
 
 def meant(
-    definitions: Sequence[Definition], path: str, name: str, scip: str | None = None
-) -> list[Definition]:
+    definitions: Sequence[IndexedSymbol], path: str, name: str, scip: str | None = None
+) -> list[IndexedSymbol]:
     """With `scip`, only the symbol that it names, so that a deleted one does not rebind to a namesake."""
     written, stored = read(name), scip and spelling_of(scip)
     if stored and stored.names[-1] == written.names[-1].removesuffix("!"):
@@ -43,7 +43,7 @@ def locate_indexed(
     return sight_indexed(snapshot, path, found[0].symbol) if found else None
 
 
-def definition_of(index: ScipIndex, code: CodeLocation) -> Definition | None:
+def definition_of(index: ScipIndex, code: CodeLocation) -> IndexedSymbol | None:
     """The index's own record of a symbol, if the index fits the file."""
     symbol = code.symbol
     if symbol is None or not index.fits(code.snapshot, code.path):
@@ -62,7 +62,9 @@ def definition_of(index: ScipIndex, code: CodeLocation) -> Definition | None:
     )
 
 
-def in_outline(definition: Definition, path: str, symbols: Sequence[Symbol], by_line: bool) -> Symbol | None:
+def in_outline(
+    definition: IndexedSymbol, path: str, symbols: Sequence[Symbol], by_line: bool
+) -> Symbol | None:
     """The grammar's symbol for it. `by_line` needs an index that fits, and copes with odd owners."""
     matches = spelling.resolve(definition.strings[0], path, symbols)
     if by_line:

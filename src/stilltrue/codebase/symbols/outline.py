@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from stilltrue.codebase.languages.rules import SECTIONS, Definition, Language, Scope
+from stilltrue.codebase.languages.rules import SECTIONS, FoundSymbol, Language, Scope
 from stilltrue.codebase.symbols.symbol import Symbol, named_apart
 from stilltrue.errors import TextError
 
@@ -15,7 +15,7 @@ MAX_NESTED_DEFINITIONS = 100
 class Site(NamedTuple):
     """A definition in its place in the file."""
 
-    definition: Definition
+    definition: FoundSymbol
     name: str
     parts: tuple[str, ...]
     scope: Scope
@@ -61,7 +61,7 @@ def find_sites(
     return sorted(sites, key=lambda site: (site.nodes[-1].start_byte, len(site.parts)))
 
 
-def _may_hold_definitions(found: Definition, members: Node, source: bytes, language: Language) -> bool:
+def _may_hold_definitions(found: FoundSymbol, members: Node, source: bytes, language: Language) -> bool:
     if found.kind != "function":
         return True
     start = members.start_byte - 1 - (members.start_point[1] if language.indentation_matters else 0)
@@ -128,7 +128,7 @@ def _placeable(damaged: Node) -> list[Node]:
     return found
 
 
-def _place(found: Definition, node: Node, lead: Sequence[Node], scope: Scope, language: Language) -> Site:
+def _place(found: FoundSymbol, node: Node, lead: Sequence[Node], scope: Scope, language: Language) -> Site:
     nodes = found.nodes or [*lead, node]
     owners = (*scope.owners, *found.owners)
     name = f"{found.name}!" if found.kind == "macro" and language.macros_end_in_bang else found.name

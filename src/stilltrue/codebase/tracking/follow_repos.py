@@ -40,7 +40,7 @@ class Loss(NamedTuple):
     symbol: Symbol | None = None
 
 
-class Move(NamedTuple):
+class RepoMove(NamedTuple):
     """Where lost code turned up."""
 
     repo: Repo
@@ -55,7 +55,7 @@ def grep_holders(arrivals: Arrivals, word: str) -> list[str]:
     return repo.sources.cache.remember(key, lambda: repo.git.grep("-lIFw", [word], commit))
 
 
-def find_move(loss: Loss, repos: Iterable[Repo], holders: Holders = grep_holders) -> Move | None:
+def find_move(loss: Loss, repos: Iterable[Repo], holders: Holders = grep_holders) -> RepoMove | None:
     """The one place in these repos that received the code at about that time.
 
     Raises TextError if it went into a submodule that this machine lacks.
@@ -68,7 +68,7 @@ def find_move(loss: Loss, repos: Iterable[Repo], holders: Holders = grep_holders
             below = loss.path[len(folder) + 1 :]
             # At the same place in the checkout, even a short file is the same one.
             if commit and _has(loss, repo.at(commit.id), below):
-                return Move(repo, commit, below)
+                return RepoMove(repo, commit, below)
             return _search(loss, [inherited(repo, commit)], holders) if commit else None
     places = []
     for repo in others:
@@ -78,7 +78,7 @@ def find_move(loss: Loss, repos: Iterable[Repo], holders: Holders = grep_holders
     return _search(loss, places, holders) if places else None
 
 
-def _search(loss: Loss, places: list[Arrivals], holders: Holders) -> Move | None:
+def _search(loss: Loss, places: list[Arrivals], holders: Holders) -> RepoMove | None:
     if loss.before.source(loss.path) is None:
         return _folder_move(loss, places)
     if move := _best(loss, _by_file_name(loss, places)):
@@ -93,20 +93,20 @@ def _search(loss: Loss, places: list[Arrivals], holders: Holders) -> Move | None
     return None
 
 
-def _best(loss: Loss, moves: Iterable[Move]) -> Move | None:
+def _best(loss: Loss, moves: Iterable[RepoMove]) -> RepoMove | None:
     """The only one, or else the only one that has kept most of the old path."""
     scored = [(shared_ending(loss.path, move.path), move) for move in moves]
     best = [move for score, move in scored if score == max(score for score, _ in scored)]
     return best[0] if len(best) == 1 else None
 
 
-def _by_file_name(loss: Loss, places: list[Arrivals]) -> Iterator[Move]:
+def _by_file_name(loss: Loss, places: list[Arrivals]) -> Iterator[RepoMove]:
     entry = loss.before.entry(loss.path)
     for arrivals in places:
         yield from _moves_among(loss, arrivals, arrivals.like(loss.path, entry.id if entry else ""))
 
 
-def _by_word(loss: Loss, places: list[Arrivals], holders: Holders) -> Iterator[Move]:
+def _by_word(loss: Loss, places: list[Arrivals], holders: Holders) -> Iterator[RepoMove]:
     suffix = posixpath.splitext(loss.path)[1]
     for arrivals in places:
         if suffix in arrivals.suffixes:
@@ -116,11 +116,11 @@ def _by_word(loss: Loss, places: list[Arrivals], holders: Holders) -> Iterator[M
                 yield from _moves_among(loss, arrivals, alike)
 
 
-def _moves_among(loss: Loss, arrivals: Arrivals, paths: list[str]) -> Iterator[Move]:
+def _moves_among(loss: Loss, arrivals: Arrivals, paths: list[str]) -> Iterator[RepoMove]:
     for path in sorted(paths, key=lambda path: -shared_ending(loss.path, path))[:_MOST_FILES]:
         with suppress(TextError):
             if (first := _first_with(loss, arrivals, path)) and _is_same(loss, arrivals, first):
-                yield Move(arrivals.repo, first.commit, path)
+                yield RepoMove(arrivals.repo, first.commit, path)
 
 
 def _first_with(loss: Loss, arrivals: Arrivals, path: str) -> Received | None:
@@ -167,7 +167,7 @@ def _is_same(loss: Loss, arrivals: Arrivals, first: Received) -> bool:
     return len(shared) >= _SHARED_LINES * min(len(came), len(went)) and is_distinctive(shared - own)
 
 
-def _folder_move(loss: Loss, places: list[Arrivals]) -> Move | None:
+def _folder_move(loss: Loss, places: list[Arrivals]) -> RepoMove | None:
     """The folder of another repo that received most of the files that can prove anything."""
     files = [path for path in loss.before.files(loss.path) if not is_scaffold(path)]
     spread = files[:: max(1, len(files) // _MOST_FILES)]

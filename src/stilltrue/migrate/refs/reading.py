@@ -19,7 +19,7 @@ _MOST_LINES_OF_A_WHOLE_FILE = 2 * LARGE_LINES
 _NAME_LETTER = regex(r"[\w$]", re.ASCII)
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """What one citation points at in one version of a file."""
 
     snapshot: CommitSnapshot
@@ -34,11 +34,11 @@ class Reading(NamedTuple):
     is_disputed: bool = False  # the sentence names other code than the lines hold
 
 
-def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) -> Reading:
+def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) -> Interpretation:
     """Find the code that a citation points at in this version. Raises TextError if it cannot be read."""
     source = snapshot.source(path)
     assert source
-    blank = Reading(snapshot, path)
+    blank = Interpretation(snapshot, path)
     if citation.name:
         return _by_name(blank, citation.name, source)
     lines = source.lines(None)
@@ -50,13 +50,13 @@ def read(citation: Citation, clues: Clues, snapshot: CommitSnapshot, path: str) 
     return _weighed(_by_lines(blank, citation.ranges, symbols, lines), citation, clues, symbols, lines)
 
 
-def _whole_file(blank: Reading, source: SourceFile) -> Reading:
+def _whole_file(blank: Interpretation, source: SourceFile) -> Interpretation:
     if len(source.lines(None)) > _MOST_LINES_OF_A_WHOLE_FILE:
         return blank._replace(fault=f"no grammar reads {blank.path}, and it is too long to watch whole")
     return blank._replace(symbols=(None,))
 
 
-def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
+def _by_name(blank: Interpretation, name: str, source: SourceFile) -> Interpretation:
     if not language_of(blank.path) and _has_word(last_name(name), source.lines(None)):
         return _whole_file(blank, source)
     matches = tuple(spelling.resolve(name, blank.path, source.outline.symbols))
@@ -68,8 +68,8 @@ def _by_name(blank: Reading, name: str, source: SourceFile) -> Reading:
 
 
 def _by_lines(
-    blank: Reading, ranges: tuple[Lines, ...], symbols: Sequence[Symbol], lines: list[str]
-) -> Reading:
+    blank: Interpretation, ranges: tuple[Lines, ...], symbols: Sequence[Symbol], lines: list[str]
+) -> Interpretation:
     extents = [extent_of(cited, symbols, lines) for cited in ranges]
     exact = sum(extent.edges == 2 for extent in extents)
     reading = blank._replace(support=exact, edges=sum(extent.edges == 1 for extent in extents))
@@ -87,8 +87,8 @@ def _by_lines(
 
 
 def _weighed(
-    reading: Reading, citation: Citation, clues: Clues, symbols: Sequence[Symbol], lines: list[str]
-) -> Reading:
+    reading: Interpretation, citation: Citation, clues: Clues, symbols: Sequence[Symbol], lines: list[str]
+) -> Interpretation:
     """Record whether the names in the sentence agree with the code at the cited lines."""
     found = [symbol for symbol in reading.symbols if symbol] or list(reading.candidates)
     spans = [span for symbol in found for span in symbol.spans]
@@ -119,7 +119,7 @@ def _weighed(
     strays = [name for name in strays if last_name(name) not in modules]
     if strays and found and not any(map(fits, names)):
         fault = f"`{strays[0]}` was not at those lines of {reading.path}"
-        return Reading(reading.snapshot, reading.path, (), fault, tuple(found), is_disputed=True)
+        return Interpretation(reading.snapshot, reading.path, (), fault, tuple(found), is_disputed=True)
     if reading.candidates and (named := _narrowed(reading.candidates, defined(names))):
         return reading._replace(symbols=named, fault=None, candidates=(), is_named=True)
     if any(map(is_cited, names)):
@@ -140,10 +140,14 @@ def _narrowed(candidates: tuple[Symbol, ...], named: tuple[Symbol, ...]) -> tupl
 
 
 def _disputed(
-    reading: Reading, citation: Citation, found: list[Symbol], named: tuple[Symbol, ...], believable: bool
-) -> Reading:
+    reading: Interpretation,
+    citation: Citation,
+    found: list[Symbol],
+    named: tuple[Symbol, ...],
+    believable: bool,
+) -> Interpretation:
     """Settle a conflict between a line number and the name beside it. Mostly the number is wrong."""
-    blank = Reading(reading.snapshot, reading.path, is_disputed=True)
+    blank = Interpretation(reading.snapshot, reading.path, is_disputed=True)
     # A large class's name may only say in which class the lines were.
     if believable and len(named) == 1 and len(citation.ranges) == 1 and _is_small(named[0]):
         return blank._replace(symbols=named)
@@ -157,7 +161,7 @@ def _is_small(symbol: Symbol) -> bool:
     )
 
 
-def _is_well_inside(citation: Citation, reading: Reading) -> bool:
+def _is_well_inside(citation: Citation, reading: Interpretation) -> bool:
     spans = [span for symbol in reading.symbols if symbol for span in symbol.spans]
     inside = (any(top <= first and last < end for top, end in spans) for first, last in citation.ranges)
     return bool(reading.fault or reading.edges or reading.support) or all(inside)

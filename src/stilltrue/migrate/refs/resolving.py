@@ -15,7 +15,7 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.migrate.refs.clues import mentioned_paths
 from stilltrue.migrate.refs.code_log import CodeLog
-from stilltrue.migrate.refs.reading import Reading, last_name
+from stilltrue.migrate.refs.reading import Interpretation, last_name
 from stilltrue.migrate.refs.version_choice import Reference, read_together
 from stilltrue.paths import file_name
 from stilltrue.prose.binding import places
@@ -48,7 +48,7 @@ class Unresolved(NamedTuple):
 
 class _Option(NamedTuple):
     place: Place
-    reading: Reading
+    reading: Interpretation
 
 
 class _UnresolvedError(Exception):
@@ -67,7 +67,7 @@ class NoteResolver:
             self._together[file_name(reference.citation.file), reference.moment].append(reference)
         self._references = frozenset(references)
         self._files = Counter(each.citation.file for each in references if each.citation.file)
-        self._readings: dict[tuple[str, Moment], dict[Reference, Reading]] = {}
+        self._readings: dict[tuple[str, Moment], dict[Reference, Interpretation]] = {}
 
     def resolve(self, reference: Reference) -> Resolved | Unresolved:
         citation = reference.citation
@@ -134,7 +134,7 @@ class NoteResolver:
                     return True
         return False
 
-    def _read(self, place: Place, reference: Reference) -> Reading | None:
+    def _read(self, place: Place, reference: Reference) -> Interpretation | None:
         if reference not in self._references:  # a guess has no say in which version the others saw
             alone = read_together([reference], place.log, place.path)
             return alone[0] if alone else None
@@ -147,7 +147,7 @@ class NoteResolver:
         return self._readings[key].get(reference)
 
     def _narrow(self, options: list[_Option], reference: Reference) -> _Option:
-        def prefer(test: Callable[[Place, Reading], object]) -> list[_Option]:
+        def prefer(test: Callable[[Place, Interpretation], object]) -> list[_Option]:
             return [option for option in options if test(*option)] or options
 
         options = prefer(lambda place, reading: not place.needs_name or _is_named(reading))
@@ -202,7 +202,7 @@ class NoteResolver:
         )
 
 
-def _is_named(reading: Reading) -> bool:
+def _is_named(reading: Interpretation) -> bool:
     """Whether a name in the sentence confirms this file, even where it overrules the line number."""
     return reading.is_named or (reading.is_disputed and bool(reading.symbols))
 
@@ -216,7 +216,7 @@ def _own_folders(place: Place, options: list[_Option]) -> set[str]:
     return folders(place).difference(*(folders(other) for other, _ in options if other != place))
 
 
-def _merged_code(place: Place, reading: Reading, moment: Moment) -> list[CodeLocation]:
+def _merged_code(place: Place, reading: Interpretation, moment: Moment) -> list[CodeLocation]:
     """Find the same code on the judged branch, since a commit that only this clone has is a poor pin."""
     repo = place.log.repo
     found = [code for symbol in reading.symbols if (code := sight(reading.snapshot, place.path, symbol))]

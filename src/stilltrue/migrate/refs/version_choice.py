@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stilltrue.codebase.repos.snapshot import CommitSnapshot
 from stilltrue.migrate.refs.clues import Clues
 from stilltrue.migrate.refs.code_log import CodeLog
-from stilltrue.migrate.refs.reading import Reading, read
+from stilltrue.migrate.refs.reading import Interpretation, read
 from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.citations import Citation
 
@@ -21,7 +21,7 @@ class Reference(NamedTuple):
     moment: Moment
 
 
-def read_together(references: list[Reference], log: CodeLog, path: str) -> list[Reading] | None:
+def read_together(references: list[Reference], log: CodeLog, path: str) -> list[Interpretation] | None:
     """Read references of one date against the version that fits best. None if the file was not there."""
     moment = references[0].moment
     likely = list(islice(log.likely(path, moment), _MOST_LIKELY_VERSIONS + 1))
@@ -29,7 +29,7 @@ def read_together(references: list[Reference], log: CodeLog, path: str) -> list[
     if not likely:
         return None
 
-    def readings(snapshot: CommitSnapshot) -> list[Reading]:
+    def readings(snapshot: CommitSnapshot) -> list[Interpretation]:
         return [read(citation, clues, snapshot, path) for citation, clues, _ in references]
 
     rivals = list(map(readings, likely))
@@ -41,7 +41,7 @@ def read_together(references: list[Reference], log: CodeLog, path: str) -> list[
     rivals = [rival for rival in rivals if _merit(rival) == _merit(best)]
     has_shifted = sum(each.is_disputed for each in best) > _evidence(best)
 
-    def checked(index: int, reading: Reading) -> Reading:
+    def checked(index: int, reading: Interpretation) -> Interpretation:
         if not reading.symbols or reading.is_named or reading.is_disputed:
             return reading
         if has_shifted and not (reading.support or reading.edges):
@@ -57,7 +57,7 @@ def read_together(references: list[Reference], log: CodeLog, path: str) -> list[
     return [checked(index, reading) for index, reading in enumerate(best)]
 
 
-def _outweighs(other: list[Reading], likely: list[Reading]) -> bool:
+def _outweighs(other: list[Interpretation], likely: list[Interpretation]) -> bool:
     """Whether another version fits better than the likely one.
 
     Among a dozen versions one match is often chance, so it is enough only where it ends a contradiction.
@@ -72,24 +72,24 @@ def _outweighs(other: list[Reading], likely: list[Reading]) -> bool:
     )
 
 
-def _is_telling(faulty: Reading, other: Reading) -> bool:
+def _is_telling(faulty: Interpretation, other: Interpretation) -> bool:
     """Whether the other reading mends the faulty one. Lines in no symbol may be imports, so need a name."""
     return bool(faulty.candidates) or other.is_named
 
 
-def _support(readings: list[Reading]) -> int:
+def _support(readings: list[Interpretation]) -> int:
     return sum(reading.support for reading in readings)
 
 
-def _evidence(readings: list[Reading]) -> int:
+def _evidence(readings: list[Interpretation]) -> int:
     return sum(reading.support + reading.edges for reading in readings)
 
 
-def _merit(readings: list[Reading]) -> tuple[int, int]:
+def _merit(readings: list[Interpretation]) -> tuple[int, int]:
     return _support(readings), sum(reading.is_possible and not reading.is_disputed for reading in readings)
 
 
-def _may_be_overruled(references: list[Reference], readings: list[Reading]) -> bool:
+def _may_be_overruled(references: list[Reference], readings: list[Interpretation]) -> bool:
     """Whether a version that fitted perfectly would outweigh these readings, or put one in doubt."""
     room = [
         _most_support(citation, clues) - reading.support
@@ -106,12 +106,12 @@ def _most_support(citation: Citation, clues: Clues) -> int:
     return has_names + sum(first < last for first, last in citation.ranges)
 
 
-def _disagree(one: Reading, other: Reading) -> bool:
+def _disagree(one: Interpretation, other: Interpretation) -> bool:
     ours, theirs = ({symbol and symbol.identity for symbol in each.symbols} for each in (one, other))
     return bool(theirs) and ours != theirs
 
 
-def _doubted(reading: Reading, others: list[Reading], fault: str) -> Reading:
+def _doubted(reading: Interpretation, others: list[Interpretation], fault: str) -> Interpretation:
     symbols = {symbol.name: symbol for each in (reading, *others) for symbol in each.symbols if symbol}
     return reading._replace(symbols=(), fault=fault, candidates=tuple(symbols.values()))
 

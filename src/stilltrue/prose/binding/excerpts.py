@@ -17,7 +17,7 @@ _VISIBILITY = regex(r"pub(?:\([\w: ]+\))? |export ")
 _ELISION = regex(r"\.\.\.(?!\w)|…")
 
 
-class Excerpt(NamedTuple):
+class QuotedFile(NamedTuple):
     path: str
     step: int
     lines: dict[str, str]  # squeezed, each with its spelling in the note
@@ -58,12 +58,12 @@ def likely_files(context: NoteContext, code: WordIndex, words: Iterable[str], si
 
 def quoted_file(
     context: NoteContext, code: WordIndex, fence: Mention, only_changed: bool = False
-) -> Excerpt | None:
+) -> QuotedFile | None:
     for step in dict.fromkeys(context.window(code, fence)):
         files = likely_files(context, code, fence.words, step)
         if not only_changed or any(code.changes(path, step) for path in files):
             found = (
-                Excerpt(path, step, quoted_lines(fence, path, squeezed_at(code, path, step)))
+                QuotedFile(path, step, quoted_lines(fence, path, squeezed_at(code, path, step)))
                 for path in files
             )
             if (best := max(found, key=lambda each: len(each.lines), default=None)) and best.lines:

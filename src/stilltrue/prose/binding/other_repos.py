@@ -10,7 +10,7 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.arrivals import Arrivals
-from stilltrue.codebase.tracking.follow_repos import Loss, Move, find_move, grep_holders
+from stilltrue.codebase.tracking.follow_repos import Loss, RepoMove, find_move, grep_holders
 from stilltrue.errors import TextError
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, fate_of
@@ -72,7 +72,7 @@ def follow_word(
 
 def _move(
     code: WordIndex, known: dict[Repo, WordIndex], word: str, path: str, step: int, symbol: Symbol | None
-) -> Move | None:
+) -> RepoMove | None:
     def holders(arrivals: Arrivals, word: str) -> Iterable[str]:
         if code.is_diff or arrivals.repo not in known:
             return grep_holders(arrivals, word)

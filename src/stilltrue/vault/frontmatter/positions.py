@@ -23,11 +23,11 @@ class Span:
     start: int
     end: int  # just after its last character: never in a following comment or blank line
     style: str | None = None  # a scalar's quote or block indicator, or "flow"
-    entries: dict[str | int, "Entry"] = field(default_factory=dict)
+    entries: dict[str | int, "EntryPosition"] = field(default_factory=dict)
 
-    def nearest(self, path: KeyPath) -> "Entry":
+    def nearest(self, path: KeyPath) -> "EntryPosition":
         """The entry at `path`, or else its nearest owner."""
-        entry = Entry(0, None, self)
+        entry = EntryPosition(0, None, self)
         for step in path:
             if step not in entry.value.entries:
                 break
@@ -36,7 +36,7 @@ class Span:
 
 
 @dataclass
-class Entry:
+class EntryPosition:
     start: int  # of the key, or of a list item's dash
     after_indicator: int | None  # just after the colon or dash, where there is one
     value: Span
@@ -127,20 +127,20 @@ class _SpanReader:
             span.start, span.end = min(start, next(iter(span.entries.values())).start), cursor
         return span
 
-    def _pair(self, key_event: Any) -> Entry:
+    def _pair(self, key_event: Any) -> EntryPosition:
         key = self.span(key_event)
         colon = _COLON.match(self.text, key.end)
         return self._entry(key.start, colon.end() if colon else None, next(self.events), key.end)
 
-    def _item(self, event: Any, cursor: int, flow: bool) -> Entry:
+    def _item(self, event: Any, cursor: int, flow: bool) -> EntryPosition:
         if not flow and (dash := _DASH.match(self.text, cursor)):
             return self._entry(dash.end() - 1, dash.end(), event, dash.end())
         value = self.span(event)
-        return Entry(value.start, None, value)
+        return EntryPosition(value.start, None, value)
 
-    def _entry(self, start: int, after_indicator: int | None, event: Any, fallback: int) -> Entry:
+    def _entry(self, start: int, after_indicator: int | None, event: Any, fallback: int) -> EntryPosition:
         value = self.span(event)
         if value.kind == "scalar" and value.start == value.end:
             # ruamel places an empty value at the next key.
             value.start = value.end = after_indicator or fallback
-        return Entry(start, after_indicator, value)
+        return EntryPosition(start, after_indicator, value)

@@ -8,7 +8,7 @@ from typing import Any
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.block import Block, find_block, line_end_of, read_properties
-from stilltrue.vault.frontmatter.positions import Entry, KeyPath, Span, line_of, read_spans
+from stilltrue.vault.frontmatter.positions import EntryPosition, KeyPath, Span, line_of, read_spans
 from stilltrue.vault.stretches import replace_stretches
 
 REMOVE: Any = object()
@@ -146,7 +146,7 @@ class _Splicer:
         elif holder and holder.after_indicator and len(removed) == len(owner.entries):
             yield holder.after_indicator, holder.after_indicator, " []" if owner.kind == "sequence" else " {}"
 
-    def _replace(self, entry: Entry, key: str | int, value: Any, in_flow: bool) -> Iterator[_Cut]:
+    def _replace(self, entry: EntryPosition, key: str | int, value: Any, in_flow: bool) -> Iterator[_Cut]:
         old = entry.value
         multiline = old.kind in ("mapping", "sequence") and old.style != "flow"
         start = entry.after_indicator or entry.start
@@ -188,7 +188,7 @@ class _Splicer:
         at = self.block.end if owner is self.top else self._next_line(owner.end)
         return at, at, self._indented(lines, first.start if first else self.block.end)
 
-    def _remove_lines(self, entry: Entry) -> _Cut:
+    def _remove_lines(self, entry: EntryPosition) -> _Cut:
         line_start, next_line = self._line_start(entry.start), self._next_line(entry.end)
         if self.text[entry.end : next_line].strip():
             return entry.start, max(entry.end, self.text.find("#", entry.end, next_line)), ""

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-class Code(Types):
+class GoCode(Types):
     @reads("function_declaration method_declaration")
     def _function(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -103,4 +103,4 @@ class Code(Types):
                     self.read_all(case)
 
 
-READER = Code
+READER = GoCode

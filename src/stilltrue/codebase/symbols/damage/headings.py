@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from stilltrue.codebase.symbols.damage.layout import Block, Layout
+from stilltrue.codebase.symbols.damage.layout import CodeBlock, Layout
 from stilltrue.patterns import regex
 
 _LONGEST_HEADER = 4000
@@ -20,7 +20,7 @@ class Name(NamedTuple):
     has_parameters: bool
 
 
-def names_in(layout: Layout, block: Block) -> list[Name]:
+def names_in(layout: Layout, block: CodeBlock) -> list[Name]:
     """Those outside brackets, and before any value."""
     header = _OPERATOR.sub(b"", layout.code[max(block.start, block.body - _LONGEST_HEADER) : block.body])
     count = 1

@@ -30,13 +30,13 @@ class _Line(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Block:
+class CodeBlock:
     """A statement or a definition, with its attributes. Offsets are in bytes."""
 
     start: int
     body: int  # where its header ends
     end: int
-    around: tuple["Block", ...]
+    around: tuple["CodeBlock", ...]
 
 
 class Layout:
@@ -80,17 +80,17 @@ class Layout:
             found += (b"%d" % len(margin) for margin in re.findall(rb"\n([ \t]*+)\S", self.code[start:end]))
         return found
 
-    def span(self, block: Block) -> tuple[int, int]:
+    def span(self, block: CodeBlock) -> tuple[int, int]:
         return bisect_right(self.line_starts, block.start), bisect_right(self.line_starts, block.end)
 
-    def _read_blocks(self) -> Iterator[Block]:
-        waiting: list[tuple[int, int, tuple[Block, ...]]] = [(0, len(self._lines), ())]
+    def _read_blocks(self) -> Iterator[CodeBlock]:
+        waiting: list[tuple[int, int, tuple[CodeBlock, ...]]] = [(0, len(self._lines), ())]
         while waiting:
             first, stop, around = waiting.pop()
             while first < stop:
                 last = self._last_line(first, stop)
                 body, inside = self._body(first, last)
-                yield (block := Block(self._lines[first].start, body, self._lines[last].end, around))
+                yield (block := CodeBlock(self._lines[first].start, body, self._lines[last].end, around))
                 if inside <= last and len(around) < _MOST_NESTED:
                     waiting.append((inside, last + 1, (*around, block)))
                 first = last + 1

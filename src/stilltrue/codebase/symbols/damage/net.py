@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from stilltrue.codebase.symbols.damage.headings import Name, is_function, is_type, names_in
-from stilltrue.codebase.symbols.damage.layout import Block, Layout
+from stilltrue.codebase.symbols.damage.layout import CodeBlock, Layout
 from stilltrue.codebase.symbols.outline import Site
 from stilltrue.codebase.symbols.symbol import Symbol
 
@@ -28,7 +28,7 @@ class Item(NamedTuple):
 
 class Catch(NamedTuple):
     tokens: list[bytes]
-    block: Block | None = None
+    block: CodeBlock | None = None
 
 
 def misread_strings(layout: Layout, damaged: Sequence[Item]) -> list[tuple[int, bytes]]:
@@ -89,7 +89,7 @@ class Net:
             spans = spans - touching | {(min(lines), max(lines))}
         return symbol._replace(spans=tuple(sorted(spans))) if symbol in self.caught else symbol
 
-    def _headed(self, block: Block) -> list[tuple[Symbol, Site]]:
+    def _headed(self, block: CodeBlock) -> list[tuple[Symbol, Site]]:
         """The definitions that are named in its header, less their members."""
         inside = self._placed[
             bisect_left(self._offsets, block.start) : bisect_left(self._offsets, block.body)
@@ -101,7 +101,7 @@ class Net:
             if len(site.parts) - len(site.definition.owners) == depth
         ]
 
-    def _catch_rest(self, block: Block, headed: list[tuple[Symbol, Site]]) -> None:
+    def _catch_rest(self, block: CodeBlock, headed: list[tuple[Symbol, Site]]) -> None:
         tokens, at = [], block.start
         parsed = sorted(node.byte_range for _, site in headed for node in site.nodes)
         for start, end in [*parsed, (block.end, block.end)] if headed else ():
@@ -110,7 +110,7 @@ class Net:
         for symbol in dict(headed) if set(tokens) - {b",", b";"} else ():
             self.caught.setdefault(symbol, []).append(Catch(tokens, block))
 
-    def _twins(self, block: Block, headed: list[tuple[Symbol, Site]]) -> Iterator[Symbol]:
+    def _twins(self, block: CodeBlock, headed: list[tuple[Symbol, Site]]) -> Iterator[Symbol]:
         """The symbols that it may define once more, though it was not read so."""
         if any(is_function(self._names(outer)) for outer in block.around):
             return
@@ -129,7 +129,7 @@ class Net:
                 if fits and len(symbol.parts) > read:
                     yield symbol
 
-    def _namesakes(self, name: Name, block: Block) -> Iterator[Symbol]:
+    def _namesakes(self, name: Name, block: CodeBlock) -> Iterator[Symbol]:
         """Those of the owner that it names itself, or else of one that a header around it names."""
         if name.qualifier not in ("", "self"):
             owners = {name.qualifier}

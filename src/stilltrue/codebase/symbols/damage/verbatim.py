@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from stilltrue.codebase.symbols.damage.headings import names_in
-from stilltrue.codebase.symbols.damage.layout import Block, Layout
+from stilltrue.codebase.symbols.damage.layout import CodeBlock, Layout
 from stilltrue.codebase.symbols.damage.net import Catch, name_offset
 from stilltrue.codebase.symbols.outline import Site
 from stilltrue.codebase.symbols.symbol import Symbol
@@ -11,7 +11,7 @@ from stilltrue.codebase.symbols.symbol import Symbol
 
 def same_blocks(
     symbol: Symbol, sites: Sequence[Site], caught: Sequence[Catch], ours: Layout, theirs: Layout
-) -> list[Block]:
+) -> list[CodeBlock]:
     """Its blocks in the other version, or none if a block under its name has changed, come or gone."""
     word, own = symbol.word, [catch.block for catch in caught if catch.block]
     for site in sites:
@@ -23,7 +23,7 @@ def same_blocks(
     keywords = {name.keyword for block in own for name in names_in(ours, block) if name.word == word}
     places = {_place(ours, block) for block in own}
 
-    def defining(layout: Layout) -> list[Block]:
+    def defining(layout: Layout) -> list[CodeBlock]:
         return [
             block
             for block in layout.blocks
@@ -40,9 +40,9 @@ def same_blocks(
     return now if is_same and set(own) <= set(before) else []
 
 
-def _place(layout: Layout, block: Block) -> tuple[bytes, ...]:
+def _place(layout: Layout, block: CodeBlock) -> tuple[bytes, ...]:
     return tuple(b" ".join(layout.tokens(outer.start, outer.body)) for outer in block.around)
 
 
-def _text(layout: Layout, block: Block) -> tuple[bytes, ...]:
+def _text(layout: Layout, block: CodeBlock) -> tuple[bytes, ...]:
     return *_place(layout, block), layout.source[block.start : block.end]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stilltrue.authoring.homes import home_repos
-from stilltrue.codebase.history.word_index import stems_of, twins
+from stilltrue.codebase.history.word_index import source_words, stems_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.roles import is_code_file
 from stilltrue.config import repo_key
@@ -60,7 +60,7 @@ class _Code:
 
     def lacking(self, words: Iterable[str]) -> set[str]:
         """Those that stand nowhere, in any spelling. Here a test, a comment or a file's name counts too."""
-        spelled = {word: [*twins(word), *twins(word.lower())] for word in words}
+        spelled = {word: [*source_words(word), *source_words(word.lower())] for word in words}
         found = self._search({each for all in spelled.values() for each in all}, "Fw")
         found.update(stem for path in self.paths for stem in stems_of(path))
         return {word for word, each in spelled.items() if found.isdisjoint(each)}

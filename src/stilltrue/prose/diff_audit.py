@@ -26,7 +26,7 @@ from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, words_for
 from stilltrue.prose.harmless import weakened
 from stilltrue.prose.mention_index import MentionTarget
-from stilltrue.prose.rules.rule import words_and_twins
+from stilltrue.prose.rules.rule import words_in_any_spelling
 from stilltrue.prose.rulings import standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
 from stilltrue.prose.text.claims import line_around
@@ -87,7 +87,7 @@ def audit_diff(
         code.wanted.update(*context.words)
         # To guess a note's repo, all that it mentions is looked for.
         asked = context.affected if context.home.logs else context.all_mentions
-        code.expected.update(word for mention in asked for word in words_and_twins(mention))
+        code.expected.update(word for mention in asked for word in words_in_any_spelling(mention))
     return (each for context in contexts for each in _effects(vault, context, code, report))
 
 

@@ -38,7 +38,7 @@ def spellings(word: str) -> list[str]:
 
 
 @lru_cache(maxsize=2**14)
-def twins(word: str) -> list[str]:
+def source_words(word: str) -> list[str]:
     """The words that a serializer or a loader of settings may derive this word from."""
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|-", "_", word.strip("-")).lower()
     parts = word.split("_") if word.isupper() else []

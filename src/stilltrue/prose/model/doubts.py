@@ -51,11 +51,11 @@ class ModelDoubts:
             return ruled
         ruled, added, keys = list(ruled), [], dismissals(note)
         for doubt in _plain_together(note, self._distinct(note, keys)):
-            twins = [each for each in ruled if _is_about_the_same(each, doubt)]
-            leading = [each for each in twins if each.firm or not doubt.firm or is_dismissed(each, keys)]
+            same = [each for each in ruled if _is_about_the_same(each, doubt)]
+            leading = [each for each in same if each.firm or not doubt.firm or is_dismissed(each, keys)]
             if not leading:
-                ruled = [each for each in ruled if each not in twins]
-                fixes = (each.fix for each in twins if each.fix and (each.fix.certain or not doubt.fix))
+                ruled = [each for each in ruled if each not in same]
+                fixes = (each.fix for each in same if each.fix and (each.fix.certain or not doubt.fix))
                 added.append(doubt._replace(fix=next(fixes, doubt.fix)))
             elif doubt.fix and not any(each.fix for each in leading) and not decides(note, doubt.line):
                 lent = leading[0]._replace(fix=doubt.fix, now=f"{leading[0].now} (the fix is a model's)")

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.history.moves import whereabouts
-from stilltrue.codebase.history.word_index import WordIndex, spellings, stems_of, twins
+from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings, stems_of
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.formats import KEYS, format_of
@@ -133,7 +133,7 @@ def _was_ours(code: WordIndex, word: str, window: Window, loss: _Loss) -> bool:
                 if may_declare(each, text):
                     return True
                 was_quoted = was_quoted or is_quoted(each, text)
-    return was_quoted and not any(map(code.holders_today, twins(word)))
+    return was_quoted and not any(map(code.holders_today, source_words(word)))
 
 
 def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from stilltrue.codebase.history.word_index import WordIndex, twins
+from stilltrue.codebase.history.word_index import WordIndex, source_words
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.fixes import Rewrite
@@ -40,9 +40,9 @@ class SymbolChange(NamedTuple):
 Compare = Callable[[SymbolChange], Iterable[Objection]]
 
 
-def words_and_twins(mention: Mention) -> Iterable[str]:
+def words_in_any_spelling(mention: Mention) -> Iterable[str]:
     """The mention's words, in every spelling that code may give them."""
-    return (twin for word in mention.words for twin in twins(word))
+    return (each for word in mention.words for each in source_words(word))
 
 
 class Rule(NamedTuple):
@@ -55,7 +55,7 @@ class Rule(NamedTuple):
     ids: Callable[[str, Mention, list[Mention]], Iterable[str]]
     # The words and the names of files that it looks up. The index knows no others, and a cached answer goes
     # when one of them comes or goes. The files that `check` reads are noted as it reads them.
-    depends_on: Callable[[Mention], Iterable[str]] = words_and_twins
+    depends_on: Callable[[Mention], Iterable[str]] = words_in_any_spelling
     compare: Compare | None = None  # the same check for a symbol that is known, as an anchor's is
     heeds_cues: bool = True  # whether "was removed" or the like beside a mention silences it
     reads_loose: bool = False  # whether it is also given the mentions in fences, diagrams and plain words

@@ -74,16 +74,10 @@ def print_table(
             "".join("\t".join(printable(cell) for cell in row).rstrip() + "\n" for row in rows), nl=False
         )
         return
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
+    from stilltrue.cli.tables import fitted_table
 
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, header_style="bold")
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(cell), (styles or {}).get(cell, "")) for cell in row))
-    console().print(table)
+    screen = console()
+    screen.print(fitted_table(headings, rows, styles or {}, screen.width))
 
 
 def print_diff(lines: Iterable[str]) -> None:

@@ -34,7 +34,7 @@ def print_findings(notes: Sequence[JudgedNote], most: int | None = None) -> None
         if finding.fails or finding.verdict == MOVED
     ]
     if rows:
-        print_table(("Note", "Anchor", "Verdict", "Why"), rows[:most], VERDICT_STYLES)
+        print_table(("Note", "Code", "Verdict", "Why"), rows[:most], VERDICT_STYLES)
         if most and len(rows) > most:
             say(f"and {len(rows) - most:,} more; `stilltrue check` lists them all.", "dim")
         say()

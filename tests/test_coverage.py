@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.prose.story import tell
-from tests.world import World, note
+from tests.world import Folder, World, note
 
 CODE = {"queue.py": "def drain_all():\n    pass\n\n\nclass Scheduler:\n    pass\n"}
 TEXT = "---\nrepo: code\n---\nOn shutdown it calls `drain_all`.\n"
@@ -51,3 +51,23 @@ def test_a_vault_that_names_no_code_is_no_error(world, monkeypatch):
     monkeypatch.chdir(vault.path)
     for run in ("audit", "check", "reconcile", "impact"):
         assert "Judged" not in World(world.path, vault, world.code).run(run).output
+
+
+def test_a_submodule_that_is_not_checked_out_is_named_with_the_remedy(world):
+    tell(world, CODE, TEXT, {})
+    team = Folder(world.path / "team").init()
+    team.commit({"Team.md": TEXT})
+    world.vault.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(team.path))
+    world.vault.commit()
+    assert "Judged" not in world.run("audit").output
+    world.vault.git("submodule", "deinit", "-f", "team")
+    said = "Judged only a part of the vault: the submodule team is not checked out. "
+    for run in ("audit", "check", "reconcile"):
+        assert said + "Run `git submodule update --init`" in world.run(run).output.splitlines()[-1]
+    assert said in world.run("status").stderr
+    assert world.json("check")["coverage"]["absent_submodules"] == ["team"]
+    assert said not in world.run("audit", "Note").output + world.run("check", "Note").output
+    server = World(world.path, world.vault.clone(world.path / "server"), world.code)
+    assert said + "Run without --sync" in server.run("reconcile", "--sync", "--dry-run").output
+    world.vault.commit({".stilltrue.toml": 'exclude = ["team/"]\n'})
+    assert said not in world.run("audit").output

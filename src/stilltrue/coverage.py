@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from stilltrue.errors import StilltrueError
-from stilltrue.wording import counted
+from stilltrue.wording import counted, some
 
 # Other obstacles, such as code that has not merged yet, pass by themselves. These two need a new set-up.
 _SET_UP_REMEDIES = ("git fetch --unshallow", "--repos")
@@ -17,6 +17,8 @@ class Coverage(NamedTuple):
     anchors: Sequence[str] = ()
     notes: Sequence[str] = ()
     has_findings: bool = False  # which shows that some part was judged
+    absent_submodules: Sequence[str] = ()  # of the vault; how many notes they hold cannot be known
+    submodule_remedy: str = "Run `git submodule update --init`"
 
     @property
     def remedy(self) -> str:
@@ -29,7 +31,22 @@ class Coverage(NamedTuple):
 
     @property
     def shortfall(self) -> str:
-        """A sentence on how much was judged, or "" if all was."""
+        """A line on how much was judged, or "" if all was."""
+        return f"{self._counts} {self.unread}".strip()
+
+    @property
+    def unread(self) -> str:
+        """What to say of the absent submodules, or ""."""
+        if not (folders := [*self.absent_submodules]):
+            return ""
+        which = f"submodule {folders[0]} is" if len(folders) == 1 else f"submodules {some(folders)} are"
+        return (
+            f"Judged only a part of the vault: the {which} not checked out. "
+            f"{self.submodule_remedy}, or add to `exclude` what holds no notes."
+        )
+
+    @property
+    def _counts(self) -> str:
         if not any(self.anchors) and not any(self.notes):
             return ""
         kinds = (("", self.anchors, "anchor"), ("the sentences of ", self.notes, "note"))
@@ -44,4 +61,5 @@ class Coverage(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         kinds = {"anchors": self.anchors, "notes": self.notes}
-        return {kind: {"judged": each.count(""), "total": len(each)} for kind, each in kinds.items()}
+        counts = {kind: {"judged": each.count(""), "total": len(each)} for kind, each in kinds.items()}
+        return counts | ({"absent_submodules": [*self.absent_submodules]} if self.absent_submodules else {})

@@ -26,6 +26,7 @@ class AuditReport(NamedTuple):
     records: int  # how many were passed over
     links: Mapping[str, int] = MappingProxyType({})  # how many other notes link to each doubted one
     questions: Sequence[FolderQuestion] = ()
+    absent_submodules: Sequence[str] = ()
 
     @property
     def has_firm_doubt(self) -> bool:
@@ -34,7 +35,9 @@ class AuditReport(NamedTuple):
     @property
     def coverage(self) -> Coverage:
         obstacles = [each.unchecked or each.undated for each in self.notes if each.names_code]
-        return Coverage(notes=obstacles, has_findings=self.has_firm_doubt)
+        return Coverage(
+            notes=obstacles, has_findings=self.has_firm_doubt, absent_submodules=self.absent_submodules
+        )
 
     def first(self, limit: int) -> tuple["AuditReport", int]:
         """The report on at most so many notes, or on all for 0, and the number of the rest.
@@ -88,7 +91,8 @@ def audit_vault(
     if project:
         members = Projects(vault.managed_notes()).members(project)
         notes = members if notes is None else [note for note in notes if note in members]
-    return audit_report(workspace, notes, records, touched, progress)
+    report = audit_report(workspace, notes, records, touched, progress)
+    return report if names else report._replace(absent_submodules=vault.absent_submodules())
 
 
 def audit_report(

@@ -100,6 +100,13 @@ class Checkout:
             return {}  # no commit yet
         return {path: details.split()[2] for details, _, path in rows}
 
+    def submodules(self) -> dict[str, str]:
+        """The commit that is recorded for each submodule, by its folder."""
+        if not (self.top / ".gitmodules").exists() or not self.head():
+            return {}
+        rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-rdz", self.tip))
+        return {folder: details.split()[2] for details, _, folder in rows if details.split()[1] == "commit"}
+
     def read(self, blob: str | None) -> bytes | None:
         found = self.git.read(blob) if blob else None
         return found.data if found else None

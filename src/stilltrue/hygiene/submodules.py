@@ -12,11 +12,7 @@ Files = dict[str, bytes]
 
 def submodules_of(vault: Vault) -> dict[str, Files | None]:
     """Return each submodule's files by its folder, or None where this clone lacks them."""
-    checkout = vault.checkout
-    if not checkout or not (checkout.top / ".gitmodules").exists() or not checkout.head():
-        return {}
-    rows = (row.partition("\t") for row in checkout.git.fields("ls-tree", "-rdz", "HEAD"))
-    commits = {folder: details.split()[2] for details, _, folder in rows if details.split()[1] == "commit"}
+    commits = vault.checkout.submodules() if vault.checkout else {}
     return {
         composed(folder): _files(vault, folder, commit)
         for folder, commit in commits.items()

@@ -82,7 +82,8 @@ def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
         )
         for note in notes
     ]
-    return Standings(standings, groups, report.problems, audit.warnings)
+    warnings = [*audit.warnings, *filter(None, [report.coverage.unread])]
+    return Standings(standings, groups, report.problems, warnings)
 
 
 class Tally(NamedTuple):

@@ -65,6 +65,7 @@ def judge_notes(
 ) -> Judgement:
     """Judge these notes, or all. Writes nothing. A report without `prose` is none to plan marks by."""
     problems = list(vault.problems) if notes is None else []
+    absent = vault.absent_submodules() if notes is None else []
     notes = vault.managed_notes() if notes is None else notes
     judge, judged = Judge(vault, repos, notes, worktree), []
     anchored = [(note, [] if note.status in RETIRED_STATUSES else read_anchors(note)) for note in notes]
@@ -91,15 +92,15 @@ def judge_notes(
             judged.append(JudgedNote(note, anchors, findings, reviewed, doubting, takes_marks(note, vault)))
             problems += _problems(judged[-1])
     revisions = sorted(judge.judged_repos, key=lambda repo: repo.name)
-    return Judgement(judged, problems, revisions, prose, _coverage(judged, doubter))
+    return Judgement(judged, problems, revisions, prose, _coverage(judged, doubter, absent))
 
 
-def _coverage(notes: list[JudgedNote], doubter: Doubter) -> Coverage:
+def _coverage(notes: list[JudgedNote], doubter: Doubter, absent_submodules: list[str]) -> Coverage:
     findings = [finding for judged in notes for finding in judged.findings]
     anchors = ["" if finding.holds or finding.fails else finding.detail for finding in findings]
     audited = ((judged, doubter.audited.get(judged.note.path)) for judged in notes)
     prose = [judged.prose.unknown or each.undated for judged, each in audited if each and each.names_code]
-    return Coverage(anchors, prose, any(judged.prose.doubts for judged in notes))
+    return Coverage(anchors, prose, any(judged.prose.doubts for judged in notes), absent_submodules)
 
 
 def _problems(judged: JudgedNote) -> list[Problem]:

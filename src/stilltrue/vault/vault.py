@@ -125,6 +125,12 @@ class Vault:
         with_notes = (link for link in links if is_note(link) or (self.root / link).is_dir())
         return [Problem(link, 1, _OUTSIDE) for link in with_notes if not self.is_skipped(link)]
 
+    def absent_submodules(self) -> list[str]:
+        """The submodules that are not checked out, and whose notes would be read if they were."""
+        folders = self.checkout.submodules() if self.checkout else {}
+        wanted = (folder for folder in folders if not is_hidden(folder) and not self.is_skipped(folder))
+        return [folder for folder in wanted if not (self.root / folder / ".git").exists()]
+
     def read(self, path: str, limit: int = -1) -> bytes | None:
         """The bytes of any file in the vault, hidden ones too, or None if there is none."""
         if path in self._overlay:

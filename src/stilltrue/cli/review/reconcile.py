@@ -53,7 +53,10 @@ def reconcile(
         print_outcome(run.outcome, quiet=True)
     else:
         _print_text(run, mode, sync)
-    print_coverage(run.report.coverage, as_json)
+    coverage = run.report.coverage
+    if sync:  # its private clone never has them
+        coverage = coverage._replace(submodule_remedy="Run without --sync in a clone that has them")
+    print_coverage(coverage, as_json)
 
 
 def _print_text(run: Reconciled, mode: Mode, sync: bool) -> None:

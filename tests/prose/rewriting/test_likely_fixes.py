@@ -103,7 +103,8 @@ CHANGED = (
 def test_every_way_out_shows_the_fixes_and_migrate_makes_them_on_request(world):
     tell(world, {"q.rs": CODE}, HEAD + TEXT, {"q.rs": CHANGED})
     for command in (["audit", "Note"], ["diff", "Note"], ["impact", "HEAD~1", "HEAD", "--repo", "code"]):
-        assert "likely fix: `3` → `10`" in world.run(*command, exit_code=None).output
+        shown = world.run(*command, exit_code=None).output
+        assert shown.index("is now 10, not 3") < shown.index("likely fix: `3` → `10`")
     plain = world.json("migrate", "prose")
     assert plain["repairs"] == [] and "--likely" in str(plain["skipped"])
     assert "+`MAX_RETRIES` is 10." in world.run("migrate", "prose", "--likely").output
@@ -117,3 +118,13 @@ def test_what_was_decided_is_superseded_and_not_rewritten(world):
     assert [(each["fix"], each["supersede"]) for each in doubts(world, "adr/1.md")] == [(None, True)]
     assert "stilltrue supersede" in world.run("audit", "adr/1.md", exit_code=None).output
     assert world.json("migrate", "prose", "--likely")["repairs"] == []
+
+
+def test_diff_names_the_line_of_each_fix_where_one_change_needs_several(world):
+    text = HEAD + "`MAX_BATCH` is 1000.\n\n`MAX_BATCH` is 1,000.\n"
+    tell(world, {"q.py": "MAX_BATCH = 1000\n"}, text, {"q.py": "MAX_BATCH = 2000\n"})
+    first = HEAD.count("\n") + 1
+    assert [line.strip() for line in world.run("diff", "Note").stdout.splitlines() if "fix:" in line] == [
+        f"likely fix: `1000` → `2000` (line {first})",
+        f"likely fix: `1,000` → `2,000` (line {first + 2})",
+    ]

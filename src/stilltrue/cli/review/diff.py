@@ -73,16 +73,24 @@ def _doubt_lines(doubts: list[Doubt], diffs: dict[Doubt, list[str]]) -> Iterator
             for same in sentences:
                 words = [doubt.text for doubt in same if doubt.kind != QUOTE]
                 yield f"  {same[0].line}: {sentence_with_marks(same[0].sentence, words)}", ""
-                yield from (
-                    (f"    {line}", "green") for line in dict.fromkeys(filter(None, map(advice, same)))
-                )
             for doubt in {doubt.now: doubt for doubt in sentences[0]}.values():
                 yield (
                     f"    {doubt.kind}{'?' * (not doubt.firm)}: {doubt.now}",
                     "red" if doubt.firm else "yellow",
                 )
                 yield from ((f"      {line}", diff_style(line)) for line in diffs.get(doubt, ()))
+            yield from ((f"    {line}", "green") for line in _fixes(sentences))
         yield "", ""
+
+
+def _fixes(sentences: list[list[Doubt]]) -> list[str]:
+    """Where the sentences of one change differ in their fixes, each fix names its line."""
+    fixes = [[*dict.fromkeys(filter(None, map(advice, same)))] for same in sentences]
+    if all(each == fixes[0] for each in fixes):
+        return fixes[0]
+    return [
+        f"{fix} (line {same[0].line})" for same, each in zip(sentences, fixes, strict=True) for fix in each
+    ]
 
 
 def anchor_lines(anchor: ExplainedAnchor, in_full: bool, request: str) -> Iterator[_Line]:

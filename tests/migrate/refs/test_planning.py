@@ -83,6 +83,14 @@ def test_project_and_watch_take_the_change_in_steps(world):
     assert "market-feed" in world.run("migrate", "refs", "--project", "feed", exit_code=2).stderr
 
 
+def test_watch_claims_is_offered_and_written(world):
+    shifting(world.code)
+    write(world, note(repo="code", body="`queue.py:7`\n"))
+    assert "claims" in world.run("migrate", "refs", "--help").stdout
+    plan(world, "--watch", "claims", "--apply")
+    assert world.vault.properties("Queue.md")["code_refs"][0]["watch"] == "claims"
+
+
 def test_a_bom_and_line_ends_survive_and_a_broken_note_is_only_reported(world):
     shifting(world.code)
     write(world, b"\xef\xbb\xbfSee\r\n`queue.py:7`\r\n")

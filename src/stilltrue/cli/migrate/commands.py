@@ -8,6 +8,7 @@ from stilltrue.cli.migrate.plans import shown_or_applied
 from stilltrue.cli.options import backend_option
 from stilltrue.cli.output import progress
 from stilltrue.migrate.migration import Migration
+from stilltrue.vault.anchors import WATCH_LEVELS
 from stilltrue.workspace import Workspace
 
 _keep_alias_option = click.option(
@@ -146,7 +147,7 @@ def conventions(workspace: Workspace, project: str | None, projects_in: str | No
 )
 @click.option(
     "--watch",
-    type=click.Choice(["body", "signature", "exists", "none"], case_sensitive=False),
+    type=click.Choice(WATCH_LEVELS, case_sensitive=False),
     default="body",
     show_default=True,
     help="How much of a change makes the new anchors fail.",

@@ -93,3 +93,9 @@ def test_claude_code_is_confined_however_it_is_named(tmp_path):
 def test_a_chat_servers_address_that_is_none_is_named(world):
     command = shlex.join([sys.executable, "-m", "stilltrue", "chat-reader", "http://localhost:PORT/v1"])
     assert "Check the address" in world.run("read", "--reader", command, exit_code=2).stderr
+
+
+def test_a_dry_run_says_what_the_limit_leaves_out(world):
+    world.vault.commit({f"{name}.md": "On shutdown it calls `drain_all`.\n" for name in "abc"})
+    assert "3 more notes would wait" in world.run("read", "--dry-run", "--limit", "1").stdout
+    assert "would wait" not in world.run("read", "--dry-run").stdout

@@ -51,6 +51,13 @@ def test_shows_every_verdict_whatever_the_users_git_settings(tmp_path, home, mon
     suggested = [step[1:] for step in steps if step[0] == "stilltrue" and step[1] != "review"]
     assert [run(*step).exit_code for step in suggested] == [0, 0, 1]
 
+    advice, command, _ = result.stdout.partition("Or open")[2].split("`")
+    assert 'tick "Apply fixes"' in advice
+    feed = "projects/market-feed/When the feed reconnects.md"
+    world.vault.edit(feed, "apply_fixes: false", "apply_fixes: true")
+    run(*command.split()[1:])
+    assert "`MAX_MISSED_BEATS` (10)" in world.vault.read(feed)
+
 
 def test_without_a_folder_it_leaves_the_current_one_alone(tmp_path, home, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))

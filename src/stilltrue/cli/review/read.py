@@ -149,6 +149,8 @@ def _preview(workspace: Workspace, options: ReadOptions, reader: str | None, as_
             for repo, count in repos.items()
         )
         say("It could read these tracked text files, with credentials masked:" + listed(files, 50))
+    if later := len(choice.due) - len(chosen):
+        say(f"{counted(later, 'more note')} would wait for a later run. `--limit 0` reads them all.")
     say(f"Dry run: {counted(len(choice.due), 'note')} due, and no model was started.", "dim")
 
 

@@ -74,5 +74,6 @@ def _print_next_steps(sample: Sample) -> None:
     flags = f"--vault {sample.vault.name} --repos {sample.repos.name}"
     for command, purpose in _NEXT:
         say(f"  stilltrue {command:7} {flags}  # {purpose}")
-    say(f'\nOr open {sample.vault} in Obsidian,\nand tick "Still true" in "Stale notes".')
+    say(f'\nOr open {sample.vault} in Obsidian,\nand tick "Apply fixes" in "Stale notes".')
+    say(f"`stilltrue reconcile {flags}` then corrects the note.")
     say("For a vault of your own: stilltrue audit --vault DIR --repos DIR")

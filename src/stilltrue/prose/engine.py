@@ -16,6 +16,7 @@ from stilltrue.prose.binding.naming import naming
 from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import DETAIL, Doubt, doubt_id
+from stilltrue.prose.fix_limits import limited
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.moved_code import Raised, across_repos
@@ -143,7 +144,7 @@ def _ruling(note: Note, rule: Rule, objection: Objection, repo: str, commit: Com
         form=form,
         passage=mention.passage[0],
     )
-    return Ruling(doubt, _silenced_by(note, rule, objection, repo))
+    return Ruling(limited(note, mention, doubt), _silenced_by(note, rule, objection, repo))
 
 
 def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str:

@@ -65,11 +65,14 @@ def _replacement(code: WordIndex, word: str, files: list[str], step: int) -> str
     for path in files:
         votes.update(_in_its_place(word, code.text(path, step - 1), code.text(path, step)))
     for new, count in votes.most_common(1):
-        is_akin = {*map(str.lower, _PART.findall(word))} & {*map(str.lower, _PART.findall(new))}
         is_alike = (new.isupper(), new[0].isupper()) == (word.isupper(), word[0].isupper())
-        if is_alike and count >= _LEAST_AGREEMENT * votes.total() and (count > 1 or is_akin):
+        if is_alike and count >= _LEAST_AGREEMENT * votes.total() and (count > 1 or _is_akin(word, new)):
             return new
     return None
+
+
+def _is_akin(word: str, new: str) -> bool:
+    return not {*map(str.lower, _PART.findall(word))}.isdisjoint(map(str.lower, _PART.findall(new)))
 
 
 def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
@@ -101,4 +104,7 @@ def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
         # A line that stood beside it, and was only edited, has not taken its place.
         edited = {found[1] for each in old if each not in kept and (found := shape.fullmatch(each))}
         if len(names := {each for _, each in fitting} - {word}) == 1 and names.isdisjoint(edited):
-            yield names.pop()
+            name_there = names.pop()
+            # Any function may come to be declared where another was.
+            if _is_akin(word, name_there) or not re.search(r"\b(?:def|fn|func|function) $", head):
+                yield name_there

@@ -3,6 +3,8 @@
 A file may be split or rewritten before or after it moves, and then the sentence means some other file.
 """
 
+from pathlib import PurePosixPath
+
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
@@ -15,6 +17,22 @@ _SHELVED = regex(
     r"(?i)(?:^|[/._-])(?:archi(?:ve[ds]?|v|vo|ef)|attic|backups?|bak|deprecated|legacy|obsolete|old|unused)"
     r"(?:[/._-]|$)"
 )
+_LEFT_OVER = regex(r"(?i)(?:\.(?:new|orig|rej|tmp|save|copy|disabled|broken)|~)$")
+_SET_APART = regex(r"(?:^|/)(?:tests?|fixtures|testdata|examples?|vendor|third_party|templates?)/")
+_OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
+
+
+def keeps_its_role(old: str, new: str) -> bool:
+    """Whether the file is of the same type, and has not become a fixture, an example or the like."""
+    is_set_apart = _SET_APART.search(new) and not _SET_APART.search(old)
+    return PurePosixPath(old).suffix == PurePosixPath(new).suffix and not is_set_apart
+
+
+def is_one_part(old: str, new: str) -> bool:
+    """Whether the file became a folder, of which the new path is just some file."""
+    was, now = PurePosixPath(old), PurePosixPath(new)
+    is_inside = bool(was.suffix) and now.is_relative_to(was.with_suffix(""))
+    return is_inside and now.stem not in (was.stem, *_OPENS_A_FOLDER)
 
 
 def keeps_its_content(located: Located, new: str) -> bool:
@@ -31,8 +49,10 @@ def keeps_its_content(located: Located, new: str) -> bool:
 def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
     """Whether the new path has the files, lines and names that the sentence gives for the old one."""
     code, [old], since = located
-    if _SHELVED.search(new) and not _SHELVED.search(old):
+    if any(each.search(new) and not each.search(old) for each in (_SHELVED, _LEFT_OVER)):
         return False  # nobody should be told to run or edit it there
+    if mention.file.rstrip("/") != old and context.note.text[mention.start - 1 : mention.start] == "/":
+        return False  # a placeholder stands for some folder, and the new path may not be below it
     beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]
     if code.is_folder(old):
         named = tuple(f"/{each.file}" for each in beside if each.file)

@@ -32,6 +32,13 @@ def as_listed(listed: tuple[str, ...], before: tuple[str, ...], members: list[st
     return [*map(spell, members)]
 
 
+def _is_spelled_otherwise(old: set[str], new: list[str]) -> bool:
+    """Whether a new member has a case that no old one has, or `_` where they have `-`."""
+    had, gets = "".join(old), "".join(new)
+    has_new_case = any(re.search(case, gets) and not re.search(case, had) for case in ("[A-Z]", "[a-z]"))
+    return has_new_case or ("_" in gets and "-" in had and "_" not in had)
+
+
 def member_rewrites(
     text: str, passage: Stretch, old: set[str], now: list[str], new: list[str]
 ) -> list[Rewrite]:
@@ -57,6 +64,8 @@ def member_rewrites(
         return []
     is_code = "`" in text[text.rfind("\n", 0, start) + 1 : end]  # outside code, a name may become markup
     if len(new) > _MOST_ADDED or not (is_code or all(map(_PLAIN_NAME.fullmatch, new))):
+        return []
+    if _is_spelled_otherwise(old, new):
         return []
     members = [each[0] for each in items if each[0] in now] + new
     commas = [each[0] for each in gaps if each and not each["word"]][: len(members) - 2]

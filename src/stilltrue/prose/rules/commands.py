@@ -231,7 +231,9 @@ def _objection(code: WordIndex, mention: Mention, use: _Use, step: int, path: st
     if not new or not place:
         return gone
     rewrite = mention.start + place.start(), mention.start + place.end(), prefix + new
-    return gone._replace(now=f"{subject} is now `{prefix}{new}`", state=new, rewrites=(rewrite,))
+    # A file's flags and subcommands are read as one set, so the new one may be another subcommand's.
+    rewrites = (rewrite,) if use.sort in _CALLED else ()
+    return gone._replace(now=f"{subject} is now `{prefix}{new}`", state=new, rewrites=rewrites)
 
 
 def _successor(code: WordIndex, use: _Use, step: int, path: str) -> str:

@@ -58,6 +58,9 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     ):
         way = then.index(said)
         now = today[way]
+        # "12 test files" counts one sort, so the folder must hold no other.
+        suffixes = {path.rpartition(".")[2] for path in files if code.blob(path, code.tip)}
+        counts_all = count[2].split()[0].lower() == "files" or len(suffixes) == 1
         yield Objection(
             mention,
             f"{mention.file} {said}",
@@ -65,6 +68,6 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             folder,
             next(step for step in reversed(steps) if held(step - 1)[way] != now),
             state=str(now),
-            rewrites=((*count.span(1), str(now)),),
+            rewrites=((*count.span(1), str(now)),) if counts_all else (),
             form="file count",
         )

@@ -6,6 +6,7 @@ from stilltrue.codebase.history.moves import whereabouts
 from stilltrue.codebase.history.successors import successor_of
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, definitions
 from stilltrue.prose.fixes import Rewrite
@@ -15,13 +16,20 @@ from stilltrue.prose.rules.rule import SymbolChange
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rules.symbol_changes import symbol_text
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.text.parameters import brackets_after
 from stilltrue.prose.text.spans import name_parts
+
+_DECLARATION = regex(r"\b(?:def|fn|func|function) ")
 
 
 def successor_rewrites(
     context: NoteContext, code: WordIndex, mention: Mention, word: str, step: int
 ) -> tuple[Rewrite, ...]:
     """Write the name that the step put in the word's place, if there is one."""
+    if mention.style == "example" and _DECLARATION.search(
+        context.note.text, mention.sentence[0], mention.end
+    ):
+        return ()  # the rest of the signature is the old one's
     successor = successor_of(code, word, step)
     if not successor or not can_be_shown(successor.name):
         return ()
@@ -69,16 +77,24 @@ def further_rewrites(
     text, passage = context.note.text, context.neighbours(mention)
     if not now or name_parts(mention.name)[-1] != word:
         return ()
-    says_more = signatures.looks_at(mention) or stated(text, mention, passage)
+    says_more = mention.is_called or signatures.looks_at(mention) or stated(text, mention, passage)
     if not (found := says_more and context.define(mention)):
         return ()
     before, after = symbol_text(code, found[1]), symbol_text(code, now)
     after.code = re.sub(rf"(?<![\w$]){re.escape(now.symbol.word)}(?![\w$])", lambda _: word, after.code)
+    if mention.is_called and _parameter_count(word, before.code) != _parameter_count(word, after.code):
+        return None  # an example's arguments are not rewritten
     change = SymbolChange(text, mention, passage, before, after)
     own = [each for each in (*signatures.compare(change), *values.compare(change)) if each.mention == mention]
     return (
         tuple(edit for each in own for edit in each.rewrites) if all(each.rewrites for each in own) else None
     )
+
+
+def _parameter_count(name: str, code: str) -> int:
+    """How many arguments a call must give."""
+    brackets = brackets_after(name, code)
+    return sum(not each.default for each in brackets.parameters) if brackets else 0
 
 
 def _names_another_file(context: NoteContext, code: WordIndex, mention: Mention, old: str, new: str) -> bool:

@@ -13,7 +13,13 @@ from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
-from stilltrue.prose.binding.moved_paths import has_what_is_named, keeps_its_content
+from stilltrue.prose.binding.excerpts import likely_files
+from stilltrue.prose.binding.moved_paths import (
+    has_what_is_named,
+    is_one_part,
+    keeps_its_content,
+    keeps_its_role,
+)
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import as_text
@@ -23,6 +29,7 @@ from stilltrue.prose.text.spans import is_path
 
 _LONGEST_PATHS = 90
 _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
+_NEEDS_A_FILE = regex(r"(?i)\b(?:edit|update|modify|open|run|cat|python3?|node|bash|sh)\W{1,4}\Z")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
 
@@ -91,10 +98,26 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
     if not replacement or not has_what_is_named(context, located, mention, now):
         return found
-    if keeps_its_content(located, now):
+    if is_one_part(paths[0], now) or _is_still_quoted(context, code, mention):
+        return found
+    # A string in a fence may be a copy of code that has not followed the move.
+    is_string = mention.style == "fenced path" and context.note.text[mention.start - 1] in "\"'"
+    if keeps_its_content(located, now) and keeps_its_role(paths[0], now) and not is_string:
         return found._replace(replacement=replacement)
     is_verbatim = context.note.text[mention.start : mention.end] == mention.text
     return found._replace(rewrites=((mention.start, mention.end, replacement),) if is_verbatim else ())
+
+
+def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+    """Whether it is in a fence, and a file that the fence may quote has the old path today."""
+    if mention.style != "fenced path":
+        return False
+    fences = (
+        each for each in context.mentions if each.form == "fence" and each.start < mention.start < each.end
+    )
+    files = (path for fence in fences for path in likely_files(context, code, fence.words, code.tip))
+    old = re.compile(rf"(?<![\w/.-]){re.escape(mention.file)}")
+    return any(old.search(code.text(path, code.tip)) for path in files)
 
 
 def moved_to(old: str, new: str) -> str:
@@ -123,7 +146,7 @@ def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -
     now = likely_place(code, old, since)
     if (
         not now
-        or (mention.name and code.is_folder(now))
+        or (code.is_folder(now) and (mention.name or _NEEDS_A_FILE.search(text, max(0, start - 40), start)))
         or not has_what_is_named(context, located, mention, now)
     ):
         return ()

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.languages import language_of
+from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.binding.excerpts import likely_files, quoted_file, quoted_lines, squeezed, squeezed_at
@@ -55,7 +57,18 @@ def _quote(context: NoteContext, code: WordIndex, fence: Mention) -> Objection |
     step = first_step(code.changes(path, since), lambda step: lacks(path, lost[0], step))
     versions = code.text(path, since), code.text(path, code.tip)
     found = _misquoted(context.note.text, fence, path, *versions, [lines[line] for line in lost])
-    return found._replace(step=step)
+    return found._replace(step=step, rewrites=found.rewrites if _is_copy_of(context, fence, path) else ())
+
+
+def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
+    """Whether the fence is meant to follow the file, and is not one that the reader is to write.
+
+    Settings look alike wherever they stand, so there the passage must name the file.
+    """
+    named = [each.file for each in context.neighbours(fence) if "." in file_name(each.file)]
+    if named:
+        return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in named)
+    return bool(language_of(path))
 
 
 def _misquoted(text: str, fence: Mention, path: str, before: str, now: str, lost: list[str]) -> Objection:

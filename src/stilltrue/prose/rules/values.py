@@ -284,6 +284,8 @@ def _held_against(
     rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
     declared = [each for file in rivals for each in sources[file].values() if each.role]
     defined = {each.spelling for each in [each for each in declared if not each.is_loose] or declared}
+    if found and len(defined) > 1:  # the sentence may mean a namesake
+        found = found._replace(rewrites=())
     return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)
 
 

@@ -1,5 +1,6 @@
 """`version`: the note gives the version that a constant, a toolchain or the project no longer has."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from stilltrue.codebase.literals.manifests import (
 from stilltrue.codebase.literals.roles import is_source
 from stilltrue.masking import may_be_credential
 from stilltrue.paths import file_name
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.lapses import (
     manifests,
@@ -25,13 +27,17 @@ from stilltrue.prose.binding.lapses import (
     steps_seen,
     whole_text,
 )
+from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text import versions
+from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.vault.note import Note
 
-_MOST_FILES = 25
+_MOST_FILES, _NEAR = 25, 100
+_RELEASE_DAY = regex(r"(?i)\breleased? ?(?:date|on)?\W+(?:\w+ ){0,2}(?:\d+, )?20\d\d\b")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
 
@@ -76,11 +82,23 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     path,
                     step_of_present(code, path, window.first, at),
                     state=new,
-                    rewrites=as_text(text, [(mention.start, mention.end, new)]),
+                    rewrites=()
+                    if _says_more(context.note, mention)
+                    else as_text(text, [(mention.start, mention.end, new)]),
                     excuse=cue.reason if (cue := past_change_cue(sentence)) else "",
                     form=_FORMS.get(mention.terms[0], "release"),
                 )
             return
+
+
+def _says_more(note: Note, mention: Mention) -> bool:
+    """Whether a "current version" is sample output, or comes with that release's title or day."""
+    if mention.terms[0] != versions.CURRENT:
+        return False
+    start, end = line_around(note.text, mention.start)
+    rest = note.text[mention.end : min(end, mention.sentence[1])]
+    is_dated = _RELEASE_DAY.search(note.text, max(0, start - _NEAR), end + _NEAR)
+    return bool(re.search(r"[^\W_]", rest) or is_dated or fence_around(note, mention.start))
 
 
 def _fits(mention: Mention, version: str) -> bool:

@@ -204,9 +204,11 @@ class ProseMachines(Machines):
         is_dismissed_now = today in self.dismissed_limits(text)
         assert name != "p" or not self.driver or STATED.search(text)[2] == self.wording, f"lost:\n{text}"
         if name == "p" and today != (stated := STATED.search(text)[1]) and not is_dismissed_now:
-            line = self.left.code.git("log", "--first-parent", "-p", "--", "limit.py")
-            if f"+MAX_RETRIES = {stated}\n" in f"{line}\n" or "status: stale" in text:
+            # Only a force-push can leave the value in no ancestor. Then nothing proves the sentence, and
+            # nothing shows that a mark which stands already is wrong.
+            ever = self.left.code.git("log", "--full-history", "-m", "-p", "--", "limit.py")
+            is_in_an_ancestor = f"+MAX_RETRIES = {stated}\n" in f"{ever}\n"
+            self.counts["values in no ancestor"] += not is_in_an_ancestor
+            if is_in_an_ancestor or "status: stale" in text:
                 return True
-            # A known limit: a merge or a force-push left that value off the branch, so no rule can prove it.
-            self.counts["false sentences missed"] += 1
         return any(word not in self.left.code.read(*helper(word)) for word in standing)

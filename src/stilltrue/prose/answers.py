@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
+from stilltrue.codebase.history.branch import ANY_MERGE
 from stilltrue.codebase.history.lineage import Lineage
+from stilltrue.codebase.history.merged import merged_paths
 from stilltrue.codebase.history.read_ahead import read_ahead
 from stilltrue.codebase.history.word_index import WordIndex, stems_of
 from stilltrue.codebase.relations import Code
@@ -195,11 +197,12 @@ def _news(code: WordIndex, head: str) -> set[str] | None:
     try:
         step = [commit.id for commit in code.commits].index(head)
         steps = code.edits(range(code.tip, step, -1))
+        merged = {ANY_MERGE, *merged_paths(code, step + 1)} if code.has_merged(step + 1) else ()
     except (ValueError, GitError):
         return None
     edits = [edit for each in steps for edit in each]
     came = code.only_in((path, after, before) for path, before, after, _ in reversed(edits))
-    news = {word for words in came.values() for word in words.split()}
+    news = {word for words in came.values() for word in words.split()}.union(merged)
     for path, before, after, left in edits:
         news.update([path], left.split())
         if not before or not after or path.endswith(".gitignore"):

@@ -13,6 +13,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
 from stilltrue.errors import Problem, TextError
+from stilltrue.git.log import Commit
 from stilltrue.note_history.origins import had_mention
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
@@ -197,6 +198,13 @@ class _DiffContext(NoteContext):
 
     def _window(self, code: WordIndex, mention: Mention) -> Window:
         return Window._make([HEAD if self._is_new(mention) else BASE] * len(Window._fields))
+
+    def is_older(self, mention: Mention, commit: Commit) -> bool:
+        if self._window(self._code, mention).first == BASE:
+            return True
+        parents = filter(None, map(self._code.repo.at, commit.parents))
+        versions = filter(None, (each.source(self.vault_folder + self.note.path) for each in parents))
+        return any(mention.text.encode() in each.data for each in versions)
 
     def changed_files(self, code: WordIndex) -> dict[str, tuple[int, bool]]:
         if code is not self._code or self._text_before is not None:

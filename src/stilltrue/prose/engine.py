@@ -75,7 +75,7 @@ def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list
 
 def _run_on(context: NoteContext, mention: Mention) -> Iterator[Ruling]:
     for rule, code, each in across_repos(context, mention, _raised):
-        commit = code.cause(each.step, each.file, _changed_word(each))
+        commit = each.commit or code.cause(each.step, each.file, _changed_word(each))
         doubt, silenced_by = _ruling(context.note, rule, each, code.repo.name, commit)
         if commit and commit.id != code.commits[each.step].id:
             doubt = doubt._replace(merge=code.commits[each.step].id)

@@ -28,6 +28,7 @@ T = TypeVar("T")
 _Pair = tuple[str, str | None, str | None]  # a path, and two of its blobs
 
 ABSENT = "?"  # in place of the words of a file whose content git lacks
+ANY_MERGE = "/merge"  # among the files read, where an answer rests on there being no merge
 
 
 class StepChange(NamedTuple):
@@ -97,6 +98,24 @@ class BranchHistory:
         """When each commit was authored, with the step that brought it. The earliest is first."""
         commits = self.repo.history.newest(sys.maxsize)
         return sorted((commit.authored, self.landings[commit.id]) for commit in commits)
+
+    @cached_property
+    def _merges(self) -> list[int]:
+        return [step for step, commit in enumerate(self.commits) if len(commit.parents) > 1]
+
+    def has_merged(self, since: int) -> bool:
+        """Whether that step or a later one is a merge."""
+        found = bool(self._merges) and self._merges[-1] >= since
+        self.files_read.update(() if found else [ANY_MERGE])
+        return found
+
+    def merged(self, since: int) -> dict[str, int]:
+        """The merges from that step on and the commits that they brought, each with its step."""
+        return {
+            commit.id: step
+            for step in self._merges[bisect_left(self._merges, since) :]
+            for commit in (self.commits[step], *self.repo.history.brought_by(self.commits[step].id))
+        }
 
     def step_at(self, time: int) -> int:
         """The step at which the branch stood then."""

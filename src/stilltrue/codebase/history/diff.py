@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from stilltrue.codebase.history.branch import ABSENT, StepChange
+from stilltrue.codebase.history.merged import merged_paths
 from stilltrue.codebase.history.word_index import WordIndex, spellings, stems_of
 from stilltrue.codebase.history.words import is_code, is_generated, words_in, words_only_in
 from stilltrue.codebase.repos.diffs import Diff
@@ -35,6 +36,7 @@ class DiffHistory(WordIndex):
     def __init__(self, repo: Repo, holds_vault: bool, wanted: set[str], diff: Diff | None = None) -> None:
         super().__init__(repo, holds_vault, wanted)
         self._diff = diff
+        self._between: dict[str, int] = {}
         self.expected: set[str] = set()  # the words that may be asked for
         self._searched: set[str] = set()
         self._searches = 0
@@ -47,6 +49,20 @@ class DiffHistory(WordIndex):
         other = DiffHistory(repo, holds_vault, self.wanted)
         other.expected = self.expected
         return other
+
+    def count_commits_between(self) -> None:
+        """Let the commits that lead from the base to the head count, as those of a merged branch do."""
+        if self._diff and self._diff.head.commit:
+            with suppress(GitError):  # the base is no commit
+                span = f"{self._diff.base.commit}..{self._diff.head.commit}"
+                between = self.repo.git.text("rev-list", span, "--").split()
+                self._between = dict.fromkeys(between, HEAD) if len(between) > 1 else {}
+
+    def has_merged(self, since: int) -> bool:
+        return bool(self._between)
+
+    def merged(self, since: int) -> dict[str, int]:
+        return self._between
 
     def snapshot(self, step: int) -> Snapshot:
         return self._diff[step] if self._diff else self.repo.judged
@@ -95,6 +111,11 @@ class DiffHistory(WordIndex):
             with suppress(TextError):
                 data = self.file(path, before).data if before and is_code(path) else b""
                 words.update(() if is_generated(path, data) else words_in(data))
+        # A name that came with one commit may have got another value with the next.
+        for path in filter(is_code, merged_paths(self, BASE)):
+            with suppress(TextError):
+                data = self.file(path, blob).data if (blob := self.today.get(path)) else b""
+                words.update(() if is_generated(path, data) else words_in(data))
         return words
 
     def changed_line(self, path: str, words: Iterable[str]) -> int:
@@ -120,6 +141,8 @@ class DiffHistory(WordIndex):
         return (self.changed for _ in steps)
 
     def file(self, path: str, blob: str) -> SourceFile:
+        if self._between and blob not in (self.today.get(path), _Blobs(self.snapshot(BASE)).get(path)):
+            return super().file(path, blob)
         source = self.snapshot(HEAD if self.today.get(path) == blob else BASE).source(path)
         if source is None:
             raise self.lack_of(path)

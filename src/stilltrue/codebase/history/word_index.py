@@ -97,7 +97,10 @@ class WordIndex(BranchHistory):
     def text(self, path: str, step: int) -> str:
         """A file's code as that step left it, without comments."""
         self.files_read.add(path)
-        blob = self.blob(path, step)
+        return self.text_of(path, self.blob(path, step))
+
+    def text_of(self, path: str, blob: str | None) -> str:
+        """The same for any version of the file."""
         return self._text(path, blob) if blob else ""
 
     def found_in(self, path: str, step: int, read: Callable[[str], T]) -> T:

@@ -151,7 +151,8 @@ def _effects(
 ) -> list[Effect]:
     """The sentences that the diff makes false or touches, the worst first."""
     vault, code = workspace.vault, DiffHistory(repo, workspace.repos.holds_vault(repo), set(), diff)
-    if not code.changed:
+    code.count_commits_between()
+    if not code.changed and not code.merged(0):
         return []
     notes = [note for note in vault.audited_notes() if records or not is_record(note, vault)]
     return sorted(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.config import repo_key
+from stilltrue.git.log import Commit
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.binding.definitions import Definition, definitions, homes
@@ -74,6 +75,11 @@ class NoteContext:
 
     def moment(self, mention: Mention) -> Moment:
         return self._dated[mention]
+
+    def is_older(self, mention: Mention, commit: Commit) -> bool:
+        """Whether the mention was written before a commit on a merged branch was."""
+        span = self._dated[mention].span
+        return span is not None and span[1] < commit.authored
 
     def window(self, code: WordIndex, mention: Mention) -> Window:
         """The steps whose code the mention's writer may have seen."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, source_words
+from stilltrue.git.log import Commit
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.fixes import Rewrite
@@ -25,6 +26,7 @@ class Objection(NamedTuple):
     rewrites: tuple[Rewrite, ...] = ()  # or else a likely one
     excuse: str = ""  # why the sentence is true all the same, as a clause to follow "because"
     form: str = ""  # the way of making the claim, where the mention's style does not tell it
+    commit: Commit | None = None  # the one of a merged branch to name, where the step does not show it
 
 
 class SymbolChange(NamedTuple):

@@ -29,6 +29,7 @@ from stilltrue.prose.cues.values import DEFAULT
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.values import quantity_of, value_rewrites
 from stilltrue.prose.rules.asides import past_change_cue
+from stilltrue.prose.rules.merged_values import revaluations
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.rules.statements import Stated, Tone, default_below, setting_in, stated
 from stilltrue.prose.rules.symbol_changes import changed_quotes, objections_to_symbol
@@ -166,13 +167,19 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     may_give_default = may_give_default and any(
         code.changed_holders(word, since, apart) for word in (*words, own.lower())
     )
-    if not may_give_default and not any(code.departures(word, since) for word in (*words, own.lower())):
+    has_changed = may_give_default or any(code.departures(word, since) for word in (*words, own.lower()))
+    said = stated(context.note.text, mention, context.neighbours(mention))
+    if not said or not (has_changed or _may_be_merged(code, said, since)):
         return None
     if own.isupper() and _is_derived(code, own):
         words = {own.lower(): None}
-    return next(
-        filter(None, (_revalued(context, code, mention, word, may_give_default) for word in words)), None
-    )
+    found = (_revalued(context, code, mention, word, said, may_give_default) for word in words)
+    return next(filter(None, found), None)
+
+
+def _may_be_merged(code: WordIndex, said: Stated, since: int) -> bool:
+    """Whether merged branches are worth a search. For a number that only stands by the name they are not."""
+    return any(each.tone for each in said.values()) and code.has_merged(since)
 
 
 def _declares_apart(name: str, path: str) -> bool:
@@ -195,17 +202,13 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
 
 
 def _revalued(
-    context: NoteContext, code: WordIndex, mention: Mention, word: str, may_give_default: bool
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated, may_give_default: bool
 ) -> Objection | None:
     """Find the step that took away the value that is stated for the word.
 
     Any value that it has had since counts, as a corrected number leaves the mention as old as it was.
     """
-    text, owners, since = (
-        context.note.text,
-        name_parts(mention.name)[:-1],
-        context.window(code, mention).first,
-    )
+    owners, since = name_parts(mention.name)[:-1], context.window(code, mention).first
     files = code.holders_today(word)
     if owners:
         holding = set(code.holders_today(owners[-1]))
@@ -213,9 +216,6 @@ def _revalued(
     if not 0 < len(files) <= _MOST_FILES:
         return None
     departures = code.departures(word, since)[:_MOST_FILES]
-    said = stated(text, mention, context.neighbours(mention)) if departures or may_give_default else None
-    if not said:
-        return None
     apart = [path for path in files if _declares_apart(setting_in(mention), path)]
     # Most of the lines that went gave it no value, which shows without taking the comments out.
     likely = (
@@ -229,10 +229,38 @@ def _revalued(
         if owners and not (code.holds(path, owners[-1], step) or owners[-1] in path):
             continue
         today = {each: bindings(word, code.text(each, code.tip)) for each in files}
-        if found := _held_against(context, code, mention, word, said, (step, path), today):
+        before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
+        # It may have moved in the commit that changed it. A file that had a value before has a namesake.
+        earlier = (bindings(word, code.text(each, step - 1)) for each in _counted(path, today))
+        if not after and any(earlier):
+            continue
+        if found := _held_against(context, code, mention, word, said, (path, before, after), today):
             if _holds_elsewhere(context, code, mention, word, said):
                 return None
             return found._replace(file=path, step=_last_change(code, word, path, step))
+    if _may_be_merged(code, said, since):
+        return _revalued_on_a_branch(context, code, mention, word, said, files)
+    return None
+
+
+def _revalued_on_a_branch(
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated, files: list[str]
+) -> Objection | None:
+    """Find the commit that took the value away on a branch that was merged, or the merge that dropped it."""
+    today: dict[str, Values] = {}
+    for path in files:
+        today[path] = bindings(word, code.text(path, code.tip))
+        if is_source(path) and _agrees(word, said, today[path]):
+            return None
+    for commit, step, path, before, after in revaluations(context, code, mention, word, said, today):
+        if found := _held_against(context, code, mention, word, said, (path, before, after), today):
+            if _holds_elsewhere(context, code, mention, word, said):
+                return None
+            now, merged = (bindings(word, code.text(path, at)).keys() for at in (code.tip, step))
+            if merged != now:
+                return found._replace(file=path, step=_last_change(code, word, path, step + 1))
+            is_cause = after.keys() == now and not code.is_diff
+            return found._replace(file=path, step=step, commit=commit if is_cause else None)
     return None
 
 
@@ -256,27 +284,28 @@ def _holds_elsewhere(
     return False
 
 
+def _counted(path: str, today: dict[str, Values]) -> list[str]:
+    """The files whose values count beside this one's: for source, only other source that gives one."""
+    return [each for each, values in today.items() if not is_source(path) or (values and is_source(each))]
+
+
 def _held_against(
     context: NoteContext,
     code: WordIndex,
     mention: Mention,
     word: str,
     said: Stated,
-    change: tuple[int, str],
+    change: tuple[str, Values, Values],
     today: dict[str, Values],
 ) -> Objection | None:
-    """Hold the stated value against one step in one file. Settings only override what the source gives."""
-    step, path = change
+    """Hold the stated value against one change in one file. Settings only override what the source gives."""
+    path, before, after = change
     sources = {each: values for each, values in today.items() if values and is_source(each)}
     named = tuple(f"/{each.file}" for each in context.neighbours(mention) if each.file)
     if not is_source(path) and (sources or _DEPLOYMENT.search(path)) and not f"/{path}".endswith(named):
         return None
-    counted = sources if is_source(path) else today
-    everywhere = {value: each for values in counted.values() for value, each in values.items()}
-    before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
-    # It may have moved in the commit that changed it. A file that had a value before has a namesake.
-    has_moved = not after and not any(bindings(word, code.text(each, step - 1)) for each in counted)
-    if not (after or has_moved) or _agrees(word, said, {**after, **everywhere}):
+    everywhere = {value: each for file in _counted(path, today) for value, each in today[file].items()}
+    if _agrees(word, said, {**after, **everywhere}):
         return None
     now = today.get(path) or everywhere
     passage, code_today = context.neighbours(mention), code.text(path, code.tip)

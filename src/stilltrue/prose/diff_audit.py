@@ -200,11 +200,12 @@ class _DiffContext(NoteContext):
         return Window._make([HEAD if self._is_new(mention) else BASE] * len(Window._fields))
 
     def is_older(self, mention: Mention, commit: Commit) -> bool:
-        if self._window(self._code, mention).first == BASE:
+        if not self._is_new(mention):
             return True
         parents = filter(None, map(self._code.repo.at, commit.parents))
         versions = filter(None, (each.source(self.vault_folder + self.note.path) for each in parents))
-        return any(mention.text.encode() in each.data for each in versions)
+        line = self.note.text[slice(*line_around(self.note.text, mention.start))]
+        return any(had_mention(each.data.decode(errors="replace"), mention.text, line) for each in versions)
 
     def changed_files(self, code: WordIndex) -> dict[str, tuple[int, bool]]:
         if code is not self._code or self._text_before is not None:

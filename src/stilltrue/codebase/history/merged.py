@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from stilltrue.codebase.history.branch import BranchHistory
+from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.git.log import Commit, listing, read_changes
 from stilltrue.git.process import GitError
 
@@ -16,12 +16,11 @@ class MergedEdit(NamedTuple):
     after: str | None
 
 
-def merged_edits(code: BranchHistory, path: str, since: int) -> list[MergedEdit]:
+def merged_edits(code: WordIndex, path: str, since: int) -> list[MergedEdit]:
     """The edits of the merges from that step on, and of the commits that they brought. Newest first."""
 
     def read() -> list[MergedEdit]:
-        code.files_read.add(path)
-        steps, edits = code.merged(since), []
+        steps, edits = code.merged(oldest), []
         which, names = ("--no-walk", "--stdin"), listing(steps)
         try:
             commits = [*read_changes(code.repo.git, *which, paths=[path], merges="each", stdin=names)]
@@ -33,10 +32,14 @@ def merged_edits(code: BranchHistory, path: str, since: int) -> list[MergedEdit]
                 edits.append(MergedEdit(commit, steps[commit.id], before, own[0].blob))
         return sorted(edits, key=lambda each: (each.step, each.commit.time, each.commit.id), reverse=True)
 
-    return code.remember(("merged edits", path, since), read) if code.has_merged(since) else []
+    if not code.has_merged(since):
+        return []
+    code.files_read.add(path)
+    oldest = min(since, code.oldest_read)  # one reading serves the notes of every age
+    return [each for each in code.remember(("merged edits", path, oldest), read) if each.step >= since]
 
 
-def merged_paths(code: BranchHistory, since: int) -> set[str]:
+def merged_paths(code: WordIndex, since: int) -> set[str]:
     """The files that the merged commits changed, also those that ended as they began."""
     names = listing(code.merged(since))
     commits = read_changes(code.repo.git, "--no-walk", "--stdin", stdin=names) if names else ()

@@ -1,18 +1,23 @@
-"""Find where a merged branch had a stated value that no step of the judged branch shows."""
+"""Find where a merged branch had a stated value that no step of the judged branch shows.
+
+Each search starts git, so it is made only for a sentence that could get a firm doubt.
+"""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from stilltrue.codebase.history.merged import merged_edits
-from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.codebase.literals.bindings import Values, bindings
 from stilltrue.codebase.literals.roles import is_source
 from stilltrue.git.log import Commit
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.rules.statements import Stated
+from stilltrue.prose.rules.statements import Stated, Tone, setting_in, stated
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
+MOST_FILES = 25  # a word in more has no one value
 _MOST_FORMER_FILES = 5
 
 
@@ -26,18 +31,40 @@ class Revaluation(NamedTuple):
     after: Values
 
 
+def may_be_merged(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+    """Whether a branch was merged since the sentence was written, and may have had a value that it states."""
+    name = setting_in(mention)
+    if not code.is_diff:  # there, to look for a word searches the whole repo
+        holders = map(code.holders_today, {name.lower(), *spellings(name)})
+        if not any(len(files) <= MOST_FILES and any(map(is_source, files)) for files in holders):
+            return False
+    return code.has_merged(context.window(code, mention).first) and is_stated_plainly(
+        name, stated(context.note.text, mention, context.neighbours(mention))
+    )
+
+
+def is_stated_plainly(name: str, said: Stated) -> bool:
+    """Whether a value is claimed. `retries = 3` is as often an example, and `RETRIES = 3` is not."""
+    least = Tone.PLAIN if name.islower() else Tone.ASSIGNED
+    return any(each.tone >= least for each in said.values())
+
+
 def revaluations(
     context: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated, today: dict[str, Values]
 ) -> Iterator[Revaluation]:
     """The merged commits that replaced a stated value after the mention was written.
 
-    `today` has the values in each file that holds the word. Git is asked only if one of them gives any.
+    `today` has the values in each source file that holds the word.
     """
-    since, paths = context.window(code, mention).first, {*filter(today.get, today)}
-    if paths and len(name_parts(mention.name)) < 2:  # the definition may have moved since
-        former = dict.fromkeys(path for _, path in code.departures(word, since) if path not in today)
-        paths.update([*filter(is_source, former)][:_MOST_FORMER_FILES])
-    for path in sorted(paths, key=lambda path: (not is_source(path), path)):
+    defined = {(path, each.spelling) for path in today for each in today[path].values() if each.role}
+    if len({spelling for _, spelling in defined}) != 1:
+        return
+    since, paths = context.window(code, mention).first, {path for path, _ in defined}
+    if len(name_parts(mention.name)) < 2:  # the definition may have moved since
+        left = ((step, path) for step, path in code.departures(word, since) if path not in today)
+        former = (path for step, path in left if bindings(word, code.extract(path, word, step - 1)))
+        paths.update(filter(is_source, islice(former, _MOST_FORMER_FILES)))
+    for path in sorted(paths):
         found = _in_file(code, word, path, said, since)
         yield from (each for each in found if each.after and context.is_older(mention, each.commit))
 

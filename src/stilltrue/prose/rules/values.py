@@ -29,14 +29,13 @@ from stilltrue.prose.cues.values import DEFAULT
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.values import quantity_of, value_rewrites
 from stilltrue.prose.rules.asides import past_change_cue
-from stilltrue.prose.rules.merged_values import revaluations
+from stilltrue.prose.rules.merged_values import MOST_FILES, is_stated_plainly, may_be_merged, revaluations
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.rules.statements import Stated, Tone, default_below, setting_in, stated
 from stilltrue.prose.rules.symbol_changes import changed_quotes, objections_to_symbol
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
-_MOST_FILES = 25
 _VERSION = regex(r"(\d+\.\d+)\.\w+")
 _DEPLOYMENT = regex(
     r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
@@ -168,18 +167,12 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
         code.changed_holders(word, since, apart) for word in (*words, own.lower())
     )
     has_changed = may_give_default or any(code.departures(word, since) for word in (*words, own.lower()))
-    said = stated(context.note.text, mention, context.neighbours(mention))
-    if not said or not (has_changed or _may_be_merged(code, said, since)):
+    if not has_changed and not may_be_merged(context, code, mention):
         return None
     if own.isupper() and _is_derived(code, own):
         words = {own.lower(): None}
-    found = (_revalued(context, code, mention, word, said, may_give_default) for word in words)
+    found = (_revalued(context, code, mention, word, may_give_default) for word in words)
     return next(filter(None, found), None)
-
-
-def _may_be_merged(code: WordIndex, said: Stated, since: int) -> bool:
-    """Whether merged branches are worth a search. For a number that only stands by the name they are not."""
-    return any(each.tone for each in said.values()) and code.has_merged(since)
 
 
 def _declares_apart(name: str, path: str) -> bool:
@@ -193,7 +186,7 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
     is_declared = (
         code.may_declare(path, variable, code.tip)
         or bindings(variable, code.extract(path, variable, code.tip))
-        for path in filter(is_source, holders[:_MOST_FILES])
+        for path in filter(is_source, holders[:MOST_FILES])
     )
     # Over a diff, to look for a word searches the whole repo.
     return (
@@ -202,7 +195,7 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
 
 
 def _revalued(
-    context: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated, may_give_default: bool
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, may_give_default: bool
 ) -> Objection | None:
     """Find the step that took away the value that is stated for the word.
 
@@ -213,9 +206,11 @@ def _revalued(
     if owners:
         holding = set(code.holders_today(owners[-1]))
         files = [path for path in files if path in holding or owners[-1] in path]
-    if not 0 < len(files) <= _MOST_FILES:
+    if not 0 < len(files) <= MOST_FILES:
         return None
-    departures = code.departures(word, since)[:_MOST_FILES]
+    departures = code.departures(word, since)[:MOST_FILES]
+    if not (said := stated(context.note.text, mention, context.neighbours(mention))):
+        return None
     apart = [path for path in files if _declares_apart(setting_in(mention), path)]
     # Most of the lines that went gave it no value, which shows without taking the comments out.
     likely = (
@@ -238,7 +233,7 @@ def _revalued(
             if _holds_elsewhere(context, code, mention, word, said):
                 return None
             return found._replace(file=path, step=_last_change(code, word, path, step))
-    if _may_be_merged(code, said, since):
+    if is_stated_plainly(setting_in(mention), said) and code.has_merged(since):
         return _revalued_on_a_branch(context, code, mention, word, said, files)
     return None
 
@@ -248,9 +243,9 @@ def _revalued_on_a_branch(
 ) -> Objection | None:
     """Find the commit that took the value away on a branch that was merged, or the merge that dropped it."""
     today: dict[str, Values] = {}
-    for path in files:
+    for path in filter(is_source, files):
         today[path] = bindings(word, code.text(path, code.tip))
-        if is_source(path) and _agrees(word, said, today[path]):
+        if _agrees(word, said, today[path]):
             return None
     for commit, step, path, before, after in revaluations(context, code, mention, word, said, today):
         if found := _held_against(context, code, mention, word, said, (path, before, after), today):
@@ -278,7 +273,7 @@ def _holds_elsewhere(
 ) -> bool:
     """Whether another of the note's repos still has the value, so that the sentence may mean that one."""
     for other in (each for each in context.consult(mention) if each is not code):
-        files = [*filter(is_source, other.holders_today(word))][:_MOST_FILES]
+        files = [*filter(is_source, other.holders_today(word))][:MOST_FILES]
         if any(not said.keys().isdisjoint(bindings(word, other.text(path, other.tip))) for path in files):
             return True
     return False

@@ -110,6 +110,8 @@ LEFT_ALONE = [
     "See `shop/net/*.py`.",
     "```\nother/\n└── web/\n    └── client.py\n```",
     "Get https://raw.githubusercontent.com/acme/code/v1.0/shop/net/client.py first.",
+    "Get https://raw.githubusercontent.com/acme/code/develop/shop/net/client.py first.",
+    f"See {FORGE}/blob/develop/shop/net/client.py first.",
     "```html\n<code>`other`</code>\n```",
 ]
 

@@ -1,4 +1,4 @@
-from tests.prose.story import fixed_lines
+from tests.prose.story import doubts, fixed_lines, tell
 
 CLAP = """\
 #[derive(clap::Subcommand)]
@@ -84,3 +84,29 @@ def test_a_command_that_still_runs_or_never_did_raises_no_doubt(world):
         "```python\nmake smoke\n```",
     ]
     assert fixed_lines(world, BEFORE, passages, AFTER, "command") == {}
+
+
+def test_a_name_that_the_code_still_spells_raises_no_doubt(world):
+    names = ["weigh", "mix-clay", "trim", "--wait", "--page-size", "--shade", "--no-glaze", "--dry-run"]
+    before = "".join(f'p.add_{"argument" if "--" in name else "parser"}("{name}")\n' for name in names)
+    after = {
+        "cli.py": 'LAZY = {\n    "weigh": "kiln.scales",\n}\np.add_argument("--glaze", action=Boolean)\n',
+        "app.py": "import typer\n\napp.command()(mix_clay)\n\n\ndef fire(dry_run: DryRun):\n    pass\n",
+        "cli/trim.js": "use({ command: 'trim <pot>' }).option('page-size', {});\n"
+        "parse({ shade: { type: 'x' } });\n",
+        "cmd/usage.go": 'package main\n\nvar usage = "code fire [--wait]"\n',
+    }
+    passages = [f"```sh\ncode {name}\n```" for name in (*names, "cool")]
+    found = fixed_lines(world, {"cli.py": before + 'p.add_parser("cool")\n'}, passages, after, "command")
+    assert found == {"```sh\ncode cool\n```": None}
+
+
+def test_a_script_for_chores_is_a_program_of_its_own(world):
+    before = {"scripts/ship.py": 'p.add_argument("--clean")\n', "scripts/wrap.py": "go()\n"}
+    text = "Run `code build --clean`.\n\nRun `python scripts/wrap.py --clean`.\n\nUse `--clean`.\n"
+    world.vault.commit(
+        {"Own.md": "---\nrepo: code\n---\nRun `python scripts/ship.py --clean`.\n"}, day="2025-01-01"
+    )
+    tell(world, before, f"---\nrepo: code\n---\n{text}", {"scripts/ship.py": "clean()\n"})
+    found = {(each["text"], each["firm"]) for each in doubts(world) if each["kind"] == "command"}
+    assert found == {("--clean", False), ("scripts/ship.py --clean", True)}

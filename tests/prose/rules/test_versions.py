@@ -1,4 +1,4 @@
-from tests.prose.story import fixed_lines
+from tests.prose.story import doubts, fixed_lines, tell
 
 CARGO = '[package]\nname = "kiln"\nversion = "{}"\nrust-version = "{}"\n'
 BEFORE = {
@@ -44,9 +44,15 @@ def test_history_examples_and_the_versions_of_others_raise_no_doubt(world):
         "Run `pip install other==1.2.0`, or `pip install 'glaze>=1.2.0'`.",
         '```toml\nglaze = "1.2"\n```',
         '```sh\nVERSION="0.4.1"\ngit tag "v$VERSION"\n```',
+        "```sh\nkiln update\n# Current version: 0.4.1\n```",
         "For a specific release, run `pip install glaze==1.2.0`.",
     ]
     assert fixed_lines(world, BEFORE, passages, AFTER, "version") == {}
+
+
+def test_a_note_that_is_named_after_a_release_may_install_it(world):
+    tell(world, BEFORE, "---\nrepo: code\n---\nRun `pip install glaze==1.2.0`.\n", AFTER, "Glaze 1.2.0.md")
+    assert doubts(world, "--all") == []
 
 
 def test_a_broken_manifest_declares_nothing(world):

@@ -15,6 +15,9 @@ from stilltrue.prose.text.spans import name_parts
 
 _LONGEST_CALL = 1000
 _DECLARING = regex(r"\b(?:fn|def|func|function) \Z")
+_BODY = regex(
+    r'''[^\n]*[{:]\s*\n(?:[ \t>]*"""(?s:.*?)"""\s*\n)?+[ \t>]++(?!["'#}`]|\.\.\.|/[/*]|pass\b|def |@)\S'''
+)
 _KEYWORD = regex(r"(\w+) ?=(?![=>])")
 _NOT_ALL_SHOWN = regex(r"\.\.\.|…|//|/\*|#|(?:^|, *)\*")
 
@@ -56,14 +59,25 @@ def _misfit(text: str, mention: Mention, before: str, now: str) -> Objection | N
     shown, had, has = brackets_after(own, call), _parameters(own, before), _parameters(own, now)
     if not shown or had is None or has is None or _NOT_ALL_SHOWN.search(call[shown.start : shown.end]):
         return None
-    if _DECLARING.search(text[max(0, mention.start - 10) : mention.start]):
-        fitted, fits = (all_fit(shown.parameters, each, is_whole=True) for each in (had, has))
+    is_declared = bool(_DECLARING.search(text[max(0, mention.start - 10) : mention.start]))
+    if is_declared:
+        # Whoever goes by it can do without an optional parameter that has come since.
+        fitted = all_fit(shown.parameters, had, is_whole=True)
+        fits = all_fit(shown.parameters, has, is_whole=False) or _has_all_by_name(shown.parameters, has)
     else:
         # Empty brackets are also how people name a function.
         fitted, fits = (bool(shown.pieces) and _accepts(each, shown.pieces) for each in (had, has))
     if not fitted or fits:
         return None
-    return signatures.now_with(mention, f"{own}(…)", had, has)
+    # With a body, it is as often a proposal or the example's own function as a copy of ours.
+    is_weak = is_declared and bool(_BODY.match(call, shown.end))
+    return signatures.now_with(mention, f"{own}(…)", had, has)._replace(is_weak=is_weak)
+
+
+def _has_all_by_name(shown: list[Parameter], declared: list[Parameter]) -> bool:
+    """Whether they fit once the new optional parameters between them are left out."""
+    names = {each.name for each in shown}
+    return all_fit(shown, [each for each in declared if each.name in names or not each.is_optional], True)
 
 
 def _accepts(declared: list[Parameter], arguments: list[str]) -> bool:

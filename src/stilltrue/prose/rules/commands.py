@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
@@ -45,7 +46,8 @@ _TAKE_A_VALUE = (
 _SCRIPT = regex(r"^.+\.(?P<suffix>py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # or a dotted module
 _NAME = regex(r"[a-z][\w:-]+")
 _FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
-_FARTHEST_ARROW = 200
+_OF_COMMAND_LINE = regex(r"(?i)cli(?!ent)|cmd|command|main|\bapp\.|arg|opt|flag|pars|\bbin/|\bindex\.")
+_OF_CHORES = regex(r"(?:^|/)(?:scripts?|hack|xtask|bench\w*|evals?|\.\w+)/|^tools/")
 _LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
 
 
@@ -78,7 +80,9 @@ def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
 
 
 def depends_on(mention: Mention) -> Iterable[str]:
-    return (word for use in _uses(mention.terms) for word in use.words)
+    uses = _uses(mention.terms)
+    plain = (use._replace(name=use.name[3:]) for use in uses if use.name.startswith("no-"))
+    return (word for use in (*uses, *plain) for word in use.words)
 
 
 @lru_cache(maxsize=2**12)
@@ -131,7 +135,10 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             return
         loss = code.remember(("command", use, window), lambda use=use: _loss(code, use, window))  # type: ignore[misc]
         if loss and not any(_has_today(each, use) for each in context.consult(mention)):
-            yield _objection(code, mention, use, *loss)
+            # A flag that stands alone may be any program's, and a script for chores is the least likely.
+            is_weak = not use.program and _is_unnamed_script(use, loss[1], context.note.text)
+            is_weak = is_weak or _is_spelled_today(code, use)
+            yield _objection(code, mention, use, *loss)._replace(is_weak=is_weak)
             return
 
 
@@ -174,9 +181,22 @@ def _loss(code: WordIndex, use: _Use, window: Window) -> tuple[int, str] | None:
         for step, path in sorted(places, reverse=True)
         if path in files and has(path, step - 1) and not has(path, step)
     )
-    return next(
-        (each for each in lost if not _is_of_another_program(code, use.program, each[1], each[0] - 1)), None
-    )
+    for step, path in lost:
+        is_of_script = use.program and _is_unnamed_script(use, path, use.program)
+        if not is_of_script and not _is_of_another_program(code, use.program, path, step - 1):
+            return step, path
+    return None
+
+
+def _is_unnamed_script(use: _Use, path: str, text: str) -> bool:
+    """Whether the file is a script for the repo's chores, and so a program that the text does not name."""
+    if use.sort in _CALLED or not _OF_CHORES.search(path):
+        return False
+    file = PurePosixPath(path)
+    name = file.stem
+    if name.strip("_") in ("main", "cli", "index"):
+        name = next((part for part in file.parts[-2::-1] if part != "src"), name)
+    return program_key(name) not in text.replace("_", "-").lower()
 
 
 def _is_of_another_program(code: WordIndex, program: str, path: str, step: int) -> bool:
@@ -191,6 +211,9 @@ def _is_of_another_program(code: WordIndex, program: str, path: str, step: int) 
 
 
 def _has_today(code: WordIndex, use: _Use) -> bool:
+    if use.sort == _FLAG and use.name.startswith("no-") and _has_today(code, use._replace(name=use.name[3:])):
+        return True  # many parsers derive it
+
     def search() -> bool:
         holders = {path for word in use.words for path in code.holders_today(word)}
         if use.sort == "make":  # a rule with a pattern does not have the name
@@ -207,18 +230,35 @@ def _keeps(code: WordIndex, use: _Use, path: str) -> bool:
         return True
     if use.sort in _CALLED:
         return any(fnmatchcase(use.name, name.replace("%", "*")) for name in declared if "%" in name)
-    quoted, ending = rf"""["'`]{re.escape(use.name)}["'`]""", rf"""{re.escape(use.name)}["'`=]"""
-    source = code.source(path, code.tip)
-    text = code.text(path, code.tip) if source and re.search(ending.encode(), source.data) else ""
-    if use.sort == _FLAG:
-        by_hand = rf"""["'`]--{re.escape(use.name)}["'`=]|alias.*{quoted}"""
-    else:
-        by_hand = rf"(?i:alias|case |==|command|cmd).*{quoted}|{quoted}\s*(?:=>|\|)"
-    # The pattern is slow, and matches only from a line on which a quote ends with the name.
-    ends = (found.end() for found in re.finditer(ending, text))
-    return any(
-        re.compile(by_hand).search(text, text.rfind("\n", 0, end) + 1, end + _FARTHEST_ARROW) for end in ends
-    )
+    text = code.text(path, code.tip)
+    if (_OF_COMMAND_LINE.search(path) or declared) and re.search(_spelled(use), text):
+        return True
+    # Typer makes a flag of any parameter, and a subcommand of any function that it is handed.
+    own = re.escape(use.name.replace("-", "_"))
+    derived = rf"[(,]\s*{own}\s*:" if use.sort == _FLAG else rf"command\(.*\b{own}\b"
+    return "import typer" in text and bool(re.search(derived, text))
+
+
+def _is_spelled_today(code: WordIndex, use: _Use) -> bool:
+    """Whether any source has the name as a string. Far from the command line, that is mostly by chance."""
+
+    def search() -> bool:
+        holders = sorted({path for word in use.words for path in code.holders_today(word) if is_source(path)})
+        return any(re.search(_spelled(use), code.text(path, code.tip)) for path in holders)
+
+    return use.sort not in _CALLED and code.remember(("command spelled", use.sort, use.name), search)
+
+
+def _spelled(use: _Use) -> str:
+    """A pattern for the name as a table, a lazy loader, another parser or a check by hand would have it.
+
+    Each branch starts with the name, which makes the search quick.
+    """
+    name = re.escape(use.name)
+    quoted = rf"""(?<=["'`]{name})(?:["'`|]| [<\[])"""
+    if use.sort == _SUBCOMMAND:
+        return rf"{name}{quoted}"
+    return rf"{name}(?:{quoted}|(?<=--{name})(?![\w-])|(?<![\w-]{name}): (?:\{{\s*type:|Flags\.))"
 
 
 def _objection(code: WordIndex, mention: Mention, use: _Use, step: int, path: str) -> Objection:

@@ -56,11 +56,13 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     if then := next(
         (each for each in map(held, [located.step, *steps[-_MOST_STEPS:]]) if said in each), None
     ):
-        way = then.index(said)
+        words = count[2].lower().split()
+        way = 1 if "files" in words and then[1] == said else then.index(said)
         now = today[way]
-        # "12 test files" counts one sort, so the folder must hold no other.
+        # "12 test files" counts one sort, and leaves out the fixtures that a subfolder may hold.
         suffixes = {path.rpartition(".")[2] for path in files if code.blob(path, code.tip)}
-        counts_all = count[2].split()[0].lower() == "files" or len(suffixes) == 1
+        counts_all = words[0] == "files" or len(suffixes) == 1
+        is_unclear = "files" in words and today[0] != today[1] and (words[0] != "files" or not way)
         yield Objection(
             mention,
             f"{mention.file} {said}",
@@ -68,6 +70,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             folder,
             next(step for step in reversed(steps) if held(step - 1)[way] != now),
             state=str(now),
-            rewrites=((*count.span(1), str(now)),) if counts_all else (),
+            is_weak=is_unclear,
+            rewrites=((*count.span(1), str(now)),) if counts_all and not is_unclear else (),
             form="file count",
         )

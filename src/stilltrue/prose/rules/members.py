@@ -176,6 +176,12 @@ def _against_list(text: str, mention: Mention, change: _Change) -> Objection | N
     )
 
 
+def _is_named(count: Mention, group: str) -> bool:
+    """Whether more than the noun ties a count to the group. "3 trees" need not be all kinds of tree."""
+    _, first, *named = count.terms
+    return group in (_SUBCOMMANDS, *named) or (bool(first) and group.lower().startswith(first.lower()))
+
+
 def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
     old, new = len(change.before), len(change.now)
     counted = _SUBCOMMANDS if change.name == _SUBCOMMANDS else "members"
@@ -188,6 +194,7 @@ def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
         f"{_subject(change)} now has {new} {counted}, not {old}",
         change.path,
         change.step,
+        is_weak=not _is_named(mention, change.name),
         state=str(new),
         rewrites=() if is_listed else tuple(each for each in rewrites if text[each[0] : each[1]] != each[2]),
     )

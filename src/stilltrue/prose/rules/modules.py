@@ -42,7 +42,9 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             return
         had = [path for path in places if code.has(path, since) and _is_importable(code, path, module, since)]
         if len(had) == 1 and not is_out_of_sight(code, had[0]):
-            if not _is_offered_by_package(code, had[0]):
+            if _had_the_rest(code, mention, module, had[0], since) and not _is_offered_by_package(
+                code, had[0]
+            ):
                 yield _objection(context, code, mention, module, had[0], since)
             return
 
@@ -69,6 +71,13 @@ def _is_importable(code: WordIndex, path: str, module: str, step: int) -> bool:
     return is_python and not code.blob(f"{_root(path, module)}__init__.py", step)
 
 
+def _had_the_rest(code: WordIndex, mention: Mention, module: str, path: str, step: int) -> bool:
+    """Whether the module had what the name goes on to. If not, the name was a plan or an invention."""
+    rest = mention.name.removeprefix(module).split(".")[1:2]
+    file = path if path.endswith(".py") else f"{path}/__init__.py"
+    return all(code.holds(file, word, step) for word in rest)
+
+
 def _is_offered_by_package(code: WordIndex, path: str) -> bool:
     """Whether the package around it still binds its name, as for a function that had a file of its own."""
     package, _, name = path.removesuffix(".py").rpartition("/")
@@ -82,7 +91,7 @@ def _objection(
     step, now = whereabouts(code, path, since)
     root, start = _root(path, module), context.note.text.find(module, mention.start, mention.end)
     new = now.removeprefix(root).removesuffix(".py").replace("/", ".") if now and now.startswith(root) else ""
-    if not now or not _DOTTED.fullmatch(new):
+    if not now or not _DOTTED.fullmatch(new) or not (now.endswith(".py") or code.is_folder(now)):
         return Objection(mention, module, f"the module `{module}` is gone", path, step, form="module")
     rewrites = ((start, start + len(module), new),) if start >= 0 else ()
     said = f"`{module}` is now `{new}`"

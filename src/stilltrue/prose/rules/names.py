@@ -23,7 +23,17 @@ from stilltrue.prose.text.spans import is_compound, name_parts
 
 _MOST_FILES_READ = 20
 _IMPORT = regex(r"""^\s*(?:import|from|use)\b.*\0|\brequire\(["']\0""")
-_DECLARING = regex(r"\b(?:def|fn|func|function|class|struct|enum|interface|type) \Z")
+# These three are for the lines of an example.
+_MAY_BE_OWN = regex(
+    r"""\b(?:def|fn|func|function|class|struct|enum|interface|type) \0|\b(?:self|this)\.\0|["']\0["']"""
+)
+_DEFINED = regex(r"\b(?:const|static|let|var|final) (?:mut )?\0[^=(]*=|#define \0")
+_SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
+# Variables of the environment that go on working when our code stops reading them.
+_OF_OTHER_PROGRAMS = regex(
+    r"(?:NODE|NPM|RUST|RUSTC|CARGO|PYTHON|PIP|UV|CGO|JAVA|GIT|GITHUB|GH|DOCKER|AWS|XDG|LC|LD|SSH|OTEL)_"
+    r"|(?:HTTPS?|NO|ALL)_PROXY$|(?:NO|FORCE)_COLOR$"
+)
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 
@@ -62,8 +72,10 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             loss = _Loss(loss.step, [each.path for each in was] or loss.files)
             is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
             # Of the words in an example, most that no definition fits are its own variables and keys.
-            is_enough = word.isupper() if mention.is_loose else is_telling
-            if mention.style == "example" and _is_the_examples_own(context, code, mention, loss):
+            is_enough = (
+                word.isupper() and not _OF_OTHER_PROGRAMS.match(word) if mention.is_loose else is_telling
+            )
+            if mention.style == "example" and _is_the_examples_own(context, code, mention, word, loss):
                 continue
             if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
@@ -71,15 +83,24 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     return None
 
 
-def _is_the_examples_own(context: NoteContext, code: WordIndex, mention: Mention, loss: _Loss) -> bool:
-    """Whether an example declares the name, and has little else in common with the file that did."""
-    if not _DECLARING.search(context.note.text, mention.sentence[0], mention.start):
+def _is_the_examples_own(
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, loss: _Loss
+) -> bool:
+    """Whether an example works without the code's name, as it gives the name a value or only searches for it.
+
+    A function, a type, a member of `self` or a string is its own too, if the example has little else in
+    common with the file that had the name.
+    """
+    lines = lines_with(word, context.note.text[slice(*mention.passage)])
+    if any(map(_DEFINED.search, lines)) or (lines and all(map(_SOUGHT.search, lines))):
+        return True
+    if not any(map(_MAY_BE_OWN.search, lines)):
         return False
     near = (
         each for each in context.all_mentions if each.passage == mention.passage and each.style == "example"
     )
-    others = {word for each in near for word in each.words} - {*mention.words}
-    shared = [word for word in others if any(code.holds(path, word, loss.step - 1) for path in loss.files)]
+    others = {other for each in near for other in each.words} - {*mention.words}
+    shared = [each for each in others if any(code.holds(path, each, loss.step - 1) for path in loss.files)]
     return 3 * len(shared) < len(others) - 1
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.moves import is_out_of_sight
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.languages import language_of
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
@@ -38,7 +39,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     since, (written, rest) = context.window(code, mention).first, _split(mention)
     shape = "[^/]+".join(map(re.escape, PLACEHOLDER.split(rest)))
     shape = shape.replace("[^/]+[^/]+/", "(?:.+/)?")  # `**/`
-    folders = (path for path in code.paths_named(written) if f"/{path}".endswith(f"/{written}"))
+    folders = [path for path in code.paths_named(written) if f"/{path}".endswith(f"/{written}")]
     files = [
         path
         for folder in folders
@@ -53,7 +54,12 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     if not had or not is_emptied(code.tip):
         return
     lost = [path for path in had if not code.blob(path, code.tip)]
-    if not is_out_of_sight(code, lost[0]):
+    # Where the folder stays, the pattern is as likely a convention for the next file. Documents and data
+    # are often made by the reader, in a folder that git has only while there are some.
+    is_source = any(map(language_of, lost))
+    has_folder = any(code.has(folder, code.tip) for folder in folders)
+    if (is_source or not has_folder) and not is_out_of_sight(code, lost[0]):
         steps = sorted({step for path in files for step in code.changes(path, since)})
         said = f"the files that fitted `{mention.text}`, such as `{lost[0]}`, have left"
-        yield Objection(mention, mention.text, said, lost[0], first_step(steps, is_emptied), form="pattern")
+        step, is_weak = first_step(steps, is_emptied), has_folder or not is_source
+        yield Objection(mention, mention.text, said, lost[0], step, is_weak=is_weak, form="pattern")

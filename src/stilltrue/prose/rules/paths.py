@@ -77,6 +77,8 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return None
     if not _is_about_code(context, code, mention, paths[0]) or _is_in_lost_folder(context, mention):
         return None
+    if _is_on_another_branch(context, code, mention):
+        return None
     if mention.style == "tree" and not _lists_this_repo(context, mention):
         return None
     step, now = max((whereabouts(code, path, since) for path in paths), key=lambda found: found[0])
@@ -118,6 +120,12 @@ def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) ->
     files = (path for fence in fences for path in likely_files(context, code, fence.words, code.tip))
     old = re.compile(rf"(?<![\w/.-]){re.escape(mention.file)}")
     return any(old.search(code.text(path, code.tip)) for path in files)
+
+
+def _is_on_another_branch(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+    """Whether an address leads to `develop`, which most repos that have it keep beside the judged branch."""
+    is_develop = mention.address and context.note.text.endswith("/develop/", 0, mention.start)
+    return bool(is_develop) and code.repo.default_branch() != "develop"
 
 
 def moved_to(old: str, new: str) -> str:

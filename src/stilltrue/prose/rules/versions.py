@@ -66,6 +66,8 @@ def depends_on(mention: Mention) -> Iterable[str]:
 
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
     window, text = context.window(code, mention), context.note.text
+    if mention.terms[0] not in _FORMS and mention.text in file_name(context.note.path):
+        return  # the note is about that release
     sentence = text[slice(*mention.sentence)]
     places = [*_places(code, mention, window.first)]
     if any(_fits(mention, place.at(code.tip)) for place in places):

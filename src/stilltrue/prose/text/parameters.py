@@ -11,6 +11,9 @@ _OPENING = regex(r"[?!]?\s*(?:<[^(]*>|\[[^(]*\]|(?::[^=]*)?=\s*(?:async\s*)?(?:f
 _MARK = regex(r"""->|=>|"[^"\n]*"|[(\[{<>}\]),]""")
 _RECEIVER = regex(r"[&\s]*(?:'\w+ )?(?:mut )?(?:self|cls|this)\b.*|[*/]|void", re.DOTALL)
 _DEFAULT = regex(r"=(?!>).*", re.DOTALL)
+# What a type may gain or lose and stay the same: its module, a lifetime, and Python's older spellings.
+_QUALIFIER = regex(r"\b\w++(?:::|\.(?=\w))|(?<=[&<])'\w+|\bUnion\b")
+_OLD_TYPE = regex(r"\b(?:Dict|List|Set|FrozenSet|Tuple|Type|Deque|DefaultDict|Optional)\b(?!<)")
 
 
 class Parameter(NamedTuple):
@@ -49,7 +52,9 @@ class Brackets(NamedTuple):
 def parameter_in(piece: str) -> Parameter | None:
     if _RECEIVER.fullmatch(piece):
         return None
-    words = re.findall(r"[^\W\d]\w*", _DEFAULT.sub("", piece))
+    name, colon, kind = _DEFAULT.sub("", piece).partition(": ")
+    kind = _OLD_TYPE.sub(lambda old: old[0].lower().replace("optional", "None"), _QUALIFIER.sub("", kind))
+    words = re.findall(r"[^\W\d]\w*", name + colon + kind)
     return Parameter(piece, frozenset(word.strip("_") for word in words) - {"mut"})
 
 

@@ -56,7 +56,7 @@ def _terms(above: str, before: str, version: str, after: str, fence: str) -> tup
         is_required = claims.REQUIRED.pattern.search(f"{heading} {before[-60:]}{version}{after[:20]}")
         return (TOOLCHAIN, toolchain.lastgroup or "") if is_required else ()
     if claims.CURRENT_VERSION.pattern.search(before[-40:]):
-        return (CURRENT,)
+        return () if fence else (CURRENT,)  # in a fence, it is what some run printed
     if own := _own(before, after, fence):
         return () if claims.EXAMPLE_VERSION.pattern.search(above + before + after) else own
     if fence or version.count(".") < 2 or before.endswith(('"', "'")):  # `value` reads a quoted string

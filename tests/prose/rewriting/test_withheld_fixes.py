@@ -98,3 +98,9 @@ def test_a_list_takes_no_member_in_another_spelling():
     text, old = "It has aes-1, aes-2, cha-3.", ["aes-1", "aes-2", "cha-3"]
     assert member_rewrites(text, (0, len(text)), {*old}, [*old, "aes-4"], ["aes-4"])
     assert not member_rewrites(text, (0, len(text)), {*old}, [*old, "Aes4"], ["Aes4"])
+
+
+def test_a_value_that_a_namesake_may_have_is_not_written(world):
+    before = {"a.py": "WAIT_SECS = 30\n", "b.py": "WAIT_SECS = 5\n"}
+    expected = {"`WAIT_SECS` is 30.": None}
+    assert grades(world, before, expected, {"a.py": "WAIT_SECS = 45\n"}) == expected

@@ -308,9 +308,11 @@ def _held_against(
     rivals = [path] if f"/{path}".endswith(named) and path in sources else sources
     declared = [each for file in rivals for each in sources[file].values() if each.role]
     defined = {each.spelling for each in [each for each in declared if not each.is_loose] or declared}
-    if found and len(defined) > 1:  # the sentence may mean a namesake
-        found = found._replace(rewrites=())
-    return found and found._replace(is_weak=found.is_weak or not is_source(path) or len(defined) != 1)
+    if not found:
+        return None
+    is_weak = found.is_weak or not is_source(path) or len(defined) != 1
+    may_mean_namesake = len(defined) > 1 or (is_weak and len(rivals) > 1)
+    return found._replace(is_weak=is_weak, rewrites=() if may_mean_namesake else found.rewrites)
 
 
 def _new_defaults(

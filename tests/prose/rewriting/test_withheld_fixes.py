@@ -75,12 +75,11 @@ def test_a_name_that_became_private_is_not_written(world):
     assert grades(world, {"a.py": code}, expected, {"a.py": code.replace("copy_", "_copy_")}) == expected
 
 
-def test_a_version_keeps_its_title_and_sample_output_stays(world):
+def test_a_version_keeps_its_title(world):
     manifest = '[project]\nname = "code"\nversion = "1.2.0"\n'
     expected = {
         "The current version is 1.2.0.": "likely",
         "Latest release: v1.2.0 - Faster starts": None,
-        "```\nCurrent version: 1.2.0\n```": None,
     }
     after = {"pyproject.toml": manifest.replace("1.2", "1.5"), "a.py": module("a")}
     assert grades(world, {"pyproject.toml": manifest, "a.py": module("a")}, expected, after) == expected

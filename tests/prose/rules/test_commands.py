@@ -101,7 +101,7 @@ def test_a_name_that_the_code_still_spells_raises_no_doubt(world):
     assert found == {"```sh\ncode cool\n```": None}
 
 
-def test_a_script_for_chores_is_a_program_of_its_own(world):
+def test_a_script_for_chores_is_a_program_of_its_own(world, rules_own_word):
     before = {"scripts/ship.py": 'p.add_argument("--clean")\n', "scripts/wrap.py": "go()\n"}
     text = "Run `code build --clean`.\n\nRun `python scripts/wrap.py --clean`.\n\nUse `--clean`.\n"
     world.vault.commit(

@@ -17,6 +17,12 @@ def fenced(code):
     return f"```python\n{code}\n```"
 
 
+def test_a_kind_or_form_that_failed_its_sample_marks_no_note(world):
+    before = {"cli.py": 'p.add_parser("weigh")\n', "pots.py": "def fire_pots():\n    return 1\n"}
+    cases = {"Run `code weigh`.": WEAK, fenced("fire_pots()"): WEAK, "Call `fire_pots`.": FIRM}
+    assert judged(world, before, cases, {"cli.py": "p.run()\n", "pots.py": "pass\n"}) == cases
+
+
 def test_a_pattern_is_firm_only_if_its_folder_of_source_is_gone(world):
     lost = ["old/a.py", "jobs/a.py", "bugs/BUG-1.md", "results/a.json"]
     before = {path: f"# {path}\n" for path in (*lost, "jobs/README.md", "bugs/README.md")}
@@ -29,13 +35,13 @@ def test_a_pattern_is_firm_only_if_its_folder_of_source_is_gone(world):
     assert judged(world, before, cases, dict.fromkeys(lost)) == cases
 
 
-def test_a_subcommand_whose_word_is_a_string_elsewhere_is_not_firm(world):
+def test_a_subcommand_whose_word_is_a_string_elsewhere_is_not_firm(world, rules_own_word):
     before = {"cli.py": 'p.add_parser("weigh")\np.add_parser("trim")\n', "pots.py": 'STEP = "trim"\n'}
     cases = {"Run `code weigh`.": FIRM, "Run `code trim`.": WEAK}
     assert judged(world, before, cases, {"cli.py": "p.run()\n"}) == cases
 
 
-def test_a_declaration_that_still_works_is_not_false(world):
+def test_a_declaration_that_still_works_is_not_false(world, rules_own_word):
     pairs = {
         "load_rows(ids: List[int], by: Optional[str])": "load_rows(ids: list[int], by: str | None)",
         "open_file(at: pathlib.Path)": "open_file(at: Path)",
@@ -54,7 +60,7 @@ def test_a_declaration_that_still_works_is_not_false(world):
     assert judged(world, {"a.py": before}, cases, {"a.py": after}) == cases
 
 
-def test_an_examples_own_names_raise_no_doubt(world):
+def test_an_examples_own_names_raise_no_doubt(world, rules_own_word):
     before = 'MAX_POTS = 4\nA = env("NODE_ENV")\nB = env("KILN_MODE")\n\n\ndef fire_pots():\n    pass\n'
     cases = {
         fenced("fire_pots()"): FIRM,
@@ -76,7 +82,7 @@ def test_a_module_must_have_had_the_name_and_can_only_become_a_module(world):
     assert [each["now"] for each in doubts(world)] == ["the module `shop.web` is gone"]
 
 
-def test_a_count_is_firm_only_if_it_is_plain_what_it_counts(world):
+def test_a_count_is_firm_only_if_it_is_plain_what_it_counts(world, rules_own_word):
     enum = "pub enum TreeKind {\n    Oak,\n    Ash,\n    Elm,\n%s}\n"
     before = {f"jobs/{name}.sh": f"echo {name}\n" for name in "abc"} | {"a.rs": enum % ""}
     after = {"jobs/data/x.txt": "x\n", "jobs/data/y.txt": "y\n", "a.rs": enum % "    Yew,\n"}

@@ -25,7 +25,7 @@ from stilltrue.prose.text.mentions import Mention
 _SUBCOMMANDS = "subcommands"  # the name of the group that a file's subcommands make
 _PARSER_WORDS = ("Subcommand", "add_parser", "commander", "click", "typer")
 _ANY_MEMBERS = ("variants", "members", "values", "cases", "entries", "kinds", "types", "options", "items")
-_MOST_TERMS, _MOST_FILES, _MOST_SHOWN = 5, 8, 5
+_MOST_TERMS, _MOST_FILES, _MOST_SHOWN = 5, 32, 5
 _NEAR = 600  # characters from a list, within which a new member counts as listed
 
 
@@ -115,7 +115,7 @@ def _declarers(code: WordIndex, window: Window, names: tuple[str, ...]) -> list[
     for name in (name for name in names if name != _SUBCOMMANDS):
         # A constant's name is rare, but any file may use a type's.
         holders = _holders(code, window, [[name]] if name.isupper() else [[name], ["enum", "Enum"]])
-        files.update(code.declarers(name, window.first, holders[: 4 * _MOST_FILES]))
+        files.update(code.declarers(name, window.first, holders[:_MOST_FILES]))
     return sorted(files)
 
 

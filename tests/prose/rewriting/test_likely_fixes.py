@@ -1,5 +1,7 @@
 """Likely fixes on real histories, and where they are shown."""
 
+import pytest
+
 from tests.prose.story import doubts, mended, tell
 
 HEAD = "---\nrepo: code\n---\n"
@@ -23,6 +25,24 @@ def test_no_successor_is_written_beside_itself_or_a_file_that_lacks_it(world):
     text = HEAD + "`db.py` has `fetch_rows`.\n\nSee `fetch_rows` and `load_page`.\n\nUse `fetch_rows`.\n"
     tell(world, BEFORE, text, AFTER | {"db.py": "OTHER = 1\n", "pages.py": NEW})
     assert mended(world) == text.replace("Use `fetch_rows", "Use `load_page")
+
+
+@pytest.mark.parametrize(
+    ("had", "has"),
+    [(OLD + NEW, NEW), (OLD, NEW.replace("table", "shelf")), (OLD, "class load_page:\n    size = 1\n")],
+    ids=["it was there before", "other parameters", "another sort"],
+)
+def test_an_unrelated_name_is_no_successor(world, had, has):
+    tell(world, BEFORE | {"db.py": had}, HEAD + "`fetch_rows`\n", AFTER | {"db.py": has})
+    assert [doubt["fix"] for doubt in doubts(world)] == [None]
+
+
+def test_no_successor_is_written_where_words_for_the_old_name_would_stay(world):
+    code = "import os\n\nmode = os.environ.get('APP_RUN_MODE', default_mode)\n"
+    text = HEAD + "Set `APP_RUN_MODE=fast`.\n\nSet `APP_RUN_MODE`. Only APP_RUN_MODE counts.\n\n"
+    text += "```sh\necho $APP_RUN_MODE\n```\n\nRead `APP_RUN_MODE`.\n"
+    tell(world, {"a.py": code}, text, {"a.py": code.replace("RUN", "FAST")})
+    assert mended(world) == text.replace("Read `APP_RUN", "Read `APP_FAST")
 
 
 def test_call_sites_that_disagree_give_no_successor(world):

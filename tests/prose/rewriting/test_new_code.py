@@ -46,6 +46,12 @@ RUST = (
         ("def run(a, b=1):", "def run(c, a, *, d=2):", "run(a, b=1)", "run(c, a, *, d=2)"),
         ("function run(a: A, b = 1) {", "function run(c: C, d = 2) {", "run(a, b?)", "run(c, d?)"),
         ("func run(a int) {", "func run(ctx context.Context, a int) {", "run(a)", "run(ctx, a)"),
+        (
+            "func run(ctx Context, a, b string) {",
+            "func run(ctx Context, a, b string, r *Log) {",
+            "run(ctx, a, b string)",
+            "run(ctx, a, b string, r *Log)",
+        ),
         ("void run(int a) {", "void run(char *name, int a) {", "run(a)", "run(name, a)"),
         ("def run(a):", "def run(a, b='`'):", "run(a)", None),
     ],
@@ -104,6 +110,17 @@ def test_a_fence_follows_its_code(new, expected, lead, end):
 )
 def test_a_fence_takes_no_open_bracket_no_fence_and_no_credential(new):
     assert updated(FENCE, new) is None
+
+
+def test_a_fence_takes_no_lines_of_the_next_construct():
+    assert updated(FENCE, "        other()\n    def stop(self):\n") is None
+
+
+def test_a_fence_keeps_a_literal_that_got_a_name():
+    text, code = (each.replace("second_step()", "second_step(3)") for each in (FENCE, CODE))
+    for new, is_fixed in (("4", True), ("MOST_STEPS", False)):
+        rewrites = fence_rewrites(text, first_mention(text), "q.py", code, code.replace("3", new), [])
+        assert bool(rewrites) == is_fixed
 
 
 def test_a_line_with_the_writers_comment_is_not_replaced():

@@ -85,6 +85,19 @@ def test_a_version_keeps_its_title(world):
     assert grades(world, {"pyproject.toml": manifest, "a.py": module("a")}, expected, after) == expected
 
 
+def test_a_release_stays_beside_another_version_and_before_a_pre_release(world):
+    manifest, install = '[project]\nname = "code"\nversion = "1.2.0"\n', "pip install code==1.2.0"
+    expected = {
+        f"Run `{install}`.": "likely",
+        f"Run `{install}`, which needs the data of 1.1.": None,
+        f"To get 1.2.0 itself:\n\n```sh\n{install}\n```": None,
+    }
+    after = {"pyproject.toml": manifest.replace("1.2", "1.5"), "a.py": module("a")}
+    assert grades(world, {"pyproject.toml": manifest, "a.py": module("a")}, expected, after) == expected
+    world.code.commit({"pyproject.toml": manifest.replace("1.2.0", "1.6.0rc1")})
+    assert {doubt["fix"] for doubt in doubts(world)} == {None}
+
+
 def test_a_fence_for_another_file_does_not_follow_the_code(world):
     code = module("queue")
     fence = f"```python\n{code.strip()}\n```"

@@ -36,6 +36,8 @@ def _followed(code: WordIndex, word: str, step: int) -> Successor | None:
             return None
         if not (homes := _homes(code, new, files[:_MOST_FILES], step)):
             return None  # it is a library's, or a local variable
+        if any(lines_with(new, code.text(path, step - 1)) for path in {*homes, *files[:_MOST_FILES]}):
+            return None  # it was there already, with a job of its own
         places = (path if code.blob(path, code.tip) else whereabouts(code, path, step)[1] for path in homes)
         if today := [path for path in places if path and _is_home(new, code.text(path, code.tip))]:
             return Successor(new, today)

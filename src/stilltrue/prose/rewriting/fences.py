@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from stilltrue.codebase.history.words import without_comments
 from stilltrue.masking.diffs import masked_hunk
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.excerpts import squeezed
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import can_be_shown
 from stilltrue.prose.text.mentions import Mention
 
 _MOST_LINES_CHANGED, _MOST_LINES_COMPARED = 8, 5000
+_LITERAL = regex(r""""[^"]*"|'[^']*'|\b(?:\d[\w.]*|[Tt]rue|[Ff]alse)\b""")
+_CONSTANT = regex(r"\b[A-Z][A-Z\d_]{2,}\b")
 
 
 class _Line(NamedTuple):
@@ -52,8 +55,13 @@ def fence_rewrites(
             return []
         if tag != "insert" and any(each.is_commented for each in shown):
             return []
+        replaced, replacing = [old[at] for at in needed], new[new_start:new_end]
+        if _leaves_its_construct(replaced, replacing) or (
+            start < end and _names_a_literal("\n".join(replaced), "\n".join(replacing))
+        ):
+            return []
         model = old[start if start < end else start - 1]
-        written = [_indented(shown[0].lead, model, line) for line in new[new_start:new_end]]
+        written = [_indented(shown[0].lead, model, line) for line in replacing]
         rewrites += _replaced(shown, written) if start < end else _inserted(shown[0], written)
         went += [each.code for each in shown if start < end]
         came += range(new_start, new_end)
@@ -64,6 +72,18 @@ def fence_rewrites(
     hidden = masked_hunk(path, [f"+{line}" for line in new])
     is_safe = all(hidden[at] == f"+{new[at]}" and can_be_shown(new[at]) for at in came)
     return rewrites if is_safe and not re.search("```|~~~", "\n".join(added)) else []
+
+
+def _leaves_its_construct(old: list[str], new: list[str]) -> bool:
+    """Whether a new line stands further out than all the old ones, and so belongs to what follows them."""
+    outermost = min(len(line) - len(line.lstrip()) for line in old)
+    return any(line[:outermost].strip() for line in new)
+
+
+def _names_a_literal(old: str, new: str) -> bool:
+    """Whether a constant came where a literal went. Its value may be the same, and the fence may be data."""
+    had, has = ({*_CONSTANT.findall(_LITERAL.sub("", code))} for code in (old, new))
+    return bool(has - had) and len(_LITERAL.findall(new)) < len(_LITERAL.findall(old))
 
 
 def _lines_of(text: str, fence: Mention, path: str) -> list[_Line]:

@@ -11,7 +11,7 @@ from stilltrue.prose.rewriting.markup import can_be_shown
 from stilltrue.prose.rewriting.numbers import numbers_in
 from stilltrue.vault.markdown.blocks import Stretch
 
-_MOST_ADDED = 5
+_MOST_ADDED = 3
 _PLAIN_NAME = regex(r"[^\W_]+(?:[_-][^\W_]+)*")
 _SPELLINGS = (
     str,

@@ -75,6 +75,8 @@ def _in_style(new: Parameter, pairs: list[tuple[Parameter, Parameter]]) -> str:
             not ours.words & _words(old.name.replace("?", "").strip("_")) for ours, old in models
         )
         text = _undefaulted(new).partition(":")[2].strip() if is_by_type else new.name
+    elif any(" " in ours.text for ours, _ in models):  # Go's `a, b string` leaves only some types out
+        text = _undefaulted(new)
     else:  # Go has the name before the type, and C after it
         ours, old = models[0]
         text = new.name.split()[0 if ours.words <= _words(old.name.split()[0]) else -1]

@@ -17,6 +17,7 @@ _GLOSS = regex(r"[`*;\s]*(?:[(（=≈~/—–#]|//|, i\.e\.,?|, or)[`*\s(=≈~]*
 _BOUND = regex(
     r"(?:\b(?:min|max|range|clamp|between|least|most|cap|floor|ceiling)[^|\d]{0,14}|[\u2013<>≤≥.]=?\s?)\Z"
 )
+_RANGE = regex(r"(?<![\w.-])(\d+(?:\.\d+)?)`?(?: ?[-\u2013] ?|\.\.=?| to )`?(\d+(?:\.\d+)?)(?![\d-])")
 _GROUPED_OR_STRESSED = regex(r"[1-9]\d{0,2}([^\d,])\d{3}|\d+_\Z")
 _SWITCH = regex(
     r"\b(?:true|false|opt[- ](?:in|out)|(?:on|off|enabled|disabled) (?:by default|unless))\b", re.I
@@ -95,7 +96,11 @@ def _number_rewrites(
     own = next((each for each in numbers if each.span[0] == start), None)
     if own is None or (factor := _factor(own, old, new)) is None:
         return ()
-    rewrites = own.rewritten(own.number * factor if old.number else factor)
+    number = own.number * factor if old.number else factor
+    for low, high in _RANGE.findall(text, *line_around(text, start)):
+        if float(low) <= own.number <= float(high) and not float(low) <= number <= float(high):
+            return ()  # the line would contradict itself
+    rewrites = own.rewritten(number)
     for other in (each for each in numbers if each is not own):
         first, second = sorted((own, other), key=lambda each: each.span)
         is_gloss = any(

@@ -6,36 +6,57 @@ from stilltrue.codebase.history.moves import whereabouts
 from stilltrue.codebase.history.successors import successor_of
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
-from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, definitions
+from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import can_be_shown
 from stilltrue.prose.rules import signatures, values
 from stilltrue.prose.rules.rule import SymbolChange
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rules.symbol_changes import symbol_text
+from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.parameters import brackets_after
 from stilltrue.prose.text.spans import name_parts
-
-_DECLARATION = regex(r"\b(?:def|fn|func|function) ")
 
 
 def successor_rewrites(
     context: NoteContext, code: WordIndex, mention: Mention, word: str, step: int
 ) -> tuple[Rewrite, ...]:
     """Write the name that the step put in the word's place, if there is one."""
-    if mention.style == "example" and _DECLARATION.search(
-        context.note.text, mention.sentence[0], mention.end
-    ):
-        return ()  # the rest of the signature is the old one's
+    text = context.note.text
+    if mention.style == "example" or fence_around(context.note, mention.start):
+        return ()  # the rest of the example is written for the old one
+    start, end = line_around(text, mention.start)
+    if lines_with(word, f"{text[start : mention.start]} {text[mention.end : end]}"):
+        return ()  # the line would have both names
     successor = successor_of(code, word, step)
     if not successor or not can_be_shown(successor.name):
         return ()
-    found = definitions(code, successor.name, successor.files, code.tip) if mention.name else []
-    now = found[0] if len(found) == 1 else None
-    return likely_rewrites(context, code, mention, word, successor.name, now)
+    files = [path for at, path in code.departures(word, step - 1) if at == step]
+    was = definitions(code, word, files, step - 1)
+    found = definitions(code, successor.name, successor.files, code.tip)
+    if (was or found) and not any(_can_stand_in(code, old, new) for old in was for new in found):
+        return ()
+    now = found[0] if len(found) == 1 and mention.name else None
+    rewrites = likely_rewrites(context, code, mention, word, successor.name, now)
+    # Arguments or a value that were written for the old name need not suit the new one.
+    is_given_more = re.search(
+        rf"{re.escape(word)}(?:\s*=|: |\((?!\)))", text[mention.start : mention.end + 2]
+    )
+    return () if is_given_more and all(new == successor.name for *_, new in rewrites) else rewrites
+
+
+def _can_stand_in(code: WordIndex, old: Definition, new: Definition) -> bool:
+    """Whether the new symbol is of the old one's sort, and takes all of its parameters."""
+
+    def parameters(of: Definition) -> set[str]:
+        is_callable = of.symbol.kind in ("function", "method")
+        brackets = brackets_after(of.symbol.word, symbol_text(code, of).code) if is_callable else None
+        return {each.name for each in brackets.parameters} if brackets else set()
+
+    return old.symbol.kind == new.symbol.kind and parameters(old) <= parameters(new)
 
 
 def likely_rewrites(

@@ -33,11 +33,14 @@ from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text import versions
 from stilltrue.prose.text.claims import line_around
+from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.vault.note import Note
 
 _MOST_FILES, _NEAR = 25, 100
 _RELEASE_DAY = regex(r"(?i)\breleased? ?(?:date|on)?\W+(?:\w+ ){0,2}(?:\d+, )?20\d\d\b")
+_VERSION = regex(r"(?<![\d.])\d+(?:\.\d+)+")
+_PRE_RELEASE = regex(r"\d(?:-|\.?[a-zA-Z])")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
 
@@ -86,6 +89,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     state=new,
                     rewrites=()
                     if _says_more(context.note, mention)
+                    or _is_tied_to_its_release(context.note, mention, now)
                     else as_text(text, [(mention.start, mention.end, new)]),
                     excuse=cue.reason if (cue := past_change_cue(sentence)) else "",
                     form=_FORMS.get(mention.terms[0], "release"),
@@ -101,6 +105,23 @@ def _says_more(note: Note, mention: Mention) -> bool:
     rest = note.text[mention.end : min(end, mention.sentence[1])]
     is_dated = _RELEASE_DAY.search(note.text, max(0, start - _NEAR), end + _NEAR)
     return bool(re.search(r"[^\W_]", rest) or is_dated or fence_around(note, mention.start))
+
+
+def _is_tied_to_its_release(note: Note, mention: Mention, now: str) -> bool:
+    """Whether a version that would stay stands near it, or the project is at or from a pre-release."""
+    text, (start, end) = note.text, line_around(note.text, mention.start)
+    near = [text[start : mention.start], text[mention.end : end]]
+    if mention.terms[0] in _FORMS:
+        return mention.text in _VERSION.findall(" ".join(near))
+    if fence := fence_around(note, mention.start):  # whose other lines give the versions of other packages
+        near.append(text[mention.passage[0] : fence[0]])
+    else:
+        near += [text[mention.passage[0] : start], text[end : mention.passage[1]]]
+    return bool(
+        _VERSION.search(" ".join(near))
+        or mention.text in _VERSION.findall(" ".join(headings_above(note, mention.start)))
+        or _PRE_RELEASE.search(f"{mention.text} {now}")
+    )
 
 
 def _fits(mention: Mention, version: str) -> bool:

@@ -24,6 +24,7 @@ _REACH, _REACH_OF_A_LABEL = 400, 2000
 _CODE = regex(r"`[^`]*`|\]\([^)]*\)")
 # A short line of its own, and then nothing but list items up to the place.
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
+_STEP = regex(r"[ \t>]*(?:\d+[.)]|[-*+] \[.\]) ")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 
 
@@ -48,11 +49,13 @@ def limited(note: Note, mention: Mention, doubt: Doubt) -> Doubt:
 def barring_cue(note: Note, mention: Mention) -> Cue | None:
     """The cue by which the mention is not to be rewritten at all."""
     opening, words = opening_lines(note), _plain_words(note, mention)
+    lead = note.text[line_around(note.text, mention.start)[0] : mention.start]
     tried = {
         cues.GENERATED: opening,
         cues.KEPT_AS_WRITTEN: opening,
         cues.PAST_SECTION: [] if is_decision(note) else [*_labels(note, mention)],
         cues.WORK_DONE: [words],
+        cues.MAKES_THE_FILE: [lead[-_REACH:]] if mention.file and _STEP.match(lead) else [],
         cues.PAST_TENSE: [] if PRESENT_VERB.pattern.search(words) else [words],
     }
     return _first_found(tried)

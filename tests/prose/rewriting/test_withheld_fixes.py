@@ -28,6 +28,7 @@ def test_a_moved_path_is_certain_only_in_the_present(world):
         "It was slow, and `src/queue.py` is the cure.": "likely",
         "### Phase 2\n\nTune `src/queue.py`.": "likely",
         '```python\nfiles = ["src/queue.py"]\n```': "likely",
+        "2. Create `src/queue.py` with the queue.": None,
         "- **Created**: `src/queue.py`": None,
         "The logic was spread over `src/queue.py`.": None,
         "Files changed:\n\n- the docs\n- `src/queue.py`": None,

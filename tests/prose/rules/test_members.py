@@ -42,7 +42,16 @@ def test_a_list_or_count_that_was_whole_is_doubted(world):
         "It has 3 subcommands.": "It has 4 subcommands.",
         "Run `fire`, `load` and `trim`.": "Run `fire`, `load`, `trim` and `cool`.",
     }
-    assert fixed_lines(world, BEFORE, fixes, AFTER, "members", "\r\n") == fixes
+    after = AFTER | {"a.rs": AFTER["a.rs"] + 'const IN_MEMORY: &str = "in_memory";\n'}
+    assert fixed_lines(world, BEFORE, fixes, after, "members", "\r\n") == fixes
+
+
+def test_a_list_takes_no_spelling_that_the_code_lacks_and_at_most_three_members(world):
+    fixes = dict.fromkeys(
+        ["Use `sqlite`, `postgres` or `redis`.", "The sizes are `Small`, `Wide` and `Tall`."]
+    )
+    after = AFTER | {"a.go": GO % "\tHuge\n\tTiny\n\tFlat\n\tDeep\n"}
+    assert fixed_lines(world, BEFORE, fixes, after, "members") == fixes
 
 
 def test_a_list_or_count_that_was_never_whole_raises_no_doubt(world):

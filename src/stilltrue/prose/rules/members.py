@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.words import lines_with
 from stilltrue.codebase.literals.command_lines import kebab, subcommands
 from stilltrue.codebase.literals.groups import Groups, groups, plain_name
 from stilltrue.codebase.literals.roles import is_source
@@ -88,7 +89,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         listed = {*map(plain_name, mention.terms)}
         files = _holders(code, window, map(_spellings, mention.terms[:_MOST_TERMS]))
         change = _change(code, window, files, lambda _, members: {*map(plain_name, members)} == listed)
-        found = change and _against_list(text, mention, change)
+        found = change and _against_list(code, text, mention, change)
     else:
         names, count = _counted(mention.terms), int(COUNT_WORDS.get(mention.text.lower(), mention.text))
         files = code.remember(("counted", names, window.first), partial(_declarers, code, window, names))
@@ -153,7 +154,7 @@ def _shown(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in names[:_MOST_SHOWN]) + more
 
 
-def _against_list(text: str, mention: Mention, change: _Change) -> Objection | None:
+def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change) -> Objection | None:
     had, has = ({*map(plain_name, members)} for members in (change.before, change.now))
     added = as_listed(
         mention.terms, change.before, [each for each in change.now if plain_name(each) not in had]
@@ -164,6 +165,8 @@ def _against_list(text: str, mention: Mention, change: _Change) -> Objection | N
     is_named_near = all(re.search(rf"""[`"'*]{re.escape(name)}[`"'*]""", near) for name in added)
     if not lost and is_named_near:
         return None
+    # `InMemory` may be `in_memory` or `in-memory` to a user, so only the code can say.
+    is_read = all(lines_with(name, code.text(change.path, code.tip)) for name in added)
     clauses = [f"now also has {_shown(added)}"] * bool(added) + [f"no longer has {_shown(lost)}"] * bool(lost)
     return Objection(
         mention,
@@ -172,7 +175,9 @@ def _against_list(text: str, mention: Mention, change: _Change) -> Objection | N
         change.path,
         change.step,
         state=" ".join(sorted(has)),
-        rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added)),
+        rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added))
+        if is_read
+        else (),
     )
 
 

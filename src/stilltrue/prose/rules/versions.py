@@ -113,13 +113,14 @@ def _is_tied_to_its_release(note: Note, mention: Mention, now: str) -> bool:
     near = [text[start : mention.start], text[mention.end : end]]
     if mention.terms[0] in _FORMS:
         return mention.text in _VERSION.findall(" ".join(near))
-    if fence := fence_around(note, mention.start):  # whose other lines give the versions of other packages
-        near.append(text[mention.passage[0] : fence[0]])
-    else:
-        near += [text[mention.passage[0] : start], text[end : mention.passage[1]]]
+    # A fence gives the versions of other packages too, so across its edge only the same one counts.
+    first, last = fence_around(note, mention.start) or (start, end)
+    before, after = text[mention.passage[0] : first], text[last : mention.passage[1]]
+    if first == start:
+        near += [before, re.split("```|~~~", after)[0]]
     return bool(
         _VERSION.search(" ".join(near))
-        or mention.text in _VERSION.findall(" ".join(headings_above(note, mention.start)))
+        or mention.text in _VERSION.findall(" ".join([before, after, *headings_above(note, mention.start)]))
         or _PRE_RELEASE.search(f"{mention.text} {now}")
     )
 

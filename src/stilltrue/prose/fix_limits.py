@@ -78,6 +78,7 @@ def lowering_cue(note: Note, mention: Mention) -> Cue | None:
         cues.OF_ONE_DAY: [] if is_lasting else opening,
         cues.PLAN_SECTION: [] if is_lasting else [note.name, *_labels(note, mention)],
         cues.PAST_TENSE: [_plain_words(note, mention)],
+        cues.BEFORE_THE_CHANGE: [*_labels(note, mention)] if mention.ranges else [],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }
     return _first_found(tried)

@@ -3,16 +3,23 @@
 A file may be split or rewritten before or after it moves, and then the sentence means some other file.
 """
 
+import re
 from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 
 # A file's lines change all the time. A folder that lost files may have lost those that it was known for.
 _LEAST_KEPT_LINES, _MOST_LOST_FILES = 1 / 3, 1 / 10
+# What a file is said to hold often cannot be looked up, so that file must be much as it was.
+_MOST_CHANGED_SHARE, _FEW_LINES = 1 / 5, 5
+_IS_IN = regex(r"(?i)\b(?:in|inside|within)\s+\W{0,3}\Z")
+_HOLDS = regex(r"\W{0,3}\s(?:holds|has|contains|defines|declares|lists|implements|exports|provides)\b")
+_OPTION = regex(r"(?<![\w-])--?(?:\w[ =][\"']?)?(\w[\w-]*)(?![\w/.-])")
 _SHELVED = regex(
     r"(?i)(?:^|[/._-])(?:archi(?:ve[ds]?|v|vo|ef)|attic|backups?|bak|deprecated|legacy|obsolete|old|unused)"
     r"(?:[/._-]|$)"
@@ -28,6 +35,35 @@ def keeps_its_role(old: str, new: str) -> bool:
     return PurePosixPath(old).suffix == PurePosixPath(new).suffix and not is_set_apart
 
 
+def is_shelved(old: str, new: str) -> bool:
+    """Whether the new path is in an archive or is a leftover, where nobody should be sent."""
+    return any(each.search(new) and not each.search(old) for each in (_SHELVED, _LEFT_OVER))
+
+
+def may_mean_another(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
+    """Whether a bare name has had a namesake, or stands under the heading of a folder that it was not in."""
+    code, [old], since = located
+    if "/" in mention.file.rstrip("/") or "/" not in old:
+        return False
+    namesakes = (path for path in code.paths_named(old) if path not in (old, new))
+    if any(code.has(path, since) or code.changes(path, since) for path in namesakes):
+        return True
+    titles = " ".join(headings_above(context.note, mention.start))
+    named = {*re.findall(r"\w[\w.-]*\w", titles)} - {*old.split("/")}
+    above = PurePosixPath(old).parents
+    return any(
+        code.is_folder(path) and PurePosixPath(path).parent in above
+        for name in named
+        for path in code.paths_named(name)
+    )
+
+
+def has_option_for_old_folder(text: str, mention: Mention, old: str, new: str) -> bool:
+    """Whether the command has an option, such as `--integration`, named for a folder that the file left."""
+    left = {*old.split("/")[:-1]} - {*new.split("/")}
+    return not left.isdisjoint(_OPTION.findall(text, *mention.sentence))
+
+
 def is_one_part(old: str, new: str) -> bool:
     """Whether the file became a folder, of which the new path is just some file."""
     was, now = PurePosixPath(old), PurePosixPath(new)
@@ -35,22 +71,26 @@ def is_one_part(old: str, new: str) -> bool:
     return is_inside and now.stem not in (was.stem, *_OPENS_A_FOLDER)
 
 
-def keeps_its_content(located: Located, new: str) -> bool:
-    """Whether the new path has a fair part of what the old one had."""
+def keeps_its_content(text: str, located: Located, mention: Mention, new: str) -> bool:
+    """Whether the new path has a fair part of what the old one had, or most, if that is spoken of."""
     code, [old], since = located
     if code.is_folder(old):
         had, lost = _files_then(located), _files_lost(located, new)
         return len(lost) <= _MOST_LOST_FILES * len(had)
     versions = code.lines(old, since), code.lines(new, code.tip)
     had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in versions)
+    if _IS_IN.search(text, max(0, mention.start - 40), mention.start) or _HOLDS.match(text, mention.end):
+        size = max(len(had), len(has))
+        if size - len(had & has) > max(_FEW_LINES, _MOST_CHANGED_SHARE * size):
+            return False
     return len(had & has) >= _LEAST_KEPT_LINES * len(had)
 
 
 def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
     """Whether the new path has the files, lines and names that the sentence gives for the old one."""
     code, [old], since = located
-    if any(each.search(new) and not each.search(old) for each in (_SHELVED, _LEFT_OVER)):
-        return False  # nobody should be told to run or edit it there
+    if is_shelved(old, new):
+        return False
     if mention.file.rstrip("/") != old and context.note.text[mention.start - 1 : mention.start] == "/":
         return False  # a placeholder stands for some folder, and the new path may not be below it
     beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]

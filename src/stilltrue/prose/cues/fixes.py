@@ -97,6 +97,20 @@ PLAN_SECTION = Cue(
     step="phase, sprint, week",
     examples=["a.md\n## {plan}\n\nCall `drain_all`.", "a.md\n## {step} 2\n\nCall `drain_all`."],
 )
+BEFORE_THE_CHANGE = Cue(
+    "before-the-change",
+    "the line number is in an account of the code that a design set out to change",
+    r"^[\W\d]*{opens}\b|\b{anywhere}\b|\b(?:current|existing) {state}\b",
+    opens="context, background, motivation",
+    anywhere="problem statement, the problem, findings, status quo",
+    state="state, behaviou?r, implementation, code",
+    examples=[
+        "a.md\n## {opens}\n\nSee `src/drain_all.py:12`.",
+        "a.md\n## On {anywhere}\n\n### Queue\n\nSee `src/drain_all.py:12`.",
+        "a.md\n## Current {state}\n\nSee `src/drain_all.py:12`.",
+    ],
+    counterexamples=["a.md\n## Context\n\nSee `src/drain_all.py`."],
+)
 MAKES_THE_FILE = Cue(
     "makes-the-file",
     "the reader is told to make, move or delete it",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.rules.rule import Objection
@@ -12,6 +13,11 @@ from stilltrue.prose.text.spans import name_parts
 
 _SLACK = 2  # lines by which a reader's eye still finds the place
 _LEAST_LINE = 8
+# A line number outside the mention, as in `a.go:22`-`38`, which would stay behind if the mention's moved.
+_FURTHER_NUMBER = regex(
+    r"[:L]\d+`(?:\s*(?:[-\u2013\u2014~,/]|\.\.+|to|through|and)\s*`?[:L]?|[-\u2013\u2014]`[^\s`]+:)\d"
+    r"|`[:L]\d+(?:-\d+)?`"
+)
 
 
 def looks_at(mention: Mention) -> bool:
@@ -91,6 +97,8 @@ def _renumbered(
     )
     names = "|".join(re.escape(name_parts(each.name)[-1]) for each in beside if each.name)
     if more or not names or not re.search(rf"(?<!\w)(?:{names})(?!\w)".encode(), then[first - 1]):
+        return None
+    if _FURTHER_NUMBER.search(context.note.text, *mention.sentence):
         return None
     if last > len(then) or then[first - 1 : last] != now[first - 1 + shift : last + shift]:
         return None

@@ -14,6 +14,7 @@ from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import Definition, Fate, definitions, fate_of, homes
+from stilltrue.prose.binding.moved_paths import is_shelved
 from stilltrue.prose.binding.window import Window
 from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.new_names import further_rewrites, likely_rewrites, successor_rewrites, with_owners
@@ -241,15 +242,17 @@ def _objection(
     fate: Fate | None,
 ) -> Objection:
     now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
+    today = fate.at(code, code.tip) if fate and now and now.symbol.parts[-1] != word else None
+    gone = Objection(mention, name, f"`{name}` is gone from the code", loss.files[0], loss.step)
+    if fate and today and is_shelved(fate.places[0].path, today.path):
+        return gone
     if (
         not now
         or now.symbol.parts[-1] == word
         or not is_code(now.path)
         or not _took_its_file(code, word, now)
     ):
-        rewrites = successor_rewrites(context, code, mention, word, loss.step)
-        said = f"`{name}` is gone from the code"
-        return Objection(mention, name, said, loss.files[0], loss.step, rewrites=rewrites)
+        return gone._replace(rewrites=successor_rewrites(context, code, mention, word, loss.step))
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
     is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
@@ -257,7 +260,6 @@ def _objection(
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)
-    today = fate and fate.at(code, code.tip)
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)

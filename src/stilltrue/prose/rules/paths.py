@@ -15,10 +15,12 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.excerpts import likely_files
 from stilltrue.prose.binding.moved_paths import (
+    has_option_for_old_folder,
     has_what_is_named,
     is_one_part,
     keeps_its_content,
     keeps_its_role,
+    may_mean_another,
 )
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.fixes import Rewrite
@@ -102,11 +104,16 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return found
     if is_one_part(paths[0], now) or _is_still_quoted(context, code, mention):
         return found
+    text = context.note.text
+    if may_mean_another(context, located, mention, now):
+        return found
+    if has_option_for_old_folder(text, mention, paths[0], now):
+        return found
     # A string in a fence may be a copy of code that has not followed the move.
-    is_string = mention.style == "fenced path" and context.note.text[mention.start - 1] in "\"'"
-    if keeps_its_content(located, now) and keeps_its_role(paths[0], now) and not is_string:
+    is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
+    if keeps_its_content(text, located, mention, now) and keeps_its_role(paths[0], now) and not is_string:
         return found._replace(replacement=replacement)
-    is_verbatim = context.note.text[mention.start : mention.end] == mention.text
+    is_verbatim = text[mention.start : mention.end] == mention.text
     return found._replace(rewrites=((mention.start, mention.end, replacement),) if is_verbatim else ())
 
 

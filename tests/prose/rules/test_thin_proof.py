@@ -94,3 +94,10 @@ def test_a_count_is_firm_only_if_it_is_plain_what_it_counts(world, rules_own_wor
     }
     assert judged(world, before, cases, after) == cases
     assert "`jobs/` now has 5 files, not 3" in [each["now"] for each in doubts(world)]
+
+
+def test_a_flags_new_zero_may_only_mean_that_it_was_not_given(world):
+    flags = 'p.add_argument("--depth", default={})\np.add_argument("--width", default={})\n'
+    cases = {"`--depth` defaults to 5.": WEAK, "`--width` defaults to 7.": FIRM}
+    assert judged(world, {"cli.py": flags.format(5, 7)}, cases, {"cli.py": flags.format(0, 9)}) == cases
+    assert [bool(each["fix"]) for each in doubts(world)] == [False, True]

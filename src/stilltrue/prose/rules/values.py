@@ -105,14 +105,16 @@ def _changed_value(
         return None
     has_new_unit = not now.keys().isdisjoint(said)
     is_loose = mention.is_loose or said[was].spelled.is_loose or any(each.is_loose for each in (old, *alike))
-    is_proof = is_claim and old.role and len(new) == 1
+    # A flag's zero mostly stands for "not given", and the real default is then set elsewhere.
+    may_be_unset = own.startswith("--") and new in (["0"], ["0.0"], ['""'])
+    is_proof = is_claim and old.role and len(new) == 1 and not may_be_unset
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
     rewrites: tuple[Rewrite, ...] = ()
     state = " ".join(new)
     if any(may_be_credential(own, each) for each in (*new, old.spelling)):
         said_now = f"`{own}` has changed, and is not shown as it may be a credential"
         state = MASK  # the note stores a digest of it, against which guesses could be tested
-    elif len(new) == 1 and said[was].tone != Tone.NEARBY:
+    elif len(new) == 1 and said[was].tone != Tone.NEARBY and not may_be_unset:
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
         rewrites = value_rewrites(text, mention, passage, said[was].spelled, *literals)
     found = Objection(

@@ -15,9 +15,8 @@ from stilltrue.prose.mention_index import MentionTarget as Mention
 
 __all__ = ["Mention", "Mentions"]
 
-_MOST_READ_ALONE = (
-    4  # files or symbols. A question that reaches more is answered sooner by reading all mentions
-)
+# Files or symbols. A question that reaches more is answered sooner by reading all mentions.
+_MOST_READ_ALONE = 4
 
 
 class Mentions:

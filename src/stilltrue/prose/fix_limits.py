@@ -1,7 +1,6 @@
 """Withhold a fix that is true of the code and wrong for its place in the note, or call it only likely."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -17,7 +16,7 @@ from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.opening import opening_lines
 from stilltrue.vault.documents import is_instruction
-from stilltrue.vault.markdown.blocks import Stretch, fences
+from stilltrue.vault.markdown.blocks import Stretch, fences, stretch_around
 from stilltrue.vault.note import Note
 
 _REACH, _REACH_OF_A_LABEL = 400, 2000
@@ -106,9 +105,7 @@ def _labels(note: Note, mention: Mention) -> Iterator[str]:
 
 
 def fence_around(note: Note, offset: int) -> Stretch | None:
-    found = _fences(note.text, note.block.body_start)
-    index = bisect_right(found, (offset, len(note.text)))
-    return found[index - 1] if index and offset < found[index - 1][1] else None
+    return stretch_around(_fences(note.text, note.block.body_start), offset)
 
 
 @lru_cache(maxsize=4)

@@ -29,9 +29,8 @@ class ModelFinding(NamedTuple):
     quote: str = ""
     place: str = ""  # a digest of the quote's line and its heading, when it was read
     is_unique: bool = False  # the quote stood once in the note
-    also_in: str = (
-        ""  # digests of the paths of other notes that had the same line, and are no move of this one
-    )
+    # Digests of the paths of other notes that had the same line, and are no move of this one.
+    also_in: str = ""
     sure: bool = False
     why: str = ""
     replacement: str = ""

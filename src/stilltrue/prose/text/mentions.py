@@ -1,7 +1,7 @@
 """What a note says of code: its code spans, paths, links to files and fences."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -114,11 +114,6 @@ def _without_signs(emphasis: re.Match[str]) -> str:
     return emphasis[0][width:-width].center(len(emphasis[0]))
 
 
-def _stretch_around(stretches: list[Stretch], offset: int) -> Stretch | None:
-    index = bisect_right(stretches, offset, key=lambda stretch: stretch[0])
-    return stretches[index - 1] if index and offset < stretches[index - 1][1] else None
-
-
 class _Reader:
     def __init__(self, note: Note) -> None:
         self.note, self.text, self.prose = note, note.text, citable_text(note)
@@ -185,7 +180,7 @@ class _Reader:
                 yield self._mention("link", *link[:2], file=link.file, repo=link.repo, address=link.address)
 
     def _fence_around(self, offset: int) -> Stretch | None:
-        return _stretch_around(self.fences, offset)
+        return blocks.stretch_around(self.fences, offset)
 
     @cached_property
     def _unfenced_code(self) -> list[Stretch]:
@@ -282,7 +277,7 @@ class _Reader:
 
     def _loose(self, form: str, style: Style, start: int, end: int, **fields: Any) -> Mention:
         mention = self._mention(form, start, end, style=style, **fields)
-        if not (fence := self._fence_around(start) or _stretch_around(self._unfenced_code, start)):
+        if not (fence := self._fence_around(start) or blocks.stretch_around(self._unfenced_code, start)):
             return mention
         passage = self.passages.around(fence[0])
         return mention._replace(

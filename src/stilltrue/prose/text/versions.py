@@ -1,13 +1,13 @@
 """Find the versions that a note gives as today's. The first of a version's terms says what it is that of."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import claims
 from stilltrue.prose.text.claims import Claim, NoteParts, line_around
 from stilltrue.prose.text.spans import is_compound
+from stilltrue.vault.markdown.blocks import stretch_around
 
 TOOLCHAIN, CONSTANT = "toolchain", "constant"
 # The project's own: in an install command, as a dependency, in a script's variable, or called current.
@@ -39,8 +39,7 @@ def versions_in(note: NoteParts) -> Iterator[Claim]:
     places = [found.span() for found in _VERSION.finditer(text)]
     places += [found.span(1) for found in _NODE_VERSION.finditer(text)] if "ode" in text else []
     for start, end in places:
-        index = bisect_right(note.fences, (start, len(text)))
-        fence = note.fences[index - 1] if index and start < note.fences[index - 1][1] else None
+        fence = stretch_around(note.fences, start)
         if fence or note.prose[start] != " ":
             first, last = line_around(text, start)
             before, version, after = text[first:start], text[start:end], text[end:last]

@@ -179,3 +179,9 @@ def _quote(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
         lazy += not is_quoted(last) or state.sCount[last] < state.blkIndent
         last += 1
     return blockquote(state, line, last if lazy == _MOST_LAZY_LINES else end, silent)
+
+
+def stretch_around(stretches: list[Stretch], offset: int) -> Stretch | None:
+    """Return the one that has the offset. They are in order, and do not overlap."""
+    index = bisect_right(stretches, offset, key=lambda stretch: stretch[0])
+    return stretches[index - 1] if index and offset < stretches[index - 1][1] else None

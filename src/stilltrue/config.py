@@ -5,6 +5,7 @@ import reprlib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ class MachineConfig:
     reader_seconds: int = _READER_SECONDS
 
 
+@lru_cache(maxsize=2**12)
 def repo_key(name: str) -> str:
     """A repo's name without the differences that do not matter."""
     return name.strip().casefold().removesuffix(".git").replace("-", "_")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, AnyStr, cast
 
+_LONGEST_HEAD = 300
+
 
 class _Deferred:
     def __init__(self, pattern: str | bytes, flags: int) -> None:
@@ -32,3 +34,24 @@ def matches_near(
         first = max(start, text.rfind(" ", start, found.start()))
         start = text.find(" ", found.end(), end) + 1 or end
         yield from pattern.finditer(text, first, start)
+
+
+def matches_before(ending: re.Pattern[str], pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `pattern.finditer`, for a pattern whose matches have a short head and then the `ending`."""
+    start = 0
+    for found in ending.finditer(text):
+        yield from pattern.finditer(text, max(start, found.start() - _LONGEST_HEAD), found.end())
+        start = found.end()
+
+
+def matches_at(starts: tuple[str, ...], pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `pattern.finditer`, for a pattern whose matches begin with one of the `starts`."""
+    places, end = [], 0
+    for start in starts:
+        place = -1
+        while (place := text.find(start, place + 1)) >= 0:
+            places.append(place)
+    for place in sorted(places):
+        if place >= end and (found := pattern.match(text, place)):
+            yield found
+            end = found.end()

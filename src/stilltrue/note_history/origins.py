@@ -85,11 +85,10 @@ class Origins:
         Also the checksums of the sentences that came with them: if one is cut elsewhere later, ask again.
         """
         lines, last = note.text.split("\n"), self.log.last_version(note.path)
-        traces = [
-            _Trace(number, note.text[start:end], lines[line - 1].strip())
-            for number, (line, start, end) in enumerate(places)
-        ]
-        found, watched = [list[Origin]() for _ in places], set[int]()
+        asked = [(note.text[start:end], lines[line - 1].strip()) for line, start, end in places]
+        numbers = {each: number for number, each in enumerate(dict.fromkeys(asked))}
+        traces = [_Trace(number, *each) for each, number in numbers.items()]
+        found, watched = [list[Origin]() for _ in traces], set[int]()
         waiting: dict[FileBlob | None, list[_Trace]] = {None: traces}  # None is the note on the disk
         seen = defaultdict[FileBlob | None, set[int]](set)  # the traces that have been in each version
         while waiting:
@@ -113,7 +112,7 @@ class Origins:
             watched.update(added)
             for source, trace in self._pasted(version.path if version else note.path, added, traces, seen):
                 waiting.setdefault(source, []).append(trace)
-        return [*map(tuple, found)], watched
+        return [tuple(found[numbers[each]]) for each in asked], watched
 
     def _sift(self, version: FileBlob, traces: list[_Trace]) -> tuple[list[_Trace], list[_Trace]]:
         """Those that this version has, each with its line there, and the others."""
@@ -138,7 +137,9 @@ class Origins:
                 moved[cut].append(sentence)
         for cut, sentences in moved.items():
             is_plainly_moved = cut.source.path == path or 2 * len(sentences) >= max(len(added), cut.size)
-            for trace in (each for each in traces if each.number not in seen[cut.source]):
+            together, known = "\n".join(sentences), seen[cut.source]
+            unseen = (each for each in traces if each.number not in known)
+            for trace in (each for each in unseen if _bare(each.written) in together):
                 least = 0 if is_plainly_moved else len(trace.written) + _LEAST_OWN_CHARACTERS
                 if own := [each for each in _sentences_with(trace, sentences) if len(each) > least]:
                     holding = (line for line in self._lines(cut.source) if trace.written in line)
@@ -147,11 +148,22 @@ class Origins:
                         yield cut.source, older
 
 
+@lru_cache(maxsize=2**12)
+def _bare(written: str) -> str:
+    """A mention as it stands in a sentence."""
+    return " ".join(written.split()).strip(".!?")
+
+
+@lru_cache(maxsize=2**10)
+def _sentences_in(line: str) -> set[str]:
+    return sentences_of([line])
+
+
 def _sentences_with(trace: _Trace, sentences: list[str]) -> list[str]:
     """Those that the mention's line has in whole or, where the text is wrapped, in part."""
-    written = " ".join(trace.written.split()).strip(".!?")
+    written = _bare(trace.written)
     holding = [sentence for sentence in sentences if written in sentence]
-    parts = [part for part in sentences_of([trace.line]) if written in part] if holding else []
+    parts = [part for part in _sentences_in(trace.line) if written in part] if holding else []
     return [sentence for sentence in holding if any(part in sentence for part in parts)]
 
 

@@ -157,7 +157,6 @@ class HistoryQuestions:
                 del self.places
                 return False
             self.vault.cache.save()
-            code.repo.sources.forget()
         return True
 
     def _still_holds(self, key: str, heads: dict[str, str], bearing: str, answer: object) -> bool:

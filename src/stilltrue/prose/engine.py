@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 
 from stilltrue.cache import Cache, digest
 from stilltrue.codebase.tracking.location import CodeLocation
@@ -83,9 +83,10 @@ def _run_on(context: NoteContext, mention: Mention) -> Iterator[Ruling]:
 
 
 def _raised(context: NoteContext, mention: Mention) -> Iterator[Raised]:
-    for rule in rules_for(mention):
-        for code in context.repos_for(mention):
-            yield from (Raised(rule, code, each) for each in rule.check(context, code, mention))
+    rules = rules_for(mention)
+    for rule, code in product(rules, context.repos_for(mention) if rules else ()):
+        for each in rule.check(context, code, mention):
+            yield Raised(rule, code, each)
 
 
 def _changed_word(objection: Objection) -> str:

@@ -68,6 +68,32 @@ def test_what_spans_a_cut(suffix, text):
     assert_same(Sources(Cache()), f"a.{suffix}", data)
 
 
+@pytest.mark.parametrize(
+    ("suffix", "opening", "closing"),
+    [
+        *((suffix, b"", b"") for suffix in PADDING),
+        ("rs", b'const CODE: &str = r#"', b'"#;'),
+        ("rs", b"/*", b"*/"),
+        ("rs", b"mod unindented {", b"}"),
+        ("py", b'CODE = """', b'"""'),
+        ("js", b"const code = `", b"`;"),
+        ("js", b"/*", b"*/"),
+        ("ts", b"namespace unindented {", b"}"),
+    ],
+)
+def test_one_name_is_read_from_its_own_piece_unless_that_lies_inside_something(
+    suffix, opening, closing, monkeypatch
+):
+    path, names = f"a.{suffix}", (b"first", b"second", b"third")
+    items = [(PADDING[suffix] % (b"x" * 3000)).replace(b"padding", name) for name in names]
+    data = b"%s\n%s%s\n" % (opening, b"".join(items), closing)
+    whole = tuple(each for each in parsing.parse(path, data).outline.symbols if each.word == "second")
+    parsed, parse = [], parsing.parse
+    monkeypatch.setattr(parsing, "parse", lambda path, data: parsed.append(data) or parse(path, data))
+    assert read(Sources(Cache()), path, data).symbols_near("second") == whole
+    assert parsed[-1] == (data if opening else items[1])
+
+
 @pytest.mark.parametrize("suffix", PADDING)
 def test_a_new_version_parses_only_the_piece_that_changed(suffix, monkeypatch):
     sources, path = Sources(Cache()), f"a.{suffix}"

@@ -24,7 +24,7 @@ from stilltrue.errors import TextError
 
 T = TypeVar("T")
 
-_MOST_TEXTS = 200
+_MOST_KEPT = 2000
 _MOST_WATCHED = 12  # of more holders only those that declare the word are read
 
 
@@ -73,9 +73,8 @@ class WordIndex(BranchHistory):
         self._declares: dict[tuple[str, str], bool] = {}
         self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
         self.oldest_read = sys.maxsize
-        self._text = lru_cache(maxsize=_MOST_TEXTS)(self._read_text)
-        self._extent = lru_cache(maxsize=_MOST_TEXTS)(self._read_extent)
-        self.suspects = lru_cache(maxsize=_MOST_TEXTS)(self._suspects)
+        self._extent = lru_cache(maxsize=_MOST_KEPT)(self._read_extent)
+        self.suspects = lru_cache(maxsize=_MOST_KEPT)(self._suspects)
 
     def read_back_to(self, step: int) -> None:
         """Learn which words the steps after this one took out."""
@@ -90,9 +89,11 @@ class WordIndex(BranchHistory):
                 if self.is_diff or word in self.wanted:  # a diff is read before its words are known
                     self._left[word].append(place)
 
-    def _read_text(self, path: str, blob: str) -> str:
-        data = self.file(path, blob).data
-        return "" if is_generated(path, data) else without_comments(path, data).decode(errors="replace")
+    def _text(self, path: str, blob: str) -> str:
+        def read(data: bytes) -> str:
+            return "" if is_generated(path, data) else without_comments(path, data).decode(errors="replace")
+
+        return self.file(path, blob).text(path.rpartition("/")[2], read)
 
     def text(self, path: str, step: int) -> str:
         """A file's code as that step left it, without comments."""
@@ -118,7 +119,7 @@ class WordIndex(BranchHistory):
 
     def words_of(self, path: str, blob: str) -> Iterable[str]:
         def read() -> str:
-            return " ".join(words_in(self._read_text(path, blob).encode()))
+            return " ".join(words_in(self._text(path, blob).encode()))
 
         words = self.repo.sources.cache.remember(_words_key(path, blob), read)
         return filter(self.wanted.__contains__, words.split())

@@ -84,6 +84,7 @@ def is_generated(path: str, data: bytes) -> bool:
     )
 
 
+@lru_cache(maxsize=2**14)
 def syntax_of(path: str) -> str:
     language = language_of(path)
     if language in _SYNTAX:
@@ -142,14 +143,18 @@ def _lines_across(data: bytes, start: int, end: int) -> list[bytes]:
 
 def lines_with(word: str, code: str) -> list[str]:
     """The lines that hold the word, each with `\\0` in its place."""
-    lines, position = [], 0
+    return [line for _, line in places_of(word, code)]
+
+
+def places_of(word: str, code: str) -> Iterator[tuple[int, str]]:
+    """The same, each after the word's offset."""
+    position = 0
     while (start := code.find(word, position)) >= 0:
         position = start + len(word)
         if not _WORD.search(code[max(0, start - 1) : start] + code[position : position + 1]):
             end = code.find("\n", position, position + 300)
             before = code[max(0, start - 200) : start].rpartition("\n")[2]
-            lines.append(f"{before}\0{code[position : end if end >= 0 else position + 300]}")
-    return lines
+            yield start, f"{before}\0{code[position : end if end >= 0 else position + 300]}"
 
 
 def is_quoted(word: str, code: str) -> bool:
@@ -159,7 +164,7 @@ def is_quoted(word: str, code: str) -> bool:
 
 def may_declare(word: str, code: str) -> bool:
     """Whether a line looks like the word's declaration. It errs towards yes, and only spares the parser."""
-    return any(map(_DECLARATION.search, lines_with(word, code)))
+    return any(_DECLARATION.search(line) for _, line in places_of(word, code))
 
 
 def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:

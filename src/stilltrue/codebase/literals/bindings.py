@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from stilltrue.codebase.history.words import lines_with
+from stilltrue.codebase.history.words import places_of
 from stilltrue.codebase.literals.roles import Role, role_of
 from stilltrue.codebase.literals.units import SECONDS_IN
 from stilltrue.patterns import regex
@@ -53,7 +53,9 @@ _TO_FLAG_DEFAULT = (
     rf"""["'],(?:{_STRING}|\([^()]*\)|[^()"']){{0,400}}?\bdefault=""",
 )
 _BARE_SETTING = regex(r"^\s*(?:export )?\0\s*[:=]\s*(?P<value>[\w./@:-]+)\s*$")
-_ATTRIBUTES = regex(r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+\Z")
+_ATTRIBUTES = regex(
+    r"#\[(?:arg|clap|structopt|serde)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+(?:pub(?:\(\w+\))? )?\Z"
+)
 _FLAG_DEFAULT = regex(rf"\bdefault_value(?:_t)?\s*={_VALUE}")
 _DEFAULT_FUNCTION = regex(r'\bdefault\s*=\s*"(\w+)"')
 _UNWRAPPED = rf"\)[^;{{}}\"]{{0,200}}?\.unwrap_or(?:\(|_else\(\|_?\|){_VALUE}"
@@ -70,17 +72,16 @@ _DURATION = regex(
 @lru_cache(maxsize=256)  # many notes ask the same of one file
 def bindings(word: str, code: str) -> Values:
     """The literals that some code gives to a name. A duration counts in seconds too, whatever its unit."""
-    found = [*_on_its_lines(word, code, _BINDING, _BARE_SETTING)]
+    lines = [*_on_its_lines(word, code)]
+    found = [(role, each) for way, role, each in lines if way is _BINDING]
     found += ((Role.DEFAULT, each) for each in declared_defaults(word, code))
     unset: Values = {
         UNSET[each["value"]]: Binding(each["value"], role, is_loose=True)
-        for role, each in _on_its_lines(word, code, _UNSET_BINDING)
-        if role
+        for way, role, each in lines
+        if role and way is _UNSET_BINDING
     }
-    loose = [
-        *_on_its_lines(word, code, _DOTTED_KEY),
-        *((Role.DEFAULT, each) for each in far_defaults(word, code)),
-    ]
+    loose = [(role, each) for way, role, each in lines if way is _DOTTED_KEY]
+    loose += ((Role.DEFAULT, each) for each in far_defaults(word, code))
     return {**unset, **_values(loose, is_loose=True), **_values(found, is_loose=False)}
 
 
@@ -105,17 +106,19 @@ def seconds_per_unit(spelling: str) -> float | None:
     return SECONDS_IN[unit[1].lower()] if unit else None
 
 
-_lines_with = lru_cache(maxsize=1)(lines_with)
+def _on_its_lines(word: str, code: str) -> Iterator[tuple[re.Pattern[str], Role, re.Match[str]]]:
+    for offset, line in places_of(word, code):
+        for way, found in _ways_of_binding(line):
+            above = code[max(0, offset - 300) : offset - line.index("\0")]
+            if not above.rstrip().endswith("#[cfg(test)]"):
+                yield way, role_of(word, line, code, offset), found
 
 
-def _on_its_lines(word: str, code: str, *patterns: re.Pattern[str]) -> Iterator[tuple[Role, re.Match[str]]]:
-    offset = -1
-    for line in _lines_with(word, code):
-        lead = line.partition("\0")[0]
-        offset = code.find(lead + word, max(0, offset + 1 - len(lead))) + len(lead)
-        is_for_tests = code[max(0, offset - 300) : offset - len(lead)].rstrip().endswith("#[cfg(test)]")
-        if not is_for_tests and (found := next(filter(None, (each.search(line) for each in patterns)), None)):
-            yield role_of(word, line, code, offset), found
+@lru_cache(maxsize=2**14)  # a file's versions share most of their lines
+def _ways_of_binding(line: str) -> list[tuple[re.Pattern[str], re.Match[str]]]:
+    plain = _BINDING.search(line) or _BARE_SETTING.search(line)
+    rarer = ((way, way.search(line)) for way in (_UNSET_BINDING, _DOTTED_KEY))
+    return [(way, found) for way, found in ((_BINDING, plain), *rarer) if found]
 
 
 def declared_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
@@ -124,8 +127,7 @@ def declared_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
         yield from re.finditer(rf'var\("{re.escape(word)}"{_UNWRAPPED}', code)
     functions = [word] if f"fn {word}()" in code else []
     for field in re.finditer(rf"{re.escape(word)}\s*:(?!:)", code) if "#[" in code else ():
-        above = code[max(0, field.start() - 400) : field.start()]
-        if attributes := _ATTRIBUTES.search(re.sub(r"\bpub(?:\(\w+\))? \Z", "", above)):
+        if attributes := _ATTRIBUTES.search(code, max(0, field.start() - 400), field.start()):
             yield from _FLAG_DEFAULT.finditer(attributes["settings"])
             functions += _DEFAULT_FUNCTION.findall(attributes["settings"])
     for name in functions:

@@ -5,10 +5,9 @@ Each comes with the rest of its declaration, by which it is known again under an
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from stilltrue.codebase.literals.groups import enum_variants
-from stilltrue.patterns import regex
+from stilltrue.patterns import matches_at, regex
 
 Declared = dict[str, str]
 
@@ -21,7 +20,7 @@ _CLAP_LONG = regex(r'\blong\b(?:\s*[=(]\s*"(?:--)?([\w-]+)")?')
 _CLAP_ENUM = regex(r"#\[derive\([^)]*\b(?:Subcommand|Parser|StructOpt)\b[^{;]*?\benum \w+[^{;]*\{")
 _CLAP_NAME = regex(r'\bname\s*=\s*"([\w-]+)"')
 _OPTION_CALL = regex(
-    r"""(?:add_argument|add_option|[oO]ption)\(\s*(?:[\w.]+,\s*|"[^-"\n][^"\n]*",\s*)?"""
+    r"""(?:add_argument|[oO]ption)\(\s*(?:[\w.]+,\s*|"[^-"\n][^"\n]*",\s*)?"""
     rf"""(?P<names>(?:["'`]-[^"'`\n]*["'`],?\s*)+){_REST}"""
 )
 _TYPER_OPTION = regex(rf"""\b(?P<name>\w+)\s*:[^=\n(]*(?:=\s*)?typer\.Option\((?![^()]*["']--){_REST}""")
@@ -38,13 +37,10 @@ _NAMED_COMMAND = regex(
 _DECORATED_COMMAND = regex(
     r"""@[\w.]+\.(?:command|group)\((?!\s*["'])(?![^()]*\bname=)(?s:.){0,4000}?\bdef (?P<name>\w+)""" + _REST
 )
-# A pattern is tried only on code that has a piece of it, which is far quicker to find.
-_FLAG_SIGNS = (".long(", "lag.", "lags.", "lag()", "lags()", "Set.", "Set()", "fs.")
-_COMMAND_SIGNS = ("add_parser(", "command(", "addCommand(", ".group(", "add_typer(", "NewFlagSet(", "Use:")
-
-
-def _has_any(code: str, signs: tuple[str, ...]) -> bool:
-    return any(sign in code for sign in signs)
+# A pattern is tried only where it may start, which is far quicker to find.
+_FLAG_STARTS = (".long(", "flag", "Flag", "fs.")
+_OPTION_STARTS = ("add_argument(", "option(", "Option(")
+_COMMAND_STARTS = ("add_", ".command(", ".group(", ".subcommand(", "addCommand(", "NewFlagSet(", "Use:")
 
 
 def kebab(name: str) -> str:
@@ -52,14 +48,12 @@ def kebab(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", "-", name).lower()
 
 
-@lru_cache(maxsize=128)
 def flags(code: str) -> Declared:
     """The long flags, without their dashes."""
-    named = _NAMED_FLAG.finditer(code) if _has_any(code, _FLAG_SIGNS) else ()
-    found = {each["name"]: each["rest"] for each in named}
-    for call in _OPTION_CALL.finditer(code) if _has_any(code, ("add_argument(", "ption(")) else ():
+    found = {each["name"]: each["rest"] for each in matches_at(_FLAG_STARTS, _NAMED_FLAG, code)}
+    for call in matches_at(_OPTION_STARTS, _OPTION_CALL, code):
         found |= dict.fromkeys(re.findall(r"--(\w[\w-]*)", call["names"]), call["rest"])
-    for option in _TYPER_OPTION.finditer(code) if "typer" in code else ():
+    for option in _TYPER_OPTION.finditer(code) if "typer.Option(" in code else ():
         found[kebab(option["name"])] = option["rest"]
     for field in _CLAP_FIELD.finditer(code):
         if long := _CLAP_LONG.search(field["settings"]):
@@ -67,11 +61,9 @@ def flags(code: str) -> Declared:
     return found
 
 
-@lru_cache(maxsize=128)
 def subcommands(code: str) -> Declared:
-    named = _NAMED_COMMAND.finditer(code) if _has_any(code, _COMMAND_SIGNS) else ()
-    found = {each["name"]: each["rest"] for each in named}
-    for each in _DECORATED_COMMAND.finditer(code) if "def " in code else ():
+    found = {each["name"]: each["rest"] for each in matches_at(_COMMAND_STARTS, _NAMED_COMMAND, code)}
+    for each in _DECORATED_COMMAND.finditer(code):
         # Click leaves such an ending out of the name.
         found[re.sub(r"-(?:command|cmd|group|grp)$", "", kebab(each["name"]))] = each["rest"]
     return found | dict(_clap_subcommands(code))

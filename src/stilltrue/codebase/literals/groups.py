@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
-from stilltrue.patterns import regex
+from stilltrue.patterns import matches_before, regex
 
 Groups = dict[str, tuple[str, ...]]  # the members, by the name of their group
 
-_ENUM = regex(r"\benum (?:class )?(\w+)[^{};=()\n]*\{")
+_ENUM = regex(r"enum(?<!\wenum) (?:class )?(\w+)[^{};=()\n]*\{")
 _TOKEN = regex(r"""(?:"(?:[^"\\]|\\.)*+"|'[^'\n]*+'(?!\w))|[][(){},;]""")
 _VARIANT = regex(r"\s*((?:(?:#\[(?s:.)*?\]|@\w+(?:\([^)]*\))?)\s*)*)([A-Za-z_]\w*)((?s:.)*)")
 _PYTHON_ENUM = regex(r"^class (\w+)\([^)]*Enum\):((?:\n(?:[ \t].*|\r?$))*)", re.MULTILINE)
@@ -19,11 +18,11 @@ _STRINGS = rf"\s*{_STRING}(?:\s*,\s*{_STRING})++\s*,?\s*[])}}]"
 _LIST = regex(rf"\b([A-Z][A-Z\d_]++)\s*(?::[^=\n]*)?=\s*(?:[\w.&!\[\] ]*[\[({{]){{1,2}}({_STRINGS})")
 _CHOICES = regex(rf"\b(\w++)\s*[:=]\s*(?:Literal\[|z\.enum\(\[)({_STRINGS})")
 _UNION = regex(rf"\b(\w++)\??\s*[:=]\s*\|?\s*({_STRING}(?:\s*\|\s*{_STRING})++)(?!\s*\|)")
-# Each pattern with a piece of it that is far quicker to find.
+# Each pattern with its ending, which is far quicker to find.
 _WITH_STRINGS = (
     (regex(rf"[\[({{]{_STRINGS}"), _LIST),
-    (regex(r"Literal\[|z\.enum\(\["), _CHOICES),
-    (regex(r"""\|\s*["']"""), _UNION),
+    (regex(rf"\[(?:(?<=Literal\[)|(?<=z\.enum\(\[)){_STRINGS}"), _CHOICES),
+    (regex(rf"\|\s*{_STRING}(?:\s*\|\s*{_STRING})*+(?:\s*\|)?"), _UNION),
 )
 _GO_CONSTANT = regex(r'^\s*(?:const )?\w+ +([A-Z]\w*) += "([\w.:-]+)"', re.MULTILINE)
 _GO_IOTA = regex(r"^const \(\s*(\w+) +(\w+) += iota.*((?:\s+\w+[ \t\r]*$)+)\s*\)", re.MULTILINE)
@@ -34,7 +33,6 @@ def plain_name(name: str) -> str:
     return name.replace("_", "").replace("-", "").lower()
 
 
-@lru_cache(maxsize=128)
 def groups(code: str) -> Groups:
     """A name that stands for two groups in the code stands for none."""
     found = defaultdict(set)
@@ -44,15 +42,20 @@ def groups(code: str) -> Groups:
 
 
 def _groups(code: str) -> Iterator[tuple[str, list[str]]]:
-    for enum in _ENUM.finditer(code) if "enum " in code else ():
+    for enum in _ENUM.finditer(code):
         yield enum[1], [name for _, name, _ in enum_variants(code, enum.end())]
     for enum in _PYTHON_ENUM.finditer(code) if "Enum)" in code else ():
         yield enum[1], _PYTHON_MEMBER.findall(enum[2])
-    for sign, pattern in _WITH_STRINGS:
-        for each in pattern.finditer(code) if sign.search(code) else ():
+    for ending, pattern in _WITH_STRINGS:
+        for each in matches_before(ending, pattern, code):
             yield each[1], [string[1:-1] for string in re.findall(_STRING, each[2])]
+    if code.lstrip("\ufeff \t\r\n").startswith("package "):
+        yield from _of_go(code)
+
+
+def _of_go(code: str) -> Iterator[tuple[str, list[str]]]:
     typed = defaultdict(list)
-    for name, member in _GO_CONSTANT.findall(code) if "package " in code else ():
+    for name, member in _GO_CONSTANT.findall(code):
         typed[name].append(member)
     yield from typed.items()
     for first, name, rest in _GO_IOTA.findall(code) if "iota" in code else ():

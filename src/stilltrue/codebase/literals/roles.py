@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.patterns import regex
@@ -32,6 +33,7 @@ _DECLARING = regex(r"\s*(?:export |async )*(?:(?:class|module)\b|(?:def|function
 _PARAMETER = regex(r"\b(?:def|function)\b[^)]*[(,{]\s*\0[^,]*=")
 
 
+@lru_cache(maxsize=2**14)
 def is_source(path: str) -> bool:
     """A file of settings may be one deployment's, and an example sets what it likes."""
     return bool(language_of(path)) and not is_sample(path)
@@ -43,13 +45,21 @@ def is_sample(path: str) -> bool:
 
 def role_of(word: str, line: str, code: str, offset: int) -> Role:
     """`line` has `\\0` in place of the word, which is at this offset of the code."""
+    role = _role_of_line(line)
+    return _role_below(word, line, (*_heads(code, offset),)) if role is None else role
+
+
+@lru_cache(maxsize=2**14)  # a file's versions share most of their lines
+def _role_of_line(line: str) -> Role | None:
     if _SETTER.search(line):
         return Role.USE
     if _FALLBACK.search(line) or _PARAMETER.search(line) or "\0()" in line:
         return Role.DEFAULT
-    if _FIXED.search(line):
-        return Role.CONSTANT
-    heads = [*_heads(code, offset)]
+    return Role.CONSTANT if _FIXED.search(line) else None
+
+
+@lru_cache(maxsize=2**14)
+def _role_below(word: str, line: str, heads: tuple[str, ...]) -> Role:
     if assigned := _ASSIGNED.match(line):
         if not heads or heads[0].strip() == "const (":
             return Role.CONSTANT if heads or word.isupper() else Role.DEFAULT
@@ -63,12 +73,17 @@ def role_of(word: str, line: str, code: str, offset: int) -> Role:
 
 def _heads(code: str, offset: int) -> Iterator[str]:
     """The lines that the one at this offset is indented under, the nearest first."""
-    *above, own = code[max(0, offset - _FARTHEST_HEAD) : offset].split("\n")
-    depth = len(own) - len(own.lstrip())
-    for line in reversed(above) if depth else ():
-        # A long list of parameters ends on a line of its own, which says nothing.
-        if (text := line.lstrip()) and text[0] != ")" and len(line) - len(text) < depth:
-            depth = len(line) - len(text)
-            yield line.rstrip()
-    if depth and offset > _FARTHEST_HEAD:
+    first = max(0, offset - _FARTHEST_HEAD)
+    end = max(first, code.rfind("\n", first, offset) + 1)
+    depth = offset - end - len(code[end:offset].lstrip())
+    while depth and (head := _last_head(depth).match(code, first, end)):
+        depth, end = len(head["indent"]), head.start("line")
+        yield head["line"].rstrip()
+    if depth and first:
         yield ""
+
+
+@lru_cache
+def _last_head(depth: int) -> re.Pattern[str]:
+    """A long list of parameters ends on a line of its own, which says nothing."""
+    return re.compile(rf"(?s:.*\n|\A)(?P<line>(?P<indent>[^\S\n]{{0,{depth - 1}}}+)[^\s)].*)")

@@ -23,6 +23,8 @@ _CUTS = {
 }
 # What a Rust macro under a `cfg` declares depends on the items beside it.
 _CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
+# What opens and closes a string that may run over many lines.
+_LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "javascript": (b"`",)}
 
 
 def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -37,6 +39,30 @@ def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
         start, above = found.end(), above + data.count(b"\n", start, found.end())
     if start:
         yield above, data[start:]
+
+
+def holding(word: str, path: str, data: bytes) -> list[tuple[int, bytes]] | None:
+    """The pieces that have the word. None if the file is not cut, or if one may lie inside something."""
+    found, start, end = [], 0, 0
+    for above, piece in cut(path, data):
+        if word.encode() in piece:
+            if _leaves_open(path, data[start:end]):
+                return None
+            found.append((above, piece))
+            start = end + len(piece)
+        end += len(piece)
+    return found if end else None
+
+
+def _leaves_open(path: str, code: bytes) -> bool:
+    """Whether it may end inside a brace, a comment or a string. It errs towards yes."""
+    if code.count(b"{") != code.count(b"}") or (b"\n" + code).rfind(b"\n/*") > code.rfind(b"*/"):
+        return True
+    return any(_unescaped(quote, code) % 2 for quote in _LONG_QUOTES[language_of(path) or ""])
+
+
+def _unescaped(quote: bytes, data: bytes) -> int:
+    return data.count(quote) - data.count(b"\\" + quote) - data.count(b"'%b'" % quote)
 
 
 def joined(pieces: Iterable[tuple[int, Outline]]) -> Outline:

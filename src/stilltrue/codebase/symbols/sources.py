@@ -33,10 +33,15 @@ class SourceFile:
     def __init__(self, sources: "Sources", key: str, path: str, read: Callable[[], bytes]) -> None:
         self._sources, self._key, self._path, self._read = sources, key, path, read
         self._fingerprints: dict[tuple[str, str], str] = {}
+        self._near: dict[str, tuple[Symbol, ...]] = {}
 
     @property
     def data(self) -> bytes:
         return self._sources.contents.get(self._key, lambda: (data := self._read(), len(data)))
+
+    def text(self, kind: str, make: Callable[[bytes], str]) -> str:
+        """Some form of the content, which is kept while there is room."""
+        return self._sources.texts.get(f"{kind} {self._key}", lambda: (text := make(self.data), len(text)))
 
     @property
     def _parsed(self) -> "ParsedSource":
@@ -57,13 +62,12 @@ class SourceFile:
     @property
     def _pieces(self) -> list[tuple[int, "SourceFile"]]:
         """Each with the number of lines above it. None unless all are sound."""
-        return self._sources.pieces.get(self._key, lambda: (self._cut(), len(self.data)))
+        return self._sources.pieces.get(
+            self._key, lambda: (self._if_sound(pieces.cut(self._path, self.data)), len(self.data))
+        )
 
-    def _cut(self) -> list[tuple[int, "SourceFile"]]:
-        found = [
-            (above, self._sources.piece(self._path, data))
-            for above, data in pieces.cut(self._path, self.data)
-        ]
+    def _if_sound(self, cut: Iterable[tuple[int, bytes]]) -> list[tuple[int, "SourceFile"]]:
+        found = [(above, self._sources.piece(self._path, data)) for above, data in cut]
         with suppress(TextError):
             if not any(piece.outline.is_damaged or piece.outline.fault for _, piece in found):
                 return found
@@ -79,6 +83,23 @@ class SourceFile:
         outline = pieces.joined(outlines) if outlines else self._definitions.outline
         self._sources.cache.put(self._outline_key, _plain(outline))
         return outline
+
+    def symbols_near(self, word: str) -> tuple[Symbol, ...]:
+        """At least those whose own name or owner has the word. Far less is parsed than for the outline."""
+        if not word.isidentifier() or not language_of(self._path):
+            return self.outline.symbols
+        if word not in self._near:
+            key = f"near {word} {self._key}"
+            rows = self._sources.cache.remember(key, lambda: [*map(tuple, self._read_near(word))])
+            self._near[word] = tuple(map(Symbol._make, rows))
+        return self._near[word]
+
+    def _read_near(self, word: str) -> list[Symbol]:
+        holding = pieces.holding(word, self._path, self.data)
+        sound = self._if_sound(holding or ())
+        is_enough = holding is not None and len(sound) == len(holding)
+        outline = pieces.joined((above, each.outline) for above, each in sound) if is_enough else self.outline
+        return [each for each in outline.symbols if any(word in part for part in each.parts[-2:])]
 
     @cached_property
     def by_identity(self) -> dict[tuple[str, str], Symbol]:
@@ -188,7 +209,8 @@ class Sources:
 
     def forget(self) -> None:
         """Give back the memory. What is asked for later is read again."""
-        self.contents: _Recent[bytes] = _Recent(_MOST_READ_BYTES)
+        self.contents: _Recent[bytes] = _Recent(4 * _MOST_READ_BYTES)
+        self.texts: _Recent[str] = _Recent(2 * _MOST_READ_BYTES)
         self.lines: _Recent[list[str]] = _Recent(_MOST_READ_BYTES // 8)
         self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
         self.formats: _Recent[Definitions] = _Recent(_MOST_PARSED_BYTES)

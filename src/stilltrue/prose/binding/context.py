@@ -56,6 +56,7 @@ class NoteContext:
         self.answer_for: Callable[[list[Mention], Callable[[], Any]], Any] = lambda _, work_out: work_out()
         self._arrival: tuple[WordIndex, int] | None = None
         self._located: dict[tuple[int, str, bool], Located | None] = {}
+        self._last_window: tuple[object, object, Window] = None, None, Window(0, 0, 0, 0)
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}
 
     @property
@@ -85,10 +86,12 @@ class NoteContext:
         """The steps whose code the mention's writer may have seen."""
         if self._arrival and self._arrival[0] is code:
             return Window._make([self._arrival[1]] * len(Window._fields))
-        self.consulted.add(code)
-        window = self._window(code, mention)
-        code.read_back_to(window.first)
-        return window
+        if self._last_window[0] is not code or self._last_window[1] is not mention:  # each rule asks
+            self.consulted.add(code)
+            window = self._window(code, mention)
+            code.read_back_to(window.first)
+            self._last_window = code, mention, window
+        return self._last_window[2]
 
     def _window(self, code: WordIndex, mention: Mention) -> Window:
         return window_of(code, self._dated[mention])
@@ -131,12 +134,13 @@ class NoteContext:
             return [] if is_anothers(named.repo, mention, self.note.text) else [named]
         if mention.form == "link":
             return [] if mention.repo else [code for code in self._places.all if code.holds_vault]
-        key = (mention.sentence, mention.file)
+        key = (mention.sentence, mention.address)
         if key not in self._near:
             words = _WORD.findall(self.note.text, *mention.sentence) if len(by_name) > 1 else []
             others = sorted(by_name.keys() & map(repo_key, words))
-            self._near[key] = [*dict.fromkeys([*self.tied, *(by_name[name] for name in others)])]
-        return [code for code in self._near[key] if not is_anothers(code.repo, mention, self.note.text)]
+            near = dict.fromkeys([*self.tied, *(by_name[name] for name in others)])
+            self._near[key] = [code for code in near if not is_anothers(code.repo, mention, self.note.text)]
+        return self._near[key]
 
     def consult(self, mention: Mention) -> list[WordIndex]:
         """The mention's repos, each with its history read, and noted as one that the answer depends on."""

@@ -61,10 +61,10 @@ def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list
 
     It leaves out a test's helper, and a bare field, which is as likely a local variable or a key of data.
     """
-    found = []
+    found, own = [], name_parts(name)[-1]
     for path in files if len(files) <= _MOST_FILES_PARSED else ():
         source = code.source(path, step)
-        for symbol in spelling.resolve(name, path, source.outline.symbols) if source else ():
+        for symbol in spelling.resolve(name, path, source.symbols_near(own)) if source else ():
             if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or len(name_parts(name)) > 1):
                 found.append(Definition(path, symbol, step))
     bodies = {each.symbol.parts for each in found if not each.path.endswith(_HEADERS)}
@@ -75,7 +75,8 @@ def _again(code: WordIndex, definition: Definition, step: int) -> Definition | N
     source, own = code.source(definition.path, step), definition.symbol.parts[-1]
     if not source or (own.isidentifier() and own.encode() not in source.data):
         return None
-    symbol = source.by_identity.get(definition.symbol.identity)
+    wanted = definition.symbol.identity
+    symbol = next((each for each in source.symbols_near(own) if each.identity == wanted), None)
     return Definition(definition.path, symbol, step) if symbol else None
 
 

@@ -13,7 +13,7 @@ from stilltrue.prose.text.mentions import Mention
 
 _LEAST_LINE, _LEAST_QUOTE, _SHARE_MATCHED = 8, 30, 0.8
 _MOST_HOLDERS, _MOST_FILES_TRIED = 40, 3
-_VISIBILITY = regex(r"pub(?:\([\w: ]+\))? |export ")
+_VISIBILITY = regex(r"pub(?:\([\w: ]+\))? ")
 _ELISION = regex(r"\.\.\.(?!\w)|…")
 
 
@@ -25,7 +25,8 @@ class QuotedFile(NamedTuple):
 
 def squeezed(code: str) -> str:
     """Without all that a formatter, or a move to another module, would change."""
-    return _VISIBILITY.sub("", code).encode().translate(bytes.maketrans(b"'", b'"'), b" \t\r\n,;").decode()
+    bare = _VISIBILITY.sub("", code).replace("export ", "")
+    return bare.encode().translate(bytes.maketrans(b"'", b'"'), b" \t\r\n,;").decode()
 
 
 _squeezed_file = lru_cache(maxsize=32)(squeezed)

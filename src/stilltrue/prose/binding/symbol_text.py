@@ -27,6 +27,6 @@ class SymbolText:
         """Its fields and variants, or the strings of a list."""
         if self.symbol and self.symbol.kind == "value":
             return set(re.findall(r"""[\[(,{]\s*["']([\w./-]+)["'](?=\s*[\]),}])""", self.code))
-        symbols = self.source.outline.symbols if self.symbol else ()
+        symbols = self.source.symbols_near(self.name) if self.symbol else ()
         owned = (each for each in symbols if self.symbol and each.parts[:-1] == self.symbol.parts)
         return {each.parts[-1] for each in owned if each.kind in ("field", "variant", "value", "column")}

@@ -128,17 +128,20 @@ def _change(
     code: WordIndex, window: Window, files: list[str], fits: Callable[[str, tuple[str, ...]], bool]
 ) -> _Change | None:
     """Find the group that fitted when the note was written. If any fits today, the note may mean that."""
-    found = None
-    for path in files if len(files) <= _MOST_FILES else ():
-        today = _groups(code, path, code.tip)
-        if any(fits(*group) for group in today.items()):
-            return None
-        for step in dict.fromkeys((window.first, window.days_later)):
-            for name, members in _groups(code, path, step).items():
-                if not found and fits(name, members) and today.get(name):
-                    last = step_of_present(code, path, step, partial(_members, code, path, name))
-                    found = _Change(name, path, last, members, today[name])
-    return found
+    files = files if len(files) <= _MOST_FILES else []
+    fitted = (
+        (path, step, name, members)
+        for path in files
+        for step in dict.fromkeys((window.first, window.days_later))
+        for name, members in _groups(code, path, step).items()
+        if fits(name, members) and _members(code, path, name, code.tip)
+    )
+    found = next(fitted, None)
+    if not found or any(fits(*group) for path in files for group in _groups(code, path, code.tip).items()):
+        return None
+    path, step, name, members = found
+    last = step_of_present(code, path, step, partial(_members, code, path, name))
+    return _Change(name, path, last, members, _groups(code, path, code.tip)[name])
 
 
 def _members(code: WordIndex, path: str, name: str, step: int) -> set[str]:

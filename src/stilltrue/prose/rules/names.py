@@ -213,7 +213,7 @@ def _was_inherited(code: WordIndex, own: str, step: int) -> bool:
     def count(at: int) -> int:
         declaring = code.declarers(own, at, filter(has_symbols, files))
         blobs = ((path, code.blob(path, at) or "") for path in declaring)
-        return sum(each.parts[-1] == own for blob in blobs for each in code.file(*blob).outline.symbols)
+        return sum(each.parts[-1] == own for blob in blobs for each in code.file(*blob).symbols_near(own))
 
     return count(step) >= count(step - 1)
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.words import lines_with
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.literals.roles import is_source
 from stilltrue.patterns import regex
@@ -20,6 +21,7 @@ from stilltrue.prose.text.mentions import Mention
 _PATH = regex(
     r"(?:~/|\./)?(?P<path>(?:[\w.-]+/)*?\.?(?P<folder>\w[\w-]{2,})[\w.-]*/(?P<stem>\w[\w-]{2,})\.[\w.]+)"
 )
+_FOLDERS = regex(r"(?<![\w.-])(?:\./)?((?:[\w.-]++/)++)\0(?![/-]|\.\w)")
 _MOST_FILES = 60
 
 
@@ -73,5 +75,6 @@ def _move(code: WordIndex, written: re.Match[str], since: int) -> tuple[int, str
 
 def _namesakes(code: WordIndex, file: str, path: str, step: int) -> set[str]:
     """The paths in a source file that end in the same file's name."""
-    name = re.escape(path.rpartition("/")[2])
-    return {*re.findall(rf"(?<![\w.-])(?:\./)?((?:[\w.-]++/)++{name})(?![\w-]|\.\w)", code.text(file, step))}
+    name = path.rpartition("/")[2]
+    lines = lines_with(name, code.text(file, step))
+    return {folders + name for line in lines for folders in _FOLDERS.findall(line)}

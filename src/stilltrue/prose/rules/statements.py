@@ -110,8 +110,8 @@ def _any_values(words: Traced) -> list[Spelled]:
 
 def _stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
     own, (start, end) = setting_in(mention), mention.sentence
-    lead = Traced.of(text, max(start, mention.start - 4 * _REACH), mention.start).sub(_WRAP, " ")
-    if inside := [*assigned_values(text, mention, own)]:
+    lead = _unwrapped(Traced.of(text, max(start, mention.start - 4 * _REACH), mention.start))
+    if inside := mention.text != mention.name and [*assigned_values(text, mention, own)]:
         if found_in(lead.text, asides.CASE) and not values.DEFAULT.pattern.search(text, start, end):
             return {}
         tone, cue = _tone_inside(lead.text, text[mention.end : end])
@@ -141,7 +141,7 @@ def _statements(tone: Tone, readings: Iterable[Spelled], unless: Cue | None = No
 
 def _leading(lead: Traced) -> Traced:
     """The number before a name in brackets, as in "30 s (`wait_secs`)", or no text."""
-    found = _LEADING.search(lead.text, max(0, len(lead.text) - 40))
+    found = "(" in lead.text[-14:] and _LEADING.search(lead.text, max(0, len(lead.text) - 40))
     if not found or found_in(lead.text[: found.start()], asides.LABEL):
         return lead.cut(0, 0)
     return lead.cut(*found.span(1))
@@ -168,7 +168,11 @@ def _up_to_next_name(text: str, mention: Mention, later: list[Mention]) -> Trace
         start = each.end
     else:
         end = start + len(text[start : mention.passage[1]].partition("```")[0])
-    return Traced.of(text, mention.end, end).replaced(files, "\0").sub(_WRAP, " ").lstrip("`")
+    return _unwrapped(Traced.of(text, mention.end, end).replaced(files, "\0")).lstrip("`")
+
+
+def _unwrapped(words: Traced) -> Traced:
+    return words.sub(_WRAP, " ") if "\n" in words.text else words
 
 
 def _beside(name: str, before: str, after: Traced) -> Iterator[Statement]:

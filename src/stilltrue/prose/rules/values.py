@@ -161,9 +161,8 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
         return None
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
     passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
-    may_give_default = "|" in passage or bool(
-        DEFAULT.pattern.search(passage) or default_below(context.note.text, mention)
-    )
+    may_give_default = "|" in passage or any(map(passage.lower().__contains__, DEFAULT.words("default")))
+    may_give_default = may_give_default or bool(default_below(context.note.text, mention))
     apart = partial(_declares_apart, own)
     may_give_default = may_give_default and any(
         code.changed_holders(word, since, apart) for word in (*words, own.lower())

@@ -91,6 +91,7 @@ def name_in(code: str) -> str:
     return found["name"] if (found := _NAME.fullmatch(code)) else ""
 
 
+@lru_cache(maxsize=2**14)
 def name_parts(name: str) -> list[str]:
     return name.replace("::", ".").replace("#", ".").split(".")
 

@@ -24,7 +24,8 @@ class Traced(NamedTuple):
 
     def sub(self, pattern: re.Pattern[str], new: str = "", count: int = 0) -> "Traced":
         """Replace the pattern's matches, as `re.sub` does."""
-        return self.replaced([found.span() for found in pattern.finditer(self.text)][: count or None], new)
+        stretches = [found.span() for found in pattern.finditer(self.text)][: count or None]
+        return self.replaced(stretches, new) if stretches else self
 
     def replaced(self, stretches: list[tuple[int, int]], new: str) -> "Traced":
         """Put `new` for each of these stretches of the text, which are in order."""

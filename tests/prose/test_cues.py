@@ -12,7 +12,7 @@ from stilltrue.prose import cues
 from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
 from stilltrue.prose.decisions import decides
 from stilltrue.prose.doubt import PATH_GONE, Doubt
-from stilltrue.prose.fix_limits import barring_cue, lowering_cue
+from stilltrue.prose.fix_limits import barring_cue, plan_cue
 from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.statements import stated
@@ -62,12 +62,12 @@ def read_claims(text, vault=None):
     return [each.terms for each in read_mentions([note], Cache(), with_loose=True)["a.md"] if each.terms]
 
 
-def read_fix(example, vault=None):
+def read_fix(example, vault):
     path, _, text = example.partition("\n")
     _, mention, mentions = mentioned(text, "drain_all")
     mention = next((each for each in mentions if each.file), mention)
     note = parse_note(path, text.encode())
-    return barring_cue(note, mention), lowering_cue(note, mention)
+    return barring_cue(note, mention), plan_cue(note, vault)
 
 
 READERS = {

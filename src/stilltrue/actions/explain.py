@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from stilltrue.masking import masked
 from stilltrue.progress import Progress
 from stilltrue.prose.explain import ExplainedMention, explain_notes
+from stilltrue.prose.fix_limits import plan_cue
 from stilltrue.prose.text.records import note_kind
+from stilltrue.vault.note import Note
+from stilltrue.vault.vault import Vault
 from stilltrue.workspace import Workspace
 
 
@@ -31,8 +34,13 @@ def explain_named(workspace: Workspace, names: Sequence[str], progress: Progress
     return [
         ExplainedNote(
             note.path,
-            note_kind(note, vault).reason,
+            _what_it_is(note, vault),
             [each._replace(text=masked(each.text)) for each in found[note.path]],
         )
         for note in readable
     ]
+
+
+def _what_it_is(note: Note, vault: Vault) -> str:
+    kind, cue = note_kind(note, vault), plan_cue(note, vault)
+    return kind.reason + (f" It gets no fixes, because {cue.reason}." if cue and not kind.is_record else "")

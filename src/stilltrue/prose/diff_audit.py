@@ -25,6 +25,7 @@ from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, words_for
+from stilltrue.prose.fix_limits import without_fixes_to_plans
 from stilltrue.prose.harmless import weakened
 from stilltrue.prose.mention_index import MentionTarget
 from stilltrue.prose.rules.rule import words_in_any_spelling
@@ -99,7 +100,7 @@ def _effects(
     rulings, unknown = run_rules(context, context.affected)
     if unknown:
         report(Problem(note.path, 1, f"it cannot be judged in full: {unknown}"))
-    doubts = without_decided_fixes(note, standing_doubts(rulings))
+    doubts = without_decided_fixes(note, without_fixes_to_plans(note, vault, standing_doubts(rulings)))
     keys = all_dismissals(note, vault) if doubts else ()
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:

@@ -11,6 +11,7 @@ from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import moved_rows, target_rows
 from stilltrue.prose.engine import rules_for, run_rules
+from stilltrue.prose.fix_limits import barring_cue
 from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rulings import Ruling
@@ -60,6 +61,8 @@ def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
             (f"{repo}:{file}" + f"::{symbol}" * bool(symbol) for repo, file, symbol in meant), None
         )
         findings = [_finding(context.note, each) for each in own]
+        if any(not each.silenced_by for each in own) and (cue := barring_cue(context.note, mention)):
+            findings.append(f"No fix is offered here, because {cue.reason}.")
         findings = findings or [_why_none(context, mention, definition)]
         findings += _about_values(context, mention)
         text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()

@@ -1,4 +1,4 @@
-"""Withhold a fix that is true of the code and wrong for its place in the note, or call it only likely."""
+"""Withhold a fix that is true of the code and wrong for its place in the note."""
 
 import re
 from collections.abc import Iterator
@@ -7,80 +7,90 @@ from functools import lru_cache
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import fixes as cues
 from stilltrue.prose.cues.cue import Cue
-from stilltrue.prose.cues.times import PRESENT_VERB
+from stilltrue.prose.cues.records import LIVING_TYPE
 from stilltrue.prose.decisions import decides, is_decision
-from stilltrue.prose.doubt import GONE, LINE_DRIFT, RENAMED, Doubt
+from stilltrue.prose.doubt import GONE, PATH_MOVED, RENAMED, Doubt
 from stilltrue.prose.fixes import Fix
 from stilltrue.prose.text.claims import line_around
-from stilltrue.prose.text.headings import headings_above
+from stilltrue.prose.text.headings import all_headings, headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.opening import opening_lines
+from stilltrue.prose.text.records import is_undeclared
 from stilltrue.vault.documents import is_instruction
 from stilltrue.vault.markdown.blocks import Stretch, fences, stretch_around
 from stilltrue.vault.note import Note
+from stilltrue.vault.vault import Vault
 
 _REACH, _REACH_OF_A_LABEL = 400, 2000
 _CODE = regex(r"`[^`]*`|\]\([^)]*\)")
 # A short line of its own, and then nothing but list items up to the place.
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
-_STEP = regex(r"[ \t>]*(?:\d+[.)]|[-*+] \[.\]) ")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 
 
 def limited(note: Note, mention: Mention, doubt: Doubt) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
-    Where the sentence may be about another time, a certain fix is likely, and a likely one is none. A line
-    number belongs to its day, so it is not moved at all.
+    A decision's background tells how things were, so there only a path is followed, and a person should look.
     """
     if not (fix := doubt.fix):
         return doubt
-    if barring_cue(note, mention) or _breaks_a_box(note, mention, fix) or _turns_private(doubt, fix):
-        return doubt._replace(fix=None, replacement=None)
-    if not lowering_cue(note, mention) and not (
-        is_decision(note) and fix.certain and not decides(note, doubt.line)
+    is_background = is_decision(note) and not decides(note, doubt.line)
+    if (
+        barring_cue(note, mention)
+        or _breaks_a_box(note, mention, fix)
+        or _turns_private(doubt, fix)
+        or (is_background and doubt.kind != PATH_MOVED)
     ):
-        return doubt
-    is_kept = fix.certain and doubt.kind != LINE_DRIFT
-    return doubt._replace(fix=fix._replace(certain=False) if is_kept else None, replacement=None)
+        return doubt._replace(fix=None, replacement=None)
+    return doubt._replace(fix=fix._replace(certain=False), replacement=None) if is_background else doubt
 
 
 def barring_cue(note: Note, mention: Mention) -> Cue | None:
-    """The cue by which the mention is not to be rewritten at all."""
-    opening, words = opening_lines(note), _plain_words(note, mention)
-    lead = note.text[line_around(note.text, mention.start)[0] : mention.start]
+    """The cue by which the mention is not to be rewritten."""
+    start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
+    opening, labels, words = opening_lines(note), [*_labels(note, mention)], _plain_words(note, mention)
     tried = {
         cues.GENERATED: opening,
         cues.KEPT_AS_WRITTEN: opening,
-        cues.PAST_SECTION: [] if is_decision(note) else [*_labels(note, mention)],
+        cues.PAST_SECTION: [] if is_decision(note) else labels,
+        cues.PLAN_SECTION: [] if _is_lasting(note) else labels,
+        cues.BEFORE_THE_CHANGE: labels if mention.ranges else [],
         cues.WORK_DONE: [words],
-        cues.MAKES_THE_FILE: [lead[-_REACH:]] if mention.file and _STEP.match(lead) else [],
-        cues.PAST_TENSE: [] if PRESENT_VERB.pattern.search(words) else [words],
-    }
-    return _first_found(tried)
-
-
-def lowering_cue(note: Note, mention: Mention) -> Cue | None:
-    """The cue by which a person should look before the mention is rewritten."""
-    opening, start = (
-        opening_lines(note),
-        max(line_around(note.text, mention.start)[0], mention.start - _REACH),
-    )
-    # These hold whatever they are called, and whenever they were written.
-    is_lasting = is_decision(note) or is_instruction(note.path)
-    names = [
-        *note.path.rpartition(".")[0].split("/")[-2:],
-        *(each for each in opening[:1] if each[:2] == "# "),
-    ]
-    tried = {
-        cues.NAMED_FOR_PAST_WORK: [] if is_lasting else names,
-        cues.OF_ONE_DAY: [] if is_lasting else opening,
-        cues.PLAN_SECTION: [] if is_lasting else [note.name, *_labels(note, mention)],
-        cues.PAST_TENSE: [_plain_words(note, mention)],
-        cues.BEFORE_THE_CHANGE: [*_labels(note, mention)] if mention.ranges else [],
+        cues.PAST_TENSE: [words],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }
     return _first_found(tried)
+
+
+def without_fixes_to_plans(note: Note, vault: Vault, doubts: list[Doubt]) -> list[Doubt]:
+    """Take the fixes from the doubts of a note that may be a plan, as they would rewrite what was meant."""
+    if any(each.fix for each in doubts) and plan_cue(note, vault):
+        return [each._replace(fix=None, replacement=None) for each in doubts]
+    return doubts
+
+
+def plan_cue(note: Note, vault: Vault) -> Cue | None:
+    """The cue by which the whole note may be a plan or tell of past work, if nobody has said what it is."""
+    if _is_lasting(note) or not is_undeclared(note, vault):
+        return None
+    opening, path = opening_lines(note), note.path.rpartition(".")[0]
+    title = [each for each in opening[:1] if each[:2] == "# "]
+    tried = {
+        cues.NAMED_FOR_PAST_WORK: [*path.split("/")[-2:], *title],
+        cues.NAMED_FOR_A_PLAN: [path, *title],
+        cues.PLAN_SECTION: [note.name, *title],
+        cues.OF_ONE_DAY: [*opening, f"status: {note.word('stale_from') or note.status}"],
+    }
+    parts = {
+        found[0].lower() for found in map(cues.PART_OF_A_PLAN.pattern.search, all_headings(note)) if found
+    }
+    return _first_found(tried) or (cues.PART_OF_A_PLAN if len(parts) > 1 else None)
+
+
+def _is_lasting(note: Note) -> bool:
+    """Whether the note holds whatever it is called, and whenever it was written."""
+    return bool(LIVING_TYPE.pattern.fullmatch(note.type)) or is_decision(note) or is_instruction(note.path)
 
 
 def _first_found(tried: dict[Cue, list[str]]) -> Cue | None:

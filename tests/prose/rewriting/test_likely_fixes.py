@@ -45,6 +45,18 @@ def test_no_successor_is_written_where_words_for_the_old_name_would_stay(world):
     assert mended(world) == text.replace("Read `APP_RUN", "Read `APP_FAST")
 
 
+def test_no_successor_is_written_for_a_sentence_about_what_it_lacks(world):
+    text = HEAD + "`fetch_rows` gives all the rows.\n\n`fetch_rows` reads a table.\n"
+    tell(world, BEFORE, text, AFTER)
+    assert mended(world) == text.replace("`fetch_rows` reads", "`load_page` reads")
+
+
+def test_a_long_function_with_other_code_is_no_successor(world):
+    old = OLD + "".join(f"    table.check_{part}(limit_{part})\n" for part in "abcdefgh")
+    tell(world, BEFORE | {"db.py": old}, HEAD + "`fetch_rows`\n", AFTER)
+    assert [doubt["fix"] for doubt in doubts(world)] == [None]
+
+
 def test_call_sites_that_disagree_give_no_successor(world):
     use = AFTER["use.py"].replace("total = load_page", "total = count_rows")
     tell(

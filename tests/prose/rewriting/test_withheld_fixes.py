@@ -1,7 +1,7 @@
 """Doubts that stand, and whose fix would be wrong or is not certain."""
 
 from stilltrue.prose.rewriting.members import member_rewrites
-from tests.prose.story import doubts, tell
+from tests.prose.story import doubts, mended, tell
 
 HEAD = "---\nrepo: code\n---\n"
 
@@ -25,8 +25,8 @@ def test_a_moved_path_is_certain_only_in_the_present(world):
         "The queue is in `src/queue.py`.": "certain",
         "Implemented in `src/queue.py`.": "certain",
         "```sh\npython src/queue.py\n```": "certain",
-        "It was slow, and `src/queue.py` is the cure.": "likely",
-        "### Phase 2\n\nTune `src/queue.py`.": "likely",
+        "It was slow, and `src/queue.py` is the cure.": None,
+        "### Phase 2\n\nTune `src/queue.py`.": None,
         '```python\nfiles = ["src/queue.py"]\n```': "likely",
         "2. Create `src/queue.py` with the queue.": None,
         "- **Created**: `src/queue.py`": None,
@@ -46,15 +46,16 @@ def test_a_generated_note_gets_no_fix(world):
     assert [doubt["fix"] for doubt in doubts(world)] == [None]
 
 
-def test_a_path_is_not_led_to_a_leftover_a_part_or_a_fixture(world):
+def test_a_path_is_not_led_to_a_leftover_a_part_a_fixture_or_out_of_a_tools_folder(world):
     moves = {
         "src/stray.py": "lib/stray.py.new",
         "src/split.py": "src/split/piece.py",
         "src/sample.py": "tests/fixtures/sample.py",
+        ".tool/hook.py": "hooks/hook.py",
     }
     before = {path: module(path.split("/")[-1][:-3]) for path in moves}
     after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
-    expected = {"See `src/stray.py`.": None, "See `src/split.py`.": None, "See `src/sample.py`.": "likely"}
+    expected = dict.fromkeys(f"See `{path}`." for path in moves)
     assert grades(world, before, expected, after) == expected
 
 
@@ -117,3 +118,87 @@ def test_a_value_that_a_namesake_may_have_is_not_written(world):
     before = {"a.py": "WAIT_SECS = 30\n", "b.py": "WAIT_SECS = 5\n"}
     expected = {"`WAIT_SECS` is 30.": None}
     assert grades(world, before, expected, {"a.py": "WAIT_SECS = 45\n"}) == expected
+
+
+def test_a_plan_gets_no_fix_until_somebody_says_that_it_is_living(world):
+    code, text = module("queue"), HEAD + "Tune `src/queue.py`.\n\n## Non-goals\n\n## Test plan\n"
+    tell(world, {"src/queue.py": code}, text, {"src/queue.py": None, "lib/queue.py": code})
+    assert [doubt["fix"] for doubt in doubts(world)] == [None]
+    explained = world.run("audit", "Note", "--explain", exit_code=None).output
+    assert "It gets no fixes, because two of the note's headings" in " ".join(explained.split())
+    world.vault.commit({".stilltrue.toml": 'living = ["Note.md"]\n'})
+    assert mended(world) == text.replace("src/", "lib/")
+
+
+def test_explain_says_why_a_sentence_gets_no_fix(world):
+    code, text = module("queue"), HEAD + "1. Create `src/queue.py`.\n"
+    tell(world, {"src/queue.py": code}, text, {"src/queue.py": None, "lib/queue.py": code})
+    explained = world.run("audit", "Note", "--explain", exit_code=None).output
+    assert "No fix is offered here, because the reader is told to make" in " ".join(explained.split())
+
+
+def test_a_moved_file_must_still_have_what_the_sentence_says_of_it(world):
+    kept = module("queue") + module("worker")
+    scopes, log = "SCOPES = 1\nDEFAULT_SCOPES = 2\n", "class NoteLog:\n    size = 1\n"
+    expected = {
+        "The workers are in `src/queue.py`.": "certain",
+        "Notes: `src/queue.py` (NoteLog)": None,
+        "For the scopes, see `src/queue.py`.": None,
+    }
+    after = {"src/queue.py": None, "lib/queue.py": kept}
+    tell(world, {"src/queue.py": kept + scopes + log}, HEAD + "\n\n".join(expected), after)
+    fixes = [doubt["fix"] for doubt in doubts(world) if doubt["kind"] == "path_moved"]
+    assert [fix and fix["certain"] and "certain" for fix in fixes] == [*expected.values()]
+
+
+def test_a_folder_in_a_listing_must_keep_the_entries_that_it_shows(world):
+    names = [*"abcdefghijk", "main"]
+    before = {f"src/{name}.py": module(name) for name in names}
+    after = dict.fromkeys(before) | {path.replace("src", "core"): code for path, code in before.items()}
+    after["cli/main.py"] = after.pop("core/main.py")
+    tree = "```\nsrc/\n├── a.py\n└── {}.py\n```"
+    expected = {tree.format("b"): "certain", tree.format("main"): None}
+    assert grades(world, before, expected, after) == expected
+
+
+def test_a_version_that_may_have_been_chosen_is_not_rewritten(world):
+    manifest = '[project]\nname = "code"\nversion = "1.2.0"\nrequires-python = ">=3.12"\n'
+    expected = {
+        "```sh\npip install code  # 1.2.0 or later\n```": None,
+        "```sh\ncurl -LO https://example.com/code/download/code-1.2.0.tar.gz\n```": None,
+        "It requires Python 3.12.": None,
+        "It requires Python 3.12+.": "likely",
+    }
+    after = {
+        "pyproject.toml": manifest.replace("1.2.0", "1.5.0").replace("3.12", "3.10"),
+        "a.py": module("a"),
+    }
+    assert grades(world, {"pyproject.toml": manifest, "a.py": module("a")}, expected, after) == expected
+
+
+def test_a_tutorial_is_not_taken_for_a_copy_of_the_code(world):
+    code = module("queue")
+    tutorial = f"```python\nimport jobs\n{code.strip()}\n```"
+    after = {"src/queue.py": code.replace("job.b(queue_limit, 3)", "job.b(queue_limit, 4)")}
+    assert grades(world, {"src/queue.py": code}, [tutorial], after) == {tutorial: None}
+
+
+def test_a_signature_is_not_rewritten_beside_a_parameter_that_went(world):
+    code = "def share_book(book, settings):\n    return book\n"
+    expected = {
+        "Call `share_book(book, settings)`.": "likely",
+        "`share_book(book, settings)` reads `settings` first.": None,
+    }
+    assert grades(world, {"a.py": code}, expected, {"a.py": code.replace("settings", "public")}) == expected
+
+
+def test_the_next_name_in_a_list_is_no_value(world):
+    code = 'suffix = options.get("data_table", "quiz")\n'
+    text = HEAD + "`mind_map`, `data_table`, `quiz`, `cards`\n"
+    tell(
+        world,
+        {"a.py": code + 'KIND = "quiz"\n'},
+        text,
+        {"a.py": code.replace("quiz", "csv") + 'KIND = "quiz"\n'},
+    )
+    assert doubts(world) == []

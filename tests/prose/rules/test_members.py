@@ -40,6 +40,9 @@ def test_a_list_or_count_that_was_whole_is_doubted(world):
         "`jobs/` has 3 job files.": "`jobs/` has 4 job files.",
         "```\njobs/   # 3 jobs\n├── a.sh\n```": "jobs/   # 4 jobs",
         "It has 3 subcommands.": "It has 4 subcommands.",
+        "All three commands print JSON.": None,
+        "The sizes `Small`, `Wide` and `Tall` fit a door.": None,
+        "`gate`: `Small`, `Wide` or `Tall`": None,
         "Run `fire`, `load` and `trim`.": "Run `fire`, `load`, `trim` and `cool`.",
     }
     after = AFTER | {"a.rs": AFTER["a.rs"] + 'const IN_MEMORY: &str = "in_memory";\n'}

@@ -34,7 +34,7 @@ def test_a_value_is_read_as_people_write_it(world):
         "### `MAX_BATCH`\n\n| Type | Default |\n|---|---|\n| int | 1000 |\n\n## More": "| int | 2500 |",
         "**MAX_BATCH** defaults to 1000.": "**MAX_BATCH** defaults to 2500.",
         "`LOG_LEVEL` defaults to info.": "`LOG_LEVEL` defaults to warning.",
-        "`read_limit` defaults to 20.": "`read_limit` defaults to None.",
+        "`read_limit` defaults to 20.": None,
         "`wait_limit` defaults to `None`.": "`wait_limit` defaults to `60`.",
         "`ReadTimeout` is 5 seconds.": "`ReadTimeout` is 300 seconds.",
         "`WAIT_SECONDS` is 5 seconds.": "`WAIT_SECONDS` is 5000 seconds.",

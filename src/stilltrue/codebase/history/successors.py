@@ -73,8 +73,13 @@ def _replacement(code: WordIndex, word: str, files: list[str], step: int) -> str
     return None
 
 
+def name_words(name: str) -> list[str]:
+    """The words of which names are made, in lower case: `maxRetries` gives "max" and "retries"."""
+    return [*map(str.lower, _PART.findall(name))]
+
+
 def _is_akin(word: str, new: str) -> bool:
-    return not {*map(str.lower, _PART.findall(word))}.isdisjoint(map(str.lower, _PART.findall(new)))
+    return not {*name_words(word)}.isdisjoint(name_words(new))
 
 
 def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:

@@ -10,6 +10,8 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.binding.definitions import definitions, fate_of
+from stilltrue.prose.text.fit import lost_words
 from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 
@@ -25,14 +27,17 @@ _SHELVED = regex(
     r"(?:[/._-]|$)"
 )
 _LEFT_OVER = regex(r"(?i)(?:\.(?:new|orig|rej|tmp|save|copy|disabled|broken)|~)$")
-_SET_APART = regex(r"(?:^|/)(?:tests?|fixtures|testdata|examples?|vendor|third_party|templates?)/")
+_SET_APART = regex(r"(?:^|/)(?:tests?|fixtures|testdata|examples?|vendor|third_party|templates?|skills)/")
+# A tool's folder, such as `.claude/`, is in the reader's project as well as in this one.
+_OF_A_TOOL = regex(r"\.(?!github/)[\w-]+/")
 _OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
 
 
 def keeps_its_role(old: str, new: str) -> bool:
-    """Whether the file is of the same type, and has not become a fixture, an example or the like."""
+    """Whether the file has not become a fixture, an example or the like, and has not left a tool's folder."""
     is_set_apart = _SET_APART.search(new) and not _SET_APART.search(old)
-    return PurePosixPath(old).suffix == PurePosixPath(new).suffix and not is_set_apart
+    folder = _OF_A_TOOL.match(old)
+    return not is_set_apart and (not folder or new.startswith(folder[0]))
 
 
 def is_shelved(old: str, new: str) -> bool:
@@ -89,21 +94,40 @@ def keeps_its_content(text: str, located: Located, mention: Mention, new: str) -
 def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
     """Whether the new path has the files, lines and names that the sentence gives for the old one."""
     code, [old], since = located
-    if is_shelved(old, new):
+    if is_shelved(old, new) or not keeps_its_role(old, new):
         return False
     if mention.file.rstrip("/") != old and context.note.text[mention.start - 1 : mention.start] == "/":
         return False  # a placeholder stands for some folder, and the new path may not be below it
     beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]
     if code.is_folder(old):
-        named = tuple(f"/{each.file}" for each in beside if each.file)
+        listed = (
+            each.file.removeprefix(mention.file) for each in context.all_mentions if _is_below(each, mention)
+        )
+        named = tuple(f"/{file}" for file in (*(each.file for each in beside), *listed) if file)
         return not any(name.endswith(named) for name in _files_lost(located, new))
     then, now = code.lines(old, since), code.lines(new, code.tip)
     if any(then[first - 1 : last] != now[first - 1 : last] for first, last in mention.ranges):
         return False
+    said = context.note.text[slice(*mention.sentence)]
+    for each in beside:
+        said = said.replace(each.file, "")
+    files = [*code.files_of(new)]
+    lost = lost_words(said, code.text(old, since), "\n".join(code.text(file, code.tip) for file in files))
     words = {word for each in beside if each.form != "fence" for word in each.words}
-    return not any(
-        all(_went_elsewhere(code, word, old, since, file) for file in code.files_of(new)) for word in words
+    return all(_was_renamed(code, word, old, since, files) for word in lost) and not any(
+        all(_went_elsewhere(code, word, old, since, file) for file in files) for word in words
     )
+
+
+def _is_below(entry: Mention, folder: Mention) -> bool:
+    """Whether a listing shows the entry in the folder."""
+    return entry.style == "tree" and entry.passage == folder.passage and entry.file.startswith(folder.file)
+
+
+def _was_renamed(code: WordIndex, word: str, old: str, since: int, files: list[str]) -> bool:
+    """Whether what the old file defined by that name is in one of the files under another."""
+    fates = (fate_of(code, each) for each in definitions(code, word, [old], since))
+    return any(fate.lost is None and fate.places[-1].path in files for fate in fates)
 
 
 def _files_then(located: Located) -> set[str]:

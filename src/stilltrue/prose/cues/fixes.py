@@ -1,4 +1,4 @@
-"""Cues that a doubted sentence should not be rewritten, or not without a look. The doubt itself stands.
+"""Cues that a doubted sentence should not be rewritten. The doubt itself stands.
 
 A missed fix costs little, so these are broader than the cues that silence a doubt. An example is a note's
 path, and then its text, which mentions `drain_all`.
@@ -45,6 +45,52 @@ NAMED_FOR_PAST_WORK = Cue(
     examples=["Queue {anywhere} 2.md\nCall `drain_all`.", "a.md\n# Queue {last}\n\nCall `drain_all`."],
     counterexamples=["Log rotation.md\nCall `drain_all`.", "Catalog.md\nCall `drain_all`."],
 )
+NAMED_FOR_A_PLAN = Cue(
+    "named-for-a-plan",
+    "the note's folder, name or title says that it is a plan or a proposal",
+    r"(?<![^\W_])(?:(?:re)?{anywhere}s?(?![^\W_])|(?!step|tip)(?:[a-z]{1,3}[ei]p|rf[cd])[- ]?\d)"
+    r"|^\W*(?:feature spec\w*|{lead}):|(?:^|/)specs/\d{3}-|{unspaced}",
+    anywhere="plan, proposal, backlog, overhaul, redesign, refactor, refactoring, handoff, handover",
+    lead="design, spec, tasks, research",
+    unspaced="计划, 方案, 提案, 計画, 계획",
+    examples=[
+        "Queue {anywhere} notes.md\nCall `drain_all`.",
+        "a.md\n# KEP-12: a queue\n\nCall `drain_all`.",
+        "a.md\n# {lead}: a queue\n\nCall `drain_all`.",
+        "specs/012-queue/Model.md\nCall `drain_all`.",
+        "队列{unspaced}.md\nCall `drain_all`.",
+    ],
+    counterexamples=[
+        "Query planner.md\nCall `drain_all`.",
+        "Step 1.md\nCall `drain_all`.",
+        "Queue design.md\nCall `drain_all`.",
+    ],
+)
+PART_OF_A_PLAN = Cue(
+    "part-of-a-plan",
+    "two of the note's headings are those of a plan or a proposal",
+    r"\b(?:implementation {steps}|{work} plan|(?:acceptance|success|exit) (?:criteria|metrics)|{part}"
+    r"|files to {change}|phase [\dA-Z]\b|(?:proposed|target) {shape})\b|{unspaced}",
+    steps="plan, steps, order, checklist, phases, tasks, approach, sequence",
+    work="test, testing, migration, rollout, execution, action",
+    part="non-?goals, out of scope, open questions, alternatives considered, considered options, "
+    "deliverables, definition of done, problem statement, motivation, user stories, risks, timeline",
+    change="create, modify, change, delete",
+    shape="solution, design, changes?, state, architecture, approach, api",
+    unspaced="实施步骤, 实现步骤, 非目标, 验收, 变更范围, 风险",
+    examples=[
+        f"a.md\nCall `drain_all`.\n\n## Phase 9\n\n## {heading}"
+        for heading in (
+            "Implementation {steps}",
+            "{work} plan",
+            "{part}",
+            "Files to {change}",
+            "Proposed {shape}",
+            "{unspaced}",
+        )
+    ],
+    counterexamples=["a.md\nCall `drain_all`.\n\n## Open questions"],
+)
 PAST_SECTION = Cue(
     "past-section",
     "it stands under a date, or in a list of finished work",
@@ -86,16 +132,20 @@ OF_ONE_DAY = Cue(
     "of-one-day",
     "the note opens with the day that it describes, or as a proposal",
     r"^\W*(?:(?:\w+ )?date|generated|as of)\b.*20\d\d|^\W*status\W+{status}\b",
-    status="proposed, proposal, planned, planning",
+    status="proposed, proposal, planned, planning, implemented, approved",
     examples=["a.md\n**Date**: 2025-01-02\n\nCall `drain_all`.", "a.md\nStatus: {status}\n\n`drain_all`"],
 )
 PLAN_SECTION = Cue(
     "plan-section",
     "it stands in a plan, or among steps that may be over",
-    r"(?<![^\W_])(?:{plan}(?![^\W_])|{step} \d|migration.(?:to|from)(?![^\W_]))|✅",
+    r"(?<![^\W_])(?:{plan}(?![^\W_])|{step} \d|migration.(?:to|from)(?![^\W_]))|✅|^add:$",
     plan="proposed, proposal, planned, roadmap, future, milestones?",
     step="phase, sprint, week",
-    examples=["a.md\n## {plan}\n\nCall `drain_all`.", "a.md\n## {step} 2\n\nCall `drain_all`."],
+    examples=[
+        "a.md\n## {plan}\n\nCall `drain_all`.",
+        "a.md\n## {step} 2\n\nCall `drain_all`.",
+        "a.md\nAdd:\n\n- `drain_all`",
+    ],
 )
 BEFORE_THE_CHANGE = Cue(
     "before-the-change",
@@ -116,6 +166,6 @@ MAKES_THE_FILE = Cue(
     "the reader is told to make, move or delete it",
     r"(?:\b{command} (?:\S+ )*|\b{verb} (?:(?:a|the|new|file) )*`?)\S*\Z",
     command="mv, rm, touch, mkdir",
-    verb="create, rename, move",
+    verb="create, add, rename, move, delete, port",
     examples=["a.md\nRun `{command} src/drain_all.py`.", "a.md\n{verb} `src/drain_all.py`."],
 )

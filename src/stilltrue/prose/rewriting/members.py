@@ -36,7 +36,8 @@ def _is_spelled_otherwise(old: set[str], new: list[str]) -> bool:
     """Whether a new member has a case that no old one has, or `_` where they have `-`."""
     had, gets = "".join(old), "".join(new)
     has_new_case = any(re.search(case, gets) and not re.search(case, had) for case in ("[A-Z]", "[a-z]"))
-    return has_new_case or ("_" in gets and "-" in had and "_" not in had)
+    is_lower = all(each[0].isupper() for each in old) and any(each[0].islower() for each in new)
+    return has_new_case or is_lower or ("_" in gets and "-" in had and "_" not in had)
 
 
 def member_rewrites(
@@ -60,7 +61,8 @@ def member_rewrites(
         or not can_be_shown(" ".join(new))
     ):
         return []
-    if re.compile(r"[\"']?`? ?[(?:=<]").match(text, end):  # more is said of the last one
+    # More is said of the last one, or of them all, which need not hold for a new one.
+    if re.compile(r"[\"']?`?(?: ?[(?:=<]| \w)").match(text, end):
         return []
     is_code = "`" in text[text.rfind("\n", 0, start) + 1 : end]  # outside code, a name may become markup
     if len(new) > _MOST_ADDED or not (is_code or all(map(_PLAIN_NAME.fullmatch, new))):

@@ -40,7 +40,9 @@ def value_rewrites(
 ) -> tuple[Rewrite, ...]:
     """Rewrite the value that is said of a mention. `before` and `now` each hold one literal."""
     value, binding = next(iter(now.items()))
-    if any(each in UNSET.values() for each in (value, said.value)):
+    if value in UNSET.values():
+        return ()  # the default is then mostly worked out elsewhere
+    if said.value in UNSET.values():
         # A unit or a remark after the old value would not fit the new one.
         is_alone = re.match(r"[`*_]*[ \t]*(?:[|).,;\r\n]|\Z)(?!\d)", text[said.end : said.end + 12])
         is_plain = binding.spelling.isascii() and re.fullmatch(r"[\w.]+", binding.spelling)

@@ -286,5 +286,5 @@ def _successor(code: WordIndex, use: _Use, step: int, path: str) -> str:
         for name in came
         if (after[name] == old and len(old) >= _LEAST_LIKENESS) or (is_swap and use.name in name)
     ]
-    is_found = len(alike) == 1 and alike[0] in today and _NAME.fullmatch(alike[0]) and can_be_shown(alike[0])
-    return alike[0] if is_found else ""
+    is_found = len(alike) == 1 and today.get(alike[0]) == after[alike[0]]  # it may do another job by now
+    return alike[0] if is_found and _NAME.fullmatch(alike[0]) and can_be_shown(alike[0]) else ""

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from stilltrue.codebase.history.successors import name_words
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
 from stilltrue.codebase.literals.command_lines import kebab, subcommands
@@ -179,9 +180,17 @@ def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change)
         change.step,
         state=" ".join(sorted(has)),
         rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added))
-        if is_read
+        if is_read and not _is_of_another_name(text, mention, change.name)
         else (),
     )
+
+
+def _is_of_another_name(text: str, listing: Mention, group: str) -> bool:
+    """Whether the list is led by a name, and nothing there is called as the group. Many lists are alike."""
+    lead = text[listing.sentence[0] : listing.start]
+    words = {each.removesuffix("s") for each in name_words(lead)}
+    is_called_so = any(each.removesuffix("s") in words for each in name_words(group))
+    return lead.count("`") > 1 and not is_called_so and group != _SUBCOMMANDS
 
 
 def _is_named(count: Mention, group: str) -> bool:
@@ -195,7 +204,10 @@ def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
     counted = _SUBCOMMANDS if change.name == _SUBCOMMANDS else "members"
     rewrites = next(numbers_in(text, mention.start, mention.end)).rewritten(new) or []
     # A sentence that goes on to list them needs more than another number.
-    is_listed = re.search(r"[:(—]|,.*,", text[mention.end : mention.sentence[1]].rstrip().rstrip(":"))
+    is_listed = re.search(r"[:(—]|,.*,", text[mention.end : mention.sentence[1]])
+    # "All three commands" may be some that the note has named, which were once all there were.
+    is_unclear = mention.terms[0].lower() == "commands" or not _is_named(mention, change.name)
+    rewrites = [] if is_listed or is_unclear else rewrites
     return Objection(
         mention,
         _about(mention),
@@ -204,5 +216,5 @@ def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
         change.step,
         is_weak=not _is_named(mention, change.name),
         state=str(new),
-        rewrites=() if is_listed else tuple(each for each in rewrites if text[each[0] : each[1]] != each[2]),
+        rewrites=tuple(each for each in rewrites if text[each[0] : each[1]] != each[2]),
     )

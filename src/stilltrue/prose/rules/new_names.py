@@ -3,9 +3,9 @@
 import re
 
 from stilltrue.codebase.history.moves import whereabouts
-from stilltrue.codebase.history.successors import successor_of
+from stilltrue.codebase.history.successors import Successor, name_words, successor_of
 from stilltrue.codebase.history.word_index import WordIndex
-from stilltrue.codebase.history.words import lines_with
+from stilltrue.codebase.history.words import is_quoted, lines_with
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, definitions
 from stilltrue.prose.fix_limits import fence_around
@@ -16,9 +16,12 @@ from stilltrue.prose.rules.rule import SymbolChange
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rules.symbol_changes import symbol_text
 from stilltrue.prose.text.claims import line_around
+from stilltrue.prose.text.fit import lost_words, shared_share
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.parameters import brackets_after
 from stilltrue.prose.text.spans import name_parts
+
+_LONG, _LEAST_SHARED = 8, 0.6  # lines of code, and the share of its names
 
 
 def successor_rewrites(
@@ -37,8 +40,14 @@ def successor_rewrites(
     files = [path for at, path in code.departures(word, step - 1) if at == step]
     was = definitions(code, word, files, step - 1)
     found = definitions(code, successor.name, successor.files, code.tip)
-    if (was or found) and not any(_can_stand_in(code, old, new) for old in was for new in found):
+    said = text[slice(*mention.passage)].replace(word, "")
+    if was or found:
+        if not any(_can_stand_in(code, said, old, new) for old in was for new in found):
+            return ()
+    elif not _is_same_key(code, word, files, step, successor):
         return ()
+    if lost_words(text[start:end].replace(word, ""), f"{word} {word}", successor.name):
+        return ()  # the line speaks of the part of the name that went
     now = found[0] if len(found) == 1 and mention.name else None
     rewrites = likely_rewrites(context, code, mention, word, successor.name, now)
     # Arguments or a value that were written for the old name need not suit the new one.
@@ -48,8 +57,28 @@ def successor_rewrites(
     return () if is_given_more and all(new == successor.name for *_, new in rewrites) else rewrites
 
 
-def _can_stand_in(code: WordIndex, old: Definition, new: Definition) -> bool:
-    """Whether the new symbol is of the old one's sort, and takes all of its parameters."""
+def _is_same_key(code: WordIndex, word: str, files: list[str], step: int, successor: Successor) -> bool:
+    """Whether both names are strings in the code, as settings are, and have most of their parts in common."""
+    old, new = ({*name_words(each)} for each in (word, successor.name))
+    return (
+        2 * len(old & new) >= max(len(old), len(new))
+        and len(old ^ new) <= 2
+        and any(is_quoted(word, code.text(path, step - 1)) for path in files)
+        and any(is_quoted(successor.name, code.text(path, code.tip)) for path in successor.files)
+    )
+
+
+def _can_stand_in(code: WordIndex, said: str, old: Definition, new: Definition) -> bool:
+    """Whether the new symbol is of the old one's sort, with its parameters or members and what is said of it.
+
+    A long one must also have much of the old one's code, as its callers may have changed their purpose.
+    """
+    before, after = symbol_text(code, old), symbol_text(code, new)
+    is_long = before.code.count("\n") >= _LONG
+    if not before.members <= after.members or lost_words(said, before.code, after.code):
+        return False
+    if is_long and shared_share(before.code, after.code) < _LEAST_SHARED:
+        return False
 
     def parameters(of: Definition) -> set[str]:
         is_callable = of.symbol.kind in ("function", "method")

@@ -19,7 +19,6 @@ from stilltrue.prose.binding.moved_paths import (
     has_what_is_named,
     is_one_part,
     keeps_its_content,
-    keeps_its_role,
     may_mean_another,
 )
 from stilltrue.prose.doubt import PATH_MOVED
@@ -111,7 +110,8 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return found
     # A string in a fence may be a copy of code that has not followed the move.
     is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
-    if keeps_its_content(text, located, mention, now) and keeps_its_role(paths[0], now) and not is_string:
+    is_same_type = posixpath.splitext(paths[0])[1] == posixpath.splitext(now)[1]
+    if is_same_type and keeps_its_content(text, located, mention, now) and not is_string:
         return found._replace(replacement=replacement)
     is_verbatim = text[mention.start : mention.end] == mention.text
     return found._replace(rewrites=((mention.start, mention.end, replacement),) if is_verbatim else ())
@@ -159,9 +159,11 @@ def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -
     if mention.form == "link" or (start := text.find(written, mention.start, mention.end)) < 0:
         return ()
     now = likely_place(code, old, since)
+    is_argument = mention.style == "fenced path" or " " in mention.text
+    needs_a_file = mention.name or is_argument or _NEEDS_A_FILE.search(text, max(0, start - 40), start)
     if (
         not now
-        or (code.is_folder(now) and (mention.name or _NEEDS_A_FILE.search(text, max(0, start - 40), start)))
+        or (needs_a_file and code.is_folder(now))
         or not has_what_is_named(context, located, mention, now)
     ):
         return ()

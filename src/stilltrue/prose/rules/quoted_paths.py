@@ -22,6 +22,7 @@ _PATH = regex(
     r"(?:~/|\./)?(?P<path>(?:[\w.-]+/)*?\.?(?P<folder>\w[\w-]{2,})[\w.-]*/(?P<stem>\w[\w-]{2,})\.[\w.]+)"
 )
 _FOLDERS = regex(r"(?<![\w.-])(?:\./)?((?:[\w.-]++/)++)\0(?![/-]|\.\w)")
+_NEAR = 300  # characters, within which the new path would stand twice
 _MOST_FILES = 60
 
 
@@ -47,7 +48,8 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         start = text.find(old, mention.start, mention.end)
         if start >= 0 and new not in text[slice(*mention.passage)]:
             said = f"in `{file}`, {moved_to(old, new)}"
-            rewrites = as_text(text, [(start, start + len(old), new)])
+            is_listed = new in text[max(0, start - _NEAR) : start + _NEAR]
+            rewrites = () if is_listed else as_text(text, [(start, start + len(old), new)])
             yield Objection(
                 mention, mention.file, said, file, step, PATH_MOVED, rewrites=rewrites, form="quoted path"
             )

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.languages import language_of
 from stilltrue.paths import file_name
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.binding.excerpts import likely_files, quoted_file, quoted_lines, squeezed, squeezed_at
 from stilltrue.prose.rewriting.fences import fence_rewrites
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.text.mentions import Mention
+
+_IMPORT = regex(r"(?m)^\s*(?:import |from \S+ import |use \w+::)")
 
 
 def looks_at(mention: Mention) -> bool:
@@ -63,12 +66,14 @@ def _quote(context: NoteContext, code: WordIndex, fence: Mention) -> Objection |
 def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
     """Whether the fence is meant to follow the file, and is not one that the reader is to write.
 
-    Settings look alike wherever they stand, so there the passage must name the file.
+    Unless the passage names the file, settings look alike wherever they stand, and so do the programs of a
+    tutorial, which import what they use.
     """
     named = [each.file for each in context.neighbours(fence) if "." in file_name(each.file)]
     if named:
         return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in named)
-    return bool(language_of(path))
+    fences = (each.text for each in context.mentions if each.form == "fence")
+    return bool(language_of(path)) and not any(map(_IMPORT.search, fences))
 
 
 def _misquoted(text: str, fence: Mention, path: str, before: str, now: str, lost: list[str]) -> Objection:

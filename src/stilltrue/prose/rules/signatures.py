@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.words import lines_with
 from stilltrue.masking import masked
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.rewriting.markup import as_text
@@ -58,7 +59,14 @@ def compare(change: SymbolChange) -> Iterable[Objection]:
         return []
     is_verbatim = text[naming.start : naming.end] == naming.text
     rewrites = signature_rewrites(naming, name_parts(naming.name)[-1], before.code, now.code)
-    return [found._replace(file=now.path, rewrites=as_text(text, rewrites) if is_verbatim else ())]
+    lost = {each.name for each in _parameters(before.name, before.code) or ()}
+    lost -= {each.name for each in _parameters(before.name, now.code) or ()}
+    stays_false = any(lines_with(each, text[naming.end : naming.sentence[1]]) for each in lost)
+    return [
+        found._replace(
+            file=now.path, rewrites=as_text(text, rewrites) if is_verbatim and not stays_false else ()
+        )
+    ]
 
 
 def _signature(mention: Mention, before: str, now: str) -> Objection | None:

@@ -118,6 +118,8 @@ def _stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
         return {each.value: Statement(tone, each, cue) for each in inside}
     if not mention.text.removesuffix("()").endswith(own) and flag_in(mention.text) != own:
         return {}
+    if lead.text.endswith("`, `") and text.startswith("`, `", mention.end):
+        return {}  # it is one of a list
     is_value = values.NAME_IS_SPAN.pattern.fullmatch
     later = [each for each in neighbours if each.start > mention.end and (each.words or each.file)]
     later = [each for each in later if each.file or not is_value(text, mention.end, each.start)]

@@ -40,6 +40,7 @@ from stilltrue.vault.note import Note
 _MOST_FILES, _NEAR = 25, 100
 _RELEASE_DAY = regex(r"(?i)\breleased? ?(?:date|on)?\W+(?:\w+ ){0,2}(?:\d+, )?20\d\d\b")
 _VERSION = regex(r"(?<![\d.])\d+(?:\.\d+)+")
+_OR_LATER = regex(r"(?i)[`*]*(?:\+| (?:or|and) (?:later|newer|higher|above|up)\b)")
 _PRE_RELEASE = regex(r"\d(?:-|\.?[a-zA-Z])")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
@@ -89,6 +90,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     state=new,
                     rewrites=()
                     if _says_more(context.note, mention)
+                    or _may_be_chosen(context.note, mention, path, now)
                     or _is_tied_to_its_release(context.note, mention, now)
                     else as_text(text, [(mention.start, mention.end, new)]),
                     excuse=cue.reason if (cue := past_change_cue(sentence)) else "",
@@ -105,6 +107,25 @@ def _says_more(note: Note, mention: Mention) -> bool:
     rest = note.text[mention.end : min(end, mention.sentence[1])]
     is_dated = _RELEASE_DAY.search(note.text, max(0, start - _NEAR), end + _NEAR)
     return bool(re.search(r"[^\W_]", rest) or is_dated or fence_around(note, mention.start))
+
+
+def _may_be_chosen(note: Note, mention: Mention, path: str, now: str) -> bool:
+    """Whether the note may have its own reason for the version, or needs more than another number.
+
+    A release that is a lower bound is the one that brought something, and a download may get a new name.
+    A toolchain may be newer than is needed, or be that of another package.
+    """
+    is_bound = _OR_LATER.match(note.text, mention.end)
+    if mention.terms[0] != versions.TOOLCHAIN:
+        return (
+            bool(is_bound)
+            or "/download/" in note.text[line_around(note.text, mention.start)[0] : mention.start]
+        )
+    said, needed = ([*map(int, re.findall(r"\d+", each))] for each in (mention.text, now))
+    is_example = (
+        "examples/" in note.path and "/" in path and not note.path.startswith(path.rpartition("/")[0])
+    )
+    return is_example or (needed < said and not is_bound)
 
 
 def _is_tied_to_its_release(note: Note, mention: Mention, now: str) -> bool:

@@ -24,6 +24,11 @@ def headings_above(note: Note, offset: int) -> list[str]:
     ]
 
 
+def all_headings(note: Note) -> list[str]:
+    """The title of each section."""
+    return [note.text[start:end] for (_, start, end), *_ in _sections(note.text, note.block.body_start)[1]]
+
+
 @lru_cache(maxsize=4)
 def _sections(text: str, body_start: int) -> tuple[list[int], list[list[tuple[int, int, int]]]]:
     """Where each heading starts, and the level and the stretch of its title and of those that it is under."""

@@ -23,7 +23,7 @@ class EditedFiles(CommitSnapshot):
     """The working tree, with the edited files as they were at one moment. It stands in for a commit."""
 
     def __init__(self, repo: Repo, paths: list[str], read: Callable[[str], bytes | None]) -> None:
-        Snapshot.__init__(self, repo.git, repo.sources)
+        Snapshot.__init__(self, repo.git, repo.sources, repo.first_commit)
         self._rest = repo.worktree
         self._paths, self._load, self.data = paths, read, cache(self._data)
 

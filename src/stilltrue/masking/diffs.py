@@ -23,7 +23,7 @@ def masked_diff(path: str, old: list[str], new: list[str]) -> list[str]:
     """A unified diff of two versions of a file's lines, with no header and `@@` between its hunks."""
     from difflib import SequenceMatcher
 
-    shown_old, shown_new, lines = _masked_lines(path, old), _masked_lines(path, new), []
+    shown_old, shown_new, lines = masked_lines(path, old), masked_lines(path, new), []
     for hunk in SequenceMatcher(None, old, new).get_grouped_opcodes():
         lines.append("@@")
         for tag, old_start, old_end, new_start, new_end in hunk:
@@ -38,8 +38,7 @@ def masked_diff(path: str, old: list[str], new: list[str]) -> list[str]:
 def masked_hunk(path: str, lines: list[str]) -> list[str]:
     """The same for lines that have their signs already."""
     old, new = (
-        iter(_masked_lines(path, [line[1:] for line in lines if not line.startswith(other)]))
-        for other in "+-"
+        iter(masked_lines(path, [line[1:] for line in lines if not line.startswith(other)])) for other in "+-"
     )
     shown = []
     for sign in (line[:1] for line in lines):
@@ -48,7 +47,8 @@ def masked_hunk(path: str, lines: list[str]) -> list[str]:
     return _with_changes_told(shown)
 
 
-def _masked_lines(path: str, lines: list[str]) -> list[str]:
+def masked_lines(path: str, lines: list[str]) -> list[str]:
+    """A file's lines, masked also by what the file's name tells."""
     shown = masked("\n".join(line.replace("\n", " ") for line in lines)).split("\n") if lines else []
     if _SECRET_FILE.fullmatch(PurePosixPath(path).name):
         return [_VALUE.sub(_without_value, line, count=1) for line in shown]

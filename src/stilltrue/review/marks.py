@@ -29,6 +29,7 @@ from stilltrue.vault.review_signs import (
 )
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, UNCHECKED, WORST_FIRST, Finding
+from stilltrue.verdicts.sealing import storable
 
 if TYPE_CHECKING:
     from stilltrue.prose.doubt import Doubt
@@ -122,7 +123,7 @@ class JudgedNote(NamedTuple):
 def review_fingerprint(notes: Sequence[JudgedNote]) -> str:
     """Names the failing code and the doubts that a diff showed, so that accepting can insist on those."""
     failing = (found for judged in notes for found in judged.failing)
-    code = (f"{found.repaired} {found.now and found.now.fingerprint}" for found in failing)
+    code = (f"{found.repaired} {found.now and storable(found.now)}" for found in failing)
     keys = {doubt_key(doubt) for judged in notes for doubt in judged.prose.doubts}
     return digest(*code, *sorted(keys), digits=12)
 

@@ -13,7 +13,7 @@ from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import MISSING, Stamp
 from stilltrue.verdicts import baseline
 from stilltrue.verdicts.claims import weighed
-from stilltrue.verdicts.clone_state import require_caught_up, require_heard_since, why_behind
+from stilltrue.verdicts.clone_state import require_caught_up, require_heard_since, require_key, why_behind
 from stilltrue.verdicts.compare import compare, search_history
 from stilltrue.verdicts.findings import (
     MOVED,
@@ -60,6 +60,8 @@ class AnchorContext:
             return Finding(finding.anchor._replace(seen=None), UNCHECKED, detail=detail)
         if finding.fails and (accept_all or (pending and finding.is_described_by(pending))):
             return Finding(adopted(finding, self.repo), OK, now=finding.now)
+        if finding.fails and finding.now and pending:
+            require_key(self.repo, pending)
         finding = finding._replace(before=finding.before or pinned) if finding.fails else finding
         finding = weighed(finding, self.note, self.repo)
         if finding.verdict == UNCHECKED:

@@ -12,7 +12,7 @@ from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.note import Note
 from stilltrue.vault.stamps import PENDING_DAYS, Stamp
 from stilltrue.verdicts.clone_state import BehindError, shallow_history
-from stilltrue.verdicts.findings import commit_stamp, is_same_code, pending_stamp
+from stilltrue.verdicts.findings import commit_stamp, is_same_code, is_stamp_of, pending_stamp
 
 DATE_KEYS = ("verified", "updated", "date")
 
@@ -49,10 +49,10 @@ def after_hand_edit(anchor: Anchor, pin: Stamp, repo: Repo) -> Anchor | None:
     base = repo.at(pin.at)
     with suppress(AmbiguousError):
         if then := base and locate(base, anchor.path, anchor.symbol):
-            same = (then.identity, then.fingerprint) == (pin.identity, pin.fingerprint)
+            same = then.identity == pin.identity and is_stamp_of(pin, then)
             return anchor._replace(pin=pin._replace(check=anchor.check)) if same else None
     now = locate(repo.judged, anchor.path, anchor.symbol)
-    if now and now.fingerprint == pin.fingerprint:  # a move or a rename, followed by hand
+    if now and is_stamp_of(pin, now):  # a move or a rename, followed by hand
         return anchor._replace(pin=commit_stamp(anchor, now, repo))
     if (
         now

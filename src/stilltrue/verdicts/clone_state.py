@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.vault.stamps import Stamp
+from stilltrue.verdicts.sealing import is_sealed
 
 _MOST_COMMITS_SEARCHED = 500
 
@@ -49,6 +50,12 @@ def shallow_history(repo: Repo) -> str:
 def require_caught_up(repo: Repo, stamp: Stamp, path: str, stamped_by: Callable[[Stamp], float]) -> None:
     if reason := why_behind(repo, stamp, path, stamped_by):
         raise BehindError(reason)
+
+
+def require_key(repo: Repo, pending: Stamp) -> None:
+    """A shallow clone lacks the first commit, so it cannot tell whether sealed code has arrived."""
+    if is_sealed(pending.fingerprint) and repo.is_shallow:
+        raise BehindError(shallow_history(repo))
 
 
 def require_heard_since(repo: Repo, written: float | None, day: date | None) -> None:

@@ -25,6 +25,7 @@ from stilltrue.verdicts.findings import (
     SYMBOL_MISSING,
     Finding,
     is_same_code,
+    is_stamp_of,
 )
 from stilltrue.verdicts.indexed import compare_indexed, needs_index
 from stilltrue.verdicts.own_writes import is_only_ours
@@ -84,7 +85,7 @@ def search_history(anchor: Anchor, stamp: Stamp, repo: Repo, after: str | None =
         snapshot = repo.at(commit.id)
         with suppress(TextError):
             found = snapshot and recognise(snapshot, anchor.path, anchor.symbol, stamp.identity)
-            if found and found.fingerprint == stamp.fingerprint:
+            if found and is_stamp_of(stamp, found):
                 return found
     return None
 

@@ -8,6 +8,7 @@ from stilltrue.codebase.symbols.symbol import SIGNATURE_DIGITS
 from stilltrue.codebase.tracking.location import CodeLocation, identity_of
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import MISSING, Stamp
+from stilltrue.verdicts.sealing import fits, storable
 
 if TYPE_CHECKING:
     from stilltrue.prose.doubt import Doubt
@@ -53,16 +54,22 @@ class Finding(NamedTuple):
         """Whether the stamp is of the code that was found, as far as the anchor watches it."""
         if self.now is None or stamp.fingerprint == MISSING:
             return self.now is None and stamp.fingerprint == MISSING
-        return stamp.identity == self.now.identity and is_same_code(self.anchor, stamp, self.now)
+        is_same = is_same_code(self.anchor, stamp, self.now) or is_stamp_of(stamp, self.now)
+        return stamp.identity == self.now.identity and is_same
 
 
-def is_same_code(anchor: Anchor, one: Stamp | CodeLocation, other: Stamp | CodeLocation) -> bool:
-    digits = _WATCHED_DIGITS[anchor.watch]
-    return one.fingerprint[:digits] == other.fingerprint[:digits]
+def is_same_code(anchor: Anchor, one: Stamp | CodeLocation, other: CodeLocation) -> bool:
+    """As far as the anchor watches it."""
+    return fits(one.fingerprint, other, _WATCHED_DIGITS[anchor.watch])
+
+
+def is_stamp_of(stamp: Stamp, code: CodeLocation) -> bool:
+    """Whether the stamp has the fingerprint of all of this code, whichever release wrote it."""
+    return fits(stamp.fingerprint, code) or stamp.fingerprint == code.former_fingerprint
 
 
 def stamp_of(anchor: Anchor, code: CodeLocation | None, at: str, unpushed: bool = False) -> Stamp:
-    fingerprint, identity = (code.fingerprint, code.identity) if code else (MISSING, identity_of(None))
+    fingerprint, identity = (storable(code), code.identity) if code else (MISSING, identity_of(None))
     return Stamp(fingerprint, identity, anchor.check, unpushed, at)
 
 

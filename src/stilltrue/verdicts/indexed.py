@@ -14,7 +14,15 @@ from stilltrue.codebase.tracking.location import INDEXED, CodeLocation, identity
 from stilltrue.errors import TextError
 from stilltrue.vault.anchors import Anchor
 from stilltrue.vault.stamps import Stamp
-from stilltrue.verdicts.findings import CODE_CHANGED, MOVED, OK, SYMBOL_MISSING, Finding, is_same_code
+from stilltrue.verdicts.findings import (
+    CODE_CHANGED,
+    MOVED,
+    OK,
+    SYMBOL_MISSING,
+    Finding,
+    is_same_code,
+    is_stamp_of,
+)
 
 
 def needs_index(anchor: Anchor) -> bool:
@@ -81,7 +89,7 @@ def _sought(anchor: Anchor, baseline: Stamp, index: ScipIndex, head: Snapshot) -
             require_described(index, head, path)
             if found := locate_indexed(index, head, path, names[-1], anchor.scip):
                 candidates.append(found)
-    same = [code for code in candidates if code.fingerprint == baseline.fingerprint and _is_new(code, base)]
+    same = [code for code in candidates if is_stamp_of(baseline, code) and _is_new(code, base)]
     if len(same) == 1 and same[0].symbol:
         separator = "::" if "::" in (anchor.symbol or "") else "."
         symbol = separator.join(same[0].symbol.parts[-len(names) :])

@@ -158,7 +158,7 @@ def test_foreign_keys(world):
             "c/1.sql": "create table torn (user_id int references users (id));",
         }
     )
-    edges = foreign_keys("code", WorkingTree(Git(world.code.path), Sources(Cache())))
+    edges = foreign_keys("code", WorkingTree(Git(world.code.path), Sources(Cache()), bytes))
     assert [f"{source} {target}".replace("code:", "") for source, _, target in edges] == [
         "a/2.sql::orders.a a/1.sql::users.id",
         "a/2.sql::orders.b a/1.sql::users.org",

@@ -176,6 +176,16 @@ def _expression(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
             yield scope._replace(node=body)
 
 
+def _is_jsx_text(node: Node) -> bool:
+    """The grammar stops reading text at a bare `&`, and takes a `//` after it for a comment."""
+    if node.type != "comment":
+        return False
+    around = node.parent
+    while around and around.is_error:
+        around = around.parent
+    return b"</" in text(node) or bool(around and around.type == "jsx_element")
+
+
 LANGUAGE = Language(
     separator=".",
     finders={
@@ -208,4 +218,5 @@ LANGUAGE = Language(
     rewrites=REWRITES,
     # A bare URL is text of JSX, and starts no comment.
     string=b"|".join((rb"`(?:\\.|[^`\\])*+`|\bhttps?://", QUOTED, REGEX_LITERAL)),
+    is_misread=_is_jsx_text,
 )

@@ -74,6 +74,7 @@ class Language(NamedTuple):
     # For code that the grammar cannot read. These two are patterns, in which `.` matches a line break.
     comment: bytes = SLASH_COMMENT
     string: bytes = QUOTED
+    is_misread: Callable[[Node], bool] | None = None  # whether what it would ignore there is no comment
     needs_semicolons: bool = False
     has_preprocessor: bool = False
 

@@ -24,7 +24,7 @@ class Staged(Snapshot):
     """What the next commit would hold."""
 
     def __init__(self, repo: Repo, index_file: Path | None) -> None:
-        super().__init__(repo.git, repo.sources)
+        super().__init__(repo.git, repo.sources, repo.first_commit)
         # `git commit -a` and `git commit PATH` give their hooks an index of their own.
         own = index_file and index_file.resolve().parent == repo.location.git_dir.resolve()
         self._environment = {"GIT_INDEX_FILE": str(index_file.resolve())} if index_file and own else {}
@@ -113,4 +113,4 @@ def _remedy(repo: Repo, usual: str) -> str:
 def _nothing(repo: Repo) -> CommitSnapshot:
     """What a repo held before its first commit."""
     tree = repo.git.text("hash-object", "-t", "tree", "--stdin")
-    return CommitSnapshot(repo.git, repo.sources, Trees(repo.git), tree, tree)
+    return CommitSnapshot(repo.git, repo.sources, Trees(repo.git), tree, tree, repo.first_commit)

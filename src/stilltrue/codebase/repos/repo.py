@@ -124,9 +124,18 @@ class Repo:
                 self._snapshots[commit] = None
                 return None
             tree = found.data[len("tree ") : found.data.index(b"\n")].decode()
-            snapshot = CommitSnapshot(self.git, self.sources, self._trees, found.id, tree)
+            snapshot = CommitSnapshot(self.git, self.sources, self._trees, found.id, tree, self.first_commit)
             self._snapshots[commit] = self._snapshots.setdefault(found.id, snapshot)
         return self._snapshots[commit]
+
+    def first_commit(self) -> bytes:
+        """The oldest commit of the judged branch as git stores it, of which a note has at most the id."""
+        return self._first_commit
+
+    @cached_property
+    def _first_commit(self) -> bytes:
+        first = self.git.text("rev-list", "--first-parent", "--max-parents=0", self.revision.commit)
+        return self.git.run("cat-file", "commit", first.strip())
 
     @cached_property
     def history(self) -> History:
@@ -134,13 +143,13 @@ class Repo:
 
     @cached_property
     def worktree(self) -> WorkingTree | None:
-        return None if self.is_bare or self.past else WorkingTree(self.git, self.sources)
+        return None if self.is_bare or self.past else WorkingTree(self.git, self.sources, self.first_commit)
 
     @cached_property
     def worktrees(self) -> list[WorkingTree]:
         """The checkout, then its linked worktrees, where coding agents often work."""
         folders = [] if self.past else self.location.linked_worktrees()
-        linked = (WorkingTree(Git(folder), self.sources) for folder in folders)
+        linked = (WorkingTree(Git(folder), self.sources, self.first_commit) for folder in folders)
         return [self.worktree, *linked] if self.worktree else list(linked)
 
     def derived(self, make: Callable[["Repo"], T]) -> T:

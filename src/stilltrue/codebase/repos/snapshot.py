@@ -5,7 +5,7 @@ import re
 import stat
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,8 +27,8 @@ class Entry(NamedTuple):
 class Snapshot(ABC):
     commit: str | None = None
 
-    def __init__(self, git: Git, sources: Sources) -> None:
-        self.git, self.sources = git, sources
+    def __init__(self, git: Git, sources: Sources, first_commit: Callable[[], bytes]) -> None:
+        self.git, self.sources, self.first_commit = git, sources, first_commit
         self._differences: dict[str, list[str]] = {}
 
     @abstractmethod
@@ -120,8 +120,16 @@ def _rows(tree: bytes, id_bytes: int) -> dict[bytes, tuple[bytes, bytes]]:
 class CommitSnapshot(Snapshot):
     commit: str
 
-    def __init__(self, git: Git, sources: Sources, trees: Trees, commit: str, tree: str) -> None:
-        super().__init__(git, sources)
+    def __init__(
+        self,
+        git: Git,
+        sources: Sources,
+        trees: Trees,
+        commit: str,
+        tree: str,
+        first_commit: Callable[[], bytes],
+    ) -> None:
+        super().__init__(git, sources, first_commit)
         self.commit, self._trees, self._tree = commit, trees, tree
         self._entries: dict[str, Entry | None] = {".": Entry(FOLDER, tree)}
 
@@ -146,8 +154,8 @@ class CommitSnapshot(Snapshot):
 class WorkingTree(Snapshot):
     """Reads a single file without git. It never follows a link out of the checkout."""
 
-    def __init__(self, git: Git, sources: Sources) -> None:
-        super().__init__(git, sources)
+    def __init__(self, git: Git, sources: Sources, first_commit: Callable[[], bytes]) -> None:
+        super().__init__(git, sources, first_commit)
         self.root = Path(os.path.realpath(git.folder))
         self._is_real = cache(lambda folder: os.path.realpath(folder) == str(folder))
         self._entries: dict[str, Entry | None] = {}

@@ -110,6 +110,8 @@ def tokens(
             rewrite = rewrites.get(part.type)
             if rewrite or part.child_count:
                 inside = children = [child for child in part.children if child.type not in ignored]
+                if part.has_error and (is_misread := language.is_misread):
+                    inside = children = [c for c in part.children if c.type not in ignored or is_misread(c)]
                 if part.has_error and (part.is_error or any(c.is_error or c.is_missing for c in children)):
                     # A rewrite counts on the shape that the grammar promises.
                     inside = with_hidden_tokens(part, children)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from stilltrue.cache import Cache, digest
 from stilltrue.codebase import languages
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.languages.magic_comments import magic_comments
 from stilltrue.codebase.symbols import parsing, pieces, spelling
 from stilltrue.codebase.symbols.formats import format_of, reader_of
 from stilltrue.codebase.symbols.formats.keys import Definitions
@@ -130,6 +131,10 @@ class SourceFile:
         if language_of(self._path):
             return remember(self._key, lambda: self._parsed.file_fingerprint())
         return remember(self._key, lambda: parsing.text_fingerprint(self.data))
+
+    @property
+    def magic_comments(self) -> list[str]:
+        return self._sources.cache.remember(f"magic {self._key}", lambda: magic_comments(self.lines(None)))
 
     def _digest(self, symbol: Symbol) -> str:
         key = symbol.identity

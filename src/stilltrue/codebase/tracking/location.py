@@ -1,5 +1,6 @@
 """A symbol, file or folder as one snapshot has it."""
 
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from textwrap import dedent
@@ -30,6 +31,7 @@ class CodeLocation(NamedTuple):
     path: str
     symbol: Symbol | None
     fingerprint: str
+    former_fingerprint: str = ""  # as release 0.3 made it, where that differs
 
     @property
     def identity(self) -> str:
@@ -92,15 +94,33 @@ def _identity(*parts: str) -> str:
 def sight(snapshot: Snapshot, path: str, symbol: Symbol | None) -> CodeLocation | None:
     """The symbol of that name and kind in this snapshot, or with None the whole file or folder."""
     if source := snapshot.source(path):
-        found = symbol and source.find(symbol.identity)
-        return CodeLocation(snapshot, path, found, source.fingerprint(found)) if found or not symbol else None
+        if not symbol:
+            return _whole(snapshot, path, [path], source.fingerprint(None))
+        found = source.find(symbol.identity)
+        return found and CodeLocation(snapshot, path, found, source.fingerprint(found))
     entry = snapshot.entry(path)
     if entry is None or symbol:
         return None
     if entry.kind == SUBMODULE:
         return CodeLocation(snapshot, path, None, entry.id[:FINGERPRINT_DIGITS])
     files = snapshot.files(path)
-    return CodeLocation(snapshot, path, None, _folder_fingerprint(snapshot, path, files)) if files else None
+    return _whole(snapshot, path, files, _folder_fingerprint(snapshot, path, files)) if files else None
+
+
+def _whole(snapshot: Snapshot, path: str, files: list[str], tokens: str) -> CodeLocation:
+    """A file or folder, with Ruby's magic comments added to the fingerprint of its `tokens`.
+
+    Having none counts too. Otherwise a pin of release 0.3 would fit the file once it has lost them.
+    """
+    magic = []
+    for file in sorted(files):
+        if language_of(file) == "ruby" and (source := snapshot.source(file)):
+            with suppress(TextError):
+                magic.append(" ".join(source.magic_comments))
+    if not magic:
+        return CodeLocation(snapshot, path, None, tokens)
+    whole = digest(tokens, *magic, digits=FINGERPRINT_DIGITS - SIGNATURE_DIGITS)
+    return CodeLocation(snapshot, path, None, tokens[:SIGNATURE_DIGITS] + whole, tokens)
 
 
 def as_indexed(symbol: Symbol) -> Symbol:

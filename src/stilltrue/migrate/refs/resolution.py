@@ -109,7 +109,7 @@ def _plain(outcome: Resolved | Unresolved) -> tuple[str | None, Any]:
         return None, tuple(outcome)
     return outcome.repo.name, [
         (snapshot.commit, path, symbol and tuple(symbol), fingerprint)
-        for snapshot, path, symbol, fingerprint in outcome.code
+        for snapshot, path, symbol, fingerprint, _ in outcome.code
     ]
 
 

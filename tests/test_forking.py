@@ -6,7 +6,7 @@ import pytest
 
 from stilltrue import forking
 from stilltrue.cache import Cache, cache_folder
-from stilltrue.forking import forked, forked_map
+from stilltrue.forking import forked, forked_if_long, forked_map
 from tests.world import World, note
 
 
@@ -20,6 +20,15 @@ def test_work_comes_back_in_order_even_if_a_child_dies():
     parent = os.getpid()
     assert forked_map(str, range(2001)) == list(map(str, range(2001)))
     assert forked_map(lambda n: n if os.getpid() == parent else os._exit(1), range(900)) == list(range(900))
+
+
+@pytest.mark.parametrize(("count", "alone"), [(3, 3), (7, 7), (20, 2)])
+def test_work_is_shared_only_once_its_pace_shows_that_much_is_left(monkeypatch, count, alone):
+    done, shared = [], []
+    monkeypatch.setattr(forking.time, "thread_time", lambda: 0.5 * len(done))
+    monkeypatch.setattr(forking, "forked_map", lambda work, items, *_: shared.extend(items) or [*items])
+    assert forked_if_long(lambda n: done.append(n) or n, range(count)) == [*range(count)]
+    assert (done, shared) == ([*range(alone)], [*range(alone, count)])
 
 
 def test_work_begins_before_its_results_are_asked_for(tmp_path):

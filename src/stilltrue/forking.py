@@ -7,6 +7,7 @@ import gc
 import marshal
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, TypeVar
@@ -16,6 +17,7 @@ T = TypeVar("T")
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
 _MOST_PORTIONS = 256  # each has a ticket of one byte
+_SECONDS_ALONE, _SECONDS_WORTH_SHARING = 1.0, 3.0
 
 _forked = threading.Lock()  # held while every core has a process, so that their work starts no more
 _child = threading.Event()
@@ -40,6 +42,27 @@ def forked_map(
     """
     with forked(work, items, least_share, steps, close) as results:
         return results()
+
+
+def forked_if_long(
+    work: Callable[[T], Any],
+    items: Sequence[T],
+    steps: Callable[[range], Iterable[int]] = iter,
+    close: Callable[[], None] = lambda: None,
+) -> list[Any]:
+    """The same for items that share much of their work, which each process would do again.
+
+    This process begins alone, and forks only if its pace shows that much is left.
+    """
+    results, started = [], time.thread_time()
+    for done in steps(range(len(items))):
+        spent = time.thread_time() - started
+        if spent >= _SECONDS_ALONE and spent * (len(items) - done) >= _SECONDS_WORTH_SHARING * done:
+            break
+        results.append(work(items[done]))
+    else:
+        return results
+    return results + forked_map(work, items[done:], 1, steps, close)
 
 
 @contextmanager

@@ -168,13 +168,13 @@ class TestWithoutHistory:
 class TestLaterRuns:
     @pytest.fixture
     def tried(self, monkeypatch):
-        paths, run_rules = [], audit.run_rules
+        paths, limit_of = [], audit.limit_of
 
-        def noted(context, mentions):
+        def noted(context):
             paths.append(context.note.path)
-            return run_rules(context, mentions)
+            return limit_of(context)
 
-        monkeypatch.setattr(audit, "run_rules", noted)
+        monkeypatch.setattr(audit, "limit_of", noted)
         return paths
 
     def test_only_the_notes_that_a_commit_bears_on_are_read_again(self, world, tried):

@@ -1,4 +1,7 @@
-from tests.prose.story import kinds
+import random
+
+from stilltrue.prose import audit
+from tests.prose.story import kinds, tell
 
 LIMITS = {"retry.py": "MAX_RETRIES = 3\n", "pool.py": "POOL_SIZE = 8\n", "feed.py": "def drain_all(): pass\n"}
 TEXT = "`MAX_RETRIES` is 3.\n\n`POOL_SIZE` is 8.\n\nWe call `drain_all`.\n"
@@ -19,3 +22,54 @@ def test_passages_that_a_commit_spares_keep_their_doubts_when_the_body_moves(wor
 
     world.code.commit({"retry.py": LIMITS["retry.py"], "pool.py": "POOL_SIZE = 9\n"}, day="2025-02-03")
     assert kinds(world) == [("value", "POOL_SIZE", None), ("gone", "drain_all", None)]
+
+
+def test_only_the_mentions_that_a_commit_bears_on_are_tried_again(world, monkeypatch):
+    tell(
+        world, LIMITS, f"---\nrepo: code\n---\n{' '.join(TEXT.split())}\n", {"retry.py": "MAX_RETRIES = 5\n"}
+    )
+    assert kinds(world) == [("value", "MAX_RETRIES", None)]
+    tried, run = [], audit.run_on_each
+    monkeypatch.setattr(audit, "run_on_each", lambda context, some: tried.extend(some) or run(context, some))
+    world.code.commit({"feed.py": "\n"}, day="2025-02-02")
+    assert kinds(world) == [("value", "MAX_RETRIES", None), ("gone", "drain_all", None)]
+    assert [each.text for each in tried] == ["MAX_RETRIES", "drain_all"]  # the first leads the passage
+
+
+VERSIONS = {
+    "src/retry.py": ["MAX_RETRIES = 3\n", "MAX_RETRIES = 5\n", "# MAX_RETRIES = 3\n", None],
+    "src/limits.py": [None, "MAX_RETRIES = 3\n", "def drain_all(): pass\n"],
+    "src/queue.py": [
+        f"class Queue:\n    def {head}:\n        return {body}\n"
+        for head in ("drain_all(self, size)", "drain_all(self, size, wait)", "empty_all(self, size)")
+        for body in ("flush_once(size)", "None")
+    ],
+    "src/level.rs": [f"enum Level {{ Low, Middle, High{more} }}\n" for more in ("", ", Top")],
+    "src/feed/read.py": ["def read_feed(): pass\n", None],
+}
+CLAIMS = """`MAX_RETRIES` is 3, in `src/retry.py`. `Queue.drain_all(size)` calls `flush_once`.
+A level is `Low`, `Middle` or `High`. `src/feed/` has `read_feed`.
+
+```
+src/
+├── feed/
+│   └── read.py
+└── retry.py
+```
+"""
+
+
+def test_a_later_run_gives_what_a_first_one_does(world, monkeypatch, tmp_path):
+    chance, seen = random.Random(1), set()
+    first = {path: versions[0] for path, versions in VERSIONS.items() if versions[0]}
+    tell(world, first, f"---\nrepo: code\n---\n{CLAIMS}", {})
+    for day in range(2, 14):
+        for path in chance.sample([*VERSIONS], 2):
+            if (text := chance.choice(VERSIONS[path])) or (world.code.path / path).exists():
+                world.code.commit({path: text}, day=f"2025-02-{day:02}")
+        later = world.json("audit")
+        with monkeypatch.context() as cold:
+            cold.setenv("XDG_CACHE_HOME", str(tmp_path / f"cache {day}"))
+            assert world.json("audit") == later
+        seen.update(doubt["kind"] for note in later["notes"] for doubt in note["doubts"])
+    assert seen >= {"value", "gone", "path_gone", "members"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
@@ -23,7 +24,7 @@ from stilltrue.prose.binding.dates import Dates
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.engine import words_for
-from stilltrue.prose.passage_answers import Kept, PassageAnswers
+from stilltrue.prose.mention_answers import Kept, MentionAnswers
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
@@ -31,8 +32,6 @@ from stilltrue.vault.vault import Vault
 
 T = TypeVar("T")
 _Move = Callable[[T, int, int], T]
-
-_LEAST_SHARE = 8
 
 
 class HistoryQuestions:
@@ -56,7 +55,10 @@ class HistoryQuestions:
             except TextError as error:
                 self.warnings += [] if holds_vault else [f"{error}."]
         notes, checkout = self.vault.managed_notes(), self.vault.checkout
-        return RepoFinder(codes, Projects(notes), notes, checkout.prefix if checkout else "")
+        places = RepoFinder(codes, Projects(notes), notes, checkout.prefix if checkout else "")
+        for code in codes:
+            code.files_read = places.reads
+        return places
 
     def about(self, repo: Repo, notes: Iterable[Note]) -> list[Note]:
         """Those of the notes that may mention the repo's code."""
@@ -102,37 +104,36 @@ class HistoryQuestions:
         open_notes = [note for note in notes if note.path not in answers]
         strict = read_mentions([note for note in open_notes if note.path in chosen], cache)
         contexts = [
-            NoteContext(note, self._dates.of(note), self.places, strict.get(note.path)) for note in open_notes
+            NoteContext(note, self._dates.of(note, chosen.get(note.path)), self.places, strict.get(note.path))
+            for note in open_notes
         ]
-        clues = {}
-        for context in contexts:
-            words = {word for mention in context.all_mentions for word in words_for(mention)}
-            self._wanted |= words
-            clues[context] = "\n".join(words)
+        clues = {each: {*chain.from_iterable(map(words_for, each.all_mentions))} for each in contexts}
+        self._wanted.update(*clues.values())
         if not self._read_history(contexts, progress):
             return self.ask(notes, question, moved, progress, chosen)
 
         def answered(context: NoteContext) -> T:
-            misses = sum(code.misses for code in self.places.all)
-            for code in self.places.all:
-                code.files_read.clear()
+            misses, reads = sum(code.misses for code in self.places.all), self.places.reads
             key, (_, offset, line) = keys[context.note.path], wordings[context.note.path]
-            passages = PassageAnswers(context, *self._earlier_passages(key), moved, (offset, line))
-            if self.places.is_settled(context.home):  # else each passage depends on all the others
-                context.answer_for = passages
+            parts = MentionAnswers(context, reads, *self._earlier(key, context), moved, (offset, line))
+            if self.places.is_settled(context.home):  # else each mention depends on all the others
+                context.answer_each = parts
+            reads.clear()
             answer = question(context)
-            read = context.consulted | context.searched
-            heads = {code.repo.name: code.repo.revision.commit for code in read}
-            bearing = {clues[context]}.union(*(code.files_read for code in read))
+            heads = {
+                code.repo.name: code.repo.revision.commit for code in context.consulted | context.searched
+            }
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
-                cache.put(key, (heads, "\n".join(bearing), moved(answer, -offset, -line)))
-                if passages.kept:
-                    cache.put(f"passages {key}", (heads, passages.kept))
+                cache.put(key, (heads, "\n".join(clues[context].union(reads)), moved(answer, -offset, -line)))
+                if parts.kept:
+                    cache.put(
+                        f"parts {key}", (heads, [code.repo.name for code in context.consulted], parts.kept)
+                    )
             return answer
 
         contexts.sort(key=_era)
-        found = self._repos.spread(answered, contexts, _LEAST_SHARE, progress, "Reading notes")
+        found = self._repos.spread(answered, contexts, None, progress, "Reading notes")
         return answers | {context.note.path: answer for context, answer in zip(contexts, found, strict=True)}
 
     def _read_history(self, contexts: list[NoteContext], progress: Progress) -> bool:
@@ -170,11 +171,14 @@ class HistoryQuestions:
         self.vault.cache.put(key, (today, bearing, answer))
         return True
 
-    def _earlier_passages(self, key: str) -> tuple[Kept, set[str]]:
-        """The answers for a note's passages, and all that has changed since they were given."""
-        heads, kept = self.vault.cache.get(f"passages {key}") or ({}, {})
-        news = [*self._news_since(heads)]
-        return ({}, set()) if None in news else (kept, set().union(*filter(None, news)))
+    def _earlier(self, key: str, context: NoteContext) -> tuple[Kept, set[str]]:
+        """The answers for a note's mentions, and all that has changed since they were given."""
+        heads, consulted, kept = self.vault.cache.get(f"parts {key}") or ({}, [], [])
+        if None in (news := [*self._news_since(heads)]):
+            return [], set()
+        context.consulted.update(code for code in self.places.all if code.repo.name in consulted)
+        context.searched.update(code for code in self.places.all if code.repo.name in heads)
+        return kept, set().union(*filter(None, news))
 
     def _news_since(self, heads: dict[str, str]) -> Iterator[set[str] | None]:
         for code in self.places.all:

@@ -9,12 +9,12 @@ from stilltrue.errors import Problem
 from stilltrue.note_history.log import NoteLogs
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.answers import HistoryQuestions
-from stilltrue.prose.binding.context import NoteContext, by_passage
+from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import MOVED, Doubt
-from stilltrue.prose.engine import run_on_each, run_rules
+from stilltrue.prose.engine import WHOLE_NOTE, run_on_each
 from stilltrue.prose.fix_limits import without_fixes_to_plans
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
@@ -112,9 +112,9 @@ def touched_in(
 
 
 def _doubts(context: NoteContext) -> tuple[Any, ...]:
-    rulings, unread = run_rules(context, ())
-    for passage in by_passage(context.all_mentions).values():
-        found, reasons, unknown = context.answer_for(passage, partial(_in_passage, context, passage))
+    rulings, unread = list[Ruling](), ""
+    asked = [WHOLE_NOTE, *context.all_mentions]
+    for found, reasons, unknown in filter(None, context.answer_each(partial(_against, context), asked)):
         rulings += map(Ruling, map(Doubt.from_row, found), reasons)
         unread = unread or unknown
     mentions = sum(bool(each.words or each.file) for each in context.mentions)
@@ -126,8 +126,10 @@ def _doubts(context: NoteContext) -> tuple[Any, ...]:
     return rows, mentions, is_about_code, unchecked or unread, undated, silenced, sorted(context.moves)
 
 
-def _in_passage(context: NoteContext, passage: list[Mention]) -> tuple[Any, ...]:
-    rulings, unknown = run_on_each(context, passage)
+def _against(context: NoteContext, mention: Mention) -> tuple[Any, ...]:
+    rulings, unknown = run_on_each(context, [mention])
+    if not rulings and not unknown:
+        return ()
     return [each.doubt.as_row() for each in rulings], [each.silenced_by for each in rulings], unknown
 
 

@@ -135,7 +135,7 @@ class _DiffContext(NoteContext):
     ) -> None:
         super().__init__(note, dict.fromkeys(mentions, Moment("unknown")), finder)
         self._code, self._known = code, known
-        self.words = [(*words_for(each),) for each in self.all_mentions]
+        self.words = [*map(words_for, self.all_mentions)]
         if known is not None or any(map(self._is_about, arrived)):
             self.home = self.home._replace(logs=[*dict.fromkeys([code, *self.home.logs])], absent=None)
 

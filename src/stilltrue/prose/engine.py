@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice, product
 
 from stilltrue.cache import Cache, digest
@@ -30,19 +31,22 @@ from stilltrue.prose.text.tense import release_cue, silencing_cue
 from stilltrue.vault.note import Note
 
 _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
-_WHOLE_NOTE = Mention("note", "", -1, -1, 1, 1, (0, 0), (0, 0))  # for the rules that read plain words
+WHOLE_NOTE = Mention("note", "", -1, -1, 1, 1, (0, 0), (0, 0))  # for the rules that read plain words
 _LOOSE_RULES = [rule for rule in RULES if rule.reads_loose]
 _DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
 
 
+@lru_cache(maxsize=2**15)
 def rules_for(mention: Mention) -> list[Rule]:
     """The rules that read a mention."""
     return [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
 
 
-def words_for(mention: Mention) -> Iterator[str]:
+@lru_cache(maxsize=2**15)
+def words_for(mention: Mention) -> tuple[str, ...]:
     """The words and the names of files that the rules may look up for a mention."""
-    return (word for rule in rules_for(mention) for word in rule.depends_on(mention))
+    sources = dict.fromkeys([rule.depends_on for rule in rules_for(mention)])
+    return tuple([word for depends_on in sources for word in depends_on(mention)])
 
 
 def possible_ids(note: Note, cache: Cache, sentences: set[tuple[int, int]] | None = None) -> set[str]:
@@ -59,7 +63,7 @@ def possible_ids(note: Note, cache: Cache, sentences: set[tuple[int, int]] | Non
 
 def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:
     """All that the rules have against these mentions, and why there may be more that cannot be known."""
-    return run_on_each(context, (*mentions, _WHOLE_NOTE))
+    return run_on_each(context, (*mentions, WHOLE_NOTE))
 
 
 def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:

@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from stilltrue.codebase.history.causes import real_cause
+from stilltrue.codebase.history.reads import Memory, Reads
 from stilltrue.codebase.history.words import is_code, words_only_in
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
@@ -50,8 +51,8 @@ class BranchHistory:
         self._earlier: dict[str, list[tuple[int, str | None]]] = defaultdict(
             list
         )  # minus the step, its `before`
-        self._answers: dict[object, tuple[Any, set[str]]] = {}
-        self.files_read: set[str] = set()  # an answer that is cached must go when one of these changes
+        self._answers: Memory = {}
+        self.files_read = Reads()
         self.misses = 0  # how often git lacked what was asked for
         self._reached: int | None = None
 
@@ -195,17 +196,8 @@ class BranchHistory:
         return _lines(source) if source else []
 
     def remember(self, key: object, compute: Callable[[], T]) -> T:
-        """Compute a value once in this run. The files that it read count as read each time it is used."""
-        if key not in self._answers:
-            outer, self.files_read = self.files_read, set()
-            try:
-                self._answers[key] = (compute(), self.files_read)
-            finally:
-                outer.update(self.files_read)
-                self.files_read = outer
-        answer: T = self._answers[key][0]
-        self.files_read.update(self._answers[key][1])
-        return answer
+        """Compute a value once in this run."""
+        return self.files_read.remember(self._answers, key, compute)
 
     def cause(self, step: int, path: str, word: str) -> Commit | None:
         """The commit to name for what a step did to a word of a file. A merge is looked into."""

@@ -23,7 +23,7 @@ def read_ahead(
         with suppress(GitError):
             jobs += _jobs(code, oldest(code))
     if len(jobs) >= _LEAST_JOBS:
-        repos.spread(_run, jobs, _LEAST_JOBS // 2, progress, "Reading code")
+        repos.spread(_run, jobs, None, progress, "Reading code")
 
 
 def _run(job: Callable[[], object]) -> None:

@@ -74,7 +74,7 @@ class WordIndex(BranchHistory):
         self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
         self.oldest_read = sys.maxsize
         self._extent = lru_cache(maxsize=_MOST_KEPT)(self._read_extent)
-        self.suspects = lru_cache(maxsize=_MOST_KEPT)(self._suspects)
+        self._suspects = lru_cache(maxsize=_MOST_KEPT)(self._find_suspects)
 
     def read_back_to(self, step: int) -> None:
         """Learn which words the steps after this one took out."""
@@ -136,6 +136,7 @@ class WordIndex(BranchHistory):
         return holders
 
     def holders_today(self, word: str) -> list[str]:
+        self.files_read.add(word)
         return self._holders_today.get(word, [])
 
     @cached_property
@@ -167,14 +168,21 @@ class WordIndex(BranchHistory):
 
     def departures(self, word: str, since: int) -> list[tuple[int, str]]:
         """Each later step that took a line with the word out of a file, and that file. Newest first."""
-        places = self._left.get(word, [])
+        self.files_read.add(word)
+        if not (places := self._left.get(word)) or places[0][0] <= since:
+            return []
         return places[: bisect_left(places, -since, key=lambda place: -place[0])]
 
-    def _suspects(self, word: str, since: int) -> list[str]:
+    def suspects(self, word: str, since: int) -> list[str]:
         """All the files that may have held the word at that step or later."""
+        self.files_read.add(word)
+        return self._suspects(word, since)
+
+    def _find_suspects(self, word: str, since: int) -> list[str]:
         return sorted({*self.holders_today(word), *(path for _, path in self.departures(word, since))})
 
     def holds(self, path: str, word: str, step: int) -> bool:
+        self.files_read.add(word)
         blob = self.blob(path, step)
         if blob and blob not in self._words:
             self._words[blob] = frozenset(self.words_of(path, blob))
@@ -182,6 +190,7 @@ class WordIndex(BranchHistory):
 
     def extract(self, path: str, word: str, step: int) -> str:
         """The lines with the word, each without a comment at its end."""
+        self.files_read.add(word)
         blob = self.blob(path, step)
         data = self.file(path, blob).data if blob else b""
         lines = b"".join(data[start:end] for start, end in lines_holding(word, data))
@@ -198,6 +207,7 @@ class WordIndex(BranchHistory):
         return without_comments(path, found).decode(errors="replace")
 
     def may_declare(self, path: str, word: str, step: int) -> bool:
+        self.files_read.add(word)
         blob = self.blob(path, step)
         if blob and (word, blob) not in self._declares:
             self._declares[word, blob] = any(extents(word, self.file(path, blob).data))

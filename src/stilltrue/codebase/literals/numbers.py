@@ -92,7 +92,7 @@ def _spellings(number: str) -> str:
 def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[NewNumber]:
     """Find the lines that stayed as they were but for a number, and that give it to a name."""
 
-    def compare() -> list[NewNumber]:
+    def compare() -> list[tuple[str, ...]]:
         old, new = (dict.fromkeys(code.lines(path, step)) for step in (since, until))
         went, came = (
             [
@@ -102,10 +102,14 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
             ]
             for ours, theirs in ((old, new), (new, old))
         )
-        return _in_lines(went, came)[:_MOST_NUMBERS]
+        return [*map(tuple, _in_lines(went, came)[:_MOST_NUMBERS])]
 
     versions = code.blob(path, since), code.blob(path, until)
-    return code.remember(("numbers", path, *versions), compare) if all(versions) and is_code(path) else []
+    if not all(versions) or not is_code(path):
+        return []
+    code.files_read.add(path)
+    key, cache = "numbers {} {}".format(*versions), code.repo.sources.cache
+    return [*map(NewNumber._make, code.remember(key, lambda: cache.remember(key, compare)))]
 
 
 def _in_lines(went: list[str], came: list[str]) -> list[NewNumber]:

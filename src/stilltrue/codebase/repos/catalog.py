@@ -10,7 +10,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.submodules import checked_out
 from stilltrue.codebase.symbols.sources import Sources
 from stilltrue.config import VaultConfig, repo_key
-from stilltrue.forking import forked_map
+from stilltrue.forking import forked_if_long, forked_map
 from stilltrue.git.location import Location, checkout_around, repository_at
 from stilltrue.git.past import Past
 from stilltrue.git.process import close_readers
@@ -92,14 +92,24 @@ class Repos:
         self._by_name.clear()
 
     def spread(
-        self, work: Callable[[T], Any], items: Sequence[T], least_share: int, progress: Progress, title: str
+        self,
+        work: Callable[[T], Any],
+        items: Sequence[T],
+        least_share: int | None,
+        progress: Progress,
+        title: str,
     ) -> list[Any]:
-        """As `forked_map`, for work that asks git and the cache. Each process opens its own."""
+        """As `forked_map`, for work that asks git and the cache. Each process opens its own.
+
+        With no `least_share`, as `forked_if_long`.
+        """
 
         def close() -> None:
             close_readers()
             self.sources.cache.close()
 
+        if least_share is None:
+            return forked_if_long(work, items, lambda steps: progress(steps, title), close)
         return forked_map(work, items, least_share, lambda steps: progress(steps, title), close)
 
     def close(self) -> None:

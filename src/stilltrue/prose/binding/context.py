@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.history.reads import Memory
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.config import repo_key
 from stilltrue.git.log import Commit
@@ -52,10 +53,10 @@ class NoteContext:
         self.consulted: set[WordIndex] = set()
         self.searched: set[WordIndex] = set()  # the repos in which lost code was sought
         self.moves: set[tuple[str, ...]] = set()  # each `StoredMove` that was followed, then the loss's id
-        # Gives what a function answers for one passage's mentions, which it may have from an earlier run.
-        self.answer_for: Callable[[list[Mention], Callable[[], Any]], Any] = lambda _, work_out: work_out()
+        # Gives what a function answers for each of some mentions, which it may have from an earlier run.
+        self.answer_each: Callable[[Callable[[Mention], Any], list[Mention]], Iterable[Any]] = map
         self._arrival: tuple[WordIndex, int] | None = None
-        self._located: dict[tuple[int, str, bool], Located | None] = {}
+        self._located: Memory = {}
         self._last_window: tuple[object, object, Window] = None, None, Window(0, 0, 0, 0)
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}
 
@@ -211,9 +212,7 @@ class NoteContext:
     def locate(self, mention: Mention, today: bool = False) -> Located | None:
         """Find the paths that the mention fitted, if exactly one repo had any."""
         key = (mention.start, mention.file, today)
-        if key not in self._located:
-            self._located[key] = self._locate(mention, today)
-        return self._located[key]
+        return self._places.reads.remember(self._located, key, lambda: self._locate(mention, today))
 
     def _locate(self, mention: Mention, today: bool) -> Located | None:
         found: list[Located] = []

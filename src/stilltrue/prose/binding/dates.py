@@ -20,8 +20,9 @@ from stilltrue.vault.review_signs import CALLOUT
 from stilltrue.vault.vault import Vault
 
 _Row = tuple[Any, ...]  # a `Moment` as plain data
+_Chosen = list[Mention] | None  # the only mentions of a note that are dated, or None for all
 
-_LEAST_LINE, _BATCH, _LEAST_BATCHES = 12, 8, 2
+_LEAST_LINE, _BATCH = 12, 8
 _BLANK_LINES = regex(r"(?:[ \t\r]*\n)*")
 
 
@@ -55,7 +56,6 @@ class Dates:
     def __init__(self, vault: Vault) -> None:
         self._vault, self._logs = vault, NoteLogs(vault)
         self._repositories: Callable[[NoteLog], _Repository] = cache(_Repository)
-        self._chosen: Mapping[str, list[Mention]] = {}
 
     def earliest(self, notes: Sequence[Note]) -> int | None:
         """The time before which none of these notes was written, if any has a date."""
@@ -69,18 +69,13 @@ class Dates:
         log = self._logs.of(note.path)
         return self._repositories(log) if log and log.head else None
 
-    def _key(self, note: Note) -> str:
+    def _key(self, note: Note, chosen: _Chosen) -> str:
         repository = self._repository(note)
         last = repository and (repository.settings, repository.log.last_version(note.path))
-        return digest("dates", self._vault.storage.name, note.path, repr(last), self._choice(note), note.data)
+        return digest("dates", self._vault.storage.name, note.path, repr(last), _choice(chosen), note.data)
 
-    def _mentions(self, note: Note) -> list[Mention]:
-        chosen = self._chosen.get(note.path)
+    def _mentions(self, note: Note, chosen: _Chosen) -> list[Mention]:
         return read_mentions([note], self._vault.cache, True)[note.path] if chosen is None else chosen
-
-    def _choice(self, note: Note, start: int = 0) -> str:
-        chosen = self._chosen.get(note.path)
-        return "" if chosen is None else repr([each.start - start for each in chosen])
 
     def wordings(
         self, notes: Sequence[Note], repos: Repos, progress: Progress, chosen: Mapping[str, list[Mention]]
@@ -89,49 +84,51 @@ class Dates:
 
         Of a note whose path is in `chosen`, only those mentions are dated.
         """
-        cache, self._chosen = self._vault.cache, chosen
-        cached = zip(notes, cache.get_each(map(self._key, notes)), strict=True)
-        bodies = {note.path: entry[1] for note, entry in cached if entry and self._is_current(note, *entry)}
+        cache, keys = self._vault.cache, {note.path: self._key(note, chosen.get(note.path)) for note in notes}
+        cached = zip(notes, cache.get_each(keys.values()), strict=True)
+        bodies = {
+            note.path: entry[1]
+            for note, entry in cached
+            if entry and self._is_current(note, keys[note.path], *entry)
+        }
         unread = [note for note in notes if note.path not in bodies]
         batches = [unread[start : start + _BATCH] for start in range(0, len(unread), _BATCH)]
-        if len(batches) >= 2 * _LEAST_BATCHES:
-            for repository in filter(None, {*map(self._repository, unread)}):
-                _ = repository.origins.cuts.by_sentence  # or each process would read the history
+        for repository in filter(None, {*map(self._repository, unread)}) if len(batches) > 1 else ():
+            _ = repository.origins.cuts.by_sentence  # or each process would read the history
 
         def read(batch: list[Note]) -> list[tuple[str, int, int]]:
-            found = [self._date(note, self._mentions(note))[0] for note in batch]
+            found = [self._date(note, chosen.get(note.path))[0] for note in batch]
             cache.save()  # one long write at the end would lock the other processes out
             return found
 
-        found = repos.spread(read, batches, _LEAST_BATCHES, progress, "Dating")
+        found = repos.spread(read, batches, None, progress, "Dating")
         bodies.update(zip((note.path for note in unread), chain.from_iterable(found), strict=True))
         return {note.path: DatedBody(*bodies[note.path]) for note in notes}
 
-    def of(self, note: Note) -> dict[Mention, Moment]:
-        """Return the note's mentions, loose ones too, each with the moment at which it was written."""
-        cache, key = self._vault.cache, self._key(note)
-        mentions = self._mentions(note)
-        entry = cache.get(key)
-        dated = cache.get(f"moments {key}") if entry and self._is_current(note, *entry) else None
-        rows = dated[0] if dated else self._date(note, mentions)[1]
+    def of(self, note: Note, chosen: _Chosen = None) -> dict[Mention, Moment]:
+        """Return the chosen mentions, or all with the loose ones, each with the moment of its writing."""
+        cache, key = self._vault.cache, self._key(note, chosen)
+        mentions, entry = self._mentions(note, chosen), cache.get(key)
+        dated = cache.get(f"moments {key}") if entry and self._is_current(note, key, *entry) else None
+        rows = dated[0] if dated else self._date(note, chosen)[1]
         moments = {row: Moment._make((*row[:-1], tuple(map(date.fromordinal, row[-1])))) for row in set(rows)}
         return {mention: moments[row] for mention, row in zip(mentions, rows, strict=True)}
 
-    def _is_current(self, note: Note, head: str | None, body: tuple[str, int, int]) -> bool:
+    def _is_current(self, note: Note, key: str, head: str | None, body: tuple[str, int, int]) -> bool:
         """Whether what was cached at that head still holds. If so, it is renewed for today's."""
         cache, repository = self._vault.cache, self._repository(note)
         if not repository or not head or head == repository.log.head:
             return True
-        key = self._key(note)
         dated = cache.get(f"moments {key}")
         if not dated or not repository.leaves_alone(head, *dated[1:]):
             return False
         cache.put(key, (repository.log.head, body))
         return True
 
-    def _date(self, note: Note, mentions: list[Mention]) -> tuple[tuple[str, int, int], list[_Row]]:
+    def _date(self, note: Note, chosen: _Chosen) -> tuple[tuple[str, int, int], list[_Row]]:
         """Date the mentions, and cache that. Gives the note's `DatedBody` and their moments as plain data."""
-        repository, places = self._repository(note), [_places(note, mention) for mention in mentions]
+        repository = self._repository(note)
+        places = [_places(note, mention) for mention in self._mentions(note, chosen)]
         origins = repository.origins if repository else None
         found, watched = moments_of(origins, note, [*chain.from_iterable(places)])
         plain = {each: (*each[:-1], tuple(day.toordinal() for day in each.days)) for each in set(found)}
@@ -143,12 +140,16 @@ class Dates:
         for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
             start = match.end() if (match := pattern.match(note.text, start)) else start
         column = start - note.text.rfind("\n", 0, start)  # a byte order mark moves the columns of line 1
-        stamp = digest(note.text[start:], repr(rows), str(column), self._choice(note, start))
+        stamp = digest(note.text[start:], repr(rows), str(column), _choice(chosen, start))
         body = (stamp, start, note.text.count("\n", 0, start))
-        cache, key = self._vault.cache, self._key(note)
+        cache, key = self._vault.cache, self._key(note, chosen)
         cache.put(key, (repository and repository.log.head, body))
         cache.put(f"moments {key}", (rows, repository and repository.clock, array("I", watched).tobytes()))
         return body, rows
+
+
+def _choice(chosen: _Chosen, start: int = 0) -> str:
+    return "" if chosen is None else repr([each.start - start for each in chosen])
 
 
 def _span(moment: Moment) -> tuple[int, int]:

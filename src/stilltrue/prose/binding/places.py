@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from stilltrue.codebase.history.reads import Reads
 from stilltrue.codebase.repos.forges import owner_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
@@ -64,6 +65,7 @@ class RepoFinder(Generic[L]):
     def __init__(self, logs: list[L], projects: Projects, notes: Iterable[Note], prefix: str):
         """`prefix` is the vault's folder in the checkout around it."""
         self.all, self._projects, self.prefix = logs, projects, prefix
+        self.reads = Reads()  # for the logs to share, where answers are cached
         self.by_name = {repo_key(log.repo.name): log for log in logs}
         self._by_project: dict[str, list[L]] = {}
         for log in logs:

@@ -1,15 +1,15 @@
 """What a note's first lines say of it. Agents put there what others keep in properties."""
 
-import re
 from itertools import islice
 
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import openings
 from stilltrue.prose.cues.cue import Cue
 from stilltrue.vault.note import Note
-from stilltrue.vault.review_signs import CALLOUT
+from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 _MOST_LINES = 12
+_LINE = regex(r".+")
 _FIELD = regex(r"(?:[>-] *)?(?P<key>[a-z][a-z ]{0,20}):\W*(?P<word>[a-z]*)")
 
 
@@ -47,7 +47,8 @@ def opening_lines(note: Note) -> list[str]:
 
     Our callout is left out, or marking a note would change what it is.
     """
-    lines = (re.sub(r"[*_]", "", line).strip().lower() for line in CALLOUT.sub("", note.body).split("\n"))
+    body = CALLOUT.sub("", note.body) if CALLOUT_SIGN in note.body else note.body
+    lines = (line[0].replace("*", "").replace("_", "").strip().lower() for line in _LINE.finditer(body))
     found: list[str] = []
     for line in islice(filter(None, lines), _MOST_LINES):
         # What stands under a second subheading is about a part of the subject.

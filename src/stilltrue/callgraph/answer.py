@@ -42,7 +42,7 @@ def answer(
     graph = call_graph.source.graph
     about = {"repo": call_graph.repo.name, "node": subject and row(call_graph, subject), **facts}
     unknown = {
-        "unresolved": len(graph.unresolved()),
+        "unresolved": graph.unresolved_count,
         "skipped": [{"path": path, "reason": why} for path, why in graph.skipped.items()][:MOST_DETAILS],
         "scip": [state._asdict() for state in call_graph.source.states([subject.path] if subject else [])],
     }

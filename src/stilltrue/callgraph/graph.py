@@ -29,14 +29,14 @@ class CallGraph:
     def __init__(self, source: EdgeSource) -> None:
         self.source, self.repo = source, source.repo
         self.lines, self._test_spans = cache(self._lines), cache(self._marked_as_tests)
-        self._outside_tests = cache(self._text_outside_tests)
+        self._outside_tests, self.is_test = cache(self._text_outside_tests), cache(self._is_test)
 
     def id(self, node: Node) -> str:
         return str(node.code(self.repo.name))
 
     def file(self, path: str) -> Node:
         """Of any file, with symbols or not."""
-        return self.source.graph.node(path) or Node(path, None, (), "file", 0, 0, 0)
+        return Node(path, None, (), "file", 0, 0, 0)
 
     def with_members(self, node: Node) -> list[Node]:
         depth = len(node.parts)
@@ -51,7 +51,7 @@ class CallGraph:
             found += (edge.target for edge in above if edge.target not in found)
         return found[1:]
 
-    def is_test(self, node: Node) -> bool:
+    def _is_test(self, node: Node) -> bool:
         if is_test_file(node.path):
             return True
         spans = self._test_spans(node.path) if node.path.endswith(".rs") else ()

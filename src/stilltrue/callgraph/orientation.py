@@ -71,7 +71,7 @@ def overview(call_graph: CallGraph, is_described: Callable[[Node], bool] | None)
         "test_files": sum(map(is_test_file, files)),
         "languages": Counter(language_of(path) or "sql" for path in files),
         "symbols": Counter(node.kind for node in graph.nodes if node.symbol),
-        "edges": Counter(edge.relation for edge in graph.edges() if edge.relation != CONTAINS),
+        "edges": Counter({kind: n for kind, n in graph.edge_counts().items() if kind != CONTAINS}),
     }
     lists = {
         "most_used": list(used.values()),

@@ -3,18 +3,24 @@
 import sys
 from collections import defaultdict
 from contextlib import suppress
+from functools import partial
+from itertools import accumulate, chain, count, repeat
+from typing import Any
 
 from stilltrue.codebase.edges.extraction import (
+    BODY,
+    INTERFACE,
     LIBRARIES,
     dialect,
     facts_of,
+    kept_interface,
     library_facts,
     no_facts,
     outline_facts,
 )
 from stilltrue.codebase.edges.facts import Facts
 from stilltrue.codebase.edges.graph import CONTAINS, Tables
-from stilltrue.codebase.edges.linking import Linker
+from stilltrue.codebase.edges.relinking import Linked, Relinker
 from stilltrue.codebase.edges.resolving.values import NO_NODE, File
 from stilltrue.codebase.foreign_keys import foreign_keys
 from stilltrue.codebase.languages import language_of
@@ -26,40 +32,48 @@ from stilltrue.errors import TextError
 _FRAMES = 30_000  # enough to walk the deepest syntax tree that is let through
 
 
-def build(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str]) -> Tables:
+def build(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key: str) -> Tables:
+    """Under `key` the cache keeps what the next build can use again."""
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, _FRAMES))
     try:
-        return _tables(snapshot, blobs, manifests)
+        return _tables(snapshot, blobs, manifests, key)
     finally:
         sys.setrecursionlimit(usual)  # the readers of JSON and TOML count on it to refuse endless nesting
 
 
-def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str]) -> Tables:
-    tables = Tables([], [], [], {})
+def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key: str) -> Tables:
+    tables, cache = Tables([], [], [], {}), snapshot.sources.cache
     families: dict[str, dict[str, File]] = defaultdict(dict)
     code = {path: blob for path, blob in blobs.items() if language_of(path)}
-    schemas = [path for path in blobs if format_of(path) == SQL]
-    for path, facts in sorted(
-        [*facts_of(snapshot, code), *[(path, _schema(snapshot, path)) for path in schemas]]
-    ):
+    schemas = [(path, _schema(snapshot, path)) for path in blobs if format_of(path) == SQL]
+    names: dict[str, list[str]] = {}
+    for path, facts in sorted([*facts_of(snapshot, code, INTERFACE), *schemas]):
         if isinstance(facts, str):
             tables.skipped[path] = facts.partition(";")[0]  # the rest is advice on anchors
             facts = no_facts()
-        file = families[language_of(path) or ""][path] = File(path, facts, len(tables.nodes))
+        first = len(tables.nodes)
+        families[language_of(path) or ""][path] = File(path, facts, first)
+        names[path] = [symbol[0] for symbol in facts.symbols]
         tables.nodes.append((path, None, (), "file", 0, 0, 0))
-        for at, symbol in enumerate(facts.symbols):
-            tables.nodes.append((path, *symbol[:-1]))
-            tables.edges.append((file.node_around(symbol[-1]), file.node_of(at), CONTAINS, 0))
-    texts = _texts(snapshot, manifests)
-    while families:
-        family, files = families.popitem()
-        if family in LIBRARIES:
-            library = File("", library_facts(family, snapshot.sources.cache), NO_NODE)
-            linker = Linker(dialect(family).resolver(files, library, texts))
-            linker.link()
-            tables.edges.extend((*edge, line) for edge, line in linker.edges.items())
-            tables.unresolved.extend(linker.unresolved)
+        tables.nodes.extend([(path, *symbol[:-1]) for symbol in facts.symbols])
+        owners = enumerate([symbol[-1] for symbol in facts.symbols], first + 1)
+        tables.edges.extend([(first + 1 + owner, at, CONTAINS, 0) for at, owner in owners])
+    old_names, old = cache.get(key) or (names, dict[str, Any]())
+    texts, moved, linked = _texts(snapshot, manifests), _moved(old_names, names), {}
+    for family in families.keys() & LIBRARIES:
+        files = families.pop(family)
+        library = File("", library_facts(family, cache), NO_NODE)
+        relinker = Relinker(dialect(family).resolver(files, library, texts), blobs)
+        if family in old:
+            relinker.keep(Linked._make(old.pop(family)), partial(kept_interface, cache), moved)
+        due = {path: blobs[path] for path in files if path not in relinker.linked.links}
+        for path, body in facts_of(snapshot, due, BODY):
+            relinker.link(path, no_facts() if isinstance(body, str) or path in tables.skipped else body)
+        links, linked[family] = relinker.all_links(), tuple(relinker.linked)
+        tables.edges.extend(dict.fromkeys(chain.from_iterable(each.edges for each in links)))
+        tables.unresolved.extend(chain.from_iterable(each.unresolved for each in links))
+    cache.put(key, (names, linked))
     if schemas:
         places = {node[:2]: at for at, node in enumerate(tables.nodes)}
         for source, relation, target in foreign_keys("", snapshot):
@@ -69,6 +83,17 @@ def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str]) -> 
     tables.edges.sort()
     tables.unresolved.sort()
     return tables
+
+
+def _moved(before: dict[str, list[str]], now: dict[str, list[str]]) -> list[int]:
+    """Today's number of each node of an earlier build, from the names of each file's symbols."""
+    firsts = dict(zip(now, accumulate((len(names) + 1 for names in now.values()), initial=0), strict=False))
+    moved: list[int] = []
+    for path, names in before.items():
+        first = firsts.get(path, NO_NODE)
+        numbers = dict(zip(now.get(path, ()), count(first + 1)))
+        moved += first, *map(numbers.get, names, repeat(NO_NODE))
+    return moved
 
 
 def _schema(snapshot: Snapshot, path: str) -> Facts | str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.cache import Cache, digest
 from stilltrue.codebase.edges.facts import NO_SYMBOL, UNKNOWN, Facts
+from stilltrue.codebase.edges.interfaces import interface_of
 from stilltrue.codebase.languages import grammar_of, language_of
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols import parsing
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from stilltrue.codebase.symbols.syntax import ParsedSource
 
 _ROOM = "stilltrue.codebase.edges"
+INTERFACE, BODY = "interface", "body"  # the second has all the terms, and the calls
 _BATCH_BYTES = 8 * 2**20
 # Each language's room, and the suffix of the grammar that reads its `library.txt`.
 LIBRARIES = {
@@ -45,42 +47,54 @@ def dialect(family: str) -> Dialect:
 
 
 def no_facts() -> Facts:
-    return Facts([], [(UNKNOWN,)], [(-1, {}, [])], [], [], [], [])
+    return Facts([], [(UNKNOWN,)], [(-1, {}, [])], [], [], [], [], [])
 
 
-def facts_of(snapshot: Snapshot, blobs: dict[str, str]) -> Iterator[tuple[str, Facts | str]]:
-    """For each path its facts, or why it has none."""
+def facts_of(snapshot: Snapshot, blobs: dict[str, str], part: str) -> Iterator[tuple[str, Facts | str]]:
+    """For each path its INTERFACE or its BODY, or why it has none."""
     cache = snapshot.sources.cache
     batch: list[tuple[str, str, bytes]] = []
     size = 0
     for path, blob in blobs.items():
-        key = f"facts {' '.join(grammar_of(path) or ())} {blob}"
-        if stored := cache.get(key):
+        if stored := cache.get(_key(part, path, blob)):
             yield path, _unpacked(stored)
             continue
         try:
-            batch.append((path, key, data := source.data if (source := snapshot.source(path)) else b""))
+            batch.append((path, blob, data := source.data if (source := snapshot.source(path)) else b""))
             size += len(data)
         except TextError as error:
             yield path, str(error)
         if size > _BATCH_BYTES:
-            yield from _parsed(batch, cache)
+            yield from _parsed(batch, cache, part)
             batch, size = [], 0
-    yield from _parsed(batch, cache)
+    yield from _parsed(batch, cache, part)
+
+
+def kept_interface(cache: Cache, path: str, blob: str) -> Facts | None:
+    facts = _unpacked(stored) if (stored := cache.get(_key(INTERFACE, path, blob))) else None
+    return no_facts() if isinstance(facts, str) else facts
 
 
 def library_facts(family: str, cache: Cache) -> Facts:
     text = files(f"{_ROOM}.{family}").joinpath("library.txt").read_bytes()
-    stored = cache.remember(f"facts {digest(text)}", lambda: _packed(f"library.{LIBRARIES[family]}", text))
+    path = f"library.{LIBRARIES[family]}"
+    stored = cache.remember(f"library {digest(text)}", lambda: _packed(path, text)[INTERFACE])
     return Facts._make(marshal.loads(stored))
 
 
-def _parsed(batch: list[tuple[str, str, bytes]], cache: Cache) -> Iterator[tuple[str, Facts | str]]:
+def _key(part: str, path: str, blob: str) -> str:
+    return f"{part} {' '.join(grammar_of(path) or ())} {blob}"
+
+
+def _parsed(
+    batch: list[tuple[str, str, bytes]], cache: Cache, part: str
+) -> Iterator[tuple[str, Facts | str]]:
     batch.sort(key=lambda job: -len(job[2]))  # so that the shares come out even
     results = forked_map(lambda job: _packed(job[0], job[2]), batch, least_share=8)
-    for (path, key, _), stored in zip(batch, results, strict=True):
-        cache.put(key, stored)
-        yield path, _unpacked(stored)
+    for (path, blob, _), parts in zip(batch, results, strict=True):
+        for each, stored in parts.items():
+            cache.put(_key(each, path, blob), stored)
+        yield path, _unpacked(parts[part])
 
 
 def _unpacked(stored: bytes) -> Facts | str:
@@ -88,13 +102,15 @@ def _unpacked(stored: bytes) -> Facts | str:
     return value if isinstance(value, str) else Facts._make(value)
 
 
-def _packed(path: str, data: bytes) -> bytes:
+def _packed(path: str, data: bytes) -> dict[str, bytes]:
     try:
-        return marshal.dumps(tuple(_read(parsing.parse(path, data), language_of(path) or "")))
+        facts = _read(parsing.parse(path, data), language_of(path) or "")
     except TextError as error:
-        return marshal.dumps(str(error))
+        return dict.fromkeys((INTERFACE, BODY), marshal.dumps(str(error)))
     except (IndexError, ValueError):  # after a syntax error, a node may lack what its grammar promises
-        return marshal.dumps("its syntax cannot be followed")
+        return dict.fromkeys((INTERFACE, BODY), marshal.dumps("its syntax cannot be followed"))
+    body = no_facts()._replace(terms=facts.terms, calls=facts.calls)
+    return {INTERFACE: marshal.dumps(tuple(interface_of(facts))), BODY: marshal.dumps(tuple(body))}
 
 
 def outline_facts(outline: Outline) -> Facts:

@@ -8,6 +8,10 @@ that a language does: `x` for a value, `:x` for a type or module, `.x` for a fie
 from typing import Any, NamedTuple
 
 Term = tuple[Any, ...]
+Scope = tuple[int, dict[str, int], list[int]]  # parent, names, and what it takes all names from
+Lookup = tuple[str, str]  # of a key in a file: the path and the key, either of which may be ANY
+ANY = "\0"
+KEYS = "\1"  # as a key, it asks which keys the file exports
 
 UNKNOWN = 0  # the first term of every file
 NO_SYMBOL = -1
@@ -35,6 +39,27 @@ PAYLOAD = 20  # constructor, position or name, the value that a pattern takes ap
 THROUGH = 21  # trait, key, the value whose implementation is meant
 NARROWED = 22  # a declared type, and the value that was given, which counts if it is of one of our types
 WITHOUT = 23  # a union, and a type that a test has ruled out
+INHERITED = 24  # `self`, and the key of the member that `super` means
+
+# Each operand is a term (t), several (T), pairs of a name and a term (P), a symbol (y), a scope that others
+# can look into (s), one in which a name is looked up (n), or plain data (-), as all of a MODULE's are.
+OPERANDS = {
+    NAME: "n-",
+    CALL: "tT",
+    APPLY: "tTP",
+    SCOPE: "s",
+    NAMED: "yt",
+    FUNCTION: "TtT---",
+    TYPE: "-ysTtT-",
+    ALIAS: "Tt",
+    VARIABLE: "-Tt",
+    PARAMETER: "t-T",
+    **dict.fromkeys((INSTANCE, STATIC), "t"),
+    **dict.fromkeys((MEMBER, CONTENT, INHERITED), "t-"),
+    **dict.fromkeys((ITEM, PAYLOAD, THROUGH), "t-t"),
+    **dict.fromkeys((NARROWED, WITHOUT), "tt"),
+    **dict.fromkeys((EITHER, ALL, FIRST), "T"),
+}
 
 # The flags of a signature.
 METHOD = 1  # it has a receiver
@@ -58,9 +83,10 @@ class Facts(NamedTuple):
     # Full name, parts, kind, line of the name, first line, last line, and the symbol that owns it.
     symbols: list[tuple[str, tuple[str, ...], str, int, int, int, int]]
     terms: list[Term]
-    scopes: list[tuple[int, dict[str, int], list[int]]]  # parent, names, and what it takes all names from
+    scopes: list[Scope]
     # Calling symbol, callee, arguments, name, line. With no arguments it is a call only of a getter.
     calls: list[tuple[int, int, tuple[int, ...] | None, str, int]]
     imports: list[int]
     extensions: list[tuple[int, int, int]]  # a type, a scope of further members, the trait that they are for
     shares: list[tuple[str, int]]  # a package that spans files, and the scope that this file adds to it
+    getters: list[int]  # symbols

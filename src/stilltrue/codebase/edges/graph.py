@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from stilltrue.codebase.relations import Code
@@ -85,6 +86,13 @@ class CodeGraph:
             if at in (None, source) and name in (None, called)
         ]
 
+    @property
+    def unresolved_count(self) -> int:
+        return len(self._tables.unresolved)
+
+    def edge_counts(self) -> Counter[str]:
+        return Counter(map(itemgetter(2), self._tables.edges))
+
     def as_json(self, repo: str) -> dict[str, object]:
         """In node-link form."""
         ids = [str(node.code(repo)) for node in self.nodes]
@@ -109,9 +117,10 @@ class CodeGraph:
         return {"directed": True, "multigraph": True, "graph": {}, "nodes": nodes, "edges": edges}
 
     def _edges(self, rows: list[tuple[int, int, str, int]], relations: tuple[str, ...]) -> Iterator[Edge]:
+        nodes = self.nodes
         for source, target, relation, line in rows:
             if not relations or relation in relations:
-                yield Edge(self.nodes[source], self.nodes[target], relation, line)
+                yield tuple.__new__(Edge, (nodes[source], nodes[target], relation, line))  # twice as fast
 
     @cached_property
     def _places(self) -> dict[tuple[str, str | None], int]:

@@ -1,8 +1,13 @@
-"""The edges among the files of one language."""
+"""The edges that each file proves, and the lookups that they depend on."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+from zlib import crc32
 
 from stilltrue.codebase.edges import facts as f
+from stilltrue.codebase.edges.facts import ANY
 from stilltrue.codebase.edges.graph import EXTENDS, IMPORTS
 from stilltrue.codebase.edges.resolving.resolver import Resolver
 from stilltrue.codebase.edges.resolving.values import (
@@ -22,50 +27,73 @@ from stilltrue.codebase.edges.resolving.values import (
 )
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS
 
-_BY_NAME = (f.UNKNOWN, f.NAME, f.MEMBER, f.THROUGH, f.APPLY, f.FIRST, f.MODULE, f.STATIC)
+_BY_NAME = (f.UNKNOWN, f.NAME, f.MEMBER, f.THROUGH, f.APPLY, f.FIRST, f.MODULE, f.STATIC, f.INHERITED)
+
+
+class Links(NamedTuple):
+    """What one file proves."""
+
+    asked: bytes  # the checksum of each path and key that this depends on
+    edges: list[tuple[int, int, str, int]]
+    unresolved: list[tuple[int, str, int]]  # caller, name, line
+
+
+def checksum(word: str) -> int:
+    return crc32(word.encode(errors="surrogatepass"))
 
 
 class Linker:
     def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-        self.edges: dict[tuple[int, int, str], int] = {}  # to the first line that proves it
-        self.unresolved: list[tuple[int, str, int]] = []  # caller, name, line
+        self._resolver, self._checksum = resolver, cache(checksum)
+        self._edges: dict[tuple[int, int, str], int] = {}  # to the first line that proves it
+        self._unresolved: list[tuple[int, str, int]] = []
         self._defined: set[str] = set()
         self._keys = set(resolver.members_of_functions)
         self._getters: dict[int, str] = {}
         for file in resolver.files.values():
-            self._defined.update(symbol[1][-1] for symbol in file.facts.symbols)
-            self._keys.update(*[names for _, names, _ in file.scopes])
-            for term in file.terms:
-                inner = file.terms[term[2]] if term[0] == f.NAMED else term
-                if inner is not term and inner[0] == f.FUNCTION and inner[-1] & f.GETTER:
-                    self._getters[file.node_of(term[1])] = file.facts.symbols[term[1]][1][-1]
+            self._defined.update([symbol[1][-1] for symbol in file.facts.symbols])
+            self._keys.update(*[names for _, names, _ in file.scopes if names])
+            for symbol in file.facts.getters:
+                self._getters[file.node_of(symbol)] = file.facts.symbols[symbol][1][-1]
         self._getter_names = set(self._getters.values())
+        self.vocabulary = self._defined, self._keys, self._getter_names
 
-    def link(self) -> None:
-        self._resolver.prepare()
-        for file in self._resolver.files.values():
-            self._inheritance(file)
-        for file in self._resolver.files.values():
-            for term in file.facts.imports:
-                imported = self._resolver.meaning(file, term)
-                places = imported.places if isinstance(imported, Namespace) else []
-                for target in (
-                    *_nodes(imported),
-                    *[each.node for each, _ in self._resolver.visible(file, places)],
-                ):
-                    if not file.node <= target <= file.node + len(file.facts.symbols):
-                        self._add(file.node, target, IMPORTS)
-            self._calls(file)
+    def link(self, file: File, body: f.Facts) -> Links:
+        """Only now does the file have all its terms."""
+        resolver, file.terms = self._resolver, body.terms
+        resolver.trace, resolver.unsettled = [ANY], {}
+        self._inheritance(file)
+        for term in file.facts.imports:
+            imported = resolver.meaning(file, term)
+            places = imported.places if isinstance(imported, Namespace) else []
+            for target in (*_nodes(imported), *[each.node for each, _ in resolver.visible(file, places)]):
+                if not file.node <= target <= file.node + len(file.facts.symbols):
+                    self._add(file.node, target, IMPORTS)
+        self._calls(file, body)
+        file.forget()
+        return self._taken(resolver.traced())
+
+    def further_links(self) -> Links:
+        """Those that belong to no one file."""
+        self._resolver.unsettled = {}
         for edge in self._resolver.further_edges():
             self._add(*edge)
+        return self._taken(())
+
+    def _taken(self, asked: Iterable[str]) -> Links:
+        edges = [(*edge, line) for edge, line in self._edges.items()]
+        links = Links(array("I", map(self._checksum, asked)).tobytes(), edges, self._unresolved)
+        self._edges, self._unresolved = {}, []
+        return links
 
     def _add(self, source: int, target: int, relation: str, line: int = 0) -> None:
         if NO_NODE not in (source, target) and (source != target or relation == CALLS):
-            self.edges.setdefault((source, target, relation), line)
+            self._edges.setdefault((source, target, relation), line)
 
-    def _calls(self, file: File) -> None:
-        for symbol, term, arguments, name, line in file.facts.calls:
+    def _calls(self, file: File, body: f.Facts) -> None:
+        trace = self._resolver.trace
+        trace += {call[3] for call in body.calls}
+        for symbol, term, arguments, name, line in body.calls:
             if arguments is None and name not in self._getter_names:
                 continue
             # Most calls are of the standard library, and it takes time to learn that.
@@ -75,6 +103,7 @@ class Linker:
                 and name not in self._defined
                 and operands[1] not in self._keys
             ):
+                trace.append(operands[1])
                 continue
             caller, callee = file.node_around(symbol), known(self._resolver.meaning(file, term))
             if arguments is None:
@@ -82,7 +111,7 @@ class Linker:
             else:
                 targets = self._targets(callee, file, arguments)
                 if not targets and (name in self._defined or self._is_value(file, term, callee)):
-                    self.unresolved.append((caller, name, line))
+                    self._unresolved.append((caller, name, line))
             for target in targets:
                 self._add(caller, target, CALLS, line)
 

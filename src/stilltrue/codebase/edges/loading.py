@@ -1,5 +1,6 @@
 """The graph of a snapshot: from the cache while no file that it depends on has changed."""
 
+import marshal
 from collections.abc import Container
 
 from stilltrue.cache import digest
@@ -15,7 +16,7 @@ MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|go\.mod|package\.json|[tj]sconfig[^/]*\
 
 
 def code_graph(snapshot: Snapshot, among: Container[str] | None = None) -> CodeGraph:
-    """Only files whose content is new to the cache are parsed.
+    """Only files whose content is new to the cache are parsed, and only those that an edit bears on linked.
 
     Where only the edges `among` some files matter, the test cases in other files are left out.
     """
@@ -33,9 +34,10 @@ def code_graph(snapshot: Snapshot, among: Container[str] | None = None) -> CodeG
     key = f"graph {digest(str(snapshot.git.folder))} {snapshot.commit is None} {among is None}"
     cache = snapshot.sources.cache
     stored = cache.get(key)
-    if stored is None or stored[0] != state:
-        from stilltrue.codebase.edges.building import build
+    if stored and stored[0] == state:
+        return CodeGraph(Tables._make(marshal.loads(stored[1])))
+    from stilltrue.codebase.edges.building import build
 
-        stored = state, tuple(build(snapshot, blobs, list(filter(MANIFEST.search, blobs))))
-        cache.put(key, stored)
-    return CodeGraph(Tables._make(stored[1]))
+    tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}")
+    cache.put(key, (state, marshal.dumps(tuple(tables))))  # packed, so that an outdated one is never unpacked
+    return CodeGraph(tables)

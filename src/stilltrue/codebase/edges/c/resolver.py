@@ -38,6 +38,11 @@ class C(Resolver):
     def _included(self) -> dict[File, set[File]]:
         return {}
 
+    def layout(self) -> object:
+        return super().layout(), [
+            [file.terms[at] for at in file.facts.imports] for file in self.files.values()
+        ]
+
     def locate(self, file: File, *address: Any) -> Meaning:
         kind, name, *rest = address
         if kind == "include":
@@ -48,6 +53,7 @@ class C(Resolver):
         if kind == "namespace":
             return Namespace(self.packages[name], name, file)
         # A type that is only announced is the one that is visible or, failing that, the only one.
+        self.trace.append(rest[0])
         places = self.table(self.packages[name]).get(rest[0], [])
         for candidates in (self.visible(file, places), places):
             terms = [
@@ -102,8 +108,12 @@ class C(Resolver):
             return found
         return super().foreign_member(owner, key)
 
-    @cached_property
-    def _definitions(self) -> dict[int, set[int]]:
+    def prepare(self) -> dict[File, list[list[f.Lookup]]]:
+        extended = super().prepare()
+        self._definitions = self._find_definitions()
+        return extended
+
+    def _find_definitions(self) -> dict[int, set[int]]:
         """For the node of each prototype, those of the functions that the linker could take for it."""
         groups: list[list[Meaning]] = []
         for places in list(self.packages.values()):

@@ -4,6 +4,7 @@ import posixpath
 from functools import cached_property
 from typing import Any
 
+from stilltrue.codebase.edges.facts import KEYS
 from stilltrue.codebase.edges.javascript.modules import Modules
 from stilltrue.codebase.edges.javascript.reader import GLOBALS, WHOLE
 from stilltrue.codebase.edges.resolving.resolver import Resolver
@@ -40,8 +41,10 @@ class JavaScript(Resolver):
             return None if specifier.startswith((".", "@/", "~", "#")) else self.outside(specifier)
         target = self.files[path]
         # `module.exports = f` may be followed by `exports.g = g`, which only the module knows of.
-        if how == "require" and list(target.scopes[0][1]) == [WHOLE]:
-            return self.in_scope(target, 0, WHOLE, set())
+        if how == "require":
+            self.trace += path, KEYS
+            if list(target.scopes[0][1]) == [WHOLE]:
+                return self.in_scope(target, 0, WHOLE, set())
         return self.module(target)
 
     def submodule(self, module: Namespace, key: str) -> Meaning:
@@ -49,6 +52,7 @@ class JavaScript(Resolver):
         whole = self.in_namespace(module, WHOLE, set())
         if key.lstrip(":") == "default":
             return module if whole is ABSENT else whole
+        self.cuts += module in self._searching
         if whole is ABSENT or module in self._searching:  # two modules may spread each other
             return ABSENT
         self._searching.add(module)

@@ -80,6 +80,7 @@ class Python(Resolver):
 
     def is_exported(self, module: Namespace, key: str) -> bool:
         names = next((file.scopes[scope][1] for file, scope in module.places), {})
+        self.trace += LISTED, LISTED + key
         return LISTED + key in names or not (LISTED in names or key.startswith("_"))
 
     def parents(self, value: Value) -> Iterator[Value]:

@@ -99,6 +99,7 @@ class Generics(Scopes):
     def extended(self, extension: Extension, owner: Value) -> Bindings | None:
         """What the extension's variables are for this value, or None if it is for other type arguments."""
         bindings: Bindings = {}
+        self.trace.append(extension.trace)
         return bindings if self._matches(extension.target, owner, bindings) else None
 
     def _matches(self, pattern: Value, value: Value, bindings: Bindings) -> bool:
@@ -112,25 +113,33 @@ class Generics(Scopes):
         return all([self._matches(*pair, bindings) for pair in zip_longest(pattern.arguments, given)])  # noqa: C419
 
     @cached_property
-    def _lineages(self) -> dict[Value, list[Object]]:
+    def _lineages(self) -> dict[Value, tuple[list[Object], int]]:
         return {}
 
     def lineage(self, value: Value) -> list[Object]:
         """Where its members are looked for, in order. A shared ancestor comes after all its heirs."""
-        if value not in self._lineages:
-            own = [value] if isinstance(value, Object) else []
-            self._lineages[value] = own
-            line: dict[Shape, Object] = {}
-            # `class A<T> extends A<T[]>` would never end.
-            climbed = value.shape if isinstance(value, Object) else value
-            if climbed not in self._climbing and len(self._climbing) < _MOST_ANCESTORS:
-                self._climbing.append(climbed)
-                for parent in self.parents(value):
-                    for ancestor in self.lineage(parent):
-                        line[ancestor.shape] = line.pop(ancestor.shape, ancestor)
-                self._climbing.pop()
-            self._lineages[value] = own + [each for each in line.values() if each not in own]
-        return self._lineages[value]
+        if found := self._lineages.get(value):
+            self.trace.append(found[1])
+            return found[0]
+        own = [value] if isinstance(value, Object) else []
+        found = self.shared((value,), own[0].shape.name if own else "", own, self._climb, value, own)
+        if (value,) not in self.unsettled:
+            self._lineages[value] = found
+        return found[0]
+
+    def _climb(self, value: Value, own: list[Object]) -> list[Object]:
+        # `class A<T> extends A<T[]>` would never end.
+        climbed = value.shape if isinstance(value, Object) else value
+        if climbed in self._climbing or len(self._climbing) >= _MOST_ANCESTORS:
+            self.cuts += 1
+            return own
+        line: dict[Shape, Object] = {}
+        self._climbing.append(climbed)
+        for parent in self.parents(value):
+            for ancestor in self.lineage(parent):
+                line[ancestor.shape] = line.pop(ancestor.shape, ancestor)
+        self._climbing.pop()
+        return own + [each for each in line.values() if each not in own]
 
     @cached_property
     def _climbing(self) -> list[Value | Shape]:

@@ -48,6 +48,7 @@ class Members(Generics):
         return self.outside(f"{owner.shape.name}.{key.lstrip(':.')}" if owner.is_static else "")
 
     def find(self, owner: Value, key: str) -> Meaning:
+        self.trace.append(key)
         if isinstance(owner, Namespace):
             found = self.in_namespace(owner, key, set())
             return self.submodule(owner, key) if found is ABSENT else found
@@ -101,6 +102,7 @@ class Members(Generics):
 
     def through(self, trait: Value, key: str, subject: Value) -> Meaning:
         """`Trait::method(subject)` is the subject's own method, where its type is known."""
+        self.trace.append(key)
         if isinstance(trait, Object) and (trait.shape.is_interface or not trait.shape.file):
             if isinstance(subject, Object):
                 found = self.declared(subject, key, subject, trait.shape)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from stilltrue.codebase.edges import facts as f
-from stilltrue.codebase.edges.facts import Signature, Term
+from stilltrue.codebase.edges.facts import ANY, Lookup, Signature, Term
 from stilltrue.codebase.edges.resolving.calls import Calls
 from stilltrue.codebase.edges.resolving.values import (
     ABSENT,
@@ -35,20 +35,31 @@ class Resolver(Calls):
     calls_types: ClassVar[bool] = True  # in Go, `T(x)` only converts
     members_of_functions: ClassVar[tuple[str, ...]] = ()  # those that call the function itself
 
-    def prepare(self) -> None:
-        """Give each type the members that are written apart from it."""
+    def prepare(self) -> dict[File, list[list[Lookup]]]:
+        """Give each type the members that are written apart from it. Returns what each extension bears on."""
+        extended: dict[File, list[list[Lookup]]] = {}
         for file in (self.library, *self.files.values()):
+            extended[file] = []
             for target, scope, trait in file.facts.extensions:
-                self.extend(Extension(file, self.value(file, target), file.scopes[scope][1], trait))
+                trace, names = self.start_trace(), file.scopes[scope][1]
+                extended[file].append(
+                    self.extend(Extension(file, self.value(file, target), names, trait, trace))
+                )
         self._lineages.clear()
+        del extended[self.library]
+        return extended
 
-    def extend(self, extension: Extension) -> None:
+    def extend(self, extension: Extension) -> list[Lookup]:
         target = extension.target
         if isinstance(target, Either | All):
-            for part in target.parts:
-                self.extend(extension._replace(target=plain(part)))
-        elif isinstance(target, Object):
-            target.shape.extensions.append(extension)
+            parts = (extension._replace(target=plain(part)) for part in target.parts)
+            return [lookup for part in parts for lookup in self.extend(part)]
+        if not isinstance(target, Object):
+            return []
+        shape = target.shape
+        shape.extensions.append(extension)
+        place = (shape.file and shape.file.path) or ANY
+        return [(place, key) for key in (*extension.names, *[shape.name] * bool(extension.trait))]
 
     def definition(self, callee: Named) -> int:
         """The node at which a call of this ends."""

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, TypeVar, cast
 
 from stilltrue.codebase.edges.facts import Term
 from stilltrue.codebase.edges.resolving.values import (
@@ -22,7 +22,10 @@ from stilltrue.codebase.edges.resolving.values import (
     plain,
 )
 
+T = TypeVar("T")
 Place = tuple[File, int]
+# The keys that were looked up, the paths that were looked into, and the numbers of the traces reused.
+Trace = list[str | int]
 
 _MOST_DEPTH = 150
 
@@ -33,6 +36,10 @@ class Scopes(ABC):
     def __init__(self, files: Mapping[str, File], library: File, manifests: Mapping[str, str]) -> None:
         """`library` declares as much of the language's own types as is needed to see through them."""
         self.files, self.library, self.manifests = files, library, manifests
+        self.trace: Trace = []  # of what is being worked out
+        self._traces: list[Trace] = []
+        self.unsettled: dict[object, Any] = {}  # forgotten after each file, so that their order is all one
+        self.cuts = 0  # how often an answer was cut short by a cycle or a limit
         self._depth = 0
         self._outside: dict[str, Object] = {}
         self._modules: dict[Place, Namespace] = {}
@@ -52,6 +59,10 @@ class Scopes(ABC):
     @abstractmethod
     def find(self, owner: Value, key: str) -> Meaning: ...
 
+    def layout(self) -> object:
+        """All that `locate` and `visible` go by, besides the paths and the manifests."""
+        return [(name, [file.path for file, _ in places]) for name, places in self.packages.items()]
+
     def package_name(self, file: File, declared: str) -> str:
         return declared
 
@@ -69,16 +80,60 @@ class Scopes(ABC):
         """A name that no scope of the file has."""
         return self.in_scope(self.library, 0, key, set())
 
+    def start_trace(self, *words: str) -> int:
+        self.trace = [*words]
+        self._traces.append(self.trace)
+        return len(self._traces) - 1
+
+    def traced(self) -> list[str]:
+        """All the keys and paths that the present trace depends on."""
+        found, new = set[str | int](), set(self.trace)
+        while new:
+            found |= new
+            new = set().union(*[self._traces[each] for each in new if isinstance(each, int)]) - found
+        return [each for each in found if isinstance(each, str)]
+
     def meaning(self, file: File, term: int) -> Meaning:
-        meaning = file.meanings[term]
-        if meaning is UNSEEN:
-            if self._depth > _MOST_DEPTH:
-                return None
+        meaning = file.meanings.get(term, UNSEEN)
+        if meaning is not UNSEEN:
+            if term in file.traces:
+                self.trace.append(file.traces[term])
+            return meaning
+        if self._depth > _MOST_DEPTH:
+            self.cuts += 1
+            return None
+        self._depth += 1
+        if file.facts.terms[term][0]:  # it is part of the interface
+            meaning, trace = self.shared(
+                (file, term), file.path, cast(Meaning, ABSENT), self.evaluate, file, file.terms[term]
+            )
+            if (file, term) not in self.unsettled:
+                file.meanings[term], file.traces[term] = meaning, trace
+        else:
             file.meanings[term] = ABSENT  # which is what a cycle finds
-            self._depth += 1
             meaning = file.meanings[term] = self.evaluate(file, file.terms[term])
-            self._depth -= 1
+        self._depth -= 1
         return meaning
+
+    def shared(
+        self, key: object, word: str, meanwhile: T, work: Callable[..., T], *given: Any
+    ) -> tuple[T, int]:
+        """Work out what other files may ask too, with a trace of its own. A cycle finds `meanwhile`.
+
+        What comes of a cycle depends on where it was entered, so that stays among the `unsettled`.
+        """
+        if key in self.unsettled:
+            self.cuts += 1
+            found: tuple[T, int] = self.unsettled[key]
+        else:
+            outer, cuts, trace = self.trace, self.cuts, self.start_trace(word)
+            self.unsettled[key] = meanwhile, trace
+            found = self.unsettled[key] = work(*given), trace
+            self.trace = outer
+            if self.cuts == cuts:
+                del self.unsettled[key]
+        self.trace.append(found[1])
+        return found
 
     def value(self, file: File, term: int) -> Value:
         return plain(self.meaning(file, term))
@@ -93,11 +148,13 @@ class Scopes(ABC):
         return self._outside[path]
 
     def module(self, file: File, scope: int = 0) -> Named:
+        self.trace.append(file.path)
         if (file, scope) not in self._modules:
             self._modules[file, scope] = Namespace([(file, scope)], file.path if scope == 0 else "")
         return Named(file.node, self._modules[file, scope])
 
     def look_up(self, file: File, scope: int, key: str) -> Meaning:
+        self.trace.append(key)
         while scope >= 0:
             parent, names, globs = file.scopes[scope]
             if (globs or key in names) and (found := self.in_scope(file, scope, key, set())) is not ABSENT:
@@ -106,6 +163,7 @@ class Scopes(ABC):
         return self.universal(file, key)
 
     def in_scope(self, file: File, scope: int, key: str, seen: set[Namespace]) -> Meaning:
+        self.trace.append(key)
         _, names, globs = file.scopes[scope]
         if key in names and (found := self.meaning(file, names[key])) is not ABSENT:
             return found
@@ -123,6 +181,7 @@ class Scopes(ABC):
         return ABSENT if source is None else self.find(source, key)
 
     def in_namespace(self, namespace: Namespace, key: str, seen: set[Namespace]) -> Meaning:
+        self.trace.append(key)
         seen.add(namespace)
         places = namespace.places
         if len(places) > 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
-from stilltrue.codebase.edges.facts import NO_SYMBOL, Facts, Signature
+from stilltrue.codebase.edges.facts import NO_SYMBOL, UNKNOWN, Facts, Signature
 
 NO_NODE = -1
 _MOST_TYPE_PARTS = 60  # `a = (b, b)` doubles a type's size at every line
@@ -23,10 +23,18 @@ ABSENT, UNSEEN = Mark.ABSENT, Mark.UNSEEN
 
 class File:
     def __init__(self, path: str, facts: Facts, node: int) -> None:
-        """`node` is the file's own. Those of its symbols follow it."""
+        """`facts` are those of its interface. `node` is the file's own, and those of its symbols follow."""
         self.path, self.facts, self.node = path, facts, node
         self.terms, self.scopes = facts.terms, facts.scopes
-        self.meanings: list[Meaning] = [None, *[UNSEEN] * (len(facts.terms) - 1)]
+        self.meanings: dict[int, Meaning] = {UNKNOWN: None}
+        self.traces: dict[int, int] = {}  # the number of that of each term of its interface
+
+    def forget(self) -> None:
+        """Let go of all but its interface."""
+        self.terms, self.meanings = (
+            self.facts.terms,
+            {at: self.meanings[at] for at in (UNKNOWN, *self.traces)},
+        )
 
     def node_of(self, symbol: int) -> int:
         return NO_NODE if NO_NODE in (self.node, symbol) else self.node + 1 + symbol
@@ -52,6 +60,7 @@ class Extension(NamedTuple):
     target: Value
     names: dict[str, int]
     trait: int
+    trace: int  # the number of the target's
 
 
 @dataclass(eq=False, slots=True)

@@ -95,7 +95,7 @@ class Ruby(Reader):
 
     @reads("super")
     def _super(self, node: Node) -> int:
-        return self.call(self.this and self.term(f.MODULE, "super", self.this, self._method), (), node)
+        return self.call(self.this and self.term(f.INHERITED, self.this, self._method), (), node)
 
     @reads("instance_variable")
     def _instance_variable(self, node: Node) -> int:

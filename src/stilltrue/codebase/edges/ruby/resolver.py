@@ -3,8 +3,10 @@
 from functools import cached_property
 from typing import Any
 
+from stilltrue.codebase.edges.facts import INHERITED, Term
 from stilltrue.codebase.edges.folders import folders_around, joined
 from stilltrue.codebase.edges.resolving.resolver import Resolver
+from stilltrue.codebase.edges.resolving.scopes import Place
 from stilltrue.codebase.edges.resolving.values import (
     ABSENT,
     All,
@@ -22,24 +24,26 @@ class Ruby(Resolver):
     constructor, call_operator = "initialize", "call"
 
     @cached_property
-    def _classes(self) -> dict[str, Value]:
+    def _classes(self) -> dict[str, Place]:
         """Each stands in the file that is named after it, or else in the first."""
         classes = {}
         for path, places in self.packages.items():
             own = f"{path.rpartition(':')[2].lower()}.rb"
-            file, scope = min(
+            classes[path] = min(
                 places, key=lambda place: place[0].path.replace("_", "").rpartition("/")[2] != own
             )
-            classes[path] = known(self.in_scope(file, scope, OWN, set()))
         return classes
+
+    def evaluate(self, file: File, term: Term) -> Meaning:
+        if term[0] != INHERITED:
+            return super().evaluate(file, term)
+        this = self.value(file, term[1])
+        key = "." * (isinstance(this, Object) and this.is_static) + term[2]
+        return self.member(All(tuple(self.lineage(self.instance(this))[1:])), key)
 
     def locate(self, file: File, *address: Any) -> Meaning:
         if address[0] == "constant":
             return self._constant(*address[1:])
-        if address[0] == "super":
-            this = self.value(file, address[1])
-            key = "." * (isinstance(this, Object) and this.is_static) + address[2]
-            return self.member(All(tuple(self.lineage(self.instance(this))[1:])), key)
         name = address[1].removesuffix(".rb") + ".rb"
         roots = [joined(folder, "lib") for folder in folders_around(file.path)]
         paths = (
@@ -53,7 +57,7 @@ class Ruby(Resolver):
         for owner in (*[f"{each}::" for each in reversed(nesting)], ""):
             if owner + first in self._classes:
                 if owner + path in self._classes:
-                    return self._classes[owner + path]
+                    return known(self.in_scope(*self._classes[owner + path], OWN, set()))
                 outer, _, name = (owner + path).rpartition("::")
                 return self._assigned(outer, name)
             if first == path and (found := self._assigned(owner[:-2], path)) is not ABSENT:

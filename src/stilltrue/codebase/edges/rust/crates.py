@@ -36,8 +36,8 @@ class Crates:
         self._externs: dict[str, dict[str, str]] = {}
         self.parents: dict[File, tuple[File, int]] = {}  # the file and scope that declare a module
         for file in files.values():
-            for term in file.terms:
-                if term[:2] == (f.MODULE, "mod") and (child := self.declared(file, *term[2:5])):
+            for term in declared_modules(file):
+                if child := self.declared(file, *term[2:5]):
                     self.parents.setdefault(child, (file, term[5]))
 
     def declared(self, file: File, inline: str, name: str, path: str) -> File | None:
@@ -87,6 +87,12 @@ class Crates:
                     base, spec = top or "", _table(patched, str(spec.get("package", name)))
                 if "path" in spec and (package := self._packages.get(joined(base, str(spec["path"])))):
                     yield name.replace("-", "_") if renamed else package.library_name, package.library
+
+
+def declared_modules(file: File) -> list[f.Term]:
+    """The term of each `mod name;`."""
+    terms = map(file.terms.__getitem__, file.facts.imports)
+    return [term for term in terms if term[0] == f.MODULE and term[1] == "mod"]
 
 
 def _package(folder: str, manifest: dict[str, Any]) -> _Package:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from stilltrue.codebase.edges import facts as f
+from stilltrue.codebase.edges.facts import ANY, Lookup
 from stilltrue.codebase.edges.resolving.resolver import Resolver
 from stilltrue.codebase.edges.resolving.values import (
     ABSENT,
@@ -23,7 +23,7 @@ from stilltrue.codebase.edges.resolving.values import (
     object_of,
     plain,
 )
-from stilltrue.codebase.edges.rust.crates import Crates
+from stilltrue.codebase.edges.rust.crates import Crates, declared_modules
 from stilltrue.codebase.edges.rust.globs import may_bring
 from stilltrue.codebase.edges.rust.macros import MACROS
 
@@ -42,6 +42,9 @@ class Rust(Resolver):
         """Those like `impl<T: Read> ReadExt for T`, by the name of each method."""
         return {}
 
+    def layout(self) -> object:
+        return [declared_modules(file) for file in self.files.values()]
+
     def locate(self, file: File, *address: Any) -> Meaning:
         kind, *rest = address
         if kind == "mod":
@@ -59,7 +62,7 @@ class Rust(Resolver):
                 place = above
             return self.module(*place)
         if kind == "own or extern":
-            own = [term for term in file.terms if term[:2] == (f.MODULE, "mod") and term[3::2] == tuple(rest)]
+            own = [term for term in declared_modules(file) if term[3::2] == tuple(rest)]
             if own:
                 return self.locate(file, *own[0][1:])
         root = self._crates.extern(file, rest[0])
@@ -104,18 +107,21 @@ class Rust(Resolver):
             return found
         return super().foreign_member(owner, key)
 
-    def extend(self, extension: Extension) -> None:
-        super().extend(extension)
-        if isinstance(extension.target, Variable):
-            trait = self.value(extension.file, extension.trait)
-            for key in extension.names | (trait.shape.names if isinstance(trait, Object) else {}):
-                self._blankets.setdefault(key, []).append(extension)
+    def extend(self, extension: Extension) -> list[Lookup]:
+        if not isinstance(extension.target, Variable):
+            return super().extend(extension)
+        trait = self.value(extension.file, extension.trait)
+        keys = extension.names | (trait.shape.names if isinstance(trait, Object) else {})
+        for key in keys:
+            self._blankets.setdefault(key, []).append(extension)
+        return [(ANY, key) for key in keys]
 
     def fall_back(self, owner: Value, key: str) -> Meaning:
         if owner is None:
             return ABSENT
         found = combined(All, [self._from_blanket(each, owner, key) for each in self._blankets.get(key, ())])
         is_static = isinstance(owner, Object) and owner.is_static
+        self.cuts += self._derefs >= _MOST_DEREFS
         if found is ABSENT and not is_static and key != "deref" and self._derefs < _MOST_DEREFS:
             self._derefs += 1
             deref = self.find(owner, "deref")

@@ -26,10 +26,14 @@ class Workspace:
     def __init__(self, root: Path, repo_folders: Sequence[Path], cache: Cache) -> None:
         self.root, self.repo_folders, self.cache = root, repo_folders, cache
         self.standpoint = Standpoint.present(root)
+        self.is_stand_in = False  # a repo in place of a vault, in which nobody has asked us to write
 
     @cached_property
     def vault(self) -> Vault:
-        return Vault(self.root, self.cache, standpoint=self.standpoint)
+        vault = Vault(self.root, self.cache, standpoint=self.standpoint)
+        if self.is_stand_in:
+            vault.leave_out_ignored()
+        return vault
 
     @cached_property
     def repos(self) -> "Repos":

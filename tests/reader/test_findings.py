@@ -1,7 +1,11 @@
 """The life of a finding: stored, shown, dismissed, fixed, withdrawn, and carried between machines."""
 
-import pytest
+import json
 
+import pytest
+from click.testing import CliRunner
+
+from stilltrue.cli.main import stilltrue
 from tests.reader.scripted import CODE, NOTE, ScriptedReader, answer, doubts, due, finding
 from tests.world import World
 
@@ -260,3 +264,16 @@ def test_another_note_with_the_same_line_is_not_taken_for_its_move(world, reader
     reader.read("Outages.md", finds=[finding()])
     world.vault.commit({"Outages.md": None} | dict.fromkeys(moved, NOTE))
     assert [each["path"] for each in world.json("audit")["notes"]] == moved
+
+
+def test_in_a_repo_with_no_vault_it_is_kept_on_this_machine_and_nothing_is_written(
+    world, reader, monkeypatch
+):
+    head = world.code.commit({"docs/Outages.md": NOTE})
+    monkeypatch.chdir(world.code.path)
+    reader.script(answer(finding()))
+    for arguments in (["read", "--reader", reader.command], ["audit"]):
+        [note] = json.loads(CliRunner().invoke(stilltrue, [*arguments, "--json"]).stdout)["notes"]
+        assert (note["path"], [each["kind"] for each in note["doubts"]]) == ("docs/Outages.md", ["read"])
+    assert (world.code.git("rev-parse", "HEAD"), world.code.git("status", "-s", "--ignored")) == (head, "")
+    assert "Pass --vault" in CliRunner().invoke(stilltrue, ["read", "--sync"]).output

@@ -11,7 +11,7 @@ from stilltrue.changes.outcome import Outcome
 from stilltrue.changes.plan import contents
 from stilltrue.errors import StilltrueError
 from stilltrue.progress import Progress, no_progress
-from stilltrue.prose.model.finding import shared_findings
+from stilltrue.prose.model.finding import PRIVATE, shared_findings
 from stilltrue.reader.due import Chooser, DueNote
 from stilltrue.reader.keeping import plan_findings
 from stilltrue.reader.readers import NoteReader
@@ -133,8 +133,12 @@ def _store(
 ) -> tuple[Outcome, dict[str, Note]]:
     """Write the findings and the marks that follow from them. Only now is the vault's lock taken.
 
-    It also returns those notes as they were before their marks.
+    It also returns those notes as they were before their marks. A repo that only stands in for a vault is
+    left as it is, and its findings stay on this machine.
     """
+    if workspace.is_stand_in:
+        readings.save_findings([each._replace(local=each.local or PRIVATE) for each in readings.findings])
+        return Outcome(), {}
     with locked(workspace) as writer:
         changes, own, affected = plan_findings(workspace.vault, readings.findings)
         readings.save_findings(own)

@@ -91,8 +91,7 @@ def with_workspace(command: Callable[..., None], or_repo: bool = False) -> Calla
 
         stand_in = repo_as_vault() if or_repo and not vault else None
         with open_workspace(vault or stand_in, repos) as workspace:
-            if stand_in:
-                workspace.vault.leave_out_ignored()
+            workspace.is_stand_in = bool(stand_in)
             for warning in workspace.vault.config.warnings:
                 warn(warning)
             if as_of is not None:

@@ -6,7 +6,7 @@ import sys
 import click
 
 from stilltrue.actions.read import ReadOptions, ReadResult, choose_notes, read_notes
-from stilltrue.cli.options import json_option, no_commit_option, with_workspace
+from stilltrue.cli.options import json_option, no_commit_option, with_workspace_or_repo
 from stilltrue.cli.output import print_json, print_problems, progress, say, warn
 from stilltrue.cli.review.doubts import print_doubts
 from stilltrue.cli.writes import print_outcome
@@ -48,7 +48,7 @@ from stilltrue.workspace import Workspace
 )
 @no_commit_option
 @json_option
-@with_workspace
+@with_workspace_or_repo
 def read(
     workspace: Workspace,
     notes: tuple[str, ...],
@@ -73,6 +73,8 @@ def read(
         raise click.UsageError(
             "--sync commits and pushes, so it goes with neither --no-commit nor --dry-run."
         )
+    if sync and workspace.is_stand_in:
+        raise click.UsageError("--sync marks and pushes a vault, and none was found. Pass --vault DIR.")
     if dry_run:
         _preview(workspace, options, reader, as_json)
         return

@@ -120,3 +120,12 @@ def test_the_notes_that_others_link_to_come_first(world):
     assert [each["path"] for each in world.json("queue")["notes"]] == order
     for shown in (printed, world.run("review", input="k\nk\nk\n").stdout):
         assert sorted(order, key=shown.index) == order
+
+
+def test_of_the_linked_notes_those_with_two_firm_doubts_come_first(world):
+    world.code.commit({"a.py": "def drain_all():\n    pass\ndef fill_all():\n    pass\n"}, day="2025-01-01")
+    both, weak = CLAIM + "\nThen `fill_all`.\n", CLAIM.replace("Call", "Never call")
+    notes = {"a.md": weak, "b.md": both, "c.md": CLAIM, "d.md": both}
+    world.vault.commit(notes | {"x.md": "[[a]] [[c]] [[d]]\n", "y.md": "[[a]] [[c]]\n"}, day="2025-01-10")
+    world.code.commit({"a.py": "pass\n"}, day="2025-02-01")
+    assert [each["path"] for each in world.json("audit")["notes"]] == ["d.md", "c.md", "b.md", "a.md"]

@@ -19,7 +19,7 @@ from stilltrue.workspace import Workspace
 
 
 class AuditReport(NamedTuple):
-    notes: list[AuditedNote]  # all that were read, the doubted ones that most others link to first
+    notes: list[AuditedNote]  # all that were read, the surest and most linked first
     touched: dict[str, list[Touch]] | None  # by the note's path, if asked for
     problems: list[Problem]
     unknown: list[str]  # what could not be known, and the remedy
@@ -108,10 +108,19 @@ def audit_report(
     touches = touched_in(vault, repos, audit.notes, progress) if touched else None
     doubted = [each.note.path for each in audit.notes if each.doubts]
     links = inbound_counts(vault, doubted if len(doubted) > 1 else ())  # one note needs no order
-    ranked = sorted(audit.notes, key=lambda each: -links[each.note.path])
+    ranked = sorted(audit.notes, key=lambda each: _urgency(each, links[each.note.path]))
     questions = folder_questions(vault, (each.note for each in ranked if each.firm))
     unknown = [*audit.warnings, *_unknown(audit.notes)]
     return AuditReport(ranked, touches, audit.problems, unknown, audit.records, links, questions)
+
+
+def _urgency(note: AuditedNote, links: int) -> tuple[int, ...]:
+    """The key that sorts first the notes that others rely on, and that are most surely false.
+
+    A false alarm mostly stands alone, so firm doubts about two different things are surer than one.
+    """
+    proofs = len({doubt.id for doubt in note.firm})
+    return not proofs, not links, proofs < 2, -links
 
 
 def _unknown(notes: list[AuditedNote]) -> list[str]:

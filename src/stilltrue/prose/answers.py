@@ -10,7 +10,8 @@ from stilltrue.codebase.history.branch import ANY_MERGE
 from stilltrue.codebase.history.lineage import Lineage
 from stilltrue.codebase.history.merged import merged_paths
 from stilltrue.codebase.history.read_ahead import read_ahead
-from stilltrue.codebase.history.word_index import WordIndex, stems_of
+from stilltrue.codebase.history.word_index import ANY_TEST, WordIndex, stems_of
+from stilltrue.codebase.history.words import is_test_code
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
@@ -207,7 +208,7 @@ def _news(code: WordIndex, head: str) -> set[str] | None:
     came = code.only_in((path, after, before) for path, before, after, _ in reversed(edits))
     news = {word for words in came.values() for word in words.split()}.union(merged)
     for path, before, after, left in edits:
-        news.update([path], left.split())
+        news.update([path], left.split(), [ANY_TEST] * is_test_code(path))
         if not before or not after or path.endswith(".gitignore"):
             news.update(map(file_name, path.split("/")), stems_of(path), filter(None, [after]))
     return news

@@ -124,6 +124,7 @@ def _ruling(note: Note, rule: Rule, objection: Objection, repo: str, commit: Com
     replacement = objection.replacement if is_verbatim else None
     rewrites = [(mention.start, mention.end, replacement)] if replacement else objection.rewrites
     kind, form = objection.kind or rule.kind, objection.form or mention.style
+    form = "plain" if form == "diagram" else form  # a label is plain words, and is read as those are
     doubt = Doubt(
         id=doubt_id(rule.kind, objection.about),
         kind=kind,

@@ -25,7 +25,8 @@ def why_harmless(note: Note, doubt: Doubt) -> str:
 def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:
     if doubt.kind not in (GONE, RENAMED, PATH_GONE, PATH_MOVED):
         return None
-    line_start, before = note.text.rfind("\n", 0, doubt.start) + 1, doubt.sentence.partition(doubt.text)[0]
+    line_start = note.text.rfind("\n", 0, doubt.start) + 1
+    before, _, after = doubt.sentence.partition(doubt.text)
     is_folder = doubt.kind == PATH_GONE and "." not in file_name(doubt.text.rstrip("/"))[1:]
     labels = [note.text[line_start : doubt.start], *headings_above(note, doubt.start)[:1]]
     tried = {
@@ -33,6 +34,10 @@ def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:
         and any(map(cues.CITED_DOCUMENT.pattern.match, labels)),
         cues.OF_A_RELEASE: cues.OF_A_RELEASE.pattern.match(doubt.sentence),
         cues.SOURCE_LINE: cues.SOURCE_LINE.pattern.match(note.text, line_start, doubt.start),
+        cues.PAST_WORK: cues.PAST_WORK.pattern.match(before),
+        cues.NOTED_AS_GONE: cues.NOTED_AS_GONE.pattern.match(after),
+        cues.TO_BE_CREATED: doubt.kind in (PATH_GONE, PATH_MOVED)
+        and cues.TO_BE_CREATED.pattern.match(f"{before}\0{after}"),
         cues.NAMING_EXAMPLE: cues.NAMING_EXAMPLE.pattern.search(before),
         # Once the thing has moved, a ban that names its old place protects nothing.
         cues.NOT_TO_BE_USED: doubt.kind in (GONE, PATH_GONE) and cues.NOT_TO_BE_USED.pattern.search(before),

@@ -37,6 +37,11 @@ def test_another_parameter_is_found_in_every_language(world, path):
     assert found == [("signature", "drain_all(limit)", None)]
 
 
+def test_a_signature_may_end_in_a_result_as_go_writes_it(world):
+    found = edited(world, "q.go", FUNCTIONS["q.go"], "See `drain_all(limit int) int`.", "limit", "deadline")
+    assert found == [("signature", "drain_all(limit int) int", None)]
+
+
 def test_a_header_is_no_second_definition(world):
     before = {"q.h": "int drain_all(int limit);\n", "q.c": FUNCTIONS["q.c"]}
     after = {path: text.replace("drain_all", "flush_all") for path, text in before.items()}

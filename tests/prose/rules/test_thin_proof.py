@@ -41,7 +41,19 @@ def test_a_subcommand_whose_word_is_a_string_elsewhere_is_not_firm(world, rules_
     assert judged(world, before, cases, {"cli.py": "p.run()\n"}) == cases
 
 
-def test_a_declaration_that_still_works_is_not_false(world, rules_own_word):
+def test_a_command_that_is_declared_in_another_way_still_works(world, rules_own_word):
+    before = {"cli.py": 'p.add_parser("demo")\np.add_parser("join")\np.add_argument("--plain")\n'}
+    after = {
+        "cli.py": "p.run()\n",
+        "commands/demo.py": "@click.command()\ndef demo():\n    pass\n",
+        "shapes.py": "import tyro\n\n\nclass Args:\n    plain: bool = False\n",
+    }
+    cases = {"Run `code demo`.": SILENT, "Pass `--plain`.": SILENT, "Run `code join`.": FIRM}
+    cases["Run `code team join`."] = WEAK  # there never was a `team`
+    assert judged(world, before, cases, after) == cases
+
+
+def test_a_declaration_that_still_works_is_not_false(world):
     pairs = {
         "load_rows(ids: List[int], by: Optional[str])": "load_rows(ids: list[int], by: str | None)",
         "open_file(at: pathlib.Path)": "open_file(at: Path)",
@@ -53,17 +65,15 @@ def test_a_declaration_that_still_works_is_not_false(world, rules_own_word):
     before, after = (
         "".join(f"def {each}:\n    pass\n\n\n" for each in side) for side in (pairs, pairs.values())
     )
-    cases = {fenced(f"def {old}:"): FIRM if old[:4] in ("drop", "send") else SILENT for old in pairs}
-    cases[fenced('def send_rows(rows):\n    """Sends them."""')] = FIRM
-    cases[fenced("def send_rows(rows):\n    print(rows)")] = WEAK
-    cases[fenced('def send_rows(rows):\n    """Prints them."""\n    print(rows)')] = WEAK
+    cases = {fenced(f"def {old}:"): WEAK if old[:4] in ("drop", "send") else SILENT for old in pairs}
     assert judged(world, {"a.py": before}, cases, {"a.py": after}) == cases
 
 
 def test_an_examples_own_names_raise_no_doubt(world, rules_own_word):
     before = 'MAX_POTS = 4\nA = env("NODE_ENV")\nB = env("KILN_MODE")\n\n\ndef fire_pots():\n    pass\n'
     cases = {
-        fenced("fire_pots()"): FIRM,
+        fenced("from a import fire_pots"): FIRM,
+        fenced("fire_pots()"): WEAK,
         fenced("self.fire_pots(self.my_shelf, self.my_clay)"): SILENT,
         fenced("steps = ['fire_pots', 'my_step', 'my_other_step']"): SILENT,
         "```js\nconst MAX_POTS = 9;\nuse(MAX_POTS);\n```": SILENT,
@@ -82,18 +92,73 @@ def test_a_module_must_have_had_the_name_and_can_only_become_a_module(world):
     assert [each["now"] for each in doubts(world)] == ["the module `shop.web` is gone"]
 
 
-def test_a_count_is_firm_only_if_it_is_plain_what_it_counts(world, rules_own_word):
-    enum = "pub enum TreeKind {\n    Oak,\n    Ash,\n    Elm,\n%s}\n"
-    before = {f"jobs/{name}.sh": f"echo {name}\n" for name in "abc"} | {"a.rs": enum % ""}
-    after = {"jobs/data/x.txt": "x\n", "jobs/data/y.txt": "y\n", "a.rs": enum % "    Yew,\n"}
-    cases = {
-        "`jobs/` has 3 files.": FIRM,
-        "`jobs/` has 3 job files.": WEAK,
-        "`TreeKind` has 3 variants.": FIRM,
-        "Plant 3 young trees.": WEAK,
+def test_a_count_of_files_has_a_fix_only_if_it_is_plain_what_it_counts(world):
+    before = {f"jobs/{name}.sh": f"echo {name}\n" for name in "abc"}
+    cases = {"`jobs/` has 3 files.": WEAK, "`jobs/` has 3 job files.": WEAK}
+    assert judged(world, before, cases, {"jobs/data/x.txt": "x\n", "jobs/data/y.txt": "y\n"}) == cases
+    found = [(each["now"], bool(each["fix"])) for each in doubts(world)]
+    assert found == [("`jobs/` now has 5 files, not 3", True), ("`jobs/` now has 5 files, not 3", False)]
+
+
+def test_a_name_is_firmly_gone_only_if_the_program_defined_or_read_it(world):
+    source = """
+def fire_pots(shelf_name, max_heat=3):
+    plan_file = env("KILN_MODE"), env("GIT_ASKPASS"), {"glaze_kind": "eu-west-1"}, count("pots_fired_total")
+    os.environ["TWINE_PASSWORD"] = 1
+    warn("nginx must pass on $remote_addr")
+    run("git", "log", "--pretty=short")
+
+p.add_argument("--dry-run")
+p.add_argument("--no-glaze")
+p.add_argument("--glaze")
+"""
+    before = {
+        "kiln.py": source,
+        "kiln.toml": 'cool_hours = 3\nname = "my-web-app"\n',
+        "examples/shop.py": "def make_mug():\n    pass\n",
+        ".github/workflows/ci.yml": "env:\n  TAP_TOKEN: 1\n",
+        ".github/workflows/release.yml": "env:\n  SIGN_KEY: 1\n",
     }
+    after = dict.fromkeys(before, "\n") | {"kiln.py": 'p.add_argument("--glaze")\n'}
+    after["tests/test_kiln.py"] = 'assert "pots_fired_total" in metrics()\n'
+    ours = ["fire_pots", "max_heat", "KILN_MODE", "glaze_kind", "cool_hours", "code --dry-run", "SIGN_KEY"]
+    others = ["shelf_name", "plan_file", "GIT_ASKPASS", "eu-west-1", "pots_fired_total", "TWINE_PASSWORD"]
+    others += ["$remote_addr", "--pretty", "--no-glaze", "my-web-app", "make_mug", "TAP_TOKEN"]
+    others += ["rsync --dry-run", "kiln: {glaze_kind}"]
+    cases = {f"See `{span}`.": FIRM if span in ours else WEAK for span in ours + others}
+    cases["The secrets are for release.yml."] = SILENT
     assert judged(world, before, cases, after) == cases
-    assert "`jobs/` now has 5 files, not 3" in [each["now"] for each in doubts(world)]
+
+
+def test_a_path_that_may_be_the_readers_own_is_not_firm(world):
+    lost = ["examples/a/memory/day.py", ".tool/plan.py", "web/agent.js", "web/job_queue.js", "a/b/src/c.ts"]
+    cases = {
+        "See `memory/day.py`.": WEAK,
+        "See `.tool/plan.py`.": WEAK,
+        "See `src/*.ts`.": WEAK,
+        "```text\nnode agent.js\n```": WEAK,
+        "```text\nnode job_queue.js\n```": FIRM,
+        "See `web/agent.js`.": FIRM,
+    }
+    assert judged(world, {path: f"# {path}\n" for path in lost}, cases, dict.fromkeys(lost)) == cases
+
+
+def test_a_name_that_only_a_named_file_had_is_gone_until_a_test_has_it_again(world):
+    before = {
+        "tests/harness.py": "def assert_converged():\n    make_temp()\n\n\ndef pull_all():\n    pass\n",
+        "app.py": "app.add_typer(pool)\n",
+    }
+    after = {"tests/harness.py": "pass\n", "tests/sync.py": "def pull_all():\n    pass\n", "app.py": "pass\n"}
+    text = "`tests/harness.py` helps.\n\nCall `assert_converged`, `pull_all`, `make_temp` or `add_typer`.\n\n"
+    tell(world, before, f"---\nrepo: code\n---\n{text}`app.py` calls `app.add_typer()`.\n", after)
+
+    def found():
+        return [(each["now"], each["firm"]) for each in world.json("audit")["notes"][0]["doubts"]]
+
+    used = ("`add_typer` is gone from `app.py`", False)
+    assert found() == [("`assert_converged` is gone from `tests/harness.py`", False), used]
+    world.code.commit({"tests/again.py": "def assert_converged():\n    pass\n"})
+    assert found() == [used]
 
 
 def test_a_flags_new_zero_may_only_mean_that_it_was_not_given(world):

@@ -8,7 +8,7 @@ from functools import cached_property
 from stilltrue.codebase.history.branch import ABSENT, StepChange
 from stilltrue.codebase.history.merged import merged_paths
 from stilltrue.codebase.history.word_index import WordIndex, spellings, stems_of
-from stilltrue.codebase.history.words import is_code, is_generated, words_in, words_only_in
+from stilltrue.codebase.history.words import is_code, is_generated, is_test_code, words_in, words_only_in
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import FOLDER, CommitSnapshot, Snapshot
@@ -168,13 +168,19 @@ class DiffHistory(WordIndex):
                 others = self.expected if self._searches >= _SEARCHES_ALONE else ()
                 self._search({word, *spellings(word), *others} - self._searched)
             self._holders[word] = sorted(
-                filter(lambda path: self._holds_today(path, word), self._found[word])
+                path for path in self._found[word] if is_code(path) and self._holds_today(path, word)
             )
         return self._holders[word]
 
+    def is_tested(self, word: str) -> bool:
+        if len(self.expected) > _MOST_WORDS_SEARCHED:
+            return super().is_tested(word)
+        self.holders_today(word)  # its search covers the tests too
+        return any(self._holds_today(path, word) for path in self._found[word] if is_test_code(path))
+
     def _holds_today(self, path: str, word: str) -> bool:
         with suppress(TextError):
-            return is_code(path) and self.holds(path, word, HEAD)
+            return self.holds(path, word, HEAD)
         return False
 
     def _search(self, words: set[str]) -> None:

@@ -5,6 +5,7 @@ import sys
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Set
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from stilltrue.codebase.history.words import (
     extents,
     is_code,
     is_generated,
+    is_test_code,
     lines_holding,
     syntax_of,
     without_comments,
@@ -23,6 +25,8 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import TextError
 
 T = TypeVar("T")
+
+ANY_TEST = "/test"  # among the files read, where an answer rests on what all the tests have
 
 _MOST_KEPT = 2000
 _MOST_WATCHED = 12  # of more holders only those that declare the word are read
@@ -138,6 +142,19 @@ class WordIndex(BranchHistory):
     def holders_today(self, word: str) -> list[str]:
         self.files_read.add(word)
         return self._holders_today.get(word, [])
+
+    @cached_property
+    def _words_of_tests(self) -> set[str]:
+        words = set[str]()
+        for path in filter(is_test_code, self.today):
+            with suppress(TextError):
+                words.update(self.words_of(path, self.today[path]))
+        return words
+
+    def is_tested(self, word: str) -> bool:
+        """Whether a test has the word today. The first call reads them all, so it is only for a doubt."""
+        self.files_read.add(ANY_TEST)
+        return word in self._words_of_tests
 
     @cached_property
     def _stems(self) -> set[str]:

@@ -76,6 +76,12 @@ def is_code(path: str) -> bool:
     return bool(is_source) and not (is_loose_page or is_test_file(path) or _NO_CODE.search(path))
 
 
+@lru_cache(maxsize=2**14)
+def is_test_code(path: str) -> bool:
+    """Whether the file is a test, or a helper or a list of cases for tests. Recorded output is none."""
+    return bool(language_of(path) or path.endswith((".sh", ".toml", ".yaml", ".yml"))) and is_test_file(path)
+
+
 def is_generated(path: str, data: bytes) -> bool:
     largest = _LARGEST_SETTINGS if _SETTINGS.search(path) else _LARGEST_CODE
     ends = (len(data) // 8, len(data))  # the first lines are mostly enough

@@ -17,6 +17,9 @@ class Role(IntEnum):
 
 _FARTHEST_HEAD = 8000
 _SAMPLE = regex(r"(?:^|[/._-])(?:examples?|samples?|demos?)[/._]")
+_CHORE = regex(
+    r"(?i)(?:^|/)(?:scripts?|hack|xtask|bench\w*|evals?|testing|\.[\w-]+)/|^(?:tools|build|docs?)/"
+)
 _FALLBACK = regex(
     r"""\0["']?[)\]]*\s*(?:\?\?|\|\||or\b)|\0.*(?:\bdefault=|\.default\(|\bField\(|(?i:env)\w*(?:\.get)?\()"""
     r"""|(?i:get|env|default|flag|parse|int|bool|float|str|duration)[\w.]*\("""
@@ -41,6 +44,11 @@ def is_source(path: str) -> bool:
 
 def is_sample(path: str) -> bool:
     return bool(_SAMPLE.search(path))
+
+
+def is_chore(path: str) -> bool:
+    """Whether the file builds, tests or releases the program, or sets up some tool, and is no part of it."""
+    return bool(_CHORE.search(path))
 
 
 def role_of(word: str, line: str, code: str, offset: int) -> Role:

@@ -89,8 +89,13 @@ CALLED_OLD = Cue(
 DENIED = Cue(
     "denied",
     "the mention is denied or struck out",
-    r"(?:\bnot?|~~)" + UP_TO_MENTION,
+    r"(?:\bnot?(?!-|_*[^\W_])|~~)" + UP_TO_MENTION,
     examples=["There is no `drain_all`.", "Call `flush`, not `drain_all`.", "Call ~~`drain_all`~~."],
+    counterexamples=[
+        "It gives `NOT_FOUND`, `drain_all`.",
+        "Pass `--no-wait` or `drain_all`.",
+        "See `notes`, `drain_all`.",
+    ],
 )
 MOVED_TO = Cue(
     "moved-to",

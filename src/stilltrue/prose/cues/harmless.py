@@ -30,13 +30,53 @@ OF_A_RELEASE = Cue(
     examples=["`old/drain_all.py` {past} wired up in v1.2."],
     counterexamples=["`old/drain_all.py` was wired up in v1.2, and {present} in use."],
 )
+PAST_WORK = Cue(
+    "past-work",
+    "the sentence only tells of work that was done",
+    r"[\W\d_]*(?:{done}\b(?![*_ ]*{preposition}\b)|{origin}[*_ ]*:)(?!.*\b{present}\b)",
+    done="added, created, updated, implemented, modified, refactored, rewrote, wrote",
+    origin="was, merged from, moved from",
+    preposition="by, in, at, on, with, from, when, whenever, if, to, via, after, for, as, once, each, every",
+    present="is, are, has, have, must, can, go, live",
+    examples=["{done} a test in `old/drain_all.py`.", "**{origin}:** `old/drain_all.py`"],
+    counterexamples=[
+        "Created {preposition} `old/drain_all.py`.",
+        "Updated rows {present} in `old/drain_all.py`.",
+    ],
+)
+NOTED_AS_GONE = Cue(
+    "noted-as-gone",
+    "its line ends by noting a removal",
+    r".*(?:[|—–(]| -) ?(?:(?!{verb} )\w+ ){0,2}{gone}(?: in [\w#.-]+)?(?:;.*|\W*)\Z",  # noqa: RUF001
+    verb="is, are, when, if, once, not, never",
+    gone="deleted, removed, archived, retired",
+    examples=[
+        "`old/drain_all.py` | a queue | module {gone}",
+        "`old/drain_all.py` — already deleted in PR-5.",
+    ],
+    counterexamples=["`old/drain_all.py` | runs | rows {verb} deleted"],
+)
+TO_BE_CREATED = Cue(
+    "to-be-created",
+    "the sentence tells someone to create the file, so it does not say that it exists",
+    r"[\W\d_]*{create}(?: an?| the| new| file)*[*_:` ]*\0|.*\0`? \(new\b",  # `\0` stands for the mention
+    create="create, add",
+    examples=["1. {create} `old/drain_all.py` with tests.", "Files: `old/drain_all.py` (new)"],
+    counterexamples=["Add a job to `old/drain_all.py`."],
+)
 NAMING_EXAMPLE = Cue(
     "naming-example",
     "it is only an example of how to name things",
-    r"\b{naming}\b.*\b{example}[,:]?" + UP_TO_MENTION,
-    naming="names?, named, naming, file-?names?, snake_case, kebab-case, camelcase, pascalcase",
+    r"\b(?:(?:{naming}|{case})\b.*\b{example}[,:]?|{case}[ |`]*\||{advice}\b.*\bnames:)" + UP_TO_MENTION,
+    naming="names?, named, naming, file-?names?",
+    case="snake_case, kebab-case, camelcase, pascalcase",
+    advice="use, choose, prefer",
     example=r"e\.g\.?, for example, for instance, such as, like, as in, examples?",
-    examples=["Use {naming} ({example} `old/drain_all.py`)."],
+    examples=[
+        "Use {naming} ({example} `old/drain_all.py`).",
+        "Files | {case} | `old/drain_all.py`",
+        "{advice} short names: `old/drain_all.py`",
+    ],
     counterexamples=["Start a job, such as `old/drain_all.py`."],
 )
 NOT_TO_BE_USED = Cue(

@@ -52,6 +52,15 @@ RECORD_FOLDER = Cue(
     examples=["{kind}/Queue.md", "03 Team {ending}/Queue.md", "{unspaced}/Queue.md", "{whole}/Queue.md"],
     counterexamples=["projects/audit/Queue.md", "audit/Queue.md\n---\nproject: audit\n---"],
 )
+TEST_DATA = Cue(
+    "test-data",
+    "it is data for tests",
+    "(?:^|/)(?:{tests}/(?:.*/)?{data}|testdata)/(?!readme$)",
+    tests="tests?, spec, e2e",
+    data="fixtures?, snapshots, golden",
+    examples=["{tests}/cli/{data}/Queue.md", "pkg/testdata/a/README.md"],
+    counterexamples=["tests/fixtures/README.md", "fixtures/Queue.md"],
+)
 DECISION_PATH = Cue(
     "decision-path",
     "its path says that it is a decision, which holds until it is retired",

@@ -15,9 +15,6 @@ from stilltrue.prose.text.spans import name_parts
 
 _LONGEST_CALL = 1000
 _DECLARING = regex(r"\b(?:fn|def|func|function) \Z")
-_BODY = regex(
-    r'''[^\n]*[{:]\s*\n(?:[ \t>]*"""(?s:.*?)"""\s*\n)?+[ \t>]++(?!["'#}`]|\.\.\.|/[/*]|pass\b|def |@)\S'''
-)
 _KEYWORD = regex(r"(\w+) ?=(?![=>])")
 _NOT_ALL_SHOWN = regex(r"\.\.\.|…|//|/\*|#|(?:^|, *)\*")
 
@@ -69,9 +66,7 @@ def _misfit(text: str, mention: Mention, before: str, now: str) -> Objection | N
         fitted, fits = (bool(shown.pieces) and _accepts(each, shown.pieces) for each in (had, has))
     if not fitted or fits:
         return None
-    # With a body, it is as often a proposal or the example's own function as a copy of ours.
-    is_weak = is_declared and bool(_BODY.match(call, shown.end))
-    return signatures.now_with(mention, f"{own}(…)", had, has)._replace(is_weak=is_weak)
+    return signatures.now_with(mention, f"{own}(…)", had, has)
 
 
 def _has_all_by_name(shown: list[Parameter], declared: list[Parameter]) -> bool:

@@ -9,9 +9,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
+from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.literals.command_lines import flags, subcommands
 from stilltrue.codebase.literals.manifests import PACKAGE_FILES, TARGET_FILES, package_names, targets
-from stilltrue.codebase.literals.roles import is_source
+from stilltrue.codebase.literals.roles import is_chore, is_source
 from stilltrue.paths import folders_of
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
@@ -47,7 +48,7 @@ _SCRIPT = regex(r"^.+\.(?P<suffix>py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # o
 _NAME = regex(r"[a-z][\w:-]+")
 _FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
 _OF_COMMAND_LINE = regex(r"(?i)cli(?!ent)|cmd|command|main|\bapp\.|arg|opt|flag|pars|\bbin/|\bindex\.")
-_OF_CHORES = regex(r"(?:^|/)(?:scripts?|hack|xtask|bench\w*|evals?|\.\w+)/|^tools/")
+_DERIVING_PARSER = regex(r"\b(?:import|from) (?:typer|tyro|cyclopts|fire|simple_parsing)\b")
 _LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
 
 
@@ -137,9 +138,18 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         if loss and not any(_has_today(each, use) for each in context.consult(mention)):
             # A flag that stands alone may be any program's, and a script for chores is the least likely.
             is_weak = not use.program and _is_unnamed_script(use, loss[1], context.note.text)
-            is_weak = is_weak or _is_spelled_today(code, use)
+            is_weak = is_weak or _is_spelled_today(code, use) or not _had_the_rest(code, mention, use, window)
             yield _objection(code, mention, use, *loss)._replace(is_weak=is_weak)
             return
+
+
+def _had_the_rest(code: WordIndex, mention: Mention, use: _Use, window: Window) -> bool:
+    """Whether the code had the subcommand before this one, as `register` may be that of several."""
+    first = _uses(mention.terms)[0]
+    if first == use or first.sort != _SUBCOMMAND:
+        return True
+    files = {path for word in first.words for path in code.suspects(word, window.first) if is_source(path)}
+    return any(first.name in code.found_in(path, window.last, subcommands) for path in sorted(files))
 
 
 def _is_ours(code: WordIndex, program: str) -> bool:
@@ -190,7 +200,7 @@ def _loss(code: WordIndex, use: _Use, window: Window) -> tuple[int, str] | None:
 
 def _is_unnamed_script(use: _Use, path: str, text: str) -> bool:
     """Whether the file is a script for the repo's chores, and so a program that the text does not name."""
-    if use.sort in _CALLED or not _OF_CHORES.search(path):
+    if use.sort in _CALLED or not is_chore(path):
         return False
     file = PurePosixPath(path)
     name = file.stem
@@ -218,7 +228,9 @@ def _has_today(code: WordIndex, use: _Use) -> bool:
         holders = {path for word in use.words for path in code.holders_today(word)}
         if use.sort == "make":  # a rule with a pattern does not have the name
             holders.update(code.paths_named("Makefile"))
-        return any(_keeps(code, use, path) for path in sorted(holders) if _may_declare(use.sort, path))
+        # An example counts here: the note may be about it, and `commands/demo.py` is none.
+        may_declare = TARGET_FILES[use.sort].search if use.sort in _CALLED else language_of
+        return any(_keeps(code, use, path) for path in sorted(holders) if may_declare(path))
 
     return code.remember(("command today", use.sort, use.name), search)
 
@@ -233,10 +245,10 @@ def _keeps(code: WordIndex, use: _Use, path: str) -> bool:
     text = code.text(path, code.tip)
     if (_OF_COMMAND_LINE.search(path) or declared) and re.search(_spelled(use), text):
         return True
-    # Typer makes a flag of any parameter, and a subcommand of any function that it is handed.
+    # Typer and others make a flag of any parameter or field, and a subcommand of any function.
     own = re.escape(use.name.replace("-", "_"))
-    derived = rf"[(,]\s*{own}\s*:" if use.sort == _FLAG else rf"command\(.*\b{own}\b"
-    return "import typer" in text and bool(re.search(derived, text))
+    derived = rf"[(,\n]\s*{own}\s*:" if use.sort == _FLAG else rf"command\(.*\b{own}\b"
+    return bool(_DERIVING_PARSER.search(text) and re.search(derived, text))
 
 
 def _is_spelled_today(code: WordIndex, use: _Use) -> bool:

@@ -70,7 +70,6 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             folder,
             next(step for step in reversed(steps) if held(step - 1)[way] != now),
             state=str(now),
-            is_weak=is_unclear,
             rewrites=((*count.span(1), str(now)),) if counts_all and not is_unclear else (),
             form="file count",
         )

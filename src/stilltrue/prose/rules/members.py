@@ -214,7 +214,6 @@ def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
         f"{_subject(change)} now has {new} {counted}, not {old}",
         change.path,
         change.step,
-        is_weak=not _is_named(mention, change.name),
         state=str(new),
         rewrites=tuple(each for each in rewrites if text[each[0] : each[1]] != each[2]),
     )

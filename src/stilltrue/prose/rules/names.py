@@ -15,26 +15,26 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import Definition, Fate, definitions, fate_of, homes
 from stilltrue.prose.binding.moved_paths import is_shelved
-from stilltrue.prose.binding.window import Window
 from stilltrue.prose.doubt import RENAMED
+from stilltrue.prose.rules.name_proof import (
+    MOST_FILES_READ,
+    OF_OTHER_PROGRAMS,
+    versions_holding,
+    was_surely_ours,
+)
 from stilltrue.prose.rules.new_names import further_rewrites, likely_rewrites, successor_rewrites, with_owners
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
-_MOST_FILES_READ = 20
 _IMPORT = regex(r"""^\s*(?:import|from|use)\b.*\0|\brequire\(["']\0""")
-# These three are for the lines of an example.
+# These four are for the lines of an example.
 _MAY_BE_OWN = regex(
     r"""\b(?:def|fn|func|function|class|struct|enum|interface|type) \0|\b(?:self|this)\.\0|["']\0["']"""
 )
 _DEFINED = regex(r"\b(?:const|static|let|var|final) (?:mut )?\0[^=(]*=|#define \0")
+_EXPORTED = regex(r"^[ \t>$-]*(?:export |ENV )?\0[=:]")
 _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
-# Variables of the environment that go on working when our code stops reading them.
-_OF_OTHER_PROGRAMS = regex(
-    r"(?:NODE|NPM|RUST|RUSTC|CARGO|PYTHON|PIP|UV|CGO|JAVA|GIT|GITHUB|GH|DOCKER|AWS|XDG|LC|LD|SSH|OTEL)_"
-    r"|(?:HTTPS?|NO|ALL)_PROXY$|(?:NO|FORCE)_COLOR$"
-)
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 
@@ -68,20 +68,32 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             continue
         if any(each.has_today(word) for each in context.consult(mention)):
             continue
-        if (loss := _loss(code, word, window.first)) and _was_ours(code, word, window, loss):
+        if not (loss := _loss(code, word, window.first)):
+            continue
+        if _was_ours(code, word, steps := (window.first, min(window.last, loss.step - 1))):
             was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
             loss = _Loss(loss.step, [each.path for each in was] or loss.files)
             is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
             # Of the words in an example, most that no definition fits are its own variables and keys.
             is_enough = (
-                word.isupper() and not _OF_OTHER_PROGRAMS.match(word) if mention.is_loose else is_telling
+                word.isupper() and not OF_OTHER_PROGRAMS.match(word) if mention.is_loose else is_telling
             )
             if mention.style == "example" and _is_the_examples_own(context, code, mention, word, loss):
                 continue
             if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
-                return _objection(context, code, mention, word, word, loss, fate)
+                found = _objection(context, code, mention, word, word, loss, fate)
+                is_sure = was_surely_ours(context, code, mention, word, steps, was[0].path if was else "")
+                return found._replace(is_weak=not is_sure or _may_be_made_up(context, mention, word))
     return None
+
+
+def _may_be_made_up(context: NoteContext, mention: Mention, word: str) -> bool:
+    """Whether it is in an example that neither imports it nor sets it as a variable of the environment."""
+    if mention.style != "example":
+        return False
+    lines = lines_with(word, context.note.text[slice(*mention.passage)])
+    return not any(_IMPORT.search(line) or (word.isupper() and _EXPORTED.search(line)) for line in lines)
 
 
 def _is_the_examples_own(
@@ -121,9 +133,7 @@ def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_to
         return False
     if owners[0][0].isupper() or "::" in name:
         return not code.declarers(owners[0], step, code.suspects(owners[0], step))
-    users = (
-        code.extract(path, owners[0], step) for path in code.suspects(owners[0], step)[:_MOST_FILES_READ]
-    )
+    users = (code.extract(path, owners[0], step) for path in code.suspects(owners[0], step)[:MOST_FILES_READ])
     is_imported = any(_IMPORT.search(line) for text in users for line in lines_with(owners[0], text))
     is_module = any(owners[0] in stems_of(path) for path in code.today)
     return not is_module and (is_imported or is_top_level)
@@ -141,20 +151,15 @@ def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:
     return None
 
 
-def _was_ours(code: WordIndex, word: str, window: Window, loss: _Loss) -> bool:
+def _was_ours(code: WordIndex, word: str, steps: tuple[int, ...]) -> bool:
     """Whether the code declared or quoted the word. What it only used, as a library's function, lives on."""
     was_quoted = False
-    for step in dict.fromkeys((window.first, min(window.last, loss.step - 1))):
-        for each in spellings(word):
-            for path in code.suspects(each, step)[:_MOST_FILES_READ]:
-                # A page may keep a name alive, but it is as often a generated report.
-                is_source = code.holds(path, each, step) and not path.endswith(".html")
-                text = code.text(path, step) if is_source else ""
-                if _MANIFEST.search(path) and any(map(_DEPENDENCY.search, lines_with(each, text))):
-                    return False
-                if may_declare(each, text):
-                    return True
-                was_quoted = was_quoted or is_quoted(each, text)
+    for each, path, text in versions_holding(code, word, steps):
+        if _MANIFEST.search(path) and any(map(_DEPENDENCY.search, lines_with(each, text))):
+            return False
+        if may_declare(each, text):
+            return True
+        was_quoted = was_quoted or is_quoted(each, text)
     return was_quoted and not any(map(code.holders_today, source_words(word)))
 
 
@@ -181,7 +186,8 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     step = renamings[0] if renamings else fate.lost
     if step is None or _was_inherited(code, own, step):
         return None
-    return _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
+    lost = _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
+    return lost._replace(is_weak=mention.style == "example")
 
 
 def _is_still_read(code: WordIndex, key: str) -> bool:

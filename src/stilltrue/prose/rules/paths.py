@@ -27,10 +27,14 @@ from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_path
+from stilltrue.vault.documents import is_readme_or_agent_file
 
 _LONGEST_PATHS = 90
 _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
 _NEEDS_A_FILE = regex(r"(?i)\b(?:edit|update|modify|open|run|cat|python3?|node|bash|sh)\W{1,4}\Z")
+_SAMPLE_OR_COPY = regex(r"(?:.*?/)??(?P<folder>examples?|samples?|fixtures?|testdata|vendor|third[_-]party)/")
+_OF_A_TOOL = regex(r"\.(?!github/)[\w-]+(?:/|$)")
+_ONE_WORD = regex(r"[a-z]+(?:\.[a-z]+)+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
 
@@ -49,7 +53,23 @@ def depends_on(mention: Mention) -> Iterable[str]:
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
     located = context.locate(mention)
     found = located and located.code is code and _path_gone(context, located, mention)
-    return [_with_its_link(context, code, found)] if found else []
+    if not located or not found:
+        return []
+    is_weak = may_be_the_readers(context, mention, located.paths[0])
+    return [_with_its_link(context, code, found)._replace(is_weak=is_weak)]
+
+
+def may_be_the_readers(context: NoteContext, mention: Mention, path: str) -> bool:
+    """Whether it may mean a file of the reader's own, of which the repo only happened to have a namesake."""
+    written, text, here = mention.file or mention.text, context.note.text, f"{context.home.folder}/"
+    aside = _SAMPLE_OR_COPY.match(path)
+    if aside and not here.startswith(aside[0]) and aside["folder"] not in text:
+        return True
+    # Any project may have a tool's hidden folder, but a README or an agent file is about its own repo.
+    hidden = _OF_A_TOOL.match(path)
+    if hidden and hidden[0] in f"{written}/" and not here.startswith(hidden[0]):
+        return mention.form != "link" and not is_readme_or_agent_file(context.note.path)
+    return mention.style == "fenced path" and bool(_ONE_WORD.fullmatch(written))
 
 
 def _with_its_link(context: NoteContext, code: WordIndex, found: Objection) -> Objection:

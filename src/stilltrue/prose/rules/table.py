@@ -9,6 +9,7 @@ from stilltrue.prose.rules import (
     lines,
     members,
     modules,
+    named_files,
     names,
     numbers,
     path_patterns,
@@ -22,7 +23,7 @@ from stilltrue.prose.rules import (
 from stilltrue.prose.rules.rule import Rule
 
 # The kinds and the forms whose doubts mark no note, as too few in a sample were right: see docs/figures.md.
-_WEAK_FORMS = ("example", "call", "container", "prefixed", "forge", "count", "file count")
+_WEAK_FORMS = ("example", "call", "container", "prefixed", "forge", "count", "file count", "named file")
 NOT_FIRM = frozenset({COMMAND, QUOTE, DETAIL, NUMBER, LINE_DRIFT, *_WEAK_FORMS})
 
 RULES = (
@@ -54,6 +55,7 @@ RULES = (
         MEMBERS, file_counts.looks_at, file_counts.check, file_counts.ids, paths.depends_on, reads_loose=True
     ),
     Rule("signature", calls.looks_at, calls.check, calls.ids, reads_loose=True),
+    Rule("gone", named_files.looks_at, named_files.check, named_files.ids, named_files.depends_on),
     Rule(QUOTE, quotes.looks_at, quotes.check, quotes.ids, compare=quotes.compare),
     Rule(DETAIL, details.looks_at, details.check, details.ids, details.depends_on, details.compare),
     Rule(NUMBER, numbers.looks_at, numbers.check, numbers.ids),

@@ -107,7 +107,9 @@ def _changed_value(
     is_loose = mention.is_loose or said[was].spelled.is_loose or any(each.is_loose for each in (old, *alike))
     # A flag's zero mostly stands for "not given", and the real default is then set elsewhere.
     may_be_unset = own.startswith("--") and new in (["0"], ["0.0"], ['""'])
-    is_proof = is_claim and old.role and len(new) == 1 and not may_be_unset
+    # So does a default of `None`, often enough.
+    is_unset = may_be_unset or (new == ["None"] and old.role != Role.CONSTANT)
+    is_proof = is_claim and old.role and len(new) == 1 and not is_unset
     said_now = f"`{own}` is now {' or '.join(new)}, not {old.spelling}"
     rewrites: tuple[Rewrite, ...] = ()
     state = " ".join(new)

@@ -14,7 +14,7 @@ from stilltrue.codebase.literals.manifests import (
     package_version,
     toolchain_version,
 )
-from stilltrue.codebase.literals.roles import is_source
+from stilltrue.codebase.literals.roles import is_sample, is_source
 from stilltrue.masking import may_be_credential
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
@@ -87,6 +87,8 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     f"{subject} is now {new}, not {mention.text}",
                     path,
                     step_of_present(code, path, window.first, at),
+                    # An example has needs of its own.
+                    is_weak=mention.terms[0] == versions.TOOLCHAIN and is_sample(f"{context.home.folder}/"),
                     state=new,
                     rewrites=()
                     if _says_more(context.note, mention)

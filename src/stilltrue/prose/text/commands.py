@@ -53,6 +53,11 @@ def is_anothers_command(code: str) -> bool:
     return bool(_EVERYDAY.fullmatch(code.partition(" ")[0])) and not re.search(r"[|&;]| -- ", code)
 
 
+def program_of(code: str) -> str:
+    """The program that a span runs, or ""."""
+    return next((claim.terms[0] for claim in _commands(code, 0, len(code))), "")
+
+
 def commands_in(note: NoteParts) -> Iterator[Claim]:
     for start, end in note.spans():
         if flag := flag_in(note.text[start:end]):

@@ -43,6 +43,8 @@ def note_kind(note: Note, vault: Vault) -> NoteKind:
     records, living = (_longest(note.path, each) for each in (vault.config.records, vault.config.living))
     if len(records) > len(living):
         return NoteKind(True, "`records` in the vault's settings lists it")
+    if not living and cues.TEST_DATA.pattern.search(note.path.rpartition(".")[0].replace("_", "")):
+        return NoteKind(True, cues.TEST_DATA.meaning, cues.TEST_DATA)
     if is_instruction(note.path):
         return NoteKind(False, "agents take their instructions from it")
     if living and _overrules_cues(note.path, living):

@@ -7,7 +7,13 @@ from collections.abc import Callable, Collection, Container, Iterable
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from stilltrue.changes.commit_check import NOT_AS_MEANT, SAVED_BEFORE_HOOK, checking_editor, checking_hooks
+from stilltrue.changes.commit_check import (
+    NOT_AS_MEANT,
+    SAVED_BEFORE_HOOK,
+    checking_editor,
+    checking_hooks,
+    hooks_folder,
+)
 from stilltrue.changes.pathspecs import pathspecs
 from stilltrue.changes.plan import Move
 from stilltrue.errors import StilltrueError
@@ -97,11 +103,12 @@ def commit_paths(
             paths = _stage_moves(checkout, wanted, moves) if whole_index else _stage(checkout, wanted)
             if not paths and not allow_empty:
                 return Committed(None)  # someone else committed our bytes
-            only = None if whole_index else paths
+            only, hooks = None if whole_index else paths, hooks_folder(checkout)
             # What is refused twice is no race, but the work of the user's own hook or filter.
-            editor = checking_editor(checkout, only) if refused.count((NOT_AS_MEANT, paths)) < 2 else None
+            checks_content = refused.count((NOT_AS_MEANT, paths)) < 2
+            editor = checking_editor(checkout, only, hooks) if checks_content else None
             checks_hooks = refused.count((SAVED_BEFORE_HOOK, paths)) < 2
-            with checking_hooks(checkout, only) if checks_hooks else nullcontext(()) as options:
+            with checking_hooks(checkout, only, hooks) if checks_hooks else nullcontext(()) as options:
                 if whole_index:
                     refuse_staged(checkout, _with_composed(wanted))
                 if not wanted.issubset(ready()):

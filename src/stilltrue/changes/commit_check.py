@@ -20,20 +20,19 @@ SAVED_BEFORE_HOOK = "a file changed just before the pre-commit hook"
 _STAGED = ("diff", "--cached", "-z", "--no-renames", "--no-relative", "--no-abbrev", "--no-color")
 
 
-def checking_editor(checkout: Checkout, paths: list[str] | None) -> str:
+def checking_editor(checkout: Checkout, paths: list[str] | None, hooks: Path) -> str:
     """Return a command for GIT_EDITOR that passes only a commit of `paths` as they are on disk now.
 
     With `paths` None, it passes only what is staged now.
     """
-    detail = "--name-only" if _has_pre_commit_hook(checkout) else "--raw"
+    detail = "--name-only" if _has_pre_commit_hook(checkout, hooks) else "--raw"
     # Git adds the message's file as an argument, which the last word swallows.
     return f"{_comparison(checkout, paths, detail, NOT_AS_MEANT)}; true"
 
 
 @contextmanager
-def checking_hooks(checkout: Checkout, paths: list[str] | None) -> Iterator[tuple[str, ...]]:
+def checking_hooks(checkout: Checkout, paths: list[str] | None, own: Path) -> Iterator[tuple[str, ...]]:
     """Yield the options that have git compare the content before `pre-commit`, and run the user's hooks."""
-    own = _hooks_folder(checkout)
     if not os.access(own / "pre-commit", os.X_OK):
         yield ()
         return
@@ -72,10 +71,10 @@ def _if_staged_alone(checkout: Checkout, paths: list[str], listing: tuple[str, .
         return run(*listing)
 
 
-def _hooks_folder(checkout: Checkout) -> Path:
+def hooks_folder(checkout: Checkout) -> Path:
     return checkout.git.folder / checkout.git.text("rev-parse", "--git-path", "hooks")
 
 
-def _has_pre_commit_hook(checkout: Checkout) -> bool:
-    git, script = checkout.git, _hooks_folder(checkout) / "pre-commit"
+def _has_pre_commit_hook(checkout: Checkout, hooks: Path) -> bool:
+    git, script = checkout.git, hooks / "pre-commit"
     return os.access(script, os.X_OK) or bool(git.ask("config", "--get-regexp", r"^hook\.", "^pre-commit$"))

@@ -1,9 +1,9 @@
 """The git checkout that holds a vault, which may be a subfolder of it. Reading only."""
 
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from stilltrue.git.location import Location, checkout_around, repository_at
 from stilltrue.git.log import Commit, read_changes
@@ -20,6 +20,12 @@ _OPERATIONS = {
 }
 
 
+class TreeEntry(NamedTuple):
+    mode: str
+    kind: str
+    id: str
+
+
 class Checkout:
     """Paths go in and come out relative to the vault."""
 
@@ -28,6 +34,7 @@ class Checkout:
         self.git, self.location, self.tip = Git(vault_root), location, tip
         self.top, self.git_dir = location
         self.prefix = "" if vault_root == self.top else vault_root.relative_to(self.top).as_posix() + "/"
+        self._listing: tuple[str, dict[str, TreeEntry]] = ("", {})
 
     @classmethod
     def around(cls, vault_root: Path) -> "Checkout | None":
@@ -59,10 +66,12 @@ class Checkout:
 
     def branch(self) -> str | None:
         """In full, as refs/heads/main. None where HEAD is detached."""
-        return self.git.ask("symbolic-ref", "--quiet", "HEAD")
+        plain = self.location.plain_head()
+        return plain.branch if plain else self.git.ask("symbolic-ref", "--quiet", "HEAD")
 
     def head(self) -> str | None:
-        return self.git.ask("rev-parse", "--verify", "--quiet", self.tip)
+        plain = self.location.plain_head() if self.tip == "HEAD" else None
+        return plain.commit if plain else self.git.ask("rev-parse", "--verify", "--quiet", self.tip)
 
     def uncommitted(self) -> dict[str, str]:
         """The two-letter status of each file that differs from HEAD or is untracked."""
@@ -93,19 +102,29 @@ class Checkout:
         links = tuple(f"{folder}/" for folder in folders_of(paths) if (self.git.folder / folder).is_symlink())
         return found + self.git.ignored(path for path in paths if not path.startswith(links))
 
+    def committed(self) -> Mapping[str, TreeEntry]:
+        """Each file, link and submodule of the last commit. Git lists them again whenever HEAD has moved."""
+        head = self.head()
+        if head is None:
+            return {}
+        listed, entries = self._listing
+        if listed != head:
+            rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-rz", head))
+            entries = {path: TreeEntry(*details.split()) for details, _, path in rows}
+            self._listing = head, entries
+        return entries
+
     def committed_blobs(self) -> dict[str, str]:
         try:
-            rows = [row.partition("\t") for row in self.git.fields("ls-tree", "-rz", self.tip)]
+            return {path: entry.id for path, entry in self.committed().items()}
         except GitError:
-            return {}  # no commit yet
-        return {path: details.split()[2] for details, _, path in rows}
+            return {}
 
     def submodules(self) -> dict[str, str]:
         """The commit that is recorded for each submodule, by its folder."""
-        if not (self.top / ".gitmodules").exists() or not self.head():
+        if not (self.top / ".gitmodules").exists():
             return {}
-        rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-rdz", self.tip))
-        return {folder: details.split()[2] for details, _, folder in rows if details.split()[1] == "commit"}
+        return {folder: entry.id for folder, entry in self.committed().items() if entry.kind == "commit"}
 
     def read(self, blob: str | None) -> bytes | None:
         found = self.git.read(blob) if blob else None

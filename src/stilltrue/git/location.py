@@ -1,8 +1,14 @@
 """Where a repository keeps its files. Finding that starts no process, as there may be dozens to find."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
+
+
+class Head(NamedTuple):
+    branch: str  # in full, as refs/heads/main
+    commit: str
 
 
 class Location(NamedTuple):
@@ -29,6 +35,22 @@ class Location(NamedTuple):
         """The commits whose parents this clone lacks. Empty for a whole clone."""
         file = self.shared / "shallow"
         return file.read_bytes() if file.is_file() else b""
+
+    def plain_head(self) -> Head | None:
+        """The branch and its commit now, if each is a file, as after any commit. Else only git can tell.
+
+        Git replaces these files whole. Another user's repository is left to git, which may refuse it.
+        """
+        try:
+            owners = {path.stat().st_uid for path in (self.root, self.git_dir)}
+            named = re.fullmatch(rb"ref: (refs/heads/\S+)\n", (self.git_dir / "HEAD").read_bytes())
+            if not named or owners != {os.geteuid()}:
+                return None
+            branch = os.fsdecode(named[1])
+            commit = re.fullmatch(rb"([0-9a-f]{40}|[0-9a-f]{64})\n", (self.shared / branch).read_bytes())
+        except (OSError, ValueError):
+            return None
+        return Head(branch, commit[1].decode()) if commit else None
 
 
 def repository_at(folder: Path) -> Location | None:

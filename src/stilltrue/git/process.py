@@ -86,6 +86,8 @@ class Git:
 
     @cached_property
     def object_format(self) -> str:
+        if (location := repository_at(self.folder)) and (head := location.plain_head()):
+            return "sha1" if len(head.commit) == 40 else "sha256"
         return self.ask("rev-parse", "--show-object-format") or "sha1"
 
     def blob_id(self, data: bytes) -> str:

@@ -80,9 +80,7 @@ def _shared_settings(vault: Vault, names: list[str]) -> dict[str, bytes]:
 def _committed(checkout: Checkout) -> tuple[dict[str, str], set[str]]:
     """The blob of each plain file, and the symlinks."""
     files, links = {}, set()
-    for row in checkout.git.fields("ls-tree", "-rz", "HEAD") if checkout.head() else ():
-        details, _, path = row.partition("\t")
-        mode, kind, blob = details.split()
+    for path, (mode, kind, blob) in checkout.committed().items():
         if mode == _LINK_MODE:
             links.add(composed(path))
         elif kind == "blob":

@@ -60,9 +60,5 @@ class VaultLinks:
 def _has_obsidian_settings(vault: Vault, committed: bool) -> bool:
     """A report that clones share goes by the last commit, since only some may have the folder."""
     if committed and vault.checkout:
-        return bool(
-            vault.checkout.git.ask(
-                "rev-parse", "--verify", "--quiet", f"HEAD:{vault.checkout.prefix}.obsidian"
-            )
-        )
+        return any(path.partition("/")[0] == ".obsidian" for path in vault.checkout.committed_blobs())
     return (vault.root / ".obsidian").is_dir()

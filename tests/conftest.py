@@ -19,7 +19,7 @@ _INHERITED = ("GIT_", "XDG_", "STILLTRUE_", "CLAUDE_", "GITHUB_")
 # With `maintenance.auto` on, each commit starts a second process only to learn that `gc.auto` is 0.
 _GIT_SETTINGS = (
     "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
-    "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+    "[gc]\nauto = 0\n[maintenance]\nauto = false\n[core]\nfsync = none\n"
 )
 
 settings.register_profile(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 from textwrap import dedent
@@ -10,6 +11,8 @@ from click.testing import CliRunner
 
 from stilltrue.cli.main import stilltrue
 from stilltrue.vault.note import parse_note
+
+_NEW_REPOSITORIES = {}
 
 
 class Folder:
@@ -27,7 +30,22 @@ class Folder:
         return done.stdout.strip()
 
     def init(self):
-        self.git("init", "-q")
+        """The first `git init` with these settings is real, and the rest are copies, which cost less."""
+        settings = Path.home() / ".gitconfig"
+        variables = frozenset((name, os.environ[name]) for name in os.environ if name.startswith("GIT_"))
+        key, git_dir = (settings.is_file() and settings.read_bytes(), variables), self.path / ".git"
+        if git_dir.exists():
+            self.git("init", "-q")
+        elif key in _NEW_REPOSITORIES:
+            git_dir.mkdir()
+            for name, content in _NEW_REPOSITORIES[key].items():
+                (git_dir / name).mkdir() if content is None else (git_dir / name).write_bytes(content)
+        else:
+            self.git("init", "-q")
+            _NEW_REPOSITORIES[key] = {
+                path.relative_to(git_dir): path.read_bytes() if path.is_file() else None
+                for path in sorted(git_dir.rglob("*"))
+            }
         return self
 
     def clone(self, path, *options):
@@ -47,8 +65,8 @@ class Folder:
     def commit(self, files=None, message="Change", day=None):
         self.write(files or {})
         self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message, day=day)
-        return self.git("rev-parse", "HEAD")
+        summary = self.git("-c", "core.abbrev=no", "commit", "--allow-empty", "-m", message, day=day)
+        return re.search(r" ([0-9a-f]{40,})\] ", summary)[1]
 
     def read(self, name):
         return (self.path / name).read_bytes().decode()

@@ -7,16 +7,19 @@ def tell(world, before, text, after, path="Note.md"):
     """Returns the commit of the change."""
     world.code.commit(before, day="2025-01-01")
     world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")
-    world.vault.commit({path: text}, day="2025-01-10")
+    written = world.vault.commit({path: text}, day="2025-01-10")
     commit = world.code.commit(after, "Rework it", day="2025-02-01")
-    world.told = _state(world)
+    world.told = (commit, written)
     return commit
 
 
-def _state(world):
-    return [
-        (each.git("rev-parse", "HEAD"), each.git("status", "--short")) for each in (world.code, world.vault)
-    ]
+def _is_as_told(world):
+    """Whether each repo is at the story's last commit, with no edit."""
+    for folder, commit in zip((world.code, world.vault), getattr(world, "told", ()), strict=False):
+        first, *rest = folder.git("status", "--porcelain=v2", "--branch").splitlines()
+        if first != f"# branch.oid {commit}" or not all(line.startswith("#") for line in rest):
+            return False
+    return hasattr(world, "told")
 
 
 def doubts(world, *args):
@@ -25,7 +28,7 @@ def doubts(world, *args):
     While the story is as it was told, `impact` must find the same in its last commit.
     """
     found = [doubt for note in world.json("audit", *args)["notes"] for doubt in note["doubts"]]
-    if not args and getattr(world, "told", None) == _state(world):
+    if not args and _is_as_told(world):
         mentions = world.json("impact", "HEAD~1", "HEAD", "--repo", "code", "--limit", "0")["mentions"]
         in_diff = [each["doubt"] for each in mentions if each["doubt"] and not each["record"]]
         assert _comparable(in_diff) == _comparable(found)

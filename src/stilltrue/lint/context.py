@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
-from stilltrue.prose.citations import citations
+from stilltrue.prose.citations import citations_in
 from stilltrue.prose.text.history import is_history
 from stilltrue.twins.groups import TwinGroup, twin_groups
 from stilltrue.vault.links.relations import Relation, relations
@@ -60,9 +60,8 @@ class LintContext:
     def citing_lines(self) -> dict[str, list[int]]:
         """For each current note with no anchors, the line of each of its references to a line of code."""
         notes = [note for note in self.current if not note.get("code_refs")]
-        return self._remembered(
-            "citing lines", notes, lambda note: [cited.line for cited in citations(note) if cited.ranges]
-        )
+        found = citations_in(notes, self.vault.cache)
+        return {path: [each.line for each in cited if each.ranges] for path, cited in found.items()}
 
     @cached_property
     def succession(self) -> Succession:

@@ -1,13 +1,15 @@
 """References to code in a note's prose, such as `queue.rs:10-20` and `queue.py::drain`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from stilltrue.cache import Cache, digest
 from stilltrue.codebase.roles import CODE_SUFFIXES, is_code_file
 from stilltrue.patterns import regex
 from stilltrue.vault.body import prose
 from stilltrue.vault.note import Note
+from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 Lines = tuple[int, int]  # the first and the last
@@ -87,6 +89,14 @@ def citations(note: Note, citable: str = "") -> list[Citation]:
             headings[len(heading[1])] = files[0] if len(set(files)) == 1 else ""
         offset += len(line) + 1
     return found
+
+
+def citations_in(notes: Iterable[Note], cache: Cache) -> dict[str, list[Citation]]:
+    """Those of each note, by its path. They are cached."""
+    by_path = {note.path: note for note in notes}
+    keys = {path: digest("citations", note.data) for path, note in by_path.items()}
+    rows = remembered_each(cache, keys, lambda path: [*map(tuple, citations(by_path[path]))])
+    return {path: [*map(Citation._make, found)] for path, found in rows.items()}
 
 
 def citable_text(note: Note) -> str:

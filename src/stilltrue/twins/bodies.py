@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from functools import cache
+from heapq import nsmallest
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -105,15 +107,16 @@ def _words(text: str) -> list[str]:
 
 
 def _phrases(words: list[str]) -> set[int]:
-    runs = zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)
-    return set(map(crc32, map(str.encode, map(" ".join, runs))))
+    encoded = " ".join(words).encode().split()
+    runs = zip(*(encoded[start:] for start in range(_PHRASE_WORDS)), strict=False)
+    return set(map(crc32, map(b" ".join, runs)))
 
 
 def _sample(text: str) -> _Sample:
     words = _words(text)
-    telling = [
+    telling = (
         (word, count)
         for word, count in Counter(words).most_common()
         if (len(word) > 2 or not word.isascii()) and word not in _COMMON and not word.isdecimal()
-    ]
-    return _Sample(sorted(_phrases(words))[:_SAMPLED_PHRASES], dict(telling[:_SAMPLED_WORDS]))
+    )
+    return _Sample(nsmallest(_SAMPLED_PHRASES, _phrases(words)), dict(islice(telling, _SAMPLED_WORDS)))

@@ -1,7 +1,7 @@
 """Reading the words around a reference for hints at the code that it means."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from stilltrue.codebase.roles import is_code_file
@@ -37,8 +37,8 @@ class Clues(NamedTuple):
     repo: str | None = None  # as in `api:src/queue.rs:10`
 
 
-def read_clues(note: Note, cited: list[Citation], repos: Container[str]) -> list[Clues]:
-    """Collect the hints for each citation. `repos` are the repos' names, which are no names in the code."""
+def clue_reader(note: Note, cited: list[Citation], repos: Container[str]) -> Callable[[Citation], Clues]:
+    """What collects a citation's hints. `repos` are the repos' names, which are no names in the code."""
     parts, position = [], 0
     text = citable_text(note)
     for citation in cited:
@@ -46,7 +46,7 @@ def read_clues(note: Note, cited: list[Citation], repos: Container[str]) -> list
         parts += [text[position : citation.start], re.sub("[^`]", "\0", text[citation.start : citation.end])]
         position = citation.end
     text = "".join(parts) + text[position:]
-    return [_clues(text, citation, repos) for citation in cited]
+    return lambda citation: _clues(text, citation, repos)
 
 
 def _clues(text: str, citation: Citation, repos: Container[str]) -> Clues:

@@ -1,18 +1,20 @@
 """Planning `migrate refs`: the anchors to add, and the references to skip with the reason."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from math import inf
 from typing import Any
 
+from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError, TextError
 from stilltrue.git.process import GitError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.migrate.refs.adding import add_anchors
 from stilltrue.migrate.refs.anchoring import new_anchors
-from stilltrue.migrate.refs.clues import read_clues
+from stilltrue.migrate.refs.clues import clue_reader
 from stilltrue.migrate.refs.code_log import CodeLog
 from stilltrue.migrate.refs.resolution import date_all, resolve_all
 from stilltrue.migrate.refs.resolving import NoteResolver, Resolved, Unresolved
@@ -22,7 +24,7 @@ from stilltrue.paths import file_name
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.binding.dating import Moment, unreadable_date
 from stilltrue.prose.binding.places import RepoFinder
-from stilltrue.prose.citations import citations
+from stilltrue.prose.citations import citations_in
 from stilltrue.vault.anchors import WATCH_LEVELS
 from stilltrue.vault.note import Note, conflict_line
 from stilltrue.vault.projects import Projects
@@ -79,29 +81,37 @@ def plan_refs(
 
 def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
     """The notes in which `plan_refs` would skip every reference. Empty if this machine has no code."""
-    cited = {path: citations(vault.note(path)) for path in paths}
+    cited = citations_in(map(vault.note, paths), vault.cache)
     moments = date_all(vault, repos, cited, no_progress)
     try:
         places, _ = _places(vault, repos, Projects(vault.managed_notes()), Selection(cited, [], []), moments)
     except StilltrueError:
         return set()
 
-    def cost(reference: Reference) -> float:
-        """Rank small files first, since one reference that resolves settles the question."""
-        found = (
-            (log.repo.judged, path) for log in places.all for path in log.paths_named(reference.citation.file)
-        )
+    @cache
+    def size(name: str) -> float:
+        """Small files are tried first, since one reference that resolves settles the question."""
+        found = ((log.repo.judged, path) for log in places.all for path in log.paths_named(name))
         with suppress(TextError, GitError):
-            return sum(len(source.data) for tip, path in found if (source := tip.source(path))) or inf
+            sizes = [len(source.data) for tip, path in found if (source := tip.source(path))]
+            return sum(sizes) * bool(language_of(name)) if sizes else inf
         return inf
 
-    def resolves(note: Note) -> bool:
-        clues = read_clues(note, cited[note.path], places.by_name)
-        references = list(map(Reference, cited[note.path], clues, moments[note.path]))
-        outcomes = map(NoteResolver(note, references, places).resolve, sorted(references, key=cost))
-        return not conflict_line(note.text) and any(isinstance(outcome, Resolved) for outcome in outcomes)
+    def outcomes(note: Note) -> Iterator[Resolved | Unresolved]:
+        """File by file. Only a bare `:10`, which comes last, depends on the references to other files."""
+        dated, by_file = [*zip(cited[note.path], moments[note.path], strict=True)], defaultdict(list)
+        for citation, moment in dated:
+            by_file[file_name(citation.file)].append((citation, moment))
+        clues = cache(clue_reader(note, cited[note.path], places.by_name))
+        for name in sorted(by_file, key=lambda name: (size(name), not name)):
+            references = [Reference(each, clues(each), at) for each, at in (by_file[name] if name else dated)]
+            own = (each for each in references if name or not each.citation.file)
+            yield from map(NoteResolver(note, references, places, one_is_enough=True).resolve, own)
 
-    found = repos.spread(resolves, [*map(vault.note, paths)], 10, no_progress, "")
+    def resolves(note: Note) -> bool:
+        return not conflict_line(note.text) and any(isinstance(each, Resolved) for each in outcomes(note))
+
+    found = repos.spread(resolves, [*map(vault.note, paths)], None, no_progress, "")
     skipped = {path for path, has_one in zip(paths, found, strict=True) if not has_one}
     lacks_code = len(skipped) == len(paths) and [repo.root for repo in repos.all] == [vault.root]
     return set() if lacks_code else skipped

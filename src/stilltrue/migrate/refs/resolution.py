@@ -11,7 +11,7 @@ from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.errors import TextError
 from stilltrue.forking import forked_map
-from stilltrue.migrate.refs.clues import Clues, read_clues
+from stilltrue.migrate.refs.clues import Clues, clue_reader
 from stilltrue.migrate.refs.code_log import CodeLog
 from stilltrue.migrate.refs.resolving import NoteResolver, Resolved, Unresolved
 from stilltrue.migrate.refs.version_choice import Reference
@@ -40,7 +40,7 @@ def date_all(
         moments, _ = moments_of(origins_in(log) if log else None, vault.note(path), places)
         return [(*moment[:-1], list(map(str, moment.days))) for moment in moments]
 
-    found = repos.spread(dated, list(cited), _LEAST_SHARE, progress, "Dating references")
+    found = repos.spread(dated, list(cited), None, progress, "Dating references")
     return {
         path: [Moment._make((*row, tuple(map(date.fromisoformat, days)))) for *row, days in rows]
         for path, rows in zip(cited, found, strict=True)
@@ -58,7 +58,8 @@ def resolve_all(
     """Find the code of each citation, or why it cannot be told. The result is by the note's path."""
 
     def clues_of(path: str) -> list[tuple[Any, ...]]:
-        return list(map(tuple, read_clues(vault.note(path), cited[path], places.by_name)))
+        clues = clue_reader(vault.note(path), cited[path], places.by_name)
+        return [tuple(clues(citation)) for citation in cited[path]]
 
     references = {
         path: list(map(Reference, cited[path], map(Clues._make, clues), moments[path]))

@@ -60,7 +60,15 @@ class _UnresolvedError(Exception):
 class NoteResolver:
     """Resolves the references of one note, where each may help to place the others."""
 
-    def __init__(self, note: Note, references: list[Reference], places: RepoFinder[CodeLog]) -> None:
+    def __init__(
+        self,
+        note: Note,
+        references: list[Reference],
+        places: RepoFinder[CodeLog],
+        one_is_enough: bool = False,
+    ) -> None:
+        """`one_is_enough` is for asking only whether any of them resolves."""
+        self._one_is_enough = one_is_enough
         self._note, self._places, self._home = note, places, places.home(note)
         self._together: dict[tuple[str, Moment], list[Reference]] = defaultdict(list)
         for reference in references:
@@ -142,7 +150,7 @@ class NoteResolver:
         if key not in self._readings:
             namesakes = self._together[file_name(place.path), reference.moment]
             group = [each for each in namesakes if may_mean(each.citation.file, place, self._home)]
-            readings = read_together(group, place.log, place.path)
+            readings = read_together(group, place.log, place.path, self._one_is_enough)
             self._readings[key] = dict(zip(group, readings, strict=True)) if readings else {}
         return self._readings[key].get(reference)
 

@@ -21,8 +21,13 @@ class Reference(NamedTuple):
     moment: Moment
 
 
-def read_together(references: list[Reference], log: CodeLog, path: str) -> list[Interpretation] | None:
-    """Read references of one date against the version that fits best. None if the file was not there."""
+def read_together(
+    references: list[Reference], log: CodeLog, path: str, one_is_enough: bool = False
+) -> list[Interpretation] | None:
+    """Read references of one date against the version that fits best. None if the file was not there.
+
+    Where `one_is_enough`, no other version is read once a sentence confirms a symbol in the likely one.
+    """
     moment = references[0].moment
     likely = list(islice(log.likely(path, moment), _MOST_LIKELY_VERSIONS + 1))
     likely = likely or log.later(path, moment)[:1]
@@ -34,7 +39,8 @@ def read_together(references: list[Reference], log: CodeLog, path: str) -> list[
 
     rivals = list(map(readings, likely))
     best = contender = max(rivals, key=_merit)
-    if _may_be_overruled(references, best):
+    is_settled = one_is_enough and any(each.symbols and each.support for each in best)
+    if not is_settled and _may_be_overruled(references, best):
         contender = max([best, *map(readings, log.nearby(path, moment))], key=_merit)
     if _outweighs(contender, best):
         best, rivals = contender, []

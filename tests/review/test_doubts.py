@@ -9,7 +9,7 @@ import pytest
 
 from stilltrue.cache import Cache
 from stilltrue.config import read_vault_config
-from stilltrue.prose.engine import possible_ids
+from stilltrue.prose.engine import ids_and_sentences
 from stilltrue.review.merging import merge_note
 from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.vault import Vault
@@ -168,7 +168,7 @@ def test_every_kind_of_doubt_has_an_id_that_the_note_alone_can_give(world):
     world.code.commit({"a.py": after, "lib/b.py": None})
     found, vault = doubts(world), Vault(world.vault.path, Cache())
     assert {"value", "signature", "gone", "path_gone"} <= {doubt["kind"] for doubt in found}
-    assert {doubt["id"] for doubt in found} <= possible_ids(vault.note("a.md"), vault.cache)
+    assert {doubt["id"] for doubt in found} <= dict(ids_and_sentences(vault.note("a.md"), vault.cache)).keys()
 
 
 def test_what_a_person_keeps_in_dismissed_stays(world):

@@ -10,6 +10,7 @@ from stilltrue.cli.editor import edit_at
 from stilltrue.cli.review import screen
 from stilltrue.cli.review.pages import fix_list_lines
 from stilltrue.errors import StilltrueError
+from stilltrue.prose import audit
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fixes import Fix, TextEdit
 from stilltrue.review.items import ReviewItem
@@ -50,6 +51,39 @@ def test_each_key_answers_one_sentence_and_all_make_one_commit(world, line_end):
     assert (world.vault.path / "a.md").read_bytes().endswith(fixed.encode()) and status(world) != "stale"
     assert world.vault.git("rev-parse", "HEAD~") == head and not world.vault.git("status", "--porcelain")
     assert world.json("reconcile")["commit"] is None
+
+
+def test_a_key_judges_only_what_changed_or_was_in_doubt(world, monkeypatch):
+    flagged(world, {"a.md": "See `a.py` and `Queue::push`.\n\n" + LIMITS})
+    world.run("audit", exit_code=1)
+    asked, against = [], audit._against
+    monkeypatch.setattr(audit, "_against", lambda *given: asked.append(given[1].text) or against(*given))
+    assert "1 note left" in world.run("review", input="k\na\nq\n").stdout and asked == []
+    world.run("audit", exit_code=1)
+    asked.clear()
+    assert "1 corrected; 0 notes left" in world.run("review", input="f\nf\n").stdout
+    assert "MAX_BATCH" in asked and not {"a.py", "Queue::push"} & set(asked)
+    assert world.json("reconcile")["commit"] is None
+
+
+@pytest.mark.parametrize(
+    ("edit", "next_page"),
+    [
+        ("s/^`MAX_RETRIES` is 3./One.\\n\\nTwo./", "drain_all"),
+        ("s/^`MAX_RETRIES` is 3./## Changelog/", "0 notes left"),
+        ("s/^status: stale/&\\nrecord: true/", "0 notes left"),
+    ],
+)
+def test_after_an_edit_the_review_agrees_with_a_fresh_run(world, monkeypatch, edit, next_page):
+    flagged(world, {"a.md": LIMITS})
+    editor(
+        world, monkeypatch, "ed", f'for f; do :; done; sed \'{edit}\' "$f" > "$0.new"; cat "$0.new" > "$f"'
+    )
+    shown = world.run("review", input="e\nq\n").stdout
+    assert next_page in shown.partition("[q] quit")[2]
+    marked = world.vault.read("a.md")
+    world.run("reconcile")
+    assert world.vault.read("a.md") == marked
 
 
 def test_a_skipped_sentence_keeps_its_mark(world):

@@ -8,6 +8,7 @@ from stilltrue.changes.plan import Change, Plan, contents
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import StilltrueError
 from stilltrue.progress import Progress, no_progress
+from stilltrue.prose.edited_notes import EditedNotes
 from stilltrue.prose.fixes import apply_fixes
 from stilltrue.review.acceptance import unwatched_warnings
 from stilltrue.review.items import ReviewItem, Subject, accepted_doubts, is_accepted, review_items
@@ -20,22 +21,25 @@ from stilltrue.workspace import Workspace
 
 
 def list_items(
-    workspace: Workspace, paths: Sequence[str], progress: Progress = no_progress
+    workspace: Workspace, edited: EditedNotes, paths: Sequence[str], progress: Progress = no_progress
 ) -> dict[str, list[ReviewItem]]:
     """List what there is to decide in each of these notes. One that cannot be read is left out."""
     vault, repos = workspace.vault, workspace.repos
-    report = judge_notes(vault, repos, [*map(vault.note, paths)], progress=progress)
+    report = judge_notes(vault, repos, [*map(vault.note, paths)], progress=progress, edited=edited)
     return {judged.note.path: review_items(judged, repos) for judged in report.notes}
 
 
-def judged_note(workspace: Workspace, path: str) -> JudgedNote:
+def judged_note(workspace: Workspace, edited: EditedNotes, path: str) -> JudgedNote:
     """Judge one note as it is on the disk now. The others are read again only for a write."""
     workspace.vault = workspace.vault.rereading([path])
-    return _judged(workspace.vault, workspace.repos, [path])[0]
+    return _judged(workspace.vault, workspace.repos, edited, [path])[0]
 
 
 def settle_items(
-    workspace: Workspace, true: Mapping[str, Collection[Subject]], fixed: Sequence[ReviewItem] = ()
+    workspace: Workspace,
+    edited: EditedNotes,
+    true: Mapping[str, Collection[Subject]],
+    fixed: Sequence[ReviewItem] = (),
 ) -> Outcome:
     """Make the fixes that were shown, accept what was called true, and bring the marks up to date.
 
@@ -43,9 +47,12 @@ def settle_items(
     """
     with locked(workspace) as writer:
         vault, repos = workspace.vault, workspace.repos
-        edits = _with_fixes(vault, repos, fixed)
+        edits = _with_fixes(vault, repos, edited, fixed)
         later = vault.after(contents(edits)) if edits else vault
-        notes = [_accepting(each, true[each.note.path], later, repos) for each in _judged(later, repos, true)]
+        notes = [
+            _accepting(each, true[each.note.path], later, repos)
+            for each in _judged(later, repos, edited, true)
+        ]
         marks, problems = plan_notes(later, repos, notes)
         if problems:
             raise StilltrueError("Not done:" + listed(f"{problem}." for problem in problems))
@@ -56,17 +63,17 @@ def settle_items(
     return outcome
 
 
-def _judged(vault: Vault, repos: Repos, paths: Collection[str]) -> list[JudgedNote]:
-    report = judge_notes(vault, repos, [*map(vault.note, paths)])
+def _judged(vault: Vault, repos: Repos, edited: EditedNotes, paths: Collection[str]) -> list[JudgedNote]:
+    report = judge_notes(vault, repos, [*map(vault.note, paths)], edited=edited)
     if unread := set(paths) - {judged.note.path for judged in report.notes}:
         raise StilltrueError(f"{next(each for each in report.problems if each.path in unread)}.")
     return report.notes
 
 
-def _with_fixes(vault: Vault, repos: Repos, shown: Sequence[ReviewItem]) -> list[Change]:
+def _with_fixes(vault: Vault, repos: Repos, edited: EditedNotes, shown: Sequence[ReviewItem]) -> list[Change]:
     """Find each shown fix again in the note as it is now, and make it there."""
     changes = []
-    for judged in _judged(vault, repos, {item.note.path: None for item in shown}):
+    for judged in _judged(vault, repos, edited, {item.note.path: None for item in shown}):
         note, items, fixes = judged.note, review_items(judged, repos), []
         for wanted in (item for item in shown if item.note.path == note.path):
             if (same := next(filter(wanted.has_same_fix, items), None)) is None:

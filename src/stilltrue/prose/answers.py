@@ -19,9 +19,10 @@ from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.paths import file_name
-from stilltrue.progress import Progress
+from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dates import Dates
+from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.engine import words_for
@@ -76,6 +77,15 @@ class HistoryQuestions:
         oldest = code.tip if time is None else code.step_at(time)
         read_ahead(self._repos, [code], lambda _: oldest, progress)
         return Lineage(code, about.path, about.parts, oldest)
+
+    def dated(self, note: Note, chosen: list[Mention] | None = None) -> dict[Mention, Moment]:
+        return self._dates.of(note, chosen)
+
+    def context_of(self, note: Note, dated: dict[Mention, Moment]) -> NoteContext:
+        """For a question whose answer is not to be cached."""
+        context = NoteContext(note, dated, self.places)
+        self._wanted.update(*map(words_for, dated))
+        return context if self._read_history([context], no_progress) else self.context_of(note, dated)
 
     def ask(
         self,

@@ -14,6 +14,7 @@ from stilltrue.prose.binding.targets import Touch, moved_rows, touches
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import MOVED, Doubt
+from stilltrue.prose.edited_notes import EditedNotes
 from stilltrue.prose.engine import WHOLE_NOTE, run_on_each
 from stilltrue.prose.fix_limits import without_fixes_to_plans
 from stilltrue.prose.harmless import weakened, why_harmless
@@ -57,6 +58,7 @@ def audit_notes(
     notes: Sequence[Note] | None = None,
     records: bool = False,
     progress: Progress = no_progress,
+    edited: EditedNotes | None = None,
 ) -> Audit:
     """Find the doubts of these notes, or of all. Records are read only when asked for."""
     problems = list(vault.problems) if notes is None else []
@@ -65,7 +67,8 @@ def audit_notes(
     kinds = {note.path: is_record(note, vault) for note in notes if not note.problem}
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
     questions = HistoryQuestions(vault, repos)
-    answers = questions.ask(chosen, _doubts, _moved, progress)
+    ask = partial(edited.ask, questions) if edited else questions.ask
+    answers = ask(chosen, _doubts, _moved, progress)
     audited, logs, model = [], NoteLogs(vault), ModelDoubts(vault, repos)
     unseen = UnseenMoves(vault, repos)
     for note in chosen:

@@ -49,13 +49,12 @@ def words_for(mention: Mention) -> tuple[str, ...]:
     return tuple([word for depends_on in sources for word in depends_on(mention)])
 
 
-def possible_ids(note: Note, cache: Cache, sentences: set[tuple[int, int]] | None = None) -> set[str]:
-    """The ids that a note's mentions, or those in some sentences, could give a doubt, whatever the code."""
+def ids_and_sentences(note: Note, cache: Cache) -> set[tuple[str, tuple[int, int]]]:
+    """The ids that a note's mentions could give a doubt, whatever the code, each with its sentence."""
     return {
-        doubt_id(rule.kind, about)
+        (doubt_id(rule.kind, about), mention.sentence)
         for passage in by_passage(read_mentions([note], cache, with_loose=True)[note.path]).values()
         for mention in passage
-        if sentences is None or mention.sentence in sentences
         for rule in rules_for(mention)
         for about in rule.ids(note.text, mention, passage)
     }

@@ -22,6 +22,7 @@ from stilltrue.verdicts.clone_state import absent_repo, why_behind
 if TYPE_CHECKING:
     from stilltrue.prose.audit import AuditedNote
     from stilltrue.prose.doubt import Doubt
+    from stilltrue.prose.edited_notes import EditedNotes
 
 
 class Doubting(NamedTuple):
@@ -52,7 +53,13 @@ class Doubter:
     """It reads the prose of these notes. Of any other it only takes the answer in."""
 
     def __init__(
-        self, vault: Vault, repos: Repos, history: StampHistory, notes: Sequence[Note], progress: Progress
+        self,
+        vault: Vault,
+        repos: Repos,
+        history: StampHistory,
+        notes: Sequence[Note],
+        progress: Progress,
+        edited: "EditedNotes | None" = None,
     ) -> None:
         self._vault, self._repos, self._history = vault, repos, history
         self._headings = LinkedHeadings(vault)
@@ -60,7 +67,7 @@ class Doubter:
         if notes:
             from stilltrue.prose.audit import audit_notes
 
-            audit = audit_notes(vault, repos, notes, progress=progress)
+            audit = audit_notes(vault, repos, notes, progress=progress, edited=edited)
             self.audited = {each.note.path: each for each in audit.notes}
 
     def judge(self, note: Note, reviewed: bool) -> Doubting:
@@ -106,7 +113,7 @@ class Doubter:
         keys, audited = stored | ticked, self.audited.get(note.path)
         if not keys or audited is None:
             return keys
-        from stilltrue.prose.engine import possible_ids
+        from stilltrue.prose.engine import ids_and_sentences
         from stilltrue.review.stateless_answers import completed
 
         found = [*audited.doubts, *audited.dismissed]
@@ -115,23 +122,24 @@ class Doubter:
         keys -= {lost for _, lost in audited.moves} - ids
         if audited.unchecked or ids.issuperset(map(id_of, keys)):
             return keys
-        ids |= possible_ids(note, self._vault.cache)
+        ids |= {each for each, _ in ids_and_sentences(note, self._vault.cache)}
         return {key for key in keys if id_of(key) in ids}
 
     def _unedited(self, note: Note, ids: set[str]) -> set[str]:
         """Return those of the reported doubts that no correction of the note can have ended."""
         if not ids:
             return ids
-        from stilltrue.prose.engine import possible_ids
+        from stilltrue.prose.engine import ids_and_sentences
         from stilltrue.review.callouts.sentences import still_quoted
 
-        mentioned = ids & possible_ids(note, self._vault.cache)
-        if not mentioned or not (sentences := set(still_quoted(note, self._vault.cache))):
+        cache = self._vault.cache
+        if not (places := {(each, at) for each, at in ids_and_sentences(note, cache) if each in ids}):
             return set()
         callout = "\n".join(callout_lines(note.text))
         if not callout or "Also in doubt" in callout:  # as release 0.3 wrote: not each sentence is quoted
-            return mentioned
-        return mentioned & possible_ids(note, self._vault.cache, sentences)
+            return {each for each, _ in places} if any(still_quoted(note, cache)) else set()
+        quoted = set(still_quoted(note, cache, {at for _, at in places}))
+        return {each for each, at in places if at in quoted}
 
     def _why_not_clear(self, note: Note, doubt_id: str, origin: StoredCause, is_same: bool) -> str:
         """`is_same` where the doubt is gone and its sentence is not: then the code should have come back."""

@@ -1,7 +1,7 @@
 """Judge every anchor of some notes, and their prose, with the reviewers' answers."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
@@ -19,6 +19,9 @@ from stilltrue.verdicts import baseline
 from stilltrue.verdicts.findings import INVALID
 from stilltrue.verdicts.judge import Judge
 from stilltrue.verdicts.parse_ahead import parse_ahead
+
+if TYPE_CHECKING:
+    from stilltrue.prose.edited_notes import EditedNotes
 
 Acceptance = Literal["reported", "current"]  # what the callout showed, or the code as it is
 
@@ -62,6 +65,7 @@ def judge_notes(
     accept: Acceptance | None = None,
     progress: Progress = no_progress,
     prose: bool = True,
+    edited: "EditedNotes | None" = None,
 ) -> Judgement:
     """Judge these notes, or all. Writes nothing. A report without `prose` is none to plan marks by."""
     problems = list(vault.problems) if notes is None else []
@@ -71,7 +75,7 @@ def judge_notes(
     anchored = [(note, [] if note.status in RETIRED_STATUSES else read_anchors(note)) for note in notes]
     parse_ahead(anchored, repos, worktree, vault.today)
     prose = prose and vault.config.prose
-    doubter = Doubter(vault, repos, judge.history, notes if prose else (), progress)
+    doubter = Doubter(vault, repos, judge.history, notes if prose else (), progress, edited)
     for note, anchors in progress(anchored, "Checking anchors"):
         if note.problem:
             problems.append(note.problem)

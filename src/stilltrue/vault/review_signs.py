@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from stilltrue.patterns import regex
-from stilltrue.vault.note import Note
+from stilltrue.vault.note import Note, plain_key
 
 REPORT, _VERSION = "stale_report", "v1:"
 QUOTE, DISMISSED = "stale_quote", "dismissed"
@@ -13,6 +13,7 @@ APPLY_FIXES, FIXES = "apply_fixes", "stale_fixes"  # the second checkbox, and th
 MARKS = ("stale_reason", QUOTE, "stale_since", "stale_from", REPORT, "still_true", APPLY_FIXES, FIXES)
 DOUBT_KEY = r"[0-9a-f]{8}(?:\.[0-9a-f]{4})?"  # a doubt's id, and its state if it has one
 DISMISSAL = regex(rf"(?<![^\s,])v1:({DOUBT_KEY})(?![^\s,])")
+_WRITTEN = frozenset({*MARKS, DISMISSED, "status", "code_refs", "verified", "anchor_problem"})
 CALLOUT_SIGN = "|stilltrue]"  # a text without it needs no search
 CALLOUT = regex(r"^> ?\[!warning\|stilltrue\].*(?:\n>.*)*", re.MULTILINE)
 _QUOTE_LINES = regex(rf"^{QUOTE}:.*(?:\n[ \t].*)*", re.MULTILINE)
@@ -28,6 +29,11 @@ def quoting_stretches(text: str) -> list[tuple[int, int]]:
     """Return the offsets of what `without_quotes` takes out."""
     signs = ((CALLOUT_SIGN, CALLOUT), (QUOTE, _QUOTE_LINES))
     return [found.span() for sign, pattern in signs if sign in text for found in pattern.finditer(text)]
+
+
+def unmarked_properties(note: Note) -> dict[str, object]:
+    """Less those that we write."""
+    return {key: value for key, value in note.properties.items() if plain_key(key) not in _WRITTEN}
 
 
 def is_answered(note: Note) -> bool:

@@ -4,12 +4,10 @@ from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
 from stilltrue.codebase.tracking.location import CodeLocation, sight
 from stilltrue.vault.anchors import Anchor, read_anchors
 from stilltrue.vault.documents import is_note
-from stilltrue.vault.note import parse_note, plain_key
-from stilltrue.vault.review_signs import CALLOUT, DISMISSED, MARKS
+from stilltrue.vault.note import parse_note
+from stilltrue.vault.review_signs import CALLOUT, DISMISSED, unmarked_properties
 from stilltrue.vault.vault import HYGIENE_NOTE, QUEUE_BASE
 from stilltrue.verdicts.findings import is_same_code
-
-_WRITTEN = frozenset({*MARKS, DISMISSED, "status", "code_refs", "verified", "anchor_problem"})
 
 
 def is_only_ours(anchor: Anchor, before: CodeLocation, now: CodeLocation) -> bool:
@@ -33,13 +31,7 @@ def _is_ours(anchor: Anchor, path: str, *snapshots: Snapshot) -> bool:
         return True
     if len(notes) < 2 or any(note.problem for note in notes):
         return False
-    old, new = (
-        (
-            {key: value for key, value in note.properties.items() if plain_key(key) not in _WRITTEN},
-            CALLOUT.sub("", note.body).strip(),
-        )
-        for note in notes
-    )
+    old, new = ((unmarked_properties(note), CALLOUT.sub("", note.body).strip()) for note in notes)
     return old == new and any(
         note.get(key) for note in notes for key in ("code_refs", "stale_reason", DISMISSED)
     )

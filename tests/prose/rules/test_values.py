@@ -1,7 +1,7 @@
 import pytest
 
 from stilltrue.cache import Cache
-from stilltrue.prose.engine import possible_ids
+from stilltrue.prose.engine import ids_and_sentences
 from stilltrue.vault.note import parse_note
 from tests.prose.story import doubts, edited, kinds, tell
 from tests.world import Folder
@@ -107,7 +107,9 @@ def test_values_as_rust_spells_them(world, sentence, old, new, now):
     edited(world, "q.rs", SETTINGS, sentence, old, new)
     found = doubts(world)
     assert [f"is now {now}" in each["now"] for each in found] == [True] * bool(now)
-    assert {each["id"] for each in found} <= possible_ids(parse_note("a.md", sentence.encode()), Cache())
+    assert {each["id"] for each in found} <= dict(
+        ids_and_sentences(parse_note("a.md", sentence.encode()), Cache())
+    ).keys()
 
 
 def test_the_next_item_of_a_list_is_no_value(world):

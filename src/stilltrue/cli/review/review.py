@@ -8,7 +8,6 @@ import click
 from stilltrue.actions.questions import open_questions
 from stilltrue.actions.queue import group_by_commit, list_queue
 from stilltrue.actions.review import commit_written
-from stilltrue.actions.review_items import list_items
 from stilltrue.cli.options import backend_option, no_commit_option, with_workspace
 from stilltrue.cli.output import progress, say, warn
 from stilltrue.cli.review.questions import ask_about_folders
@@ -56,8 +55,8 @@ def _walk(workspace: Workspace, entries: list[QueueEntry]) -> list[str]:
     paths = [
         entry.path for entry in sorted(dict.fromkeys(by_cause), key=lambda each: (each.tier, -each.links))
     ]
-    screen, items = Screen(), list_items(workspace, paths, progress)
-    walk = Walk(workspace, screen, {path: items.get(path, []) for path in paths})
+    screen = Screen()
+    walk = Walk(workspace, screen, paths)
     with screen.opened(), suppress(click.Abort, KeyboardInterrupt):
         walk.run()
     counts = Counter(walk.settled.values())

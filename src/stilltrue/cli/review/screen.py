@@ -118,7 +118,7 @@ class Screen:
                 message, key = f"There is more to read first. Then press `{key}` again.", _NEXT_PAGE[0]
             steps = {_DOWN: 1, _UP: -1, _NEXT_PAGE: room, _LAST_PAGE: -room}
             if not (step := sum(distance for keys, distance in steps.items() if key in keys)):
-                # A fix in a long note takes seconds, and keys that are pressed meanwhile are dropped.
+                # A fix in a long note takes a moment, and keys that are pressed meanwhile are dropped.
                 self._draw(page, rows[top:], room, [styled("Working…", "dim"), *[Text()] * (len(foot) - 1)])
                 return key.strip()
             top += step

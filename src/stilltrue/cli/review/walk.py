@@ -13,11 +13,13 @@ from stilltrue.actions.review import accept_notes, accept_shown, deprecate_note
 from stilltrue.actions.review_items import judged_note, list_items, settle_items
 from stilltrue.changes.outcome import Outcome
 from stilltrue.cli.editor import edit_at
+from stilltrue.cli.output import progress
 from stilltrue.cli.review.keys import KEYS, help_lines, key_lines, key_of
 from stilltrue.cli.review.pages import bare_note_lines, fix_list_lines, item_lines, note_lines
 from stilltrue.cli.review.screen import ReviewPage, Screen, styled
 from stilltrue.errors import StilltrueError
 from stilltrue.paths import composed
+from stilltrue.prose.edited_notes import EditedNotes
 from stilltrue.review.causes import Cause
 from stilltrue.review.items import ReviewItem, Subject, review_items
 from stilltrue.review.marks import JudgedNote
@@ -28,9 +30,12 @@ from stilltrue.workspace import Workspace
 class Walk:
     """One review of these notes, in this order."""
 
-    def __init__(self, workspace: Workspace, screen: Screen, items: dict[str, list[ReviewItem]]) -> None:
-        self._workspace, self._screen, self._paths = workspace, screen, list(items)
-        self._waiting = dict(items)  # the notes still to come, with what stood against each when last read
+    def __init__(self, workspace: Workspace, screen: Screen, paths: list[str]) -> None:
+        self._workspace, self._screen, self._paths = workspace, screen, paths
+        self._edited = EditedNotes()
+        items = list_items(workspace, self._edited, paths, progress)
+        # The notes still to come, with what stood against each when last read.
+        self._waiting = {path: items.get(path, []) for path in paths}
         self._true: dict[str, set[Subject]] = defaultdict(set)
         self._skipped: dict[str, set[Subject]] = defaultdict(set)
         self._corrected: set[str] = set()
@@ -41,7 +46,7 @@ class Walk:
         """Raises `click.Abort` when the reviewer quits."""
         while path := next(iter(self._waiting), None):
             try:
-                self._visit(judged_note(self._workspace, path))
+                self._visit(judged_note(self._workspace, self._edited, path))
             except StilltrueError as error:  # it cannot be shown, so asking again would not help
                 self._screen.tell(str(error))
                 self._leave(path)
@@ -118,7 +123,7 @@ class Walk:
 
     def _accept(self, path: str, items: list[ReviewItem]) -> None:
         true = self._true[path].union(*(item.subjects for item in items))
-        self._wrote(settle_items(self._workspace, {path: true}))
+        self._wrote(settle_items(self._workspace, self._edited, {path: true}))
         self._true[path] = true
 
     def _accept_commit(self, cause: Cause, items: list[ReviewItem]) -> None:
@@ -141,7 +146,7 @@ class Walk:
         path = judged.note.path
         with self._screen.paused():
             edit_at(self._workspace.root / path, line)
-        if judged_note(self._workspace, path).note.data != judged.note.data:
+        if judged_note(self._workspace, self._edited, path).note.data != judged.note.data:
             self._settle([path], [])
 
     def _supersede(self, path: str) -> None:
@@ -153,13 +158,15 @@ class Walk:
             self._leave(path, "superseded")
 
     def _settle(self, paths: list[str], fixed: list[ReviewItem]) -> None:
-        self._wrote(settle_items(self._workspace, {path: self._true[path] for path in paths}, fixed))
+        self._wrote(
+            settle_items(self._workspace, self._edited, {path: self._true[path] for path in paths}, fixed)
+        )
         self._corrected.update(paths)
 
     def _look_again(self, paths: list[str]) -> None:
         """After one key has written several notes, let go of those that it settled."""
         self._workspace.reread_vault()
-        self._waiting |= list_items(self._workspace, paths)
+        self._waiting |= list_items(self._workspace, self._edited, paths)
         for path in paths:
             if self._workspace.vault.note(path).status != "stale":
                 self._leave(path, "corrected" if path in self._corrected else "accepted")

@@ -136,9 +136,7 @@ class Dates:
         for lines in places:
             newest = next(moments) if len(lines) == 1 else max(islice(moments, len(lines)), key=_span)
             rows.append(plain[newest])
-        start = note.block.body_start
-        for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
-            start = match.end() if (match := pattern.match(note.text, start)) else start
+        start = own_start(note)
         column = start - note.text.rfind("\n", 0, start)  # a byte order mark moves the columns of line 1
         stamp = digest(note.text[start:], repr(rows), str(column), _choice(chosen, start))
         body = (stamp, start, note.text.count("\n", 0, start))
@@ -146,6 +144,14 @@ class Dates:
         cache.put(key, (repository and repository.log.head, body))
         cache.put(f"moments {key}", (rows, repository and repository.clock, array("I", watched).tobytes()))
         return body, rows
+
+
+def own_start(note: Note) -> int:
+    """The offset of a note's own text."""
+    start = note.block.body_start
+    for pattern in (_BLANK_LINES, CALLOUT, _BLANK_LINES):
+        start = match.end() if (match := pattern.match(note.text, start)) else start
+    return start
 
 
 def _choice(chosen: _Chosen, start: int = 0) -> str:

@@ -1,7 +1,7 @@
 """A note's own words, quoted short, and so that they make no link, tag, embed or HTML."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from stilltrue.cache import Cache
@@ -54,10 +54,14 @@ def by_sentence(doubts: Iterable[Doubt], quote: Callable[[Doubt], str]) -> list[
     return groups
 
 
-def still_quoted(note: Note, cache: Cache) -> Iterator[tuple[int, int]]:
+def still_quoted(
+    note: Note, cache: Cache, among: Set[tuple[int, int]] | None = None
+) -> Iterator[tuple[int, int]]:
     """Yield the span of each unchanged sentence that the note's `stale_quote` or its callout quotes."""
     quote, callout = note.word(QUOTE), "\n".join(callout_lines(note.text))
     for each in read_mentions([note], cache, with_loose=True)[note.path]:
+        if among is not None and each.sentence not in among:
+            continue
         sentence = quoted(note.text, each.sentence, (each.start, each.end))
         is_the_quote = _gist(plain_quote(sentence, each.text), each.text) == _gist(quote, each.text)
         if is_the_quote or inert_quote(sentence, each.text) in callout:

@@ -21,6 +21,7 @@ _Database = sqlite3.Connection | DatabaseProcess
 
 _MAX_BYTES = 2**30  # a long history takes up to 70 MB
 _BATCH = 20_000
+_MOST_IN_A_TABLE = 20_000  # a longer one is begun again, as most of it is then out of date
 _KEYS_IN_A_QUERY = 500
 _WAIT_SECONDS = 1
 _SCHEMA = "PRAGMA journal_mode = WAL; CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB);"
@@ -68,6 +69,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._unsaved: dict[str, bytes] = {}
+        self._tables: dict[str, tuple[dict[Any, Any], int]] = {}  # each with its length as it is stored
         self._is_measured = False
 
     @cached_property
@@ -140,6 +142,13 @@ class Cache:
             self.put(key, value)
         return value
 
+    def table(self, key: str) -> dict[Any, Any]:
+        """For many small results that are mostly needed together. What is added is stored at `close`."""
+        if key not in self._tables:
+            stored = self.get(key) or {}
+            self._tables[key] = (stored, len(stored)) if len(stored) < _MOST_IN_A_TABLE else ({}, 0)
+        return self._tables[key][0]
+
     def save(self) -> None:
         def store(database: _Database) -> None:
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", self._unsaved.items())
@@ -150,6 +159,10 @@ class Cache:
             self._unsaved.clear()
 
     def close(self) -> None:
+        for key, (table, stored) in self._tables.items():
+            if len(table) > stored:
+                self.put(key, table)
+                self._tables[key] = table, len(table)
         self.save()
         if database := self.__dict__.pop("_database", None):
             database.close()

@@ -54,6 +54,7 @@ _NAMED_HEX = regex(r"""(?<!\w)(\w++)["']?(?:: ?[&\w]+)? ?[:=] ?["']([0-9a-fA-F]{
 _DIGEST = regex(r"(?i)sha|md5|hash|sum|digest|commit|rev|ref|id$|blob|tree|head|base")
 _LONG_WORD = regex(r"\S{16,4000}")
 _KEY_LIKE = regex(r"xox|(?:[0-9]|[A-Z]{2})(?:[A-Za-z0-9]{8}|(?<=[A-Za-z0-9]{9}))")
+_CONSTANT = regex(r"`?[A-Z]{1,15}(?:_[A-Z]{1,15})+`?[,.]?")  # a name, which is no key
 _RANDOM = regex(r"[A-Za-z0-9+/_=-]{20,}")
 _CHANGE_OF_KIND = regex(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
 _LEAST_ENTROPY = 3.7
@@ -67,7 +68,7 @@ def shaped_values(text: str) -> Iterator[tuple[int, int]]:
             yield from (found.span("value") for found in pattern.finditer(text))
     has_long_word = False
     for word in _LONG_WORD.finditer(text):
-        if _KEY_LIKE.search(word[0]):
+        if _KEY_LIKE.search(word[0]) and not _CONSTANT.fullmatch(word[0]):
             has_long_word = True
             yield from ((word.start() + start, word.start() + end) for start, end in _keys_in(word[0]))
     if has_long_word and _HEX.search(text):

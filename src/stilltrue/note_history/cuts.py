@@ -16,7 +16,6 @@ from stilltrue.vault.review_signs import without_quotes
 _QUOTE_MARKS = regex(r"\n(?:[ \t]*>)+")
 _HEADING = regex(r"\n#+ (.*)")
 _BLOCK_START = regex(r"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
-_SENTENCE_END = regex(r"[.!?] ")
 
 _Row = tuple[str, str, list[int]]  # a version's path and blob, and the checksums of the sentences it lost
 
@@ -33,18 +32,24 @@ def text_of(data: bytes | None) -> str:
 
 def sentences_only_in(text: str, other: str) -> dict[int, str]:
     """The sentences of one text that the other lacks, each under its checksum."""
-    ours, theirs = (set(each[find_block(each).body_start :].split("\n\n")) for each in (text, other))
+    ours, theirs = _blocks(text), _blocks(other)
     if ours <= theirs:
         return {}
     only = sentences_of(ours - theirs) - sentences_of(theirs - ours)
     return {zlib.crc32(sentence.encode()): sentence for sentence in sorted(only)}
 
 
+def _blocks(text: str) -> set[str]:
+    """Paragraphs, items and rows. An edit to a long list or table leaves most of it as it was."""
+    body = text[find_block(text).body_start :]
+    return set(body.replace("\n|", "\n\n|").replace("\n- ", "\n\n- ").split("\n\n"))
+
+
 def sentences_of(paragraphs: Iterable[str]) -> set[str]:
     """Their sentences, items and rows, without bullets, quote marks and line breaks."""
     text = _QUOTE_MARKS.sub("\n", "".join(f"\0\n{paragraph}" for paragraph in paragraphs))
     text = _BLOCK_START.sub("\0", _HEADING.sub("\0\\1\0", text))
-    text = _SENTENCE_END.sub("\0", " ".join(text.split()))
+    text = " ".join(text.split()).replace(". ", "\0").replace("! ", "\0").replace("? ", "\0")
     return {sentence.strip(" .!?") for sentence in text.split("\0")} - {""}
 
 

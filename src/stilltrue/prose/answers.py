@@ -1,8 +1,7 @@
 """Ask a question of many notes. An answer is kept until its words, or code that bears on it, changes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
@@ -118,7 +117,9 @@ class HistoryQuestions:
             NoteContext(note, self._dates.of(note, chosen.get(note.path)), self.places, strict.get(note.path))
             for note in open_notes
         ]
-        clues = {each: {*chain.from_iterable(map(words_for, each.all_mentions))} for each in contexts}
+        clues = {
+            each: cache.remember(f"clues {keys[each.note.path]}", partial(_clues, each)) for each in contexts
+        }
         self._wanted.update(*clues.values())
         if not self._read_history(contexts, progress):
             return self.ask(notes, question, moved, progress, chosen)
@@ -198,6 +199,10 @@ class HistoryQuestions:
                 if (name, head) not in self._news:
                     self._news[name, head] = _news(code, head)
                 yield self._news[name, head]
+
+
+def _clues(context: NoteContext) -> set[str]:
+    return {word for mention in context.all_mentions for word in words_for(mention)}
 
 
 def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:

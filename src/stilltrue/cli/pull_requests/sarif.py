@@ -4,7 +4,6 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
@@ -36,6 +35,8 @@ _ANCHOR_HELP = (
 
 def print_sarif(alerts: Sequence[Alert], vault: Vault, remarks: Sequence[str]) -> None:
     """`remarks` say what could not be judged, or was left out."""
+    from importlib.metadata import version  # a tenth of the imports of `audit`
+
     top, prefix = (vault.checkout.top, vault.checkout.prefix) if vault.checkout else (vault.root, "")
     roots = {_NOTES: top}
     if code := next((alert.code for alert in alerts if alert.code), None):

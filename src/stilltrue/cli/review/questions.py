@@ -6,9 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from stilltrue.actions.questions import answer_question
 from stilltrue.cli.output import say
-from stilltrue.cli.writes import print_outcome
 from stilltrue.config import CONFIG_FILE
 from stilltrue.prose.questions import FolderQuestion
 from stilltrue.prose.text.records import is_record, is_undeclared
@@ -26,6 +24,9 @@ def ask_about_folders(workspace: Workspace, questions: Sequence[FolderQuestion])
     if not _can_ask():
         print_questions(workspace.vault, questions)
         return 0
+    from stilltrue.actions.questions import answer_question  # the writer, which `audit` does not need
+    from stilltrue.cli.writes import print_outcome
+
     answered, asked = 0, questions[:_MOST_QUESTIONS]
     if asked:
         say("\nPlans, reports and other notes about a moment need not follow the code, and are not marked.")

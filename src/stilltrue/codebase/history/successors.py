@@ -84,7 +84,7 @@ def _is_akin(word: str, new: str) -> bool:
 
 def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
     """For each line that had the word, the name in the one new line that is otherwise the same."""
-    old, new = ([line.strip() for line in text.split("\n") if line.strip()] for text in (before, after))
+    old, new = ([*filter(None, map(str.strip, text.split("\n")))] for text in (before, after))
     kept, had = set(new), set(old)
     came = [(at, line) for at, line in enumerate(new) if line not in had]
     name = r"[\w-]" if "-" in word else r"[\w$]"
@@ -94,6 +94,8 @@ def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
     ]
     for at, line in sites[:_MOST_SITES]:
         head, *rest = own.split(line)
+        if not any(each.startswith(head) for _, each in came):
+            continue  # which spares making the pattern
         # A call may get other arguments, if something leads up to it.
         is_call = rest[0].startswith("(") and bool(re.search(r"\w", head)) and not may_declare(word, line)
         tail = r"\(.*" if is_call else r"\1".join(map(re.escape, rest)).replace(r"\1", r"(?:\1)")

@@ -74,10 +74,8 @@ class WordIndex(BranchHistory):
         self.wanted = wanted
         self._left: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._words: dict[str, Set[str]] = {}
-        self._declares: dict[tuple[str, str], bool] = {}
         self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
         self.oldest_read = sys.maxsize
-        self._extent = lru_cache(maxsize=_MOST_KEPT)(self._read_extent)
         self._suspects = lru_cache(maxsize=_MOST_KEPT)(self._find_suspects)
 
     def read_back_to(self, step: int) -> None:
@@ -88,10 +86,10 @@ class WordIndex(BranchHistory):
         for number, edit in self.reach(step):
             if edit.left == ABSENT and language_of(edit.path):
                 self._absent.append((number, edit.path))
-            place = (number, edit.path)
-            for word in edit.left.split():
-                if self.is_diff or word in self.wanted:  # a diff is read before its words are known
-                    self._left[word].append(place)
+            place, words = (number, edit.path), edit.left.split()
+            # A diff is read before its words are known.
+            for word in words if self.is_diff else self.wanted.intersection(words):
+                self._left[word].append(place)
 
     def _text(self, path: str, blob: str) -> str:
         def read(data: bytes) -> str:
@@ -205,30 +203,35 @@ class WordIndex(BranchHistory):
             self._words[blob] = frozenset(self.words_of(path, blob))
         return bool(blob and word in self._words[blob])
 
+    def learned(
+        self, word: str, path: str, blob: str | None, read: Callable[["WordIndex", str, str, str | None], T]
+    ) -> T:
+        """What a function finds about a word in one version of a file. That is plain data, and cached.
+
+        A commit bears on most mentions of a common word, but they then need only its own files read.
+        """
+        table, key = self.repo.sources.cache.table(f"learned {word}"), (read.__name__, path, blob)
+        if key not in table:
+            table[key] = read(self, word, path, blob)
+        found: T = table[key]
+        return found
+
+    def data(self, path: str, blob: str | None) -> bytes:
+        return self.file(path, blob).data if blob else b""
+
     def extract(self, path: str, word: str, step: int) -> str:
         """The lines with the word, each without a comment at its end."""
         self.files_read.add(word)
-        blob = self.blob(path, step)
-        data = self.file(path, blob).data if blob else b""
-        lines = b"".join(data[start:end] for start, end in lines_holding(word, data))
-        return without_comments(path, lines).decode(errors="replace")
+        return self.learned(word, path, self.blob(path, step), extract_of)
 
     def extent(self, path: str, word: str, step: int) -> str:
         """The code of all that may declare the word there, going by its indentation."""
         self.files_read.add(path)
-        blob = self.blob(path, step)
-        return self._extent(path, word, blob) if blob else ""
-
-    def _read_extent(self, path: str, word: str, blob: str) -> str:
-        found = b"\n".join(extents(word, self.file(path, blob).data))
-        return without_comments(path, found).decode(errors="replace")
+        return self.learned(word, path, self.blob(path, step), _extent_of)
 
     def may_declare(self, path: str, word: str, step: int) -> bool:
         self.files_read.add(word)
-        blob = self.blob(path, step)
-        if blob and (word, blob) not in self._declares:
-            self._declares[word, blob] = any(extents(word, self.file(path, blob).data))
-        return bool(blob and self._declares[word, blob])
+        return self.learned(word, path, self.blob(path, step), _has_extent)
 
     def declarers(self, word: str, step: int, among: Iterable[str]) -> list[str]:
         """Those of the files that may have declared the word at that step.
@@ -238,3 +241,17 @@ class WordIndex(BranchHistory):
         lost = {path for _, path in self.departures(word, step)}
         likely = (path for path in among if path in lost or self.may_declare(path, word, self.tip))
         return [path for path in likely if self.may_declare(path, word, step)]
+
+
+def extract_of(code: WordIndex, word: str, path: str, blob: str | None) -> str:
+    data = code.data(path, blob)
+    lines = b"".join(data[start:end] for start, end in lines_holding(word, data))
+    return without_comments(path, lines).decode(errors="replace")
+
+
+def _extent_of(code: WordIndex, word: str, path: str, blob: str | None) -> str:
+    return without_comments(path, b"\n".join(extents(word, code.data(path, blob)))).decode(errors="replace")
+
+
+def _has_extent(code: WordIndex, word: str, path: str, blob: str | None) -> bool:
+    return any(extents(word, code.data(path, blob)))

@@ -69,7 +69,6 @@ _DURATION = regex(
 )
 
 
-@lru_cache(maxsize=256)  # many notes ask the same of one file
 def bindings(word: str, code: str) -> Values:
     """The literals that some code gives to a name. A duration counts in seconds too, whatever its unit."""
     lines = [*_on_its_lines(word, code)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from stilltrue.codebase.history.branch import BranchHistory
@@ -10,7 +11,7 @@ from stilltrue.codebase.literals.units import SCALES
 from stilltrue.masking import may_be_credential
 from stilltrue.patterns import regex
 
-_NUMBER = r"(?<![\w.])\d[\d_]*(?:\.\d+)?"
+_NUMBER = regex(r"\d(?<![\w.]\d)[\d_]*(?:\.\d+)?")
 _BOUND = r"""([A-Za-z_]\w*)["']?\s*(?::(?!:)[^=,;()]*=|[:=<>](?!:)|\?\?|\|\|)|define\s+(\w+)"""
 _DIGIT = regex(rb"\d")
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
@@ -93,12 +94,11 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
     """Find the lines that stayed as they were but for a number, and that give it to a name."""
 
     def compare() -> list[tuple[str, ...]]:
-        old, new = (dict.fromkeys(code.lines(path, step)) for step in (since, until))
+        old, new = code.lines(path, since), code.lines(path, until)
         went, came = (
             [
                 line.decode(errors="replace").strip()
-                for line in ours
-                if line not in theirs and _DIGIT.search(line)
+                for line in dict.fromkeys(filter(_DIGIT.search, filterfalse({*theirs}.__contains__, ours)))
             ]
             for ours, theirs in ((old, new), (new, old))
         )
@@ -113,13 +113,13 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
 
 
 def _in_lines(went: list[str], came: list[str]) -> list[NewNumber]:
-    by_shape = {re.sub(_NUMBER, "0", line): line for line in came}
+    by_shape = {_NUMBER.sub("0", line): line for line in came if went}
     found = []
     for line in went:
-        new_line = by_shape.get(re.sub(_NUMBER, "0", line))
+        new_line = by_shape.get(_NUMBER.sub("0", line))
         if not new_line or line.startswith(("//", "/*", "* ", "# ", "--")):
             continue
-        for old, new in zip(re.finditer(_NUMBER, line), re.findall(_NUMBER, new_line), strict=False):
+        for old, new in zip(_NUMBER.finditer(line), _NUMBER.findall(new_line), strict=False):
             lead, values = line[: old.start()], [each.replace("_", "") for each in (old[0], new)]
             named = (NewNumber("".join(name), *values) for name in re.findall(_BOUND, lead[-200:]))
             if float(values[0]) != float(values[1]) and not re.search(r"\s(?://|#)", lead):

@@ -227,6 +227,11 @@ class Sources:
         key = f"{_read_as(path)} {blob}"
         return self._files.get(key, lambda: (SourceFile(self, key, path, read), 1))
 
+    def keep(self, blob: str, path: str, data: bytes) -> None:
+        """Hold a content that has just been read, while there is room."""
+        if len(data) <= parsing.MAX_SOURCE_BYTES:
+            self.contents.get(f"{_read_as(path)} {blob}", lambda: (data, len(data)))
+
     def piece(self, path: str, data: bytes) -> SourceFile:
         key = f"{_read_as(path)} {digest(data)}"
         return self._pieces.get(key, lambda: (SourceFile(self, key, path, lambda: data), len(data)))

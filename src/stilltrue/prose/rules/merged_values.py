@@ -9,7 +9,11 @@ from typing import NamedTuple
 
 from stilltrue.codebase.history.merged import merged_edits
 from stilltrue.codebase.history.word_index import WordIndex, spellings
-from stilltrue.codebase.literals.bindings import Values, bindings
+from stilltrue.codebase.literals.bindings import Values
+from stilltrue.codebase.literals.past_values import (
+    values_of,
+    values_on_its_lines,
+)
 from stilltrue.codebase.literals.roles import is_source
 from stilltrue.git.log import Commit
 from stilltrue.prose.binding.context import NoteContext
@@ -62,7 +66,7 @@ def revaluations(
     since, paths = context.window(code, mention).first, {path for path, _ in defined}
     if len(name_parts(mention.name)) < 2:  # the definition may have moved since
         left = ((step, path) for step, path in code.departures(word, since) if path not in today)
-        former = (path for step, path in left if bindings(word, code.extract(path, word, step - 1)))
+        former = (path for step, path in left if values_on_its_lines(code, word, path, step - 1))
         paths.update(filter(is_source, islice(former, _MOST_FORMER_FILES)))
     for path in sorted(paths):
         found = _in_file(code, word, path, said, since)
@@ -72,7 +76,7 @@ def revaluations(
 def _in_file(code: WordIndex, word: str, path: str, said: Stated, since: int) -> list[Revaluation]:
     found, was_given = list[Revaluation](), False
     for commit, step, blobs, blob in merged_edits(code, path, since):
-        after, *earlier = (_values(code, word, path, each) for each in (blob, *blobs))
+        after, *earlier = (values_of(code, word, path, each) for each in (blob, *blobs))
         had = [each for each in earlier if not said.keys().isdisjoint(each)]
         if said.keys().isdisjoint(after):
             found += (Revaluation(commit, step, path, each, after) for each in had)
@@ -80,7 +84,3 @@ def _in_file(code: WordIndex, word: str, path: str, said: Stated, since: int) ->
             was_given = True
     # Every branch that forked before a change still has the old value, and its merge drops that.
     return [each for each in found if was_given or len(each.commit.parents) == 1]
-
-
-def _values(code: WordIndex, word: str, path: str, blob: str | None) -> Values:
-    return code.remember(("values", word, path, blob), lambda: bindings(word, code.text_of(path, blob)))

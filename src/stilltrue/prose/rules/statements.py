@@ -36,6 +36,7 @@ Stated = dict[Value, Statement]
 _REACH = 70
 _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
+_VALUE_SIGN = regex(r"""[\d"'`]|rue|alse""")
 _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
 _WRAP = regex(r"(?:(?<!\s)\s*)?\n[ \t>]*")
 _NEXT_ENTRY = regex(r"\n(?:#|```|~~~|[ \t]*(?:[-*+] )?\**`[^`\n]+`\**(?::|\s*\n))")
@@ -122,12 +123,15 @@ def _stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
         return {}  # it is one of a list
     is_value = values.NAME_IS_SPAN.pattern.fullmatch
     later = [each for each in neighbours if each.start > mention.end and (each.words or each.file)]
-    later = [each for each in later if each.file or not is_value(text, mention.end, each.start)]
-    near_end = min(end, mention.end + _REACH, *(each.start - 1 for each in later))
-    near = Traced.of(text, mention.end, near_end).lstrip("`")
-    near = near.sub(asides.FORMER_VALUE.pattern).sub(asides.NO_VALUE.pattern)
-    leading = _leading(lead)
-    said = {each.value: Statement(Tone.NEARBY, each) for each in (*all_values(near), *all_values(leading))}
+    if later and not later[0].file and is_value(text, mention.end, later[0].start):
+        del later[0]
+    near_end = min(end, mention.end + _REACH, *(each.start - 1 for each in later[:1]))
+    near, leading, said = Traced.of(text, mention.end, near_end).lstrip("`"), _leading(lead), Stated()
+    if _VALUE_SIGN.search(near.text) or leading.text:
+        near = near.sub(asides.FORMER_VALUE.pattern).sub(asides.NO_VALUE.pattern)
+        said = {
+            each.value: Statement(Tone.NEARBY, each) for each in (*all_values(near), *all_values(leading))
+        }
     found = [*_beside(own, lead.text, _up_to_next_name(text, mention, later)), *_in_row(text, mention)]
     if leading.text:
         found += _statements(Tone.PLAIN, first_values(leading)[0], found_in(lead.text, asides.HEDGE))
@@ -208,7 +212,7 @@ def _in_row(text: str, mention: Mention) -> list[Statement]:
     """The value in a row where the name has a cell to itself: the default, or else the only value."""
     row = mention.passage[0], mention.sentence[1]
     cells = row_cells(text, *row)
-    if mention.text not in (cell.text.strip("`* ") for cell in cells):
+    if not cells or mention.text not in (cell.text.strip("`* ") for cell in cells):
         return []
     titled = [*zip(chain(column_titles(text, *row), repeat("")), cells, strict=False)]
     titled = [(title, cell) for title, cell in titled if mention.text not in cell.text]

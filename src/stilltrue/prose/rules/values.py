@@ -15,9 +15,12 @@ from stilltrue.codebase.literals.bindings import (
     Value,
     Values,
     bindings,
-    declared_defaults,
-    far_defaults,
     seconds_per_unit,
+)
+from stilltrue.codebase.literals.past_values import (
+    has_default_apart,
+    values_at,
+    values_on_its_lines,
 )
 from stilltrue.codebase.literals.roles import Role, is_source
 from stilltrue.codebase.literals.units import seconds_in, unit_in_name
@@ -187,8 +190,7 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
     """Whether a loader of settings reads `POOL_SIZE` into the field `pool_size`, which has the default."""
     holders = code.holders_today(variable)
     is_declared = (
-        code.may_declare(path, variable, code.tip)
-        or bindings(variable, code.extract(path, variable, code.tip))
+        code.may_declare(path, variable, code.tip) or values_on_its_lines(code, variable, path, code.tip)
         for path in filter(is_source, holders[:MOST_FILES])
     )
     # Over a diff, to look for a word searches the whole repo.
@@ -219,17 +221,17 @@ def _revalued(
     likely = (
         (step, path)
         for step, path in sorted(departures, key=lambda place: not is_source(place[1]))
-        if not said.keys().isdisjoint(bindings(word, code.extract(path, word, step - 1)))
+        if not said.keys().isdisjoint(values_on_its_lines(code, word, path, step - 1))
     )
     for step, path in chain(
         likely, _new_defaults(code, word, apart, since, said) if may_give_default else ()
     ):
         if owners and not (code.holds(path, owners[-1], step) or owners[-1] in path):
             continue
-        today = {each: bindings(word, code.text(each, code.tip)) for each in files}
-        before, after = (bindings(word, code.text(path, at)) for at in (step - 1, step))
+        today = {each: values_at(code, word, each, code.tip) for each in files}
+        before, after = (values_at(code, word, path, at) for at in (step - 1, step))
         # It may have moved in the commit that changed it. A file that had a value before has a namesake.
-        earlier = (bindings(word, code.text(each, step - 1)) for each in _counted(path, today))
+        earlier = (values_at(code, word, each, step - 1) for each in _counted(path, today))
         if not after and any(earlier):
             continue
         if found := _held_against(context, code, mention, word, said, (path, before, after), today):
@@ -247,14 +249,14 @@ def _revalued_on_a_branch(
     """Find the commit that took the value away on a branch that was merged, or the merge that dropped it."""
     today: dict[str, Values] = {}
     for path in filter(is_source, files):
-        today[path] = bindings(word, code.text(path, code.tip))
+        today[path] = values_at(code, word, path, code.tip)
         if _agrees(word, said, today[path]):
             return None
     for commit, step, path, before, after in revaluations(context, code, mention, word, said, today):
         if found := _held_against(context, code, mention, word, said, (path, before, after), today):
             if _holds_elsewhere(context, code, mention, word, said):
                 return None
-            now, merged = (bindings(word, code.text(path, at)).keys() for at in (code.tip, step))
+            now, merged = (values_at(code, word, path, at).keys() for at in (code.tip, step))
             if merged != now:
                 return found._replace(file=path, step=_last_change(code, word, path, step + 1))
             is_cause = after.keys() == now and not code.is_diff
@@ -266,9 +268,9 @@ def _last_change(code: WordIndex, word: str, path: str, first: int) -> int:
     """The step, this one or a later, at which the file came to give the word the values that it gives
     today.
     """
-    today = bindings(word, code.text(path, code.tip)).keys()
+    today = values_at(code, word, path, code.tip).keys()
     steps = code.changes(path, first - 1)
-    return first_step(steps, lambda step: bindings(word, code.text(path, step)).keys() == today)
+    return first_step(steps, lambda step: values_at(code, word, path, step).keys() == today)
 
 
 def _holds_elsewhere(
@@ -277,7 +279,7 @@ def _holds_elsewhere(
     """Whether another of the note's repos still has the value, so that the sentence may mean that one."""
     for other in (each for each in context.consult(mention) if each is not code):
         files = [*filter(is_source, other.holders_today(word))][:MOST_FILES]
-        if any(not said.keys().isdisjoint(bindings(word, other.text(path, other.tip))) for path in files):
+        if any(not said.keys().isdisjoint(values_at(other, word, path, other.tip)) for path in files):
             return True
     return False
 
@@ -327,8 +329,7 @@ def _new_defaults(
             continue
 
         def is_false(step: int, path: str = path) -> bool:
-            return said.keys().isdisjoint(bindings(word, code.text(path, step)))
+            return said.keys().isdisjoint(values_at(code, word, path, step))
 
-        today = code.text(path, code.tip)
-        if any(chain(declared_defaults(word, today), far_defaults(word, today))) and is_false(code.tip):
+        if has_default_apart(code, word, path) and is_false(code.tip):
             yield first_step(code.changes(path, since), is_false), path

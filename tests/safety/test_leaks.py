@@ -82,6 +82,20 @@ def test_no_credential_gets_out(world):
         assert "MAX_TOKENS = 4097" in out[way]
 
 
+def test_no_value_of_a_file_of_secrets_is_told_or_offered_as_a_fix(world):
+    def secrets(word):
+        return {"secrets.yaml": f"admin_login: {word}\n", "conf/secrets.toml": f'stripe_live = "{word}"\n'}
+
+    world.code.commit(secrets("changeme"), day="2025-01-01")
+    text = '`admin_login` is `changeme`.\n\n`stripe_live` in `conf/secrets.toml` is "changeme".\n'
+    world.vault.commit({"a.md": note(repo="code", body=text)}, day="2025-01-10")
+    world.code.commit(secrets("planted"), day="2025-03-01")
+    commands = ["audit --json", "impact HEAD~1..HEAD --repo code", "migrate prose --likely"]
+    out = [world.run(*command.split(), exit_code=None).output for command in commands]
+    assert [each.count("may be a credential") for each in out] == [2, 2, 0]
+    assert "planted" not in "".join(out)
+
+
 def test_the_marks_hold_nothing_to_test_a_guess_against(world):
     source = 'DB_PASSWORD = "{0}"\n\n\ndef connect(host{1}, password="{0}"):\n    return host\n'
     world.code.commit({"s.py": source.format("changeme", "")}, day="2025-01-01")

@@ -19,6 +19,10 @@ _VALUE = regex(r"""(\s*(?:export )?["']?[\w.-]+["']?(?: ?=(?!=|$) ?|:(?: +|$))|\
 _NO_VALUE = regex(r"\W*|#.*|\[[\w.]+\]")
 
 
+def is_secret_file(path: str) -> bool:
+    return bool(_SECRET_FILE.fullmatch(PurePosixPath(path).name))
+
+
 def masked_diff(path: str, old: list[str], new: list[str]) -> list[str]:
     """A unified diff of two versions of a file's lines, with no header and `@@` between its hunks."""
     from difflib import SequenceMatcher
@@ -50,7 +54,7 @@ def masked_hunk(path: str, lines: list[str]) -> list[str]:
 def masked_lines(path: str, lines: list[str]) -> list[str]:
     """A file's lines, masked also by what the file's name tells."""
     shown = masked("\n".join(line.replace("\n", " ") for line in lines)).split("\n") if lines else []
-    if _SECRET_FILE.fullmatch(PurePosixPath(path).name):
+    if is_secret_file(path):
         return [_VALUE.sub(_without_value, line, count=1) for line in shown]
     return shown
 

@@ -10,7 +10,8 @@ from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
-from stilltrue.masking import masked
+from stilltrue.masking import MASK, masked
+from stilltrue.masking.diffs import is_secret_file
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext, by_passage
 from stilltrue.prose.binding.naming import naming
@@ -119,6 +120,9 @@ def doubts_between(
 
 def _ruling(note: Note, rule: Rule, objection: Objection, repo: str, commit: Commit | None) -> Ruling:
     mention = objection.mention
+    if objection.state and not objection.kind and is_secret_file(objection.file):  # it tells a new value
+        said = f"it has changed in `{objection.file}`, and is not shown as it may be a credential"
+        objection = objection._replace(now=said, state=MASK, replacement=None, rewrites=())
     is_verbatim = note.text[mention.start : mention.end] == mention.text
     replacement = objection.replacement if is_verbatim else None
     rewrites = [(mention.start, mention.end, replacement)] if replacement else objection.rewrites

@@ -9,6 +9,7 @@ from stilltrue.codebase.history.branch import BranchHistory
 from stilltrue.codebase.history.words import is_code
 from stilltrue.codebase.literals.units import SCALES
 from stilltrue.masking import may_be_credential
+from stilltrue.masking.diffs import is_secret_file
 from stilltrue.patterns import regex
 
 _NUMBER = regex(r"\d(?<![\w.]\d)[\d_]*(?:\.\d+)?")
@@ -105,7 +106,7 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
         return [*map(tuple, _in_lines(went, came)[:_MOST_NUMBERS])]
 
     versions = code.blob(path, since), code.blob(path, until)
-    if not all(versions) or not is_code(path):
+    if not all(versions) or not is_code(path) or is_secret_file(path):
         return []
     code.files_read.add(path)
     key, cache = "numbers {} {}".format(*versions), code.repo.sources.cache

@@ -105,6 +105,7 @@ def test_a_name_is_firmly_gone_only_if_the_program_defined_or_read_it(world):
 def fire_pots(shelf_name, max_heat=3):
     plan_file = env("KILN_MODE"), env("GIT_ASKPASS"), {"glaze_kind": "eu-west-1"}, count("pots_fired_total")
     os.environ["TWINE_PASSWORD"] = 1
+    warn("To mend it, run: export KILN_HOME=/tmp")
     warn("nginx must pass on $remote_addr")
     run("git", "log", "--pretty=short")
 
@@ -122,6 +123,7 @@ p.add_argument("--glaze")
     after = dict.fromkeys(before, "\n") | {"kiln.py": 'p.add_argument("--glaze")\n'}
     after["tests/test_kiln.py"] = 'assert "pots_fired_total" in metrics()\n'
     ours = ["fire_pots", "max_heat", "KILN_MODE", "glaze_kind", "cool_hours", "code --dry-run", "SIGN_KEY"]
+    ours += ["KILN_HOME"]
     others = ["shelf_name", "plan_file", "GIT_ASKPASS", "eu-west-1", "pots_fired_total", "TWINE_PASSWORD"]
     others += ["$remote_addr", "--pretty", "--no-glaze", "my-web-app", "make_mug", "TAP_TOKEN"]
     others += ["rsync --dry-run", "kiln: {glaze_kind}"]

@@ -35,7 +35,7 @@ _LOCAL = regex(
 )
 _WHOLE_STRING = regex(r"""["'`](?:[\w.-]*\.)?\0(?:["'`]|,\w+")|env\.\0""")
 _IN_A_SCRIPT = regex(r"\$\{?\0|^\s*(?:-\w ?\| ?)?\0(?:=\*)?\s*[)|]")
-_HANDED_ON = regex(r"""\0["']\]\s*=[^=]|(?i:setenv|set_var|\.env)\(\s*["']\0|\bexport \0=""")
+_HANDED_ON = regex(r"""\0["']\]\s*=[^=]|(?i:setenv|set_var|\.env)\(\s*["']\0|^\s*export \0=""")
 _SETTINGS = regex(r"\.(?:json|ya?ml|toml|xml)$")
 _KEY = regex(r"""^\W*\0["']?\s*[:=\]]""")
 

@@ -17,7 +17,7 @@ T = TypeVar("T")
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
 _MOST_PORTIONS = 256  # each has a ticket of one byte
-_SECONDS_ALONE, _SECONDS_WORTH_SHARING = 1.0, 3.0
+_SECONDS_ALONE, _SECONDS_WORTH_SHARING = 1.5, 4.0
 
 _forked = threading.Lock()  # held while every core has a process, so that their work starts no more
 _child = threading.Event()

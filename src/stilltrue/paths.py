@@ -4,6 +4,7 @@ import os
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from stilltrue.safe_files import closed_to_others
@@ -30,6 +31,7 @@ def folders_of(paths: Iterable[str]) -> set[str]:
     return folders
 
 
+@lru_cache(maxsize=2**14)
 def file_name(path: str) -> str:
     """The last part of a path, folded for comparison."""
     return folded(path.rpartition("/")[2])

@@ -32,6 +32,10 @@ def is_touched(code: DiffHistory, target: MentionTarget) -> bool:
 
 
 def _differs(code: DiffHistory, target: MentionTarget) -> bool:
+    if not target.symbol and is_code(target.file):
+        old, new = (words_in(code.text(target.file, step).encode()) for step in (BASE, HEAD))
+        if old and new and any(len(word) > 2 and word.isidentifier() for word in old ^ new):
+            return True  # no formatter brings or takes a name, and this spares parsing both versions
     before = locate(code.snapshot(BASE), target.file, target.symbol)
     return bool(before and has_changed(before, code.snapshot(HEAD)))
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.roles import is_code_file, is_test_file
-from stilltrue.patterns import regex
+from stilltrue.patterns import compiled, regex
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _BLOCK = 1024
@@ -65,6 +65,7 @@ _DECLARATION = regex(
     r"|^\s*\0\s*(?:<.*>)?\((?:.*[{,]|)\s*$|^\0\(|^\s+\0\s+[\w*\[]"  # a method, or a field in Go
     r"|\b(?:struct|enum|interface|class|fn|def|func|function)\b.*[{(,;]\s*(?:\w+\s+)*[*&]*\0"  # on one line
 )
+_OWN_MEMBER = regex(r"(?:self|this)\.\0")
 _QUOTED = regex(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\b.*\0""")
 
 
@@ -103,7 +104,7 @@ def syntax_of(path: str) -> str:
 @lru_cache
 def _lexer(syntax: str) -> re.Pattern[bytes]:
     signs, kept, left_out = _SYNTAX[syntax]
-    return re.compile(rb"((?:[^%b]++|%b|(?!%b).)*+)(?:%b)?" % (signs, kept, left_out, left_out), re.DOTALL)
+    return compiled(rb"((?:[^%b]++|%b|(?!%b).)*+)(?:%b)?" % (signs, kept, left_out, left_out), re.DOTALL)
 
 
 def without_comments(path: str, data: bytes) -> bytes:
@@ -170,15 +171,18 @@ def is_quoted(word: str, code: str) -> bool:
 
 def may_declare(word: str, code: str) -> bool:
     """Whether a line looks like the word's declaration. It errs towards yes, and only spares the parser."""
-    return any(_DECLARATION.search(line) for _, line in places_of(word, code))
+    lines = (line for _, line in places_of(word, code) if ".\0" not in line or _OWN_MEMBER.search(line))
+    return any(map(_DECLARATION.search, lines))
 
 
 def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:
-    """The offsets of each line that holds the word, also as part of a longer one."""
+    """The offsets of each line that holds the word, and not only as part of a longer one."""
     needle, end = word.encode(), 0
     while (found := data.find(needle, end)) >= 0:
-        end = data.find(b"\n", found) + 1 or len(data)
-        yield data.rfind(b"\n", 0, found) + 1, end
+        end = found + (len(needle) or 1)
+        if not data[found - 1 : found].isalnum() and not data[end : end + 1].isalnum():
+            end = data.find(b"\n", found) + 1 or len(data)
+            yield data.rfind(b"\n", 0, found) + 1, end
 
 
 def extents(word: str, data: bytes) -> Iterator[bytes]:

@@ -154,6 +154,8 @@ def matches(log: L, written: str, home: Home[L], among: list[str] | None = None)
         linked = posixpath.normpath(posixpath.join(home.folder, written))
         if linked in paths:
             return [Place(log, linked, is_exact=True)]
+    if not paths:
+        return []
     ending = folded(re.sub(r"^(?:.*\.\.\.|~|\.\.?)?/(?:\.\.?/)*", "", written))
     is_absolute = bool(re.match(r"/|~/|[A-Za-z]:/", written))
     places = []

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, spellings
+from stilltrue.codebase.history.words import lines_with, places_of
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.literals.command_lines import flags, subcommands
 from stilltrue.codebase.literals.manifests import PACKAGE_FILES, TARGET_FILES, package_names, targets
@@ -47,8 +48,10 @@ _TAKE_A_VALUE = (
 _SCRIPT = regex(r"^.+\.(?P<suffix>py|[cm]?[jt]s)$|^\w+(?:\.(?!exe$)\w+)+$")  # or a dotted module
 _NAME = regex(r"[a-z][\w:-]+")
 _FLAG_NAME = regex(r"--?([a-z][a-z\d-]+)(?:=.*)?")
+_QUOTED = regex(r"""\0(?<=["'`]\0)(?:["'`|]| [<\[])""")
+_SPELLED_FLAG = regex(r"\0(?:(?<=--\0)(?!-)|(?<!-\0): (?:\{\s*type:|Flags\.))")
 _OF_COMMAND_LINE = regex(r"(?i)cli(?!ent)|cmd|command|main|\bapp\.|arg|opt|flag|pars|\bbin/|\bindex\.")
-_DERIVING_PARSER = regex(r"\b(?:import|from) (?:typer|tyro|cyclopts|fire|simple_parsing)\b")
+_DERIVING_PARSER = regex(r" (?:(?<=\bimport )|(?<=\bfrom ))(?:typer|tyro|cyclopts|fire|simple_parsing)\b")
 _LEAST_LIKENESS = 12  # characters of a declaration, for another with the same ones to be its successor
 
 
@@ -242,9 +245,12 @@ def _keeps(code: WordIndex, use: _Use, path: str) -> bool:
         return True
     if use.sort in _CALLED:
         return any(fnmatchcase(use.name, name.replace("%", "*")) for name in declared if "%" in name)
-    text = code.text(path, code.tip)
-    if (_OF_COMMAND_LINE.search(path) or declared) and re.search(_spelled(use), text):
+    may_be_spelled = _OF_COMMAND_LINE.search(path) or declared
+    if may_be_spelled and _is_spelled(code, use, path):
         return True
+    if language_of(path) != "python":
+        return False
+    text = code.text(path, code.tip)
     # Typer and others make a flag of any parameter or field, and a subcommand of any function.
     own = re.escape(use.name.replace("-", "_"))
     derived = rf"[(,\n]\s*{own}\s*:" if use.sort == _FLAG else rf"command\(.*\b{own}\b"
@@ -256,21 +262,28 @@ def _is_spelled_today(code: WordIndex, use: _Use) -> bool:
 
     def search() -> bool:
         holders = sorted({path for word in use.words for path in code.holders_today(word) if is_source(path)})
-        return any(re.search(_spelled(use), code.text(path, code.tip)) for path in holders)
+        return any(_is_spelled(code, use, path) for path in holders)
 
     return use.sort not in _CALLED and code.remember(("command spelled", use.sort, use.name), search)
 
 
-def _spelled(use: _Use) -> str:
-    """A pattern for the name as a table, a lazy loader, another parser or a check by hand would have it.
+def _is_spelled(code: WordIndex, use: _Use, path: str) -> bool:
+    """Whether the file has the name as a table, a lazy loader, another parser or a check by hand would."""
+    code.files_read.add(path)
+    read = _spells_subcommand if use.sort == _SUBCOMMAND else _spells_flag
+    return code.learned(use.name, path, code.blob(path, code.tip), read)
 
-    Each branch starts with the name, which makes the search quick.
-    """
-    name = re.escape(use.name)
-    quoted = rf"""(?<=["'`]{name})(?:["'`|]| [<\[])"""
-    if use.sort == _SUBCOMMAND:
-        return rf"{name}{quoted}"
-    return rf"{name}(?:{quoted}|(?<=--{name})(?![\w-])|(?<![\w-]{name}): (?:\{{\s*type:|Flags\.))"
+
+def _spells_subcommand(code: WordIndex, name: str, path: str, blob: str | None) -> bool:
+    return any(map(_QUOTED.search, lines_with(name, code.text_of(path, blob))))
+
+
+def _spells_flag(code: WordIndex, name: str, path: str, blob: str | None) -> bool:
+    text = code.text_of(path, blob)
+    near = (
+        text[max(0, at - 2) : at] + "\0" + text[at + len(name) : at + 300] for at, _ in places_of(name, text)
+    )
+    return any(_QUOTED.search(each) or _SPELLED_FLAG.search(each) for each in near)
 
 
 def _objection(code: WordIndex, mention: Mention, use: _Use, step: int, path: str) -> Objection:

@@ -83,7 +83,10 @@ def read_mentions(notes: list[Note], cache: Cache, with_loose: bool = False) -> 
     by_path = {note.path: note for note in notes}
     keys = {note.path: digest("mentions", note.data, "loose" * with_loose) for note in notes}
     rows = remembered_each(
-        cache, keys, lambda path: [(*each,) for each in _mentions(by_path[path], with_loose)], least_share=20
+        cache,
+        keys,
+        lambda path: [(*each,) for each in _mentions(by_path[path], with_loose)],
+        least_share=None,
     )
     return {path: [*map(Mention._make, found)] for path, found in rows.items()}
 

@@ -33,8 +33,10 @@ def check(folder):
 
 
 def edited(text, words, chance):
-    """With one word changed for another, or one line dropped, moved or doubled."""
+    """With one word changed for another, with one line dropped, moved or doubled, or with nothing left."""
     lines, found = text.splitlines(keepends=True), [*re.finditer(r"\w+", text)]
+    if chance.random() < 0.2:
+        return ""
     if found and chance.random() < 0.6:
         word = chance.choice(found)
         return text[: word.start()] + chance.choice(words) + text[word.end() :]
@@ -42,6 +44,20 @@ def edited(text, words, chance):
     for _ in range(chance.randrange(3)):
         lines.insert(chance.randint(0, len(lines)), line)
     return "".join(lines)
+
+
+@pytest.fixture
+def linked(tmp_path, monkeypatch):
+    """What gives the names of the files that are linked to bring the graph up to date."""
+
+    def names():
+        paths, link = [], Linker.link
+        with monkeypatch.context() as patch, opened(tmp_path) as inquiry:
+            patch.setattr(Linker, "link", lambda *given: paths.append(given[1].path) or link(*given))
+            code_graph(inquiry.call_graph.repo.worktree)
+        return {PurePath(path).stem for path in paths}
+
+    return names
 
 
 SEVERAL_FILES = [pytest.param(case.values[0], id=case.id) for case in CASES if len(case.values[0]) > 1]
@@ -53,7 +69,8 @@ def test_any_edit_gives_the_graph_of_a_fresh_build(tmp_path, files, edits):
     chance, repo, now = random.Random(edits), Folder(tmp_path).init(), dict(files)
     words = re.findall(r"\w+", " ".join(files.values()))
     for _ in range(edits):
-        repo.write({path: text.encode() for path, text in now.items()})
+        for path, text in now.items():
+            repo.write({path: text.encode()}) if text else (tmp_path / path).unlink(missing_ok=True)
         check(tmp_path)
         path = chance.choice([*files])
         now[path] = edited(now[path], words, chance) if now[path] == files[path] else files[path]
@@ -90,17 +107,21 @@ PYTHON = {
         (PYTHON, "maker.py", "return Job()", "return Task()", "relay user"),
     ],
 )
-def test_only_the_files_that_an_edit_bears_on_are_linked(
-    tmp_path, monkeypatch, files, path, old, new, others
-):
-    repo, linked, link = Folder(tmp_path).init(), set(), Linker.link
+def test_only_the_files_that_an_edit_bears_on_are_linked(tmp_path, linked, files, path, old, new, others):
+    repo = Folder(tmp_path).init()
     repo.write(files)
     check(tmp_path)
     repo.edit(path, old, new)
-    monkeypatch.setattr(Linker, "link", lambda *given: linked.add(given[1].path) or link(*given))
-    with opened(tmp_path) as inquiry:
-        code_graph(inquiry.call_graph.repo.worktree)
-    assert {PurePath(each).stem for each in linked - {path}} == {*others.split()}
+    assert linked() == {PurePath(path).stem, *others.split()}
+    check(tmp_path)
+
+
+def test_a_new_module_links_only_the_files_that_name_it(tmp_path, linked):
+    repo = Folder(tmp_path).init()
+    repo.write(RUST | {"extra.rs": "fn go() { crate::later::start(); }\n"})
+    check(tmp_path)
+    repo.write({"later.rs": "pub fn start() {}\n", "lib.rs": RUST["lib.rs"] + "mod later;\n"})
+    assert linked() == {"lib", "later", "extra"}
     check(tmp_path)
 
 

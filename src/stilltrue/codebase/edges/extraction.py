@@ -47,7 +47,7 @@ def dialect(family: str) -> Dialect:
 
 
 def no_facts() -> Facts:
-    return Facts([], [(UNKNOWN,)], [(-1, {}, [])], [], [], [], [], [])
+    return Facts([], [(UNKNOWN,)], [(-1, {}, [])], [], [], [], [], [], [])
 
 
 def facts_of(snapshot: Snapshot, blobs: dict[str, str], part: str) -> Iterator[tuple[str, Facts | str]]:

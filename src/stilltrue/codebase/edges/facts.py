@@ -90,3 +90,4 @@ class Facts(NamedTuple):
     extensions: list[tuple[int, int, int]]  # a type, a scope of further members, the trait that they are for
     shares: list[tuple[str, int]]  # a package that spans files, and the scope that this file adds to it
     getters: list[int]  # symbols
+    modules: list[int]  # its MODULE terms

@@ -14,6 +14,7 @@ def interface_of(facts: Facts) -> Facts:
     """With no calls, and with each other term blank, so that those which stay keep their numbers."""
     terms, scopes, kept = facts.terms, facts.scopes, [_BLANK] * len(facts.terms)
     waiting = [*facts.imports, *(term for each in facts.extensions for term in each[::2])]
+    waiting += (modules := [at for at, term in enumerate(terms) if term[0] == f.MODULE])
     named = [at for at, term in enumerate(terms) if term[0] == f.NAMED]
     waiting += (at for at in named if terms[terms[at][2]][0] == f.TYPE)  # any may satisfy an interface in Go
 
@@ -30,7 +31,7 @@ def interface_of(facts: Facts) -> Facts:
                 enter(term[1] if term[0] == f.SCOPE else term[3])
     inner = ((terms[at][1], terms[terms[at][2]]) for at in named)
     getters = [symbol for symbol, term in inner if term[0] == f.FUNCTION and term[-1] & f.GETTER]
-    return facts._replace(terms=kept, calls=[], getters=getters)
+    return facts._replace(terms=kept, calls=[], getters=getters, modules=modules)
 
 
 def _operands(facts: Facts, term: Term) -> list[int]:

@@ -61,7 +61,7 @@ class Linker:
     def link(self, file: File, body: f.Facts) -> Links:
         """Only now does the file have all its terms."""
         resolver, file.terms = self._resolver, body.terms
-        resolver.trace, resolver.unsettled = [ANY], {}
+        resolver.trace, resolver.unsettled = [ANY, file.path], {}
         self._inheritance(file)
         for term in file.facts.imports:
             imported = resolver.meaning(file, term)

@@ -60,8 +60,20 @@ class Scopes(ABC):
     def find(self, owner: Value, key: str) -> Meaning: ...
 
     def layout(self) -> object:
-        """All that `locate` and `visible` go by, besides the paths and the manifests."""
+        """What decides which files see each other, besides the manifests and the `leads`."""
         return [(name, [file.path for file, _ in places]) for name, places in self.packages.items()]
+
+    def leads(self, file: File) -> dict[Term, str]:
+        """Where each of its imports leads, in words that stay the same while it does."""
+        leads = {}
+        for at in file.facts.modules:
+            self.trace, self.unsettled = [], {}
+            found = self.value(file, at)
+            paths = (each for each in self._traces[cast(int, self.trace[-1])] if isinstance(each, str))
+            leads[file.terms[at]] = (
+                f"{found.path if isinstance(found, Namespace) else bool(found)} {[*paths]}"
+            )
+        return leads
 
     def package_name(self, file: File, declared: str) -> str:
         return declared

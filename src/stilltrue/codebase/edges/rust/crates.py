@@ -49,6 +49,9 @@ class Crates:
         found = (self._files.get(joined(each, inline, name)) for each in folders for name in names)
         return next((each for each in found if each and each is not file), None)
 
+    def libraries(self) -> list[str]:
+        return [each.library for each in self._packages.values() if each.library in self._files]
+
     def root(self, file: File) -> File:
         seen = {file}
         while (parent := self.parents.get(file)) and parent[0] not in seen:
@@ -91,8 +94,8 @@ class Crates:
 
 def declared_modules(file: File) -> list[f.Term]:
     """The term of each `mod name;`."""
-    terms = map(file.terms.__getitem__, file.facts.imports)
-    return [term for term in terms if term[0] == f.MODULE and term[1] == "mod"]
+    terms = map(file.terms.__getitem__, file.facts.modules)
+    return [term for term in terms if term[1] == "mod"]
 
 
 def _package(folder: str, manifest: dict[str, Any]) -> _Package:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from stilltrue.codebase.edges.facts import ANY, Lookup
+from stilltrue.codebase.edges.facts import ANY, Lookup, Term
 from stilltrue.codebase.edges.resolving.resolver import Resolver
 from stilltrue.codebase.edges.resolving.values import (
     ABSENT,
@@ -43,7 +43,11 @@ class Rust(Resolver):
         return {}
 
     def layout(self) -> object:
-        return [declared_modules(file) for file in self.files.values()]
+        return self._crates.libraries()
+
+    def leads(self, file: File) -> dict[Term, str]:
+        """Its crate says which macros it sees."""
+        return super().leads(file) | {(): self._crates.root(file).path}
 
     def locate(self, file: File, *address: Any) -> Meaning:
         kind, *rest = address

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges.graph import CONTAINS, EXTENDS, CodeGraph, Edge, Node
-from stilltrue.codebase.edges.loading import code_graph
+from stilltrue.codebase.edges.loading import code_graph, graph_around
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS, Call, Code, ScipState
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.repo import Repo
@@ -24,14 +24,17 @@ CALLABLE = ("function", "method", "macro")
 class EdgeSource:
     """Nothing is parsed before an edge is asked for."""
 
-    def __init__(self, repo: Repo, snapshot: Snapshot, index: ScipIndex | None = None) -> None:
-        self.repo, self.snapshot, self._index = repo, snapshot, index
+    def __init__(
+        self, repo: Repo, snapshot: Snapshot, index: ScipIndex | None = None, about: Code | None = None
+    ) -> None:
+        """It is quicker to build `about` one symbol, and then has for sure only the edges at that."""
+        self.repo, self.snapshot, self._index, self._about = repo, snapshot, index, about
         self._is_described = cache(lambda path: bool(index and index.describes(snapshot, path)))
 
     @cached_property
     def graph(self) -> CodeGraph:
         """The parser's alone."""
-        return code_graph(self.snapshot)
+        return graph_around(self.snapshot, self._about) if self._about else code_graph(self.snapshot)
 
     @cached_property
     def is_readable(self) -> bool:
@@ -55,6 +58,10 @@ class EdgeSource:
         for node in self.graph.nodes:
             files.setdefault(node.path, []).append(node)
         return files
+
+    def about(self, code: Code) -> "EdgeSource":
+        """For a question about the edges at this code alone. An index may know of callers in any file."""
+        return self if self._index else EdgeSource(self.repo, self.snapshot, about=code)
 
     def symbols(self, path: str) -> list[Node]:
         """With those that only the index sees."""

@@ -54,7 +54,8 @@ class Network:
         """With `all_members`, a type or file contains all its symbols, whether or not a note names them."""
         self.index, self.codes, self._all_members = index, CodeMap(index, repos), all_members
         self.mentions, self._progress = Mentions(self.codes, progress), progress
-        self._mentioning, self._source = cache(self.mentions.to), cache(self._open)
+        self._mentioning = cache(self.mentions.to)
+        self._sources: dict[str, EdgeSource | None] = {}
         self._said: dict[str, list[Mention]] = {}
         self._asked: list[Code] = []
         self._searched: set[str] = set()
@@ -90,6 +91,11 @@ class Network:
         for mention in (each for repo in sorted(repos) for each in self._mentioning(Code(repo, "."))):
             if mention.path not in read:
                 self._said.setdefault(mention.path, []).append(mention)
+
+    def keep_at(self, code: Code) -> None:
+        """Promise that `between_code` is asked about this code alone."""
+        source = self._source(code.repo)
+        self._sources[code.repo] = source and source.about(code)
 
     def edges(self, node: Node) -> list[Connection]:
         """Both ways, the most telling first. Of a note's mentions of one piece of code, only the first."""
@@ -173,10 +179,12 @@ class Network:
         is_wanted = source and (self._repos is None or code.repo in self._repos or index_of(source.repo))
         return source if is_wanted and source and source.is_readable else None
 
-    def _open(self, name: str) -> EdgeSource | None:
-        with suppress(TextError, GitError):
-            return edge_source(repo) if (repo := self.codes.repos.get(name)) else None
-        return None
+    def _source(self, name: str) -> EdgeSource | None:
+        if name not in self._sources:
+            self._sources[name] = None
+            with suppress(TextError, GitError):
+                self._sources[name] = edge_source(repo) if (repo := self.codes.repos.get(name)) else None
+        return self._sources[name]
 
     def scip_states(self, nodes: Iterable[Node]) -> tuple[ScipState, ...]:
         """Of the repos that these nodes are in, or that were searched."""

@@ -26,7 +26,7 @@ def interface_of(facts: Facts) -> Facts:
     for at in waiting:
         if kept[at] is _BLANK:
             term = kept[at] = terms[at]
-            waiting += _operands(facts, term)
+            waiting += operands(facts, term)
             if term[0] in (f.SCOPE, f.TYPE):
                 enter(term[1] if term[0] == f.SCOPE else term[3])
     inner = ((terms[at][1], terms[terms[at][2]]) for at in named)
@@ -34,7 +34,7 @@ def interface_of(facts: Facts) -> Facts:
     return facts._replace(terms=kept, calls=[], getters=getters, modules=modules)
 
 
-def _operands(facts: Facts, term: Term) -> list[int]:
+def operands(facts: Facts, term: Term) -> list[int]:
     """The terms of its own file that it is made of or, for a name, may stand for."""
     found: list[int] = []
     if term[0] == f.NAME:
@@ -129,4 +129,4 @@ class Offers:
                     (len(globs), *map(names.__contains__, keys))
                     for _, names, globs in _around(facts, operand)
                 )
-        return term[0], *own, *[self._digest(each, owner) for each in _operands(facts, term)]
+        return term[0], *own, *[self._digest(each, owner) for each in operands(facts, term)]

@@ -1,11 +1,11 @@
 """The graph of a snapshot: from the cache while no file that it depends on has changed."""
 
-import marshal
 from collections.abc import Container
 
 from stilltrue.cache import digest
 from stilltrue.codebase.edges.graph import CodeGraph, Tables
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.snapshot import FILE, Snapshot
 from stilltrue.codebase.roles import has_test_cases, is_obsidian_file
 from stilltrue.codebase.symbols.formats import SQL, format_of
@@ -20,6 +20,35 @@ def code_graph(snapshot: Snapshot, among: Container[str] | None = None) -> CodeG
 
     Where only the edges `among` some files matter, the test cases in other files are left out.
     """
+    blobs, key, cache = _blobs(snapshot, among), _key(snapshot, among is None), snapshot.sources.cache
+    state = digest(*(f"{path} {blob}" for path, blob in blobs.items()))
+    if cache.get(f"state {key}") == state and (stored := cache.get(key)) and stored[0] == state:
+        return CodeGraph(Tables._make(stored[1]))
+    from stilltrue.codebase.edges.building import build
+
+    tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}")
+    cache.put(key, (state, tuple(tables)))
+    cache.put(f"state {key}", state)  # so that an outdated graph need not be read
+    return CodeGraph(tables)
+
+
+def graph_around(snapshot: Snapshot, code: Code) -> CodeGraph:
+    """One that has all the edges at this symbol. Unless the whole is at hand, it may lack some test cases."""
+    if code.parts and not snapshot.sources.cache.get(f"state {_key(snapshot, True)}"):
+        from stilltrue.codebase.edges.callers import possible_callers
+
+        blobs = _blobs(snapshot, None)
+        if any(map(has_test_cases, blobs)):
+            return code_graph(snapshot, possible_callers(snapshot, blobs, code))
+    return code_graph(snapshot)
+
+
+def _key(snapshot: Snapshot, is_whole: bool) -> str:
+    """One graph is kept for a working tree and one for its commits, as each edit would else add another."""
+    return f"graph {digest(str(snapshot.git.folder))} {snapshot.commit is None} {is_whole}"
+
+
+def _blobs(snapshot: Snapshot, among: Container[str] | None) -> dict[str, str]:
     wanted = (
         path
         for path in snapshot.files()
@@ -28,16 +57,4 @@ def code_graph(snapshot: Snapshot, among: Container[str] | None = None) -> CodeG
         and (among is None or path in among or not has_test_cases(path))
     )
     entries = ((path, snapshot.entry(path)) for path in sorted(wanted))
-    blobs = {path: entry.id for path, entry in entries if entry and entry.kind == FILE}
-    state = digest(*(f"{path} {blob}" for path, blob in blobs.items()))
-    # One graph is kept for a working tree and one for its commits, as each edit would otherwise add another.
-    key = f"graph {digest(str(snapshot.git.folder))} {snapshot.commit is None} {among is None}"
-    cache = snapshot.sources.cache
-    stored = cache.get(key)
-    if stored and stored[0] == state:
-        return CodeGraph(Tables._make(marshal.loads(stored[1])))
-    from stilltrue.codebase.edges.building import build
-
-    tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}")
-    cache.put(key, (state, marshal.dumps(tuple(tables))))  # packed, so that an outdated one is never unpacked
-    return CodeGraph(tables)
+    return {path: entry.id for path, entry in entries if entry and entry.kind == FILE}

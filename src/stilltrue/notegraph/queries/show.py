@@ -46,6 +46,8 @@ def show(
     """Every edge within `depth` steps, either way. `limit` counts edges."""
     network = Network(open_index(workspace.vault), workspace.repos, progress=progress)
     centre = network.find(name)
+    if depth == 1 and isinstance(centre, Code):
+        network.keep_at(centre)
     ties: dict[object, Tie] = {}
     seen, front = {centre}, [centre]
     for distance in range(1, depth + 1):

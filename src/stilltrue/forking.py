@@ -17,7 +17,8 @@ T = TypeVar("T")
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
 _MOST_PORTIONS = 256  # each has a ticket of one byte
-_SECONDS_ALONE, _SECONDS_WORTH_SHARING = 1.5, 4.0
+# Seconds spent times seconds left. An early guess is the least sure, as the first items load what all need.
+_WORTH_SHARING = 15
 
 _forked = threading.Lock()  # held while every core has a process, so that their work starts no more
 _child = threading.Event()
@@ -57,7 +58,7 @@ def forked_if_long(
     results, started = [], time.thread_time()
     for done in steps(range(len(items))):
         spent = time.thread_time() - started
-        if spent >= _SECONDS_ALONE and spent * (len(items) - done) >= _SECONDS_WORTH_SHARING * done:
+        if done and spent * (spent / done * (len(items) - done)) >= _WORTH_SHARING:
             break
         results.append(work(items[done]))
     else:

@@ -5,19 +5,16 @@ from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from stilltrue.cache import digest
-from stilltrue.codebase.history.branch import ANY_MERGE
 from stilltrue.codebase.history.lineage import Lineage
-from stilltrue.codebase.history.merged import merged_paths
+from stilltrue.codebase.history.news import news_since
 from stilltrue.codebase.history.read_ahead import read_ahead
-from stilltrue.codebase.history.word_index import ANY_TEST, WordIndex, stems_of
-from stilltrue.codebase.history.words import is_test_code
+from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
-from stilltrue.paths import file_name
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dates import Dates
@@ -197,7 +194,7 @@ class HistoryQuestions:
             name, today = code.repo.name, code.repo.revision.commit
             if (head := heads.get(name, today)) != today:
                 if (name, head) not in self._news:
-                    self._news[name, head] = _news(code, head)
+                    self._news[name, head] = news_since(code, head)
                 yield self._news[name, head]
 
 
@@ -209,21 +206,3 @@ def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:
     """A key that sorts together the notes of one repo and time, which read the same versions of its files."""
     spans = filter(None, (moment.span for moment in {*map(context.moment, context.all_mentions)}))
     return [code.repo.name for code in context.home.logs], min(spans, default=(0, 0))
-
-
-def _news(code: WordIndex, head: str) -> set[str] | None:
-    """All that has changed since an earlier tip of the branch, or None if that is no step of it now."""
-    try:
-        step = [commit.id for commit in code.commits].index(head)
-        steps = code.edits(range(code.tip, step, -1))
-        merged = {ANY_MERGE, *merged_paths(code, step + 1)} if code.has_merged(step + 1) else ()
-    except (ValueError, GitError):
-        return None
-    edits = [edit for each in steps for edit in each]
-    came = code.only_in((path, after, before) for path, before, after, _ in reversed(edits))
-    news = {word for words in came.values() for word in words.split()}.union(merged)
-    for path, before, after, left in edits:
-        news.update([path], left.split(), [ANY_TEST] * is_test_code(path))
-        if not before or not after or path.endswith(".gitignore"):
-            news.update(map(file_name, path.split("/")), stems_of(path), filter(None, [after]))
-    return news

@@ -48,4 +48,4 @@ def _jobs(code: WordIndex, oldest: int) -> Iterator[Callable[[], object]]:
 
 def _read_words(code: WordIndex, files: list[tuple[str, str]]) -> None:
     for path, blob in files:
-        code.words_of(path, blob)
+        code.all_words(path, blob)

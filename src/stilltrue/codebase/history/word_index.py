@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from stilltrue.codebase.history.branch import ABSENT, BranchHistory
+from stilltrue.codebase.history.reads import as_departure, as_tested, in_file
 from stilltrue.codebase.history.words import (
     extents,
     is_code,
@@ -26,7 +27,6 @@ from stilltrue.errors import TextError
 
 T = TypeVar("T")
 
-ANY_TEST = "/test"  # among the files read, where an answer rests on what all the tests have
 
 _MOST_KEPT = 2000
 _MOST_WATCHED = 12  # of more holders only those that declare the word are read
@@ -76,6 +76,7 @@ class WordIndex(BranchHistory):
         self._words: dict[str, Set[str]] = {}
         self._absent: list[tuple[int, str]] = []  # steps that changed a source file whose content git lacks
         self.oldest_read = sys.maxsize
+        self._losers = lru_cache(maxsize=_MOST_KEPT)(self._find_losers)
         self._suspects = lru_cache(maxsize=_MOST_KEPT)(self._find_suspects)
 
     def read_back_to(self, step: int) -> None:
@@ -119,12 +120,14 @@ class WordIndex(BranchHistory):
     def has_words(self, path: str, blob: str) -> bool:
         return self.repo.sources.cache.get(_words_key(path, blob)) is not None
 
-    def words_of(self, path: str, blob: str) -> Iterable[str]:
+    def words_of(self, path: str, blob: str) -> Set[str]:
+        return self.wanted.intersection(self.all_words(path, blob))
+
+    def all_words(self, path: str, blob: str) -> list[str]:
         def read() -> str:
             return " ".join(words_in(self._text(path, blob).encode()))
 
-        words = self.repo.sources.cache.remember(_words_key(path, blob), read)
-        return filter(self.wanted.__contains__, words.split())
+        return self.repo.sources.cache.remember(_words_key(path, blob), read).split()
 
     @cached_property
     def _holders_today(self) -> dict[str, list[str]]:
@@ -151,7 +154,7 @@ class WordIndex(BranchHistory):
 
     def is_tested(self, word: str) -> bool:
         """Whether a test has the word today. The first call reads them all, so it is only for a doubt."""
-        self.files_read.add(ANY_TEST)
+        self.files_read.add(as_tested(word))
         return word in self._words_of_tests
 
     @cached_property
@@ -163,11 +166,11 @@ class WordIndex(BranchHistory):
         return any(self.holders_today(each) or each in self._stems for each in spellings(word))
 
     def may_have_had(self, word: str, since: int) -> bool:
-        return bool(self.departures(word, since) or self.holders_today(word))
+        return bool(self.holders_today(word)) or self.has_departed(word, since)
 
     def may_have_lost(self, word: str, since: int) -> bool:
         """Whether a later step took out a line with the word, or changed a file that cannot be read."""
-        return bool(self._absent) or any(self.departures(each, since) for each in spellings(word))
+        return bool(self._absent) or any(self.has_departed(each, since) for each in spellings(word))
 
     def changed_holders(self, word: str, since: int, is_wanted: Callable[[str], bool] = bool) -> list[str]:
         """The files that may have held the word at that step, and that a later one changed."""
@@ -183,10 +186,35 @@ class WordIndex(BranchHistory):
 
     def departures(self, word: str, since: int) -> list[tuple[int, str]]:
         """Each later step that took a line with the word out of a file, and that file. Newest first."""
-        self.files_read.add(word)
-        if not (places := self._left.get(word)) or places[0][0] <= since:
-            return []
+        self.files_read.add(as_departure(word))
+        return self._departures(word, since)
+
+    def _departures(self, word: str, since: int) -> list[tuple[int, str]]:
+        places = self._left.get(word, [])
         return places[: bisect_left(places, -since, key=lambda place: -place[0])]
+
+    def has_departed(self, word: str, since: int) -> bool:
+        """Whether it has any such. No commit undoes a yes, so a cached answer that asks this lasts longer."""
+        if (places := self._left.get(word)) and places[0][0] > since:
+            return True
+        self.files_read.add(as_departure(word))
+        return False
+
+    def has_lost(self, path: str, word: str, since: int) -> bool:
+        """The same for one file."""
+        if path in self._losers(word, since):
+            return True
+        self.files_read.add(in_file(word, path))
+        return False
+
+    def _find_losers(self, word: str, since: int) -> set[str]:
+        return {path for _, path in self._departures(word, since)}
+
+    def blob_for(self, word: str, path: str, step: int) -> str | None:
+        """The version of a file, of which only the lines with the word will count."""
+        if step == self.tip:
+            self.files_read.add(in_file(word, path))
+        return self.blob(path, step)
 
     def suspects(self, word: str, since: int) -> list[str]:
         """All the files that may have held the word at that step or later."""
@@ -194,13 +222,12 @@ class WordIndex(BranchHistory):
         return self._suspects(word, since)
 
     def _find_suspects(self, word: str, since: int) -> list[str]:
-        return sorted({*self.holders_today(word), *(path for _, path in self.departures(word, since))})
+        return sorted({*self.holders_today(word), *self._losers(word, since)})
 
     def holds(self, path: str, word: str, step: int) -> bool:
-        self.files_read.add(word)
-        blob = self.blob(path, step)
+        blob = self.blob_for(word, path, step)
         if blob and blob not in self._words:
-            self._words[blob] = frozenset(self.words_of(path, blob))
+            self._words[blob] = self.words_of(path, blob)
         return bool(blob and word in self._words[blob])
 
     def learned(
@@ -221,8 +248,7 @@ class WordIndex(BranchHistory):
 
     def extract(self, path: str, word: str, step: int) -> str:
         """The lines with the word, each without a comment at its end."""
-        self.files_read.add(word)
-        return self.learned(word, path, self.blob(path, step), extract_of)
+        return self.learned(word, path, self.blob_for(word, path, step), extract_of)
 
     def extent(self, path: str, word: str, step: int) -> str:
         """The code of all that may declare the word there, going by its indentation."""
@@ -230,15 +256,14 @@ class WordIndex(BranchHistory):
         return self.learned(word, path, self.blob(path, step), _extent_of)
 
     def may_declare(self, path: str, word: str, step: int) -> bool:
-        self.files_read.add(word)
-        return self.learned(word, path, self.blob(path, step), _has_extent)
+        return self.learned(word, path, self.blob_for(word, path, step), _has_extent)
 
     def declarers(self, word: str, step: int, among: Iterable[str]) -> list[str]:
         """Those of the files that may have declared the word at that step.
 
         A file that has lost no line with the word is judged by today's version, which spares reading.
         """
-        lost = {path for _, path in self.departures(word, step)}
+        lost = self._losers(word, step)
         likely = (path for path in among if path in lost or self.may_declare(path, word, self.tip))
         return [path for path in likely if self.may_declare(path, word, step)]
 

@@ -26,8 +26,7 @@ def values_of(code: WordIndex, word: str, path: str, blob: str | None) -> Values
 
 def values_on_its_lines(code: WordIndex, word: str, path: str, step: int) -> list[Value]:
     """Those that show without the rest of the file, whose comments need not be taken out for them."""
-    code.files_read.add(word)
-    return code.learned(word, path, code.blob(path, step), _on_its_lines)
+    return code.learned(word, path, code.blob_for(word, path, step), _on_its_lines)
 
 
 def has_default_apart(code: WordIndex, word: str, path: str) -> bool:

@@ -133,7 +133,7 @@ def _arguments(words: list[str], program: str) -> list[_Use]:
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
     window = context.window(code, mention)
     for use in _uses(mention.terms):
-        if not any(code.departures(word, window.first) for word in use.words):
+        if not any(code.has_departed(word, window.first) for word in use.words):
             continue
         if use.program and not _is_ours(code, use.program):
             return

@@ -68,7 +68,7 @@ def _declaration_moved(
     if own not in mention.words or len(context.all_repos) < 2:
         return None
     since = context.window(code, mention).first
-    if not code.departures(own, since) or homes(code, mention.name, code.tip):
+    if not code.has_departed(own, since) or homes(code, mention.name, code.tip):
         return None
     was = definitions(code, mention.name, homes(code, mention.name, since), since)
     if len(was) != 1 or not (home := follow_definition(context, code, was[0])):

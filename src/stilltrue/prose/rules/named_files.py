@@ -46,8 +46,9 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
 
 def _files(context: NoteContext, code: WordIndex, mention: Mention, word: str) -> Iterator[str]:
     """The files of its passage that lost a line with the word, and then the tests that the note is about."""
-    if left := {path for _, path in code.departures(word, context.window(code, mention).first)}:
-        yield from (path for path in _named(context, code, context.neighbours(mention)) if path in left)
+    if code.has_departed(word, since := context.window(code, mention).first):
+        named = _named(context, code, context.neighbours(mention))
+        yield from (path for path in named if code.has_lost(path, word, since))
 
     def tests() -> list[str]:
         files = _named(context, code, context.mentions)

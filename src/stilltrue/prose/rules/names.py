@@ -168,9 +168,10 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     own = name_parts(mention.name)[-1]
     if own == mention.name:
         return None
-    left = {path for _, path in code.departures(own, context.window(code, mention).first)}
-    if not left or not any(
-        left.intersection(each.paths) and _may_have_left(code, mention.name, each)
+    since = context.window(code, mention).first
+    if not code.has_departed(own, since) or not any(
+        any(code.has_lost(path, own, since) for path in each.paths)
+        and _may_have_left(code, mention.name, each)
         for each in context.homes(mention)
     ):
         return None

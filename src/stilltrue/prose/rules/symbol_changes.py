@@ -58,8 +58,12 @@ def changed_quotes(context: NoteContext, code: WordIndex, naming: Mention) -> li
 def _changed_quotes(context: NoteContext, code: WordIndex, naming: Mention) -> list[tuple[str, str, str]]:
     own, since = name_parts(naming.name)[-1], context.window(code, naming).first
     quoted = quoted_of(context, naming)
-    losers = {path for atom in quoted for _, path in code.departures(atom, since)}
-    files = code.changed_holders(own, since, losers.__contains__) if losers else []
+    left = [atom for atom in quoted if code.has_departed(atom, since)]
+
+    def has_lost(path: str) -> bool:
+        return any(code.has_lost(path, atom, since) for atom in left)
+
+    files = code.changed_holders(own, since, has_lost) if left else []
     extents = changed_extents(code, own, since, files)
     return [(atom, then, now) for then, now in extents for atom in quoted if lines_with(atom, then)]
 

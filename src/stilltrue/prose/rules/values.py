@@ -172,7 +172,7 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     may_give_default = may_give_default and any(
         code.changed_holders(word, since, apart) for word in (*words, own.lower())
     )
-    has_changed = may_give_default or any(code.departures(word, since) for word in (*words, own.lower()))
+    has_changed = may_give_default or any(code.has_departed(word, since) for word in (*words, own.lower()))
     if not has_changed and not may_be_merged(context, code, mention):
         return None
     if own.isupper() and _is_derived(code, own):

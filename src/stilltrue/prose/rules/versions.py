@@ -171,7 +171,7 @@ def _as_precise(version: str, mention: Mention) -> str:
 def _places(code: WordIndex, mention: Mention, since: int) -> Iterator[_Declared]:
     source, *names = mention.terms
     if source == versions.CONSTANT:
-        for name in (name for name in names if code.departures(name, since)):
+        for name in (name for name in names if code.has_departed(name, since)):
             if not may_be_credential(name, mention.text):
                 for path in [*filter(is_source, code.holders_today(name))][:_MOST_FILES]:
                     yield _Declared(f"`{name}`", path, partial(_constant, code, name, path))

@@ -11,7 +11,7 @@ from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.vault import Vault
 
 _MOST_NAMES = 100
-_FROM_A_LINK_ON = regex(r"\[\[.*|\]\(.*")
+_FROM_A_LINK_ON = regex(r"\[\[.*"), regex(r"\]\(.*")
 
 
 def inbound_counts(vault: Vault, paths: Collection[str]) -> Counter[str]:
@@ -32,5 +32,6 @@ def _may_link(text: str, names: set[str]) -> bool:
     """This spares reading the links of most notes, as long as there are few names to look for."""
     if len(names) > _MOST_NAMES:
         return True
-    written = folded(unquote("\n".join(_FROM_A_LINK_ON.findall(text)).replace("\\", "")))
+    lines = (line for pattern in _FROM_A_LINK_ON for line in pattern.findall(text))
+    written = folded(unquote("\n".join(lines).replace("\\", "")))
     return any(name in written for name in names)

@@ -28,7 +28,7 @@ def reads(node_types: str) -> Callable[[Handler], Handler]:
 
 
 def word(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def parts(node: Node | None) -> list[Node]:
@@ -155,9 +155,10 @@ class Reader:
     def bind(self, key: str, term: int, scope: int | None = None, twins: int = f.ALL) -> None:
         """`twins` says what two definitions of one name are to each other."""
         names = self.names(scope)
-        earlier = self.facts.terms[names.get(key, UNKNOWN)]
-        others = earlier[1] if earlier[0] == twins else (names.get(key, UNKNOWN),)
-        names[key] = self.several(twins, (*others[:50], term))
+        if known := names.get(key):
+            earlier = self.facts.terms[known]
+            term = self.several(twins, (*(earlier[1][:50] if earlier[0] == twins else (known,)), term))
+        names[key] = term
 
     def glob(self, source: int, scope: int | None = None) -> None:
         self.facts.scopes[self.scope if scope is None else scope][2].append(source)

@@ -37,13 +37,13 @@ class Expressions(Objects):
 
     @reads("member_expression")
     def _member(self, node: Node) -> int:
-        name = node.children[-1]
-        owner = self.read(node.children[0])
-        if word(name) == "exports" and word(node.children[0]) == "module":
+        subject, *_, name = node.children
+        owner, key = self.read(subject), word(name)
+        if key == "exports" and word(subject) == "module":
             return self.name("exports")
-        if word(name) == "prototype":
+        if key == "prototype":
             return self.instance(owner)
-        member = self.call(self.member(owner, word(name)), None, name)
+        member = owner and self.call(self.member(owner, key), None, name)
         return self.locals.get(word(node), member) if self.locals else member
 
     @reads("subscript_expression")
@@ -61,21 +61,21 @@ class Expressions(Objects):
             return UNKNOWN
         is_awaited = function.type == "await_expression"  # as the grammar reads `await f<T>()`
         function = parts(function)[-1] if is_awaited else function
-        given, name = parts(listed), function
-        if len(given) == 1 and given[0].type == "string" and word(function) in ("require", "import"):
+        given, name, kind = parts(listed), function, function.type
+        if kind == "member_expression":
+            subject, *_, name = function.children
+            callee = self.member(self.read(subject), word(name))
+        elif len(given) == 1 and given[0].type == "string" and word(function) in ("require", "import"):
             self.facts.imports.append(module := self.term(f.MODULE, key_of(given[0]), word(function)))
             return module if word(function) == "require" else self.standard(":Promise", module)
-        if function.type == "member_expression":
-            name = function.children[-1]
-            callee = self.member(self.read(function.children[0]), word(name))
         else:
-            callee = self.parent if function.type == "super" else self.read(function)
+            callee = self.parent if kind == "super" else self.read(function)
         if callee and (types := field("type_arguments")):
             callee = self.term(f.APPLY, callee, self.read_all(types), ())
         arguments = self.arguments(callee, given)
-        if function.type == "parenthesized_expression" and parts(function)[-1].type in FUNCTIONS:
+        if kind == "parenthesized_expression" and parts(function)[-1].type in FUNCTIONS:
             return self.result_of(callee, *arguments)
-        if word(name) == "create" and word(function) == "Object.create":
+        if name.text == b"create" and word(function) == "Object.create":
             return self.instance(self.declare_type(None, self.new_scope(-1), (), arguments[:1])[0])
         result = self.call(callee, arguments, name)
         return self.awaited(result) if is_awaited else result

@@ -99,19 +99,23 @@ class Objects(Types):
         self, body: Node | None, scope: int, kind: int, expected: int = UNKNOWN, this: int = UNKNOWN
     ) -> None:
         for each in parts(body):
-            field = each.child_by_field_name
-            name = field("name") or field("key") or field("property")
-            key, is_static = key_of(name), any(child.type == "static" for child in each.children[:3])
-            self.read_all_of(each, "decorator")
+            field, form = each.child_by_field_name, each.type
+            if form == "pair":  # by far the commonest, and it can be neither static nor decorated
+                name, is_static = field("key"), False
+            else:
+                name = field("name") or field("key") or field("property")
+                is_static = any(child.type == "static" for child in each.children[:3])
+                self.read_all_of(each, "decorator")
+            key = key_of(name)
             if name and name.type == "computed_property_name":
                 self.read(name)
-            if each.type in ("call_signature", "construct_signature"):
+            if form in ("call_signature", "construct_signature"):
                 self.bind("()", self.function_of(each, None), scope)
-            elif each.type == "index_signature":
+            elif form == "index_signature":
                 self.bind(INDEX, self.field(each, "type"), scope)
-            elif each.type == "shorthand_property_identifier":
+            elif form == "shorthand_property_identifier":
                 self.bind(word(each), self.name(word(each)), scope)
-            elif "method" in each.type:
+            elif "method" in form:
                 receiver = kind if is_static else this or self.this
                 method = self.function_of(each, name, self.member(expected, key), receiver)
                 if not any(child.type == "set" for child in each.children[:-2]):
@@ -122,7 +126,7 @@ class Objects(Types):
                     value = self._property(each, self.member(expected, key), this)
                 if value or field("type") or field("value"):
                     self.bind(key, self.named(name, value), scope)
-            elif each.type != "spread_element":
+            elif form != "spread_element":
                 self.read(each)
 
     def _property(self, node: Node, expected: int, this: int) -> int:

@@ -106,7 +106,8 @@ class Types(Narrowing):
 
     def generics(self, node: Node) -> tuple[int, ...]:
         """Declare a node's type parameters in the current scope."""
-        declared = parts(node.child_by_field_name("type_parameters"))
+        if not (declared := parts(node.child_by_field_name("type_parameters"))):
+            return ()
         variables = tuple([self.variable("") for _ in declared])
         for each, variable in zip(declared, variables, strict=True):
             self.bind(f":{word(each.child_by_field_name('name'))}", variable)

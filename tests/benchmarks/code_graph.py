@@ -1,4 +1,4 @@
-"""Time the code graph as whole processes: cold, warm and after an edit, and beside codegraph if it is given.
+"""Time the code graph as whole processes: cold, warm and after changes, and beside codegraph if it is given.
 
 python -m tests.benchmarks.code_graph REPO [CODEGRAPH]
 
@@ -56,9 +56,13 @@ def main(source, codegraph, copies, runs, query):
         def edit():
             files[0].write_bytes(files[0].read_bytes() + b"\n" * copies)
 
+        def delete():
+            files.pop(len(files) // 2).unlink()
+
         best("cold", ours, lambda: shutil.rmtree(home, ignore_errors=True))
         best("warm", ours, lambda: None)
         best("after an edit", ours, edit)
+        best("after a file is deleted", ours, delete)
         if codegraph:
             command = [codegraph.resolve(), "init"]
             best("codegraph init", command, lambda: shutil.rmtree(repo / ".codegraph", ignore_errors=True))

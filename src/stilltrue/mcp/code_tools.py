@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from stilltrue.actions.code import Inquiry
 from stilltrue.errors import StilltrueError
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.reading_tools import AsOf
@@ -40,6 +39,8 @@ class CodeTools:
         reaches; use it before editing, and to choose tests. `unresolved_calls` may be further calls, so an
         empty list does not prove that code is dead.
         """
+        from stilltrue.actions.code import Inquiry
+
         with self._access.workspace(cwd, as_of) as workspace:
             inquiry = Inquiry.within(workspace, repo)
             walks = {"callers": inquiry.callers, "callees": inquiry.callees, "impact": inquiry.impact}
@@ -64,6 +65,8 @@ class CodeTools:
         folders build on which. tour: the central files in reading order, with their notes. neighbors: what a
         file uses and what uses it. cochange: files that change together in git, a mere correlation.
         """
+        from stilltrue.actions.code import Inquiry
+
         with self._access.workspace(cwd, as_of) as workspace:
             inquiry = Inquiry.within(workspace, repo)
             if view == "tour":

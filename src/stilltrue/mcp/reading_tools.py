@@ -5,18 +5,14 @@ from typing import Annotated, Any
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from stilltrue.actions.audit import audit_vault
-from stilltrue.actions.queue import list_queue
 from stilltrue.errors import StilltrueError
 from stilltrue.index.capping import DEFAULT_LIMIT, capped
 from stilltrue.index.notes import open_index
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.results import Cwd, Limit, NoteName, Page, PageText, fitted, line, paged, pieces, result
-from stilltrue.notegraph.queries.impact import impact
 from stilltrue.notegraph.queries.notes_for import notes_for
 from stilltrue.notegraph.queries.path import path
 from stilltrue.notegraph.queries.show import show
-from stilltrue.review.explanation import explain
 from stilltrue.search.meaning import machine_meaning
 from stilltrue.search.query import SEARCH_LIMIT, search
 from stilltrue.vault.sections import section
@@ -139,6 +135,8 @@ class ReadingTools:
         `mentions` has the sentences that name changed code; one with a `doubt` is made false by the diff.
         Use it before committing or opening a pull request. Comments and formatting touch no note.
         """
+        from stilltrue.notegraph.queries.impact import impact
+
         with self._access.workspace(cwd, as_of) as workspace:
             return fitted(
                 workspace, lambda most: impact(workspace, revisions, staged, most, repo).as_json(), limit
@@ -148,6 +146,8 @@ class ReadingTools:
         self, project: Project = None, limit: Limit = DEFAULT_LIMIT, as_of: AsOf = None
     ) -> CallToolResult:
         """List the stale notes that wait for review, the most urgent first. `diff` shows why each is."""
+        from stilltrue.actions.queue import list_queue
+
         with self._access.workspace(as_of=as_of) as workspace:
             found = list_queue(workspace, project)
             whole = found.as_json()
@@ -179,6 +179,8 @@ class ReadingTools:
         `fix` has the edits that mend it; check one that is not `certain`. Where `supersede` is true, write a
         new decision and leave the old one as it is.
         """
+        from stilltrue.actions.audit import audit_vault
+
         with self._access.workspace(as_of=as_of) as workspace:
             whole = audit_vault(workspace, notes, records=all, touched=touched, project=project).as_json()
             return fitted(workspace, lambda most: _first_doubts(whole, most), limit)
@@ -199,6 +201,8 @@ class ReadingTools:
         `passages` that name it, the `hunks` that touch those, and the whole `diff`. The last page has the
         `fingerprint` that `accept` needs; it is null if nothing has changed.
         """
+        from stilltrue.review.explanation import explain
+
         with self._access.workspace(cwd, as_of) as workspace:
             vault = workspace.vault
             document = explain(vault, workspace.repos, vault.find_note(note), worktree).as_json()

@@ -1,4 +1,4 @@
-"""The MCP server, and its table of tools."""
+"""The MCP server, and its table of tools. Each imports its heavier parts when called, for a quick start."""
 
 import inspect
 from collections.abc import Callable, Sequence
@@ -13,7 +13,6 @@ from mcp.types import CallToolResult, Tool, ToolAnnotations
 from stilltrue.mcp.access import Access
 from stilltrue.mcp.code_tools import CodeTools
 from stilltrue.mcp.reading_tools import ReadingTools
-from stilltrue.mcp.session_tools import SessionTools
 from stilltrue.mcp.writing_tools import WritingTools
 
 _INSTRUCTIONS = """\
@@ -70,6 +69,8 @@ def build_server(access: Access, read_only: bool, transcripts: Sequence[Path] = 
     code = CodeTools(access)
     offer(_READS, code.code_symbol, code.code_map)
     if transcripts:
+        from stilltrue.mcp.session_tools import SessionTools
+
         offer(_READS, SessionTools(access, transcripts).sessions)
     if not read_only:
         offer(_ADDS, writing.create_note)

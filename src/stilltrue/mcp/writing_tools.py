@@ -1,14 +1,10 @@
 """The MCP tools that write, each as one commit. Each docstring is what the agent reads."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from stilltrue.actions.authoring import anchor_note, create_note, supersede_note
-from stilltrue.actions.review import accept_notes
-from stilltrue.actions.writes import outcome_json
-from stilltrue.authoring.new import NearDuplicateError
 from stilltrue.authoring.placing import given_folder
 from stilltrue.authoring.unknown import unknown_in
 from stilltrue.changes.outcome import Outcome
@@ -22,6 +18,9 @@ from stilltrue.vault.anchors import WATCH_LEVELS, anchor_fields
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import listed
+
+if TYPE_CHECKING:
+    from stilltrue.authoring.new import NearDuplicateError
 
 _MOST_UNKNOWN = 20
 
@@ -62,6 +61,9 @@ class WritingTools:
         It searches first: if notes of a similar title exist, it lists them and writes nothing.
         `unknown` lists the names and paths in the note that the code lacks, with the near ones.
         """
+        from stilltrue.actions.authoring import create_note
+        from stilltrue.authoring.new import NearDuplicateError
+
         with self._access.workspace(cwd) as workspace:
             vault = workspace.vault
             here = repo_here(open_index(vault), workspace.repos, vault.here)
@@ -89,6 +91,8 @@ class WritingTools:
         cwd: Cwd = None,
     ) -> CallToolResult:
         """Tie a note to a piece of code, so that the note goes stale when that code changes."""
+        from stilltrue.actions.authoring import anchor_note
+
         with self._access.workspace(cwd) as workspace:
             plan, outcome, [anchor] = anchor_note(workspace, note, [code], watch, may_silence=False)
             return _done(outcome, path=plan.changes[0].path, anchor=anchor_fields(anchor))
@@ -98,6 +102,8 @@ class WritingTools:
 
         This is how a decision is reversed: write its successor with `create_note`, then call this.
         """
+        from stilltrue.actions.authoring import supersede_note
+
         with self._access.workspace() as workspace:
             _, outcome, paths = supersede_note(workspace, old, new)
             return _done(outcome, **paths)
@@ -118,6 +124,8 @@ class WritingTools:
         Read the note and the diff first. If a claim no longer holds, revise the note before accepting it,
         or supersede it if it is a decision. It refuses if the code has changed since that diff.
         """
+        from stilltrue.actions.review import accept_notes
+
         with self._access.workspace(cwd) as workspace:
             _, outcome, report = accept_notes(workspace, [note], None, worktree, fingerprint, reason)
             [judged] = report.notes
@@ -135,7 +143,7 @@ def _default_project(vault: Vault, repo: Repo | None, folder: str | None) -> str
     return next(known, None) or (*repo.config.projects, repo.name)[0]
 
 
-def _similar(vault: Vault, error: NearDuplicateError) -> str:
+def _similar(vault: Vault, error: "NearDuplicateError") -> str:
     cards = map(open_index(vault).card, (note.path for note in error.notes))
     lines = (
         f"{card.path} ({card.status}{f', now {card.successor}' if card.successor else ''})" for card in cards
@@ -147,6 +155,8 @@ def _similar(vault: Vault, error: NearDuplicateError) -> str:
 
 
 def _done(outcome: Outcome, **fields: Any) -> CallToolResult:
+    from stilltrue.actions.writes import outcome_json
+
     uncommitted = [
         f"{path} is written but not committed: it holds other edits too." for path in outcome.left_out
     ]

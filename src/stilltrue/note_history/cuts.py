@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -39,6 +39,7 @@ def sentences_only_in(text: str, other: str) -> dict[int, str]:
     return {zlib.crc32(sentence.encode()): sentence for sentence in sorted(only)}
 
 
+@lru_cache(maxsize=4)  # a version is in two edits that follow each other
 def _blocks(text: str) -> set[str]:
     """Paragraphs, items and rows. An edit to a long list or table leaves most of it as it was."""
     body = text[find_block(text).body_start :]
@@ -85,7 +86,7 @@ class Cuts:
                     key = digest("cut", log.filters.settings, before[0].blob, blob or "")
                     edits[key, before[0]] = [FileBlob(path, blob)] if blob else []
         found = dict(zip(edits, log.cache.get_each(key for key, _ in edits), strict=True))
-        unread = [edit for edit, numbers in found.items() if numbers is None]
+        unread = sorted((edit for edit in found if found[edit] is None), key=lambda edit: edit[1].path)
         contents = log.read_each([version for edit in unread for version in (edit[1], *edits[edit])])
         for edit in unread:
             old, new = next(contents), next(contents) if edits[edit] else b""

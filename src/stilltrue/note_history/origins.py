@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache, partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from stilltrue.git.log import Commit, FileBlob
@@ -179,7 +179,7 @@ def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
     from rapidfuzz import fuzz
 
     _, written, line = trace
-    holding = islice((other for other in lines if written in other), 50)
+    holding = [other for other in lines if written in other][:50]
     # By words in any order, as wrapping a paragraph anew or adding a clause keeps the mention.
     likeness = partial(
         fuzz.token_set_ratio, line[:1000].replace(written, ""), score_cutoff=_SAME_LINE_PERCENT
@@ -197,4 +197,4 @@ def _stands_alone(written: str, line: str) -> bool:
 
 
 def _lines_of(text: str) -> dict[str, None]:
-    return dict.fromkeys(line.strip() for line in text.split("\n"))
+    return dict.fromkeys(map(str.strip, text.split("\n")))

@@ -15,6 +15,7 @@ CASES = Path(__file__).parents[1] / "languages" / "cases"
 PADDING = {
     "py": b"def padding():\n    '%s'\n\n",
     "rs": b'fn padding() {\n    "%s";\n}\n\n',
+    "go": b'func padding() {\n    _ = "%s"\n}\n\n',
     **dict.fromkeys(("js", "ts", "tsx"), b'function padding() {\n    "%s";\n}\n\n'),
 }
 
@@ -51,6 +52,9 @@ def test_any_items_in_any_order(suffix, monkeypatch):
         ("rs", b"/*\n%sfn inside() {}\n*/\n"),
         ("rs", b"mod unindented {\n%sfn inside() {}\n}\n"),
         ("py", b'CODE = """\n%sdef inside(): pass\n"""\n'),
+        ("go", b"type A struct {\n n int\n}\n\n%sfunc (a A) Len() {}\n"),
+        ("go", b"func init() { a() }\n%sfunc init() { b() }\n"),
+        ("go", b"const code = `\n%sfunc inside() {}\n`\n"),
         ("py", b"f = 1\n%sdef f(): pass\n"),
         ("js", b"const code = `\n%sfunction inside() {}\n`;\n"),
         ("js", b"/*\n%sfunction inside() {}\n*/\n"),
@@ -76,6 +80,7 @@ def test_what_spans_a_cut(suffix, text):
         ("rs", b"/*", b"*/"),
         ("rs", b"mod unindented {", b"}"),
         ("py", b'CODE = """', b'"""'),
+        ("go", b"const code = `", b"`"),
         ("js", b"const code = `", b"`;"),
         ("js", b"/*", b"*/"),
         ("ts", b"namespace unindented {", b"}"),

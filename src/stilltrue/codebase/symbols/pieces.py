@@ -17,6 +17,7 @@ _LEAST_BYTES = 2048
 _CUTS = {
     "python": re.compile(rb"\n\n(?=(?:async )?def |class |@)"),
     "rust": re.compile(rb"\n\}\n\n(?=pub\b|(?:async )?fn |impl\b|struct |enum |const |#\[|//)"),
+    "go": re.compile(rb"\n\}\n\n(?=func |type |//)"),
     "javascript": re.compile(
         rb"\n\n(?:(?<=;\n\n)|(?<=\n\}\n\n))(?=(?:export|async|function|class|interface|type|const) |/[/*])"
     ),
@@ -24,7 +25,7 @@ _CUTS = {
 # What a Rust macro under a `cfg` declares depends on the items beside it.
 _CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
 # What opens and closes a string that may run over many lines.
-_LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "javascript": (b"`",)}
+_LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "go": (b"`",), "javascript": (b"`",)}
 
 
 def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:

@@ -214,8 +214,8 @@ class Sources:
 
     def forget(self) -> None:
         """Give back the memory. What is asked for later is read again."""
-        self.contents: _Recent[bytes] = _Recent(4 * _MOST_READ_BYTES)
-        self.texts: _Recent[str] = _Recent(2 * _MOST_READ_BYTES)
+        self.contents: _Recent[bytes] = _Recent(3 * _MOST_READ_BYTES)
+        self.texts: _Recent[str] = _Recent(_MOST_READ_BYTES)
         self.lines: _Recent[list[str]] = _Recent(_MOST_READ_BYTES // 8)
         self.trees: _Recent[ParsedSource] = _Recent(_MOST_PARSED_BYTES)
         self.formats: _Recent[Definitions] = _Recent(_MOST_PARSED_BYTES)

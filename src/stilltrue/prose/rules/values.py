@@ -165,6 +165,9 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     if (own := setting_in(mention)) not in mention.words:
         return None
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
+    holders = map(code.holders_today, (*words, own.lower()))
+    if not code.is_diff and not any(0 < len(files) <= MOST_FILES for files in holders):
+        return None  # as `_revalued` would find, after far more work
     passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
     may_give_default = "|" in passage or any(map(passage.lower().__contains__, DEFAULT.words("default")))
     may_give_default = may_give_default or bool(default_below(context.note.text, mention))

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import stilltrue
-from tests.world import Folder, World
+from tests.copies import MovableWorld
+from tests.world import Folder, World, read_files
 
 pytest_plugins = ["tests.notegraph.shop", "tests.obsidian.fixture"]
 
@@ -35,6 +36,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Compile the source once. Where bytecode is switched off, each process that a test starts would."""
+    gc.set_threshold(50_000, 20, 20)
     if not hasattr(config, "workerinput"):
         compileall.compile_dir(Path(stilltrue.__file__).parent, quiet=1)
 
@@ -42,7 +44,6 @@ def pytest_configure(config):
 def pytest_collection_finish():
     """Spare the garbage collector the thousands of tests and modules, which all live to the end."""
     gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
 
 
 @pytest.fixture(scope="session")
@@ -82,6 +83,17 @@ def module_world(tmp_path_factory, enter_home):
         yield World(tmp_path_factory.mktemp("world"))
 
 
+@pytest.fixture(scope="session")
+def new_files(tmp_path_factory, enter_home):
+    """What a world holds before a test has touched it."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        enter_home(monkeypatch)
+        return read_files(World(tmp_path_factory.mktemp("new")).path)
+
+
 @pytest.fixture
-def world(tmp_path):
-    return World(tmp_path)
+def world(tmp_path, new_files):
+    world = MovableWorld(tmp_path, tmp_path.with_name("stage"), new_files)
+    yield world
+    if world.path != tmp_path:
+        world.path.rename(tmp_path / "stage")  # where it is kept if the test has failed

@@ -15,6 +15,25 @@ from stilltrue.vault.note import parse_note
 _NEW_REPOSITORIES = {}
 
 
+def read_files(folder):
+    """The mode of everything below a folder, parents first, with the bytes of each file."""
+    paths = sorted(folder.rglob("*"))
+    return {
+        str(path.relative_to(folder)): (path.stat().st_mode, path.read_bytes() if path.is_file() else None)
+        for path in paths
+    }
+
+
+def write_files(folder, files):
+    for name, (mode, content) in files.items():
+        if content is None:
+            (folder / name).mkdir(mode, exist_ok=True)
+        else:
+            descriptor = os.open(folder / name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode)
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+
+
 class Folder:
     """A folder that may be a git repository."""
 
@@ -38,14 +57,10 @@ class Folder:
             self.git("init", "-q")
         elif key in _NEW_REPOSITORIES:
             git_dir.mkdir()
-            for name, content in _NEW_REPOSITORIES[key].items():
-                (git_dir / name).mkdir() if content is None else (git_dir / name).write_bytes(content)
+            write_files(git_dir, _NEW_REPOSITORIES[key])
         else:
             self.git("init", "-q")
-            _NEW_REPOSITORIES[key] = {
-                path.relative_to(git_dir): path.read_bytes() if path.is_file() else None
-                for path in sorted(git_dir.rglob("*"))
-            }
+            _NEW_REPOSITORIES[key] = read_files(git_dir)
         return self
 
     def clone(self, path, *options):

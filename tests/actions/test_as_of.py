@@ -2,12 +2,14 @@
 
 import pytest
 
+from tests.copies import built_once
 from tests.world import Folder, World, note
 
 DRAIN = "class Queue:\n    def drain(self):\n        return 100\n\n    def peek(self):\n        return None\n"
 
 
 @pytest.fixture
+@built_once
 def aged(world):
     """In January a note on `drain`, in February it is stale, and in March both are gone."""
     world.code.commit({"q.py": DRAIN}, day="2025-01-01")

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from stilltrue.cli.main import stilltrue
 from stilltrue.codebase.symbols import syntax
 from stilltrue.config import machine_config_path
+from tests.copies import built_once
 from tests.obsidian.app import DISABLED, NOT_RUNNING, App
 from tests.world import Folder, note
 
@@ -20,6 +21,7 @@ QUEUE = "Stale notes.base"
 
 
 @pytest.fixture
+@built_once
 def world(world):
     world.code.commit({"a.rs": "fn f() {}"})
     world.vault.write({"a.md": note("a.rs::f"), ".obsidian/app.json": '{"alwaysUpdateLinks": true}'})

@@ -7,12 +7,14 @@ import json
 import pytest
 
 from stilltrue.vault.vault import HYGIENE_NOTE
+from tests.copies import built_once
 from tests.world import Folder, World, note
 
 FILES = {"Hub.md": "[[Spoke]] [[Secret]] ![[pic.png]]", "sub/Spoke.md": "[[Hub]]", "sub/pic.png": "x"}
 
 
 @pytest.fixture
+@built_once
 def settled(world):
     world.code.commit({"a.py": "x = 1\n"})
     world.vault.commit(FILES | {".gitignore": "ignored/\n.obsidian/\n"})

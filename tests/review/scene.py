@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from tests.copies import built_once
 from tests.world import note
 
 QUEUE = """\
@@ -32,12 +33,14 @@ def days_ago(days):
     return (date.today() - timedelta(days=days)).isoformat()
 
 
+@built_once
 def pin_note(world, *refs, **properties):
     world.code.commit(capped(100), "Add the queue", day=days_ago(100))
     world.vault.commit({"a.md": note(*(refs or [DRAIN]), **properties)})
     world.run("reconcile")
 
 
+@built_once
 def flag_note(world, *refs, **properties):
     pin_note(world, *refs, **properties)
     world.code.commit(capped(500), "Raise the cap")

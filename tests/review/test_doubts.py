@@ -13,6 +13,7 @@ from stilltrue.prose.engine import ids_and_sentences
 from stilltrue.review.merging import merge_note
 from stilltrue.vault.links.outgoing import links_of
 from stilltrue.vault.vault import Vault
+from tests.copies import built_once
 from tests.prose.story import doubts
 from tests.review.scene import tick
 from tests.world import World, note
@@ -34,6 +35,7 @@ def write(world, text=TEXT, names=NAMES, settings=""):
     world.vault.commit({"a.md": text.encode()}, day="2025-01-10")
 
 
+@built_once
 def flag(world, text=TEXT, **options):
     write(world, text, **options)
     cause = world.code.commit(code("flush_all"), "Drop the drain", day="2025-02-01")

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.copies import built_once
 from tests.review.scene import tick
 
 KEPT = "\n\ndef kept():\n    return 0\n"
@@ -20,6 +21,7 @@ CASES = {
 }
 
 
+@built_once
 def flag(world, case="name", more=""):
     sentence, true, false = CASES[case]
     world.code.commit({"main.py": "START = 1\n"}, day="2024-12-01")

@@ -15,12 +15,14 @@ from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fixes import Fix, TextEdit
 from stilltrue.review.items import ReviewItem
 from stilltrue.vault.note import parse_note
+from tests.copies import built_once
 from tests.review.scene import DRAIN, capped
 from tests.world import note
 
 LIMITS = "`MAX_RETRIES` is 3.\n\nCall `drain_all` first.\n\n`MAX_BATCH` is 20.\n"
 
 
+@built_once
 def flagged(world, notes):
     before = "MAX_RETRIES = 3\nMAX_BATCH = 20\ndef drain_all():\n    pass\n"
     world.code.commit({"a.py": before} | capped(100), day="2025-01-01")

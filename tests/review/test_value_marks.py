@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.copies import built_once
 from tests.review.scene import tick
 from tests.review.test_doubts import callout, settled
 
@@ -12,6 +13,7 @@ def retries(count):
     return {"q.rs": f"pub const MAX_RETRIES: u32 = {count};\n"}
 
 
+@built_once
 def change(world, text=TEXT):
     world.code.commit(retries(3), day="2025-01-01")
     world.vault.commit({".stilltrue.toml": "prose = true\n"}, day="2025-01-01")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.copies import built_once
 from tests.world import Folder, World, note
 
 DRAIN = "def drain(items):\n    taken = items[:100]\n    del items[:100]\n    return taken\n"
@@ -9,6 +10,7 @@ BODY = "".join(f"Line {number} of why we cap each drain.\n" for number in range(
 
 
 @pytest.fixture
+@built_once
 def pinned(world):
     world.code.commit({"q.py": DRAIN}, day="2025-01-01")
     world.vault.commit({"Cap.md": note("q.py::drain", body=BODY, verified="2025-01-02")}, day="2025-01-02")

@@ -27,7 +27,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
 @contextmanager
 def locked(workspace: Workspace) -> Iterator[Writer]:
     """What is read inside is read afresh, and no other run writes in between."""
-    with writing(workspace.root) as writer:
+    with writing(workspace.root, workspace.standpoint.checkout) as writer:
         workspace.reread_vault()
         yield writer
 

@@ -215,12 +215,16 @@ def _state_of(root: Path, checkout: Checkout | None) -> Path:
 
 
 @contextmanager
-def writing(root: Path) -> Iterator[Writer]:
-    """Hold the vault's lock, and settle an interrupted migration. Refuses during a merge or rebase."""
+def writing(root: Path, checkout: Checkout | None = None) -> Iterator[Writer]:
+    """Hold the vault's lock, and settle an interrupted migration. Refuses during a merge or rebase.
+
+    The caller's `checkout` of the vault may have listed the last commit already.
+    """
     from filelock import FileLock, Timeout
 
     root = real_path(root)
-    checkout = Checkout.around(root)
+    if not checkout or (checkout.git.folder, checkout.tip) != (root, "HEAD"):
+        checkout = Checkout.around(root)
     state = _state_of(root, checkout)
     if checkout:
         state.mkdir(parents=True, exist_ok=True)  # as open as the repository, which a group may share

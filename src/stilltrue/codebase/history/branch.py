@@ -170,8 +170,9 @@ class BranchHistory:
         for pair in pairs:
             others, data = next(contents) if pair[2] else b"", next(contents)
             self.misses += data is None or others is None
-            if pair[1] and data is not None:  # the rules will ask for many of these
-                self.repo.sources.keep(pair[1], pair[0], data)
+            for blob, content in ((pair[1], data), (pair[2], others)):
+                if blob and content is not None:  # the rules will ask for many of these
+                    self.repo.sources.keep(blob, pair[0], content)
             found[pair] = ABSENT if data is None else words_only_in(pair[0], data, others or b"")
         return found
 

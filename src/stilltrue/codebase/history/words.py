@@ -17,7 +17,7 @@ _NO_CODE = regex(
 )
 _TEMPLATE = regex(r"\.(?:hbs|j2|jinja2?|tmpl|tpl|template|erb|ejs|tera|liquid|mustache|in|prisma|wit|bat|m)$")
 _SERVED = regex(r"(?:^|/)(?:src|static|public|views|templates)/")
-_SETTINGS = regex(r"\.(?:json|ya?ml|xml|html)$")
+_SETTINGS = (".json", ".yml", ".yaml", ".xml", ".html")
 _BY_NAME = regex(
     r"(?:^|/)(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|\.env[.\w]*)$|\.(?:properties|mk|bzl|fish|service)$"
 )
@@ -84,7 +84,7 @@ def is_test_code(path: str) -> bool:
 
 
 def is_generated(path: str, data: bytes) -> bool:
-    largest = _LARGEST_SETTINGS if _SETTINGS.search(path) else _LARGEST_CODE
+    largest = _LARGEST_SETTINGS if path.endswith(_SETTINGS) else _LARGEST_CODE
     ends = (len(data) // 8, len(data))  # the first lines are mostly enough
     return len(data) > largest or all(
         len(data) > _LONGEST_LINES * (data.count(b"\n", 0, end) + 10) for end in ends

@@ -50,10 +50,10 @@ def lists_in(note: NoteParts) -> Iterator[Claim]:
     for start, end in (*note.spans(), *(stretch[1:] for stretch in note.fenced_code())):
         for found in _BARS.finditer(note.text, start, end) if "|" in note.text[start:end] else ():
             yield from _inline(note.text, found, re.findall(_NAME, found[0]))
-    for items in _runs(note.prose):
+    for items in (run for run in _runs(note.prose) if len(run) >= LEAST_MEMBERS):
         lead = note.prose[max(0, items[0].start() - 200) : items[0].start()].rstrip().split("\n")
         introduction = next((line for line in reversed(lead) if line.strip() and "|" not in line), "")
-        if len(items) >= LEAST_MEMBERS and not claims.OPEN_LIST.pattern.search(introduction):
+        if not claims.OPEN_LIST.pattern.search(introduction):
             yield Claim("list", *items[0].span("name"), tuple(item["name"] for item in items))
 
 

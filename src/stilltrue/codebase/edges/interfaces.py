@@ -7,7 +7,7 @@ from itertools import count
 from stilltrue.codebase.edges import facts as f
 from stilltrue.codebase.edges.facts import ANY, KEYS, NO_SYMBOL, OPERANDS, UNKNOWN, Facts, Lookup, Term
 
-_BLANK = (UNKNOWN,)
+_BLANK, _NO_NAMES, _NO_GLOBS = (UNKNOWN,), dict[str, int](), list[int]()  # each is stored and loaded once
 
 
 def interface_of(facts: Facts) -> Facts:
@@ -31,7 +31,8 @@ def interface_of(facts: Facts) -> Facts:
                 enter(term[1] if term[0] == f.SCOPE else term[3])
     inner = ((terms[at][1], terms[terms[at][2]]) for at in named)
     getters = [symbol for symbol, term in inner if term[0] == f.FUNCTION and term[-1] & f.GETTER]
-    return facts._replace(terms=kept, calls=[], getters=getters, modules=modules)
+    scopes = [(parent, names or _NO_NAMES, globs or _NO_GLOBS) for parent, names, globs in scopes]
+    return facts._replace(terms=kept, scopes=scopes, calls=[], getters=getters, modules=modules)
 
 
 def operands(facts: Facts, term: Term) -> list[int]:

@@ -16,6 +16,7 @@ Place = Literal["frontmatter", "relations section", "related section", "body"]
 _PROPERTIES = {name: name for name in RELATIONS} | {"related": "relates_to", "parent": "relates_to"}
 _NOBODY = ("none", "n/a", "nil", "tbd", "-", "\u2014")  # how a field is filled in that names no note
 _SECTIONS: dict[str, Place] = {"relations": "relations section", "related": "related section"}
+_MAY_OPEN_RELATED = regex(r"(?m)(?:elated|ELATED)(?i: notes)?(?:[^\w\n]|_)*+$")
 _LINE = regex(
     r"^[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++"
     r"""(?:"(?P<double>[^"\n]++)"|'(?P<single>[^'\n]++)'|(?P<word>[^\s\[]++))[ \t]++"""
@@ -65,8 +66,7 @@ def _is_name(value: Any) -> bool:
 
 
 def _body_relations(note: Note) -> Iterator[Relation]:
-    has_section = "elated" in note.text or "ELATED" in note.text
-    if not has_section and not _LINE.search(note.text, note.block.body_start):
+    if not _MAY_OPEN_RELATED.search(note.text) and not _LINE.search(note.text, note.block.body_start):
         return
     text = prose(note, keep_inline_code=True)
     types = {

@@ -31,6 +31,8 @@ from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
 from stilltrue.wording import counted, listed
 
+_LEAST_SHARE = 500  # of notes. With fewer, each process would spend its time parsing the same files
+
 
 def plan_refs(
     vault: Vault,
@@ -111,7 +113,7 @@ def beyond_anchoring(vault: Vault, repos: Repos, paths: list[str]) -> set[str]:
     def resolves(note: Note) -> bool:
         return not conflict_line(note.text) and any(isinstance(each, Resolved) for each in outcomes(note))
 
-    found = repos.spread(resolves, [*map(vault.note, paths)], None, no_progress, "")
+    found = repos.spread(resolves, [*map(vault.note, paths)], _LEAST_SHARE, no_progress, "")
     skipped = {path for path, has_one in zip(paths, found, strict=True) if not has_one}
     lacks_code = len(skipped) == len(paths) and [repo.root for repo in repos.all] == [vault.root]
     return set() if lacks_code else skipped

@@ -14,7 +14,7 @@ def feed(world, monkeypatch):
     notes = {
         "Exit.md": f"# Exit\n\n{SENTENCE} It is in `src/feed.py`.\n\n"
         "Then `drain_all` is tried `MAX_RETRIES` (3) times.\n",
-        "Reports/2026-01-02.md": "Wrote `drain_all` and `send_one`.\n",
+        "Reports/2026-01-02.md": "It runs `drain_all` and `send_one`.\n",
     }
     world.vault.commit(notes, day="2026-01-02")
     monkeypatch.chdir(world.code.path)

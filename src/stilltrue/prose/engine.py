@@ -153,7 +153,7 @@ def _ruling(note: Note, rule: Rule, objection: Objection, repo: str, commit: Com
         form=form,
         passage=mention.passage[0],
     )
-    return Ruling(limited(note, mention, doubt), _silenced_by(note, rule, objection, repo))
+    return Ruling(limited(note, mention, doubt, objection.is_weak), _silenced_by(note, rule, objection, repo))
 
 
 def _silenced_by(note: Note, rule: Rule, objection: Objection, repo: str) -> str:

@@ -25,13 +25,15 @@ _REACH, _REACH_OF_A_LABEL = 400, 2000
 _CODE = regex(r"`[^`]*`|\]\([^)]*\)")
 # A short line of its own, and then nothing but list items up to the place.
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
+_AS_AN_EXAMPLE = regex(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 
 
-def limited(note: Note, mention: Mention, doubt: Doubt) -> Doubt:
+def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
-    A decision's background tells how things were, so there only a path is followed, and a person should look.
+    A decision's background tells how things were, so there only a path is followed. That is never certain,
+    and nor is the fix of an example, or of a doubt whose proof is weak.
     """
     if not (fix := doubt.fix):
         return doubt
@@ -43,7 +45,11 @@ def limited(note: Note, mention: Mention, doubt: Doubt) -> Doubt:
         or (is_background and doubt.kind != PATH_MOVED)
     ):
         return doubt._replace(fix=None, replacement=None)
-    return doubt._replace(fix=fix._replace(certain=False), replacement=None) if is_background else doubt
+    start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
+    is_example = mention.style == "example" or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
+    if is_background or is_example or is_weak:
+        return doubt._replace(fix=fix._replace(certain=False), replacement=None)
+    return doubt
 
 
 def barring_cue(note: Note, mention: Mention) -> Cue | None:
@@ -80,7 +86,7 @@ def plan_cue(note: Note, vault: Vault) -> Cue | None:
         cues.NAMED_FOR_PAST_WORK: [*path.split("/")[-2:], *title],
         cues.NAMED_FOR_A_PLAN: [path, *title],
         cues.PLAN_SECTION: [note.name, *title],
-        cues.OF_ONE_DAY: [*opening, f"status: {note.word('stale_from') or note.status}"],
+        cues.OF_ONE_DAY: opening,
     }
     parts = {
         found[0].lower() for found in map(cues.PART_OF_A_PLAN.pattern.search, all_headings(note)) if found

@@ -202,3 +202,43 @@ def test_the_next_name_in_a_list_is_no_value(world):
         {"a.py": code.replace("quiz", "csv") + 'KIND = "quiz"\n'},
     )
     assert doubts(world) == []
+
+
+def test_a_path_is_not_fixed_beside_one_that_would_stay_behind(world):
+    moves = {
+        "src/queue.py": "lib/queue.py",
+        "src/worker.py": "lib/worker.py",
+        "jobs/list.py": "app/jobs/list.py",
+    }
+    before = {path: module(path.split("/")[1][:-3]) for path in moves}
+    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    expected = {
+        "Run `python src/queue.py src/worker.py`.": "certain",
+        "```sh\npython src/queue.py jobs/list.py\n```": None,
+        "Give a module, e.g. `src/queue.py`.": "likely",
+    }
+    assert grades(world, before, expected, after) == expected
+
+
+def test_a_name_in_an_example_is_only_likely_and_is_not_followed_to_another_package(world):
+    code = "def {}(store):\n" + "".join(f"    store.gather({at}, '{{}}')\n" for at in range(9))
+    first, second = (code.format(name, *[name[:4]] * 9) for name in ("list_kinds", "find_users"))
+    before = {"app/kinds.py": first, "app/users.py": second}
+    after = {
+        "app/kinds.py": first.replace("list_kinds", "all_kinds"),
+        "app/users.py": None,
+        "app/api/users.py": second.replace("find_users", "all_users"),
+    }
+    expected = {
+        "```python\nrows = list_kinds(store)\n```": "likely",
+        "```python\nfind_users(store)\n```": None,
+    }
+    assert grades(world, before, expected, after) == expected
+
+
+def test_an_empty_string_is_not_written_as_a_default(world):
+    code = 'BASE_URL = os.environ.get("BASE_URL", "https://example.com")\n'
+    expected = {'`BASE_URL` defaults to "https://example.com".': None}
+    assert (
+        grades(world, {"a.py": code}, expected, {"a.py": code.replace("https://example.com", "")}) == expected
+    )

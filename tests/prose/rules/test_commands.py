@@ -1,3 +1,4 @@
+from stilltrue.codebase.literals.command_lines import flags, subcommands
 from tests.prose.story import doubts, fixed_lines, tell
 
 CLAP = """\
@@ -110,3 +111,20 @@ def test_a_script_for_chores_is_a_program_of_its_own(world, rules_own_word):
     tell(world, before, f"---\nrepo: code\n---\n{text}", {"scripts/ship.py": "clean()\n"})
     found = {(each["text"], each["firm"]) for each in doubts(world) if each["kind"] == "command"}
     assert found == {("--clean", False), ("scripts/ship.py --clean", True)}
+
+
+def test_a_help_text_of_many_lines_hides_no_subcommand_or_flag():
+    code = """
+#[derive(Subcommand)]
+#[command(about = "Jobs; see {docs}")]
+enum Commands {
+    #[command(long_about = "\\
+Usage: load [FILE] now, or later")]
+    Load {
+        #[arg(long, help = "The # of tries")]
+        max_tries: u32,
+    },
+    Trim,
+}
+"""
+    assert ([*subcommands(code)], [*flags(code)]) == (["load", "trim"], ["max-tries"])

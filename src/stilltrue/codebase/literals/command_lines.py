@@ -6,18 +6,20 @@ Each comes with the rest of its declaration, by which it is known again under an
 import re
 from collections.abc import Iterator
 
-from stilltrue.codebase.literals.groups import enum_variants
+from stilltrue.codebase.literals.groups import QUOTED, enum_variants
 from stilltrue.patterns import matches_at, regex
 
 Declared = dict[str, str]
 
 _REST = r"(?=(?P<rest>[^\n]*(?:\n[^\n]*)?))"
 _CLAP_FIELD = regex(
-    r"#\[(?:arg|clap|structopt)\((?P<settings>[^#]*?)\)\]\s*(?:#\[.*\]\s*)*+"
+    rf'#\[(?:arg|clap|structopt)\((?P<settings>(?:{QUOTED}|[^#"])*?)\)\]\s*(?:#\[.*\]\s*)*+'
     r"(?:pub(?:\(\w+\))? )?(?:r#)?(?P<field>\w+)\s*:(?P<type>[^\n]*)"
 )
 _CLAP_LONG = regex(r'\blong\b(?:\s*[=(]\s*"(?:--)?([\w-]+)")?')
-_CLAP_ENUM = regex(r"#\[derive\([^)]*\b(?:Subcommand|Parser|StructOpt)\b[^{;]*?\benum \w+[^{;]*\{")
+_CLAP_ENUM = regex(
+    rf'#\[derive\([^)]*\b(?:Subcommand|Parser|StructOpt)\b(?:{QUOTED}|[^{{;"])*?\benum \w+[^{{;]*\{{'
+)
 _CLAP_NAME = regex(r'\bname\s*=\s*"([\w-]+)"')
 _OPTION_CALL = regex(
     r"""(?:add_argument|[oO]ption)\(\s*(?:[\w.]+,\s*|"[^-"\n][^"\n]*",\s*)?"""

@@ -9,8 +9,9 @@ from stilltrue.patterns import matches_before, regex
 Groups = dict[str, tuple[str, ...]]  # the members, by the name of their group
 
 _ENUM = regex(r"enum(?<!\wenum) (?:class )?(\w+)[^{};=()\n]*\{")
-_TOKEN = regex(r"""(?:"(?:[^"\\]|\\.)*+"|'[^'\n]*+'(?!\w))|[][(){},;]""")
-_VARIANT = regex(r"\s*((?:(?:#\[(?s:.)*?\]|@\w+(?:\([^)]*\))?)\s*)*)([A-Za-z_]\w*)((?s:.)*)")
+QUOTED = r'(?s:"(?:[^"\\]|\\.)*+")'  # in Rust it may go on over many lines
+_TOKEN = regex(QUOTED + r"|'[^'\n]*+'(?!\w)|[][(){},;]")
+_VARIANT = regex(rf'\s*((?:(?:#\[(?:{QUOTED}|[^"])*?\]|@\w+(?:\([^)]*\))?)\s*)*)([A-Za-z_]\w*)((?s:.)*)')
 _PYTHON_ENUM = regex(r"^class (\w+)\([^)]*Enum\):((?:\n(?:[ \t].*|\r?$))*)", re.MULTILINE)
 _PYTHON_MEMBER = regex(r"^(?: {2,4}|\t)([A-Za-z]\w*) *=", re.MULTILINE)
 _STRING = r"""["'][\w.:+-]+["']"""

@@ -16,7 +16,7 @@ from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 
 # A file's lines change all the time. A folder that lost files may have lost those that it was known for.
-_LEAST_KEPT_LINES, _MOST_LOST_FILES = 1 / 3, 1 / 10
+_LEAST_KEPT_LINES, _LEAST_KEPT_OF_MANY, _MOST_LOST_FILES = 1 / 3, 1 / 2, 1 / 10
 # What a file is said to hold often cannot be looked up, so that file must be much as it was.
 _MOST_CHANGED_SHARE, _FEW_LINES = 1 / 5, 5
 _IS_IN = regex(r"(?i)\b(?:in|inside|within)\s+\W{0,3}\Z")
@@ -77,18 +77,32 @@ def is_one_part(old: str, new: str) -> bool:
 
 
 def keeps_its_content(text: str, located: Located, mention: Mention, new: str) -> bool:
-    """Whether the new path has a fair part of what the old one had, or most, if that is spoken of."""
-    code, [old], since = located
+    """Whether the new path has half of what the old one had, or most, if that is spoken of."""
+    code, [old], _ = located
     if code.is_folder(old):
-        had, lost = _files_then(located), _files_lost(located, new)
-        return len(lost) <= _MOST_LOST_FILES * len(had)
-    versions = code.lines(old, since), code.lines(new, code.tip)
-    had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in versions)
+        return len(_files_lost(located, new)) <= _MOST_LOST_FILES * len(_files_then(located))
+    had, has = _lines_then_and_now(located, new)
     if _IS_IN.search(text, max(0, mention.start - 40), mention.start) or _HOLDS.match(text, mention.end):
         size = max(len(had), len(has))
         if size - len(had & has) > max(_FEW_LINES, _MOST_CHANGED_SHARE * size):
             return False
-    return len(had & has) >= _LEAST_KEPT_LINES * len(had)
+    least = _LEAST_KEPT_OF_MANY if len(had - has) > _FEW_LINES else _LEAST_KEPT_LINES
+    return len(had & has) >= least * len(had)
+
+
+def is_emptied(located: Located, new: str) -> bool:
+    """Whether the file has lost so much that the sentence is likelier about where that went."""
+    if located.code.is_folder(located.paths[0]):
+        return False
+    had, has = _lines_then_and_now(located, new)
+    return len(had & has) < _LEAST_KEPT_LINES * len(had) and 2 * len(has) < len(had)
+
+
+def _lines_then_and_now(located: Located, new: str) -> tuple[set[str], set[str]]:
+    code, [old], since = located
+    versions = code.lines(old, since), code.lines(new, code.tip)
+    had, has = ({*telling_lines([line.decode(errors="replace") for line in lines])} for lines in versions)
+    return had, has
 
 
 def has_what_is_named(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:

@@ -139,9 +139,12 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             return
         loss = code.remember(("command", use, window), lambda use=use: _loss(code, use, window))  # type: ignore[misc]
         if loss and not any(_has_today(each, use) for each in context.consult(mention)):
+            # A subcommand's word is in other strings by chance, but a flag's is not.
+            if (is_spelled := _is_spelled_today(code, use)) and use.sort == _FLAG:
+                continue
             # A flag that stands alone may be any program's, and a script for chores is the least likely.
             is_weak = not use.program and _is_unnamed_script(use, loss[1], context.note.text)
-            is_weak = is_weak or _is_spelled_today(code, use) or not _had_the_rest(code, mention, use, window)
+            is_weak = is_weak or is_spelled or not _had_the_rest(code, mention, use, window)
             yield _objection(code, mention, use, *loss)._replace(is_weak=is_weak)
             return
 
@@ -258,9 +261,19 @@ def _keeps(code: WordIndex, use: _Use, path: str) -> bool:
 
 
 def _is_spelled_today(code: WordIndex, use: _Use) -> bool:
-    """Whether any source has the name as a string. Far from the command line, that is mostly by chance."""
+    """Whether any source has the name as a string, or as a field from which a flag may be made."""
 
     def search() -> bool:
+        field = use.name.replace("-", "_")
+        if (
+            use.sort == _FLAG
+            and field != use.name
+            and any(
+                path.endswith(".py") and code.may_declare(path, field, code.tip)
+                for path in code.holders_today(field)
+            )
+        ):
+            return True
         holders = sorted({path for word in use.words for path in code.holders_today(word) if is_source(path)})
         return any(_is_spelled(code, use, path) for path in holders)
 

@@ -28,7 +28,10 @@ def _count_after(text: str, mention: Mention) -> re.Match[str] | None:
     if not found:
         return None
     between, name = text[mention.end + 1 : found.start()], mention.file.rstrip("/").rpartition("/")[2]
-    is_apart = re.search(r"[`\d\n]", between) or claims.PARTIAL_COUNT.pattern.search(between)
+    # A number straight after a capitalised word, as in "Svelte 5 stores", is part of a name.
+    is_apart = re.search(
+        r"[`\d\n]|\b(?!All|Has|Contains)[A-Z]\w+ \Z", between
+    ) or claims.PARTIAL_COUNT.pattern.search(between)
     return found if not is_apart and {"files", name.lower()} & {*found[2].lower().split()} else None
 
 

@@ -166,7 +166,10 @@ def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change)
     lost = [term for term in mention.terms if plain_name(term) not in has]
     kept = [term for term in mention.terms if term not in lost]
     near = text[max(0, mention.start - _NEAR) : mention.end + _NEAR]
-    is_named_near = all(re.search(rf"""[`"'*]{re.escape(name)}[`"'*]""", near) for name in added)
+    marked = {
+        plain_name(each.replace(" ", "")) for each in re.findall(r"""(?<=[`"'*])[\w .:+-]+(?=[`"'*])""", near)
+    }
+    is_named_near = marked.issuperset(map(plain_name, added))
     if not lost and is_named_near:
         return None
     # `InMemory` may be `in_memory` or `in-memory` to a user, so only the code can say.

@@ -1,5 +1,6 @@
 """`gone` and `renamed`: a name that the code had, and has now at most in comments and tests."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
@@ -267,6 +268,8 @@ def _objection(
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)
+    if fate and mention.is_loose and posixpath.dirname(fate.places[0].path) != posixpath.dirname(now.path):
+        return found  # the example would need another import or qualifier too
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)

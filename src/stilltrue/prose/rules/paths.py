@@ -17,14 +17,17 @@ from stilltrue.prose.binding.excerpts import likely_files
 from stilltrue.prose.binding.moved_paths import (
     has_option_for_old_folder,
     has_what_is_named,
+    is_emptied,
     is_one_part,
     keeps_its_content,
     may_mean_another,
 )
 from stilltrue.prose.doubt import PATH_MOVED
+from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_path
 from stilltrue.vault.documents import is_readme_or_agent_file
@@ -56,7 +59,26 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[O
     if not located or not found:
         return []
     is_weak = may_be_the_readers(context, mention, located.paths[0])
-    return [_with_its_link(context, code, found)._replace(is_weak=is_weak)]
+    found = _with_its_link(context, code, _with_the_other_paths(context, found))
+    return [found._replace(is_weak=is_weak)]
+
+
+def _with_the_other_paths(context: NoteContext, found: Objection) -> Objection:
+    """Take the fix back if another path of the same command has left its place and would stay as it is."""
+    mention, text = found.mention, context.note.text
+    if not (found.replacement or found.rewrites) or mention.style == "tree" or mention.form == "link":
+        return found
+    start, end = line_around(text, mention.start)
+    if not fence_around(context.note, mention.start):
+        start, end = max(start, text.rfind("`", start, mention.start)), text.find("`", mention.end, end)
+    for other in context.all_mentions:
+        if start <= other.start < end and "/" in other.file.strip("/") and other.file != mention.file:
+            located = context.locate(other)
+            if located and not any(located.code.has(path, located.code.tip) for path in located.paths):
+                own = _path_gone(context, located, other)
+                if not own or not (own.replacement or own.rewrites):
+                    return found._replace(replacement=None, rewrites=())
+    return found
 
 
 def may_be_the_readers(context: NoteContext, mention: Mention, path: str) -> bool:
@@ -121,7 +143,7 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
     if not replacement or not has_what_is_named(context, located, mention, now):
         return found
-    if is_one_part(paths[0], now) or _is_still_quoted(context, code, mention):
+    if is_one_part(paths[0], now) or is_emptied(located, now) or _is_still_quoted(context, code, mention):
         return found
     text = context.note.text
     if may_mean_another(context, located, mention, now):
@@ -130,6 +152,8 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return found
     # A string in a fence may be a copy of code that has not followed the move.
     is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
+    if is_string and file_name(now) != file_name(paths[0]):
+        return found
     is_same_type = posixpath.splitext(paths[0])[1] == posixpath.splitext(now)[1]
     if is_same_type and keeps_its_content(text, located, mention, now) and not is_string:
         return found._replace(replacement=replacement)

@@ -13,6 +13,7 @@ from stilltrue.prose.rewriting.fences import fence_rewrites
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.text.mentions import Mention
 
+_CALLED_AN_EXAMPLE = regex(r"(?i)\b(?:example|sample|your)\b ")
 _IMPORT = regex(r"(?m)^\s*(?:import |from \S+ import |use \w+::)")
 
 
@@ -69,6 +70,8 @@ def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
     Unless the passage names the file, settings look alike wherever they stand, and so do the programs of a
     tutorial, which import what they use.
     """
+    if _CALLED_AN_EXAMPLE.search(context.note.text, fence.passage[0], fence.start):
+        return False
     named = [each.file for each in context.neighbours(fence) if "." in file_name(each.file)]
     if named:
         return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in named)

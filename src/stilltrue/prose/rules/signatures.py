@@ -61,7 +61,10 @@ def compare(change: SymbolChange) -> Iterable[Objection]:
     rewrites = signature_rewrites(naming, name_parts(naming.name)[-1], before.code, now.code)
     lost = {each.name for each in _parameters(before.name, before.code) or ()}
     lost -= {each.name for each in _parameters(before.name, now.code) or ()}
-    stays_false = any(lines_with(each, text[naming.end : naming.sentence[1]]) for each in lost)
+    # A parameter that is called `_` is that of one implementation, and the note means the interface.
+    stays_false = any("_" in re.findall(r"\w+", new) for *_, new in rewrites) or any(
+        lines_with(each, text[naming.end : naming.sentence[1]]) for each in lost
+    )
     return [
         found._replace(
             file=now.path, rewrites=as_text(text, rewrites) if is_verbatim and not stays_false else ()

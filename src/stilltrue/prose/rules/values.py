@@ -108,8 +108,8 @@ def _changed_value(
         return None
     has_new_unit = not now.keys().isdisjoint(said)
     is_loose = mention.is_loose or said[was].spelled.is_loose or any(each.is_loose for each in (old, *alike))
-    # A flag's zero mostly stands for "not given", and the real default is then set elsewhere.
-    may_be_unset = own.startswith("--") and new in (["0"], ["0.0"], ['""'])
+    # An empty string, or a flag's zero, mostly stands for "not given", with the default set elsewhere.
+    may_be_unset = new in (['""'], ["''"]) or (own.startswith("--") and new in (["0"], ["0.0"]))
     # So does a default of `None`, often enough.
     is_unset = may_be_unset or (new == ["None"] and old.role != Role.CONSTANT)
     is_proof = is_claim and old.role and len(new) == 1 and not is_unset

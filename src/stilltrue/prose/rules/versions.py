@@ -41,6 +41,7 @@ _MOST_FILES, _NEAR = 25, 100
 _RELEASE_DAY = regex(r"(?i)\breleased? ?(?:date|on)?\W+(?:\w+ ){0,2}(?:\d+, )?20\d\d\b")
 _VERSION = regex(r"(?<![\d.])\d+(?:\.\d+)+")
 _OR_LATER = regex(r"(?i)[`*]*(?:\+| (?:or|and) (?:later|newer|higher|above|up)\b)")
+_BETWEEN_RELEASES = regex(r"(?i)migrat|roll ?back|downgrad")
 _PRE_RELEASE = regex(r"\d(?:-|\.?[a-zA-Z])")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
@@ -119,6 +120,8 @@ def _may_be_chosen(note: Note, mention: Mention, path: str, now: str) -> bool:
     """
     is_bound = _OR_LATER.match(note.text, mention.end)
     if mention.terms[0] != versions.TOOLCHAIN:
+        if any(map(_BETWEEN_RELEASES.search, headings_above(note, mention.start))):
+            return True
         return (
             bool(is_bound)
             or "/download/" in note.text[line_around(note.text, mention.start)[0] : mention.start]

@@ -58,7 +58,7 @@ def lists_in(note: NoteParts) -> Iterator[Claim]:
 
 
 def _inline(text: str, found: re.Match[str], names: list[str]) -> Iterator[Claim]:
-    first = max(line_around(text, found.start())[0], found.start() - 40)
+    first = max(line_around(text, found.start())[0], found.start() - 60)
     around = f"{text[first : found.start()]} {text[found.end() : found.end() + 12].partition(chr(10))[0]}"
     if len(names) >= LEAST_MEMBERS and not claims.OPEN_LIST.pattern.search(around):
         yield Claim("list", *found.span(), tuple(names))

@@ -22,6 +22,8 @@ _TOOLCHAIN = regex(
     r"(?:[\s*:|`≥>=()-]|version|toolchain|is\b|of\b)++v?\Z",
     re.IGNORECASE,
 )
+# After a condition, or far along the row of a comparison.
+_ABOUT_OTHER_PROJECTS = regex(r"(?i)\bif your?\b[^.,]*\Z|\|[^|]*\|[^|]*\|[^|(]*\([^|]*\Z")
 _INSTALLS = regex(
     r"\b(?:b?install|(?:cargo|uv|poetry|yarn|pnpm|bun) add|npm i|npx|uvx|pipx|docker (?:pull|run)|curl|wget"
     r"|Invoke-WebRequest)\b"
@@ -53,7 +55,8 @@ def _terms(above: str, before: str, version: str, after: str, fence: str) -> tup
     if toolchain := _TOOLCHAIN.search(before[-40:]):
         heading = above.rpartition("\n#")[2].partition("\n")[0] if "\n#" in f"\n{above}" else ""
         is_required = claims.REQUIRED.pattern.search(f"{heading} {before[-60:]}{version}{after[:20]}")
-        return (TOOLCHAIN, toolchain.lastgroup or "") if is_required else ()
+        is_aside = _ABOUT_OTHER_PROJECTS.search(before[-200:])
+        return (TOOLCHAIN, toolchain.lastgroup or "") if is_required and not is_aside else ()
     if claims.CURRENT_VERSION.pattern.search(before[-40:]):
         return () if fence else (CURRENT,)  # in a fence, it is what some run printed
     if own := _own(before, after, fence):

@@ -17,8 +17,8 @@ T = TypeVar("T")
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
 _MOST_PORTIONS = 256  # each has a ticket of one byte
-# Seconds spent times seconds left. An early guess is the least sure, as the first items load what all need.
-_WORTH_SHARING = 15
+# Seconds spent times seconds left. The earlier the guess, the more must seem to be left.
+_WORTH_SHARING = 20
 
 _forked = threading.Lock()  # held while every core has a process, so that their work starts no more
 _child = threading.Event()
@@ -55,10 +55,12 @@ def forked_if_long(
 
     This process begins alone, and forks only if its pace shows that much is left.
     """
-    results, started = [], time.thread_time()
+    results, times = [], list[float]()
     for done in steps(range(len(items))):
-        spent = time.thread_time() - started
-        if done and spent * (spent / done * (len(items) - done)) >= _WORTH_SHARING:
+        times.append(time.thread_time())
+        # By the later half, as the first items load what all need.
+        pace = (times[done] - times[done // 2]) / (done - done // 2 or 1)
+        if (times[done] - times[0]) * pace * (len(items) - done) >= _WORTH_SHARING:
             break
         results.append(work(items[done]))
     else:

@@ -35,3 +35,16 @@ def test_migrate_refs_is_asked_for_only_where_it_would_act(world):
     assert findings(world) == [("unanchored-reference", "can.md")]
     world.run("migrate", "refs", "--apply")
     assert findings(world) == []
+
+
+def test_a_record_needs_no_anchor(world):
+    world.code.commit({"a.py": "def run():\n    return 1\n"}, day="2024-01-01")
+    cites = {"repo": "code", "body": "`a.py:2`"}
+    world.vault.commit(
+        {
+            "plans/guessed.md": note(**cites),
+            "said.md": note(record="true", **cites),
+            "plans/living.md": note(record="false", **cites),
+        }
+    )
+    assert findings(world) == [("unanchored-reference", "plans/living.md")]

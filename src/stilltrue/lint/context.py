@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from stilltrue.cache import digest
 from stilltrue.prose.citations import citations_in
 from stilltrue.prose.text.history import is_history
+from stilltrue.prose.text.records import is_record
 from stilltrue.twins.groups import TwinGroup, twin_groups
 from stilltrue.vault.links.relations import Relation, relations
 from stilltrue.vault.links.resolver import Resolver
@@ -58,8 +59,8 @@ class LintContext:
 
     @cached_property
     def citing_lines(self) -> dict[str, list[int]]:
-        """For each current note with no anchors, the line of each of its references to a line of code."""
-        notes = [note for note in self.current if not note.get("code_refs")]
+        """For each living note with no anchors, the line of each of its references to a line of code."""
+        notes = [note for note in self.current if not (note.get("code_refs") or is_record(note, self.vault))]
         found = citations_in(notes, self.vault.cache)
         return {path: [each.line for each in cited if each.ranges] for path, cited in found.items()}
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nsmallest
 from itertools import islice
 from typing import NamedTuple
@@ -20,12 +20,14 @@ MOST_SHARING = 8  # a phrase that more notes have is boilerplate
 _PHRASE_WORDS, _SAMPLED_PHRASES, _SAMPLED_WORDS = 4, 96, 80
 _LEAST_PHRASES, _LEAST_WORDS = 12, 12  # with fewer, a text is too short to compare
 # Headings, comments and the targets of links: what a template gives, or a move changes.
+# Each starts with a plain sign, which is found far sooner than the start of a line.
 _NOT_TEXT = regex(
-    r"(?m)^#{1,6}[ \t].*|%%[^%]*+%%|<!--(?:[^-<]++|-(?!->)|<(?!!--))*+-->"
+    r"#(?<![^\n]#)#{0,5}[ \t].*|%%[^%]*+%%|<!--(?:[^-<]++|-(?!->)|<(?!!--))*+-->"
     r"|\]\([^()\s]*+\)|\[\[[^\[\]|\n]*+\|"
 )
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # in these scripts each sign counts as a word
-_WORD = regex(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_UNSPACED = regex("[\u3040-\u30ff\u3400-\u9fff]")  # in these scripts each sign counts as a word
+_BEYOND_ASCII = regex(r"[^\x00-\x7f][^\x00-\x7f]*+")
+_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_" else 32 for byte in range(256))
 _COMMON_WORDS = """
     the and for with that this from are was were not but has have had its can will would should all any each
     when then than into only also use used uses one two more which what how they their there you your our been
@@ -102,21 +104,29 @@ def _own_text(note: Note) -> str:
     return without_quotes(note.body).strip()
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(folded(_NOT_TEXT.sub(" ", text)))
+def _words(text: str) -> list[bytes]:
+    spaced = _BEYOND_ASCII.sub(lambda run: _spaced(run[0]), folded(_NOT_TEXT.sub(" ", text)))
+    return spaced.encode().translate(_SEPARATORS).split()
 
 
-def _phrases(words: list[str]) -> set[int]:
-    encoded = " ".join(words).encode().split()
-    runs = zip(*(encoded[start:] for start in range(_PHRASE_WORDS)), strict=False)
+@lru_cache(maxsize=2**10)
+def _spaced(signs: str) -> str:
+    return "".join(
+        f" {sign} " if _UNSPACED.match(sign) else sign if sign.isalnum() else " " for sign in signs
+    )
+
+
+def _phrases(words: list[bytes]) -> set[int]:
+    runs = zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)
     return set(map(crc32, map(b" ".join, runs)))
 
 
 def _sample(text: str) -> _Sample:
     words = _words(text)
+    counts = ((word.decode(), count) for word, count in Counter(words).most_common())
     telling = (
         (word, count)
-        for word, count in Counter(words).most_common()
+        for word, count in counts
         if (len(word) > 2 or not word.isascii()) and word not in _COMMON and not word.isdecimal()
     )
     return _Sample(nsmallest(_SAMPLED_PHRASES, _phrases(words)), dict(islice(telling, _SAMPLED_WORDS)))

@@ -1,36 +1,10 @@
 """Regular expressions that are compiled when first used. A run imports many more than it needs."""
 
 import re
-from array import array
 from collections.abc import Iterator
-from contextlib import suppress
-from importlib import import_module
 from typing import Any, AnyStr, cast
 
 _LONGEST_HEAD = 300
-
-_Programs = dict[tuple[str | bytes, int], tuple[Any, ...]]
-_programs: list[_Programs] = [{}]
-
-
-def keep_programs_in(table: _Programs) -> None:
-    """Let a later run of this Python skip the compiling, which is two fifths of the edit hook's time."""
-    _programs[0] = table
-
-
-def compiled(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """As `re.compile`. That has no public way to store its work, so this takes its two steps apart."""
-    programs, key = _programs[0], (pattern, int(flags))
-    with suppress(AttributeError, ImportError, TypeError):  # a Python that does it otherwise
-        if key not in programs:
-            parsed = import_module("re._parser").parse(*key)
-            program = array("I", import_module("re._compiler")._code(parsed, key[1])).tobytes()
-            programs[key] = key[1] | parsed.state.flags, program, parsed.state.groups, parsed.state.groupdict
-        all_flags, program, count, numbers = programs[key]
-        names = tuple(map({number: name for name, number in numbers.items()}.get, range(count)))
-        parts = all_flags, array("I", program).tolist(), count - 1, numbers, names
-        return cast("re.Pattern[AnyStr]", import_module("_sre").compile(pattern, *parts))
-    return re.compile(pattern, flags)
 
 
 class _Deferred:
@@ -39,7 +13,7 @@ class _Deferred:
 
     def __getattr__(self, name: str) -> Any:
         if "_compiled" not in self.__dict__:
-            self._compiled = compiled(self.pattern, self._flags)
+            self._compiled = re.compile(self.pattern, self._flags)
         found = getattr(self._compiled, name)
         setattr(self, name, found)
         return found

@@ -13,7 +13,6 @@ from stilltrue.errors import StilltrueError
 from stilltrue.git.checkout import Checkout
 from stilltrue.git.past import Past
 from stilltrue.paths import real_path
-from stilltrue.patterns import keep_programs_in
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.vault import Vault
 
@@ -90,7 +89,6 @@ def open_workspace(
     folders = [real_path(expanded(folder)) for folder in repos or read_machine_config().repos]
     workspace = kind(find_vault(vault), folders, Cache())
     try:
-        keep_programs_in(workspace.cache.table("patterns"))
         yield workspace
     finally:
         workspace.close()

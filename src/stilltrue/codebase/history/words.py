@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.roles import is_code_file, is_test_file
-from stilltrue.patterns import compiled, regex
+from stilltrue.patterns import regex
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _BLOCK = 1024
@@ -104,7 +104,7 @@ def syntax_of(path: str) -> str:
 @lru_cache
 def _lexer(syntax: str) -> re.Pattern[bytes]:
     signs, kept, left_out = _SYNTAX[syntax]
-    return compiled(rb"((?:[^%b]++|%b|(?!%b).)*+)(?:%b)?" % (signs, kept, left_out, left_out), re.DOTALL)
+    return re.compile(rb"((?:[^%b]++|%b|(?!%b).)*+)(?:%b)?" % (signs, kept, left_out, left_out), re.DOTALL)
 
 
 def without_comments(path: str, data: bytes) -> bytes:

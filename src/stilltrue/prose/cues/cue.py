@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from stilltrue.patterns import compiled, regex
+from stilltrue.patterns import regex
 
 PLACEHOLDER = regex(r"\{([a-z_]+)\}")
 
@@ -47,7 +47,7 @@ class Cue:
     def pattern(self) -> re.Pattern[str]:
         """The pattern with its words filled in. A run needs few cues, so it is compiled on first use."""
         filled = PLACEHOLDER.sub(lambda found: f"(?:{'|'.join(self.words(found[1]))})", self._template)
-        return compiled(filled, self._flags)
+        return re.compile(filled, self._flags)
 
     def __repr__(self) -> str:
         return f"<cue {self.name}>"

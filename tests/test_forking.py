@@ -22,7 +22,7 @@ def test_work_comes_back_in_order_even_if_a_child_dies():
     assert forked_map(lambda n: n if os.getpid() == parent else os._exit(1), range(900)) == list(range(900))
 
 
-@pytest.mark.parametrize(("count", "alone"), [(3, 3), (15, 15), (40, 3)])
+@pytest.mark.parametrize(("count", "alone"), [(3, 3), (15, 15), (40, 5)])
 def test_work_is_shared_only_once_its_pace_shows_that_much_is_left(monkeypatch, count, alone):
     done, shared = [], []
     monkeypatch.setattr(forking.time, "thread_time", lambda: 0.5 * len(done))

@@ -17,8 +17,9 @@ T = TypeVar("T")
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
 _MOST_PORTIONS = 256  # each has a ticket of one byte
-# Seconds spent times seconds left. The earlier the guess, the more must seem to be left.
-_WORTH_SHARING = 20
+# The square of the seconds spent, times the seconds left. Items differ so much that an early guess is mostly
+# wrong, and a second process spends its first seconds on what this one needs too.
+_WORTH_SHARING = 80
 
 _forked = threading.Lock()  # held while every core has a process, so that their work starts no more
 _child = threading.Event()
@@ -60,7 +61,7 @@ def forked_if_long(
         times.append(time.thread_time())
         # By the later half, as the first items load what all need.
         pace = (times[done] - times[done // 2]) / (done - done // 2 or 1)
-        if (times[done] - times[0]) * pace * (len(items) - done) >= _WORTH_SHARING:
+        if (times[done] - times[0]) ** 2 * pace * (len(items) - done) >= _WORTH_SHARING:
             break
         results.append(work(items[done]))
     else:

@@ -1,12 +1,12 @@
 """A repo's edges: the parser's, and a SCIP index's, which has the last word on the files it describes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.edges.graph import CONTAINS, EXTENDS, CodeGraph, Edge, Node
-from stilltrue.codebase.edges.loading import code_graph, graph_around
+from stilltrue.codebase.edges.loading import cases_around, code_graph
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS, Call, Code, ScipState
 from stilltrue.codebase.repos.diffs import Diff
 from stilltrue.codebase.repos.repo import Repo
@@ -25,16 +25,20 @@ class EdgeSource:
     """Nothing is parsed before an edge is asked for."""
 
     def __init__(
-        self, repo: Repo, snapshot: Snapshot, index: ScipIndex | None = None, about: Code | None = None
+        self,
+        repo: Repo,
+        snapshot: Snapshot,
+        index: ScipIndex | None = None,
+        cases: frozenset[str] | None = None,
     ) -> None:
-        """It is quicker to build `about` one symbol, and then has for sure only the edges at that."""
-        self.repo, self.snapshot, self._index, self._about = repo, snapshot, index, about
+        """With `cases`, it leaves out the test cases in other files."""
+        self.repo, self.snapshot, self._index, self._cases = repo, snapshot, index, cases
         self._is_described = cache(lambda path: bool(index and index.describes(snapshot, path)))
 
     @cached_property
     def graph(self) -> CodeGraph:
         """The parser's alone."""
-        return graph_around(self.snapshot, self._about) if self._about else code_graph(self.snapshot)
+        return code_graph(self.snapshot, self._cases)
 
     @cached_property
     def is_readable(self) -> bool:
@@ -59,9 +63,13 @@ class EdgeSource:
             files.setdefault(node.path, []).append(node)
         return files
 
-    def about(self, code: Code) -> "EdgeSource":
-        """For a question about the edges at this code alone. An index may know of callers in any file."""
-        return self if self._index else EdgeSource(self.repo, self.snapshot, about=code)
+    def about(self, codes: Collection[Code] | None) -> "EdgeSource":
+        """One that may lack test cases which have no edge at this code. None stands for all code.
+
+        An index may know of callers in any file.
+        """
+        cases = None if codes is None or self._index else cases_around(self.snapshot, codes)
+        return self if cases == self._cases else EdgeSource(self.repo, self.snapshot, cases=cases)
 
     def symbols(self, path: str) -> list[Node]:
         """With those that only the index sees."""

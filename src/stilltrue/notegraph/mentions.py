@@ -44,7 +44,7 @@ class Mentions:
         return table
 
     def _is_read_alone(self, repo: Repo, code: Code) -> bool:
-        if not self._records or len(self._tables) >= _MOST_READ_ALONE:
+        if len(self._tables) >= _MOST_READ_ALONE:
             return False
         if code.symbol or code.path == ".":
             return bool(code.symbol)
@@ -57,7 +57,10 @@ class Mentions:
         return self._once(table.to(code.path, code.symbol) if table else [])
 
     def of(self, paths: list[str]) -> list[Mention]:
-        notes = map(self._codes.index.note, paths)
+        from stilltrue.prose.text.records import is_record
+
+        every = map(self._codes.index.note, paths)
+        notes = (note for note in every if self._records or not is_record(note, self._vault))
         return self._once(targets_of(self._vault, self._codes.repos, notes, self._progress))
 
     def _once(self, mentions: list[Mention]) -> list[Mention]:

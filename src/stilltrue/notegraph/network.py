@@ -1,8 +1,9 @@
 """The graph itself. Edges are found node by node, so a question reads only the code that it comes near."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.edge_sources import EdgeSource, edge_source
@@ -53,10 +54,13 @@ class Network:
     ) -> None:
         """With `all_members`, a type or file contains all its symbols, whether or not a note names them."""
         self.index, self.codes, self._all_members = index, CodeMap(index, repos), all_members
-        self.mentions, self._progress = Mentions(self.codes, progress), progress
+        self.mentions = Mentions(self.codes, progress)
         self._mentioning = cache(self.mentions.to)
         self._sources: dict[str, EdgeSource | None] = {}
         self._said: dict[str, list[Mention]] = {}
+        # What `learn` was given: by note, and by repo and file.
+        self._by_note: dict[str, dict[Mention, None]] = {}
+        self._by_file: dict[tuple[str, str], dict[Mention, None]] = {}
         self._asked: list[Code] = []
         self._searched: set[str] = set()
         self._repos: set[str] | None = None
@@ -73,10 +77,6 @@ class Network:
         self.read([note])
         return {edge.target for edge in self._to_code(note) if isinstance(edge.target, Code)}
 
-    def is_record(self, node: Node) -> bool:
-        """Whether it is a note that has been read, and that mentions code as a record."""
-        return isinstance(node, Card) and any(each.record for each in self._said.get(node.path, ()))
-
     def read(self, nodes: Iterable[Node]) -> None:
         """A note has its mentions once it has been read, which is far quicker for many at a time."""
         paths = [node.path for node in nodes if isinstance(node, Card) and node.path not in self._said]
@@ -84,18 +84,28 @@ class Network:
         for mention in self.mentions.of(paths) if paths else ():
             self._said[mention.path].append(mention)
 
-    def keep_to(self, repos: set[str], records: bool) -> None:
-        """Parse no other repo, and know every mention of these. A search would else read all there are."""
-        self._mentioning = cache(Mentions(self.codes, self._progress, records).to)
-        self._repos, read = repos, set(self._said)
-        for mention in (each for repo in sorted(repos) for each in self._mentioning(Code(repo, "."))):
-            if mention.path not in read:
-                self._said.setdefault(mention.path, []).append(mention)
+    def keep_to(self, repos: set[str]) -> None:
+        """Parse no other repo, and look for no more mentions. A search would else read all there are."""
+        self._repos = repos
+        self.learn(each for said in self._said.values() for each in said)
 
-    def keep_at(self, code: Code) -> None:
-        """Promise that `between_code` is asked about this code alone."""
-        source = self._source(code.repo)
-        self._sources[code.repo] = source and source.about(code)
+    def learn(self, mentions: Iterable[Mention]) -> None:
+        """Add those that lead into the repos that it keeps to."""
+        for each in mentions:
+            if each.repo in (self._repos or ()):
+                self._by_note.setdefault(each.path, {})[each] = None
+                self._by_file.setdefault((each.repo, each.file), {})[each] = None
+
+    def mentioned_files(self) -> list[Code]:
+        """Those of the mentions that it has learnt."""
+        return [Code(*place) for place in self._by_file]
+
+    def keep_at(self, repo: str, codes: Collection[Code] | None) -> bool:
+        """Let `between_code` lack test cases that have no edge at this code. True if that changes it."""
+        source = self._source(repo)
+        with suppress(TextError, GitError):
+            self._sources[repo] = source and source.about(codes)
+        return self._sources[repo] is not source
 
     def edges(self, node: Node) -> list[Connection]:
         """Both ways, the most telling first. Of a note's mentions of one piece of code, only the first."""
@@ -130,10 +140,8 @@ class Network:
         yield from (
             Connection(note, ANCHORS, self.codes.of(anchor)) for anchor in self.index.anchors_of(note.path)
         )
-        yield from (
-            Connection(note, MENTIONS, self.mentions.code(each), each)
-            for each in self._said.get(note.path, ())
-        )
+        said = self._said.get(note.path) or [*self._by_note.get(note.path, ())]
+        yield from (Connection(note, MENTIONS, self.mentions.code(each), each) for each in said)
 
     def _incoming(self, node: Node) -> Iterator[Connection]:
         index = self.index
@@ -154,7 +162,13 @@ class Network:
                 yield Connection(self.index.card(each.path), MENTIONS, code, each)
 
     def _within(self, code: Code) -> list[Mention]:
-        return self._mentioning(code) if self._repos is None or code.repo in self._repos else []
+        if self._repos is None:
+            return self._mentioning(code)
+        found = self._by_file.get((code.repo, code.path), ())
+        if code.symbol:
+            return [each for each in found if code.parts[-1] in (each.symbol or "")]
+        below = (each for place, each in self._by_file.items() if code.contains(Code(*place)))
+        return [*found, *chain.from_iterable(below)]
 
     def between_code(self, code: Node) -> Iterator[Connection]:
         """The edges of the code graph, both ways. Here an import joins two files."""

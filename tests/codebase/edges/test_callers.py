@@ -2,7 +2,7 @@
 
 import pytest
 
-from stilltrue.codebase.edges.loading import code_graph, graph_around
+from stilltrue.codebase.edges.loading import cases_around, code_graph
 from stilltrue.codebase.relations import Code
 from tests.codebase.edges.test_relinking import opened
 from tests.world import Folder
@@ -59,8 +59,8 @@ def test_no_caller_is_lost(tmp_path, files, symbol, is_partial):
     code = Code("", next(iter(files)), symbol, tuple(symbol.split(".")))
     with opened(tmp_path) as inquiry:
         tree = inquiry.call_graph.repo.worktree
-        around, whole = graph_around(tree, code), code_graph(tree)
-        assert graph_around(tree, code).nodes == whole.nodes
+        around, whole = code_graph(tree, cases_around(tree, [code])), code_graph(tree)
+        assert cases_around(tree, [code]) is None
     node = whole.node(code.path, symbol)
     assert around.edges_to(node) == whole.edges_to(node)
     assert (around.node(*OTHER) is None) == is_partial

@@ -1,3 +1,6 @@
+import pytest
+
+from stilltrue.codebase.edges import extraction
 from tests.world import note
 
 
@@ -35,3 +38,50 @@ def test_no_way_and_no_distance(shop):
 def test_cap(shop):
     found = shop.json("path", "Pager", "drain", "--limit", "1")
     assert (found["found"], len(found["edges"]), found["omitted"]) == (True, 1, 2)
+
+
+RANKING = {
+    "src/rank.ts": "export function fuseAll() {}\nexport function rankAll() { fuseAll(); }\n",
+    "lib/auth.ts": "export function signIn() {}\nexport function signOut() {}\n",
+    "tests/other.test.ts": "import { signOut } from '../lib/auth';\nsignOut();\n",
+}
+BOTH = """\
+import { signIn } from '../lib/auth';
+import { fuseAll } from '../src/rank';
+function tryBoth() { signIn(); fuseAll(); }
+"""
+LINKED = {"Start.md": "[[Middle]]\n", "Middle.md": "[[Last]]\n", "Last.md": "It uses `fuseAll`.\n"}
+
+
+@pytest.mark.parametrize(
+    ("notes", "between"),
+    [
+        ({}, ["Middle.md", "Last.md"]),
+        ({"Middle.md": "[[Last]] has `rankAll`.\n"}, ["Middle.md", "rankAll"]),
+        ({"Start.md": "[[Middle]] has `signIn`.\n"}, ["signIn", "tryBoth"]),
+        ({"Start.md": "[[Middle]] is in `src/`.\n", "Apart.md": "It has `rankAll`.\n"}, ["code:src"]),
+        (
+            {
+                "Start.md": note("lib/auth.ts::signOut", body="[[Middle]]\n"),
+                "Apart.md": "`signOut`, `fuseAll`.\n",
+            },
+            ["signOut", "Apart.md"],
+        ),
+        ({"Last.md": "Nothing.\n", "Reports/2026-01-02.md": "[[Last]] ran `rankAll`.\n"}, None),
+    ],
+    ids=["links", "a near note", "a test case", "a folder", "a far note", "a record"],
+)
+def test_no_cheaper_way_is_left_unread(world, notes, between):
+    world.code.commit(RANKING | {"tests/both.test.ts": BOTH}, day="2026-01-01")
+    world.vault.commit(LINKED | notes, day="2026-01-02")
+    between = between or ["Middle.md", "Last.md", "Reports/2026-01-02.md", "rankAll"]
+    assert [each.rpartition("::")[2] for each in way(world, "Start", "fuseAll")[1:-1]] == between
+
+
+def test_a_test_case_that_cannot_better_the_way_is_not_parsed(world, monkeypatch):
+    world.code.commit(RANKING, day="2026-01-01")
+    world.vault.commit(LINKED, day="2026-01-02")
+    parsed, packed = [], extraction._packed
+    monkeypatch.setattr(extraction, "_packed", lambda path, *rest: parsed.append(path) or packed(path, *rest))
+    assert len(way(world, "Start", "fuseAll")) == 4
+    assert {*RANKING} - {*parsed} == {"tests/other.test.ts"}

@@ -1,6 +1,9 @@
 """Which files may call a function. Test cases are often half a repo, and few of them name any one."""
 
+import re
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import cache, partial
 from posixpath import basename, splitext
 
 from stilltrue.codebase.edges import facts as f
@@ -17,22 +20,42 @@ _WITH_IMPORTS = ("python", "javascript")  # elsewhere one test sees another's na
 _HOLDERS = (f.EITHER, f.ALL, f.FIRST, f.NAMED)
 
 
-def possible_callers(snapshot: Snapshot, blobs: dict[str, str], code: Code) -> set[str] | None:
-    """The files that name it, with the test cases that those import. None if others may reach it too."""
-    family, name = language_of(code.path), code.parts[-1]
-    is_called_unnamed = name in ("constructor", "default") or name.startswith("__")
-    if family not in _WITH_IMPORTS or is_called_unnamed or not (name.isidentifier() and name.isascii()):
+def possible_callers(snapshot: Snapshot, blobs: dict[str, str], codes: Collection[Code]) -> set[str] | None:
+    """The test cases that name any of these, with those that they import. None if others may reach one."""
+    codes = [code for code in codes if code.path in blobs]
+    if not all(language_of(code.path) in _WITH_IMPORTS for code in codes):
         return None
-    paths = [path for path in blobs if language_of(path) == family]
-    naming = {path: blobs[path] for path in paths if name.encode() in _text(snapshot, path)}
-    for _, facts in facts_of(snapshot, naming, INTERFACE):
-        if not isinstance(facts, str) and not _is_only_called(facts, name):
+    text, families = cache(partial(_text, snapshot)), {language_of(code.path) for code in codes}
+    paths = [path for path in blobs if language_of(path) in families]
+    stems = {path: splitext(basename(path))[0].encode() for path in paths if has_test_cases(path)}
+
+    @cache
+    def about_tests(path: str) -> bytes:
+        return b"\n".join([line for line in text(path).splitlines() if b"test" in line or b"spec" in line])
+
+    def may_import(user: str, used: str) -> bool:
+        lines, end = about_tests(user), rb"\b" if used.endswith(".py") else rb"""[\w.]*["']"""
+        return stems[used] in lines and bool(re.search(re.escape(stems[used]) + end, lines))
+
+    def joined(start: set[str], is_joined: Callable[[str, str], bool]) -> set[str]:
+        for path in (found := [*start]):
+            found += [other for other in stems if is_joined(path, other) and other not in found]
+        return set(found)
+
+    callers = joined(
+        stems.keys() & {code.path for code in codes},
+        lambda path, user: stems[path] in text(user) and may_import(user, path),
+    )
+    for name in {code.parts[-1] if code.parts else "" for code in codes if code.path not in stems}:
+        is_called_unnamed = name in ("constructor", "default") or name.startswith("__")
+        if is_called_unnamed or not (name.isidentifier() and name.isascii()):
             return None
-    cases = {path: splitext(basename(path))[0].encode() for path in paths if has_test_cases(path)}
-    for path in (found := [*naming]):
-        text = _text(snapshot, path) if path in cases else b""
-        found += [other for other, stem in cases.items() if stem in text and other not in found]
-    return set(found)
+        naming = {path: blobs[path] for path in paths if name.encode() in text(path)}
+        for _, facts in facts_of(snapshot, naming, INTERFACE):
+            if not isinstance(facts, str) and not _is_only_called(facts, name):
+                return None
+        callers |= stems.keys() & naming
+    return joined(callers, may_import)
 
 
 def _text(snapshot: Snapshot, path: str) -> bytes:

@@ -1,6 +1,6 @@
 """The graph of a snapshot: from the cache while no file that it depends on has changed."""
 
-from collections.abc import Container
+from collections.abc import Collection
 
 from stilltrue.cache import digest
 from stilltrue.codebase.edges.graph import CodeGraph, Tables
@@ -15,7 +15,7 @@ from stilltrue.patterns import regex
 MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|go\.mod|package\.json|[tj]sconfig[^/]*\.json)$")
 
 
-def code_graph(snapshot: Snapshot, among: Container[str] | None = None) -> CodeGraph:
+def code_graph(snapshot: Snapshot, among: frozenset[str] | None = None) -> CodeGraph:
     """Only files whose content is new to the cache are parsed, and only those that an edit bears on linked.
 
     Where only the edges `among` some files matter, the test cases in other files are left out.
@@ -29,18 +29,25 @@ def code_graph(snapshot: Snapshot, among: Container[str] | None = None) -> CodeG
     tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}")
     cache.put(key, (state, tuple(tables)))
     cache.put(f"state {key}", state)  # so that an outdated graph need not be read
+    cache.put(f"cases {key}", among)
     return CodeGraph(tables)
 
 
-def graph_around(snapshot: Snapshot, code: Code) -> CodeGraph:
-    """One that has all the edges at this symbol. Unless the whole is at hand, it may lack some test cases."""
-    if code.parts and not snapshot.sources.cache.get(f"state {_key(snapshot, True)}"):
-        from stilltrue.codebase.edges.callers import possible_callers
+def cases_around(snapshot: Snapshot, codes: Collection[Code]) -> frozenset[str] | None:
+    """The test cases that a graph needs to have all the edges at this code. None stands for all of them.
 
-        blobs = _blobs(snapshot, None)
-        if any(map(has_test_cases, blobs)):
-            return code_graph(snapshot, possible_callers(snapshot, blobs, code))
-    return code_graph(snapshot)
+    Those of the cached graph stay, as it would else be built again for each question.
+    """
+    cache = snapshot.sources.cache
+    if cache.get(f"state {_key(snapshot, True)}") or not any(map(has_test_cases, snapshot.files())):
+        return None
+    kept: frozenset[str] = cache.get(f"cases {_key(snapshot, False)}") or frozenset()
+    if not (codes := [code for code in codes if language_of(code.path)]):
+        return kept
+    from stilltrue.codebase.edges.callers import possible_callers
+
+    found = possible_callers(snapshot, _blobs(snapshot, None), codes)
+    return None if found is None else kept | found
 
 
 def _key(snapshot: Snapshot, is_whole: bool) -> str:
@@ -48,7 +55,7 @@ def _key(snapshot: Snapshot, is_whole: bool) -> str:
     return f"graph {digest(str(snapshot.git.folder))} {snapshot.commit is None} {is_whole}"
 
 
-def _blobs(snapshot: Snapshot, among: Container[str] | None) -> dict[str, str]:
+def _blobs(snapshot: Snapshot, among: frozenset[str] | None) -> dict[str, str]:
     wanted = (
         path
         for path in snapshot.files()

@@ -72,7 +72,7 @@ def _containing(code: set[Code]) -> Iterator[Connection]:
 def _parsed(repos: Repos, name: str, code: set[Code]) -> Iterator[Connection]:
     """Of the judged commit, and without a SCIP index: every machine has the same."""
     repo = repos.get(name) if len(code) > 1 else None
-    paths = {node.path for node in code}
+    paths = frozenset(node.path for node in code)
     with suppress(TextError, GitError):
         for source, target, relation, _ in code_graph(repo.judged, paths).edges() if repo else ():
             start, end = (

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 from stilltrue.codebase.edges.graph import CONTAINS, IMPORTS
 from stilltrue.codebase.relations import CALLS, IMPLEMENTS, Code, ScipState
+from stilltrue.codebase.roles import has_test_cases
+from stilltrue.config import repo_key
 from stilltrue.index.capping import capped
 from stilltrue.index.notes import Card, open_index
 from stilltrue.index.parts import LINKS_TO
+from stilltrue.notegraph.mentions import Mentions
 from stilltrue.notegraph.network import Connection, Network, Node, node_id, node_json
 from stilltrue.progress import Progress, no_progress
 from stilltrue.workspace import Workspace
@@ -17,6 +20,8 @@ from stilltrue.workspace import Workspace
 # A step costs more where it says less. Two firm steps still cost more than one weak one.
 _CALL, _FIRM, _WEAK, _BACKWARDS, _DETOUR = 5, 10, 15, 1, 20
 _LEAST_BY_A_RECORD = _FIRM + _WEAK + _DETOUR  # to reach it, and to leave it by one of its mentions
+_LEAST_BY_A_TEST = _FIRM + _BACKWARDS + _CALL  # to its stand-in for a declaration, and on by a call
+_LEAST_BY_A_NOTE = 2 * _WEAK + _BACKWARDS  # from code that it mentions to other such code
 
 # The edges at a node, each with its cost. The flag is true for the half of the search that left the start.
 _Steps = Callable[[Node, bool], Iterator[tuple[Connection, int]]]
@@ -62,19 +67,11 @@ def path(workspace: Workspace, start: str, end: str, limit: int, progress: Progr
             if edge.relation == (CALLS if (edge.source == node) == is_ahead else IMPLEMENTS):
                 yield edge, _CALL
 
-    def any_edges(node: Node, is_ahead: bool) -> Iterator[tuple[Connection, int]]:
-        return ((edge, _cost(edge, (edge.source == node) != is_ahead, ends)) for edge in network.edges(node))
-
     edges = None
     if isinstance(first, Code) and isinstance(last, Code):
         edges = _cheapest(calls, first, last) or (_cheapest(calls, last, first) or [])[::-1]
     if not edges:
-        # The mentions of records take longest to read, and cannot better a short way.
-        for records in (True,) if any(map(network.is_record, ends)) else (False, True):
-            network.keep_to(repos, records)
-            edges = _cheapest(any_edges, first, last, math.inf if records else _LEAST_BY_A_RECORD)
-            if edges is not None:
-                break
+        edges = _Search(network, ends, repos, progress).cheapest()
     return Way(first, last, edges is not None, *capped(edges or [], limit), network.scip_states(ends))
 
 
@@ -86,6 +83,101 @@ def _ends(network: Network, start: str, end: str) -> tuple[Node, Node]:
         return network.find(start, last), last
     first = network.find(start)
     return first, network.find(end, first)
+
+
+class _Search:
+    """Looks among the edges that are at hand, and fetches dearer ones only where they may better the way.
+
+    Those are the mentions of notes that it has not read, and the edges of test cases that it has not parsed.
+    """
+
+    def __init__(
+        self, network: Network, ends: tuple[Node, Node], repos: set[str], progress: Progress
+    ) -> None:
+        self._network, self._ends, self._repos, self._progress = network, ends, sorted(repos), progress
+        self._living = Mentions(network.codes, progress, records=False)
+        self._unread = {card.path for card in network.index.cards() if card not in ends}
+        self._called: set[Code] = set()  # the code whose edges to test cases are needed
+        self._to_code = [*map(self._least_to_code, ends)]
+        network.keep_to(repos)
+
+    def cheapest(self) -> list[Connection] | None:
+        network, ends = self._network, self._ends
+        network.learn(each for end in ends if isinstance(end, Code) for each in self._living.to(end))
+        self._parse_tests()
+        while True:
+            edges = _cheapest(self._steps, *ends, _LEAST_BY_A_RECORD)
+            if not self._fetch_below(_LEAST_BY_A_RECORD + 1 if edges is None else self._total(edges)):
+                break
+        if edges is not None:
+            return edges
+        self._read_all(Mentions(network.codes, self._progress))
+        for repo in self._repos:
+            network.keep_at(repo, None)
+        return _cheapest(self._steps, *ends)
+
+    def _steps(self, node: Node, is_ahead: bool) -> Iterator[tuple[Connection, int]]:
+        for edge in self._network.edges(node):
+            yield edge, _cost(edge, (edge.source == node) != is_ahead, self._ends)
+
+    def _total(self, edges: list[Connection]) -> int:
+        node, total = self._ends[0], 0
+        for edge in edges:
+            node, total = edge.other(node), total + _cost(edge, edge.source != node, self._ends)
+        return total
+
+    def _least_to_code(self, end: Node) -> int:
+        if isinstance(end, Code):
+            return 0
+        return _FIRM if self._network.index.anchors_of(end.path) else _WEAK
+
+    def _fetch_below(self, best: int) -> bool:
+        """Add what a cheaper way may need. False if there is nothing to add.
+
+        Such a way leaves the known edges near one end, and must still get from some code to the other.
+        """
+        radii = [best - _WEAK - least for least in reversed(self._to_code)]
+        near = [_around(self._steps, self._ends[at], at == 0, radii[at]) for at in (0, 1)]
+        due = self._unread.intersection(node.path for side in near for node in side if isinstance(node, Card))
+        if self._unread and (sum(self._to_code) + _LEAST_BY_A_NOTE < best or _has_folder_between(near, best)):
+            due = self._unread
+            self._read_all(self._living)
+        elif due:
+            self._unread -= due
+            self._network.learn(self._living.of(sorted(due)))
+        # A test case has an edge at code near each end, so one end is enough. That nearer to code has less.
+        at = int(self._to_code[1] <= self._to_code[0])
+        radius = best - _LEAST_BY_A_TEST - self._to_code[1 - at]
+        self._called |= {node for node, cost in near[at].items() if isinstance(node, Code) and cost < radius}
+        return self._parse_tests() or bool(due)
+
+    def _read_all(self, mentions: Mentions) -> None:
+        self._unread = set()
+        self._network.learn(each for repo in self._repos for each in mentions.to(Code(repo, ".")))
+
+    def _parse_tests(self) -> bool:
+        """Those that notes name, and those that may call the code at hand. False if none is new."""
+        network, is_new = self._network, False
+        for repo in self._repos:
+            anchored = (
+                Code(repo, path) for key, path in network.codes.anchored_paths() if key == repo_key(repo)
+            )
+            named = (*anchored, *network.mentioned_files(), *self._ends)
+            tests = {code for code in named if isinstance(code, Code) and has_test_cases(code.path)}
+            is_new |= network.keep_at(repo, [code for code in tests | self._called if code.repo == repo])
+        return is_new
+
+
+def _has_folder_between(near: list[dict[Node, int]], best: int) -> bool:
+    """Whether a folder near one end holds code near the other. They are joined if any note names that."""
+    first, last = ([(node, cost) for node, cost in side.items() if isinstance(node, Code)] for side in near)
+    return any(
+        cost + _WEAK + rest < best and folder.path != code.path and folder.contains(code)
+        for ours, theirs in ((first, last), (last, first))
+        for folder, cost in ours
+        if not folder.symbol
+        for code, rest in theirs
+    )
 
 
 class _Front:
@@ -107,6 +199,16 @@ class _Front:
             edges.append(edge)
             node = edge.other(node)
         return edges
+
+
+def _around(steps: _Steps, origin: Node, is_ahead: bool, radius: int) -> dict[Node, int]:
+    """What each node costs that costs less than the radius."""
+    front = _Front(origin)
+    while front.waiting and front.waiting[0][0] + _CALL < radius:
+        cost, _, _, node = heapq.heappop(front.waiting)
+        for edge, price in steps(node, is_ahead) if cost == front.costs[node] else ():
+            front.reach(edge.other(node), cost + price, edge)
+    return {node: cost for node, cost in front.costs.items() if cost < radius}
 
 
 def _cheapest(steps: _Steps, start: Node, end: Node, most: float = math.inf) -> list[Connection] | None:

@@ -47,7 +47,7 @@ def show(
     network = Network(open_index(workspace.vault), workspace.repos, progress=progress)
     centre = network.find(name)
     if depth == 1 and isinstance(centre, Code):
-        network.keep_at(centre)
+        network.keep_at(centre.repo, [centre])
     ties: dict[object, Tie] = {}
     seen, front = {centre}, [centre]
     for distance in range(1, depth + 1):

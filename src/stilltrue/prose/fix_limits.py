@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import fixes as cues
 from stilltrue.prose.cues.cue import Cue
@@ -43,6 +44,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         or _breaks_a_box(note, mention, fix)
         or _turns_private(doubt, fix)
         or (is_background and doubt.kind != PATH_MOVED)
+        or (is_weak and not fix.certain and not _names_its_file(note, mention, doubt))
     ):
         return doubt._replace(fix=None, replacement=None)
     start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
@@ -50,6 +52,11 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     if is_background or is_example or is_weak:
         return doubt._replace(fix=fix._replace(certain=False), replacement=None)
     return doubt
+
+
+def _names_its_file(note: Note, mention: Mention, doubt: Doubt) -> bool:
+    """Whether the passage names the file that changed, which makes up for a weak proof."""
+    return file_name(doubt.file) in note.text[slice(*mention.passage)]
 
 
 def barring_cue(note: Note, mention: Mention) -> Cue | None:

@@ -51,6 +51,11 @@ def test_no_successor_is_written_for_a_sentence_about_what_it_lacks(world):
     assert mended(world) == text.replace("`fetch_rows` reads", "`load_page` reads")
 
 
+def test_no_successor_is_written_into_the_heading_of_a_notice_about_it(world):
+    tell(world, BEFORE, HEAD + "## `fetch_rows`\n\nPrefer `load_page`.\n", AFTER)
+    assert [doubt["fix"] for doubt in doubts(world)] == [None]
+
+
 def test_a_long_function_with_other_code_is_no_successor(world):
     old = OLD + "".join(f"    table.check_{part}(limit_{part})\n" for part in "abcdefgh")
     tell(world, BEFORE | {"db.py": old}, HEAD + "`fetch_rows`\n", AFTER)

@@ -167,7 +167,6 @@ def test_a_version_that_may_have_been_chosen_is_not_rewritten(world):
         "```sh\npip install code  # 1.2.0 or later\n```": None,
         "```sh\ncurl -LO https://example.com/code/download/code-1.2.0.tar.gz\n```": None,
         "It requires Python 3.12.": None,
-        "It requires Python 3.12+.": "likely",
     }
     after = {
         "pyproject.toml": manifest.replace("1.2.0", "1.5.0").replace("3.12", "3.10"),
@@ -242,3 +241,36 @@ def test_an_empty_string_is_not_written_as_a_default(world):
     assert (
         grades(world, {"a.py": code}, expected, {"a.py": code.replace("https://example.com", "")}) == expected
     )
+
+
+def test_a_renamed_type_is_not_written_into_a_notation(world):
+    code = "class EntityKind:\n" + "".join(f"    kind_{at} = weigh({at}, 'kind')\n" for at in range(9))
+    expected = {
+        "See `EntityKind`.": "certain",
+        "It gives `list[EntityKind]`.": "certain",
+        "Write `field?: EntityKind`.": None,
+    }
+    assert grades(world, {"a.py": code}, expected, {"a.py": code.replace("Entity", "Note")}) == expected
+
+
+def test_a_listing_keeps_its_column_where_a_file_goes_into_a_folder(world):
+    before = {f"src/{name}.py": module(name) for name in ("queue", "worker", "store")}
+    text = HEAD + "```\nsrc/\n├── queue.py        # jobs\n├── store.py        # rows\n└── worker.py\n```\n"
+    tell(world, before, text, {"src/queue.py": None, "src/jobs/queue.py": module("queue")})
+    assert [doubt["fix"]["certain"] for doubt in doubts(world)] == [False]
+    assert mended(world) == text.replace("queue.py     ", "jobs/queue.py")
+
+
+def test_a_weak_doubt_has_a_fix_only_where_its_passage_names_the_file(world):
+    expected = {"`wait_secs` is 30.": None, "In `app.toml`, `wait_secs` is 30.": "likely"}
+    assert (
+        grades(world, {"app.toml": "wait_secs = 30\n"}, expected, {"app.toml": "wait_secs = 45\n"})
+        == expected
+    )
+
+
+def test_the_name_of_a_variable_is_not_its_default(world):
+    before = 'let url = env::var("STORE_URL").unwrap_or("redis://localhost");\n'
+    after = 'const STORE_URL: &str = "STORE_URL";\n'
+    tell(world, {"a.rs": before}, HEAD + "`STORE_URL` defaults to `redis://localhost`.\n", {"a.rs": after})
+    assert doubts(world) == []

@@ -27,7 +27,9 @@ _SHELVED = regex(
     r"(?:[/._-]|$)"
 )
 _LEFT_OVER = regex(r"(?i)(?:\.(?:new|orig|rej|tmp|save|copy|disabled|broken)|~)$")
-_SET_APART = regex(r"(?:^|/)(?:tests?|fixtures|testdata|examples?|vendor|third_party|templates?|skills)/")
+_SET_APART = regex(
+    r"(?<![^/])(test|fixture|testdata|support|helper|example|vendor|third_party|template|skill)s?/"
+)
 # A tool's folder, such as `.claude/`, is in the reader's project as well as in this one.
 _OF_A_TOOL = regex(r"\.(?!github/)[\w-]+/")
 _OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
@@ -35,7 +37,7 @@ _OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
 
 def keeps_its_role(old: str, new: str) -> bool:
     """Whether the file has not become a fixture, an example or the like, and has not left a tool's folder."""
-    is_set_apart = _SET_APART.search(new) and not _SET_APART.search(old)
+    is_set_apart = {*_SET_APART.findall(new)} - {*_SET_APART.findall(old)}
     folder = _OF_A_TOOL.match(old)
     return not is_set_apart and (not folder or new.startswith(folder[0]))
 
@@ -131,6 +133,13 @@ def has_what_is_named(context: NoteContext, located: Located, mention: Mention, 
     return all(_was_renamed(code, word, old, since, files) for word in lost) and not any(
         all(_went_elsewhere(code, word, old, since, file) for file in files) for word in words
     )
+
+
+def holds_the_names(context: NoteContext, code: WordIndex, mention: Mention, new: str) -> bool:
+    """Whether the new path has every name of today's code that the sentence gives."""
+    beside = (each for each in context.neighbours(mention) if each.sentence == mention.sentence and each.name)
+    words = (word for each in beside for word in each.words if not each.file and code.has_today(word))
+    return all(any(code.holds(file, word, code.tip) for file in code.files_of(new)) for word in words)
 
 
 def _is_below(entry: Mention, folder: Mention) -> bool:

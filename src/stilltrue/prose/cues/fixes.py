@@ -41,7 +41,8 @@ NAMED_FOR_PAST_WORK = Cue(
     "the note's folder, name or title says that it may tell of past work",
     r"(?<![^\W_])(?:{anywhere}s?(?![^\W_])|{last}s?\W*$)",
     anywhere="remediation, post-?mortem, retrospective, transcript, lessons.learned, pr.description",
-    last="report, audit, log, feedback, chat, summary, assessment, finding, implemented, complete, completed",
+    last="report, audit, log, feedback, chat, summary, assessment, finding, implemented, complete, "
+    "completed, analysis, investigation, review, evaluation, tracking",
     examples=["Queue {anywhere} 2.md\nCall `drain_all`.", "a.md\n# Queue {last}\n\nCall `drain_all`."],
     counterexamples=["Log rotation.md\nCall `drain_all`.", "Catalog.md\nCall `drain_all`."],
 )
@@ -68,13 +69,15 @@ NAMED_FOR_A_PLAN = Cue(
 )
 PART_OF_A_PLAN = Cue(
     "part-of-a-plan",
-    "two of the note's headings are those of a plan or a proposal",
+    "two of the note's headings are those of a plan or a report",
     r"\b(?:implementation {steps}|{work} plan|(?:acceptance|success|exit) (?:criteria|metrics)|{part}"
     r"|files to {change}|phase [\dA-Z]\b|(?:proposed|target) {shape})\b|{unspaced}",
     steps="plan, steps, order, checklist, phases, tasks, approach, sequence",
     work="test, testing, migration, rollout, execution, action",
     part="non-?goals, out of scope, open questions, alternatives considered, considered options, "
-    "deliverables, definition of done, problem statement, motivation, user stories, risks, timeline",
+    "deliverables, definition of done, problem statement, motivation, user stories, risks, timeline, "
+    "executive summary, findings, recommendations, implementation status, current status, "
+    "completed, in progress",
     change="create, modify, change, delete",
     shape="solution, design, changes?, state, architecture, approach, api",
     unspaced="实施步骤, 实现步骤, 非目标, 验收, 变更范围, 风险",
@@ -123,17 +126,23 @@ WORK_DONE = Cue(
 PAST_TENSE = Cue(
     "past-tense",
     "the sentence is at least partly about the past",
-    r"\b{past}\b|(?<!\bis )(?<!\bare )(?<!\bbe )(?<=\w )used to\b",
+    r"\b{past}\b|(?<!\bis )(?<!\bare )(?<!\bbe )(?<=\w )used to\b|\bsince\b.{0,20}\d\.\d",
     past="was, were, had, did, previously, formerly, originally",
     examples=["a.md\nIt {past} in `drain_all`.", "a.md\nIt used to call `drain_all`."],
     counterexamples=["a.md\n`drain_all` is used to empty it."],
 )
 OF_ONE_DAY = Cue(
     "of-one-day",
-    "the note opens with the day that it describes, or as a proposal",
-    r"^\W*(?:(?:\w+ )?date|generated|as of)\b.*20\d\d|^\W*status\W+{status}\b",
+    "the note opens with the day that it describes, or calls itself a proposal or out of date",
+    r"^\W*(?:(?:\w+ )?date|generated|as of)\b.*20\d\d|^\W*status\W+{status}\b|^\W*20\d\d-\d\d-\d\d"
+    r"|^>.*\b{old}\b",
+    old="historical, outdated, out of date, archived, superseded, no longer maintained",
     status="proposed, proposal, planned, planning, implemented, approved",
-    examples=["a.md\n**Date**: 2025-01-02\n\nCall `drain_all`.", "a.md\nStatus: {status}\n\n`drain_all`"],
+    examples=[
+        "a.md\n**Date**: 2025-01-02\n\nCall `drain_all`.",
+        "a.md\nStatus: {status}\n\n`drain_all`",
+        "a.md\n> Parts of it are {old}.\n\n`drain_all`",
+    ],
 )
 PLAN_SECTION = Cue(
     "plan-section",

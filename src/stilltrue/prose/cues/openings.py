@@ -11,7 +11,7 @@ RETIRED_BANNER = Cue(
     r"\W*(?:{callout}\W+)?(?:{alone}(?:[.:!]| \(?(?:on|by|20\d\d)\b)|historical (?:\w+ )?{historical}\b"
     r"|this {document} {verb} (?:now )?{retired}\b)",
     callout="note, warning",
-    alone="archived, superseded, obsolete",
+    alone="archived, superseded, obsolete, historical",
     historical="document, record, plan, page",
     document="document, page, plan, note",
     verb="is, has been, was",

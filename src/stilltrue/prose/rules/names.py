@@ -28,6 +28,7 @@ from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
+_CODE_AROUND = regex(r"\w[(<\[.]|::|=|^\S+$|^(?:[a-z]+ )+\w+$")
 _IMPORT = regex(r"""^\s*(?:import|from|use)\b.*\0|\brequire\(["']\0""")
 # These four are for the lines of an example.
 _MAY_BE_OWN = regex(
@@ -270,6 +271,8 @@ def _objection(
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)
     if fate and mention.is_loose and posixpath.dirname(fate.places[0].path) != posixpath.dirname(now.path):
         return found  # the example would need another import or qualifier too
+    if word not in name_parts(mention.name) and not _CODE_AROUND.search(mention.text):
+        return found  # within a notation such as `field: TypeName` it may be a placeholder
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)

@@ -32,11 +32,22 @@ def successor_rewrites(
     if mention.style == "example" or fence_around(context.note, mention.start):
         return ()  # the rest of the example is written for the old one
     start, end = line_around(text, mention.start)
-    if lines_with(word, f"{text[start : mention.start]} {text[mention.end : end]}"):
+    if lines_with(word.lower(), f"{text[start : mention.start]} {text[mention.end : end]}".lower()):
         return ()  # the line would have both names
     successor = successor_of(code, word, step)
     if not successor or not can_be_shown(successor.name):
         return ()
+    others = (
+        each
+        for near in context.neighbours(mention)
+        if near.sentence == mention.sentence
+        for each in near.words
+    )
+    is_heading = text.startswith("#", start)
+    if (is_heading and lines_with(successor.name, text)) or any(
+        each != word and _is_lost(code, each, step - 1) for each in others
+    ):
+        return ()  # the note tells the two apart, or several names became one
     files = [path for at, path in code.departures(word, step - 1) if at == step]
     was = definitions(code, word, files, step - 1)
     found = definitions(code, successor.name, successor.files, code.tip)
@@ -55,6 +66,10 @@ def successor_rewrites(
         rf"{re.escape(word)}(?:\s*=|: |\((?!\)))", text[mention.start : mention.end + 2]
     )
     return () if is_given_more and all(new == successor.name for *_, new in rewrites) else rewrites
+
+
+def _is_lost(code: WordIndex, word: str, since: int) -> bool:
+    return code.may_have_lost(word, since) and not code.has_today(word)
 
 
 def _is_same_key(code: WordIndex, word: str, files: list[str], step: int, successor: Successor) -> bool:
@@ -94,7 +109,7 @@ def likely_rewrites(
     """Put `new` for `old`, which may have an owner each. There are none if the sentence would stay false."""
     text, own, since = context.note.text, name_parts(new)[-1], context.window(code, mention).first
     others = (each for each in mention.words if each not in name_parts(old))
-    if any(code.may_have_lost(each, since) and not code.has_today(each) for each in others):
+    if any(_is_lost(code, each, since) for each in others):
         return ()
     if lines_with(own, text[slice(*mention.sentence)]) or _names_another_file(
         context, code, mention, old, own

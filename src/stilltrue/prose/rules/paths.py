@@ -17,6 +17,7 @@ from stilltrue.prose.binding.excerpts import likely_files
 from stilltrue.prose.binding.moved_paths import (
     has_option_for_old_folder,
     has_what_is_named,
+    holds_the_names,
     is_emptied,
     is_one_part,
     keeps_its_content,
@@ -34,6 +35,7 @@ from stilltrue.vault.documents import is_readme_or_agent_file
 
 _LONGEST_PATHS = 90
 _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
+_GAP = regex(r" {2,}(?=\S)")
 _NEEDS_A_FILE = regex(r"(?i)\b(?:edit|update|modify|open|run|cat|python3?|node|bash|sh)\W{1,4}\Z")
 _SAMPLE_OR_COPY = regex(r"(?:.*?/)??(?P<folder>examples?|samples?|fixtures?|testdata|vendor|third[_-]party)/")
 _OF_A_TOOL = regex(r"\.(?!github/)[\w-]+(?:/|$)")
@@ -155,10 +157,24 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     if is_string and file_name(now) != file_name(paths[0]):
         return found
     is_same_type = posixpath.splitext(paths[0])[1] == posixpath.splitext(now)[1]
-    if is_same_type and keeps_its_content(text, located, mention, now) and not is_string:
+    # A listing would show a file in another folder on a line of its own.
+    is_reshaped = mention.style == "tree" and replacement.count("/") != mention.text.count("/")
+    is_kept = keeps_its_content(text, located, mention, now)
+    if is_same_type and is_kept and not is_string and not is_reshaped:
         return found._replace(replacement=replacement)
-    is_verbatim = text[mention.start : mention.end] == mention.text
-    return found._replace(rewrites=((mention.start, mention.end, replacement),) if is_verbatim else ())
+    if text[mention.start : mention.end] != mention.text or not (
+        is_kept or holds_the_names(context, code, mention, now)
+    ):
+        return found
+    return found._replace(rewrites=(_keeping_the_column(text, mention, replacement),))
+
+
+def _keeping_the_column(text: str, mention: Mention, new: str) -> Rewrite:
+    """Write the new path. In a listing, the remark to its right stays where it is if there is room."""
+    gap = _GAP.match(text, mention.end) if mention.style == "tree" else None
+    if not gap:
+        return mention.start, mention.end, new
+    return mention.start, gap.end(), f"{new}  ".ljust(gap.end() - mention.start)
 
 
 def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
@@ -203,7 +219,7 @@ def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -
     if mention.form == "link" or (start := text.find(written, mention.start, mention.end)) < 0:
         return ()
     now = likely_place(code, old, since)
-    is_argument = mention.style == "fenced path" or " " in mention.text
+    is_argument = " " in mention.text or (mention.style != "tree" and fence_around(context.note, start))
     needs_a_file = mention.name or is_argument or _NEEDS_A_FILE.search(text, max(0, start - 40), start)
     if (
         not now

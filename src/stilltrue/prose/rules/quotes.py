@@ -14,6 +14,7 @@ from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.text.mentions import Mention
 
 _CALLED_AN_EXAMPLE = regex(r"(?i)\b(?:example|sample|your)\b ")
+_OF_SETTINGS = regex(r"(?i)[\s>]*[`~]+ ?(?:toml|ya?ml|json|ini|env)")
 _IMPORT = regex(r"(?m)^\s*(?:import |from \S+ import |use \w+::)")
 
 
@@ -76,7 +77,8 @@ def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
     if named:
         return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in named)
     fences = (each.text for each in context.mentions if each.form == "fence")
-    return bool(language_of(path)) and not any(map(_IMPORT.search, fences))
+    is_settings = _OF_SETTINGS.match(context.note.text, fence.start) or not language_of(path)
+    return not is_settings and not any(map(_IMPORT.search, fences))
 
 
 def _misquoted(text: str, fence: Mention, path: str, before: str, now: str, lost: list[str]) -> Objection:

@@ -38,6 +38,7 @@ _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
 _VALUE_SIGN = regex(r"""[\d"'`]|rue|alse""")
 _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
+_MORE_NAMES = regex(r"`, `[^`\n]+`,? (?:and |or )?`")
 _WRAP = regex(r"(?:(?<!\s)\s*)?\n[ \t>]*")
 _NEXT_ENTRY = regex(r"\n(?:#|```|~~~|[ \t]*(?:[-*+] )?\**`[^`\n]+`\**(?::|\s*\n))")
 _LABEL_SIGNS = regex(r"^[ \t]*(?:[-*+] |\| ?)?[*_]*(?=\w)", re.MULTILINE)
@@ -119,7 +120,9 @@ def _stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
         return {each.value: Statement(tone, each, cue) for each in inside}
     if not mention.text.removesuffix("()").endswith(own) and flag_in(mention.text) != own:
         return {}
-    if lead.text.endswith("`, `") and text.startswith("`, `", mention.end):
+    if text.startswith("`, `", mention.end) and (
+        lead.text.endswith("`, `") or _MORE_NAMES.match(text, mention.end)
+    ):
         return {}  # it is one of a list
     is_value = values.NAME_IS_SPAN.pattern.fullmatch
     later = [each for each in neighbours if each.start > mention.end and (each.words or each.file)]

@@ -98,7 +98,8 @@ def _changed_value(
         return None  # it has the same value, so the note's unit was never right
     defined = [each for each in alike if each.role]
     new = [*dict.fromkeys(each.spelling for each in (defined if old.role else alike))]
-    if not 0 < len(new) <= 2:
+    # A constant may hold the name of a variable of the environment, which is not its value.
+    if not 0 < len(new) <= 2 or any(each.strip("\"'") == own for each in new):
         return None
     # `mode = "fast"` is mostly a case or an instruction, as long as the code still knows that choice.
     is_choice = was in ("true", "false", "None") or (isinstance(was, str) and old.spelling in code)

@@ -118,19 +118,18 @@ def _may_be_chosen(note: Note, mention: Mention, path: str, now: str) -> bool:
     A release that is a lower bound is the one that brought something, and a download may get a new name.
     A toolchain may be newer than is needed, or be that of another package.
     """
-    is_bound = _OR_LATER.match(note.text, mention.end)
     if mention.terms[0] != versions.TOOLCHAIN:
         if any(map(_BETWEEN_RELEASES.search, headings_above(note, mention.start))):
             return True
         return (
-            bool(is_bound)
+            bool(_OR_LATER.match(note.text, mention.end))
             or "/download/" in note.text[line_around(note.text, mention.start)[0] : mention.start]
         )
     said, needed = ([*map(int, re.findall(r"\d+", each))] for each in (mention.text, now))
     is_example = (
         "examples/" in note.path and "/" in path and not note.path.startswith(path.rpartition("/")[0])
     )
-    return is_example or (needed < said and not is_bound)
+    return is_example or needed < said
 
 
 def _is_tied_to_its_release(note: Note, mention: Mention, now: str) -> bool:

@@ -6,6 +6,8 @@ or a bracket leaves a piece with a syntax error, and then the file is parsed who
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
@@ -28,6 +30,14 @@ _CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+
 _LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "go": (b"`",), "javascript": (b"`",)}
 
 
+class _Open(NamedTuple):
+    """What some code may end inside. It errs towards too much."""
+
+    braces: int = 0
+    comment: bool = False
+    quotes: frozenset[bytes] = frozenset()
+
+
 def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
     """Each piece with the number of lines above it. None if it would be the only one."""
     pattern, start, above = _CUTS.get(language_of(path) or ""), 0, 0
@@ -44,22 +54,30 @@ def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
 
 def holding(word: str, path: str, data: bytes) -> list[tuple[int, bytes]] | None:
     """The pieces that have the word. None if the file is not cut, or if one may lie inside something."""
-    found, start, end = [], 0, 0
-    for above, piece in cut(path, data):
-        if word.encode() in piece:
-            if _leaves_open(path, data[start:end]):
-                return None
+    found, skipped, needle = [], _Open(), word.encode()
+    for above, piece in (all_pieces := _kept_cut(path, data)):
+        if needle not in piece:
+            skipped = _after(skipped, piece, language_of(path) or "")
+        elif skipped == _Open():
             found.append((above, piece))
-            start = end + len(piece)
-        end += len(piece)
-    return found if end else None
+        else:
+            return None
+    return found if all_pieces else None
 
 
-def _leaves_open(path: str, code: bytes) -> bool:
-    """Whether it may end inside a brace, a comment or a string. It errs towards yes."""
-    if code.count(b"{") != code.count(b"}") or (b"\n" + code).rfind(b"\n/*") > code.rfind(b"*/"):
-        return True
-    return any(_unescaped(quote, code) % 2 for quote in _LONG_QUOTES[language_of(path) or ""])
+@lru_cache(maxsize=16)  # one version is asked about many words
+def _kept_cut(path: str, data: bytes) -> list[tuple[int, bytes]]:
+    return [*cut(path, data)]
+
+
+@lru_cache(maxsize=2**9)  # a file's versions share most of their pieces
+def _after(before: _Open, piece: bytes, language: str) -> _Open:
+    opening, closing = (b"\n" + piece).rfind(b"\n/*"), piece.rfind(b"*/")
+    return _Open(
+        before.braces + piece.count(b"{") - piece.count(b"}"),
+        before.comment if opening == closing == -1 else opening > closing,
+        before.quotes ^ {quote for quote in _LONG_QUOTES[language] if _unescaped(quote, piece) % 2},
+    )
 
 
 def _unescaped(quote: bytes, data: bytes) -> int:

@@ -151,6 +151,33 @@ def test_a_question_about_one_file_finds_what_reading_all_mentions_finds(world, 
     ]
 
 
+def test_a_question_about_one_file_misses_no_way_of_naming_it(world, monkeypatch):
+    def kind(name, *members):
+        return f"export class {name} {{\n" + "".join(f"  {each}\n" for each in members) + "}\n"
+
+    field, method, lost = "maxSize = 3;", "takeOne() {\n  }", "export function goneNow() {}\n"
+    local = "export function run() {\n  const sendOne = load();\n}\n"
+    files = {"src/queue.ts": kind("Queue", field, method) + kind("Pool") + lost + local}
+    files |= {"src/other.ts": "export function sendOne() {}\n", "lib/queue.ts": "export const a = 1;\n"}
+    world.code.commit(files, day="2026-01-01")
+    ours = ["`Queue.maxSize`", "`Queue.takeOne`", "`goneNow`", "`run()`", "`SRC/Queue.ts`"]
+    ours += ["[it](https://github.com/o/code/blob/main/src/%71ueue.ts)", "`queue.ts`\n\n`src/queue.ts`"]
+    others = ["`maxSize`", "`sendOne`", "`run`", "`lib/queue.ts`"]
+    notes = {
+        f"{number:02}.md": note(repo="code", body=f"Before.\n\nIt is {words}.\n\nAfter `other.ts`.")
+        for number, words in enumerate(ours + others)
+    }
+    world.vault.commit(notes, day="2026-01-02")
+    now = kind("Queue", field) + kind("Pool", method) + "export function run() {}\n"
+    world.code.commit({"src/queue.ts": now}, day="2026-02-01")
+    monkeypatch.chdir(world.code.path)
+
+    alone = world.json("notes-for", "src/queue.ts")["mentions"]
+    assert sorted({each["path"] for each in alone}) == [*notes][: len(ours)]
+    whole = world.json("notes-for", "code:.")["mentions"]
+    assert sorted(map(str, alone)) == sorted(str(each) for each in whole if each["file"] == "src/queue.ts")
+
+
 def test_path_goes_through_a_record_where_no_living_note_leads(feed):
     feed.vault.commit({"Start.md": "See [[2026-01-02]].\n"}, day="2026-01-03")
     way = feed.json("path", "Start", "send_one")["edges"]

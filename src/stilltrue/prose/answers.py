@@ -23,7 +23,7 @@ from stilltrue.prose.binding.places import RepoFinder
 from stilltrue.prose.binding.window import window_of
 from stilltrue.prose.engine import words_for
 from stilltrue.prose.mention_answers import Kept, MentionAnswers
-from stilltrue.prose.text.mentions import Mention, read_mentions
+from stilltrue.prose.text.mentions import Mention
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
 from stilltrue.vault.vault import Vault
@@ -90,11 +90,12 @@ class HistoryQuestions:
         moved: _Move[T],
         progress: Progress,
         chosen: Mapping[str, list[Mention]] | None = None,
+        nearby: Mapping[str, list[Mention]] | None = None,
     ) -> dict[str, T]:
         """Answer for each note, by its path.
 
         An answer is plain data. `moved` shifts it by some characters and lines. `chosen` has, for some notes,
-        the only mentions that matter, of which none is loose.
+        the only mentions that matter, of which none is loose. `nearby` has them with those that bear on them.
         """
         # To guess a note's repo takes all its mentions.
         settled = {note.path for note in notes if chosen and self.places.is_settled(self.places.home(note))}
@@ -109,7 +110,7 @@ class HistoryQuestions:
             if (kept := cache.get(key)) and self._still_holds(key, *kept):
                 answers[note.path] = moved(kept[-1], offset, line)
         open_notes = [note for note in notes if note.path not in answers]
-        strict = read_mentions([note for note in open_notes if note.path in chosen], cache)
+        strict = {path: (nearby or chosen)[path] for path in chosen}
         contexts = [
             NoteContext(note, self._dates.of(note, chosen.get(note.path)), self.places, strict.get(note.path))
             for note in open_notes
@@ -119,7 +120,7 @@ class HistoryQuestions:
         }
         self._wanted.update(*clues.values())
         if not self._read_history(contexts, progress):
-            return self.ask(notes, question, moved, progress, chosen)
+            return self.ask(notes, question, moved, progress, chosen, nearby)
 
         def answered(context: NoteContext) -> T:
             misses, reads = sum(code.misses for code in self.places.all), self.places.reads

@@ -51,6 +51,8 @@ _PATH_BACKWARDS = regex(
 _LINES_BEFORE = regex(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
 _WEB_ADDRESS = regex(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
 _HEADING = regex(r" {0,3}(#{1,6})[ \t]")
+_BARE_SIGN = regex(r":(?=~?L?[0-9])(?<![^\s`(,/·→]:)")
+_HEADING_TEXT = regex(r"#[ \t].*")
 _LONGEST_PATH, _LONGEST_ENDING = 400, 16
 
 
@@ -97,6 +99,11 @@ def citations_in(notes: Iterable[Note], cache: Cache) -> dict[str, list[Citation
     keys = {path: digest("citations", note.data) for path, note in by_path.items()}
     rows = remembered_each(cache, keys, lambda path: [*map(tuple, citations(by_path[path]))])
     return {path: [*map(Citation._make, found)] for path, found in rows.items()}
+
+
+def may_inherit_from_heading(text: str) -> bool:
+    """Whether a bare `:10` may be about a file that only a heading names."""
+    return bool(_BARE_SIGN.search(text)) and any(map(_MENTION.search, _HEADING_TEXT.findall(text)))
 
 
 def citable_text(note: Note) -> str:

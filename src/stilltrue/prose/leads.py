@@ -1,18 +1,28 @@
 """Choose the mentions that may lead to one file or symbol, so that a question about it resolves no others."""
 
 import re
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
+from typing import Any, AnyStr
 from urllib.parse import unquote
 
+from stilltrue.cache import Cache
 from stilltrue.codebase.history.lineage import Lineage
+from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import without_comments, words_in
 from stilltrue.paths import file_name, folded
 from stilltrue.patterns import regex
+from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.definitions import definitions
 from stilltrue.prose.binding.excerpts import counts_as_quoted
-from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.binding.targets import target_rows
+from stilltrue.prose.text.mentions import Mention, read_mentions
+from stilltrue.prose.text.selection import mentions_around
 from stilltrue.prose.text.spans import is_compound, name_parts
 from stilltrue.vault.note import Note
 
-_FENCE_MARK = regex(rb"(```+|~~~+)")
+_FENCE_MARK = regex(r"```+|~~~+")
+_PLAIN_FILE, _ESCAPE = regex(r"[!-~]+"), regex(r"%[2-7][0-9A-Fa-f]")
 _SHARE_KNOWN = 0.7
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or chr(byte) == "_" else ord(" ") for byte in range(256))
 _OWNER = regex(r"\b(?!(?:self|this|cls|Self|crate|super|r)\b)(\w++)(?:\.|::?|#)\Z")
@@ -21,12 +31,14 @@ _OWNER = regex(r"\b(?!(?:self|this|cls|Self|crate|super|r)\b)(\w++)(?:\.|::?|#)\
 class Leads:
     """A mention leads to a file by its name, by a symbol's, or by quoting it."""
 
-    def __init__(self, lineage: Lineage) -> None:
+    def __init__(self, repo: str, lineage: Lineage) -> None:
         self._names, self._is_symbol = lineage.names, bool(lineage.parts)
         self._files, self._words = {*map(file_name, lineage.paths)}, lineage.words
-        self._path = lineage.path
-        self._compound = {*filter(is_compound, self._names)}
+        self._repo, self._lineage, self._path, self._homes = repo, lineage, lineage.path, lineage.homes
+        self._compound = {*filter(is_compound, self._names - lineage.fields)}
         self._unusual = [name for name in self._names if not re.fullmatch(r"\w+", name, re.ASCII)]
+        self._compound_words = {*map(str.encode, self._compound)}
+        self._plain = _qualified_or_called(self._names - self._compound - {*self._unusual})
         modules = re.findall(r"\w+", " ".join(lineage.homes).replace("-", "_"))
         self._owners = {
             *self._names,
@@ -35,35 +47,96 @@ class Leads:
             *(word for word in self._words if word[:1].isupper()),
         }
 
-    def may_be_in(self, note: Note) -> bool:
-        """Going by its text alone, as reading the mentions of every note takes long."""
-        if self._is_symbol:
-            return self._has_name(note.text)
-        plain = folded(unquote(note.text))
-        return (
-            any(name in plain for name in self._files)
-            or self._has_name(note.text)
-            or any(self._may_quote(part.partition(b"\n")[2]) for part in _fenced(note.data))
-        )
+    def nearby(self, note: Note, cache: Cache) -> list[Mention]:
+        """Its leads, with all the mentions that bear on them. Reading those of every note takes long."""
+        plain = note.text.encode("ascii", "replace")
+        offsets = [*self._names_in(note.text, plain)]
+        if not self._is_symbol:
+            offsets += [*self._files_in(note.text, plain), *self._quotes_in(note.text)]
+        found = mentions_around(note, offsets, cache) if offsets else []
+        # Anywhere in the note, more of that other file's path may be given.
+        if any(each.file and self.includes(each) and not self._names_file(each) for each in found):
+            return read_mentions([note], cache)[note.path]
+        return found
 
     def includes(self, mention: Mention) -> bool:
         if mention.form == "fence":
             return not self._is_symbol and self._may_quote(mention.text.encode())
         *owners, own = name_parts(mention.name)
-        is_named = own in self._compound or (own in self._names and self._owners.issuperset(owners[-1:]))
-        return is_named or (not self._is_symbol and file_name(mention.file.rstrip("/")) in self._files)
+        may_fit = owners[-1] in self._owners if owners else own not in self._lineage.fields
+        is_named = own in self._compound or (own in self._names and may_fit)
+        return (is_named and bool(mention.file or own in mention.words)) or self._names_file(mention)
 
-    def _has_name(self, text: str) -> bool:
-        """A plain word names a symbol only where it is qualified or called."""
-        words = {*text.encode("ascii", "replace").translate(_SEPARATORS).decode().split()}
-        if not words.isdisjoint(self._compound) or any(name in text for name in self._unusual):
+    @property
+    def question(self) -> Callable[[NoteContext], list[tuple[Any, ...]]]:
+        """As `all_targets`, for the leads. Its name is part of its answers' keys."""
+
+        def targets(context: NoteContext) -> list[tuple[Any, ...]]:
+            asked = (each for each in context.all_mentions if not each.is_loose)
+            return [
+                row for each in asked if self._reaches(context, each) for row in target_rows(context, each)
+            ]
+
+        targets.__name__ += repr((self._repo, self._path, self._lineage.parts, sorted(self._homes)))
+        return targets
+
+    def _reaches(self, context: NoteContext, mention: Mention) -> bool:
+        """Whether a lead is worth resolving. A name must fit in one of our files, so no other is parsed."""
+        if mention.file or not mention.name:
             return True
-        for name in words & self._names:
-            for found in re.finditer(rf"{name}(?:(?<=[.:#]{name})\b|(?<!\w{name})[(!])", text):
-                owner = _OWNER.search(text, max(0, found.start() - 80), found.start())
-                if not owner or owner[1] in self._owners:
-                    return True
+        for code in context.consult(mention):
+            if code.repo.name == self._repo and (
+                definitions(code, mention.name, [self._path], code.tip)
+                or self._fitted_once(context, code, mention)
+            ):
+                return True
         return False
+
+    def _fitted_once(self, context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+        *owners, own = name_parts(mention.name)
+        since = context.window(code, mention).first
+        homes = self._homes.intersection(code.suspects(own, since))
+        # What today's file lacks, it can only have had in a line that it has lost, or under another owner.
+        if not (self._lineage.is_damaged or len(own) < 3 or (owners and own in self._lineage.today)):
+            homes -= set() if code.has_lost(self._path, own, since) else {self._path}
+        return bool(homes) and any(
+            definitions(each, mention.name, [*filter(homes.__contains__, files)], step)
+            for each, files, step in context.homes(mention)
+        )
+
+    def _names_file(self, mention: Mention) -> bool:
+        return not self._is_symbol and file_name(mention.file.rstrip("/")) in self._files
+
+    def _names_in(self, text: str, plain: bytes) -> Iterator[int]:
+        """A plain word names a symbol only where it is qualified or called."""
+        words = self._compound_words.intersection(plain.translate(_SEPARATORS).split())
+        for name in (*map(bytes.decode, words), *self._unusual):
+            yield from _places(name, text)
+        for found in self._plain.finditer(text):
+            start = found.start(found.lastindex or 0)
+            owner = _OWNER.search(text, max(0, start - 80), start)
+            if not owner or owner[1] in self._owners:
+                yield start
+
+    def _files_in(self, text: str, plain: bytes) -> Iterator[int]:
+        """A place in each line that has one of the file's names, in any case, Unicode form or escaping."""
+        if all(map(_PLAIN_FILE.fullmatch, self._files)) and not _ESCAPE.search(text):
+            lower = plain.lower()
+            yield from (offset for name in self._files for offset in _places(name.encode(), lower))
+            return
+        start = 0
+        for line in text.split("\n"):
+            if any(map(folded(unquote(line)).__contains__, self._files)):
+                yield start
+            start += len(line) + 1
+
+    def _quotes_in(self, text: str) -> Iterator[int]:
+        """Unless the marks of fences plainly come in pairs, what follows any of them may be inside."""
+        marks = [*_FENCE_MARK.finditer(text)] if "```" in text or "~~~" in text else []
+        is_paired = len(marks) % 2 == 0 and len({mark[0] for mark in marks}) == 1
+        for opening, closing in islice(pairwise(marks), 0, None, 1 + is_paired):
+            if self._may_quote(text[opening.end() : closing.start()].partition("\n")[2].encode()):
+                yield opening.start()
 
     def _may_quote(self, fence: bytes) -> bool:
         """Whether the file has had all the words of most of its lines."""
@@ -75,8 +148,14 @@ class Leads:
         return bool(lines) and known >= _SHARE_KNOWN * len(lines)
 
 
-def _fenced(data: bytes) -> list[bytes]:
-    """What stands between the marks of fences. Unless they plainly come in pairs, any part may be inside."""
-    parts = _FENCE_MARK.split(data) if b"```" in data or b"~~~" in data else []
-    marks = parts[1::2]
-    return parts[2::4] if len(marks) % 2 == 0 and len({*marks}) == 1 else parts[2::2]
+def _qualified_or_called(names: set[str]) -> re.Pattern[str]:
+    """Its last group is the name. It starts at the sign beside that, which is found far sooner."""
+    qualified = "|".join(sorted(names)) or "(?!)"
+    called = "|".join(rf"(?<=(?<!\w)({name}).)" for name in sorted(names)) or "(?!)"
+    return re.compile(rf"[.:#(!](?:(?<=[.:#])(?=({qualified})\b)|(?<=\w[(!])(?:{called}))", re.ASCII)
+
+
+def _places(part: AnyStr, text: AnyStr) -> Iterator[int]:
+    offset = -1
+    while (offset := text.find(part, offset + 1)) >= 0:
+        yield offset

@@ -64,14 +64,15 @@ def _targets(
     questions, notes = HistoryQuestions(vault, repos), [note for note in notes if not note.problem]
     notes = questions.about(repo, notes) if repo else notes
     if repo and about:
-        leads = Leads(questions.lineage(repo, about, notes, progress))
-        mentions = read_mentions([*filter(leads.may_be_in, notes)], vault.cache)
-        chosen = {path: [*filter(leads.includes, found)] for path, found in mentions.items()}
-        notes = [note for note in notes if chosen.get(note.path)]
+        leads = Leads(repo.name, questions.lineage(repo, about, notes, progress))
+        nearby = {note.path: leads.nearby(note, vault.cache) for note in notes}
+        chosen = {path: [*filter(leads.includes, found)] for path, found in nearby.items()}
+        notes = [note for note in notes if chosen[note.path]]
+        answers = questions.ask(notes, leads.question, moved_rows, progress, chosen, nearby)
     else:
         # A living note is read in full, which an audit needs too.
         chosen = read_mentions([note for note in notes if is_record(note, vault)], vault.cache)
-    answers = questions.ask(notes, all_targets if every else first_targets, moved_rows, progress, chosen)
+        answers = questions.ask(notes, all_targets if every else first_targets, moved_rows, progress, chosen)
     around, folder = repos.around(vault.root), vault.checkout.prefix if vault.checkout else ""
     own = {(around.name, folder + path) for path in vault.note_paths} if around else set()
     for note in notes:

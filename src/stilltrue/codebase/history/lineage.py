@@ -24,6 +24,11 @@ _FEWEST_WORDS = 5  # of a body by which a symbol is known again in another file,
 _SHARE_KEPT = 0.8
 # A method of an interface, which looks like a call, and a key of an object that has one line.
 _MEMBER = regex(rb"^\s*(\w+)\??[(<]|[{,;] ?(\w+)\??[:(]")
+# These look like declarations, and would have us follow words such as `if` through the whole history.
+_IMPORT = regex(rb"(?:import|from|use) [\w{*]")
+_STATEMENT = regex(
+    rb"\s*(if|for|while|try|else|return|await|async|new|void|const|let|var|type|function|readonly) [^:=]"
+)
 _SEVERAL_WORDS = regex(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]")
 
 
@@ -38,11 +43,15 @@ class Lineage:
         self._names: dict[str, set[str]] = defaultdict(set)  # by the file that had them
         self._changed_lines = lru_cache(maxsize=256)(self._read_changed_lines)
         self._left = lru_cache(maxsize=256)(lambda words: set(words.split()))
+        self.fields: set[str] = set()  # the names that only fields ever had
+        self.is_damaged = True  # whether today's symbols may be fewer than its text declares
         with suppress(TextError):
             if source := code.source(path, code.tip):
                 self.words = words_in(source.data)
-                self._names[path] = _names_in(path, self.parts, source)
-        self._names[path].update(part.rpartition("#")[2] for part in self.parts[-1:])
+                self._names[path], self.fields = _names_in(path, self.parts, source)
+                self.is_damaged = not language_of(path) or source.outline.is_damaged
+        self._add(path, {part.rpartition("#")[2] for part in self.parts[-1:]})
+        self.today = {*self._names[path]}  # the names that it has now
         for edits in code.edits(range(code.tip, oldest, -1)):
             for edit in [each for each in edits if each.path in self._names or each.path in self.paths]:
                 with suppress(TextError):
@@ -62,7 +71,7 @@ class Lineage:
         went, came = self._changed_lines(edit)
         if edit.path == self.path:
             self.words |= words_in(b" ".join(went))
-            self._names[edit.path] |= self._members(edit, went) if self.parts else _declared(edit.path, went)
+            self._add(edit.path, self._members(edit, went) if self.parts else _declared(edit.path, went))
         if edit.path in self.paths and not edit.before:
             words = words_in(b" ".join(came))
             self.paths.update(each.path for each in edits if _may_have_become(each, edit, words))
@@ -104,7 +113,11 @@ class Lineage:
             if any(_is_mostly_in(body, old) and _is_mostly_in(old, body) for body in alike):
                 found.add(name)
         if found:
-            self._names[edit.path] |= found
+            self._add(edit.path, found)
+
+    def _add(self, path: str, names: set[str]) -> None:
+        self._names[path] |= names
+        self.fields -= names
 
     def _data(self, path: str, blob: str | None) -> bytes:
         data = self._code.file(path, blob).data if blob else b""
@@ -120,19 +133,29 @@ class Lineage:
         return {word for word in words_in(code) if len(word) > 2} - {name}
 
 
-def _names_in(path: str, owner: tuple[str, ...], source: SourceFile) -> set[str]:
+def _names_in(path: str, owner: tuple[str, ...], source: SourceFile) -> tuple[set[str], set[str]]:
+    """All of them, and those that only fields have."""
     if not language_of(path):
-        return _declared(path, [source.data])
-    parts = (each.parts[len(owner) :] for each in source.outline.symbols if each.parts[: len(owner)] == owner)
-    return {part.rpartition("#")[2] for each in parts for part in each} - {""}
+        return _declared(path, [source.data]), set()
+    fields, others = set[str](), set[str]()
+    for symbol in (each for each in source.outline.symbols if each.parts[: len(owner)] == owner):
+        names = [part.rpartition("#")[2] for part in symbol.parts[len(owner) :]]
+        others.update(names[:-1])
+        (fields if symbol.kind == "field" else others).update(names[-1:])
+    return (fields | others) - {""}, fields - others
 
 
 def _declared(path: str, lines: Iterable[bytes], among: Set[str] | None = None) -> set[str]:
     """In settings and schemas no line tells a key from a use."""
     if language_of(path):
-        return declared_in(lines, among)
+        own = (line for line in lines if not _IMPORT.match(line))
+        return {word for line in own for word in declared_in([line], among) if word != _keyword(line)}
     words = words_in(b" ".join(lines)) - {""} if has_symbols(path) else set()
     return words if among is None else words & among
+
+
+def _keyword(line: bytes) -> str | None:
+    return found[1].decode() if (found := _STATEMENT.match(line)) else None
 
 
 def _may_have_become(old: StepChange, new: StepChange, words: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """The facts of each file: from the cache, or parsed on every core."""
 
+import json
 import marshal
 from collections.abc import Iterator
 from importlib import import_module
@@ -51,7 +52,11 @@ def no_facts() -> Facts:
 
 
 def facts_of(snapshot: Snapshot, blobs: dict[str, str], part: str) -> Iterator[tuple[str, Facts | str]]:
-    """For each path its INTERFACE or its BODY, or why it has none."""
+    """For each path its INTERFACE or its BODY, or why it has none.
+
+    A blob may be followed by a space and a list in JSON. Then the body has only the calls that these symbols
+    make, where null stands for the file itself.
+    """
     cache = snapshot.sources.cache
     batch: list[tuple[str, str, bytes]] = []
     size = 0
@@ -90,7 +95,7 @@ def _parsed(
     batch: list[tuple[str, str, bytes]], cache: Cache, part: str
 ) -> Iterator[tuple[str, Facts | str]]:
     batch.sort(key=lambda job: -len(job[2]))  # so that the shares come out even
-    results = forked_map(lambda job: _packed(job[0], job[2]), batch, least_share=8)
+    results = forked_map(lambda job: _packed(job[0], job[2], job[1].partition(" ")[2]), batch, least_share=8)
     for (path, blob, _), parts in zip(batch, results, strict=True):
         for each, stored in parts.items():
             cache.put(_key(each, path, blob), stored)
@@ -102,9 +107,9 @@ def _unpacked(stored: bytes) -> Facts | str:
     return value if isinstance(value, str) else Facts._make(value)
 
 
-def _packed(path: str, data: bytes) -> dict[str, bytes]:
+def _packed(path: str, data: bytes, callers: str = "") -> dict[str, bytes]:
     try:
-        facts = _read(parsing.parse(path, data), language_of(path) or "")
+        facts = _read(parsing.parse(path, data), language_of(path) or "", json.loads(callers or "null"))
     except TextError as error:
         return dict.fromkeys((INTERFACE, BODY), marshal.dumps(str(error)))
     except (IndexError, ValueError):  # after a syntax error, a node may lack what its grammar promises
@@ -130,7 +135,7 @@ def _owners(outline: Outline) -> dict[tuple[str, ...], int]:
     return {symbol.parts: at for at, symbol in ranked}
 
 
-def _read(parsed: "ParsedSource", family: str) -> Facts:
+def _read(parsed: "ParsedSource", family: str, callers: list[str | None] | None) -> Facts:
     facts = no_facts()
     symbols, owners = parsed.outline.symbols, _owners(parsed.outline)
     by_byte: dict[int, int] = {}
@@ -144,7 +149,11 @@ def _read(parsed: "ParsedSource", family: str) -> Facts:
             kind = "function" if owner != NO_SYMBOL and symbols[owner].kind == "module" else "method"
         lines = names[0].start_point[0] + 1, symbol.spans[0][0], symbol.spans[-1][1]
         facts.symbols.append((symbol.name, symbol.parts, kind, *lines, owner))
-    reader = dialect(family).reader(parsed, by_byte, facts)
+    every = enumerate([None, *(symbol.name for symbol in symbols)], NO_SYMBOL)
+    wanted = None if callers is None else {at for at, name in every if name in callers}
+    reader = dialect(family).reader(parsed, by_byte, facts, wanted)
     for root in parsed.roots:
         reader.read(root)
-    return facts
+    return (
+        facts if wanted is None else facts._replace(calls=[each for each in facts.calls if each[0] in wanted])
+    )

@@ -1,5 +1,7 @@
 """The graph of a snapshot: from the cache while no file that it depends on has changed."""
 
+import json
+from collections import defaultdict
 from collections.abc import Collection
 
 from stilltrue.cache import digest
@@ -20,7 +22,24 @@ def code_graph(snapshot: Snapshot, among: frozenset[str] | None = None) -> CodeG
 
     Where only the edges `among` some files matter, the test cases in other files are left out.
     """
-    blobs, key, cache = _blobs(snapshot, among), _key(snapshot, among is None), snapshot.sources.cache
+    key = _key(snapshot, "whole" if among is None else "some cases")
+    if among is not None:
+        snapshot.sources.cache.put(f"cases {key}", among)
+    return _graph(snapshot, _blobs(snapshot, among), key)
+
+
+def graph_among(snapshot: Snapshot, codes: Collection[Code]) -> CodeGraph:
+    """One that has all the edges between these symbols and files. It has the calls of no others."""
+    callers = defaultdict(list)
+    for code in sorted(codes, key=str):
+        callers[code.path].append(code.symbol)
+    blobs = _blobs(snapshot, frozenset(callers))
+    versions = {path: f"{blob} {json.dumps(callers[path])}" for path, blob in blobs.items()}
+    return _graph(snapshot, versions, _key(snapshot, "some callers"))
+
+
+def _graph(snapshot: Snapshot, blobs: dict[str, str], key: str) -> CodeGraph:
+    cache = snapshot.sources.cache
     state = digest(*(f"{path} {blob}" for path, blob in blobs.items()))
     if cache.get(f"state {key}") == state and (stored := cache.get(key)) and stored[0] == state:
         return CodeGraph(Tables._make(stored[1]))
@@ -29,7 +48,6 @@ def code_graph(snapshot: Snapshot, among: frozenset[str] | None = None) -> CodeG
     tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}")
     cache.put(key, (state, tuple(tables)))
     cache.put(f"state {key}", state)  # so that an outdated graph need not be read
-    cache.put(f"cases {key}", among)
     return CodeGraph(tables)
 
 
@@ -39,9 +57,9 @@ def cases_around(snapshot: Snapshot, codes: Collection[Code]) -> frozenset[str] 
     Those of the cached graph stay, as it would else be built again for each question.
     """
     cache = snapshot.sources.cache
-    if cache.get(f"state {_key(snapshot, True)}") or not any(map(has_test_cases, snapshot.files())):
+    if cache.get("state " + _key(snapshot, "whole")) or not any(map(has_test_cases, snapshot.files())):
         return None
-    kept: frozenset[str] = cache.get(f"cases {_key(snapshot, False)}") or frozenset()
+    kept: frozenset[str] = cache.get("cases " + _key(snapshot, "some cases")) or frozenset()
     if not (codes := [code for code in codes if language_of(code.path)]):
         return kept
     from stilltrue.codebase.edges.callers import possible_callers
@@ -50,9 +68,9 @@ def cases_around(snapshot: Snapshot, codes: Collection[Code]) -> frozenset[str] 
     return None if found is None else kept | found
 
 
-def _key(snapshot: Snapshot, is_whole: bool) -> str:
-    """One graph is kept for a working tree and one for its commits, as each edit would else add another."""
-    return f"graph {digest(str(snapshot.git.folder))} {snapshot.commit is None} {is_whole}"
+def _key(snapshot: Snapshot, kind: str) -> str:
+    """One of a kind is kept for a working tree and one for its commits, or each edit would add another."""
+    return f"graph {digest(str(snapshot.git.folder))} {snapshot.commit is None} {kind}"
 
 
 def _blobs(snapshot: Snapshot, among: frozenset[str] | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from sys import intern
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
@@ -46,8 +46,17 @@ class Reader:
         own = {kind: method for method in vars(cls).values() for kind in getattr(method, "node_types", ())}
         cls._handlers = cls._handlers | own
 
-    def __init__(self, parsed: ParsedSource, symbols_by_byte: dict[int, int], facts: Facts) -> None:
+    def __init__(
+        self,
+        parsed: ParsedSource,
+        symbols_by_byte: dict[int, int],
+        facts: Facts,
+        wanted: Collection[int] | None,
+    ) -> None:
+        """Where only the calls that some symbols make are `wanted`, it may skip the bodies of others."""
         self.parsed, self.symbols_by_byte, self.facts = parsed, symbols_by_byte, facts
+        self._wanted = wanted
+        self._wanted_bytes = [at for at, symbol in symbols_by_byte.items() if symbol in (wanted or ())]
         self._known: dict[Term, int] = {}
         self._standard: dict[tuple[str, tuple[int, ...]], int] = {}
         self._outer: list[tuple[int, dict[str, int], int, int]] = []
@@ -217,3 +226,15 @@ class Reader:
         returned = self.several(f.EITHER, (last, *self.returns))
         self.returns, self.result = outer
         return returned
+
+    def declared_body(self, node: Node | None, result: int) -> None:
+        """The same for a function that declares its result, so that no other code may need its body."""
+        if node and self._wanted is not None and self.caller not in self._wanted:
+            inside = range(node.start_byte + self.bytes_before, node.end_byte + self.bytes_before)
+            if not any(at in inside for at in self._wanted_bytes) and not self.reaches_out(node.text or b""):
+                return
+        self.body(node, result)
+
+    def reaches_out(self, body: bytes) -> bool:
+        """Whether this function's body may import, or declare or set what code outside it can see."""
+        return False

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from stilltrue.codebase.edges.graph import CONTAINS, IMPORTS
-from stilltrue.codebase.edges.loading import code_graph
+from stilltrue.codebase.edges.loading import graph_among
 from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import TextError
@@ -72,9 +72,8 @@ def _containing(code: set[Code]) -> Iterator[Connection]:
 def _parsed(repos: Repos, name: str, code: set[Code]) -> Iterator[Connection]:
     """Of the judged commit, and without a SCIP index: every machine has the same."""
     repo = repos.get(name) if len(code) > 1 else None
-    paths = frozenset(node.path for node in code)
     with suppress(TextError, GitError):
-        for source, target, relation, _ in code_graph(repo.judged, paths).edges() if repo else ():
+        for source, target, relation, _ in graph_among(repo.judged, code).edges() if repo else ():
             start, end = (
                 source.code(name),
                 Code(name, target.path) if relation == IMPORTS else target.code(name),

@@ -116,7 +116,7 @@ class Types(Reader):
         results = self.parameters(written) if is_list else [(self.read(written), word(written))]
         types = [term for term, _ in results]
         result = types[0] if len(types) == 1 else self.standard("tuple", *types)
-        self.body(node.child_by_field_name("body"), result)
+        self.declared_body(node.child_by_field_name("body"), result)
         spelled = [text for _, text in (*parameters, (UNKNOWN, "->"), *results)]
         names = tuple(re.sub(r"\w+\.(?=\w)|\s", "", text).replace("interface{}", "any") for text in spelled)
         return self.function(

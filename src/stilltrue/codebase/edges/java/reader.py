@@ -116,7 +116,7 @@ class Declarations(Expressions):
                 self.locals[own] = self.standard(":Array", parameters[-1]) if is_rest else parameters[-1]
                 flags = f.VARIADIC * is_rest
             result = self.field(node, "type")
-            self.body(node.child_by_field_name("body"), UNKNOWN)
+            self.declared_body(node.child_by_field_name("body"), UNKNOWN)
         signature = Signature(tuple(parameters), result, variables, (), len(parameters) - bool(flags), flags)
         key = f"{word(name)}(" if node.type == "method_declaration" else "<init>"
         self.bind(key, self.named(name, self.function(signature)), self._members)

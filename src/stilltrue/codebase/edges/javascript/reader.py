@@ -11,6 +11,7 @@ from stilltrue.codebase.edges.facts import UNKNOWN
 from stilltrue.codebase.edges.javascript.expressions import Expressions
 from stilltrue.codebase.edges.javascript.types import EXPORTS, key_of
 from stilltrue.codebase.edges.reading import parts, reads, word
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
 WHOLE = "="  # the key of what `module.exports` is set to
 GLOBALS = "globals"
 
+_OF_MODULES = regex(rb"exports\b|(?:require|import)\s*[(</]")
+
 
 class Declarations(Expressions):
     def begin(self) -> None:
         super().begin()
         self._exports = EXPORTS
-        self._untyped: set[tuple[int, str]] = set()  # variables whose type is that of what they are given
+        self._untyped: dict[int, set[str]] = {}  # each scope's variables whose type is what they are given
         source = self.parsed.source
         # A file of declarations that is no module declares globals.
         if re.search(rb"(?m)^declare ", source) and not re.search(rb"(?m)^(?:import|export)\b", source):
@@ -31,6 +34,13 @@ class Declarations(Expressions):
         self._prototyped = set(
             re.findall(rb"\b(\w+)\.prototype\b", source) if b".prototype" in source else ()
         )
+
+    def reaches_out(self, body: bytes) -> bool:
+        scope, settable = self.scope, ["this"] * (self.this in self.fields)
+        while scope >= 0:
+            settable += self._untyped.get(scope, ())
+            scope = self.facts.scopes[scope][0]
+        return any(name.encode() in body for name in settable) or bool(_OF_MODULES.search(body))
 
     @reads("function_declaration generator_function_declaration function_signature")
     def _function_declaration(self, node: Node) -> int:
@@ -54,8 +64,8 @@ class Declarations(Expressions):
         if node.parent and node.parent.type == "variable_declaration":
             self.scope = self._function_scope()
         self.match(target, declared if written else given)
-        if not written and not given:
-            self._untyped.add((self.scope, word(target)))
+        if not written and not given and node.parent and node.parent.children[0].type != "const":
+            self._untyped.setdefault(self.scope, set()).add(word(target))
         self.scope = scope
 
     def _function_scope(self) -> int:
@@ -77,7 +87,7 @@ class Declarations(Expressions):
             scope = self.scope
             while scope >= 0 and path not in self.names(scope):
                 scope = self.facts.scopes[scope][0]
-            if (scope, path) in self._untyped:
+            if path in self._untyped.get(scope, ()):
                 self.bind(path, term, scope, f.EITHER)
             return self.several(f.FIRST, (term, held))
         owner, key = self.read(target.children[0]), word(target.children[-1])

@@ -133,10 +133,13 @@ class Types(Narrowing):
             result = self.read(declared)
             if body := field("body"):
                 flags |= f.CLOSURE
-                returned = self.body(body, self.awaited(result or self.result_of(expected)))
-                is_async = any(child.type == "async" for child in node.children[:3])
-                if not declared:
-                    result = self.standard(":Promise", self.awaited(returned)) if is_async else returned
+                awaited = self.awaited(result or self.result_of(expected))
+                if declared:
+                    self.declared_body(body, awaited)
+                else:
+                    result = self.body(body, awaited)
+                    if any(child.type == "async" for child in node.children[:3]):
+                        result = self.standard(":Promise", self.awaited(result))
         self.open_variables = around
         if node.type.startswith("method_") and any(child.type == "get" for child in node.children[:-2]):
             flags |= f.GETTER

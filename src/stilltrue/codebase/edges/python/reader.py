@@ -22,6 +22,10 @@ class Statements(Imports):
         super().begin()
         self._defined: set[int] = set()
 
+    def reaches_out(self, body: bytes) -> bool:
+        """Any method may set a field."""
+        return bool(self.this) or any(each in body for each in (b"import", b"global", b"nonlocal"))
+
     @reads("decorator")
     def _decorator(self, node: Node) -> None:
         for value in parts(node):
@@ -52,9 +56,11 @@ class Statements(Imports):
             self.locals, self.in_function = {}, True
             parameters = self._parameters(node.child_by_field_name("parameters"), receiver, inherited)
             result = self.annotation(node.child_by_field_name("return_type"))
-            returned = self.body(node.child_by_field_name("body"), result)
+            if node.child_by_field_name("return_type"):
+                self.declared_body(node.child_by_field_name("body"), result)
+            else:
+                result = self.body(node.child_by_field_name("body"), result)
         self.in_function = was_inside
-        result = result if node.child_by_field_name("return_type") else returned
         if not marks & {"setter", "deleter"}:
             signature = Signature(
                 tuple(parameters.values()), result, (), tuple(parameters), 0, flags | f.VARIADIC

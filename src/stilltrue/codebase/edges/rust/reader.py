@@ -10,9 +10,12 @@ from stilltrue.codebase.edges.facts import UNKNOWN, Signature
 from stilltrue.codebase.edges.reading import parts, reads, word
 from stilltrue.codebase.edges.rust.macros import Macros
 from stilltrue.codebase.edges.rust.types import name_of
+from stilltrue.patterns import regex
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_REACHING_OUT = regex(rb"\b(?:impl|use|mod|extern|macro_rules)\b")
 
 
 class Items(Macros):
@@ -23,6 +26,9 @@ class Items(Macros):
         if self.facts.terms[self.names(scope).get(key, UNKNOWN)][0] == f.MEMBER:
             del self.names(scope)[key]  # an import of a namesake of another kind
         self.bind(key, term, scope, f.EITHER)
+
+    def reaches_out(self, body: bytes) -> bool:
+        return bool(_REACHING_OUT.search(body))
 
     @reads("function_item function_signature_item")
     def _function(self, node: Node) -> None:
@@ -38,7 +44,7 @@ class Items(Macros):
                     parameters.append(self.field(each, "type"))
                     self.match(pattern, parameters[-1])
             result = self.field(node, "return_type")
-            self.body(node.child_by_field_name("body"), result)
+            self.declared_body(node.child_by_field_name("body"), result)
         self._members = members
         if any(each.type == "function_modifiers" and "async" in word(each) for each in node.children[:2]):
             result = self.standard(":Async", result)

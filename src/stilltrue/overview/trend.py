@@ -10,13 +10,16 @@ from stilltrue.git.log import read_commits
 from stilltrue.git.process import GitError
 from stilltrue.overview.standing import DOUBTED, STALE, Standings
 from stilltrue.paths import composed
+from stilltrue.patterns import regex
 from stilltrue.vault.documents import is_hidden, is_note
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.vault import Vault
 
 _MOST_POINTS = 32
 _STEPS = (1, 2, 7, 14, 28)  # in days
-_STALE_LINE = "(^|status)[^a-z]*stale"  # narrows down what must be parsed
+_STALE_LINE = regex(rb"(?:^|status)[^a-z]*stale")  # narrows down what must be parsed
+
+_Version = tuple[str, str]  # a note's path and blob
 
 
 class Point(NamedTuple):
@@ -45,11 +48,11 @@ def _stale_in_the_past(vault: Vault) -> list[tuple[str, set[str]]]:
     commits = list(read_commits(checkout.git, "--first-parent", checkout.tip))
     own = set(checkout.git.text("rev-list", "--first-parent", checkout.tip, "--", ".").split())
     born = min((commit.day for commit in commits if commit.id in own), default=None)
-    found = []
+    found, is_stale = [], dict[_Version, bool]()
     for day in _days(date.fromisoformat(born), vault.today) if born else ():
         commit = next(each.id for each in commits if each.day <= day)
         try:
-            paths = _stale_at(vault, checkout, commit)
+            paths = _stale_at(vault, checkout, commit, is_stale)
         except GitError:
             continue  # a partial clone lacks that day's notes
         found.append((day, {composed(path) for path in paths if not vault.is_skipped(path)}))
@@ -64,11 +67,21 @@ def _days(first: date, today: date) -> list[str]:
     return [(first + timedelta(days)).isoformat() for days in range(start, span, step)]
 
 
-def _stale_at(vault: Vault, checkout: Checkout, commit: str) -> list[str]:
+def _stale_at(vault: Vault, checkout: Checkout, commit: str, is_stale: dict[_Version, bool]) -> list[str]:
+    """`is_stale` keeps what has been read, as the days share most versions."""
+
     def search() -> list[str]:
-        paths = checkout.git.grep("-liE", [_STALE_LINE], commit, ".")
-        files = ((path, checkout.read(f"{commit}:./{path}")) for path in paths if is_note(path))
-        notes = (parse_note(path, data or b"", vault.cache) for path, data in files if not is_hidden(path))
-        return [note.path for note in notes if note.status == STALE]
+        rows = (row.partition("\t") for row in checkout.git.fields("ls-tree", "-rz", commit))
+        files = ((path, details.split()[2]) for details, _, path in rows if details.startswith("100"))
+        versions = [
+            each for each in files if each in is_stale or (is_note(each[0]) and not is_hidden(each[0]))
+        ]
+        new = [each for each in versions if each not in is_stale]
+        for (path, blob), data in zip(new, checkout.git.read_each(blob for _, blob in new), strict=True):
+            if data is None:
+                raise GitError(checkout.git.folder, ("cat-file",), f"it lacks {path}")
+            may_be = any(_STALE_LINE.search(line) for line in data.lower().split(b"\n") if b"stale" in line)
+            is_stale[path, blob] = may_be and parse_note(path, data, vault.cache).status == STALE
+        return [path for path, blob in versions if is_stale[path, blob]]
 
     return vault.cache.remember(digest("stale notes", commit, checkout.prefix), search)

@@ -99,6 +99,31 @@ def test_one_name_is_read_from_its_own_piece_unless_that_lies_inside_something(
     assert parsed[-1] == (data if opening else items[1])
 
 
+@pytest.mark.parametrize(
+    ("line", "is_parsed"),
+    [
+        (b"// See name.", False),
+        (b"/**\n * See name.\n */", False),
+        (b"import { name } from './b';", False),
+        (b"const a = name(b.name, { c: name() });", False),
+        (b"const renamed = 1;", False),
+        (b"import b from './b'; const name = 1;", True),
+        (b"/** Doc. */ const name = 1;", True),
+        (b"class A {\n  * name() {}\n}", True),
+        (b"const { a: name } = b;", True),
+        (b"const { a, ...name } = b;", True),
+        (b"const a = { b: 1, name: 2 };", True),
+        (b"A.prototype.name = function () {};", True),
+        (b"A.name.b = function () {};", True),
+    ],
+)
+def test_a_piece_that_only_uses_a_name_is_not_parsed_for_it(line, is_parsed):
+    data = PADDING["ts"] % (b"x" * 3000) + b"const last = 1;\n%s\n" % line
+    whole = tuple(each for each in parsing.parse("a.ts", data).outline.symbols if "name" in each.parts[-2:])
+    assert read(Sources(Cache()), "a.ts", data).symbols_near("name") == whole
+    assert bool(pieces.holding("name", "a.ts", data)) == is_parsed
+
+
 @pytest.mark.parametrize("suffix", PADDING)
 def test_a_new_version_parses_only_the_piece_that_changed(suffix, monkeypatch):
     sources, path = Sources(Cache()), f"a.{suffix}"

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.symbol import Outline, Symbol, named_apart
+from stilltrue.patterns import regex
 
 _Spans = tuple[tuple[int, int], ...]
 
@@ -28,6 +29,13 @@ _CUTS = {
 _CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
 # What opens and closes a string that may run over many lines.
 _LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "go": (b"`",), "javascript": (b"`",)}
+# What stands before and after a name that JavaScript only uses. Anything else may be its definition.
+_USES = (
+    (regex(rb"(?:[(=?!|&+<]|=>|\b(?:return|await|new|typeof))\s*$|^import\b[^;]*$"), regex(rb"")),
+    (regex(rb"(?<!\.)\.$"), regex(rb"[\w$.]*+\s*[(),;:?\[\]}]")),
+    (regex(rb":\s*$"), regex(rb"\s*+[^,}=/]")),
+)
+_LONGEST_LEAD = 200
 
 
 class _Open(NamedTuple):
@@ -53,15 +61,15 @@ def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def holding(word: str, path: str, data: bytes) -> list[tuple[int, bytes]] | None:
-    """The pieces that have the word. None if the file is not cut, or if one may lie inside something."""
-    found, skipped, needle = [], _Open(), word.encode()
+    """The pieces that may define the word. None if the file is not cut, or one may lie inside something."""
+    found, skipped, needle, language = [], _Open(), word.encode(), language_of(path) or ""
     for above, piece in (all_pieces := _kept_cut(path, data)):
         if needle not in piece:
-            skipped = _after(skipped, piece, language_of(path) or "")
-        elif skipped == _Open():
-            found.append((above, piece))
-        else:
+            skipped = _after(skipped, piece, language)
+        elif skipped != _Open():
             return None
+        elif _may_define(needle, language, piece) or _after(skipped, piece, language) != skipped:
+            found.append((above, piece))
     return found if all_pieces else None
 
 
@@ -78,6 +86,25 @@ def _after(before: _Open, piece: bytes, language: str) -> _Open:
         before.comment if opening == closing == -1 else opening > closing,
         before.quotes ^ {quote for quote in _LONG_QUOTES[language] if _unescaped(quote, piece) % 2},
     )
+
+
+def _may_define(word: bytes, language: str, code: bytes) -> bool:
+    """Whether the word stands anywhere but in a comment or a plain use."""
+    end = 0
+    while (start := code.find(word, end)) >= 0:
+        end = start + len(word)
+        if code[start - 1 : start].isalnum() or code[end : end + 1].isalnum():
+            continue
+        lead = code[code.rfind(b"\n", 0, start) + 1 : start]
+        if lead.lstrip().startswith(b"#" if language == "python" else b"//"):
+            continue
+        is_starred = lead.lstrip().startswith((b"* ", b"/**"))
+        if is_starred and code.rfind(b"/**", 0, start) > code.rfind(b"*/", 0, start):
+            continue
+        uses = _USES if language == "javascript" and len(lead) < _LONGEST_LEAD else ()
+        if not any(before.search(lead) and after.match(code, end) for before, after in uses):
+            return True
+    return False
 
 
 def _unescaped(quote: bytes, data: bytes) -> int:

@@ -86,7 +86,7 @@ class SourceFile:
         return outline
 
     def symbols_near(self, word: str) -> tuple[Symbol, ...]:
-        """At least those whose own name or owner has the word. Far less is parsed than for the outline."""
+        """At least those whose own name or owner is the word. Far less is parsed than for the outline."""
         if not word.isidentifier() or not language_of(self._path):
             return self.outline.symbols
         if word not in self._near:

@@ -122,7 +122,7 @@ def main() -> None:
         # A vault's file names are UTF-8 whatever the locale, and Python settles this only as it starts.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run builds many small objects and few cycles, so frequent collections only cost time.
-    gc.set_threshold(1_000_000, 4, 20)
+    gc.set_threshold(3_000_000, 4, 20)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

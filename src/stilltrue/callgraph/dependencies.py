@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from stilltrue.callgraph.answer import Answer, Row, answer, row
 from stilltrue.callgraph.graph import CallGraph, is_product
-from stilltrue.codebase.edges.graph import CONTAINS, Edge, Node
+from stilltrue.codebase.edges.graph import EXTENDS, IMPORTS, Edge, Node
+from stilltrue.codebase.relations import CALLS, IMPLEMENTS, REFERENCES
 from stilltrue.codebase.roles import is_test_file
 from stilltrue.errors import StilltrueError
 
@@ -24,10 +25,10 @@ def product_files(call_graph: CallGraph, folder: str = ".") -> list[str]:
 def uses_among(call_graph: CallGraph, files: Iterable[str]) -> Iterator[Edge]:
     """The edges between them, less those of the tests that they hold."""
     paths = set(files)
-    for edge in call_graph.source.graph.edges():
-        source, target = edge.source, edge.target
-        is_among = edge.relation != CONTAINS and source.path in paths and target.path in paths
-        if is_among and (is_test_file(source.path) or not call_graph.is_for_tests(edge)):
+    for edge in call_graph.source.graph.edges(CALLS, IMPORTS, IMPLEMENTS, EXTENDS, REFERENCES):
+        path = edge.source.path
+        is_among = path in paths and edge.target.path in paths
+        if is_among and (not call_graph.is_for_tests(edge) or is_test_file(path)):
             yield edge
 
 

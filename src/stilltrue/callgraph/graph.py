@@ -16,6 +16,7 @@ _ASIDE = regex(
     r"|(?:^|/)build\.rs$|\.(?:config|min|d)\.\w+$"
 )
 _LINES_ABOVE = 4
+_WORD = regex(r"[\w#]+")
 _RUST_TEST = regex(r"\s*#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)")
 
 
@@ -28,8 +29,11 @@ def is_product(path: str) -> bool:
 class CallGraph:
     def __init__(self, source: EdgeSource) -> None:
         self.source, self.repo = source, source.repo
-        self.lines, self._test_spans = cache(self._lines), cache(self._marked_as_tests)
-        self._outside_tests, self.is_test = cache(self._text_outside_tests), cache(self._is_test)
+        self.lines, self._tests_in, self.is_test = (
+            cache(self._lines),
+            cache(self._tests),
+            cache(self._is_test),
+        )
 
     def id(self, node: Node) -> str:
         return str(node.code(self.repo.name))
@@ -54,29 +58,35 @@ class CallGraph:
     def _is_test(self, node: Node) -> bool:
         if is_test_file(node.path):
             return True
-        spans = self._test_spans(node.path) if node.path.endswith(".rs") else ()
-        return any(first <= node.line <= last for first, last in spans)
+        spans, _ = self._tests_in(node.path)
+        return bool(spans) and any(first <= node.line <= last for first, last in spans)
 
     def is_for_tests(self, edge: Edge) -> bool:
         """An import counts as the file's even in its test module, but then only the tests have the name."""
         if edge.relation == IMPORTS and edge.target.symbol and edge.source.path.endswith(".rs"):
-            path = edge.source.path
-            return bool(self._test_spans(path)) and edge.target.name not in self._outside_tests(path)
+            spans, words = self._tests_in(edge.source.path)
+            return bool(spans) and edge.target.name not in words
         return self.is_test(edge.source)
 
-    def _text_outside_tests(self, path: str) -> str:
-        lines = self.lines(path)[:]
-        for first, last in self._test_spans(path):
-            lines[first - 1 : last] = [""] * (last - first + 1)
-        return "\n".join(line.partition("//")[0] for line in lines)
+    def _tests(self, path: str) -> tuple[list[tuple[int, int]], str]:
+        """The lines of a Rust file's own tests and, if it has any, the words of its other code."""
+        snapshot, nodes = self.source.snapshot, self.source.files.get(path, [])[1:]
+        if not nodes or not path.endswith(".rs") or not (entry := snapshot.entry(path)):
+            return [], ""
 
-    def _marked_as_tests(self, path: str) -> list[tuple[int, int]]:
-        lines = self.lines(path)
-        return [
-            (node.first_line, node.last_line)
-            for node in self.source.files.get(path, ())
-            if any(map(_RUST_TEST.match, lines[node.first_line - 1 : node.line] if node.line else ()))
-        ]
+        def read() -> tuple[list[tuple[int, int]], str]:
+            lines = self.lines(path)[:]
+            spans = [
+                (node.first_line, node.last_line)
+                for node in nodes
+                if any(map(_RUST_TEST.match, lines[node.first_line - 1 : node.line]))
+            ]
+            for first, last in spans:
+                lines[first - 1 : last] = [""] * (last - first + 1)
+            code = "\n".join(line.partition("//")[0] for line in lines) if spans else ""
+            return spans, " ".join({*_WORD.findall(code)})
+
+        return snapshot.sources.cache.remember(f"tests {entry.id}", read)
 
     def _lines(self, path: str) -> list[str]:
         with suppress(TextError):

@@ -20,16 +20,13 @@ _BOILERPLATE = regex(r"(?i)copyright|licen[sc]e|spdx|eslint|generated")
 
 def _most_used(edges: Iterable[Edge]) -> dict[Node, tuple[int, int]]:
     """By how many other files use each symbol, and then by how many symbols do."""
-    users = defaultdict(set)
-    for edge in edges:
-        if (
-            edge.target.symbol
-            and edge.target.kind not in ("module", "variant")
-            and edge.source != edge.target
-        ):
-            users[edge.target].add(edge.source)
+    users = defaultdict(list)
+    for source, target, _, _ in edges:
+        if target.symbol and target.kind not in ("module", "variant") and source != target:
+            users[target].append(source)
     counts = {
-        node: (len({user.path for user in found} - {node.path}), len(found)) for node, found in users.items()
+        node: (len({user.path for user in found} - {node.path}), len({*found}))
+        for node, found in users.items()
     }
     return dict(sorted(counts.items(), key=lambda pair: pair[1], reverse=True))
 

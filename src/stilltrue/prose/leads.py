@@ -1,7 +1,7 @@
 """Choose the mentions that may lead to one file or symbol, so that a question about it resolves no others."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Any, AnyStr
 from urllib.parse import unquote
@@ -25,6 +25,7 @@ _FENCE_MARK = regex(r"```+|~~~+")
 _PLAIN_FILE, _ESCAPE = regex(r"[!-~]+"), regex(r"%[2-7][0-9A-Fa-f]")
 _SHARE_KNOWN = 0.7
 _SEPARATORS = bytes(byte if chr(byte).isalnum() or chr(byte) == "_" else ord(" ") for byte in range(256))
+_AS_DOT_OR_BRACKET = bytes.maketrans(b":#!", b"..(")
 _OWNER = regex(r"\b(?!(?:self|this|cls|Self|crate|super|r)\b)(\w++)(?:\.|::?|#)\Z")
 
 
@@ -38,7 +39,9 @@ class Leads:
         self._compound = {*filter(is_compound, self._names - lineage.fields)}
         self._unusual = [name for name in self._names if not re.fullmatch(r"\w+", name, re.ASCII)]
         self._compound_words = {*map(str.encode, self._compound)}
-        self._plain = _qualified_or_called(self._names - self._compound - {*self._unusual})
+        simple = self._names - self._compound - {*self._unusual}
+        # A pattern that starts with one sign is far quicker, so calls are sought in the reversed text.
+        self._qualified, self._called = _after(".", simple), _after("(", (name[::-1] for name in simple))
         modules = re.findall(r"\w+", " ".join(lineage.homes).replace("-", "_"))
         self._owners = {
             *self._names,
@@ -112,8 +115,9 @@ class Leads:
         words = self._compound_words.intersection(plain.translate(_SEPARATORS).split())
         for name in (*map(bytes.decode, words), *self._unusual):
             yield from _places(name, text)
-        for found in self._plain.finditer(text):
-            start = found.start(found.lastindex or 0)
+        signed = plain.translate(_AS_DOT_OR_BRACKET)
+        starts = [found.start() + 1 for found in self._qualified.finditer(signed)]
+        for start in starts + [len(plain) - found.end() for found in self._called.finditer(signed[::-1])]:
             owner = _OWNER.search(text, max(0, start - 80), start)
             if not owner or owner[1] in self._owners:
                 yield start
@@ -148,11 +152,8 @@ class Leads:
         return bool(lines) and known >= _SHARE_KNOWN * len(lines)
 
 
-def _qualified_or_called(names: set[str]) -> re.Pattern[str]:
-    """Its last group is the name. It starts at the sign beside that, which is found far sooner."""
-    qualified = "|".join(sorted(names)) or "(?!)"
-    called = "|".join(rf"(?<=(?<!\w)({name}).)" for name in sorted(names)) or "(?!)"
-    return re.compile(rf"[.:#(!](?:(?<=[.:#])(?=({qualified})\b)|(?<=\w[(!])(?:{called}))", re.ASCII)
+def _after(sign: str, words: Iterable[str]) -> re.Pattern[bytes]:
+    return re.compile(rf"[{sign}](?=\w)(?:{'|'.join(sorted(words)) or '(?!)'})\b".encode())
 
 
 def _places(part: AnyStr, text: AnyStr) -> Iterator[int]:

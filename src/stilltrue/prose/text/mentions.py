@@ -109,7 +109,7 @@ def _mentions(note: Note, with_loose: bool) -> list[Mention]:
 
 def has_lone_crs(note: Note) -> bool:
     """Git sees one long line in such a note, so its sentences can be neither told apart nor dated."""
-    return note.body.count("\r") > 2 * note.body.count("\n")
+    return "\r" in note.text and note.body.count("\r") > 2 * note.body.count("\n")
 
 
 def _without_signs(emphasis: re.Match[str]) -> str:

@@ -20,8 +20,11 @@ from stilltrue.config import repo_key
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.index.notes import Anchoring, Index
+from stilltrue.patterns import regex
 from stilltrue.vault.anchors import Anchor
 from stilltrue.verdicts.pins import pinned_identity
+
+_PLAIN_NAME = regex(r"(?:\w++(?:\.|::))*+(\w+)")
 
 
 class CodeMap:
@@ -83,19 +86,20 @@ class CodeMap:
 
     def named(self, repo: str, path: str, name: str) -> list[Code]:
         """What a spelling may mean in a file: by its code, else by the anchors into it."""
-        repo = self.repo_name(repo)
-        for symbols in self._outlines(repo, path):
+        repo, plain = self.repo_name(repo), _PLAIN_NAME.fullmatch(name)
+        for symbols in self._outlines(repo, path, plain[1] if plain else ""):
             if matches := spelling.resolve(name, path, symbols):
                 return [Code(repo, path, symbol.name, symbol.parts) for symbol in matches]
         known = sorted({code for code, _ in self.anchored(repo, path) if code.symbol})
         return _meant(_as_spelled(repo, path, name), known)
 
-    def _outlines(self, repo: str, path: str) -> Iterator[Sequence[Symbol]]:
+    def _outlines(self, repo: str, path: str, word: str = "") -> Iterator[Sequence[Symbol]]:
+        """With a word, they may have only the symbols that are called so."""
         found = self.repos.get(repo)
         for snapshot in _snapshots(found) if found and has_symbols(path) else ():
             with suppress(TextError, GitError):
                 if source := snapshot.source(path):
-                    yield source.outline.symbols
+                    yield source.symbols_near(word)
         if found and (index := index_of(found)) and path in index.paths:
             yield [each.symbol for each in index.definitions(index.present, path)]
 

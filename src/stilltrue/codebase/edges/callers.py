@@ -78,7 +78,7 @@ def _is_only_called(interface: Facts, name: str) -> bool:
     uses = {
         at: term[2] if term[0] == f.CALL else operands(interface, term)
         for at, term in enumerate(terms)
-        if term[0] != f.NAME
+        if term[0] not in (f.UNKNOWN, f.NAME)
     }
     while users := {at for at, used in uses.items() if at not in own and not own.isdisjoint(used)}:
         if any(terms[at][0] not in _HOLDERS for at in users):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from stilltrue.codebase.symbols.syntax import ParsedSource
 
 _ROOM = "stilltrue.codebase.edges"
-INTERFACE, BODY = "interface", "body"  # the second has all the terms, and the calls
+INTERFACE, BODY = "interface", "body"  # the second has all the terms, and the calls and imports to link
 _BATCH_BYTES = 8 * 2**20
 # Each language's room, and the suffix of the grammar that reads its `library.txt`.
 LIBRARIES = {
@@ -55,7 +55,7 @@ def facts_of(snapshot: Snapshot, blobs: dict[str, str], part: str) -> Iterator[t
     """For each path its INTERFACE or its BODY, or why it has none.
 
     A blob may be followed by a space and a list in JSON. Then the body has only the calls that these symbols
-    make, where null stands for the file itself.
+    make. Null stands for the file itself, which also makes the imports.
     """
     cache = snapshot.sources.cache
     batch: list[tuple[str, str, bytes]] = []
@@ -95,7 +95,11 @@ def _parsed(
     batch: list[tuple[str, str, bytes]], cache: Cache, part: str
 ) -> Iterator[tuple[str, Facts | str]]:
     batch.sort(key=lambda job: -len(job[2]))  # so that the shares come out even
-    results = forked_map(lambda job: _packed(job[0], job[2], job[1].partition(" ")[2]), batch, least_share=8)
+    results = forked_map(
+        lambda job: _packed(job[0], job[2], json.loads(job[1].partition(" ")[2] or "null")),
+        batch,
+        least_share=8,
+    )
     for (path, blob, _), parts in zip(batch, results, strict=True):
         for each, stored in parts.items():
             cache.put(_key(each, path, blob), stored)
@@ -107,14 +111,15 @@ def _unpacked(stored: bytes) -> Facts | str:
     return value if isinstance(value, str) else Facts._make(value)
 
 
-def _packed(path: str, data: bytes, callers: str = "") -> dict[str, bytes]:
+def _packed(path: str, data: bytes, callers: list[str | None] | None = None) -> dict[str, bytes]:
     try:
-        facts = _read(parsing.parse(path, data), language_of(path) or "", json.loads(callers or "null"))
+        facts = _read(parsing.parse(path, data), language_of(path) or "", callers)
     except TextError as error:
         return dict.fromkeys((INTERFACE, BODY), marshal.dumps(str(error)))
     except (IndexError, ValueError):  # after a syntax error, a node may lack what its grammar promises
         return dict.fromkeys((INTERFACE, BODY), marshal.dumps("its syntax cannot be followed"))
-    body = no_facts()._replace(terms=facts.terms, calls=facts.calls)
+    imports = facts.imports if callers is None or None in callers else []
+    body = no_facts()._replace(terms=facts.terms, calls=facts.calls, imports=imports)
     return {INTERFACE: marshal.dumps(tuple(interface_of(facts))), BODY: marshal.dumps(tuple(body))}
 
 

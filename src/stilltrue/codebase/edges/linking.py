@@ -63,7 +63,7 @@ class Linker:
         resolver, file.terms = self._resolver, body.terms
         resolver.trace, resolver.unsettled = [ANY, file.path], {}
         self._inheritance(file)
-        for term in file.facts.imports:
+        for term in body.imports:
             imported = resolver.meaning(file, term)
             places = imported.places if isinstance(imported, Namespace) else []
             for target in (*_nodes(imported), *[each.node for each, _ in resolver.visible(file, places)]):

@@ -29,7 +29,8 @@ class Declarations(Expressions):
         self._untyped: dict[int, set[str]] = {}  # each scope's variables whose type is what they are given
         source = self.parsed.source
         # A file of declarations that is no module declares globals.
-        if re.search(rb"(?m)^declare ", source) and not re.search(rb"(?m)^(?:import|export)\b", source):
+        declares = source.startswith(b"declare ") or b"\ndeclare " in source
+        if declares and not re.search(rb"(?m)^(?:import|export)\b", source):
             self.facts.shares.append((GLOBALS, self.top))
         self._prototyped = set(
             re.findall(rb"\b(\w+)\.prototype\b", source) if b".prototype" in source else ()

@@ -19,7 +19,7 @@ def fenced(code):
 
 def test_a_kind_or_form_that_failed_its_sample_marks_no_note(world):
     before = {"cli.py": 'p.add_parser("weigh")\n', "pots.py": "def fire_pots():\n    return 1\n"}
-    cases = {"Run `code weigh`.": WEAK, fenced("fire_pots()"): WEAK, "Call `fire_pots`.": FIRM}
+    cases = {"Run `code weigh`.": FIRM, fenced("fire_pots()"): WEAK, "Call `fire_pots`.": FIRM}
     assert judged(world, before, cases, {"cli.py": "p.run()\n", "pots.py": "pass\n"}) == cases
 
 
@@ -168,3 +168,30 @@ def test_a_flags_new_zero_may_only_mean_that_it_was_not_given(world):
     cases = {"`--depth` defaults to 5.": WEAK, "`--width` defaults to 7.": FIRM}
     assert judged(world, {"cli.py": flags.format(5, 7)}, cases, {"cli.py": flags.format(0, 9)}) == cases
     assert [bool(each["fix"]) for each in doubts(world)] == [False, True]
+
+
+def test_a_toolchain_is_not_doubted_for_the_version_that_brought_a_feature(world):
+    cases = {
+        "It needs Go 1.24+.": FIRM,
+        "Use the Go 1.24+ `b.Loop()` pattern.": SILENT,
+        "On Go 1.24+ it streams.": SILENT,
+        "Pick this if your minimum is Go 1.24.": SILENT,
+    }
+    before, after = (
+        {"go.mod": f"module code\n\ngo {each}\n", "a.go": "package a\n"} for each in ("1.24", "1.25")
+    )
+    assert judged(world, before, cases, after) == cases
+
+
+def test_a_dotted_name_that_the_code_still_quotes_is_no_lost_module(world):
+    tools = {"app/tools.py": 'TOOLS = ["app.books.get"]\n', "app/__init__.py": "\n"}
+    before = tools | {"app/books.py": "def get():\n    pass\n\n\ndef put():\n    pass\n"}
+    cases = {"Call `app.books.get`.": SILENT, "See `app.books`.": FIRM}
+    assert judged(world, before, cases, {"app/books.py": None}) == cases
+
+
+def test_a_flag_that_a_test_still_has_is_not_firm(world):
+    before = {"cli.py": 'p.add_argument("--dry-glaze")\np.add_argument("--wet-glaze")\n'}
+    after = {"cli.py": "p.run()\n", "tests/test_cli.py": 'run("--wet-glaze")\n'}
+    cases = {"```sh\ncode --dry-glaze\n```": FIRM, "```sh\ncode --wet-glaze\n```": WEAK}
+    assert judged(world, before, cases, after) == cases

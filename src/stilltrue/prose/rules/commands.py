@@ -144,9 +144,19 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                 continue
             # A flag that stands alone may be any program's, and a script for chores is the least likely.
             is_weak = not use.program and _is_unnamed_script(use, loss[1], context.note.text)
-            is_weak = is_weak or is_spelled or not _had_the_rest(code, mention, use, window)
+            is_weak = (
+                is_weak
+                or is_spelled
+                or _is_tested(code, use)
+                or not _had_the_rest(code, mention, use, window)
+            )
             yield _objection(code, mention, use, *loss)._replace(is_weak=is_weak)
             return
+
+
+def _is_tested(code: WordIndex, use: _Use) -> bool:
+    """Whether a test still has a flag of several words. It may be declared in a file such as `test.rs`."""
+    return use.sort == _FLAG and "-" in use.name and any(map(code.is_tested, use.words))
 
 
 def _had_the_rest(code: WordIndex, mention: Mention, use: _Use, window: Window) -> bool:

@@ -272,7 +272,7 @@ def _objection(
     if fate and mention.is_loose and posixpath.dirname(fate.places[0].path) != posixpath.dirname(now.path):
         return found  # the example would need another import or qualifier too
     if word not in name_parts(mention.name) and not _CODE_AROUND.search(mention.text):
-        return found  # within a notation such as `field: TypeName` it may be a placeholder
+        return found._replace(is_weak=True)  # in a notation such as `field: TypeName` it may be a placeholder
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)

@@ -23,8 +23,19 @@ from stilltrue.prose.rules import (
 from stilltrue.prose.rules.rule import Rule
 
 # The kinds and the forms whose doubts mark no note, as too few in a sample were right: see docs/figures.md.
-_WEAK_FORMS = ("example", "call", "container", "prefixed", "forge", "count", "file count", "named file")
-NOT_FIRM = frozenset({COMMAND, QUOTE, DETAIL, NUMBER, LINE_DRIFT, *_WEAK_FORMS})
+_WEAK_FORMS = (
+    "constant",
+    "free value",
+    "example",
+    "call",
+    "container",
+    "prefixed",
+    "forge",
+    "count",
+    "file count",
+    "named file",
+)
+NOT_FIRM = frozenset({QUOTE, DETAIL, NUMBER, LINE_DRIFT, *_WEAK_FORMS})
 
 RULES = (
     Rule("gone", names.looks_at, names.check, names.ids, reads_loose=True),

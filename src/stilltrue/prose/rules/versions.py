@@ -74,7 +74,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     if mention.terms[0] not in _FORMS and mention.text in file_name(context.note.path):
         return  # the note is about that release
     sentence = text[slice(*mention.sentence)]
-    places = [*_places(code, mention, window.first)]
+    places = [*_places(code, mention, window.first, context.home.folder if code.holds_vault else "")]
     if any(_fits(mention, place.at(code.tip)) for place in places):
         return
     for subject, path, at in places:
@@ -93,7 +93,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     state=new,
                     rewrites=()
                     if _says_more(context.note, mention)
-                    or _may_be_chosen(context.note, mention, path, now)
+                    or _may_be_chosen(context.note, mention, now)
                     or _is_tied_to_its_release(context.note, mention, now)
                     else as_text(text, [(mention.start, mention.end, new)]),
                     excuse=cue.reason if (cue := past_change_cue(sentence)) else "",
@@ -112,11 +112,11 @@ def _says_more(note: Note, mention: Mention) -> bool:
     return bool(re.search(r"[^\W_]", rest) or is_dated or fence_around(note, mention.start))
 
 
-def _may_be_chosen(note: Note, mention: Mention, path: str, now: str) -> bool:
+def _may_be_chosen(note: Note, mention: Mention, now: str) -> bool:
     """Whether the note may have its own reason for the version, or needs more than another number.
 
     A release that is a lower bound is the one that brought something, and a download may get a new name.
-    A toolchain may be newer than is needed, or be that of another package.
+    A toolchain may be newer than is needed.
     """
     if mention.terms[0] != versions.TOOLCHAIN:
         if any(map(_BETWEEN_RELEASES.search, headings_above(note, mention.start))):
@@ -126,10 +126,7 @@ def _may_be_chosen(note: Note, mention: Mention, path: str, now: str) -> bool:
             or "/download/" in note.text[line_around(note.text, mention.start)[0] : mention.start]
         )
     said, needed = ([*map(int, re.findall(r"\d+", each))] for each in (mention.text, now))
-    is_example = (
-        "examples/" in note.path and "/" in path and not note.path.startswith(path.rpartition("/")[0])
-    )
-    return is_example or needed < said
+    return needed < said
 
 
 def _is_tied_to_its_release(note: Note, mention: Mention, now: str) -> bool:
@@ -170,7 +167,8 @@ def _as_precise(version: str, mention: Mention) -> str:
     return ".".join(version.split(".")[:count]) if count < 3 else version
 
 
-def _places(code: WordIndex, mention: Mention, since: int) -> Iterator[_Declared]:
+def _places(code: WordIndex, mention: Mention, since: int, folder: str) -> Iterator[_Declared]:
+    """`folder` is the note's. A note within a package is about that package's toolchain."""
     source, *names = mention.terms
     if source == versions.CONSTANT:
         for name in (name for name in names if code.has_departed(name, since)):
@@ -182,7 +180,12 @@ def _places(code: WordIndex, mention: Mention, since: int) -> Iterator[_Declared
             _Declared(f"{names[0].title()} in `{path}`", path, partial(_toolchain, code, names[0], path))
             for path in manifests(code, *TOOLCHAINS[names[0]])
         ]
-        yield from [each for each in found if "/" not in each.path and each.at(code.tip)] or found
+        own = [
+            each
+            for each in found
+            if "/" in each.path and f"{folder}/".startswith(each.path.rpartition("/")[0] + "/")
+        ]
+        yield from own or [each for each in found if "/" not in each.path and each.at(code.tip)] or found
     else:
         for path in _packages(code, source, {*map(program_key, names)} - {""}):
             yield _Declared(f"the version in `{path}`", path, partial(_package, code, path))

@@ -24,6 +24,8 @@ _TOOLCHAIN = regex(
 )
 # After a condition, or far along the row of a comparison.
 _ABOUT_OTHER_PROJECTS = regex(r"(?i)\bif your?\b[^.,]*\Z|\|[^|]*\|[^|]*\|[^|(]*\([^|]*\Z")
+# It tells which version brought something. `\0` stands for the toolchain with its version.
+_OF_A_FEATURE = regex(r"(?i)\b(?:on|the|modern) \0|\0\+ (?:`|(?:pattern|feature|syntax|style|idiom|api)s?\b)")
 _INSTALLS = regex(
     r"\b(?:b?install|(?:cargo|uv|poetry|yarn|pnpm|bun) add|npm i|npx|uvx|pipx|docker (?:pull|run)|curl|wget"
     r"|Invoke-WebRequest)\b"
@@ -55,7 +57,9 @@ def _terms(above: str, before: str, version: str, after: str, fence: str) -> tup
     if toolchain := _TOOLCHAIN.search(before[-40:]):
         heading = above.rpartition("\n#")[2].partition("\n")[0] if "\n#" in f"\n{above}" else ""
         is_required = claims.REQUIRED.pattern.search(f"{heading} {before[-60:]}{version}{after[:20]}")
-        is_aside = _ABOUT_OTHER_PROJECTS.search(before[-200:])
+        is_aside = _ABOUT_OTHER_PROJECTS.search(before[-200:]) or _OF_A_FEATURE.search(
+            f"{before[-60:].removesuffix(toolchain[0])}\0{after[:30]}"
+        )
         return (TOOLCHAIN, toolchain.lastgroup or "") if is_required and not is_aside else ()
     if claims.CURRENT_VERSION.pattern.search(before[-40:]):
         return () if fence else (CURRENT,)  # in a fence, it is what some run printed

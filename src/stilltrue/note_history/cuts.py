@@ -2,8 +2,9 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -30,12 +31,16 @@ def text_of(data: bytes | None) -> str:
     return without_quotes((data or b"").decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
 
 
-def sentences_only_in(text: str, other: str) -> dict[int, str]:
-    """The sentences of one text that the other lacks, each under its checksum."""
+def sentences_only_in(text: str, other: str, near: Collection[str] = ()) -> dict[int, str]:
+    """The sentences of one text that the other lacks, each under its checksum.
+
+    With `near`, only those of the paragraphs that have one of these words.
+    """
     ours, theirs = _blocks(text), _blocks(other)
-    if ours <= theirs:
+    new = ours - theirs
+    if not (new := {block for word in near for block in new if word in block} if near else new):
         return {}
-    only = sentences_of(ours - theirs) - sentences_of(theirs - ours)
+    only = sentences_of(new) - sentences_of(theirs - ours)
     return {zlib.crc32(sentence.encode()): sentence for sentence in sorted(only)}
 
 
@@ -87,11 +92,17 @@ class Cuts:
                     edits[key, before[0]] = [FileBlob(path, blob)] if blob else []
         found = dict(zip(edits, log.cache.get_each(key for key, _ in edits), strict=True))
         unread = sorted((edit for edit in found if found[edit] is None), key=lambda edit: edit[1].path)
-        contents = log.read_each([version for edit in unread for version in (edit[1], *edits[edit])])
+        # A version is mostly in two edits that follow each other, and is then read once.
+        versions = (version for edit in unread for version in (edit[1], *edits[edit]))
+        runs = [(version, len([*run])) for version, run in groupby(versions)]
+        texts = (
+            None if data is None else text_of(data) for data in log.read_each([each for each, _ in runs])
+        )
+        contents = (text for text, (_, count) in zip(texts, runs, strict=True) for _ in range(count))
         for edit in unread:
-            old, new = next(contents), next(contents) if edits[edit] else b""
-            is_whole = old is not None and new is not None  # a partial clone may get them later
-            found[edit] = list(sentences_only_in(text_of(old), text_of(new))) if is_whole else []
-            if is_whole:
+            old, new = next(contents), next(contents) if edits[edit] else ""
+            found[edit] = []
+            if old is not None and new is not None:  # a partial clone may get them later
+                found[edit] = list(sentences_only_in(old, new))
                 log.cache.put(edit[0], found[edit])
         return [(*source, numbers) for (_, source), numbers in found.items()]

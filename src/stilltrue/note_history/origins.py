@@ -16,6 +16,7 @@ from stilltrue.vault.note import Note
 
 _NOTES_IN_AN_IMPORT = 20
 _MOST_NOTES_SEARCHED, _MOST_CUTS_FOLLOWED = 50, 3
+_FEW_MENTIONS = 12  # more are in so many paragraphs that to choose among those saves nothing
 _SAME_LINE_PERCENT = 60
 _LEAST_OWN_CHARACTERS = 15  # beside the mention. A shorter sentence may be in another note by chance
 _WORD = regex(r"\w", re.ASCII)
@@ -108,11 +109,19 @@ class Origins:
             for each in traces:
                 found[each.number].append(origin)
             text = self._text(version) if version else text_of(note.data)
-            added = sentences_only_in(text, self._text(parents[0]) if parents else "")
+            added = self._added(text, self._text(parents[0]) if parents else "", traces)
             watched.update(added)
             for source, trace in self._pasted(version.path if version else note.path, added, traces, seen):
                 waiting.setdefault(source, []).append(trace)
         return [tuple(found[numbers[each]]) for each in asked], watched
+
+    def _added(self, text: str, older: str, traces: list[_Trace]) -> dict[int, str]:
+        """The sentences that a version added. The others count only if one with a mention was ever cut."""
+        if len(words := {max(_bare(each.written).split(" "), key=len) for each in traces}) <= _FEW_MENTIONS:
+            near = sentences_only_in(text, older, words)
+            if self.cuts.by_sentence.keys().isdisjoint(near):
+                return near
+        return sentences_only_in(text, older)
 
     def _sift(self, version: FileBlob, traces: list[_Trace]) -> tuple[list[_Trace], list[_Trace]]:
         """Those that this version has, each with its line there, and the others."""

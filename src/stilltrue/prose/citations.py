@@ -101,9 +101,12 @@ def citations_in(notes: Iterable[Note], cache: Cache) -> dict[str, list[Citation
     return {path: [*map(Citation._make, found)] for path, found in rows.items()}
 
 
-def may_inherit_from_heading(text: str) -> bool:
-    """Whether a bare `:10` may be about a file that only a heading names."""
-    return bool(_BARE_SIGN.search(text)) and any(map(_MENTION.search, _HEADING_TEXT.findall(text)))
+def heirs_and_headings(text: str) -> list[int]:
+    """The offsets of each bare `:10` and of each heading, if one may take its file from the other."""
+    bare = [found.start() for found in _BARE_SIGN.finditer(text)]
+    headings = [*_HEADING_TEXT.finditer(text)] if bare else []
+    names_file = any(_MENTION.search(each[0]) for each in headings)
+    return bare + [each.start() for each in headings] if names_file else []
 
 
 def citable_text(note: Note) -> str:

@@ -185,6 +185,11 @@ class SourceFile:
         return [line for first, last in spans for line in lines[first - 1 : last]] if symbol else lines[:]
 
 
+@lru_cache(maxsize=2**8)  # the versions of a file share most of their pieces
+def _piece_digest(data: bytes) -> str:
+    return digest(data)
+
+
 def has_symbols(path: str) -> bool:
     return bool(language_of(path) or format_of(path))
 
@@ -233,7 +238,7 @@ class Sources:
             self.contents.get(f"{_read_as(path)} {blob}", lambda: (data, len(data)))
 
     def piece(self, path: str, data: bytes) -> SourceFile:
-        key = f"{_read_as(path)} {digest(data)}"
+        key = f"{_read_as(path)} {_piece_digest(data)}"
         return self._pieces.get(key, lambda: (SourceFile(self, key, path, lambda: data), len(data)))
 
     def parse_ahead(self, wanted: Iterable[tuple[SourceFile, str]]) -> None:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from stilltrue.cache import Cache
 from stilltrue.patterns import regex
-from stilltrue.prose.citations import may_inherit_from_heading
+from stilltrue.prose.citations import heirs_and_headings
 from stilltrue.prose.text.containers import with_containers_open
 from stilltrue.prose.text.mentions import Mention, has_lone_crs, read_mentions
 from stilltrue.vault.markdown.blocks import Stretch, opaque_blocks, stretch_around
@@ -48,7 +48,6 @@ def _is_entangled(note: Note) -> bool:
         "%%" in text
         or ("]:" in text and "://" in text)
         or has_lone_crs(note)
-        or may_inherit_from_heading(text)
         or with_containers_open(text, start) != text
     )
 
@@ -58,5 +57,5 @@ def _parts(note: Note, offsets: Iterable[int]) -> list[Stretch]:
     text, start = note.text, note.block.body_start
     opaque, cuts = opaque_blocks(text, start), (cut.end() for cut in _CUT.finditer(text, start))
     edges = [0, *(cut for cut in cuts if not stretch_around(opaque, cut)), len(text)]
-    numbers = sorted({bisect_right(edges, offset) for offset in (0, *offsets)})
+    numbers = sorted({bisect_right(edges, offset) for offset in (0, *offsets, *heirs_and_headings(text))})
     return [(edges[number - 1], edges[number]) for number in numbers]

@@ -39,8 +39,7 @@ def graph_among(snapshot: Snapshot, codes: Collection[Code]) -> CodeGraph:
 
 
 def _graph(snapshot: Snapshot, blobs: dict[str, str], key: str) -> CodeGraph:
-    cache = snapshot.sources.cache
-    state = digest(*(f"{path} {blob}" for path, blob in blobs.items()))
+    cache, state = snapshot.sources.cache, _state(blobs)
     if cache.get(f"state {key}") == state and (stored := cache.get(key)) and stored[0] == state:
         return CodeGraph(Tables._make(stored[1]))
     from stilltrue.codebase.edges.building import build
@@ -62,10 +61,19 @@ def cases_around(snapshot: Snapshot, codes: Collection[Code]) -> frozenset[str] 
     kept: frozenset[str] = cache.get("cases " + _key(snapshot, "some cases")) or frozenset()
     if not (codes := [code for code in codes if language_of(code.path)]):
         return kept
-    from stilltrue.codebase.edges.callers import possible_callers
+    blobs = _blobs(snapshot, None)
 
-    found = possible_callers(snapshot, _blobs(snapshot, None), codes)
+    def find() -> tuple[set[str] | None]:
+        from stilltrue.codebase.edges.callers import possible_callers
+
+        return (possible_callers(snapshot, blobs, codes),)
+
+    [found] = cache.remember(f"callers {digest(_state(blobs), *sorted(map(str, codes)))}", find)
     return None if found is None else kept | found
+
+
+def _state(blobs: dict[str, str]) -> str:
+    return digest(*(f"{path} {blob}" for path, blob in blobs.items()))
 
 
 def _key(snapshot: Snapshot, kind: str) -> str:

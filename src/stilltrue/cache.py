@@ -169,9 +169,10 @@ class Cache:
 
 
 def _value(key: str, stored: bytes | None) -> Any:
-    return marshal.loads(stored[4:]) if stored and stored[:4] == _checksum(key, stored[4:]) else None
+    data = memoryview(stored or b"")[4:]
+    return marshal.loads(data) if stored and stored[:4] == _checksum(key, data) else None
 
 
-def _checksum(key: str, data: bytes) -> bytes:
+def _checksum(key: str, data: bytes | memoryview) -> bytes:
     # SQLite does not notice damage inside a row.
     return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(4)

@@ -20,6 +20,7 @@ from stilltrue.codebase.edges.extraction import (
 )
 from stilltrue.codebase.edges.facts import Facts
 from stilltrue.codebase.edges.graph import CONTAINS, Tables
+from stilltrue.codebase.edges.linking import Links
 from stilltrue.codebase.edges.relinking import Linked, Relinker
 from stilltrue.codebase.edges.resolving.values import NO_NODE, File
 from stilltrue.codebase.foreign_keys import foreign_keys
@@ -61,6 +62,7 @@ def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key
         tables.edges.extend([(first + 1 + owner, at, CONTAINS, 0) for at, owner in owners])
     old_names, old = cache.get(key) or (names, dict[str, Any]())
     texts, moved, linked = _texts(snapshot, manifests), _moved(old_names, names), {}
+    links: list[Links] = []
     for family in families.keys() & LIBRARIES:
         files = families.pop(family)
         library = File("", library_facts(family, cache), NO_NODE)
@@ -70,10 +72,11 @@ def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key
         due = {path: blobs[path] for path in files if path not in relinker.linked.links}
         for path, body in facts_of(snapshot, due, BODY):
             relinker.link(path, no_facts() if isinstance(body, str) or path in tables.skipped else body)
-        links, linked[family] = relinker.all_links(), tuple(relinker.linked)
-        tables.edges.extend(dict.fromkeys(chain.from_iterable(each.edges for each in links)))
-        tables.unresolved.extend(chain.from_iterable(each.unresolved for each in links))
-    cache.put(key, (names, linked))
+        links += relinker.all_links()
+        linked[family] = tuple(relinker.linked)
+    cache.put(key, (names, linked))  # first, as `marshal` is slower with what two lists hold
+    tables.edges.extend(dict.fromkeys(chain.from_iterable(each.edges for each in links)))
+    tables.unresolved.extend(chain.from_iterable(each.unresolved for each in links))
     if schemas:
         places = {node[:2]: at for at, node in enumerate(tables.nodes)}
         for source, relation, target in foreign_keys("", snapshot):

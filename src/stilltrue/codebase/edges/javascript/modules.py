@@ -24,10 +24,8 @@ class Modules:
         self._files = files
         self._manifests: dict[str, dict[str, Any]] = {}
         for path, text in manifests.items():
-            # tsconfig.json may have comments and trailing commas.
-            text = re.sub(rf"(?s){_STRING}|//[^\n]*|/\*.*?\*/", r"\1", text)
             with suppress(ValueError):
-                self._manifests[path] = _table(json.loads(re.sub(rf"{_STRING}|,(?=\s*[\]}}])", r"\1", text)))
+                self._manifests[path] = _table(_loaded(text))
         self._packages: dict[str, list[str]] = {}
         for path, manifest in self._manifests.items():
             if posixpath.basename(path) == "package.json":
@@ -102,6 +100,14 @@ class Modules:
             ):
                 return True
         return False
+
+
+def _loaded(text: str) -> object:
+    with suppress(ValueError):
+        return json.loads(text)
+    # tsconfig.json may have comments and trailing commas.
+    text = re.sub(rf"(?s){_STRING}|//[^\n]*|/\*.*?\*/", r"\1", text)
+    return json.loads(re.sub(rf"{_STRING}|,(?=\s*[\]}}])", r"\1", text))
 
 
 def _sources(folder: str, targets: list[str]) -> Iterator[str]:

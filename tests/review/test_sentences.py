@@ -120,6 +120,13 @@ def test_the_fixes_of_a_commit_are_counted_and_shown_before_they_are_made(world)
     assert (status(world), status(world, "b.md")) == ("stale", "active")
 
 
+def test_fixing_several_notes_at_once_leaves_each_its_other_doubts(world):
+    flagged(world, {"a.md": "`MAX_RETRIES` is 3.\n", "b.md": LIMITS, "c.md": "`MAX_BATCH` is 20.\n"})
+    world.run("review", input="F\ny\nq\n")
+    assert [status(world, name) for name in ("a.md", "b.md", "c.md")] == ["active", "stale", "active"]
+    assert world.json("reconcile")["commit"] is None
+
+
 @pytest.mark.parametrize(
     ("old", "new", "is_fixed"), [("\nat most.", "\nin tests.", False), ("\nIntro.", "\nOne.\n\nTwo.", True)]
 )

@@ -75,13 +75,15 @@ class HistoryQuestions:
         return Lineage(code, about.path, about.parts, oldest)
 
     def dated(self, note: Note, chosen: list[Mention] | None = None) -> dict[Mention, Moment]:
+        """The chosen mentions, or all, each with the moment of its writing."""
         return self._dates.of(note, chosen)
 
-    def context_of(self, note: Note, dated: dict[Mention, Moment]) -> NoteContext:
-        """For a question whose answer is not to be cached."""
-        context = NoteContext(note, dated, self.places)
-        self._wanted.update(*map(words_for, dated))
-        return context if self._read_history([context], no_progress) else self.context_of(note, dated)
+    def contexts_of(self, notes: Sequence[tuple[Note, dict[Mention, Moment]]]) -> list[NoteContext]:
+        """Make the contexts of notes whose mentions are dated, for answers that are not to be cached."""
+        vars(self).pop("places", None)  # a history knows only the words that were wanted when it was read
+        contexts = [NoteContext(note, dated, self.places) for note, dated in notes]
+        self._wanted.update(*map(_clues, contexts))
+        return contexts if self._read_history(contexts, no_progress) else self.contexts_of(notes)
 
     def ask(
         self,

@@ -18,7 +18,8 @@ from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import unmarked_properties
 
-Answer = tuple[Any, ...]  # its first part is the rows of the doubts, and its sixth the silenced ids
+Answer = tuple[Any, ...]  # as the audit gives it, with the rows of the doubts first
+_SILENCED = 5  # where it has the silenced ids
 
 
 class _Reading(NamedTuple):
@@ -45,10 +46,14 @@ class EditedNotes:
         new = [note for note in notes if not self._knows(note)]
         answers = questions.ask(new, question, moved, progress) if new else {}
         self._last |= {note.path: _Reading(note, answers[note.path]) for note in new}
+        edited = [note for note in notes if _own_text(note) != _own_text(self._last[note.path].note)]
+        dated = {note.path: _dated_anew(questions, self._last[note.path], note) for note in edited}
+        for context in questions.contexts_of([(note, dated[note.path]) for note in edited]) if edited else ():
+            path = context.note.path
+            answer = _after_edit(self._last[path], context, question)
+            self._last[path] = _Reading(context.note, answer, dated[path])
         for note in notes:
             last = self._last[note.path]
-            if note.text[own_start(note) :] != last.note.text[own_start(last.note) :]:
-                last = self._last[note.path] = _after_edit(questions, last, note, question)
             added = len(note.text) - len(last.note.text), note.text.count("\n") - last.note.text.count("\n")
             answers[note.path] = moved(last.answer, *added)
         return answers
@@ -59,25 +64,32 @@ class EditedNotes:
         return last is not None and unmarked_properties(last.note) == unmarked_properties(note)
 
 
-def _after_edit(
-    questions: HistoryQuestions, last: _Reading, note: Note, question: Callable[[NoteContext], Answer]
-) -> _Reading:
+def _own_text(note: Note) -> str:
+    return note.text[own_start(note) :]
+
+
+def _dated_anew(questions: HistoryQuestions, last: _Reading, note: Note) -> dict[Mention, Moment]:
+    """Date the mentions on changed lines. The others keep their moments."""
     old_lines, lines = last.note.text.split("\n"), note.text.split("\n")
     dated = last.dated or questions.dated(last.note)
     known = {_wording(each, old_lines): moment for each, moment in dated.items()}
     mentions = read_mentions([note], questions.vault.cache, with_loose=True)[note.path]
     new = [each for each in mentions if _wording(each, lines) not in known]
     moments = questions.dated(note, new) if new else {}
-    dated = {each: moments.get(each) or known[_wording(each, lines)] for each in mentions}
+    return {each: moments.get(each) or known[_wording(each, lines)] for each in mentions}
 
+
+def _after_edit(last: _Reading, context: NoteContext, question: Callable[[NoteContext], Answer]) -> Answer:
+    """Judge the passages that changed or had a doubt. What was silenced stays so."""
+    old_lines, text = last.note.text.split("\n"), context.note.text
     doubts = (each for each in map(Doubt.from_row, last.answer[0]) if each.kind != NUMBER)
     quiet = set(old_lines) - {old_lines[each.line - 1] for each in doubts}
-    passages = {each.passage for each in mentions}
-    wanted = {each for each in passages if not quiet.issuperset(_whole_lines(note.text, *each))}
-    context = questions.context_of(note, dated)
+    passages = {each.passage for each in context.all_mentions}
+    wanted = {each for each in passages if not quiet.issuperset(_whole_lines(text, *each))}
     context.answer_each = lambda work_out, asked: (work_out(each) for each in asked if each.passage in wanted)
-    answer = question(context)
-    return _Reading(note, (*answer[:5], [*{*answer[5], *last.answer[5]}], *answer[6:]), dated)
+    answer = [*question(context)]
+    answer[_SILENCED] = [*{*answer[_SILENCED], *last.answer[_SILENCED]}]
+    return tuple(answer)
 
 
 def _wording(mention: Mention, lines: list[str]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from stilltrue.codebase.history.words import lines_with
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import fixes as cues
@@ -17,6 +18,7 @@ from stilltrue.prose.text.headings import all_headings, headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.opening import opening_lines
 from stilltrue.prose.text.records import is_undeclared
+from stilltrue.prose.text.spans import name_parts
 from stilltrue.vault.documents import is_instruction
 from stilltrue.vault.markdown.blocks import Stretch, fences, stretch_around
 from stilltrue.vault.note import Note
@@ -34,7 +36,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
     A decision's background tells how things were, so there only a path is followed. That is never certain,
-    and nor is the fix of an example, or of a doubt whose proof is weak.
+    and nor is the fix of an example, of plain words, or of a doubt whose proof is weak.
     """
     if not (fix := doubt.fix):
         return doubt
@@ -48,10 +50,18 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     ):
         return doubt._replace(fix=None, replacement=None)
     start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
-    is_example = mention.style == "example" or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
-    if is_background or is_example or is_weak:
+    is_example = mention.style in ("example", "plain") or _AS_AN_EXAMPLE.search(
+        note.text, start, mention.start
+    )
+    if is_background or is_example or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt._replace(fix=fix._replace(certain=False), replacement=None)
     return doubt
+
+
+def _is_in_a_fence_too(note: Note, doubt: Doubt) -> bool:
+    """Whether a code block has the old name. That is never certain, and the two must change together."""
+    blocks = _fences(note.text, note.block.body_start) if doubt.kind == RENAMED else ()
+    return any(lines_with(name_parts(doubt.about)[-1], note.text[start:end]) for start, end in blocks)
 
 
 def _names_its_file(note: Note, mention: Mention, doubt: Doubt) -> bool:

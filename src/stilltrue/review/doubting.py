@@ -81,9 +81,9 @@ class Doubter:
         reported = set() if reviewed else {key for key in listed - dismissed if id_of(key) not in excused}
         reported_ids = set(map(id_of, reported))
         # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
-        shown_or_firm = (
-            each for each in audited.doubts if each.firm or each.id in reported_ids - audited.excused
-        )
+        # A weak form, such as a name in an example, only shares its id with what was reported.
+        kept = reported_ids - audited.excused
+        shown_or_firm = (each for each in audited.doubts if each.firm or (each.id in kept and not each.form))
         standing = [each for each in shown_or_firm if not is_dismissed(each, dismissed)]
         waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported_ids}
         doubts = [self._sparing_links(note, each) for each in standing if not waits.get(each.id)]

@@ -274,3 +274,33 @@ def test_the_name_of_a_variable_is_not_its_default(world):
     after = 'const STORE_URL: &str = "STORE_URL";\n'
     tell(world, {"a.rs": before}, HEAD + "`STORE_URL` defaults to `redis://localhost`.\n", {"a.rs": after})
     assert doubts(world) == []
+
+
+def test_a_path_is_not_followed_where_it_may_mean_a_copy_a_half_or_the_readers_data(world):
+    moves = {
+        "setup/bridge.py": "setup/embedded.py",
+        "api/client.py": "api/proxy_client.py",
+        "runs/first.txt": "runs/local/first.txt",
+        "src/queue.py": "packages/jobs/src/tasks.py",
+    }
+    before = {old: module(f"part{at}") for at, old in enumerate(moves)}
+    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    after |= {"setup/install.py": 'TARGET = "bridge.py"\n', "api/direct_client.py": module("direct")}
+    expected = {
+        "See `setup/bridge.py`.": None,
+        "See `api/client.py`.": None,
+        "See `runs/first.txt`.": "likely",
+        "See `src/queue.py`.": "certain",
+        "```sh\npytest src/queue.py\n```": "likely",
+    }
+    assert grades(world, before, expected, after) == expected
+
+
+def test_a_rename_is_only_likely_beside_a_block_that_has_the_old_name(world):
+    code = "class ByLabels:\n" + "".join(f"    kind_{at} = weigh({at}, 'kind')\n" for at in range(9))
+    text = (
+        HEAD
+        + "Define `ByLabels`:\n\n## Code\n\n```python\nclass ByLabels:\n    kind_0 = weigh(0, 'kind')\n```\n"
+    )
+    tell(world, {"a.py": code}, text, {"a.py": code.replace("ByLabels", "Selector")})
+    assert {doubt["fix"]["certain"] for doubt in doubts(world) if doubt["kind"] == "renamed"} == {False}

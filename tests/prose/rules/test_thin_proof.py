@@ -92,12 +92,12 @@ def test_a_module_must_have_had_the_name_and_can_only_become_a_module(world):
     assert [each["now"] for each in doubts(world)] == ["the module `shop.web` is gone"]
 
 
-def test_a_count_of_files_has_a_fix_only_if_it_is_plain_what_it_counts(world):
+def test_a_count_of_files_is_weak_and_has_no_fix(world):
     before = {f"jobs/{name}.sh": f"echo {name}\n" for name in "abc"}
     cases = {"`jobs/` has 3 files.": WEAK, "`jobs/` has 3 job files.": WEAK}
     assert judged(world, before, cases, {"jobs/data/x.txt": "x\n", "jobs/data/y.txt": "y\n"}) == cases
     found = [(each["now"], bool(each["fix"])) for each in doubts(world)]
-    assert found == [("`jobs/` now has 5 files, not 3", True), ("`jobs/` now has 5 files, not 3", False)]
+    assert found == [("`jobs/` now has 5 files, not 3", False), ("`jobs/` now has 5 files, not 3", False)]
 
 
 def test_a_name_is_firmly_gone_only_if_the_program_defined_or_read_it(world):
@@ -170,7 +170,7 @@ def test_a_flags_new_zero_may_only_mean_that_it_was_not_given(world):
     assert [bool(each["fix"]) for each in doubts(world)] == [False, True]
 
 
-def test_a_toolchain_is_not_doubted_for_the_version_that_brought_a_feature(world):
+def test_a_toolchain_is_not_doubted_for_the_version_that_brought_a_feature(world, rules_own_word):
     cases = {
         "It needs Go 1.24+.": FIRM,
         "Use the Go 1.24+ `b.Loop()` pattern.": SILENT,
@@ -183,7 +183,7 @@ def test_a_toolchain_is_not_doubted_for_the_version_that_brought_a_feature(world
     assert judged(world, before, cases, after) == cases
 
 
-def test_a_dotted_name_that_the_code_still_quotes_is_no_lost_module(world):
+def test_a_dotted_name_that_the_code_still_quotes_is_no_lost_module(world, rules_own_word):
     tools = {"app/tools.py": 'TOOLS = ["app.books.get"]\n', "app/__init__.py": "\n"}
     before = tools | {"app/books.py": "def get():\n    pass\n\n\ndef put():\n    pass\n"}
     cases = {"Call `app.books.get`.": SILENT, "See `app.books`.": FIRM}

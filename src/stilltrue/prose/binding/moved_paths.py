@@ -7,18 +7,24 @@ import re
 from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.words import is_code
+from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import definitions, fate_of
+from stilltrue.prose.fix_limits import fence_around
+from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.fit import lost_words
 from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.vault.note import Note
 
 # A file's lines change all the time. A folder that lost files may have lost those that it was known for.
 _LEAST_KEPT_LINES, _LEAST_KEPT_OF_MANY, _MOST_LOST_FILES = 1 / 3, 1 / 2, 1 / 10
 # What a file is said to hold often cannot be looked up, so that file must be much as it was.
 _MOST_CHANGED_SHARE, _FEW_LINES = 1 / 5, 5
+_MOST_FILES = 60
 _IS_IN = regex(r"(?i)\b(?:in|inside|within)\s+\W{0,3}\Z")
 _HOLDS = regex(r"\W{0,3}\s(?:holds|has|contains|defines|declares|lists|implements|exports|provides)\b")
 _OPTION = regex(r"(?<![\w-])--?(?:\w[ =][\"']?)?(\w[\w-]*)(?![\w/.-])")
@@ -69,6 +75,40 @@ def has_option_for_old_folder(text: str, mention: Mention, old: str, new: str) -
     """Whether the command has an option, such as `--integration`, named for a folder that the file left."""
     left = {*old.split("/")[:-1]} - {*new.split("/")}
     return not left.isdisjoint(_OPTION.findall(text, *mention.sentence))
+
+
+def is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
+    """Whether a file got another name, and today's source has the old one, as for a copy that it installs."""
+    was = PurePosixPath(old)
+    if was.name == PurePosixPath(new).name or not was.suffix or was.stem in _OPENS_A_FOLDER:
+        return False
+    spelled = re.compile(rf"""["'/]{re.escape(was.name)}["']""")
+    return any(
+        spelled.search(code.text(path, code.tip)) for path in code.holders_today(was.stem)[:_MOST_FILES]
+    )
+
+
+def was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
+    """Whether two files came that are named after it, as `direct_client` and `proxy_client`."""
+    was, folder = PurePosixPath(old), PurePosixPath(new).parent
+    came = (
+        PurePosixPath(each.path) for each in code.changes_at(step) if not each.before and is_code(each.path)
+    )
+    heirs = [each for each in came if each.parent == folder and was.stem in each.stem]
+    return was.stem != PurePosixPath(new).stem and len(heirs) > 1
+
+
+def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
+    """Whether the words can mean nothing but the repo's own file or folder.
+
+    A file of data is as often the reader's, and a command may be run in the package that got the file.
+    """
+    is_data = PurePosixPath(old).suffix not in ("", ".md", ".sh") and not is_code_file(old)
+    before = note.text[line_around(note.text, mention.start)[0] : mention.start]
+    is_in_code = before.count("`") % 2 or fence_around(note, mention.start)
+    is_argument = is_in_code and mention.style != "tree" and not before.endswith("`")
+    is_deeper = new.count("/") > old.count("/") and new.partition("/")[0] != old.partition("/")[0]
+    return mention.form == "link" or not (is_data or (is_argument and is_deeper))
 
 
 def is_one_part(old: str, new: str) -> bool:

@@ -48,7 +48,8 @@ RECORD_FOLDER = Cue(
     unspaced=_UNSPACED_KINDS,
     whole="planning, qa, done, finished, closed, old, legacy, deprecated, obsolete, superseded, history, "
     "historical, research, tasks, tickets, issues, backlog, sessions, releases, rfcs, requirements, "
-    "brainstorms, ideas, stories, user-stories, epics, backups?, fixes, bug-?fixes, hotfixes",
+    "brainstorms, ideas, stories, user-stories, epics, backups?, fixes, bug-?fixes, hotfixes, "
+    "vendor, third-party",
     examples=["{kind}/Queue.md", "03 Team {ending}/Queue.md", "{unspaced}/Queue.md", "{whole}/Queue.md"],
     counterexamples=["projects/audit/Queue.md", "audit/Queue.md\n---\nproject: audit\n---"],
 )

@@ -71,7 +71,8 @@ def fence_rewrites(
         return []
     hidden = masked_hunk(path, [f"+{line}" for line in new])
     is_safe = all(hidden[at] == f"+{new[at]}" and can_be_shown(new[at]) for at in came)
-    return rewrites if is_safe and not re.search("```|~~~", "\n".join(added)) else []
+    mixes_indents = "\t" not in fence.text and any("\t" in line for *_, line in rewrites)
+    return rewrites if is_safe and not mixes_indents and not re.search("```|~~~", "\n".join(added)) else []
 
 
 def _leaves_its_construct(old: list[str], new: list[str]) -> bool:

@@ -40,6 +40,8 @@ def value_rewrites(
 ) -> tuple[Rewrite, ...]:
     """Rewrite the value that is said of a mention. `before` and `now` each hold one literal."""
     value, binding = next(iter(now.items()))
+    if text.startswith("`, `", said.end):
+        return ()  # it is one of several choices
     if value in UNSET.values():
         return ()  # the default is then mostly worked out elsewhere
     if said.value in UNSET.values():

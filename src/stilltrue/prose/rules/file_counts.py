@@ -62,10 +62,6 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         words = count[2].lower().split()
         way = 1 if "files" in words and then[1] == said else then.index(said)
         now = today[way]
-        # "12 test files" counts one sort, and leaves out the fixtures that a subfolder may hold.
-        suffixes = {path.rpartition(".")[2] for path in files if code.blob(path, code.tip)}
-        counts_all = words[0] == "files" or len(suffixes) == 1
-        is_unclear = "files" in words and today[0] != today[1] and (words[0] != "files" or not way)
         yield Objection(
             mention,
             f"{mention.file} {said}",
@@ -73,6 +69,5 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             folder,
             next(step for step in reversed(steps) if held(step - 1)[way] != now),
             state=str(now),
-            rewrites=((*count.span(1), str(now)),) if counts_all and not is_unclear else (),
             form="file count",
         )

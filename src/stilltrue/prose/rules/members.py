@@ -19,7 +19,6 @@ from stilltrue.prose.binding.lapses import step_of_present
 from stilltrue.prose.binding.window import Window
 from stilltrue.prose.rewriting.markup import can_be_shown
 from stilltrue.prose.rewriting.members import as_listed, member_rewrites
-from stilltrue.prose.rewriting.numbers import numbers_in
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.lists import COUNT_WORDS
 from stilltrue.prose.text.mentions import Mention
@@ -95,7 +94,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         names, count = _counted(mention.terms), int(COUNT_WORDS.get(mention.text.lower(), mention.text))
         files = code.remember(("counted", names, window.first), partial(_declarers, code, window, names))
         change = _change(code, window, files, lambda name, members: name in names and len(members) == count)
-        found = change and _against_count(text, mention, change)
+        found = change and _against_count(mention, change)
     if found and can_be_shown(found.now):
         yield found._replace(form=mention.form)
 
@@ -196,21 +195,9 @@ def _is_of_another_name(text: str, listing: Mention, group: str) -> bool:
     return lead.count("`") > 1 and not is_called_so and group != _SUBCOMMANDS
 
 
-def _is_named(count: Mention, group: str) -> bool:
-    """Whether more than the noun ties a count to the group. "3 trees" need not be all kinds of tree."""
-    _, first, *named = count.terms
-    return group in (_SUBCOMMANDS, *named) or (bool(first) and group.lower().startswith(first.lower()))
-
-
-def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
+def _against_count(mention: Mention, change: _Change) -> Objection:
     old, new = len(change.before), len(change.now)
     counted = _SUBCOMMANDS if change.name == _SUBCOMMANDS else "members"
-    rewrites = next(numbers_in(text, mention.start, mention.end)).rewritten(new) or []
-    # A sentence that goes on to list them needs more than another number.
-    is_listed = re.search(r"[:(—]|,.*,", text[mention.end : mention.sentence[1]])
-    # "All three commands" may be some that the note has named, which were once all there were.
-    is_unclear = mention.terms[0].lower() == "commands" or not _is_named(mention, change.name)
-    rewrites = [] if is_listed or is_unclear else rewrites
     return Objection(
         mention,
         _about(mention),
@@ -218,5 +205,4 @@ def _against_count(text: str, mention: Mention, change: _Change) -> Objection:
         change.path,
         change.step,
         state=str(new),
-        rewrites=tuple(each for each in rewrites if text[each[0] : each[1]] != each[2]),
     )

@@ -23,7 +23,13 @@ from stilltrue.prose.rules.name_proof import (
     versions_holding,
     was_surely_ours,
 )
-from stilltrue.prose.rules.new_names import further_rewrites, likely_rewrites, successor_rewrites, with_owners
+from stilltrue.prose.rules.new_names import (
+    further_rewrites,
+    likely_rewrites,
+    names_a_lost_file,
+    successor_rewrites,
+    with_owners,
+)
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
@@ -273,6 +279,8 @@ def _objection(
         return found  # the example would need another import or qualifier too
     if word not in name_parts(mention.name) and not _CODE_AROUND.search(mention.text):
         return found._replace(is_weak=True)  # in a notation such as `field: TypeName` it may be a placeholder
+    if names_a_lost_file(context, code, mention):
+        return found
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)

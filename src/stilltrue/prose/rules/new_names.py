@@ -119,6 +119,16 @@ def likely_rewrites(
     return () if further is None else (*_renamings(text, mention, old, new), *further)
 
 
+def names_a_lost_file(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+    """Whether the sentence names a file that is gone, in which the new name would then be said to be."""
+    named = (each for each in context.neighbours(mention) if each.file and each.sentence == mention.sentence)
+    return any(
+        not code.has(path, code.tip) and not whereabouts(code, path, located.step)[1]
+        for located in filter(None, map(context.locate, named))
+        for path in (located.paths if located.code is code else ())
+    )
+
+
 def with_owners(mention: Mention, was: Definition, now: Definition) -> tuple[str, str]:
     """The old name and the new, with their owners if the mention gives one, as in `Queue::drain`."""
     owned = r"(::|\.|#)".join(map(re.escape, was.symbol.parts[-2:]))

@@ -20,8 +20,11 @@ from stilltrue.prose.binding.moved_paths import (
     holds_the_names,
     is_emptied,
     is_one_part,
+    is_plainly_meant,
+    is_still_spelled,
     keeps_its_content,
     may_mean_another,
+    was_split,
 )
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.fix_limits import fence_around
@@ -52,7 +55,8 @@ def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
 
 
 def depends_on(mention: Mention) -> Iterable[str]:
-    return [file_name(mention.file.rstrip("/"))]
+    name = file_name(mention.file.rstrip("/"))
+    return [name, name.partition(".")[0]]
 
 
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
@@ -147,6 +151,8 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return found
     if is_one_part(paths[0], now) or is_emptied(located, now) or _is_still_quoted(context, code, mention):
         return found
+    if is_still_spelled(code, paths[0], now) or was_split(code, paths[0], now, step):
+        return found
     text = context.note.text
     if may_mean_another(context, located, mention, now):
         return found
@@ -160,7 +166,10 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     # A listing would show a file in another folder on a line of its own.
     is_reshaped = mention.style == "tree" and replacement.count("/") != mention.text.count("/")
     is_kept = keeps_its_content(text, located, mention, now)
-    if is_same_type and is_kept and not is_string and not is_reshaped:
+    if is_reshaped and now.startswith(f"{context.home.folder}/"):
+        return found  # the note went along, so it is the listing's root that has moved
+    is_plain = is_plainly_meant(context.note, mention, paths[0], now) and not (is_string or is_reshaped)
+    if is_same_type and is_kept and is_plain:
         return found._replace(replacement=replacement)
     if text[mention.start : mention.end] != mention.text or not (
         is_kept or holds_the_names(context, code, mention, now)
@@ -231,7 +240,8 @@ def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -
     if mention.style == "tree":
         new = _in_place_in_tree(mention._replace(text=written.rstrip("/")), old, now) or ""
         new += "/" * (bool(new) and code.is_folder(now))
-    return as_text(text, [(start, start + len(written), new)]) if is_path(new) else ()
+    is_there = f"{file_name(now)}/`" in text[slice(*mention.sentence)]
+    return as_text(text, [(start, start + len(written), new)]) if is_path(new) and not is_there else ()
 
 
 def _in_place_in_tree(entry: Mention, old: str, new: str) -> str | None:

@@ -68,17 +68,16 @@ def _quote(context: NoteContext, code: WordIndex, fence: Mention) -> Objection |
 def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
     """Whether the fence is meant to follow the file, and is not one that the reader is to write.
 
-    Unless the passage names the file, settings look alike wherever they stand, and so do the programs of a
-    tutorial, which import what they use.
+    Settings look alike wherever they stand. So do the programs of a tutorial, which import what they use.
     """
-    if _CALLED_AN_EXAMPLE.search(context.note.text, fence.passage[0], fence.start):
+    text = context.note.text
+    if _CALLED_AN_EXAMPLE.search(text, fence.passage[0], fence.start) or not language_of(path):
         return False
     named = [each.file for each in context.neighbours(fence) if "." in file_name(each.file)]
     if named:
         return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in named)
     fences = (each.text for each in context.mentions if each.form == "fence")
-    is_settings = _OF_SETTINGS.match(context.note.text, fence.start) or not language_of(path)
-    return not is_settings and not any(map(_IMPORT.search, fences))
+    return not _OF_SETTINGS.match(text, fence.start) and not any(map(_IMPORT.search, fences))
 
 
 def _misquoted(text: str, fence: Mention, path: str, before: str, now: str, lost: list[str]) -> Objection:

@@ -25,6 +25,8 @@ from stilltrue.prose.rules.rule import Rule
 # The kinds and the forms whose doubts mark no note, as too few in a sample were right: see docs/figures.md.
 _WEAK_FORMS = (
     "constant",
+    "toolchain",
+    "module",
     "free value",
     "example",
     "call",

@@ -42,6 +42,7 @@ _RELEASE_DAY = regex(r"(?i)\breleased? ?(?:date|on)?\W+(?:\w+ ){0,2}(?:\d+, )?20
 _VERSION = regex(r"(?<![\d.])\d+(?:\.\d+)+")
 _OR_LATER = regex(r"(?i)[`*]*(?:\+| (?:or|and) (?:later|newer|higher|above|up)\b)")
 _BETWEEN_RELEASES = regex(r"(?i)migrat|roll ?back|downgrad")
+_REQUIREMENT = regex(r"(?i)\b(?:requir|prerequis|needs?\b|minimum|msrv|at least)")
 _PRE_RELEASE = regex(r"\d(?:-|\.?[a-zA-Z])")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
@@ -116,7 +117,7 @@ def _may_be_chosen(note: Note, mention: Mention, now: str) -> bool:
     """Whether the note may have its own reason for the version, or needs more than another number.
 
     A release that is a lower bound is the one that brought something, and a download may get a new name.
-    A toolchain may be newer than is needed.
+    A toolchain may be newer than is needed, and outside a list of requirements it mostly dates a feature.
     """
     if mention.terms[0] != versions.TOOLCHAIN:
         if any(map(_BETWEEN_RELEASES.search, headings_above(note, mention.start))):
@@ -126,7 +127,10 @@ def _may_be_chosen(note: Note, mention: Mention, now: str) -> bool:
             or "/download/" in note.text[line_around(note.text, mention.start)[0] : mention.start]
         )
     said, needed = ([*map(int, re.findall(r"\d+", each))] for each in (mention.text, now))
-    return needed < said
+    start, end = line_around(note.text, mention.start)
+    line, heading = note.text[start:end], "".join(headings_above(note, mention.start)[:1])
+    is_requirement = _REQUIREMENT.search(f"{heading} {note.text[max(0, start - _NEAR) : end]}")
+    return needed < said or not is_requirement or len(_VERSION.findall(line)) > 1 or line.startswith("#")
 
 
 def _is_tied_to_its_release(note: Note, mention: Mention, now: str) -> bool:

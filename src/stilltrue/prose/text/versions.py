@@ -25,7 +25,9 @@ _TOOLCHAIN = regex(
 # After a condition, or far along the row of a comparison.
 _ABOUT_OTHER_PROJECTS = regex(r"(?i)\bif your?\b[^.,]*\Z|\|[^|]*\|[^|]*\|[^|(]*\([^|]*\Z")
 # It tells which version brought something. `\0` stands for the toolchain with its version.
-_OF_A_FEATURE = regex(r"(?i)\b(?:on|the|modern) \0|\0\+ (?:`|(?:pattern|feature|syntax|style|idiom|api)s?\b)")
+_OF_A_FEATURE = regex(
+    r"(?i)\b(?:on|the|modern) \0|\0\+ (?:`|(?:\w+ )?(?:pattern|feature|syntax|style|idiom|api)s?\b)"
+)
 _INSTALLS = regex(
     r"\b(?:b?install|(?:cargo|uv|poetry|yarn|pnpm|bun) add|npm i|npx|uvx|pipx|docker (?:pull|run)|curl|wget"
     r"|Invoke-WebRequest)\b"

@@ -96,6 +96,15 @@ def test_no_value_of_a_file_of_secrets_is_told_or_offered_as_a_fix(world):
     assert "planted" not in "".join(out)
 
 
+def test_a_value_that_moved_into_a_file_of_secrets_is_not_told(world):
+    world.code.commit({"config.yaml": "admin_login: changeme\nport: 1\n"}, day="2025-01-01")
+    world.vault.commit({"a.md": note(repo="code", body="`admin_login` is `changeme`.\n")}, day="2025-01-10")
+    moved = {"config.yaml": "port: 1\n", "secrets.yaml": "admin_login: planted\n"}
+    world.code.commit(moved, day="2025-03-01")
+    out = world.run("audit", "--json", exit_code=None).output
+    assert "planted" not in out and "may be a credential" in out
+
+
 def test_the_marks_hold_nothing_to_test_a_guess_against(world):
     source = 'DB_PASSWORD = "{0}"\n\n\ndef connect(host{1}, password="{0}"):\n    return host\n'
     world.code.commit({"s.py": source.format("changeme", "")}, day="2025-01-01")

@@ -25,6 +25,7 @@ from stilltrue.codebase.literals.past_values import (
 from stilltrue.codebase.literals.roles import Role, is_source
 from stilltrue.codebase.literals.units import seconds_in, unit_in_name
 from stilltrue.masking import MASK, may_be_credential
+from stilltrue.masking.diffs import is_secret_file
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
@@ -40,6 +41,7 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
 _VERSION = regex(r"(\d+\.\d+)\.\w+")
+_NOT_SHOWN = "`{}` has changed, and is not shown as it may be a credential"
 _DEPLOYMENT = regex(
     r"(?:^|/)(?:\.env|\.git\w+/|(?:charts|helm|k8s|kubernetes|deploy\w*|infra\w*)/|(?:Docker|Make|[Jj]ust)file)"
     r"|compose|example|sample|template"
@@ -118,7 +120,7 @@ def _changed_value(
     rewrites: tuple[Rewrite, ...] = ()
     state = " ".join(new)
     if any(may_be_credential(own, each) for each in (*new, old.spelling)):
-        said_now = f"`{own}` has changed, and is not shown as it may be a credential"
+        said_now = _NOT_SHOWN.format(own)
         state = MASK  # the note stores a digest of it, against which guesses could be tested
     elif len(new) == 1 and said[was].tone != Tone.NEARBY and not may_be_unset:
         literals = _readings_of(old.spelling, before), _readings_of(new[0], now)
@@ -319,6 +321,8 @@ def _held_against(
     defined = {each.spelling for each in [each for each in declared if not each.is_loose] or declared}
     if not found:
         return None
+    if not today.get(path) and any(today[file] and is_secret_file(file) for file in _counted(path, today)):
+        found = found._replace(now=_NOT_SHOWN.format(word), state=MASK)  # it has moved there
     is_weak = found.is_weak or not is_source(path) or len(defined) != 1
     may_mean_namesake = len(defined) > 1 or (is_weak and len(rivals) > 1)
     return found._replace(is_weak=is_weak, rewrites=() if may_mean_namesake else found.rewrites)

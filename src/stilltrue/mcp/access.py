@@ -1,5 +1,6 @@
 """How a tool call reaches the vault: afresh, one at a time, and no further than the vault's own repos."""
 
+import gc
 import threading
 import traceback
 from collections.abc import Iterator, Sequence
@@ -53,6 +54,7 @@ class Access:
     def workspace(self, cwd: str | None = None, as_of: str | None = None) -> Iterator[Workspace]:
         """The checkout around `cwd` stands for its repo. Every failure becomes a tool error."""
         with self._lock:
+            gc.collect()  # what earlier calls have read is held in cycles, which `main` seldom has collected
             try:
                 with open_workspace(self._vault, self._repos, _OwnWorkspace) as workspace:
                     self._enter(workspace, cwd)

@@ -1,5 +1,6 @@
 """`stilltrue mcp`."""
 
+import gc
 import os
 import time
 from pathlib import Path
@@ -34,4 +35,5 @@ def mcp(read_only: bool, transcripts: tuple[Path, ...], vault: Path | None, repo
     server = build_server(Access(root, given, folder), read_only, transcript_folders(transcripts))
     # A client ends its server with a signal as often as not, so starting is what counts as success.
     record(MCP, LastRun(time.time(), True, f"Started in {folder}."))
+    gc.freeze()  # so that the collection before each call need not walk the SDK
     server.run("stdio")

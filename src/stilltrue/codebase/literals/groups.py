@@ -11,7 +11,9 @@ Groups = dict[str, tuple[str, ...]]  # the members, by the name of their group
 _ENUM = regex(r"enum(?<!\wenum) (?:class )?(\w+)[^{};=()\n]*\{")
 QUOTED = r'(?s:"(?:[^"\\]|\\.)*+")'  # in Rust it may go on over many lines
 _TOKEN = regex(QUOTED + r"|'[^'\n]*+'(?!\w)|[][(){},;]")
-_VARIANT = regex(rf'\s*((?:(?:#\[(?:{QUOTED}|[^"])*?\]|@\w+(?:\([^)]*\))?)\s*)*)([A-Za-z_]\w*)((?s:.)*)')
+# It is never cut again, or each attribute would double the time to learn that no name follows.
+_ATTRIBUTE = rf'(?>#\[(?:{QUOTED}|[^"])*?\](?=\s*[#@A-Za-z_]))'
+_VARIANT = regex(rf"\s*((?:(?:{_ATTRIBUTE}|@\w+(?:\([^)]*\))?)\s*)*)([A-Za-z_]\w*)((?s:.)*)")
 _PYTHON_ENUM = regex(r"^class (\w+)\([^)]*Enum\):((?:\n(?:[ \t].*|\r?$))*)", re.MULTILINE)
 _PYTHON_MEMBER = regex(r"^(?: {2,4}|\t)([A-Za-z]\w*) *=", re.MULTILINE)
 _STRING = r"""["'][\w.:+-]+["']"""

@@ -25,7 +25,7 @@ OF_OTHER_PROGRAMS = regex(
     r"(?:NODE|NPM|RUST|RUSTC|CARGO|PYTHON|PIP|UV|CGO|JAVA|GIT|GITHUB|GH|DOCKER|AWS|XDG|LC|LD|SSH|OTEL)_"
     r"|(?:HTTPS?|NO|ALL)_PROXY$|(?:NO|FORCE)_COLOR$"
 )
-_NUMBERED = regex(r"[a-z].*(?:-.*\d|\d.*-)")  # a model, a region, a platform or a sample id
+_NUMBERED = regex(r"[a-z](?=.*-).*\d")  # a model, a region, a platform or a sample id
 
 # These are for lines with `\0` in place of the word.
 _PLACEHOLDER = regex(r"(?<![\w$])<\0>|\{\0\}")

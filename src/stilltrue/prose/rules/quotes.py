@@ -15,7 +15,7 @@ from stilltrue.prose.text.mentions import Mention
 
 _CALLED_AN_EXAMPLE = regex(r"(?i)\b(?:example|sample|your)\b ")
 _OF_SETTINGS = regex(r"(?i)[\s>]*[`~]+ ?(?:toml|ya?ml|json|ini|env)")
-_IMPORT = regex(r"(?m)^\s*(?:import |from \S+ import |use \w+::)")
+_IMPORT = regex(r"(?m)^[^\S\n]*(?:import |from \S+ import |use \w+::)")
 
 
 def looks_at(mention: Mention) -> bool:

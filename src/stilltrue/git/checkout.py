@@ -109,10 +109,13 @@ class Checkout:
             return {}
         listed, entries = self._listing
         if listed != head:
-            rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-rz", head))
-            entries = {path: TreeEntry(*details.split()) for details, _, path in rows}
-            self._listing = head, entries
+            self._listing = head, (entries := self.listing(head))
         return entries
+
+    def listing(self, commit: str) -> dict[str, TreeEntry]:
+        """Each file, link and submodule of a commit."""
+        rows = (row.partition("\t") for row in self.git.fields("ls-tree", "-rz", commit))
+        return {path: TreeEntry(*details.split()) for details, _, path in rows}
 
     def committed_blobs(self) -> dict[str, str]:
         try:

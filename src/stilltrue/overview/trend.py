@@ -71,8 +71,7 @@ def _stale_at(vault: Vault, checkout: Checkout, commit: str, is_stale: dict[_Ver
     """`is_stale` keeps what has been read, as the days share most versions."""
 
     def search() -> list[str]:
-        rows = (row.partition("\t") for row in checkout.git.fields("ls-tree", "-rz", commit))
-        files = ((path, details.split()[2]) for details, _, path in rows if details.startswith("100"))
+        files = ((path, each.id) for path, each in checkout.listing(commit).items() if each.mode[:3] == "100")
         versions = [
             each for each in files if each in is_stale or (is_note(each[0]) and not is_hidden(each[0]))
         ]

@@ -114,9 +114,7 @@ class CommitFiles(DiskFiles):
     def _tree(self) -> tuple[dict[str, str], dict[str, Path]]:
         """Each file's blob, and the symlinks among them. One counts only if it leads to a file here."""
         blobs, links = {}, {}
-        for row in self._checkout.git.fields("ls-tree", "-rz", self._checkout.tip):
-            details, _, path = row.partition("\t")
-            mode, _, blob = details.split()
+        for path, (mode, _, blob) in self._checkout.listing(self._checkout.tip).items():
             if mode == _SYMLINK and not is_hidden(path):
                 target = os.fsdecode(self._checkout.read(blob) or b"")
                 links[path] = Path(os.path.normpath((self.root / path).parent / target))

@@ -143,7 +143,7 @@ class Cache:
         return value
 
     def table(self, key: str) -> dict[Any, Any]:
-        """For many small results that are mostly needed together. What is added is stored at `close`."""
+        """A table for many small results that are needed together. What is added is stored at `close`."""
         if key not in self._tables:
             stored = self.get(key) or {}
             self._tables[key] = (stored, len(stored)) if len(stored) < _MOST_IN_A_TABLE else ({}, 0)

@@ -64,7 +64,7 @@ class EdgeSource:
         return files
 
     def about(self, codes: Collection[Code] | None) -> "EdgeSource":
-        """One that may lack test cases which have no edge at this code. None stands for all code.
+        """A source that may lack test cases which have no edge at this code. None stands for all code.
 
         An index may know of callers in any file.
         """

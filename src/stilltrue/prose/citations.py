@@ -94,7 +94,7 @@ def citations(note: Note, citable: str = "") -> list[Citation]:
 
 
 def citations_in(notes: Iterable[Note], cache: Cache) -> dict[str, list[Citation]]:
-    """Those of each note, by its path. They are cached."""
+    """The citations of each note, by its path. They are cached."""
     by_path = {note.path: note for note in notes}
     keys = {path: digest("citations", note.data) for path, note in by_path.items()}
     rows = remembered_each(cache, keys, lambda path: [*map(tuple, citations(by_path[path]))])

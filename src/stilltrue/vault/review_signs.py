@@ -32,7 +32,7 @@ def quoting_stretches(text: str) -> list[tuple[int, int]]:
 
 
 def unmarked_properties(note: Note) -> dict[str, object]:
-    """Less those that we write."""
+    """The note's properties, without those that we write."""
     return {key: value for key, value in note.properties.items() if plain_key(key) not in _WRITTEN}
 
 

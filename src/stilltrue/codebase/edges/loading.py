@@ -29,7 +29,7 @@ def code_graph(snapshot: Snapshot, among: frozenset[str] | None = None) -> CodeG
 
 
 def graph_among(snapshot: Snapshot, codes: Collection[Code]) -> CodeGraph:
-    """One that has all the edges between these symbols and files. It has the calls of no others."""
+    """A graph with all the edges between these symbols and files. It has the calls of no others."""
     callers = defaultdict(list)
     for code in sorted(codes, key=str):
         callers[code.path].append(code.symbol)

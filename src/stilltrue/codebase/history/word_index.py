@@ -27,7 +27,6 @@ from stilltrue.errors import TextError
 
 T = TypeVar("T")
 
-
 _MOST_KEPT = 2000
 _MOST_WATCHED = 12  # of more holders only those that declare the word are read
 
@@ -194,14 +193,14 @@ class WordIndex(BranchHistory):
         return places[: bisect_left(places, -since, key=lambda place: -place[0])]
 
     def has_departed(self, word: str, since: int) -> bool:
-        """Whether it has any such. No commit undoes a yes, so a cached answer that asks this lasts longer."""
+        """Whether a later step took out a line with the word. No commit undoes a yes, so it stays cached."""
         if (places := self._left.get(word)) and places[0][0] > since:
             return True
         self.files_read.add(as_departure(word))
         return False
 
     def has_lost(self, path: str, word: str, since: int) -> bool:
-        """The same for one file."""
+        """Whether a later step took a line with the word out of this file."""
         if path in self._losers(word, since):
             return True
         self.files_read.add(in_file(word, path))

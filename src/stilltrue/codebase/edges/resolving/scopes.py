@@ -38,7 +38,7 @@ class Scopes(ABC):
         self.files, self.library, self.manifests = files, library, manifests
         self.trace: Trace = []  # of what is being worked out
         self._traces: list[Trace] = []
-        self.unsettled: dict[object, Any] = {}  # forgotten after each file, so that their order is all one
+        self.unsettled: dict[object, Any] = {}  # forgotten after each file, so that their order is no matter
         self.cuts = 0  # how often an answer was cut short by a cycle or a limit
         self._depth = 0
         self._outside: dict[str, Object] = {}

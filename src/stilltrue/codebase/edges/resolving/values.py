@@ -27,7 +27,7 @@ class File:
         self.path, self.facts, self.node = path, facts, node
         self.terms, self.scopes = facts.terms, facts.scopes
         self.meanings: dict[int, Meaning] = {UNKNOWN: None}
-        self.traces: dict[int, int] = {}  # the number of that of each term of its interface
+        self.traces: dict[int, int] = {}  # for each term of its interface, the number of its trace
 
     def forget(self) -> None:
         """Let go of all but its interface."""
@@ -60,7 +60,7 @@ class Extension(NamedTuple):
     target: Value
     names: dict[str, int]
     trait: int
-    trace: int  # the number of the target's
+    trace: int  # the number of the target's trace
 
 
 @dataclass(eq=False, slots=True)

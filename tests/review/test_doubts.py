@@ -353,3 +353,12 @@ def test_our_properties_stand_in_one_run_of_lines(world):
     flag(world, f"---\ndismissed: [mine]\nstatus: draft\nowner: me\n---\n{TEXT}")
     ours = ["stale_report", "still_true", "stale_since", "stale_from", "stale_reason", "stale_quote"]
     assert [*world.vault.properties("a.md")] == ["status", *ours, "dismissed", "owner"]
+
+
+def test_a_name_in_an_example_neither_joins_the_callout_nor_keeps_the_mark(world):
+    example = "\n## Example\n\n```python\njobs = drain_all()\n```\n"
+    flag(world, TEXT + example)
+    assert [each["firm"] for each in doubts(world)] == [True, False]
+    assert "jobs = " not in world.vault.read("a.md").partition("# Queue")[0]
+    world.vault.edit("a.md", f"\n{SENTENCE}\n", "\nWorkers stop.\n")
+    assert "stale_reason" not in settled(world)

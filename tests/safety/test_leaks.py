@@ -98,7 +98,8 @@ def test_no_value_of_a_file_of_secrets_is_told_or_offered_as_a_fix(world):
 
 def test_a_value_that_moved_into_a_file_of_secrets_is_not_told(world):
     world.code.commit({"config.yaml": "admin_login: changeme\nport: 1\n"}, day="2025-01-01")
-    world.vault.commit({"a.md": note(repo="code", body="`admin_login` is `changeme`.\n")}, day="2025-01-10")
+    text = "In `config.yaml`, `admin_login` is `changeme`.\n"
+    world.vault.commit({"a.md": note(repo="code", body=text)}, day="2025-01-10")
     moved = {"config.yaml": "port: 1\n", "secrets.yaml": "admin_login: planted\n"}
     world.code.commit(moved, day="2025-03-01")
     out = world.run("audit", "--json", exit_code=None).output

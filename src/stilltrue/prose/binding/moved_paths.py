@@ -37,14 +37,14 @@ _SET_APART = regex(
     r"(?<![^/])(test|fixture|testdata|support|helper|example|vendor|third_party|template|skill)s?/"
 )
 # A tool's folder, such as `.claude/`, is in the reader's project as well as in this one.
-_OF_A_TOOL = regex(r"\.(?!github/)[\w-]+/")
+TOOL_FOLDER = regex(r"\.(?!github/)[\w-]+(?:/|$)")
 _OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
 
 
 def keeps_its_role(old: str, new: str) -> bool:
     """Whether the file has not become a fixture, an example or the like, and has not left a tool's folder."""
     is_set_apart = {*_SET_APART.findall(new)} - {*_SET_APART.findall(old)}
-    folder = _OF_A_TOOL.match(old)
+    folder = "/" in old and TOOL_FOLDER.match(old)
     return not is_set_apart and (not folder or new.startswith(folder[0]))
 
 

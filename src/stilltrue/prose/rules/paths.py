@@ -15,6 +15,7 @@ from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.excerpts import likely_files
 from stilltrue.prose.binding.moved_paths import (
+    TOOL_FOLDER,
     has_option_for_old_folder,
     has_what_is_named,
     holds_the_names,
@@ -41,7 +42,6 @@ _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
 _GAP = regex(r" {2,}(?=\S)")
 _NEEDS_A_FILE = regex(r"(?i)\b(?:edit|update|modify|open|run|cat|python3?|node|bash|sh)\W{1,4}\Z")
 _SAMPLE_OR_COPY = regex(r"(?:.*?/)??(?P<folder>examples?|samples?|fixtures?|testdata|vendor|third[_-]party)/")
-_OF_A_TOOL = regex(r"\.(?!github/)[\w-]+(?:/|$)")
 _ONE_WORD = regex(r"[a-z]+(?:\.[a-z]+)+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
@@ -55,8 +55,8 @@ def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
 
 
 def depends_on(mention: Mention) -> Iterable[str]:
-    name = file_name(mention.file.rstrip("/"))
-    return [name, name.partition(".")[0]]
+    path = mention.file.rstrip("/")
+    return [file_name(path), posixpath.splitext(posixpath.basename(path))[0]]
 
 
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[Objection]:
@@ -94,7 +94,7 @@ def may_be_the_readers(context: NoteContext, mention: Mention, path: str) -> boo
     if aside and not here.startswith(aside[0]) and aside["folder"] not in text:
         return True
     # Any project may have a tool's hidden folder, but a README or an agent file is about its own repo.
-    hidden = _OF_A_TOOL.match(path)
+    hidden = TOOL_FOLDER.match(path)
     if hidden and hidden[0] in f"{written}/" and not here.startswith(hidden[0]):
         return mention.form != "link" and not is_readme_or_agent_file(context.note.path)
     return mention.style == "fenced path" and bool(_ONE_WORD.fullmatch(written))

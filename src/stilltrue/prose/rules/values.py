@@ -322,7 +322,7 @@ def _held_against(
     if not found:
         return None
     if not today.get(path) and any(today[file] and is_secret_file(file) for file in _counted(path, today)):
-        found = found._replace(now=_NOT_SHOWN.format(word), state=MASK)  # it has moved there
+        found = found._replace(now=_NOT_SHOWN.format(word), state=MASK, rewrites=())  # it has moved there
     is_weak = found.is_weak or not is_source(path) or len(defined) != 1
     may_mean_namesake = len(defined) > 1 or (is_weak and len(rivals) > 1)
     return found._replace(is_weak=is_weak, rewrites=() if may_mean_namesake else found.rewrites)

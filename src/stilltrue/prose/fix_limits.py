@@ -50,7 +50,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     ):
         return doubt._replace(fix=None, replacement=None)
     start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
-    is_example = mention.style in ("example", "plain") or _AS_AN_EXAMPLE.search(
+    is_example = mention.style in ("example", "fenced path", "plain") or _AS_AN_EXAMPLE.search(
         note.text, start, mention.start
     )
     if is_background or is_example or is_weak or _is_in_a_fence_too(note, doubt):

@@ -189,6 +189,8 @@ def test_a_signature_is_not_rewritten_beside_a_parameter_that_went(world):
         "`share_book(book, settings)` reads `settings` first.": None,
     }
     assert grades(world, {"a.py": code}, expected, {"a.py": code.replace("settings", "public")}) == expected
+    world.code.commit({"a.py": code.replace("book, settings", "args")})
+    assert {doubt["fix"] for doubt in doubts(world)} == {None}
 
 
 def test_the_next_name_in_a_list_is_no_value(world):

@@ -68,3 +68,12 @@ def test_a_list_or_count_that_was_never_whole_raises_no_doubt(world):
         "Use `ash`, `tin` or `salt`. There is also `lead`.",
     ]
     assert fixed_lines(world, BEFORE, passages, AFTER, "members") == {}
+
+
+def test_a_list_takes_several_members_only_if_it_names_its_type(world):
+    fixes = {
+        "The sizes are `Small`, `Wide` and `Tall`.": None,
+        "`Size` is `Small`, `Wide` or `Tall`.": "`Size` is `Small`, `Wide`, `Tall`, `Huge` or `Tiny`.",
+    }
+    after = AFTER | {"a.go": GO % "\tHuge\n\tTiny\n"}
+    assert fixed_lines(world, BEFORE, fixes, after, "members") == fixes

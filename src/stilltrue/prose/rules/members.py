@@ -173,6 +173,8 @@ def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change)
         return None
     # `InMemory` may be `in_memory` or `in-memory` to a user, so only the code can say.
     is_read = all(lines_with(name, code.text(change.path, code.tip)) for name in added)
+    # A list that lacks several, and does not name its group, is as likely a part of it on purpose.
+    is_tied = len(added) < 2 or bool(lines_with(change.name, text[slice(*mention.passage)]))
     clauses = [f"now also has {_shown(added)}"] * bool(added) + [f"no longer has {_shown(lost)}"] * bool(lost)
     return Objection(
         mention,
@@ -182,7 +184,7 @@ def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change)
         change.step,
         state=" ".join(sorted(has)),
         rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added))
-        if is_read and not _is_of_another_name(text, mention, change.name)
+        if is_read and is_tied and not _is_of_another_name(text, mention, change.name)
         else (),
     )
 

@@ -15,6 +15,9 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.parameters import Parameter, all_fit, brackets_after
 from stilltrue.prose.text.spans import name_parts
 
+# `_` is one implementation's name for a parameter, and callers may still give the parts of `args` one by one.
+_TELL_NOTHING = frozenset({"_", "args", "params", "input"})
+
 
 def _parameters(own: str, code: str) -> list[Parameter] | None:
     return brackets.parameters if (brackets := brackets_after(own, code)) else None
@@ -59,17 +62,10 @@ def compare(change: SymbolChange) -> Iterable[Objection]:
         return []
     is_verbatim = text[naming.start : naming.end] == naming.text
     rewrites = signature_rewrites(naming, name_parts(naming.name)[-1], before.code, now.code)
-    lost = {each.name for each in _parameters(before.name, before.code) or ()}
-    lost -= {each.name for each in _parameters(before.name, now.code) or ()}
-    # A parameter that is called `_` is that of one implementation, and the note means the interface.
-    stays_false = any("_" in re.findall(r"\w+", new) for *_, new in rewrites) or any(
-        lines_with(each, text[naming.end : naming.sentence[1]]) for each in lost
-    )
-    return [
-        found._replace(
-            file=now.path, rewrites=as_text(text, rewrites) if is_verbatim and not stays_false else ()
-        )
-    ]
+    had, has = ({each.name for each in _parameters(before.name, side.code) or ()} for side in (before, now))
+    stays_false = any(lines_with(each, text[naming.end : naming.sentence[1]]) for each in had - has)
+    is_fit = is_verbatim and not stays_false and _TELL_NOTHING.isdisjoint(has - had)
+    return [found._replace(file=now.path, rewrites=as_text(text, rewrites) if is_fit else ())]
 
 
 def _signature(mention: Mention, before: str, now: str) -> Objection | None:

@@ -46,14 +46,17 @@ def matches_before(ending: re.Pattern[str], pattern: re.Pattern[str], text: str)
         start = found.end()
 
 
+def places_of(part: AnyStr, text: AnyStr) -> Iterator[int]:
+    """Each offset at which the text has the part, overlaps included."""
+    offset = -1
+    while (offset := text.find(part, offset + 1)) >= 0:
+        yield offset
+
+
 def matches_at(starts: tuple[str, ...], pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     """As `pattern.finditer`, for a pattern whose matches begin with one of the `starts`."""
-    places, end = [], 0
-    for start in starts:
-        place = -1
-        while (place := text.find(start, place + 1)) >= 0:
-            places.append(place)
-    for place in sorted(places):
+    end = 0
+    for place in sorted(place for start in starts for place in places_of(start, text)):
         if place >= end and (found := pattern.match(text, place)):
             yield found
             end = found.end()

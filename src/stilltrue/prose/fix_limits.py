@@ -49,13 +49,18 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         or (is_weak and not fix.certain and not _names_its_file(note, mention, doubt))
     ):
         return doubt._replace(fix=None, replacement=None)
-    start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
+    start = _start_of_reach(note, mention)
     is_example = mention.style in ("example", "fenced path", "plain") or _AS_AN_EXAMPLE.search(
         note.text, start, mention.start
     )
     if is_background or is_example or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt._replace(fix=fix._replace(certain=False), replacement=None)
     return doubt
+
+
+def _start_of_reach(note: Note, mention: Mention) -> int:
+    """Where the words begin that lead up to the mention on its line."""
+    return max(line_around(note.text, mention.start)[0], mention.start - _REACH)
 
 
 def _is_in_a_fence_too(note: Note, doubt: Doubt) -> bool:
@@ -71,7 +76,7 @@ def _names_its_file(note: Note, mention: Mention, doubt: Doubt) -> bool:
 
 def barring_cue(note: Note, mention: Mention) -> Cue | None:
     """The cue by which the mention is not to be rewritten."""
-    start = max(line_around(note.text, mention.start)[0], mention.start - _REACH)
+    start = _start_of_reach(note, mention)
     opening, labels, words = opening_lines(note), [*_labels(note, mention)], _plain_words(note, mention)
     tried = {
         cues.GENERATED: opening,

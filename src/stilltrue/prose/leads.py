@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, pairwise
-from typing import Any, AnyStr
+from typing import Any
 from urllib.parse import unquote
 
 from stilltrue.cache import Cache
@@ -11,7 +11,7 @@ from stilltrue.codebase.history.lineage import Lineage
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import without_comments, words_in
 from stilltrue.paths import file_name, folded
-from stilltrue.patterns import regex
+from stilltrue.patterns import places_of, regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import definitions
 from stilltrue.prose.binding.excerpts import counts_as_quoted
@@ -114,7 +114,7 @@ class Leads:
         """A plain word names a symbol only where it is qualified or called."""
         words = self._compound_words.intersection(plain.translate(_SEPARATORS).split())
         for name in (*map(bytes.decode, words), *self._unusual):
-            yield from _places(name, text)
+            yield from places_of(name, text)
         signed = plain.translate(_AS_DOT_OR_BRACKET)
         starts = [found.start() + 1 for found in self._qualified.finditer(signed)]
         for start in starts + [len(plain) - found.end() for found in self._called.finditer(signed[::-1])]:
@@ -126,7 +126,7 @@ class Leads:
         """A place in each line that has one of the file's names, in any case, Unicode form or escaping."""
         if all(map(_PLAIN_FILE.fullmatch, self._files)) and not _ESCAPE.search(text):
             lower = plain.lower()
-            yield from (offset for name in self._files for offset in _places(name.encode(), lower))
+            yield from (offset for name in self._files for offset in places_of(name.encode(), lower))
             return
         start = 0
         for line in text.split("\n"):
@@ -154,9 +154,3 @@ class Leads:
 
 def _after(sign: str, words: Iterable[str]) -> re.Pattern[bytes]:
     return re.compile(rf"[{sign}](?=\w)(?:{'|'.join(sorted(words)) or '(?!)'})\b".encode())
-
-
-def _places(part: AnyStr, text: AnyStr) -> Iterator[int]:
-    offset = -1
-    while (offset := text.find(part, offset + 1)) >= 0:
-        yield offset

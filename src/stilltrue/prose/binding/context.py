@@ -170,6 +170,10 @@ class NoteContext:
             )
         return self._by_passage[mention.passage[0]]
 
+    def in_sentence(self, mention: Mention) -> list[Mention]:
+        """The mentions of its sentence, itself among them."""
+        return [each for each in self.neighbours(mention) if each.sentence == mention.sentence]
+
     @cached_property
     def _by_passage(self) -> dict[int, list[Mention]]:
         return by_passage(self.mentions)

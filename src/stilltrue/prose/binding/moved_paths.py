@@ -154,7 +154,7 @@ def has_what_is_named(context: NoteContext, located: Located, mention: Mention, 
         return False
     if mention.file.rstrip("/") != old and context.note.text[mention.start - 1 : mention.start] == "/":
         return False  # a placeholder stands for some folder, and the new path may not be below it
-    beside = [each for each in context.neighbours(mention) if each.sentence == mention.sentence]
+    beside = context.in_sentence(mention)
     if code.is_folder(old):
         listed = (
             each.file.removeprefix(mention.file) for each in context.all_mentions if _is_below(each, mention)
@@ -177,7 +177,7 @@ def has_what_is_named(context: NoteContext, located: Located, mention: Mention, 
 
 def holds_the_names(context: NoteContext, code: WordIndex, mention: Mention, new: str) -> bool:
     """Whether the new path has every name of today's code that the sentence gives."""
-    beside = (each for each in context.neighbours(mention) if each.sentence == mention.sentence and each.name)
+    beside = (each for each in context.in_sentence(mention) if each.name)
     words = (word for each in beside for word in each.words if not each.file and code.has_today(word))
     return all(any(code.holds(file, word, code.tip) for file in code.files_of(new)) for word in words)
 

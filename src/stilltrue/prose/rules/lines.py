@@ -92,9 +92,7 @@ def _renumbered(
     It may have been wrong at first.
     """
     (first, last), *more = mention.ranges
-    beside = (
-        each for each in context.neighbours(mention) if each.sentence == mention.sentence and each.words
-    )
+    beside = (each for each in context.in_sentence(mention) if each.words)
     names = "|".join(re.escape(name_parts(each.name)[-1]) for each in beside if each.name)
     if more or not names or not re.search(rf"(?<!\w)(?:{names})(?!\w)".encode(), then[first - 1]):
         return None

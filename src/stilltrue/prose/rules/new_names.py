@@ -1,6 +1,7 @@
 """Rewrite a mention for a name that has been replaced, with whatever else has changed about it since."""
 
 import re
+from collections.abc import Iterator
 
 from stilltrue.codebase.history.moves import whereabouts
 from stilltrue.codebase.history.successors import Successor, name_words, successor_of
@@ -37,12 +38,7 @@ def successor_rewrites(
     successor = successor_of(code, word, step)
     if not successor or not can_be_shown(successor.name):
         return ()
-    others = (
-        each
-        for near in context.neighbours(mention)
-        if near.sentence == mention.sentence
-        for each in near.words
-    )
+    others = (each for near in context.in_sentence(mention) for each in near.words)
     is_heading = text.startswith("#", start)
     if (is_heading and lines_with(successor.name, text)) or any(
         each != word and _is_lost(code, each, step - 1) for each in others
@@ -95,12 +91,12 @@ def _can_stand_in(code: WordIndex, said: str, old: Definition, new: Definition) 
     if is_long and shared_share(before.code, after.code) < _LEAST_SHARED:
         return False
 
-    def parameters(of: Definition) -> set[str]:
+    def parameters(of: Definition, source: str) -> set[str]:
         is_callable = of.symbol.kind in ("function", "method")
-        brackets = brackets_after(of.symbol.word, symbol_text(code, of).code) if is_callable else None
+        brackets = brackets_after(of.symbol.word, source) if is_callable else None
         return {each.name for each in brackets.parameters} if brackets else set()
 
-    return old.symbol.kind == new.symbol.kind and parameters(old) <= parameters(new)
+    return old.symbol.kind == new.symbol.kind and parameters(old, before.code) <= parameters(new, after.code)
 
 
 def likely_rewrites(
@@ -121,12 +117,18 @@ def likely_rewrites(
 
 def names_a_lost_file(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
     """Whether the sentence names a file that is gone, in which the new name would then be said to be."""
-    named = (each for each in context.neighbours(mention) if each.file and each.sentence == mention.sentence)
     return any(
-        not code.has(path, code.tip) and not whereabouts(code, path, located.step)[1]
-        for located in filter(None, map(context.locate, named))
-        for path in (located.paths if located.code is code else ())
+        not code.has(path, code.tip) and not whereabouts(code, path, step)[1]
+        for path, step in _named_paths(context, code, mention)
     )
+
+
+def _named_paths(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[tuple[str, int]]:
+    """The paths of this repo that the sentence names, each with the step at which it was found."""
+    named = (each for each in context.in_sentence(mention) if each.file)
+    for located in filter(None, map(context.locate, named)):
+        if located.code is code:
+            yield from ((path, located.step) for path in located.paths)
 
 
 def with_owners(mention: Mention, was: Definition, now: Definition) -> tuple[str, str]:
@@ -174,11 +176,9 @@ def _parameter_count(name: str, code: str) -> int:
 
 def _names_another_file(context: NoteContext, code: WordIndex, mention: Mention, old: str, new: str) -> bool:
     """Whether the sentence names a file that had the old name, and that does not have the new one."""
-    named = (each for each in context.neighbours(mention) if each.file and each.sentence == mention.sentence)
-    for located in filter(None, map(context.locate, named)):
-        for path in located.paths if located.code is code else ():
-            if code.holds(path, name_parts(old)[-1], located.step):
-                today = path if code.blob(path, code.tip) else whereabouts(code, path, located.step)[1]
-                if not today or not lines_with(new, code.text(today, code.tip)):
-                    return True
+    for path, step in _named_paths(context, code, mention):
+        if code.holds(path, name_parts(old)[-1], step):
+            today = path if code.blob(path, code.tip) else whereabouts(code, path, step)[1]
+            if not today or not lines_with(new, code.text(today, code.tip)):
+                return True
     return False

@@ -1,6 +1,7 @@
 """The `stilltrue` program, and `python -m stilltrue`."""
 
 import gc
+import os
 import sys
 
 
@@ -22,7 +23,7 @@ def main() -> None:
         pairs = [(flag, Path(folder)) for flag, folder in zip(flags, folders, strict=True)]
         repos = [folder for flag, folder in pairs if flag == "--repos"]
         answer(words[1], sys.stdin, dict(pairs).get("--vault"), repos)
-        gc.freeze()  # spares the collection at exit
+        os._exit(0)  # all is flushed and closed, and to take the modules apart would add a twentieth
     else:
         from stilltrue.cli import main as commands
 

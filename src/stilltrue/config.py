@@ -4,10 +4,10 @@ import os
 import reprlib
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from stilltrue.errors import StilltrueError
 from stilltrue.paths import real_path
@@ -17,15 +17,13 @@ EVIDENCE_LEVELS = ("commits", "diff", "none")
 _READER_SECONDS = 600
 
 
-@dataclass(frozen=True)
-class RepoConfig:
+class RepoConfig(NamedTuple):
     rev: str | None = None
     scip: str | None = None
     projects: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class VaultConfig:
+class VaultConfig(NamedTuple):
     reverify_days: int = 1
     evidence: str = "commits"
     exclude: tuple[str, ...] = ()
@@ -36,15 +34,14 @@ class VaultConfig:
     types: tuple[str, ...] = ()  # the user's own, as are the statuses
     statuses: tuple[str, ...] = ()
     disabled_rules: tuple[str, ...] = ()
-    repos: Mapping[str, RepoConfig] = field(default_factory=dict)  # by `repo_key`
+    repos: Mapping[str, RepoConfig] = MappingProxyType({})  # by `repo_key`
     warnings: tuple[str, ...] = ()
 
     def repo(self, name: str) -> RepoConfig:
         return self.repos.get(repo_key(name), RepoConfig())
 
 
-@dataclass(frozen=True)
-class MachineConfig:
+class MachineConfig(NamedTuple):
     vault: Path | None = None
     repos: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()

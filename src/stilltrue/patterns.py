@@ -1,10 +1,15 @@
 """Regular expressions that are compiled when first used. A run imports many more than it needs."""
 
 import re
+import sys
 from collections.abc import Iterator
-from typing import Any, AnyStr, cast
+from functools import cache
+from typing import Any, AnyStr, TypeAlias, cast
 
 _LONGEST_HEAD = 300
+_MOST_GLANCES, _LONGEST_GLANCE = 12, 4000  # more would take longer than compiling
+
+_Needs: TypeAlias = "list[list[str | _Needs]]"  # for each alternative, all the words and groups that it needs
 
 
 class _Deferred:
@@ -22,6 +27,68 @@ class _Deferred:
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """For a module's constants. Call its methods: the functions of `re` do not take it."""
     return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
+
+
+_PIECE = regex(
+    r"(?P<group>\((?:\?i?:|\?P<\w+>|(?!\?)))|(?P<aside>\()|(?P<optional>\)(?:[?*]|\{[0,]))|(?P<end>\))|(?P<or>\|)"
+    r"|\\(?:[xuUN\d][\w{} -]*|.)|\[\^?\]?(?:\\.|[^]])*\]|\{?[\d,]*\}|(?P<text>(?:[^\\()[|?*+{.^$](?![?*{]))+)"
+)
+
+
+class _SeldomFound(_Deferred):
+    _glances = 0
+
+    def __getattr__(self, name: str) -> Any:
+        def find(text: str, start: int = 0, end: int = sys.maxsize) -> re.Match[str] | None:
+            self._glances += 1
+            is_quick = self._glances <= _MOST_GLANCES and min(end, len(text)) - start <= _LONGEST_GLANCE
+            if is_quick and not may_match(self.pattern, text[start:end]):
+                return None
+            return cast("re.Match[str] | None", _Deferred.__getattr__(self, name)(text, start, end))
+
+        is_search = name in ("search", "match", "fullmatch")
+        return find if is_search and "_compiled" not in self.__dict__ else super().__getattr__(name)
+
+
+def seldom_found(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """As `regex`, but a few short texts that lack the pattern's words are answered without compiling it.
+
+    The edit hook tries fifty cues on a sentence or two, and compiling them took a sixth of its time.
+    """
+    return cast("re.Pattern[str]", _SeldomFound(pattern, flags))
+
+
+def may_match(pattern: str, text: str) -> bool:
+    """False only if the text lacks words that every match has. The pattern must not be a verbose one."""
+    text = _caseless(text)
+
+    def has(needs: _Needs) -> bool:
+        return any(all(each in text if isinstance(each, str) else has(each) for each in way) for way in needs)
+
+    return has(_needs(pattern))
+
+
+@cache
+def _needs(pattern: str) -> _Needs:
+    groups: list[tuple[_Needs, bool]] = [([[]], True)]  # the open ones, each with whether it takes up text
+    for piece in _PIECE.finditer(pattern):
+        match piece.lastgroup:
+            case "text":
+                groups[-1][0][-1].append(_caseless(piece[0]))
+            case "or":
+                groups[-1][0].append([])
+            case "group" | "aside":
+                groups.append(([[]], piece.lastgroup == "group"))
+            case "end" | "optional":
+                inner, takes_text = groups.pop()
+                if takes_text and piece.lastgroup == "end":
+                    groups[-1][0][-1].append(inner)
+    return groups[0][0]
+
+
+def _caseless(text: str) -> str:
+    """To `re.IGNORECASE`, Turkish `ı` and `İ` are an `i`."""  # noqa: RUF002
+    return text.lower() if text.isascii() else text.casefold().upper().casefold().replace("\u0307", "")
 
 
 def matches_near(

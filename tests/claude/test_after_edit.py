@@ -159,7 +159,7 @@ def test_it_imports_nothing_heavy(world):
     done = subprocess.run(command, input=event, capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
     assert "Drain.md" in done.stdout
-    assert not imported & {"git", "rich", "ruamel", "markdown_it", "mcp", "filelock", "rapidfuzz"}
+    assert not imported & {"git", "rich", "ruamel", "markdown_it", "mcp", "filelock", "rapidfuzz", "inspect"}
 
 
 @pytest.mark.parametrize("separator", ["::", ":", "#"])

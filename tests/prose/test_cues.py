@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 
 from stilltrue.cache import Cache
+from stilltrue.patterns import may_match
 from stilltrue.prose import cues
 from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
 from stilltrue.prose.decisions import decides
@@ -113,6 +114,8 @@ def test_a_cue_decides_its_examples_with_each_of_its_words(cue, read, tmp_path, 
     examples = [text for each in cue.examples for text in filled(cue, each)]
     counterexamples = [text for each in cue.counterexamples for text in filled(cue, each)]
     with_cue = {text: read(text, vault) for text in examples + counterexamples}
+    matches = [found[0] for text in examples for found in cue.pattern.finditer(text)]
+    assert all(may_match(cue.pattern.pattern, each) for each in matches)
     monkeypatch.setattr(cue, "pattern", re.compile("(?!)"))
     assert [text for text in examples if read(text, vault) == with_cue[text]] == []
     assert [text for text in counterexamples if read(text, vault) != with_cue[text]] == []

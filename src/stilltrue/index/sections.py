@@ -1,7 +1,6 @@
 """A note in the pieces that search ranks: sections for its words, and passages for a sentence model."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,7 +32,7 @@ def own_words(note: Note) -> Note:
     """Without our callout, whose words would match every stale note."""
     text = without_callout(note.text)
     # A line end in place of a byte order mark keeps the offsets.
-    return replace(note, text=text.replace("\ufeff", "\n", 1) if note.block.body_start == 1 else text)
+    return note._replace(text=text.replace("\ufeff", "\n", 1) if note.block.body_start == 1 else text)
 
 
 def sections(note: Note) -> list[HeadedSection]:

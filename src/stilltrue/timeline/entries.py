@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from stilltrue.errors import StilltrueError
@@ -79,7 +78,7 @@ def _events(workspace: Workspace, checkout: Checkout, editions: list[Edition]) -
         note = after or before
         assert note
         # One with conflict markers has no properties, and the next has not gained them all.
-        before = replace(readable, path=before.path) if before and before.problem and readable else before
+        before = readable._replace(path=before.path) if before and before.problem and readable else before
         found = (
             [NoteEvent("restored", note.path)] if readable and not before else events_between(before, after)
         )

@@ -1,10 +1,9 @@
 """One Markdown file: its bytes, its text and its properties."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from stilltrue.cache import Cache, digest
 from stilltrue.config import VaultConfig
@@ -37,16 +36,17 @@ _LINKED_NAME = regex(r"^\[\[(?:[^|]*/)?([^|#/]*).*\]\]$")
 _Reading = tuple[tuple[int, ...], dict[str, Any], tuple[int, str] | None]  # block, properties, fault
 
 
-@dataclass(frozen=True)
-class Note:
-    """A note with a `problem` has no properties and must not be written. Its text is a best effort."""
-
+class _Parts(NamedTuple):
     path: str  # from the vault's root, with `/`, as spelled on disk
     data: bytes
     text: str  # with its BOM and line ends
     block: Block
     properties: dict[str, Any]
     problem: Problem | None = None
+
+
+class Note(_Parts):
+    """A note with a `problem` has no properties and must not be written. Its text is a best effort."""
 
     @property
     def body(self) -> str:

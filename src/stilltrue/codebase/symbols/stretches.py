@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from textwrap import dedent
 
 from stilltrue.codebase.symbols.symbol import Symbol, joined_digests
 from stilltrue.patterns import regex
@@ -16,6 +15,8 @@ def fingerprint(lines: list[str], name: str, has_grammar: bool) -> str:
     if has_grammar:  # a macro call, where nothing tells a signature from a body
         signature = whole = " ".join(filter(None, _TOKEN.findall("\n".join(lines))))
     else:
+        from textwrap import dedent
+
         code = [line.rstrip() for line in lines if not _COMMENT_OR_BLANK.match(line)]
         signature = next((line.strip() for line in code if name in line), "")
         whole = dedent("\n".join(code))

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
-from textwrap import dedent
 from typing import NamedTuple
 
 from stilltrue.cache import digest
@@ -78,6 +77,8 @@ class CodeLocation(NamedTuple):
             return self.snapshot.files(self.path)
         if is_binary(source.data) and not self.symbol and not language_of(self.path):
             return [f"(binary, {len(source.data):,} bytes)"]
+        from textwrap import dedent
+
         return dedent("\n".join(source.lines(self.symbol))).split("\n")
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.changes.plan import Change
@@ -159,7 +158,7 @@ class _Planner:
                 if name == "updated" and (first := note.date("date")):
                     shown[:] = [sign for sign in shown if sign.value >= first.isoformat()]
             if shown:
-                later = replace(note, properties=note.properties | {note.key(name): shown[0].value})
+                later = note._replace(properties=note.properties | {note.key(name): shown[0].value})
                 values = tuple(sorted({sign.value for sign in shown}))
                 if len(values) > 1:
                     reason = f"it shows more than one `{name}`. Set the right one"

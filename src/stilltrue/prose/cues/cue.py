@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from stilltrue.patterns import regex
+from stilltrue.patterns import regex, seldom_found
 
 PLACEHOLDER = regex(r"\{([a-z_]+)\}")
 
@@ -45,9 +45,9 @@ class Cue:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        """The pattern with its words filled in. A run needs few cues, so it is compiled on first use."""
+        """The pattern with its words filled in."""
         filled = PLACEHOLDER.sub(lambda found: f"(?:{'|'.join(self.words(found[1]))})", self._template)
-        return re.compile(filled, self._flags)
+        return seldom_found(filled, self._flags)
 
     def __repr__(self) -> str:
         return f"<cue {self.name}>"

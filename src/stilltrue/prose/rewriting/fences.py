@@ -1,7 +1,6 @@
 """Make in a fence the changes that were made in the code which it quotes."""
 
 import re
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from stilltrue.codebase.history.words import without_comments
@@ -31,6 +30,8 @@ def fence_rewrites(
     text: str, fence: Mention, path: str, before: str, now: str, lost: list[str]
 ) -> list[Rewrite]:
     """Rewrite the `lost` lines, and others that changed. `before` and `now` are code without comments."""
+    from difflib import SequenceMatcher
+
     old, new = ([line.rstrip() for line in code.split("\n") if squeezed(line)] for code in (before, now))
     if len(old) + len(new) > _MOST_LINES_COMPARED:
         return []

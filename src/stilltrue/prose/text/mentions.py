@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
@@ -97,7 +96,7 @@ def _mentions(note: Note, with_loose: bool) -> list[Mention]:
     reader = _Reader(note)
     found = reader.mentions()
     if (opened := with_containers_open(note.text, note.block.body_start)) != note.text:
-        reader = _Reader(replace(note, text=opened))
+        reader = _Reader(note._replace(text=opened))
         taken = _Taken(len(opened), ((each.start, each.end) for each in found if each.form != "fence"))
         fences = {each.start for each in found}
         new = (each for each in reader.mentions() if each.start not in fences)

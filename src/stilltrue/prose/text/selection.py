@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import accumulate
 
 from stilltrue.cache import Cache
@@ -37,7 +36,7 @@ def mentions_around(note: Note, offsets: Iterable[int], cache: Cache) -> list[Me
             (form, written, start + by, end + by, line + down, end_line + down, *around, *others)
         )
 
-    shortened = replace(note, text=excerpt, data=excerpt.encode(errors="replace"))
+    shortened = note._replace(text=excerpt, data=excerpt.encode(errors="replace"))
     return [*map(in_note, read_mentions([shortened], cache)[note.path])]
 
 

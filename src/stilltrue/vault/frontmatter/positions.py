@@ -1,8 +1,8 @@
 """Where each key and value of a frontmatter block stands in the text, from a parser's source marks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from types import SimpleNamespace
+from typing import Any, Literal, NamedTuple
 
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
@@ -17,13 +17,15 @@ _DASH = regex(_GAP + "-")
 _RARE_FORM = regex(r"(?:^|[\s\[{,])[|>?&*!%]|[\x85\u2028\u2029\ufeff]|\r(?!\n)")
 
 
-@dataclass
-class Span:
-    kind: Literal["scalar", "alias", "mapping", "sequence"]
-    start: int
-    end: int  # just after its last character: never in a following comment or blank line
-    style: str | None = None  # a scalar's quote or block indicator, or "flow"
-    entries: dict[str | int, "EntryPosition"] = field(default_factory=dict)
+_Kind = Literal["scalar", "alias", "mapping", "sequence"]
+
+
+class Span(SimpleNamespace):
+    def __init__(self, kind: _Kind, start: int, end: int, style: str | None = None) -> None:
+        self.kind, self.start = kind, start
+        self.end = end  # just after its last character: never in a following comment or blank line
+        self.style = style  # a scalar's quote or block indicator, or "flow"
+        self.entries: dict[str | int, EntryPosition] = {}
 
     def nearest(self, path: KeyPath) -> "EntryPosition":
         """The entry at `path`, or else its nearest owner."""
@@ -35,8 +37,7 @@ class Span:
         return entry
 
 
-@dataclass
-class EntryPosition:
+class EntryPosition(NamedTuple):
     start: int  # of the key, or of a list item's dash
     after_indicator: int | None  # just after the colon or dash, where there is one
     value: Span

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from stilltrue.codebase.languages.rules import SECTIONS, Language
@@ -29,14 +28,14 @@ class _Line(NamedTuple):
     opened: int  # brackets, less those that it closes
 
 
-@dataclass(frozen=True, eq=False, slots=True)
 class CodeBlock:
     """A statement or a definition, with its attributes. Offsets are in bytes."""
 
-    start: int
-    body: int  # where its header ends
-    end: int
-    around: tuple["CodeBlock", ...]
+    __slots__ = "around", "body", "end", "start"
+
+    def __init__(self, start: int, body: int, end: int, around: tuple["CodeBlock", ...]) -> None:
+        """`body` is where its header ends."""
+        self.start, self.body, self.end, self.around = start, body, end, around
 
 
 class Layout:

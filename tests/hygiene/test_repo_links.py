@@ -69,3 +69,16 @@ def test_a_link_above_the_vault_is_not_checked_against_a_namesake(tmp_path, is_o
     if not is_obsidian:
         assert [row["path"] for row in report["repo_links"]] == ["README.md"]
         assert len(report["unresolved"]) == 1
+
+
+@pytest.mark.parametrize("is_obsidian", [False, True])
+def test_a_link_to_a_folder_opens_it_only_outside_obsidian(tmp_path, is_obsidian):
+    sound = ["../Caf%C3%A9/", "../api#setup", "../../docs/img", "/docs/img/", "./", ".."]
+    links = " ".join(f"[t]({link})" for link in [*sound, "../api/#gone", "../gone/", "../IMG"]) + " [[img]]"
+    files = {"Cafe\u0301/x.png": "", "img/x.png": "", "api/README.md": "# Setup", "sub/a.md": links}
+    world = docs_folder(tmp_path, {f"docs/{path}": text for path, text in files.items()}, is_obsidian)
+    report = world.json("hygiene")
+    unresolved = {row["link"] for row in report["unresolved"]}
+    assert len(unresolved) == 10 if is_obsidian else unresolved == {"../gone/", "../IMG", "img"}
+    assert ("api/README.md" in report["orphans"]) == is_obsidian
+    assert [row["link"] for row in report["broken_fragments"]] == ([] if is_obsidian else ["../api/#gone"])

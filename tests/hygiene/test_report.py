@@ -219,6 +219,7 @@ def test_after_any_edits_the_report_is_that_of_an_empty_cache(tmp_path, monkeypa
     monkeypatch.setattr("stilltrue.vault.storage.SETTLING_NS", -(10**9))
     chance, folder, cache = random.Random(0), Folder(tmp_path / "edited"), Cache()
     paths = [f"{place}{name}" for place in ("", "a/", "b/c/") for name in ("x.md", "X y.md", "z.md", "p.png")]
+    paths.append("b/README.md")
     targets = ["x", "X Y", "c/z", "./z", "../x", "p.png", "gone", ""]
 
     def report(view):
@@ -229,6 +230,27 @@ def test_after_any_edits_the_report_is_that_of_an_empty_cache(tmp_path, monkeypa
         links = (f"[[{chance.choice(targets)}#{chance.choice(['', 'One', 'Two'])}]]" for _ in range(3))
         # Each has another size, as the clock may not tick between two steps.
         text = f"# {chance.choice(['One', 'Two'])}\n" + "\n".join(links) + " " * step * 40
+        text += f"[t]({chance.choice(['a', 'b/c/', '../b', '..'])})"
         is_deleted = (folder.path / path).exists() and chance.random() < 0.4
         folder.write({path: None if is_deleted else text})
         assert report("kept") == report(f"new {step}")
+
+
+def test_an_answer_is_kept_only_until_something_changes(world, monkeypatch):
+    monkeypatch.setattr("stilltrue.vault.storage.SETTLING_NS", -(10**9))
+    world.vault.commit({"a.md": "[[b]] [[Ghost]]", "b.md": "", "old/c.md": "[[Gone]]"})
+    changes = [
+        lambda: world.vault.write({"a.md": "[[b]] [[Phantom]]"}),
+        lambda: world.vault.write({".stilltrue.toml": 'exclude = ["old"]'}),
+        lambda: world.vault.write({"b.md": None}),
+        lambda: world.vault.commit({}),
+        lambda: world.vault.write({"Phantom.png": ""}),
+    ]
+    shown = [world.run("hygiene").stdout]
+    for change in changes:
+        with monkeypatch.context() as patch:
+            patch.delattr("stilltrue.cli.notes.hygiene.hygiene_report")
+            assert world.run("hygiene").stdout == shown[-1]
+        change()
+        shown.append(world.run("hygiene").stdout)
+    assert len(set(shown)) == len(shown)

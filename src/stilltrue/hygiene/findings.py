@@ -47,6 +47,8 @@ class HygieneFindings(NamedTuple):
     @property
     def broken(self) -> list[UnresolvedLink]:
         """The unresolved links that do not lead into the repo either."""
+        if not self.repo_links:
+            return self.unresolved
         times = Counter(row.link for row in self.repo_links)
         sound = {(row.link, row.source) for row in self.repo_links}
         return [

@@ -5,7 +5,6 @@ import hashlib
 import re
 from collections import Counter
 
-from stilltrue.git.merge_file import merge_texts
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.vault.vault import HYGIENE_MARK, HYGIENE_NOTE, Vault
@@ -52,6 +51,8 @@ def replace_region(text: str, lines: list[str]) -> str:
 
 def merge_regions(base: str, ours: str, theirs: str) -> str | None:
     """The people's text merged, or None, around the report of one side. The next run brings it up to date."""
+    from stilltrue.git.merge_file import merge_texts
+
     bare = (replace_region(text, []) if has_region(text) else text for text in (base, ours, theirs))
     merged = merge_texts(*bare)
     lines = _generated_lines(theirs if _generated_lines(ours) == _generated_lines(base) else ours)

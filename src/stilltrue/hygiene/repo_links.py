@@ -25,24 +25,27 @@ def repo_links(survey: VaultLinks, history: str) -> list[RepoLink]:
     checkout = survey.vault.checkout
     if not checkout or not history or not survey.broken:
         return []
-    meant = {
-        (target, source): _places(checkout.prefix, source, target) for source, _, target in survey.broken
-    }
+    asked = {(source.rpartition("/")[0], target) for source, _, target in survey.broken}
+    meant = {each: _places(checkout.prefix, *each) for each in asked}
     places = sorted({place for each in meant.values() for place in each})
     key = digest("repo links", history, *places)
     found = survey.vault.cache.remember(key, lambda: _committed(checkout) & {*places}) if places else ()
     links = (
         RepoLink(reported(target), source, line, path)
-        for source, line, target in survey.broken
-        if (path := next((place for place in meant[target, source] if place in found), None))
+        for source, line, target in (survey.broken if found else ())
+        if (
+            path := next(
+                (place for place in meant[source.rpartition("/")[0], target] if place in found), None
+            )
+        )
     )
     return sorted(links, key=lambda link: (composed(link.source), link.link, link.line))
 
 
-def _places(prefix: str, source: str, target: str) -> list[str]:
+def _places(prefix: str, folder: str, target: str) -> list[str]:
     """From the note's folder, and else from the repo's root, as forges read `/src` and agents write `src`."""
     target = _LINE_OR_QUERY.sub("", target)
-    paths = [] if target.startswith("/") else [normal(f"{prefix}{source.rpartition('/')[0] or '.'}/{target}")]
+    paths = [] if target.startswith("/") else [normal(f"{prefix}{folder or '.'}/{target}")]
     paths += [target.lstrip("/")] if "/" in target and not target.startswith("../") else []
     places = [posixpath.normpath(path) + ending for path in paths for ending in ("", ".md")]
     # Within the vault, only what is hidden from Obsidian.

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from stilltrue.cache import digest
+from stilltrue.paths import folders_of
 from stilltrue.vault.links.resolver import Resolver
+from stilltrue.vault.markdown.link_syntax import normal
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.vault import Vault, name_key
@@ -28,27 +30,28 @@ class Sheet(NamedTuple):
     broken: list[tuple[int, str]]  # line and target
     ambiguous: list[AmbiguousLink]
     fragments: list[tuple[int, str, str, str]]  # line, target, fragment and the file that it opens
+    folders: list[str]  # those that a link would open on a forge, if they exist
 
 
 def read_sheets(
-    vault: Vault, sources: list[str], slot: str, resolver: Callable[[], Resolver]
+    vault: Vault, stamps: dict[str, str], slot: str, resolver: Callable[[], Resolver]
 ) -> dict[str, Sheet]:
-    """`slot` names this view of the vault in the cache."""
-    stamps = vault.stamps(sources)
+    """Of each file in `stamps`. `slot` names this view of the vault in the cache."""
     listing = "\0".join(vault.files)
     former = vault.cache.get(slot) or ""
     known = _stored(vault, slot, digest(former))
-    names = set() if former == listing else set(map(name_key, {*former.split("\0")} ^ {*vault.files}))
+    came_or_went = set() if former == listing else {*former.split("\0")} ^ {*vault.files}
+    names, folders = set(map(name_key, came_or_went)), {"", *folders_of(map(normal, came_or_went))}
     outdated = [
         path
-        for path in sources
+        for path, stamp in stamps.items()
         if not (sheet := known.get(path))
         or not sheet.stamp
-        or sheet.stamp != stamps.get(path)
-        or (names and _links_to(sheet, names))
+        or sheet.stamp != stamp
+        or (names and (_links_to(sheet, names) or not folders.isdisjoint(sheet.folders)))
     ]
     fresh = dict(_read(vault, outdated, stamps, resolver())) if outdated else {}
-    sheets = {path: fresh.get(path) or known[path] for path in sources}
+    sheets = {path: fresh.get(path) or known[path] for path in stamps}
     if former != listing:
         vault.cache.put(slot, listing)
         _store(vault, slot, digest(listing), sheets, range(_SHELVES))
@@ -103,9 +106,13 @@ def _read(
         return target, resolver.resolve(target, source), len(resolver.candidates(target, source)) > 1
 
     def sheet_of(source: str, links: list[Written], *facts: Any) -> Sheet:
-        sheet, folder = Sheet._make((*facts, [], [], [], [])), source.rpartition("/")[0]
-        for written, fragment, line in links:
+        sheet, folder = Sheet._make((*facts, [], [], [], [], [])), source.rpartition("/")[0]
+        for written, fragment, line, is_markdown in links:
             target, file, is_ambiguous = opened(written, folder) if written else ("", source, False)
+            if file is None and is_markdown and (meant := resolver.folder_meant(target, folder)) is not None:
+                sheet.folders.append(meant)
+                if (file := resolver.front_page(meant)) == "":
+                    continue
             if file is None:
                 sheet.broken.append((line, target))
                 continue
@@ -119,5 +126,5 @@ def _read(
 
     for path, data in found.items():
         links, facts, _ = summaries[path] if isinstance(data, bytes) else summarise(data)
-        stamp = stamps.get(path, "") if path in keys else ""
+        stamp = stamps[path] if path in keys else ""
         yield path, sheet_of(path, links, stamp, keys.get(path, ""), *facts)

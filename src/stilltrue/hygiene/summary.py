@@ -6,7 +6,7 @@ from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.links.outgoing import is_canvas, note_links
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 
-Written = tuple[str, str, int]  # a link's target, fragment and line
+Written = tuple[str, str, int, bool]  # a link's target, fragment and line, and whether it is `[text](target)`
 Facts = tuple[list[str], str, tuple[int, str] | None, bool]  # as in a Sheet
 
 
@@ -20,7 +20,8 @@ def summarise(note: Note) -> tuple[list[Written], Facts, list[str] | None]:
         bool(note.text) or not note.problem,
     )
     headings = None if is_canvas(note.path) else plain_heading_texts(note)
-    return [(link.target, link.fragment, link.line) for link in links], facts, headings
+    written = [(link.target, link.fragment, link.line, link.syntax == "markdown") for link in links]
+    return written, facts, headings
 
 
 def _malformed_anchor(note: Note) -> str:

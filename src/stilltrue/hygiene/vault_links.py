@@ -1,6 +1,8 @@
 """Every link of a vault, with the file that it opens."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
 from stilltrue.cache import digest
 from stilltrue.errors import Problem
@@ -9,6 +11,8 @@ from stilltrue.vault.documents import is_note
 from stilltrue.vault.links.outgoing import is_canvas
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.vault import HYGIENE_NOTE, Vault
+
+T = TypeVar("T")
 
 
 class VaultLinks:
@@ -23,7 +27,7 @@ class VaultLinks:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.vault.files, "" if self.is_obsidian else self.prefix)
+        return Resolver(self.vault.files, None if self.is_obsidian else self.prefix)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -39,8 +43,25 @@ class VaultLinks:
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
         """Of every note and canvas."""
+        return read_sheets(self.vault, self._stamps, self.slot, lambda: self.resolver)
+
+    @cached_property
+    def _stamps(self) -> dict[str, str]:
         sources = [path for path in self.vault.files if is_note(path) or is_canvas(path)]
-        return read_sheets(self.vault, sources, self.slot, lambda: self.resolver)
+        return dict.fromkeys(sources, "") | self.vault.stamps(sources)
+
+    def kept(self, name: str, history: str, work: Callable[[], T]) -> T:
+        """What `work` makes of the links and the `history`, as plain data, kept until either changes."""
+        vault, stamps = self.vault, self._stamps.values()
+        lists = vault.files, stamps, self.notes, sorted(self.reported.difference(self.notes))
+        state = digest(history, self.own_note, str(vault.problems), *map("\0".join, lists))
+        found: tuple[str, T] | None = vault.cache.get(f"{self.slot} {name}")
+        if found and found[0] == state:
+            return found[1]
+        result = work()
+        if all(sheet.stamp for sheet in self.sheets.values()):
+            vault.cache.put(f"{self.slot} {name}", (state, result))
+        return result
 
     @cached_property
     def reported_sheets(self) -> dict[str, Sheet]:

@@ -1,13 +1,16 @@
 """`stilltrue hygiene`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from stilltrue.cli.options import backend_option, json_option, with_workspace
 from stilltrue.cli.output import print_json, print_problems, say, warn
+from stilltrue.errors import Problem
 from stilltrue.hygiene.findings import HygieneFindings, hygiene_report
 from stilltrue.hygiene.region import own_note
+from stilltrue.hygiene.removals import history_state
 from stilltrue.hygiene.sections import Wording
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.connection import connect
@@ -27,14 +30,26 @@ def hygiene(workspace: Workspace, backend: str, show_all: bool, as_json: bool) -
     """Report broken links, orphans and name collisions. Writes nothing, and exits 0 whatever it finds."""
     source = connect(workspace.root, backend)
     survey = VaultLinks(workspace.vault, own_note(workspace.vault))
-    report = hygiene_report(survey, source)
+
+    def answer() -> Any:
+        report = hygiene_report(survey, source)
+        if as_json:
+            return _document(report)
+        return [*map(tuple, report.problems)], [
+            *_paragraphs(report, source.name, len(survey.notes), show_all)
+        ]
+
+    history = history_state(workspace.vault.checkout)
+    found = answer() if source.client else survey.kept(f"answer {as_json} {show_all}", history, answer)
     for warning in source.warnings:
         warn(warning)
     if as_json:
-        print_json({"backend": source.name, **_document(report)})
-    else:
-        print_problems(report.problems)
-        _print_report(report, source.name, len(survey.notes), show_all)
+        print_json({"backend": source.name, **found})
+        return
+    problems, paragraphs = found
+    print_problems(map(Problem._make, problems))
+    for text, style in paragraphs:
+        say(text, style)
 
 
 def _document(report: HygieneFindings) -> dict[str, Any]:
@@ -70,14 +85,18 @@ def _document(report: HygieneFindings) -> dict[str, Any]:
     }
 
 
-def _print_report(report: HygieneFindings, backend: str, notes: int, show_all: bool) -> None:
+def _paragraphs(
+    report: HygieneFindings, backend: str, notes: int, show_all: bool
+) -> Iterator[tuple[str, str]]:
+    """Each with its style."""
+
     def quote(text: str) -> str:
         return text.replace("\n", " ")
 
     counts = report.counts()
     wording = Wording(quote, None if show_all else _MOST_ROWS, with_lines=True)
     for title, lines in wording.sections(report):
-        say(f"{title} ({counts[title]:,})", "bold")
-        say("".join(f"  {line}\n" for line in lines))
+        yield f"{title} ({counts[title]:,})", "bold"
+        yield "".join(f"  {line}\n" for line in lines), ""
     found = ", ".join(f"{title.lower()}: {count:,}" for title, count in counts.items() if count)
-    say(f"{counted(notes, 'note')}, {backend} backend. {found.capitalize() or 'Nothing to report'}.", "dim")
+    yield f"{counted(notes, 'note')}, {backend} backend. {found.capitalize() or 'Nothing to report'}.", "dim"

@@ -4,8 +4,10 @@ import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
-from stilltrue.paths import folded
+from stilltrue.paths import folded, folders_of
+from stilltrue.vault.markdown.link_syntax import normal
 
 _LAST = "\U0010ffff"  # sorts after whatever follows a prefix
 
@@ -13,9 +15,9 @@ _LAST = "\U0010ffff"  # sorts after whatever follows a prefix
 class Resolver:
     """Obsidian leaves a tie between paths of one length to chance. Here the first in sorted order wins."""
 
-    def __init__(self, files: Iterable[str], prefix: str = "") -> None:
+    def __init__(self, files: Iterable[str], prefix: str | None = None) -> None:
         """With `prefix`, the files' folder in their repo, `../` leads out of that folder as on a forge."""
-        self._prefix = folded(prefix)
+        self._prefix, self._is_forge = folded(prefix or ""), prefix is not None
         self._by_path: dict[str, str] = {}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(files):
@@ -59,6 +61,28 @@ class Resolver:
     def shared_names(self) -> dict[str, list[str]]:
         """Each name that several files have, with those files."""
         return {name: paths for name, paths in self._by_name.items() if len(paths) > 1}
+
+    def folder_meant(self, target: str, folder: str) -> str | None:
+        """The path that a link in `folder` names on a forge, which opens folders too. "" is the root."""
+        if not self._is_forge:
+            return None
+        start = "" if target.startswith("/") else self._prefix + normal(folder)
+        path = posixpath.normpath(posixpath.join(start, target.lstrip("/"))) + "/"
+        is_inside = folded(path).startswith(self._prefix)
+        return (
+            path.removeprefix("./").split("/", self._prefix.count("/"))[-1].rstrip("/") if is_inside else None
+        )
+
+    def front_page(self, folder: str) -> str | None:
+        """The note that a forge or a site shows for a folder: "" if none, and None for no such folder."""
+        if folder not in self._folders:
+            return None
+        pages = (folded(posixpath.join(folder, name)) for name in ("README.md", "index.md"))
+        return next(filter(None, map(self._by_path.get, pages)), "")
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {"", *folders_of(map(normal, self._by_path.values()))}
 
     def _named(self, target: str) -> tuple[str, list[str]]:
         name = target.rpartition("/")[2]

@@ -54,6 +54,20 @@ def test_commands_versions_lists_and_trees_are_explained_whether_doubted_or_not(
     assert said["b.py"].startswith("The rule `path_gone`, in the form `tree`, found")
 
 
+def test_doubts_come_first_and_what_holds_is_folded(world):
+    text = "Use `keep_all`.\n\n" * 40 + "The old `drain_all` was slow.\n\nCall `drain_all`.\n"
+    tell(world, {"q.py": BEFORE}, text, {"q.py": BEFORE.replace("def drain_all(q)", "if q")})
+    said = world.run("audit", "Note", "--explain", exit_code=None).stdout
+    assert [line for line in said.split("\n") if line.startswith(("  line", "  40 ", "    keep_all"))][
+        -4:
+    ] == [
+        "  line 83: drain_all",
+        "  line 81: drain_all",
+        "  40 other mentions, each with its line: No rule found a change that makes it false.",
+        "    keep_all (1, 3, 5 and 37 more)",
+    ]
+
+
 def test_a_record_says_why_it_is_one(world):
     tell(world, {"q.py": BEFORE}, NOTE, {"q.py": ""}, path="plans/Next.md")
     said = world.run("audit", "Next", "--explain", exit_code=None).stdout

@@ -204,3 +204,14 @@ def test_a_new_note_is_held_to_the_same_rule(tmp_path):
 def test_a_page_may_be_written_from_a_clipping_of_its_title(tmp_path):
     vault = vault_of(tmp_path, {"Clippings/Queue drains.md": text("q")})
     assert plan_new(vault, "Queue drains", "reference", body=text("q")).changes
+
+
+def test_pages_that_a_program_writes_from_one_template_are_no_twins(tmp_path):
+    pages = {
+        f"cli/tool {noun}{verb}.md": text("flag") + text(noun, len(verb), 100)
+        for noun in ("alert", "board", "check", "drain", "event")
+        for verb in ("", " get", " list")
+    }
+    own = {"cli/Guide.md": text("feed"), "cli/How it works.md": text("feed")}
+    assert groups(tmp_path / "many", pages | own) == [("cli/Guide.md", {"cli/How it works.md": "copy"})]
+    assert groups(tmp_path / "few", dict([*pages.items()][:3]))

@@ -20,6 +20,8 @@ from stilltrue.vault.markdown.blocks import Stretch
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
+DOUBTED, SILENCED, PASSED = "doubted", "silenced", "passed"
+
 _DATED_BY = {
     "commit": "the vault's history",
     "import": "the commit that imported the note",
@@ -38,6 +40,7 @@ class ExplainedMention(NamedTuple):
     repos: list[str]
     definition: str | None  # as `repo:path::symbol`
     findings: list[str]  # full sentences
+    outcome: str  # DOUBTED, SILENCED or PASSED
 
 
 def explain_notes(
@@ -64,14 +67,21 @@ def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
         if any(not each.silenced_by for each in own) and (cue := barring_cue(context.note, mention)):
             findings.append(f"No fix is offered here, because {cue.reason}.")
         findings = findings or [_why_none(context, mention, definition)]
-        findings += _about_values(context, mention)
+        findings += (asides := [*_about_values(context, mention)])
+        outcome = _outcome(own) if own or asides else PASSED
         text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()
-        rows.append((mention.line, text, day, _DATED_BY.get(moment.source), repos, definition, findings))
+        rows.append(
+            (mention.line, text, day, _DATED_BY.get(moment.source), repos, definition, findings, outcome)
+        )
     for found in rulings.values():  # those in plain words
         doubt = found[0].doubt
         findings = [_finding(context.note, each) for each in found]
-        rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, findings))
+        rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, findings, _outcome(found)))
     return sorted(rows, key=lambda row: row[0])
+
+
+def _outcome(rulings: list[Ruling]) -> str:
+    return SILENCED if all(each.silenced_by for each in rulings) else DOUBTED
 
 
 def _worth_telling(mentions: Iterable[Mention], ruled: Collection[Stretch]) -> Iterable[Mention]:

@@ -80,9 +80,12 @@ class Bodies:
 
     def _is_form(self, place: int) -> bool:
         """Whether the note is short and much of it is boilerplate, as a placeholder is."""
+        return len(self._samples[place].phrases) < _SAMPLED_PHRASES and self.boilerplate(place) > 1 / 3
+
+    def boilerplate(self, place: int) -> float:
+        """About what share of the note's phrases a template or many other notes have too."""
         phrases = self._samples[place].phrases
-        is_short = len(phrases) < _SAMPLED_PHRASES
-        return is_short and 3 * len(self._boilerplate.intersection(phrases)) > len(phrases)
+        return len(self._boilerplate.intersection(phrases)) / (len(phrases) or 1)
 
     def same_words(self, first: int, second: int) -> float:
         """How alike the words of two notes are, from 0 to 1. A rare word counts most."""

@@ -28,6 +28,7 @@ _RELATED, _ALIKE, _MUCH_ALIKE = 0.1, 0.25, 0.45  # likeness of the words
 _MOST_NAMESAKES = 12  # more notes of one subject are a series
 _MOST_FORKS = 3  # and so are more dated notes of one name, unless their type is revised in place
 _PAIRED_WORDS = 8
+_STAMPED_FOLDER, _STAMPED_NOTE = 0.5, 0.1  # shares of boilerplate
 _PUT_AWAY = regex(r"(?i)(?:^|/)[\d ._-]*(?:archive[sd]?|backups?|deprecated|legacy|obsolete|old|templates)/")
 _CLIPPINGS = regex(r"(?i)(?:^|/)[\d ._-]*(?:raw|(?:web[ _-]?)?clippings?)/")
 _FIGURES = regex(r"\d+(?:\.\d+)*")
@@ -91,7 +92,7 @@ class Twins:
     def pairs(self, of: int | None = None) -> Iterator[tuple[int, int, Likeness]]:
         """Every pair of twins, or only those of one note."""
         for first, second in sorted(self._candidates()):
-            is_wanted = of is None or of in (first, second)
+            is_wanted = of in (None, first, second) and self._stamped.isdisjoint((first, second))
             if is_wanted and (found := self._likeness(first, second)) and not self._are_apart(first, second):
                 yield first, second, found
 
@@ -132,6 +133,21 @@ class Twins:
             return Likeness(WORK, text)
         is_fork = one.edition != other.edition and self._keys[first][0] == self._keys[second][0]
         return Likeness(FORK if is_fork else TITLE, text)
+
+    @cached_property
+    def _stamped(self) -> set[int]:
+        """The pages that a program writes from one template, such as one for each of its commands."""
+        folders: dict[str, dict[int, float]] = defaultdict(dict)
+        for place, entry in enumerate(self.entries):
+            folders[entry.folder][place] = self._bodies.boilerplate(place)
+        return {
+            place
+            for shares in folders.values()
+            if sum(share > _STAMPED_FOLDER for share in shares.values())
+            > max(_MOST_NAMESAKES, len(shares) / 2)
+            for place, share in shares.items()
+            if share > _STAMPED_NOTE
+        }
 
     def _least_likeness(self, first: int, second: int) -> float | None:
         """How alike the words of two notes must be, given their titles. None if those rule it out."""

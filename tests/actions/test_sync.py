@@ -80,6 +80,7 @@ def test_three_machines_lose_no_edit_and_never_flap(remotes):
     assert remotes.vault.git("show", "main:b.md").endswith("\n".join(written))
 
 
+@pytest.mark.long
 def test_the_servers_own_checkout_is_never_touched(remotes):
     server = machine(remotes, "server")
     server.vault.write({"a.md": "half-typed", "new.md": "untracked"})
@@ -90,6 +91,7 @@ def test_the_servers_own_checkout_is_never_touched(remotes):
     assert "pin: v1:" in remotes.vault.git("show", "main:a.md")
 
 
+@pytest.mark.long
 def test_a_refused_push_is_redone_on_the_new_head(remotes, home):
     server, laptop = machine(remotes, "server"), machine(remotes, "laptop")
     laptop.vault.commit({"a.md": note(DRAIN, body="Pushed first.\n")})
@@ -106,6 +108,7 @@ def test_a_refused_push_is_redone_on_the_new_head(remotes, home):
     assert remotes.vault.git("show", "main:a.md").endswith("Pushed first.")
 
 
+@pytest.mark.long
 def test_a_push_that_is_not_allowed_says_so(remotes):
     hook = remotes.vault.path / "hooks" / "pre-receive"
     hook.parent.mkdir(exist_ok=True)
@@ -114,6 +117,7 @@ def test_a_push_that_is_not_allowed_says_so(remotes):
     assert "read-only key" in machine(remotes, "server").run("reconcile", "--sync", exit_code=2).stderr
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("option", ["--bare", "--mirror"])
 def test_bare_code_clones_are_fetched(remotes, option):
     server, laptop = machine(remotes, "server", option), machine(remotes, "laptop")
@@ -124,6 +128,7 @@ def test_bare_code_clones_are_fetched(remotes, option):
     assert statuses_of(remotes) == ["active", "stale"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("options", [(), ("--bare",)])
 def test_a_renamed_default_branch_is_followed(remotes, options):
     server, laptop = machine(remotes, "server", *options), machine(remotes, "laptop")
@@ -135,6 +140,7 @@ def test_a_renamed_default_branch_is_followed(remotes, options):
     assert statuses_of(remotes) == ["active", "stale"]
 
 
+@pytest.mark.long
 def test_a_mirror_whose_branch_has_left_its_remote_follows_it_or_says_so(remotes):
     server = machine(remotes, "server", "--mirror")
     remotes.code.git("branch", "-m", "main", "develop")
@@ -143,6 +149,7 @@ def test_a_mirror_whose_branch_has_left_its_remote_follows_it_or_says_so(remotes
     assert ("`main`, which was not found at its remote" in said) != follows
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("damaged", ["index.lock", "HEAD", "index"])
 def test_a_damaged_private_clone_is_replaced(remotes, damaged):
     server = machine(remotes, "server")
@@ -154,6 +161,7 @@ def test_a_damaged_private_clone_is_replaced(remotes, damaged):
     assert "pin:" in remotes.vault.git("show", "main:a.md")
 
 
+@pytest.mark.long
 def test_unreachable_remotes(remotes):
     server = machine(remotes, "server")
     shutil.rmtree(remotes.code.path)

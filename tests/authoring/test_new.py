@@ -134,6 +134,7 @@ def test_a_body_takes_the_templates_place(world):
         plan_new(vault, "A", "decision", body=note())
 
 
+@pytest.mark.long
 @given(title=st.text(st.sampled_from("ab1 \n\"'\\/:#|[]{}.-é%") | st.characters(codec="utf-8"), max_size=300))
 def test_any_title_reads_back_and_can_be_linked(tmp_path, title):
     try:

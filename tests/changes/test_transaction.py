@@ -111,6 +111,7 @@ def test_a_vault_in_a_subfolder(tmp_path):
     assert world.vault.contents() == AFTER and not repo.git("status", "--porcelain")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("step", range(1, STEPS + 1))
 @pytest.mark.parametrize("backup", [None, "staged", "committed"])
 def test_any_writing_run_settles_a_killed_migration(world, vault, step, backup):

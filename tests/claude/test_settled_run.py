@@ -30,6 +30,7 @@ def anchor(world):
     return world.vault.properties("Drain.md")["code_refs"][0]
 
 
+@pytest.mark.long
 def test_the_hook_returns_while_its_run_goes_on(world):
     os.utime(world.vault.path / "Drain.md", (1, 1))
     world.code.write({"json.py": "raise SystemExit('imported from the repo')"})

@@ -12,9 +12,11 @@ from tests.world import note
 
 @pytest.fixture
 def world(world):
-    world.code.commit({"src/queue.py": QUEUE})
-    world.vault.commit({"Drain.md": note("src/queue.py::drain"), "Push.md": note("src/queue.py::push")})
-    time.sleep(1 - time.time() % 1 + 0.02)  # git's log of HEAD counts whole seconds
+    world.code.commit({"src/queue.py": QUEUE}, day="2025-01-01")  # git's log of HEAD counts whole seconds
+    world.vault.commit(
+        {"Drain.md": note("src/queue.py::drain"), "Push.md": note("src/queue.py::push")}, day="2025-01-02"
+    )
+    time.sleep(0.02)  # and a file's times tick slowly too
     context(world, "session-start")
     return world
 

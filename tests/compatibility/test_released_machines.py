@@ -64,6 +64,7 @@ def test_its_edit_hook_answers(world, home):
     assert "Cap.md" in subprocess.check_output(hook["command"], shell=True, input=event, text=True)
 
 
+@pytest.mark.long
 def test_its_timer_runs_and_can_be_taken_out(world, scheduler):
     checks = world.json("doctor")["checks"]
     assert any("last ran" in each["message"] for each in checks if each["check"] == "timer")
@@ -82,6 +83,7 @@ def test_its_hooks_and_skill_are_known_as_ours(home):
     assert not any(b"stilltrue" in data or b"vault" in data for data in left)
 
 
+@pytest.mark.long
 def test_its_merge_driver_joins_a_mark_and_an_edit_beside_it(world):
     world.run("reconcile")
     world.vault.git("switch", "-qc", "phone")

@@ -52,6 +52,7 @@ def test_bytes_get_the_name_that_git_gives_them(tmp_path, name):
     assert Git(tmp_path).blob_id(b"text") == folder.git("rev-parse", "HEAD:a")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("is_the_vaults", [True, False])
 @pytest.mark.parametrize(("variable", "value"), DEFAULTS)
 def test_a_server_syncs_a_vault_whose_format_is_not_its_default(

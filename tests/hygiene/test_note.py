@@ -160,6 +160,7 @@ def test_a_conflict_is_left_for_a_person(vault):
     assert "conflict" in backend.warnings[0]
 
 
+@pytest.mark.long
 def test_thousands_of_findings_stay_readable(world):
     world.vault.commit({f"p{n % 3}/n{n // 3}.md": f"[[g{n}]] [[h{n}]] [[n{n // 6}#x]]" for n in range(1200)})
     text = write(world.vault)

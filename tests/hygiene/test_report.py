@@ -215,6 +215,7 @@ def test_headings_that_take_a_full_parse_are_found(world):
     assert [row["link"] for row in world.json("hygiene")["broken_fragments"]] == ["b#Code"]
 
 
+@pytest.mark.long
 def test_after_any_edits_the_report_is_that_of_an_empty_cache(tmp_path, monkeypatch):
     monkeypatch.setattr("stilltrue.vault.storage.SETTLING_NS", -(10**9))
     chance, folder, cache = random.Random(0), Folder(tmp_path / "edited"), Cache()

@@ -110,6 +110,7 @@ def test_an_edit_within_one_tick_of_the_clock_is_seen(shop, monkeypatch):
     assert {card.path: card.status for card in answers(shop)[0]}["Runtime.md"] == "draft"
 
 
+@pytest.mark.long
 def test_a_refreshed_index_answers_as_a_new_one(shop):
     rng, names = random.Random(1), ["A", "B", "sub/A", "Runtime", "sub/Cap"]
     for _ in range(25):
@@ -131,6 +132,7 @@ def test_a_change_of_settings_is_seen(shop, either_age):
     assert "Cap.md" not in str(answers(shop))
 
 
+@pytest.mark.long
 def test_processes_at_once_agree(shop):
     command = [sys.executable, "-m", "stilltrue", "search", "text", "--json", *shop.flags]
     running = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]

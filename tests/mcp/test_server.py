@@ -339,6 +339,7 @@ def test_a_file_name_that_is_not_utf8_does_not_end_the_server(agent, world):
     assert paths(agent.ask("queue")) == ["caf?.md"]
 
 
+@pytest.mark.long
 def test_read_only_in_a_repo_that_is_not_the_vaults(world, stranger):
     world.vault.write(
         {"Probe.md": note({"repo": "private", "path": "secret.py", "symbol": "hidden_function"})}

@@ -117,6 +117,7 @@ def test_bad_arguments(world, flags):
     assert world.run("migrate", "tags", *flags, exit_code=2).stderr.startswith("Error: ")
 
 
+@pytest.mark.long
 def test_in_a_messy_vault_every_note_ends_with_its_projects_tag(world):
     before = messy_vault(0.1)
     world.vault.commit(before)

@@ -166,6 +166,7 @@ def pipe(tmp_path):
         yield file
 
 
+@pytest.mark.long
 def test_a_timeout_kills_the_children_too(app, client, monkeypatch, tmp_path, pipe):
     monkeypatch.setattr(module, "CALL_SECONDS", 1.5)
     app.reply("links", {"sleep": 600, "child": str(tmp_path / "pipe"), "child_seconds": 600})

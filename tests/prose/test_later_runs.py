@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from stilltrue.prose import audit
 from tests.prose.story import kinds, tell
 
@@ -59,6 +61,7 @@ src/
 """
 
 
+@pytest.mark.long
 def test_a_later_run_gives_what_a_first_one_does(world, monkeypatch, tmp_path):
     chance, seen = random.Random(1), set()
     first = {path: versions[0] for path, versions in VERSIONS.items() if versions[0]}

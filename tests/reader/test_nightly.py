@@ -22,6 +22,7 @@ def diagnosis(world):
     return check["status"], check["message"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("flags", [["--settle", "0", "--backend", "builtin"], ["--sync"]])
 def test_the_timer_reads_after_it_reconciles(world, reader, flags):
     remote = world.vault.clone(world.path / "remote.git", "--bare")
@@ -33,6 +34,7 @@ def test_the_timer_reads_after_it_reconciles(world, reader, flags):
     assert "a model says" in (remote if "--sync" in flags else world.vault).git("show", "main:Outages.md")
 
 
+@pytest.mark.long
 def test_the_timer_and_doctor_tell_of_a_reader_that_fails(world, reader):
     name_reader(reader.command)
     reader.script("sys.exit('Not logged in')")

@@ -23,6 +23,7 @@ STATUSES = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_any_status_comes_back_as_it_was_written(world, line_end):
     texts = [note(DRAIN).replace(" active", status).replace("\n", line_end) for status in STATUSES]

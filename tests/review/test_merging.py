@@ -43,6 +43,7 @@ def report_anew(world):
         world.run("reconcile")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("answer", ANSWERS)
 @pytest.mark.parametrize("how", [("--no-rebase", "-Xours"), ("--rebase", "-Xours"), ("--rebase", "-Xtheirs")])
 def test_an_answer_never_passes_to_a_later_report(world, answer, how):
@@ -56,6 +57,7 @@ def test_an_answer_never_passes_to_a_later_report(world, answer, how):
     assert reconciled(laptop) == "active"
 
 
+@pytest.mark.long
 def test_an_unanswered_report_is_not_rewritten_and_a_tick_survives_its_shrinking(world):
     pin_note(world, DRAIN, PUSH)
     pushing = QUEUE.replace("(item)", "(item + 1)")
@@ -91,6 +93,7 @@ def test_machines_at_different_commits_write_the_same_bytes(world, merged):
     assert anchor(world)["seen"].endswith(brought[:12])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("dress", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
 @pytest.mark.parametrize(
     "edit",
@@ -115,6 +118,7 @@ def test_an_edit_beside_our_lines_merges_with_a_report(world, edit, dress):
     assert world.vault.read("a.md") == versions[1]
 
 
+@pytest.mark.long
 def test_of_two_reports_the_ticked_one_is_kept_and_accepts_no_more(world):
     pin_note(world)
     laptop = laptop_of(world, driver=True)
@@ -140,6 +144,7 @@ def test_a_tick_gives_way_to_a_machine_that_has_cleared_the_report(world):
     assert laptop.vault.read("a.md") == world.vault.read("a.md")
 
 
+@pytest.mark.long
 def test_a_retired_note_takes_no_report(world):
     pin_note(world)
     laptop = laptop_of(world, driver=True)
@@ -151,6 +156,7 @@ def test_a_retired_note_takes_no_report(world):
     assert (status(laptop), laptop.vault.read("a.md")) == ("deprecated", retired)
 
 
+@pytest.mark.long
 def test_the_peoples_own_conflict_stays_one(world):
     flag_note(world)
     laptop = laptop_of(world, driver=True)
@@ -162,6 +168,7 @@ def test_the_peoples_own_conflict_stays_one(world):
     assert "<<<<<<< ours\nMine.\n=======\nYours.\n>>>>>>> theirs\n" in laptop.vault.read("a.md")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("start", [b"\xe9\n", b"---\na: [\n---\n", None])
 def test_in_any_doubt_git_merges_by_itself(world, start):
     text = (start or b"") + b"1\n\n2\n\n3\n"
@@ -176,6 +183,7 @@ def test_in_any_doubt_git_merges_by_itself(world, start):
     assert laptop.vault.contents()["a.md"] == text.replace(b"1", b"one").replace(b"3", b"three")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("shared", [True, False])
 def test_two_hygiene_notes_merge_and_keep_what_was_typed(world, shared):
     world.vault.commit({"a.md": note()})

@@ -35,6 +35,7 @@ NOTES = {
 }
 
 
+@pytest.mark.long
 def test_no_credential_gets_out(world):
     old = SETTINGS.format("Old", 6, "").replace("PlantedOldconstant", "changeme")
     world.code.commit({"settings.py": old, "app.yaml": "db:\n  password: PlantedOld\n"}, day="2025-01-01")

@@ -105,6 +105,7 @@ def test_the_launchd_agent_is_written_loaded_and_removed(world, home, stand_ins,
     assert not file.exists()
 
 
+@pytest.mark.long
 def test_the_scheduled_command_reconciles_and_leaves_its_record(platform, odd_world):
     odd_world.code.commit({"a.py": "def f(): pass\n"})
     odd_world.vault.commit({"n.md": note("a.py::f")})
@@ -120,6 +121,7 @@ def test_the_scheduled_command_reconciles_and_leaves_its_record(platform, odd_wo
     assert status == "ok" and "last ran at" in message and "Committed" in message
 
 
+@pytest.mark.long
 def test_a_failed_run_is_recorded_and_reported(world):
     world.run("install", "timer")
     (world.vault.path / ".git/MERGE_HEAD").write_text("0" * 40)
@@ -149,6 +151,7 @@ def test_sync_needs_a_remote(platform, world):
     assert this_scheduler().installed_words()[-6:] == ["reconcile", "--sync", *world.flags]
 
 
+@pytest.mark.long
 def test_the_scheduled_sync_pushes(world):
     world.code.commit({"a.py": "def f(): pass\n"})
     world.vault.commit({"n.md": note("a.py::f")})
@@ -206,6 +209,7 @@ def test_a_run_that_takes_too_long_is_stopped_and_recorded(world, monkeypatch):
     assert status == "warning" and "was stopped after" in message
 
 
+@pytest.mark.long
 def test_a_run_leaves_a_feature_branch_of_the_code_alone(world):
     code = world.code
     code.commit({"app.py": "def drain_all():\n    pass\n"}, day="2025-01-01")
@@ -221,6 +225,7 @@ def test_a_run_leaves_a_feature_branch_of_the_code_alone(world):
     assert "status: stale" in code.git("show", "HEAD:docs/Queue.md")
 
 
+@pytest.mark.long
 def test_a_run_commits_on_any_branch_of_a_vault_that_is_only_notes(world):
     world.code.commit({"app.py": "def drain_all():\n    pass\n"}, day="2025-01-01")
     world.vault.commit({"Queue.md": "---\nrepo: code\n---\n`drain_all` empties it.\n"}, day="2025-01-02")

@@ -40,6 +40,7 @@ def test_nothing_is_read_unless_asked(desk, home):
     assert [session["id"] for session in desk.json("sessions")["sessions"]] == ["one"]
 
 
+@pytest.mark.long
 def test_mcp_offers_the_tool_only_when_asked(desk):
     desk.talk("one").ask("Double it.").edit(FILE, *DRAIN)
     with serving(desk.path, desk.code.path, "--transcripts", str(desk.transcripts)) as agent:

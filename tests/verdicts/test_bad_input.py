@@ -8,6 +8,7 @@ from tests.world import note
 ANCHOR = "{repo: code, path: src/queue.rs, symbol: drain}"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "frontmatter",
     [

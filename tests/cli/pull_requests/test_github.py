@@ -95,6 +95,7 @@ def action(workspace, **inputs):
     return subprocess.run(["bash", SCRIPT], env=os.environ | variables, capture_output=True, text=True)
 
 
+@pytest.mark.long
 def test_the_action_fetches_history_and_judges_only_the_pull_request(world, summary):
     write_notes(world)
     workspace = world.path / "work" / "code"

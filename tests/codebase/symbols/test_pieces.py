@@ -31,6 +31,7 @@ def assert_same(sources, path, data):
         assert source.fingerprint(symbol) == whole.fingerprint(symbol), (symbol, data)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("suffix", PADDING)
 def test_any_items_in_any_order(suffix, monkeypatch):
     monkeypatch.setattr(pieces, "_LEAST_BYTES", 1)

@@ -5,6 +5,7 @@ import sys
 from itertools import combinations
 
 import networkx
+import pytest
 
 from tests.world import note
 
@@ -25,6 +26,7 @@ def test_networkx_loads_the_whole_graph(shop):
     assert all("kind" in data for _, data in graph.nodes(data=True))
 
 
+@pytest.mark.long
 def test_another_process_exports_the_same_bytes(shop):
     for args in (["export"], ["export", "Cap", "--canvas", "--depth", "3"]):
         command = [sys.executable, "-m", "stilltrue", *args, *shop.flags]

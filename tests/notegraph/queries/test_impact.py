@@ -111,6 +111,7 @@ def test_accepting_the_new_code_turns_the_check_green(shop):
     shop.run("impact", "--exit-code", exit_code=1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("how", [["-a"], [FILE]])
 def test_as_a_pre_commit_hook(shop, how):
     hook = shop.code.path / ".git/hooks/pre-commit"

@@ -181,6 +181,7 @@ def entries(value):
     return value.items() if isinstance(value, dict) else enumerate(value)
 
 
+@pytest.mark.long
 def test_several_edits_at_once_mean_the_same_as_one_by_one():
     for seed in SEEDS[: len(SEEDS) // 2]:
         generator = Generator(seed)
@@ -196,6 +197,7 @@ def test_several_edits_at_once_mean_the_same_as_one_by_one():
         assert properties(splice(text, edits)) == properties(one_by_one), seed
 
 
+@pytest.mark.long
 def test_damaged_frontmatter_is_edited_rightly_or_refused():
     edited = 0
     for seed in range(len(SEEDS) * 3):

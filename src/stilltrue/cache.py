@@ -70,7 +70,7 @@ class Cache:
     def __init__(self) -> None:
         self._unsaved: dict[str, bytes] = {}
         self._tables: dict[str, tuple[dict[Any, Any], int]] = {}  # each with its length as it is stored
-        self._is_measured = False
+        self._is_measured = self._is_reading = False
 
     @cached_property
     def _path(self) -> Path:
@@ -111,23 +111,30 @@ class Cache:
     def get(self, key: str) -> Any:
         """The remembered value, or None."""
         key = revision() + key
-        return _value(key, self._unsaved.get(key) or self._saved([key]).get(key))
+        if key in self._unsaved:
+            return _value(key, self._unsaved[key])
+        rows = self._rows("key = ?", [key])
+        return _value(key, rows[0][1]) if rows else None
 
     def get_each(self, keys: Iterable[str]) -> list[Any]:
         keys = [revision() + key for key in keys]
-        saved = self._saved([key for key in keys if key not in self._unsaved])
+        sought, saved = [key for key in keys if key not in self._unsaved], dict[str, bytes]()
+        for start in range(0, len(sought), _KEYS_IN_A_QUERY):
+            some = sought[start : start + _KEYS_IN_A_QUERY]
+            rows = self._rows(f"key IN ({','.join('?' * len(some))})", some)
+            saved.update((key.decode(errors="replace"), value) for key, value in rows if key)
         return [_value(key, self._unsaved.get(key) or saved.get(key)) for key in keys]
 
-    def _saved(self, keys: list[str]) -> dict[str, bytes]:
-        def read(database: _Database) -> dict[str, bytes]:
-            rows: dict[str, bytes] = {}
-            for start in range(0, len(keys), _KEYS_IN_A_QUERY):
-                some = keys[start : start + _KEYS_IN_A_QUERY]
-                found = database.execute(f"{_SELECT} WHERE key IN ({','.join('?' * len(some))})", some)
-                rows.update((key.decode(errors="replace"), value) for key, value in found if key)
-            return rows
+    def _rows(self, condition: str, keys: list[str]) -> list[tuple[bytes, bytes]]:
+        def read(database: _Database) -> list[tuple[bytes, bytes]]:
+            if (
+                not self._is_reading
+            ):  # one transaction until the next save, as locking costs more than a query
+                database.execute("BEGIN", ())
+                self._is_reading = True
+            return [*database.execute(f"{_SELECT} WHERE {condition}", keys)]
 
-        return (self._execute(read) if keys else None) or {}
+        return self._execute(read) or []
 
     def put(self, key: str, value: object) -> None:
         key, data = revision() + key, marshal.dumps(value)  # type: ignore[arg-type]
@@ -150,13 +157,17 @@ class Cache:
         return self._tables[key][0]
 
     def save(self) -> None:
+        """Store what is new, and from now on see what other processes have stored."""
+
         def store(database: _Database) -> None:
+            database.commit()
             database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", self._unsaved.items())
             database.commit()
 
-        if self._unsaved:
+        if self._unsaved or self._is_reading:
             self._execute(store)
             self._unsaved.clear()
+            self._is_reading = False
 
     def close(self) -> None:
         for key, (table, stored) in self._tables.items():

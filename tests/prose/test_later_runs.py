@@ -38,6 +38,31 @@ def test_only_the_mentions_that_a_commit_bears_on_are_tried_again(world, monkeyp
     assert [each.text for each in tried] == ["MAX_RETRIES", "drain_all"]  # the first leads the passage
 
 
+def test_a_sentence_about_the_newest_commit_is_tried_again_after_the_next(world):
+    world.code.commit({"level.rs": "enum Level { Low, Middle, High }\n"}, day="2025-01-01")
+    world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")
+    text = "---\nrepo: code\n---\nThe levels are `Low`, `Middle` and `High`.\n"
+    world.vault.commit({"Note.md": text}, day="2025-01-10")
+    assert kinds(world) == []
+    world.code.commit({"level.rs": "enum Level { Low, Middle, High, Top }\n"}, day="2025-02-01")
+    assert [kind for kind, *_ in kinds(world)] == ["members"]
+
+
+def test_a_merge_of_work_from_the_hour_of_a_sentence_dates_it_anew(world, monkeypatch, tmp_path):
+    world.code.commit(LIMITS, day="2025-01-01")
+    world.code.git("switch", "-qc", "side")
+    world.code.commit({"other.py": "pass\n"}, day="2025-01-10")
+    world.code.git("switch", "-q", "-")
+    world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")
+    world.vault.commit({"Note.md": "---\nrepo: code\n---\nWe call `drain_all`.\n"}, day="2025-01-10")
+    world.code.commit({"feed.py": "\n"}, day="2025-02-01")
+    earlier = world.json("audit")
+    world.code.git("merge", "-q", "--no-ff", "side", "-m", "Merge", day="2025-03-01")
+    later = world.json("audit")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cold"))
+    assert later == world.json("audit") != earlier
+
+
 VERSIONS = {
     "src/retry.py": ["MAX_RETRIES = 3\n", "MAX_RETRIES = 5\n", "# MAX_RETRIES = 3\n", None],
     "src/limits.py": [None, "MAX_RETRIES = 3\n", "def drain_all(): pass\n"],

@@ -14,6 +14,7 @@ from stilltrue.patterns import regex
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.review_signs import without_quotes
 
+_BETWEEN_BLOCKS = regex(r"\n(?:\n|(?=\||- ))")
 _QUOTE_MARKS = regex(r"\n(?:[ \t]*>)+")
 _HEADING = regex(r"\n#+ (.*)")
 _BLOCK_START = regex(r"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
@@ -28,7 +29,8 @@ class Cut(NamedTuple):
 
 def text_of(data: bytes | None) -> str:
     """A version's text with LF line ends, less the places where we repeat its sentences."""
-    return without_quotes((data or b"").decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
+    text = (data or b"").decode("utf-8-sig", errors="replace")
+    return without_quotes(text.replace("\r\n", "\n") if "\r" in text else text)
 
 
 def sentences_only_in(text: str, other: str, near: Collection[str] = ()) -> dict[int, str]:
@@ -47,8 +49,7 @@ def sentences_only_in(text: str, other: str, near: Collection[str] = ()) -> dict
 @lru_cache(maxsize=4)  # a version is in two edits that follow each other
 def _blocks(text: str) -> set[str]:
     """Paragraphs, items and rows. An edit to a long list or table leaves most of it as it was."""
-    body = text[find_block(text).body_start :]
-    return set(body.replace("\n|", "\n\n|").replace("\n- ", "\n\n- ").split("\n\n"))
+    return set(_BETWEEN_BLOCKS.split(text[find_block(text).body_start :]))
 
 
 def sentences_of(paragraphs: Iterable[str]) -> set[str]:

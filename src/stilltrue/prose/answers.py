@@ -117,10 +117,8 @@ class HistoryQuestions:
             NoteContext(note, self._dates.of(note, chosen.get(note.path)), self.places, strict.get(note.path))
             for note in open_notes
         ]
-        clues = {
-            each: cache.remember(f"clues {keys[each.note.path]}", partial(_clues, each)) for each in contexts
-        }
-        self._wanted.update(*clues.values())
+        for each in contexts:
+            self._wanted.update(cache.remember(f"clues {keys[each.note.path]}", partial(_clues, each)))
         if not self._read_history(contexts, progress):
             return self.ask(notes, question, moved, progress, chosen, nearby)
 
@@ -137,7 +135,7 @@ class HistoryQuestions:
             }
             # What could not be read may be fetched by the next run.
             if misses == sum(code.misses for code in self.places.all):
-                cache.put(key, (heads, "\n".join(clues[context].union(reads)), moved(answer, -offset, -line)))
+                cache.put(key, (heads, "\n".join({*reads}), moved(answer, -offset, -line)))
                 if parts.kept:
                     cache.put(
                         f"parts {key}", (heads, [code.repo.name for code in context.consulted], parts.kept)
@@ -177,8 +175,8 @@ class HistoryQuestions:
         today = {name: codes[name].repo.revision.commit for name in heads}
         if today == heads:
             return True
-        clues = bearing.split("\n")
-        if any(news is None or not news.isdisjoint(clues) for news in self._news_since(heads)):
+        reads = bearing.split("\n")
+        if any(news is None or not news.isdisjoint(reads) for news in self._news_since(heads)):
             return False
         self.vault.cache.put(key, (today, bearing, answer))
         return True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
+from typing import Any
 
 from stilltrue.cache import Cache, digest
 from stilltrue.codebase.tracking.location import CodeLocation
@@ -37,17 +38,23 @@ _LOOSE_RULES = [rule for rule in RULES if rule.reads_loose]
 _DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
 
 
-@lru_cache(maxsize=2**15)
 def rules_for(mention: Mention) -> list[Rule]:
     """The rules that read a mention."""
-    return [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
+    return _readers(mention[:2], mention[8:])[0]
+
+
+def words_for(mention: Mention) -> tuple[str, ...]:
+    """The words and the names of files that the rules may look up for a mention."""
+    return _readers(mention[:2], mention[8:])[1]
 
 
 @lru_cache(maxsize=2**15)
-def words_for(mention: Mention) -> tuple[str, ...]:
-    """The words and the names of files that the rules may look up for a mention."""
-    sources = dict.fromkeys([rule.depends_on for rule in rules_for(mention)])
-    return tuple([word for depends_on in sources for word in depends_on(mention)])
+def _readers(head: tuple[Any, ...], tail: tuple[Any, ...]) -> tuple[list[Rule], tuple[str, ...]]:
+    """Both, from the fields before and after a mention's place, as notes repeat most of their mentions."""
+    mention = Mention._make(head + WHOLE_NOTE[2:8] + tail)
+    rules = [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
+    sources = dict.fromkeys([rule.depends_on for rule in rules])
+    return rules, tuple([word for depends_on in sources for word in depends_on(mention)])
 
 
 def ids_and_sentences(note: Note, cache: Cache) -> set[tuple[str, tuple[int, int]]]:

@@ -5,7 +5,6 @@ from typing import Any
 
 from stilltrue.codebase.history.reads import Reads
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.engine import words_for
 from stilltrue.prose.text.mentions import Mention
 
 # For each mention: what was read for it, the moves that were followed, and its answer as if the body began
@@ -39,7 +38,6 @@ class MentionAnswers:
                 reads.update(read)
             else:
                 mark, context.moves = len(reads), set()
-                reads.update(words_for(mention))
                 answer = work_out(mention)
                 answer = answer and self._moved(answer, -self._offset, -self._line)
                 read, moves = (*reads.since(mark),), (*context.moves,)

@@ -14,7 +14,7 @@ from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from stilltrue.codebase.history.causes import real_cause
-from stilltrue.codebase.history.reads import Memory, Reads
+from stilltrue.codebase.history.reads import ANY_MERGE, Memory, Reads, as_named, as_within
 from stilltrue.codebase.history.words import is_code, words_only_in
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import CommitSnapshot, Snapshot
@@ -29,7 +29,6 @@ T = TypeVar("T")
 _Pair = tuple[str, str | None, str | None]  # a path, and two of its blobs
 
 ABSENT = "?"  # in place of the words of a file whose content git lacks
-ANY_MERGE = "/merge"  # among the files read, where an answer rests on there being no merge
 
 
 class StepChange(NamedTuple):
@@ -190,8 +189,7 @@ class BranchHistory:
 
     def source(self, path: str, step: int) -> SourceFile | None:
         """The file as that step left it, if it was there."""
-        self.files_read.add(path)
-        blob = self.blob(path, step)
+        blob = self.version(path, step)
         return self.file(path, blob) if blob else None
 
     def lines(self, path: str, step: int) -> list[bytes]:
@@ -219,10 +217,28 @@ class BranchHistory:
         raise TextError(f"git cannot read {self.repo.name}. Run `git fsck` there")
 
     def blob(self, path: str, step: int) -> str | None:
-        """Git's id for the file as that step left it."""
+        """Git's id for the file as that step left it. Of today's, only its presence is noted as read."""
+        if step == self.tip:
+            self.files_read.add(as_within(path))
+        return self._blob(path, step)
+
+    def version(self, path: str, step: int) -> str | None:
+        """The same, for a caller that will read the file."""
+        if step == self.tip:
+            self.files_read.add(path)
+        return self._blob(path, step)
+
+    def _blob(self, path: str, step: int) -> str | None:
         earlier = self._earlier.get(path, ())
         later = bisect_left(earlier, (-step,))
         return earlier[later - 1][1] if later else self.today.get(path)
+
+    def has_changed(self, path: str, since: int) -> bool:
+        """Whether a later step changed the file. No commit undoes a yes, so it stays cached."""
+        if (earlier := self._earlier.get(path)) and -earlier[0][0] > since:
+            return True
+        self.files_read.add(path)
+        return False
 
     def changes(self, path: str, since: int) -> list[int]:
         """The later steps that changed the file, oldest first."""
@@ -244,18 +260,25 @@ class BranchHistory:
 
     def paths_named(self, file: str) -> list[str]:
         """Every file and folder with this one's name, at any step that was reached."""
-        self.files_read.add(name := file_name(file))
-        return sorted(self._by_name.get(name, ()))
+        self.files_read.add(as_named(file))
+        return sorted(self._by_name.get(file_name(file), ()))
 
     def files_of(self, path: str) -> list[str]:
         """A file itself, or all that a folder held at any step that was reached."""
+        self.files_read.add(as_within(path))
+        return self._files_of(path)
+
+    def _files_of(self, path: str) -> list[str]:
         return self._by_name.get(file_name(path), {}).get(path, [])
 
     def is_folder(self, path: str) -> bool:
-        return path not in self.files_of(path)
+        self.files_read.add(as_named(path))
+        return path not in self._files_of(path)
 
     def has(self, path: str, step: int) -> bool:
-        return any(self.blob(file, step) for file in self.files_of(path))
+        if step == self.tip:
+            self.files_read.add(as_named(path))
+        return any(self._blob(file, step) for file in self._files_of(path))
 
 
 @lru_cache(maxsize=48)

@@ -1,7 +1,7 @@
 """A diff as a history of two steps, so that whatever reads a branch can read a diff."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -154,14 +154,21 @@ class DiffHistory(WordIndex):
             self._changed_holders[word] = [path for path in changed if self.holds(path, word, BASE)]
         return [*filter(is_wanted, self._changed_holders[word])] if since == BASE else []
 
+    def suspects_of_all(self, terms: Iterable[Sequence[str]], since: int) -> set[str]:
+        """Only those that the diff changes."""
+        files = {each.path for each in self.changed}
+        for words in terms:
+            files = files and files & {path for word in words for path in self.changed_holders(word, since)}
+        return files
+
     def has_today(self, word: str) -> bool:
         # Mostly an edited file still has the word, and then no other need be searched.
         is_kept = any(is_code(each.path) and self.holds(each.path, word, HEAD) for each in self.changed)
         return is_kept or super().has_today(word)
 
-    def holders_today(self, word: str) -> list[str]:
+    def _holders_of(self, word: str) -> list[str]:
         if len(self.expected) > _MOST_WORDS_SEARCHED:
-            return super().holders_today(word)
+            return super()._holders_of(word)
         if word not in self._holders:
             if word not in self._searched:
                 # A search costs by the word, and an edit mostly needs one word. After that, all go together.

@@ -1,15 +1,39 @@
 """What an answer rests on. A cached one must go when one of these is in the news.
 
-A path stands for any change to that file, and a name for a file or folder that comes or goes. A word stands
-for the files that hold it or have held it. What the past holds never changes, so it is not noted.
+A path stands for any change to that file, and a word for the files that hold it or have held it. What the
+past holds never changes, so it is not noted. Each way of asking the history notes its own.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from stilltrue.paths import file_name
+
 T = TypeVar("T")
 
 Memory = dict[Any, tuple[Any, set[str]]]  # answers, each with what was read for it
+
+ANY_MERGE = "/merge"  # where an answer rests on there being no merge
+
+
+def as_named(path: str) -> str:
+    """Stands for a file or folder with this one's name coming or going."""
+    return f"/named {file_name(path)}"
+
+
+def as_within(path: str) -> str:
+    """Stands for the same, and for a file that comes or goes inside such a folder."""
+    return f"/within {file_name(path)}"
+
+
+def as_authored(time: int) -> str:
+    """Stands for the arrival of a commit that was authored in that hour or in the one before."""
+    return f"/authored {time // 3600}"
+
+
+def as_rarer(word: str) -> str:
+    """Stands for a file ceasing to hold the word. Nothing else undoes that some file or many hold it."""
+    return f"/rarer {word}"
 
 
 def as_departure(word: str) -> str:

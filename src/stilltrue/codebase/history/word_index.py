@@ -4,13 +4,13 @@ import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypeVar
 
 from stilltrue.codebase.history.branch import ABSENT, BranchHistory
-from stilltrue.codebase.history.reads import as_departure, as_tested, in_file
+from stilltrue.codebase.history.reads import as_departure, as_rarer, as_tested, in_file
 from stilltrue.codebase.history.words import (
     extents,
     is_code,
@@ -27,10 +27,11 @@ from stilltrue.errors import TextError
 
 T = TypeVar("T")
 
-_MOST_KEPT = 2000
+_MOST_KEPT, _FILES_AT_ONCE = 2000, 500
 _MOST_WATCHED = 12  # of more holders only those that declare the word are read
 
 
+@lru_cache(maxsize=2**14)
 def spellings(word: str) -> list[str]:
     """The ways in which code may write a word: parsers derive `--dry-run` from `dry_run` or `DryRun`."""
     if "-" not in word:
@@ -99,8 +100,7 @@ class WordIndex(BranchHistory):
 
     def text(self, path: str, step: int) -> str:
         """A file's code as that step left it, without comments."""
-        self.files_read.add(path)
-        return self.text_of(path, self.blob(path, step))
+        return self.text_of(path, self.version(path, step))
 
     def text_of(self, path: str, blob: str | None) -> str:
         """The same for any version of the file."""
@@ -108,8 +108,7 @@ class WordIndex(BranchHistory):
 
     def found_in(self, path: str, step: int, read: Callable[[str], T]) -> T:
         """What a function finds in the file's `text`. That is plain data, and cached for each version."""
-        self.files_read.add(path)
-        if not (blob := self.blob(path, step)):
+        if not (blob := self.version(path, step)):
             return read("")
         key = f"{read.__name__} {syntax_of(path)} {path.rpartition('.')[2]} {blob}"
         return self.remember(
@@ -128,28 +127,51 @@ class WordIndex(BranchHistory):
 
         return self.repo.sources.cache.remember(_words_key(path, blob), read).split()
 
+    def _words_today(self, is_chosen: Callable[[str], bool]) -> Iterator[tuple[str, Set[str] | None]]:
+        """The wanted words of each chosen file, or None if git lacks it."""
+        files = [file for file in self.today.items() if is_chosen(file[0])]
+        for start in range(0, len(files), _FILES_AT_ONCE):
+            some = files[start : start + _FILES_AT_ONCE]
+            cached = self.repo.sources.cache.get_each(_words_key(*file) for file in some)
+            for (path, blob), words in zip(some, cached, strict=True):
+                try:
+                    yield (
+                        path,
+                        self.wanted.intersection(words.split()) if words else self.words_of(path, blob),
+                    )
+                except TextError:
+                    yield path, None
+
     @cached_property
     def _holders_today(self) -> dict[str, list[str]]:
         holders = defaultdict(list)
-        for path, blob in self.today.items():
-            try:
-                for word in self.words_of(path, blob) if is_code(path) else ():
-                    holders[word].append(path)
-            except TextError:
-                self._absent += [(max(self.changes(path, 0), default=0), path)] if language_of(path) else []
+        for path, words in self._words_today(is_code):
+            if words is None and language_of(path):
+                self._absent.append((max(self.changes(path, 0), default=0), path))
+            for word in words or ():
+                holders[word].append(path)
         return holders
+
+    def _holders_of(self, word: str) -> list[str]:
+        return self._holders_today.get(word, [])
 
     def holders_today(self, word: str) -> list[str]:
         self.files_read.add(word)
-        return self._holders_today.get(word, [])
+        return self._holders_of(word)
+
+    def is_common(self, word: str, most: int) -> bool:
+        """Whether more files than that hold the word today. A yes stays cached while others come."""
+        found = len(self._holders_of(word)) > most
+        self.files_read.add(as_rarer(word) if found else word)
+        return found
+
+    def few_holders(self, word: str, most: int) -> list[str]:
+        """Today's holders, or none if they are more than that."""
+        return [] if self.is_common(word, most) else self._holders_of(word)
 
     @cached_property
     def _words_of_tests(self) -> set[str]:
-        words = set[str]()
-        for path in filter(is_test_code, self.today):
-            with suppress(TextError):
-                words.update(self.words_of(path, self.today[path]))
-        return words
+        return {*chain.from_iterable(words or () for _, words in self._words_today(is_test_code))}
 
     def is_tested(self, word: str) -> bool:
         """Whether a test has the word today. The first call reads them all, so it is only for a doubt."""
@@ -160,12 +182,17 @@ class WordIndex(BranchHistory):
     def _stems(self) -> set[str]:
         return {stem for path in self.today for stem in stems_of(path)}
 
+    def has_stem(self, word: str) -> bool:
+        """Whether it is the name of a module, a package or a script today."""
+        self.files_read.add(word)
+        return word in self._stems
+
     def has_today(self, word: str) -> bool:
-        """Whether today's code has the word, also as the name of a module, a package or a script."""
-        return any(self.holders_today(each) or each in self._stems for each in spellings(word))
+        """Whether today's code has the word, also as a stem."""
+        return any(self.is_common(each, 0) or each in self._stems for each in spellings(word))
 
     def may_have_had(self, word: str, since: int) -> bool:
-        return bool(self.holders_today(word)) or self.has_departed(word, since)
+        return self.is_common(word, 0) or self.has_departed(word, since)
 
     def may_have_lost(self, word: str, since: int) -> bool:
         """Whether a later step took out a line with the word, or changed a file that cannot be read."""
@@ -176,7 +203,7 @@ class WordIndex(BranchHistory):
         files = [*filter(is_wanted, self.suspects(word, since))]
         if len(files) > _MOST_WATCHED:
             files = self.declarers(word, since, files)
-        return [path for path in files if self.changes(path, since)]
+        return [path for path in files if self.has_changed(path, since)]
 
     def require_readable(self, since: int) -> None:
         """Raises TextError if a later step changed a file that cannot be read, as any word may be in it."""
@@ -213,7 +240,7 @@ class WordIndex(BranchHistory):
         """The version of a file, of which only the lines with the word will count."""
         if step == self.tip:
             self.files_read.add(in_file(word, path))
-        return self.blob(path, step)
+        return self._blob(path, step)
 
     def suspects(self, word: str, since: int) -> list[str]:
         """All the files that may have held the word at that step or later."""
@@ -221,7 +248,20 @@ class WordIndex(BranchHistory):
         return self._suspects(word, since)
 
     def _find_suspects(self, word: str, since: int) -> list[str]:
-        return sorted({*self.holders_today(word), *self._losers(word, since)})
+        return sorted({*self._holders_of(word), *self._losers(word, since)})
+
+    def suspects_of_all(self, terms: Iterable[Sequence[str]], since: int) -> set[str]:
+        """Those that are suspects for some word of each term. Only the rarest term's holders are listed."""
+        rarest, *others = sorted(terms, key=lambda words: sum(map(len, map(self._holders_of, words))))
+        files = {path for word in rarest for path in self.suspects(word, since)}
+        for words in others:
+            lacking = files.difference(
+                *map(self._holders_of, words), *(self._losers(w, since) for w in words)
+            )
+            self.files_read.update(in_file(word, path) for word in words for path in lacking)
+            if not (files := files - lacking):
+                break
+        return files
 
     def holds(self, path: str, word: str, step: int) -> bool:
         blob = self.blob_for(word, path, step)
@@ -251,8 +291,7 @@ class WordIndex(BranchHistory):
 
     def extent(self, path: str, word: str, step: int) -> str:
         """The code of all that may declare the word there, going by its indentation."""
-        self.files_read.add(path)
-        return self.learned(word, path, self.blob(path, step), _extent_of)
+        return self.learned(word, path, self.version(path, step), _extent_of)
 
     def may_declare(self, path: str, word: str, step: int) -> bool:
         return self.learned(word, path, self.blob_for(word, path, step), _has_extent)

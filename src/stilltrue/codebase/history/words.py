@@ -52,18 +52,18 @@ _SEPARATORS = bytes(
 _COMMENT_SIGNS = (b"//", b"* ", b"# ")
 _WORD = regex(r"\w")
 _KEYWORD = (
-    r"\b(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
+    r"(?:fn|def|class|struct|enum|trait|type|interface|const|static|let|var|func|function\*?|mod|module"
     r"|macro_rules!|define|union|record|namespace|typedef.*"
     r"|impl(?:\b.* for|<.*>)?|TABLE|EXISTS|export|attr_\w+)"
 )
 _STATEMENT = "return|await|new|else|throw|yield|raise|use|import|from|if|for|while|with|assert|match|case"
 _DECLARATION = regex(
-    rf"{_KEYWORD}\s+(?:mut\s+|self\.|:|\([^)]*\)\s*)?\0"
-    r"|^\s*(?:[@*]|self\.|this\.|\}\s*)?\0[?!]?\s*(?::(?!:)|=(?!=)|,\s*$|$|\{|;)"  # a field or a key
-    rf"|^\s*+(?!(?:{_STATEMENT})\b)"
+    r"\s*(?:[@*]|self\.|this\.|\}\s*)?\0[?!]?\s*(?::(?!:)|=(?!=)|,\s*$|$|\{|;)"  # a field or a key
+    rf"|\s*+(?!(?:{_STATEMENT})\b)"
     r"(?:[\w<>\[\],.?*&:()]++\s++)++[*&]*+(?:\w++::)*+\0[?!]?\s*[:=;(\[]"  # after its type or its modifiers
-    r"|^\s*\0\s*(?:<.*>)?\((?:.*[{,]|)\s*$|^\0\(|^\s+\0\s+[\w*\[]"  # a method, or a field in Go
-    r"|\b(?:struct|enum|interface|class|fn|def|func|function)\b.*[{(,;]\s*(?:\w+\s+)*[*&]*\0"  # on one line
+    r"|\s*\0\s*(?:<.*>)?\((?:.*[{,]|)\s*$|\0\(|\s+\0\s+[\w*\[]"  # a method, or a field in Go
+    rf"|(?:[^\w\0]*+\w++)*?\W*+(?:{_KEYWORD}\s+(?:mut\s+|self\.|:|\([^)]*\)\s*)?\0"
+    r"|(?:struct|enum|interface|class|fn|def|func|function)\b.*[{(,;]\s*(?:\w+\s+)*[*&]*\0)"  # on one line
 )
 _OWN_MEMBER = regex(r"(?:self|this)\.\0")
 _QUOTED = regex(r"""["'](?:[\w.-]*[.-])?\0["'=]|(?:\$\{?|env\.)\0|^\s*\0\)|long\b.*\0""")
@@ -172,7 +172,7 @@ def is_quoted(word: str, code: str) -> bool:
 def may_declare(word: str, code: str) -> bool:
     """Whether a line looks like the word's declaration. It errs towards yes, and only spares the parser."""
     lines = (line for _, line in places_of(word, code) if ".\0" not in line or _OWN_MEMBER.search(line))
-    return any(map(_DECLARATION.search, lines))
+    return any(map(_DECLARATION.match, lines))
 
 
 def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:

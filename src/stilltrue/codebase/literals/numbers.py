@@ -105,10 +105,9 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
         )
         return [*map(tuple, _in_lines(went, came)[:_MOST_NUMBERS])]
 
-    versions = code.blob(path, since), code.blob(path, until)
+    versions = code.version(path, since), code.version(path, until)
     if not all(versions) or not is_code(path) or is_secret_file(path):
         return []
-    code.files_read.add(path)
     key, cache = "numbers {} {}".format(*versions), code.repo.sources.cache
     return [*map(NewNumber._make, code.remember(key, lambda: cache.remember(key, compare)))]
 

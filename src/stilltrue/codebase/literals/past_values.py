@@ -15,8 +15,7 @@ from stilltrue.codebase.literals.roles import Role
 
 
 def values_at(code: WordIndex, word: str, path: str, step: int) -> Values:
-    code.files_read.add(path)
-    return values_of(code, word, path, code.blob(path, step))
+    return values_of(code, word, path, code.version(path, step))
 
 
 def values_of(code: WordIndex, word: str, path: str, blob: str | None) -> Values:
@@ -31,8 +30,7 @@ def values_on_its_lines(code: WordIndex, word: str, path: str, step: int) -> lis
 
 def has_default_apart(code: WordIndex, word: str, path: str) -> bool:
     """Whether today's file gives the word a default on a line that may lack the word."""
-    code.files_read.add(path)
-    return code.learned(word, path, code.blob(path, code.tip), _default_apart)
+    return code.learned(word, path, code.version(path, code.tip), _default_apart)
 
 
 def _values(code: WordIndex, word: str, path: str, blob: str | None) -> list[tuple[Any, ...]]:

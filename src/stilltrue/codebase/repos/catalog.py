@@ -109,8 +109,11 @@ class Repos:
             self.sources.cache.close()
 
         if least_share is None:
-            return forked_if_long(work, items, lambda steps: progress(steps, title), close)
-        return forked_map(work, items, least_share, lambda steps: progress(steps, title), close)
+            results = forked_if_long(work, items, lambda steps: progress(steps, title), close)
+        else:
+            results = forked_map(work, items, least_share, lambda steps: progress(steps, title), close)
+        self.sources.cache.save()
+        return results
 
     def close(self) -> None:
         """End the git processes and free the parsed files. They come back if a repo is used again."""

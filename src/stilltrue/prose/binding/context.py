@@ -57,7 +57,7 @@ class NoteContext:
         self.answer_each: Callable[[Callable[[Mention], Any], list[Mention]], Iterable[Any]] = map
         self._arrival: tuple[WordIndex, int] | None = None
         self._located: Memory = {}
-        self._last_window: tuple[object, object, Window] = None, None, Window(0, 0, 0, 0)
+        self._last_window: tuple[object, object, Window, list[str]] = None, None, Window(0, 0, 0, 0), []
         self._near: dict[tuple[object, ...], list[WordIndex]] = {}
 
     @property
@@ -89,9 +89,10 @@ class NoteContext:
             return Window._make([self._arrival[1]] * len(Window._fields))
         if self._last_window[0] is not code or self._last_window[1] is not mention:  # each rule asks
             self.consulted.add(code)
-            window = self._window(code, mention)
+            mark, window = len(code.files_read), self._window(code, mention)
             code.read_back_to(window.first)
-            self._last_window = code, mention, window
+            self._last_window = code, mention, window, code.files_read[mark:]
+        code.files_read.update(self._last_window[3])
         return self._last_window[2]
 
     def _window(self, code: WordIndex, mention: Mention) -> Window:
@@ -158,7 +159,7 @@ class NoteContext:
         for located in (self.locate(each) for each in self.mentions if each.file):
             if located and located.code is code and len(located.paths) == 1:
                 seen[located.paths[0]] = max(seen.get(located.paths[0], 0), located.step)
-        return {path: (step, True) for path, step in seen.items() if code.changes(path, step)}
+        return {path: (step, True) for path, step in seen.items() if code.has_changed(path, step)}
 
     def neighbours(self, mention: Mention) -> list[Mention]:
         """The mentions of its passage, itself among them. A loose one has only those of its sentence."""

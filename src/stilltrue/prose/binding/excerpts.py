@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex
@@ -50,11 +51,11 @@ def quoted_lines(fence: Mention, path: str, code: str) -> dict[str, str]:
 
 def likely_files(context: NoteContext, code: WordIndex, words: Iterable[str], since: int) -> list[str]:
     """Those that may have held most of the rarer words."""
-    holders = [files for word in words if len(files := code.suspects(word, since)) <= _MOST_HOLDERS]
-    votes = Counter(path for files in holders for path in files)
+    rarer = (code.suspects(word, since) for word in words if not code.is_common(word, _MOST_HOLDERS))
+    holders = [files for files in rarer if len(files) <= _MOST_HOLDERS]
+    votes = Counter(chain.from_iterable(holders))
     enough = (path for path, count in votes.items() if count * 2 >= len(holders) and code.blob(path, since))
-    files = sorted(enough, key=lambda path: (-votes[path], path))[:_MOST_FILES_TRIED]
-    return files
+    return sorted(enough, key=lambda path: (-votes[path], path))[:_MOST_FILES_TRIED]
 
 
 def quoted_file(
@@ -62,7 +63,7 @@ def quoted_file(
 ) -> QuotedFile | None:
     for step in dict.fromkeys(context.window(code, fence)):
         files = likely_files(context, code, fence.words, step)
-        if not only_changed or any(code.changes(path, step) for path in files):
+        if not only_changed or any(code.has_changed(path, step) for path in files):
             found = (
                 QuotedFile(path, step, quoted_lines(fence, path, squeezed_at(code, path, step)))
                 for path in files

@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from stilltrue.codebase.history.moves import last_place, whereabouts
-from stilltrue.codebase.history.word_index import WordIndex
+from stilltrue.codebase.history.reads import as_within
+from stilltrue.codebase.history.word_index import WordIndex, stems_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.arrivals import Arrivals
@@ -84,7 +85,8 @@ def _move(
     before, after = code.snapshot_before(step), code.snapshot(step)
     commit = after.commit and code.repo.history.get(after.commit)
     loss = Loss(code.repo, before, after, commit.time if commit else _now(), path, word, symbol)
-    code.files_read.add(code.blob(path, step - 1) or "")  # the file may yet arrive under another name
+    # It may yet arrive, and a file under another name too.
+    code.files_read.update([word, as_within(path), *stems_of(path)[-1:], code.blob(path, step - 1) or ""])
     try:
         return find_move(loss, known, holders)
     except TextError:

@@ -96,7 +96,7 @@ def touches(context: NoteContext) -> list[tuple[Any, ...]]:
     for mention in context.mentions:
         with suppress(TextError):
             has_changed = any(
-                code.changes(path, step) for code, paths, step in context.homes(mention) for path in paths
+                code.has_changed(path, step) for code, paths, step in context.homes(mention) for path in paths
             )
             if has_changed and (found := context.define(mention)) and (touch := _touch(context, *found)):
                 rows.append((*_words_of(context, mention), *touch))

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from stilltrue.codebase.history.branch import BranchHistory
+from stilltrue.codebase.history.reads import as_authored
 from stilltrue.prose.binding.dating import Moment
 
 _SAME_WORK_SECONDS = 3600  # a note in a repo of its own may be committed a little after its code's branch
@@ -30,6 +31,7 @@ def _window(code: BranchHistory, moment: Moment) -> Window:
         return Window(code.tip, code.tip, code.tip, code.tip)
     time = moment.span[1]
     first = code.landings[moment.commit] if moment.commit in code.landings else _first_step(code, time)
+    code.files_read.add(as_authored(time))  # the work that its writer saw may not be merged yet
     soon, week, longest = (days * 86400 for days in _DAYS_AHEAD)
     later = (time + soon, time + week, max(time, moment.until or 0) + longest)
     return Window(first, *(max(first, code.step_at(each)) for each in later))

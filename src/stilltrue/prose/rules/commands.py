@@ -292,9 +292,8 @@ def _is_spelled_today(code: WordIndex, use: _Use) -> bool:
 
 def _is_spelled(code: WordIndex, use: _Use, path: str) -> bool:
     """Whether the file has the name as a table, a lazy loader, another parser or a check by hand would."""
-    code.files_read.add(path)
     read = _spells_subcommand if use.sort == _SUBCOMMAND else _spells_flag
-    return code.learned(use.name, path, code.blob(path, code.tip), read)
+    return code.learned(use.name, path, code.version(path, code.tip), read)
 
 
 def _spells_subcommand(code: WordIndex, name: str, path: str, blob: str | None) -> bool:

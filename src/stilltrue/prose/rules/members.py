@@ -4,7 +4,7 @@ It has not now.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -83,7 +83,7 @@ def _counted(terms: tuple[str, ...]) -> tuple[str, ...]:
 
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
     window, text = context.window(code, mention), context.note.text
-    if window.first == code.tip:
+    if window.first == code.tip and code.is_diff:
         return
     if mention.form == "list":
         listed = {*map(plain_name, mention.terms)}
@@ -99,15 +99,10 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         yield found._replace(form=mention.form)
 
 
-def _holders(code: WordIndex, window: Window, terms: Iterable[Iterable[str]]) -> list[str]:
+def _holders(code: WordIndex, window: Window, terms: Iterable[Sequence[str]]) -> list[str]:
     """The changed source files that held some spelling of every term."""
-    common: set[str] | None = None
-    for words in terms:
-        find = code.changed_holders if code.is_diff else code.suspects
-        files = {path for word in words for path in find(word, window.first)}
-        if not (common := files if common is None else common & files):
-            return []
-    return [path for path in sorted(common or ()) if is_source(path) and code.changes(path, window.first)]
+    files = sorted(code.suspects_of_all(terms, window.first))
+    return [path for path in files if is_source(path) and code.has_changed(path, window.first)]
 
 
 def _declarers(code: WordIndex, window: Window, names: tuple[str, ...]) -> list[str]:

@@ -39,8 +39,8 @@ def may_be_merged(context: NoteContext, code: WordIndex, mention: Mention) -> bo
     """Whether a branch was merged since the sentence was written, and may have had a value that it states."""
     name = setting_in(mention)
     if not code.is_diff:  # there, to look for a word searches the whole repo
-        holders = map(code.holders_today, {name.lower(), *spellings(name)})
-        if not any(len(files) <= MOST_FILES and any(map(is_source, files)) for files in holders):
+        holders = (code.few_holders(word, MOST_FILES) for word in (name.lower(), *spellings(name)))
+        if not any(any(map(is_source, files)) for files in holders):
             return False
     return code.has_merged(context.window(code, mention).first) and is_stated_plainly(
         name, stated(context.note.text, mention, context.neighbours(mention))

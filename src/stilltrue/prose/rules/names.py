@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from stilltrue.codebase.history.moves import whereabouts
-from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings, stems_of
+from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.formats import KEYS, format_of
@@ -143,8 +143,7 @@ def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_to
         return not code.declarers(owners[0], step, code.suspects(owners[0], step))
     users = (code.extract(path, owners[0], step) for path in code.suspects(owners[0], step)[:MOST_FILES_READ])
     is_imported = any(_IMPORT.search(line) for text in users for line in lines_with(owners[0], text))
-    is_module = any(owners[0] in stems_of(path) for path in code.today)
-    return not is_module and (is_imported or is_top_level)
+    return not code.has_stem(owners[0]) and (is_imported or is_top_level)
 
 
 def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:

@@ -55,8 +55,8 @@ class Rule(NamedTuple):
     check: Callable[[NoteContext, WordIndex, Mention], Iterable[Objection]]
     # Each `about` that it could give a mention, from the note's text and the mention's passage alone.
     ids: Callable[[str, Mention, list[Mention]], Iterable[str]]
-    # The words and the names of files that it looks up. The index knows no others, and a cached answer goes
-    # when one of them comes or goes. The files that `check` reads are noted as it reads them.
+    # The words and the names of files that it looks up. The index knows no others, and a diff that has none
+    # of them spares the mention.
     depends_on: Callable[[Mention], Iterable[str]] = words_in_any_spelling
     compare: Compare | None = None  # the same check for a symbol that is known, as an anchor's is
     heeds_cues: bool = True  # whether "was removed" or the like beside a mention silences it

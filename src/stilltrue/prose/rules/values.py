@@ -168,8 +168,7 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     if (own := setting_in(mention)) not in mention.words:
         return None
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
-    holders = map(code.holders_today, (*words, own.lower()))
-    if not code.is_diff and not any(0 < len(files) <= MOST_FILES for files in holders):
+    if not code.is_diff and not any(code.few_holders(word, MOST_FILES) for word in (*words, own.lower())):
         return None  # as `_revalued` would find, after far more work
     passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
     may_give_default = "|" in passage or any(map(passage.lower().__contains__, DEFAULT.words("default")))
@@ -332,7 +331,7 @@ def _new_defaults(
     code: WordIndex, word: str, files: list[str], since: int, said: Stated
 ) -> Iterator[tuple[int, str]]:
     """The steps that took a declared default away, and with it no line that has the name."""
-    for path in (path for path in files if code.changes(path, since)):
+    for path in (path for path in files if code.has_changed(path, since)):
         if path.endswith(".rs") and not word.isupper() and not code.may_declare(path, word, code.tip):
             continue
 

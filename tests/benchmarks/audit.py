@@ -62,10 +62,11 @@ def peer(bench):
     repo.git("remote", "remove", "origin")
     docrot = bench.peers / "docrot"
     bench.install("docrot==0.1.0")
-    theirs = bench.median(docrot, "check", "docs", cwd=repo.path, runs=3)
+    few = min(bench.options.runs, 3)
+    theirs = bench.median(docrot, "check", "docs", cwd=repo.path, runs=few)
     for flags in ((), ("--all",)):
         command = (bench.stilltrue, "audit", *flags, "--vault", repo.path / "docs")
-        for state, cold, runs in (("cold", True, 3), ("warm", False, None)):
+        for state, cold, runs in (("cold", True, few), ("warm", False, None)):
             label, least = (
                 " ".join(("audit", *flags)),
                 floor(bench, repo.path / "docs", "audit", *flags, cold=cold),

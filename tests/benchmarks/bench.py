@@ -100,7 +100,8 @@ class Bench:
         if process.returncode not in (0, 1):
             sys.exit(f"{command} failed:\n{text[-2000:]}")
         megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        return Timing(seconds, megabytes, text, usage.ru_utime + usage.ru_stime)
+        cpu = usage.ru_utime + usage.ru_stime
+        return Timing(cpu if self.options.cpu else seconds, megabytes, text, cpu)
 
     def median(self, *command, runs=None, measure="seconds", **options):
         timings = (self.once(*command, **options) for _ in range(runs or self.options.runs))
@@ -158,6 +159,9 @@ def run_parts(parser, functions):
     parts = {part.__name__: part for part in functions}
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it for profiling")
+    parser.add_argument(
+        "--cpu", action="store_true", help="give seconds of CPU, which a busy machine shifts less"
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")

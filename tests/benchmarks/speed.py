@@ -30,7 +30,10 @@ def check(bench):
     floor = bench.floor(world.vault, world.code, world.anchored_blobs() - cited)
     output = bench.once(bench.stilltrue, "check", *world.flags).output
     assert f"{3 * len(world.notes):,} ok" in output, output
-    peer = bench.options.peers and bench.median(bench.peers / "docpin", "check", cwd=world.code.path, runs=3)
+    runs = min(bench.options.runs, 3)
+    peer = bench.options.peers and bench.median(
+        bench.peers / "docpin", "check", cwd=world.code.path, runs=runs
+    )
     for label, cold in (("check, cold", True), ("check, warm", False)):
         ours = bench.tell(label, bench.in_turns("check", *world.flags, cold=cold), floor)
         if peer:

@@ -14,7 +14,6 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
 from stilltrue.errors import Problem, TextError
 from stilltrue.git.log import Commit
-from stilltrue.note_history.origins import had_mention
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dating import Moment
@@ -192,6 +191,8 @@ class _DiffContext(NoteContext):
     def _is_new(self, mention: Mention) -> bool:
         if (before := self._text_before) is None:
             return False
+        from stilltrue.note_history.origins import had_mention
+
         text = self.note.text
         if "\n" in (written := text[mention.start : mention.end]):
             return any(line not in before for line in mention.text.split("\n"))
@@ -203,6 +204,8 @@ class _DiffContext(NoteContext):
     def is_older(self, mention: Mention, commit: Commit) -> bool:
         if not self._is_new(mention):
             return True
+        from stilltrue.note_history.origins import had_mention
+
         parents = filter(None, map(self._code.repo.at, commit.parents))
         versions = filter(None, (each.source(self.vault_folder + self.note.path) for each in parents))
         line = self.note.text[slice(*line_around(self.note.text, mention.start))]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stilltrue.codebase.history.words import places_of
 from stilltrue.codebase.literals.roles import Role, role_of
 from stilltrue.codebase.literals.units import SECONDS_IN
-from stilltrue.patterns import regex
+from stilltrue.patterns import regex, seldom_found
 
 
 class Binding(NamedTuple):
@@ -41,11 +41,11 @@ _BINDING = regex(
     r"""|["']?[)\]]*\s*(?:\?\?|\|\||or)|\(\)\s*->[^{]*\{"""
     rf"){_VALUE}"
 )
-_UNSET_BINDING = regex(
+_UNSET_BINDING = seldom_found(
     rf"""\0["']?(?:\s*:\s*[^=,;()]+?=|\s*[:=])\s*"""
     rf"""(?P<value>{"|".join(map(re.escape, UNSET))})\s*(?:$|[,;)}}])"""
 )
-_DOTTED_KEY = regex(rf"""\w\(["'][\w.]+\.\0["']\s*,{_VALUE}""")
+_DOTTED_KEY = seldom_found(rf"""\w\(["'][\w.]+\.\0["']\s*,{_VALUE}""")
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`)"""
 # What leads from a flag's name to its default: in commander, and in a call over several lines.
 _TO_FLAG_DEFAULT = (

@@ -12,6 +12,14 @@ from stilltrue.errors import TextError
 MAX_NESTED_DEFINITIONS = 100
 
 
+class Item(NamedTuple):
+    """A stretch of a file that was parsed alone."""
+
+    root: Node
+    start: int
+    end: int
+
+
 class Site(NamedTuple):
     """A definition in its place in the file."""
 

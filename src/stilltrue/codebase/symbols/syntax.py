@@ -4,6 +4,7 @@ from bisect import bisect_left
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import tree_sitter
 from tree_sitter import Node, Parser, Range
@@ -11,13 +12,13 @@ from tree_sitter import Node, Parser, Range
 from stilltrue.codebase.languages import Grammar
 from stilltrue.codebase.languages.rules import Language
 from stilltrue.codebase.symbols import fingerprint, limits
-from stilltrue.codebase.symbols.damage import recovery
-from stilltrue.codebase.symbols.damage.layout import Layout
-from stilltrue.codebase.symbols.damage.net import Item, Net
-from stilltrue.codebase.symbols.damage.verbatim import same_blocks
 from stilltrue.codebase.symbols.instances import arguments_of
-from stilltrue.codebase.symbols.outline import Site, find_sites, group_symbols, instance_name
+from stilltrue.codebase.symbols.outline import Item, Site, find_sites, group_symbols, instance_name
 from stilltrue.codebase.symbols.symbol import Outline, Symbol
+
+if TYPE_CHECKING:  # sound code needs nothing of `damage`
+    from stilltrue.codebase.symbols.damage.layout import Layout
+    from stilltrue.codebase.symbols.damage.net import Net
 
 
 class ParsedSource:
@@ -35,14 +36,19 @@ class ParsedSource:
             sites = find_sites(root, source, self._language, self._parse_inside)
             limits.check_overlap(root, sites)
             if root.has_error:
-                unreadable |= recovery.unreadable_names(source[start:end], start, sites)
+                from stilltrue.codebase.symbols.damage.recovery import unreadable_names
+
+                unreadable |= unreadable_names(source[start:end], start, sites)
             self._sites += sites
         groups = group_symbols(self._sites)
         self.groups = {symbol.identity: sites for symbol, sites in groups.items()}
         self._wholes = {each.identity: symbol for symbol in groups for each in (symbol, *symbol.narrower())}
         damaged = [item for item in items if item.root.has_error]
-        self._net = Net(self._layout, damaged, groups) if damaged else None
-        if self._net:
+        self._net: Net | None = None
+        if damaged:
+            from stilltrue.codebase.symbols.damage import net
+
+            self._net = net.Net(self._layout, damaged, groups)
             unreadable.update(symbol.word for symbol in self._net.caught)
         symbols = map(self._net.widened, groups) if self._net else groups
         self.outline = Outline(
@@ -67,6 +73,8 @@ class ParsedSource:
 
     def same_text_in(self, other: "ParsedSource", symbol: Symbol) -> tuple[tuple[int, int], ...]:
         """The lines at which another version has all of the symbol's text unchanged, if it does."""
+        from stilltrue.codebase.symbols.damage.verbatim import same_blocks
+
         caught = self._net.caught.get(self._wholes[symbol.identity], []) if self._net else []
         blocks = same_blocks(symbol, self._sites_of(symbol), caught, self._layout, other._layout)
         return tuple(map(other._layout.span, blocks))
@@ -76,7 +84,9 @@ class ParsedSource:
         return [site for site in group if instance_name(site) == symbol.name] or group
 
     @cached_property
-    def _layout(self) -> Layout:
+    def _layout(self) -> "Layout":
+        from stilltrue.codebase.symbols.damage.layout import Layout
+
         return Layout(self.source, self._language)
 
     def _items(self) -> list[Item]:
@@ -84,6 +94,8 @@ class ParsedSource:
         root, size = self._parse(), len(self.source)
         if not root.has_error:
             return [Item(root, 0, size)]
+        from stilltrue.codebase.symbols.damage import recovery
+
         starts = {node.start_byte for node in recovery.item_starts(root, self.source, self._language)}
         starts.update(recovery.swallowed_starts(root, self._layout))
         if not starts:

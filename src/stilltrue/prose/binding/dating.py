@@ -3,13 +3,15 @@
 import math
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.errors import Problem, TextError
-from stilltrue.note_history.origins import Origin, Origins
 from stilltrue.patterns import regex
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.note import Note, parse_note
+
+if TYPE_CHECKING:
+    from stilltrue.note_history.origins import Origin, Origins
 
 _DAY_IN_A_NAME = regex(r"(?<!\d)\d{4}-\d\d-\d\d(?!\d)")
 
@@ -42,7 +44,7 @@ class Moment(NamedTuple):
 
 
 def moments_of(
-    origins: Origins | None, note: Note, places: list[tuple[int, int, int]]
+    origins: "Origins | None", note: Note, places: list[tuple[int, int, int]]
 ) -> tuple[list[Moment], set[int]]:
     """The moment of each mention, and the sentences to watch, as for `Origins.find`."""
     if not origins or not origins.log.last_version(note.path):
@@ -60,7 +62,7 @@ def _oldest(moments: list[Moment]) -> Moment:
     return oldest if oldest is pasted else oldest._replace(until=pasted.until or pasted.time)
 
 
-def _moment(origins: Origins, note: Note, origin: Origin) -> Moment:
+def _moment(origins: "Origins", note: Note, origin: "Origin") -> Moment:
     commit, log = origin.commit, origins.log
     if commit is None or origin.version is None:
         return Moment("uncommitted", int(datetime.now(UTC).timestamp()))

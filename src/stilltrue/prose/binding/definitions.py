@@ -9,7 +9,6 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.sources import SourceFile, has_symbols
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.follow import follow
 from stilltrue.codebase.tracking.location import sight
 from stilltrue.prose.text.spans import name_parts
 
@@ -88,6 +87,8 @@ def fate_of(code: WordIndex, definition: Definition) -> Fate:
 def _fate(code: WordIndex, definition: Definition) -> Fate:
     places = [definition]
     while not _again(code, place := places[-1], code.tip):
+        from stilltrue.codebase.tracking.follow import follow
+
         steps = code.changes(place.path, place.step)
         likely = {
             step

@@ -3,18 +3,19 @@
 import time
 from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.history.moves import last_place, whereabouts
 from stilltrue.codebase.history.reads import as_within
 from stilltrue.codebase.history.word_index import WordIndex, stems_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.arrivals import Arrivals
-from stilltrue.codebase.tracking.follow_repos import Loss, RepoMove, find_move, grep_holders
 from stilltrue.errors import TextError
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, fate_of
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.tracking.follow_repos import RepoMove
 
 
 class NewHome(NamedTuple):
@@ -73,7 +74,10 @@ def follow_word(
 
 def _move(
     code: WordIndex, known: dict[Repo, WordIndex], word: str, path: str, step: int, symbol: Symbol | None
-) -> RepoMove | None:
+) -> "RepoMove | None":
+    from stilltrue.codebase.tracking.arrivals import Arrivals
+    from stilltrue.codebase.tracking.follow_repos import Loss, find_move, grep_holders
+
     def holders(arrivals: Arrivals, word: str) -> Iterable[str]:
         if code.is_diff or arrivals.repo not in known:
             return grep_holders(arrivals, word)

@@ -10,20 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from stilltrue.codebase.symbols.damage.headings import Name, is_function, is_type, names_in
 from stilltrue.codebase.symbols.damage.layout import CodeBlock, Layout
-from stilltrue.codebase.symbols.outline import Site
+from stilltrue.codebase.symbols.outline import Item, Site
 from stilltrue.codebase.symbols.symbol import Symbol
-
-
-class Item(NamedTuple):
-    """A stretch of a file that was parsed alone."""
-
-    root: Node
-    start: int
-    end: int
 
 
 class Catch(NamedTuple):

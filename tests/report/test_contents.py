@@ -53,6 +53,11 @@ def test_the_trend_counts_marks_and_not_words_in_a_vault_inside_a_repo(tmp_path,
     ]
 
 
+def test_the_trend_has_its_projects_in_an_order_that_no_hash_decides(world):
+    world.vault.commit({f"{name}/x.md": note(status="stale") for name in "abcdefgh"}, day="2025-01-01")
+    assert "".join(data_of(write(world), "summary")["trend"][0]["stale"]) == "abcdefgh"
+
+
 def test_a_doubt_enters_the_trend_with_its_commit(world):
     trend = data_of(write(build(world)), "summary")["trend"]
     assert len(trend) <= 33 and trend[0]["day"] == "2025-01-02"

@@ -34,8 +34,8 @@ def read_trend(vault: Vault, standings: Standings, doubted_since: dict[str, str]
     since = {composed(path): day for path, day in doubted_since.items()}
     points = []
     for day, paths in _stale_in_the_past(vault):
-        stale = Counter(projects.get(path) or standings.groups.around(path) for path in paths)
-        doubted = Counter(projects[path] for path in since.keys() - paths if since[path] <= day)
+        stale = Counter(projects.get(path) or standings.groups.around(path) for path in sorted(paths))
+        doubted = Counter(projects[path] for path in sorted(since.keys() - paths) if since[path] <= day)
         points.append(Point(day, stale, doubted))
     now = (Counter(each.project for each in standings.notes if each.state == s) for s in (STALE, DOUBTED))
     return [*points, Point(vault.today.isoformat(), *now)]

@@ -10,11 +10,13 @@ import pytest
 from stilltrue.cache import Cache
 from stilltrue.patterns import may_match
 from stilltrue.prose import cues
+from stilltrue.prose.citations import citable_text
 from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
 from stilltrue.prose.decisions import decides
 from stilltrue.prose.doubt import PATH_GONE, Doubt
-from stilltrue.prose.fix_limits import barring_cue, plan_cue
+from stilltrue.prose.fix_limits import barring_cue
 from stilltrue.prose.harmless import why_harmless
+from stilltrue.prose.note_fixes import plan_cue, signs_of_work
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.text.mentions import read_mentions
@@ -68,7 +70,7 @@ def read_fix(example, vault):
     _, mention, mentions = mentioned(text, "drain_all")
     mention = next((each for each in mentions if each.file), mention)
     note = parse_note(path, text.encode())
-    return barring_cue(note, mention), plan_cue(note, vault)
+    return barring_cue(note, mention), plan_cue(note, vault), signs_of_work(citable_text(note))
 
 
 READERS = {

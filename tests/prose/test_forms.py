@@ -67,7 +67,6 @@ FIXED = [
     *(
         (text, "client", "link")
         for text in (
-            "```\nshop/\n└── net/\n    ├── client.py  # sockets\n    └── keys.py\n```",
             "```text\nmy-project/\n|-- shop\n|   `-- net\n|       `-- client.py\n```",
             "```\nshop/\n  net/   - the wire\n    keys.py, client.py\n```",
             "```\nacme/code/\n└── shop/net/\n    └── client.py\n```",
@@ -82,6 +81,7 @@ FIXED = [
             f"See [it]({FORGE}/blob/refs/heads/main/shop/net/client.py).",
         )
     ),
+    ("```\nshop/\n└── net/\n    ├── client.py  # sockets\n    └── keys.py\n```", "client.py", "link.py  "),
     ("It keeps `~/.shop/state.json`.", ".shop/", ".local/shop/"),
     (f"See [`send_mail`]({FORGE}/blob/main/shop/mail.py#L1).", "L1", "L7"),
 ]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from stilltrue.masking import masked
 from stilltrue.progress import Progress
 from stilltrue.prose.explain import ExplainedMention, explain_notes
-from stilltrue.prose.fix_limits import plan_cue
+from stilltrue.prose.note_fixes import plan_cue
 from stilltrue.prose.text.records import note_kind
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault

@@ -16,10 +16,10 @@ from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import MOVED, Doubt
 from stilltrue.prose.edited_notes import EditedNotes
 from stilltrue.prose.engine import WHOLE_NOTE, run_on_each
-from stilltrue.prose.fix_limits import without_fixes_to_plans
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
+from stilltrue.prose.note_fixes import with_fitting_fixes
 from stilltrue.prose.rulings import Ruling, standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
 from stilltrue.prose.text.mentions import Mention
@@ -75,7 +75,7 @@ def audit_notes(
         rows, mentions, is_about_code, unchecked, undated, silenced, moves = answers[note.path]
         if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
-        doubts = model.added_to(note, without_fixes_to_plans(note, vault, [*map(Doubt.from_row, rows)]))
+        doubts = model.added_to(note, with_fitting_fixes(note, vault, [*map(Doubt.from_row, rows)]))
         unchecked = unchecked or max(map(unseen.why_unknown, doubts), default="")
         doubts = [each for each in doubts if not unseen.why_unknown(each)]
         excused = frozenset([*silenced, *(each.id for each in doubts if why_harmless(note, each))])

@@ -5,7 +5,7 @@ import re
 from stilltrue.paths import folded
 from stilltrue.prose.cues.records import DECISION_PATH
 from stilltrue.prose.cues.sections import BACKGROUND_HEADING, DECISION_HEADING
-from stilltrue.prose.doubt import Doubt
+from stilltrue.prose.doubt import LINE_DRIFT, PATH_MOVED, RENAMED, Doubt
 from stilltrue.vault.body import headings
 from stilltrue.vault.note import Note
 
@@ -41,7 +41,14 @@ def without_decided_fixes(note: Note, doubts: list[Doubt]) -> list[Doubt]:
     """
     return [
         each._replace(fix=None, supersede=True)
-        if not (each.fix and each.fix.certain) and decides(note, each.line)
+        if not _only_moves(each) and decides(note, each.line)
         else each
         for each in doubts
     ]
+
+
+def _only_moves(doubt: Doubt) -> bool:
+    """Whether its fix gives the same thing its new path, name or line, and changes nothing else."""
+    if not doubt.fix or doubt.kind not in (PATH_MOVED, RENAMED, LINE_DRIFT):
+        return False
+    return doubt.kind != RENAMED or [edit.old for edit in doubt.fix.edits] == [doubt.text]

@@ -24,9 +24,9 @@ from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.engine import run_rules, words_for
-from stilltrue.prose.fix_limits import without_fixes_to_plans
 from stilltrue.prose.harmless import weakened
 from stilltrue.prose.mention_index import MentionTarget
+from stilltrue.prose.note_fixes import with_fitting_fixes
 from stilltrue.prose.rules.rule import words_in_any_spelling
 from stilltrue.prose.rulings import standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
@@ -99,7 +99,7 @@ def _effects(
     rulings, unknown = run_rules(context, context.affected)
     if unknown:
         report(Problem(note.path, 1, f"it cannot be judged in full: {unknown}"))
-    doubts = without_decided_fixes(note, without_fixes_to_plans(note, vault, standing_doubts(rulings)))
+    doubts = without_decided_fixes(note, with_fitting_fixes(note, vault, standing_doubts(rulings)))
     keys = all_dismissals(note, vault) if doubts else ()
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:

@@ -59,6 +59,10 @@ class Doubt(NamedTuple):
         """A key that the doubts of one sentence share, though a long one is cut differently for each."""
         return (self.line, "") if "…" in self.sentence else (0, self.sentence)
 
+    def as_likely(self) -> "Doubt":
+        """The same doubt, with a fix that is not certain."""
+        return self._replace(fix=self.fix and self.fix._replace(certain=False), replacement=None)
+
     def shifted(self, offset: int, lines: int) -> "Doubt":
         """The same doubt after that many characters and lines were added above it."""
         return self._replace(

@@ -132,7 +132,7 @@ def _ruling(note: Note, rule: Rule, objection: Objection, repo: str, commit: Com
         objection = objection._replace(now=said, state=MASK, replacement=None, rewrites=())
     is_verbatim = note.text[mention.start : mention.end] == mention.text
     replacement = objection.replacement if is_verbatim else None
-    rewrites = [(mention.start, mention.end, replacement)] if replacement else objection.rewrites
+    rewrites = objection._replace(replacement=replacement).all_rewrites
     kind, form = objection.kind or rule.kind, objection.form or mention.style
     form = "plain" if form == "diagram" else form  # a label is plain words, and is read as those are
     doubt = Doubt(

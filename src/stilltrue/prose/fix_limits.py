@@ -8,24 +8,20 @@ from stilltrue.codebase.history.words import lines_with
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import fixes as cues
-from stilltrue.prose.cues.cue import Cue
-from stilltrue.prose.cues.records import LIVING_TYPE
+from stilltrue.prose.cues.cue import Cue, first_found
 from stilltrue.prose.decisions import decides, is_decision
 from stilltrue.prose.doubt import GONE, PATH_MOVED, RENAMED, Doubt
 from stilltrue.prose.fixes import Fix
+from stilltrue.prose.note_fixes import is_lasting
 from stilltrue.prose.text.claims import line_around
-from stilltrue.prose.text.headings import all_headings, headings_above
+from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.opening import opening_lines
-from stilltrue.prose.text.records import is_undeclared
-from stilltrue.prose.text.spans import name_parts
-from stilltrue.vault.documents import is_instruction
+from stilltrue.prose.text.spans import name_parts, without_code
 from stilltrue.vault.markdown.blocks import Stretch, fences, stretch_around
 from stilltrue.vault.note import Note
-from stilltrue.vault.vault import Vault
 
 _REACH, _REACH_OF_A_LABEL = 400, 2000
-_CODE = regex(r"`[^`]*`|\]\([^)]*\)")
 # A short line of its own, and then nothing but list items up to the place.
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
 _AS_AN_EXAMPLE = regex(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
@@ -36,7 +32,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
     A decision's background tells how things were, so there only a path is followed. That is never certain,
-    and nor is the fix of an example, of plain words, or of a doubt whose proof is weak.
+    and nor is a fix in a drawing, in an example, in plain words, or of a doubt whose proof is weak.
     """
     if not (fix := doubt.fix):
         return doubt
@@ -50,11 +46,13 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     ):
         return doubt._replace(fix=None, replacement=None)
     start = _start_of_reach(note, mention)
-    is_example = mention.style in ("example", "fenced path", "plain") or _AS_AN_EXAMPLE.search(
-        note.text, start, mention.start
+    is_example = (
+        mention.style in ("example", "fenced path", "plain")
+        or (mention.is_loose and fence_around(note, mention.start))
+        or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
     )
     if is_background or is_example or is_weak or _is_in_a_fence_too(note, doubt):
-        return doubt._replace(fix=fix._replace(certain=False), replacement=None)
+        return doubt.as_likely()
     return doubt
 
 
@@ -82,47 +80,13 @@ def barring_cue(note: Note, mention: Mention) -> Cue | None:
         cues.GENERATED: opening,
         cues.KEPT_AS_WRITTEN: opening,
         cues.PAST_SECTION: [] if is_decision(note) else labels,
-        cues.PLAN_SECTION: [] if _is_lasting(note) else labels,
+        cues.PLAN_SECTION: [] if is_lasting(note) else labels,
         cues.BEFORE_THE_CHANGE: labels if mention.ranges else [],
         cues.WORK_DONE: [words],
         cues.PAST_TENSE: [words],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }
-    return _first_found(tried)
-
-
-def without_fixes_to_plans(note: Note, vault: Vault, doubts: list[Doubt]) -> list[Doubt]:
-    """Take the fixes from the doubts of a note that may be a plan, as they would rewrite what was meant."""
-    if any(each.fix for each in doubts) and plan_cue(note, vault):
-        return [each._replace(fix=None, replacement=None) for each in doubts]
-    return doubts
-
-
-def plan_cue(note: Note, vault: Vault) -> Cue | None:
-    """The cue by which the whole note may be a plan or tell of past work, if nobody has said what it is."""
-    if _is_lasting(note) or not is_undeclared(note, vault):
-        return None
-    opening, path = opening_lines(note), note.path.rpartition(".")[0]
-    title = [each for each in opening[:1] if each[:2] == "# "]
-    tried = {
-        cues.NAMED_FOR_PAST_WORK: [*path.split("/")[-2:], *title],
-        cues.NAMED_FOR_A_PLAN: [path, *title],
-        cues.PLAN_SECTION: [note.name, *title],
-        cues.OF_ONE_DAY: opening,
-    }
-    parts = {
-        found[0].lower() for found in map(cues.PART_OF_A_PLAN.pattern.search, all_headings(note)) if found
-    }
-    return _first_found(tried) or (cues.PART_OF_A_PLAN if len(parts) > 1 else None)
-
-
-def _is_lasting(note: Note) -> bool:
-    """Whether the note holds whatever it is called, and whenever it was written."""
-    return bool(LIVING_TYPE.pattern.fullmatch(note.type)) or is_decision(note) or is_instruction(note.path)
-
-
-def _first_found(tried: dict[Cue, list[str]]) -> Cue | None:
-    return next((cue for cue, texts in tried.items() if any(map(cue.pattern.search, texts))), None)
+    return first_found(tried)
 
 
 def _plain_words(note: Note, mention: Mention) -> str:
@@ -130,12 +94,12 @@ def _plain_words(note: Note, mention: Mention) -> str:
     start, end = mention.sentence
     if (fence := fence_around(note, mention.start)) and start >= fence[0]:
         start, end = mention.passage[0], fence[0]
-    return _CODE.sub("x", note.text[max(start, end - _REACH_OF_A_LABEL) : end])
+    return without_code(note.text[max(start, end - _REACH_OF_A_LABEL) : end])
 
 
 def _labels(note: Note, mention: Mention) -> Iterator[str]:
     """The headings above the mention, and the line such as "Files changed:" that opens its list or fence."""
-    yield from (_CODE.sub("x", each) for each in headings_above(note, mention.start))
+    yield from (without_code(each) for each in headings_above(note, mention.start))
     fence = fence_around(note, mention.start)
     end = line_around(note.text, fence[0] if fence else mention.passage[0])[0]
     if label := _LABEL.search(note.text, max(0, end - _REACH_OF_A_LABEL), end):

@@ -1,6 +1,6 @@
 """A fix is certain only where the sentence can be read in no other way."""
 
-from tests.prose.story import doubts, tell
+from tests.prose.story import doubts, mended, tell
 
 
 def body(name, count=20):
@@ -9,9 +9,9 @@ def body(name, count=20):
 
 def certainty(world, before, passages, after):
     """For each passage, whether each of its doubts has a certain fix, or None if it has no fix."""
-    text = "\n\n".join(["---\nrepo: code\n---", *passages, ""])
+    text = "\n\n".join(["---\nrepo: code\nrecord: false\n---", *passages, ""])
     tell(world, before, text, after)
-    owners = [""] * 5 + [each for each in passages for _ in range(each.count("\n") + 2)]
+    owners = [""] * 6 + [each for each in passages for _ in range(each.count("\n") + 2)]
     return {owners[each["line"]]: each["fix"] and each["fix"]["certain"] for each in doubts(world)}
 
 
@@ -42,10 +42,11 @@ def test_a_moved_path_is_certain_only_if_the_rest_of_the_sentence_moves_with_it(
         "The scopes are listed in `src/scopes.py`.": False,
         "`src/scopes.py` holds the scopes.": False,
         "The loop is in `crates/agent/turns.py`.": True,
-        "```sh\npytest tests/slow/test_login.py --verbose\n```": True,
+        "```sh\npytest tests/slow/test_login.py --verbose\n```": False,
+        "```sh\n$ pytest tests/slow/test_login.py  # all of it\n```": True,
         "```sh\npytest tests/slow/test_login.py --slow\n```": None,
         "```sh\npytest -m slow tests/slow/test_login.py\n```": None,
-        "## `agent`\n\nSee `turns.py`.": True,
+        "## `agent`\n\nSee `turns.py`.": False,
         "## `shell`\n\nSee `turns.py`.": None,
     }
     assert certainty(world, before | {"crates/shell/run.py": body("run")}, expected, after) == expected
@@ -72,3 +73,58 @@ def test_a_name_that_was_renamed_and_then_shelved_is_gone(world):
     assert doubts(world)[0]["replacement"] == "skill_kinds"
     world.code.commit({"src/tools.py": None, "src/tools_legacy.py": renamed}, day="2025-03-01")
     assert [(each["kind"], each["fix"]) for each in doubts(world)] == [("gone", None)]
+
+
+def fixes_of(world, notes):
+    """For each note, whether its fixes for a moved `src/queue.py` are certain, or None if there are none."""
+    before = {"src/queue.py": body("queue"), "src/log.py": "def write_row(): ...\n"}
+    world.code.commit(before, day="2025-01-01")
+    world.vault.commit(notes, day="2025-01-10")
+    after = {"src/queue.py": None, "src/jobs/queue.py": body("queue"), "src/log.py": "X = 1\n"}
+    world.code.commit(after, day="2025-02-01")
+    return {
+        note["path"]: [each["fix"] and each["fix"]["certain"] for each in note["doubts"]]
+        for note in world.json("audit")["notes"]
+    }
+
+
+def test_signs_of_work_anywhere_in_an_unknown_note_leave_a_fix_likely(world):
+    said, head = "## Queue\n\nSee `src/queue.py`.\n\n", "---\nrepo: code\n---\n"
+    notes = {
+        "Plain.md": f"{head}{said}## Workers\n\n```\n- [ ] 2025-01-02, phase 1\n```\n",
+        "One sign.md": f"{head}{said}## Workers\n\n- [ ] More of them.\n",
+        "Three signs.md": f"{head}{said}## Workers\n\n- [ ] More in phase 2 (#41).\n",
+        "Korean.md": f"{head}{said}## 작업자\n",
+        "README.md": f"{head}{said}## Workers\n\n- [ ] More in phase 2 (#41).\n",
+        "Same section.md": f"---\nrepo: code\nrecord: false\n---\n{said}- [ ] More workers.\n",
+        "Half false.md": f"{head}See `src/queue.py`, and call `write_row`. Then see `src/queue.py`.\n",
+    }
+    assert fixes_of(world, notes) == {
+        "Plain.md": [True],
+        "One sign.md": [False],
+        "Three signs.md": [None],
+        "Korean.md": [False],
+        "README.md": [True],
+        "Same section.md": [False],
+        "Half false.md": [False, None, True],
+    }
+
+
+def test_the_words_of_a_link_change_with_its_address(world):
+    address = "https://github.com/acme/code/tree/main/packages/app"
+    before = {"packages/app/examples/sampling/run.py": body("run"), "packages/app/net.py": body("net")}
+    after = dict.fromkeys(before) | {
+        "packages/app/examples/more/sampling/run.py": body("run"),
+        "packages/app/link.py": body("net"),
+    }
+    text = f"[examples/sampling/]({address}/examples/sampling) has it.\n\n[net.py]({address}/net.py) too.\n"
+    tell(world, before, f"---\nrepo: code\n---\n{text}", after)
+    assert mended(world).endswith(text.replace("examples/", "examples/more/").replace("net.py", "link.py"))
+
+
+def test_a_name_that_changed_its_file_too_is_only_likely(world):
+    code = "def list_kinds(store):\n" + "".join(f"    store.gather({at}, 'kinds')\n" for at in range(9))
+    renamed, text = code.replace("list_kinds", "all_kinds"), "---\nrepo: code\n---\nCall `list_kinds`.\n"
+    tell(world, {"src/tools.py": body("tool") + code}, text, {"src/tools.py": body("tool") + renamed})
+    world.code.commit({"src/tools.py": body("tool"), "src/kinds.py": renamed}, day="2025-03-01")
+    assert [(each["kind"], each["fix"]["certain"]) for each in doubts(world)] == [("renamed", False)]

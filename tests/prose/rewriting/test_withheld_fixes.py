@@ -4,6 +4,7 @@ from stilltrue.prose.rewriting.members import member_rewrites
 from tests.prose.story import doubts, mended, tell
 
 HEAD = "---\nrepo: code\n---\n"
+LIVING = "---\nrepo: code\nrecord: false\n---\n"
 
 
 def module(name):
@@ -14,8 +15,8 @@ def module(name):
 
 def grades(world, before, passages, after):
     """For each passage, whether its fix is "certain", "likely" or None. Each must have a doubt."""
-    tell(world, before, HEAD + "".join(f"## Part\n\n{each}\n\n" for each in passages), after)
-    by_line = [""] * 4 + [each for each in passages for _ in range(each.count("\n") + 4)]
+    tell(world, before, LIVING + "".join(f"## Part\n\n{each}\n\n" for each in passages), after)
+    by_line = [""] * 5 + [each for each in passages for _ in range(each.count("\n") + 4)]
     fixes = {by_line[doubt["line"]]: doubt["fix"] for doubt in doubts(world)}
     return {text: fix and ("certain" if fix["certain"] else "likely") for text, fix in fixes.items()}
 
@@ -157,7 +158,7 @@ def test_a_folder_in_a_listing_must_keep_the_entries_that_it_shows(world):
     after = dict.fromkeys(before) | {path.replace("src", "core"): code for path, code in before.items()}
     after["cli/main.py"] = after.pop("core/main.py")
     tree = "```\nsrc/\n├── a.py\n└── {}.py\n```"
-    expected = {tree.format("b"): "certain", tree.format("main"): None}
+    expected = {tree.format("b"): "likely", tree.format("main"): None}
     assert grades(world, before, expected, after) == expected
 
 
@@ -214,7 +215,7 @@ def test_a_path_is_not_fixed_beside_one_that_would_stay_behind(world):
     before = {path: module(path.split("/")[1][:-3]) for path in moves}
     after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
     expected = {
-        "Run `python src/queue.py src/worker.py`.": "certain",
+        "Run `python src/queue.py src/worker.py`.": "likely",
         "```sh\npython src/queue.py jobs/list.py\n```": None,
         "Give a module, e.g. `src/queue.py`.": "likely",
     }

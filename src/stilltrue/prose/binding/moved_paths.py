@@ -10,9 +10,11 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import is_code
 from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.tracking.evidence import telling_lines
+from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import definitions, fate_of
+from stilltrue.prose.binding.excerpts import likely_files
 from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.fit import lost_words
@@ -53,7 +55,40 @@ def is_shelved(old: str, new: str) -> bool:
     return any(each.search(new) and not each.search(old) for each in (_SHELVED, _LEFT_OVER))
 
 
-def may_mean_another(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
+def may_mean_other_file(
+    context: NoteContext, located: Located, mention: Mention, new: str, step: int
+) -> bool:
+    """Whether the sentence may be about some other file than the one that moved there at that step."""
+    code, [old], _ = located
+    text = context.note.text
+    # A string in a fence may be a copy of code that has not followed the move.
+    is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
+    return (
+        (is_string and file_name(new) != file_name(old))
+        or _is_one_part(old, new)
+        or _has_option_for_old_folder(text, mention, old, new)
+        or not has_what_is_named(context, located, mention, new)
+        or _is_emptied(located, new)
+        or _is_still_quoted(context, code, mention)
+        or _is_still_spelled(code, old, new)
+        or _was_split(code, old, new, step)
+        or _has_had_a_namesake(context, located, mention, new)
+    )
+
+
+def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
+    """Whether it is in a fence, and a file that the fence may quote has the old path today."""
+    if mention.style != "fenced path":
+        return False
+    fences = (
+        each for each in context.mentions if each.form == "fence" and each.start < mention.start < each.end
+    )
+    files = (path for fence in fences for path in likely_files(context, code, fence.words, code.tip))
+    old = re.compile(rf"(?<![\w/.-]){re.escape(mention.file)}")
+    return any(old.search(code.text(path, code.tip)) for path in files)
+
+
+def _has_had_a_namesake(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
     """Whether a bare name has had a namesake, or stands under the heading of a folder that it was not in."""
     code, [old], since = located
     if "/" in mention.file.rstrip("/") or "/" not in old:
@@ -71,13 +106,13 @@ def may_mean_another(context: NoteContext, located: Located, mention: Mention, n
     )
 
 
-def has_option_for_old_folder(text: str, mention: Mention, old: str, new: str) -> bool:
+def _has_option_for_old_folder(text: str, mention: Mention, old: str, new: str) -> bool:
     """Whether the command has an option, such as `--integration`, named for a folder that the file left."""
     left = {*old.split("/")[:-1]} - {*new.split("/")}
     return not left.isdisjoint(_OPTION.findall(text, *mention.sentence))
 
 
-def is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
+def _is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
     """Whether a file got another name, and today's source has the old one, as for a copy that it installs."""
     was = PurePosixPath(old)
     if was.name == PurePosixPath(new).name or not was.suffix or was.stem in _OPENS_A_FOLDER:
@@ -88,7 +123,7 @@ def is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
     )
 
 
-def was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
+def _was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
     """Whether two files came that are named after it, as `direct_client` and `proxy_client`."""
     was, folder = PurePosixPath(old), PurePosixPath(new).parent
     came = (
@@ -101,17 +136,31 @@ def was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
 def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
     """Whether the words can mean nothing but the repo's own file or folder.
 
-    A file of data is as often the reader's, and a command may be run in the package that got the file.
+    A file of data is as often the reader's. A command may be run in the package that got the file, and its
+    other words may belong to the old place. A name alone cannot say that its file has changed its folder.
     """
-    is_data = PurePosixPath(old).suffix not in ("", ".md", ".sh") and not is_code_file(old)
-    before = note.text[line_around(note.text, mention.start)[0] : mention.start]
-    is_in_code = before.count("`") % 2 or fence_around(note, mention.start)
-    is_argument = is_in_code and mention.style != "tree" and not before.endswith("`")
+    was, now = PurePosixPath(old), PurePosixPath(new)
+    if was.suffix != now.suffix or mention.style == "tree":
+        return False
+    if mention.form == "link":
+        return True
+    is_data = was.suffix not in ("", ".md", ".sh") and not is_code_file(old)
+    is_bare = "/" not in mention.file.strip("/") and "/" in old and was.parent != now.parent
     is_deeper = new.count("/") > old.count("/") and new.partition("/")[0] != old.partition("/")[0]
-    return mention.form == "link" or not (is_data or (is_argument and is_deeper))
+    words = _code_around(note, mention).split()
+    return not (is_data or is_bare or len(words) > 2 or (len(words) == 2 and is_deeper))
 
 
-def is_one_part(old: str, new: str) -> bool:
+def _code_around(note: Note, mention: Mention) -> str:
+    """The span that the path is in, or its line of a code block without prompt and comment."""
+    start, end = line_around(note.text, mention.start)
+    before, after = note.text[start : mention.start], note.text[mention.start : end]
+    if fence_around(note, mention.start):
+        return before.lstrip("> \t$") + after.partition(" #")[0]
+    return before.rpartition("`")[2] + after.partition("`")[0] if before.count("`") % 2 else ""
+
+
+def _is_one_part(old: str, new: str) -> bool:
     """Whether the file became a folder, of which the new path is just some file."""
     was, now = PurePosixPath(old), PurePosixPath(new)
     is_inside = bool(was.suffix) and now.is_relative_to(was.with_suffix(""))
@@ -132,7 +181,7 @@ def keeps_its_content(text: str, located: Located, mention: Mention, new: str) -
     return len(had & has) >= least * len(had)
 
 
-def is_emptied(located: Located, new: str) -> bool:
+def _is_emptied(located: Located, new: str) -> bool:
     """Whether the file has lost so much that the sentence is likelier about where that went."""
     if located.code.is_folder(located.paths[0]):
         return False

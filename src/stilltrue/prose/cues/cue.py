@@ -51,3 +51,8 @@ class Cue:
 
     def __repr__(self) -> str:
         return f"<cue {self.name}>"
+
+
+def first_found(tried: dict[Cue, list[str]]) -> Cue | None:
+    """The first cue that is in one of its texts."""
+    return next((cue for cue, texts in tried.items() if any(map(cue.pattern.search, texts))), None)

@@ -180,3 +180,62 @@ MAKES_THE_FILE = Cue(
     verb="create, add, rename, move, delete, port",
     examples=["a.md\nRun `{command} src/drain_all.py`.", "a.md\n{verb} `src/drain_all.py`."],
 )
+
+# Living notes have each of these too, so one of them only keeps a fix from being certain.
+HAS_A_DAY = Cue(
+    "has-a-day",
+    "it gives a day, and has other signs of a plan or a report",
+    _DAY,
+    examples=["a.md\nCall `drain_all`.\n\nThat is so on 2025-01-02."],
+    counterexamples=["a.md\nCall `drain_all` with `2025-01-02`."],
+)
+TRACKS_PROGRESS = Cue(
+    "tracks-progress",
+    "it ticks things off, and has other signs of a plan or a report",
+    r"(?m)^[^\w\n]*\[[ x]\] |[✅❌⏳🚧]",
+    examples=["a.md\n- [ ] Call `drain_all`.", "a.md\nCall `drain_all`. 🚧"],
+)
+HAS_A_STATUS = Cue(
+    "has-a-status",
+    "it gives a status, and has other signs of a plan or a report",
+    r"(?m)^[^\w\n]*status[*_]*:",
+    examples=["a.md\nCall `drain_all`.\n\n**Status**: fine"],
+)
+NUMBERS_A_STAGE = Cue(
+    "numbers-a-stage",
+    "it numbers a stage of some work, and has other signs of a plan or a report",
+    r"\b{stage} (?:\d|[A-Z]\b)",
+    stage="phase, milestone, sprint, wave",
+    examples=["a.md\nCall `drain_all` from {stage} 2 on."],
+)
+NUMBERS_A_TICKET = Cue(
+    "numbers-a-ticket",
+    "it names an issue or a pull request, and has other signs of a plan or a report",
+    r"(?<![\w&/])#\d{1,5}\b|\bPR[ -]?\d",
+    examples=["a.md\nCall `drain_all` (#12).", "a.md\nCall `drain_all`, as PR 12 does."],
+)
+HEADED_AS_WORK = Cue(
+    "headed-as-work",
+    "a heading is one of a plan or a report, and it has other signs of one",
+    r"(?m)^#+ .*\b{part}s?\b",
+    part="plan, proposal, proposed, goal, finding, status, todo, roadmap, problem, motivation, scope, risk, "
+    "next step, future, summary, change, migration, implementation, review, fix, fixes, fixed, gap, "
+    "open question",
+    examples=["a.md\nCall `drain_all`.\n\n## The {part}"],
+)
+HEADED_IN_OTHER_LETTERS = Cue(
+    "headed-in-other-letters",
+    "its sections are named in a script that the cues do not read, and it has other signs of a plan",
+    r"(?m)^##+ .*[^\W\x00-\u024f]",
+    examples=["a.md\nCall `drain_all`.\n\n## 修复"],
+    counterexamples=["a.md\nCall `drain_all`.\n\n## Café 🎉"],
+)
+SIGNS_OF_WORK = (
+    HAS_A_DAY,
+    TRACKS_PROGRESS,
+    HAS_A_STATUS,
+    NUMBERS_A_STAGE,
+    NUMBERS_A_TICKET,
+    HEADED_AS_WORK,
+    HEADED_IN_OTHER_LETTERS,
+)

@@ -240,10 +240,11 @@ def _took_its_file(code: WordIndex, word: str, now: Definition) -> bool:
     return not files or any(path and PurePosixPath(path).stem == now.symbol.parts[-1] for path in moved)
 
 
-def _left_its_file_behind(code: WordIndex, was: Definition, now: Definition) -> bool:
-    """Whether the file that is named after the old name stays, so that the name may still mean that part."""
-    stem, name = (each.replace("_", "").lower() for each in (PurePosixPath(was.path).stem, was.symbol.word))
-    return stem == name and now.path != was.path and code.source(was.path, code.tip) is not None
+def _kept_its_file(code: WordIndex, was: Definition, now: Definition) -> bool:
+    """Whether the renamed symbol is in its old file, wherever that is. In another it may have another job."""
+    if code.has(was.path, code.tip):
+        return now.path == was.path
+    return now.path in (was.path, whereabouts(code, was.path, was.step)[1])
 
 
 def _objection(
@@ -270,7 +271,7 @@ def _objection(
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
     is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
-    is_enough = is_enough and fate and not _left_its_file_behind(code, fate.places[0], now)
+    is_enough = is_enough and fate and _kept_its_file(code, fate.places[0], now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)

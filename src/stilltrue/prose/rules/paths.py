@@ -1,11 +1,9 @@
 """`path_gone` and `path_moved`: a file or folder that was tracked, and is not there now."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from stilltrue.codebase.history.likely_moves import likely_place
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.roles import is_code_file
@@ -13,34 +11,17 @@ from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
-from stilltrue.prose.binding.excerpts import likely_files
-from stilltrue.prose.binding.moved_paths import (
-    TOOL_FOLDER,
-    has_option_for_old_folder,
-    has_what_is_named,
-    holds_the_names,
-    is_emptied,
-    is_one_part,
-    is_plainly_meant,
-    is_still_spelled,
-    keeps_its_content,
-    may_mean_another,
-    was_split,
-)
+from stilltrue.prose.binding.moved_paths import TOOL_FOLDER
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.fix_limits import fence_around
-from stilltrue.prose.fixes import Rewrite
-from stilltrue.prose.rewriting.markup import as_text
+from stilltrue.prose.rules.new_paths import likely_rewrites, paths_in_its_words, with_new_path
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention
-from stilltrue.prose.text.spans import is_path
 from stilltrue.vault.documents import is_readme_or_agent_file
 
 _LONGEST_PATHS = 90
 _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
-_GAP = regex(r" {2,}(?=\S)")
-_NEEDS_A_FILE = regex(r"(?i)\b(?:edit|update|modify|open|run|cat|python3?|node|bash|sh)\W{1,4}\Z")
 _SAMPLE_OR_COPY = regex(r"(?:.*?/)??(?P<folder>examples?|samples?|fixtures?|testdata|vendor|third[_-]party)/")
 _ONE_WORD = regex(r"[a-z]+(?:\.[a-z]+)+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
@@ -66,13 +47,14 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[O
         return []
     is_weak = may_be_the_readers(context, mention, located.paths[0])
     found = _with_its_link(context, code, _with_the_other_paths(context, found))
+    found = _with_its_words(context, found, located.paths[0])
     return [found._replace(is_weak=is_weak)]
 
 
 def _with_the_other_paths(context: NoteContext, found: Objection) -> Objection:
     """Take the fix back if another path of the same command has left its place and would stay as it is."""
     mention, text = found.mention, context.note.text
-    if not (found.replacement or found.rewrites) or mention.style == "tree" or mention.form == "link":
+    if not found.all_rewrites or mention.style == "tree" or mention.form == "link":
         return found
     start, end = line_around(text, mention.start)
     if not fence_around(context.note, mention.start):
@@ -80,10 +62,9 @@ def _with_the_other_paths(context: NoteContext, found: Objection) -> Objection:
     for other in context.all_mentions:
         if start <= other.start < end and "/" in other.file.strip("/") and other.file != mention.file:
             located = context.locate(other)
-            if located and not any(located.code.has(path, located.code.tip) for path in located.paths):
-                own = _path_gone(context, located, other)
-                if not own or not (own.replacement or own.rewrites):
-                    return found._replace(replacement=None, rewrites=())
+            is_gone = located and not any(located.code.has(path, located.code.tip) for path in located.paths)
+            if is_gone and not _has_a_fix(context, other):
+                return found._replace(replacement=None, rewrites=())
     return found
 
 
@@ -110,14 +91,39 @@ def _with_its_link(context: NoteContext, code: WordIndex, found: Objection) -> O
     if not link or file_name(link.file.rstrip("/")) != file_name(found.about):
         return found
     has_moved, leads_to = found.kind == PATH_MOVED, posixpath.normpath(f"{folder}/{link.file}")
-    if (has_moved and leads_to == found.file) or any(each.replacement for each in check(context, code, link)):
+    if (has_moved and leads_to == found.file) or _has_a_fix(context, link):
         return found
-    rewrites = ((label.start, label.end, found.replacement),) if found.replacement else found.rewrites
+    rewrites = found.all_rewrites
     is_dead = code.holds_vault and link.file.startswith(".") and not code.has(leads_to, code.tip)
     target = link.start, link.end, quote(posixpath.relpath(found.file, folder))
     return found._replace(
         replacement=None, rewrites=(*rewrites, target) if rewrites and is_dead and has_moved else ()
     )
+
+
+def _with_its_words(context: NoteContext, found: Objection, old: str) -> Objection:
+    """Where a link's words give the old path too, see that the fix of its address does not leave them so."""
+    link = found.mention
+    if link.form != "link" or not (rewrites := found.all_rewrites):
+        return found
+    repaired = [
+        label
+        for label in context.neighbours(link)
+        if label.form == "path" and label.end < link.start and file_name(label.file) == file_name(old)
+        if _has_a_fix(context, label)
+    ]
+    left = [
+        (start, end, new)
+        for start, end, new in paths_in_its_words(context.note.text, link, old, found.file)
+        if not any(label.start <= start < label.end for label in repaired)
+    ]
+    return found._replace(replacement=None, rewrites=(*left, *rewrites)) if left else found
+
+
+def _has_a_fix(context: NoteContext, mention: Mention) -> bool:
+    located = context.locate(mention)
+    found = located and _path_gone(context, located, mention)
+    return bool(found and found.all_rewrites)
 
 
 def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Objection | None:
@@ -136,66 +142,10 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
     written = mention.file.rstrip("/")
     if now is None or len(paths) > 1:
         said = f"`{paths[0]}` is gone" if len(paths) == 1 else f"no file is called `{written}` any more"
-        rewrites = _likely_rewrites(context, located, mention) if len(paths) == 1 else ()
+        rewrites = likely_rewrites(context, located, mention) if len(paths) == 1 else ()
         return Objection(mention, written, said, paths[0], step, rewrites=rewrites)
-    new = _respelled(context, code, mention, paths[0], now)
-    old = quote(written, safe="/()[]@+") if written not in mention.text else written
-    replacement = mention.text.replace(old, new, 1) if old in mention.text else None
-    if mention.form == "link":
-        path, after = re.split(r"(?=[?#]|$)", mention.text, maxsplit=1)
-        replacement = quote(new, safe="/()[]@+") + "/" * path.endswith("/") + after
-    elif mention.style == "tree":
-        replacement = _in_place_in_tree(mention, paths[0], now)
     found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
-    if not replacement or not has_what_is_named(context, located, mention, now):
-        return found
-    if is_one_part(paths[0], now) or is_emptied(located, now) or _is_still_quoted(context, code, mention):
-        return found
-    if is_still_spelled(code, paths[0], now) or was_split(code, paths[0], now, step):
-        return found
-    text = context.note.text
-    if may_mean_another(context, located, mention, now):
-        return found
-    if has_option_for_old_folder(text, mention, paths[0], now):
-        return found
-    # A string in a fence may be a copy of code that has not followed the move.
-    is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
-    if is_string and file_name(now) != file_name(paths[0]):
-        return found
-    is_same_type = posixpath.splitext(paths[0])[1] == posixpath.splitext(now)[1]
-    # A listing would show a file in another folder on a line of its own.
-    is_reshaped = mention.style == "tree" and replacement.count("/") != mention.text.count("/")
-    is_kept = keeps_its_content(text, located, mention, now)
-    if is_reshaped and now.startswith(f"{context.home.folder}/"):
-        return found  # the note went along, so it is the listing's root that has moved
-    is_plain = is_plainly_meant(context.note, mention, paths[0], now) and not (is_string or is_reshaped)
-    if is_same_type and is_kept and is_plain:
-        return found._replace(replacement=replacement)
-    if text[mention.start : mention.end] != mention.text or not (
-        is_kept or holds_the_names(context, code, mention, now)
-    ):
-        return found
-    return found._replace(rewrites=(_keeping_the_column(text, mention, replacement),))
-
-
-def _keeping_the_column(text: str, mention: Mention, new: str) -> Rewrite:
-    """Write the new path. In a listing, the remark to its right stays where it is if there is room."""
-    gap = _GAP.match(text, mention.end) if mention.style == "tree" else None
-    if not gap:
-        return mention.start, mention.end, new
-    return mention.start, gap.end(), f"{new}  ".ljust(gap.end() - mention.start)
-
-
-def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
-    """Whether it is in a fence, and a file that the fence may quote has the old path today."""
-    if mention.style != "fenced path":
-        return False
-    fences = (
-        each for each in context.mentions if each.form == "fence" and each.start < mention.start < each.end
-    )
-    files = (path for fence in fences for path in likely_files(context, code, fence.words, code.tip))
-    old = re.compile(rf"(?<![\w/.-]){re.escape(mention.file)}")
-    return any(old.search(code.text(path, code.tip)) for path in files)
+    return with_new_path(context, located, found)
 
 
 def _is_on_another_branch(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
@@ -216,40 +166,6 @@ def moved_to(old: str, new: str) -> str:
         for each in (before, after)
     )
     return "`{}` is now `{}`".format(*parts)
-
-
-def _likely_rewrites(context: NoteContext, located: Located, mention: Mention) -> tuple[Rewrite, ...]:
-    """Write the folder that a file became, or the file that has probably taken its place."""
-    code, [old], since = located
-    text, written = context.note.text, mention.file
-    if mention.style == "tree":
-        written = mention.text
-    # The words of a link would keep the old name.
-    if mention.form == "link" or (start := text.find(written, mention.start, mention.end)) < 0:
-        return ()
-    now = likely_place(code, old, since)
-    is_argument = " " in mention.text or (mention.style != "tree" and fence_around(context.note, start))
-    needs_a_file = mention.name or is_argument or _NEEDS_A_FILE.search(text, max(0, start - 40), start)
-    if (
-        not now
-        or (needs_a_file and code.is_folder(now))
-        or not has_what_is_named(context, located, mention, now)
-    ):
-        return ()
-    new = _respelled(context, code, mention, old, now) + "/" * code.is_folder(now)
-    if mention.style == "tree":
-        new = _in_place_in_tree(mention._replace(text=written.rstrip("/")), old, now) or ""
-        new += "/" * (bool(new) and code.is_folder(now))
-    is_there = f"{file_name(now)}/`" in text[slice(*mention.sentence)]
-    return as_text(text, [(start, start + len(written), new)]) if is_path(new) and not is_there else ()
-
-
-def _in_place_in_tree(entry: Mention, old: str, new: str) -> str | None:
-    """The entry for the new path, if that is still below the folder that the listing shows it in."""
-    folder = old.removesuffix(entry.text.rstrip("/"))
-    if folder == old or not new.startswith(folder):
-        return None
-    return new.removeprefix(folder) + "/" * entry.text.endswith("/")
 
 
 def _listing(context: NoteContext, entry: Mention) -> list[Mention]:
@@ -300,23 +216,3 @@ def _is_about_code(context: NoteContext, code: WordIndex, mention: Mention, path
     return is_code_file(path) and not path.endswith(
         (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
     )
-
-
-def _respelled(context: NoteContext, code: WordIndex, mention: Mention, old: str, new: str) -> str:
-    """The new path, starting where the written one did."""
-    written = mention.file.rstrip("/")
-    if (
-        written.startswith(("./", "../"))
-        and posixpath.normpath(f"{context.home.folder or '.'}/{written}") == old
-    ):
-        relative = posixpath.relpath(new, context.home.folder or ".")
-        return f"./{relative}" if mention.text.startswith("./") and relative[0] != "." else relative
-    if written.endswith(old):
-        return written.removesuffix(old) + new
-    short = new.removeprefix(old.removesuffix(written))
-    others = [
-        path
-        for path in code.paths_named(new)
-        if f"/{path}".endswith(f"/{short}") and code.has(path, code.tip)
-    ]
-    return short if others == [new] else new

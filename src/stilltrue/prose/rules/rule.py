@@ -28,6 +28,13 @@ class Objection(NamedTuple):
     form: str = ""  # the way of making the claim, where the mention's style does not tell it
     commit: Commit | None = None  # the one of a merged branch to name, where the step does not show it
 
+    @property
+    def all_rewrites(self) -> tuple[Rewrite, ...]:
+        """The edits of its fix, whether that is certain or likely."""
+        return (
+            ((self.mention.start, self.mention.end, self.replacement),) if self.replacement else self.rewrites
+        )
+
 
 class SymbolChange(NamedTuple):
     """A passage that names a symbol, with two versions of that symbol."""

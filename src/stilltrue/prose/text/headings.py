@@ -24,6 +24,11 @@ def headings_above(note: Note, offset: int) -> list[str]:
     ]
 
 
+def heading_starts(note: Note) -> list[int]:
+    """The offset at which each section starts."""
+    return _sections(note.text, note.block.body_start)[0]
+
+
 def all_headings(note: Note) -> list[str]:
     """The title of each section."""
     return [note.text[start:end] for (_, start, end), *_ in _sections(note.text, note.block.body_start)[1]]

@@ -80,6 +80,9 @@ def is_path(text: str) -> bool:
     return is_file_name(name) or ("/" in text and not text.startswith("/"))
 
 
+_CODE_OR_ADDRESS = regex(r"`[^`]*`|\]\([^)]*\)")
+
+
 def paths_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """The paths with a folder and a suffix that stand among other words."""
     return (each for each in matches_near(_SLASH, PATH_IN_TEXT, text, start, end) if is_path(each[0]))
@@ -130,3 +133,8 @@ def atoms(code: str, name: str) -> list[str]:
     own = name_parts(name)[-1:] if len(name) > 2 and name not in _EVERYWHERE else []
     braced = re.findall(r"\w{3,}", inside[1]) if (inside := re.search(r"\{([\w\s,?]*)\}", code)) else []
     return [*dict.fromkeys([*own, *filter(is_compound, _TOKEN.findall(code)), *braced])]
+
+
+def without_code(prose: str) -> str:
+    """The words of some prose, with an `x` for each code span and for the address of each link."""
+    return _CODE_OR_ADDRESS.sub("x", prose)

@@ -23,6 +23,7 @@ def test_a_line_number_is_moved_only_alone_and_in_an_account_of_today(world):
         "`drain_all` spans `src/jobs.py:1`-`8`.": None,
         "`drain_all` runs from `src/jobs.py:1` to 8.": None,
         "`drain_all` (`src/jobs.py:1`) ends at `:8`.": None,
+        "`drain_all` (src/jobs.py:1 for one, :4 for the other) waits.": None,
         "## Context and problem\n\n### Queue\n\n`drain_all` (`src/jobs.py:1`) never waits.": None,
     }
     assert certainty(world, {"src/jobs.py": code}, expected, {"src/jobs.py": body("top") + code}) == expected
@@ -128,3 +129,16 @@ def test_a_name_that_changed_its_file_too_is_only_likely(world):
     tell(world, {"src/tools.py": body("tool") + code}, text, {"src/tools.py": body("tool") + renamed})
     world.code.commit({"src/tools.py": body("tool"), "src/kinds.py": renamed}, day="2025-03-01")
     assert [(each["kind"], each["fix"]["certain"]) for each in doubts(world)] == [("renamed", False)]
+
+
+def test_a_file_that_may_have_another_job_now_is_only_likely(world):
+    moves = {
+        "conf/dev.yaml": "docker/dev.yaml",
+        "conf/app.yaml": "conf/main.yaml",
+        "src/bind.py": "kw/take.py",
+    }
+    before = {old: body(f"part{at}") for at, old in enumerate(moves)}
+    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    after["kw/take.py"] = body("part2", 14) + body("other", 3)
+    expected = {"See `conf/dev.yaml`.": False, "See `conf/app.yaml`.": True, "See `src/bind.py`.": False}
+    assert certainty(world, before, expected, after) == expected

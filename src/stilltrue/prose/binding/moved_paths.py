@@ -40,6 +40,7 @@ _SET_APART = regex(
 )
 # A tool's folder, such as `.claude/`, is in the reader's project as well as in this one.
 TOOL_FOLDER = regex(r"\.(?!github/)[\w-]+(?:/|$)")
+SETTINGS_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
 _OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
 
 
@@ -136,16 +137,18 @@ def _was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
 def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
     """Whether the words can mean nothing but the repo's own file or folder.
 
-    A file of data is as often the reader's. A command may be run in the package that got the file, and its
-    other words may belong to the old place. A name alone cannot say that its file has changed its folder.
+    A file of data or settings is as often the reader's. A command may be run in the package that got the
+    file, and its other words may belong to the old place. A name alone cannot show another folder.
     """
     was, now = PurePosixPath(old), PurePosixPath(new)
     if was.suffix != now.suffix or mention.style == "tree":
         return False
     if mention.form == "link":
         return True
-    is_data = was.suffix not in ("", ".md", ".sh") and not is_code_file(old)
-    is_bare = "/" not in mention.file.strip("/") and "/" in old and was.parent != now.parent
+    has_left = was.parent != now.parent
+    is_source = was.suffix in ("", ".md", ".sh") or is_code_file(old)
+    is_data = not is_source or (has_left and old.endswith(SETTINGS_SUFFIXES))
+    is_bare = "/" not in mention.file.strip("/") and "/" in old and has_left
     is_deeper = new.count("/") > old.count("/") and new.partition("/")[0] != old.partition("/")[0]
     words = _code_around(note, mention).split()
     return not (is_data or is_bare or len(words) > 2 or (len(words) == 2 and is_deeper))
@@ -173,7 +176,12 @@ def keeps_its_content(text: str, located: Located, mention: Mention, new: str) -
     if code.is_folder(old):
         return len(_files_lost(located, new)) <= _MOST_LOST_FILES * len(_files_then(located))
     had, has = _lines_then_and_now(located, new)
-    if _IS_IN.search(text, max(0, mention.start - 40), mention.start) or _HOLDS.match(text, mention.end):
+    is_spoken_of = _IS_IN.search(text, max(0, mention.start - 40), mention.start) or _HOLDS.match(
+        text, mention.end
+    )
+    was, now = PurePosixPath(old), PurePosixPath(new)
+    # A file with another name in another folder has often been given another job.
+    if is_spoken_of or (was.name != now.name and was.parent != now.parent):
         size = max(len(had), len(has))
         if size - len(had & has) > max(_FEW_LINES, _MOST_CHANGED_SHARE * size):
             return False

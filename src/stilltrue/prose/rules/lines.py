@@ -16,7 +16,7 @@ _LEAST_LINE = 8
 # A line number outside the mention, as in `a.go:22`-`38`, which would stay behind if the mention's moved.
 _FURTHER_NUMBER = regex(
     r"[:L]\d+`(?:\s*(?:[-\u2013\u2014~,/]|\.\.+|to|through|and)\s*`?[:L]?|[-\u2013\u2014]`[^\s`]+:)\d"
-    r"|`[:L]\d+(?:-\d+)?`"
+    r"|`[:L]\d+(?:-\d+)?`|[ (]:\d|\blines? \d"
 )
 
 

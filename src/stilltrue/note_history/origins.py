@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -185,19 +185,15 @@ def had_mention(older: str, written: str, line: str) -> bool:
 
 def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
     """The line that has this mention among much the same words, if there is one."""
-    from rapidfuzz import fuzz
+    from rapidfuzz import fuzz, process
 
     _, written, line = trace
     holding = [other for other in lines if written in other][:50]
+    others = sorted((each for each in holding if _stands_alone(written, each)), reverse=True)
+    own, *bare = (each[:1000].replace(written, "") for each in (line, *others))
     # By words in any order, as wrapping a paragraph anew or adding a clause keeps the mention.
-    likeness = partial(
-        fuzz.token_set_ratio, line[:1000].replace(written, ""), score_cutoff=_SAME_LINE_PERCENT
-    )
-    scored = (
-        (likeness(each[:1000].replace(written, "")), each) for each in holding if _stands_alone(written, each)
-    )
-    score, closest = max(scored, default=(0, ""))
-    return closest if score >= _SAME_LINE_PERCENT else None
+    best = process.extractOne(own, bare, scorer=fuzz.token_set_ratio, score_cutoff=_SAME_LINE_PERCENT)
+    return others[best[2]] if best else None
 
 
 def _stands_alone(written: str, line: str) -> bool:

@@ -23,7 +23,7 @@ from stilltrue.prose.note_fixes import with_fitting_fixes
 from stilltrue.prose.rulings import Ruling, standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
 from stilltrue.prose.text.mentions import Mention
-from stilltrue.prose.text.records import is_record
+from stilltrue.prose.text.records import are_records
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -64,7 +64,7 @@ def audit_notes(
     problems = list(vault.problems) if notes is None else []
     notes = vault.audited_notes() if notes is None else notes
     problems += [note.problem for note in notes if note.problem]
-    kinds = {note.path: is_record(note, vault) for note in notes if not note.problem}
+    kinds = are_records((note for note in notes if not note.problem), vault)
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
     questions = HistoryQuestions(vault, repos)
     ask = partial(edited.ask, questions) if edited else questions.ask

@@ -60,12 +60,16 @@ class Reads(list[str]):
         """What was read since the list had that length."""
         return set(self[mark:])
 
+    def forget(self, mark: int) -> None:
+        """Drop what was read since then, as the answer has turned out not to rest on it."""
+        del self[mark:]
+
     def remember(self, memory: Memory, key: object, compute: Callable[[], T]) -> T:
         """Compute a value once. What it read counts as read each time that it is used."""
         if key not in memory:
             mark = len(self)
             memory[key] = compute(), self.since(mark)
-            del self[mark:]
+            self.forget(mark)
         answer: T = memory[key][0]
         self.extend(memory[key][1])
         return answer

@@ -159,7 +159,8 @@ class NoteContext:
         for located in (self.locate(each) for each in self.mentions if each.file):
             if located and located.code is code and len(located.paths) == 1:
                 seen[located.paths[0]] = max(seen.get(located.paths[0], 0), located.step)
-        return {path: (step, True) for path, step in seen.items() if code.has_changed(path, step)}
+        files = ((path, step) for path, step in seen.items() if not code.is_folder(path))
+        return {path: (step, True) for path, step in files if code.has_changed(path, step)}
 
     def neighbours(self, mention: Mention) -> list[Mention]:
         """The mentions of its passage, itself among them. A loose one has only those of its sentence."""

@@ -90,7 +90,8 @@ def _move(
     commit = after.commit and code.repo.history.get(after.commit)
     loss = Loss(code.repo, before, after, commit.time if commit else _now(), path, word, symbol)
     # It may yet arrive, and a file under another name too.
-    code.files_read.update([word, as_within(path), *stems_of(path)[-1:], code.blob(path, step - 1) or ""])
+    names = [word] if word else map(as_within, [path, *stems_of(path)[-1:]])
+    code.files_read.update([*names, code.blob(path, step - 1) or ""])
     try:
         return find_move(loss, known, holders)
     except TextError:

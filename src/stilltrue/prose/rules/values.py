@@ -167,6 +167,7 @@ def _sort_of(value: Value) -> type:
 def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objection | None:
     if (own := setting_in(mention)) not in mention.words:
         return None
+    mark = len(code.files_read)
     words = dict.fromkeys([own.lstrip("-"), own.lstrip("-").replace("-", "_")] if "-" in own else [own])
     if not code.is_diff and not any(code.few_holders(word, MOST_FILES) for word in (*words, own.lower())):
         return None  # as `_revalued` would find, after far more work
@@ -180,9 +181,12 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     has_changed = may_give_default or any(code.has_departed(word, since) for word in (*words, own.lower()))
     if not has_changed and not may_be_merged(context, code, mention):
         return None
+    if not (said := stated(context.note.text, mention, context.neighbours(mention))):
+        code.files_read.forget(mark)
+        return None
     if own.isupper() and _is_derived(code, own):
         words = {own.lower(): None}
-    found = (_revalued(context, code, mention, word, may_give_default) for word in words)
+    found = (_revalued(context, code, mention, word, said, may_give_default) for word in words)
     return next(filter(None, found), None)
 
 
@@ -205,7 +209,7 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
 
 
 def _revalued(
-    context: NoteContext, code: WordIndex, mention: Mention, word: str, may_give_default: bool
+    context: NoteContext, code: WordIndex, mention: Mention, word: str, said: Stated, may_give_default: bool
 ) -> Objection | None:
     """Find the step that took away the value that is stated for the word.
 
@@ -219,8 +223,6 @@ def _revalued(
     if not 0 < len(files) <= MOST_FILES:
         return None
     departures = code.departures(word, since)[:MOST_FILES]
-    if not (said := stated(context.note.text, mention, context.neighbours(mention))):
-        return None
     apart = [path for path in files if _declares_apart(setting_in(mention), path)]
     # Most of the lines that went gave it no value, which shows without taking the comments out.
     likely = (

@@ -1,6 +1,8 @@
 """Tell a record, which is about a moment, from a living note, which is about the present."""
 
 import re
+import zlib
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -32,6 +34,14 @@ class NoteKind(NamedTuple):
 
 def is_record(note: Note, vault: Vault) -> bool:
     return note_kind(note, vault).is_record
+
+
+def are_records(notes: Iterable[Note], vault: Vault) -> dict[str, bool]:
+    """The same for many notes as they were read, by their paths. It is cached."""
+    known = vault.cache.table(f"records {vault.root} {vault.config.records} {vault.config.living}")
+    keys = {(note.path, zlib.crc32(note.data)): note for note in notes}
+    known.update({key: is_record(note, vault) for key, note in keys.items() if key not in known})
+    return {key[0]: known[key] for key in keys}
 
 
 def note_kind(note: Note, vault: Vault) -> NoteKind:

@@ -125,6 +125,26 @@ def test_a_piece_that_only_uses_a_name_is_not_parsed_for_it(line, is_parsed):
     assert bool(pieces.holding("name", "a.ts", data)) == is_parsed
 
 
+@pytest.mark.parametrize(
+    ("line", "is_parsed"),
+    [
+        (b"use crate::{name, other};", False),
+        (b'fn a(b: &name) -> name { let c = name::new("name"); b.name(name) }', False),
+        (b"fn name_of() {}", False),
+        (b"struct A { b: u8, name: u8 }", True),
+        (b"enum A {\n    name(u8),\n}", True),
+        (b"impl a::name { fn b() {} }", True),
+        (b"impl<T> A<T>\n    for &name { fn b() {} }", True),
+        (b"macro_rules! name { () => {} }", True),
+    ],
+)
+def test_nor_is_one_of_rust(line, is_parsed):
+    data = PADDING["rs"] % (b"x" * 3000) + b"const LAST: u8 = 1;\n%s\n" % line
+    whole = tuple(each for each in parsing.parse("a.rs", data).outline.symbols if "name" in each.parts[-2:])
+    assert read(Sources(Cache()), "a.rs", data).symbols_near("name") == whole
+    assert bool(pieces.holding("name", "a.rs", data)) == is_parsed
+
+
 @pytest.mark.parametrize("suffix", PADDING)
 def test_a_new_version_parses_only_the_piece_that_changed(suffix, monkeypatch):
     sources, path = Sources(Cache()), f"a.{suffix}"

@@ -11,7 +11,7 @@ from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.progress import Progress
 
-_FEWEST_STEPS, _MOST_STEPS, _FILES_IN_A_JOB, _LEAST_JOBS = 100, 1000, 100, 4
+_FEWEST_STEPS, _MOST_STEPS, _FILES_IN_A_JOB, _LEAST_JOBS = 300, 1000, 100, 4
 
 
 def read_ahead(

@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TypeVar
@@ -121,11 +121,13 @@ class WordIndex(BranchHistory):
     def words_of(self, path: str, blob: str) -> Set[str]:
         return self.wanted.intersection(self.all_words(path, blob))
 
-    def all_words(self, path: str, blob: str) -> list[str]:
-        def read() -> str:
-            return " ".join(words_in(self._text(path, blob).encode()))
-
-        return self.repo.sources.cache.remember(_words_key(path, blob), read).split()
+    def all_words(self, path: str, blob: str) -> Collection[str]:
+        cache, key = self.repo.sources.cache, _words_key(path, blob)
+        if (known := cache.get(key)) is not None:
+            return str(known).split()
+        words = words_in(self._text(path, blob).encode())
+        cache.put(key, " ".join(words))
+        return words
 
     def _words_today(self, is_chosen: Callable[[str], bool]) -> Iterator[tuple[str, Set[str] | None]]:
         """The wanted words of each chosen file, or None if git lacks it."""

@@ -45,6 +45,7 @@ _RUST_TESTS = regex(
     rb"#\[cfg\((?:all\()?test\b[^\n]*\]\s*(?:#[^\n]*\n\s*)*(?:pub\S* )?mod \w+ \{"
     rb"(?:[^\n]*\}\n|(?:[^\n]*+\n(?!\}))*+[^\n]*+\n\})"
 )
+_LAST_TESTS = b"\n#[cfg(test)]\nmod tests {\n"
 _SEPARATORS = bytes(
     byte if chr(byte).isalnum() or byte in b"_-" or byte > 127 else ord(" ") for byte in range(256)
 )
@@ -109,6 +110,10 @@ def _lexer(syntax: str) -> re.Pattern[bytes]:
 
 def without_comments(path: str, data: bytes) -> bytes:
     syntax = syntax_of(path)
+    # Half of a Rust file is often its tests, which need no lexing if they plainly end it.
+    tests = data.rfind(_LAST_TESTS) if syntax == "rust" else -1
+    if tests > 0 and data.find(b"\n}", tests) >= len(data) - len(b"\n}\n"):
+        data = data[: tests + 1] + data.rpartition(b"}")[2]
     code = b" ".join(_lexer(syntax).findall(data))
     return _RUST_TESTS.sub(b"", code) if syntax == "rust" and b"#[cfg(" in code else code
 

@@ -26,16 +26,24 @@ _CUTS = {
     ),
 }
 # What a Rust macro under a `cfg` declares depends on the items beside it.
-_CONDITIONAL_MACRO = re.compile(rb"(?m)^#\[cfg\b(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
+_CONDITIONAL_MACRO = regex(rb"#\[cfg\b(?<![^\n]#\[cfg)(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
 # What opens and closes a string that may run over many lines.
 _LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "go": (b"`",), "javascript": (b"`",)}
-# What stands before and after a name that JavaScript only uses. Anything else may be its definition.
-_USES = (
-    (regex(rb"(?:[(=?!|&+<]|=>|\b(?:return|await|new|typeof))\s*$|^import\b[^;]*$"), regex(rb"")),
-    (regex(rb"(?<!\.)\.$"), regex(rb"[\w$.]*+\s*[(),;:?\[\]}]")),
-    (regex(rb":\s*$"), regex(rb"\s*+[^,}=/]")),
-)
+# What stands before and after a name that is only used. Anything else may be its definition.
+_USES = {
+    "javascript": (
+        (regex(rb"(?:[(=?!|&+<]|=>|\b(?:return|await|new|typeof))\s*$|^import\b[^;]*$"), regex(rb"")),
+        (regex(rb"(?<!\.)\.$"), regex(rb"[\w$.]*+\s*[(),;:?\[\]}]")),
+        (regex(rb":\s*$"), regex(rb"\s*+[^,}=/]")),
+    ),
+    "rust": (
+        (regex(rb"^(?!.*\b(?:impl|for)\b).*(?:[.(=|&<:\"]|[=-]>|\b(?:let|return|if))\s*$"), regex(rb"")),
+        (regex(rb""), regex(rb"::\w|\.|\"")),
+        (regex(rb"^\s*(?:pub )?use [^;]*$"), regex(rb"")),
+    ),
+}
 _LONGEST_LEAD = 200
+_IN_A_WORD = regex(rb"\w")
 
 
 class _Open(NamedTuple):
@@ -93,7 +101,7 @@ def _may_define(word: bytes, language: str, code: bytes) -> bool:
     end = 0
     while (start := code.find(word, end)) >= 0:
         end = start + len(word)
-        if code[start - 1 : start].isalnum() or code[end : end + 1].isalnum():
+        if _IN_A_WORD.search(code[start - 1 : start] + code[end : end + 1]):
             continue
         lead = code[code.rfind(b"\n", 0, start) + 1 : start]
         if lead.lstrip().startswith(b"#" if language == "python" else b"//"):
@@ -101,7 +109,7 @@ def _may_define(word: bytes, language: str, code: bytes) -> bool:
         is_starred = lead.lstrip().startswith((b"* ", b"/**"))
         if is_starred and code.rfind(b"/**", 0, start) > code.rfind(b"*/", 0, start):
             continue
-        uses = _USES if language == "javascript" and len(lead) < _LONGEST_LEAD else ()
+        uses = _USES.get(language, ()) if len(lead) < _LONGEST_LEAD else ()
         if not any(before.search(lead) and after.match(code, end) for before, after in uses):
             return True
     return False

@@ -190,7 +190,7 @@ def _beside(name: str, before: str, after: Traced) -> Iterator[Statement]:
         cue = other_subject_cue(name, after.text[: default.start()], default[0])
         readings = _any_values(after.cut(default.end()))
         yield from _statements(Tone.PLAIN, readings, cue or aside_cue(before, "", has_verb=False))
-    after = after.sub(_ITS_FILE, count=1)
+    after = after.sub(_ITS_FILE, count=1) if "\0" in after.text else after
     if not (link := values.NAME_IS.pattern.match(after.text)):
         return
     words = after.cut(link.end())

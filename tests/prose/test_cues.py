@@ -13,15 +13,17 @@ from stilltrue.prose import cues
 from stilltrue.prose.citations import citable_text
 from stilltrue.prose.cues.cue import PLACEHOLDER, Cue
 from stilltrue.prose.decisions import decides
-from stilltrue.prose.doubt import PATH_GONE, Doubt
+from stilltrue.prose.doubt import GONE, PATH_GONE, Doubt
 from stilltrue.prose.fix_limits import barring_cue
 from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.note_fixes import plan_cue, signs_of_work
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.text.mentions import read_mentions
+from stilltrue.prose.text.passages import quoted
 from stilltrue.prose.text.records import note_kind
 from stilltrue.prose.text.tense import silencing_cue
+from stilltrue.prose.work import without_work
 from stilltrue.vault.note import parse_note
 from stilltrue.vault.vault import Vault
 
@@ -73,7 +75,18 @@ def read_fix(example, vault):
     return barring_cue(note, mention), plan_cue(note, vault), signs_of_work(citable_text(note))
 
 
+def read_work(text, vault):
+    _, mention, mentions = mentioned(text, "drain_all")
+    note, kind = parse_note("a.md", f"{text}\n\n## Risks\n\n## Timeline".encode()), GONE
+    if file := next((each for each in mentions if each.file), None):
+        mention, kind = file, PATH_GONE
+    sentence = quoted(text, mention.sentence, (mention.start, mention.end))
+    doubt = Doubt("", kind, True, 1, 1, mention.text, sentence, "", None, mention.start, 0, "")
+    return without_work(note, vault, [doubt._replace(passage=mention.passage[0])])
+
+
 READERS = {
+    "work": read_work,
     "fixes": read_fix,
     "claims": read_claims,
     "harmless": read_doubt,

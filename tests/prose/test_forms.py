@@ -140,3 +140,16 @@ def test_each_form_is_read_and_fixed(world, line_end):
     named = {case: [(each["kind"], each["text"]) for each in own] for case, own in by_case.items()}
     assert {case: named[case] for case, *_ in DOUBTED} == {case: [tuple(doubt)] for case, *doubt in DOUBTED}
     assert {case: named[case] for case in LEFT_ALONE if named[case]} == {}
+
+
+def test_a_file_that_the_source_puts_elsewhere_is_firmly_moved_only_if_git_had_it(world):
+    source = 'A = ".shop/state.json"\nB = ".shop/trace.log"\nC = ".shop/keep.json"\n'
+    before = {"files.py": source, ".shop/state.json": "{}\n", ".shop/keep.json": "[]\n"}
+    after = dict.fromkeys(before) | {".gitignore": ".shop/\n"}
+    after["files.py"] = source.replace(".shop/", ".local/shop/", 2)
+    text = "See `.shop/state.json`.\n\nSee `.shop/trace.log`.\n\nSee `.shop/keep.json`.\n"
+    tell(world, before, f"---\nrepo: code\n---\n{text}", after)
+    assert [(each["text"], each["form"], each["firm"]) for each in doubts(world)] == [
+        (".shop/state.json", None, True),
+        (".shop/trace.log", "quoted path", False),
+    ]

@@ -129,3 +129,22 @@ def test_of_the_linked_notes_those_with_two_firm_doubts_come_first(world):
     world.vault.commit(notes | {"x.md": "[[a]] [[c]] [[d]]\n", "y.md": "[[a]] [[c]]\n"}, day="2025-01-10")
     world.code.commit({"a.py": "pass\n"}, day="2025-02-01")
     assert [each["path"] for each in world.json("audit")["notes"]] == ["d.md", "c.md", "b.md", "a.md"]
+
+
+def test_notes_that_are_kept_up_come_first_and_the_question_says_so(world):
+    plan = CLAIM.replace("Call", "# Queue overhaul\n\nCall")
+    doubted(world, {"docs/a.md": plan, "docs/b.md": CLAIM, "docs/c.md": CLAIM, "docs/d.md": CLAIM})
+    for day, words in (("2025-01-20", "\nMore.\n"), ("2025-01-30", "\nYet more.\n")):
+        marked = CLAIM.replace("repo:", f"seen: {day}\nrepo:")
+        world.vault.commit(
+            {"docs/a.md": plan + words, "docs/b.md": marked, "docs/d.md": CLAIM + words}, day=day
+        )
+    order = ["docs/d.md", "docs/b.md", "docs/c.md", "docs/a.md"]
+    assert [each["path"] for each in world.json("audit")["notes"]] == order
+    assert (
+        "  d (kept up)\n  b\n  c\n  a: Queue overhaul (kept up, like a plan or a report)\n"
+        "  Edited after their first week: 2 of 4. Like a plan or a report: 1 of 4.\n"
+    ) in world.run("audit", exit_code=1).stdout
+    world.run("reconcile")
+    walked = world.run("review", input="k\n" * 4).stdout
+    assert sorted(order, key=walked.index) == order

@@ -11,6 +11,7 @@ from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
 from stilltrue.prose.binding.targets import Touch
 from stilltrue.prose.questions import FolderQuestion, folder_questions
+from stilltrue.prose.upkeep import Upkeep, upkeep_of
 from stilltrue.vault.links.inbound import inbound_counts
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
@@ -108,19 +109,23 @@ def audit_report(
     touches = touched_in(vault, repos, audit.notes, progress) if touched else None
     doubted = [each.note.path for each in audit.notes if each.doubts]
     links = inbound_counts(vault, doubted if len(doubted) > 1 else ())  # one note needs no order
-    ranked = sorted(audit.notes, key=lambda each: _urgency(each, links[each.note.path]))
+    upkeep = upkeep_of(vault, (each.note for each in audit.notes if each.firm and len(doubted) > 1))
+    ranked = sorted(
+        audit.notes,
+        key=lambda each: _urgency(each, links[each.note.path], upkeep.get(each.note.path, Upkeep())),
+    )
     questions = folder_questions(vault, (each.note for each in ranked if each.firm))
     unknown = [*audit.warnings, *_unknown(audit.notes)]
     return AuditReport(ranked, touches, audit.problems, unknown, audit.records, links, questions)
 
 
-def _urgency(note: AuditedNote, links: int) -> tuple[int, ...]:
-    """The key that sorts first the notes that others rely on, and that are most surely false.
+def _urgency(note: AuditedNote, links: int, upkeep: Upkeep) -> tuple[int, ...]:
+    """The key that sorts first the notes that others rely on, are kept up, and are most surely false.
 
     A false alarm mostly stands alone, so firm doubts about two different things are surer than one.
     """
     proofs = len({doubt.id for doubt in note.firm})
-    return not proofs, not links, proofs < 2, -links
+    return not proofs, not links, *upkeep.rank, proofs < 2, -links
 
 
 def _unknown(notes: list[AuditedNote]) -> list[str]:

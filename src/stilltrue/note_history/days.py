@@ -1,8 +1,9 @@
-"""The day on which a note was written, and the last on which its words changed, as git shows them."""
+"""The day on which a note was written, and when its words changed, as git shows them."""
 
 from datetime import date
 from typing import NamedTuple
 
+from stilltrue.cache import digest
 from stilltrue.git.log import Commit, FileBlob, FileChange
 from stilltrue.note_history.clock import corrected_times
 from stilltrue.note_history.log import NoteChange, NoteLog, NoteLogs
@@ -17,6 +18,8 @@ _LINK_TARGET = regex(r"\[\[[^\[\]\n]*+\]\]|\]\([^()\n]*+\)")
 _TAG = regex(r"(?<!\S)#[^\s#]++")
 _RELATIONS = regex(r"(?im)^#{1,6}[ \t*_]++relat(?:ed|ions)(?: notes)?[ \t*_:\r]*+$(?:\n(?!#{1,2} ).*+)*+")
 _WORD = regex(r"[^\s*_|\\-]++")  # less what a formatter changes
+_WEEK = 7 * 86400
+_NOTES_IN_A_SWEEP, _MOST_REVISIONS, _MOST_VERSIONS_READ = 20, 2, 12
 
 
 class GitDates(NamedTuple):
@@ -50,6 +53,18 @@ class NoteDays:
                     return GitDates(created, self._day(log, commit))
         return GitDates(created, created)
 
+    def revisions(self, path: str) -> int:
+        """In how many weeks after its first somebody went back to change the note's words, up to two.
+
+        A commit of many notes, such as a new spelling throughout, shows no care for this one.
+        """
+        log = self._logs.of(path)
+        last = log.last_version(path) if log else None
+        if not log or not last:
+            return 0
+        key = digest("revisions", str(log.checkout.top), *last, str(log.is_shallow))
+        return log.cache.remember(key, lambda: _revisions(log, _life(log, last.path)))
+
     def _is_birth(self, commit: Commit, change: FileChange) -> bool:
         """Not an import, nor a move with so many edits that git missed it."""
         if commit.id not in self._arrivals:
@@ -76,6 +91,19 @@ def _life(log: NoteLog, path: str) -> list[NoteChange]:
         if change.blob:
             life.append((commit, change))
     return life
+
+
+def _revisions(log: NoteLog, life: list[NoteChange]) -> int:
+    weeks, read = set[int](), 0
+    for commit, change in reversed(life):  # the oldest first, as the newest may all be our marks
+        week = (commit.authored - life[-1][0].authored) // _WEEK
+        if week < 1 or week in weeks or len(commit.changes) >= _NOTES_IN_A_SWEEP or not change.before:
+            continue
+        if _words(log, FileBlob(change.path, change.blob or "")) != _words(log, change.before[0]):
+            weeks.add(week)
+        if len(weeks) == _MOST_REVISIONS or (read := read + 1) == _MOST_VERSIONS_READ:
+            break
+    return len(weeks)
 
 
 def _words(log: NoteLog, version: FileBlob) -> list[str] | None:

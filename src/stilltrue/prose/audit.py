@@ -24,6 +24,7 @@ from stilltrue.prose.rulings import Ruling, standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.records import are_records
+from stilltrue.prose.work import without_work
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -75,7 +76,10 @@ def audit_notes(
         rows, mentions, is_about_code, unchecked, undated, silenced, moves = answers[note.path]
         if mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
-        doubts = model.added_to(note, with_fitting_fixes(note, vault, [*map(Doubt.from_row, rows)]))
+        raised = [*map(Doubt.from_row, rows)]
+        doubts = without_work(note, vault, raised)
+        silenced = [*silenced, *(each.id for each in {*raised}.difference(doubts))]
+        doubts = model.added_to(note, with_fitting_fixes(note, vault, doubts))
         unchecked = unchecked or max(map(unseen.why_unknown, doubts), default="")
         doubts = [each for each in doubts if not unseen.why_unknown(each)]
         excused = frozenset([*silenced, *(each.id for each in doubts if why_harmless(note, each))])

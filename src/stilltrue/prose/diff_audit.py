@@ -35,6 +35,7 @@ from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.prose.text.records import is_record
 from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.touched import is_touched
+from stilltrue.prose.work import without_work
 from stilltrue.vault.documents import is_markdown
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
@@ -99,7 +100,8 @@ def _effects(
     rulings, unknown = run_rules(context, context.affected)
     if unknown:
         report(Problem(note.path, 1, f"it cannot be judged in full: {unknown}"))
-    doubts = without_decided_fixes(note, with_fitting_fixes(note, vault, standing_doubts(rulings)))
+    doubts = without_work(note, vault, standing_doubts(rulings))
+    doubts = without_decided_fixes(note, with_fitting_fixes(note, vault, doubts))
     keys = all_dismissals(note, vault) if doubts else ()
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:

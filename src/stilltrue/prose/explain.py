@@ -9,13 +9,14 @@ from stilltrue.errors import TextError
 from stilltrue.progress import Progress
 from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.targets import moved_rows, target_rows
+from stilltrue.prose.binding.targets import target_rows
 from stilltrue.prose.engine import rules_for, run_rules
 from stilltrue.prose.fix_limits import barring_cue
 from stilltrue.prose.harmless import why_harmless
 from stilltrue.prose.rules.statements import stated
 from stilltrue.prose.rulings import Ruling
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.prose.work import tells_of_work, work_cue
 from stilltrue.vault.markdown.blocks import Stretch
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
@@ -47,13 +48,19 @@ def explain_notes(
     vault: Vault, repos: Repos, notes: list[Note], progress: Progress
 ) -> dict[str, list[ExplainedMention]]:
     """Explain every mention of these notes, by the note's path."""
-    answers = HistoryQuestions(vault, repos).ask(notes, _explain, moved_rows, progress)
-    return {path: [*map(ExplainedMention._make, rows)] for path, rows in answers.items()}
+    questions = HistoryQuestions(vault, repos)
+    contexts = questions.contexts_of([(note, questions.dated(note)) for note in notes])
+    return {
+        each.note.path: [*map(ExplainedMention._make, _explain(each, tells_of_work(each.note, vault)))]
+        for each in progress(contexts, "Explaining")
+    }
 
 
-def _explain(context: NoteContext) -> list[tuple[Any, ...]]:
+def _explain(context: NoteContext, is_of_work: bool) -> list[tuple[Any, ...]]:
     rulings: dict[tuple[int, int], list[Ruling]] = {}
     for ruling in run_rules(context, context.all_mentions)[0]:
+        if is_of_work and not ruling.silenced_by and (cue := work_cue(context.note, ruling.doubt)):
+            ruling = ruling._replace(silenced_by=f"the note is a plan or a record, and {cue.reason}")
         rulings.setdefault((ruling.doubt.start, ruling.doubt.end), []).append(ruling)
     rows: list[tuple[Any, ...]] = []
     for mention in _worth_telling(context.all_mentions, rulings):

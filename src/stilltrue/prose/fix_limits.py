@@ -1,7 +1,6 @@
 """Withhold a fix that is true of the code and wrong for its place in the note."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from stilltrue.codebase.history.words import lines_with
@@ -9,6 +8,7 @@ from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import fixes as cues
 from stilltrue.prose.cues.cue import Cue, first_found
+from stilltrue.prose.cues.work import WORK_DONE
 from stilltrue.prose.decisions import decides, is_decision
 from stilltrue.prose.doubt import GONE, PATH_MOVED, RENAMED, Doubt
 from stilltrue.prose.fixes import Fix
@@ -75,14 +75,15 @@ def _names_its_file(note: Note, mention: Mention, doubt: Doubt) -> bool:
 def barring_cue(note: Note, mention: Mention) -> Cue | None:
     """The cue by which the mention is not to be rewritten."""
     start = _start_of_reach(note, mention)
-    opening, labels, words = opening_lines(note), [*_labels(note, mention)], _plain_words(note, mention)
+    opening, words = opening_lines(note), _plain_words(note, mention)
+    labels = labels_above(note, mention.start, mention.passage[0])
     tried = {
         cues.GENERATED: opening,
         cues.KEPT_AS_WRITTEN: opening,
         cues.PAST_SECTION: [] if is_decision(note) else labels,
         cues.PLAN_SECTION: [] if is_lasting(note) else labels,
         cues.BEFORE_THE_CHANGE: labels if mention.ranges else [],
-        cues.WORK_DONE: [words],
+        WORK_DONE: [words],
         cues.PAST_TENSE: [words],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }
@@ -97,13 +98,12 @@ def _plain_words(note: Note, mention: Mention) -> str:
     return without_code(note.text[max(start, end - _REACH_OF_A_LABEL) : end])
 
 
-def _labels(note: Note, mention: Mention) -> Iterator[str]:
-    """The headings above the mention, and the line such as "Files changed:" that opens its list or fence."""
-    yield from (without_code(each) for each in headings_above(note, mention.start))
-    fence = fence_around(note, mention.start)
-    end = line_around(note.text, fence[0] if fence else mention.passage[0])[0]
-    if label := _LABEL.search(note.text, max(0, end - _REACH_OF_A_LABEL), end):
-        yield label[1]
+def labels_above(note: Note, offset: int, passage: int) -> list[str]:
+    """The line such as "Files changed:" that opens the place's list or fence, and then its headings."""
+    fence = fence_around(note, offset)
+    end = line_around(note.text, fence[0] if fence else passage)[0]
+    label = _LABEL.search(note.text, max(0, end - _REACH_OF_A_LABEL), end)
+    return [*map(without_code, [*(label.groups() if label else ()), *headings_above(note, offset)])]
 
 
 def fence_around(note: Note, offset: int) -> Stretch | None:

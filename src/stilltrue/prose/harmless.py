@@ -3,6 +3,8 @@
 from stilltrue.paths import file_name
 from stilltrue.prose.cues import harmless as cues
 from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.cues.fixes import MAKES_THE_FILE
+from stilltrue.prose.cues.work import MARKED_AS_NEW
 from stilltrue.prose.decisions import decides, is_decision
 from stilltrue.prose.doubt import GONE, PATH_GONE, PATH_MOVED, RENAMED, Doubt
 from stilltrue.prose.text.headings import headings_above
@@ -27,6 +29,7 @@ def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:
         return None
     line_start = note.text.rfind("\n", 0, doubt.start) + 1
     before, _, after = doubt.sentence.partition(doubt.text)
+    is_path = doubt.kind in (PATH_GONE, PATH_MOVED)
     is_folder = doubt.kind == PATH_GONE and "." not in file_name(doubt.text.rstrip("/"))[1:]
     labels = [note.text[line_start : doubt.start], *headings_above(note, doubt.start)[:1]]
     tried = {
@@ -36,8 +39,8 @@ def _harmless_cue(note: Note, doubt: Doubt) -> Cue | None:
         cues.SOURCE_LINE: cues.SOURCE_LINE.pattern.match(note.text, line_start, doubt.start),
         cues.PAST_WORK: cues.PAST_WORK.pattern.match(before),
         cues.NOTED_AS_GONE: cues.NOTED_AS_GONE.pattern.match(after),
-        cues.TO_BE_CREATED: doubt.kind in (PATH_GONE, PATH_MOVED)
-        and cues.TO_BE_CREATED.pattern.match(f"{before}\0{after}"),
+        MAKES_THE_FILE: is_path and MAKES_THE_FILE.pattern.match(before.lstrip("*_` 0123456789.")),
+        MARKED_AS_NEW: is_path and MARKED_AS_NEW.pattern.match("\0" + after.removeprefix("`")),
         cues.NAMING_EXAMPLE: cues.NAMING_EXAMPLE.pattern.search(before),
         # Once the thing has moved, a ban that names its old place protects nothing.
         cues.NOT_TO_BE_USED: doubt.kind in (GONE, PATH_GONE) and cues.NOT_TO_BE_USED.pattern.search(before),

@@ -57,6 +57,16 @@ def plan_cue(note: Note, vault: Vault) -> Cue | None:
     """The cue by which the whole note looks like a plan or a report, if nobody has said what it is."""
     if is_lasting(note) or not is_undeclared(note, vault):
         return None
+    if cue := looks_like_work(note):
+        return cue
+    signs = signs_of_work(citable_text(note)) if _is_unknown(note, vault) else []
+    return signs[0] if len(signs) >= _SIGNS_OF_A_PLAN else None
+
+
+def looks_like_work(note: Note) -> Cue | None:
+    """The cue by which the note's path, first lines or headings are those of a plan or a report."""
+    if is_lasting(note):
+        return None
     opening, path = opening_lines(note), note.path.rpartition(".")[0]
     title = [each for each in opening[:1] if each[:2] == "# "]
     tried = {
@@ -70,10 +80,7 @@ def plan_cue(note: Note, vault: Vault) -> Cue | None:
     parts = {
         found[0].lower() for found in map(cues.PART_OF_A_PLAN.pattern.search, all_headings(note)) if found
     }
-    if len(parts) > 1:
-        return cues.PART_OF_A_PLAN
-    signs = signs_of_work(citable_text(note)) if _is_unknown(note, vault) else []
-    return signs[0] if len(signs) >= _SIGNS_OF_A_PLAN else None
+    return cues.PART_OF_A_PLAN if len(parts) > 1 else None
 
 
 def is_lasting(note: Note) -> bool:

@@ -12,6 +12,7 @@ from stilltrue.cli.options import backend_option, no_commit_option, with_workspa
 from stilltrue.cli.output import progress, say, warn
 from stilltrue.cli.review.questions import ask_about_folders
 from stilltrue.cli.writes import print_outcome
+from stilltrue.prose.upkeep import upkeep_of
 from stilltrue.review.queue import QueueEntry
 from stilltrue.review.tick import FIXES_WAIT, wants_fixes
 from stilltrue.wording import counted
@@ -52,9 +53,12 @@ def _walk(workspace: Workspace, entries: list[QueueEntry]) -> list[str]:
     from stilltrue.cli.review.walk import Walk
 
     by_cause = (entry for group in group_by_commit(workspace, entries, progress) for entry in group.entries)
-    paths = [
-        entry.path for entry in sorted(dict.fromkeys(by_cause), key=lambda each: (each.tier, -each.links))
-    ]
+    upkeep = upkeep_of(workspace.vault, (workspace.vault.note(entry.path) for entry in entries))
+    ranked = sorted(
+        dict.fromkeys(by_cause),
+        key=lambda each: (each.tier, not each.links, upkeep[each.path].rank, -each.links),
+    )
+    paths = [entry.path for entry in ranked]
     screen = Screen()
     walk = Walk(workspace, screen, paths)
     with screen.opened(), suppress(click.Abort, KeyboardInterrupt):

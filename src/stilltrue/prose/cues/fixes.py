@@ -115,16 +115,6 @@ PAST_SECTION = Cue(
     ],
     counterexamples=["a.md\n## Before you start\n\nCall `drain_all`."],
 )
-WORK_DONE = Cue(
-    "work-done",
-    "the sentence reports what somebody did",
-    r"(?:^[\W\d]*|[:—] \W*|\b(?:we|I) (?:have |also )*){did}\b(?![*_ ]+(?:by|when|on|at|to the) )"
-    r"|^[\W\d]*(?:implemented|built)\b(?! (?:in|by|as|with|on|from|using|via)\b|-)",
-    did="created, added, updated, fixed, removed, deleted, moved, renamed, refactored, modified, changed, "
-    "replaced, extracted, migrated, introduced, rewrote, wrote, ported, reviewed, audited, verified",
-    examples=["a.md\n- **{did}**: `drain_all`", "a.md\nImplemented `drain_all`."],
-    counterexamples=["a.md\nImplemented in `drain_all`.", "a.md\nCreated by `drain_all`."],
-)
 PAST_TENSE = Cue(
     "past-tense",
     "the sentence is at least partly about the past",
@@ -174,8 +164,8 @@ BEFORE_THE_CHANGE = Cue(
 )
 MAKES_THE_FILE = Cue(
     "makes-the-file",
-    "the reader is told to make, move or delete it",
-    r"(?:\b{command} (?:\S+ )*|\b{verb} (?:(?:a|the|new|file) )*`?)\S*\Z",
+    "the reader is told to make, move or delete the file",
+    r"(?:\b{command} (?:\S+ )*|\b{verb}(?: an?| the| new| file)*[*_:]* )\S*\Z",
     command="mv, rm, touch, mkdir",
     verb="create, add, rename, move, delete, port",
     examples=["a.md\nRun `{command} src/drain_all.py`.", "a.md\n{verb} `src/drain_all.py`."],

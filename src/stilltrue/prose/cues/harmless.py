@@ -3,6 +3,7 @@
 from stilltrue.prose.cues.changes import UP_TO_MENTION
 from stilltrue.prose.cues.cue import Cue
 from stilltrue.prose.cues.prohibitions import FORBIDDING
+from stilltrue.prose.cues.work import DONE
 
 SOURCE_LINE = Cue(
     "source-line",
@@ -34,7 +35,7 @@ PAST_WORK = Cue(
     "past-work",
     "the sentence only tells of work that was done",
     r"[\W\d_]*(?:{done}\b(?![*_ ]*{preposition}\b)|{origin}[*_ ]*:)(?!.*\b{present}\b)",
-    done="added, created, updated, implemented, modified, refactored, rewrote, wrote",
+    done=f"{DONE}, implemented",
     origin="was, merged from, moved from",
     preposition="by, in, at, on, with, from, when, whenever, if, to, via, after, for, as, once, each, every",
     present="is, are, has, have, must, can, go, live",
@@ -55,14 +56,6 @@ NOTED_AS_GONE = Cue(
         "`old/drain_all.py` — already deleted in PR-5.",
     ],
     counterexamples=["`old/drain_all.py` | runs | rows {verb} deleted"],
-)
-TO_BE_CREATED = Cue(
-    "to-be-created",
-    "the sentence tells someone to create the file, so it does not say that it exists",
-    r"[\W\d_]*{create}(?: an?| the| new| file)*[*_:` ]*\0|.*\0`? \(new\b",  # `\0` stands for the mention
-    create="create, add",
-    examples=["1. {create} `old/drain_all.py` with tests.", "Files: `old/drain_all.py` (new)"],
-    counterexamples=["Add a job to `old/drain_all.py`."],
 )
 NAMING_EXAMPLE = Cue(
     "naming-example",

@@ -1,6 +1,7 @@
 """Cues by which a sentence is about the past or about a plan. The examples mention `drain_all`."""
 
 from stilltrue.prose.cues.cue import Cue
+from stilltrue.prose.cues.work import MAKE
 
 PAST_ITEM = Cue(
     "past-item",
@@ -79,7 +80,7 @@ PLANNED_BEFORE = Cue(
     r"|\b(?:we propose|a {future})|\[ \] {task})(?: (?!{preposition} )\w+){0,3}[ *]+`\Z",
     intend="will, could, might, may, should, want to, need to",
     label="TODO, proposal",
-    make="add, introduce, create, implement, build, define, expose",
+    make=MAKE,
     future="future, planned, proposed, hypothetical",
     task="implement, introduce",
     preposition="to, in, for, on, with, from",

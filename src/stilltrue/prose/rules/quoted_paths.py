@@ -1,6 +1,6 @@
 """`path_moved` for a file that the program reads or writes, and whose path its source spells out.
 
-Git does not track such a file, so the proof is that the source has put another folder before its name.
+Git seldom tracks such a file, so the proof is that the source has put another folder before its name.
 """
 
 import re
@@ -50,9 +50,10 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             said = f"in `{file}`, {moved_to(old, new)}"
             is_listed = new in text[max(0, start - _NEAR) : start + _NEAR]
             rewrites = () if is_listed else as_text(text, [(start, start + len(old), new)])
-            yield Objection(
-                mention, mention.file, said, file, step, PATH_MOVED, rewrites=rewrites, form="quoted path"
-            )
+            # If git had the file, its loss is the usual proof. The source then only shows that the file
+            # does not live on at a path that is ignored now.
+            form = "" if context.locate(mention) else "quoted path"
+            yield Objection(mention, mention.file, said, file, step, PATH_MOVED, rewrites=rewrites, form=form)
 
 
 def _move(code: WordIndex, written: re.Match[str], since: int) -> tuple[int, str, str] | None:

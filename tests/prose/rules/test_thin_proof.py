@@ -23,11 +23,11 @@ def test_a_kind_or_form_that_failed_its_sample_marks_no_note(world):
     assert judged(world, before, cases, {"cli.py": "p.run()\n", "pots.py": "pass\n"}) == cases
 
 
-def test_a_pattern_is_firm_only_if_its_folder_of_source_is_gone(world):
+def test_a_pattern_is_never_firm_and_a_convention_for_documents_is_left_alone(world):
     lost = ["old/a.py", "jobs/a.py", "bugs/BUG-1.md", "results/a.json"]
     before = {path: f"# {path}\n" for path in (*lost, "jobs/README.md", "bugs/README.md")}
     cases = {
-        "See `old/*.py`.": FIRM,
+        "See `old/*.py`.": WEAK,
         "See `jobs/<name>.py`.": WEAK,
         "See `results/*.json`.": WEAK,
         "See `bugs/BUG-*.md`.": SILENT,

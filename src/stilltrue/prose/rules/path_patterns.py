@@ -9,7 +9,6 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
-from stilltrue.prose.rules.paths import may_be_the_readers
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import PATH_PATTERN, PLACEHOLDER
@@ -62,9 +61,5 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
     if (is_source or not has_folder) and not is_out_of_sight(code, lost[0]):
         steps = sorted({step for path in files for step in code.changes(path, since)})
         said = f"the files that fitted `{mention.text}`, such as `{lost[0]}`, have left"
-        # `src/*.ts` fits some inner folder of many a repo.
-        above = lost[0].partition(f"{written}/")[0]
-        is_far = "/" not in written and not f"{context.home.folder}/".startswith(above)
-        is_weak = has_folder or not is_source or is_far or may_be_the_readers(context, mention, lost[0])
         step = first_step(steps, is_emptied)
-        yield Objection(mention, mention.text, said, lost[0], step, is_weak=is_weak, form="pattern")
+        yield Objection(mention, mention.text, said, lost[0], step, form="pattern")

@@ -36,6 +36,7 @@ _WEAK_FORMS = (
     "count",
     "file count",
     "named file",
+    "pattern",
     "quoted path",
 )
 NOT_FIRM = frozenset({QUOTE, DETAIL, NUMBER, LINE_DRIFT, *_WEAK_FORMS})

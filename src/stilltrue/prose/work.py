@@ -4,6 +4,8 @@
 records, and notes that look like plans or reports, are read in this way.
 """
 
+import zlib
+
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import work as cues
 from stilltrue.prose.cues.cue import Cue, first_found
@@ -11,7 +13,7 @@ from stilltrue.prose.cues.times import PAST_ITEM
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fix_limits import fence_around, labels_above
 from stilltrue.prose.note_fixes import looks_like_work
-from stilltrue.prose.text.records import is_record, is_undeclared
+from stilltrue.prose.text.records import are_records, is_undeclared
 from stilltrue.prose.text.spans import without_code
 from stilltrue.vault.documents import is_readme_or_agent_file
 from stilltrue.vault.note import Note
@@ -32,11 +34,19 @@ def without_work(note: Note, vault: Vault, doubts: list[Doubt]) -> list[Doubt]:
 
 def tells_of_work(note: Note, vault: Vault) -> bool:
     """Whether the note is a record, or looks like a plan or a report and nobody has called it living."""
-    if is_record(note, vault):
+    if are_records([note], vault)[note.path]:
         return True
     return (
-        not is_readme_or_agent_file(note.path) and is_undeclared(note, vault) and bool(looks_like_work(note))
+        seems_like_work(note, vault) and not is_readme_or_agent_file(note.path) and is_undeclared(note, vault)
     )
+
+
+def seems_like_work(note: Note, vault: Vault) -> bool:
+    """Whether `looks_like_work` finds a cue. It is cached, as every run asks it of each doubted note."""
+    known, key = vault.cache.table(f"like work {vault.root}"), (note.path, zlib.crc32(note.data))
+    if key not in known:
+        known[key] = bool(looks_like_work(note))
+    return bool(known[key])
 
 
 def work_cue(note: Note, doubt: Doubt) -> Cue | None:

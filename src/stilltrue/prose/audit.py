@@ -19,6 +19,7 @@ from stilltrue.prose.engine import WHOLE_NOTE, run_on_each
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
+from stilltrue.prose.note_answer import NoteAnswer
 from stilltrue.prose.note_fixes import with_fitting_fixes
 from stilltrue.prose.rulings import Ruling, standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, UnseenMoves
@@ -73,12 +74,13 @@ def audit_notes(
     audited, logs, model = [], NoteLogs(vault), ModelDoubts(vault, repos)
     unseen = UnseenMoves(vault, repos)
     for note in chosen:
-        rows, mentions, is_about_code, unchecked, undated, silenced, moves = answers[note.path]
-        if mentions and (log := logs.of(note.path)) and log.is_shallow:
+        answer = NoteAnswer(*answers[note.path])
+        unchecked, undated = answer.unchecked, answer.undated
+        if answer.mentions and (log := logs.of(note.path)) and log.is_shallow:
             unchecked, undated = SHALLOW_VAULT, ""
-        raised = [*map(Doubt.from_row, rows)]
+        raised = answer.doubts
         doubts = without_work(note, vault, raised)
-        silenced = [*silenced, *(each.id for each in {*raised}.difference(doubts))]
+        silenced = [*answer.silenced, *(each.id for each in {*raised}.difference(doubts))]
         doubts = model.added_to(note, with_fitting_fixes(note, vault, doubts))
         unchecked = unchecked or max(map(unseen.why_unknown, doubts), default="")
         doubts = [each for each in doubts if not unseen.why_unknown(each)]
@@ -93,12 +95,12 @@ def audit_notes(
                 kinds[note.path],
                 standing,
                 dismissed,
-                mentions,
-                is_about_code,
+                answer.mentions,
+                answer.names_code,
                 unchecked,
                 undated,
                 excused,
-                [(StoredMove(*move), lost) for *move, lost in moves],
+                [(StoredMove(*move), lost) for *move, lost in answer.moves],
             )
         )
     return Audit(audited, problems, questions.warnings, len(kinds) - len(chosen))
@@ -130,7 +132,8 @@ def _doubts(context: NoteContext) -> tuple[Any, ...]:
     # That code has moved is no matter of wording: a clone that is behind may not know that it has gone since.
     silenced = [each.doubt.id for each in rulings if each.silenced_by and each.doubt.kind != MOVED]
     is_about_code = bool(rows or context.moves) or names_code(context)
-    return rows, mentions, is_about_code, unchecked or unread, undated, silenced, sorted(context.moves)
+    moves = sorted(context.moves)
+    return tuple(NoteAnswer(rows, mentions, is_about_code, unchecked or unread, undated, silenced, moves))
 
 
 def _against(context: NoteContext, mention: Mention) -> tuple[Any, ...]:
@@ -141,4 +144,6 @@ def _against(context: NoteContext, mention: Mention) -> tuple[Any, ...]:
 
 
 def _moved(answer: tuple[Any, ...], offset: int, lines: int) -> tuple[Any, ...]:
-    return [Doubt.from_row(row).shifted(offset, lines).as_row() for row in answer[0]], *answer[1:]
+    """For the answer about a note or about a mention. Both begin with the rows of their doubts."""
+    rows, *rest = answer
+    return [Doubt.from_row(row).shifted(offset, lines).as_row() for row in rows], *rest

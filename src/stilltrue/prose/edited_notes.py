@@ -13,13 +13,13 @@ from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dates import own_start
 from stilltrue.prose.binding.dating import Moment
-from stilltrue.prose.doubt import NUMBER, Doubt
+from stilltrue.prose.doubt import NUMBER
+from stilltrue.prose.note_answer import NoteAnswer
 from stilltrue.prose.text.mentions import Mention, read_mentions
 from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import unmarked_properties
 
-Answer = tuple[Any, ...]  # as the audit gives it, with the rows of the doubts first
-_SILENCED = 5  # where it has the silenced ids
+Answer = tuple[Any, ...]  # the fields of a `NoteAnswer`
 
 
 class _Reading(NamedTuple):
@@ -82,14 +82,14 @@ def _dated_anew(questions: HistoryQuestions, last: _Reading, note: Note) -> dict
 def _after_edit(last: _Reading, context: NoteContext, question: Callable[[NoteContext], Answer]) -> Answer:
     """Judge the passages that changed or had a doubt. What was silenced stays so."""
     old_lines, text = last.note.text.split("\n"), context.note.text
-    doubts = (each for each in map(Doubt.from_row, last.answer[0]) if each.kind != NUMBER)
+    earlier = NoteAnswer(*last.answer)
+    doubts = (each for each in earlier.doubts if each.kind != NUMBER)
     quiet = set(old_lines) - {old_lines[each.line - 1] for each in doubts}
     passages = {each.passage for each in context.all_mentions}
     wanted = {each for each in passages if not quiet.issuperset(_whole_lines(text, *each))}
     context.answer_each = lambda work_out, asked: (work_out(each) for each in asked if each.passage in wanted)
-    answer = [*question(context)]
-    answer[_SILENCED] = [*{*answer[_SILENCED], *last.answer[_SILENCED]}]
-    return tuple(answer)
+    answer = NoteAnswer(*question(context))
+    return answer._replace(silenced=[*{*answer.silenced, *earlier.silenced}])
 
 
 def _wording(mention: Mention, lines: list[str]) -> tuple[str, ...]:

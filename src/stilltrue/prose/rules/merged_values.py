@@ -17,7 +17,7 @@ from stilltrue.codebase.literals.past_values import (
 from stilltrue.codebase.literals.roles import is_source
 from stilltrue.git.log import Commit
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.rules.statements import Stated, Tone, setting_in, stated
+from stilltrue.prose.rules.statements import Stated, Tone
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
 
@@ -35,16 +35,13 @@ class Revaluation(NamedTuple):
     after: Values
 
 
-def may_be_merged(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
-    """Whether a branch was merged since the sentence was written, and may have had a value that it states."""
-    name = setting_in(mention)
+def may_be_merged(code: WordIndex, name: str, since: int) -> bool:
+    """Whether a branch was merged since that step, and may have given the name a value."""
     if not code.is_diff:  # there, to look for a word searches the whole repo
         holders = (code.few_holders(word, MOST_FILES) for word in (name.lower(), *spellings(name)))
         if not any(any(map(is_source, files)) for files in holders):
             return False
-    return code.has_merged(context.window(code, mention).first) and is_stated_plainly(
-        name, stated(context.note.text, mention, context.neighbours(mention))
-    )
+    return code.has_merged(since)
 
 
 def is_stated_plainly(name: str, said: Stated) -> bool:

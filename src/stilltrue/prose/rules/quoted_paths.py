@@ -78,6 +78,9 @@ def _move(code: WordIndex, written: re.Match[str], since: int) -> tuple[int, str
 
 def _namesakes(code: WordIndex, file: str, path: str, step: int) -> set[str]:
     """The paths in a source file that end in the same file's name."""
-    name = path.rpartition("/")[2]
-    lines = lines_with(name, code.text(file, step))
+    return code.learned(path.rpartition("/")[2], file, code.version(file, step), _paths_to)
+
+
+def _paths_to(code: WordIndex, name: str, file: str, blob: str | None) -> set[str]:
+    lines = lines_with(name, code.text_of(file, blob))
     return {folders + name for line in lines for folders in _FOLDERS.findall(line)}

@@ -179,10 +179,12 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
         code.changed_holders(word, since, apart) for word in (*words, own.lower())
     )
     has_changed = may_give_default or any(code.has_departed(word, since) for word in (*words, own.lower()))
-    if not has_changed and not may_be_merged(context, code, mention):
+    if not has_changed and not may_be_merged(code, own, since):
         return None
-    if not (said := stated(context.note.text, mention, context.neighbours(mention))):
+    said = stated(context.note.text, mention, context.neighbours(mention))
+    if not said:
         code.files_read.forget(mark)
+    if not said or not (has_changed or is_stated_plainly(own, said)):
         return None
     if own.isupper() and _is_derived(code, own):
         words = {own.lower(): None}

@@ -191,7 +191,8 @@ def _places(code: WordIndex, mention: Mention, since: int, folder: str) -> Itera
         ]
         yield from own or [each for each in found if "/" not in each.path and each.at(code.tip)] or found
     else:
-        for path in _packages(code, source, {*map(program_key, names)} - {""}):
+        keys = {*map(program_key, names)} - {""}
+        for path in code.remember(("packages", source, *keys), partial(_packages, code, source, keys)):
             yield _Declared(f"the version in `{path}`", path, partial(_package, code, path))
 
 

@@ -181,14 +181,14 @@ class HistoryQuestions:
         self.vault.cache.put(key, (today, bearing, answer))
         return True
 
-    def _earlier(self, key: str, context: NoteContext) -> tuple[Kept, set[str]]:
-        """The answers for a note's mentions, and all that has changed since they were given."""
+    def _earlier(self, key: str, context: NoteContext) -> tuple[Kept, list[set[str]]]:
+        """The answers for a note's mentions, and what has changed in each repo since they were given."""
         heads, consulted, kept = self.vault.cache.get(f"parts {key}") or ({}, [], [])
         if None in (news := [*self._news_since(heads)]):
-            return [], set()
+            return [], []
         context.consulted.update(code for code in self.places.all if code.repo.name in consulted)
         context.searched.update(code for code in self.places.all if code.repo.name in heads)
-        return kept, set().union(*filter(None, news))
+        return kept, [*filter(None, news)]
 
     def _news_since(self, heads: dict[str, str]) -> Iterator[set[str] | None]:
         for code in self.places.all:

@@ -40,21 +40,29 @@ _DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
 
 def rules_for(mention: Mention) -> list[Rule]:
     """The rules that read a mention."""
-    return _readers(mention[:2], mention[8:])[0]
+    return _rules_for(_anywhere(mention))
 
 
 def words_for(mention: Mention) -> tuple[str, ...]:
     """The words and the names of files that the rules may look up for a mention."""
-    return _readers(mention[:2], mention[8:])[1]
+    return _words_for(_anywhere(mention))
+
+
+def _anywhere(mention: Mention) -> tuple[Any, ...]:
+    """Its fields without its place, as notes repeat most of their mentions."""
+    return mention[:2] + WHOLE_NOTE[2:8] + mention[8:]
 
 
 @lru_cache(maxsize=2**15)
-def _readers(head: tuple[Any, ...], tail: tuple[Any, ...]) -> tuple[list[Rule], tuple[str, ...]]:
-    """Both, from the fields before and after a mention's place, as notes repeat most of their mentions."""
-    mention = Mention._make(head + WHOLE_NOTE[2:8] + tail)
-    rules = [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
-    sources = dict.fromkeys([rule.depends_on for rule in rules])
-    return rules, tuple([word for depends_on in sources for word in depends_on(mention)])
+def _rules_for(fields: tuple[Any, ...]) -> list[Rule]:
+    mention = Mention._make(fields)
+    return [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
+
+
+@lru_cache(maxsize=2**15)
+def _words_for(fields: tuple[Any, ...]) -> tuple[str, ...]:
+    mention, sources = Mention._make(fields), dict.fromkeys([rule.depends_on for rule in _rules_for(fields)])
+    return tuple([word for depends_on in sources for word in depends_on(mention)])
 
 
 def ids_and_sentences(note: Note, cache: Cache) -> set[tuple[str, tuple[int, int]]]:

@@ -1,6 +1,6 @@
 """The answers for each mention of a note. A commit bears on most long notes, but on few of their mentions."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import Any
 
 from stilltrue.codebase.history.reads import Reads
@@ -20,7 +20,7 @@ class MentionAnswers:
         context: NoteContext,
         reads: Reads,
         earlier: Kept,
-        news: Set[str],
+        news: Sequence[Set[str]],
         moved: Callable[[Any, int, int], Any],
         start: tuple[int, int],
     ) -> None:
@@ -32,8 +32,14 @@ class MentionAnswers:
     def __call__(self, work_out: Callable[[Mention], Any], mentions: list[Mention]) -> Iterator[Any]:
         """The answers that are not empty."""
         context, reads, all_moves = self._context, self._reads, set(self._context.moves)
+        stale = {
+            number
+            for news in self._news
+            for number, (read, _, _) in enumerate(self._earlier)
+            if not news.isdisjoint(read)
+        }
         for number, mention in enumerate(mentions):
-            if self._earlier and self._news.isdisjoint(self._earlier[number][0]):
+            if self._earlier and number not in stale:
                 read, moves, answer = self._earlier[number]
                 reads.update(read)
             else:

@@ -34,10 +34,14 @@ def check(bench):
     peer = bench.options.peers and bench.median(
         bench.peers / "docpin", "check", cwd=world.code.path, runs=runs
     )
-    for label, cold in (("check, cold", True), ("check, warm", False)):
-        ours = bench.tell(label, bench.in_turns("check", *world.flags, cold=cold), floor)
-        if peer:
-            versus(label, ours, "docpin check", peer)
+    # docpin checks only anchors.
+    for what, settings in (("check", ""), ("check, anchors alone", "prose = false\n")):
+        world.vault.write({".stilltrue.toml": settings})
+        for label, cold in ((f"{what}, cold", True), (f"{what}, warm", False)):
+            ours = bench.tell(label, bench.in_turns("check", *world.flags, cold=cold), floor)
+            if peer:
+                versus(label, ours, "docpin check", peer)
+    world.vault.write({".stilltrue.toml": None})
 
 
 def everyday(bench):

@@ -46,6 +46,15 @@ def test_a_paste_counts_before_it_is_committed_and_a_new_sentence_does_not(world
     assert doubted(world) == []
 
 
+def test_a_long_log_that_grows_may_lose_a_sentence_too(world):
+    days = "".join(f"Day {number} was quiet.\n\n" for number in range(2000))
+    tell(world, BEFORE, f"{HEAD}{days}{FALSE}\n\n{REST}\n", AFTER)
+    world.vault.commit({"Note.md": f"{HEAD}{days}{FALSE}\n\n{OTHER}\n\n{REST}\n"}, day="2025-03-01")
+    longer = f"{HEAD}{days}{'All was well. ' * 20}\n\n{OTHER}\n\n{REST}\n"
+    world.vault.commit({"Note.md": longer, "New.md": f"{HEAD}{FALSE}\n"}, day="2025-03-02")
+    assert doubted(world) == ["New.md"]
+
+
 def test_a_short_line_that_another_note_lost_is_there_by_chance(world):
     tell(world, BEFORE, f"{HEAD}{REST}\n\n{OTHER}\n\n- `drain_all`\n", AFTER)
     world.vault.commit({"Note.md": None}, day="2025-03-01")

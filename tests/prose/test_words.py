@@ -1,6 +1,6 @@
 import random
 
-from stilltrue.codebase.history.words import lines_only_in, without_comments
+from stilltrue.codebase.history.words import lines_only_in, without_comments, words_in
 
 
 def test_a_returned_string_is_code_and_a_docstring_is_not():
@@ -21,3 +21,13 @@ def test_skipping_what_two_versions_share_loses_no_line():
         end = chance.choice([b"", b"\n"])
         found = lines_only_in(b"\n".join(lines) + end, b"\n".join(other) + end)
         assert found - {b""} == set(lines) - set(other)
+
+
+def test_the_tests_of_a_rust_file_are_no_code_wherever_they_stand():
+    first, tests, last = (
+        b"fn first() {}\n",
+        b"#[cfg(test)]\nmod tests {\n    fn it() {}\n}\n",
+        b"fn last() {}\n",
+    )
+    for source in (first + last + tests, first + tests + last, first + tests + b"fn last() {\n}"):
+        assert words_in(without_comments("a.rs", source)) == {"fn", "first", "last"}

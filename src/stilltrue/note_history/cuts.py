@@ -19,6 +19,8 @@ _QUOTE_MARKS = regex(r"\n(?:[ \t]*>)+")
 _HEADING = regex(r"\n#+ (.*)")
 _BLOCK_START = regex(r"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
 
+_LONG = 2**15  # bytes
+
 _Row = tuple[str, str, list[int]]  # a version's path and blob, and the checksums of the sentences it lost
 
 
@@ -60,6 +62,22 @@ def sentences_of(paragraphs: Iterable[str]) -> set[str]:
     return {sentence.strip(" .!?") for sentence in text.split("\0")} - {""}
 
 
+def _only_adds(old: bytes, new: bytes) -> bool:
+    """Whether an edit to a long note kept every block. A log that grows need not be split each time."""
+    if len(old) < _LONG or len(new) < len(old):
+        return False
+    from rapidfuzz.distance import Postfix, Prefix
+
+    start = max(0, old.rfind(b"\n\n", 0, Prefix.similarity(old, new)))
+    shared = min(Postfix.similarity(old, new), len(old) - start)
+    rest = len(old) - end if (end := old.find(b"\n\n", len(old) - shared)) >= 0 else 0
+    had, has = (
+        {*map(str.strip, _BETWEEN_BLOCKS.split(data[start : len(data) - rest].decode(errors="replace")))}
+        for data in (old, new)
+    )
+    return had <= has
+
+
 class Cuts:
     """Each commit is read once on a machine."""
 
@@ -96,14 +114,12 @@ class Cuts:
         # A version is mostly in two edits that follow each other, and is then read once.
         versions = (version for edit in unread for version in (edit[1], *edits[edit]))
         runs = [(version, len([*run])) for version, run in groupby(versions)]
-        texts = (
-            None if data is None else text_of(data) for data in log.read_each([each for each, _ in runs])
-        )
-        contents = (text for text, (_, count) in zip(texts, runs, strict=True) for _ in range(count))
+        read = zip(log.read_each([each for each, _ in runs]), runs, strict=True)
+        contents, text = (data for data, (_, count) in read for _ in range(count)), lru_cache(2)(text_of)
         for edit in unread:
-            old, new = next(contents), next(contents) if edits[edit] else ""
+            old, new = next(contents), next(contents) if edits[edit] else b""
             found[edit] = []
             if old is not None and new is not None:  # a partial clone may get them later
-                found[edit] = list(sentences_only_in(old, new))
+                found[edit] = [] if _only_adds(old, new) else list(sentences_only_in(text(old), text(new)))
                 log.cache.put(edit[0], found[edit])
         return [(*source, numbers) for (_, source), numbers in found.items()]

@@ -34,6 +34,9 @@ def made_up(length, letters=string.ascii_letters + string.digits):
         ("aws_secret_access_key = {}", made_up(40, string.ascii_letters + "/+")),
         ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "abc\ndef"),
         ("-----BEGIN PRIVATE KEY-----\n{}", "cut short"),
+        ('AUTH_HEADER = "Basic {}"', "bWU6RkFLRQ=="),
+        ('RELAY = "mail:{}"', "Fak3Pw9x"),
+        ('SMTP_LOGIN = "{}"', "hunter22"),
         ("密钥是{}。", made_up(40)),
     ],
 )
@@ -133,6 +136,7 @@ def test_a_named_value_is_judged_alike_alone_and_in_its_line(name, value, expect
 @pytest.mark.parametrize(
     "text",
     [
+        'IMAGE = "redis:alpine3" and SCHEME = "Basic authentication", with LAST_LOGIN = "never"',
         "The token is checked by `TokenStore::refresh`, and the password reset is secret.",
         "Fixed in 44a4347c0ffee5d1e2b3a4958677a0b1c2d3e4f5, of 0a6c5e29-9865-43a3-8048-a870f38d14e1.",
         "See crates/searcher/src/v2/Utf8StreamDecoderFactory.rs and MAX_AUTOMATIC_RETRIES_V2.",

@@ -9,7 +9,7 @@ _PASSWORD = regex(
     r"\w*(?:pass(?:word|wd|phrase|code|wort)|secret|contrase[nñ]a)s?|\w{0,5}pwd?|creds|credentials?"
 )
 _KEY = regex(r"\w*token|tokens|(?:api|auth|access|secret|private|priv|app)?keys?|auth|bearer|psk|pepper|salt")
-_ONLY_LAST = regex(r"(?:db|key|store|ssh|smtp)?pass|pin|pat|authorization|cookie|jwt")
+_ONLY_LAST = regex(r"(?:db|key|store|ssh|smtp)?pass|pin|pat|authorization|cookie|jwt|login")
 # A last word that tells about a credential, as in `TOKEN_TTL`.
 _ABOUT = regex(
     r"(?:ttl|prefix|suffix|len|length|size|count|limit|budget|min|max|name|header|field|param|path|file|dir"
@@ -30,7 +30,7 @@ _NUMBER = regex(r"-?[\d_,.]+")
 _SHORTEST_NUMERIC_KEY = 8
 _LETTERS_AND_DIGITS = regex(r"(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}[.,]*")
 
-_HINTS = "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt"
+_HINTS = "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt login"
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
 _NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>( \t])""") for hint in _HINTS.split()]
 _NAME_START = regex(r"(?i)(?:api |access |secret )?[\w-]*$")
@@ -91,7 +91,7 @@ def has_credential_name(name: str, value: str) -> bool:
         if is_number:
             return word in ("pin", "pass") or (value.isdigit() and len(value) >= _SHORTEST_NUMERIC_KEY)
         is_any_list = word in ("keys", "tokens") and not _ACCESS.fullmatch(before)
-        is_vague = word != words[-1] or is_any_list or words in (["key"], ["auth"], ["pin"])
+        is_vague = word in (*words[:-1], "login") or is_any_list or words in (["key"], ["auth"], ["pin"])
         return not is_vague or any(map(_LETTERS_AND_DIGITS.fullmatch, value.replace('"', " ").split()))
     return False
 

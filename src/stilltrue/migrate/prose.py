@@ -91,7 +91,7 @@ def _objection(audited: AuditedNote, doubt: Doubt, headings: LinkedHeadings, lik
     if doubt.supersede:
         return advice(doubt)
     if not doubt.fix:
-        return "no repair is certain. `stilltrue audit` says what the code has now"
+        return "it has no fix. `stilltrue audit` says what the code has now"
     if not _is_wanted(doubt, likely):
         return "no repair is certain. --likely plans the one that is likely"
     if doubt.replacement and not _MARKUP.intersection(doubt.replacement) <= set(doubt.text):

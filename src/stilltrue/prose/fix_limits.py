@@ -25,6 +25,8 @@ _REACH, _REACH_OF_A_LABEL = 400, 2000
 # A short line of its own, and then nothing but list items up to the place.
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
 _AS_AN_EXAMPLE = regex(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
+_SOMEBODYS = regex(r"\w['’]s `?\Z")  # noqa: RUF001
+_IN_A_LINK_TO_A_HEADING = regex(r"(?:\]\(|\[\[)[^()\[\]|]*#[^()\[\]|]*\Z")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 
 
@@ -32,26 +34,28 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
     A decision's background tells how things were, so there only a path is followed. That is never certain,
-    and nor is a fix in a drawing, in an example, in plain words, or of a doubt whose proof is weak.
+    and nor is a fix in a drawing, an example, a quotation or plain words, or of a doubt whose proof is weak.
     """
     if not (fix := doubt.fix):
         return doubt
     is_background = is_decision(note) and not decides(note, doubt.line)
+    start = _start_of_reach(note, mention)
     if (
         barring_cue(note, mention)
+        or _IN_A_LINK_TO_A_HEADING.search(note.text, start, mention.start)
         or _breaks_a_box(note, mention, fix)
         or _turns_private(doubt, fix)
         or (is_background and doubt.kind != PATH_MOVED)
         or (is_weak and not fix.certain and not _names_its_file(note, mention, doubt))
     ):
         return doubt._replace(fix=None, replacement=None)
-    start = _start_of_reach(note, mention)
     is_example = (
         mention.style in ("example", "fenced path", "plain")
         or (mention.is_loose and fence_around(note, mention.start))
         or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
     )
-    if is_background or is_example or is_weak or _is_in_a_fence_too(note, doubt):
+    may_be_anothers = _SOMEBODYS.search(note.text, start, mention.start) or _is_a_quotation(note, mention)
+    if is_background or is_example or may_be_anothers or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt.as_likely()
     return doubt
 
@@ -59,6 +63,13 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
 def _start_of_reach(note: Note, mention: Mention) -> int:
     """Where the words begin that lead up to the mention on its line."""
     return max(line_around(note.text, mention.start)[0], mention.start - _REACH)
+
+
+def _is_a_quotation(note: Note, mention: Mention) -> bool:
+    """Whether its passage is a block quote, and not a callout."""
+    start = line_around(note.text, mention.passage[0])[0]
+    block = note.text[note.text.rfind("\n\n", max(0, start - _REACH_OF_A_LABEL), start) + 1 : mention.start]
+    return note.text.startswith(">", start) and "[!" not in block
 
 
 def _is_in_a_fence_too(note: Note, doubt: Doubt) -> bool:
@@ -85,6 +96,8 @@ def barring_cue(note: Note, mention: Mention) -> Cue | None:
         cues.BEFORE_THE_CHANGE: labels if mention.ranges else [],
         WORK_DONE: [words],
         cues.PAST_TENSE: [words],
+        cues.OF_OTHER_CODE: [words],
+        cues.RELATES_PLACES: [words] if mention.file else [],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }
     return first_found(tried)

@@ -142,3 +142,24 @@ def test_a_file_that_may_have_another_job_now_is_only_likely(world):
     after["kw/take.py"] = body("part2", 14) + body("other", 3)
     expected = {"See `conf/dev.yaml`.": False, "See `conf/app.yaml`.": True, "See `src/bind.py`.": False}
     assert certainty(world, before, expected, after) == expected
+
+
+def test_words_that_may_be_about_other_code_or_other_places_get_no_certain_fix(world):
+    code = "def read_text(store):\n" + "".join(f"    store.gather({at}, 'text')\n" for at in range(9))
+    before = {"src/store.py": code, "lib/cart.py": body("cart"), "web/src/main.py": body("main")}
+    after = {"src/store.py": code.replace("read_text", "read_blob"), "src/cart.py": body("cart")}
+    after |= {"lib/cart.py": None, "web/src/main.py": None, "client/main.py": body("main")}
+    expected = {
+        "Call `read_text`.": True,
+        "Call pathlib's `read_text`.": False,
+        "On the `lts` branch, call `read_text`.": None,
+        "The upstream project has `lib/cart.py`.": None,
+        "> Error: cannot open `lib/cart.py`": False,
+        "> [!tip]\n> See `lib/cart.py`.": True,
+        "The cart is in `lib/cart.py`, and not under the source.": None,
+        "In the web folder, start at `src/main.py`.": False,
+        "See [the cart](Cart.md#The%20`lib/cart.py`%20file).": None,
+        "See [[Cart#The `lib/cart.py` file]].": None,
+    }
+    found = certainty(world, before, expected, after)
+    assert {passage: found.get(passage) for passage in expected} == expected

@@ -138,7 +138,7 @@ def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
     """Whether the words can mean nothing but the repo's own file or folder.
 
     A file of data or settings is as often the reader's. A command may be run in the package that got the
-    file, and its other words may belong to the old place. A name alone cannot show another folder.
+    file, and its other words may belong to the old place. A path's end cannot show another start.
     """
     was, now = PurePosixPath(old), PurePosixPath(new)
     if was.suffix != now.suffix or mention.style == "tree":
@@ -148,7 +148,9 @@ def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
     has_left = was.parent != now.parent
     is_source = was.suffix in ("", ".md", ".sh") or is_code_file(old)
     is_data = not is_source or (has_left and old.endswith(SETTINGS_SUFFIXES))
-    is_bare = "/" not in mention.file.strip("/") and "/" in old and has_left
+    written = mention.file.rstrip("/")
+    is_cut_short = written != old and old.endswith(written)
+    is_bare = is_cut_short and has_left and ("/" not in written or not new.startswith(old[: -len(written)]))
     is_deeper = new.count("/") > old.count("/") and new.partition("/")[0] != old.partition("/")[0]
     words = _code_around(note, mention).split()
     return not (is_data or is_bare or len(words) > 2 or (len(words) == 2 and is_deeper))

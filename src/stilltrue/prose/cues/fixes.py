@@ -123,6 +123,33 @@ PAST_TENSE = Cue(
     examples=["a.md\nIt {past} in `drain_all`.", "a.md\nIt used to call `drain_all`."],
     counterexamples=["a.md\n`drain_all` is used to empty it."],
 )
+OF_OTHER_CODE = Cue(
+    "of-other-code",
+    "the sentence may be about another project, branch or release",
+    r"\b{foreign}\b|\b(?:on|in) (?:the )?x (?:branch|tag|fork)\b|\b{another} {code}\b",
+    foreign="upstream, third.party, stdlib, standard library",
+    another="another, other, their",
+    code="project, repo, repository, branch, library",
+    examples=[
+        "a.md\nThe {foreign} one is `drain_all`.",
+        "a.md\nOn the `lts` branch, call `drain_all`.",
+        "a.md\nIn {another} {code}, call `drain_all`.",
+    ],
+    counterexamples=["a.md\nEach branch calls `drain_all`."],
+)
+RELATES_PLACES = Cue(
+    "relates-places",
+    "the sentence says where the file is beside others, which the move may have changed",
+    r"\b(?:{beside}|same {folder}|not (?:in|under|inside))\b",
+    beside="siblings?, next to, beside, alongside, relative to",
+    folder="folder, directory, dir, package, crate",
+    examples=[
+        "a.md\n`src/drain_all.py` is {beside} it.",
+        "a.md\n`src/drain_all.py` is in the same {folder}.",
+        "a.md\nIt is `src/drain_all.py`, and not under `lib`.",
+    ],
+    counterexamples=["a.md\nCall `drain_all` alongside it."],
+)
 OF_ONE_DAY = Cue(
     "of-one-day",
     "the note opens with the day that it describes, or calls itself a proposal or out of date",

@@ -216,3 +216,10 @@ def test_a_method_that_moves_to_a_base_class_is_not_gone(world):
     after = "class Base:\n    def drain(self):\n        return 2\nclass Queue(Base):\n    pass\n"
     tell(world, {"q.py": before}, "`Queue.drain` empties it.\n", {"q.py": after})
     assert kinds(world) == []
+
+
+def test_a_function_that_became_a_method_is_told_with_its_owner(world):
+    body = "(pid: u32) -> u32 {\n    let row = TABLE.lock().get(pid);\n    row.count + OFFSET\n}\n"
+    before, after = f"fn find_job{body}", f"impl Jobs {{\nfn find{body}}}\n"
+    tell(world, {"q.rs": before}, "---\nrepo: code\n---\nCall `find_job`.\n", {"q.rs": after})
+    assert [each["now"] for each in doubts(world)] == ["`find_job` is now `Jobs::find`"]

@@ -270,10 +270,11 @@ def _objection(
         return gone._replace(rewrites=successor_rewrites(context, code, mention, word, loss.step))
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
-    is_enough = fate and (now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1] or mention.name == word)
+    kept_its_owner = fate is not None and now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1]
+    is_enough = fate and (kept_its_owner or mention.name == word)
     is_enough = is_enough and fate and _kept_its_file(code, fate.places[0], now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
-    said = f"`{name}` is now `{new if name == word else now.symbol.name}`"
+    said = f"`{name}` is now `{new if name == word and kept_its_owner else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)
     if fate and mention.is_loose and posixpath.dirname(fate.places[0].path) != posixpath.dirname(now.path):
         return found  # the example would need another import or qualifier too

@@ -10,6 +10,7 @@ from stilltrue.codebase.history.diff import BASE, HEAD, DiffHistory
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.codebase.history.words import is_code, lines_with
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.literals.numbers import new_numbers
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.config import repo_key
 from stilltrue.errors import Problem, TextError
@@ -216,8 +217,12 @@ class _DiffContext(NoteContext):
     def changed_files(self, code: WordIndex) -> dict[str, tuple[int, bool]]:
         if code is not self._code or self._text_before is not None:
             return {}
-        named = {each.file for each in self.targets}
-        return {each.path: (BASE, each.path in named) for each in self._code.changed}
+        named, paths = {each.file for each in self.targets}, (each.path for each in self._code.changed)
+        # Only those with a new number, as every note would else go through every file.
+        asked = code.remember(
+            "new numbers", lambda: [at for at in paths if new_numbers(code, at, BASE, HEAD)]
+        )
+        return {path: (BASE, path in named) for path in asked}
 
 
 def _may_be_touched(code: DiffHistory, mention: Mention) -> bool:

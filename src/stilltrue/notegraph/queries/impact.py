@@ -21,7 +21,7 @@ from stilltrue.notegraph.code import CodeMap
 from stilltrue.notegraph.naming import repo_here
 from stilltrue.notegraph.queries.touches import TouchedAnchor, touches
 from stilltrue.prose.diff_audit import Effect, audit_diff
-from stilltrue.prose.text.records import is_record
+from stilltrue.prose.text.records import are_records
 from stilltrue.verdicts.findings import UNCHECKED, WORST_FIRST
 from stilltrue.wording import listed
 from stilltrue.workspace import Workspace
@@ -154,7 +154,8 @@ def _effects(
     code.count_commits_between()
     if not code.changed and not code.merged(0):
         return []
-    notes = [note for note in vault.audited_notes() if records or not is_record(note, vault)]
+    left_out = {} if records else are_records(vault.audited_notes(), vault)
+    notes = [note for note in vault.audited_notes() if not left_out.get(note.path)]
     return sorted(
         audit_diff(vault, workspace.repos, code, notes, report=problems.append),
         key=lambda effect: effect.rank,

@@ -21,6 +21,7 @@ _PLAIN = regex(
     rf"(?<![\w`\"'./-])(?<!, ){_NAME}(?:, (?!and |or ){_NAME})++(?:,? (?:and|or) {_NAME})?(?=[.)|]| \||\r?$)",
     re.MULTILINE,
 )
+_FROM_THE_MIDDLE = regex(rf", {_NAME}(?:,| and | or ).*")  # of a plain list, and far quicker to find
 _BARS = regex(rf"""(?<![\w"'-])["']?{_NAME}["']?(?: ?\\?\| ?["']?{_NAME}["']?){{2,}}+""")
 _ITEM = regex(
     rf"^(?P<indent>[ \t>]*+)(?P<marker>[-*+] |\d+\. |\| ?)(?:\*\*)?(?:`[\"']?(?:\w+::|[a-z-]+ (?=[a-z]))?)?"
@@ -45,8 +46,9 @@ def lists_in(note: NoteParts) -> Iterator[Claim]:
             continue  # the cells of a row
         names = re.findall(_MARKED, re.sub(r" \([^()\n]*\)", "", found[0]))
         yield from _inline(note.text, found, [name.strip("`\"'") for name in names])
-    for found in _PLAIN.finditer(note.prose):
-        yield from _inline(note.text, found, re.split(r",? (?:and|or) |, ", found[0]))
+    for rest in _FROM_THE_MIDDLE.finditer(note.prose):
+        for found in _PLAIN.finditer(note.prose, note.prose.rfind("\n", 0, rest.start()) + 1, rest.end()):
+            yield from _inline(note.text, found, re.split(r",? (?:and|or) |, ", found[0]))
     for start, end in (*note.spans(), *(stretch[1:] for stretch in note.fenced_code())):
         for found in _BARS.finditer(note.text, start, end) if "|" in note.text[start:end] else ():
             yield from _inline(note.text, found, re.findall(_NAME, found[0]))

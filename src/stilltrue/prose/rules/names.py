@@ -270,10 +270,12 @@ def _objection(
         return gone._replace(rewrites=successor_rewrites(context, code, mention, word, loss.step))
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
-    kept_its_owner = fate is not None and now.symbol.parts[:-1] == fate.places[0].symbol.parts[:-1]
-    owners = (fate.places[0].symbol.parts[:-1] if fate else ()), now.symbol.parts[:-1]
-    is_enough = owners[0] == owners[1] or (mention.name == word and len(owners[0]) == len(owners[1]))
-    is_enough = is_enough and bool(fate and _kept_its_file(code, fate.places[0], now))
+    was = fate.places[0] if fate else now
+    kept_its_owner = now.symbol.parts[:-1] == was.symbol.parts[:-1]
+    kept_its_depth = len(now.symbol.parts) == len(was.symbol.parts)
+    is_enough = (kept_its_owner or (mention.name == word and kept_its_depth)) and _kept_its_file(
+        code, was, now
+    )
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word and kept_its_owner else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)

@@ -33,19 +33,20 @@ _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
-    A decision's background tells how things were, so there only a path is followed. That is never certain,
-    and nor is a fix in a drawing, an example, a quotation or plain words, or of a doubt whose proof is weak.
+    A decision's background tells how things were, and an ADR is by custom never edited, so there only a
+    path is followed. That is never certain, and nor is a fix in a drawing, an example, a quotation or
+    plain words, or of a doubt whose proof is weak.
     """
     if not (fix := doubt.fix):
         return doubt
-    is_background = is_decision(note) and not decides(note, doubt.line)
+    is_kept_as_written = is_decision(note) and not (note.has_type and decides(note, doubt.line))
     start = _start_of_reach(note, mention)
     if (
         barring_cue(note, mention)
         or _IN_A_LINK_TO_A_HEADING.search(note.text, start, mention.start)
         or _breaks_a_box(note, mention, fix)
         or _turns_private(doubt, fix)
-        or (is_background and doubt.kind != PATH_MOVED)
+        or (is_kept_as_written and doubt.kind != PATH_MOVED)
         or (is_weak and not fix.certain and not _names_its_file(note, mention, doubt))
     ):
         return doubt._replace(fix=None, replacement=None)
@@ -55,7 +56,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
     )
     may_be_anothers = _SOMEBODYS.search(note.text, start, mention.start) or _is_a_quotation(note, mention)
-    if is_background or is_example or may_be_anothers or is_weak or _is_in_a_fence_too(note, doubt):
+    if is_kept_as_written or is_example or may_be_anothers or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt.as_likely()
     return doubt
 

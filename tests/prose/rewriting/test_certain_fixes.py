@@ -163,3 +163,25 @@ def test_words_that_may_be_about_other_code_or_other_places_get_no_certain_fix(w
     }
     found = certainty(world, before, expected, after)
     assert {passage: found.get(passage) for passage in expected} == expected
+
+
+def test_a_path_is_not_followed_to_one_of_two_copies(world):
+    before = {"old/image/layers.py": body("layer"), "old/probe.py": body("probe")}
+    after = dict.fromkeys(before) | {path.replace("old", "new"): code for path, code in before.items()}
+    expected = {"See `old/image/`.": True, "See `old/probe.py`.": True}
+    assert certainty(world, before, expected, after) == expected
+    world.code.commit({path.replace("old", "core"): code for path, code in before.items()}, day="2025-03-01")
+    assert [each["fix"] for each in doubts(world)] == [None, None]
+
+
+def test_an_adr_keeps_its_names_and_its_paths_are_only_likely(world):
+    code = "def list_kinds(store):\n" + "".join(f"    store.gather({at}, 'kinds')\n" for at in range(9))
+    before = {"src/tools.py": code, "src/queue.py": body("queue")}
+    after = {
+        "src/tools.py": code.replace("list_", "all_"),
+        "src/queue.py": None,
+        "src/jobs.py": body("queue"),
+    }
+    text = "---\nrepo: code\n---\n## Decision\n\nCall `list_kinds`.\n\nSee `src/queue.py`.\n"
+    tell(world, before, text, after, path="adr/001-kinds.md")
+    assert [each["fix"] and each["fix"]["certain"] for each in doubts(world)] == [None, False]

@@ -307,3 +307,21 @@ def test_a_rename_is_only_likely_beside_a_block_that_has_the_old_name(world):
     )
     tell(world, {"a.py": code}, text, {"a.py": code.replace("ByLabels", "Selector")})
     assert {doubt["fix"]["certain"] for doubt in doubts(world) if doubt["kind"] == "renamed"} == {False}
+
+
+def test_a_version_that_the_changelog_has_not_released_is_not_written(world):
+    manifest, said = '[project]\nname = "code"\nversion = "1.2.0"\n', "```sh\npip install code==1.2.0\n```"
+    before = {"pyproject.toml": manifest, "CHANGELOG.md": "## Unreleased\n\n## 1.2.0\n"}
+    assert grades(world, before, [said], {"pyproject.toml": manifest.replace("1.2", "1.3")}) == {said: None}
+    world.code.commit({"CHANGELOG.md": "## 1.3.0\n\n## 1.2.0\n"}, day="2025-03-01")
+    assert "code==1.3.0" in mended(world)
+
+
+def test_a_successor_must_have_taken_most_of_the_old_name_s_uses(world):
+    def code(name, *callers):
+        calls = "".join(f"def {each}(queue):\n    queue.{each} = {name}(queue, 1)\n\n\n" for each in callers)
+        return f"def {name}(queue, why):\n    return queue.{name[::-1]}\n\n\n{calls}"
+
+    before, after = code("drain_pending", "paint", "close", "resize"), code("drain_orphans", "close")
+    said = "Call `drain_pending`."
+    assert grades(world, {"jobs.py": before}, [said], {"jobs.py": after}) == {said: None}

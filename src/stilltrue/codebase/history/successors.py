@@ -14,6 +14,7 @@ from stilltrue.patterns import regex
 
 _MOST_FILES, _MOST_CHANGED_FILES, _MOST_SITES, _MOST_LINKS = 20, 60, 10, 4
 _LEAST_AGREEMENT = 0.75
+_DECLARATION_OR_IMPORT = regex(r"\b(?:(?:def|fn|func|function|class|struct|type|const) $|import\b|use )")
 _PART = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -66,9 +67,12 @@ def _replacement(code: WordIndex, word: str, files: list[str], step: int) -> str
     votes: Counter[str] = Counter()
     for path in files:
         votes.update(_in_its_place(word, code.text(path, step - 1), code.text(path, step)))
+    total = votes.total()
+    del votes[""]
     for new, count in votes.most_common(1):
         is_alike = (new.isupper(), new[0].isupper()) == (word.isupper(), word[0].isupper())
-        if is_alike and count >= _LEAST_AGREEMENT * votes.total() and (count > 1 or _is_akin(word, new)):
+        is_agreed = count >= _LEAST_AGREEMENT * votes.total() and 2 * count > total
+        if is_alike and is_agreed and (count > 1 or _is_akin(word, new)):
             return new
     return None
 
@@ -83,7 +87,10 @@ def _is_akin(word: str, new: str) -> bool:
 
 
 def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
-    """For each line that had the word, the name in the one new line that is otherwise the same."""
+    """For each line that had the word, the name in the one new line that is otherwise the same.
+
+    A use that went with no such line gives "", which counts against any name.
+    """
     old, new = ([*filter(None, map(str.strip, text.split("\n")))] for text in (before, after))
     kept, had = set(new), set(old)
     came = [(at, line) for at, line in enumerate(new) if line not in had]
@@ -92,10 +99,11 @@ def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
     sites = [
         (at, line) for at, line in enumerate(old) if line not in kept and word in line and own.search(line)
     ]
-    for at, line in sites[:_MOST_SITES]:
+
+    def name_at(at: int, line: str) -> str:
         head, *rest = own.split(line)
         if not any(each.startswith(head) for _, each in came):
-            continue  # which spares making the pattern
+            return ""  # which spares making the pattern
         # A call may get other arguments, if something leads up to it.
         is_call = rest[0].startswith("(") and bool(re.search(r"\w", head)) and not may_declare(word, line)
         tail = r"\(.*" if is_call else r"\1".join(map(re.escape, rest)).replace(r"\1", r"(?:\1)")
@@ -116,4 +124,9 @@ def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
             name_there = names.pop()
             # Any function may come to be declared where another was.
             if _is_akin(word, name_there) or not re.search(r"\b(?:def|fn|func|function) $", head):
-                yield name_there
+                return name_there
+        return ""
+
+    for at, line in sites[:_MOST_SITES]:
+        if (there := name_at(at, line)) or not _DECLARATION_OR_IMPORT.search(own.split(line)[0]):
+            yield there

@@ -62,10 +62,14 @@ def may_mean_other_file(
     """Whether the sentence may be about some other file than the one that moved there at that step."""
     code, [old], _ = located
     text = context.note.text
-    # A string in a fence may be a copy of code that has not followed the move.
+    # In a fence, a string may be a copy of code that has not followed the move, and a path that has
+    # changed throughout may be a made-up one that was also ours by chance.
     is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
+    is_far = (
+        mention.style in ("fenced path", "tree") and PurePosixPath(new).parent != PurePosixPath(old).parent
+    )
     return (
-        (is_string and file_name(new) != file_name(old))
+        ((is_string or is_far) and file_name(new) != file_name(old))
         or _is_one_part(old, new)
         or _has_option_for_old_folder(text, mention, old, new)
         or not has_what_is_named(context, located, mention, new)
@@ -74,7 +78,20 @@ def may_mean_other_file(
         or _is_still_spelled(code, old, new)
         or _was_split(code, old, new, step)
         or _has_had_a_namesake(context, located, mention, new)
+        or _has_a_copy(located, new)
     )
+
+
+def _has_a_copy(located: Located, new: str) -> bool:
+    """Whether another path of that name has half of the old content too. Either may be a leftover."""
+    code, [old], _ = located
+    namesakes = {*code.paths_named(old), *code.paths_named(new)} - {new}
+    others = [path for path in sorted(namesakes) if code.has(path, code.tip)][:_MOST_FILES]
+    if code.is_folder(old):
+        names = {name for name in _files_then(located) if PurePosixPath(name).stem not in _OPENS_A_FOLDER}
+        return any(2 * len(names - _files_lost(located, path)) > len(names) for path in others)
+    versions = (_lines_then_and_now(located, path) for path in others if not code.is_folder(path))
+    return any(len(had & has) > max(_FEW_LINES, len(had) / 2) for had, has in versions)
 
 
 def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) -> bool:

@@ -166,12 +166,13 @@ OF_ONE_DAY = Cue(
 PLAN_SECTION = Cue(
     "plan-section",
     "it stands in a plan, or among steps that may be over",
-    r"(?<![^\W_])(?:{plan}(?![^\W_])|{step} \d|migration.(?:to|from)(?![^\W_]))|✅|^add:$",
+    r"(?<![^\W_])(?:{plan}(?![^\W_])|{step} \d|migration.(?:to|from)(?![^\W_]))|✅|^add:$|\bfiles to \w",
     plan="proposed, proposal, planned, roadmap, future, milestones?",
     step="phase, sprint, week",
     examples=[
         "a.md\n## {plan}\n\nCall `drain_all`.",
         "a.md\n## {step} 2\n\nCall `drain_all`.",
+        "a.md\n## Files to modify\n\n- `drain_all`",
         "a.md\nAdd:\n\n- `drain_all`",
     ],
 )
@@ -231,6 +232,12 @@ NUMBERS_A_TICKET = Cue(
     r"(?<![\w&/])#\d{1,5}\b|\bPR[ -]?\d",
     examples=["a.md\nCall `drain_all` (#12).", "a.md\nCall `drain_all`, as PR 12 does."],
 )
+NAMES_A_STATE = Cue(
+    "names-a-state",
+    "it names a release or a commit that it may describe, and has other signs of a plan or a report",
+    r"\bv\d+\.\d+\.\d|\b(?:as of|at commit)\b",
+    examples=["a.md\nCall `drain_all` in v1.2.0.", "a.md\nCall `drain_all`, as of today."],
+)
 HEADED_AS_WORK = Cue(
     "headed-as-work",
     "a heading is one of a plan or a report, and it has other signs of one",
@@ -253,6 +260,7 @@ SIGNS_OF_WORK = (
     HAS_A_STATUS,
     NUMBERS_A_STAGE,
     NUMBERS_A_TICKET,
+    NAMES_A_STATE,
     HEADED_AS_WORK,
     HEADED_IN_OTHER_LETTERS,
 )

@@ -36,8 +36,9 @@ def _is_spelled_otherwise(old: set[str], new: list[str]) -> bool:
     """Whether a new member has a case that no old one has, or `_` where they have `-`."""
     had, gets = "".join(old), "".join(new)
     has_new_case = any(re.search(case, gets) and not re.search(case, had) for case in ("[A-Z]", "[a-z]"))
-    is_lower = all(each[0].isupper() for each in old) and any(each[0].islower() for each in new)
-    return has_new_case or is_lower or ("_" in gets and "-" in had and "_" not in had)
+    starts = {each[0].isupper() for each in old}
+    starts_otherwise = any(each[0].isalpha() and each[0].isupper() not in starts for each in new)
+    return has_new_case or starts_otherwise or ("_" in gets and "-" in had and "_" not in had)
 
 
 def member_rewrites(

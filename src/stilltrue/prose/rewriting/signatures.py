@@ -84,7 +84,7 @@ def _in_style(new: Parameter, pairs: list[tuple[Parameter, Parameter]]) -> str:
     if new.name[:1] in "{[" and text == new.name:  # taken apart on the spot, so it has no name to give
         text = re.sub(r"\s*=[^,}]*|,(?=\s*\})", "", _undefaulted(new).rpartition("}")[0] + "}")
     text, shown = _MODIFIERS.sub("", text), " ".join(ours.text for ours, _ in pairs)
-    optional = [ours for ours, old in pairs if old.is_optional]
+    optional = [ours for ours, old in pairs if old.is_optional and not old.text.startswith(("*", "..."))]
     if not new.default:
         return text.replace("?", "") if optional and "?" not in shown else text
     if re.search(r"\w\?", shown):

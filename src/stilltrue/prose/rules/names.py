@@ -273,9 +273,7 @@ def _objection(
     was = fate.places[0] if fate else now
     kept_its_owner = now.symbol.parts[:-1] == was.symbol.parts[:-1]
     kept_its_depth = len(now.symbol.parts) == len(was.symbol.parts)
-    is_enough = (kept_its_owner or (mention.name == word and kept_its_depth)) and _kept_its_file(
-        code, was, now
-    )
+    is_enough = (kept_its_owner or mention.name == word) and _kept_its_file(code, was, now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word and kept_its_owner else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)
@@ -283,8 +281,8 @@ def _objection(
         return found  # the example would need another import or qualifier too
     if word not in name_parts(mention.name) and not _CODE_AROUND.search(mention.text):
         return found._replace(is_weak=True)  # in a notation such as `field: TypeName` it may be a placeholder
-    if names_a_lost_file(context, code, mention):
-        return found
+    if names_a_lost_file(context, code, mention) or (mention.name == word and not kept_its_depth):
+        return found  # the new name would be put in the wrong file, or say too little without its owner
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)

@@ -59,7 +59,7 @@ def successor_rewrites(
     rewrites = likely_rewrites(context, code, mention, word, successor.name, now)
     # Arguments or a value that were written for the old name need not suit the new one.
     is_given_more = re.search(
-        rf"{re.escape(word)}(?:\s*=|: |\((?!\)))", text[mention.start : mention.end + 2]
+        rf"{re.escape(word)}(?:\s*=|: |\((?!\))|`? \(\d)", text[mention.start : mention.end + 4]
     )
     return () if is_given_more and all(new == successor.name for *_, new in rewrites) else rewrites
 

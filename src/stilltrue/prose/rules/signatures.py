@@ -15,8 +15,8 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.parameters import Parameter, all_fit, brackets_after
 from stilltrue.prose.text.spans import name_parts
 
-# `_` is one implementation's name for a parameter, and callers may still give the parts of `args` one by one.
-_TELL_NOTHING = frozenset({"_", "args", "params", "input"})
+# Callers may still give the parts of these one by one. Nor does a name of one letter tell a reader more.
+_TELL_NOTHING = frozenset({"args", "params", "input"})
 
 
 def _parameters(own: str, code: str) -> list[Parameter] | None:
@@ -64,7 +64,8 @@ def compare(change: SymbolChange) -> Iterable[Objection]:
     rewrites = signature_rewrites(naming, name_parts(naming.name)[-1], before.code, now.code)
     had, has = ({each.name for each in _parameters(before.name, side.code) or ()} for side in (before, now))
     stays_false = any(lines_with(each, text[naming.end : naming.sentence[1]]) for each in had - has)
-    is_fit = is_verbatim and not stays_false and _TELL_NOTHING.isdisjoint(has - had)
+    tells_nothing = any(len(each.partition(" ")[0]) == 1 or each in _TELL_NOTHING for each in has - had)
+    is_fit = is_verbatim and not stays_false and not tells_nothing
     return [found._replace(file=now.path, rewrites=as_text(text, rewrites) if is_fit else ())]
 
 

@@ -44,6 +44,7 @@ _OR_LATER = regex(r"(?i)[`*]*(?:\+| (?:or|and) (?:later|newer|higher|above|up)\b
 _BETWEEN_RELEASES = regex(r"(?i)migrat|roll ?back|downgrad")
 _REQUIREMENT = regex(r"(?i)\b(?:requir|prerequis|needs?\b|minimum|msrv|at least)")
 _PRE_RELEASE = regex(r"\d(?:-|\.?[a-zA-Z])")
+_CHANGELOG, _TITLE = "CHANGELOG.md", regex(r"(?m)^#.*\n")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
 
@@ -96,11 +97,21 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
                     if _says_more(context.note, mention)
                     or _may_be_chosen(context.note, mention, now)
                     or _is_tied_to_its_release(context.note, mention, now)
+                    or _is_unreleased(code, mention, new)
                     else as_text(text, [(mention.start, mention.end, new)]),
                     excuse=cue.reason if (cue := past_change_cue(sentence)) else "",
                     form=_FORMS.get(mention.terms[0], "release"),
                 )
             return
+
+
+def _is_unreleased(code: WordIndex, mention: Mention, new: str) -> bool:
+    """Whether the changelog has the note's release and not yet the new one, which nobody can install."""
+    if mention.terms[0] in _FORMS:
+        return False
+    titles = "".join(_TITLE.findall(whole_text(code, _CHANGELOG, code.tip)))
+    had, has = (re.search(rf"(?<![\d.]){re.escape(each)}(?!\d)", titles) for each in (mention.text, new))
+    return bool(had and not has)
 
 
 def _says_more(note: Note, mention: Mention) -> bool:

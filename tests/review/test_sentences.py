@@ -68,6 +68,19 @@ def test_a_key_judges_only_what_changed_or_was_in_doubt(world, monkeypatch):
     assert world.json("reconcile")["commit"] is None
 
 
+def test_a_fix_does_not_clear_a_note_with_a_passage_that_cannot_be_checked(world, monkeypatch):
+    flagged(world, {"a.md": "`MAX_RETRIES` is 3.\n\nSee `b.py`.\n"})
+    against = audit._against
+
+    def lacking_a_file(context, mention):
+        return ([], [], "git lacks b.py") if mention.text == "b.py" else against(context, mention)
+
+    monkeypatch.setattr(audit, "_against", lacking_a_file)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(world.path / "empty"))
+    world.run("review", input="f\nq\n")
+    assert status(world) == "stale"
+
+
 @pytest.mark.parametrize(
     ("edit", "next_page"),
     [

@@ -80,7 +80,7 @@ def _dated_anew(questions: HistoryQuestions, last: _Reading, note: Note) -> dict
 
 
 def _after_edit(last: _Reading, context: NoteContext, question: Callable[[NoteContext], Answer]) -> Answer:
-    """Judge the passages that changed or had a doubt. What was silenced stays so."""
+    """Judge the passages that changed or had a doubt. What was silenced or unchecked stays so."""
     old_lines, text = last.note.text.split("\n"), context.note.text
     earlier = NoteAnswer(*last.answer)
     doubts = (each for each in earlier.doubts if each.kind != NUMBER)
@@ -89,7 +89,8 @@ def _after_edit(last: _Reading, context: NoteContext, question: Callable[[NoteCo
     wanted = {each for each in passages if not quiet.issuperset(_whole_lines(text, *each))}
     context.answer_each = lambda work_out, asked: (work_out(each) for each in asked if each.passage in wanted)
     answer = NoteAnswer(*question(context))
-    return answer._replace(silenced=[*{*answer.silenced, *earlier.silenced}])
+    silenced = [*{*answer.silenced, *earlier.silenced}]
+    return answer._replace(silenced=silenced, unchecked=answer.unchecked or earlier.unchecked)
 
 
 def _wording(mention: Mention, lines: list[str]) -> tuple[str, ...]:

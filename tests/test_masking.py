@@ -37,6 +37,9 @@ def made_up(length, letters=string.ascii_letters + string.digits):
         ('AUTH_HEADER = "Basic {}"', "bWU6RkFLRQ=="),
         ('RELAY = "mail:{}"', "Fak3Pw9x"),
         ('SMTP_LOGIN = "{}"', "hunter22"),
+        ('send("Bearer {}")', "sk-abc123"),
+        ('TOKEN_SERVICE_TOKEN = "{}"', "letmein"),
+        ("KEY_VAULT_KEY: {}", "opensesame"),
         ("密钥是{}。", made_up(40)),
     ],
 )

@@ -91,7 +91,8 @@ def has_credential_name(name: str, value: str) -> bool:
         if is_number:
             return word in ("pin", "pass") or (value.isdigit() and len(value) >= _SHORTEST_NUMERIC_KEY)
         is_any_list = word in ("keys", "tokens") and not _ACCESS.fullmatch(before)
-        is_vague = word in (*words[:-1], "login") or is_any_list or words in (["key"], ["auth"], ["pin"])
+        is_common_word = word == "login" or words in (["key"], ["auth"], ["pin"])
+        is_vague = word != words[-1] or is_any_list or is_common_word
         return not is_vague or any(map(_LETTERS_AND_DIGITS.fullmatch, value.replace('"', " ").split()))
     return False
 

@@ -45,7 +45,7 @@ _PLACES = [
         "requirepass masterauth": rf"(?:requirepass|masterauth) {_VALUE}",
         "machine": rf"machine \S+\s+login \S+\s+password {_VALUE}",
         # A word such as "Basic auth" has neither a digit, nor padding, nor a capital inside it.
-        "Basic Bearer": r"""["'`](?:Basic|Bearer) (?=[A-Z]?[a-z]*+[\dA-Z=])"""
+        "Basic Bearer": r"""["'`](?:Basic|Bearer) (?=[A-Z]?[a-z_+/.-]*+[\dA-Z=])"""
         r"""(?P<value>[\w+/.=-]{6,4000})["'`]""",
         # A user and a password, as in "mail:Pa55word". The tag of an image has no mixed case.
         "\" '": r"""["'][\w.@-]{1,80}+:(?=[^\s"']{0,80}?\d)(?=[^\s"']{0,80}?[A-Z])(?=[^\s"']{0,80}?[a-z])"""

@@ -1,5 +1,11 @@
 """Sentences that plan a change or report one."""
 
+import os
+
+from stilltrue.cache import Cache
+from stilltrue.prose.work import tells_of_work
+from stilltrue.vault.note import parse_note
+from stilltrue.vault.vault import Vault
 from tests.prose.story import doubts, tell
 
 BEFORE = {"a.py": "def drain_all():\n    pass\n", "jobs/old.py": "a = 1\n"}
@@ -26,3 +32,9 @@ def test_a_guide_is_doubted_for_its_steps_and_a_record_is_not(world):
     assert sentences(world) == [CLAIM, ORDER, "`jobs/old.py`"]
     world.vault.commit({"Queue.md": TEXT.replace("repo:", "record: true\nrepo:")}, day="2025-03-01")
     assert sentences(world, "--all") == [CLAIM]
+
+
+def test_the_folder_of_the_vault_may_have_a_name_that_is_not_utf8(tmp_path):
+    vault = Vault(tmp_path / os.fsdecode(b"caf\xe9"), Cache())
+    assert tells_of_work(parse_note("Queue proposal.md", b""), vault)
+    vault.cache.close()

@@ -6,6 +6,7 @@ records, and notes that look like plans or reports, are read in this way.
 
 import zlib
 
+from stilltrue.cache import digest
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import work as cues
 from stilltrue.prose.cues.cue import Cue, first_found
@@ -43,7 +44,7 @@ def tells_of_work(note: Note, vault: Vault) -> bool:
 
 def seems_like_work(note: Note, vault: Vault) -> bool:
     """Whether `looks_like_work` finds a cue. It is cached, as every run asks it of each doubted note."""
-    known, key = vault.cache.table(f"like work {vault.root}"), (note.path, zlib.crc32(note.data))
+    known, key = vault.cache.table(digest("like work", str(vault.root))), (note.path, zlib.crc32(note.data))
     if key not in known:
         known[key] = bool(looks_like_work(note))
     return bool(known[key])

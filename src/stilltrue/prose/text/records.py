@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from stilltrue.cache import digest
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import records as cues
@@ -38,7 +39,8 @@ def is_record(note: Note, vault: Vault) -> bool:
 
 def are_records(notes: Iterable[Note], vault: Vault) -> dict[str, bool]:
     """The same for many notes as they were read, by their paths. It is cached."""
-    known = vault.cache.table(f"records {vault.root} {vault.config.records} {vault.config.living}")
+    settings = repr((vault.config.records, vault.config.living))
+    known = vault.cache.table(digest("records", str(vault.root), settings))
     keys = {(note.path, zlib.crc32(note.data)): note for note in notes}
     known.update({key: is_record(note, vault) for key, note in keys.items() if key not in known})
     return {key[0]: known[key] for key in keys}

@@ -127,9 +127,8 @@ class Cache:
 
     def _rows(self, condition: str, keys: list[str]) -> list[tuple[bytes, bytes]]:
         def read(database: _Database) -> list[tuple[bytes, bytes]]:
-            if (
-                not self._is_reading
-            ):  # one transaction until the next save, as locking costs more than a query
+            # One transaction lasts until the next save, as locking costs more than a query.
+            if not self._is_reading:
                 database.execute("BEGIN", ())
                 self._is_reading = True
             return [*database.execute(f"{_SELECT} WHERE {condition}", keys)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import TextError
@@ -51,18 +51,18 @@ def explain_notes(
     questions = HistoryQuestions(vault, repos)
     contexts = questions.contexts_of([(note, questions.dated(note)) for note in notes])
     return {
-        each.note.path: [*map(ExplainedMention._make, _explain(each, tells_of_work(each.note, vault)))]
+        each.note.path: _explain(each, tells_of_work(each.note, vault))
         for each in progress(contexts, "Explaining")
     }
 
 
-def _explain(context: NoteContext, is_of_work: bool) -> list[tuple[Any, ...]]:
+def _explain(context: NoteContext, is_of_work: bool) -> list[ExplainedMention]:
     rulings: dict[tuple[int, int], list[Ruling]] = {}
     for ruling in run_rules(context, context.all_mentions)[0]:
         if is_of_work and not ruling.silenced_by and (cue := work_cue(context.note, ruling.doubt)):
             ruling = ruling._replace(silenced_by=f"the note is a plan or a record, and {cue.reason}")
         rulings.setdefault((ruling.doubt.start, ruling.doubt.end), []).append(ruling)
-    rows: list[tuple[Any, ...]] = []
+    rows = []
     for mention in _worth_telling(context.all_mentions, rulings):
         own = rulings.pop((mention.start, mention.end), [])
         moment, repos = context.moment(mention), [code.repo.name for code in context.repos_for(mention)]
@@ -76,15 +76,16 @@ def _explain(context: NoteContext, is_of_work: bool) -> list[tuple[Any, ...]]:
         findings = findings or [_why_none(context, mention, definition)]
         findings += (asides := [*_about_values(context, mention)])
         outcome = _outcome(own) if own or asides else PASSED
-        text, day = mention.text.strip().partition("\n")[0], moment.day and moment.day.isoformat()
-        rows.append(
-            (mention.line, text, day, _DATED_BY.get(moment.source), repos, definition, findings, outcome)
-        )
+        text, day = mention.text.strip().partition("\n")[0], moment.day.isoformat() if moment.day else None
+        dated_by = _DATED_BY.get(moment.source)
+        rows.append(ExplainedMention(mention.line, text, day, dated_by, repos, definition, findings, outcome))
     for found in rulings.values():  # those in plain words
         doubt = found[0].doubt
-        findings = [_finding(context.note, each) for each in found]
-        rows.append((doubt.line, doubt.text, None, None, [doubt.repo], None, findings, _outcome(found)))
-    return sorted(rows, key=lambda row: row[0])
+        findings, outcome = [_finding(context.note, each) for each in found], _outcome(found)
+        rows.append(
+            ExplainedMention(doubt.line, doubt.text, None, None, [doubt.repo], None, findings, outcome)
+        )
+    return sorted(rows, key=lambda row: row.line)
 
 
 def _outcome(rulings: list[Ruling]) -> str:

@@ -57,13 +57,13 @@ def plan_cue(note: Note, vault: Vault) -> Cue | None:
     """The cue by which the whole note looks like a plan or a report, if nobody has said what it is."""
     if is_lasting(note) or not is_undeclared(note, vault):
         return None
-    if cue := looks_like_work(note):
+    if cue := outward_cue(note):
         return cue
     signs = signs_of_work(citable_text(note)) if _is_unknown(note, vault) else []
     return signs[0] if len(signs) >= _SIGNS_OF_A_PLAN else None
 
 
-def looks_like_work(note: Note) -> Cue | None:
+def outward_cue(note: Note) -> Cue | None:
     """The cue by which the note's path, first lines or headings are those of a plan or a report."""
     if is_lasting(note):
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from stilltrue.note_history.days import NoteDays
-from stilltrue.prose.work import seems_like_work
+from stilltrue.prose.work import looks_like_work
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -24,4 +24,4 @@ class Upkeep(NamedTuple):
 def upkeep_of(vault: Vault, notes: Iterable[Note]) -> dict[str, Upkeep]:
     """That of each note, by its path."""
     days = NoteDays(vault)
-    return {note.path: Upkeep(seems_like_work(note, vault), days.revisions(note.path)) for note in notes}
+    return {note.path: Upkeep(looks_like_work(note, vault), days.revisions(note.path)) for note in notes}

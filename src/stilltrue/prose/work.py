@@ -13,7 +13,7 @@ from stilltrue.prose.cues.cue import Cue, first_found
 from stilltrue.prose.cues.times import PAST_ITEM
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fix_limits import fence_around, labels_above
-from stilltrue.prose.note_fixes import looks_like_work
+from stilltrue.prose.note_fixes import outward_cue
 from stilltrue.prose.text.records import are_records, is_undeclared
 from stilltrue.prose.text.spans import without_code
 from stilltrue.vault.documents import is_readme_or_agent_file
@@ -38,15 +38,15 @@ def tells_of_work(note: Note, vault: Vault) -> bool:
     if are_records([note], vault)[note.path]:
         return True
     return (
-        seems_like_work(note, vault) and not is_readme_or_agent_file(note.path) and is_undeclared(note, vault)
+        looks_like_work(note, vault) and not is_readme_or_agent_file(note.path) and is_undeclared(note, vault)
     )
 
 
-def seems_like_work(note: Note, vault: Vault) -> bool:
-    """Whether `looks_like_work` finds a cue. It is cached, as every run asks it of each doubted note."""
+def looks_like_work(note: Note, vault: Vault) -> bool:
+    """Whether the note has an `outward_cue`. It is cached, as every run asks it of each doubted note."""
     known, key = vault.cache.table(digest("like work", str(vault.root))), (note.path, zlib.crc32(note.data))
     if key not in known:
-        known[key] = bool(looks_like_work(note))
+        known[key] = bool(outward_cue(note))
     return bool(known[key])
 
 

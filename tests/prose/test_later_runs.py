@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import pytest
 
@@ -101,3 +102,13 @@ def test_a_later_run_gives_what_a_first_one_does(world, monkeypatch, tmp_path):
             assert world.json("audit") == later
         seen.update(doubt["kind"] for note in later["notes"] for doubt in note["doubts"])
     assert seen >= {"value", "gone", "path_gone", "members"}
+
+
+def test_a_lost_path_is_no_longer_doubted_once_its_folder_is_a_link(world):
+    before, after = {"engine/parts.py": "A = 1\n", "main.py": ""}, {"engine/parts.py": None}
+    tell(world, before, "---\nrepo: code\n---\nSee `engine/parts.py`.\n", after)
+    assert world.json("audit")["notes"]
+    shutil.rmtree(world.code.path / "engine", ignore_errors=True)
+    (world.code.path / "engine").symlink_to("../engine")
+    world.code.commit({}, day="2025-03-01")
+    assert not world.json("audit")["notes"]

@@ -27,6 +27,7 @@ _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).
 _AS_AN_EXAMPLE = regex(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
 _SOMEBODYS = regex(r"\w['’]s `?\Z")  # noqa: RUF001
 _IN_A_LINK_TO_A_HEADING = regex(r"(?:\]\(|\[\[)[^()\[\]|]*#[^()\[\]|]*\Z")
+_BLANK_LINE = regex(r"\n[ \t\r]*\n")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 
 
@@ -69,8 +70,8 @@ def _start_of_reach(note: Note, mention: Mention) -> int:
 def _is_a_quotation(note: Note, mention: Mention) -> bool:
     """Whether its passage is a block quote, and not a callout."""
     start = line_around(note.text, mention.passage[0])[0]
-    block = note.text[note.text.rfind("\n\n", max(0, start - _REACH_OF_A_LABEL), start) + 1 : mention.start]
-    return note.text.startswith(">", start) and "[!" not in block
+    block = _BLANK_LINE.split(note.text[max(0, start - _REACH_OF_A_LABEL) : mention.start])[-1]
+    return note.text.startswith((">", "\ufeff>"), start) and "[!" not in block
 
 
 def _is_in_a_fence_too(note: Note, doubt: Doubt) -> bool:

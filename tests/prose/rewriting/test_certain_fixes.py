@@ -185,3 +185,13 @@ def test_an_adr_keeps_its_names_and_its_paths_are_only_likely(world):
     text = "---\nrepo: code\n---\n## Decision\n\nCall `list_kinds`.\n\nSee `src/queue.py`.\n"
     tell(world, before, text, after, path="adr/001-kinds.md")
     assert [each["fix"] and each["fix"]["certain"] for each in doubts(world)] == [None, False]
+
+
+def test_line_ends_a_byte_order_mark_and_a_stray_backtick_make_no_fix_certain(world):
+    said = "See `src/queue.py`.\n"
+    notes = {
+        "Windows.md": f"> [!tip] Hello\n\n> {said}".replace("\n", "\r\n"),
+        "Marked.md": f"\ufeff> {said}",
+        "Stray.md": f"Press the ` key.\n\n- [ ] More workers.\n\n{said}",
+    }
+    assert fixes_of(world, notes) == {path: [False] for path in notes}

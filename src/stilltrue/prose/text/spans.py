@@ -80,7 +80,8 @@ def is_path(text: str) -> bool:
     return is_file_name(name) or ("/" in text and not text.startswith("/"))
 
 
-_CODE_OR_ADDRESS = regex(r"`[^`]*`|\]\([^)]*\)")
+# A span ends within its paragraph, so a stray backtick hides no more than that.
+_CODE_OR_ADDRESS = regex(r"`(?:[^`\n]|\n(?![ \t\r]*\n))*+`|\]\([^)]*\)")
 
 
 def paths_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:

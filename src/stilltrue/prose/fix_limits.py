@@ -99,6 +99,7 @@ def barring_cue(note: Note, mention: Mention) -> Cue | None:
         WORK_DONE: [words],
         cues.PAST_TENSE: [words],
         cues.OF_OTHER_CODE: [words],
+        cues.MADE_UP_BLOCK: [words] if mention.style in ("fenced path", "tree") else [],
         cues.RELATES_PLACES: [words] if mention.file else [],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }

@@ -140,7 +140,7 @@ def test_a_file_that_may_have_another_job_now_is_only_likely(world):
     before = {old: body(f"part{at}") for at, old in enumerate(moves)}
     after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
     after["kw/take.py"] = body("part2", 14) + body("other", 3)
-    expected = {"See `conf/dev.yaml`.": False, "See `conf/app.yaml`.": True, "See `src/bind.py`.": False}
+    expected = {"See `conf/dev.yaml`.": False, "See `conf/app.yaml`.": True, "See `src/bind.py`.": None}
     assert certainty(world, before, expected, after) == expected
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import is_code
-from stilltrue.codebase.roles import is_code_file
+from stilltrue.codebase.roles import has_test_cases, is_code_file
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
@@ -65,9 +65,9 @@ def may_mean_other_file(
     # In a fence, a string may be a copy of code that has not followed the move, and a path that has
     # changed throughout may be a made-up one that was also ours by chance.
     is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
-    is_far = (
-        mention.style in ("fenced path", "tree") and PurePosixPath(new).parent != PurePosixPath(old).parent
-    )
+    was, now = PurePosixPath(old), PurePosixPath(new)
+    is_shown = mention.style in ("fenced path", "tree") or was.stem not in new
+    is_far = is_shown and was.parent != now.parent and fence_around(context.note, mention.start)
     return (
         ((is_string or is_far) and file_name(new) != file_name(old))
         or _is_one_part(old, new)
@@ -107,11 +107,12 @@ def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) ->
 
 
 def _has_had_a_namesake(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
-    """Whether a bare name has had a namesake, or stands under the heading of a folder that it was not in."""
+    """Whether a path's end has fitted another file, or stands under the heading of another folder."""
     code, [old], since = located
-    if "/" in mention.file.rstrip("/") or "/" not in old:
+    ending = f"/{mention.file.rstrip('/')}"
+    if not old.endswith(ending):
         return False
-    namesakes = (path for path in code.paths_named(old) if path not in (old, new))
+    namesakes = (path for path in code.paths_named(old) if path not in (old, new) and path.endswith(ending))
     if any(code.has(path, since) or code.changes(path, since) for path in namesakes):
         return True
     titles = " ".join(headings_above(context.note, mention.start))
@@ -142,13 +143,15 @@ def _is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
 
 
 def _was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
-    """Whether two files came that are named after it, as `direct_client` and `proxy_client`."""
+    """Whether another file came that is named after it, as `direct_client` beside `proxy_client`."""
     was, folder = PurePosixPath(old), PurePosixPath(new).parent
     came = (
         PurePosixPath(each.path) for each in code.changes_at(step) if not each.before and is_code(each.path)
     )
     heirs = [each for each in came if each.parent == folder and was.stem in each.stem]
-    return was.stem != PurePosixPath(new).stem and len(heirs) > 1
+    return was.stem != PurePosixPath(new).stem and any(
+        str(each) != new and not has_test_cases(str(each)) for each in heirs
+    )
 
 
 def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:

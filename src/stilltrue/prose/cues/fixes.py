@@ -42,9 +42,9 @@ NAMED_FOR_PAST_WORK = Cue(
     "named-for-past-work",
     "the note's folder, name or title says that it may tell of past work",
     r"(?<![^\W_])(?:{anywhere}s?(?![^\W_])|{last}s?\W*$)",
-    anywhere="remediation, post-?mortem, retrospective, transcript, lessons.learned, pr.description",
+    anywhere="scratch, remediation, post-?mortem, retrospective, transcript, lessons.learned, pr.description",
     last="report, audit, log, feedback, chat, summary, assessment, finding, implemented, complete, "
-    "completed, analysis, investigation, review, evaluation, tracking, checklist, triage",
+    "completed, analysis, investigation, review, evaluation, tracking, checklist, triage, history",
     examples=["Queue {anywhere} 2.md\nCall `drain_all`.", "a.md\n# Queue {last}\n\nCall `drain_all`."],
     counterexamples=["Log rotation.md\nCall `drain_all`.", "Catalog.md\nCall `drain_all`."],
 )
@@ -52,7 +52,8 @@ NAMED_FOR_A_PLAN = Cue(
     "named-for-a-plan",
     "the note's folder, name or title says that it is a plan, or is about one version",
     r"(?<![^\W_])(?:(?:re)?{anywhere}s?(?![^\W_])|(?!step|tip)(?:[a-z]{1,3}[ei]p|rf[cd])[- ]?\d)"
-    r"|^\W*(?:feature spec\w*|{lead}):|(?:^|/)(?:specs/\d{3}-|v\d+/)|{unspaced}",
+    r"|^\W*(?:feature spec\w*|{lead}):|(?:^|/)(?:specs/\d{3}-|v\d+/)"
+    r"|\bv\d+\.\d|\d-(?:alpha|beta|rc)\b|{unspaced}",
     anywhere="plan, proposal, roadmap, backlog, overhaul, redesign, refactor, refactoring, handoff, handover",
     lead="design, spec, tasks, research",
     unspaced="计划, 方案, 提案, 計画, 계획",
@@ -61,6 +62,7 @@ NAMED_FOR_A_PLAN = Cue(
         "a.md\n# KEP-12: a queue\n\nCall `drain_all`.",
         "a.md\n# {lead}: a queue\n\nCall `drain_all`.",
         "specs/012-queue/Model.md\nCall `drain_all`.",
+        "Queue v1.30/Model.md\nCall `drain_all`.",
         "队列{unspaced}.md\nCall `drain_all`.",
     ],
     counterexamples=[
@@ -150,6 +152,14 @@ RELATES_PLACES = Cue(
     ],
     counterexamples=["a.md\nCall `drain_all` alongside it."],
 )
+MADE_UP_BLOCK = Cue(
+    "made-up-block",
+    "the code block is led in as an example or as output, so its paths may be made up",
+    r"\b{lead}\b",
+    lead="like this, consider, suppose, imagine, examples?, samples?, outputs?",
+    examples=["a.md\nHere, {lead}:\n\n```text\nread src/drain_all.py\n```"],
+    counterexamples=["a.md\nHere, {lead}:\n\n```sh\ncat src/drain_all.py\n```"],
+)
 OF_ONE_DAY = Cue(
     "of-one-day",
     "the note opens with the day that it describes, or calls itself a proposal or out of date",
@@ -229,8 +239,13 @@ NUMBERS_A_STAGE = Cue(
 NUMBERS_A_TICKET = Cue(
     "numbers-a-ticket",
     "it names an issue or a pull request, and has other signs of a plan or a report",
-    r"(?<![\w&/])#\d{1,5}\b|\bPR[ -]?\d",
-    examples=["a.md\nCall `drain_all` (#12).", "a.md\nCall `drain_all`, as PR 12 does."],
+    r"(?<![\w&/])#\d{1,5}\b|\bPR[ -]?\d|(?-i:\b(?!UTF|SHA|ISO|AES|GPT|[AL]?GPL|BSD)[A-Z]{2,6}-V?\d)",
+    examples=[
+        "a.md\nCall `drain_all` (#12).",
+        "a.md\nCall `drain_all`, as PR 12 does.",
+        "a.md\nCall `drain_all` (OPS-7).",
+    ],
+    counterexamples=["a.md\nCall `drain_all` on UTF-8."],
 )
 NAMES_A_STATE = Cue(
     "names-a-state",

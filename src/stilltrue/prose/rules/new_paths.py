@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from stilltrue.codebase.history.likely_moves import likely_place
@@ -45,7 +46,9 @@ def with_new_path(context: NoteContext, located: Located, found: Objection) -> O
     if is_kept and is_plainly_meant(context.note, mention, old, now):
         return found._replace(replacement=new)
     is_verbatim = text[mention.start : mention.end] == mention.text
-    if is_verbatim and (is_kept or holds_the_names(context, located.code, mention, now)):
+    # With neither its name nor most of its content, a file is as likely another that happens to be alike.
+    is_named_alike = PurePosixPath(old).stem in now
+    if is_verbatim and (is_kept or (is_named_alike and holds_the_names(context, located.code, mention, now))):
         return found._replace(rewrites=(_keeping_the_column(text, mention, new),))
     return found
 

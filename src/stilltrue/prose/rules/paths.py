@@ -22,7 +22,9 @@ from stilltrue.vault.documents import is_readme_or_agent_file
 
 _LONGEST_PATHS = 90
 _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
-_SAMPLE_OR_COPY = regex(r"(?:.*?/)??(?P<folder>examples?|samples?|fixtures?|testdata|vendor|third[_-]party)/")
+_SAMPLE_OR_COPY = regex(
+    r"(?:.*?/)??(?P<folder>examples?|samples?|(?:[\w-]+-)?demos?|playgrounds?|fixtures?|testdata|vendor|third[_-]party)/"
+)
 _ONE_WORD = regex(r"[a-z]+(?:\.[a-z]+)+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.languages import language_of
+from stilltrue.codebase.literals.roles import is_sample
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
@@ -68,7 +69,8 @@ def _quote(context: NoteContext, code: WordIndex, fence: Mention) -> Objection |
 def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
     """Whether the fence is meant to follow the file, and is not one that the reader is to write.
 
-    Settings look alike wherever they stand. So do the programs of a tutorial, which import what they use.
+    Settings look alike wherever they stand. So do the programs of a tutorial, which import what they use,
+    and of which a folder of examples may have its own version.
     """
     text = context.note.text
     if _CALLED_AN_EXAMPLE.search(text, fence.passage[0], fence.start) or not language_of(path):
@@ -76,6 +78,8 @@ def _is_copy_of(context: NoteContext, fence: Mention, path: str) -> bool:
     named = [each.file for each in context.neighbours(fence) if "." in file_name(each.file)]
     if named:
         return any(f"/{path}".endswith(f"/{each.removeprefix('./')}") for each in named)
+    if is_sample(path) and not path.startswith(f"{context.home.folder}/"):
+        return False
     fences = (each.text for each in context.mentions if each.form == "fence")
     return not _OF_SETTINGS.match(text, fence.start) and not any(map(_IMPORT.search, fences))
 

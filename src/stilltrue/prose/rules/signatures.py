@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
 from stilltrue.masking import masked
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.rewriting.markup import as_text
 from stilltrue.prose.rewriting.signatures import signature_rewrites
@@ -15,6 +16,7 @@ from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.parameters import Parameter, all_fit, brackets_after
 from stilltrue.prose.text.spans import name_parts
 
+_TYPE_VARIABLE = regex(r"\b[A-Z]\b")  # which the sentence would use without declaring it
 # Callers may still give the parts of these one by one. Nor does a name of one letter tell a reader more.
 _TELL_NOTHING = frozenset({"args", "params", "input"})
 
@@ -65,7 +67,10 @@ def compare(change: SymbolChange) -> Iterable[Objection]:
     had, has = ({each.name for each in _parameters(before.name, side.code) or ()} for side in (before, now))
     stays_false = any(lines_with(each, text[naming.end : naming.sentence[1]]) for each in had - has)
     tells_nothing = any(len(each.partition(" ")[0]) == 1 or each in _TELL_NOTHING for each in has - had)
-    is_fit = is_verbatim and not stays_false and not tells_nothing
+    is_generic = any(_TYPE_VARIABLE.search(new) for *_, new in rewrites) and not _TYPE_VARIABLE.search(
+        naming.text
+    )
+    is_fit = is_verbatim and not (stays_false or tells_nothing or is_generic)
     return [found._replace(file=now.path, rewrites=as_text(text, rewrites) if is_fit else ())]
 
 

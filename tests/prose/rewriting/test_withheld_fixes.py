@@ -294,7 +294,7 @@ def test_a_path_is_not_followed_where_it_may_mean_a_copy_a_half_or_the_readers_d
         "See `api/client.py`.": None,
         "See `runs/first.txt`.": "likely",
         "See `src/queue.py`.": "certain",
-        "```sh\npytest src/queue.py\n```": "likely",
+        "```sh\npytest src/queue.py\n```": None,
     }
     assert grades(world, before, expected, after) == expected
 
@@ -325,3 +325,21 @@ def test_a_successor_must_have_taken_most_of_the_old_name_s_uses(world):
     before, after = code("drain_pending", "paint", "close", "resize"), code("drain_orphans", "close")
     said = "Call `drain_pending`."
     assert grades(world, {"jobs.py": before}, [said], {"jobs.py": after}) == {said: None}
+
+
+def test_a_path_is_not_followed_past_a_nearer_heir_or_out_of_a_demo(world):
+    moves = {
+        "runs/small.py": "runs/other.py",
+        "packages/rpc/src/client.py": "packages/rpc/src/peer.py",
+        "web-demo/src/hooks.py": "web-demo/src/events.py",
+    }
+    before = {old: module(f"part{at}") for at, old in enumerate(moves)}
+    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    expected = {
+        "See `runs/small.py`.": None,
+        "### `rpc`\n\nSee `src/client.py`.": "certain",
+        "### `kit`\n\nSee `src/client.py`.": None,
+        "```text\nloading src/hooks.py\n```": None,
+    }
+    before["packages/kit/run.py"], after["runs/small_v3.py"] = module("kit"), module("small")
+    assert grades(world, before, expected, after) == expected

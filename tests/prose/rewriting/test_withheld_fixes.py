@@ -327,7 +327,7 @@ def test_a_successor_must_have_taken_most_of_the_old_name_s_uses(world):
     assert grades(world, {"jobs.py": before}, [said], {"jobs.py": after}) == {said: None}
 
 
-def test_a_path_is_not_followed_past_a_nearer_heir_or_out_of_a_demo(world):
+def test_a_path_is_not_followed_past_a_nearer_heir_and_one_of_a_demo_marks_nothing(world):
     moves = {
         "runs/small.py": "runs/other.py",
         "packages/rpc/src/client.py": "packages/rpc/src/peer.py",
@@ -339,7 +339,8 @@ def test_a_path_is_not_followed_past_a_nearer_heir_or_out_of_a_demo(world):
         "See `runs/small.py`.": None,
         "### `rpc`\n\nSee `src/client.py`.": "certain",
         "### `kit`\n\nSee `src/client.py`.": None,
-        "```text\nloading src/hooks.py\n```": None,
+        "```text\nloading src/hooks.py\n```": "likely",
     }
     before["packages/kit/run.py"], after["runs/small_v3.py"] = module("kit"), module("small")
     assert grades(world, before, expected, after) == expected
+    assert [each["firm"] for each in doubts(world)] == [True, True, True, False]

@@ -344,3 +344,16 @@ def test_a_path_is_not_followed_past_a_nearer_heir_and_one_of_a_demo_marks_nothi
     before["packages/kit/run.py"], after["runs/small_v3.py"] = module("kit"), module("small")
     assert grades(world, before, expected, after) == expected
     assert [each["firm"] for each in doubts(world)] == [True, True, True, False]
+
+
+def test_a_limit_a_source_folder_and_a_member_for_tests_are_not_written(world):
+    kinds = "class Store(Enum):\n    SQLITE = 'sqlite'\n    REDIS = 'redis'\n    ETCD = 'etcd'\n"
+    before = {"a.py": f"BATCH_SIZE = 8192\n{kinds}", "shop/__init__.py": "", "shop/rows.py": module("row")}
+    after = {"a.py": f"BATCH_SIZE = 2048\n{kinds}    MOCK = 'mock'\n", "src/shop/lines.py": module("row")}
+    after |= {"shop/__init__.py": None, "shop/rows.py": None, "src/shop/__init__.py": ""}
+    expected = {
+        "`BATCH_SIZE` is 8192 (8K max).": None,
+        "The store is one of `sqlite`, `redis` or `etcd`.": None,
+        "```python\nfrom shop.rows import row_a\n```": None,
+    }
+    assert grades(world, before, expected, after) == expected

@@ -177,7 +177,7 @@ PLAN_SECTION = Cue(
     "plan-section",
     "it stands in a plan, or among steps that may be over",
     r"(?<![^\W_])(?:{plan}(?![^\W_])|{step} \d|migration.(?:to|from)(?![^\W_]))|✅|^add:$|\bfiles to \w",
-    plan="proposed, proposal, planned, roadmap, future, milestones?",
+    plan="proposed, proposal, planned, roadmap, future, milestones?, deliverables",
     step="phase, sprint, week",
     examples=[
         "a.md\n## {plan}\n\nCall `drain_all`.",

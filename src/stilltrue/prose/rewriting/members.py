@@ -13,6 +13,7 @@ from stilltrue.vault.markdown.blocks import Stretch
 
 _MOST_ADDED = 3
 _PLAIN_NAME = regex(r"[^\W_]+(?:[_-][^\W_]+)*")
+_FOR_TESTS = regex(r"(?i)test|mock|fake|dummy|stub")
 _SPELLINGS = (
     str,
     lambda name: kebab(name).replace("-", "_"),
@@ -68,7 +69,7 @@ def member_rewrites(
     is_code = "`" in text[text.rfind("\n", 0, start) + 1 : end]  # outside code, a name may become markup
     if len(new) > _MOST_ADDED or not (is_code or all(map(_PLAIN_NAME.fullmatch, new))):
         return []
-    if _is_spelled_otherwise(old, new):
+    if _is_spelled_otherwise(old, new) or any(map(_FOR_TESTS.match, new)):
         return []
     members = [each[0] for each in items if each[0] in now] + new
     commas = [each[0] for each in gaps if each and not each["word"]][: len(members) - 2]

@@ -17,6 +17,7 @@ _GLOSS = regex(r"[`*;\s]*(?:[(（=≈~/—–#]|//|, i\.e\.,?|, or)[`*\s(=≈~]*
 _BOUND = regex(
     r"(?:\b(?:min|max|range|clamp|between|least|most|cap|floor|ceiling)[^|\d]{0,14}|[\u2013<>≤≥.]=?\s?)\Z"
 )
+_BOUND_AFTER = regex(r" ?\w{0,3} (?:max|maximum|minimum)\b")
 _RANGE = regex(r"(?<![\w.-])(\d+(?:\.\d+)?)`?(?: ?[-\u2013] ?|\.\.=?| to )`?(\d+(?:\.\d+)?)(?![\d-])")
 _GROUPED_OR_STRESSED = regex(r"[1-9]\d{0,2}([^\d,])\d{3}|\d+_\Z")
 _SWITCH = regex(
@@ -113,6 +114,8 @@ def _number_rewrites(
         is_same = bool(other.readings & {old.number, old.size, *own.readings - {own.number}})
         if not is_gloss and (not is_same or _is_said_of_another(other, mention, passage)):
             continue
+        if _BOUND_AFTER.match(text, other.span[1]):
+            return ()
         # A small number, or a bound, may be the same by chance.
         is_unsure = other.readings <= {0, 1, 2} or _BOUND.search(text, mention.sentence[0], other.span[0])
         again = other.rewritten(other.number * factor) if is_same and old.number else None

@@ -100,7 +100,8 @@ def _objection(
     new = now.removeprefix(root).removesuffix(".py").replace("/", ".") if now and now.startswith(root) else ""
     if not now or not _DOTTED.fullmatch(new) or not (now.endswith(".py") or code.is_folder(now)):
         return Objection(mention, module, f"the module `{module}` is gone", path, step, form="module")
-    is_importable = ".src." not in new  # a package below such a folder is imported from there
+    # A package below such a folder is imported from there.
+    is_importable = ".src." not in f".{new}" or module.startswith("src.")
     rewrites = ((start, start + len(module), new),) if start >= 0 and is_importable else ()
     said = f"`{module}` is now `{new}`"
     return Objection(mention, module, said, now, step, PATH_MOVED, rewrites=rewrites, form="module")

@@ -35,7 +35,7 @@ def made_up(length, letters=string.ascii_letters + string.digits):
         ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "abc\ndef"),
         ("-----BEGIN PRIVATE KEY-----\n{}", "cut short"),
         ('AUTH_HEADER = "Basic {}"', "bWU6RkFLRQ=="),
-        ('RELAY = "mail:{}"', "Fak3Pw9x"),
+        ('RELAY = "mail:{}"', "Fak3_Pw9x"),
         ('SMTP_LOGIN = "{}"', "hunter22"),
         ('send("Bearer {}")', "sk-abc123"),
         ('TOKEN_SERVICE_TOKEN = "{}"', "letmein"),

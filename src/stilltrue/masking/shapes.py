@@ -49,7 +49,7 @@ _PLACES = [
         r"""(?P<value>[\w+/.=-]{6,4000})["'`]""",
         # A user and a password, as in "mail:Pa55word". The tag of an image has no mixed case.
         "\" '": r"""["'][\w.@-]{1,80}+:(?=[^\s"']{0,80}?\d)(?=[^\s"']{0,80}?[A-Z])(?=[^\s"']{0,80}?[a-z])"""
-        r"""(?P<value>[^\s"'`:/_.{-]{6,80})["']""",
+        r"""(?P<value>[^\s"'`:/{]{6,80})["']""",
         "Cookie:": r"""Cookie: (?P<value>[\w-]+=[^\n"'`]+)""",
         "auth Auth login": r"(?:[Aa]uth(?: ?= ?)?|login)\([^,()\n]{1,80}, *(?:Some\()?"
         r"""(?P<value>"[^"\n]+"|'[^'\n]+')""",

@@ -61,7 +61,7 @@ class _Document:
 
 
 def _scalar(event: yaml.ScalarEvent) -> Value:
-    tag = event.tag or _RESOLVER.resolve(yaml.ScalarNode, event.value, event.implicit)  # type: ignore[no-untyped-call]
+    tag = event.tag or _RESOLVER.resolve(yaml.ScalarNode, event.value, event.implicit)
     kind = tag.removeprefix("tag:yaml.org,2002:")
     return Value(
         NULL if kind == "null" else f"{kind} {event.value.lower() if kind == 'bool' else event.value}"

@@ -75,3 +75,9 @@ def fixed_lines(world, before, passages, after, kind, line_end="\n"):
             line = line[:start] + edit["new"] + line[start + len(edit["old"]) :]
         lines[by_line[doubt["line"]]] = line
     return lines
+
+
+def moving(moves, code_of):
+    """The files before and after each has moved to its new path, with code of its own."""
+    before = {old: code_of(f"part{at}") for at, old in enumerate(moves)}
+    return before, dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}

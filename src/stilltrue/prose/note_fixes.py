@@ -29,6 +29,8 @@ def with_fitting_fixes(note: Note, vault: Vault, doubts: list[Doubt]) -> list[Do
         return doubts
     if plan_cue(note, vault):
         return [each._replace(fix=None, replacement=None) for each in doubts]
+    if not any(each.replacement for each in doubts):
+        return doubts
     # Where the note is known to be about today, one of its sections may still be a plan or a log.
     starts = [0, *(() if _is_unknown(note, vault) else heading_starts(note)), len(note.text)]
     prose = citable_text(note)
@@ -59,7 +61,7 @@ def plan_cue(note: Note, vault: Vault) -> Cue | None:
         return None
     if cue := outward_cue(note):
         return cue
-    signs = signs_of_work(citable_text(note)) if _is_unknown(note, vault) else []
+    signs = [] if is_readme_or_agent_file(note.path) else signs_of_work(citable_text(note))
     return signs[0] if len(signs) >= _SIGNS_OF_A_PLAN else None
 
 

@@ -1,6 +1,6 @@
 """A fix is certain only where the sentence can be read in no other way."""
 
-from tests.prose.story import doubts, mended, tell
+from tests.prose.story import doubts, mended, moving, tell
 
 
 def body(name, count=20):
@@ -35,8 +35,7 @@ def test_a_moved_path_is_certain_only_if_the_rest_of_the_sentence_moves_with_it(
         "src/scopes.py": "sdk/scopes.py",
         "tests/slow/test_login.py": "tests/unit/test_login.py",
     }
-    before = {old: body(f"part{at}") for at, old in enumerate(moves)}
-    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    before, after = moving(moves, body)
     after["sdk/scopes.py"] = body("part1", 14) + body("other", 3)
     expected = {
         "See `src/scopes.py`.": True,
@@ -137,8 +136,7 @@ def test_a_file_that_may_have_another_job_now_is_only_likely(world):
         "conf/app.yaml": "conf/main.yaml",
         "src/bind.py": "kw/take.py",
     }
-    before = {old: body(f"part{at}") for at, old in enumerate(moves)}
-    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    before, after = moving(moves, body)
     after["kw/take.py"] = body("part2", 14) + body("other", 3)
     expected = {"See `conf/dev.yaml`.": False, "See `conf/app.yaml`.": True, "See `src/bind.py`.": None}
     assert certainty(world, before, expected, after) == expected

@@ -1,7 +1,7 @@
 """Doubts that stand, and whose fix would be wrong or is not certain."""
 
 from stilltrue.prose.rewriting.members import member_rewrites
-from tests.prose.story import doubts, mended, tell
+from tests.prose.story import doubts, mended, moving, tell
 
 HEAD = "---\nrepo: code\n---\n"
 LIVING = "---\nrepo: code\nrecord: false\n---\n"
@@ -286,8 +286,7 @@ def test_a_path_is_not_followed_where_it_may_mean_a_copy_a_half_or_the_readers_d
         "runs/first.txt": "runs/local/first.txt",
         "src/queue.py": "packages/jobs/src/tasks.py",
     }
-    before = {old: module(f"part{at}") for at, old in enumerate(moves)}
-    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    before, after = moving(moves, module)
     after |= {"setup/install.py": 'TARGET = "bridge.py"\n', "api/direct_client.py": module("direct")}
     expected = {
         "See `setup/bridge.py`.": None,
@@ -333,8 +332,7 @@ def test_a_path_is_not_followed_past_a_nearer_heir_and_one_of_a_demo_marks_nothi
         "packages/rpc/src/client.py": "packages/rpc/src/peer.py",
         "web-demo/src/hooks.py": "web-demo/src/events.py",
     }
-    before = {old: module(f"part{at}") for at, old in enumerate(moves)}
-    after = dict.fromkeys(moves) | {new: before[old] for old, new in moves.items()}
+    before, after = moving(moves, module)
     expected = {
         "See `runs/small.py`.": None,
         "### `rpc`\n\nSee `src/client.py`.": "certain",

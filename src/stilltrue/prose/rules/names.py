@@ -262,7 +262,8 @@ def _objection(
     if fate and today and is_shelved(fate.places[0].path, today.path):
         return gone
     if (
-        not now
+        not fate
+        or not now
         or now.symbol.parts[-1] == word
         or not is_code(now.path)
         or not _took_its_file(code, word, now)
@@ -270,14 +271,14 @@ def _objection(
         return gone._replace(rewrites=successor_rewrites(context, code, mention, word, loss.step))
     new = now.symbol.parts[-1]
     # With another owner, or with more that is false in it, the span needs more than this one word.
-    was = fate.places[0] if fate else now
+    was = fate.places[0]
     kept_its_owner = now.symbol.parts[:-1] == was.symbol.parts[:-1]
     kept_its_depth = len(now.symbol.parts) == len(was.symbol.parts)
     is_enough = (kept_its_owner or mention.name == word) and _kept_its_file(code, was, now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word and kept_its_owner else now.symbol.name}`"
     found = Objection(mention, name, said, now.path, loss.step, RENAMED)
-    if fate and mention.is_loose and posixpath.dirname(fate.places[0].path) != posixpath.dirname(now.path):
+    if mention.is_loose and posixpath.dirname(was.path) != posixpath.dirname(now.path):
         return found  # the example would need another import or qualifier too
     if word not in name_parts(mention.name) and not _CODE_AROUND.search(mention.text):
         return found._replace(is_weak=True)  # in a notation such as `field: TypeName` it may be a placeholder
@@ -285,5 +286,5 @@ def _objection(
         return found  # the new name would be put in the wrong file, or say too little without its owner
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
-    old, new = with_owners(mention, fate.places[0], now) if fate else (word, new)
+    old, new = with_owners(mention, was, now)
     return found._replace(rewrites=likely_rewrites(context, code, mention, old, new, today))

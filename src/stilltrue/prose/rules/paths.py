@@ -47,7 +47,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[O
     found = located and located.code is code and _path_gone(context, located, mention)
     if not located or not found:
         return []
-    is_weak = may_be_the_readers(context, mention, located.paths[0])
+    is_weak = _may_be_the_readers(context, mention, located.paths[0])
     found = _with_its_link(context, code, _with_the_other_paths(context, found))
     found = _with_its_words(context, found, located.paths[0])
     return [found._replace(is_weak=is_weak)]
@@ -70,7 +70,7 @@ def _with_the_other_paths(context: NoteContext, found: Objection) -> Objection:
     return found
 
 
-def may_be_the_readers(context: NoteContext, mention: Mention, path: str) -> bool:
+def _may_be_the_readers(context: NoteContext, mention: Mention, path: str) -> bool:
     """Whether it may mean a file of the reader's own, of which the repo only happened to have a namesake."""
     written, text, here = mention.file or mention.text, context.note.text, f"{context.home.folder}/"
     aside = _SAMPLE_OR_COPY.match(path)

@@ -86,6 +86,45 @@ def test_a_sentence_that_names_the_old_path_or_repo_gets_a_likely_fix(world, too
     assert told(world) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```\nsrc/\n├── app.py\n└── sweep.py\n```",
+        "```sh\npython src/sweep.py\n```",
+        "Run `python src/sweep.py --all`.",
+        "See [`src/sweep.py`](https://example.com/x).",
+    ],
+)
+def test_another_repos_path_is_not_written_in_a_listing_a_command_or_a_link(world, tools, text):
+    move(world, tools, text)
+    assert [(each["kind"], each["fix"]) for each in doubts(world)] == [("path_moved", None)]
+
+
+def test_a_command_that_is_called_like_the_old_repo_does_not_name_it(world, tools):
+    move(world, tools, "`code clean --all` ends with `sweep_spool`.")
+    assert told(world) == []
+
+
+@pytest.mark.parametrize(
+    ("own_lines", "with_folder", "kind"),
+    [(0, False, "path_moved"), (4, False, "path_gone"), (4, True, "path_moved")],
+)
+def test_two_files_of_one_template_are_no_move(world, tools, own_lines, with_folder, kind):
+    def steps(word):
+        shared = [f"shared_step_{n}: run the usual_check_{n} on every branch\n" for n in range(6)]
+        return "".join([*shared, *(f"{word}_{n}: build the {word} part\n" for n in range(own_lines))])
+
+    write(
+        world, "See `jobs/nightly.yml`.", files={"jobs/nightly.yml": steps("spool"), "jobs/sweep.py": SWEEP}
+    )
+    tools.commit(
+        {"jobs/nightly.yml": steps("broom")} | ({"jobs/sweep.py": SWEEP} if with_folder else {}),
+        day="2025-02-01",
+    )
+    world.code.commit({"jobs/nightly.yml": None, "jobs/sweep.py": None}, day="2025-02-01")
+    assert [each[0] for each in told(world)] == [kind]
+
+
 def test_a_change_that_came_with_the_move_is_found(world, tools):
     changed = SWEEP.replace("= 3", "= 9").replace("(folder, clock)", "(folder, clock, log)")
     move(

@@ -149,7 +149,7 @@ def _path_outcome(context: NoteContext, lost: Raised) -> Raised:
         return lost._replace(
             objection=moved._replace(kind=MOVED, excuse="the sentence is as true of its new place")
         )
-    rewrites = path_rewrites(text, mention, path, names_old, new_repo, now)
+    rewrites = path_rewrites(context.note, mention, path, names_old, new_repo, now)
     return lost._replace(objection=moved._replace(rewrites=rewrites))
 
 

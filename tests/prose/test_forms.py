@@ -70,7 +70,6 @@ FIXED = [
             "```text\nmy-project/\n|-- shop\n|   `-- net\n|       `-- client.py\n```",
             "```\nshop/\n  net/   - the wire\n    keys.py, client.py\n```",
             "```\nacme/code/\n└── shop/net/\n    └── client.py\n```",
-            "```yaml\nscript: shop/net/client.py\n```",
             "The sockets are in client.py for now.",
             "@shop/net/client.py",
             "See `$REPO_ROOT/shop/net/client.py`.",
@@ -86,6 +85,7 @@ FIXED = [
     (f"See [`send_mail`]({FORGE}/blob/main/shop/mail.py#L1).", "L1", "L7"),
 ]
 DOUBTED = [
+    ("```yaml\nscript: shop/net/client.py\n```", "path_moved", "shop/net/client.py"),
     ("```sh\nexport TIDE_OLD_KEY=abc\n```", "gone", "TIDE_OLD_KEY"),
     ("```python\nfrom shop.rows import Basket\n```", "gone", "Basket"),
     ("```python\ncount_rows(\n    orders,\n)\n```", "signature", "count_rows"),

@@ -114,3 +114,11 @@ def test_a_bare_audit_reads_the_repo_around_it(repo, monkeypatch):
     answer = json.loads(CliRunner().invoke(stilltrue, ["audit", "--json"]).stdout)
     assert ([each["path"] for each in answer["notes"]], answer["problems"]) == (["README.md"], [])
     assert "No vault found" in CliRunner().invoke(stilltrue, ["reconcile"]).output
+
+
+def test_the_version_at_the_root_is_not_that_of_a_gem_beside_the_note(repo):
+    manifest = '[package]\nname = "kiln"\nversion = "0.4.1"\n'
+    notes = {f"{each}/README.md": "Run `gem install kiln-0.4.1.gem`.\n" for each in ("ruby", "docs")}
+    tell(repo, notes | {"Cargo.toml": manifest, "ruby/kiln.gemspec": "s.version = '0.4.1'\n"})
+    repo.code.commit({"Cargo.toml": manifest.replace("0.4.1", "0.6.0")}, day="2025-03-01")
+    assert [note["path"] for note in repo.json("audit")["notes"] if note["doubts"]] == ["docs/README.md"]

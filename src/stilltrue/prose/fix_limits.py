@@ -44,6 +44,8 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     start = _start_of_reach(note, mention)
     if (
         barring_cue(note, mention)
+        # Outside a command, a path in a code block is often sample output or a copy of some other file.
+        or mention.style == "fenced path"
         or _IN_A_LINK_TO_A_HEADING.search(note.text, start, mention.start)
         or _breaks_a_box(note, mention, fix)
         or _turns_private(doubt, fix)
@@ -52,7 +54,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     ):
         return doubt._replace(fix=None, replacement=None)
     is_example = (
-        mention.style in ("example", "fenced path", "plain")
+        mention.style in ("example", "plain")
         or (mention.is_loose and fence_around(note, mention.start))
         or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
     )
@@ -99,7 +101,7 @@ def barring_cue(note: Note, mention: Mention) -> Cue | None:
         WORK_DONE: [words],
         cues.PAST_TENSE: [words],
         cues.OF_OTHER_CODE: [words],
-        cues.MADE_UP_BLOCK: [words] if mention.style in ("fenced path", "tree") else [],
+        cues.MADE_UP_BLOCK: [words] if mention.style == "tree" else [],
         cues.RELATES_PLACES: [words] if mention.file else [],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
     }

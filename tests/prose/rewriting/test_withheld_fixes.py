@@ -28,7 +28,7 @@ def test_a_moved_path_is_certain_only_in_the_present(world):
         "```sh\npython src/queue.py\n```": "certain",
         "It was slow, and `src/queue.py` is the cure.": None,
         "### Phase 2\n\nTune `src/queue.py`.": None,
-        '```python\nfiles = ["src/queue.py"]\n```': "likely",
+        '```python\nfiles = ["src/queue.py"]\n```': None,
         "2. Create `src/queue.py` with the queue.": None,
         "- **Created**: `src/queue.py`": None,
         "The logic was spread over `src/queue.py`.": None,
@@ -337,7 +337,7 @@ def test_a_path_is_not_followed_past_a_nearer_heir_and_one_of_a_demo_marks_nothi
         "See `runs/small.py`.": None,
         "### `rpc`\n\nSee `src/client.py`.": "certain",
         "### `kit`\n\nSee `src/client.py`.": None,
-        "```text\nloading src/hooks.py\n```": "likely",
+        "```text\nloading src/hooks.py\n```": None,
     }
     before["packages/kit/run.py"], after["runs/small_v3.py"] = module("kit"), module("small")
     assert grades(world, before, expected, after) == expected

@@ -43,6 +43,8 @@ def test_a_list_or_count_that_was_whole_is_doubted(world):
         "All three commands print JSON.": None,
         "The sizes `Small`, `Wide` and `Tall` fit a door.": None,
         "`gate`: `Small`, `Wide` or `Tall`": None,
+        "Doors come in (Small, Wide, Tall).": None,
+        "Pick a size (Small, Wide, Tall).": "Pick a size (Small, Wide, Tall, Huge).",
         "Run `fire`, `load` and `trim`.": "Run `fire`, `load`, `trim` and `cool`.",
     }
     after = AFTER | {"a.rs": AFTER["a.rs"] + 'const IN_MEMORY: &str = "in_memory";\n'}

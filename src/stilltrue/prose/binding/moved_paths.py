@@ -10,11 +10,9 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import is_code
 from stilltrue.codebase.roles import has_test_cases, is_code_file
 from stilltrue.codebase.tracking.evidence import telling_lines
-from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import definitions, fate_of
-from stilltrue.prose.binding.excerpts import likely_files
 from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.fit import lost_words
@@ -41,7 +39,7 @@ _SET_APART = regex(
 # A tool's folder, such as `.claude/`, is in the reader's project as well as in this one.
 TOOL_FOLDER = regex(r"\.(?!github/)[\w-]+(?:/|$)")
 SETTINGS_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
-_OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
+OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
 
 
 def keeps_its_role(old: str, new: str) -> bool:
@@ -62,19 +60,16 @@ def may_mean_other_file(
     """Whether the sentence may be about some other file than the one that moved there at that step."""
     code, [old], _ = located
     text = context.note.text
-    # In a fence, a string may be a copy of code that has not followed the move, and a path that has
-    # changed throughout may be a made-up one that was also ours by chance.
-    is_string = mention.style == "fenced path" and text[mention.start - 1] in "\"'"
+    # In a fence, a path that has changed throughout may be a made-up one that was also ours by chance.
     was, now = PurePosixPath(old), PurePosixPath(new)
-    is_shown = mention.style in ("fenced path", "tree") or was.stem not in new
+    is_shown = mention.style == "tree" or was.stem not in new
     is_far = is_shown and was.parent != now.parent and fence_around(context.note, mention.start)
     return (
-        ((is_string or is_far) and file_name(new) != file_name(old))
+        (bool(is_far) and was.name != now.name)
         or _is_one_part(old, new)
         or _has_option_for_old_folder(text, mention, old, new)
         or not has_what_is_named(context, located, mention, new)
         or _is_emptied(located, new)
-        or _is_still_quoted(context, code, mention)
         or _is_still_spelled(code, old, new)
         or _was_split(code, old, new, step)
         or _has_had_a_namesake(context, located, mention, new)
@@ -88,22 +83,10 @@ def _has_a_copy(located: Located, new: str) -> bool:
     namesakes = {*code.paths_named(old), *code.paths_named(new)} - {new}
     others = [path for path in sorted(namesakes) if code.has(path, code.tip)][:_MOST_FILES]
     if code.is_folder(old):
-        names = {name for name in _files_then(located) if PurePosixPath(name).stem not in _OPENS_A_FOLDER}
+        names = {name for name in _files_then(located) if PurePosixPath(name).stem not in OPENS_A_FOLDER}
         return any(2 * len(names - _files_lost(located, path)) > len(names) for path in others)
     versions = (_lines_then_and_now(located, path) for path in others if not code.is_folder(path))
     return any(len(had & has) > max(_FEW_LINES, len(had) / 2) for had, has in versions)
-
-
-def _is_still_quoted(context: NoteContext, code: WordIndex, mention: Mention) -> bool:
-    """Whether it is in a fence, and a file that the fence may quote has the old path today."""
-    if mention.style != "fenced path":
-        return False
-    fences = (
-        each for each in context.mentions if each.form == "fence" and each.start < mention.start < each.end
-    )
-    files = (path for fence in fences for path in likely_files(context, code, fence.words, code.tip))
-    old = re.compile(rf"(?<![\w/.-]){re.escape(mention.file)}")
-    return any(old.search(code.text(path, code.tip)) for path in files)
 
 
 def _has_had_a_namesake(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
@@ -134,7 +117,7 @@ def _has_option_for_old_folder(text: str, mention: Mention, old: str, new: str) 
 def _is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
     """Whether a file got another name, and today's source has the old one, as for a copy that it installs."""
     was = PurePosixPath(old)
-    if was.name == PurePosixPath(new).name or not was.suffix or was.stem in _OPENS_A_FOLDER:
+    if was.name == PurePosixPath(new).name or not was.suffix or was.stem in OPENS_A_FOLDER:
         return False
     spelled = re.compile(rf"""["'/]{re.escape(was.name)}["']""")
     return any(
@@ -189,7 +172,7 @@ def _is_one_part(old: str, new: str) -> bool:
     """Whether the file became a folder, of which the new path is just some file."""
     was, now = PurePosixPath(old), PurePosixPath(new)
     is_inside = bool(was.suffix) and now.is_relative_to(was.with_suffix(""))
-    return is_inside and now.stem not in (was.stem, *_OPENS_A_FOLDER)
+    return is_inside and now.stem not in (was.stem, *OPENS_A_FOLDER)
 
 
 def keeps_its_content(text: str, located: Located, mention: Mention, new: str) -> bool:

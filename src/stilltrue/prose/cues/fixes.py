@@ -154,10 +154,10 @@ RELATES_PLACES = Cue(
 )
 MADE_UP_BLOCK = Cue(
     "made-up-block",
-    "the code block is led in as an example or as output, so its paths may be made up",
+    "the listing is led in as an example or as output, so its paths may be made up",
     r"\b{lead}\b",
     lead="like this, consider, suppose, imagine, examples?, samples?, outputs?",
-    examples=["a.md\nHere, {lead}:\n\n```text\nread src/drain_all.py\n```"],
+    examples=["a.md\nHere, {lead}:\n\n```text\nsrc/\n├── a.py\n└── drain_all.py\n```"],
     counterexamples=["a.md\nHere, {lead}:\n\n```sh\ncat src/drain_all.py\n```"],
 )
 OF_ONE_DAY = Cue(

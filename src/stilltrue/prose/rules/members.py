@@ -22,10 +22,12 @@ from stilltrue.prose.rewriting.members import as_listed, member_rewrites
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.lists import COUNT_WORDS
 from stilltrue.prose.text.mentions import Mention
+from stilltrue.vault.note import Note
 
 _SUBCOMMANDS = "subcommands"  # the name of the group that a file's subcommands make
 _PARSER_WORDS = ("Subcommand", "add_parser", "commander", "click", "typer")
 _ANY_MEMBERS = ("variants", "members", "values", "cases", "entries", "kinds", "types", "options", "items")
+_IN_MANY_NAMES = frozenset({"type", "kind", "enum"})
 _MOST_TERMS, _MOST_FILES, _MOST_SHOWN = 5, 32, 5
 _NEAR = 600  # characters from a list, within which a new member counts as listed
 
@@ -82,14 +84,14 @@ def _counted(terms: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[Objection]:
-    window, text = context.window(code, mention), context.note.text
+    window = context.window(code, mention)
     if window.first == code.tip and code.is_diff:
         return
     if mention.form == "list":
         listed = {*map(plain_name, mention.terms)}
         files = _holders(code, window, map(_spellings, mention.terms[:_MOST_TERMS]))
         change = _change(code, window, files, lambda _, members: {*map(plain_name, members)} == listed)
-        found = change and _against_list(code, text, mention, change)
+        found = change and _against_list(code, context.note, mention, change)
     else:
         names, count = _counted(mention.terms), int(COUNT_WORDS.get(mention.text.lower(), mention.text))
         files = code.remember(("counted", names, window.first), partial(_declarers, code, window, names))
@@ -152,7 +154,8 @@ def _shown(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in names[:_MOST_SHOWN]) + more
 
 
-def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change) -> Objection | None:
+def _against_list(code: WordIndex, note: Note, mention: Mention, change: _Change) -> Objection | None:
+    text = note.text
     had, has = ({*map(plain_name, members)} for members in (change.before, change.now))
     added = as_listed(
         mention.terms, change.before, [each for each in change.now if plain_name(each) not in had]
@@ -168,8 +171,6 @@ def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change)
         return None
     # `InMemory` may be `in_memory` or `in-memory` to a user, so only the code can say.
     is_read = all(lines_with(name, code.text(change.path, code.tip)) for name in added)
-    # A list that lacks several, and does not name its group, is as likely a part of it on purpose.
-    is_tied = len(added) < 2 or bool(lines_with(change.name, text[slice(*mention.passage)]))
     clauses = [f"now also has {_shown(added)}"] * bool(added) + [f"no longer has {_shown(lost)}"] * bool(lost)
     return Objection(
         mention,
@@ -179,17 +180,23 @@ def _against_list(code: WordIndex, text: str, mention: Mention, change: _Change)
         change.step,
         state=" ".join(sorted(has)),
         rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added))
-        if is_read and is_tied and not _is_of_another_name(text, mention, change.name)
+        if is_read and _is_meant_whole(note, mention, change.name, len(added))
         else (),
     )
 
 
-def _is_of_another_name(text: str, listing: Mention, group: str) -> bool:
-    """Whether the list is led by a name, and nothing there is called as the group. Many lists are alike."""
-    lead = text[listing.sentence[0] : listing.start]
-    words = {each.removesuffix("s") for each in name_words(lead)}
-    is_called_so = any(each.removesuffix("s") in words for each in name_words(group))
-    return lead.count("`") > 1 and not is_called_so and group != _SUBCOMMANDS
+def _is_meant_whole(note: Note, listing: Mention, group: str, added: int) -> bool:
+    """Whether the list is meant to have all of this group. Many lists are alike, or a part on purpose.
+
+    It is if its passage names the group. Else it may lack only one member, and its items must be written as
+    code or be called as the group is.
+    """
+    if lines_with(group, note.text[slice(*listing.passage)]):
+        return True
+    lead = note.text[listing.sentence[0] : listing.start]
+    said, own = ({word.removesuffix("s") for word in name_words(each)} for each in (lead, group))
+    is_code = listing.text[0] in "`\"'" and (lead.count("`") < 2 or group == _SUBCOMMANDS)
+    return added < 2 and (is_code or not said.isdisjoint(own - _IN_MANY_NAMES))
 
 
 def _against_count(mention: Mention, change: _Change) -> Objection:

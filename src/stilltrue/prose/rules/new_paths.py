@@ -11,6 +11,7 @@ from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.moved_paths import (
+    OPENS_A_FOLDER,
     has_what_is_named,
     holds_the_names,
     is_plainly_meant,
@@ -47,7 +48,8 @@ def with_new_path(context: NoteContext, located: Located, found: Objection) -> O
         return found._replace(replacement=new)
     is_verbatim = text[mention.start : mention.end] == mention.text
     # With neither its name nor most of its content, a file is as likely another that happens to be alike.
-    is_named_alike = PurePosixPath(old).stem in now
+    stem, place = PurePosixPath(old).stem, PurePosixPath(now)
+    is_named_alike = stem in place.name or (place.stem in OPENS_A_FOLDER and stem in place.parent.name)
     if is_verbatim and (is_kept or (is_named_alike and holds_the_names(context, located.code, mention, now))):
         return found._replace(rewrites=(_keeping_the_column(text, mention, new),))
     return found

@@ -44,6 +44,9 @@ _OR_LATER = regex(r"(?i)[`*]*(?:\+| (?:or|and) (?:later|newer|higher|above|up)\b
 _BETWEEN_RELEASES = regex(r"(?i)migrat|roll ?back|downgrad")
 _REQUIREMENT = regex(r"(?i)\b(?:requir|prerequis|needs?\b|minimum|msrv|at least)")
 _PRE_RELEASE = regex(r"\d(?:-|\.?[a-zA-Z])")
+_UNREAD_MANIFEST = regex(
+    r"[^/]*\.(?:gemspec|csproj|podspec)|pom\.xml|build\.gradle(?:\.kts)?|pubspec\.yaml|mix\.exs|composer\.json"
+)
 _CHANGELOG, _TITLE = "CHANGELOG.md", regex(r"(?m)^#.*\n")
 _FORMS = {versions.CONSTANT: "constant", versions.TOOLCHAIN: "toolchain"}
 
@@ -204,7 +207,14 @@ def _places(code: WordIndex, mention: Mention, since: int, folder: str) -> Itera
     else:
         keys = {*map(program_key, names)} - {""}
         for path in code.remember(("packages", source, *keys), partial(_packages, code, source, keys)):
-            yield _Declared(f"the version in `{path}`", path, partial(_package, code, path))
+            if "/" in path or not _holds_another_package(code, folder):
+                yield _Declared(f"the version in `{path}`", path, partial(_package, code, path))
+
+
+def _holds_another_package(code: WordIndex, folder: str) -> bool:
+    """Whether a subfolder has the manifest of a package whose version we do not read, such as a gem."""
+    files = code.files_of(folder) if folder else ()
+    return any(_UNREAD_MANIFEST.fullmatch(path, len(folder) + 1) for path in files)
 
 
 def _packages(code: WordIndex, source: str, names: set[str]) -> list[str]:

@@ -80,7 +80,8 @@ def test_a_sentence_that_names_the_old_path_or_repo_gets_a_likely_fix(world, too
         ("path_moved", "code", "`src/sweep.py` is now `lib/sweep.py` in the repo tools"),
         ("moved", "code", "`sweep_spool` is now in the repo tools, in `lib/sweep.py`"),
     ]
-    assert not any(each["fix"]["certain"] for each in doubts(world))
+    assert not any(each["firm"] or each["fix"]["certain"] for each in doubts(world))
+    assert status(world) == "active"
     world.run("migrate", "prose", "--likely", "--apply")
     assert "See `tools/lib/sweep.py`.\n\nThe `tools` repo has" in world.vault.read("Note.md")
     assert told(world) == []

@@ -150,7 +150,8 @@ def _path_outcome(context: NoteContext, lost: Raised) -> Raised:
             objection=moved._replace(kind=MOVED, excuse="the sentence is as true of its new place")
         )
     rewrites = path_rewrites(context.note, mention, path, names_old, new_repo, now)
-    return lost._replace(objection=moved._replace(rewrites=rewrites))
+    # Too few of a sample were right for it to mark a note: see docs/figures.md.
+    return lost._replace(objection=moved._replace(rewrites=rewrites, is_weak=True))
 
 
 def _record(context: NoteContext, lost: Raised, home: NewHome) -> None:

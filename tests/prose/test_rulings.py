@@ -57,3 +57,15 @@ def test_what_was_accepted_under_another_kind_stays_so_until_the_code_changes_ag
     assert "stale_reason" not in world.vault.properties("Note.md")
     world.code.commit({"a.rs": ENUM.format("    Memory,\n    Disk,\n")})
     assert [each["now"] for each in doubts(world)] == ["`StoreKind` now also has `Memory`, `Disk`"]
+
+
+def test_a_list_or_a_version_hides_no_other_change_on_its_line(world):
+    text = (
+        "`MAX_ROWS` is 3. A `StoreKind` is `Sqlite`, `Postgres` or `Redis`.\n\n"
+        "`SDK_VERSION` is 2.32.1, and `signUrl` signs.\n"
+    )
+    more = {"a.rs": "const MAX_ROWS: u32 = {};\n", "v.ts": "export function signUrl() {}\n"}
+    before = {"a.rs": BEFORE["a.rs"] + more["a.rs"].format(3), "v.ts": BEFORE["v.ts"] + more["v.ts"]}
+    after = {"a.rs": AFTER["a.rs"] + more["a.rs"].format(7), "v.ts": AFTER["v.ts"]}
+    tell(world, before, f"---\nrepo: code\n---\n{text}", after)
+    assert [kind for kind, *_ in kinds(world)] == ["value", "members", "version", "gone"]

@@ -71,7 +71,8 @@ def _places(doubt: Doubt) -> list[tuple[str, int]]:
 
 def _displaces(worse: Doubt, other: Doubt) -> bool:
     """Whether the other doubt adds nothing to the worse one."""
-    if worse.line == other.line and (worse.kind in _OVERLAPPING) != (other.kind in _OVERLAPPING):
+    is_read_twice = worse.line == other.line and (worse.kind in _OVERLAPPING) != (other.kind in _OVERLAPPING)
+    if is_read_twice and _share_a_subject(worse, other):
         return True
     if other.kind != DETAIL or worse.passage != other.passage:
         return False
@@ -79,6 +80,12 @@ def _displaces(worse: Doubt, other: Doubt) -> bool:
     if worse.kind == MEMBERS:
         return lost == "members" or lost in _names(worse)
     return worse.kind in (VALUE, VERSION) and bool(lines_with(lost, worse.now))
+
+
+def _share_a_subject(one: Doubt, other: Doubt) -> bool:
+    """Whether they doubt the same words, name or version. A line may be a whole paragraph."""
+    first, second = ({*_names(each), *re.findall(r"\d+(?:\.\d+)+", each.now)} for each in (one, other))
+    return (one.start < other.end and other.start < one.end) or not first.isdisjoint(second)
 
 
 def _losses_in(members: Doubt, doubts: list[Doubt]) -> list[Doubt]:

@@ -59,6 +59,15 @@ def test_both_backends_give_the_same_answers(world, app, backend):
     assert world.vault.contents() == before
 
 
+@pytest.mark.parametrize("backend", ["builtin", "obsidian"])
+def test_the_links_of_our_callout_hide_no_orphan_or_dead_end(world, app, backend):
+    callout = "> [!warning|stilltrue] This note may no longer be true\n> “It waits.” ([[#H]])\n\n"
+    world.vault.write({"a.md": f"{callout}# H\n", "self.md": f"{callout}# H\n[[#H]]"})
+    app.report()
+    report = world.json("hygiene", "--backend", backend)
+    assert report["orphans"] == report["deadends"] == ["a.md"]
+
+
 def test_the_app_is_believed_where_it_differs(world, app):
     world.vault.write({"a.md": "[[b]]", "b.md": "[[a]]"})
     app.report(orphans=["a.md"], unresolved=[("b", 1, "a.md")])

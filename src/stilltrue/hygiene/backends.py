@@ -1,7 +1,7 @@
 """Unresolved links, orphans and dead ends: from the files, from the app, and where the two differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +9,7 @@ from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.obsidian.replies import Unresolved
 from stilltrue.paths import composed
 from stilltrue.vault.markdown.link_syntax import normal, reported
+from stilltrue.vault.review_signs import CALLOUT_SIGN
 
 if TYPE_CHECKING:
     from stilltrue.obsidian.client import Client
@@ -45,17 +46,20 @@ def builtin_answers(survey: VaultLinks) -> Answers:
 
 
 def app_answers(survey: VaultLinks, client: "Client", ours: Answers) -> Answers:
-    """`ours` only says when the app's index has caught up."""
+    """`ours` says when the app's index has caught up, and which notes our callout's links hide from it."""
     from stilltrue.obsidian.client import settled
 
-    def notes(paths: list[str]) -> list[str]:
-        return _in_order(note for path in paths if (note := known.get(normal(path))))
+    def notes(ask: Callable[[], list[str]], expected: list[str]) -> list[str]:
+        marked = [path for path in expected if CALLOUT_SIGN in survey.vault.note(path).text]
+        return settled(
+            lambda: _in_order([*marked, *filter(None, map(known.get, map(normal, ask())))]), expected
+        )
 
     known = {normal(path): path for path in survey.notes}
     return Answers(
         settled(lambda: _reported_links(survey, client.unresolved()), ours.unresolved),
-        settled(lambda: notes(client.orphans()), ours.orphans),
-        settled(lambda: notes(client.deadends()), ours.deadends),
+        notes(client.orphans, ours.orphans),
+        notes(client.deadends, ours.deadends),
     )
 
 

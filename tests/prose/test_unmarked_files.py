@@ -79,6 +79,11 @@ def test_a_code_repos_readme_takes_no_marks_and_keeps_its_dismissals_apart(repo)
     assert repo.code.git("status", "--short") == ""
 
 
+def test_status_does_not_advise_a_run_that_would_mark_nothing(repo):
+    tell(repo, {"README.md": CLAIM})
+    assert repo.json("status")["next"]["command"] == "stilltrue audit"
+
+
 @pytest.mark.parametrize("answer", ["none", "ticked", "dismissed"])
 def test_marks_that_a_readme_has_go_and_its_answer_holds(repo, answer):
     tell(repo, {"Guide.md": CLAIM})

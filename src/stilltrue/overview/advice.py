@@ -17,7 +17,7 @@ def next_step(standings: Standings, run: Run | None, broken_links: int) -> NextS
     stale, doubted, unchecked = (
         [each for each in notes if each.state == state] for state in (STALE, DOUBTED, UNCHECKED)
     )
-    unmarked = sum(bool(each.judged and each.judged.reason) for each in doubted)
+    unmarked = sum(bool(each.judged and each.judged.status == STALE) for each in doubted)
     answered = sum(bool(each.judged and each.judged.reviewed) for each in notes)
     mended = sum(bool(each.judged and each.judged.status != STALE) for each in stale)
     unread = sum(each.judged is None for each in notes)

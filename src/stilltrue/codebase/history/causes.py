@@ -11,7 +11,11 @@ from stilltrue.git.process import GitError
 from stilltrue.patterns import regex
 
 _MOST_BROUGHT, _MOST_COMPARED = 500, 20
-_MADE_BY_GIT = regex(r"Merge (?:pull request (#\d+)|(?:remote-tracking )?branch)\b")
+# The subjects of GitHub, of bors, of Bitbucket, and of git and GitLab.
+_UNTITLED = regex(
+    r"(?:Merge pull request|(?:Auto|Rollup) merge of|Merged in \S+ \(pull request) (#\d+)"
+    r"|Merge (?:remote-tracking )?branch\b"
+)
 _NO_TITLE = regex(r"[#*]|Conflicts:|See merge request|[\w-]+-by:")
 
 
@@ -47,7 +51,7 @@ def _only_maker(repo: Repo, merge: Commit, commits: list[Commit], path: str, wor
 
 def _titled(repo: Repo, merge: Commit) -> Commit:
     """The merge with the first line of its body as its subject, which is where a forge puts the title."""
-    if not (made := _MADE_BY_GIT.match(merge.unmasked_subject)):
+    if not (made := _UNTITLED.match(merge.unmasked_subject)):
         return merge
     body = repo.git.ask("rev-list", "-1", "--encoding=UTF-8", "--format=%b", merge.id, "--") or ""
     title = next(filter(None, map(str.strip, body.split("\n")[1:])), "")

@@ -44,4 +44,4 @@ def test_an_anchor_and_a_doubt_about_the_same_code_are_one_proof(world):
     world.code.commit({"a.py": "x = 1\n"}, day="2025-02-01")
     [proof] = proofs(world)
     assert [each["text"] for each in proof["sentences"]] == ["Call `drain_all`."]
-    assert proof["facts"][0][0] == "symbol_missing" and "-def drain_all():" in proof["diff"]
+    assert [kind for kind, _ in proof["facts"]] == ["gone"] and "-def drain_all():" in proof["diff"]

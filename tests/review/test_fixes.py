@@ -207,3 +207,17 @@ def test_one_tick_makes_25_fixes_of_which_most_are_folded(world):
     assert "22 more sentences" in callout(world) and callout(world).count("→") == 25
     tick_fixes(world)
     assert settled(world) == {} and world.vault.read("a.md") == limits("- `LIMIT_FOR{}` is {}.\n", 100)
+
+
+def test_a_list_is_shown_in_whole_code_spans(world):
+    union = 'export type Currency = "eur" | "usd" | "gbp"{};\n'
+    world.code.commit({"pay.ts": union.format("")}, day="2025-01-01")
+    text = note(repo="code", body="A `Currency` is `eur`, `usd` or `gbp`.\n")
+    world.vault.commit({"a.md": text}, day="2025-01-10")
+    world.code.commit({"pay.ts": union.format(' | "chf"')}, day="2025-02-01")
+    assert "»`eur`, `usd` or `gbp`«" in world.run("audit", exit_code=1).stdout
+    settled(world)
+    assert "`` `usd` or `gbp` `` → `` `usd`, `gbp` or `chf` ``" in callout(world)
+    tick_fixes(world)
+    settled(world)
+    assert world.vault.read("a.md") == text.replace(" or `gbp`", ", `gbp` or `chf`")

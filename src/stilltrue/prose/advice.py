@@ -11,7 +11,7 @@ def advice(doubt: Doubt) -> str:
     """For example "likely fix: `3` → `10`". It is empty where there is nothing to offer."""
     if not doubt.fix:
         return _SUPERSEDE if doubt.supersede else ""
-    edits = ", ".join(dict.fromkeys(map(_described, doubt.fix.edits)))
+    edits = "; ".join(dict.fromkeys(map(_described, doubt.fix.edits)))
     return masked(f"{'fix' if doubt.fix.certain else 'likely fix'}: {edits}")
 
 

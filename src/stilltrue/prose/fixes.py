@@ -18,6 +18,17 @@ class TextEdit(NamedTuple):
     old: str
     new: str
 
+    def with_whole_spans(self, text: str) -> "TextEdit":
+        """Widen an edit that crosses backticks, as in a list, so that it shows no half of a code span."""
+        if "`" not in self.old + self.new:
+            return self
+        line, start = text.split("\n")[self.line - 1], self.column - 1
+        end = start + len(self.old)
+        first = line.rfind("`", 0, start) if line.count("`", 0, start) % 2 else start
+        last = line.find("`", end) + 1 if line.count("`", 0, end) % 2 else end
+        before, after = line[first:start], line[end:last]
+        return TextEdit(self.line, first + 1, before + self.old + after, before + self.new + after)
+
 
 class Fix(NamedTuple):
     """The edits that answer one doubt."""

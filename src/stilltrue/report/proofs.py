@@ -9,11 +9,13 @@ from stilltrue.masking import masked
 from stilltrue.overview.standing import Standing
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.model.finding import READ
+from stilltrue.review.callouts.callout_text import tells_the_same
 from stilltrue.review.callouts.hunks import MOST_LINES
 from stilltrue.review.causes import Cause, causes_of
 from stilltrue.review.doubt_diffs import by_change
 from stilltrue.review.explanation import explain_anchors
 from stilltrue.vault.markdown.plain_text import plain_sentence
+from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
 _MOST_SENTENCES, _LONGEST_LINE = 4, 200
@@ -25,7 +27,7 @@ class Sentence(NamedTuple):
     words: list[str]  # those to mark
     doubts: list[Doubt]
 
-    def shown(self, level: str) -> dict[str, Any]:
+    def shown(self, note: Note, level: str) -> dict[str, Any]:
         """A fix tells what the code says now, so the level `none` has no fixes."""
         text = masked(self.text)
 
@@ -35,9 +37,13 @@ class Sentence(NamedTuple):
 
         words = [word for word in self.words if not is_masked(word)]
         offered = (each.fix for each in self.doubts if each.fix and each.text in words and level != "none")
+        widened = (
+            fix._replace(edits=tuple(edit.with_whole_spans(note.text) for edit in fix.edits))
+            for fix in offered
+        )
         fixes = [
             fix.as_json()
-            for fix in dict.fromkeys(offered)
+            for fix in dict.fromkeys(widened)
             if not any(is_masked(edit.old) or is_masked(edit.new) for edit in fix.edits)
         ]
         return {
@@ -45,6 +51,7 @@ class Sentence(NamedTuple):
             "text": masked(plain_sentence(text, words)),
             "words": words,
             "fixes": fixes,
+            "supersede": any(each.supersede for each in self.doubts),
         }
 
 
@@ -55,12 +62,12 @@ class Proof(NamedTuple):
     causes: list[Cause]
     diff: list[str]
 
-    def shown(self, repos: Repos, level: str) -> dict[str, Any]:
+    def shown(self, note: Note, repos: Repos, level: str) -> dict[str, Any]:
         """As much as this level of `evidence` allows."""
         bare = {READ: "a model doubts it"}
         facts = ((kind, bare.get(kind, "") if level == "none" else _line(now)) for kind, now in self.facts)
         return {
-            "sentences": [each.shown(level) for each in self.sentences],
+            "sentences": [each.shown(note, level) for each in self.sentences],
             "anchor": self.anchor,
             "facts": list(dict.fromkeys(facts)),
             "commits": [commit_of(cause, repos) for cause in dict.fromkeys(self.causes) if level != "none"],
@@ -88,10 +95,11 @@ def proofs_of(
         for each in passages:
             sentences.setdefault(each.sentence, Sentence(each.line, each.sentence, [each.name], []))
         hunks = anchor.hunks or diff[:MOST_LINES]
+        is_told = not finding.suggestions and any(tells_the_same(each, finding) for each in own)
         yield Proof(
             list(sentences.values())[:most],
             str(finding.anchor),
-            [(finding.verdict, anchor.summary), *((d.kind, d.now) for d in own)],
+            [(finding.verdict, anchor.summary)] * (not is_told) + [(d.kind, d.now) for d in own],
             list(causes_of([finding], own, repos)),
             hunks + [f"@@ of {len(diff):,} lines, which `stilltrue diff` has"] * (len(hunks) < len(diff)),
         )

@@ -37,7 +37,9 @@ def queue_of(
                 "state": each.state,
                 "reason": reason or BY_HAND,
                 "since": entry and entry.since,
-                "proofs": [proof.shown(repos, evidence) for proof in proofs_of(each, vault, repos, diffs)],
+                "proofs": [
+                    proof.shown(each.note, repos, evidence) for proof in proofs_of(each, vault, repos, diffs)
+                ],
             }
         )
     return rows

@@ -134,9 +134,9 @@ def sentence_with_marks(
         sentence = "… " * (first > 0) + (f"{sentence[first:last]} …" if last > 0 else sentence[first:])
     doubted = "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
     parts = re.split(rf"(`(?:{doubted})`|(?<![\w`/])(?:{doubted})(?!\w))", sentence)
-    return "".join(
-        style(f"»{part.strip('`')}«") if number % 2 else printable(part) for number, part in enumerate(parts)
-    )
+    # A list has several code spans, and keeps them all.
+    parts[1::2] = (re.sub("^`([^`]*)`$", r"\1", part) for part in parts[1::2])
+    return "".join(style(f"»{part}«") if number % 2 else printable(part) for number, part in enumerate(parts))
 
 
 def print_touched(report: AuditReport) -> None:

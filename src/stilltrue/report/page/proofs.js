@@ -11,7 +11,9 @@ export function proofRow(proof) {
   return h("div.proof",
     h("div.said",
       proof.sentences.map((each) => h("div",
-        h("p.label", `The note, line ${each.line}`), h("blockquote", prose(each.text, each.words)), each.fixes.map(fixLine))),
+        h("p.label", `The note, line ${each.line}`), h("blockquote", prose(each.text, each.words)), each.fixes.map(fixLine),
+        each.supersede && h("p.muted", "The note decided this. If that is reversed, write its successor and run ",
+          h("code", "stilltrue supersede"), "."))),
       !proof.sentences.length && h("p.muted", "The note is anchored to this code, and no sentence names it.")),
     h("div.against",
       h("div", h("p.label", "The code"), proof.anchor && h("p", h("code", proof.anchor))),
@@ -26,7 +28,9 @@ export function proofRow(proof) {
  * @param {string} text @param {string[]} words
  */
 function prose(text, words) {
-  const escaped = words.filter(Boolean).sort((a, b) => b.length - a.length).map((word) => word.replace(/\W/g, "\\$&"));
+  // Of a list, each code span is marked.
+  const names = words.flatMap((word) => (word.includes("`") ? word.split("`").filter((_, at) => at % 2) : word));
+  const escaped = names.filter(Boolean).sort((a, b) => b.length - a.length).map((word) => word.replace(/\W/g, "\\$&"));
   const doubted = new RegExp(`(?<!\\w)(${escaped.join("|") || "(?!)"})(?!\\w)`);
   const marked = (part) => part.split(doubted).map((piece, at) => (at % 2 ? h("mark", piece) : piece));
   // The split gives text, backticks, code, text, and so on.

@@ -27,7 +27,7 @@ interface Summary extends Counts {
 
 interface Fix { certain: boolean; edits: { line: number; column: number; old: string; new: string }[] }
 
-interface Sentence { line: number; text: string; words: string[]; fixes: Fix[] }
+interface Sentence { line: number; text: string; words: string[]; fixes: Fix[]; supersede: boolean }
 
 interface Proof {
   sentences: Sentence[];

@@ -54,7 +54,7 @@ def fix_lines(note: Note, doubts: Sequence[Doubt]) -> list[str]:
 
 def _old_and_new(note: Note, edit: TextEdit) -> str:
     """An edit that only adds or only removes is shown with the word before it."""
-    before = ""
+    before, edit = "", edit.with_whole_spans(note.text)
     if not edit.old.strip() or not edit.new.strip():
         start = note.text.split("\n")[edit.line - 1][: edit.column - 1]
         before = start[start.rstrip().rfind(" ") + 1 :]

@@ -69,6 +69,7 @@ def test_with_both_boxes_the_fixes_are_made_and_the_rest_is_accepted(world):
     world.vault.commit({"a.md": TEXT + "\nThen `drain_all` runs.\n"}, day="2025-01-10")
     world.code.commit(retries(5) | {"old.py": None}, day="2025-02-01")
     settled(world)
+    assert "tick both boxes" in callout(world)
     tick(world)
     tick_fixes(world)
     marks = settled(world)
@@ -108,6 +109,7 @@ def test_a_rename_is_told_once_and_its_fix_takes_the_anchor_along(world):
     world.code.commit({"q.py": f"def bundle_items{BODY}"}, "Say bundle", day="2025-02-01")
     settled(world)
     assert callout(world).count("Say bundle") == 1 and "renamed to" not in callout(world)
+    assert "both boxes" not in callout(world)
     tick_fixes(world)
     marks = settled(world)
     assert (marks["status"], marks["code_refs"][0]["symbol"]) == ("active", "bundle_items")
@@ -221,3 +223,18 @@ def test_a_list_is_shown_in_whole_code_spans(world):
     tick_fixes(world)
     settled(world)
     assert world.vault.read("a.md") == text.replace(" or `gbp`", ", `gbp` or `chf`")
+
+
+def test_the_callout_says_that_a_fix_does_not_answer_a_changed_anchor(world):
+    change(world, note(f"{next(iter(retries(3)))}::MAX_RETRIES", body=TEXT, verified="2025-01-10"))
+    assert "If the rest is still true, tick both boxes." in callout(world)
+    tick(world)
+    tick_fixes(world)
+    assert settled(world)["status"] == "active" and world.vault.read("a.md").endswith(FIXED)
+
+
+def test_a_tick_in_the_queue_on_a_note_with_no_fix_is_answered(world):
+    change(world, f"---\ntype: decision\n---\n{TEXT}")
+    world.vault.edit("a.md", "\n---\n>", "\napply_fixes: true\n---\n>")
+    assert "a.md: `apply_fixes` was ticked, but the callout showed no fix" in world.run("reconcile").stderr
+    assert settled(world)["status"] == "stale" and own_text(world) == TEXT

@@ -28,7 +28,6 @@ from stilltrue.review.tick import is_flagged
 from stilltrue.vault.documents import is_shown
 from stilltrue.vault.vault import Vault
 from stilltrue.verdicts.findings import MOVED
-from stilltrue.wording import counted
 from stilltrue.workspace import Workspace
 
 
@@ -91,10 +90,9 @@ def _plan_notes(
     changes, problems = plan_notes(corrected, repos, report.notes, progress)
     changes = with_fixes(vault, fixed, changes, problems)
     warnings += [
-        f"{path}: {counted(each.left, 'correction')} no longer fitted the sentence or the code, so nothing "
-        "was written there. Look at the note again."
+        f"{path}: {each.warning}, so nothing was written there. Look at the note again."
         for path, each in fixed.items()
-        if each.left
+        if each.warning
     ]
     released, faults = plan_release(vault)
     agreed = skipped_everywhere(vault, [change.path for change in released])

@@ -8,7 +8,7 @@ from stilltrue.errors import Problem, TextError
 from stilltrue.prose.dismissals import doubt_key
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fixes import apply_fixes
-from stilltrue.review.callouts.callout_text import tells_the_same
+from stilltrue.review.callouts.callout_text import is_fixed_with
 from stilltrue.review.judging import judge_notes
 from stilltrue.review.marks import JudgedNote, mark_edits
 from stilltrue.review.offered_fixes import offered_fixes, shown_fixes, ticked_doubts
@@ -19,14 +19,15 @@ from stilltrue.vault.frontmatter.positions import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.review_signs import APPLY_FIXES, FIXES, REPORT, report_line, report_words
 from stilltrue.vault.vault import Vault
-from stilltrue.verdicts.findings import RENAMED, adopted
+from stilltrue.verdicts.findings import adopted
 from stilltrue.verdicts.first_sight import at_first_sight
+from stilltrue.wording import counted
 
 
 class FixedNote(NamedTuple):
     data: bytes  # with the edits made and the tick taken out. Its marks are still the old ones
     made: int
-    left: int  # fixes that were shown and no longer fit
+    warning: str  # why the tick did less than was asked
 
 
 def fix_ticked_notes(vault: Vault, repos: Repos) -> tuple[dict[str, FixedNote], list[Problem]]:
@@ -66,7 +67,15 @@ def _fixed(judged: JudgedNote, repos: Repos, level: str) -> FixedNote:
         unfixed = {doubt_key(doubt) for doubt in others if doubt.fix}
         marks[REPORT] = report_line(word for word in report_words(note) if word not in unfixed)
     edits = mark_edits(note, marks) | _followed_renames(judged, doubts, repos)
-    return FixedNote(splice_marks(text, edits).encode(), len(doubts), left)
+    return FixedNote(splice_marks(text, edits).encode(), len(doubts), _warning(judged, left))
+
+
+def _warning(judged: JudgedNote, left: int) -> str:
+    if left:
+        return f"{counted(left, 'correction')} no longer fitted the sentence or the code"
+    # The queue has the checkbox in every row.
+    is_in_vain = judged.reason and not judged.reviewed and not shown_fixes(judged.note)
+    return f"`{APPLY_FIXES}` was ticked, but the callout showed no fix" if is_in_vain else ""
 
 
 def _followed_renames(judged: JudgedNote, fixed: list[Doubt], repos: Repos) -> dict[KeyPath, Any]:
@@ -75,8 +84,7 @@ def _followed_renames(judged: JudgedNote, fixed: list[Doubt], repos: Repos) -> d
     for old, found in judged.pairs:
         repo = repos.get(old.repo)
         is_as_shown = old.seen and found.anchor.seen == old.seen and shown(judged.note, [seen_id(old.seen)])
-        is_answered = found.verdict == RENAMED and any(tells_the_same(doubt, found) for doubt in fixed)
-        if repo and is_as_shown and is_answered:
+        if repo and is_as_shown and is_fixed_with(fixed, found):
             new = at_first_sight(old, found._replace(anchor=adopted(found, repo)), repos)
             edits.update(anchor_edits(judged.note, old, new))
     return edits

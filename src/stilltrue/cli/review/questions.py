@@ -20,8 +20,9 @@ from stilltrue.workspace import Workspace
 
 _QUESTION = "Should these describe today's code?"
 _GUIDANCE = (
-    "Say yes for guides and references, also neglected ones. Say no for notes that were true on their day,\n"
-    "such as plans, reviews and research: nobody would correct those, so they are not marked."
+    "Say yes for guides and references, also neglected ones. Say no for notes that\n"
+    "were true on their day, such as plans, reviews and research: nobody would\n"
+    "correct those, so they are not marked."
 )
 _MOST_QUESTIONS, _MOST_TITLES, _TITLE_WIDTH = 12, 4, 76
 

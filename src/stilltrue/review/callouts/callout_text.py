@@ -118,6 +118,11 @@ def tells_the_same(doubt: Doubt, finding: Finding) -> bool:
     return is_in_its_file and doubt.kind != PATH_GONE and name_parts(doubt.about)[-1] == name
 
 
+def is_fixed_with(fixed: Iterable[Doubt], finding: Finding) -> bool:
+    """Tell whether the fixes of these doubts repair an anchor too, as they do if its symbol was renamed."""
+    return finding.verdict == RENAMED and any(tells_the_same(doubt, finding) for doubt in fixed)
+
+
 def closing_lines(
     note: Note, doubts: Sequence[Doubt], fixed: Sequence[Doubt], failing: list[Finding], waiting: int
 ) -> list[str]:
@@ -127,7 +132,9 @@ def closing_lines(
         lines += [f"Found since, and shown once these are answered: {counted(waiting, 'more doubt')}.", ""]
     if fixed:
         what = "the fix" if len(fixed) == 1 else f"the {len(fixed):,} fixes"
-        lines.append(f"{FIX_PROMPT}, and the next run makes {what} shown here.")
+        is_all = len(fixed) == len(doubts) and all(is_fixed_with(fixed, finding) for finding in failing)
+        rest = "" if is_all else " That does not answer the rest. If the rest is still true, tick both boxes."
+        lines.append(f"{FIX_PROMPT}, and the next run makes {what} shown here.{rest}")
     lines.append(f"**Still true?** Tick `still_true`.{_effect_of_a_tick(failing)}")
     if any(decides(note, doubt.line) for doubt in doubts if not doubt.fix):
         remedy = "What was decided stays as it is: write its successor, and run `stilltrue supersede`."

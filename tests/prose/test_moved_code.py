@@ -80,8 +80,8 @@ def test_a_sentence_that_names_the_old_path_or_repo_gets_a_likely_fix(world, too
         ("path_moved", "code", "`src/sweep.py` is now `lib/sweep.py` in the repo tools"),
         ("moved", "code", "`sweep_spool` is now in the repo tools, in `lib/sweep.py`"),
     ]
-    assert not any(each["firm"] or each["fix"]["certain"] for each in doubts(world))
-    assert status(world) == "active"
+    assert all(each["firm"] and not each["fix"]["certain"] for each in doubts(world))
+    assert status(world) == "stale"
     world.run("migrate", "prose", "--likely", "--apply")
     assert "See `tools/lib/sweep.py`.\n\nThe `tools` repo has" in world.vault.read("Note.md")
     assert told(world) == []
@@ -101,6 +101,33 @@ def test_another_repos_path_is_not_written_in_a_listing_a_command_or_a_link(worl
     assert [(each["kind"], each["fix"]) for each in doubts(world)] == [("path_moved", None)]
 
 
+@pytest.mark.parametrize(
+    ("text", "stays", "kinds"),
+    [
+        ("See `jobs/sweep.py`.", True, []),
+        ("See `kit/jobs/sweep.py`.", False, ["path_moved"]),
+        ("The `code` repo has `jobs/sweep.py`.", False, ["path_moved"]),
+        ("```\njobs/\n└── sweep.py\n```", False, []),
+        ("```\njobs/\n├── other.py\n└── sweep.py\n```", True, ["path_moved"]),
+    ],
+)
+def test_an_end_of_a_path_that_fits_the_new_place_stays_true(world, tools, text, stays, kinds):
+    other = {"kit/jobs/other.py": "x = 1\n"} if stays else {}
+    write(world, text, files={"kit/jobs/sweep.py": SWEEP} | other)
+    tools.commit({"lib/jobs/sweep.py": SWEEP}, day="2025-02-01")
+    world.code.commit({"kit/jobs/sweep.py": None}, day="2025-02-01")
+    assert [each[0] for each in told(world)] == kinds
+
+
+def test_a_file_that_moved_within_its_repo_in_two_commits_has_not_left(world, tools):
+    write(world, "See `src/sweep.py`.", "src/sweep.py", "src/sweep.py::sweep_spool")
+    tools.commit({"lib/sweep.py": SWEEP}, day="2025-03-01")
+    world.code.commit({"src/jobs/sweep.py": SWEEP}, day="2025-03-01")
+    world.code.commit({"src/sweep.py": None}, day="2025-03-02")
+    assert told(world) == [("path_gone", "code", "`src/sweep.py` is gone")]
+    assert [each.get("new_repo") for each in world.json("check")["notes"][0]["refs"]] == [None, None]
+
+
 def test_a_command_that_is_called_like_the_old_repo_does_not_name_it(world, tools):
     move(world, tools, "`code clean --all` ends with `sweep_spool`.")
     assert told(world) == []
@@ -115,15 +142,17 @@ def test_two_files_of_one_template_are_no_move(world, tools, own_lines, with_fol
         shared = [f"shared_step_{n}: run the usual_check_{n} on every branch\n" for n in range(6)]
         return "".join([*shared, *(f"{word}_{n}: build the {word} part\n" for n in range(own_lines))])
 
-    write(
-        world, "See `jobs/nightly.yml`.", files={"jobs/nightly.yml": steps("spool"), "jobs/sweep.py": SWEEP}
-    )
+    files = {"jobs/nightly.yml": steps("spool"), "jobs/sweep.py": SWEEP}
+    write(world, "See `jobs/nightly.yml`.", "jobs/nightly.yml", files=files)
     tools.commit(
         {"jobs/nightly.yml": steps("broom")} | ({"jobs/sweep.py": SWEEP} if with_folder else {}),
         day="2025-02-01",
     )
     world.code.commit({"jobs/nightly.yml": None, "jobs/sweep.py": None}, day="2025-02-01")
     assert [each[0] for each in told(world)] == [kind]
+    assert world.json("check")["notes"][0]["refs"][0].get("new_repo") == (
+        "tools" if kind == "path_moved" else None
+    )
 
 
 def test_a_change_that_came_with_the_move_is_found(world, tools):

@@ -11,6 +11,7 @@ _WITHOUT_GRAMMAR = (
     "sh bash zsh ps1 sql proto graphql tf css scss html toml yaml yml json ini cfg conf xml gradle cmake"
 )
 CODE_SUFFIXES = " ".join([*GRAMMARS, _WITHOUT_GRAMMAR]).split()
+SETTINGS_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
 _TEST_FILE = regex(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata|fixtures?|test[_-]\w+|[\w-]+[_-]tests?)/"
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec)|Tests?)\.\w+$"
@@ -36,3 +37,8 @@ def is_obsidian_file(path: str) -> bool:
 def is_code_file(name: str) -> bool:
     """Whether the name ends as a file of source or settings does."""
     return "." in name and name.rpartition(".")[2] in CODE_SUFFIXES
+
+
+def is_source_file(name: str) -> bool:
+    """Whether the name ends as a program does, and not as a document or a file of settings."""
+    return is_code_file(name) and not name.endswith(SETTINGS_SUFFIXES)

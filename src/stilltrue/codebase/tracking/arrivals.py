@@ -63,7 +63,7 @@ def arrivals_around(time: int, loser: Repo, repo: Repo) -> Arrivals:
         return Arrivals(repo, [])
     if _was_split_off(repo, loser) and (commit := repo.history.at(time)):
         return inherited(repo, commit)
-    return _received(repo, time)
+    return received(repo, time)
 
 
 @lru_cache(maxsize=8)
@@ -85,7 +85,8 @@ def _authorship(repo: Repo) -> set[tuple[int, str]]:
 
 
 @lru_cache(maxsize=256)
-def _received(repo: Repo, time: int) -> Arrivals:
+def received(repo: Repo, time: int) -> Arrivals:
+    """What the commits around that time brought to a repo."""
     commits = [each for each in reversed(repo.history.chain) if abs(each.time - time) <= _SECONDS_APART]
     known, cache = repo.derived(_files_by_commit), repo.sources.cache
     wanted = [each for each in commits if each.id not in known]

@@ -12,17 +12,24 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.codebase.repos.snapshot import SUBMODULE, CommitSnapshot, Snapshot
 from stilltrue.codebase.repos.submodules import submodule_repo
+from stilltrue.codebase.roles import is_source_file
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.arrivals import Arrivals, Received, arrivals_around, inherited
+from stilltrue.codebase.tracking.arrivals import Arrivals, Received, arrivals_around, inherited, received
 from stilltrue.codebase.tracking.evidence import code_of, has_distinctive_body, is_distinctive, telling_tokens
-from stilltrue.codebase.tracking.follow_files import file_lines, is_kept, is_scaffold, shared_ending
+from stilltrue.codebase.tracking.follow_files import (
+    file_lines,
+    is_kept,
+    is_scaffold,
+    shared_ending,
+    similarity,
+)
 from stilltrue.codebase.tracking.location import sight
 from stilltrue.errors import TextError
 from stilltrue.git.log import Commit
 from stilltrue.git.process import GitError
 from stilltrue.paths import folders_of
 
-_SHARED_LINES, _SHARED_TOKENS = 0.5, 0.75
+_SHARED_LINES, _SHARED_TOKENS, _BEYOND_A_TEMPLATE = 0.5, 0.75, 0.75
 _MOST_FILES = 20  # of a folder that are followed, and of a repo that are read for one name
 
 Holders = Callable[[Arrivals, str], Iterable[str]]  # the files of a repo that may have received a word
@@ -81,16 +88,25 @@ def find_move(loss: Loss, repos: Iterable[Repo], holders: Holders = grep_holders
 def _search(loss: Loss, places: list[Arrivals], holders: Holders) -> RepoMove | None:
     if loss.before.source(loss.path) is None:
         return _folder_move(loss, places)
-    if move := _best(loss, _by_file_name(loss, places)):
+    if (move := _best(loss, _by_file_name(loss, places))) and not _may_share_a_template(loss, move):
         return move
     if loss.word:
         return _best(loss, _by_word(loss, places, holders))
-    # A manifest or a file of a few lines proves nothing, and so goes only where its folder goes.
+    # A manifest, a template or a file of a few lines proves nothing, and so goes only where its folder goes.
     folder, name = posixpath.split(loss.path)
-    if folder and not loss.after.files(folder) and (move := _folder_move(loss._replace(path=folder), places)):
+    has_company = folder and not loss.after.files(folder) and len(loss.before.files(folder)) > 1
+    if has_company and (move := _folder_move(loss._replace(path=folder), places)):
         path, there = posixpath.normpath(f"{move.path}/{name}"), move.repo.at(move.commit.id)
         return move._replace(path=path) if there and there.entry(path) else None
     return None
+
+
+def _may_share_a_template(loss: Loss, move: RepoMove) -> bool:
+    """Whether two documents or files of settings are only as alike as sibling repos often have them."""
+    if loss.word or is_source_file(loss.path):
+        return False
+    had, there = file_lines(loss.before, loss.path), move.repo.at(move.commit.id)
+    return bool(had and there and similarity(had, file_lines(there, move.path)) < _BEYOND_A_TEMPLATE)
 
 
 def _best(loss: Loss, moves: Iterable[RepoMove]) -> RepoMove | None:
@@ -119,8 +135,18 @@ def _by_word(loss: Loss, places: list[Arrivals], holders: Holders) -> Iterator[R
 def _moves_among(loss: Loss, arrivals: Arrivals, paths: list[str]) -> Iterator[RepoMove]:
     for path in sorted(paths, key=lambda path: -shared_ending(loss.path, path))[:_MOST_FILES]:
         with suppress(TextError):
-            if (first := _first_with(loss, arrivals, path)) and _is_same(loss, arrivals, first):
+            first = _first_with(loss, arrivals, path)
+            if first and _is_same(loss, arrivals, first) and not _has_stayed(loss):
                 yield RepoMove(arrivals.repo, first.commit, path)
+
+
+def _has_stayed(loss: Loss) -> bool:
+    """Whether its own repo keeps a recent copy of the file, as after a move that took two commits."""
+    own, entry = received(loss.repo, loss.time), loss.before.entry(loss.path)
+    copies = (path for path in own.like(loss.path, entry.id if entry else "") if own.by_path[path][0].is_new)
+    return any(
+        _has(loss, loss.after, path) and is_kept(loss.path, loss.before, path, loss.after) for path in copies
+    )
 
 
 def _first_with(loss: Loss, arrivals: Arrivals, path: str) -> Received | None:

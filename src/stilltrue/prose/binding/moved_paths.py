@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import is_code
-from stilltrue.codebase.roles import has_test_cases, is_code_file
+from stilltrue.codebase.roles import SETTINGS_SUFFIXES, has_test_cases, is_code_file
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
@@ -38,7 +38,6 @@ _SET_APART = regex(
 )
 # A tool's folder, such as `.claude/`, is in the reader's project as well as in this one.
 TOOL_FOLDER = regex(r"\.(?!github/)[\w-]+(?:/|$)")
-SETTINGS_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
 OPENS_A_FOLDER = ("mod", "index", "__init__", "main", "lib", "README")
 
 

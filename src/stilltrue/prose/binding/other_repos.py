@@ -1,6 +1,5 @@
 """Follow what a mention named into the repo to which it has moved."""
 
-import posixpath
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -10,18 +9,13 @@ from stilltrue.codebase.history.moves import last_place, whereabouts
 from stilltrue.codebase.history.reads import as_within
 from stilltrue.codebase.history.word_index import WordIndex, stems_of
 from stilltrue.codebase.repos.repo import Repo
-from stilltrue.codebase.roles import is_code_file
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.codebase.tracking.follow_files import file_lines, similarity
 from stilltrue.errors import TextError
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, fate_of
-from stilltrue.prose.binding.moved_paths import SETTINGS_SUFFIXES
 
 if TYPE_CHECKING:
-    from stilltrue.codebase.tracking.follow_repos import Loss, RepoMove
-
-_BEYOND_A_TEMPLATE = 0.75
+    from stilltrue.codebase.tracking.follow_repos import RepoMove
 
 
 class NewHome(NamedTuple):
@@ -99,23 +93,10 @@ def _move(
     names = [word] if word else map(as_within, [path, *stems_of(path)[-1:]])
     code.files_read.update([*names, code.blob(path, step - 1) or ""])
     try:
-        move = find_move(loss, known, holders)
-        if move and _may_share_a_template(loss, move):
-            folder = loss._replace(path=posixpath.dirname(path))
-            has_company = folder.path and len(before.files(folder.path)) > 1
-            return move if has_company and find_move(folder, known, holders) else None
-        return move
+        return find_move(loss, known, holders)
     except TextError:
         code.misses += 1  # the next run may have the submodule
         raise
-
-
-def _may_share_a_template(loss: "Loss", move: "RepoMove") -> bool:
-    """Whether two documents or files of settings are only as alike as sibling repos often have them."""
-    if loss.word or (is_code_file(loss.path) and not loss.path.endswith(SETTINGS_SUFFIXES)):
-        return False
-    had, there = file_lines(loss.before, loss.path), move.repo.at(move.commit.id)
-    return bool(had and there and similarity(had, file_lines(there, move.path)) < _BEYOND_A_TEMPLATE)
 
 
 def _now() -> int:

@@ -145,13 +145,24 @@ def _path_outcome(context: NoteContext, lost: Raised) -> Raised:
         and f"/{new_repo}/{now}".removesuffix("/.").endswith(f"/{written}")
     )
     is_placed = written.partition("/")[0] == new_repo or places_naming(text, mention, new_repo)
-    if fits and (is_placed or ("/" not in written and not names_old)):
+    if fits and (is_placed or (_is_only_an_ending(lost.code, mention, path) and not names_old)):
         return lost._replace(
             objection=moved._replace(kind=MOVED, excuse="the sentence is as true of its new place")
         )
     rewrites = path_rewrites(context.note, mention, path, names_old, new_repo, now)
-    # Too few of a sample were right for it to mark a note: see docs/figures.md.
-    return lost._replace(objection=moved._replace(rewrites=rewrites, is_weak=True))
+    return lost._replace(objection=moved._replace(rewrites=rewrites))
+
+
+def _is_only_an_ending(code: WordIndex, mention: Mention, path: str) -> bool:
+    """Whether it leaves open where the path starts. A listing does so only if its root has left too."""
+    written = mention.file.rstrip("/")
+    if not path.endswith(f"/{written}"):
+        return "/" not in written
+    if mention.style != "tree":
+        return True
+    root = path.removesuffix(written) + written.partition("/")[0]
+    code.files_read.update(code.files_of(root))
+    return not code.has(root, code.tip)
 
 
 def _record(context: NoteContext, lost: Raised, home: NewHome) -> None:

@@ -6,12 +6,12 @@ from urllib.parse import quote
 
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
-from stilltrue.codebase.roles import is_code_file
+from stilltrue.codebase.roles import is_source_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
-from stilltrue.prose.binding.moved_paths import SETTINGS_SUFFIXES, TOOL_FOLDER
+from stilltrue.prose.binding.moved_paths import TOOL_FOLDER
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.rules.new_paths import likely_rewrites, paths_in_its_words, with_new_path
@@ -215,4 +215,4 @@ def _is_about_code(context: NoteContext, code: WordIndex, mention: Mention, path
         return path == mention.file.strip("./")
     if mention.is_loose and _IN_ANY_PROJECT.fullmatch(mention.file):
         return False
-    return is_code_file(path) and not path.endswith(SETTINGS_SUFFIXES)
+    return is_source_file(path)

@@ -1,6 +1,6 @@
 """Every rule, from the worst kind of doubt to the mildest."""
 
-from stilltrue.prose.doubt import COMMAND, DETAIL, LINE_DRIFT, MEMBERS, MOVED, NUMBER, QUOTE, VERSION
+from stilltrue.prose.doubt import COMMAND, DETAIL, LINE_DRIFT, MEMBERS, NUMBER, QUOTE, VERSION
 from stilltrue.prose.rules import (
     calls,
     commands,
@@ -39,7 +39,7 @@ _WEAK_FORMS = (
     "pattern",
     "quoted path",
 )
-NOT_FIRM = frozenset({QUOTE, DETAIL, NUMBER, LINE_DRIFT, MOVED, *_WEAK_FORMS})
+NOT_FIRM = frozenset({QUOTE, DETAIL, NUMBER, LINE_DRIFT, *_WEAK_FORMS})
 
 RULES = (
     Rule("gone", names.looks_at, names.check, names.ids, reads_loose=True),

@@ -1,6 +1,6 @@
 """One change that several rules read is told once, and accepted once."""
 
-from stilltrue.prose.doubt import doubt_id
+from stilltrue.prose.doubt import doubt_id, joined_facts
 from tests.prose.story import doubts, kinds, tell
 
 ENUM = "pub enum StoreKind {{\n    Sqlite,\n    Postgres,\n    Redis,\n{}}}\n"
@@ -69,3 +69,8 @@ def test_a_list_or_a_version_hides_no_other_change_on_its_line(world):
     after = {"a.rs": AFTER["a.rs"] + more["a.rs"].format(7), "v.ts": AFTER["v.ts"]}
     tell(world, before, f"---\nrepo: code\n---\n{text}", after)
     assert [kind for kind, *_ in kinds(world)] == ["value", "members", "version", "gone"]
+
+
+def test_only_names_that_are_gone_from_one_place_share_a_clause():
+    facts = ["`a` is gone from `x.py`", "`b` is gone from `y.py`", "`N` is now 2", "`c` is gone from `x.py`"]
+    assert joined_facts([*facts, facts[0]]) == ["`a`, `c` are gone from `x.py`", *facts[1:3]]

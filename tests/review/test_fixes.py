@@ -238,3 +238,13 @@ def test_a_tick_in_the_queue_on_a_note_with_no_fix_is_answered(world):
     world.vault.edit("a.md", "\n---\n>", "\napply_fixes: true\n---\n>")
     assert "a.md: `apply_fixes` was ticked, but the callout showed no fix" in world.run("reconcile").stderr
     assert settled(world)["status"] == "stale" and own_text(world) == TEXT
+
+
+def test_names_that_went_together_are_told_in_one_clause(world):
+    world.code.commit({"q.py": f"def pack_items{BODY}def drain_all():\n    pass\n"}, day="2025-01-01")
+    world.vault.commit({"a.md": "Call `pack_items` and `drain_all`.\n"}, day="2025-01-10")
+    world.code.commit({"q.py": "x = 1\n"}, day="2025-02-01")
+    settled(world)
+    assert "`pack_items`, `drain_all` are gone from the code." in callout(world)
+    tick(world)
+    assert len(settled(world)["dismissed"]) == 2

@@ -1,5 +1,7 @@
 """A doubt: a sentence that was true when it was written, and that a later change made false."""
 
+import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from stilltrue.cache import digest
@@ -87,6 +89,17 @@ class Doubt(NamedTuple):
     def from_row(cls, row: tuple[Any, ...]) -> "Doubt":
         doubt = cls._make(row)
         return doubt._replace(fix=doubt.fix and Fix.from_row(doubt.fix))
+
+
+def joined_facts(facts: Iterable[str]) -> list[str]:
+    """Give each `now` once, and make one clause of the names that are gone from the same place."""
+    groups: dict[str, list[str]] = {}
+    for fact in dict.fromkeys(facts):
+        groups.setdefault(re.sub("^`[^`]+` is gone", "are gone", fact), []).append(fact)
+    return [
+        f"{', '.join(each.partition(' is gone')[0] for each in alike)} {rest}" if alike[1:] else alike[0]
+        for rest, alike in groups.items()
+    ]
 
 
 def doubt_id(kind: str, about: str) -> str:

@@ -11,7 +11,7 @@ from stilltrue.actions.audit import AuditReport
 from stilltrue.cli.output import is_terminal, printable
 from stilltrue.prose.advice import advice
 from stilltrue.prose.audit import AuditedNote
-from stilltrue.prose.doubt import QUOTE, Doubt
+from stilltrue.prose.doubt import QUOTE, Doubt, joined_facts
 from stilltrue.vault.markdown.plain_text import plain_sentence
 from stilltrue.wording import counted
 
@@ -102,20 +102,12 @@ def print_sentence(note: str, is_record: bool, shown: list[Doubt]) -> None:
     for kind, firm in dict.fromkeys((doubt.kind, doubt.firm) for doubt in shown):
         label = _styled(f"{kind}:", fg="red") if firm else _styled(f"{kind}?:", fg="yellow")
         alike = (doubt.now for doubt in shown if (doubt.kind, doubt.firm) == (kind, firm))
-        for now in _joined([*dict.fromkeys(alike)]):
+        for now in joined_facts(alike):
             _echo(f"    {label} {printable(now)}")
     for evidence in dict.fromkeys(filter(None, (doubt.evidence for doubt in shown))):
         _echo(f"      {_styled(evidence, dim=True)}")
     for line in dict.fromkeys(filter(None, map(advice, shown))):
         _echo(f"    {_styled(line, fg='green')}")
-
-
-def _joined(clauses: list[str]) -> list[str]:
-    """Several that are gone make one line."""
-    parts = [clause.partition(" is gone") for clause in clauses]
-    if len(parts) < 2 or not all(verb for _, verb, _ in parts):
-        return clauses
-    return [f"{', '.join(name for name, _, _ in parts)} are gone{parts[0][2]}"]
 
 
 def _marked(sentence: str, texts: list[str]) -> str:

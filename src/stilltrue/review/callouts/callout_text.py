@@ -10,7 +10,7 @@ from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.masking import masked
 from stilltrue.prose.decisions import decides
-from stilltrue.prose.doubt import GONE, PATH_GONE, Doubt
+from stilltrue.prose.doubt import GONE, PATH_GONE, Doubt, joined_facts
 from stilltrue.prose.fixes import TextEdit
 from stilltrue.prose.text.spans import name_parts
 from stilltrue.review.callouts.hunks import MOST_LINES, touching_hunks
@@ -37,7 +37,7 @@ def report_key(reported: list[Anchor], doubts: Iterable[Doubt], level: str) -> s
 
 def facts_line(doubts: Sequence[Doubt], level: str) -> str:
     """Say what the code has now, for the doubts of one sentence."""
-    facts = dict.fromkeys(_bare_fact(each) if level == "none" else _fact(each) for each in doubts)
+    facts = joined_facts(_bare_fact(each) if level == "none" else _fact(each) for each in doubts)
     return f"In {code_span(doubts[0].repo)}: {'; '.join(facts)}."
 
 

@@ -11,7 +11,7 @@ _CODE = regex(r"`[^`]*`|\"[^\"]*\"")
 _WORD = regex(r"[^\W\d_]+")
 _OUR_WORDS = frozenset(
     _WORD.findall(
-        "is it in now not no or and also has gone from the code file called any more longer doubt times"
+        "is are it in now not no or and also has gone from the code file called any more longer doubt times"
     )
 )
 _COMMIT = regex(r"([> ]+[-*] \[?`[0-9a-f]{7}`\S* )(.*)")

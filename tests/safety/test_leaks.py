@@ -7,6 +7,7 @@ import pytest
 
 from tests.claude.claude_code import context, edit, warm
 from tests.mcp.test_server import serving
+from tests.prose.story import doubts, tell
 from tests.world import Folder, note
 
 SETTINGS = """\
@@ -33,6 +34,17 @@ NOTES = {
     ),
     "Own.md": note("settings.py::start", body="Before `start`, run `curl -u me:OwnWord9 localhost`.\n"),
 }
+
+
+def test_a_list_of_credentials_is_only_said_to_have_changed(world):
+    code = 'API_KEYS = ["alpha", "bravo", "{}"]\nSTATES = ["open", "shut", "{}"]\n'
+    text = "`API_KEYS` has `alpha`, `bravo` and `delta`.\n\n`STATES` has `open`, `shut` and `ajar`.\n"
+    before, after = ({"keys.py": code.format(*each)} for each in (("delta", "ajar"), ("planted", "stuck")))
+    tell(world, before, note(repo="code", body=text), after)
+    keys, states = doubts(world)
+    assert keys["firm"]
+    assert "planted" not in json.dumps(keys)
+    assert "stuck" in states["now"]
 
 
 @pytest.mark.long

@@ -9,18 +9,20 @@ from stilltrue.patterns import regex
 
 CHANGED = "[masked, changed]"
 
+_DATA = r"(?:\.(?:txt|ya?ml|json|toml|ini|properties|tfvars))"
 # Files in which every value may be a credential, whatever its name.
 _SECRET_FILE = regex(
     r"(?i)\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..*)?|.*\.(?:env|pem|key|secrets?|token)"
-    r"|\.(?:netrc|pgpass|htpasswd)|(?:.*[._-])?(?:secrets?|credentials?|passwords?|token)"
-    r"(?:\.(?:txt|ya?ml|json|toml|ini|properties))?"
+    r"|\.(?:envrc|dev\.vars|netrc|pgpass|htpasswd)|(?:.*[._-])?(?:secrets?|credentials?|passwords?|token|keypair)"
+    rf"(?:(?:\.(?!example|sample|template|schema)\w+)?{_DATA})?"
 )
+_IN_A_SECRET_FOLDER = regex(rf"(?i)(?:^|/)\.?(?:secrets|credentials)/[^/.]+{_DATA}?\Z")
 _VALUE = regex(r"""(\s*(?:export )?["']?[\w.-]+["']?(?: ?=(?!=|$) ?|:(?: +|$))|\s*)(.*)""")
 _NO_VALUE = regex(r"\W*|#.*|\[[\w.]+\]")
 
 
 def is_secret_file(path: str) -> bool:
-    return bool(_SECRET_FILE.fullmatch(PurePosixPath(path).name))
+    return bool(_SECRET_FILE.fullmatch(PurePosixPath(path).name) or _IN_A_SECRET_FOLDER.search(path))
 
 
 def masked_diff(path: str, old: list[str], new: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ _PASSWORD = regex(
     r"\w*(?:pass(?:word|wd|phrase|code|wort)|secret|contrase[nñ]a)s?|\w{0,5}pwd?|creds|credentials?"
 )
 _KEY = regex(r"\w*token|tokens|(?:api|auth|access|secret|private|priv|app)?keys?|auth|bearer|psk|pepper|salt")
-_ONLY_LAST = regex(r"(?:db|key|store|ssh|smtp)?pass|pin|pat|authorization|cookie|jwt|login")
+_ONLY_LAST = regex(r"(?:db|key|store|ssh|smtp)?pass|pin|pat|authorization|cookie|jwt|login|hmac|keypair|seed")
 # A last word that tells about a credential, as in `TOKEN_TTL`.
 _ABOUT = regex(
     r"(?:ttl|prefix|suffix|len|length|size|count|limit|budget|min|max|name|header|field|param|path|file|dir"
@@ -21,7 +21,7 @@ _ABOUT = regex(
 _OTHER_MEANING = regex(
     r"cache|sort|primary|foreign|partition|storage|config|settings?|query|map|group|row|index|lookup|meta|state"
     r"|context|routing|idempotency|public|hot|max|min|num|per|total|input|output|eos|bos|pad|unk|stop|next"
-    r"|cancel|cancellation|first|second|last|render|must|should"
+    r"|cancel|cancellation|first|second|last|render|must|should|random|rng"
 )
 _ACCESS = regex(r"api|access|auth|private|signing|encryption|bearer|admin|valid")
 _NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|string|--[a-z-]+|\[masked.*|\W*")
@@ -30,16 +30,21 @@ _NUMBER = regex(r"-?[\d_,.]+")
 _SHORTEST_NUMERIC_KEY = 8
 _LETTERS_AND_DIGITS = regex(r"(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}[.,]*")
 
-_HINTS = "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt login"
+_HINTS = (
+    "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt login hmac seed"
+)
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
-_NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>( \t])""") for hint in _HINTS.split()]
+_NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s])""") for hint in _HINTS.split()]
 _NAME_START = regex(r"(?i)(?:api |access |secret )?[\w-]*$")
 _LONGEST_NAME = 80
 _QUOTED = (
-    r'''[bru@]?#*(?P<quoted>"{3}(?s:.{1,4000}?)"{3}|"(?:[^"\\\n]|\\.){1,4000}+"'''
+    r'''\*?[bfru@]?#*(?P<quoted>"{3}(?s:.{1,4000}?)"{3}|"(?:[^"\\\n]|\\.){1,4000}+"'''
     r"|'[^'\n]{1,4000}+'|`[^`\n]{1,4000}+`)"
 )
-_VERBS = r" (?:\(?(?:is|was|are|to|now|set|still|defaults?|holds|equals|stays|currently|by|\|):? ){1,4}"
+_VERBS = (
+    r"(?: (?:for|of|on)(?: [\w-]+){1,3}?)?"
+    r" (?:\(?(?:is|was|are|to|now|set|still|defaults?|holds|equals|stays|currently|by|\|):? ){1,4}"
+)
 _GIVEN = regex(
     rf"""["'`*\]]{{0,3}}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+|{_VERBS}|[ \t]++)"""
     r"(?:(?:Bearer|Basic|Token) )?+(?!\[masked)"
@@ -48,10 +53,19 @@ _GIVEN = regex(
 # A string further on in the statement: after a type, in a call, on the next line, or as a default.
 _FURTHER_ON = regex(
     r"""(?:["'][\])]|["'](?=,)|(?=[ \t]*[:=(|?]| \w+ =|\[\]))"""
-    r"""(?:[^"'`,;\n]{0,60}?(?:[=(\[|]|\?\?| or)|,)"""
+    r"""(?:(?:[^"'`,;\n]|'static|; ?\w+\]){0,60}?(?:[=(\[|]|\?\?| or)|,)"""
     r"""(?:(?<=\()["']\w+["'](?:,|\) *(?:or|\|\||\?\?|\.\w+\()))?"""
     rf"[\s\\]{{0,40}}+{_QUOTED}"
 )
+# The name is itself a string, as a flag's or a header's is, or it is that of a function that gives the value.
+_APART = [
+    regex(rf"""(?:["'](?:(?!name\b)[^)}}\]>]){{0,300}}?|\s+)\b(?:value|default\w*)["']? ?[:=] ?{value}""")
+    for value in (_QUOTED, r"""(?<=value: )(?P<quoted>[^\s"'].{0,4000})""")
+] + [regex(rf"\([^()]{{0,80}}\)[^\n{{]{{0,60}}?(?:[:{{]\s*return |(?:\{{|=>)\s*)(?:[\w:]+\()?{_QUOTED}")]
+_DEFAULT_ABOVE = regex(rf"default\w* = {_QUOTED}[^\]]*\]\s*(?:pub )?\Z")
+_IN_A_CALL = regex(r"""\w\((?:&?[\w.]+, )?\s*["'][\w.]*\Z""")
+_LIKE_A_PASSWORD = regex(r"""(["'])(?=[^\s"'-]*\d)(?=[^\s"']*[A-Za-z])[\w+=!@#%$^&*-]{8,200}\1""")
+_REACH = 200
 # Several lines of values: a list or a table in code, or what is indented below a key in YAML.
 _LIST = regex(
     r"""["']?(?:: ?[^=\n]{1,60})? ?[:=] ?(?:&|vec!|\[\]string)?[\[({]"""
@@ -89,9 +103,10 @@ def has_credential_name(name: str, value: str) -> bool:
         if not is_key or _OTHER_MEANING.fullmatch(before):
             continue
         if is_number:
-            return word in ("pin", "pass") or (value.isdigit() and len(value) >= _SHORTEST_NUMERIC_KEY)
+            is_long = value.isdigit() and len(value) >= _SHORTEST_NUMERIC_KEY and word != "seed"
+            return word in ("pin", "pass") or is_long
         is_any_list = word in ("keys", "tokens") and not _ACCESS.fullmatch(before)
-        is_common_word = word == "login" or words in (["key"], ["auth"], ["pin"])
+        is_common_word = word == "login" or words in (["key"], ["auth"], ["pin"], ["seed"])
         is_vague = word != words[-1] or is_any_list or is_common_word
         return not is_vague or any(map(_LETTERS_AND_DIGITS.fullmatch, value.replace('"', " ").split()))
     return False
@@ -106,6 +121,8 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
         if not has_credential_name(name, "any1value"):
             continue
         yield from _listed_values(name, text, end)
+        if has_credential_name(name, "value"):
+            yield from _values_around(name, text, end - len(name), end)
         if (found := _ELEMENT.match(text, end)) and has_credential_name(name, found[1]):
             yield found.span(1)
         if found := _GIVEN.match(text, end):
@@ -123,9 +140,22 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
             value = found["quoted"].strip("\"'`")
             is_name = _VARIABLE.fullmatch(value) or (value.isalpha() and has_credential_name(value, "value"))
             is_looked_up = is_name and text[found.start("quoted") - 1] in "(["
-            is_list = text.startswith(",", end + 1) and not name.isupper()
+            is_set = _IN_A_CALL.search(text, max(0, end - _REACH), end - len(name)) and value[:1] != "-"
+            is_list = text.startswith(",", end + 1) and not name.isupper() and not is_set
             if not is_looked_up and not is_list and has_credential_name(name, value):
                 yield found.span("quoted")
+
+
+def _values_around(name: str, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Its default or result, and whatever else on its line looks like a password."""
+    first = max(0, start - _REACH)
+    for found in (*(each.match(text, end) for each in _APART), _DEFAULT_ABOVE.search(text, first, start)):
+        if found and has_credential_name(name, found["quoted"]):
+            yield found.span("quoted")
+    line_start = max(first, text.rfind("\n", first, start))
+    line_end = end + len(text[end : end + _REACH].partition("\n")[0])
+    strings = _LIKE_A_PASSWORD.finditer(text, line_start, line_end)
+    yield from (each.span() for each in strings if not each.start() <= start < each.end())
 
 
 def _listed_values(name: str, text: str, start: int) -> Iterator[tuple[int, int]]:

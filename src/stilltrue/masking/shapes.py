@@ -33,6 +33,8 @@ _PLACES = [
         "redis-cli valkey-cli": rf"-cli{_ARGUMENTS}-a{_THEN}{_VALUE}",
         "sqlcmd bcp zip mosquitto": rf"\b(?:sqlcmd|bcp|zip|unzip|mosquitto_\w+){_ARGUMENTS}-P *{_VALUE}",
         "ldap": rf"\bldap[a-z]+{_ARGUMENTS}-w *{_VALUE}",
+        "openssl ssh-keygen secret": rf"(?:openssl{_ARGUMENTS}-[kK]|ssh-keygen{_ARGUMENTS}-[NP]"
+        rf"|secret set{_ARGUMENTS}(?:-b|--body)){_THEN}{_VALUE}",
         "curl http xh": rf"\b(?:curl|(?:https?|xh)(?= )){_ARGUMENTS}"
         rf"(?:-[a-zA-Z]{{0,4}}[uU]|-a|--(?:proxy-)?user|--auth){_THEN}?{_USER}:{_VALUE}",
         "smbclient rpcclient": rf"client{_ARGUMENTS}-U *[^\s%]*%{_VALUE}",
@@ -50,6 +52,10 @@ _PLACES = [
         # A user and a password, as in "mail:Pa55word". The tag of an image has no mixed case.
         "\" '": r"""["'][\w.@-]{1,80}+:(?=[^\s"']{0,80}?\d)(?=[^\s"']{0,80}?[A-Z])(?=[^\s"']{0,80}?[a-z])"""
         r"""(?P<value>[^\s"'`:/{]{6,80})["']""",
+        "root admin postgres": r"""["'](?:root|admin|postgres)["'][,:] ?["'](?=[A-Za-z_]*\d)"""
+        r"""(?P<value>[^\s"']{6,80})["']""",
+        # A wallet's recovery phrase. Its list of words has none of those that every sentence has.
+        "\" ' ` =": r"""["'`=](?P<value>(?:(?!the |and )[a-z]{3,8} ){11,23}+[a-z]{3,8})(?:["'`\r\n]|\Z)""",
         "Cookie:": r"""Cookie: (?P<value>[\w-]+=[^\n"'`]+)""",
         "auth Auth login": r"(?:[Aa]uth(?: ?= ?)?|login)\([^,()\n]{1,80}, *(?:Some\()?"
         r"""(?P<value>"[^"\n]+"|'[^'\n]+')""",

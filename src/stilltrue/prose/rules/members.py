@@ -14,6 +14,7 @@ from stilltrue.codebase.history.words import lines_with
 from stilltrue.codebase.literals.command_lines import kebab, subcommands
 from stilltrue.codebase.literals.groups import Groups, groups, plain_name
 from stilltrue.codebase.literals.roles import is_source
+from stilltrue.masking import MASK, may_be_credential
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.lapses import step_of_present
 from stilltrue.prose.binding.window import Window
@@ -97,8 +98,17 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
         files = code.remember(("counted", names, window.first), partial(_declarers, code, window, names))
         change = _change(code, window, files, lambda name, members: name in names and len(members) == count)
         found = change and _against_count(mention, change)
+    if found and change and mention.form == "list" and _may_be_credentials(change):
+        said = f"{_subject(change)} has changed, and is not shown as it may hold a credential"
+        found = found._replace(now=said, state=MASK, rewrites=())
     if found and can_be_shown(found.now):
         yield found._replace(form=mention.form)
+
+
+def _may_be_credentials(change: _Change) -> bool:
+    """Those of `API_KEYS` may be. The members of a type, such as a lexer's `Token`, are only names."""
+    is_type = change.name[0].isupper() and not change.name.isupper()
+    return not is_type and any(may_be_credential(change.name, each) for each in change.now)
 
 
 def _holders(code: WordIndex, window: Window, terms: Iterable[Sequence[str]]) -> list[str]:

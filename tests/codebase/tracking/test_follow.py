@@ -10,6 +10,10 @@ SCORE, RANK = f"fn score{BODY}", f"fn rank{BODY}"
 CHANGED = SCORE.replace("WEIGHT", "2")
 KEPT = "fn kept() {}\n"
 TEXT = "".join(f"line {number}\n" for number in range(20))
+UNWRITTEN = (
+    'package a\nfunc DeleteUser(w W) {\n\thttp.Error(w, "not implemented", http.StatusNotImplemented)\n}\n'
+)
+REMARKS = "".join(f"REM Clause {at} of the licence binds you\n" for at in range(9))
 STUB = "pub fn is_admin(&self, user: &User, request: &Request) -> Result<bool, Error> { Ok(false) }\n"
 LICENCE = "".join(f"// Clause {number} of the licence, which every file has.\n" for number in range(20))
 LOGIN = "export function render(form: Form) { return checkPassword(form.user, form.secret); }\n"
@@ -206,6 +210,16 @@ NO_REPAIR = {
         "a.rs::is_admin",
         {"a.rs": STUB},
         {"a.rs": STUB.replace("admin", "banned")},
+    ),
+    "a body that says that it is not written yet": (
+        "a.go::DeleteUser",
+        {"a.go": UNWRITTEN},
+        {"a.go": UNWRITTEN.replace("DeleteUser", "ListOrders")},
+    ),
+    "only a licence of a batch file in common": (
+        "a.bat",
+        {"a.bat": REMARKS + "backup"},
+        {"a.bat": None, "b.bat": REMARKS + "wipe"},
     ),
     "a trivial body whose name is only imported": (
         "a.rs::is_admin",

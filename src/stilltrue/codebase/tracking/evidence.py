@@ -9,6 +9,12 @@ from stilltrue.patterns import regex
 # Code with fewer different tokens than this, such as `return False` or `x * 2`, is alike by chance.
 _DISTINCTIVE_TOKENS = 6
 _STUB_NAMES = 3
+# A short body that says so is a stub, though it takes a few names to say it.
+_NOT_WRITTEN_YET = regex(
+    r"(?i)not.?(?:yet.?)?(?:implemented|supported)|un(?:implemented|supported)|coming soon|under construction"
+    r"""|["'`>](?:todo|stub|placeholder|wip)\b|\b501\b"""
+)
+_LINES_OF_A_STUB = 4
 _LIST_OR_LONG_STRING = regex(r"""\[\s*["']\w{3}|["'](?:\w++[^\w"'\n]++){3}\w""")
 _TOKEN = regex(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\w++|[-+*/%=!|^]++""")
 DECLARING = "def|fn|func|function|class|struct|enum|interface|type|impl|trait|mod|module"
@@ -22,7 +28,9 @@ _IN_ANY_CODE = regex(
 _COMMENT = regex(r'""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*', re.DOTALL)
 # Only those that start a line: in a file of any kind, `#` or `/*` later on may be text or a glob.
 _COMMENT_LINES = regex(
-    r'^[ \t]*+(?:""".*?(?:"""|\Z)|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)|(?://|#|-- |;;)[^\n]*)',
+    r'^[ \t]*+(?:""".*?(?:"""|\Z)|(?:\{\{?-? ?)?/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)'
+    r"|\'\'\'.*?(?:\'\'\'|\Z)|(?:\(\*|\{[#-]|<#)\s.*?(?:\*\)|[#-]\}|#>|\Z)"
+    r"|(?://|#|;;|(?:--|;|%+|'|::|@?(?i:rem)) )[^\n]*)",
     re.DOTALL | re.MULTILINE,
 )
 _IMPORT = regex(r"(?:pub\S* )?(?:import|use|using|package)\s|from \S+ import\b|__all__|export (?:type )?\{")
@@ -51,16 +59,24 @@ def is_distinctive(lines: Iterable[str]) -> bool:
 
 def has_distinctive_body(code: CodeLocation) -> bool:
     """Whether a symbol's body can prove who it is, wherever it turns up."""
-    return is_distinctive([_body(code)])
+    body = _body(code)
+    return is_distinctive([body]) and not _is_not_written_yet(body)
 
 
 def is_stub(code: CodeLocation) -> bool:
     """Whether a symbol has next to no body, as `return False` or `= 3`. A list of names is more than that."""
     assert code.symbol
     body = _body(code)
+    if _is_not_written_yet(body):
+        return True
     if code.symbol.kind != "function" and _LIST_OR_LONG_STRING.search(body):
         return False
     return sum(token[0].isalpha() for token in telling_tokens(body)) < _STUB_NAMES
+
+
+def _is_not_written_yet(body: str) -> bool:
+    is_short = body.strip().count("\n") < _LINES_OF_A_STUB
+    return is_short and bool(_NOT_WRITTEN_YET.search(body))
 
 
 def _body(code: CodeLocation) -> str:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from stilltrue.codebase.history.words import lines_with
+from stilltrue.config import repo_key
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import fixes as cues
@@ -26,6 +27,8 @@ _REACH, _REACH_OF_A_LABEL = 400, 2000
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
 _AS_AN_EXAMPLE = regex(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
 _SOMEBODYS = regex(r"\w['’]s `?\Z")  # noqa: RUF001
+_A_RELEASE = regex(r"(?i)\b(?:v|version |release )\d+\.\d|\b\d+\.x\b|^\W*\d+\.\d+\W*\|")
+_THE_HOME_FOLDER = regex(r"(?i)~/|\$\{?HOME\b|\bhome (?:folder|dir)")
 _IN_A_LINK_TO_A_HEADING = regex(r"(?:\]\(|\[\[)[^()\[\]|]*#[^()\[\]|]*\Z")
 _BLANK_LINE = regex(r"\n[ \t\r]*\n")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
@@ -46,6 +49,8 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         barring_cue(note, mention)
         # Outside a command, a path in a code block is often sample output or a copy of some other file.
         or mention.style == "fenced path"
+        # Before a colon may stand a tag or a host, as in `v1.0:src/net.py`.
+        or (doubt.kind == PATH_MOVED and mention.repo and repo_key(mention.repo) != repo_key(doubt.repo))
         or _IN_A_LINK_TO_A_HEADING.search(note.text, start, mention.start)
         or _breaks_a_box(note, mention, fix)
         or _turns_private(doubt, fix)
@@ -58,7 +63,13 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         or (mention.is_loose and fence_around(note, mention.start))
         or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
     )
-    may_be_anothers = _SOMEBODYS.search(note.text, start, mention.start) or _is_a_quotation(note, mention)
+    around = note.text[start : min(mention.sentence[1], mention.end + _REACH)]
+    may_be_anothers = (
+        _SOMEBODYS.search(note.text, start, mention.start)
+        or _is_a_quotation(note, mention)
+        or _A_RELEASE.search(around)
+        or (mention.file and _THE_HOME_FOLDER.search(around))
+    )
     if is_kept_as_written or is_example or may_be_anothers or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt.as_likely()
     return doubt

@@ -52,6 +52,27 @@ def test_a_moved_path_is_certain_only_if_the_rest_of_the_sentence_moves_with_it(
     assert certainty(world, before | {"crates/shell/run.py": body("run")}, expected, after) == expected
 
 
+def test_no_fix_is_certain_where_a_library_a_release_or_the_home_folder_may_be_meant(world):
+    code = "import pandas\n\n\ndef read_table(a):\n" + "".join(f"    a.step({at})\n" for at in range(9))
+    before, after = moving({"config/app.py": "config/main.py"}, body)
+    before |= {"src/rows.py": code, "Cargo.toml": '[dependencies]\npolars = "1.2"\n'}
+    after["src/rows.py"] = code.replace("read_table", "load_table")
+    expected = {
+        "Call `read_table` from the rows module.": True,
+        "Edit `config/app.py`.": True,
+        "Edit `code:config/app.py`.": True,
+        "The Pandas function `read_table` guesses.": False,
+        "Use `read_table` (from `polars`).": False,
+        "Version 1.0 ships `read_table`.": False,
+        "On 1.x, call `read_table`.": False,
+        "In your home folder, edit `config/app.py`.": False,
+        "Under `~/.shop/`, edit `config/app.py`.": False,
+        "See `v1.0.0:config/app.py`.": None,
+        "## pandas\n\nIts `read_table` guesses.": False,
+    }
+    assert certainty(world, before, expected, after) == expected
+
+
 def test_a_bare_name_that_another_file_has_had_is_not_followed(world):
     before, after = (
         {"agent/turns.py": body("turn")},

@@ -52,7 +52,7 @@ NAMED_FOR_A_PLAN = Cue(
     "named-for-a-plan",
     "the note's folder, name or title says that it is a plan, or is about one version",
     r"(?<![^\W_])(?:(?:re)?{anywhere}s?(?![^\W_])|(?!step|tip)(?:[a-z]{1,3}[ei]p|rf[cd])[- ]?\d)"
-    r"|^\W*(?:feature spec\w*|{lead}):|(?:^|/)(?:specs/\d{3}-|v\d+/)"
+    r"|^\W*(?:feature spec\w*|{lead}):|(?:^|/)(?:specs/\d{3}-|v\d+/|\d+\.\d+/)"
     r"|\bv\d+\.\d|\d-(?:alpha|beta|rc)\b|{unspaced}",
     anywhere="plan, proposal, roadmap, backlog, overhaul, redesign, refactor, refactoring, handoff, handover",
     lead="design, spec, tasks, research",
@@ -62,6 +62,7 @@ NAMED_FOR_A_PLAN = Cue(
         "a.md\n# KEP-12: a queue\n\nCall `drain_all`.",
         "a.md\n# {lead}: a queue\n\nCall `drain_all`.",
         "specs/012-queue/Model.md\nCall `drain_all`.",
+        "docs/1.0/Model.md\nCall `drain_all`.",
         "Queue v1.30/Model.md\nCall `drain_all`.",
         "队列{unspaced}.md\nCall `drain_all`.",
     ],

@@ -107,7 +107,7 @@ RELEASE_NAME = Cue(
     "its name says that it tells of releases, or of the way from one to the next",
     r"{whole}(?:-v?\d+|-x|-[a-z]{2})*|(?:v|{version}-v?)\d+(?:-\d+|-x)+|\d+-\d+-\d+|(?:.+-)?v\d+-\d+-\d+(?:-.+)?"
     r"|{upgrade}(?:-guide|(?:-from|-to)?(?:-v?\d+)+(?:-.*)?)|v\d+(?:-\d+)*-{upgrade}(?:-guide)?",
-    whole="history, changes, news, releases, whats-?new, breaking-changes, upgrading",
+    whole="history, changes, news, releases, what['\u2019]?s-?new, breaking-changes, upgrading",
     version="version, release",
     upgrade="upgrade, upgrading, migration, migrating",
     examples=[

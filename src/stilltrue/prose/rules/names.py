@@ -31,6 +31,7 @@ from stilltrue.prose.rules.new_names import (
     with_owners,
 )
 from stilltrue.prose.rules.rule import Objection
+from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
@@ -45,6 +46,10 @@ _EXPORTED = regex(r"^[ \t>$-]*(?:export |ENV )?\0[=:]")
 _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
+_LIBRARY = regex(r"""^(?:import|from|use) \0|(?:from |require\()["']\0["'/]""")
+_MAY_BE_A_LIBRARY = regex(r"\b(?!(?:version|crate|self|super|type)\b)[a-z][\w-]+")
+_MANIFESTS = ("Cargo.toml", "package.json", "pyproject.toml", "Gemfile")
+_REACH = 200
 
 
 class _Loss(NamedTuple):
@@ -144,6 +149,21 @@ def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_to
     users = (code.extract(path, owners[0], step) for path in code.suspects(owners[0], step)[:MOST_FILES_READ])
     is_imported = any(_IMPORT.search(line) for text in users for line in lines_with(owners[0], text))
     return not code.has_stem(owners[0]) and (is_imported or is_top_level)
+
+
+def _names_a_library(context: NoteContext, code: WordIndex, mention: Mention, path: str) -> bool:
+    """Whether the sentence or a heading names what the file imports or depends on, as "from tokio" does."""
+    start, end = mention.sentence
+    near = context.note.text[max(start, mention.start - _REACH) : min(end, mention.end + _REACH)]
+    said = " ".join([near, *headings_above(context.note, mention.start)]).lower()
+    manifests = (str(folder / name) for folder in PurePosixPath(path).parents for name in _MANIFESTS)
+    lists = [(_DEPENDENCY, code.text(each, code.tip)) for each in manifests if code.has(each, code.tip)]
+    lists.append((_LIBRARY, code.text(path, code.tip)))
+    return any(
+        any(map(pattern.search, lines_with(word, text))) and not code.has_stem(word.replace("-", "_"))
+        for word in dict.fromkeys(_MAY_BE_A_LIBRARY.findall(said))
+        for pattern, text in lists
+    )
 
 
 def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:
@@ -284,6 +304,9 @@ def _objection(
         return found._replace(is_weak=True)  # in a notation such as `field: TypeName` it may be a placeholder
     if names_a_lost_file(context, code, mention) or (mention.name == word and not kept_its_depth):
         return found  # the new name would be put in the wrong file, or say too little without its owner
+    is_enough = is_enough and not (
+        mention.name == word and _names_a_library(context, code, mention, now.path)
+    )
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, was, now)

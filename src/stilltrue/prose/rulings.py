@@ -49,13 +49,14 @@ def _told_once(doubts: list[Doubt]) -> Iterator[Doubt]:
 
     Each that is kept knows the others, so that a person who has accepted one of them is not asked again.
     """
-    by_place: dict[tuple[str, int], list[Doubt]] = {}
+    by_place: dict[tuple[str, int], dict[str, list[Doubt]]] = {}
     for doubt in doubts:
         for place in _places(doubt):
-            by_place.setdefault(place, []).append(doubt)
+            by_place.setdefault(place, {}).setdefault(doubt.kind, []).append(doubt)
     kept = set[Doubt]()
     for doubt in doubts:
-        near = {each for place in _places(doubt) for each in by_place[place] if each is not doubt}
+        by_kind = (each for place in _places(doubt) for each in by_place[place].items())
+        near = {each for kind, some in by_kind if kind != doubt.kind for each in some}
         if not any(_displaces(each, doubt) for each in near & kept):
             kept.add(doubt)
             same = [each for each in near - kept if _displaces(doubt, each)]

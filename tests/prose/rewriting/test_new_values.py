@@ -8,7 +8,7 @@ from stilltrue.prose.rules import values
 from stilltrue.prose.rules.rule import SymbolChange
 from stilltrue.prose.text.mentions import read_mentions
 from stilltrue.vault.note import parse_note
-from tests.prose.story import doubts, edited
+from tests.prose.story import doubts, edited, tell
 
 HEADER = "| Name | Default | Meaning |\n|---|---|---|\n"
 
@@ -79,3 +79,9 @@ def test_audit_gives_the_fix(world):
     edited(world, "q.rs", "const MAX_RETRIES: u32 = 3;\n", "`MAX_RETRIES` is 3.", "= 3", "= 10")
     edit = {"line": 4, "column": 18, "old": "3", "new": "10"}
     assert doubts(world)[0]["fix"] == {"certain": False, "edits": [edit]}
+
+
+def test_a_sentence_of_hundreds_of_values_is_doubted_without_a_fix(world):
+    text = "---\nrepo: code\n---\n" + "`MAX_TRIES` is 3; " * 120 + "\n"
+    tell(world, {"a.py": "MAX_TRIES = 3\n"}, text, {"a.py": "MAX_TRIES = 4\n"})
+    assert {each["fix"] for each in world.json("audit")["notes"][0]["doubts"]} == {None}

@@ -1,6 +1,7 @@
 """Write a name's new value into a sentence that gives the old one."""
 
 import re
+from bisect import bisect_right
 from typing import NamedTuple
 
 from stilltrue.codebase.literals.bindings import UNSET, Value, Values, seconds_per_unit
@@ -20,6 +21,7 @@ _BOUND = regex(
 _BOUND_AFTER = regex(r" ?\w{0,3} (?:max|maximum|minimum)\b")
 _RANGE = regex(r"(?<![\w.-])(\d+(?:\.\d+)?)`?(?: ?[-\u2013] ?|\.\.=?| to )`?(\d+(?:\.\d+)?)(?![\d-])")
 _GROUPED_OR_STRESSED = regex(r"[1-9]\d{0,2}([^\d,])\d{3}|\d+_\Z")
+_LONGEST_SENTENCE = 2000  # each name in it is held against each number
 _SWITCH = regex(
     r"\b(?:true|false|opt[- ](?:in|out)|(?:on|off|enabled|disabled) (?:by default|unless))\b", re.I
 )
@@ -41,6 +43,8 @@ def value_rewrites(
 ) -> tuple[Rewrite, ...]:
     """Rewrite the value that is said of a mention. `before` and `now` each hold one literal."""
     value, binding = next(iter(now.items()))
+    if mention.sentence[1] - mention.sentence[0] > _LONGEST_SENTENCE:
+        return ()
     if text.startswith("`, `", said.end):
         return ()  # it is one of several choices
     if value in UNSET.values():
@@ -106,13 +110,15 @@ def _number_rewrites(
         if float(low) <= own.number <= float(high) and not float(low) <= number <= float(high):
             return ()  # the line would contradict itself
     rewrites = own.rewritten(number)
+    names = [each for each in passage if each.sentence == mention.sentence and (each.name or each.words)]
+    names = [each for each in names if not each.file or each.name]
     for other in (each for each in numbers if each is not own):
         first, second = sorted((own, other), key=lambda each: each.span)
         is_gloss = any(
             _GLOSS.fullmatch(text, end, second.span[0]) for end in (first.span[1], first.found.end())
         )
         is_same = bool(other.readings & {old.number, old.size, *own.readings - {own.number}})
-        if not is_gloss and (not is_same or _is_said_of_another(other, mention, passage)):
+        if not is_gloss and (not is_same or _is_said_of_another(other, mention, names)):
             continue
         if _BOUND_AFTER.match(text, other.span[1]):
             return ()
@@ -134,9 +140,7 @@ def _factor(own: WrittenNumber, old: Quantity, new: Quantity) -> float | None:
     return new.number / (old.number or 1)
 
 
-def _is_said_of_another(number: WrittenNumber, mention: Mention, passage: list[Mention]) -> bool:
+def _is_said_of_another(number: WrittenNumber, mention: Mention, names: list[Mention]) -> bool:
     """Whether another name is the last before the number, or else the first after it."""
-    names = [each for each in passage if each.sentence == mention.sentence and (each.name or each.words)]
-    names = [each for each in names if not each.file or each.name]
-    earlier = [each for each in names if each.start <= number.span[0]]
-    return bool(names) and (earlier[-1] if earlier else names[0]) != mention
+    earlier = bisect_right(names, number.span[0], key=lambda each: each.start)
+    return bool(names) and names[max(earlier - 1, 0)] != mention

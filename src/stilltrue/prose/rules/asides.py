@@ -1,6 +1,7 @@
 """Find the cue by which a number beside a name is not the value that the name has in today's source."""
 
 import re
+from functools import lru_cache
 
 from stilltrue.prose.cues import asides
 from stilltrue.prose.cues.cue import Cue
@@ -25,6 +26,7 @@ def aside_cue(before: str, rest: str, has_verb: bool) -> Cue | None:
     return supposed or found_in(before, asides.THERE_OR_THEN) or starting(rest, asides.QUALIFIED)
 
 
+@lru_cache(maxsize=4)  # each value of a sentence asks
 def past_change_cue(sentence: str) -> Cue | None:
     """The cue by which the sentence's main clause tells of a former value, or of its change."""
     return found_in(asides.SUBORDINATE_CLAUSE.pattern.sub("", sentence), asides.PAST_CHANGE)

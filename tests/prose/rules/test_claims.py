@@ -76,3 +76,9 @@ def test_a_parameter_with_a_default_is_shown_as_optional(world, shown, now):
         {"m.ts": before.replace("item: string, size: number = 1", more)},
     )
     assert [doubt["now"] for doubt in doubts(world)] == [f"it is now `{now}`"]
+
+
+def test_so_is_a_keyword_with_a_default_in_ruby(world):
+    before, after = ({"m.rb": f"def pack_box({each})\n  1\nend\n"} for each in ("item", "item, to:, size: 2"))
+    tell(world, before, "Call `pack_box(item)`.\n", after)
+    assert [doubt["now"] for doubt in doubts(world)] == ["it is now `pack_box(item, to, size=…)`"]

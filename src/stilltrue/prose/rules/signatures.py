@@ -17,6 +17,7 @@ from stilltrue.prose.text.parameters import Parameter, all_fit, brackets_after
 from stilltrue.prose.text.spans import name_parts
 
 _TYPE_VARIABLE = regex(r"\b[A-Z]\b")  # which the sentence would use without declaring it
+_RUBY_DEFAULT = regex(r"""\w+: (?:-?\d[\d._]*|nil|true|false|:\w+|\[\]|"[^"]*"|'[^']*')""")
 # Callers may still give the parts of these one by one. Nor does a name of one letter tell a reader more.
 _TELL_NOTHING = frozenset({"args", "params", "input"})
 
@@ -27,7 +28,7 @@ def _parameters(own: str, code: str) -> list[Parameter] | None:
 
 def _spelled_for(call: str, parameter: Parameter) -> str:
     """Its name, marked as optional if it has a default: with `?` where the call does so, else with `=…`."""
-    if not parameter.default:
+    if not parameter.default and not _RUBY_DEFAULT.fullmatch(parameter.text):
         return parameter.name
     return parameter.name + ("?" if re.search(r"\w\?", call) else "=…")
 

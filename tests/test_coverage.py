@@ -28,6 +28,16 @@ def test_a_shallow_clone_of_the_code_or_of_the_vault(world):
     assert_blind(World(world.path, vault, world.code), ["audit", "check"], "git fetch --unshallow")
 
 
+def test_a_vault_without_git_and_a_partial_clone_that_cannot_fetch(world):
+    tell(world, CODE, TEXT, {"queue.py": "\n"})
+    world.code.git("config", "uploadpack.allowFilter", "true")
+    code = world.code.clone(world.path / "ci" / "repos" / "code", "--filter=blob:none")
+    code.git("remote", "set-url", "origin", str(world.path / "nowhere"))
+    assert_blind(World(world.path / "ci", world.vault, code), ["audit", "check"], "Fetch it")
+    shutil.rmtree(world.vault.path / ".git")
+    assert_blind(world, ["audit", "check"], "Commit the vault")
+
+
 @pytest.mark.parametrize("text", [TEXT, TEXT.replace("drain_all", "drain()"), note("queue.py::drain_all")])
 def test_no_repos(world, text, monkeypatch):
     tell(world, CODE, text, {})

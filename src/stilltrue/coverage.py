@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from stilltrue.errors import StilltrueError
 from stilltrue.wording import counted, some
 
-# Other obstacles, such as code that has not merged yet, pass by themselves. These two need a new set-up.
-_SET_UP_REMEDIES = ("git fetch --unshallow", "--repos")
+# Other obstacles, such as code that has not merged yet, pass by themselves. These need a new set-up.
+_SET_UP_REMEDIES = ("git fetch --unshallow", "--repos", "git fsck", "Commit the vault")
 
 
 class Coverage(NamedTuple):
@@ -22,7 +22,7 @@ class Coverage(NamedTuple):
 
     @property
     def remedy(self) -> str:
-        """The cause and its remedy if nothing was judged, for a shallow clone or for want of repos."""
+        """The cause and its remedy if nothing was judged, for want of repos or of their history."""
         obstacles = Counter([*self.anchors, *self.notes])
         if self.has_findings or "" in obstacles:
             return ""

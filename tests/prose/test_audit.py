@@ -123,7 +123,7 @@ class TestWithoutHistory:
     def test_no_git(self, world):
         tell(world, BEFORE, TEXT, AFTER)
         shutil.rmtree(world.vault.path / ".git")
-        assert "neither git nor a `date`" in self.unknown(world)
+        assert "neither git nor a `date`" in self.unknown(world, 2)
 
     def test_an_import_and_then_a_date(self, world):
         world.code.commit(BEFORE, day="2025-01-01")
@@ -162,7 +162,7 @@ class TestWithoutHistory:
         tell(world, BEFORE, "---\nrepo: code\n---\n" + TEXT, AFTER)
         blob = world.code.git("rev-parse", "HEAD:src/queue.rs")
         (world.code.path / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
-        assert "git lacks a version of src/queue.rs" in self.unknown(world)
+        assert "git lacks a version of src/queue.rs" in self.unknown(world, 2)
 
 
 class TestLaterRuns:
@@ -233,7 +233,7 @@ def test_only_a_real_heading_tells_that_its_section_is_past(world, above, is_dou
 def test_many_notes_in_a_vault_with_no_commit(world):
     world.code.commit({"q.py": "def drain_all():\n    return 1\n"})
     world.vault.write({f"{number}.md": "We call `drain_all()`.\n" for number in range(100)})
-    assert world.json("audit", exit_code=0)["notes"] == []
+    assert world.json("audit", exit_code=2)["notes"] == []
 
 
 @pytest.mark.parametrize(("others", "is_tied"), [(3, True), (4, False)])

@@ -278,8 +278,7 @@ def test_a_copy_of_the_vault_without_its_history_clears_nothing(world, has_git):
     copy = World(world.path, world.vault.clone(world.path / "copy", "--depth=1"), world.code)
     if not has_git:
         shutil.rmtree(copy.vault.path / ".git")
-    remedy, status = ("--unshallow", 2) if has_git else ("neither git nor", 0)
-    assert remedy in copy.run("reconcile", exit_code=status).stderr
+    assert ("--unshallow" if has_git else "neither git nor") in copy.run("reconcile", exit_code=2).stderr
     assert copy.vault.read("a.md") == world.vault.read("a.md")
 
 

@@ -54,6 +54,7 @@ def test_it_stays_marked_until_the_code_comes_back(world, case, rewrite):
     rewrite(world)
     assert "was rewritten" in world.run("reconcile").output
     assert world.vault.properties("a.md")["status"] == "stale"
+    assert "history lacks" in world.run("audit").output
     world.code.commit({"src/q.py": CASES[case][1]})
     assert not is_stale(world)
 

@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.coverage import Coverage
 from stilltrue.errors import Problem
 from stilltrue.index.capping import capped
 from stilltrue.progress import Progress, no_progress
 from stilltrue.prose.audit import AuditedNote, audit_notes, touched_in
 from stilltrue.prose.binding.targets import Touch
+from stilltrue.prose.dismissals import id_of
 from stilltrue.prose.questions import FolderQuestion, folder_questions
 from stilltrue.prose.upkeep import Upkeep, upkeep_of
+from stilltrue.review.stored_doubts import reported_origins
 from stilltrue.vault.links.inbound import inbound_counts
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects
@@ -110,13 +113,27 @@ def audit_report(
     doubted = [each.note.path for each in audit.notes if each.doubts]
     links = inbound_counts(vault, doubted if len(doubted) > 1 else ())  # one note needs no order
     upkeep = upkeep_of(vault, (each.note for each in audit.notes if each.firm and len(doubted) > 1))
+    judged = [each._replace(unchecked=each.unchecked or _lost_cause(each, repos)) for each in audit.notes]
     ranked = sorted(
-        audit.notes,
+        judged,
         key=lambda each: _urgency(each, links[each.note.path], upkeep.get(each.note.path, Upkeep())),
     )
     questions = folder_questions(vault, (each.note for each in ranked if each.firm))
-    unknown = [*audit.warnings, *_unknown(audit.notes)]
+    unknown = [*audit.warnings, *_unknown(judged)]
     return AuditReport(ranked, touches, audit.problems, unknown, audit.records, links, questions)
+
+
+def _lost_cause(audited: AuditedNote, repos: Repos) -> str:
+    """Why a sentence that is marked may be false though no doubt is found, as after a squash, or ""."""
+    found = {each.id for each in (*audited.doubts, *audited.dismissed)} | audited.excused
+    for key, origin in reported_origins(audited.note).items():
+        if id_of(key) not in found and (repo := repos.get(origin.repo)):
+            cause = repo.at(origin.commit)
+            if not cause or cause.commit not in repo.history:
+                return (
+                    f"it is marked for a commit that {repo.name}'s history lacks. `stilltrue check` says more"
+                )
+    return ""
 
 
 def _urgency(note: AuditedNote, links: int, upkeep: Upkeep) -> tuple[int, ...]:

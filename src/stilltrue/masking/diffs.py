@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from stilltrue.masking import MASK, masked
+from stilltrue.masking.names import has_credential_name
 from stilltrue.patterns import regex
 
 CHANGED = "[masked, changed]"
@@ -17,6 +18,7 @@ _SECRET_FILE = regex(
     rf"(?:(?:\.(?!example|sample|template|schema)\w+)?{_DATA})?"
 )
 _IN_A_SECRET_FOLDER = regex(rf"(?i)(?:^|/)\.?(?:secrets|credentials)/[^/.]+{_DATA}?\Z")
+_SETTINGS = (".yaml", ".yml", ".ini", ".cfg", ".conf", ".cnf", ".properties")  # whose values need no quotes
 _VALUE = regex(r"""(\s*(?:export )?["']?[\w.-]+["']?(?: ?=(?!=|$) ?|:(?: +|$))|\s*)(.*)""")
 _NO_VALUE = regex(r"\W*|#.*|\[[\w.]+\]")
 
@@ -58,7 +60,14 @@ def masked_lines(path: str, lines: list[str]) -> list[str]:
     shown = masked("\n".join(line.replace("\n", " ") for line in lines)).split("\n") if lines else []
     if is_secret_file(path):
         return [_VALUE.sub(_without_value, line, count=1) for line in shown]
+    if path.endswith(_SETTINGS):
+        return [_VALUE.sub(_without_phrase, line, count=1) for line in shown]
     return shown
+
+
+def _without_phrase(line: re.Match[str]) -> str:
+    """A password of several words, which anywhere else would be prose."""
+    return _without_value(line) if has_credential_name(line[1], line[2].removeprefix(MASK)) else line[0]
 
 
 def _without_value(line: re.Match[str]) -> str:

@@ -128,6 +128,22 @@ def test_a_file_that_moved_within_its_repo_in_two_commits_has_not_left(world, to
     assert [each.get("new_repo") for each in world.json("check")["notes"][0]["refs"]] == [None, None]
 
 
+@pytest.mark.parametrize(
+    ("path", "repo", "is_firm"),
+    [
+        ("examples/sweep.py", "code", False),
+        ("examples/sweep.py", "[code, tools]", False),
+        ("src/sweep.py", "[code, tools]", True),
+    ],
+)
+def test_a_move_is_only_as_firm_as_a_loss_would_be(world, tools, path, repo, is_firm):
+    write(world, "The `code` repo has `sweep_spool`.", files={path: SWEEP})
+    world.vault.edit("Note.md", "repo: code", f"repo: {repo}")
+    tools.commit({"lib/sweep.py": SWEEP}, day="2025-02-01")
+    world.code.commit({path: None}, day="2025-02-01")
+    assert [(each["kind"], each["firm"]) for each in doubts(world)] == [("moved", is_firm)]
+
+
 def test_a_command_that_is_called_like_the_old_repo_does_not_name_it(world, tools):
     move(world, tools, "`code clean --all` ends with `sweep_spool`.")
     assert told(world) == []

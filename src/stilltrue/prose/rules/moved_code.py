@@ -10,6 +10,7 @@ from stilltrue.prose.binding.definitions import definitions, fate_of, homes
 from stilltrue.prose.binding.other_repos import NewHome, follow_definition, follow_file, follow_word
 from stilltrue.prose.doubt import GONE, MOVED, PATH_GONE, PATH_MOVED, SIGNATURE, VALUE, doubt_id
 from stilltrue.prose.rewriting.repos import path_rewrites, places_naming, repo_rewrites
+from stilltrue.prose.rules.name_proof import was_surely_ours
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.symbol_changes import said_of, symbol_text
 from stilltrue.prose.rules.table import RULES
@@ -73,7 +74,8 @@ def _declaration_moved(
     was = definitions(code, mention.name, homes(code, mention.name, since), since)
     if len(was) != 1 or not (home := follow_definition(context, code, was[0])):
         return None
-    lost = Objection(mention, own, "", was[0].path, fate_of(code, was[0]).lost or 0)
+    is_sure = was_surely_ours(context, code, mention, own, (since,), was[0].path)
+    lost = Objection(mention, own, "", was[0].path, fate_of(code, was[0]).lost or 0, is_weak=not is_sure)
     return Raised(_BY_KIND[GONE], code, lost), home
 
 
@@ -93,7 +95,7 @@ def _name_outcomes(
     yield from (each for each in _changes_on_the_way(context, lost, home) if each.rule.kind not in told)
     today = home.definition(home.code.tip)
     said = f"`{name}` is now in the repo {new_repo}, in `{today.path if today else home.path}`"
-    moved = Objection(mention, name, said, objection.file, objection.step, MOVED, state=new_repo)
+    moved = Objection(mention, name, said, objection.file, objection.step, MOVED, objection.is_weak, new_repo)
     # While the old repo still uses the name, a sentence that names that repo may be about the use.
     places = places_naming(text, mention, code.repo.name)
     if places and not places_naming(text, mention, new_repo) and not code.has_today(name_parts(name)[-1]):

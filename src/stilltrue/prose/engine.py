@@ -23,6 +23,7 @@ from stilltrue.prose.fix_limits import limited
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.moved_code import Raised, across_repos
+from stilltrue.prose.rules.namesakes import may_be_anothers
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.table import NOT_FIRM, RULES
 from stilltrue.prose.rulings import Ruling, standing_doubts
@@ -98,6 +99,8 @@ def _run_on(context: NoteContext, mention: Mention) -> Iterator[Ruling]:
         doubt, silenced_by = _ruling(context.note, rule, each, code.repo.name, commit)
         if commit and commit.id != code.commits[each.step].id:
             doubt = doubt._replace(merge=code.commits[each.step].id)
+        if doubt.replacement and may_be_anothers(context, code, each):
+            doubt = doubt.as_likely()
         yield Ruling(doubt, each.excuse or silenced_by)
 
 

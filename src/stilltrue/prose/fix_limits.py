@@ -68,7 +68,8 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         _SOMEBODYS.search(note.text, start, mention.start)
         or _is_a_quotation(note, mention)
         or _A_RELEASE.search(around)
-        or (mention.file and _THE_HOME_FOLDER.search(around))
+        # A path that starts there itself is doubted only if it leads to a clone.
+        or (mention.file and not mention.file.startswith("~/") and _THE_HOME_FOLDER.search(around))
     )
     if is_kept_as_written or is_example or may_be_anothers or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt.as_likely()

@@ -73,6 +73,57 @@ def test_no_fix_is_certain_where_a_library_a_release_or_the_home_folder_may_be_m
     assert certainty(world, before, expected, after) == expected
 
 
+def test_no_fix_is_certain_where_the_sentence_gives_a_source_that_is_not_ours(world):
+    world.code.git("config", "remote.origin.url", "git@github.com-work:acme/code.git")
+    code = "class Sheet:\n    pass\n\n\ndef read_table(a):\n" + "".join(
+        f"    a.step({at})\n" for at in range(9)
+    )
+    before, after = moving({"src/net.py": "src/link.py"}, body)
+    before["src/rows.py"], after["src/rows.py"] = code, code.replace("read_table", "load_table")
+    expected = {
+        "We use `read_table` from rows.": True,
+        "Call `read_table` in `Sheet`.": True,
+        "It has `read_table` for this.": True,
+        "The function `read_table` in the parser guesses.": True,
+        "We use `read_table` from pandas.": False,
+        "Polars has `read_table` for this.": False,
+        "The `read_table` hook of `react-use` waits.": False,
+        "In Arrow, call `read_table`.": False,
+        "The Dask function `read_table` guesses.": False,
+        "Take `read_table` out of the csv crate.": False,
+        "See `code/src/net.py`.": True,
+        "See `../code/src/net.py`.": True,
+        "See `other/code/src/net.py`.": False,
+        "See [it](https://github.com/acme/code/blob/main/src/net.py).": True,
+        "See [it](https://gitlab.com/acme/code/-/blob/main/src/net.py).": False,
+        "See [`src/net.py`](https://codeberg.org/acme/code).": False,
+    }
+    assert certainty(world, before, expected, after) == expected
+
+
+def test_a_second_copy_of_a_template_is_no_certain_move(world):
+    crate = (
+        "pub fn add(left: u64, right: u64) -> u64 {\n    left + right\n}\n#[cfg(test)]\nmod tests {\n"
+        "    #[test]\n    fn it_works() {\n        let result = add(2, 2);\n        assert_eq!(result, 4);\n"
+        "    }\n}\n"
+    )
+    packages = {
+        ("pay", "mail"): {"Cargo.toml": "[package]\n", "src/lib.rs": crate},
+        ("shop", "blog"): {"package.json": "{}\n", "src/app.js": body("app")},
+        ("feed", "stream"): {"pyproject.toml": "[project]\n", "src/run.py": body("run", 120)},
+    }
+    before, after = {}, {}
+    for (old, new), files in packages.items():
+        for name, text in files.items():
+            before[f"{old}/{name}"], after[f"{old}/{name}"], after[f"{new}/{name}"] = text, None, text
+    expected = {
+        "See `pay/src/lib.rs`.": None,
+        "See `shop/src/app.js`.": False,
+        "See `feed/src/run.py`.": True,
+    }
+    assert certainty(world, before, expected, after) == expected
+
+
 def test_a_bare_name_that_another_file_has_had_is_not_followed(world):
     before, after = (
         {"agent/turns.py": body("turn")},

@@ -30,6 +30,22 @@ def owner_of(repo: Repo) -> str:
     return names[0] if len(names) == 2 else ""
 
 
+def hosts_of(repo: Repo) -> list[str]:
+    """The hosts of its remotes, as they are written: some are only aliases."""
+    remotes = (_URL.fullmatch(url) or _SSH_SHORTHAND.fullmatch(url) for url in repo.remotes.values())
+    return sorted({each["host"].lower() for each in remotes if each})
+
+
+def is_on_another_forge(repo: Repo, host: str) -> bool:
+    """Whether the repo has remotes, and none at that site. There its owner's name may be anybody's."""
+
+    def site(host: str) -> str:
+        name = host.split(".")[-2] if "." in host else re.split("[-_]", host)[0]  # as in `github-work`
+        return name.lower().removesuffix("usercontent")
+
+    return bool(hosts := hosts_of(repo)) and site(host) not in map(site, hosts)
+
+
 def commit_url(repo: Repo, commit: str) -> str | None:
     """Built without the remote's user, so that it cannot carry a credential."""
     remote = _remote(repo)

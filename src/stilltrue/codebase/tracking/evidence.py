@@ -33,6 +33,11 @@ _COMMENT_LINES = regex(
     r"|(?://|#|;;|(?:--|;|%+|'|::|@?(?i:rem)) )[^\n]*)",
     re.DOTALL | re.MULTILINE,
 )
+# What `cargo new --lib` writes.
+_NEW_CRATE = regex(
+    r"pub fn add\(left: \w+, right: \w+\) -> \w+ \{\s+left \+ right\s+\}"
+    r"|fn it_works\(\) \{\s+let result = (?:add\(2, 2\)|2 \+ 2);\s+assert_eq!\(result, 4\);"
+)
 _IMPORT = regex(r"(?:pub\S* )?(?:import|use|using|package)\s|from \S+ import\b|__all__|export (?:type )?\{")
 _BRACKET_OR_BODY = regex(r"[()\[\]{]|=>|(?<!:):(?!:)(?=[ \t]*(?:\n|return|raise|pass))|\n")
 
@@ -100,5 +105,5 @@ def _after_signature(text: str) -> str:
 
 def telling_lines(lines: list[str]) -> list[str]:
     """A file's lines without its comments, such as a licence, and without imports and lone brackets."""
-    stripped = map(str.strip, _COMMENT_LINES.sub("", "\n".join(lines)).split("\n"))
+    stripped = map(str.strip, _NEW_CRATE.sub("", _COMMENT_LINES.sub("", "\n".join(lines))).split("\n"))
     return [line for line in stripped if re.search(r"\w", line) and not _IMPORT.match(line)]

@@ -4,6 +4,7 @@ A file may be split or rewritten before or after it moves, and then the sentence
 """
 
 import re
+from itertools import accumulate
 from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
@@ -24,7 +25,8 @@ from stilltrue.vault.note import Note
 _LEAST_KEPT_LINES, _LEAST_KEPT_OF_MANY, _MOST_LOST_FILES = 1 / 3, 1 / 2, 1 / 10
 # What a file is said to hold often cannot be looked up, so that file must be much as it was.
 _MOST_CHANGED_SHARE, _FEW_LINES = 1 / 5, 5
-_MOST_FILES = 60
+_MOST_FILES, _LINES_OF_A_TEMPLATE = 60, 100
+MANIFESTS = ("Cargo.toml", "package.json", "pyproject.toml", "Gemfile")
 _IS_IN = regex(r"(?i)\b(?:in|inside|within)\s+\W{0,3}\Z")
 _HOLDS = regex(r"\W{0,3}\s(?:holds|has|contains|defines|declares|lists|implements|exports|provides)\b")
 _OPTION = regex(r"(?<![\w-])--?(?:\w[ =][\"']?)?(\w[\w-]*)(?![\w/.-])")
@@ -134,6 +136,18 @@ def _was_split(code: WordIndex, old: str, new: str, step: int) -> bool:
     return was.stem != PurePosixPath(new).stem and any(
         str(each) != new and not has_test_cases(str(each)) for each in heirs
     )
+
+
+def may_be_a_template(located: Located, new: str) -> bool:
+    """Whether its package got another name, and has no more code than a generator writes for each new one."""
+    code, [old], since = located
+    for folder in (PurePosixPath(old), *PurePosixPath(old).parents[:-1]):
+        if any(code.has(f"{folder}/{name}", since) for name in MANIFESTS):
+            files = [path for path in code.files_of(str(folder)) if is_code_file(path)]
+            lines = (len(code.lines(path, since)) for path in files if code.has(path, since))
+            is_renamed = folder.name not in new.split("/") and not code.has(str(folder), code.tip)
+            return is_renamed and all(total <= _LINES_OF_A_TEMPLATE for total in accumulate(lines))
+    return False
 
 
 def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from stilltrue.codebase.history.reads import Reads
-from stilltrue.codebase.repos.forges import owner_of
+from stilltrue.codebase.repos.forges import hosts_of, owner_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.paths import file_name, folded
@@ -98,9 +98,10 @@ class RepoFinder(Generic[L]):
         return bool(home.logs or home.absent) or all(log.holds_vault for log in self.all)
 
     def owners(self, note: Note) -> list[str]:
-        """Who owns each of our repos that the note may link to. A new remote changes what its links mean."""
+        """The owner and hosts of each repo that the note may link to, which decide what its links mean."""
         names = {repo_key(address.partition("/")[2]) for address in repos_in(note.text)}
-        return [owner_of(self.by_name[name].repo) for name in sorted(names & self.by_name.keys())]
+        repos = (self.by_name[name].repo for name in sorted(names & self.by_name.keys()))
+        return [each for repo in repos for each in (owner_of(repo), *hosts_of(repo))]
 
     def circles(self, home: Home[L], written: str, repo: str, words: Set[str]) -> Iterator[list[Place[L]]]:
         """The files that may be meant, in groups from the nearest to the farthest."""

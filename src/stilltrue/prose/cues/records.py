@@ -106,12 +106,22 @@ RELEASE_NAME = Cue(
     "release-name",
     "its name says that it tells of releases, or of the way from one to the next",
     r"{whole}(?:-v?\d+|-x|-[a-z]{2})*|(?:v|{version}-v?)\d+(?:-\d+|-x)+|\d+-\d+-\d+|(?:.+-)?v\d+-\d+-\d+(?:-.+)?"
+    r"|change-?log(?:-[a-z]{2})+"
     r"|{upgrade}(?:-guide|(?:-from|-to)?(?:-v?\d+)+(?:-.*)?)|v\d+(?:-\d+)*-{upgrade}(?:-guide)?",
-    whole="history, changes, news, releases, what['\u2019]?s-?new, breaking-changes, upgrading",
+    whole="history, changes, news, releases, what['\u2019]?s-?new, breaking-changes, upgrading, "
+    "änderungen, aenderungen, änderungsprotokoll, versionshinweise, "
+    "versionsverlauf, neuigkeiten, cambios, registro-de-cambios, historial-de-cambios, novedades, "
+    "notas-de-la-versi[óo]n, changements, journal-des-modifications, notes-de-version, nouveautés, "
+    "alterações, registro-de-alterações, mudanças, novidades, modifiche, note-di-rilascio, novità, "
+    "wijzigingen, ändringslogg, zmiany, lista-zmian, změny, değişiklikler, изменения, история-изменений, "
+    "список-изменений, журнал-изменений, что-нового, зміни, 更新[记記][录錄], [变變]更[记記][录錄], "
+    "更新日誌, 版本历史, 发布说明, 更新说明, 変更履歴, 更新履歴, リリースノート, "
+    "변경-?내역, 변경-?이력, 변경-?사항, 릴리[스즈]-?노트",
     version="version, release",
     upgrade="upgrade, upgrading, migration, migrating",
     examples=[
         "{whole}.md",
+        "CHANGELOG.zh-CN.md",
         "{version} 1.2.md",
         "v1.2.0.md",
         "1.2.0.md",

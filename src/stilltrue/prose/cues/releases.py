@@ -12,7 +12,7 @@ RELEASE_HEADING = Cue(
     r"[\W_]*(?:(?:v|{version} v?)" + _NUMBER + r"[\]*_`]*(?:\W*$|\s*[:(/|,—–]| -)"  # noqa: RUF001
     r"|" + _NUMBER + r"(?:\W*$|\]|\W+" + _DATE + r")|" + _DATE + r"[-\d]*\W+v?" + _NUMBER + r"|"
     r"[\w@/.-]+[ @]v?\d+\.\d+\.\d+(?:\W*$|\W+" + _DATE + r")|{changed} in (?:\w+ )?v?\d+\b|{log}\W*$)",
-    version="version, release",
+    version="versi[oó]n, release, versão, versione, versie, wersja, версия, 版本, バージョン, 버전",
     changed="new, what's new, changes, added, changed, fixed",
     log="change ?log, release notes, release history, version history",
     examples=[

@@ -15,7 +15,7 @@ from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import Definition, Fate, definitions, fate_of, homes
-from stilltrue.prose.binding.moved_paths import is_shelved
+from stilltrue.prose.binding.moved_paths import MANIFESTS, is_shelved
 from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.name_proof import (
     MOST_FILES_READ,
@@ -48,7 +48,6 @@ _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 _LIBRARY = regex(r"""^(?:import|from|use) \0|(?:from |require\()["']\0["'/]""")
 _MAY_BE_A_LIBRARY = regex(r"\b(?!(?:version|crate|self|super|type)\b)[a-z][\w-]+")
-_MANIFESTS = ("Cargo.toml", "package.json", "pyproject.toml", "Gemfile")
 _REACH = 200
 
 
@@ -156,7 +155,7 @@ def _names_a_library(context: NoteContext, code: WordIndex, mention: Mention, pa
     start, end = mention.sentence
     near = context.note.text[max(start, mention.start - _REACH) : min(end, mention.end + _REACH)]
     said = " ".join([near, *headings_above(context.note, mention.start)]).lower()
-    manifests = (str(folder / name) for folder in PurePosixPath(path).parents for name in _MANIFESTS)
+    manifests = (str(folder / name) for folder in PurePosixPath(path).parents for name in MANIFESTS)
     lists = [(_DEPENDENCY, code.text(each, code.tip)) for each in manifests if code.has(each, code.tip)]
     lists.append((_LIBRARY, code.text(path, code.tip)))
     return any(

@@ -58,3 +58,8 @@ class WebLinks:
 def repos_in(text: str) -> list[str]:
     """The repos whose addresses stand in some text, each as `owner/name`."""
     return _REPO.findall(text) if "://" in text else []
+
+
+def forges_in(text: str) -> list[str]:
+    """The hosts of those addresses."""
+    return [found[0].split("/")[2] for found in _REPO.finditer(text)]

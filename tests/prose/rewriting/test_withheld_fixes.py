@@ -355,3 +355,26 @@ def test_a_limit_a_source_folder_and_a_member_for_tests_are_not_written(world):
         "```python\nfrom shop.rows import row_a\n```": None,
     }
     assert grades(world, before, expected, after) == expected
+
+
+def test_a_rename_is_not_written_beside_a_lost_module_or_number_or_past_a_newcomer(world):
+    def symbol(name, wait=600):
+        steps = "".join(f"    job.{name[-4:]}_{at} = weigh({at}, '{name[-4:]}')\n" for at in range(9))
+        return f"def {name}(job):\n{steps}    job.wait({wait})\n"
+
+    before = {"a.py": symbol("is_idle"), "b.py": symbol("keep_live"), "config.py": symbol("old_store")}
+    after = {
+        "a.py": symbol("was_idle") + "\n\ndef is_idle_for(job):\n    return 1\n",
+        "b.py": symbol("stay_live"),
+        "config.py": None,
+        "project.py": symbol("new_store"),
+    }
+    expected = {
+        "Call `is_idle`.": None,
+        "It waits 600 seconds in `keep_live`.": "certain",
+        "Call `old_store`.": "certain",
+        "Call `config.old_store`.": None,
+    }
+    assert grades(world, before, expected, after) == expected
+    world.code.commit({"b.py": symbol("stay_live", 900)}, day="2025-03-01")
+    assert "600 seconds in `keep_live`" in mended(world)

@@ -1,5 +1,7 @@
 """Where the proof is thin, a doubt is not firm, or there is none."""
 
+import pytest
+
 from tests.prose.story import doubts, tell
 
 FIRM, WEAK, SILENT = [True], [False], []
@@ -195,3 +197,38 @@ def test_a_flag_that_a_test_still_has_is_not_firm(world):
     after = {"cli.py": "p.run()\n", "tests/test_cli.py": 'run("--wet-glaze")\n'}
     cases = {"```sh\ncode --dry-glaze\n```": FIRM, "```sh\ncode --wet-glaze\n```": WEAK}
     assert judged(world, before, cases, after) == cases
+
+
+@pytest.mark.parametrize(
+    ("manifest", "text", "came", "expected"),
+    [
+        (
+            "pyproject.toml",
+            '[project]\nname = "flask-kiln"\ndependencies = ["flask"%s]\n',
+            ', "kiln-core>=1"',
+            WEAK,
+        ),
+        (
+            "pyproject.toml",
+            '[project]\nname = "flask-kiln"\ndependencies = ["flask"%s]\n',
+            ', "flask-core"',
+            FIRM,
+        ),
+        ("Cargo.toml", '[package]\nname = "kiln"\n[dependencies]\n%s', 'kiln-heat = "1"\n', WEAK),
+        ("Cargo.toml", '[package]\nname = "kiln"\n[dependencies]\n%s', 'kiln-heat = { path = "a" }\n', FIRM),
+        ("package.json", '{"name": "kiln", "dependencies": {%s}}', '"@kiln/heat": "1"', WEAK),
+        ("go.mod", "module example.com/kiln\n%s", "require example.com/kiln-heat v1.0.0\n", WEAK),
+    ],
+)
+def test_a_name_may_live_on_in_a_dependency_that_was_split_off(world, manifest, text, came, expected):
+    before = {manifest: text % "", "pots.py": "def fire_pots():\n    return 1\n"}
+    after = {manifest: text % came, "pots.py": None}
+    assert judged(world, before, ["Call `fire_pots`."], after) == {"Call `fire_pots`.": expected}
+
+
+def test_an_error_that_the_code_only_caught_was_not_its_own(world):
+    before, said = (
+        {"a.py": "try:\n    import kiln\nexcept ImportError:\n    pass\n"},
+        "It raises `ImportError`.",
+    )
+    assert judged(world, before, [said], {"a.py": "import kiln\n"}) == {said: SILENT}

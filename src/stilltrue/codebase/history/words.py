@@ -57,7 +57,9 @@ _KEYWORD = (
     r"|macro_rules!|define|union|record|namespace|typedef.*"
     r"|impl(?:\b.* for|<.*>)?|TABLE|EXISTS|export|attr_\w+)"
 )
-_STATEMENT = "return|await|new|else|throw|yield|raise|use|import|from|if|for|while|with|assert|match|case"
+_STATEMENT = (
+    "return|await|new|else|throw|yield|raise|use|import|from|if|for|while|with|assert|match|case|except|elif"
+)
 _DECLARATION = regex(
     r"\s*(?:[@*]|self\.|this\.|\}\s*)?\0[?!]?\s*(?::(?!:)|=(?!=)|,\s*$|$|\{|;)"  # a field or a key
     rf"|\s*+(?!(?:{_STATEMENT})\b)"

@@ -10,6 +10,7 @@ from typing import Any
 from stilltrue.patterns import regex
 
 PACKAGE_FILES = ("Cargo.toml", "pyproject.toml", "package.json")
+DEPENDENCY_FILES = (*PACKAGE_FILES, "go.mod")
 # Where each toolchain's version is declared: the name of a file, and the keys that lead to it there.
 TOOLCHAINS: dict[str, dict[str, tuple[str, ...]]] = {
     "rust": {
@@ -35,6 +36,8 @@ _VERSION_KEYS = (
     "version",
 )
 _NAME_KEYS = ("package/name", "project/name", "tool/poetry/name", "name")
+_DEPENDENCY_KEYS = ("dependencies", "workspace/dependencies", "tool/poetry/dependencies")
+_REQUIREMENT, _GO_REQUIREMENT = regex(r"[\w.-]+"), regex(r"(?m)([\w./-]+) v\d\S*\s*$")
 _LEAST_VERSION = regex(r"(?:^|>=|[~^]=?|==)\s*v?(\d+(?:\.\d+)*)")
 _OWN_LINE = regex(r"^(?:go |v)?(\d+(?:\.\d+)*)\s*$", re.MULTILINE)
 _BODY = r"(?P<body>.*(?:\n[ \t].*)*)"
@@ -78,6 +81,17 @@ def package_names(path: str, text: str) -> set[str]:
     if isinstance(binaries, list):
         names.update(str(each.get("name", "")) for each in binaries if isinstance(each, dict))
     return names - {""}
+
+
+def dependencies(path: str, text: str) -> set[str]:
+    """The packages that it needs from outside its repo."""
+    if path.endswith("go.mod"):
+        return {*_GO_REQUIREMENT.findall(text)}
+    tables = (each for keys in _DEPENDENCY_KEYS for each in _table(path, text, keys).items())
+    names = {name for name, how in tables if not re.search("'path'|workspace|file:", str(how))}
+    if isinstance(listed := _at(path, text, "project/dependencies"), list):
+        names.update(found[0] for each in listed if (found := _REQUIREMENT.match(str(each))))
+    return names
 
 
 def toolchain_version(toolchain: str, path: str, text: str) -> str:

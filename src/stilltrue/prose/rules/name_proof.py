@@ -7,15 +7,17 @@ its examples, and local variables that happen to be called like something in a n
 from collections.abc import Iterator
 from posixpath import dirname
 
+from stilltrue.codebase.history.successors import name_words
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.codebase.history.words import lines_with, may_declare
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.literals.command_lines import flags
+from stilltrue.codebase.literals.manifests import DEPENDENCY_FILES, dependencies
 from stilltrue.codebase.literals.roles import is_chore, is_sample
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.lapses import own_names, program_key
+from stilltrue.prose.binding.lapses import own_names, program_key, whole_text
 from stilltrue.prose.text.commands import program_of
 from stilltrue.prose.text.mentions import Mention
 
@@ -24,6 +26,9 @@ MOST_FILES_READ = 20
 OF_OTHER_PROGRAMS = regex(
     r"(?:NODE|NPM|RUST|RUSTC|CARGO|PYTHON|PIP|UV|CGO|JAVA|GIT|GITHUB|GH|DOCKER|AWS|XDG|LC|LD|SSH|OTEL)_"
     r"|(?:HTTPS?|NO|ALL)_PROXY$|(?:NO|FORCE)_COLOR$"
+)
+_IN_MANY_NAMES = frozenset(
+    "rs rust py python go js ts node core cli api sdk app lib client server utils common types config".split()  # noqa: SIM905
 )
 _NUMBERED = regex(r"[a-z](?=.*-).*\d")  # a model, a region, a platform or a sample id
 
@@ -73,6 +78,23 @@ def was_surely_ours(
             was_string = was_string or is_read or any(map(_WHOLE_STRING.search, lines))
     # A string that the tests still expect is mostly put together from parts now, or comes from outside.
     return was_string and not code.is_tested(word)
+
+
+def library_that_came(code: WordIndex, step: int, path: str) -> str:
+    """A dependency named after the project, if the step that deleted the file brought one. Else ""."""
+
+    def search() -> str:
+        changed = [each.path for each in code.changes_at(step) if each.path.endswith(DEPENDENCY_FILES)]
+        had, has = (
+            {name for each in changed for name in dependencies(each, whole_text(code, each, at))}
+            for at in (step - 1, step)
+        )
+        # A plugin is named after its host, as the host's other plugins are.
+        own = {word for name in own_names(code) for word in name_words(name)} - had - _IN_MANY_NAMES
+        came = (name for name in sorted(has - had) if program_key(name) not in own_names(code))
+        return next((name for name in came if not own.isdisjoint(name_words(name))), "")
+
+    return "" if code.blob(path, step) else code.remember(("library", step), search)
 
 
 def _means_something_else(code: WordIndex, mention: Mention, word: str) -> bool:

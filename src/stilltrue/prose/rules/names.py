@@ -20,6 +20,7 @@ from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.name_proof import (
     MOST_FILES_READ,
     OF_OTHER_PROGRAMS,
+    library_that_came,
     versions_holding,
     was_surely_ours,
 )
@@ -27,6 +28,7 @@ from stilltrue.prose.rules.new_names import (
     further_rewrites,
     likely_rewrites,
     names_a_lost_file,
+    needs_more_than_a_name,
     successor_rewrites,
     with_owners,
 )
@@ -96,7 +98,9 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
                 found = _objection(context, code, mention, word, word, loss, fate)
                 is_sure = was_surely_ours(context, code, mention, word, steps, was[0].path if was else "")
-                return found._replace(is_weak=not is_sure or _may_be_made_up(context, mention, word))
+                return found._replace(
+                    is_weak=found.is_weak or not is_sure or _may_be_made_up(context, mention, word)
+                )
     return None
 
 
@@ -214,7 +218,7 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     if step is None or _was_inherited(code, own, step):
         return None
     lost = _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
-    return lost._replace(is_weak=mention.style == "example")
+    return lost._replace(is_weak=lost.is_weak or mention.style == "example")
 
 
 def _is_still_read(code: WordIndex, key: str) -> bool:
@@ -278,6 +282,8 @@ def _objection(
     now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
     today = fate.at(code, code.tip) if fate and now and now.symbol.parts[-1] != word else None
     gone = Objection(mention, name, f"`{name}` is gone from the code", loss.files[0], loss.step)
+    if not now and (library := library_that_came(code, loss.step, loss.files[0])):
+        return gone._replace(now=f"{gone.now}, and may be in the dependency `{library}`", is_weak=True)
     if fate and today and is_shelved(fate.places[0].path, today.path):
         return gone
     if (
@@ -303,6 +309,8 @@ def _objection(
         return found._replace(is_weak=True)  # in a notation such as `field: TypeName` it may be a placeholder
     if names_a_lost_file(context, code, mention) or (mention.name == word and not kept_its_depth):
         return found  # the new name would be put in the wrong file, or say too little without its owner
+    if today and needs_more_than_a_name(context, code, mention, was, today):
+        return found
     is_enough = is_enough and not (
         mention.name == word and _names_a_library(context, code, mention, now.path)
     )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from stilltrue.codebase.history.moves import whereabouts
 from stilltrue.codebase.history.successors import Successor, name_words, successor_of
-from stilltrue.codebase.history.word_index import WordIndex
-from stilltrue.codebase.history.words import is_quoted, lines_with
+from stilltrue.codebase.history.word_index import WordIndex, stems_of
+from stilltrue.codebase.history.words import is_quoted, lines_with, words_in
+from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import Definition, definitions
 from stilltrue.prose.fix_limits import fence_around
@@ -23,6 +24,7 @@ from stilltrue.prose.text.parameters import brackets_after
 from stilltrue.prose.text.spans import name_parts
 
 _LONG, _LEAST_SHARED = 8, 0.6  # lines of code, and the share of its names
+_NUMBER = regex(r"\b\d\d+\b")
 
 
 def successor_rewrites(
@@ -121,6 +123,28 @@ def names_a_lost_file(context: NoteContext, code: WordIndex, mention: Mention) -
         not code.has(path, code.tip) and not whereabouts(code, path, step)[1]
         for path, step in _named_paths(context, code, mention)
     )
+
+
+def needs_more_than_a_name(
+    context: NoteContext, code: WordIndex, mention: Mention, was: Definition, now: Definition
+) -> bool:
+    """Whether the line would keep a module or a number that no longer fits, or may mean another symbol.
+
+    That is a newcomer with the old name within its own, as when a function is split in two.
+    """
+    old, new = was.symbol.word, now.symbol.word
+    had, has = (words_in(code.text(each.path, each.step).encode()) for each in (was, now))
+    if any(old in each and new not in each for each in has - had):
+        return True
+    modules = name_parts(mention.name)[: -len(was.symbol.parts)]
+    if any(each in stems_of(was.path) and each not in stems_of(now.path) for each in modules):
+        return True
+    text = context.note.text
+    line = text[slice(*line_around(text, mention.start))]
+    said, before, after = (
+        {*_NUMBER.findall(each)} for each in (line, symbol_text(code, was).code, symbol_text(code, now).code)
+    )
+    return bool(said & before - after) and not further_rewrites(context, code, mention, old, now)
 
 
 def _named_paths(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[tuple[str, int]]:

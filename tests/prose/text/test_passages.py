@@ -1,4 +1,18 @@
-from stilltrue.prose.text.passages import Passages
+from stilltrue.prose.text.passages import Passages, quoted
+
+
+def test_a_callouts_title_is_quoted_apart_from_its_text():
+    expected = {
+        "> [!tip] Fetching\n> Call `f(a)`\n> first. Then wait.": "Call `f(a)` first.",
+        "\ufeff> > [!tip]- Rows. Fetching\r\n> > Call `f(a)`.": "Call `f(a)`.",
+        "Text.\n\n> [!NOTE]\n> Call `f(a)`.": "Call `f(a)`.",
+        "> [!tip]+ Call `f(a)`\n> It fetches.": "Call `f(a)`",
+        "> [!tip] Fetching\n> Wait. Call `f(a)`.": "Call `f(a)`.",
+        "> [a] Fetching\n> calls `f(a)`.": "[a] Fetching calls `f(a)`.",
+    }
+    for text, quote in expected.items():
+        at = text.index("f(a)")
+        assert quoted(text, Passages(text, []).sentence(at), (at, at + 4)) == quote
 
 
 def test_a_number_in_bold_ends_no_sentence():

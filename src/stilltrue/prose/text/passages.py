@@ -23,6 +23,7 @@ _SPAN_OR_END = regex(
     re.MULTILINE,
 )
 _LEAD = regex(rf"\ufeff?{_QUOTE}(?:{_MARKER}(?:\[.\] )?|#{{1,6}}[ \t]|\|)?\s*")
+_TITLE = regex(rf"\ufeff?[ \t]*+>{_QUOTE}\[![^\]\n]*+\][+-]?(.*)\n?{_QUOTE}")
 _LINE_BREAK = regex(rf"\s*\n{_QUOTE}|\s+")
 
 
@@ -77,9 +78,22 @@ def _on_one_line(text: str) -> str:
     return (_LINE_BREAK.sub(" ", text) if "\n" in text else " ".join(text.split())).strip(" |")
 
 
+def _apart_from_title(text: str, sentence: Stretch, at: int) -> Stretch:
+    """The title of a callout or the text below it, whichever has the offset.
+
+    The rules read them as one, since a title such as "Deprecated" tells how the text is meant.
+    """
+    start, end = sentence
+    reach = max(0, start - _LONGEST_SENTENCE)
+    title = _TITLE.match(text, max(reach, text.rfind("\n", reach, start) + 1), end)
+    if not title:
+        return sentence
+    return (title.end(), end) if at >= title.end() else (max(start, title.start(1)), title.end(1))
+
+
 def quoted(text: str, sentence: Stretch, place: Stretch) -> str:
     """The sentence on one line. A long one is cut down to the words around `place`."""
-    start, end = sentence
+    start, end = _apart_from_title(text, sentence, place[0])
     if end - start <= _LONGEST_SENTENCE:
         return _on_one_line(text[start:end])
     reach = max(40, (_LONGEST_SENTENCE - place[1] + place[0]) // 2)

@@ -74,3 +74,35 @@ def test_a_list_or_a_version_hides_no_other_change_on_its_line(world):
 def test_only_names_that_are_gone_from_one_place_share_a_clause():
     facts = ["`a` is gone from `x.py`", "`b` is gone from `y.py`", "`N` is now 2", "`c` is gone from `x.py`"]
     assert joined_facts([*facts, facts[0]]) == ["`a`, `c` are gone from `x.py`", *facts[1:3]]
+
+
+def test_a_tick_on_a_new_name_or_path_does_not_accept_what_becomes_of_it_later(world):
+    def code(name, part):
+        return f"def {name}(queue):\n" + "".join(f"    queue.{part}_{at}({at})\n" for at in range(9))
+
+    def version(number):
+        files = {f"src/{part}{number}.py": code(f"use_{part}", part) for part in ("net", "log", "cut")}
+        files |= {f"{part}.py": code(f"{part}_all{number}", part) for part in ("drain", "fill", "keep")}
+        files["Makefile"] = f"smoke{number}:\n\tpytest tests/smoke --quiet --exitfirst\n"
+        return files | {"Cargo.toml": f'[package]\nname = "code"\nversion = "1.{number}.0"\n'}
+
+    spans = "src/net1.py", "src/log1.py", "src/cut1.py", "drain_all1", "fill_all1", "keep_all1", "make smoke1"
+    text = "".join(f"Use `{each}`.\n\n" for each in (*spans, "cargo install code@1.1.0"))
+    tell(world, version(1), f"---\nrepo: code\n---\n{text}", dict.fromkeys(version(1)) | version(2))
+    assert len(doubts(world)) == 8
+    world.run("reconcile")
+    world.vault.edit("Note.md", "still_true: false", "still_true: true")
+    world.run("reconcile")
+    assert doubts(world) == []
+    later = {
+        path: text for path, text in version(3).items() if path in ("src/net3.py", "drain.py", "Cargo.toml")
+    }
+    world.code.commit(later | {"src/net2.py": None, "src/log2.py": None, "fill.py": "", "Makefile": "all:\n"})
+    assert [each["now"] for each in doubts(world)] == [
+        "`src/net1.py` is now `src/net3.py`",
+        "`src/log1.py` is gone",
+        "`drain_all1` is now `drain_all3`",
+        "`fill_all1` is gone from the code",
+        "the make target `smoke1` is no longer declared in `Makefile`",
+        "the version in `Cargo.toml` is now 1.3.0, not 1.1.0",
+    ]

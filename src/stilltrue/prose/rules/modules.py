@@ -104,4 +104,6 @@ def _objection(
     is_importable = ".src." not in f".{new}" or module.startswith("src.")
     rewrites = ((start, start + len(module), new),) if start >= 0 and is_importable else ()
     said = f"`{module}` is now `{new}`"
-    return Objection(mention, module, said, now, step, PATH_MOVED, rewrites=rewrites, form="module")
+    return Objection(
+        mention, module, said, now, step, PATH_MOVED, state=now, rewrites=rewrites, form="module"
+    )

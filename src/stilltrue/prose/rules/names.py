@@ -302,7 +302,7 @@ def _objection(
     is_enough = (kept_its_owner or mention.name == word) and _kept_its_file(code, was, now)
     replacement = re.sub(rf"(?<![\w$]){re.escape(word)}(?![\w$])", lambda _: new, mention.text)
     said = f"`{name}` is now `{new if name == word and kept_its_owner else now.symbol.name}`"
-    found = Objection(mention, name, said, now.path, loss.step, RENAMED)
+    found = Objection(mention, name, said, now.path, loss.step, RENAMED, state=new)
     if mention.is_loose and posixpath.dirname(was.path) != posixpath.dirname(now.path):
         return found  # the example would need another import or qualifier too
     if word not in name_parts(mention.name) and not _CODE_AROUND.search(mention.text):

@@ -146,7 +146,7 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         said = f"`{paths[0]}` is gone" if len(paths) == 1 else f"no file is called `{written}` any more"
         rewrites = likely_rewrites(context, located, mention) if len(paths) == 1 else ()
         return Objection(mention, written, said, paths[0], step, rewrites=rewrites)
-    found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED)
+    found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED, state=now)
     return with_new_path(context, located, found)
 
 

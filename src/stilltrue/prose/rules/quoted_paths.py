@@ -53,7 +53,9 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             # If git had the file, its loss is the usual proof. The source then only shows that the file
             # does not live on at a path that is ignored now.
             form = "" if context.locate(mention) else "quoted path"
-            yield Objection(mention, mention.file, said, file, step, PATH_MOVED, rewrites=rewrites, form=form)
+            yield Objection(
+                mention, mention.file, said, file, step, PATH_MOVED, state=new, rewrites=rewrites, form=form
+            )
 
 
 def _move(code: WordIndex, written: re.Match[str], since: int) -> tuple[int, str, str] | None:

@@ -22,12 +22,13 @@ def invocation(node: Node, scope: Scope) -> Iterable[FoundSymbol | Scope]:
     is_item = scope.kind != "function" or text(node.children[0]).endswith(_WRAPPERS)
     if is_item and node.children[-1].type == "token_tree":
         yield scope._replace(node=node.children[-1], unparsed=True)
-        yield from _twin(node)
+        statement = node.parent if node.parent and node.parent.type == "expression_statement" else node
+        yield from _twin(node, statement)
+        yield from _written_twins(node, statement)
 
 
-def _twin(call: Node) -> Iterable[FoundSymbol]:
+def _twin(call: Node, statement: Node) -> Iterable[FoundSymbol]:
     """`#[cfg(a)] counter!(POOL, 4)` declares `POOL` if an item beside it does so under another `cfg`."""
-    statement = call.parent if call.parent and call.parent.type == "expression_statement" else call
     if not statement.parent or not (conditions := _conditions(statement)):
         return
     tokens = code_in(call.children[-1])[1:40]
@@ -37,6 +38,34 @@ def _twin(call: Node) -> Iterable[FoundSymbol]:
     twins = _conditional_items(statement.parent).get(text(name), [])
     if twins and all(other != list(map(text, conditions)) for _, other in twins):
         yield FoundSymbol(name_text(name), twins[0][0], name, nodes=[*conditions, call])
+
+
+def _written_twins(call: Node, statement: Node) -> Iterable[FoundSymbol]:
+    """The items in the file's `macro_rules!` that have a twin with a `cfg` beside the call, and the call."""
+    around = statement.parent
+    twins = _conditional_items(around) if around else {}
+    while twins and around:
+        for item in _written_items(around).get(text(call.children[0]), ()):
+            if any(kind == item.kind for kind, _ in twins.get(item.name.encode(), ())):
+                yield item._replace(members=None)
+                yield FoundSymbol(item.name, item.kind, None, nodes=[*_conditions(statement), call])
+        around = around.parent
+
+
+@lru_cache(maxsize=8)
+def _written_items(container: Node) -> dict[bytes, list[FoundSymbol]]:
+    """By the name of each macro that is defined there, the items that its rules spell out."""
+    found: dict[bytes, list[FoundSymbol]] = {}
+    for macro in (each for each in container.children if each.type == "macro_definition"):
+        bodies = [*filter(None, (rule.child_by_field_name("right") for rule in macro.named_children))]
+        own = found.setdefault(text(macro.children[1]), [])
+        for body in bodies:
+            for each in items(body, Scope(body)):
+                if isinstance(each, Scope):  # as in `lazy_static!` or `cfg_if!`, but not in an impl
+                    bodies += [] if each.owners else [each.node]
+                else:
+                    own.append(each)
+    return found
 
 
 def _conditions(item: Node) -> list[Node]:

@@ -27,6 +27,7 @@ _CUTS = {
 }
 # What a Rust macro under a `cfg` declares depends on the items beside it.
 _CONDITIONAL_MACRO = regex(rb"#\[cfg\b(?<![^\n]#\[cfg)(?:[^\n]*+\n(?=[#/ \t)])){0,20}+[^\n!]*+\n?[\w:]*+!")
+_CONDITIONAL_ITEM = regex(rb"#\[cfg\((?!test\)\]\nmod tests\b)")
 # What opens and closes a string that may run over many lines.
 _LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "go": (b"`",), "javascript": (b"`",)}
 # What stands before and after a name that is only used. Anything else may be its definition.
@@ -59,7 +60,9 @@ def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
     pattern, start, above = _CUTS.get(language_of(path) or ""), 0, 0
     if not pattern or len(data) > MAX_SOURCE_BYTES or b"\r" in data:
         return
-    if language_of(path) == "rust" and _CONDITIONAL_MACRO.search(data):
+    if language_of(path) == "rust" and (
+        _CONDITIONAL_MACRO.search(data) or (b"macro_rules!" in data and _CONDITIONAL_ITEM.search(data))
+    ):
         return
     while found := pattern.search(data, start + _LEAST_BYTES):
         yield above, data[start : found.end()]

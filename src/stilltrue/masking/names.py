@@ -34,7 +34,7 @@ _HINTS = (
     "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt login hmac seed"
 )
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
-_NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s])""") for hint in _HINTS.split()]
+_NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s]|\Z)""") for hint in _HINTS.split()]
 _NAME_START = regex(r"(?i)(?:api |access |secret )?[\w-]*$")
 _LONGEST_NAME = 80
 _QUOTED = (
@@ -72,6 +72,29 @@ _LIST = regex(
     r"""((?:"[^"\n]*+"|'[^'\n]*+'|[^\])}]){1,4000}+)"""
 )
 _BLOCK = regex(r": *(?:[|>][+-]?|(?=\s*\n *- ))\s*?\n(( +)\S.*(?:\n\2.*){0,200})")
+# `<<EOF`, `<<~'EOF'` or PHP's `<<<EOF`, up to the line that ends it. A diff may lack that line.
+_HEREDOC = regex(
+    r"""(?<![\w<])(?:<<<?[~-]?|<<[~-]? (?=["']|[A-Z]+\r?\n))["'\\]?([A-Za-z_]\w*+)[^\n]{0,200}\n"""
+    r"(?P<body>(?:(?![ \t]*+\1\b).*+\n?){1,200}+)"
+)
+_SOURCE_FILE = regex(r"(?<!\S)\S*\.(?:py|sh|rb|js|ts|rs|go|md)\b")
+_NAME = regex(r"[A-Za-z][\w-]*")
+_HERE_STRING = regex(r"""<<< +(?P<body>"[^"\n]+"|'[^'\n]+'|[^\s"']+)""")
+# In free words: "the password is swordfish", which is told from "is required" by the form of its last word.
+_SPOKEN_OF = regex(r"(?i)pass(?:word|phrase|wd|code)")
+_PLAIN_WORD = regex(
+    r"(?: (?:for|of|on)(?: [\w-]+){1,3}?| here)? (?:is|was|should be)(?: now| still| always| just)? "
+    r"(?!(?:[\w-]*(?:ed|ing|ly|[ai]ble|al|ive|ent|ect|ous|ary|less|ory)|(?:in)?valid|(?:un|re)?set|(?:in)?secure"
+    r"|(?:un)?(?:known|safe)|empty|blank|wrong|right|weak|strong|long|short|good|fine|okay|gone|null|none|true"
+    r"|false|kept|read|lost|shown|given|hidden|chosen|taken|written|stolen|forgotten|found|enough|random|unique"
+    r"|private|public|plain\w*|secret|there|here|below|above|different|stale|bad|old|new|not|nil|too)\b)"
+    r"([A-Za-z][\w-]{2,})(?=[.!]?[ \t\r]*(?:\*/|-->|\n|\Z)|[,;.] )"
+)
+_COMMENT = regex(r"(?<!\S)(?:#|//|/?\*|-- |<!--).*")
+_WORD_WITH_A_DIGIT = regex(
+    r"(?i)(?<![^\s(])(?!(?:sha|argon|pbkdf|base|oauth|utf|aes|rsa|rfc|ed|blake|chacha|win|u?int|python|ipv|[xv])\d)"
+    r"(?=[\w!@$%]{6})[a-z@$!]++\d[a-z\d!@$%]*+(?=[.,;)]*(?!\S))"
+)
 _ELEMENT = regex(r">([^<>]{1,4000}+)</")
 _ITEM = regex(r"""("[^"\n]++"|'[^'\n]++')(\s*:)?""")
 _CALL = regex(r"[&*!]?[A-Za-z_][A-Za-z_.:?!]*[(\[<]")
@@ -114,6 +137,7 @@ def has_credential_name(name: str, value: str) -> bool:
 
 def named_values(text: str) -> Iterator[tuple[int, int]]:
     """Where the values of such names stand in the text."""
+    yield from _heredocs(text) if "<<" in text else ()
     lower = text.encode(errors="replace").lower().decode()  # of ASCII alone, which keeps the offsets
     for end in {found.end() for pattern in _NAME_ENDS for found in pattern.finditer(lower)}:
         start = _NAME_START.search(text, max(0, end - _LONGEST_NAME), end)
@@ -123,6 +147,8 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
         yield from _listed_values(name, text, end)
         if has_credential_name(name, "value"):
             yield from _values_around(name, text, end - len(name), end)
+        if _SPOKEN_OF.fullmatch(name):
+            yield from _spoken_values(text, end)
         if (found := _ELEMENT.match(text, end)) and has_credential_name(name, found[1]):
             yield found.span(1)
         if found := _GIVEN.match(text, end):
@@ -144,6 +170,26 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
             is_list = text.startswith(",", end + 1) and not name.isupper() and not is_set
             if not is_looked_up and not is_list and has_credential_name(name, value):
                 yield found.span("quoted")
+
+
+def _heredocs(text: str) -> Iterator[tuple[int, int]]:
+    """The lines that are given to a credential's name, or written to a file of such a name."""
+    for found in (*_HEREDOC.finditer(text), *_HERE_STRING.finditer(text)):
+        start, first, body = found.start(), found.start("body"), found["body"].rstrip()
+        head = text[max(0, start - _REACH) : start].rpartition("\n")[2] + text[start:first]
+        names = _NAME.findall(_SOURCE_FILE.sub("", head))
+        if body and any(has_credential_name(name.removesuffix("-stdin"), body) for name in names):
+            yield first, first + len(body)
+
+
+def _spoken_values(text: str, end: int) -> Iterator[tuple[int, int]]:
+    """What is said to be a password, and what looks like one in a comment that speaks of one."""
+    if found := _PLAIN_WORD.match(text, end):
+        yield found.span(1)
+    first = max(0, end - _REACH)
+    comment = _COMMENT.search(text, max(first, text.rfind("\n", first, end) + 1), end + _REACH)
+    if comment and comment.start() < end:
+        yield from (each.span() for each in _WORD_WITH_A_DIGIT.finditer(text, *comment.span()))
 
 
 def _values_around(name: str, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -50,10 +50,12 @@ class Imports(Expressions):
         if not self.always_runs(statement):
             return
         imported = self.term(f.SCOPE, self.new_scope(-1, module))
+        # Only a module from outside has a member of this name. It may bring any name unseen.
+        unseen = self.member(module, LISTED)
         for key, earlier in list(self.names().items()):
             if self.facts.terms[earlier][0] in (f.NAMED, f.FIRST):
                 self.replace(key, statement)
-                self.names()[key] = self.several(f.FIRST, (self.member(imported, key), earlier))
+                self.names()[key] = self.several(f.FIRST, (self.member(imported, key), unseen, earlier))
 
     @reads("module")
     def _module(self, node: Node) -> None:

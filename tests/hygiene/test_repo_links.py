@@ -82,3 +82,15 @@ def test_a_link_to_a_folder_opens_it_only_outside_obsidian(tmp_path, is_obsidian
     assert len(unresolved) == 10 if is_obsidian else unresolved == {"../gone/", "../IMG", "img"}
     assert ("api/README.md" in report["orphans"]) == is_obsidian
     assert [row["link"] for row in report["broken_fragments"]] == ([] if is_obsidian else ["../api/#gone"])
+
+
+def test_a_query_and_a_start_at_the_repos_root_are_read_as_on_a_forge(tmp_path):
+    sound = ["README.md?plain=1#L1", "?plain=1", "/README.md#install", "/docs/README.md#other", "/b.md#site"]
+    broken = ["/docs/README.md#install", "/b.md#gone", "late.md?plain=1"]
+    links = " ".join(f"[t]({link})" for link in sound + broken)
+    files = {"README.md": "# Install", "docs/README.md": "# Other", "docs/b.md": "# Site", "docs/a.md": links}
+    world = docs_folder(tmp_path, files, False)
+    report = world.json("hygiene")
+    assert [row["link"] for row in report["broken_fragments"] + report["unresolved"]] == broken
+    world.vault.write({"late.md": "Text."})
+    assert world.json("hygiene")["unresolved"] == []

@@ -79,7 +79,7 @@ def hygiene_report(survey: VaultLinks, backend: Backend) -> HygieneFindings:
     return HygieneFindings(
         _deletions(survey, removals),
         _unresolved(survey, answers, removals),
-        broken_fragments(survey),
+        broken_fragments(survey, history),
         answers.orphans,
         answers.deadends,
         collisions(survey),

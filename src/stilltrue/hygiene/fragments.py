@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from stilltrue.forking import forked_map
+from stilltrue.hygiene.repo_links import committed_paths
 from stilltrue.hygiene.vault_links import VaultLinks
 from stilltrue.hygiene.web_targets import WebTargets
 from stilltrue.vault.body import block_ids, headings
@@ -13,6 +14,7 @@ from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.links.heading_names import bare, heading_names
 from stilltrue.vault.links.resolver import leaves_vault
+from stilltrue.vault.markdown.link_syntax import normal
 from stilltrue.vault.note import Note
 
 _LEAST_SHARE = 200
@@ -25,18 +27,24 @@ class BrokenFragment(NamedTuple):
     opens: str
 
 
-def broken_fragments(survey: VaultLinks) -> list[BrokenFragment]:
+def broken_fragments(survey: VaultLinks, history: str) -> list[BrokenFragment]:
     asked = defaultdict(set)
     for sheet in survey.reported_sheets.values():
         for _, _, fragment, opens in sheet.fragments:
             asked[opens].add(fragment)
     found = _answers(survey, {path: each for path, each in asked.items() if _has_places(survey, path)})
-    return [
+    broken = [
         BrokenFragment(f"{target}#{fragment}", source, line, opens)
         for source, sheet in survey.reported_sheets.items()
         for line, target, fragment, opens in sheet.fragments
         if opens in found and not found[opens][fragment] and not _means_other_file(survey, target, source)
     ]
+    # A site starts `/README.md` at the vault, but a forge at the repo's root, whose file is another.
+    checkout = None if survey.is_obsidian or not survey.prefix else survey.vault.checkout
+    if not checkout or not history or not any(row.link.startswith("/") for row in broken):
+        return broken
+    others = {f"/{path}" for path in committed_paths(checkout) if not path.startswith(survey.prefix)}
+    return [row for row in broken if normal(row.link).partition("#")[0] not in others]
 
 
 def _means_other_file(survey: VaultLinks, target: str, source: str) -> bool:

@@ -29,7 +29,7 @@ def repo_links(survey: VaultLinks, history: str) -> list[RepoLink]:
     meant = {each: _places(checkout.prefix, *each) for each in asked}
     places = sorted({place for each in meant.values() for place in each})
     key = digest("repo links", history, *places)
-    found = survey.vault.cache.remember(key, lambda: _committed(checkout) & {*places}) if places else ()
+    found = survey.vault.cache.remember(key, lambda: committed_paths(checkout) & {*places}) if places else ()
     links = (
         RepoLink(reported(target), source, line, path)
         for source, line, target in (survey.broken if found else ())
@@ -52,6 +52,6 @@ def _places(prefix: str, folder: str, target: str) -> list[str]:
     return [place for place in places if not f"{place}/".startswith(normal(prefix)) or "/." in f"/{place}"]
 
 
-def _committed(checkout: Checkout) -> set[str]:
+def committed_paths(checkout: Checkout) -> set[str]:
     files = set(map(normal, checkout.git.fields("ls-tree", "-rz", "--name-only", "--full-tree", "HEAD")))
     return files | folders_of(files) | {"."}

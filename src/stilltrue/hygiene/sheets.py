@@ -66,7 +66,8 @@ def summary_key(path: str, data: bytes) -> str:
 
 def _links_to(sheet: Sheet, names: set[str]) -> bool:
     """Only a file of a link's own name can change what it opens."""
-    return not names.isdisjoint(map(name_key, (*sheet.opens, *(target for _, target in sheet.broken))))
+    broken = (each for _, target in sheet.broken for each in (target, target.partition("?")[0]))
+    return not names.isdisjoint(map(name_key, (*sheet.opens, *broken)))
 
 
 def _shelf(path: str) -> int:
@@ -109,6 +110,8 @@ def _read(
         sheet, folder = Sheet._make((*facts, [], [], [], [], [])), source.rpartition("/")[0]
         for written, fragment, line, is_markdown in links:
             target, file, is_ambiguous = opened(written, folder) if written else ("", source, False)
+            if file is None and is_markdown and (plain := resolver.as_on_forge(target)) != target:
+                _, file, is_ambiguous = opened(plain, folder) if plain else ("", source, False)
             if file is None and is_markdown and (meant := resolver.folder_meant(target, folder)) is not None:
                 sheet.folders.append(meant)
                 if (file := resolver.front_page(meant)) == "":

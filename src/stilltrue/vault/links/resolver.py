@@ -62,6 +62,14 @@ class Resolver:
         """Each name that several files have, with those files."""
         return {name: paths for name, paths in self._by_name.items() if len(paths) > 1}
 
+    def as_on_forge(self, target: str) -> str:
+        """A Markdown link's target without its query, and from our folder if it starts at the repo's root."""
+        if not self._is_forge:
+            return target
+        path = target.partition("?")[0]
+        is_from_root = folded(path).startswith(f"/{self._prefix}")
+        return "/" + path.split("/", self._prefix.count("/") + 1)[-1] if is_from_root else path
+
     def folder_meant(self, target: str, folder: str) -> str | None:
         """The path that a link in `folder` names on a forge, which opens folders too. "" is the root."""
         if not self._is_forge:

@@ -116,6 +116,7 @@ def barring_cue(note: Note, mention: Mention) -> Cue | None:
         cues.MADE_UP_BLOCK: [words] if mention.style == "tree" else [],
         cues.RELATES_PLACES: [words] if mention.file else [],
         cues.MAKES_THE_FILE: [note.text[start : mention.start]] if mention.file else [],
+        cues.LISTS_FILES_TO_MAKE: labels[:1] if mention.file else [],
     }
     return first_found(tried)
 

@@ -292,7 +292,7 @@ def test_a_path_is_not_followed_where_it_may_mean_a_copy_a_half_or_the_readers_d
         "See `setup/bridge.py`.": None,
         "See `api/client.py`.": None,
         "See `runs/first.txt`.": "likely",
-        "See `src/queue.py`.": "certain",
+        "See `src/queue.py`.": "likely",
         "```sh\npytest src/queue.py\n```": None,
     }
     assert grades(world, before, expected, after) == expected
@@ -378,3 +378,28 @@ def test_a_rename_is_not_written_beside_a_lost_module_or_number_or_past_a_newcom
     assert grades(world, before, expected, after) == expected
     world.code.commit({"b.py": symbol("stay_live", 900)}, day="2025-03-01")
     assert "600 seconds in `keep_live`" in mended(world)
+
+
+def test_a_path_is_not_certain_where_its_words_or_neighbours_may_mean_another(world):
+    moves = {
+        "docs/build.py": "tools/render.py",
+        "checks/load.py": "checks/weight.py",
+        "tests/api.test.js": "tests/api.disabled-test.js",
+    }
+    before, after = moving(moves, module)
+    expected = {
+        "See `docs/build.py`.": "likely",
+        "See `checks/load.py`.": "certain",
+        "- `checks/load.py`\n- `checks/yours.py`": "likely",
+        "See `tests/api.test.js`.": None,
+    }
+    assert grades(world, before, expected, after) == expected
+
+
+def test_a_value_that_changed_only_its_capitals_may_be_a_key_for_users(world):
+    code = 'package a\n\nconst titleKey = "the title of the message that is sent"\n\n' + (
+        "func sendAll() {\n" + "".join(f"\tweigh({at}, load{at})\n" for at in range(9)) + "}\n"
+    )
+    after = code.replace("titleKey", "TitleKey").replace("sendAll", "SendAll")
+    expected = {"Pass `titleKey`.": None, "Call `sendAll`.": "certain"}
+    assert grades(world, {"a.go": code}, expected, {"a.go": after}) == expected

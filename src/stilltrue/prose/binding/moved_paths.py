@@ -31,10 +31,10 @@ _IS_IN = regex(r"(?i)\b(?:in|inside|within)\s+\W{0,3}\Z")
 _HOLDS = regex(r"\W{0,3}\s(?:holds|has|contains|defines|declares|lists|implements|exports|provides)\b")
 _OPTION = regex(r"(?<![\w-])--?(?:\w[ =][\"']?)?(\w[\w-]*)(?![\w/.-])")
 _SHELVED = regex(
-    r"(?i)(?:^|[/._-])(?:archi(?:ve[ds]?|v|vo|ef)|attic|backups?|bak|deprecated|legacy|obsolete|old|unused)"
+    r"(?i)(?:^|[/._-])(?:archi(?:ve[ds]?|v|vo|ef)|attic|backups?|bak|deprecated|legacy|obsolete|old|unused|disabled)"
     r"(?:[/._-]|$)"
 )
-_LEFT_OVER = regex(r"(?i)(?:\.(?:new|orig|rej|tmp|save|copy|disabled|broken)|~)$")
+_LEFT_OVER = regex(r"(?i)(?:\.(?:new|orig|rej|tmp|save|copy|broken)|~)$")
 _SET_APART = regex(
     r"(?<![^/])(test|fixture|testdata|support|helper|example|vendor|third_party|template|skill)s?/"
 )
@@ -79,7 +79,7 @@ def may_mean_other_file(
 
 
 def _has_a_copy(located: Located, new: str) -> bool:
-    """Whether another path of that name has half of the old content too. Either may be a leftover."""
+    """Whether another path of that name has much of the old content too, as a leftover or a part would."""
     code, [old], _ = located
     namesakes = {*code.paths_named(old), *code.paths_named(new)} - {new}
     others = [path for path in sorted(namesakes) if code.has(path, code.tip)][:_MOST_FILES]
@@ -87,7 +87,7 @@ def _has_a_copy(located: Located, new: str) -> bool:
         names = {name for name in _files_then(located) if PurePosixPath(name).stem not in OPENS_A_FOLDER}
         return any(2 * len(names - _files_lost(located, path)) > len(names) for path in others)
     versions = (_lines_then_and_now(located, path) for path in others if not code.is_folder(path))
-    return any(len(had & has) > max(_FEW_LINES, len(had) / 2) for had, has in versions)
+    return any(len(had & has) > max(_FEW_LINES, _MOST_CHANGED_SHARE * len(had)) for had, has in versions)
 
 
 def _has_had_a_namesake(context: NoteContext, located: Located, mention: Mention, new: str) -> bool:
@@ -155,6 +155,7 @@ def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
 
     A file of data or settings is as often the reader's. A command may be run in the package that got the
     file, and its other words may belong to the old place. A path's end cannot show another start.
+    With another name in another folder, a file may no longer be what the sentence calls it.
     """
     was, now = PurePosixPath(old), PurePosixPath(new)
     if was.suffix != now.suffix or mention.style == "tree":
@@ -167,9 +168,19 @@ def is_plainly_meant(note: Note, mention: Mention, old: str, new: str) -> bool:
     written = mention.file.rstrip("/")
     is_cut_short = written != old and old.endswith(written)
     is_bare = is_cut_short and has_left and ("/" not in written or not new.startswith(old[: -len(written)]))
+    is_another = has_left and was.suffix and was.stem not in now.with_suffix("").parts
     is_deeper = new.count("/") > old.count("/") and new.partition("/")[0] != old.partition("/")[0]
     words = _code_around(note, mention).split()
-    return not (is_data or is_bare or len(words) > 2 or (len(words) == 2 and is_deeper))
+    return not (is_data or is_bare or is_another or len(words) > 2 or (len(words) == 2 and is_deeper))
+
+
+def stands_among_made_up_paths(context: NoteContext, mention: Mention) -> bool:
+    """Whether a line next to it has a path into the same top folder that the repo has never had."""
+    top = mention.file.partition("/")[0] + "/"
+    near = (
+        each for each in context.mentions if abs(each.line - mention.line) <= 1 and each.file.startswith(top)
+    )
+    return any(not (context.locate(each) or context.locate(each, today=True)) for each in near)
 
 
 def _code_around(note: Note, mention: Mention) -> str:

@@ -143,12 +143,13 @@ OF_OTHER_CODE = Cue(
 RELATES_PLACES = Cue(
     "relates-places",
     "the sentence says where the file is beside others, which the move may have changed",
-    r"\b(?:{beside}|same {folder}|not (?:in|under|inside))\b",
+    r"\b(?:{beside}|same {folder}|not (?:in|under|inside)|(?:root|top).level|(?:at|in) the (?:\w+ )?root)\b",
     beside="siblings?, next to, beside, alongside, relative to",
     folder="folder, directory, dir, package, crate",
     examples=[
         "a.md\n`src/drain_all.py` is {beside} it.",
         "a.md\n`src/drain_all.py` is in the same {folder}.",
+        "a.md\nA top-level one is `src/drain_all.py`.",
         "a.md\nIt is `src/drain_all.py`, and not under `lib`.",
     ],
     counterexamples=["a.md\nCall `drain_all` alongside it."],
@@ -208,6 +209,14 @@ MAKES_THE_FILE = Cue(
     command="mv, rm, touch, mkdir",
     verb="create, add, rename, move, delete, port",
     examples=["a.md\nRun `{command} src/drain_all.py`.", "a.md\n{verb} `src/drain_all.py`."],
+)
+LISTS_FILES_TO_MAKE = Cue(
+    "lists-files-to-make",
+    "it is in a list of files that the reader is told to make, move or delete",
+    r"^[\W\d]*{verb}\b.*:\W*$",
+    verb="create, rename, move, delete",
+    examples=["a.md\n{verb} it in each folder:\n\n- `src/drain_all.py`"],
+    counterexamples=["a.md\nCreate a job with these:\n\n- `drain_all`"],
 )
 
 # Living notes have each of these too, so one of them only keeps a fix from being certain.

@@ -130,9 +130,12 @@ def needs_more_than_a_name(
 ) -> bool:
     """Whether the line would keep a module or a number that no longer fits, or may mean another symbol.
 
-    That is a newcomer with the old name within its own, as when a function is split in two.
+    That is a newcomer with the old name within its own, as when a function is split in two. And where a
+    value's name changed only its capitals, the line may mean the key that users write for it.
     """
     old, new = was.symbol.word, now.symbol.word
+    if old.lower() == new.lower() and now.symbol.kind not in ("function", "type"):
+        return True
     had, has = (words_in(code.text(each.path, each.step).encode()) for each in (was, now))
     if any(old in each and new not in each for each in has - had):
         return True

@@ -18,6 +18,7 @@ from stilltrue.prose.binding.moved_paths import (
     keeps_its_content,
     may_be_a_template,
     may_mean_other_file,
+    stands_among_made_up_paths,
 )
 from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.fixes import Rewrite
@@ -45,7 +46,8 @@ def with_new_path(context: NoteContext, located: Located, found: Objection) -> O
     if is_reshaped and now.startswith(f"{context.home.folder}/"):
         return found  # the note went along, so it is the listing's root that has moved
     is_kept = keeps_its_content(text, located, mention, now)
-    if is_kept and is_plainly_meant(context.note, mention, old, now) and not may_be_a_template(located, now):
+    is_plain = is_kept and is_plainly_meant(context.note, mention, old, now)
+    if is_plain and not may_be_a_template(located, now) and not stands_among_made_up_paths(context, mention):
         return found._replace(replacement=new)
     is_verbatim = text[mention.start : mention.end] == mention.text
     # With neither its name nor most of its content, a file is as likely another that happens to be alike.

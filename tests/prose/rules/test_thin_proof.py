@@ -232,3 +232,63 @@ def test_an_error_that_the_code_only_caught_was_not_its_own(world):
         "It raises `ImportError`.",
     )
     assert judged(world, before, [said], {"a.py": "import kiln\n"}) == {said: SILENT}
+
+
+def test_a_name_may_live_on_in_parts_in_a_macro_in_the_source_or_out_of_sight(world):
+    method = "impl Kind {\n    pub fn weight(&self) -> u8 { 1 }\n}\n"
+    before = {
+        "env.py": 'a = os.environ["KILN_MAX_HEAT_LEVEL"]\nb = os.environ["KILN_MIN_HEAT_LEVEL"]\n',
+        "kind.rs": "pub enum Kind { A }\n" + method,
+        "kiln.yaml": "glaze:\n  dryMinutes: 3\n  wetMinutes: 4\n",
+        "glaze.rs": "pub struct Glaze {\n    dry_minutes: u8,\n}\n",
+        "local/run.py": "def fire_pots():\n    return 1\n",
+    }
+    after = {
+        "env.py": 'a = os.environ[f"{prefix}_MAX_HEAT_LEVEL"]\n',
+        "kind.rs": "macro_rules! kinds {\n    ($k:ident) => {\n        impl $k {\n"
+        "            pub fn weight(&self) -> u8 { 2 }\n        }\n    };\n}\nkinds!(Kind);\n",
+        "kiln.yaml": "glaze:\n  thick: 1\n",
+        "local/run.py": None,
+        ".gitignore": "local/\n",
+    }
+    cases = {
+        "Set `KILN_MAX_HEAT_LEVEL`.": WEAK,
+        "Set `KILN_MIN_HEAT_LEVEL`.": FIRM,
+        "Call `Kind::weight`.": WEAK,
+        "Set `glaze.dryMinutes`.": WEAK,
+        "Set `glaze.wetMinutes`.": FIRM,
+        "Call `fire_pots`.": WEAK,
+    }
+    assert judged(world, before, cases, after) == cases
+
+
+def test_words_that_only_look_like_our_path_or_variant_mark_no_note(world):
+    before = {
+        "winget/acme/code/app.yaml": "id: 1\n",
+        "config/kiln.yaml": "heat: 1\n",
+        "main.go": 'package main\n\nconst place = "/config/kiln.yaml"\n',
+        "examples/shop/api.py": "run()\n",
+        "net.rs": "pub enum Link {\n    WireGuard,\n    Plain,\n}\n",
+    }
+    after = dict.fromkeys(["winget/acme/code/app.yaml", "config/kiln.yaml", "examples/shop/api.py"])
+    cases = {
+        "Clone `acme/code`.": SILENT,
+        "See `winget/acme/code`.": FIRM,
+        "It reads `/config/kiln.yaml`.": WEAK,
+        "As in the examples, keep your views in `api.py`.": WEAK,
+        "People ask for WireGuard.": WEAK,
+        "Pick `Link::WireGuard`.": FIRM,
+    }
+    assert judged(world, before, cases, after | {"net.rs": "pub enum Link {\n    Plain,\n}\n"}) == cases
+
+
+def test_a_call_that_still_works_and_a_list_that_was_left_on_purpose_mark_no_note(world):
+    code = "def fire(pot{}):\n    return 1\n\n\nclass Sign(Enum):\n    GT = 1\n    LT = 2\n    EQ = 3\n{}"
+    cases = {
+        "`fire(pot) -> int` is the core.": WEAK,
+        "Limits take `gt`, `lt` or `eq`.": WEAK,
+        "So much for limits. " * 40: SILENT,
+        "States take `eq` or `ne`.": SILENT,
+    }
+    after = {"a.py": code.format(", heat=1", "    NE = 4\n")}
+    assert judged(world, {"a.py": code.format("", "")}, cases, after) == cases

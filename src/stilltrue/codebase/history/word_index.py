@@ -50,6 +50,13 @@ def source_words(word: str) -> list[str]:
     return [*dict.fromkeys([*spellings(word), *spellings(snake.replace("_", "-"))[1:], *prefixes])]
 
 
+def endings(word: str) -> list[str]:
+    """A long name without its first part or two, as code writes it that puts the name together."""
+    parts = word.split("_")
+    ends = ["_".join(parts[start:]) for start in (1, 2) if len(parts) - start > 2]
+    return [*ends, *(f"_{end}" for end in ends)]
+
+
 def stems_of(path: str) -> list[str]:
     """The names in a path without their suffixes, by which a module, package or script is known."""
     return (

@@ -12,7 +12,7 @@ from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.location import sight
 from stilltrue.prose.text.spans import name_parts
 
-_MOST_FILES_PARSED = 12
+MOST_FILES_PARSED = 12
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".pyi", ".d.ts")  # they announce what another file defines
 
 
@@ -61,7 +61,7 @@ def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list
     It leaves out a test's helper, and a bare field, which is as likely a local variable or a key of data.
     """
     found, own = [], name_parts(name)[-1]
-    for path in files if len(files) <= _MOST_FILES_PARSED else ():
+    for path in files if len(files) <= MOST_FILES_PARSED else ():
         source = code.source(path, step)
         for symbol in spelling.resolve(name, path, source.symbols_near(own)) if source else ():
             if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or len(name_parts(name)) > 1):

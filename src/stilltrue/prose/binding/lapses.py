@@ -1,5 +1,6 @@
 """The proof that the rules about a file's declarations share: it was so when written, and is not now."""
 
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -11,6 +12,8 @@ from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.binding.window import Window
 
 T = TypeVar("T")
+
+_MOST_FILES = 60
 
 
 def steps_seen(code: WordIndex, path: str, window: Window) -> list[int]:
@@ -28,6 +31,12 @@ def whole_text(code: WordIndex, path: str, step: int) -> str:
     """A file as that step left it, with its comments."""
     source = code.source(path, step)
     return source.data.decode("utf-8-sig", "replace") if source else ""
+
+
+def is_quoted_today(code: WordIndex, string: str, word: str, opening: str = "\"'") -> bool:
+    """Whether today's code has the string, of which `word` is a part, after one of the `opening` signs."""
+    quoted = re.compile(rf"""[{opening}]{re.escape(string)}["']""")
+    return any(quoted.search(code.text(path, code.tip)) for path in code.holders_today(word)[:_MOST_FILES])
 
 
 def manifests(code: WordIndex, *names: str) -> list[str]:

@@ -14,6 +14,7 @@ from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import definitions, fate_of
+from stilltrue.prose.binding.lapses import is_quoted_today
 from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.fit import lost_words
@@ -120,10 +121,7 @@ def _is_still_spelled(code: WordIndex, old: str, new: str) -> bool:
     was = PurePosixPath(old)
     if was.name == PurePosixPath(new).name or not was.suffix or was.stem in OPENS_A_FOLDER:
         return False
-    spelled = re.compile(rf"""["'/]{re.escape(was.name)}["']""")
-    return any(
-        spelled.search(code.text(path, code.tip)) for path in code.holders_today(was.stem)[:_MOST_FILES]
-    )
+    return is_quoted_today(code, was.name, was.stem, opening="\"'/")
 
 
 def _was_split(code: WordIndex, old: str, new: str, step: int) -> bool:

@@ -188,6 +188,9 @@ def _against_list(code: WordIndex, note: Note, mention: Mention, change: _Change
         f"{_subject(change)} {', and '.join(clauses)}",
         change.path,
         change.step,
+        # A note that has the new members elsewhere was edited for them, and left this list as it is.
+        is_weak=not lost
+        and all(re.search(rf"(?i)(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in added),
         state=" ".join(sorted(has)),
         rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added))
         if is_read and _is_meant_whole(note, mention, change.name, len(added))

@@ -7,11 +7,11 @@ from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
+from stilltrue.prose.binding.lapses import is_quoted_today
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 
-_MOST_FILES = 40
 _DOTTED = regex(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*\b)+")
 
 
@@ -43,7 +43,9 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterator[O
             return
         had = [path for path in places if code.has(path, since) and _is_importable(code, path, module, since)]
         if len(had) == 1 and not is_out_of_sight(code, had[0]):
-            is_kept = _is_offered_by_package(code, had[0]) or _is_quoted_today(code, mention, module)
+            # The code may have the whole name as a string, as it would a tool's or a logger's.
+            name, word = mention.name or module, module.rpartition(".")[2]
+            is_kept = _is_offered_by_package(code, had[0]) or is_quoted_today(code, name, word)
             if _had_the_rest(code, mention, module, had[0], since) and not is_kept:
                 yield _objection(context, code, mention, module, had[0], since)
             return
@@ -76,13 +78,6 @@ def _had_the_rest(code: WordIndex, mention: Mention, module: str, path: str, ste
     rest = mention.name.removeprefix(module).split(".")[1:2]
     file = path if path.endswith(".py") else f"{path}/__init__.py"
     return all(code.holds(file, word, step) for word in rest)
-
-
-def _is_quoted_today(code: WordIndex, mention: Mention, module: str) -> bool:
-    """Whether the code has the whole name as a string, as it would a tool's or a logger's."""
-    quoted = re.compile(rf"""["']{re.escape(mention.name or module)}["']""")
-    files = code.holders_today(module.rpartition(".")[2])[:_MOST_FILES]
-    return any(quoted.search(code.text(path, code.tip)) for path in files)
 
 
 def _is_offered_by_package(code: WordIndex, path: str) -> bool:

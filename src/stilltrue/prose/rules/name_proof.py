@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from posixpath import dirname
 
 from stilltrue.codebase.history.successors import name_words
-from stilltrue.codebase.history.word_index import WordIndex, spellings
+from stilltrue.codebase.history.word_index import WordIndex, endings, source_words, spellings
 from stilltrue.codebase.history.words import lines_with, may_declare
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.literals.command_lines import flags
 from stilltrue.codebase.literals.manifests import DEPENDENCY_FILES, dependencies
 from stilltrue.codebase.literals.roles import is_chore, is_sample
+from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
@@ -39,6 +40,7 @@ _LOCAL = regex(
     r"|\((?:[^()]*,)?\s*\0\s*(?::[^=,)]*|[\w *.\[\]]*)[,)]"
 )
 _WHOLE_STRING = regex(r"""["'`](?:[\w.-]*\.)?\0(?:["'`]|,\w+")|env\.\0""")
+_ENDS_A_STRING = regex(r"""["'`}]\0["'`]""")
 _IN_A_SCRIPT = regex(r"\$\{?\0|^\s*(?:-\w ?\| ?)?\0(?:=\*)?\s*[)|]")
 _HANDED_ON = regex(r"""\0["']\]\s*=[^=]|(?i:setenv|set_var|\.env)\(\s*["']\0|^\s*export \0=""")
 _SETTINGS = regex(r"\.(?:json|ya?ml|toml|xml)$")
@@ -61,6 +63,8 @@ def was_surely_ours(
     """Whether the program defined or read the word at one of the steps. `home` has its definition, if any."""
     if _means_something_else(code, mention, word):
         return False
+    if is_key_of_the_source(code, word, home) if home else _is_built_from_parts(code, word):
+        return False
     is_flag, was_string = word.startswith("--"), False
     if home and not is_flag and (not is_sample(home) or _is_named(context, home)):
         return True
@@ -78,6 +82,22 @@ def was_surely_ours(
             was_string = was_string or is_read or any(map(_WHOLE_STRING.search, lines))
     # A string that the tests still expect is mostly put together from parts now, or comes from outside.
     return was_string and not code.is_tested(word)
+
+
+def is_key_of_the_source(code: WordIndex, key: str, home: str) -> bool:
+    """Whether a file of settings defined the word, and today's source has it in some spelling."""
+    holders = (path for word in source_words(key) for path in code.holders_today(word))
+    return format_of(home) == KEYS and any(map(language_of, holders))
+
+
+def _is_built_from_parts(code: WordIndex, word: str) -> bool:
+    """Whether the code quotes the name's end, to which it may add a prefix."""
+    files = ((end, path) for end in endings(word) for path in code.holders_today(end)[:MOST_FILES_READ])
+    return any(
+        _ENDS_A_STRING.search(line)
+        for end, path in files
+        for line in lines_with(end, code.text(path, code.tip))
+    )
 
 
 def library_that_came(code: WordIndex, step: int, path: str) -> str:

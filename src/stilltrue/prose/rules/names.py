@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from stilltrue.codebase.history.moves import whereabouts
+from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
 from stilltrue.codebase.languages import language_of
@@ -14,12 +14,20 @@ from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
-from stilltrue.prose.binding.definitions import Definition, Fate, definitions, fate_of, homes
+from stilltrue.prose.binding.definitions import (
+    MOST_FILES_PARSED,
+    Definition,
+    Fate,
+    definitions,
+    fate_of,
+    homes,
+)
 from stilltrue.prose.binding.moved_paths import MANIFESTS, is_shelved
 from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.name_proof import (
     MOST_FILES_READ,
     OF_OTHER_PROGRAMS,
+    is_key_of_the_source,
     library_that_came,
     versions_holding,
     was_surely_ours,
@@ -98,9 +106,10 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
                 found = _objection(context, code, mention, word, word, loss, fate)
                 is_sure = was_surely_ours(context, code, mention, word, steps, was[0].path if was else "")
-                return found._replace(
-                    is_weak=found.is_weak or not is_sure or _may_be_made_up(context, mention, word)
-                )
+                # In plain words, a variant's name mostly stands for its subject, as "WireGuard" does.
+                is_a_subject = mention.style == "plain" and any(each.symbol.kind == "variant" for each in was)
+                is_unsure = not is_sure or is_a_subject or _may_be_made_up(context, mention, word)
+                return found._replace(is_weak=found.is_weak or is_unsure)
     return None
 
 
@@ -205,7 +214,8 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
         for each in context.homes(mention)
     ):
         return None
-    if definitions(code, mention.name, homes(code, mention.name, code.tip), code.tip):
+    today = homes(code, mention.name, code.tip)
+    if len(today) > MOST_FILES_PARSED or definitions(code, mention.name, today, code.tip):
         return None
     found = context.define(mention)
     if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
@@ -218,7 +228,20 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     if step is None or _was_inherited(code, own, step):
         return None
     lost = _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
-    return lost._replace(is_weak=lost.is_weak or mention.style == "example")
+    is_unsure = mention.style == "example" or _may_live_on(code, own, found[1].path, today)
+    return lost._replace(is_weak=lost.is_weak or is_unsure)
+
+
+def _may_live_on(code: WordIndex, member: str, home: str, files_today: list[str]) -> bool:
+    """Whether a lost key is still a word of the source, or a lost method may now be written by a macro."""
+    if is_key_of_the_source(code, member, home):
+        return True
+    sources = (code.source(path, code.tip) for path in files_today if path.endswith(".rs"))
+    return any(
+        f"fn {member}(".encode() in each.data
+        and all(near.word != member for near in each.symbols_near(member))
+        for each in filter(None, sources)
+    )
 
 
 def _is_still_read(code: WordIndex, key: str) -> bool:
@@ -284,6 +307,8 @@ def _objection(
     gone = Objection(mention, name, f"`{name}` is gone from the code", loss.files[0], loss.step)
     if not now and (library := library_that_came(code, loss.step, loss.files[0])):
         return gone._replace(now=f"{gone.now}, and may be in the dependency `{library}`", is_weak=True)
+    if not now and not code.blob(gone.file, code.tip) and is_out_of_sight(code, gone.file):
+        return gone._replace(is_weak=True)  # git stopped tracking the file, which may well be there
     if fate and today and is_shelved(fate.places[0].path, today.path):
         return gone
     if (

@@ -2,15 +2,18 @@
 
 import posixpath
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 from urllib.parse import quote
 
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.roles import is_source_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
+from stilltrue.config import repo_key
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.binding.lapses import is_quoted_today
 from stilltrue.prose.binding.moved_paths import TOOL_FOLDER
 from stilltrue.prose.doubt import PATH_MOVED
 from stilltrue.prose.fix_limits import fence_around
@@ -47,7 +50,7 @@ def check(context: NoteContext, code: WordIndex, mention: Mention) -> Iterable[O
     found = located and located.code is code and _path_gone(context, located, mention)
     if not located or not found:
         return []
-    is_weak = _may_be_the_readers(context, mention, located.paths[0])
+    is_weak = _may_be_the_readers(context, code, mention, located.paths[0])
     found = _with_its_link(context, code, _with_the_other_paths(context, found))
     found = _with_its_words(context, found, located.paths[0])
     return [found._replace(is_weak=is_weak)]
@@ -70,12 +73,14 @@ def _with_the_other_paths(context: NoteContext, found: Objection) -> Objection:
     return found
 
 
-def _may_be_the_readers(context: NoteContext, mention: Mention, path: str) -> bool:
+def _may_be_the_readers(context: NoteContext, code: WordIndex, mention: Mention, path: str) -> bool:
     """Whether it may mean a file of the reader's own, of which the repo only happened to have a namesake."""
     written, text, here = mention.file or mention.text, context.note.text, f"{context.home.folder}/"
     aside = _SAMPLE_OR_COPY.match(path)
-    if aside and not here.startswith(aside[0]) and aside["folder"] not in text:
+    if aside and not here.startswith(aside[0]) and (aside["folder"] not in text or "/" not in written):
         return True
+    if written.startswith("/") and is_quoted_today(code, written, PurePosixPath(written).stem):
+        return True  # a place on the machine where the program runs
     # Any project may have a tool's hidden folder, but a README or an agent file is about its own repo.
     hidden = TOOL_FOLDER.match(path)
     if hidden and hidden[0] in f"{written}/" and not here.startswith(hidden[0]):
@@ -209,6 +214,9 @@ def _is_about_code(context: NoteContext, code: WordIndex, mention: Mention, path
     """
     if mention.form == "link":
         return bool(mention.repo) or not path.startswith(context.vault_folder)
+    owner, _, name = mention.file.partition("/")
+    if owner != path.partition("/")[0] and repo_key(name) == repo_key(code.repo.name):
+        return False  # `owner/repo`, which a folder's path may happen to end with
     if "/" in mention.file.strip("./") or (mention.style in ("tree", "prefixed") and path == mention.file):
         return True
     if code.is_folder(path):

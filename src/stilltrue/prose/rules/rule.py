@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from stilltrue.codebase.history.word_index import WordIndex, source_words
+from stilltrue.codebase.history.word_index import WordIndex, endings, source_words
 from stilltrue.git.log import Commit
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.symbol_text import SymbolText
@@ -51,7 +51,7 @@ Compare = Callable[[SymbolChange], Iterable[Objection]]
 
 def words_in_any_spelling(mention: Mention) -> Iterable[str]:
     """The mention's words, in every spelling that code may give them."""
-    return (each for word in mention.words for each in source_words(word))
+    return (each for word in mention.words for each in (*source_words(word), *endings(word)))
 
 
 class Rule(NamedTuple):

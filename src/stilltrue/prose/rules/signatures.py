@@ -84,7 +84,8 @@ def _signature(mention: Mention, before: str, now: str) -> Objection | None:
     is_whole = len(shown) == len(had) and bool(re.search(r"[?:]|->|→", mention.text.partition("(")[2]))
     if not all_fit(shown, had, is_whole) or all_fit(shown, has, is_whole):
         return None
-    return now_with(mention, _as_shown(mention), had, has)
+    still_works = has[: len(had)] == had and all(each.default for each in has[len(had) :])
+    return now_with(mention, _as_shown(mention), had, has)._replace(is_weak=still_works)
 
 
 def now_with(mention: Mention, about: str, had: list[Parameter], has: list[Parameter]) -> Objection:

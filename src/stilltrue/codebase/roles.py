@@ -13,7 +13,8 @@ _WITHOUT_GRAMMAR = (
 CODE_SUFFIXES = " ".join([*GRAMMARS, _WITHOUT_GRAMMAR]).split()
 SETTINGS_SUFFIXES = (".json", ".toml", ".yaml", ".yml", ".html", ".xml", ".ini", ".conf", ".cfg")
 _TEST_FILE = regex(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|__snapshots__|spec|e2e|testdata|fixtures?|test[_-]\w+|[\w-]+[_-]tests?)/"
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|__snapshots__|e2e|testdata|fixtures?|test[_-]\w+|[\w-]+[_-]tests?)/"
+    r"|(?:^|/)spec/(?!.*\.(?:rs|go)$)"  # in Rust and Go that is a specification
     r"|(?:^|/)(?:test_[^/]*|tests?\.\w+|testutils?\.\w+|conftest\.py)$|(?:[._-](?:tests?|spec)|Tests?)\.\w+$"
 )
 _TEST_CASES = regex(r"(?:^|/)test_[^/]*\.py$|\.i?(?:test|spec)\.[cm]?[jt]sx?$|_(?:test\.go|spec\.rb)$")

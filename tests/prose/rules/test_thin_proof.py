@@ -292,3 +292,9 @@ def test_a_call_that_still_works_and_a_list_that_was_left_on_purpose_mark_no_not
     }
     after = {"a.py": code.format(", heat=1", "    NE = 4\n")}
     assert judged(world, {"a.py": code.format("", "")}, cases, after) == cases
+
+
+def test_a_folder_called_spec_holds_no_tests_in_rust(world):
+    code = "pub fn fire_pots(heat: u8) -> u8 {\n    heat + 1\n}\n"
+    after = {"src/pots.rs": None, "src/spec/pots.rs": code}
+    assert judged(world, {"src/pots.rs": code}, ["Call `fire_pots`."], after) == {"Call `fire_pots`.": SILENT}

@@ -14,7 +14,6 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.literals.command_lines import flags
 from stilltrue.codebase.literals.manifests import DEPENDENCY_FILES, dependencies
 from stilltrue.codebase.literals.roles import is_chore, is_sample
-from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.paths import file_name
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
@@ -63,7 +62,7 @@ def was_surely_ours(
     """Whether the program defined or read the word at one of the steps. `home` has its definition, if any."""
     if _means_something_else(code, mention, word):
         return False
-    if is_key_of_the_source(code, word, home) if home else _is_built_from_parts(code, word):
+    if not home and (is_spelled_otherwise(code, word) or _is_built_from_parts(code, word)):
         return False
     is_flag, was_string = word.startswith("--"), False
     if home and not is_flag and (not is_sample(home) or _is_named(context, home)):
@@ -84,10 +83,9 @@ def was_surely_ours(
     return was_string and not code.is_tested(word)
 
 
-def is_key_of_the_source(code: WordIndex, key: str, home: str) -> bool:
-    """Whether a file of settings defined the word, and today's source has it in some spelling."""
-    holders = (path for word in source_words(key) for path in code.holders_today(word))
-    return format_of(home) == KEYS and any(map(language_of, holders))
+def is_spelled_otherwise(code: WordIndex, key: str) -> bool:
+    """Whether today's source has a word from which a serializer may derive the key."""
+    return any(language_of(path) for word in source_words(key) for path in code.holders_today(word))
 
 
 def _is_built_from_parts(code: WordIndex, word: str) -> bool:

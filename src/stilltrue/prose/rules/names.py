@@ -27,7 +27,7 @@ from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.name_proof import (
     MOST_FILES_READ,
     OF_OTHER_PROGRAMS,
-    is_key_of_the_source,
+    is_spelled_otherwise,
     library_that_came,
     versions_holding,
     was_surely_ours,
@@ -234,8 +234,8 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
 
 def _may_live_on(code: WordIndex, member: str, home: str, files_today: list[str]) -> bool:
     """Whether a lost key is still a word of the source, or a lost method may now be written by a macro."""
-    if is_key_of_the_source(code, member, home):
-        return True
+    if format_of(home) == KEYS:
+        return is_spelled_otherwise(code, member)
     sources = (code.source(path, code.tip) for path in files_today if path.endswith(".rs"))
     return any(
         f"fn {member}(".encode() in each.data

@@ -1,6 +1,6 @@
 import random
 
-from stilltrue.codebase.history.words import lines_only_in, without_comments, words_in
+from stilltrue.codebase.history.words import is_generated, lines_only_in, without_comments, words_in
 
 
 def test_a_returned_string_is_code_and_a_docstring_is_not():
@@ -31,3 +31,9 @@ def test_the_tests_of_a_rust_file_are_no_code_wherever_they_stand():
     )
     for source in (first + last + tests, first + tests + last, first + tests + b"fn last() {\n}"):
         assert words_in(without_comments("a.rs", source)) == {"fn", "first", "last"}
+
+
+def test_a_bundle_is_generated_though_most_of_its_lines_are_short():
+    short = b"let step = work();\n" * 10_000
+    assert is_generated("plugin/worker.cjs", short + b"a();" * 30_000)
+    assert not is_generated("plugin/worker.cjs", short)

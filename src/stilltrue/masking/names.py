@@ -10,6 +10,7 @@ _PASSWORD = regex(
 )
 _KEY = regex(r"\w*token|tokens|(?:api|auth|access|secret|private|priv|app)?keys?|auth|bearer|psk|pepper|salt")
 _ONLY_LAST = regex(r"(?:db|key|store|ssh|smtp)?pass|pin|pat|authorization|cookie|jwt|login|hmac|keypair|seed")
+_RECOVERY_PHRASE = regex(r"(?:mnemonic|(?:seed|recovery) (?:phrase|words))$")
 # A last word that tells about a credential, as in `TOKEN_TTL`.
 _ABOUT = regex(
     r"(?:ttl|prefix|suffix|len|length|size|count|limit|budget|min|max|name|header|field|param|path|file|dir"
@@ -28,10 +29,12 @@ _NO_VALUE = regex(r"(?i)true|false|none|null|nil|undefined|string|--[a-z-]+|\[ma
 _PLACEHOLDER = regex(r"\$[{(]|\$[A-Z_]+$|<[\w /|-]+>$|\{\{|\{\w*\}$|%s$")
 _NUMBER = regex(r"-?[\d_,.]+")
 _SHORTEST_NUMERIC_KEY = 8
+_LONGEST_INSTRUCTION = 8  # an assembler has mnemonics too
 _LETTERS_AND_DIGITS = regex(r"(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}[.,]*")
 
 _HINTS = (
     "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt login hmac seed"
+    " mnemonic recovery"
 )
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
 _NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s]|\Z)""") for hint in _HINTS.split()]
@@ -117,6 +120,8 @@ def has_credential_name(name: str, value: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name.rpartition("::")[2])]
     if not words or tells_about_a_value(name) or _NO_VALUE.fullmatch(value) or _PLACEHOLDER.match(value):
         return False
+    if _RECOVERY_PHRASE.search(" ".join(words)):
+        return len(value) > _LONGEST_INSTRUCTION
     is_number = bool(_NUMBER.fullmatch(value))
     if any(map(_PASSWORD.fullmatch, words)):
         is_measure = words[0] in ("min", "max") or not _PASSWORD.fullmatch(words[-1])

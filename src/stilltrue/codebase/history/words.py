@@ -10,6 +10,7 @@ from stilltrue.patterns import regex
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _BLOCK = 1024
+_BUNDLES, _LINE_OF_A_BUNDLE = (".js", ".cjs", ".mjs"), 100_000
 
 _NO_CODE = regex(
     r"(?:^|/)(?:benches|mockups?|node_modules|vendor|third[_-]party|dist|\.?venv|site-packages|\.obsidian)/"
@@ -88,6 +89,10 @@ def is_test_code(path: str) -> bool:
 
 def is_generated(path: str, data: bytes) -> bool:
     largest = _LARGEST_SETTINGS if path.endswith(_SETTINGS) else _LARGEST_CODE
+    # A bundle's strings may have enough lines to bring its average down.
+    is_long_script = path.endswith(_BUNDLES) and len(data) > _LINE_OF_A_BUNDLE
+    if is_long_script and max(map(len, data.split(b"\n"))) > _LINE_OF_A_BUNDLE:
+        return True
     ends = (len(data) // 8, len(data))  # the first lines are mostly enough
     return len(data) > largest or all(
         len(data) > _LONGEST_LINES * (data.count(b"\n", 0, end) + 10) for end in ends

@@ -41,7 +41,7 @@ def test_the_longer_pattern_wins_and_a_yes_spares_the_records_inside(tmp_path, s
     [
         ("a/1 a/2 b/1 b/2 b/3 c/1 top other", [("b", 3), ("a", 2)]),
         ("specs/x/1 specs/y/deep/1", [("specs", 2)]),
-        ("d/a/1 d/a/2 d/b/1 d/c/1", [("d/a", 2)]),
+        ("d/a/1 d/a/2 d/b/1 d/c/1", [("d", 2), ("d/a", 2)]),
         ("said/1 said/2 plans/1 plans/2", []),
     ],
 )

@@ -37,8 +37,8 @@ class FolderQuestion(NamedTuple):
 def folder_questions(vault: Vault, flagged: Iterable[Note]) -> list[FolderQuestion]:
     """List the folders with two or more flagged notes of which nobody has said it yet, the largest first.
 
-    Notes that are alone in their folders, as in `specs/001/` and `specs/002/`, are asked about together,
-    unless that answer would also cover a folder that has its own question.
+    Notes that are alone in their folders, as in `specs/001/` and `specs/002/`, are asked about together.
+    A subfolder's own answer wins over that one.
     """
     folders = defaultdict(list)
     for note in flagged:
@@ -52,7 +52,7 @@ def folder_questions(vault: Vault, flagged: Iterable[Note]) -> list[FolderQuesti
         notes, parent = folders.pop(folder), dirname(folder)
         if len(notes) > 1:
             questions.append(FolderQuestion(folder, notes))
-        elif not any(each.folder.startswith(f"{parent}/") for each in questions):
+        else:
             folders[parent] += notes
     return sorted(questions, key=lambda each: (-len(each.notes), each.folder))
 

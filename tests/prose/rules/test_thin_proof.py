@@ -216,6 +216,7 @@ def test_a_flag_that_a_test_still_has_is_not_firm(world):
         ),
         ("Cargo.toml", '[package]\nname = "kiln"\n[dependencies]\n%s', 'kiln-heat = "1"\n', WEAK),
         ("Cargo.toml", '[package]\nname = "kiln"\n[dependencies]\n%s', 'kiln-heat = { path = "a" }\n', FIRM),
+        ("tui/Cargo.toml", '[package]\nname = "code-tui"\n[dependencies]\n%s', 'tui-term = "1"\n', FIRM),
         ("package.json", '{"name": "kiln", "dependencies": {%s}}', '"@kiln/heat": "1"', WEAK),
         ("go.mod", "module example.com/kiln\n%s", "require example.com/kiln-heat v1.0.0\n", WEAK),
     ],
@@ -241,6 +242,7 @@ def test_a_name_may_live_on_in_parts_in_a_macro_in_the_source_or_out_of_sight(wo
         "kind.rs": "pub enum Kind { A }\n" + method,
         "kiln.yaml": "glaze:\n  dryMinutes: 3\n  wetMinutes: 4\n",
         "glaze.rs": "pub struct Glaze {\n    dry_minutes: u8,\n}\n",
+        "pot.rs": "pub struct BigPot {\n    pub dry_minutes: u8,\n}\n",
         "local/run.py": "def fire_pots():\n    return 1\n",
     }
     after = {
@@ -248,6 +250,7 @@ def test_a_name_may_live_on_in_parts_in_a_macro_in_the_source_or_out_of_sight(wo
         "kind.rs": "macro_rules! kinds {\n    ($k:ident) => {\n        impl $k {\n"
         "            pub fn weight(&self) -> u8 { 2 }\n        }\n    };\n}\nkinds!(Kind);\n",
         "kiln.yaml": "glaze:\n  thick: 1\n",
+        "pot.rs": "pots! {\n    pub struct BigPot => Clay, 3;\n}\n",
         "local/run.py": None,
         ".gitignore": "local/\n",
     }
@@ -255,6 +258,7 @@ def test_a_name_may_live_on_in_parts_in_a_macro_in_the_source_or_out_of_sight(wo
         "Set `KILN_MAX_HEAT_LEVEL`.": WEAK,
         "Set `KILN_MIN_HEAT_LEVEL`.": FIRM,
         "Call `Kind::weight`.": WEAK,
+        "Set `BigPot.dry_minutes`.": WEAK,
         "Set `glaze.dryMinutes`.": WEAK,
         "Set `glaze.wetMinutes`.": FIRM,
         "Call `fire_pots`.": WEAK,

@@ -45,18 +45,22 @@ def manifests(code: WordIndex, *names: str) -> list[str]:
     return [path for path in paths if "/" not in path or (is_code(path) and not is_sample(path))]
 
 
-def own_names(code: WordIndex) -> set[str]:
-    """What the repo, its packages and their programs are called."""
+def own_names(code: WordIndex, at_root: bool = False) -> set[str]:
+    """What the repo, its packages and their programs are called. `at_root` leaves out those in subfolders."""
 
     def read() -> set[str]:
         names = {code.repo.name}
-        for path in manifests(code, *PACKAGE_FILES):
-            names |= package_names(path, whole_text(code, path, code.tip))
-        names.update(path.split("/")[-2] for path in manifests(code, "main.go") if "/" in path)
+        for path in manifests(code, *PACKAGE_FILES, "main.go"):
+            if "/" in path and at_root:
+                continue
+            if path.endswith(".go"):
+                names.update(path.split("/")[-2:-1])
+            else:
+                names |= package_names(path, whole_text(code, path, code.tip))
         module = whole_text(code, "go.mod", code.tip).partition("\n")[0].strip().rpartition("/")[2]
         return {*map(program_key, names | {module})} - {""}
 
-    return code.remember("own names", read)
+    return code.remember(("own names", at_root), read)
 
 
 def program_key(name: str) -> str:

@@ -108,7 +108,11 @@ def library_that_came(code: WordIndex, step: int, path: str) -> str:
             for at in (step - 1, step)
         )
         # A plugin is named after its host, as the host's other plugins are.
-        own = {word for name in own_names(code) for word in name_words(name)} - had - _IN_MANY_NAMES
+        own = (
+            {word for name in own_names(code, at_root=True) for word in name_words(name)}
+            - had
+            - _IN_MANY_NAMES
+        )
         came = (name for name in sorted(has - had) if program_key(name) not in own_names(code))
         return next((name for name in came if not own.isdisjoint(name_words(name))), "")
 

@@ -54,6 +54,7 @@ _MAY_BE_OWN = regex(
 _DEFINED = regex(r"\b(?:const|static|let|var|final) (?:mut )?\0[^=(]*=|#define \0")
 _EXPORTED = regex(r"^[ \t>$-]*(?:export |ENV )?\0[=:]")
 _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
+_STRUCT_IN_A_MACRO = regex(r"\bstruct \0 *[=:,]")  # only a macro takes such a head
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 _LIBRARY = regex(r"""^(?:import|from|use) \0|(?:from |require\()["']\0["'/]""")
@@ -228,18 +229,20 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     if step is None or _was_inherited(code, own, step):
         return None
     lost = _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
-    is_unsure = mention.style == "example" or _may_live_on(code, own, found[1].path, today)
+    is_unsure = mention.style == "example" or _may_live_on(code, found[1], today)
     return lost._replace(is_weak=lost.is_weak or is_unsure)
 
 
-def _may_live_on(code: WordIndex, member: str, home: str, files_today: list[str]) -> bool:
-    """Whether a lost key is still a word of the source, or a lost method may now be written by a macro."""
-    if format_of(home) == KEYS:
-        return is_spelled_otherwise(code, member)
+def _may_live_on(code: WordIndex, member: Definition, files_today: list[str]) -> bool:
+    """Whether a lost key is still a word of the source, or a macro may now write the member or its owner."""
+    *_, owner, own = member.symbol.parts
+    if format_of(member.path) == KEYS:
+        return is_spelled_otherwise(code, own)
+    if any(map(_STRUCT_IN_A_MACRO.search, lines_with(owner, code.extract(member.path, owner, code.tip)))):
+        return True
     sources = (code.source(path, code.tip) for path in files_today if path.endswith(".rs"))
     return any(
-        f"fn {member}(".encode() in each.data
-        and all(near.word != member for near in each.symbols_near(member))
+        f"fn {own}(".encode() in each.data and all(near.word != own for near in each.symbols_near(own))
         for each in filter(None, sources)
     )
 

@@ -302,3 +302,8 @@ def test_a_folder_called_spec_holds_no_tests_in_rust(world):
     code = "pub fn fire_pots(heat: u8) -> u8 {\n    heat + 1\n}\n"
     after = {"src/pots.rs": None, "src/spec/pots.rs": code}
     assert judged(world, {"src/pots.rs": code}, ["Call `fire_pots`."], after) == {"Call `fire_pots`.": SILENT}
+
+
+def test_a_setting_is_not_the_function_that_shares_its_name(world):
+    cases = {"It adds `parse_time=true`.": SILENT, "Call `parse_time`.": FIRM}
+    assert judged(world, {"a.py": "def parse_time():\n    return 1\n"}, cases, {"a.py": "pass\n"}) == cases

@@ -103,6 +103,12 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             )
             if mention.style == "example" and _is_the_examples_own(context, code, mention, word, loss):
                 continue
+            if (
+                mention.text.startswith(f"{word}=")
+                and was
+                and all(each.symbol.kind == "function" for each in was)
+            ):
+                continue  # a setting, of which a function was only the namesake
             if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
                 fate = fate_of(code, was[0]) if len(was) == 1 else None
                 found = _objection(context, code, mention, word, word, loss, fate)

@@ -30,7 +30,7 @@ EXAMPLE_VERSION = Cue(
     "example-version",
     "the version is an example, or an older one on purpose",
     r"\b{example}\b|\be\.g\.",
-    example=r"for example, specific, specify, pin, particular, roll\w*back, roll back, downgrad\w*, "
+    example=r"for example, specific, specify, particular, roll\w*back, roll back, downgrad\w*, "
     "previous, older, revert",
     examples=["To get a {example} one, run `pip install kiln==1.2.0`."],
 )

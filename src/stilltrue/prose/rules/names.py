@@ -9,11 +9,9 @@ from typing import NamedTuple
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
-from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.formats import KEYS, format_of
-from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.patterns import regex
-from stilltrue.prose.binding.context import Located, NoteContext
+from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import (
     MOST_FILES_PARSED,
     Definition,
@@ -24,10 +22,10 @@ from stilltrue.prose.binding.definitions import (
 )
 from stilltrue.prose.binding.moved_paths import MANIFESTS, is_shelved
 from stilltrue.prose.doubt import RENAMED
+from stilltrue.prose.rules.member_proof import is_still_read, may_have_left, may_live_on, was_inherited
 from stilltrue.prose.rules.name_proof import (
     MOST_FILES_READ,
     OF_OTHER_PROGRAMS,
-    is_spelled_otherwise,
     library_that_came,
     versions_holding,
     was_surely_ours,
@@ -54,7 +52,6 @@ _MAY_BE_OWN = regex(
 _DEFINED = regex(r"\b(?:const|static|let|var|final) (?:mut )?\0[^=(]*=|#define \0")
 _EXPORTED = regex(r"^[ \t>$-]*(?:export |ENV )?\0[=:]")
 _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
-_STRUCT_IN_A_MACRO = regex(r"\bstruct \0 *[=:,]")  # only a macro takes such a head
 _MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 _LIBRARY = regex(r"""^(?:import|from|use) \0|(?:from |require\()["']\0["'/]""")
@@ -217,7 +214,7 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     since = context.window(code, mention).first
     if not code.has_departed(own, since) or not any(
         any(code.has_lost(path, own, since) for path in each.paths)
-        and _may_have_left(code, mention.name, each)
+        and may_have_left(code, mention.name, each)
         for each in context.homes(mention)
     ):
         return None
@@ -227,64 +224,16 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     found = context.define(mention)
     if not found or found[0] is not code or len(found[1].symbol.parts) < 2:
         return None
-    if format_of(found[1].path) == KEYS and _is_still_read(code, mention.name):
+    if format_of(found[1].path) == KEYS and is_still_read(code, mention.name):
         return None
     fate = fate_of(code, found[1])
     renamings = [place.step for place in fate.places if place.symbol.parts[-1] != own]
     step = renamings[0] if renamings else fate.lost
-    if step is None or _was_inherited(code, own, step):
+    if step is None or was_inherited(code, own, step):
         return None
     lost = _objection(context, code, mention, mention.name, own, _Loss(step, [found[1].path]), fate)
-    is_unsure = mention.style == "example" or _may_live_on(code, found[1], today)
+    is_unsure = mention.style == "example" or may_live_on(code, found[1], today)
     return lost._replace(is_weak=lost.is_weak or is_unsure)
-
-
-def _may_live_on(code: WordIndex, member: Definition, files_today: list[str]) -> bool:
-    """Whether a lost key is still a word of the source, or a macro may now write the member or its owner."""
-    *_, owner, own = member.symbol.parts
-    if format_of(member.path) == KEYS:
-        return is_spelled_otherwise(code, own)
-    if any(map(_STRUCT_IN_A_MACRO.search, lines_with(owner, code.extract(member.path, owner, code.tip)))):
-        return True
-    sources = (code.source(path, code.tip) for path in files_today if path.endswith(".rs"))
-    return any(
-        f"fn {own}(".encode() in each.data and all(near.word != own for near in each.symbols_near(own))
-        for each in filter(None, sources)
-    )
-
-
-def _is_still_read(code: WordIndex, key: str) -> bool:
-    """Whether the source still has a key that a file of settings stopped giving, under whatever type."""
-    *_, owner, own = name_parts(key)
-    files = filter(language_of, sorted({*code.holders_today(owner)} & {*code.holders_today(own)}))
-    return any(code.may_declare(path, own, code.tip) for path in files)
-
-
-def _may_have_left(code: WordIndex, name: str, then: Located) -> bool:
-    """Whether the member may have left its owner, going by the indented text. This spares most parsing."""
-    *_, owner, own = name_parts(name)
-
-    def is_member(path: str, step: int) -> bool:
-        heads = (
-            line for line in code.extract(path, own, step).split("\n") if re.match(r"func \(|\w.*::", line)
-        )
-        return any(owner in line for line in heads) or may_declare(own, code.extent(path, owner, step))
-
-    if not all(map(language_of, then.paths)):
-        return True
-    return any(is_member(path, then.step) and not is_member(path, code.tip) for path in then.paths)
-
-
-def _was_inherited(code: WordIndex, own: str, step: int) -> bool:
-    """Whether the step kept the number of members with that name, as when one moves to a base class."""
-    files = [path for path in code.suspects(own, step - 1) if step in code.changes(path, step - 1)]
-
-    def count(at: int) -> int:
-        declaring = code.declarers(own, at, filter(has_symbols, files))
-        blobs = ((path, code.blob(path, at) or "") for path in declaring)
-        return sum(each.parts[-1] == own for blob in blobs for each in code.file(*blob).symbols_near(own))
-
-    return count(step) >= count(step - 1)
 
 
 def _took_its_file(code: WordIndex, word: str, now: Definition) -> bool:

@@ -39,6 +39,23 @@ def test_only_the_mentions_that_a_commit_bears_on_are_tried_again(world, monkeyp
     assert [each.text for each in tried] == ["MAX_RETRIES", "drain_all"]  # the first leads the passage
 
 
+def test_a_lost_file_is_tried_again_when_its_folder_becomes_a_link_but_not_at_a_release(world, monkeypatch):
+    files = {"src/feed.py": LIMITS["feed.py"], "src/main.py": "pass\n", "package.json": '{"version": "1"}\n'}
+    tell(world, files, "---\nrepo: code\n---\nWe call `drain_all`.\n", {"src/feed.py": None})
+    [doubt] = world.json("audit")["notes"][0]["doubts"]
+    tried, run = [], audit.run_on_each
+    monkeypatch.setattr(audit, "run_on_each", lambda context, some: tried.extend(some) or run(context, some))
+    world.code.commit({"package.json": '{"version": "2", "main": "src"}\n'}, day="2025-03-01")
+    assert world.json("audit")["notes"][0]["doubts"] == [doubt]
+    assert doubt["firm"]
+    assert not tried
+
+    shutil.rmtree(world.code.path / "src")
+    (world.code.path / "src").symlink_to("../elsewhere")
+    world.code.commit({}, day="2025-03-02")
+    assert not world.json("audit")["notes"][0]["doubts"][0]["firm"]
+
+
 def test_a_sentence_about_the_newest_commit_is_tried_again_after_the_next(world):
     world.code.commit({"level.rs": "enum Level { Low, Middle, High }\n"}, day="2025-01-01")
     world.vault.commit({"README.md": "Notes.\n"}, day="2025-01-01")

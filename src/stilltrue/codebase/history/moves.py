@@ -48,7 +48,7 @@ def _moved(code: BranchHistory, path: str, step: int) -> str | None:
 def is_out_of_sight(code: BranchHistory, path: str) -> bool:
     """Ignored, or below a submodule or a link: it may well be there, though git does not track it."""
     for folder in ("", *folders_of([path])):
-        if folder and code.version(folder, code.tip):
+        if folder and not code.is_folder(folder) and code.version(folder, code.tip):
             return True
         file = f"{folder}/.gitignore".lstrip("/")
         below = path[len(folder) :].lstrip("/") + "/" * code.is_folder(path)

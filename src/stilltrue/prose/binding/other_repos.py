@@ -91,7 +91,7 @@ def _move(
     loss = Loss(code.repo, before, after, commit.time if commit else _now(), path, word, symbol)
     # It may yet arrive, and a file under another name too.
     names = [word] if word else map(as_within, [path, *stems_of(path)[-1:]])
-    code.files_read.update([*names, code.blob(path, step - 1) or ""])
+    code.files_read.update(filter(None, [*names, code.blob(path, step - 1)]))
     try:
         return find_move(loss, known, holders)
     except TextError:

@@ -107,6 +107,8 @@ def library_that_came(code: WordIndex, step: int, path: str) -> str:
             {name for each in changed for name in dependencies(each, whole_text(code, each, at))}
             for at in (step - 1, step)
         )
+        if has <= had:  # and so the answer outlasts an edit to today's manifests
+            return ""
         # A plugin is named after its host, as the host's other plugins are.
         own = (
             {word for name in own_names(code, at_root=True) for word in name_words(name)}

@@ -108,6 +108,15 @@ def test_one_name_is_read_from_its_own_piece_unless_that_lies_inside_something(
         (b"import { name } from './b';", False),
         (b"const a = name(b.name, { c: name() });", False),
         (b"const renamed = 1;", False),
+        (b"import {\n  type A,\n  name,\n} from './b';", False),
+        (b"function a(\n  name: B,\n) {\n  name({ name: () => 1 });\n}", False),
+        (b"export async function a() {\n  const name: B = await b();\n}", False),
+        (b"function a() {\n  function name() {}\n}", True),
+        (b"function a() {\n  const b = 1, name = c => c;\n}", True),
+        (b"function a() {\n  const name: B<\n    C\n  > = () => 1;\n}", True),
+        (b"function a() {\n  interface B {\n    name: C;\n  }\n}", True),
+        (b"function a() {\n  const B = class {\n    name() {}\n  };\n}", True),
+        (b"function a() {\n}\n  const name = 1;", True),
         (b"import b from './b'; const name = 1;", True),
         (b"/** Doc. */ const name = 1;", True),
         (b"class A {\n  * name() {}\n}", True),
@@ -123,6 +132,27 @@ def test_a_piece_that_only_uses_a_name_is_not_parsed_for_it(line, is_parsed):
     whole = tuple(each for each in parsing.parse("a.ts", data).outline.symbols if "name" in each.parts[-2:])
     assert read(Sources(Cache()), "a.ts", data).symbols_near("name") == whole
     assert bool(pieces.holding("name", "a.ts", data)) == is_parsed
+
+
+@pytest.mark.parametrize(
+    ("line", "has_only_fields"),
+    [
+        (b"interface A {\n  readonly name?: () => void;\n}", True),
+        (b"const a = { b: 1, name: 2 };", True),
+        (b"const a = { name: async () => 2 };", False),
+        (b"const a = {\n  name:\n    b => b,\n};", False),
+        (b"class A {\n  name?: B = () => 1;\n}", False),
+        (b"interface A {\n  name(): void;\n}", False),
+        (b"const name: A = 1;", False),
+        (b"const a = 1,\n  name: A = 1;", False),
+        (b"enum A {\n  name,\n}", False),
+    ],
+)
+def test_a_name_that_only_fields_have_is_known_without_parsing(line, has_only_fields):
+    data = PADDING["ts"] % (b"x" * 3000) + b"const last = 1;\n%s\n" % line
+    kinds = {each.kind for each in parsing.parse("a.ts", data).outline.symbols if each.word == "name"}
+    assert (kinds == {"field"}) == has_only_fields
+    assert read(Sources(Cache()), "a.ts", data).has_only_fields("name") == has_only_fields
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,13 @@ or a bracket leaves a piece with a syntax error, and then the file is parsed who
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
 from stilltrue.codebase.symbols.symbol import Outline, Symbol, named_apart
+from stilltrue.codebase.symbols.uses import may_define
 from stilltrue.patterns import regex
 
 _Spans = tuple[tuple[int, int], ...]
@@ -30,21 +32,6 @@ _CONDITIONAL_MACRO = regex(rb"#\[cfg\b(?<![^\n]#\[cfg)(?:[^\n]*+\n(?=[#/ \t)])){
 _CONDITIONAL_ITEM = regex(rb"#\[cfg\((?!test\)\]\nmod tests\b)")
 # What opens and closes a string that may run over many lines.
 _LONG_QUOTES = {"python": (b'"""', b"'''"), "rust": (b'"',), "go": (b"`",), "javascript": (b"`",)}
-# What stands before and after a name that is only used. Anything else may be its definition.
-_USES = {
-    "javascript": (
-        (regex(rb"(?:[(=?!|&+<]|=>|\b(?:return|await|new|typeof))\s*$|^import\b[^;]*$"), regex(rb"")),
-        (regex(rb"(?<!\.)\.$"), regex(rb"[\w$.]*+\s*[(),;:?\[\]}]")),
-        (regex(rb":\s*$"), regex(rb"\s*+[^,}=/]")),
-    ),
-    "rust": (
-        (regex(rb"^(?!.*\b(?:impl|for)\b).*(?:[.(=|&<:\"]|[=-]>|\b(?:let|return|if))\s*$"), regex(rb"")),
-        (regex(rb""), regex(rb"::\w|\.|\"")),
-        (regex(rb"^\s*(?:pub )?use [^;]*$"), regex(rb"")),
-    ),
-}
-_LONGEST_LEAD = 200
-_IN_A_WORD = regex(rb"\w")
 
 
 class _Open(NamedTuple):
@@ -74,14 +61,27 @@ def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
 def holding(word: str, path: str, data: bytes) -> list[tuple[int, bytes]] | None:
     """The pieces that may define the word. None if the file is not cut, or one may lie inside something."""
     found, skipped, needle, language = [], _Open(), word.encode(), language_of(path) or ""
-    for above, piece in (all_pieces := _kept_cut(path, data)):
+    all_pieces = _kept_cut(path, data)
+    likely = {above for above, piece in all_pieces if needle in piece and may_define(needle, language, piece)}
+    last = max(likely, default=-1)
+    for above, piece in takewhile(lambda each: each[0] <= last, all_pieces):
         if needle not in piece:
             skipped = _after(skipped, piece, language)
         elif skipped != _Open():
             return None
-        elif _may_define(needle, language, piece) or _after(skipped, piece, language) != skipped:
+        elif above in likely or _after(skipped, piece, language) != skipped:
             found.append((above, piece))
     return found if all_pieces else None
+
+
+def has_only_fields(word: str, path: str, data: bytes) -> bool:
+    """True only if the file defines nothing of this name, or only fields."""
+    needle, language = word.encode(), language_of(path) or ""
+    all_pieces = _kept_cut(path, data) if language == "javascript" else []  # elsewhere it would seldom pay
+    holders = (piece for _, piece in all_pieces if needle in piece)
+    return bool(all_pieces) and not any(
+        may_define(needle, language, piece, as_field=False) for piece in holders
+    )
 
 
 @lru_cache(maxsize=16)  # one version is asked about many words
@@ -97,25 +97,6 @@ def _after(before: _Open, piece: bytes, language: str) -> _Open:
         before.comment if opening == closing == -1 else opening > closing,
         before.quotes ^ {quote for quote in _LONG_QUOTES[language] if _unescaped(quote, piece) % 2},
     )
-
-
-def _may_define(word: bytes, language: str, code: bytes) -> bool:
-    """Whether the word stands anywhere but in a comment or a plain use."""
-    end = 0
-    while (start := code.find(word, end)) >= 0:
-        end = start + len(word)
-        if _IN_A_WORD.search(code[start - 1 : start] + code[end : end + 1]):
-            continue
-        lead = code[code.rfind(b"\n", 0, start) + 1 : start]
-        if lead.lstrip().startswith(b"#" if language == "python" else b"//"):
-            continue
-        is_starred = lead.lstrip().startswith((b"* ", b"/**"))
-        if is_starred and code.rfind(b"/**", 0, start) > code.rfind(b"*/", 0, start):
-            continue
-        uses = _USES.get(language, ()) if len(lead) < _LONGEST_LEAD else ()
-        if not any(before.search(lead) and after.match(code, end) for before, after in uses):
-            return True
-    return False
 
 
 def _unescaped(quote: bytes, data: bytes) -> int:

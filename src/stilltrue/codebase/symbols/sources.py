@@ -95,6 +95,12 @@ class SourceFile:
             self._near[word] = tuple(map(Symbol._make, rows))
         return self._near[word]
 
+    def has_only_fields(self, word: str) -> bool:
+        """True only if no other kind of symbol has this name. Nothing is parsed."""
+        return word.isidentifier() and self._sources.cache.remember(
+            f"only fields {word} {self._key}", lambda: pieces.has_only_fields(word, self._path, self.data)
+        )
+
     def _read_near(self, word: str) -> list[Symbol]:
         holding = pieces.holding(word, self._path, self.data)
         sound = self._if_sound(holding or ())

@@ -60,11 +60,13 @@ def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list
 
     It leaves out a test's helper, and a bare field, which is as likely a local variable or a key of data.
     """
-    found, own = [], name_parts(name)[-1]
+    found, (*owners, own) = [], name_parts(name)
     for path in files if len(files) <= MOST_FILES_PARSED else ():
         source = code.source(path, step)
-        for symbol in spelling.resolve(name, path, source.symbols_near(own)) if source else ():
-            if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or len(name_parts(name)) > 1):
+        if not source or (not owners and source.has_only_fields(own)):
+            continue
+        for symbol in spelling.resolve(name, path, source.symbols_near(own)):
+            if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or owners):
                 found.append(Definition(path, symbol, step))
     bodies = {each.symbol.parts for each in found if not each.path.endswith(_HEADERS)}
     return [each for each in found if not each.path.endswith(_HEADERS) or each.symbol.parts not in bodies]

@@ -46,7 +46,8 @@ _NO_CODE = loose.SHELLS | {
 _SPAN_OR_COMMENT = regex(r"`[^`\n]*`|(%%.*?%%)", re.DOTALL)
 # Unlike the stars of a glob, these come in pairs around some words. The bound keeps the time linear.
 _EMPHASIS = regex(
-    r"(?<![\w/*])(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S{0,400}?\2)(?![\w/*])"
+    r"(?=[*_])(?<![\w/*])"
+    r"(?:(\*{1,3})(?![\s/*]|\.\w+\b(?!/))[^*\n]+(?<![\s/])\1|(__?)[^\s_]\S{0,400}?\2)(?![\w/*])"
 )
 _UNFENCED_CODE = regex(r"(?: {4}|\t)(?![ \t]*~~~)|<pre\b")
 _REPO_PREFIX = regex(r"[\w.-]+:(?=[\w.-]+/)")

@@ -56,12 +56,12 @@ class Mentions:
         table = self._table(code)
         return self._once(table.to(code.path, code.symbol) if table else [])
 
-    def of(self, paths: list[str]) -> list[Mention]:
+    def of(self, paths: list[str], as_audit: bool = True) -> list[Mention]:
         from stilltrue.prose.text.records import is_record
 
         every = map(self._codes.index.note, paths)
         notes = (note for note in every if self._records or not is_record(note, self._vault))
-        return self._once(targets_of(self._vault, self._codes.repos, notes, self._progress))
+        return self._once(targets_of(self._vault, self._codes.repos, notes, self._progress, as_audit))
 
     def _once(self, mentions: list[Mention]) -> list[Mention]:
         known = (each for each in mentions if each.path in self._codes.index)

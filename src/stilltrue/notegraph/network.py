@@ -77,11 +77,11 @@ class Network:
         self.read([note])
         return {edge.target for edge in self._to_code(note) if isinstance(edge.target, Code)}
 
-    def read(self, nodes: Iterable[Node]) -> None:
+    def read(self, nodes: Iterable[Node], as_audit: bool = True) -> None:
         """A note has its mentions once it has been read, which is far quicker for many at a time."""
         paths = [node.path for node in nodes if isinstance(node, Card) and node.path not in self._said]
         self._said |= {path: [] for path in paths}
-        for mention in self.mentions.of(paths) if paths else ():
+        for mention in self.mentions.of(paths, as_audit) if paths else ():
             self._said[mention.path].append(mention)
 
     def keep_to(self, repos: set[str]) -> None:

@@ -32,10 +32,14 @@ class MentionTarget(NamedTuple):
 
 
 def targets_of(
-    vault: Vault, repos: Repos, notes: Iterable[Note], progress: Progress = no_progress
+    vault: Vault, repos: Repos, notes: Iterable[Note], progress: Progress = no_progress, as_audit: bool = True
 ) -> list[MentionTarget]:
-    """The resolved mentions of these notes, in the order of their text."""
-    return [target for target in _targets(vault, repos, list(notes), progress) if target.is_resolved]
+    """The resolved mentions of these notes, in the order of their text.
+
+    `as_audit` reads a living note in full. That is free after an audit, and else takes twice as long.
+    """
+    found = _targets(vault, repos, list(notes), progress, as_audit=as_audit)
+    return [target for target in found if target.is_resolved]
 
 
 def naming_code(vault: Vault, repos: Repos, notes: list[Note], progress: Progress) -> set[str]:
@@ -53,6 +57,7 @@ def _targets(
     every: bool = True,
     repo: Repo | None = None,
     about: Code | None = None,
+    as_audit: bool = True,
 ) -> Iterator[MentionTarget]:
     """With a repo, or some of its code, the notes and mentions that cannot lead there are left out."""
     from stilltrue.prose.answers import HistoryQuestions
@@ -70,12 +75,14 @@ def _targets(
         notes = [note for note in notes if chosen[note.path]]
         answers = questions.ask(notes, leads.question, moved_rows, progress, chosen, nearby)
     else:
-        # A living note is read in full, which an audit needs too.
-        chosen = read_mentions([note for note in notes if is_record(note, vault)], vault.cache)
+        chosen = read_mentions(
+            [note for note in notes if not as_audit or is_record(note, vault)], vault.cache
+        )
+        notes = [note for note in notes if chosen.get(note.path, True)]
         answers = questions.ask(notes, all_targets if every else first_targets, moved_rows, progress, chosen)
     around, folder = repos.around(vault.root), vault.checkout.prefix if vault.checkout else ""
     own = {(around.name, folder + path) for path in vault.note_paths} if around else set()
-    for note in notes:
+    for note in (note for note in notes if answers[note.path]):
         record = is_record(note, vault)
         for target in (MentionTarget(note.path, record, *row) for row in answers[note.path]):
             # To name another note is not to mention code, though a diff that moves it makes the path false.

@@ -27,7 +27,7 @@ _FATES = {
 
 def network_of(workspace: Workspace, standings: list[Standing], progress: Progress) -> dict[str, Any]:
     # The mentions of records would take most of the time, and bury those of living notes.
-    graph = export(workspace, progress, unread={each.note.path for each in standings if each.is_record})
+    graph = export(workspace, progress, audited={each.note.path for each in standings if not each.is_record})
     by_path = {each.note.path: each for each in standings}
     notes = [node for node in graph.nodes if isinstance(node, Card) and node.path in by_path]
     code = [node for node in graph.nodes if not isinstance(node, Card)]

@@ -42,14 +42,16 @@ def _key(edge: Connection) -> str:
     return f"{edge.relation}:{edge.mention.line}" if edge.mention else edge.relation
 
 
-def export(workspace: Workspace, progress: Progress = no_progress, unread: Container[str] = ()) -> Export:
+def export(
+    workspace: Workspace, progress: Progress = no_progress, audited: Container[str] | None = None
+) -> Export:
     """Every note, and all code that one anchors or mentions. It is for programs, so it has no cap.
 
-    The notes at the paths `unread` come without their mentions.
+    Given the paths of the notes that were just `audited`, all others come without their mentions.
     """
     network = Network(open_index(workspace.vault), workspace.repos, progress=progress)
     cards = network.index.cards()
-    network.read(card for card in cards if card.path not in unread)
+    network.read((card for card in cards if audited is None or card.path in audited), audited is not None)
     edges = {edge for card in cards for edge in network.outgoing(card)}
     code = {edge.target for edge in edges if isinstance(edge.target, Code)}
     for repo in progress(sorted({node.repo for node in code}), "Reading code"):

@@ -31,8 +31,9 @@ _BLANK_LINE = regex(r"\n[ \t>]*+\r?(?=\n)")
 
 
 @lru_cache(maxsize=2)  # as `opaque_blocks`
-def inline_spans(text: str, start: int) -> list[Span]:
-    return list(scan(text, start, blocks.opaque_blocks(text, start)))
+@lru_cache(maxsize=1)  # a note's prose, links and mentions are read one after the other
+def inline_spans(text: str, start: int) -> tuple[Span, ...]:
+    return tuple(scan(text, start, blocks.opaque_blocks(text, start)))
 
 
 def scan(text: str, start: int, opaque: list[Stretch]) -> Iterator[Span]:

@@ -1,11 +1,11 @@
-"""Running git: a process for each command, and a lasting `cat-file` for objects."""
+"""Running git: a process for each command, and GitPython's persistent `cat-file` for objects."""
 
 import hashlib
 import os
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
@@ -16,6 +16,8 @@ from stilltrue.masking import masked
 
 if TYPE_CHECKING:
     from subprocess import Popen
+
+    from stilltrue.git.objects import ObjectReader
 
 # A git hook exports these, and they would point every command of ours at the hook's repository.
 _INHERITED = (
@@ -33,7 +35,7 @@ _INHERITED = (
 )
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "C", "LC_ALL": "C"}
 _NO_GIT = "git was not found. Install it, or add its folder to PATH."
-_MOST_READERS = 48  # each holds two pipes, and macOS allows 256 open files
+_MOST_READERS = 48  # each holds three pipes, and macOS allows 256 open files
 # Whatever the user's settings say.
 _PLAIN_GREP = ("--no-color", "--no-line-number", "--no-column", "--no-full-name", "--no-recurse-submodules")
 _SETTINGS = ("log.showSignature=false", "log.follow=false", "log.diffMerges=separate", "color.ui=never")
@@ -54,7 +56,7 @@ class GitObject(NamedTuple):
 
 
 class Git:
-    """Runs git in one folder."""
+    """Runs git in one folder. GitPython, which is slow to import, waits until an object is read."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -71,6 +73,18 @@ class Git:
         return [*_SETTINGS] if is_tracked else [*_SETTINGS, "safe.bareRepository=all"]
 
     @cached_property
+    def _objects(self) -> "ObjectReader":
+        _drop_inherited()
+        try:
+            from stilltrue.git.objects import ObjectReader
+        except ImportError as error:  # how GitPython says that it cannot run git
+            raise StilltrueError(_NO_GIT) from error
+        objects = ObjectReader(self.folder)
+        objects.update_environment(**_ENVIRONMENT)
+        objects.set_persistent_git_options(c=self._settings)
+        return objects
+
+    @cached_property
     def object_format(self) -> str:
         if (location := repository_at(self.folder)) and (head := location.plain_head()):
             return "sha1" if len(head.commit) == 40 else "sha256"
@@ -81,9 +95,7 @@ class Git:
         content = b"blob %d\0" % len(data) + data
         return hashlib.new(self.object_format, content, usedforsecurity=False).hexdigest()
 
-    def _start(
-        self, *args: str, stdin: bytes | int = b"", literal: bool = True, **options: Any
-    ) -> "Popen[bytes]":
+    def _start(self, *args: str, stdin: bytes = b"", literal: bool = True, **options: Any) -> "Popen[bytes]":
         import subprocess  # a twentieth of a command that asks git nothing
 
         line = [
@@ -93,11 +105,9 @@ class Git:
             *(word for setting in self._settings for word in ("-c", setting)),
         ]
         line += ["--literal-pathspecs", *args] if literal else args
-        for name in _INHERITED:
-            os.environ.pop(name, None)
+        _drop_inherited()
         options["env"] = os.environ | _ENVIRONMENT | options.get("env", {})
-        stdin = stdin or subprocess.DEVNULL
-        with _input_file(stdin) if isinstance(stdin, bytes) else nullcontext(stdin) as source:
+        with _input_file(stdin) if stdin else Path(os.devnull).open("rb") as source:
             try:
                 return subprocess.Popen(line, stdin=source, stdout=subprocess.PIPE, **options)
             except FileNotFoundError as error:
@@ -174,69 +184,54 @@ class Git:
 
     def read(self, name: str, limit: int | None = None) -> GitObject | None:
         """None if the repository lacks the object, and TextError if it is over `limit` bytes."""
-        if self not in _readers and len(_readers) >= _MOST_READERS:
+        _readers.pop(self, None)
+        _readers[self] = None
+        if len(_readers) > _MOST_READERS:
             next(iter(_readers)).close()
-        reader = _readers.pop(self) if self in _readers else self._start_reader(None)
-        _readers[self] = reader
         try:
-            assert reader.stdin
-            os.write(reader.stdin.fileno(), os.fsencode(name) + b"\n")
-            return _next_object(reader, limit)
-        except (EOFError, BrokenPipeError):
-            self.close()
+            found, kind, size, stream = self._objects.stream_object_data(name)
+        except (ValueError, BrokenPipeError):
             return None
-        except BaseException:
-            self.close()  # the rest of this object would be taken for the next
-            raise
+        if limit is not None and size > limit:
+            while stream.read(2**20):
+                pass
+            raise TextError(f"the file is over the limit of {limit >> 20} MiB; anchor a smaller one")
+        return GitObject(os.fsdecode(found), os.fsdecode(kind), stream.read(size))
 
     def read_each(self, names: Iterable[str]) -> Iterator[bytes | None]:
         """Their contents, or None where git lacks one. Git reads ahead, where `read` waits for each."""
+        import subprocess
+
         waiting = deque(names)
-        while waiting:
-            with self._start_reader(waiting) as reader:
-                try:
-                    while waiting:
-                        waiting.popleft()
-                        found = _next_object(reader)
-                        yield found.data if found else None
-                except EOFError:
-                    yield None
-
-    def _start_reader(self, names: Iterable[str] | None) -> "Popen[bytes]":
-        """A `cat-file` for these names, or else one that waits to be asked."""
-        from subprocess import DEVNULL, PIPE
-
-        stdin = PIPE if names is None else "".join(f"{name}\n" for name in names).encode()
-        return self._start("cat-file", "--batch", stdin=stdin, stderr=DEVNULL)
+        while waiting:  # git ends at a damaged object
+            listing = "".join(f"{name}\n" for name in waiting).encode()
+            with self._start("cat-file", "--batch", stdin=listing, stderr=subprocess.DEVNULL) as process:
+                output, is_running = process.stdout, True
+                while output and waiting and is_running:
+                    waiting.popleft()
+                    header = output.readline().split()
+                    data = output.read(int(header[2])) if len(header) == 3 else None
+                    is_running = bool(header if data is None else output.read(1))
+                    yield data if is_running else None
 
     def close(self) -> None:
-        if reader := _readers.pop(self, None):
-            with reader:
-                reader.terminate()  # a forked process may hold its input open
+        _readers.pop(self, None)
+        if "_objects" in self.__dict__:
+            self._objects.clear_cache()
 
 
-# Each running `cat-file`, least recently used first.
-_readers: dict[Git, "Popen[bytes]"] = {}
-
-
-def _next_object(reader: "Popen[bytes]", limit: int | None = None) -> GitObject | None:
-    """The next answer of `cat-file --batch`. EOFError if git has ended, as it does at a damaged object."""
-    if not reader.stdout or not (header := reader.stdout.readline().split()):
-        raise EOFError
-    if not header[-1].isdigit():  # "missing" or "ambiguous"
-        return None
-    name, kind, size = map(bytes.decode, header)
-    if limit is not None and int(size) > limit:
-        raise TextError(f"the file is over the limit of {limit >> 20} MiB; anchor a smaller one")
-    found = GitObject(name, kind, reader.stdout.read(int(size)))
-    if not reader.stdout.read(1):
-        raise EOFError
-    return found
+# Those with a `cat-file` running, least recently used first.
+_readers: dict[Git, None] = {}
 
 
 def close_readers() -> None:
     for git in list(_readers):
         git.close()
+
+
+def _drop_inherited() -> None:
+    for name in _INHERITED:
+        os.environ.pop(name, None)
 
 
 def _input_file(data: bytes) -> BinaryIO:

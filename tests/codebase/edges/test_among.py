@@ -11,6 +11,7 @@ JOB = "export class Job { run(): void {} }\n"
 REACHING_OUT = [
     {"a.ts": JOB + "let job;\nfunction set(): void { job = new Job(); }\nfunction go() { job.run(); }"},
     {"a.ts": JOB + "class A { set(): void { this.job = new Job(); } go() { this.job.run(); } }"},
+    {"a.ts": JOB + "class A { set(): void { const me = this; me.x ??= new Job(); } go() { this.x.run(); } }"},
     {"a.ts": JOB, "b.ts": "async function load(): Promise<void> { await import('./a'); }"},
     {"a.ts": "function run() {}\nfunction outer(): void { function inner() { run(); } }"},
     {

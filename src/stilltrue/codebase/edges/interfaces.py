@@ -41,6 +41,7 @@ def operands(facts: Facts, term: Term) -> list[int]:
     if term[0] == f.NAME:
         for _, names, globs in _around(facts, term[1]):
             found += names.get(term[2], UNKNOWN), *globs
+        return found
     for kind, operand in zip(OPERANDS.get(term[0], ""), term[1:], strict=False):
         if kind == "t":
             found.append(operand)

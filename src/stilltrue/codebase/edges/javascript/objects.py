@@ -100,8 +100,11 @@ class Objects(Types):
     ) -> None:
         for each in parts(body):
             field, form = each.child_by_field_name, each.type
-            if form == "pair":  # by far the commonest, and it can be neither static nor decorated
-                name, is_static = field("key"), False
+            if form in (
+                "pair",
+                "property_signature",
+            ):  # by far the commonest, and neither static nor decorated
+                name, is_static = field("key") or field("name"), False
             else:
                 name = field("name") or field("key") or field("property")
                 is_static = any(child.type == "static" for child in each.children[:3])

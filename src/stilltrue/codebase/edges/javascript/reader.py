@@ -20,6 +20,7 @@ WHOLE = "="  # the key of what `module.exports` is set to
 GLOBALS = "globals"
 
 _OF_MODULES = regex(rb"exports\b|(?:require|import)\s*[(</]")
+_SETS_A_MEMBER = regex(rb"\.\s*+[^\s.=(),;]++\s*+[-+*/%&|^?<>]*+=(?!=)")
 
 
 class Declarations(Expressions):
@@ -37,7 +38,9 @@ class Declarations(Expressions):
         )
 
     def reaches_out(self, body: bytes) -> bool:
-        scope, settable = self.scope, ["this"] * (self.this in self.fields)
+        if self.this in self.fields and b"this" in body and _SETS_A_MEMBER.search(body):
+            return True
+        scope, settable = self.scope, list[str]()
         while scope >= 0:
             settable += self._untyped.get(scope, ())
             scope = self.facts.scopes[scope][0]

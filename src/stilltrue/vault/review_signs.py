@@ -31,6 +31,14 @@ def quoting_stretches(text: str) -> list[tuple[int, int]]:
     return [found.span() for sign, pattern in signs if sign in text for found in pattern.finditer(text)]
 
 
+def with_quotes_blanked(note: Note) -> Note:
+    """The note with spaces in place of what `without_quotes` takes out, so that its offsets stay."""
+    text = note.text
+    for start, end in quoting_stretches(text):
+        text = text[:start] + re.sub(r"[^\r\n]", " ", text[start:end]) + text[end:]
+    return note if text is note.text else note._replace(text=text)
+
+
 def unmarked_properties(note: Note) -> dict[str, object]:
     """The note's properties, without those that we write."""
     return {key: value for key, value in note.properties.items() if plain_key(key) not in _WRITTEN}

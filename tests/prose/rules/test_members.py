@@ -79,3 +79,16 @@ def test_a_list_takes_several_members_only_if_it_names_its_type(world):
     }
     after = AFTER | {"a.go": GO % "\tHuge\n\tTiny\n"}
     assert fixed_lines(world, BEFORE, fixes, after, "members") == fixes
+
+
+def test_a_new_member_that_only_our_callout_names_clears_no_mark(world):
+    filler = "So much for the doors. " * 40
+    notes = {"Near.md": "", "Far.md": f"{filler}\n\n"}
+    text = "---\nrepo: code\n---\n{}The sizes are `Small`, `Wide` and `Tall`.\n"
+    world.code.commit(BEFORE, day="2025-01-01")
+    world.vault.commit({path: text.format(lead) for path, lead in notes.items()}, day="2025-01-10")
+    world.code.commit(AFTER, day="2025-02-01")
+    world.run("reconcile")
+    world.code.commit({"a.go": AFTER["a.go"] + "\nvar last = Small\n"})
+    world.run("reconcile")
+    assert [world.vault.properties(path).get("status") for path in notes] == ["stale", "stale"]

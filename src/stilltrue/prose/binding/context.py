@@ -20,6 +20,7 @@ from stilltrue.prose.binding.window import Window, window_of
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 from stilltrue.vault.note import Note
+from stilltrue.vault.review_signs import with_quotes_blanked
 
 _WORD = regex(r"[\w-]+", re.ASCII)
 _MOST_NAMESAKES = 60
@@ -45,7 +46,8 @@ class NoteContext:
         mentions: list[Mention] | None = None,
     ) -> None:
         """Give all its `mentions` where only some are dated, as only those are asked about."""
-        self.note, self._dated, self._places = note, dated, places
+        # A rule that read our callout would find other doubts once the note is marked.
+        self.note, self._dated, self._places = with_quotes_blanked(note), dated, places
         self.all_mentions = list(dated)
         self.mentions = [each for each in mentions or dated if not each.is_loose]
         self.home: Home[WordIndex] = places.home(note)

@@ -16,6 +16,7 @@ from stilltrue.prose.text.web_links import repos_in
 from stilltrue.vault.anchors import read_anchors
 from stilltrue.vault.note import Note
 from stilltrue.vault.projects import Projects, project_key
+from stilltrue.vault.review_signs import without_quotes
 
 _IN_EVERY_REPO = regex(
     r"(?:main|lib|mod|index|app|__init__|__main__|build|setup|config|settings|errors?|types|utils?|cli|tests?"
@@ -99,7 +100,7 @@ class RepoFinder(Generic[L]):
 
     def owners(self, note: Note) -> list[str]:
         """The owner and hosts of each repo that the note may link to, which decide what its links mean."""
-        names = {repo_key(address.partition("/")[2]) for address in repos_in(note.text)}
+        names = {repo_key(address.partition("/")[2]) for address in repos_in(without_quotes(note.text))}
         repos = (self.by_name[name].repo for name in sorted(names & self.by_name.keys()))
         return [each for repo in repos for each in (owner_of(repo), *hosts_of(repo))]
 

@@ -77,12 +77,13 @@ class Doubter:
         if (audited := self.audited.get(note.path)) is None:
             return Doubting((), frozenset(), frozenset(dismissed))
         # Every machine reads the same wording, so a mark that it excuses goes whatever this clone lacks.
-        excused = audited.excused - {each.id for each in audited.firm}
+        firm = {each.id for each in audited.firm}
+        excused = audited.excused - firm
         reported = set() if reviewed else {key for key in listed - dismissed if id_of(key) not in excused}
         reported_ids = set(map(id_of, reported))
         # What is reported stays, though its kind may be firm no longer: an upgrade rewrites no note.
-        # A weak form, such as a name in an example, only shares its id with what was reported.
-        kept = reported_ids - audited.excused
+        # A weak form, or a weak doubt beside a firm one, only shares its id with what was reported.
+        kept = reported_ids - audited.excused - firm
         shown_or_firm = (each for each in audited.doubts if each.firm or (each.id in kept and not each.form))
         standing = [each for each in shown_or_firm if not is_dismissed(each, dismissed)]
         waits = {each.id: self._why_not_again(note, each) for each in standing if each.id not in reported_ids}

@@ -307,3 +307,13 @@ def test_a_folder_called_spec_holds_no_tests_in_rust(world):
 def test_a_setting_is_not_the_function_that_shares_its_name(world):
     cases = {"It adds `parse_time=true`.": SILENT, "Call `parse_time`.": FIRM}
     assert judged(world, {"a.py": "def parse_time():\n    return 1\n"}, cases, {"a.py": "pass\n"}) == cases
+
+
+def test_a_weak_doubt_that_shares_a_firm_one_s_id_changes_no_second_run(world):
+    text = "---\nrepo: code\n---\nCall `fire_pots`.\n\nThe folder is `<fire_pots>`.\n"
+    tell(world, {"a.py": "def fire_pots():\n    return 1\n"}, text, {"a.py": "pass\n"})
+    assert [each["firm"] for each in doubts(world)] == [True, False]
+    world.run("reconcile")
+    marked = world.vault.read("Note.md")
+    world.run("reconcile")
+    assert world.vault.read("Note.md") == marked

@@ -7,9 +7,8 @@ from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import CONTAINERS, Heading
 from stilltrue.vault.markdown.inline import inline_spans
 from stilltrue.vault.note import Note
-from stilltrue.vault.stretches import replace_stretches
+from stilltrue.vault.stretches import blank_stretches, replace_stretches
 
-_NOT_LINE_END = regex(r"[^\r\n]+")
 _PLAIN_HEADING = regex(r"\n(#{1,6})(?:[ \t]([^\n]*+)|\r?(?=\n)|\Z)")
 # A nested or indented heading, one that may be a table's first row, or the underline of one.
 _OTHER_HEADING = regex(
@@ -25,12 +24,7 @@ def prose(note: Note, keep_inline_code: bool = False) -> str:
     opaque = blocks.opaque_blocks(text, start)
     kinds = ("hidden",) if keep_inline_code else ("hidden", "code")
     spans = [(first, last) for kind, first, last in inline_spans(text, start) if kind in kinds]
-    blanks = ((first, last, _blank(text[first:last])) for first, last in [(0, start), *opaque, *spans])
-    return replace_stretches(text, blanks)
-
-
-def _blank(text: str) -> str:
-    return _NOT_LINE_END.sub(lambda run: " " * len(run[0]), text)
+    return blank_stretches(text, [(0, start), *opaque, *spans])
 
 
 def headings(note: Note) -> list[Heading]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from stilltrue.patterns import regex
 from stilltrue.vault.note import Note, plain_key
+from stilltrue.vault.stretches import blank_stretches
 
 REPORT, _VERSION = "stale_report", "v1:"
 QUOTE, DISMISSED = "stale_quote", "dismissed"
@@ -33,10 +34,8 @@ def quoting_stretches(text: str) -> list[tuple[int, int]]:
 
 def with_quotes_blanked(note: Note) -> Note:
     """The note with spaces in place of what `without_quotes` takes out, so that its offsets stay."""
-    text = note.text
-    for start, end in quoting_stretches(text):
-        text = text[:start] + re.sub(r"[^\r\n]", " ", text[start:end]) + text[end:]
-    return note if text is note.text else note._replace(text=text)
+    stretches = quoting_stretches(note.text)
+    return note._replace(text=blank_stretches(note.text, stretches)) if stretches else note
 
 
 def unmarked_properties(note: Note) -> dict[str, object]:

@@ -11,6 +11,7 @@ from stilltrue.patterns import regex
 
 PACKAGE_FILES = ("Cargo.toml", "pyproject.toml", "package.json")
 DEPENDENCY_FILES = (*PACKAGE_FILES, "go.mod")
+MANIFESTS = (*PACKAGE_FILES, "Gemfile")
 # Where each toolchain's version is declared: the name of a file, and the keys that lead to it there.
 TOOLCHAINS: dict[str, dict[str, tuple[str, ...]]] = {
     "rust": {

@@ -18,9 +18,12 @@ _ROUTES = {
 }
 
 
-def _remote(repo: Repo) -> re.Match[str] | None:
-    url = repo.remotes.get("origin") or next(iter(repo.remotes.values()), "")
+def _parsed(url: str) -> re.Match[str] | None:
     return _URL.fullmatch(url) or _SSH_SHORTHAND.fullmatch(url)
+
+
+def _remote(repo: Repo) -> re.Match[str] | None:
+    return _parsed(repo.remotes.get("origin") or next(iter(repo.remotes.values()), ""))
 
 
 def owner_of(repo: Repo) -> str:
@@ -32,8 +35,7 @@ def owner_of(repo: Repo) -> str:
 
 def hosts_of(repo: Repo) -> list[str]:
     """The hosts of its remotes, as they are written: some are only aliases."""
-    remotes = (_URL.fullmatch(url) or _SSH_SHORTHAND.fullmatch(url) for url in repo.remotes.values())
-    return sorted({each["host"].lower() for each in remotes if each})
+    return sorted({each["host"].lower() for each in map(_parsed, repo.remotes.values()) if each})
 
 
 def is_on_another_forge(repo: Repo, host: str) -> bool:

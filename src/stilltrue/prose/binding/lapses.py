@@ -50,13 +50,11 @@ def own_names(code: WordIndex, at_root: bool = False) -> set[str]:
 
     def read() -> set[str]:
         names = {code.repo.name}
-        for path in manifests(code, *PACKAGE_FILES, "main.go"):
-            if "/" in path and at_root:
-                continue
-            if path.endswith(".go"):
-                names.update(path.split("/")[-2:-1])
-            else:
+        for path in manifests(code, *PACKAGE_FILES):
+            if not at_root or "/" not in path:
                 names |= package_names(path, whole_text(code, path, code.tip))
+        if not at_root:
+            names.update(path.split("/")[-2] for path in manifests(code, "main.go") if "/" in path)
         module = whole_text(code, "go.mod", code.tip).partition("\n")[0].strip().rpartition("/")[2]
         return {*map(program_key, names | {module})} - {""}
 

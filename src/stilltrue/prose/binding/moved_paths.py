@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import is_code
+from stilltrue.codebase.literals.manifests import MANIFESTS
 from stilltrue.codebase.roles import SETTINGS_SUFFIXES, has_test_cases, is_code_file
 from stilltrue.codebase.tracking.evidence import telling_lines
 from stilltrue.patterns import regex
@@ -27,7 +28,6 @@ _LEAST_KEPT_LINES, _LEAST_KEPT_OF_MANY, _MOST_LOST_FILES = 1 / 3, 1 / 2, 1 / 10
 # What a file is said to hold often cannot be looked up, so that file must be much as it was.
 _MOST_CHANGED_SHARE, _FEW_LINES = 1 / 5, 5
 _MOST_FILES, _LINES_OF_A_TEMPLATE = 60, 100
-MANIFESTS = ("Cargo.toml", "package.json", "pyproject.toml", "Gemfile")
 _IS_IN = regex(r"(?i)\b(?:in|inside|within)\s+\W{0,3}\Z")
 _HOLDS = regex(r"\W{0,3}\s(?:holds|has|contains|defines|declares|lists|implements|exports|provides)\b")
 _OPTION = regex(r"(?<![\w-])--?(?:\w[ =][\"']?)?(\w[\w-]*)(?![\w/.-])")

@@ -9,12 +9,8 @@ from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.codebase.symbols.sources import has_symbols
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located
-from stilltrue.prose.binding.definitions import (
-    Definition,
-)
-from stilltrue.prose.rules.name_proof import (
-    is_spelled_otherwise,
-)
+from stilltrue.prose.binding.definitions import Definition
+from stilltrue.prose.rules.name_proof import is_spelled_otherwise
 from stilltrue.prose.text.spans import name_parts
 
 _STRUCT_IN_A_MACRO = regex(r"\bstruct \0 *[=:,]")  # only a macro takes such a head

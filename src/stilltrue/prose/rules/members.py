@@ -181,6 +181,10 @@ def _against_list(code: WordIndex, note: Note, mention: Mention, change: _Change
         return None
     # `InMemory` may be `in_memory` or `in-memory` to a user, so only the code can say.
     is_read = all(lines_with(name, code.text(change.path, code.tip)) for name in added)
+    # A note that has the new members elsewhere was edited for them, and left this list as it is.
+    is_left_on_purpose = not lost and all(
+        re.search(rf"(?i)(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in added
+    )
     clauses = [f"now also has {_shown(added)}"] * bool(added) + [f"no longer has {_shown(lost)}"] * bool(lost)
     return Objection(
         mention,
@@ -188,9 +192,7 @@ def _against_list(code: WordIndex, note: Note, mention: Mention, change: _Change
         f"{_subject(change)} {', and '.join(clauses)}",
         change.path,
         change.step,
-        # A note that has the new members elsewhere was edited for them, and left this list as it is.
-        is_weak=not lost
-        and all(re.search(rf"(?i)(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in added),
+        is_weak=is_left_on_purpose,
         state=" ".join(sorted(has)),
         rewrites=tuple(member_rewrites(text, mention.sentence, {*mention.terms}, kept, added))
         if is_read and _is_meant_whole(note, mention, change.name, len(added))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
+from stilltrue.codebase.literals.manifests import MANIFESTS
 from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
@@ -20,7 +21,7 @@ from stilltrue.prose.binding.definitions import (
     fate_of,
     homes,
 )
-from stilltrue.prose.binding.moved_paths import MANIFESTS, is_shelved
+from stilltrue.prose.binding.moved_paths import is_shelved
 from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.member_proof import is_still_read, may_have_left, may_live_on, was_inherited
 from stilltrue.prose.rules.name_proof import (
@@ -52,7 +53,6 @@ _MAY_BE_OWN = regex(
 _DEFINED = regex(r"\b(?:const|static|let|var|final) (?:mut )?\0[^=(]*=|#define \0")
 _EXPORTED = regex(r"^[ \t>$-]*(?:export |ENV )?\0[=:]")
 _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
-_MANIFEST = regex(r"(?:^|/)(?:Cargo\.toml|package\.json|pyproject\.toml|Gemfile)$")
 _DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
 _LIBRARY = regex(r"""^(?:import|from|use) \0|(?:from |require\()["']\0["'/]""")
 _MAY_BE_A_LIBRARY = regex(r"\b(?!(?:version|crate|self|super|type)\b)[a-z][\w-]+")
@@ -90,30 +90,26 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             continue
         if not (loss := _loss(code, word, window.first)):
             continue
-        if _was_ours(code, word, steps := (window.first, min(window.last, loss.step - 1))):
-            was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
-            loss = _Loss(loss.step, [each.path for each in was] or loss.files)
-            is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
-            # Of the words in an example, most that no definition fits are its own variables and keys.
-            is_enough = (
-                word.isupper() and not OF_OTHER_PROGRAMS.match(word) if mention.is_loose else is_telling
-            )
-            if mention.style == "example" and _is_the_examples_own(context, code, mention, word, loss):
-                continue
-            if (
-                mention.text.startswith(f"{word}=")
-                and was
-                and all(each.symbol.kind == "function" for each in was)
-            ):
-                continue  # a setting, of which a function was only the namesake
-            if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
-                fate = fate_of(code, was[0]) if len(was) == 1 else None
-                found = _objection(context, code, mention, word, word, loss, fate)
-                is_sure = was_surely_ours(context, code, mention, word, steps, was[0].path if was else "")
-                # In plain words, a variant's name mostly stands for its subject, as "WireGuard" does.
-                is_a_subject = mention.style == "plain" and any(each.symbol.kind == "variant" for each in was)
-                is_unsure = not is_sure or is_a_subject or _may_be_made_up(context, mention, word)
-                return found._replace(is_weak=found.is_weak or is_unsure)
+        if not _was_ours(code, word, steps := (window.first, min(window.last, loss.step - 1))):
+            continue
+        was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
+        loss = _Loss(loss.step, [each.path for each in was] or loss.files)
+        kinds = {each.symbol.kind for each in was}
+        is_top_level = bool(was) and all(len(each.symbol.parts) == 1 for each in was)
+        # Of the words in an example, most that no definition fits are its own variables and keys.
+        is_enough = word.isupper() and not OF_OTHER_PROGRAMS.match(word) if mention.is_loose else is_telling
+        if mention.style == "example" and _is_the_examples_own(context, code, mention, word, loss):
+            continue
+        if kinds == {"function"} and mention.text.startswith(f"{word}="):
+            continue  # a setting, of which a function was only the namesake
+        if (was or is_enough) and not _has_foreign_owner(code, mention.name, word, loss, is_top_level):
+            fate = fate_of(code, was[0]) if len(was) == 1 else None
+            found = _objection(context, code, mention, word, word, loss, fate)
+            is_sure = was_surely_ours(context, code, mention, word, steps, was[0].path if was else "")
+            # In plain words, a variant's name mostly stands for its subject, as "WireGuard" does.
+            is_a_subject = mention.style == "plain" and "variant" in kinds
+            is_unsure = not is_sure or is_a_subject or _may_be_made_up(context, mention, word)
+            return found._replace(is_weak=found.is_weak or is_unsure)
     return None
 
 
@@ -198,7 +194,7 @@ def _was_ours(code: WordIndex, word: str, steps: tuple[int, ...]) -> bool:
     """Whether the code declared or quoted the word. What it only used, as a library's function, lives on."""
     was_quoted = False
     for each, path, text in versions_holding(code, word, steps):
-        if _MANIFEST.search(path) and any(map(_DEPENDENCY.search, lines_with(each, text))):
+        if posixpath.basename(path) in MANIFESTS and any(map(_DEPENDENCY.search, lines_with(each, text))):
             return False
         if may_declare(each, text):
             return True

@@ -31,7 +31,6 @@ _BLANK_LINE = regex(r"\n[ \t>]*+\r?(?=\n)")
 
 
 @lru_cache(maxsize=2)  # as `opaque_blocks`
-@lru_cache(maxsize=1)  # a note's prose, links and mentions are read one after the other
 def inline_spans(text: str, start: int) -> tuple[Span, ...]:
     return tuple(scan(text, start, blocks.opaque_blocks(text, start)))
 

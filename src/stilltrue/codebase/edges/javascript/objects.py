@@ -100,10 +100,8 @@ class Objects(Types):
     ) -> None:
         for each in parts(body):
             field, form = each.child_by_field_name, each.type
-            if form in (
-                "pair",
-                "property_signature",
-            ):  # by far the commonest, and neither static nor decorated
+            # By far the commonest, and neither static nor decorated.
+            if form in ("pair", "property_signature"):
                 name, is_static = field("key") or field("name"), False
             else:
                 name = field("name") or field("key") or field("property")

@@ -33,13 +33,13 @@ _LONGEST_INSTRUCTION = 8  # an assembler has mnemonics too
 _LETTERS_AND_DIGITS = regex(r"(?=[^-]*\d)(?=.*[A-Za-z])[\w+/=!@#%-]{6,}[.,]*")
 
 _HINTS = (
-    "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt login hmac seed"
-    " mnemonic recovery"
+    "key pass pw secret token bearer contrase cred auth psk pepper salt pin _pat cookie jwt hmac seed"
+    r" mnemonic recovery log\w{0,4}\W?[io]n sign\W?in account"
 )
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
 _NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s]|\Z)""") for hint in _HINTS.split()]
 _NAME_START = regex(r"(?i)(?:api |access |secret )?[\w-]*$")
-_LONGEST_NAME = 80
+_LONGEST_NAME, _LONGEST_LOGIN = 80, 12
 _QUOTED = (
     r'''\*?[bfru@]?#*(?P<quoted>"{3}(?s:.{1,4000}?)"{3}|"(?:[^"\\\n]|\\.){1,4000}+"'''
     r"|'[^'\n]{1,4000}+'|`[^`\n]{1,4000}+`)"
@@ -50,7 +50,7 @@ _VERBS = (
 )
 _GIVEN = regex(
     rf"""["'`*\]]{{0,3}}+(?P<sign>[ \t]*+(?:=>|[:?]=|!?=+|:(?!:))\**[ \t]*+|{_VERBS}|[ \t]++)"""
-    r"(?:(?:Bearer|Basic|Token) )?+(?!\[masked)"
+    r"(?:(?:Bearer|Basic|Token) )?+(?!(?:\*\*|[\w.@-]{1,80}+[/:])?\[masked)"
     rf"""(?:{_QUOTED}|["']?(?P<bare>[^\s"'`]{{3,4000}}+))(?P<last>[ \t\r]*(?:\n|\Z| #))?"""
 )
 # A string further on in the statement: after a type, in a call, on the next line, or as a default.
@@ -84,15 +84,44 @@ _SOURCE_FILE = regex(r"(?<!\S)\S*\.(?:py|sh|rb|js|ts|rs|go|md)\b")
 _NAME = regex(r"[A-Za-z][\w-]*")
 _HERE_STRING = regex(r"""<<< +(?P<body>"[^"\n]+"|'[^'\n]+'|[^\s"']+)""")
 # In free words: "the password is swordfish", which is told from "is required" by the form of its last word.
-_SPOKEN_OF = regex(r"(?i)pass(?:word|phrase|wd|code)")
-_PLAIN_WORD = regex(
-    r"(?: (?:for|of|on)(?: [\w-]+){1,3}?| here)? (?:is|was|should be)(?: now| still| always| just)? "
-    r"(?!(?:[\w-]*(?:ed|ing|ly|[ai]ble|al|ive|ent|ect|ous|ary|less|ory)|(?:in)?valid|(?:un|re)?set|(?:in)?secure"
+_SPOKEN_OF = regex(r"(?i)pass(?:word|phrase|wd|code)|pw")
+_ORDINARY = regex(
+    r"(?:[\w-]*(?:ed|ing|ly|[ai]ble|al|ive|ent|ect|ous|ary|less|ory)|(?:in)?valid|(?:un|re)?set|(?:in)?secure"
     r"|(?:un)?(?:known|safe)|empty|blank|wrong|right|weak|strong|long|short|good|fine|okay|gone|null|none|true"
     r"|false|kept|read|lost|shown|given|hidden|chosen|taken|written|stolen|forgotten|found|enough|random|unique"
-    r"|private|public|plain\w*|secret|there|here|below|above|different|stale|bad|old|new|not|nil|too)\b)"
-    r"([A-Za-z][\w-]{2,})(?=[.!]?[ \t\r]*(?:\*/|-->|\n|\Z)|[,;.] )"
+    r"|private|public|plain\w*|secret|there|here|below|above|different|stale|bad|old|new|not|nil|too|held|left"
+    r"|put|one|th(?:e|is|at|em)|and|for|from|via|when|then|first|again|instead|alone|twice|[A-Z]+_[A-Z_]+)\b"
 )
+# With no verb between them, these make one noun with the word before, as in "password field".
+_NOUN = regex(
+    r"(?i)(?:\w+(?:[st]ion|ment|ity|ness)|hash|reset|change|check|manager|auth|(?:log|sign)-?(?:in|out|up)"
+    r"|input|form|box|entry|rule|strength|recovery|storage|store|support|flow|grant|value|option|flag|page"
+    r"|link|e?mail|token|key|pass\w*|access|fallback|helper|generator|dialog|screen|update|user\w*)(?:e?s)?\b"
+)
+_SPOKEN = r"""[`'"*]{0,2}(?P<word>[\w@$!%-]{3,80}+)[`'"*]{0,2}"""
+_LAST_SPOKEN = _SPOKEN + (
+    r"""(?=\)?[.,;]?["']*[ \t\r]*(?:\*/|-->|\n|\Z)|[,;.)]+ | \("""
+    r"| (?:and|for|to|on|at|in|if|until|unless|by) )"
+)
+_SAID_TO_BE = regex(
+    r"(?:\**:\**(?= `)|(?: (?:for|of|on)(?: [\w-]+){1,3}?| here)?"
+    r" (?:is|was|should be|(?:defaults|(?:is |was )?set|changed) to)(?: now| still| always| just)?)"
+    rf" {_LAST_SPOKEN}"
+)
+_USING = r"\b(?:with|using|use|enter|type|try)"
+_GIVES = regex(
+    rf"(?i)(?:{_USING}(?: the)?|\b(?:as|user\w*) (?!and |or )\S+(?: and| /)?|\bdefault|(?<= )\("
+    r"|(?P<to>\b(?:set|change) the)(?: \w+)?) ?\Z"
+)
+_NEXT_WORD = regex(rf"(?P<to> to)?:? {_LAST_SPOKEN}")
+_WORD_BEFORE = regex(rf"(?i){_USING} {_SPOKEN} (?:as|for) (?:the|your) (?:\w+ )?\Z")
+# "login: admin / hunter2", which is told from "login: email / password" by either half.
+_A_LOGIN = regex(r"(?:log\w{0,4}\W?[io]n|sign\W?in|cred\w*|account|[/:] ?pass\w*)\Z")
+_PAIR = regex(
+    r"\**(?P<sign>:| =| is| are| as| with| using|(?= ))\** \(?`?(?P<user>\w[\w.@+-]{0,80}+)`?"
+    rf"(?P<bar> / |[/:]){_LAST_SPOKEN}"
+)
+_AN_ACCOUNT = regex(r"(?i)admin\w*|root|guest|demo|test\w*|postgres|.+@.+\.\w+")
 _COMMENT = regex(r"(?<!\S)(?:#|//|/?\*|-- |<!--).*")
 _WORD_WITH_A_DIGIT = regex(
     r"(?i)(?<![^\s(])(?!(?:sha|argon|pbkdf|base|oauth|utf|aes|rsa|rfc|ed|blake|chacha|win|u?int|python|ipv|[xv])\d)"
@@ -102,7 +131,7 @@ _ELEMENT = regex(r">([^<>]{1,4000}+)</")
 _ITEM = regex(r"""("[^"\n]++"|'[^'\n]++')(\s*:)?""")
 _CALL = regex(r"[&*!]?[A-Za-z_][A-Za-z_.:?!]*[(\[<]")
 _CODE = regex(
-    r"[&*]?[A-Za-z_.:?]+[,;)]+|&?(?:str|[Ss]tring|bytes|int|bool|number|await|new)|(?:self|this)\..*"
+    r"[&*]?[A-Za-z_.:?]+[,;)]+:?|&?(?:str|[Ss]tring|bytes|int|bool|number|await|new)|(?:self|this)\..*"
 )
 _WORDS = regex(r"[A-Za-z_./:()<>&* -]+[,;]?|[\d,.]{1,5}")
 _CONSTANT = regex(r"[A-Z]+(?:_[A-Z]+)+")
@@ -147,13 +176,15 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
     for end in {found.end() for pattern in _NAME_ENDS for found in pattern.finditer(lower)}:
         start = _NAME_START.search(text, max(0, end - _LONGEST_NAME), end)
         name = start[0] if start else ""
+        if _A_LOGIN.search(lower, max(0, end - _LONGEST_LOGIN), end):
+            yield from _paired_value(text, end)
         if not has_credential_name(name, "any1value"):
             continue
         yield from _listed_values(name, text, end)
         if has_credential_name(name, "value"):
             yield from _values_around(name, text, end - len(name), end)
         if _SPOKEN_OF.fullmatch(name):
-            yield from _spoken_values(text, end)
+            yield from _spoken_values(name, text, end)
         if (found := _ELEMENT.match(text, end)) and has_credential_name(name, found[1]):
             yield found.span(1)
         if found := _GIVEN.match(text, end):
@@ -187,14 +218,36 @@ def _heredocs(text: str) -> Iterator[tuple[int, int]]:
             yield first, first + len(body)
 
 
-def _spoken_values(text: str, end: int) -> Iterator[tuple[int, int]]:
+def _spoken_values(name: str, text: str, end: int) -> Iterator[tuple[int, int]]:
     """What is said to be a password, and what looks like one in a comment that speaks of one."""
-    if found := _PLAIN_WORD.match(text, end):
-        yield found.span(1)
-    first = max(0, end - _REACH)
+    first, start = max(0, end - _REACH), end - len(name)
+    giver, following = _GIVES.search(text, first, start), _NEXT_WORD.match(text, end)
+    is_given = giver and following and bool(giver["to"]) == bool(following["to"])
+    beside = (following if is_given else None, _WORD_BEFORE.search(text, first, start))
+    unlike_nouns = (each for each in beside if each and not _is_a_noun(each["word"]))
+    for found in (_SAID_TO_BE.match(text, end), *unlike_nouns):
+        if found and not _ORDINARY.match(found["word"]) and has_credential_name(name, found["word"]):
+            yield found.span("word")
     comment = _COMMENT.search(text, max(first, text.rfind("\n", first, end) + 1), end + _REACH)
     if comment and comment.start() < end:
         yield from (each.span() for each in _WORD_WITH_A_DIGIT.finditer(text, *comment.span()))
+
+
+def _is_a_noun(word: str) -> bool:
+    return bool(_NOUN.match(word) or _ABOUT.fullmatch(word))
+
+
+def _paired_value(text: str, end: int) -> Iterator[tuple[int, int]]:
+    """The second half of a user and a password that follow a word such as "login"."""
+    if (found := _PAIR.match(text, end)) and has_credential_name("password", word := found["word"]):
+        is_listed = found["sign"] == ":" and found["bar"] == " / " and word.islower()
+        is_plain = is_listed and not _ORDINARY.match(word) and not _is_a_noun(word)
+        if (
+            is_plain
+            or _WORD_WITH_A_DIGIT.match(word)
+            or (found["sign"] and _AN_ACCOUNT.fullmatch(found["user"]))
+        ):
+            yield found.span("word")
 
 
 def _values_around(name: str, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

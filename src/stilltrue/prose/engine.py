@@ -23,7 +23,7 @@ from stilltrue.prose.fix_limits import limited
 from stilltrue.prose.fixes import fix_of
 from stilltrue.prose.rules.details import compare_loosely
 from stilltrue.prose.rules.moved_code import Raised, across_repos
-from stilltrue.prose.rules.namesakes import may_be_anothers
+from stilltrue.prose.rules.namesakes import is_said_to_be_anothers, may_be_anothers
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.table import NOT_FIRM, RULES
 from stilltrue.prose.rulings import Ruling, standing_doubts
@@ -95,6 +95,8 @@ def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list
 
 def _run_on(context: NoteContext, mention: Mention) -> Iterator[Ruling]:
     for rule, code, each in across_repos(context, mention, _raised):
+        if not each.is_weak and is_said_to_be_anothers(context, code, each):
+            each = each._replace(is_weak=True)
         commit = each.commit or code.cause(each.step, each.file, _changed_word(each))
         doubt, silenced_by = _ruling(context.note, rule, each, code.repo.name, commit)
         if commit and commit.id != code.commits[each.step].id:

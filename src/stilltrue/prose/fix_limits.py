@@ -26,11 +26,7 @@ _REACH, _REACH_OF_A_LABEL = 400, 2000
 # A short line of its own, and then nothing but list items up to the place.
 _LABEL = regex(r"^([^\s|`-][^\n]{0,60}[:*])[ \r]*\n(?:(?:[-*+] |\d+[.)] |[ \t]).*\n|\r?\n)*+\Z", re.M)
 _AS_AN_EXAMPLE = regex(r"(?i)\be\.g\.|\bfor (?:example|instance)\b|\bsuch as\b")
-_SOMEBODYS = regex(r"\w['’]s `?\Z")  # noqa: RUF001
-_A_RELEASE = regex(r"(?i)\b(?:v|version |release )\d+\.\d|\b\d+\.x\b|^\W*\d+\.\d+\W*\|")
-_THE_HOME_FOLDER = regex(r"(?i)~/|\$\{?HOME\b|\bhome (?:folder|dir)")
 _IN_A_LINK_TO_A_HEADING = regex(r"(?:\]\(|\[\[)[^()\[\]|]*#[^()\[\]|]*\Z")
-_BLANK_LINE = regex(r"\n[ \t\r]*\n")
 _EDGE_OF_A_BOX = regex(r"[│┃║┐┘┤╮╯]|\s\|\s*$")
 
 
@@ -38,8 +34,8 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
     """Return the doubt with as much of its fix as may be offered.
 
     A decision's background tells how things were, and an ADR is by custom never edited, so there only a
-    path is followed. That is never certain, and nor is a fix in a drawing, an example, a quotation or
-    plain words, or of a doubt whose proof is weak.
+    path is followed. That is never certain, and nor is a fix in a drawing, an example or plain words,
+    or of a doubt whose proof is weak.
     """
     if not (fix := doubt.fix):
         return doubt
@@ -63,15 +59,7 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
         or (mention.is_loose and fence_around(note, mention.start))
         or _AS_AN_EXAMPLE.search(note.text, start, mention.start)
     )
-    around = note.text[start : min(mention.sentence[1], mention.end + _REACH)]
-    may_be_anothers = (
-        _SOMEBODYS.search(note.text, start, mention.start)
-        or _is_a_quotation(note, mention)
-        or _A_RELEASE.search(around)
-        # A path that starts there itself is doubted only if it leads to a clone.
-        or (mention.file and not mention.file.startswith("~/") and _THE_HOME_FOLDER.search(around))
-    )
-    if is_kept_as_written or is_example or may_be_anothers or is_weak or _is_in_a_fence_too(note, doubt):
+    if is_kept_as_written or is_example or is_weak or _is_in_a_fence_too(note, doubt):
         return doubt.as_likely()
     return doubt
 
@@ -79,13 +67,6 @@ def limited(note: Note, mention: Mention, doubt: Doubt, is_weak: bool) -> Doubt:
 def _start_of_reach(note: Note, mention: Mention) -> int:
     """Where the words begin that lead up to the mention on its line."""
     return max(line_around(note.text, mention.start)[0], mention.start - _REACH)
-
-
-def _is_a_quotation(note: Note, mention: Mention) -> bool:
-    """Whether its passage is a block quote, and not a callout."""
-    start = line_around(note.text, mention.passage[0])[0]
-    block = _BLANK_LINE.split(note.text[max(0, start - _REACH_OF_A_LABEL) : mention.start])[-1]
-    return note.text.startswith((">", "\ufeff>"), start) and "[!" not in block
 
 
 def _is_in_a_fence_too(note: Note, doubt: Doubt) -> bool:

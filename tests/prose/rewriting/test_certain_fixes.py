@@ -235,6 +235,39 @@ def test_words_that_may_be_about_other_code_or_other_places_get_no_certain_fix(w
     assert {passage: found.get(passage) for passage in expected} == expected
 
 
+def test_a_library_in_a_heading_makes_a_fix_likely_and_as_an_owner_makes_a_doubt_weak(world):
+    code = "def read_text(store):\n" + "".join(f"    store.gather({at}, 'text')\n" for at in range(9))
+    before = {"src/store.py": code, "lib/cart.py": body("cart"), "web-shop/a.py": "a = 1\n"}
+    before["pyproject.toml"] = '[project]\nname = "till-kit"\ndependencies = ["anyio"]\n'
+    after = {"src/store.py": code.replace("_text", "_blob"), "lib/cart.py": None, "src/cart.py": body("cart")}
+    name, path = "Call `read_text`.", "See `lib/cart.py`."
+    certain, likely, weak = (True, True), (True, False), (False, False)
+    expected = {
+        f"## Usage\n\n{name}": certain,
+        f"## store\n\n{name}": certain,
+        f"## tokio\n\n### Files\n\n{name}": likely,
+        f"## Using `trio` 0.2\n\n{name}": likely,
+        f"## Files in AnyIO\n\n{name}": likely,
+        f"## Curio\n\nIt is at https://github.com/a/curio.\n\n{name}": likely,
+        f"## AnyIO\n\n{path}": likely,
+        f"## Files in AnyIO\n\n{path}": certain,
+        "It runs from the-apiary's `lib/cart.py`.": weak,
+        "Call AnyIO\u2019s own `read_text`.": weak,
+        "It is at https://github.com/a/curio.\n\nSee curio's `lib/cart.py`.": weak,
+        "See the sub-agent's `lib/cart.py`, a cart.": likely,
+        "See today's `lib/cart.py`.": likely,
+        "See web-shop's `lib/cart.py`.": likely,
+        "See till-kit's `lib/cart.py`.": likely,
+    }
+    world.code.commit(before, day="2025-01-01")
+    notes = {f"{at}.md": f"---\nrepo: code\nrecord: false\n---\n{text}\n" for at, text in enumerate(expected)}
+    world.vault.commit(notes, day="2025-01-10")
+    world.code.commit(after, day="2025-02-01")
+    found = {note["path"]: note["doubts"][0] for note in world.json("audit", "--all")["notes"]}
+    levels = ((found[path]["firm"], found[path]["fix"]["certain"]) for path in notes)
+    assert dict(zip(expected, levels, strict=True)) == expected
+
+
 def test_a_path_is_not_followed_to_one_of_two_copies(world):
     before = {"old/image/layers.py": body("layer"), "old/probe.py": body("probe")}
     after = dict.fromkeys(before) | {path.replace("old", "new"): code for path, code in before.items()}

@@ -31,6 +31,7 @@ from stilltrue.prose.rules.name_proof import (
     versions_holding,
     was_surely_ours,
 )
+from stilltrue.prose.rules.namesakes import DEPENDENCY
 from stilltrue.prose.rules.new_names import (
     further_rewrites,
     likely_rewrites,
@@ -40,7 +41,6 @@ from stilltrue.prose.rules.new_names import (
     with_owners,
 )
 from stilltrue.prose.rules.rule import Objection
-from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
 
@@ -53,10 +53,6 @@ _MAY_BE_OWN = regex(
 _DEFINED = regex(r"\b(?:const|static|let|var|final) (?:mut )?\0[^=(]*=|#define \0")
 _EXPORTED = regex(r"^[ \t>$-]*(?:export |ENV )?\0[=:]")
 _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
-_DEPENDENCY = regex(r"""^\s*(?:gem )?["']?\0(?!.*path\s*=)(?:.*["'=][\^~>= ]*\d+[."']|.*workspace)""")
-_LIBRARY = regex(r"""^(?:import|from|use) \0|(?:from |require\()["']\0["'/]""")
-_MAY_BE_A_LIBRARY = regex(r"\b(?!(?:version|crate|self|super|type)\b)[a-z][\w-]+")
-_REACH = 200
 
 
 class _Loss(NamedTuple):
@@ -163,21 +159,6 @@ def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_to
     return not code.has_stem(owners[0]) and (is_imported or is_top_level)
 
 
-def _names_a_library(context: NoteContext, code: WordIndex, mention: Mention, path: str) -> bool:
-    """Whether the sentence or a heading names what the file imports or depends on, as "from tokio" does."""
-    start, end = mention.sentence
-    near = context.note.text[max(start, mention.start - _REACH) : min(end, mention.end + _REACH)]
-    said = " ".join([near, *headings_above(context.note, mention.start)]).lower()
-    manifests = (str(folder / name) for folder in PurePosixPath(path).parents for name in MANIFESTS)
-    lists = [(_DEPENDENCY, code.text(each, code.tip)) for each in manifests if code.has(each, code.tip)]
-    lists.append((_LIBRARY, code.text(path, code.tip)))
-    return any(
-        any(map(pattern.search, lines_with(word, text))) and not code.has_stem(word.replace("-", "_"))
-        for word in dict.fromkeys(_MAY_BE_A_LIBRARY.findall(said))
-        for pattern, text in lists
-    )
-
-
 def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:
     """Find the last step that took the word out of code. A file that git lacks may have got it since."""
     departures = [(*place, each) for each in spellings(word) for place in code.departures(each, since)]
@@ -194,7 +175,7 @@ def _was_ours(code: WordIndex, word: str, steps: tuple[int, ...]) -> bool:
     """Whether the code declared or quoted the word. What it only used, as a library's function, lives on."""
     was_quoted = False
     for each, path, text in versions_holding(code, word, steps):
-        if posixpath.basename(path) in MANIFESTS and any(map(_DEPENDENCY.search, lines_with(each, text))):
+        if posixpath.basename(path) in MANIFESTS and any(map(DEPENDENCY.search, lines_with(each, text))):
             return False
         if may_declare(each, text):
             return True
@@ -290,9 +271,6 @@ def _objection(
         return found  # the new name would be put in the wrong file, or say too little without its owner
     if today and needs_more_than_a_name(context, code, mention, was, today):
         return found
-    is_enough = is_enough and not (
-        mention.name == word and _names_a_library(context, code, mention, now.path)
-    )
     if is_enough and further_rewrites(context, code, mention, word, today) == ():
         return found._replace(replacement=replacement)
     old, new = with_owners(mention, was, now)

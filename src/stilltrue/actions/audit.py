@@ -127,12 +127,9 @@ def _lost_cause(audited: AuditedNote, repos: Repos) -> str:
     """Why a sentence that is marked may be false though no doubt is found, as after a squash, or ""."""
     found = {each.id for each in (*audited.doubts, *audited.dismissed)} | audited.excused
     for key, origin in reported_origins(audited.note).items():
-        if id_of(key) not in found and (repo := repos.get(origin.repo)):
-            cause = repo.at(origin.commit)
-            if not cause or cause.commit not in repo.history:
-                return (
-                    f"it is marked for a commit that {repo.name}'s history lacks. `stilltrue check` says more"
-                )
+        repo = repos.get(origin.repo)
+        if repo and id_of(key) not in found and not repo.has_on_branch(origin.commit):
+            return f"it is marked for a commit that {repo.name}'s history lacks. `stilltrue check` says more"
     return ""
 
 

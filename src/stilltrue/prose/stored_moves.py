@@ -33,7 +33,7 @@ class StoredMove(NamedTuple):
         if repo.is_shallow:
             return f"{moved}, which is a shallow clone here. Run `git fetch --unshallow` there"
         with suppress(TextError):
-            if not repo.remotes or ((came := repo.at(self.came)) and came.commit in repo.history):
+            if not repo.remotes or repo.has_on_branch(self.came):
                 return ""
         remedy = f"Pull it, or take that commit's lines out of {MOVES_FILE}"
         return f"{moved}, whose branch lacks {self.came[:7]} here. {remedy}"

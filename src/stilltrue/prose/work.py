@@ -4,9 +4,6 @@
 records, and notes that look like plans or reports, are read in this way.
 """
 
-import zlib
-
-from stilltrue.cache import digest
 from stilltrue.patterns import regex
 from stilltrue.prose.cues import work as cues
 from stilltrue.prose.cues.cue import Cue, first_found
@@ -14,7 +11,7 @@ from stilltrue.prose.cues.times import PAST_ITEM
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fix_limits import fence_around, labels_above
 from stilltrue.prose.note_fixes import outward_cue
-from stilltrue.prose.text.records import are_records, is_undeclared
+from stilltrue.prose.text.records import are_records, cached_answers, is_undeclared
 from stilltrue.prose.text.spans import without_code
 from stilltrue.vault.documents import is_readme_or_agent_file
 from stilltrue.vault.note import Note
@@ -44,10 +41,7 @@ def tells_of_work(note: Note, vault: Vault) -> bool:
 
 def looks_like_work(note: Note, vault: Vault) -> bool:
     """Whether the note has an `outward_cue`. It is cached, as every run asks it of each doubted note."""
-    known, key = vault.cache.table(digest("like work", str(vault.root))), (note.path, zlib.crc32(note.data))
-    if key not in known:
-        known[key] = bool(outward_cue(note))
-    return bool(known[key])
+    return cached_answers("like work", outward_cue, [note], vault)[note.path]
 
 
 def work_cue(note: Note, doubt: Doubt) -> Cue | None:

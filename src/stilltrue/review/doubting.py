@@ -153,12 +153,11 @@ class Doubter:
             stamp = Stamp("", "", "", origin.unpushed and is_same, origin.commit)
             if lack := why_behind(repo, stamp, "", lambda _: self._history.written_by(note, str(origin))):
                 return lack
-            cause = repo.at(origin.commit)
             is_ahead = is_same and repo.unpushed and not origin.unpushed
-            if is_ahead and cause and repo is not self._repos.around(self._vault.root):
+            if is_ahead and repo.at(origin.commit) and repo is not self._repos.around(self._vault.root):
                 return f"{repo.name} has unpushed commits, which may be all that ends a doubt. Push them"
             is_found = any(each.id == doubt_id for each in self.audited[note.path].dismissed)
-            is_rewritten = is_same and not is_found and not (cause and cause.commit in repo.history)
+            is_rewritten = is_same and not is_found and not repo.has_on_branch(origin.commit)
             if is_rewritten and not is_true_again(
                 self._vault, self._repos, repo, note, doubt_id, origin.commit
             ):

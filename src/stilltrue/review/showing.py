@@ -93,5 +93,4 @@ def _is_history(old: Anchor, found: Finding, repos: Repos) -> bool:
     if found.anchor.seen == old.seen or found.anchor.pin != old.pin:
         return found.anchor.pin == old.pin
     repo = repos.get(old.repo)
-    snapshot = repo and old.seen and repo.at(old.seen.at)
-    return bool(repo and snapshot and snapshot.commit in repo.history)
+    return bool(repo and old.seen and repo.has_on_branch(old.seen.at))

@@ -116,6 +116,11 @@ class Repo:
             raise TextError(f"git cannot read {self.name}. Run `git fsck` there")
         return snapshot
 
+    def has_on_branch(self, commit: str) -> bool:
+        """Whether the judged branch has the commit, which may be abbreviated."""
+        snapshot = self.at(commit)
+        return snapshot is not None and snapshot.commit in self.history
+
     def at(self, commit: str) -> CommitSnapshot | None:
         """None if this clone lacks the commit. `commit` is hex, perhaps abbreviated."""
         if commit not in self._snapshots:

@@ -17,7 +17,7 @@ from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import definitions, fate_of
 from stilltrue.prose.binding.lapses import is_quoted_today
 from stilltrue.prose.fix_limits import fence_around
-from stilltrue.prose.text.claims import line_around
+from stilltrue.prose.text.claims import line_around, span_around
 from stilltrue.prose.text.fit import lost_words
 from stilltrue.prose.text.headings import headings_above
 from stilltrue.prose.text.mentions import Mention
@@ -183,11 +183,11 @@ def stands_among_made_up_paths(context: NoteContext, mention: Mention) -> bool:
 
 def _code_around(note: Note, mention: Mention) -> str:
     """The span that the path is in, or its line of a code block without prompt and comment."""
-    start, end = line_around(note.text, mention.start)
-    before, after = note.text[start : mention.start], note.text[mention.start : end]
-    if fence_around(note, mention.start):
-        return before.lstrip("> \t$") + after.partition(" #")[0]
-    return before.rpartition("`")[2] + after.partition("`")[0] if before.count("`") % 2 else ""
+    text, at = note.text, mention.start
+    if not fence_around(note, at):
+        return span_around(text, at, at)
+    start, end = line_around(text, at)
+    return text[start:at].lstrip("> \t$") + text[at:end].partition(" #")[0]
 
 
 def _is_one_part(old: str, new: str) -> bool:

@@ -7,7 +7,7 @@ from stilltrue.patterns import regex
 from stilltrue.prose.fix_limits import fence_around
 from stilltrue.prose.fixes import Rewrite
 from stilltrue.prose.rewriting.markup import as_text
-from stilltrue.prose.text.claims import line_around
+from stilltrue.prose.text.claims import span_around
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.vault.note import Note
 
@@ -29,18 +29,11 @@ def places_naming(text: str, mention: Mention, repo: str) -> list[tuple[int, int
         found.span()
         for found in name.finditer(text, start, end)
         if not mention.start <= found.start() < mention.end
-        if not _is_in_a_command(text, *found.span())
+        if " " not in span_around(text, *found.span())
         if not repo.isalpha()
         or _BEFORE_A_REPO.search(text[start : found.start()])
         or _AFTER_A_REPO.match(text, found.end())
     ]
-
-
-def _is_in_a_command(text: str, start: int, end: int) -> bool:
-    """Whether these offsets are inside a code span of several words."""
-    first, last = line_around(text, start)
-    before, after = text[first:start].split("`"), text[end:last].partition("`")[0]
-    return len(before) % 2 == 0 and " " in before[-1] + after
 
 
 def repo_rewrites(text: str, places: list[tuple[int, int]], repo: str) -> tuple[Rewrite, ...]:
@@ -61,7 +54,7 @@ def path_rewrites(
     start = text.find(written, mention.start, mention.end)
     if mention.form == "link" or mention.address or start < 0 or _REST_OF_A_LINK.match(text, mention.end):
         return ()
-    if fence_around(note, start) or _is_in_a_command(text, start, start + len(written)):
+    if fence_around(note, start) or " " in span_around(text, start, start + len(written)):
         return ()
     end, renamed = start + len(written), repo_rewrites(text, repo_places, repo)
     if mention.repo:

@@ -44,3 +44,10 @@ def line_around(text: str, offset: int) -> Stretch:
     floor, ceiling = max(0, offset - 1000), min(len(text), offset + 1000)
     start, end = text.rfind("\n", floor, offset), text.find("\n", offset, ceiling)
     return start + 1 if start >= 0 else floor, end if end >= 0 else ceiling
+
+
+def span_around(text: str, start: int, end: int) -> str:
+    """The rest of the code span that these offsets are in, or ""."""
+    first, last = line_around(text, start)
+    before = text[first:start].split("`")
+    return "" if len(before) % 2 else before[-1] + text[end:last].partition("`")[0]

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -39,10 +39,17 @@ def is_record(note: Note, vault: Vault) -> bool:
 
 def are_records(notes: Iterable[Note], vault: Vault) -> dict[str, bool]:
     """The same for many notes as they were read, by their paths. It is cached."""
+    return cached_answers("records", lambda note: is_record(note, vault), notes, vault)
+
+
+def cached_answers(
+    name: str, question: Callable[[Note], object], notes: Iterable[Note], vault: Vault
+) -> dict[str, bool]:
+    """A yes or no for each note, by its path, kept while the note and the lists of records stay the same."""
     settings = repr((vault.config.records, vault.config.living))
-    known = vault.cache.table(digest("records", str(vault.root), settings))
+    known = vault.cache.table(digest(name, str(vault.root), settings))
     keys = {(note.path, zlib.crc32(note.data)): note for note in notes}
-    known.update({key: is_record(note, vault) for key, note in keys.items() if key not in known})
+    known.update({key: bool(question(note)) for key, note in keys.items() if key not in known})
     return {key[0]: known[key] for key in keys}
 
 

@@ -119,3 +119,27 @@ def test_the_fix_of_a_links_label_leaves_no_dead_link(world):
 )
 def test_a_drifted_line_is_renumbered_only_where_a_name_confirms_it(world, sentence, added, expected):
     assert edited(world, "q.rs", CODE, sentence, "fn step_0", "use it;\n" * added + "fn step_0") == expected
+
+
+def test_a_script_that_got_types_has_moved_and_is_still_imported_by_its_old_name(world):
+    before = {
+        f"src/{name}": f"const {name[:4]} = 1\n" for name in ("cart.js", "view.js", "till.js", "lost.js")
+    }
+    after = dict.fromkeys(before) | {"src/cart.ts": "let a: A;\n", "src/view.tsx": "<b/>\n"}
+    after |= {"src/till.mjs": "export {};\n", "lib/lost.ts": "let b: B;\n"}
+    passages = [
+        "Load `./cart.js` first.",
+        'Use `import { view } from "./view.js"` there.',
+        '```ts\nconst cart = await import("./src/cart.js");\n```',
+        "See `src/cart.js`.",
+        "Run `node ./src/view.js` once.",
+        "Load `./till.js` first.",
+        "See `src/lost.js`.",
+    ]
+    tell(world, before, "\n\n".join(["---\nrepo: code\n---", *passages, ""]), after)
+    assert [(each["now"], each["replacement"]) for each in doubts(world)] == [
+        ("`src/cart.js` is now `src/cart.ts`", None),
+        ("`src/view.js` is now `src/view.tsx`", None),
+        ("`src/till.js` is now `src/till.mjs`", None),
+        ("`src/lost.js` is gone", None),
+    ]

@@ -1,5 +1,6 @@
 """What became of a file or folder that is no longer at its path."""
 
+import posixpath
 import re
 import warnings
 from contextlib import suppress
@@ -14,6 +15,10 @@ from stilltrue.paths import folders_of
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+# An import with the first suffix finds a file with one of the others.
+_TYPED = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
+_SCRIPTS = (*_TYPED, ".ts", ".tsx", ".mts", ".cts")
 
 
 def whereabouts(code: BranchHistory, path: str, since: int) -> tuple[int, str | None]:
@@ -37,7 +42,19 @@ def _left(code: BranchHistory, path: str, since: int) -> int:
     return max(step for file in code.files_of(path) for step in code.changes(file, since))
 
 
+def has_typed_source(code: BranchHistory, path: str) -> bool:
+    """Whether an import of this path finds a TypeScript file today, as one of `queue.js` finds `queue.ts`."""
+    stem, suffix = posixpath.splitext(path)
+    return any(code.has(stem + each, code.tip) for each in _TYPED.get(suffix, ()))
+
+
 def _moved(code: BranchHistory, path: str, step: int) -> str | None:
+    stem, suffix = posixpath.splitext(path)
+    # To add types may change every line, but a script that keeps its folder and name is the same module.
+    there = [each for each in _SCRIPTS if suffix in _SCRIPTS and code.has(stem + each, step)]
+    heirs = [each for each in there if each in _TYPED.get(suffix, ()) or not code.has(stem + each, step - 1)]
+    if len(heirs) == 1:
+        return stem + heirs[0]
     before = code.snapshot_before(step)
     with suppress(TextError):  # without its content it is still gone
         places = new_places(CodeLocation(before, path, None, ""), before, code.snapshot(step))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
+from stilltrue.codebase.history.moves import has_typed_source, is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.roles import is_source_file
 from stilltrue.codebase.tracking.follow_files import shared_ending
@@ -28,6 +28,7 @@ _REST_OF_A_LINK = regex(r"[^\[\]\n]{0,200}\]\([^\s)]+")
 _SAMPLE_OR_COPY = regex(
     r"(?:.*?/)??(?P<folder>examples?|samples?|(?:[\w-]+-)?demos?|playgrounds?|fixtures?|testdata|vendor|third[_-]party)/"
 )
+_IMPORT = regex(r"""\b(?:from|import|require|mock)\s*\(?["']\Z""")
 _ONE_WORD = regex(r"[a-z]+(?:\.[a-z]+)+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
@@ -139,6 +140,8 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return None
     if not _is_about_code(context, code, mention, paths[0]) or _is_in_lost_folder(context, mention):
         return None
+    if any(has_typed_source(code, path) for path in paths) and _is_imported(context.note.text, mention):
+        return None
     if _is_on_another_branch(context, code, mention):
         return None
     if mention.style == "tree" and not _lists_this_repo(context, mention):
@@ -153,6 +156,14 @@ def _path_gone(context: NoteContext, located: Located, mention: Mention) -> Obje
         return Objection(mention, written, said, paths[0], step, rewrites=rewrites)
     found = Objection(mention, written, moved_to(paths[0], now), now, step, PATH_MOVED, state=now)
     return with_new_path(context, located, found)
+
+
+def _is_imported(text: str, mention: Mention) -> bool:
+    """Whether it stands in an import, or alone as `./queue.js` does. A link or a command needs the file."""
+    start = text.find(mention.file, mention.start, mention.end)
+    before = text[line_around(text, mention.start)[0] : max(start, 0)]
+    is_alone = before.endswith("`") and text.startswith("`", start + len(mention.file))
+    return bool(_IMPORT.search(before)) or (is_alone and mention.file.startswith(("./", "../")))
 
 
 def _is_on_another_branch(context: NoteContext, code: WordIndex, mention: Mention) -> bool:

@@ -12,6 +12,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def in_words(verdict: str) -> str:
+    """A stored word such as `symbol_missing`, for a person. `--json` and piped tables keep it as it is."""
+    return verdict.replace("_", " ")
+
+
 def listed(items: Iterable[str], most: int = 10) -> str:
     """Items for the end of a message, one a line."""
     lines = list(items)

@@ -24,7 +24,7 @@ AGES = (1500, 366, 59, 1, 0)
 
 def stale(days, *refs, **properties):
     since = date.today() - timedelta(days)
-    marks = {"status": "stale", "stale_reason": "renamed", "stale_since": since, "still_true": "false"}
+    marks = {"status": "stale", "stale_reason": "code_changed", "stale_since": since, "still_true": "false"}
     return note(*refs, **marks | properties)
 
 
@@ -73,7 +73,7 @@ def test_the_first_view_is_the_queue_oldest_first(query):
         "still_true": False,
         "apply_fixes": False,
         "stale_quote": None,
-        "stale_reason": "renamed",
+        "formula.reason": "code changed",
         "stale_since": str(date.today() - timedelta(1500)),
         "project": "feed",
         "formula.rank": 1,

@@ -1,5 +1,6 @@
 import shlex
 import tempfile
+from pathlib import Path
 
 from click.testing import CliRunner
 
@@ -26,6 +27,8 @@ def test_shows_every_verdict_whatever_the_users_git_settings(tmp_path, home, mon
     assert "+    let count = self.ticks.len().min(500);" in result.stdout
     assert result.stdout.index("`MAX_MISSED_BEATS` is now 10, not 3") < result.stdout.index("Ladder.update")
     assert not machine_config_path().exists()
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    assert readme.split("```text\n")[1].partition("```")[0] in result.stdout
 
     folder = tmp_path / "my demo"
     world = World(folder, Folder(folder / "vault"), Folder(folder / "repos/market_feed"))
@@ -41,6 +44,8 @@ def test_shows_every_verdict_whatever_the_users_git_settings(tmp_path, home, mon
         "formatPrice": "renamed",
         "Sessions.Flush": "symbol_missing",
     }
+    assert "1 symbol missing" in world.run("status").stdout
+    assert "::Sessions.Flush: gone\n" in world.run("diff", "Revoke a token").stdout
     assert len(world.json("queue")["notes"]) == 4
     assert [finding["rule"] for finding in world.json("lint")["findings"]] == ["unanchored-reference"]
     assert [row["link"] for row in world.json("hygiene")["unresolved"]] == ["Exchange rate limits"]

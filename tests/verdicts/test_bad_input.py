@@ -157,7 +157,7 @@ def test_an_anchor_that_never_named_anything_gets_a_suggestion(world, ref, meant
     world.vault.write({"a.md": note(ref)})
     assert reconciled(world) == "stale"
     assert f"not found; perhaps `{meant}`" in world.vault.read("a.md")
-    assert f": not found; perhaps {meant} (symbol_missing)" in world.run("diff", "a").stdout
+    assert f": not found; perhaps {meant}\n" in world.run("diff", "a").stdout
 
 
 def test_a_pattern_is_invalid_rather_than_missing(world):

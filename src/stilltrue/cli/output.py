@@ -68,7 +68,7 @@ def print_problems(problems: Iterable[Problem]) -> None:
 def print_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], styles: Mapping[str, str] | None = None
 ) -> None:
-    """`styles` colours the cells that equal one of its keys. Piped, a row is one tab-separated line."""
+    """A cell that is a key of `styles` is coloured and put in words. Piped, a row is tab-separated."""
     if not is_terminal():
         click.echo(
             "".join("\t".join(printable(cell) for cell in row).rstrip() + "\n" for row in rows), nl=False

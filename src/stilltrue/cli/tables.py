@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from stilltrue.wording import printable
+from stilltrue.wording import in_words, printable
 
 _GAP = 3  # between two columns
 _NARROWEST_TEXT = 20  # below this, a sentence becomes a column of single words
@@ -19,7 +19,10 @@ def fitted_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], styles: Mapping[str, str], width: int
 ) -> RenderableType:
     """Return columns if they fit, and otherwise each row's first cell with the others below it."""
-    cells = [[Text(printable(cell), styles.get(cell, "")) for cell in row] for row in rows]
+    cells = [
+        [Text(in_words(cell), styles[cell]) if cell in styles else Text(printable(cell)) for cell in row]
+        for row in rows
+    ]
     columns = [[heading, *(row[at].plain for row in cells)] for at, heading in enumerate(headings)]
     widths = _widths(columns, width - _GAP * (len(columns) - 1))
     if widths is None:

@@ -16,17 +16,18 @@ from stilltrue.obsidian.bases import (
 )
 from stilltrue.vault.vault import QUEUE_BASE, Vault
 
-# Each base as 0.1 shipped it, and as 0.2 and 0.3 did. A digest is of the parsed YAML, because Obsidian
+# Each base in the earlier forms that a vault may hold. A digest is of the parsed YAML, because Obsidian
 # lays the file out anew when it saves it. When you change a base, add the digest of its last release.
 _RELEASED = {
     "Anchored notes.base": {"30f5b80f174fd95d", "966bbb7aad1147d0"},
     "Decisions.base": {"1ba5fb4cd0b6ec1c", "67695ffcedcb59f4"},
-    QUEUE_BASE: {"a065a71c649bb315", "2575fcac5d19d00c"},
+    QUEUE_BASE: {"a065a71c649bb315", "2575fcac5d19d00c", "69b5af16a42998a1"},
     "Unanchored notes.base": {"af6c8af5a88cf6ea", "f3134304034a858f"},
 }
 # Parsing drops comments, and any other than these is an edit.
 _RELEASED_COMMENTS = {
     b"# A sentence that the code contradicts comes before code that has only changed.",
+    b"# So that `Stale` and `[stale]` count too.",
     b"# Days are counted from the calendar, and anchors are taken by index, because Bases engines",
     b"# outside the app have neither a duration's `.days` nor a list's `.map`.",
 }

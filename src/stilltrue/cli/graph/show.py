@@ -15,6 +15,7 @@ from stilltrue.cli.output import print_json, progress, say
 from stilltrue.index.notes import Card
 from stilltrue.notegraph.network import Node
 from stilltrue.notegraph.queries import show as query
+from stilltrue.wording import in_words
 from stilltrue.workspace import Workspace
 
 
@@ -34,7 +35,8 @@ def show(workspace: Workspace, name: str, depth: int, limit: int, as_json: bool)
     centre = found.centre
     say(described(centre), "bold")
     if isinstance(centre, Card):
-        say(" | ".join(filter(None, (centre.title, centre.type, centre.project, centre.stale_reason))), "dim")
+        about = (centre.title, centre.type, centre.project, in_words(centre.stale_reason))
+        say(" | ".join(filter(None, about)), "dim")
     _print_tree(found)
     print_omitted(found.omitted, "edge")
     print_scip_states(found.scip)

@@ -6,9 +6,9 @@ from itertools import groupby
 import click
 
 from stilltrue.cli.options import json_option, with_workspace
-from stilltrue.cli.output import print_json, print_table, warn
+from stilltrue.cli.output import is_terminal, print_json, print_table, warn
 from stilltrue.timeline.entries import TimelineEntry, timeline_of
-from stilltrue.wording import counted
+from stilltrue.wording import counted, in_words
 from stilltrue.workspace import Workspace
 
 _STYLES = {"flagged": "red", "damaged": "red", "accepted": "green", "cleared": "green", "written": "bold"}
@@ -38,6 +38,9 @@ def _rows(events: list[TimelineEntry]) -> Iterator[tuple[str, ...]]:
     for _, group in groupby(events, lambda e: (e.date, e.author) if e.event == "revised" else id(e)):
         *earlier, event = group
         details = [f"in {counted(len(earlier) + 1, 'commit')}" if earlier else event.detail]
+        if event.event == "flagged" and event.detail and is_terminal():
+            reason, colon, rest = event.detail.partition(":")
+            details = [in_words(reason) + colon + rest]
         details += [f"by {cause.commit[:7]} {cause.subject}" for cause in event.causes[:_MOST_CAUSES]]
         if more := event.causes[_MOST_CAUSES:]:
             details.append(f"and {counted(len(more), 'more commit')}")

@@ -11,7 +11,7 @@ from stilltrue.overview.groups import TOP_FOLDER
 from stilltrue.overview.standing import Tally
 from stilltrue.overview.status import Status
 from stilltrue.vault.markdown.quoting import on_one_line
-from stilltrue.wording import counted
+from stilltrue.wording import counted, in_words
 from stilltrue.workspace import Workspace
 
 _MOST_PROJECTS, _MOST_CAUSES, _MOST_PROBLEMS = 6, 3, 3
@@ -54,7 +54,7 @@ def _rows(found: Status, unread: Unread) -> Iterator[tuple[str, str]]:
     tally, wait, run = found.tally, found.longest_wait, found.last_run
     share = f" ({100 * tally.watched // tally.living}%)" if tally.living else ""
     yield "Watched", f"{tally.watched:,} of {counted(tally.living, 'living note')}{share}"
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in found.reasons.items())
+    reasons = ", ".join(f"{count:,} {in_words(reason)}" for reason, count in found.reasons.items())
     yield "Stale", f"{tally.stale:,}: {reasons}" if reasons else "none"
     if tally.doubted:
         yield (

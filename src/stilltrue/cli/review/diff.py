@@ -95,8 +95,10 @@ def _fixes(sentences: list[list[Doubt]]) -> list[str]:
 
 def anchor_lines(anchor: ExplainedAnchor, in_full: bool, request: str) -> Iterator[_Line]:
     verdict = anchor.finding.verdict
-    summary = f"{anchor.written}: " + (f"{anchor.summary} ({verdict})" if anchor.summary else verdict)
-    yield summary, f"bold {VERDICT_STYLES[verdict]}"
+    summary = anchor.summary or verdict
+    if anchor.summary and not anchor.finding.fails:  # that of a failing one says as much already
+        summary += f" ({verdict})"
+    yield f"{anchor.written}: {summary}", f"bold {VERDICT_STYLES[verdict]}"
     yield from ((f"  {commit.id[:7]} {commit.day} {commit.subject}", "dim") for commit in anchor.commits)
     passages = anchor.passages if in_full else anchor.passages[:_MOST_PASSAGES]
     for passage in passages:

@@ -10,7 +10,7 @@ from stilltrue.review.marks import JudgedNote
 from stilltrue.vault.review_signs import CONTRADICTED
 from stilltrue.verdicts.evidence import what_changed
 from stilltrue.verdicts.findings import INVALID, MOVED, OK, UNCHECKED, VERDICTS
-from stilltrue.wording import counted
+from stilltrue.wording import counted, in_words
 
 VERDICT_STYLES = {
     "ok": "green",
@@ -75,7 +75,9 @@ def print_summary(report: Judgement, worktree: bool = False) -> None:
     if not findings:
         return
     counts = Counter(finding.verdict for finding in findings)
-    verdicts = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in VERDICTS if counts[verdict])
+    verdicts = ", ".join(
+        f"{counts[verdict]:,} {in_words(verdict)}" for verdict in VERDICTS if counts[verdict]
+    )
     style = "green" if counts.keys() <= {OK, MOVED} else "bold"
     say(f"{counted(len(findings), 'anchor')} in {counted(len(report.anchored), 'note')}: {verdicts}.", style)
     if unwatched := sum(not finding.anchor.is_watching for finding in findings):

@@ -73,6 +73,13 @@ def test_a_comment_touches_nothing(world):
     )
 
 
+def test_nor_does_a_comment_that_loses_the_constants_name_and_a_number(world):
+    world.code.commit({"client.py": f"# MAX_RETRIES was 5.\n{CLIENT}"})
+    world.vault.commit({"Limits.md": "Each of the 5 workers heeds `MAX_RETRIES`.\n"})
+    warm(world)
+    assert edit(world, "# MAX_RETRIES was 5.", "# It is low.", "client.py") == ""
+
+
 def test_a_note_that_was_edited_since_is_quoted_as_it_is_now(world):
     world.vault.write({"Client.md": "\n\n\nOnly `close_pool` frees it.\n", "Limits.md": None})
     assert quotes(edit(world, "None", "0", "client.py")) == [

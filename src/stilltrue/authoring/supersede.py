@@ -5,7 +5,7 @@ from typing import Any
 from stilltrue.changes.plan import Plan, edit_properties, title_for_commit
 from stilltrue.errors import StilltrueError
 from stilltrue.review.retirement import without_marks
-from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.links.relations import relations
 from stilltrue.vault.links.resolver import Resolver
 from stilltrue.vault.links.succession import Succession, line_from

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 PROOF, HINT, TOUCH = range(3)
 _WORD = r"[A-Za-z_]\w{2,}"
+_NUMBER = r"\b\d+\b"
 _PLACE = r"[\w./-]+(?:[:#]L?\d[\d,: L-]*)?"  # a path, or lines of one
 
 
@@ -66,11 +67,10 @@ class Sentences:
         for path in self._in_time(each.path for each in self._code.changed if each.before):
             with suppress(TextError):
                 targets = [each for each in self._index.at(path) if self._watchlist.is_current(each.path)]
-                for target in filter(self._is_worth_reading, targets):
-                    text = self._watchlist.data(target.path).decode(errors="replace")
-                    if may_be_false(self._code, target, text):
+                for target in targets:
+                    if self._needs_the_rules(target):
                         known.setdefault(target.path, []).append(target)
-                    else:
+                    elif self._is_worth_reading(target):
                         plain.append(self._touch(target))
                 naming, symbols = self._naming_changed_code(path, [*anchored, *self._watchlist.unread])
                 plain += self._by_plain_words(anchored.intersection(naming), symbols)
@@ -87,13 +87,26 @@ class Sentences:
 
     def _living(self, path: str, is_anchored: bool) -> Note | None:
         """The note, if it is a living one about this repo."""
-        from stilltrue.prose.text.records import is_record
+        from stilltrue.prose.text.records import are_records
 
         note = self._vault.note(path)
-        if note.problem or is_record(note, self._vault):
+        if note.problem or are_records([note], self._vault)[path]:
             return None
         is_ours = is_anchored or path in self._watchlist.living or self._watchlist.is_current(path)
         return note if is_ours or is_about(self._workspace, self._edit.repo, note) else None
+
+    def _needs_the_rules(self, target: MentionTarget) -> bool:
+        """Where the sentence has a number that left the lines of a constant, the file need not be parsed."""
+        if (name := target.symbol) and name.isupper():
+            went, came = (
+                {*re.findall(_NUMBER, " ".join(line for line in lines if name in line))}
+                for lines in self._edit.changed_lines(target.file)
+            )
+            if not (went - came).isdisjoint(re.findall(_NUMBER, target.sentence)):
+                return True
+        return self._is_worth_reading(target) and may_be_false(
+            self._code, target, self._watchlist.data(target.path).decode(errors="replace")
+        )
 
     def _is_worth_reading(self, target: MentionTarget) -> bool:
         """To name a file says nothing of what is in it, so that counts only once the file is gone."""
@@ -162,7 +175,8 @@ class Sentences:
         """Line numbers go on drifting while an agent works, and a file's name tells nothing of the change."""
         target, doubt, _ = effect
         if not doubt:
-            return self._touch(target) if target.symbol or not target.is_resolved else None
+            is_told = self._is_worth_reading(target) if target.symbol else not target.is_resolved
+            return self._touch(target) if is_told else None
         rank = (PROOF if doubt.firm else HINT, *doubt.rank)
         if doubt.kind == "line_drift":
             return None

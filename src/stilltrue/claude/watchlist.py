@@ -93,7 +93,7 @@ class Watchlist:
     def rewrite(self) -> None:
         """Read every note. A first reading of the history may take minutes."""
         from stilltrue.prose.mention_index import MentionIndex
-        from stilltrue.prose.text.records import is_record
+        from stilltrue.prose.text.records import are_records
 
         workspace, vault, stamps = self._workspace, self._vault, self._stamps_now
         anchored: dict[str, list[str]] = {}
@@ -110,7 +110,8 @@ class Watchlist:
             about.update(
                 note.path for note in vault.managed_notes() if is_about(workspace, session.repo, note)
             )
-        living = sorted(path for path in about if not is_record(vault.note(path), vault))
+        is_record = are_records(map(vault.note, about), vault)
+        living = sorted(path for path in about if not is_record[path])
         vault.cache.put(self._key, (time.time(), stamps, anchored, living, name))
 
 

@@ -37,7 +37,9 @@ _HINTS = (
     r" mnemonic recovery log\w{0,4}\W?[io]n sign\W?in account"
 )
 # One pattern a hint, since a search that starts with plain text is many times faster than an alternation.
-_NAME_ENDS = [regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s]|\Z)""") for hint in _HINTS.split()]
+_NAME_ENDS = [
+    (hint[:3], regex(rf"""{hint}[\w-]{{0,40}}+(?=["'`*\]:=>(),.\s]|\Z)""")) for hint in _HINTS.split()
+]
 _NAME_START = regex(r"(?i)(?:api |access |secret )?[\w-]*$")
 _LONGEST_NAME, _LONGEST_LOGIN = 80, 12
 _QUOTED = (
@@ -173,7 +175,8 @@ def named_values(text: str) -> Iterator[tuple[int, int]]:
     """Where the values of such names stand in the text."""
     yield from _heredocs(text) if "<<" in text else ()
     lower = text.encode(errors="replace").lower().decode()  # of ASCII alone, which keeps the offsets
-    for end in {found.end() for pattern in _NAME_ENDS for found in pattern.finditer(lower)}:
+    patterns = (pattern for start, pattern in _NAME_ENDS if start in lower)  # the others are not compiled
+    for end in {found.end() for pattern in patterns for found in pattern.finditer(lower)}:
         start = _NAME_START.search(text, max(0, end - _LONGEST_NAME), end)
         name = start[0] if start else ""
         if _A_LOGIN.search(lower, max(0, end - _LONGEST_LOGIN), end):

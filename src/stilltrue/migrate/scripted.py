@@ -11,8 +11,7 @@ from stilltrue.errors import StilltrueError, TextError
 from stilltrue.migrate.migration import Migration, Skipped
 from stilltrue.patterns import regex
 from stilltrue.vault.body import block_ids, headings
-from stilltrue.vault.frontmatter.block import line_end_of
-from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.block import KeyPath, line_end_of
 from stilltrue.vault.frontmatter.splice import REMOVE, splice
 from stilltrue.vault.links.heading_names import bare, fragment_names, heading_names
 from stilltrue.vault.links.linked_headings import LinkedHeadings

@@ -7,7 +7,7 @@ from typing import Any
 from stilltrue.errors import TextError
 from stilltrue.paths import folded
 from stilltrue.patterns import regex
-from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.note import Note
 from stilltrue.vault.stretches import replace_stretches

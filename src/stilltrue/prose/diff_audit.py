@@ -19,7 +19,6 @@ from stilltrue.paths import file_name
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.dating import Moment
 from stilltrue.prose.binding.places import RepoFinder
-from stilltrue.prose.binding.targets import target_rows
 from stilltrue.prose.binding.window import Window
 from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
@@ -33,7 +32,7 @@ from stilltrue.prose.rulings import standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
 from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention, read_mentions
-from stilltrue.prose.text.records import is_record
+from stilltrue.prose.text.records import are_records
 from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.touched import is_touched
 from stilltrue.prose.work import without_work
@@ -55,6 +54,12 @@ class Effect(NamedTuple):
         """The key that sorts proof first, and then a symbol before a whole file."""
         proof = self.doubt.rank if self.doubt else (2, self.target.is_resolved and not self.target.symbol)
         return self.target.record, proof, self.target.path, self.target.line
+
+    def with_code_line(self, code: DiffHistory) -> "Effect":
+        if not self.doubt:
+            return self
+        words = re.findall(r"[^\W\d][\w-]+", self.doubt.about)
+        return self._replace(code_line=code.changed_line(self.doubt.file, words[::-1]))
 
     def as_json(self) -> dict[str, Any]:
         return {**self.target.as_json(), "doubt": self.doubt and self.doubt.as_json()}
@@ -107,13 +112,12 @@ def _effects(
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:
         return
-    record, targets = is_record(note, vault), context.targets
+    record, targets = are_records([note], vault)[note.path], context.targets
     for doubt in doubts:
         own = (each for each in targets if (each.line, each.text) == (doubt.line, doubt.text))
         symbol = next((each.symbol for each in own if each.symbol), None)
-        line = code.changed_line(doubt.file, re.findall(r"[^\W\d][\w-]+", doubt.about)[::-1])
         fields = doubt.line, doubt.text, doubt.sentence, name, doubt.file, symbol
-        yield Effect(MentionTarget(note.path, record, *fields, is_resolved=True), doubt, line)
+        yield Effect(MentionTarget(note.path, record, *fields, is_resolved=True), doubt)
     told = {doubt.sentence for doubt in doubts}
     for effect in sorted(
         (Effect(each._replace(record=record), None) for each in targets), key=lambda e: e.rank
@@ -164,6 +168,8 @@ class _DiffContext(NoteContext):
         """The code that the note names and that the diff changes."""
         if self._known and self.note.path in self._known:
             return self._known[self.note.path]
+        from stilltrue.prose.binding.targets import target_rows
+
         asked = (each for each in self.affected if not each.is_loose and _may_be_touched(self._code, each))
         rows = (row for mention in asked for row in target_rows(self, mention))
         found = (MentionTarget(self.note.path, False, *row) for row in rows)

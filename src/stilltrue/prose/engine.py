@@ -15,7 +15,6 @@ from stilltrue.masking import MASK, masked
 from stilltrue.masking.diffs import is_secret_file
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext, by_passage
-from stilltrue.prose.binding.naming import naming
 from stilltrue.prose.binding.symbol_text import SymbolText
 from stilltrue.prose.dismissals import dismissals, is_dismissed
 from stilltrue.prose.doubt import DETAIL, Doubt, doubt_id
@@ -57,12 +56,16 @@ def _anywhere(mention: Mention) -> tuple[Any, ...]:
 @lru_cache(maxsize=2**15)
 def _rules_for(fields: tuple[Any, ...]) -> list[Rule]:
     mention = Mention._make(fields)
-    return [rule for rule in (_LOOSE_RULES if mention.is_loose else RULES) if rule.looks_at(mention)]
+    rules = _LOOSE_RULES if mention.is_loose else RULES
+    return [rule for rule in rules if rule.may_read(mention) and rule.does.looks_at(mention)]
 
 
 @lru_cache(maxsize=2**15)
 def _words_for(fields: tuple[Any, ...]) -> tuple[str, ...]:
-    mention, sources = Mention._make(fields), dict.fromkeys([rule.depends_on for rule in _rules_for(fields)])
+    mention, sources = (
+        Mention._make(fields),
+        dict.fromkeys([rule.does.depends_on for rule in _rules_for(fields)]),
+    )
     return tuple([word for depends_on in sources for word in depends_on(mention)])
 
 
@@ -73,7 +76,7 @@ def ids_and_sentences(note: Note, cache: Cache) -> set[tuple[str, tuple[int, int
         for passage in by_passage(read_mentions([note], cache, with_loose=True)[note.path]).values()
         for mention in passage
         for rule in rules_for(mention)
-        for about in rule.ids(note.text, mention, passage)
+        for about in rule.does.ids(note.text, mention, passage)
     }
 
 
@@ -109,7 +112,7 @@ def _run_on(context: NoteContext, mention: Mention) -> Iterator[Ruling]:
 def _raised(context: NoteContext, mention: Mention) -> Iterator[Raised]:
     rules = rules_for(mention)
     for rule, code in product(rules, context.repos_for(mention) if rules else ()):
-        for each in rule.check(context, code, mention):
+        for each in rule.does.check(context, code, mention):
             yield Raised(rule, code, each)
 
 
@@ -124,6 +127,8 @@ def doubts_between(
     """What one known symbol's change raises in the passages that name it, less what the note has
     dismissed.
     """
+    from stilltrue.prose.binding.naming import naming
+
     old, new = before.snapshot.source(before.path), now.snapshot.source(now.path)
     if not old or not new:
         return []
@@ -132,7 +137,7 @@ def doubts_between(
     passages, rulings = by_passage(mentions), []
     for name in naming(mentions, before) if texts[0].code != texts[1].code else ():
         change = SymbolChange(note.text, name, passages[name.passage[0]], *texts)
-        found = [(rule, each) for rule in RULES if rule.compare for each in rule.compare(change)]
+        found = [(rule, each) for rule in RULES if rule.does.compare for each in rule.does.compare(change)]
         loose = ((_DETAIL, each) for each in islice(compare_loosely(change), 1))
         rulings += [_ruling(note, rule, each, repo, None) for rule, each in found or loose]
     return [doubt for doubt in standing_doubts(rulings) if not is_dismissed(doubt, dismissals(note))]

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from stilltrue.cache import digest
-from stilltrue.codebase.relations import Code
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.config import repo_key
 from stilltrue.progress import Progress, no_progress
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
+
+if TYPE_CHECKING:
+    from stilltrue.codebase.relations import Code
 
 
 class MentionTarget(NamedTuple):
@@ -56,7 +58,7 @@ def _targets(
     progress: Progress,
     every: bool = True,
     repo: Repo | None = None,
-    about: Code | None = None,
+    about: "Code | None" = None,
     as_audit: bool = True,
 ) -> Iterator[MentionTarget]:
     """With a repo, or some of its code, the notes and mentions that cannot lead there are left out."""
@@ -95,7 +97,7 @@ class MentionIndex:
     Asking reads only the cache, so it answers as of the last `refresh`.
     """
 
-    def __init__(self, vault: Vault, repo: Repo, records: bool = True, about: Code | None = None) -> None:
+    def __init__(self, vault: Vault, repo: Repo, records: bool = True, about: "Code | None" = None) -> None:
         """It is far quicker to build without the records, or `about` one file or symbol alone."""
         self._vault, self._repo, self._records, self._about = vault, repo, records, about
         self._key = f"targets {vault.storage.name} {repo_key(repo.name)} {records} {digest(repr(about))} "

@@ -15,7 +15,7 @@ from stilltrue.review.offered_fixes import offered_fixes, shown_fixes, ticked_do
 from stilltrue.review.status import splice_marks
 from stilltrue.review.tick import is_reviewed, seen_id, shown, wants_fixes
 from stilltrue.vault.anchors import anchor_edits
-from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE
 from stilltrue.vault.review_signs import APPLY_FIXES, FIXES, REPORT, report_line, report_words
 from stilltrue.vault.vault import Vault

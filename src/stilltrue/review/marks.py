@@ -12,7 +12,7 @@ from stilltrue.review.status import earlier_status, holds_our_status, stale_stat
 from stilltrue.review.stored_doubts import StoredCause, dismissed_value, origin_words, reported_origins
 from stilltrue.review.tick import is_flagged, is_reviewed, seen_id, wants_fixes
 from stilltrue.vault.anchors import Anchor, anchor_edits, read_anchors
-from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.frontmatter.splice import REMOVE, Edits
 from stilltrue.vault.note import RETIRED_STATUSES, Note
 from stilltrue.vault.review_signs import (

@@ -10,8 +10,7 @@ from stilltrue.cache import digest
 from stilltrue.code_reference import split_symbol
 from stilltrue.config import repo_key
 from stilltrue.patterns import regex
-from stilltrue.vault.frontmatter.positions import KeyPath
-from stilltrue.vault.frontmatter.splice import REMOVE
+from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.note import Note, spelled_key
 from stilltrue.vault.stamps import Stamp, is_from_later_version, read_stamp
 
@@ -163,6 +162,8 @@ def anchor_edits(note: Note, old: Anchor, new: Anchor) -> dict[KeyPath, Any]:
     changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
     if {"path", "symbol"} & {*changed} and split_symbol(_text(written.get(spelled_key(written, "path"))))[1]:
         changed += ["path", "symbol"]
+    from stilltrue.vault.frontmatter.splice import REMOVE
+
     return {(*old.key_path, spelled_key(written, key)): after.get(key, REMOVE) for key in changed}
 
 

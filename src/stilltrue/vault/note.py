@@ -12,7 +12,6 @@ from stilltrue.patterns import regex
 from stilltrue.vault.dates import read_date
 from stilltrue.vault.documents import is_shown
 from stilltrue.vault.frontmatter.block import BOM, Block, find_block, read_properties
-from stilltrue.vault.frontmatter.positions import line_of
 from stilltrue.vault.readings import remembered_each
 
 MAX_NOTE_BYTES = 10 * 2**20
@@ -128,6 +127,8 @@ class Note(_Parts):
         plain = -1 if inner else self.text.find(f"\n{key}:", self.block.start - 1, self.block.end)
         if plain >= 0:
             return self.text.count("\n", 0, plain) + 2
+        from stilltrue.vault.frontmatter.positions import line_of
+
         return line_of(self.text, self.block, (key, *inner))
 
 

@@ -13,7 +13,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from stilltrue.codebase.history.causes import real_cause
 from stilltrue.codebase.history.reads import ANY_MERGE, Memory, Reads, as_named, as_within
 from stilltrue.codebase.history.words import is_code, words_only_in
 from stilltrue.codebase.repos.repo import Repo
@@ -202,6 +201,8 @@ class BranchHistory:
 
     def cause(self, step: int, path: str, word: str) -> Commit | None:
         """The commit to name for what a step did to a word of a file. A merge is looked into."""
+        from stilltrue.codebase.history.causes import real_cause
+
         commit = self.commits[step]
         if len(commit.parents) < 2:
             return commit

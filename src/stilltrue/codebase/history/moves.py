@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from stilltrue.codebase.history.branch import BranchHistory
-from stilltrue.codebase.tracking.follow_files import new_places
 from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.errors import TextError
 from stilltrue.paths import folders_of
@@ -55,6 +54,8 @@ def _moved(code: BranchHistory, path: str, step: int) -> str | None:
     heirs = [each for each in there if each in _TYPED.get(suffix, ()) or not code.has(stem + each, step - 1)]
     if len(heirs) == 1:
         return stem + heirs[0]
+    from stilltrue.codebase.tracking.follow_files import new_places
+
     before = code.snapshot_before(step)
     with suppress(TextError):  # without its content it is still gone
         places = new_places(CodeLocation(before, path, None, ""), before, code.snapshot(step))

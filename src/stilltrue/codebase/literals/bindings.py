@@ -142,6 +142,8 @@ def far_defaults(word: str, code: str) -> Iterator[re.Match[str]]:
 
 
 def value_of(literal: str) -> Value:
+    if literal.isdecimal():
+        return number_of(literal)
     literal = re.sub(r"""(?<=["'])\.\w+(?:\(\))?$""", "", literal).strip("\"'")
     if not re.fullmatch(rf"{_TYPED}(?:\s*(?:\*|<<)\s*{_TYPED})*{_UNIT}", literal):
         return literal.lower() if literal in ("True", "False") else literal

@@ -4,7 +4,6 @@ In these languages an item is read the same whatever stands around it. A cut tha
 or a bracket leaves a piece with a syntax error, and then the file is parsed whole.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import takewhile
@@ -20,10 +19,10 @@ _Spans = tuple[tuple[int, int], ...]
 
 _LEAST_BYTES = 2048
 _CUTS = {
-    "python": re.compile(rb"\n\n(?=(?:async )?def |class |@)"),
-    "rust": re.compile(rb"\n\}\n\n(?=pub\b|(?:async )?fn |impl\b|struct |enum |const |#\[|//)"),
-    "go": re.compile(rb"\n\}\n\n(?=func |type |//)"),
-    "javascript": re.compile(
+    "python": regex(rb"\n\n(?=(?:async )?def |class |@)"),
+    "rust": regex(rb"\n\}\n\n(?=pub\b|(?:async )?fn |impl\b|struct |enum |const |#\[|//)"),
+    "go": regex(rb"\n\}\n\n(?=func |type |//)"),
+    "javascript": regex(
         rb"\n\n(?:(?<=;\n\n)|(?<=\n\}\n\n))(?=(?:export|async|function|class|interface|type|const) |/[/*])"
     ),
 }

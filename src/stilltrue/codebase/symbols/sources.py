@@ -10,7 +10,7 @@ from stilltrue.cache import Cache, digest
 from stilltrue.codebase import languages
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.languages.magic_comments import magic_comments
-from stilltrue.codebase.symbols import parsing, pieces, spelling
+from stilltrue.codebase.symbols import parsing, pieces
 from stilltrue.codebase.symbols.formats import format_of, reader_of
 from stilltrue.codebase.symbols.formats.keys import Definitions
 from stilltrue.codebase.symbols.symbol import Outline, Symbol
@@ -164,6 +164,8 @@ class SourceFile:
         return all(map(self._known, self._named(names, self.outline)))
 
     def _named(self, names: Iterable[str], outline: Outline) -> list[Symbol]:
+        from stilltrue.codebase.symbols import spelling
+
         return [symbol for name in names for symbol in spelling.resolve(name, self._path, outline.symbols)]
 
     @property

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from stilltrue.cache import digest
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import SUBMODULE, Snapshot
-from stilltrue.codebase.symbols import spelling, stretches
 from stilltrue.codebase.symbols.formats import format_of
-from stilltrue.codebase.symbols.instances import narrowed
 from stilltrue.codebase.symbols.parsing import is_binary
 from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, SIGNATURE_DIGITS, Symbol
 from stilltrue.errors import TextError
@@ -42,6 +40,8 @@ class CodeLocation(NamedTuple):
 
     def again(self, snapshot: Snapshot) -> "CodeLocation | None":
         """The same code, at the same path, in another snapshot."""
+        from stilltrue.codebase.symbols import stretches
+
         if not self.symbol:
             return sight(snapshot, self.path, None)
         ours, theirs = self.snapshot.source(self.path), snapshot.source(self.path)
@@ -130,6 +130,8 @@ def as_indexed(symbol: Symbol) -> Symbol:
 
 
 def sight_indexed(snapshot: Snapshot, path: str, symbol: Symbol) -> CodeLocation | None:
+    from stilltrue.codebase.symbols import stretches
+
     source, symbol = snapshot.source(path), as_indexed(symbol)
     digits = source and stretches.fingerprint(source.lines(symbol), symbol.name, bool(language_of(path)))
     return CodeLocation(snapshot, path, symbol, digits) if digits else None
@@ -137,6 +139,9 @@ def sight_indexed(snapshot: Snapshot, path: str, symbol: Symbol) -> CodeLocation
 
 def locate(snapshot: Snapshot, path: str, name: str | None) -> CodeLocation | None:
     """What a path and a symbol's spelling mean here. Raises AmbiguousError, or TextError if unknowable."""
+    from stilltrue.codebase.symbols import spelling
+    from stilltrue.codebase.symbols.instances import narrowed
+
     source = snapshot.source(path)
     if snapshot.entry(path) is None:
         _refuse_submodule(snapshot, path)
@@ -152,6 +157,8 @@ def locate(snapshot: Snapshot, path: str, name: str | None) -> CodeLocation | No
 
 def means_whole_file(snapshot: Snapshot, path: str, name: str) -> bool:
     """With no grammar it does, and in a config or schema file so do words that are not meant as a name."""
+    from stilltrue.codebase.symbols import spelling
+
     source = snapshot.source(path)
     if language_of(path) or not format_of(path) or not source:
         return not language_of(path)
@@ -161,6 +168,8 @@ def means_whole_file(snapshot: Snapshot, path: str, name: str) -> bool:
 
 def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) -> CodeLocation | None:
     """The symbol with this identity, even if its spelling has since come to mean another, or several."""
+    from stilltrue.codebase.symbols import spelling
+
     source = snapshot.source(path)
     if identity == identity_of(None) and not (name and source and language_of(path)):
         return sight(snapshot, path, None)
@@ -176,6 +185,8 @@ def recognise(snapshot: Snapshot, path: str, name: str | None, identity: str) ->
 
 def refuse_unreadable(snapshot: Snapshot, path: str, name: str, owners: tuple[str, ...] = ()) -> None:
     """A name inside a syntax error is not missing, unless the file never mentions its owner."""
+    from stilltrue.codebase.symbols import spelling
+
     source = snapshot.source(path)
     if source and source.outline.fault:
         raise TextError(f"`{name}` cannot be looked for in {path}: {source.outline.fault}")

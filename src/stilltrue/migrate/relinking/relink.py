@@ -10,7 +10,7 @@ from stilltrue.migrate.relinking import link_targets
 from stilltrue.migrate.relinking.disk_links import DiskLinks, with_written_tail
 from stilltrue.paths import folded
 from stilltrue.vault.documents import is_note
-from stilltrue.vault.frontmatter.positions import KeyPath
+from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.frontmatter.splice import splice, value_at
 from stilltrue.vault.links.outgoing import is_canvas, link_sources, links_of
 from stilltrue.vault.links.resolver import Resolver

@@ -156,10 +156,8 @@ def _effects(
         return []
     left_out = {} if records else are_records(vault.audited_notes(), vault)
     notes = [note for note in vault.audited_notes() if not left_out.get(note.path)]
-    return sorted(
-        audit_diff(vault, workspace.repos, code, notes, report=problems.append),
-        key=lambda effect: effect.rank,
-    )
+    effects = audit_diff(vault, workspace.repos, code, notes, report=problems.append)
+    return sorted((each.with_code_line(code) for each in effects), key=lambda effect: effect.rank)
 
 
 def _choose(index: Index, repos: Repos, name: str | None) -> Repo:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.languages import language_of
-from stilltrue.codebase.symbols import spelling
 from stilltrue.codebase.symbols.sources import SourceFile, has_symbols
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.codebase.tracking.location import sight
@@ -60,6 +59,8 @@ def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list
 
     It leaves out a test's helper, and a bare field, which is as likely a local variable or a key of data.
     """
+    from stilltrue.codebase.symbols import spelling
+
     found, (*owners, own) = [], name_parts(name)
     for path in files if len(files) <= MOST_FILES_PARSED else ():
         source = code.source(path, step)

@@ -6,7 +6,6 @@ from functools import cached_property
 from stilltrue.codebase.history.words import without_comments
 from stilltrue.codebase.symbols.sources import SourceFile
 from stilltrue.codebase.symbols.symbol import Symbol
-from stilltrue.prose.binding.excerpts import squeezed
 
 
 class SymbolText:
@@ -20,6 +19,8 @@ class SymbolText:
 
     @cached_property
     def file(self) -> str:
+        from stilltrue.prose.binding.excerpts import squeezed
+
         return squeezed(without_comments(self.path, self.source.data).decode(errors="replace"))
 
     @cached_property

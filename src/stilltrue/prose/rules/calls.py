@@ -19,10 +19,6 @@ _KEYWORD = regex(r"(\w+) ?=(?![=>])")
 _NOT_ALL_SHOWN = regex(r"\.\.\.|…|//|/\*|#|(?:^|, *)\*")
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.is_called and name_parts(mention.name)[-1] in mention.words
-
-
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
     return [f"{name_parts(mention.name)[-1]}(…)"]
 

@@ -75,10 +75,6 @@ class _Use(NamedTuple):
         return [*dict.fromkeys([*spellings(word), word.capitalize()])]
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.form == "command"
-
-
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
     return (use.about for use in _uses(mention.terms))
 

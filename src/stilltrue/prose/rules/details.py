@@ -7,9 +7,7 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.excerpts import squeezed
 from stilltrue.prose.binding.symbol_text import SymbolText
-from stilltrue.prose.rewriting.members import member_rewrites
 from stilltrue.prose.rules.rule import Objection, SymbolChange
 from stilltrue.prose.rules.symbol_changes import (
     changed_extents,
@@ -27,10 +25,6 @@ _IN_A_LIST = regex(
 )
 _STRING = regex(r"""`["']?([^`\n]{4,80}?)["']?`|"([^"`\n]{4,80})\"""")
 _NUMBER = regex(r"(?<![\w.:#/§-])(\d[\d_,]*\d(?:\.\d+)?|\d\.\d+)(?![\d/:-]|\.\d)", re.ASCII)
-
-
-def looks_at(mention: Mention) -> bool:
-    return bool(mention.name) or mention.form == "span"
 
 
 def ids(_: str, mention: Mention, passage: list[Mention]) -> Iterable[str]:
@@ -103,12 +97,16 @@ def _new_members(
     added = [name for name in in_order if name not in listed]
     # A passage that has a new member already may say that it is not one.
     is_plain = listed.isdisjoint(now.members - before.members)
+    from stilltrue.prose.rewriting.members import member_rewrites
+
     rewrites = member_rewrites(text, naming.passage, before.members, in_order, added) if is_plain else []
     return Objection(naming, f"{before.name} members", said, now.path, state=new, rewrites=tuple(rewrites))
 
 
 def compare_loosely(change: SymbolChange) -> Iterator[Objection]:
     """As `compare`, but in plain words, a diagram or a sketch too. It is for a passage's known subject."""
+    from stilltrue.prose.binding.excerpts import squeezed
+
     text, naming, _, before, now = change
     passage = text[slice(*naming.passage)]
     strings = (span or quote for span, quote in _STRING.findall(passage))

@@ -7,15 +7,14 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.cues import claims
+from stilltrue.prose.rules import paths
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 
 _COUNT = regex(r"(?<![\w.,:/#$-])([3-9]|[1-9]\d{1,2})\**((?: [A-Za-z][\w/-]*){1,3})")
 _REACH, _MOST_STEPS = 80, 50
 
-
-def looks_at(mention: Mention) -> bool:
-    return mention.form == "path" and mention.file.endswith("/")
+depends_on = paths.depends_on
 
 
 def ids(text: str, mention: Mention, _: list[Mention]) -> Iterable[str]:

@@ -7,6 +7,7 @@ from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import Located, NoteContext
 from stilltrue.prose.binding.definitions import first_step
+from stilltrue.prose.rules import paths
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
@@ -19,9 +20,7 @@ _FURTHER_NUMBER = regex(
     r"|`[:L]\d+(?:-\d+)?`|[ (]:\d|\blines? \d"
 )
 
-
-def looks_at(mention: Mention) -> bool:
-    return bool(mention.ranges)
+depends_on = paths.depends_on
 
 
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:

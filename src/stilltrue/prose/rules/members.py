@@ -43,10 +43,6 @@ class _Change(NamedTuple):
     now: tuple[str, ...]
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.form in ("list", "count")
-
-
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
     return [_about(mention)]
 

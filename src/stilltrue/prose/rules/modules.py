@@ -16,7 +16,7 @@ _DOTTED = regex(r"[a-z_][a-z0-9_]*(?:\.[a-z_][a-z0-9_]*\b)+")
 
 
 def looks_at(mention: Mention) -> bool:
-    return "." in mention.name and not mention.file and bool(_DOTTED.match(mention.name))
+    return bool(_DOTTED.match(mention.name))
 
 
 def _modules(mention: Mention) -> list[str]:

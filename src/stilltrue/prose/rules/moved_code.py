@@ -1,22 +1,22 @@
 """Code that has moved to another repo is not gone. The rules go on there, from the step that brought it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.history.moves import last_place
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import definitions, fate_of, homes
-from stilltrue.prose.binding.other_repos import NewHome, follow_definition, follow_file, follow_word
 from stilltrue.prose.doubt import GONE, MOVED, PATH_GONE, PATH_MOVED, SIGNATURE, VALUE, doubt_id
-from stilltrue.prose.rewriting.repos import path_rewrites, places_naming, repo_rewrites
-from stilltrue.prose.rules.name_proof import was_surely_ours
 from stilltrue.prose.rules.rule import Objection, Rule, SymbolChange
 from stilltrue.prose.rules.symbol_changes import said_of, symbol_text
 from stilltrue.prose.rules.table import RULES
 from stilltrue.prose.stored_moves import StoredMove
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
+
+if TYPE_CHECKING:
+    from stilltrue.prose.binding.other_repos import NewHome
 
 _BY_KIND = {rule.kind: rule for rule in reversed(RULES)}  # the first of each kind
 _MOST_MOVES = 4
@@ -53,7 +53,9 @@ def across_repos(context: NoteContext, mention: Mention, check: _Check, moves: i
             yield from _name_outcomes(context, *unnoticed, check, moves)
 
 
-def _home_of_name(context: NoteContext, lost: Raised) -> NewHome | None:
+def _home_of_name(context: NoteContext, lost: Raised) -> "NewHome | None":
+    from stilltrue.prose.binding.other_repos import follow_definition, follow_word
+
     code, (_, name, _, file, step, *_) = lost.code, lost.objection
     defined = definitions(code, name, [file], step - 1)
     if defined:
@@ -63,7 +65,7 @@ def _home_of_name(context: NoteContext, lost: Raised) -> NewHome | None:
 
 def _declaration_moved(
     context: NoteContext, code: WordIndex, mention: Mention
-) -> tuple[Raised, NewHome] | None:
+) -> tuple[Raised, "NewHome"] | None:
     """Find a move that is no `gone`, as the old repo still uses the name, or the note is about both repos."""
     own = name_parts(mention.name)[-1]
     if own not in mention.words or len(context.all_repos) < 2:
@@ -71,17 +73,23 @@ def _declaration_moved(
     since = context.window(code, mention).first
     if not code.has_departed(own, since) or homes(code, mention.name, code.tip):
         return None
+    from stilltrue.prose.binding.other_repos import follow_definition
+
     was = definitions(code, mention.name, homes(code, mention.name, since), since)
     if len(was) != 1 or not (home := follow_definition(context, code, was[0])):
         return None
+    from stilltrue.prose.rules.name_proof import was_surely_ours
+
     is_sure = was_surely_ours(context, code, mention, own, (since,), was[0].path)
     lost = Objection(mention, own, "", was[0].path, fate_of(code, was[0]).lost or 0, is_weak=not is_sure)
     return Raised(_BY_KIND[GONE], code, lost), home
 
 
 def _name_outcomes(
-    context: NoteContext, lost: Raised, home: NewHome, check: _Check, moves: int
+    context: NoteContext, lost: Raised, home: "NewHome", check: _Check, moves: int
 ) -> Iterator[Raised]:
+    from stilltrue.prose.rewriting.repos import places_naming, repo_rewrites
+
     code, objection, text = lost.code, lost.objection, context.note.text
     mention, name, new_repo = objection.mention, objection.about, home.code.repo.name
     _record(context, lost, home)
@@ -104,7 +112,7 @@ def _name_outcomes(
         yield lost._replace(objection=moved._replace(excuse="the sentence does not put it in its old repo"))
 
 
-def _changes_on_the_way(context: NoteContext, lost: Raised, home: NewHome) -> Iterator[Raised]:
+def _changes_on_the_way(context: NoteContext, lost: Raised, home: "NewHome") -> Iterator[Raised]:
     """Find a value or a signature that changed before the move or with it, which neither history shows."""
     code, mention = lost.code, lost.objection.mention
     since = context.window(code, mention).first
@@ -114,12 +122,15 @@ def _changes_on_the_way(context: NoteContext, lost: Raised, home: NewHome) -> It
     texts = symbol_text(code, was[0]), symbol_text(home.code, today)
     change = SymbolChange(context.note.text, mention, said_of(context, mention), *texts)
     for rule in (_BY_KIND[VALUE], _BY_KIND[SIGNATURE]) if texts[0].code != texts[1].code else ():
-        for each in rule.compare(change) if rule.compare else ():
+        for each in rule.does.compare(change) if rule.does.compare else ():
             yield Raised(rule, home.code, each._replace(step=home.step, file=home.path))
 
 
 def _path_outcome(context: NoteContext, lost: Raised) -> Raised:
     """The doubt about a lost path, once it has been followed through each repo that it went to."""
+    from stilltrue.prose.binding.other_repos import follow_file
+    from stilltrue.prose.rewriting.repos import path_rewrites, places_naming
+
     objection, mention, path = lost.objection, lost.objection.mention, lost.objection.file
     located = context.locate(mention)
     if not located or len(located.paths) > 1:
@@ -167,7 +178,7 @@ def _is_only_an_ending(code: WordIndex, mention: Mention, path: str) -> bool:
     return not code.has(root, code.tip)
 
 
-def _record(context: NoteContext, lost: Raised, home: NewHome) -> None:
+def _record(context: NoteContext, lost: Raised, home: "NewHome") -> None:
     if not lost.code.is_diff:
         left, came = lost.code.commits[lost.objection.step].id, home.code.commits[home.step].id
         move = StoredMove(lost.code.repo.name, left, home.code.repo.name, came, lost.objection.about)

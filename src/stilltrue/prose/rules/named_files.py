@@ -16,10 +16,6 @@ from stilltrue.prose.text.spans import is_compound
 _MOST_FILES = 80
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.form == "span" and bool(mention.words)
-
-
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
     return mention.words
 

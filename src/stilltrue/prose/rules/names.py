@@ -9,7 +9,6 @@ from typing import NamedTuple
 from stilltrue.codebase.history.moves import is_out_of_sight, whereabouts
 from stilltrue.codebase.history.word_index import WordIndex, source_words, spellings
 from stilltrue.codebase.history.words import is_code, is_quoted, lines_with, may_declare
-from stilltrue.codebase.literals.manifests import MANIFESTS
 from stilltrue.codebase.symbols.formats import KEYS, format_of
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
@@ -21,25 +20,8 @@ from stilltrue.prose.binding.definitions import (
     fate_of,
     homes,
 )
-from stilltrue.prose.binding.moved_paths import is_shelved
 from stilltrue.prose.doubt import RENAMED
-from stilltrue.prose.rules.member_proof import is_still_read, may_have_left, may_live_on, was_inherited
-from stilltrue.prose.rules.name_proof import (
-    MOST_FILES_READ,
-    OF_OTHER_PROGRAMS,
-    library_that_came,
-    versions_holding,
-    was_surely_ours,
-)
 from stilltrue.prose.rules.namesakes import DEPENDENCY
-from stilltrue.prose.rules.new_names import (
-    further_rewrites,
-    likely_rewrites,
-    names_a_lost_file,
-    needs_more_than_a_name,
-    successor_rewrites,
-    with_owners,
-)
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import is_compound, name_parts
@@ -58,10 +40,6 @@ _SOUGHT = regex(r"\b(?:rg|grep|ag|sed) [^|]*(?:\|[^ ][^|]*)*\|?\0")
 class _Loss(NamedTuple):
     step: int
     files: list[str]  # those that held the word until then
-
-
-def looks_at(mention: Mention) -> bool:
-    return bool(mention.words) and mention.form != "fence"
 
 
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
@@ -88,6 +66,8 @@ def _word_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
             continue
         if not _was_ours(code, word, steps := (window.first, min(window.last, loss.step - 1))):
             continue
+        from stilltrue.prose.rules.name_proof import OF_OTHER_PROGRAMS, was_surely_ours
+
         was = definitions(code, word, homes(code, word, loss.step - 1), loss.step - 1)
         loss = _Loss(loss.step, [each.path for each in was] or loss.files)
         kinds = {each.symbol.kind for each in was}
@@ -144,6 +124,8 @@ def _has_foreign_owner(code: WordIndex, name: str, word: str, loss: _Loss, is_to
     It is ours if what stands before it is the repo, or one of its modules or types. A variable, as in
     `queue.drain_all()`, may hold any of our types, but has none of our top-level names as a member.
     """
+    from stilltrue.prose.rules.name_proof import MOST_FILES_READ
+
     parts = name_parts(name)
     if word not in parts[1:]:
         return False
@@ -173,6 +155,9 @@ def _loss(code: WordIndex, word: str, since: int) -> _Loss | None:
 
 def _was_ours(code: WordIndex, word: str, steps: tuple[int, ...]) -> bool:
     """Whether the code declared or quoted the word. What it only used, as a library's function, lives on."""
+    from stilltrue.codebase.literals.manifests import MANIFESTS
+    from stilltrue.prose.rules.name_proof import versions_holding
+
     was_quoted = False
     for each, path, text in versions_holding(code, word, steps):
         if posixpath.basename(path) in MANIFESTS and any(map(DEPENDENCY.search, lines_with(each, text))):
@@ -188,6 +173,8 @@ def _member_gone(context: NoteContext, code: WordIndex, mention: Mention) -> Obj
     own = name_parts(mention.name)[-1]
     if own == mention.name:
         return None
+    from stilltrue.prose.rules.member_proof import is_still_read, may_have_left, may_live_on, was_inherited
+
     since = context.window(code, mention).first
     if not code.has_departed(own, since) or not any(
         any(code.has_lost(path, own, since) for path in each.paths)
@@ -237,6 +224,17 @@ def _objection(
     loss: _Loss,
     fate: Fate | None,
 ) -> Objection:
+    from stilltrue.prose.binding.moved_paths import is_shelved
+    from stilltrue.prose.rules.name_proof import library_that_came
+    from stilltrue.prose.rules.new_names import (
+        further_rewrites,
+        likely_rewrites,
+        names_a_lost_file,
+        needs_more_than_a_name,
+        successor_rewrites,
+        with_owners,
+    )
+
     now: Definition | None = fate.places[-1] if fate and fate.lost is None else None
     today = fate.at(code, code.tip) if fate and now and now.symbol.parts[-1] != word else None
     gone = Objection(mention, name, f"`{name}` is gone from the code", loss.files[0], loss.step)

@@ -7,12 +7,10 @@ from pathlib import PurePosixPath
 
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
-from stilltrue.codebase.literals.manifests import DEPENDENCY_FILES, MANIFESTS, dependencies
 from stilltrue.codebase.repos.forges import is_on_another_forge
 from stilltrue.config import repo_key
 from stilltrue.patterns import regex
 from stilltrue.prose.binding.context import NoteContext
-from stilltrue.prose.binding.lapses import own_names, program_key, whole_text
 from stilltrue.prose.doubt import RENAMED
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.claims import line_around
@@ -108,6 +106,9 @@ def may_be_anothers(context: NoteContext, code: WordIndex, found: Objection) -> 
 
 def _projects(context: NoteContext, code: WordIndex, path: str, words: list[str]) -> list[str]:
     """The words that name a repo to which the note links, or what the file imports or depends on."""
+    from stilltrue.codebase.literals.manifests import DEPENDENCY_FILES, MANIFESTS, dependencies
+    from stilltrue.prose.binding.lapses import program_key, whole_text
+
     if not words:
         return []
     known = {*map(program_key, repos_in(context.note.text))}
@@ -126,6 +127,8 @@ def _projects(context: NoteContext, code: WordIndex, path: str, words: list[str]
 
 def _is_a_part(context: NoteContext, code: WordIndex, found: Objection, name: str) -> bool:
     """Whether it names one of the user's repos, or a package, module or folder of this one."""
+    from stilltrue.prose.binding.lapses import own_names, program_key
+
     known = [*(each.repo.name for each in context.all_repos), *PurePosixPath(found.file).parts]
     return (
         repo_key(name) in map(repo_key, known)

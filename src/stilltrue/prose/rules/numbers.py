@@ -19,10 +19,6 @@ from stilltrue.prose.text.passages import Passages
 from stilltrue.vault.note import Note
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.form == "note"
-
-
 def ids(_: str, __: Mention, ___: list[Mention]) -> Iterable[str]:
     return ()  # the name is in the code alone. The doubt is never firm, so no note stores it
 

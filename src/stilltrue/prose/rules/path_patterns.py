@@ -18,7 +18,7 @@ _MOST_SHARE_LEFT = 0.2
 
 
 def looks_at(mention: Mention) -> bool:
-    return mention.form != "fence" and "/" in mention.text and bool(PATH_PATTERN.fullmatch(mention.text))
+    return bool(PATH_PATTERN.fullmatch(mention.text))
 
 
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:

@@ -33,10 +33,6 @@ _ONE_WORD = regex(r"[a-z]+(?:\.[a-z]+)+")
 _IN_ANY_PROJECT = regex(r"(?:__\w+__|main|index|mod|lib|app|setup|script|example|test|config|utils)\.\w+")
 
 
-def looks_at(mention: Mention) -> bool:
-    return bool(mention.file)
-
-
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
     return [mention.file.rstrip("/")]
 

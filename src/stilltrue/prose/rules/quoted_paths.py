@@ -27,8 +27,7 @@ _MOST_FILES = 60
 
 
 def looks_at(mention: Mention) -> bool:
-    is_plain = mention.form == "path" and mention.style != "tree" and not mention.ranges
-    return is_plain and not language_of(mention.file) and bool(_PATH.fullmatch(mention.file))
+    return not language_of(mention.file) and bool(_PATH.fullmatch(mention.file))
 
 
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:

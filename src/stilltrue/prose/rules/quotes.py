@@ -19,10 +19,6 @@ _OF_SETTINGS = regex(r"(?i)[\s>]*[`~]+ ?(?:toml|ya?ml|json|ini|env)")
 _IMPORT = regex(r"(?m)^[^\S\n]*(?:import |from \S+ import |use \w+::)")
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.form == "fence" and bool(mention.words)
-
-
 def ids(_: str, fence: Mention, __: list[Mention]) -> Iterable[str]:
     return (line.strip() for line in fence.text.split("\n"))
 

@@ -1,6 +1,8 @@
 """What a rule is, and what it gives the engine."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
+from importlib import import_module
 from typing import NamedTuple
 
 from stilltrue.codebase.history.word_index import WordIndex, endings, source_words
@@ -54,17 +56,38 @@ def words_in_any_spelling(mention: Mention) -> Iterable[str]:
     return (each for word in mention.words for each in (*source_words(word), *endings(word)))
 
 
-class Rule(NamedTuple):
-    """One way in which code makes a sentence false."""
+class _Functions(NamedTuple):
+    """What a rule's module defines. It needs only the first two."""
 
-    kind: str
-    looks_at: Callable[[Mention], object]
     check: Callable[[NoteContext, WordIndex, Mention], Iterable[Objection]]
     # Each `about` that it could give a mention, from the note's text and the mention's passage alone.
     ids: Callable[[str, Mention, list[Mention]], Iterable[str]]
+    looks_at: Callable[[Mention], object] = bool  # a closer look than that of the rule's row
     # The words and the names of files that it looks up. The index knows no others, and a diff that has none
     # of them spares the mention.
     depends_on: Callable[[Mention], Iterable[str]] = words_in_any_spelling
     compare: Compare | None = None  # the same check for a symbol that is known, as an anchor's is
-    heeds_cues: bool = True  # whether "was removed" or the like beside a mention silences it
-    reads_loose: bool = False  # whether it is also given the mentions in fences, diagrams and plain words
+
+
+class Rule:
+    """One way in which code makes a sentence false.
+
+    Its module is imported for the first mention that it `may_read`, as the edit hook needs few of them.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        module: str,
+        may_read: Callable[[Mention], object],
+        *,
+        heeds_cues: bool = True,  # whether "was removed" or the like beside a mention silences it
+        reads_loose: bool = False,  # whether it also gets the mentions in fences, diagrams and plain words
+    ) -> None:
+        self.kind, self._module, self.may_read = kind, module, may_read
+        self.heeds_cues, self.reads_loose = heeds_cues, reads_loose
+
+    @cached_property
+    def does(self) -> _Functions:
+        defined = vars(import_module(f"{__package__}.{self._module}"))
+        return _Functions(**{name: defined[name] for name in _Functions._fields if name in defined})

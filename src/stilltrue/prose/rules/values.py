@@ -201,7 +201,7 @@ def _is_derived(code: WordIndex, variable: str) -> bool:
     """Whether a loader of settings reads `POOL_SIZE` into the field `pool_size`, which has the default."""
     holders = code.holders_today(variable)
     is_declared = (
-        code.may_declare(path, variable, code.tip) or values_on_its_lines(code, variable, path, code.tip)
+        values_on_its_lines(code, variable, path, code.tip) or code.may_declare(path, variable, code.tip)
         for path in filter(is_source, holders[:MOST_FILES])
     )
     # Over a diff, to look for a word searches the whole repo.

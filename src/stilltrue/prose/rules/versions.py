@@ -59,10 +59,6 @@ class _Declared(NamedTuple):
     at: Callable[[int], str]  # the version after a step, or ""
 
 
-def looks_at(mention: Mention) -> bool:
-    return mention.form == "version"
-
-
 def ids(_: str, mention: Mention, __: list[Mention]) -> Iterable[str]:
     return [f"{mention.terms[0]} {mention.text}"]
 

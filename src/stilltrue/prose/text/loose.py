@@ -8,7 +8,6 @@ from stilltrue.codebase.roles import CODE_SUFFIXES
 from stilltrue.patterns import matches_near, regex
 from stilltrue.prose.citations import is_file_name
 from stilltrue.prose.text.spans import PATH_PATTERN, is_compound, name_parts, paths_in
-from stilltrue.prose.text.trees import tree_entries
 from stilltrue.vault.markdown.blocks import Stretch
 
 # How a mention is written, if not as a code span or a path in prose.
@@ -84,6 +83,8 @@ def prefixed_paths(text: str) -> Iterator[LooseFind]:
 
 
 def _in_code(code: str, language: str) -> Iterator[LooseFind]:
+    from stilltrue.prose.text.trees import tree_entries
+
     yield from (LooseFind("tree", *entry[:2], file=entry.path) for entry in tree_entries(code, 0, len(code)))
     if "/" in code:
         yield from prefixed_paths(code)

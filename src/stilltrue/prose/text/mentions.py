@@ -13,13 +13,9 @@ from stilltrue.prose.citations import Lines, citable_text, citations, is_file_na
 from stilltrue.prose.text import loose
 from stilltrue.prose.text.claims import ClaimForm, NoteParts
 from stilltrue.prose.text.commands import commands_in, is_anothers_command
-from stilltrue.prose.text.containers import with_containers_open
-from stilltrue.prose.text.forge_links import forge_links
-from stilltrue.prose.text.lists import counts_in, lists_in
 from stilltrue.prose.text.loose import Style
 from stilltrue.prose.text.passages import Passages
 from stilltrue.prose.text.spans import fence_words, is_path, name_in, paths_in, telling_words
-from stilltrue.prose.text.versions import versions_in
 from stilltrue.prose.text.web_links import WebLinks, repos_in
 from stilltrue.vault.markdown import blocks
 from stilltrue.vault.markdown.blocks import Stretch
@@ -92,6 +88,8 @@ def read_mentions(notes: list[Note], cache: Cache, with_loose: bool = False) -> 
 
 
 def _mentions(note: Note, with_loose: bool) -> list[Mention]:
+    from stilltrue.prose.text.containers import with_containers_open
+
     if has_lone_crs(note):
         return []
     reader = _Reader(note)
@@ -119,6 +117,8 @@ def _without_signs(emphasis: re.Match[str]) -> str:
 
 class _Reader:
     def __init__(self, note: Note) -> None:
+        from stilltrue.prose.text.forge_links import forge_links
+
         self.note, self.text, self.prose = note, note.text, citable_text(note)
         self.plain = _EMPHASIS.sub(_without_signs, self.prose)
         ours = CALLOUT.search(self.text) if CALLOUT_SIGN in self.text else None
@@ -235,6 +235,9 @@ class _Reader:
 
     def loose_mentions(self, strict: list[Mention]) -> Iterator[Mention]:
         """Those that stand outside the others, and the few that read a part of one in another way."""
+        from stilltrue.prose.text.lists import counts_in, lists_in
+        from stilltrue.prose.text.versions import versions_in
+
         taken = _Taken(len(self.text), self._unclaimed())
         taken.take(self.callout.start, self.callout.stop)
         parts = NoteParts(self.text, self.prose, self.fences)

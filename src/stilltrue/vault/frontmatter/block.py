@@ -11,6 +11,8 @@ from stilltrue.patterns import regex
 if TYPE_CHECKING:
     from frontmatter.default_handlers import YAMLHandler
 
+KeyPath = tuple[str | int, ...]
+
 BOM = "\ufeff"
 MAX_BLOCK_CHARACTERS = 1_000_000
 

@@ -6,9 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
-from stilltrue.vault.frontmatter.block import Block
-
-KeyPath = tuple[str | int, ...]
+from stilltrue.vault.frontmatter.block import Block, KeyPath
 
 _GAP = r"(?:\s|#[^\n]*+)*+"
 _COLON = regex(_GAP + ":")

@@ -7,8 +7,8 @@ from typing import Any
 
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
-from stilltrue.vault.frontmatter.block import Block, find_block, line_end_of, read_properties
-from stilltrue.vault.frontmatter.positions import EntryPosition, KeyPath, Span, line_of, read_spans
+from stilltrue.vault.frontmatter.block import Block, KeyPath, find_block, line_end_of, read_properties
+from stilltrue.vault.frontmatter.positions import EntryPosition, Span, line_of, read_spans
 from stilltrue.vault.stretches import replace_stretches
 
 REMOVE: Any = object()

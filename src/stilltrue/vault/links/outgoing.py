@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from stilltrue.cache import digest
 from stilltrue.errors import TextError
 from stilltrue.vault.documents import is_note
-from stilltrue.vault.frontmatter.positions import KeyPath, read_spans, scalars
+from stilltrue.vault.frontmatter.block import KeyPath
+from stilltrue.vault.frontmatter.positions import read_spans, scalars
 from stilltrue.vault.links.canvas import canvas_links
 from stilltrue.vault.markdown.link_syntax import Link, text_links, whole_link
 from stilltrue.vault.note import Note

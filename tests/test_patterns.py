@@ -4,7 +4,15 @@ import re
 from importlib import import_module
 
 import stilltrue
-from stilltrue.patterns import matches_at, matches_before, may_match, regex, seldom_found
+from stilltrue.patterns import (
+    matches_at,
+    matches_before,
+    matches_on_lines,
+    may_match,
+    places_of,
+    regex,
+    seldom_found,
+)
 
 
 def test_it_answers_as_a_compiled_one():
@@ -74,3 +82,14 @@ def test_a_search_from_the_start_or_the_ending_finds_what_a_plain_one_does():
         plain = [each.span() for each in pattern.finditer(text)]
         assert [each.span() for each in matches_at(("var", "let", "le"), pattern, text)] == plain
         assert [each.span() for each in matches_before(re.compile(r"\[\d+\]"), pattern, text)] == plain
+
+
+def test_a_quick_search_counts_characters_in_any_script_and_case():
+    chance, pattern = random.Random(0), re.compile(r"^x|let \d", re.IGNORECASE | re.MULTILINE)
+    for _ in range(200):
+        text = "".join(chance.choices(["let 1", "LET 2", "é", "日本", "🙂", "\udc80", "x", "\r\n"], k=80))
+        plain = [each.span() for each in pattern.finditer(text)]
+        assert [each.span() for each in matches_at(("let", "x"), pattern, text)] == plain
+        assert [*places_of("x", text)] == [at for at, each in enumerate(text) if each == "x"]
+        starts = [each.span() for each in re.finditer("(?m)^x", text)]
+        assert [each.span() for each in matches_on_lines(re.compile("(?m)^x"), text)] == starts

@@ -2,9 +2,12 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import accumulate, repeat
 from typing import Any, AnyStr, TypeAlias, cast
+
+import stringzilla
 
 _LONGEST_HEAD = 300
 _MOST_GLANCES, _LONGEST_GLANCE = 12, 4000  # more would take longer than compiling
@@ -115,15 +118,27 @@ def matches_before(ending: re.Pattern[str], pattern: re.Pattern[str], text: str)
 
 def places_of(part: AnyStr, text: AnyStr) -> Iterator[int]:
     """Each offset at which the text has the part, overlaps included."""
+    # StringZilla is ten times as quick on a source file, but its offsets count bytes.
+    find: Any = stringzilla.find if isinstance(text, bytes) or text.isascii() else str.find
     offset = -1
-    while (offset := text.find(part, offset + 1)) >= 0:
+    while (offset := find(text, part, offset + 1)) >= 0:
         yield offset
 
 
-def matches_at(starts: tuple[str, ...], pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """As `pattern.finditer`, for a pattern whose matches begin with one of the `starts`."""
-    end = 0
-    for place in sorted(place for start in starts for place in places_of(start, text)):
+def matches_at(starts: Iterable[str], pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `pattern.finditer`, for a pattern whose matches begin with one of the `starts`.
+
+    Those are ASCII, and in lower case if the pattern ignores case.
+    """
+    end, plain = 0, text.encode("ascii", "replace")
+    plain = plain.lower() if pattern.flags & re.IGNORECASE else plain
+    for place in sorted(place for start in starts for place in places_of(start.encode(), plain)):
         if place >= end and (found := pattern.match(text, place)):
             yield found
             end = found.end()
+
+
+def matches_on_lines(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `pattern.finditer`, for a pattern that starts with `^` and stays within its line."""
+    starts = accumulate((len(line) + 1 for line in text.split("\n")[:-1]), initial=0)
+    return filter(None, map(pattern.match, repeat(text), starts))

@@ -15,9 +15,10 @@ from stilltrue.vault.frontmatter.block import find_block
 from stilltrue.vault.review_signs import without_quotes
 
 _BETWEEN_BLOCKS = regex(r"\n(?:\n|(?=\||- ))")
-_QUOTE_MARKS = regex(r"\n(?:[ \t]*>)+")
-_HEADING = regex(r"\n#+ (.*)")
-_BLOCK_START = regex(r"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
+_QUOTE_MARKS = regex(rb"\n(?:[ \t]*>)+")
+_HEADING = regex(rb"\n#+ (.*)")
+_BLOCK_START = regex(rb"\n[ \t]*(?:(?:[-*+]|\d+[.)]) (?:\[.\] )?|(?:```|~~~|---|\[!).*|(?=[|\n]))")
+_PLAIN = bytes.maketrans(b"\t\n\v\f\r!?", b"     ..")
 
 _LONG = 2**15  # bytes
 
@@ -35,7 +36,7 @@ def text_of(data: bytes | None) -> str:
     return without_quotes(text.replace("\r\n", "\n") if "\r" in text else text)
 
 
-def sentences_only_in(text: str, other: str, near: Collection[str] = ()) -> dict[int, str]:
+def sentences_only_in(text: str, other: str, near: Collection[str] = ()) -> dict[int, bytes]:
     """The sentences of one text that the other lacks, each under its checksum.
 
     With `near`, only those of the paragraphs that have one of these words.
@@ -45,7 +46,7 @@ def sentences_only_in(text: str, other: str, near: Collection[str] = ()) -> dict
     if not (new := {block for word in near for block in new if word in block} if near else new):
         return {}
     only = sentences_of(new) - sentences_of(theirs - ours)
-    return {zlib.crc32(sentence.encode()): sentence for sentence in sorted(only)}
+    return dict(zip(map(zlib.crc32, only), only, strict=True))
 
 
 @lru_cache(maxsize=4)  # a version is in two edits that follow each other
@@ -54,12 +55,17 @@ def _blocks(text: str) -> set[str]:
     return set(_BETWEEN_BLOCKS.split(text[find_block(text).body_start :]))
 
 
-def sentences_of(paragraphs: Iterable[str]) -> set[str]:
-    """Their sentences, items and rows, without bullets, quote marks and line breaks."""
-    text = _QUOTE_MARKS.sub("\n", "".join(f"\0\n{paragraph}" for paragraph in paragraphs))
-    text = _BLOCK_START.sub("\0", _HEADING.sub("\0\\1\0", text))
-    text = " ".join(text.split()).replace(". ", "\0").replace("! ", "\0").replace("? ", "\0")
-    return {sentence.strip(" .!?") for sentence in text.split("\0")} - {""}
+def sentences_of(paragraphs: Iterable[str]) -> set[bytes]:
+    """Their sentences, items and rows, without bullets and quote marks, and each `squeezed`."""
+    text = _QUOTE_MARKS.sub(b"\n", " \0\n".join(["", *paragraphs, ""]).replace("\xa0", " ").encode())
+    text = _BLOCK_START.sub(b" \0", _HEADING.sub(b" \0\\1 \0", text))
+    return set(text.translate(_PLAIN).replace(b". ", b"\0").translate(None, b" ").split(b"\0")) - {b""}
+
+
+@lru_cache(maxsize=2**12)
+def squeezed(words: str) -> bytes:
+    """Some words of one sentence, without the spaces that wrapping would change, and without its end."""
+    return "".join(words.split()).encode().translate(_PLAIN).strip(b".")
 
 
 def _only_adds(old: bytes, new: bytes) -> bool:

@@ -152,12 +152,20 @@ class NoteLog:
             yield self.read(version) if version.path in self._filtered else data
 
 
+@lru_cache(maxsize=1)
+def _shared_log(checkout: Checkout, cache: Cache, head: str | None) -> NoteLog:
+    """One log for all who ask in a run, until a commit is made."""
+    log = NoteLog(checkout, cache)
+    log.head = head
+    return log
+
+
 class NoteLogs:
     """The logs of a vault: its own, and one for each submodule or other repository inside it."""
 
     def __init__(self, vault: Vault) -> None:
-        self._vault = vault
-        self._by_folder = {"": NoteLog(vault.checkout, vault.cache) if vault.checkout else None}
+        self._vault, checkout = vault, vault.checkout
+        self._by_folder = {"": _shared_log(checkout, vault.cache, checkout.head()) if checkout else None}
 
     def of(self, path: str) -> NoteLog | None:
         """The log of the repository that holds this path, or None if none does."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stilltrue.git.log import Commit, FileBlob
 from stilltrue.note_history.clock import corrected_times
-from stilltrue.note_history.cuts import Cuts, sentences_of, sentences_only_in, text_of
+from stilltrue.note_history.cuts import Cuts, sentences_of, sentences_only_in, squeezed, text_of
 from stilltrue.note_history.log import NoteLog
 from stilltrue.patterns import regex
 from stilltrue.vault.note import Note
@@ -17,8 +17,8 @@ from stilltrue.vault.note import Note
 _NOTES_IN_AN_IMPORT = 20
 _MOST_NOTES_SEARCHED, _MOST_CUTS_FOLLOWED = 50, 3
 _FEW_MENTIONS = 12  # more are in so many paragraphs that to choose among those saves nothing
-_SAME_LINE_PERCENT = 60
-_LEAST_OWN_CHARACTERS = 15  # beside the mention. A shorter sentence may be in another note by chance
+_SAME_LINE_PERCENT, _NEARLY_SAME_PERCENT = 60, 85
+_LEAST_OWN_CHARACTERS = 12  # beside the mention and spaces. A shorter sentence may be anywhere by chance
 _WORD = regex(r"\w", re.ASCII)
 
 
@@ -115,9 +115,9 @@ class Origins:
                 waiting.setdefault(source, []).append(trace)
         return [tuple(found[numbers[each]]) for each in asked], watched
 
-    def _added(self, text: str, older: str, traces: list[_Trace]) -> dict[int, str]:
+    def _added(self, text: str, older: str, traces: list[_Trace]) -> dict[int, bytes]:
         """The sentences that a version added. The others count only if one with a mention was ever cut."""
-        if len(words := {max(_bare(each.written).split(" "), key=len) for each in traces}) <= _FEW_MENTIONS:
+        if len(words := {max(each.written.split() or [""], key=len) for each in traces}) <= _FEW_MENTIONS:
             near = sentences_only_in(text, older, words)
             if self.cuts.by_sentence.keys().isdisjoint(near):
                 return near
@@ -136,41 +136,35 @@ class Origins:
         return kept, others
 
     def _pasted(
-        self, path: str, added: dict[int, str], traces: list[_Trace], seen: dict[FileBlob | None, set[int]]
+        self, path: str, added: dict[int, bytes], traces: list[_Trace], seen: dict[FileBlob | None, set[int]]
     ) -> Iterator[tuple[FileBlob, _Trace]]:
         """Each mention in an added sentence that some commit cut, with the version that it was cut from."""
         cuts = self.cuts.by_sentence
         moved = defaultdict(list)
-        for checksum, sentence in added.items():
-            for cut in cuts.get(checksum, [])[:_MOST_CUTS_FOLLOWED]:
-                moved[cut].append(sentence)
+        for checksum in sorted(filter(cuts.__contains__, added), key=added.__getitem__):
+            for cut in cuts[checksum][:_MOST_CUTS_FOLLOWED]:
+                moved[cut].append(added[checksum])
         for cut, sentences in moved.items():
             is_plainly_moved = cut.source.path == path or 2 * len(sentences) >= max(len(added), cut.size)
-            together, known = "\n".join(sentences), seen[cut.source]
+            together, known = b"\n".join(sentences), seen[cut.source]
             unseen = (each for each in traces if each.number not in known)
-            for trace in (each for each in unseen if _bare(each.written) in together):
+            for trace in (each for each in unseen if squeezed(each.written) in together):
                 least = 0 if is_plainly_moved else len(trace.written) + _LEAST_OWN_CHARACTERS
-                if own := [each for each in _sentences_with(trace, sentences) if len(each) > least]:
+                if own := [each for each in _sentences_with(trace, sentences) if len(each.decode()) > least]:
                     holding = (line for line in self._lines(cut.source) if trace.written in line)
                     there = (trace._replace(line=line) for line in holding)
                     if older := next((each for each in there if _sentences_with(each, own)), None):
                         yield cut.source, older
 
 
-@lru_cache(maxsize=2**12)
-def _bare(written: str) -> str:
-    """A mention as it stands in a sentence."""
-    return " ".join(written.split()).strip(".!?")
-
-
 @lru_cache(maxsize=2**10)
-def _sentences_in(line: str) -> set[str]:
+def _sentences_in(line: str) -> set[bytes]:
     return sentences_of([line])
 
 
-def _sentences_with(trace: _Trace, sentences: list[str]) -> list[str]:
+def _sentences_with(trace: _Trace, sentences: list[bytes]) -> list[bytes]:
     """Those that the mention's line has in whole or, where the text is wrapped, in part."""
-    written = _bare(trace.written)
+    written = squeezed(trace.written)
     holding = [sentence for sentence in sentences if written in sentence]
     parts = [part for part in _sentences_in(trace.line) if written in part] if holding else []
     return [sentence for sentence in holding if any(part in sentence for part in parts)]
@@ -191,8 +185,9 @@ def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
     holding = [other for other in lines if written in other][:50]
     others = sorted((each for each in holding if _stands_alone(written, each)), reverse=True)
     own, *bare = (each[:1000].replace(written, "") for each in (line, *others))
-    # By words in any order, as wrapping a paragraph anew or adding a clause keeps the mention.
-    best = process.extractOne(own, bare, scorer=fuzz.token_set_ratio, score_cutoff=_SAME_LINE_PERCENT)
+    best = process.extractOne(own, bare, scorer=fuzz.ratio, score_cutoff=_NEARLY_SAME_PERCENT)
+    # Else by words in any order, as wrapping a paragraph anew or adding a clause keeps the mention.
+    best = best or process.extractOne(own, bare, scorer=fuzz.token_set_ratio, score_cutoff=_SAME_LINE_PERCENT)
     return others[best[2]] if best else None
 
 

@@ -52,6 +52,7 @@ _LINES_BEFORE = regex(rf"\b[Ll]ines? {_RANGES} (?:of|in) `?\Z")
 _WEB_ADDRESS = regex(r"\b(?:https?|ssh|git|wss?)://[^\s)>`|]*+")
 _HEADING = regex(r" {0,3}(#{1,6})[ \t]")
 _BARE_SIGN = regex(r":(?=~?L?[0-9])(?<![^\s`(,/·→]:)")
+_PLACE_SIGN = regex(r"[:L](?:[0-9]|(?<=:)\S)")  # every citation has this, or the word "line"
 _HEADING_TEXT = regex(r"#[ \t].*")
 _LONGEST_PATH, _LONGEST_ENDING = 400, 16
 
@@ -81,8 +82,9 @@ def citations(note: Note, citable: str = "") -> list[Citation]:
     for number, line in enumerate((citable or citable_text(note)).split("\n"), 1):
         if heading := _HEADING.match(line):
             headings = {level: file for level, file in headings.items() if level < len(heading[1])}
-        files = []
-        for file, citation in _mentions(line, number, headings[max(headings)] if headings else ""):
+        files, may_cite = [], heading or "ine" in line or _PLACE_SIGN.search(line)
+        above = headings[max(headings)] if headings else ""
+        for file, citation in _mentions(line, number, above) if may_cite else ():
             files.append(file)
             # With no file in reach, only a note that cites code gives `:8080` the benefit of the doubt.
             if citation and (citation.file or found):

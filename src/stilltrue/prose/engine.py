@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
+from operator import itemgetter
 from typing import Any
 
 from stilltrue.cache import Cache, digest
@@ -34,38 +35,35 @@ from stilltrue.vault.note import Note
 
 _REPO_ADDRESS = regex(r"://(?:git\w+|codeberg|bitbucket)\.\w+/[\w.-]+/([\w-]++)(?!/(?:pull|issues|commit))")
 WHOLE_NOTE = Mention("note", "", -1, -1, 1, 1, (0, 0), (0, 0))  # for the rules that read plain words
+_without_place = itemgetter(0, 1, *range(8, len(WHOLE_NOTE)))  # notes repeat most of their mentions
 _LOOSE_RULES = [rule for rule in RULES if rule.reads_loose]
 _DETAIL = next(rule for rule in RULES if rule.kind == DETAIL)
 
 
 def rules_for(mention: Mention) -> list[Rule]:
     """The rules that read a mention."""
-    return _rules_for(_anywhere(mention))
+    return _rules_for(_without_place(mention))
 
 
 def words_for(mention: Mention) -> tuple[str, ...]:
     """The words and the names of files that the rules may look up for a mention."""
-    return _words_for(_anywhere(mention))
+    return _words_for(_without_place(mention))
 
 
-def _anywhere(mention: Mention) -> tuple[Any, ...]:
-    """Its fields without its place, as notes repeat most of their mentions."""
-    return mention[:2] + WHOLE_NOTE[2:8] + mention[8:]
+def _placed(fields: tuple[Any, ...]) -> Mention:
+    return Mention._make(fields[:2] + WHOLE_NOTE[2:8] + fields[2:])
 
 
 @lru_cache(maxsize=2**15)
 def _rules_for(fields: tuple[Any, ...]) -> list[Rule]:
-    mention = Mention._make(fields)
+    mention = _placed(fields)
     rules = _LOOSE_RULES if mention.is_loose else RULES
     return [rule for rule in rules if rule.may_read(mention) and rule.does.looks_at(mention)]
 
 
 @lru_cache(maxsize=2**15)
 def _words_for(fields: tuple[Any, ...]) -> tuple[str, ...]:
-    mention, sources = (
-        Mention._make(fields),
-        dict.fromkeys([rule.does.depends_on for rule in _rules_for(fields)]),
-    )
+    mention, sources = _placed(fields), dict.fromkeys([rule.does.depends_on for rule in _rules_for(fields)])
     return tuple([word for depends_on in sources for word in depends_on(mention)])
 
 

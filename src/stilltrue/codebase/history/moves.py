@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from stilltrue.cache import digest
 from stilltrue.codebase.history.branch import BranchHistory
 from stilltrue.codebase.tracking.location import CodeLocation
 from stilltrue.errors import TextError
@@ -70,9 +71,16 @@ def is_out_of_sight(code: BranchHistory, path: str) -> bool:
             return True
         file = f"{folder}/.gitignore".lstrip("/")
         below = path[len(folder) :].lstrip("/") + "/" * code.is_folder(path)
-        if (source := code.source(file, code.tip)) and _ignores(source.data).match_file(below):
+        if (blob := code.version(file, code.tip)) and _is_ignored(code, file, blob, below):
             return True
     return False
+
+
+def _is_ignored(code: BranchHistory, file: str, blob: str, path: str) -> bool:
+    """Cached, as the patterns are slow to load."""
+    return code.repo.sources.cache.remember(
+        digest("ignored", blob, path), lambda: _ignores(code.file(file, blob).data).match_file(path)
+    )
 
 
 @lru_cache(maxsize=64)

@@ -6,16 +6,15 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import TypeVar
 
 from stilltrue.codebase.history.branch import ABSENT, BranchHistory
 from stilltrue.codebase.history.reads import as_departure, as_rarer, as_tested, in_file
+from stilltrue.codebase.history.tested import GroupOfTests, groups_of_tests
 from stilltrue.codebase.history.words import (
     extents,
     is_code,
     is_generated,
-    is_test_code,
     lines_holding,
     syntax_of,
     without_comments,
@@ -136,9 +135,9 @@ class WordIndex(BranchHistory):
         cache.put(key, " ".join(words))
         return words
 
-    def _words_today(self, is_chosen: Callable[[str], bool]) -> Iterator[tuple[str, Set[str] | None]]:
-        """The wanted words of each chosen file, or None if git lacks it."""
-        files = [file for file in self.today.items() if is_chosen(file[0])]
+    def _words_today(self) -> Iterator[tuple[str, Set[str] | None]]:
+        """The wanted words of each file of code, or None if git lacks it."""
+        files = [file for file in self.today.items() if is_code(file[0])]
         for start in range(0, len(files), _FILES_AT_ONCE):
             some = files[start : start + _FILES_AT_ONCE]
             cached = self.repo.sources.cache.get_each(_words_key(*file) for file in some)
@@ -154,7 +153,7 @@ class WordIndex(BranchHistory):
     @cached_property
     def _holders_today(self) -> dict[str, list[str]]:
         holders = defaultdict(list)
-        for path, words in self._words_today(is_code):
+        for path, words in self._words_today():
             if words is None and language_of(path):
                 self._absent.append((max(self.changes(path, 0), default=0), path))
             for word in words or ():
@@ -179,13 +178,13 @@ class WordIndex(BranchHistory):
         return [] if self.is_common(word, most) else self._holders_of(word)
 
     @cached_property
-    def _words_of_tests(self) -> set[str]:
-        return {*chain.from_iterable(words or () for _, words in self._words_today(is_test_code))}
+    def _tests(self) -> list[GroupOfTests]:
+        return groups_of_tests(self)
 
     def is_tested(self, word: str) -> bool:
-        """Whether a test has the word today. The first call reads them all, so it is only for a doubt."""
+        """Whether a test has the word today. It may read them all, so it is only for a doubt."""
         self.files_read.add(as_tested(word))
-        return word in self._words_of_tests
+        return any(group.has(word) for group in self._tests)
 
     @cached_property
     def _stems(self) -> set[str]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 
+import stringzilla
+
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.roles import is_code_file, is_test_file
 from stilltrue.patterns import regex
@@ -148,7 +150,7 @@ def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
                 here, there = here + size, there + size
         gap, again = _BLOCK, -1
         while again < 0 and here + (gap := gap * 2) + _BLOCK <= len(data):
-            again = other.find(data[here + gap : here + gap + _BLOCK], there)
+            again = stringzilla.find(other, data[here + gap : here + gap + _BLOCK], there)
         ours.update(_lines_across(data, here, here + gap if again >= 0 else len(data)))
         theirs.update(_lines_across(other, there, again if again >= 0 else len(other)))
         if again < 0:
@@ -190,7 +192,7 @@ def may_declare(word: str, code: str) -> bool:
 def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:
     """The offsets of each line that holds the word, and not only as part of a longer one."""
     needle, end = word.encode(), 0
-    while (found := data.find(needle, end)) >= 0:
+    while (found := stringzilla.find(data, needle, end)) >= 0:
         end = found + (len(needle) or 1)
         if not data[found - 1 : found].isalnum() and not data[end : end + 1].isalnum():
             end = data.find(b"\n", found) + 1 or len(data)

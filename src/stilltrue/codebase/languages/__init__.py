@@ -1,5 +1,6 @@
 """Which grammar reads which file. Importing this loads no grammar."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -30,6 +31,7 @@ def grammar_of(path: str) -> Grammar | None:
     return _BY_SUFFIX.get(suffix.lower()) if dot else None
 
 
+@lru_cache(maxsize=2**14)
 def language_of(path: str) -> str | None:
     """The family of languages within which this file's symbols may move, or None if it has no grammar."""
     grammar = grammar_of(path)

@@ -96,14 +96,8 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
 
     def compare() -> list[tuple[str, ...]]:
         old, new = code.lines(path, since), code.lines(path, until)
-        went, came = (
-            [
-                line.decode(errors="replace").strip()
-                for line in dict.fromkeys(filter(_DIGIT.search, filterfalse({*theirs}.__contains__, ours)))
-            ]
-            for ours, theirs in ((old, new), (new, old))
-        )
-        return [*map(tuple, _in_lines(went, came)[:_MOST_NUMBERS])]
+        went = _with_digits(old, new)
+        return [*map(tuple, _in_lines(went, _with_digits(new, old) if went else [])[:_MOST_NUMBERS])]
 
     versions = code.version(path, since), code.version(path, until)
     if not all(versions) or not is_code(path) or is_secret_file(path):
@@ -112,8 +106,14 @@ def new_numbers(code: BranchHistory, path: str, since: int, until: int) -> list[
     return [*map(NewNumber._make, code.remember(key, lambda: cache.remember(key, compare)))]
 
 
+def _with_digits(lines: list[bytes], others: list[bytes]) -> list[str]:
+    """The lines with a digit that the others lack."""
+    own = dict.fromkeys(filter(_DIGIT.search, filterfalse({*others}.__contains__, lines)))
+    return [line.decode(errors="replace").strip() for line in own]
+
+
 def _in_lines(went: list[str], came: list[str]) -> list[NewNumber]:
-    by_shape = {_NUMBER.sub("0", line): line for line in came if went}
+    by_shape = {_NUMBER.sub("0", line): line for line in came}
     found = []
     for line in went:
         new_line = by_shape.get(_NUMBER.sub("0", line))

@@ -135,6 +135,7 @@ def _change(
     fitted = (
         (path, step, name, members)
         for path in files
+        if any(_groups(code, path, code.tip).values())  # which spares reading most old versions
         for step in dict.fromkeys((window.first, window.days_later))
         for name, members in _groups(code, path, step).items()
         if fits(name, members) and _members(code, path, name, code.tip)

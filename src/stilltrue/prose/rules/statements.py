@@ -34,6 +34,7 @@ class Statement(NamedTuple):
 Stated = dict[Value, Statement]
 
 _REACH = 70
+_DEFAULT_WORDS = values.DEFAULT.words("default")
 _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
 _VALUE_SIGN = regex(r"""[\d"'`]|rue|alse""")
@@ -63,6 +64,11 @@ def stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
             value: each._replace(spelled=each.spelled._replace(is_loose=True)) for value, each in said.items()
         }
     return said
+
+
+def may_speak_of_default(text: str) -> bool:
+    """As the cue `DEFAULT` tells, and far sooner."""
+    return any(map(text.lower().__contains__, _DEFAULT_WORDS))
 
 
 def default_below(text: str, mention: Mention) -> list[Spelled]:
@@ -186,7 +192,8 @@ def _unwrapped(words: Traced) -> Traced:
 
 def _beside(name: str, before: str, after: Traced) -> Iterator[Statement]:
     """The values that follow the name, either at once or as its default."""
-    for default in values.DEFAULT_IS.pattern.finditer(after.text):
+    may_be_default = may_speak_of_default(after.text) or "currently" in after.text.lower()
+    for default in values.DEFAULT_IS.pattern.finditer(after.text) if may_be_default else ():
         cue = other_subject_cue(name, after.text[: default.start()], default[0])
         readings = _any_values(after.cut(default.end()))
         yield from _statements(Tone.PLAIN, readings, cue or aside_cue(before, "", has_verb=False))

@@ -35,7 +35,14 @@ from stilltrue.prose.rewriting.values import quantity_of, value_rewrites
 from stilltrue.prose.rules.asides import past_change_cue
 from stilltrue.prose.rules.merged_values import MOST_FILES, is_stated_plainly, may_be_merged, revaluations
 from stilltrue.prose.rules.rule import Objection, SymbolChange
-from stilltrue.prose.rules.statements import Stated, Tone, default_below, setting_in, stated
+from stilltrue.prose.rules.statements import (
+    Stated,
+    Tone,
+    default_below,
+    may_speak_of_default,
+    setting_in,
+    stated,
+)
 from stilltrue.prose.rules.symbol_changes import changed_quotes, objections_to_symbol
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.spans import name_parts
@@ -172,7 +179,7 @@ def _own_value(context: NoteContext, code: WordIndex, mention: Mention) -> Objec
     if not code.is_diff and not any(code.few_holders(word, MOST_FILES) for word in (*words, own.lower())):
         return None  # as `_revalued` would find, after far more work
     passage, since = context.note.text[slice(*mention.passage)], context.window(code, mention).first
-    may_give_default = "|" in passage or any(map(passage.lower().__contains__, DEFAULT.words("default")))
+    may_give_default = "|" in passage or may_speak_of_default(passage)
     may_give_default = may_give_default or bool(default_below(context.note.text, mention))
     apart = partial(_declares_apart, own)
     may_give_default = may_give_default and any(

@@ -34,7 +34,7 @@ def all_headings(note: Note) -> list[str]:
     return [note.text[start:end] for (_, start, end), *_ in _sections(note.text, note.block.body_start)[1]]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2**7)  # a note with doubts is looked at again when all are judged
 def _sections(text: str, body_start: int) -> tuple[list[int], list[list[tuple[int, int, int]]]]:
     """Where each heading starts, and the level and the stretch of its title and of those that it is under."""
     starts = []

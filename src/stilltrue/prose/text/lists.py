@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from stilltrue.codebase.literals.numbers import NUMBER_WORDS
 from stilltrue.codebase.literals.units import scales_of
-from stilltrue.patterns import regex
+from stilltrue.patterns import matches_at, matches_on_lines, regex
 from stilltrue.prose.cues import claims
 from stilltrue.prose.text.claims import Claim, NoteParts, line_around
 
@@ -29,9 +29,9 @@ _ITEM = regex(
     re.MULTILINE,
 )
 _TABLE_RULE = regex(r"[^\n]*\n[ \t>]*\|[ :]*-")
-_COUNT_STARTS = "1-9" + "".join(sorted({word[0] for word in COUNT_WORDS}))
+_COUNT_STARTS = (*COUNT_WORDS, *"123456789")
 _COUNT = regex(
-    rf"\b(?=[{_COUNT_STARTS}])(?<![.,:/#$-])(?P<number>[3-9]|[1-9]\d|{'|'.join(COUNT_WORDS)})"
+    rf"\b(?<![.,:/#$-])(?P<number>[3-9]|[1-9]\d|{'|'.join(COUNT_WORDS)})"
     r"\** (?:(?P<first>[a-z-]+) )??(?P<noun>[a-z]{3,}s)\b",
     re.IGNORECASE,
 )
@@ -69,7 +69,7 @@ def _inline(text: str, found: re.Match[str], names: list[str]) -> Iterator[Claim
 def _runs(prose: str) -> Iterator[list[re.Match[str]]]:
     """The lists and tables in which each item or row starts with a name."""
     runs: dict[str, list[re.Match[str]]] = {}  # by their indentation
-    for item in _ITEM.finditer(prose):
+    for item in matches_on_lines(_ITEM, prose):
         if _TABLE_RULE.match(prose, item.end()):
             continue
         run = runs.setdefault(item["indent"], [])
@@ -88,7 +88,7 @@ def _runs(prose: str) -> Iterator[list[re.Match[str]]]:
 def counts_in(note: NoteParts) -> Iterator[Claim]:
     """The terms are the noun, the word before it or "", and then the types and constants on the line."""
     after = _COUNT_AFTER.finditer(note.prose if _BRACKETED_NUMBER.search(note.prose) else "")
-    for found in (*_COUNT.finditer(note.prose), *after):
+    for found in (*matches_at(_COUNT_STARTS, _COUNT, note.prose), *after):
         first, last = line_around(note.prose, found.start())
         before = note.prose[max(first, found.start() - 20) : found.start()]
         counted = f"{found['first'] or ''} {found['noun']}".lstrip()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from stilltrue.codebase.roles import CODE_SUFFIXES
-from stilltrue.patterns import matches_near, regex
+from stilltrue.patterns import matches_near, matches_on_lines, regex
 from stilltrue.prose.citations import is_file_name
 from stilltrue.prose.text.spans import PATH_PATTERN, is_compound, name_parts, paths_in
 from stilltrue.vault.markdown.blocks import Stretch
@@ -25,9 +25,9 @@ _COMPOUND_NAME = regex(
 _COMPOUND_SIGN = regex(r"[A-Z_](?:(?<=[a-z][A-Z]|[^\W_]_)|(?<=[A-Z]{2})(?=[a-z]{2}))")
 _SUFFIX, _PREFIX = regex(r"\.\w"), regex(r"[@${<%]")
 _BARE_FILE = regex(rf"(?<![\w/\\.*>}}-])\w[\w.-]{{0,80}}\.(?:{'|'.join(CODE_SUFFIXES)})(?![\w/\\(-]|\.\w)")
-_MODULE = regex(
-    r"(?:\bpython[\d.]* -m|^[ \t>]*(?:from|import)) (?P<name>[a-z_]\w*(?:\.\w+)+)(?![\w-])", re.MULTILINE
-)
+_MODULE = r"(?P<name>[a-z_]\w*(?:\.\w+)+)(?![\w-])"
+_RUN_MODULE = regex(rf"python(?<!\wpython)[\d.]* -m {_MODULE}")
+_IMPORTED_MODULE = regex(rf"(?m)^[ \t>]*(?:from|import) {_MODULE}")
 _IMPORTED = regex(
     r"(?m)^[ \t>]*(?:from [\w.]+ import |import (?:type )?\{|use [\w:]+::\{?)(?P<names>[\w, ]+)"
 )
@@ -70,8 +70,9 @@ def in_prose(prose: str) -> Iterator[LooseFind]:
 
 def modules(text: str, style: Style) -> Iterator[LooseFind]:
     """The dotted modules that some text imports or runs."""
-    if "import" in text or " -m " in text:
-        yield from (LooseFind(style, *each.span("name"), each["name"]) for each in _MODULE.finditer(text))
+    imported = matches_on_lines(_IMPORTED_MODULE, text) if "import" in text else ()
+    for each in (*imported, *_RUN_MODULE.finditer(text)):
+        yield LooseFind(style, each.start("name"), each.end("name"), each["name"])
 
 
 def prefixed_paths(text: str) -> Iterator[LooseFind]:

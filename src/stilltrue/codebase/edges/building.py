@@ -7,10 +7,12 @@ from functools import partial
 from itertools import accumulate, chain, count, repeat
 from typing import Any
 
+from stilltrue.cache import digest
 from stilltrue.codebase.edges.extraction import (
     BODY,
     INTERFACE,
     LIBRARIES,
+    Extract,
     dialect,
     facts_of,
     kept_interface,
@@ -18,7 +20,7 @@ from stilltrue.codebase.edges.extraction import (
     no_facts,
     outline_facts,
 )
-from stilltrue.codebase.edges.facts import Facts
+from stilltrue.codebase.edges.facts import Callers, Facts
 from stilltrue.codebase.edges.graph import CONTAINS, Tables
 from stilltrue.codebase.edges.linking import Links
 from stilltrue.codebase.edges.relinking import Linked, Relinker
@@ -27,29 +29,56 @@ from stilltrue.codebase.foreign_keys import foreign_keys
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.formats import SQL, format_of
+from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES, as_utf8
 from stilltrue.codebase.symbols.symbol import Outline
 from stilltrue.errors import TextError
 
 _FRAMES = 30_000  # enough to walk the deepest syntax tree that is let through
 
 
-def build(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key: str) -> Tables:
-    """Under `key` the cache keeps what the next build can use again."""
+def build(
+    snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key: str, callers: Callers | None = None
+) -> Tables:
+    """Under `key` the cache keeps what the next build can use again. With `callers`, only they are linked."""
+    texts = _texts(snapshot, manifests)
+    extracts = {} if callers is None else _extracts(snapshot, [*blobs], texts, callers)
+    versions = blobs | {
+        path: f"{blobs[path]} {digest(repr(each.callers), each.text or b'')}"
+        for path, each in extracts.items()
+    }
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, _FRAMES))
     try:
-        return _tables(snapshot, blobs, manifests, key)
+        return _tables(snapshot, versions, texts, key, extracts)
     finally:
         sys.setrecursionlimit(usual)  # the readers of JSON and TOML count on it to refuse endless nesting
 
 
-def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key: str) -> Tables:
+def _extracts(
+    snapshot: Snapshot, paths: list[str], manifests: dict[str, str], callers: Callers
+) -> dict[str, Extract]:
+    scripts = {}
+    for path in paths:
+        with suppress(TextError):
+            source = language_of(path) == "javascript" and snapshot.source(path)
+            if source and len(source.data) <= MAX_SOURCE_BYTES:
+                scripts[path] = as_utf8(source.data)
+    if scripts:
+        from stilltrue.codebase.edges.javascript.shaking import shaken
+
+        scripts = shaken(scripts, manifests, callers)
+    return {path: Extract(callers.get(path, []), scripts.get(path)) for path in paths}
+
+
+def _tables(
+    snapshot: Snapshot, blobs: dict[str, str], texts: dict[str, str], key: str, extracts: dict[str, Extract]
+) -> Tables:
     tables, cache = Tables([], [], [], {}), snapshot.sources.cache
     families: dict[str, dict[str, File]] = defaultdict(dict)
     code = {path: blob for path, blob in blobs.items() if language_of(path)}
     schemas = [(path, _schema(snapshot, path)) for path in blobs if format_of(path) == SQL]
     names: dict[str, list[str]] = {}
-    for path, facts in sorted([*facts_of(snapshot, code, INTERFACE), *schemas]):
+    for path, facts in sorted([*facts_of(snapshot, code, INTERFACE, extracts), *schemas]):
         if isinstance(facts, str):
             tables.skipped[path] = facts.partition(";")[0]  # the rest is advice on anchors
             facts = no_facts()
@@ -61,7 +90,7 @@ def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key
         owners = enumerate([symbol[-1] for symbol in facts.symbols], first + 1)
         tables.edges.extend([(first + 1 + owner, at, CONTAINS, 0) for at, owner in owners])
     old_names, old = cache.get(key) or (names, dict[str, Any]())
-    texts, moved, linked = _texts(snapshot, manifests), _moved(old_names, names), {}
+    moved, linked = _moved(old_names, names), {}
     links: list[Links] = []
     for family in families.keys() & LIBRARIES:
         files = families.pop(family)
@@ -70,7 +99,7 @@ def _tables(snapshot: Snapshot, blobs: dict[str, str], manifests: list[str], key
         if family in old:
             relinker.keep(Linked._make(old.pop(family)), partial(kept_interface, cache), moved)
         due = {path: blobs[path] for path in files if path not in relinker.linked.links}
-        for path, body in facts_of(snapshot, due, BODY):
+        for path, body in facts_of(snapshot, due, BODY, extracts):
             relinker.link(path, no_facts() if isinstance(body, str) or path in tables.skipped else body)
         links += relinker.all_links()
         linked[family] = tuple(relinker.linked)

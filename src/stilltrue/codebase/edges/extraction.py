@@ -1,8 +1,7 @@
 """The facts of each file: from the cache, or parsed on every core."""
 
-import json
 import marshal
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from importlib.resources import files
 from typing import TYPE_CHECKING, NamedTuple
@@ -37,6 +36,16 @@ LIBRARIES = {
 }
 
 
+class Extract(NamedTuple):
+    """What is read of a file where only some edges matter."""
+
+    callers: list[str | None]  # the symbols whose calls count. None is the file, which also makes the imports
+    text: bytes | None  # parsed in its place, unless it has a syntax error
+
+
+_Job = tuple[str, str, bytes, Extract | None]  # a path, its version and its content
+
+
 class Dialect(NamedTuple):
     reader: "type[Reader]"
     resolver: "type[Resolver]"
@@ -51,21 +60,20 @@ def no_facts() -> Facts:
     return Facts([], [(UNKNOWN,)], [(-1, {}, [])], [], [], [], [], [], [])
 
 
-def facts_of(snapshot: Snapshot, blobs: dict[str, str], part: str) -> Iterator[tuple[str, Facts | str]]:
-    """For each path its INTERFACE or its BODY, or why it has none.
-
-    A blob may be followed by a space and a list in JSON. Then the body has only the calls that these symbols
-    make. Null stands for the file itself, which also makes the imports.
-    """
+def facts_of(
+    snapshot: Snapshot, versions: Mapping[str, str], part: str, extracts: Mapping[str, Extract] = {}
+) -> Iterator[tuple[str, Facts | str]]:
+    """For each path its INTERFACE or its BODY, or why it has none. A version names blob and extract."""
     cache = snapshot.sources.cache
-    batch: list[tuple[str, str, bytes]] = []
+    batch: list[_Job] = []
     size = 0
-    for path, blob in blobs.items():
-        if stored := cache.get(_key(part, path, blob)):
+    for path, version in versions.items():
+        if stored := cache.get(_key(part, path, version)):
             yield path, _unpacked(stored)
             continue
         try:
-            batch.append((path, blob, data := source.data if (source := snapshot.source(path)) else b""))
+            data = source.data if (source := snapshot.source(path)) else b""
+            batch.append((path, version, data, extracts.get(path)))
             size += len(data)
         except TextError as error:
             yield path, str(error)
@@ -75,8 +83,8 @@ def facts_of(snapshot: Snapshot, blobs: dict[str, str], part: str) -> Iterator[t
     yield from _parsed(batch, cache, part)
 
 
-def kept_interface(cache: Cache, path: str, blob: str) -> Facts | None:
-    facts = _unpacked(stored) if (stored := cache.get(_key(INTERFACE, path, blob))) else None
+def kept_interface(cache: Cache, path: str, version: str) -> Facts | None:
+    facts = _unpacked(stored) if (stored := cache.get(_key(INTERFACE, path, version))) else None
     return no_facts() if isinstance(facts, str) else facts
 
 
@@ -87,22 +95,16 @@ def library_facts(family: str, cache: Cache) -> Facts:
     return Facts._make(marshal.loads(stored))
 
 
-def _key(part: str, path: str, blob: str) -> str:
-    return f"{part} {' '.join(grammar_of(path) or ())} {blob}"
+def _key(part: str, path: str, version: str) -> str:
+    return f"{part} {' '.join(grammar_of(path) or ())} {version}"
 
 
-def _parsed(
-    batch: list[tuple[str, str, bytes]], cache: Cache, part: str
-) -> Iterator[tuple[str, Facts | str]]:
+def _parsed(batch: list[_Job], cache: Cache, part: str) -> Iterator[tuple[str, Facts | str]]:
     batch.sort(key=lambda job: -len(job[2]))  # so that the shares come out even
-    results = forked_map(
-        lambda job: _packed(job[0], job[2], json.loads(job[1].partition(" ")[2] or "null")),
-        batch,
-        least_share=8,
-    )
-    for (path, blob, _), parts in zip(batch, results, strict=True):
+    results = forked_map(lambda job: _packed(job[0], *job[2:]), batch, least_share=8)
+    for (path, version, _, _), parts in zip(batch, results, strict=True):
         for each, stored in parts.items():
-            cache.put(_key(each, path, blob), stored)
+            cache.put(_key(each, path, version), stored)
         yield path, _unpacked(parts[part])
 
 
@@ -111,9 +113,12 @@ def _unpacked(stored: bytes) -> Facts | str:
     return value if isinstance(value, str) else Facts._make(value)
 
 
-def _packed(path: str, data: bytes, callers: list[str | None] | None = None) -> dict[str, bytes]:
+def _packed(path: str, data: bytes, extract: Extract | None = None) -> dict[str, bytes]:
+    callers, text = extract or (None, None)
     try:
-        facts = _read(parsing.parse(path, data), language_of(path) or "", callers)
+        if text is None or (parsed := parsing.parse(path, text)).outline.is_damaged:
+            parsed = parsing.parse(path, data)
+        facts = _read(parsed, language_of(path) or "", callers)
     except TextError as error:
         return dict.fromkeys((INTERFACE, BODY), marshal.dumps(str(error)))
     except (IndexError, ValueError):  # after a syntax error, a node may lack what its grammar promises

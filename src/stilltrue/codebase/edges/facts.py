@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 Term = tuple[Any, ...]
 Scope = tuple[int, dict[str, int], list[int]]  # parent, names, and what it takes all names from
 Lookup = tuple[str, str]  # of a key in a file: the path and the key, either of which may be ANY
+Callers = dict[str, list[str | None]]  # the wanted symbols of some files. None is the file itself
 ANY = "\0"
 KEYS = "\1"  # as a key, it asks which keys the file exports
 

@@ -1,10 +1,9 @@
 """The graph of a snapshot: from the cache while no file that it depends on has changed."""
 
-import json
-from collections import defaultdict
 from collections.abc import Collection
 
 from stilltrue.cache import digest
+from stilltrue.codebase.edges.facts import Callers
 from stilltrue.codebase.edges.graph import CodeGraph, Tables
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.relations import Code
@@ -29,22 +28,20 @@ def code_graph(snapshot: Snapshot, among: frozenset[str] | None = None) -> CodeG
 
 
 def graph_among(snapshot: Snapshot, codes: Collection[Code]) -> CodeGraph:
-    """A graph with all the edges between these symbols and files. It has the calls of no others."""
-    callers = defaultdict(list)
+    """A graph with all the edges between these symbols and files. It may lack all else, even true lines."""
+    callers: Callers = {}
     for code in sorted(codes, key=str):
-        callers[code.path].append(code.symbol)
-    blobs = _blobs(snapshot, frozenset(callers))
-    versions = {path: f"{blob} {json.dumps(callers[path])}" for path, blob in blobs.items()}
-    return _graph(snapshot, versions, _key(snapshot, "some callers"))
+        callers.setdefault(code.path, []).append(code.symbol)
+    return _graph(snapshot, _blobs(snapshot, frozenset(callers)), _key(snapshot, "some callers"), callers)
 
 
-def _graph(snapshot: Snapshot, blobs: dict[str, str], key: str) -> CodeGraph:
-    cache, state = snapshot.sources.cache, _state(blobs)
+def _graph(snapshot: Snapshot, blobs: dict[str, str], key: str, callers: Callers | None = None) -> CodeGraph:
+    cache, state = snapshot.sources.cache, digest(_state(blobs), repr(callers))
     if cache.get(f"state {key}") == state and (stored := cache.get(key)) and stored[0] == state:
         return CodeGraph(Tables._make(stored[1]))
     from stilltrue.codebase.edges.building import build
 
-    tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}")
+    tables = build(snapshot, blobs, list(filter(MANIFEST.search, blobs)), f"links {key}", callers)
     cache.put(key, (state, tuple(tables)))
     cache.put(f"state {key}", state)  # so that an outdated graph need not be read
     return CodeGraph(tables)

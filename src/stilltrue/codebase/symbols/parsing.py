@@ -32,7 +32,7 @@ def parse(path: str, source: bytes) -> ParsedSource:
         )
     from stilltrue.codebase.symbols.syntax import ParsedSource
 
-    return ParsedSource(grammar, _as_utf8(source))
+    return ParsedSource(grammar, as_utf8(source))
 
 
 def parse_format(path: str, source: bytes) -> Definitions:
@@ -41,7 +41,7 @@ def parse_format(path: str, source: bytes) -> Definitions:
     try:
         if len(source) > MAX_SOURCE_BYTES:
             raise TextError(f"it is over the limit of {MAX_SOURCE_BYTES >> 20} MiB")
-        found: Definitions = reader.read(_as_utf8(source).decode())
+        found: Definitions = reader.read(as_utf8(source).decode())
     except TextError as error:
         return Definitions(Outline((), fault=str(error)), {})
     return found
@@ -71,7 +71,7 @@ def unmarked(source: bytes) -> bytes:
     return source.removeprefix(codecs.BOM_UTF8)
 
 
-def _as_utf8(source: bytes) -> bytes:
+def as_utf8(source: bytes) -> bytes:
     """With plain line ends, and with each byte that is not UTF-8 read as Latin-1."""
     source = unmarked(source)
     if b"\r" in source:

@@ -25,7 +25,8 @@ class Modules:
         self._manifests: dict[str, dict[str, Any]] = {}
         for path, text in manifests.items():
             with suppress(ValueError):
-                self._manifests[path] = _table(_loaded(text))
+                if path.endswith(".json"):
+                    self._manifests[path] = _table(_loaded(text))
         self._packages: dict[str, list[str]] = {}
         for path, manifest in self._manifests.items():
             if posixpath.basename(path) == "package.json":

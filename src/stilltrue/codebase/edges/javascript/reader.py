@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 WHOLE = "="  # the key of what `module.exports` is set to
 GLOBALS = "globals"
 
-_OF_MODULES = regex(rb"exports\b|(?:require|import)\s*[(</]")
-_SETS_A_MEMBER = regex(rb"\.\s*+[^\s.=(),;]++\s*+[-+*/%&|^?<>]*+=(?!=)")
+OF_MODULES = regex(rb"exports\b|(?:require|import)\s*[(</]")
+SETS_A_MEMBER = regex(rb"\.\s*+[^\s.=(),;]++\s*+[-+*/%&|^?<>]*+=(?!=)")
 
 
 class Declarations(Expressions):
@@ -38,13 +38,13 @@ class Declarations(Expressions):
         )
 
     def reaches_out(self, body: bytes) -> bool:
-        if self.this in self.fields and b"this" in body and _SETS_A_MEMBER.search(body):
+        if self.this in self.fields and b"this" in body and SETS_A_MEMBER.search(body):
             return True
         scope, settable = self.scope, list[str]()
         while scope >= 0:
             settable += self._untyped.get(scope, ())
             scope = self.facts.scopes[scope][0]
-        return any(name.encode() in body for name in settable) or bool(_OF_MODULES.search(body))
+        return any(name.encode() in body for name in settable) or bool(OF_MODULES.search(body))
 
     @reads("function_declaration generator_function_declaration function_signature")
     def _function_declaration(self, node: Node) -> int:

@@ -26,9 +26,7 @@ class JavaScript(Resolver):
 
     @cached_property
     def _paths(self) -> Modules:
-        return Modules(
-            self.files, {path: text for path, text in self.manifests.items() if path.endswith(".json")}
-        )
+        return Modules(self.files, self.manifests)
 
     @cached_property
     def _searching(self) -> set[Namespace]:

@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+import stringzilla
+
 from stilltrue.git.log import Commit, FileBlob
 from stilltrue.note_history.clock import corrected_times
 from stilltrue.note_history.cuts import Cuts, sentences_of, sentences_only_in, squeezed, text_of
@@ -17,7 +19,7 @@ from stilltrue.vault.note import Note
 _NOTES_IN_AN_IMPORT = 20
 _MOST_NOTES_SEARCHED, _MOST_CUTS_FOLLOWED = 50, 3
 _FEW_MENTIONS = 12  # more are in so many paragraphs that to choose among those saves nothing
-_SAME_LINE_PERCENT, _NEARLY_SAME_PERCENT = 60, 85
+_SAME_LINE_PERCENT, _NEARLY_SAME_PERCENT, _MOST_LINES_COMPARED = 60, 85, 50
 _LEAST_OWN_CHARACTERS = 12  # beside the mention and spaces. A shorter sentence may be anywhere by chance
 _WORD = regex(r"\w", re.ASCII)
 
@@ -52,6 +54,16 @@ class _Trace(NamedTuple):
     line: str
 
 
+class _Lines:
+    """The lines of a version, without the spaces around them."""
+
+    def __init__(self, text: str) -> None:
+        self.all, self._data = {*map(str.strip, text.split("\n"))}, text.encode()
+
+    def holding(self, words: str) -> list[str]:
+        return [*dict.fromkeys(line.decode().strip() for line in _lines_with(words.encode(), self._data))]
+
+
 class Origins:
     """Like `git blame -C`, except that a mention keeps its age when the words around it are edited."""
 
@@ -59,7 +71,7 @@ class Origins:
         self.log, self.cuts = log, Cuts(log)
         # Neither refers to `self`, so that the whole log is freed as soon as the dating is done.
         self._text = text = lru_cache(maxsize=256)(lambda version: text_of(log.read(version)))
-        self._lines = lru_cache(maxsize=256)(lambda version: _lines_of(text(version)))
+        self._lines = lru_cache(maxsize=256)(lambda version: _Lines(text(version)))
 
     @cached_property
     def corrected_times(self) -> dict[str, tuple[int, int]]:
@@ -125,11 +137,13 @@ class Origins:
 
     def _sift(self, version: FileBlob, traces: list[_Trace]) -> tuple[list[_Trace], list[_Trace]]:
         """Those that this version has, each with its line there, and the others."""
-        kept, others, lines = [], [], self._lines(version) if traces else {}
+        if not traces:
+            return [], []
+        kept, others, lines = [], [], self._lines(version)
         for each in traces:
-            if each.line in lines:
+            if each.line in lines.all:
                 kept.append(each)
-            elif each.written in self._text(version) and (line := _counterpart(each, lines)):
+            elif line := _counterpart(each, lines):
                 kept.append(each._replace(line=line))
             else:
                 others.append(each)
@@ -148,12 +162,15 @@ class Origins:
             is_plainly_moved = cut.source.path == path or 2 * len(sentences) >= max(len(added), cut.size)
             together, known = b"\n".join(sentences), seen[cut.source]
             unseen = (each for each in traces if each.number not in known)
-            for trace in (each for each in unseen if squeezed(each.written) in together):
+            for trace in (each for each in unseen if stringzilla.contains(together, squeezed(each.written))):
                 least = 0 if is_plainly_moved else len(trace.written) + _LEAST_OWN_CHARACTERS
-                if own := [each for each in _sentences_with(trace, sentences) if len(each.decode()) > least]:
-                    holding = (line for line in self._lines(cut.source) if trace.written in line)
-                    there = (trace._replace(line=line) for line in holding)
-                    if older := next((each for each in there if _sentences_with(each, own)), None):
+                if own := [each for each in _sentences_with(trace, together) if len(each.decode()) > least]:
+                    there = (
+                        trace._replace(line=line) for line in self._lines(cut.source).holding(trace.written)
+                    )
+                    if older := next(
+                        (each for each in there if _sentences_with(each, b"\n".join(own))), None
+                    ):
                         yield cut.source, older
 
 
@@ -162,28 +179,29 @@ def _sentences_in(line: str) -> set[bytes]:
     return sentences_of([line])
 
 
-def _sentences_with(trace: _Trace, sentences: list[bytes]) -> list[bytes]:
-    """Those that the mention's line has in whole or, where the text is wrapped, in part."""
+def _sentences_with(trace: _Trace, sentences: bytes) -> list[bytes]:
+    """Those, one to a line, that the mention's line has in whole or, where the text is wrapped, in part."""
     written = squeezed(trace.written)
-    holding = [sentence for sentence in sentences if written in sentence]
-    parts = [part for part in _sentences_in(trace.line) if written in part] if holding else []
-    return [sentence for sentence in holding if any(part in sentence for part in parts)]
+    return [
+        each for part in _sentences_in(trace.line) if written in part for each in _lines_with(part, sentences)
+    ]
 
 
 def had_mention(older: str, written: str, line: str) -> bool:
     """Whether an older text has the mention among much the same words as those of its line."""
     if written not in older:
         return False
-    return line.strip() in older or bool(_counterpart(_Trace(0, written, line.strip()), _lines_of(older)))
+    return line.strip() in older or bool(_counterpart(_Trace(0, written, line.strip()), _Lines(older)))
 
 
-def _counterpart(trace: _Trace, lines: dict[str, None]) -> str | None:
+def _counterpart(trace: _Trace, lines: _Lines) -> str | None:
     """The line that has this mention among much the same words, if there is one."""
+    _, written, line = trace
+    holding = lines.holding(written)[:_MOST_LINES_COMPARED]
+    if not (others := sorted((each for each in holding if _stands_alone(written, each)), reverse=True)):
+        return None
     from rapidfuzz import fuzz, process
 
-    _, written, line = trace
-    holding = [other for other in lines if written in other][:50]
-    others = sorted((each for each in holding if _stands_alone(written, each)), reverse=True)
     own, *bare = (each[:1000].replace(written, "") for each in (line, *others))
     best = process.extractOne(own, bare, scorer=fuzz.ratio, score_cutoff=_NEARLY_SAME_PERCENT)
     # Else by words in any order, as wrapping a paragraph anew or adding a clause keeps the mention.
@@ -196,5 +214,8 @@ def _stands_alone(written: str, line: str) -> bool:
     return any(not _WORD.search(before[-1:] + after[:1]) for before, after in sides)
 
 
-def _lines_of(text: str) -> dict[str, None]:
-    return dict.fromkeys(map(str.strip, text.split("\n")))
+def _lines_with(part: bytes, data: bytes) -> Iterator[bytes]:
+    end = 0
+    while end < len(data) and (found := stringzilla.find(data, part, end)) >= 0:
+        end = data.find(b"\n", found) + 1 or len(data)
+        yield data[data.rfind(b"\n", 0, found) + 1 : end].rstrip(b"\n")

@@ -230,9 +230,9 @@ class BranchHistory:
         return self._blob(path, step)
 
     def _blob(self, path: str, step: int) -> str | None:
-        earlier = self._earlier.get(path, ())
-        later = bisect_left(earlier, (-step,))
-        return earlier[later - 1][1] if later else self.today.get(path)
+        if (earlier := self._earlier.get(path)) and -earlier[0][0] > step:
+            return earlier[bisect_left(earlier, (-step,)) - 1][1]
+        return self.today.get(path)
 
     def has_changed(self, path: str, since: int) -> bool:
         """Whether a later step changed the file. No commit undoes a yes, so it stays cached."""

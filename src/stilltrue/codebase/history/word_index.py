@@ -114,12 +114,11 @@ class WordIndex(BranchHistory):
 
     def found_in(self, path: str, step: int, read: Callable[[str], T]) -> T:
         """What a function finds in the file's `text`. That is plain data, and cached for each version."""
-        if not (blob := self.version(path, step)):
-            return read("")
-        key = f"{read.__name__} {syntax_of(path)} {path.rpartition('.')[2]} {blob}"
-        return self.remember(
-            key, lambda: self.repo.sources.cache.remember(key, lambda: read(self._text(path, blob)))
-        )
+        table = self.repo.sources.cache.table(f"{read.__name__} in {self.repo.name}")
+        if (key := (path, self.version(path, step))) not in table:
+            table[key] = read(self.text_of(*key))
+        found: T = table[key]
+        return found
 
     def has_words(self, path: str, blob: str) -> bool:
         return self.repo.sources.cache.get(_words_key(path, blob)) is not None

@@ -11,7 +11,7 @@ from stilltrue.codebase.roles import is_code_file, is_test_file
 from stilltrue.patterns import regex
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
-_BLOCK = 1024
+_BLOCK = 256
 _BUNDLES, _LINE_OF_A_BUNDLE = (".js", ".cjs", ".mjs"), 100_000
 
 _NO_CODE = regex(
@@ -145,7 +145,7 @@ def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
     """The lines that `other` lacks, and some of which it has fewer. Shared blocks are skipped unsplit."""
     ours, theirs, here, there = set[bytes](), set[bytes](), 0, 0
     while True:
-        for size in (8 * _BLOCK, _BLOCK):
+        for size in (32 * _BLOCK, 4 * _BLOCK, _BLOCK):
             while here < len(data) and data[here : here + size] == other[there : there + size]:
                 here, there = here + size, there + size
         gap, again = _BLOCK, -1

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 
-class Traced(NamedTuple):
-    text: str
-    offsets: Sequence[int]  # into the note's text, one for each character
+class Traced:
+    __slots__ = ("offsets", "text")
+
+    def __init__(self, text: str, offsets: Sequence[int]) -> None:
+        """`offsets` are into the note's text, one for each character."""
+        self.text, self.offsets = text, offsets
 
     @classmethod
     def of(cls, text: str, start: int, end: int) -> "Traced":

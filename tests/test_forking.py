@@ -44,6 +44,22 @@ def test_work_begins_before_its_results_are_asked_for(tmp_path):
         assert results()[0] != os.getpid()
 
 
+def test_each_process_begins_with_a_stretch_of_its_own(tmp_path):
+    os.mkfifo(met := tmp_path / "met")
+    done = []
+
+    def work(number):
+        done.append(number)
+        if number == 4:
+            met.write_text("yes")
+        elif number == 5:
+            met.read_text()
+        return done[:]
+
+    results = forked_map(work, range(10), least_share=1)
+    assert (results[4], results[5]) == ([0, 1, 2, 3, 4], [5])
+
+
 def test_an_error_is_raised_here_whoever_met_it_and_frees_the_cores():
     with pytest.raises(ZeroDivisionError):
         forked_map(lambda n: 1 / (n - 700), range(900))

@@ -10,13 +10,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 
 _MOST_PROCESSES = 4
 _MOST_DESCRIPTORS = 4096
-_MOST_PORTIONS = 256  # each has a ticket of one byte
+_MOST_PORTIONS = 256
 # The square of the seconds spent, times the seconds left. Items differ so much that an early guess is mostly
 # wrong, and a second process spends its first seconds on what this one needs too.
 _WORTH_SHARING = 80
@@ -82,53 +83,55 @@ def forked(
     if processes < 2 or not hasattr(os, "fork") or threading.active_count() > 1 or _forked.locked():
         yield lambda: [work(items[number]) for number in steps(range(len(items)))]
         return
+    from mmap import mmap
+
     count = min(len(items), _MOST_PORTIONS)
 
     def portion(number: int) -> list[Any]:
         return list(map(work, items[len(items) * number // count : len(items) * (number + 1) // count]))
 
-    def drawn(numbers: Iterable[int]) -> dict[int, list[Any]]:
-        """Whoever is free takes the next portion, as items differ much in size."""
-        done, ticket = {}, -1
-        for number in numbers:
-            if ticket < number:
-                ticket = [*os.read(tickets, 1), count][0]
-            if ticket == number:
+    def drawn(process: int, numbers: Iterable[int]) -> dict[int, list[Any]]:
+        """Neighbours need the same files, so each process works through a stretch of its own.
+
+        Items differ much in size, so it then helps the others from their ends. Two may meet in one portion.
+        """
+        start, end = (count * each // processes for each in (process, process + 1))
+        others = reversed([*range(end, count), *range(start)])
+        free, done = (each for each in (*range(start, end), *others) if not taken[each]), {}
+        for step in numbers:
+            if sum(taken[:]) <= step and (number := next(free, None)) is not None:
+                taken[number] = 1
                 done[number] = portion(number)
         return done
 
-    def in_child() -> object:
-        done = drawn(range(count))
+    def in_child(process: int) -> object:
+        done = drawn(process, range(count))
         close()
         return done
 
     def results() -> list[Any]:
-        done = drawn(steps(range(count)))
+        done = drawn(processes - 1, steps(range(count)))
         for _, pipe in children:
             with suppress(EOFError, ValueError):  # the child failed, so do its part here and meet its error
                 done |= marshal.loads(pipe.read())
         return [result for number in range(count) for result in done.get(number) or portion(number)]
 
     close()
-    tickets, filling = os.pipe()
-    os.write(filling, bytes(range(count)))
-    os.close(filling)
     children: list[tuple[int, BinaryIO]] = []
-    with _forked:
+    with _forked, mmap(-1, count) as taken:  # shared with the children
         try:
-            children += filter(None, (_start(in_child, tickets) for _ in range(processes - 1)))
+            children += filter(None, (_start(partial(in_child, each)) for each in range(processes - 1)))
             yield results
         finally:
-            os.read(tickets, count)  # after an error, the others need not go on
-            os.close(tickets)
+            taken[:] = b"\1" * count  # after an error, the others need not go on
             for pid, pipe in children:
                 pipe.close()
                 with suppress(ChildProcessError):
                     os.waitpid(pid, 0)
 
 
-def _start(work: Callable[[], Any], kept: int) -> tuple[int, BinaryIO] | None:
-    """A process in which only the descriptor `kept` stays open."""
+def _start(work: Callable[[], Any]) -> tuple[int, BinaryIO] | None:
+    """A process with none of our files open, and the pipe that its result comes through."""
     reading, writing = os.pipe()
     try:
         pid = os.fork()
@@ -140,9 +143,8 @@ def _start(work: Callable[[], Any], kept: int) -> tuple[int, BinaryIO] | None:
         try:
             _child.set()
             gc.freeze()  # the parent's garbage must not close a descriptor whose number is in use again
-            low, high = sorted((kept, writing))
-            for first, end in ((3, low), (low + 1, high), (high + 1, _MOST_DESCRIPTORS)):
-                os.closerange(first, end)
+            os.closerange(3, writing)
+            os.closerange(writing + 1, _MOST_DESCRIPTORS)
             with os.fdopen(writing, "wb") as pipe:
                 pipe.write(marshal.dumps(work()))
         finally:

@@ -31,6 +31,8 @@ from stilltrue.vault.vault import Vault
 T = TypeVar("T")
 _Move = Callable[[T, int, int], T]
 
+_MENTIONS_FOR_A_GUESS = 20
+
 
 class HistoryQuestions:
     """Asks one question of notes over their repos' histories. Make a new one for the next question."""
@@ -206,4 +208,12 @@ def _clues(context: NoteContext) -> set[str]:
 def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:
     """A key that sorts together the notes of one repo and time, which read the same versions of its files."""
     spans = filter(None, (moment.span for moment in {*map(context.moment, context.all_mentions)}))
-    return [code.repo.name for code in context.home.logs], min(spans, default=(0, 0))
+    return [code.repo.name for code in context.home.logs or _likely_repo(context)], min(spans, default=(0, 0))
+
+
+def _likely_repo(context: NoteContext) -> list[WordIndex]:
+    """For a note that names none, the repo that has most of its first words. It is only a quick guess."""
+    words = [word for mention in context.all_mentions[:_MENTIONS_FOR_A_GUESS] for word in mention.words]
+    if not words or context.home.absent or len(context.all_repos) < 2:
+        return []
+    return [max(context.all_repos, key=lambda code: sum(map(bool, map(code.holders_today, words))))]

@@ -152,7 +152,21 @@ def test_a_name_that_only_fields_have_is_known_without_parsing(line, has_only_fi
     data = PADDING["ts"] % (b"x" * 3000) + b"const last = 1;\n%s\n" % line
     kinds = {each.kind for each in parsing.parse("a.ts", data).outline.symbols if each.word == "name"}
     assert (kinds == {"field"}) == has_only_fields
-    assert read(Sources(Cache()), "a.ts", data).has_only_fields("name") == has_only_fields
+    assert bool(pieces.holding("name", "a.ts", data, as_field=False)) != has_only_fields
+
+
+def test_a_member_is_read_only_from_pieces_that_may_define_its_owner():
+    first, second = (b"class %s extends Base {\n  name() {}\n}\n" % each for each in (b"A", b"B"))
+    data = first + b"\n" + PADDING["ts"] % (b"x" * 3000) + second + b"use(A);\n"
+    found = read(Sources(Cache()), "a.ts", data).symbols_near("name", "A")
+    assert [each.name for each in found] == ["A.name"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_small_file_is_read_for_a_name_however_it_was_saved(encoding, line_end):
+    data = f"// First.{line_end}function name() {{}}{line_end}".encode(encoding)
+    assert [each.name for each in read(Sources(Cache()), "a.ts", data).symbols_near("name")] == ["name"]
 
 
 @pytest.mark.parametrize(

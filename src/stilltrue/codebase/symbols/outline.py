@@ -38,6 +38,13 @@ class _Search(NamedTuple):
     lead: Sequence[Node] | None = None  # inside a wrapper: what stands before it
     depth: int = 0
 
+    def inside(self, node: Node, scope: Scope, lead: Sequence[Node] | None) -> "_Search":
+        """The same search, looking through a node that defines nothing itself."""
+        _, owners, kind, trait, label, section, instance, _ = scope  # as `_replace` is slow
+        return _Search(
+            Scope(node, owners, kind, trait, label, section, instance), self.siblings, lead, self.depth
+        )
+
 
 def find_sites(
     root: Node, source: bytes, language: Language, parse_inside: Callable[[Node], Node]
@@ -61,11 +68,9 @@ def find_sites(
                     sites.append(site)
                     search.siblings.append(site)
                     if found.members and _may_hold_definitions(found, found.members, source, language):
-                        inner = Scope(found.members, site.parts, found.kind, site.scope.trait)
                         label = site.name if site.scope.label else None
-                        searches.append(
-                            _Search(inner._replace(label=label), site.members, None, search.depth + 1)
-                        )
+                        inner = Scope(found.members, site.parts, found.kind, site.scope.trait, label)
+                        searches.append(_Search(inner, site.members, None, search.depth + 1))
     return sorted(sites, key=lambda site: (site.nodes[-1].start_byte, len(site.parts)))
 
 
@@ -105,9 +110,9 @@ def _candidates(
         if kind in language.finders:
             yield node, lead, scope
         elif kind in language.wrappers:
-            searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=lead[:]))
+            searches.append(search.inside(node, scope, lead[:]))
         elif kind in language.transparent:
-            searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=None))
+            searches.append(search.inside(node, scope, None))
         elif kind in language.ignored or kind == ",":
             continue
         elif kind in language.sections and node.text in SECTIONS:
@@ -116,7 +121,7 @@ def _candidates(
             lead.append(node)
             continue
         elif looks_inside and _may_nest(node, language):
-            searches.append(search._replace(scope=scope._replace(node=node, unparsed=False), lead=None))
+            searches.append(search.inside(node, scope, None))
         if lead and not in_wrapper:
             lead = []
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.symbols.parsing import MAX_SOURCE_BYTES
-from stilltrue.codebase.symbols.symbol import Outline, Symbol, named_apart
+from stilltrue.codebase.symbols.symbol import Symbol, named_apart
 from stilltrue.codebase.symbols.uses import may_define
 from stilltrue.patterns import regex
 
@@ -57,11 +57,21 @@ def cut(path: str, data: bytes) -> Iterator[tuple[int, bytes]]:
         yield above, data[start:]
 
 
-def holding(word: str, path: str, data: bytes) -> list[tuple[int, bytes]] | None:
-    """The pieces that may define the word. None if the file is not cut, or one may lie inside something."""
+def holding(
+    word: str, path: str, data: bytes, owner: str = "", as_field: bool = True
+) -> list[tuple[int, bytes]] | None:
+    """The pieces that may define the word, and its owner. None if it takes the whole file to tell."""
     found, skipped, needle, language = [], _Open(), word.encode(), language_of(path) or ""
+    if language not in _CUTS or b"\r" in data or b"\0" in data or len(data) > MAX_SOURCE_BYTES:
+        return None
     all_pieces = _kept_cut(path, data)
-    likely = {above for above, piece in all_pieces if needle in piece and may_define(needle, language, piece)}
+    likely = {
+        above
+        for above, piece in all_pieces or [(0, data)]
+        if needle in piece
+        and (not owner or may_define(owner.encode(), language, piece))
+        and may_define(needle, language, piece, as_field)
+    }
     last = max(likely, default=-1)
     for above, piece in takewhile(lambda each: each[0] <= last, all_pieces):
         if needle not in piece:
@@ -70,20 +80,10 @@ def holding(word: str, path: str, data: bytes) -> list[tuple[int, bytes]] | None
             return None
         elif above in likely or _after(skipped, piece, language) != skipped:
             found.append((above, piece))
-    return found if all_pieces else None
+    return found if all_pieces or not likely else None
 
 
-def has_only_fields(word: str, path: str, data: bytes) -> bool:
-    """True only if the file defines nothing of this name, or only fields."""
-    needle, language = word.encode(), language_of(path) or ""
-    all_pieces = _kept_cut(path, data) if language == "javascript" else []  # elsewhere it would seldom pay
-    holders = (piece for _, piece in all_pieces if needle in piece)
-    return bool(all_pieces) and not any(
-        may_define(needle, language, piece, as_field=False) for piece in holders
-    )
-
-
-@lru_cache(maxsize=16)  # one version is asked about many words
+@lru_cache(maxsize=2**8)  # one version is asked about many words
 def _kept_cut(path: str, data: bytes) -> list[tuple[int, bytes]]:
     return [*cut(path, data)]
 
@@ -102,10 +102,10 @@ def _unescaped(quote: bytes, data: bytes) -> int:
     return data.count(quote) - data.count(b"\\" + quote) - data.count(b"'%b'" % quote)
 
 
-def joined(pieces: Iterable[tuple[int, Outline]]) -> Outline:
+def joined(pieces: Iterable[tuple[int, Iterable[Symbol]]]) -> tuple[Symbol, ...]:
     symbols: dict[tuple[str, str], Symbol] = {}
-    for above, outline in pieces:
-        for each in outline.symbols:
+    for above, own in pieces:
+        for each in own:
             key, spans = each.identity, _lowered(each.spans, above)
             first = symbols.get(key)
             instances = dict(first.instances if first else ())
@@ -115,7 +115,7 @@ def joined(pieces: Iterable[tuple[int, Outline]]) -> Outline:
             spans = earlier + spans if first else spans
             symbols[key] = Symbol(key[0], parts, kind, spans, trait, tuple(instances.items()))
     functions = {each.parts for each in symbols.values() if each.kind == "function"}
-    return Outline(named_apart(list(symbols.values()), functions))
+    return named_apart(list(symbols.values()), functions)
 
 
 def _lowered(spans: _Spans, lines: int) -> _Spans:

@@ -1,7 +1,7 @@
 """Source files by content: parsed at most once, and not at all when the cache knows the answer."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -34,7 +34,6 @@ class SourceFile:
     def __init__(self, sources: "Sources", key: str, path: str, read: Callable[[], bytes]) -> None:
         self._sources, self._key, self._path, self._read = sources, key, path, read
         self._fingerprints: dict[tuple[str, str], str] = {}
-        self._near: dict[str, tuple[Symbol, ...]] = {}
 
     @property
     def data(self) -> bytes:
@@ -80,33 +79,34 @@ class SourceFile:
             return Outline(())
         if stored := self._sources.cache.get(self._outline_key):
             return _outline(stored)
-        outlines = [(above, piece.outline) for above, piece in self._pieces]
-        outline = pieces.joined(outlines) if outlines else self._definitions.outline
+        symbols = [(above, piece.outline.symbols) for above, piece in self._pieces]
+        outline = Outline(pieces.joined(symbols)) if symbols else self._definitions.outline
         self._sources.cache.put(self._outline_key, _plain(outline))
         return outline
 
-    def symbols_near(self, word: str) -> tuple[Symbol, ...]:
-        """At least those whose own name or owner is the word. Far less is parsed than for the outline."""
+    def symbols_near(self, word: str, owner: str = "", as_field: bool = True) -> tuple[Symbol, ...]:
+        """At least those whose own name or owner is the word. Far less is parsed than for the outline.
+
+        It may lack those that do not belong to the `owner`, if one is given, and fields unless `as_field`.
+        """
         if not word.isidentifier() or not language_of(self._path):
             return self.outline.symbols
-        if word not in self._near:
-            key = f"near {word} {self._key}"
-            rows = self._sources.cache.remember(key, lambda: [*map(tuple, self._read_near(word))])
-            self._near[word] = tuple(map(Symbol._make, rows))
-        return self._near[word]
+        known, key = self._sources.cache.table(f"near {word}"), (self._key, owner, as_field)
+        if key not in known:
+            known[key] = [*map(tuple, self._read_near(word, owner, as_field))]
+        return tuple(map(Symbol._make, known[key]))
 
-    def has_only_fields(self, word: str) -> bool:
-        """True only if no other kind of symbol has this name. Nothing is parsed."""
-        return word.isidentifier() and self._sources.cache.remember(
-            f"only fields {word} {self._key}", lambda: pieces.has_only_fields(word, self._path, self.data)
-        )
-
-    def _read_near(self, word: str) -> list[Symbol]:
-        holding = pieces.holding(word, self._path, self.data)
+    def _read_near(self, word: str, owner: str, as_field: bool) -> Sequence[Symbol]:
+        holding = pieces.holding(word, self._path, self.data, owner, as_field)
+        if holding == []:
+            return []
         sound = self._if_sound(holding or ())
         is_enough = holding is not None and len(sound) == len(holding)
-        outline = pieces.joined((above, each.outline) for above, each in sound) if is_enough else self.outline
-        return [each for each in outline.symbols if any(word in part for part in each.parts[-2:])]
+
+        def near(file: SourceFile) -> list[Symbol]:
+            return [each for each in file.outline.symbols if word in "\0".join(each.parts[-2:])]
+
+        return pieces.joined((above, near(each)) for above, each in sound) if is_enough else near(self)
 
     @cached_property
     def by_identity(self) -> dict[tuple[str, str], Symbol]:

@@ -59,14 +59,15 @@ def definitions(code: WordIndex, name: str, files: list[str], step: int) -> list
 
     It leaves out a test's helper, and a bare field, which is as likely a local variable or a key of data.
     """
-    from stilltrue.codebase.symbols import spelling
+    from stilltrue.codebase.symbols import prefixes, spelling
 
     found, (*owners, own) = [], name_parts(name)
     for path in files if len(files) <= MOST_FILES_PARSED else ():
-        source = code.source(path, step)
-        if not source or (not owners and source.has_only_fields(own)):
+        if not (source := code.source(path, step)):
             continue
-        for symbol in spelling.resolve(name, path, source.symbols_near(own)):
+        is_member = owners and all(map(str.isidentifier, owners)) and not prefixes.fits(owners, path)
+        near = source.symbols_near(own, owners[-1] if is_member else "", as_field=bool(owners))
+        for symbol in spelling.resolve(name, path, near) if near else ():
             if "tests" not in symbol.parts[:-1] and (symbol.kind != "field" or owners):
                 found.append(Definition(path, symbol, step))
     bodies = {each.symbol.parts for each in found if not each.path.endswith(_HEADERS)}
@@ -78,7 +79,8 @@ def _again(code: WordIndex, definition: Definition, step: int) -> Definition | N
     if not source or (own.isidentifier() and own.encode() not in source.data):
         return None
     wanted = definition.symbol.identity
-    symbol = next((each for each in source.symbols_near(own) if each.identity == wanted), None)
+    near = source.symbols_near(own, as_field=definition.symbol.kind == "field")
+    symbol = next((each for each in near if each.identity == wanted), None)
     return Definition(definition.path, symbol, step) if symbol else None
 
 

@@ -16,7 +16,7 @@ from stilltrue.cache import cache_folder, digest, revision
 from stilltrue.database import open_database
 from stilltrue.errors import StilltrueError
 from stilltrue.safe_files import replace_file
-from stilltrue.vault.note import Note, parse_note
+from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
 _ABANDONED_SECONDS = 30 * 24 * 3600
@@ -54,7 +54,7 @@ class Store:
         if path not in self._notes:
             found = self._vault.note_bytes(path)
             if isinstance(found, bytes):
-                self._notes[path] = parse_note(path, found, self._vault.cache)
+                self._notes[path] = self._vault.parsed(path, found)
             else:
                 self._notes[path], self.stamps[path] = found, ""
         return self._notes[path]

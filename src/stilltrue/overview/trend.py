@@ -18,6 +18,7 @@ from stilltrue.vault.vault import Vault
 _MOST_POINTS = 32
 _STEPS = (1, 2, 7, 14, 28)  # in days
 _STALE_LINE = regex(rb"(?:^|status)[^a-z]*stale")  # narrows down what must be parsed
+_CLOSING_FENCE = regex(rb"\n---[ \t]*+\r?(?:\n|\Z)")
 
 _Version = tuple[str, str]  # a note's path and blob
 
@@ -79,7 +80,8 @@ def _stale_at(vault: Vault, checkout: Checkout, commit: str, is_stale: dict[_Ver
         for (path, blob), data in zip(new, checkout.git.read_each(blob for _, blob in new), strict=True):
             if data is None:
                 raise GitError(checkout.git.folder, ("cat-file",), f"it lacks {path}")
-            may_be = any(_STALE_LINE.search(line) for line in data.lower().split(b"\n") if b"stale" in line)
+            head = data[: fence.start()].lower() if (fence := _CLOSING_FENCE.search(data)) else b""
+            may_be = any(_STALE_LINE.search(line) for line in head.split(b"\n") if b"stale" in line)
             is_stale[path, blob] = may_be and parse_note(path, data, vault.cache).status == STALE
         return [path for path, blob in versions if is_stale[path, blob]]
 

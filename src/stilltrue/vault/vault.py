@@ -14,7 +14,7 @@ from stilltrue.errors import Problem, StilltrueError
 from stilltrue.git.process import Git
 from stilltrue.paths import folded, real_path
 from stilltrue.vault.documents import is_hidden, is_markdown, is_note, is_shown
-from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_notes, unreadable_note
+from stilltrue.vault.note import MAX_NOTE_BYTES, Note, parse_note, parse_notes, unreadable_note
 from stilltrue.vault.standpoint import Standpoint
 from stilltrue.vault.storage import CommitFiles, DiskFiles
 from stilltrue.wording import listed
@@ -145,6 +145,11 @@ class Vault:
         if path not in self._notes:
             self._read_notes([path])
         return self._notes[path]
+
+    def parsed(self, path: str, data: bytes) -> Note:
+        """The note with these bytes, which may be newer than those of `note`."""
+        known = self._notes.get(path)
+        return known if known and data and known.data == data else parse_note(path, data, self.cache)
 
     def _read_notes(self, paths: Iterable[str]) -> None:
         files = {}

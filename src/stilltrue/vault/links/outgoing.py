@@ -10,7 +10,7 @@ from stilltrue.vault.documents import is_note
 from stilltrue.vault.frontmatter.block import KeyPath
 from stilltrue.vault.frontmatter.positions import read_spans, scalars
 from stilltrue.vault.links.canvas import canvas_links
-from stilltrue.vault.markdown.link_syntax import Link, text_links, whole_link
+from stilltrue.vault.markdown.link_syntax import Link, body_links, whole_link
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -21,7 +21,7 @@ def is_canvas(path: str) -> bool:
 
 def note_links(note: Note) -> list[Link]:
     """In the order of the text, the frontmatter's first."""
-    return [*_property_links(note), *text_links(note.text, note.block.body_start)]
+    return [*_property_links(note), *body_links(note.text, note.block.body_start)]
 
 
 def link_sources(vault: Vault) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from stilltrue.patterns import regex
 from stilltrue.vault.body import headings, prose
 from stilltrue.vault.markdown.inline import DESTINATION, WIKILINK
-from stilltrue.vault.markdown.link_syntax import Link, text_links
+from stilltrue.vault.markdown.link_syntax import Link, body_links, text_links
 from stilltrue.vault.note import RELATIONS, Note, plain_key
 
 Place = Literal["frontmatter", "relations section", "related section", "body"]
@@ -16,9 +16,10 @@ Place = Literal["frontmatter", "relations section", "related section", "body"]
 _PROPERTIES = {name: name for name in RELATIONS} | {"related": "relates_to", "parent": "relates_to"}
 _NOBODY = ("none", "n/a", "nil", "tbd", "-", "\u2014")  # how a field is filled in that names no note
 _SECTIONS: dict[str, Place] = {"relations": "relations section", "related": "related section"}
-_MAY_OPEN_RELATED = regex(r"(?m)(?:elated|ELATED)(?i: notes)?(?:[^\w\n]|_)*+$")
+# These start with a literal, which searches fast.
+_MAY_OPEN_RELATED = [regex(rf"(?m){word}(?i: notes)?(?:[^\w\n]|_)*+$") for word in ("elated", "ELATED")]
 _LINE = regex(
-    r"^[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++"
+    r"\n[ \t>]*+(?:[-*+]|[0-9]{1,9}[.)])[ \t]++"
     r"""(?:"(?P<double>[^"\n]++)"|'(?P<single>[^'\n]++)'|(?P<word>[^\s\[]++))[ \t]++"""
     rf"(?:{WIKILINK}|\[[^\[\]\n]*+\](?=\(<?(?P<destination>)){DESTINATION.pattern})"
     r"[ \t]*+(?:\((?:(?!\[\[)[^\n])*\)[ \t]*+)?\r?$",
@@ -66,23 +67,30 @@ def _is_name(value: Any) -> bool:
 
 
 def _body_relations(note: Note) -> Iterator[Relation]:
-    if not _MAY_OPEN_RELATED.search(note.text) and not _LINE.search(note.text, note.block.body_start):
+    has_lines = bool(_types(note.text[note.block.body_start :]))
+    if not has_lines and not any(each.search(note.text) for each in _MAY_OPEN_RELATED):
         return
-    text = prose(note, keep_inline_code=True)
-    types = {
-        max(line.start("wikilink"), line.start("destination")): word
-        for line in _LINE.finditer(text)
-        # Before a Markdown link, which Basic Memory does not read, any other word is prose.
-        if (word := line["double"] or line["single"] or line["word"]) in RELATIONS or line["wikilink"]
-    }
+    may_have_lines = has_lines or "<!--" in note.text or "$" in note.text  # once what is hidden is blank
+    text = prose(note, keep_inline_code=True) if may_have_lines else ""
+    types = _types(text)
     starts, places = _sections(note)
-    for link in text_links(note.text, note.block.body_start):
+    for link in body_links(note.text, note.block.body_start):
         place = places[bisect_right(starts, link.line) - 1]
-        kind = types.get(_inner_start(text, link))
+        kind = types.get(_inner_start(text, link)) if types else None
         if place == "related section" and kind not in RELATIONS:
             kind = None if link.embed else "relates_to"
         if kind and link.target:
             yield Relation(kind, link.target, link.line, place)
+
+
+def _types(text: str) -> dict[int, str]:
+    """The type on each relation line, by where its link's target starts."""
+    return {
+        max(line.start("wikilink"), line.start("destination")) - 1: word
+        for line in _LINE.finditer(f"\n{text}")
+        # Before a Markdown link, which Basic Memory does not read, any other word is prose.
+        if (word := line["double"] or line["single"] or line["word"]) in RELATIONS or line["wikilink"]
+    }
 
 
 def _inner_start(text: str, link: Link) -> int:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -46,6 +47,11 @@ class Link(NamedTuple):
 def reported(target: str) -> str:
     """The target as Obsidian lists it when it is unresolved."""
     return target[:-3] if target[-3:].lower() == ".md" else target
+
+
+@lru_cache(maxsize=2**11)  # one command may ask for its own purposes, for hygiene and for the index
+def body_links(text: str, start: int) -> tuple[Link, ...]:
+    return tuple(text_links(text, start))
 
 
 def text_links(text: str, start: int = 0, opaque: list[Stretch] | None = None) -> Iterator[Link]:

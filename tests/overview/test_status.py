@@ -146,3 +146,9 @@ def test_to_name_another_note_of_the_repo_is_not_to_mention_code(world):
     world.code.commit(notes, day="2025-01-02")
     inside = World(world.path, vault=Folder(world.code.path / "docs"), code=world.code)
     assert counts(inside) == {"notes": 2, "living": 2, "watched": 1, "sound": 1, "unwatched": 1}
+
+
+def test_a_mention_watches_though_the_audit_read_the_history_for_another_note_alone(world):
+    world.run("audit")
+    world.vault.commit({"projects/feed/All.md": "We call `drain_all` at night.\n"}, day="2025-01-03")
+    assert counts(world)["watched"] == 3

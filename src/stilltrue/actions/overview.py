@@ -30,6 +30,8 @@ def count_unread(workspace: Workspace, progress: Progress = no_progress) -> Unre
     return Unread(sum(each.why == UNREAD for each in due), len(due))
 
 
-def look_over(workspace: Workspace, progress: Progress = no_progress) -> Overview:
-    standings = read_standings(workspace.vault, workspace.repos, progress)
+def look_over(
+    workspace: Workspace, progress: Progress = no_progress, every_mention: bool = False
+) -> Overview:
+    standings = read_standings(workspace.vault, workspace.repos, progress, every_mention)
     return Overview(read_status(workspace.vault, workspace.repos, standings), standings)

@@ -43,7 +43,7 @@ def plan_prose(
     audit, headings = audit_notes(vault, repos, notes, progress=progress), LinkedHeadings(vault)
     doubted = [each for each in audit.notes if each.doubts]
     history = StampHistory(vault)
-    doubter = Doubter(vault, repos, history, [each.note for each in doubted], no_progress)
+    doubter = Doubter(vault, repos, history, doubted)
     changes, repairs, skipped = [], [], [Skipped(*problem) for problem in audit.problems]
     for each in doubted:
         note, chosen, links = each.note, [], WebLinks(each.note.text)

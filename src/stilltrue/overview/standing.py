@@ -8,6 +8,7 @@ from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import Problem
 from stilltrue.overview.groups import Groups
 from stilltrue.progress import Progress
+from stilltrue.prose.answers import HistoryQuestions
 from stilltrue.prose.audit import AuditedNote, audit_notes
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.mention_index import naming_code
@@ -60,16 +61,18 @@ class Standings(NamedTuple):
     warnings: list[str]
 
 
-def read_standings(vault: Vault, repos: Repos, progress: Progress) -> Standings:
-    notes = vault.managed_notes()
-    report = judge_notes(vault, repos, progress=progress)
+def read_standings(vault: Vault, repos: Repos, progress: Progress, every_mention: bool = False) -> Standings:
+    """Where `every_mention` of the living notes will be asked for, it is less work to resolve them here."""
+    notes, questions = vault.managed_notes(), HistoryQuestions(vault, repos)
+    audit = audit_notes(vault, repos, progress=progress, questions=questions)
+    report = judge_notes(vault, repos, progress=progress, audit=audit)
     judged = {each.note.path: each for each in report.notes}
-    audit = audit_notes(vault, repos, progress=progress)
     audited = {each.note.path: each for each in audit.notes}
     watched = {each.note.path for each in report.notes if each.is_watched or each.prose.doubts}
-    others = [each.note for each in audit.notes if each.mentions and each.note.path not in watched]
     if vault.config.prose:
-        watched |= naming_code(vault, repos, others, progress)
+        others = {each.note.path for each in audit.notes if each.mentions} - watched
+        asked = [note for note in notes if note.path in (audited if every_mention else others)]
+        watched |= others & naming_code(questions, asked, progress, every_mention)
     groups = Groups(notes, [each.note for each in audit.notes])
     standings = [
         Standing(

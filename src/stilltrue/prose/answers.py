@@ -35,22 +35,23 @@ _MENTIONS_FOR_A_GUESS = 20
 
 
 class HistoryQuestions:
-    """Asks one question of notes over their repos' histories. Make a new one for the next question."""
+    """Asks questions of notes over their repos' histories, as one run sees them."""
 
     def __init__(self, vault: Vault, repos: Repos) -> None:
-        self.vault, self._repos, self._dates = vault, repos, Dates(vault)
+        self.vault, self.repos, self._dates = vault, repos, Dates(vault)
         self.warnings: list[str] = []
         self._damaged: set[Repo] = set()
         self._wanted: set[str] = set()
+        self._has_read = False
         self._news: dict[tuple[str, str], set[str] | None] = {}
 
     @cached_property
     def places(self) -> RepoFinder[WordIndex]:
         codes = []
-        for repo in self._repos.all:
-            holds_vault = self._repos.holds_vault(repo)
+        for repo in self.repos.all:
+            holds_vault = self.repos.holds_vault(repo)
             try:
-                if repo is self._repos.get(repo.name) and repo not in self._damaged and repo.revision:
+                if repo is self.repos.get(repo.name) and repo not in self._damaged and repo.revision:
                     codes.append(WordIndex(repo, holds_vault, self._wanted))
             except TextError as error:
                 self.warnings += [] if holds_vault else [f"{error}."]
@@ -71,9 +72,9 @@ class HistoryQuestions:
 
     def lineage(self, repo: Repo, about: Code, notes: Sequence[Note], progress: Progress) -> Lineage:
         """That of a file or a symbol, as far back as these notes can have seen it."""
-        code, time = WordIndex(repo, self._repos.holds_vault(repo), set()), self._dates.earliest(notes)
+        code, time = WordIndex(repo, self.repos.holds_vault(repo), set()), self._dates.earliest(notes)
         oldest = code.tip if time is None else code.step_at(time)
-        read_ahead(self._repos, [code], lambda _: oldest, progress)
+        read_ahead(self.repos, [code], lambda _: oldest, progress)
         return Lineage(code, about.path, about.parts, oldest)
 
     def dated(self, note: Note, chosen: list[Mention] | None = None) -> dict[Mention, Moment]:
@@ -105,7 +106,7 @@ class HistoryQuestions:
         settled = {note.path for note in notes if chosen and self.places.is_settled(self.places.home(note))}
         chosen = {path: some for path, some in (chosen or {}).items() if path in settled}
         cache, repos = self.vault.cache, [(each.repo.name, each.repo.is_shallow) for each in self.places.all]
-        keys, answers, wordings = {}, {}, self._dates.wordings(notes, self._repos, progress, chosen)
+        keys, answers, wordings = {}, {}, self._dates.wordings(notes, self.repos, progress, chosen)
         for note in notes:
             home, (stamp, offset, line) = self.places.home(note), wordings[note.path]
             tie = repr(([each.repo.name for each in home.logs], *home[1:], self.places.prefix, repos))
@@ -119,9 +120,12 @@ class HistoryQuestions:
             NoteContext(note, self._dates.of(note, chosen.get(note.path)), self.places, strict.get(note.path))
             for note in open_notes
         ]
+        known = len(self._wanted)
         for each in contexts:
             self._wanted.update(cache.remember(f"clues {keys[each.note.path]}", partial(_clues, each)))
-        if not self._read_history(contexts, progress):
+        if is_short := self._has_read and len(self._wanted) > known:  # it was read for other words
+            del self.places
+        if is_short or not self._read_history(contexts, progress):
             return self.ask(notes, question, moved, progress, chosen, nearby)
 
         def answered(context: NoteContext) -> T:
@@ -145,12 +149,13 @@ class HistoryQuestions:
             return answer
 
         contexts.sort(key=_era)
-        found = self._repos.spread(answered, contexts, None, progress, "Reading notes")
+        found = self.repos.spread(answered, contexts, None, progress, "Reading notes")
         return answers | {context.note.path: answer for context, answer in zip(contexts, found, strict=True)}
 
     def _read_history(self, contexts: list[NoteContext], progress: Progress) -> bool:
         """Read each repo's history in one go. False if one is damaged, and is left out from now on."""
         moments: dict[WordIndex, set[Any]] = {}
+        self._has_read |= bool(contexts)
         for context in contexts:
             own = {context.moment(mention) for mention in context.all_mentions}
             for code in (context.home.logs or self.places.all) if own and not context.home.absent else ():
@@ -159,7 +164,7 @@ class HistoryQuestions:
         def oldest(code: WordIndex) -> int:
             return min(window_of(code, moment).first for moment in moments[code])
 
-        read_ahead(self._repos, moments, oldest, progress)
+        read_ahead(self.repos, moments, oldest, progress)
         for code in progress(list(moments), "Reading history"):
             try:
                 code.read_back_to(oldest(code))

@@ -61,6 +61,7 @@ def audit_notes(
     records: bool = False,
     progress: Progress = no_progress,
     edited: EditedNotes | None = None,
+    questions: HistoryQuestions | None = None,
 ) -> Audit:
     """Find the doubts of these notes, or of all. Records are read only when asked for."""
     problems = list(vault.problems) if notes is None else []
@@ -68,7 +69,7 @@ def audit_notes(
     problems += [note.problem for note in notes if note.problem]
     kinds = are_records((note for note in notes if not note.problem), vault)
     chosen = [note for note in notes if note.path in kinds and (records or not kinds[note.path])]
-    questions = HistoryQuestions(vault, repos)
+    questions = questions or HistoryQuestions(vault, repos)
     ask = partial(edited.ask, questions) if edited else questions.ask
     answers = ask(chosen, _doubts, _moved, progress)
     audited, logs, model = [], NoteLogs(vault), ModelDoubts(vault, repos)
@@ -103,7 +104,7 @@ def audit_notes(
                 [(StoredMove(*move), lost) for *move, lost in answer.moves],
             )
         )
-    return Audit(audited, problems, questions.warnings, len(kinds) - len(chosen))
+    return Audit(audited, problems, questions.warnings[:], len(kinds) - len(chosen))
 
 
 def touched_in(

@@ -14,6 +14,7 @@ from stilltrue.vault.vault import Vault
 
 if TYPE_CHECKING:
     from stilltrue.codebase.relations import Code
+    from stilltrue.prose.answers import HistoryQuestions
 
 
 class MentionTarget(NamedTuple):
@@ -44,11 +45,12 @@ def targets_of(
     return [target for target in found if target.is_resolved]
 
 
-def naming_code(vault: Vault, repos: Repos, notes: list[Note], progress: Progress) -> set[str]:
-    """The paths of the notes that have a resolved mention."""
-    return {
-        target.path for target in _targets(vault, repos, notes, progress, every=False) if target.is_resolved
-    }
+def naming_code(
+    questions: "HistoryQuestions", notes: list[Note], progress: Progress, every: bool
+) -> set[str]:
+    """The paths of the notes that have a resolved mention. Unless `every`, it stops at each note's first."""
+    found = _targets(questions.vault, questions.repos, notes, progress, every, questions=questions)
+    return {target.path for target in found if target.is_resolved}
 
 
 def _targets(
@@ -60,6 +62,7 @@ def _targets(
     repo: Repo | None = None,
     about: "Code | None" = None,
     as_audit: bool = True,
+    questions: "HistoryQuestions | None" = None,
 ) -> Iterator[MentionTarget]:
     """With a repo, or some of its code, the notes and mentions that cannot lead there are left out."""
     from stilltrue.prose.answers import HistoryQuestions
@@ -68,7 +71,8 @@ def _targets(
     from stilltrue.prose.text.mentions import read_mentions
     from stilltrue.prose.text.records import is_record
 
-    questions, notes = HistoryQuestions(vault, repos), [note for note in notes if not note.problem]
+    questions = questions or HistoryQuestions(vault, repos)
+    notes = [note for note in notes if not note.problem]
     notes = questions.about(repo, notes) if repo else notes
     if repo and about:
         leads = Leads(repo.name, questions.lineage(repo, about, notes, progress))

@@ -1,13 +1,12 @@
 """Which doubts stand against a note once its answer is taken in, and whether this clone may say so."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.codebase.repos.catalog import Repos
 from stilltrue.errors import TextError
 from stilltrue.git.process import GitError
 from stilltrue.note_history.stamps import StampHistory
-from stilltrue.progress import Progress
 from stilltrue.prose.dismissals import all_dismissals, doubt_key, id_of, is_dismissed
 from stilltrue.prose.stored_moves import StoredMove
 from stilltrue.review.callouts.callout import callout_lines
@@ -22,7 +21,6 @@ from stilltrue.verdicts.clone_state import absent_repo, why_behind
 if TYPE_CHECKING:
     from stilltrue.prose.audit import AuditedNote
     from stilltrue.prose.doubt import Doubt
-    from stilltrue.prose.edited_notes import EditedNotes
 
 
 class Doubting(NamedTuple):
@@ -50,25 +48,14 @@ class Doubting(NamedTuple):
 
 
 class Doubter:
-    """It reads the prose of these notes. Of any other it only takes the answer in."""
+    """Of a note that was not audited, it only takes the answer in."""
 
     def __init__(
-        self,
-        vault: Vault,
-        repos: Repos,
-        history: StampHistory,
-        notes: Sequence[Note],
-        progress: Progress,
-        edited: "EditedNotes | None" = None,
+        self, vault: Vault, repos: Repos, history: StampHistory, audited: Iterable["AuditedNote"]
     ) -> None:
         self._vault, self._repos, self._history = vault, repos, history
         self._headings = LinkedHeadings(vault)
-        self.audited: dict[str, AuditedNote] = {}
-        if notes:
-            from stilltrue.prose.audit import audit_notes
-
-            audit = audit_notes(vault, repos, notes, progress=progress, edited=edited)
-            self.audited = {each.note.path: each for each in audit.notes}
+        self.audited = {each.note.path: each for each in audited}
 
     def judge(self, note: Note, reviewed: bool) -> Doubting:
         origins = reported_origins(note)

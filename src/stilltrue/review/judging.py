@@ -21,6 +21,7 @@ from stilltrue.verdicts.judge import Judge
 from stilltrue.verdicts.parse_ahead import parse_ahead
 
 if TYPE_CHECKING:
+    from stilltrue.prose.audit import Audit
     from stilltrue.prose.edited_notes import EditedNotes
 
 Acceptance = Literal["reported", "current"]  # what the callout showed, or the code as it is
@@ -66,8 +67,12 @@ def judge_notes(
     progress: Progress = no_progress,
     prose: bool = True,
     edited: "EditedNotes | None" = None,
+    audit: "Audit | None" = None,
 ) -> Judgement:
-    """Judge these notes, or all. Writes nothing. A report without `prose` is none to plan marks by."""
+    """Judge these notes, or all. Writes nothing. A report without `prose` is none to plan marks by.
+
+    An `audit` that has these notes spares another.
+    """
     problems = list(vault.problems) if notes is None else []
     absent = vault.absent_submodules() if notes is None else []
     notes = vault.managed_notes() if notes is None else notes
@@ -75,7 +80,11 @@ def judge_notes(
     anchored = [(note, [] if note.status in RETIRED_STATUSES else read_anchors(note)) for note in notes]
     parse_ahead(anchored, repos, worktree, vault.today)
     prose = prose and vault.config.prose
-    doubter = Doubter(vault, repos, judge.history, notes if prose else (), progress, edited)
+    if prose and notes and not audit:
+        from stilltrue.prose.audit import audit_notes
+
+        audit = audit_notes(vault, repos, notes, progress=progress, edited=edited)
+    doubter = Doubter(vault, repos, judge.history, audit.notes if prose and audit else ())
     for note, anchors in progress(anchored, "Checking anchors"):
         if note.problem:
             problems.append(note.problem)

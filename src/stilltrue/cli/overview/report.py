@@ -35,7 +35,7 @@ def report(workspace: Workspace, output: str, evidence: str | None) -> None:
     file = expanded(output)
     _check_destination(file)
     left_out = workspace.vault.leave_out_ignored()
-    overview = look_over(workspace, progress)
+    overview = look_over(workspace, progress, every_mention=True)
     page = page_of(contents_of(workspace, overview, evidence or workspace.vault.config.evidence, progress))
     try:
         replace_file(file, page)

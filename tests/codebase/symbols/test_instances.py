@@ -5,7 +5,6 @@ import pytest
 from stilltrue.codebase.symbols.instances import narrowed
 from stilltrue.codebase.symbols.parsing import parse
 from stilltrue.codebase.symbols.spelling import resolve
-from stilltrue.codebase.tracking import location
 from tests.review.scene import refs
 from tests.world import note
 
@@ -77,7 +76,7 @@ def test_a_trait_may_be_imported_once_it_is_the_only_one(world):
 
 def test_a_pin_of_all_instances_goes_on_watching_them(world, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(location, "narrowed", lambda name, symbol: symbol)
+        earlier.setattr("stilltrue.codebase.symbols.instances.narrowed", lambda name, symbol: symbol)
         pin(world, "<Vec<u8> as Put>::put")
     assert after(world, {"a.rs": IMPLS.replace("{ 4 }", "{}")}) == "ok"
     assert after(world, {"a.rs": IMPLS.replace("{ 1 }", "{}")}) == "code_changed"

@@ -14,6 +14,7 @@ from stilltrue.vault.readings import remembered_each
 from stilltrue.vault.vault import Vault, name_key
 
 _SHELVES = 64  # cache entries for one vault, of which an edit rewrites one
+_LEAST_SHARE = 400  # fewer files are read in the time that forking a large process takes
 
 # The link, its source, its line and the file that it opens. Tens of thousands of records are slow to cache.
 AmbiguousLink = tuple[str, str, int, str]
@@ -98,7 +99,9 @@ def _read(
     found = {path: vault.note_bytes(path) for path in paths}
     contents = {path: data for path, data in found.items() if isinstance(data, bytes)}
     keys = {path: summary_key(path, data) for path, data in contents.items()}
-    summaries = remembered_each(vault.cache, keys, lambda path: summarise(parse_note(path, contents[path])))
+    summaries = remembered_each(
+        vault.cache, keys, lambda path: summarise(parse_note(path, contents[path])), _LEAST_SHARE
+    )
 
     @cache
     def opened(target: str, folder: str) -> tuple[str, str | None, bool]:

@@ -83,7 +83,7 @@ def holding(
     return found if all_pieces or not likely else None
 
 
-@lru_cache(maxsize=2**8)  # one version is asked about many words
+@lru_cache(maxsize=48)  # one version is asked about many words
 def _kept_cut(path: str, data: bytes) -> list[tuple[int, bytes]]:
     return [*cut(path, data)]
 

@@ -22,6 +22,9 @@ REACHING_OUT = [
         "b.py": "def load() -> None:\n    import a\n",
     },
     {"lib.rs": "struct Job;\ntrait Run {}\nfn outer() { impl Run for Job {} }\n"},
+    {"lib.rs": "struct Job;\ntrait Run {}\nfn outer() {\n    impl Run for Job {}\n}\n"},
+    {"lib.rs": "fn run() {}\nfn outer(\n    a: u8,\n) {\n    fn inner() {\n        run();\n    }\n}\n"},
+    {"lib.rs": 'fn text() {\n    "\n}\n";\n}\nfn go() {\n    text();\n}\n'},
 ]
 GO = "export function go() {\n  %s;\n}\n"
 MAKE = "import { Job } from './job';\nexport function make(): Job {\n  return new Job();\n}\n"
@@ -79,6 +82,7 @@ def test_each_edge_of_a_script_is_found_by_its_two_ends_alone(tmp_path, files):
 def test_what_the_wanted_code_cannot_reach_is_not_parsed(tmp_path, monkeypatch):
     unused = "/** Unused. */\nexport interface Unused {\n  job: Job;\n}\n"
     files = {"job.ts": JOB, "make.ts": MAKE + unused, "script.ts": "unused();\n"}
+    files["lib.rs"] = "fn unused<T>()\nwhere\n    T: Copy,\n{\n    unused();\n}\n"
     Folder(tmp_path).init().write(files | {"a.ts": "import { make } from './make';\n" + GO % "make().run()"})
     parsed, parse = {}, parsing.parse
     monkeypatch.setattr(parsing, "parse", lambda path, data: parse(path, parsed.setdefault(path, data)))
@@ -86,6 +90,7 @@ def test_what_the_wanted_code_cannot_reach_is_not_parsed(tmp_path, monkeypatch):
         graph_among(inquiry.call_graph.repo.worktree, [Code("", "a.ts", "go", ("go",))])
     assert parsed["make.ts"] == b"\nimport { Job } from './job';\nexport function make(): Job {\n}"
     assert parsed["script.ts"] == b""
+    assert b"unused();" not in parsed["lib.rs"]
 
 
 @pytest.mark.parametrize("files", [*REACHING_OUT, *(case.values[0] for case in CASES[::5])])

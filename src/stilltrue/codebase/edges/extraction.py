@@ -114,11 +114,13 @@ def _unpacked(stored: bytes) -> Facts | str:
 
 
 def _packed(path: str, data: bytes, extract: Extract | None = None) -> dict[str, bytes]:
-    callers, text = extract or (None, None)
+    family, (callers, text) = language_of(path) or "", extract or (None, None)
+    if callers is not None and text is None and len(data) <= parsing.MAX_SOURCE_BYTES:
+        text = dialect(family).reader.hollowed(parsing.as_utf8(data), " ".join(filter(None, callers)))
     try:
         if text is None or (parsed := parsing.parse(path, text)).outline.is_damaged:
             parsed = parsing.parse(path, data)
-        facts = _read(parsed, language_of(path) or "", callers)
+        facts = _read(parsed, family, callers)
     except TextError as error:
         return dict.fromkeys((INTERFACE, BODY), marshal.dumps(str(error)))
     except (IndexError, ValueError):  # after a syntax error, a node may lack what its grammar promises

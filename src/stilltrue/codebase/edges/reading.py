@@ -68,6 +68,11 @@ class Reader:
         self.lines_before = self.bytes_before = 0  # of a piece of the file that is parsed by itself
         self.begin()
 
+    @staticmethod
+    def hollowed(source: bytes, wanted: str) -> bytes | None:
+        """The source less the bodies that it would skip, if their layout tells. `wanted` lists names."""
+        return None
+
     def begin(self) -> None:
         """Set up the scopes of the file."""
 

@@ -40,7 +40,7 @@ _FUNCTION = (
 _TOP_FUNCTION, _METHOD = regex(rb"\A\n()" + _FUNCTION), regex(rb"\n([ \t]++)" + _FUNCTION)
 _INDENTATION = regex(rb"\n([ \t]++)")
 _MODULE = regex(rb"""(?:from|import|require)\s*+(?:\(\s*+(?:/\*.{0,200}?\*/\s*+)?)?["']([^"'\n]++)""")
-_RENAMED = regex(rb"([\w$]++)\s++as\b")
+_RENAMED = regex(rb"(?<![\w$])([\w$]++)\s++as\b")
 _VARIABLE = regex(rb"(?:let|var|,)\s++([\w$]++)\s*+[=;,\n]")
 # What may add to the globals, or to a type of another file.
 _DECLARES = regex(rb"declare (?:global|const|let|var|function|class|interface|type|enum|namespace|module)\b")

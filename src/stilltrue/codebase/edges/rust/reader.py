@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _REACHING_OUT = regex(rb"\b(?:impl|use|mod|extern|macro_rules)\b")
+# A function's name and, going by the indentation, its body.
+_FUNCTION = regex(
+    rb"\n([ \t]*+)(?:pub\S* )?(?:(?:const|async|unsafe) )*+fn (\w++).*+"
+    rb"(?:(?<![{;}])(?:\n\1[ \t].*+)*+\n\1(?=[)>{]|where\b).*+){0,3}+"
+    rb"(?<=\{)((?:\n\1[ \t].*+|\n(?=\n))*+)(?=\n\1\}\n)"
+)
 
 
 class Items(Macros):
@@ -26,6 +32,16 @@ class Items(Macros):
         if self.facts.terms[self.names(scope).get(key, UNKNOWN)][0] == f.MEMBER:
             del self.names(scope)[key]  # an import of a namesake of another kind
         self.bind(key, term, scope, f.EITHER)
+
+    @staticmethod
+    def hollowed(source: bytes, wanted: str) -> bytes:
+        names = {each.encode() for each in re.findall(r"\w+", wanted, re.ASCII)}
+
+        def hollow(found: re.Match[bytes]) -> bytes:
+            is_read = found[2] in names or _REACHING_OUT.search(found[3])
+            return found[0] if is_read else found[0].removesuffix(found[3])
+
+        return _FUNCTION.sub(hollow, b"\n" + source)
 
     def reaches_out(self, body: bytes) -> bool:
         return bool(_REACHING_OUT.search(body))

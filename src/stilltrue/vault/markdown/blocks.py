@@ -32,6 +32,11 @@ _ITEM_WITH_TEXT = regex(r"[ \t]*+(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+(?:[^\W\d_]|\*\*
 _INDENTED = regex(r"[ \t]++(?:(?:[-*+]|[0-9]{1,9}[.)]) {1,3}+)?+(?:[^\W\d_]|\*\*\w|!?\[[^^]|`[^`])")
 _OPENING_FENCE = regex(CONTAINERS + "(`{3,}+|~{3,}+)")
 _PLAIN_FENCE = regex(r"(`{3,}+|~{3,}+)[^`|\n]*+\n")
+# The HTML that lays out a README. It ends at a blank line.
+_PLAIN_HTML = regex(
+    r"</?(?:p|div|h[1-6]|details|summary|table)[ >][^|\n]*+\n"
+    r"(?:(?![ \t]*+\r?\n)[^\n]*+\n)*+(?=[ \t]*+\r?\n|\Z)"
+)
 # An unindented line after a blank one closes every list and quote, so parsing can start or stop there.
 _CUT = regex(r"\n\r?\n(?=[^ \t\r\n])")
 _LAST_CUT = regex(r".*\n\r?\n(?=[^ \t\r\n])", re.DOTALL)
@@ -79,6 +84,9 @@ def opaque_blocks(text: str, start: int) -> list[Stretch]:
         line = suspect.start() + 1
         if fence := _PLAIN_FENCE.match(lined, line):
             settled = searched = _fence_end(lined, fence)
+            found.append((line, settled))
+        elif html := _PLAIN_HTML.match(lined, line):
+            settled = searched = html.end()
             found.append((line, settled))
         elif not suspect["opener"] and _continues_item(lined, line, settled):
             searched = line + 1

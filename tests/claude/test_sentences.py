@@ -1,4 +1,7 @@
+import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -44,6 +47,20 @@ def test_a_changed_value_finds_its_number_and_its_paraphrase(world):
         "(`MAX_RETRIES` is now 30, not 3; likely fix: `3` → `30`)",
         '- Outages.md:3: "After three retries it gives up." (`MAX_RETRIES` is now 30, not 3)',
     ]
+
+
+@pytest.mark.parametrize("world", ["warm"], indirect=True)
+def test_a_changed_constant_loads_few_rules(world):
+    world.code.edit("client.py", "= 3", "= 30")
+    event = {"tool_input": {"file_path": str(world.code.path / "client.py")}}
+    script = (
+        "import os, sys; os._exit = lambda _: print(*sys.modules); import stilltrue.__main__ as m; m.main()"
+    )
+    command = [sys.executable, "-c", script, "hook", "post-tool-use", *world.flags]
+    told = subprocess.run(command, input=json.dumps(event), capture_output=True, text=True).stdout
+    assert "is now 30" in told
+    assert "stilltrue.prose.rules.values" in told.split()
+    assert not {"stilltrue.prose.rules.paths", "stilltrue.prose.rules.new_names", "difflib"} & {*told.split()}
 
 
 def test_a_number_under_a_heading_with_its_word(world):

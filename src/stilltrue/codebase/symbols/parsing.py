@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from stilltrue.codebase import languages
 from stilltrue.codebase.symbols import formats
-from stilltrue.codebase.symbols.formats.keys import Definitions
-from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, Outline
+from stilltrue.codebase.symbols.symbol import FINGERPRINT_DIGITS, Definitions, Outline
 from stilltrue.errors import TextError
 
 if TYPE_CHECKING:

@@ -10,10 +10,9 @@ from stilltrue.cache import Cache, digest
 from stilltrue.codebase import languages
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.languages.magic_comments import magic_comments
-from stilltrue.codebase.symbols import parsing, pieces
+from stilltrue.codebase.symbols import parsing
 from stilltrue.codebase.symbols.formats import format_of, reader_of
-from stilltrue.codebase.symbols.formats.keys import Definitions
-from stilltrue.codebase.symbols.symbol import Outline, Symbol
+from stilltrue.codebase.symbols.symbol import Definitions, Outline, Symbol
 from stilltrue.errors import TextError
 from stilltrue.forking import forked_map
 
@@ -62,6 +61,8 @@ class SourceFile:
     @property
     def _pieces(self) -> list[tuple[int, "SourceFile"]]:
         """Each with the number of lines above it. None unless all are sound."""
+        from stilltrue.codebase.symbols import pieces
+
         return self._sources.pieces.get(
             self._key, lambda: (self._if_sound(pieces.cut(self._path, self.data)), len(self.data))
         )
@@ -75,6 +76,8 @@ class SourceFile:
 
     @cached_property
     def outline(self) -> Outline:
+        from stilltrue.codebase.symbols import pieces
+
         if not has_symbols(self._path):
             return Outline(())
         if stored := self._sources.cache.get(self._outline_key):
@@ -97,6 +100,8 @@ class SourceFile:
         return tuple(map(Symbol._make, known[key]))
 
     def _read_near(self, word: str, owner: str, as_field: bool) -> Sequence[Symbol]:
+        from stilltrue.codebase.symbols import pieces
+
         holding = pieces.holding(word, self._path, self.data, owner, as_field)
         if holding == []:
             return []

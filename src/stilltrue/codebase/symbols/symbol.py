@@ -52,6 +52,16 @@ class Outline(NamedTuple):
     is_damaged: bool = False  # its grammar met a syntax error
 
 
+class Definitions(NamedTuple):
+    """What the reader of a config or schema file found."""
+
+    outline: Outline
+    fingerprints: dict[tuple[str, str], str]
+
+    def fingerprint(self, symbol: Symbol) -> str:
+        return self.fingerprints[symbol.identity]
+
+
 def named_apart(symbols: Sequence[Symbol], functions: Container[tuple[str, ...]]) -> tuple[Symbol, ...]:
     """So that each name reaches one symbol and no other. `functions` are the parts of those among them."""
     winners = {each.name: each.kind for each in sorted(symbols, key=lambda each: -KINDS.index(each.kind))}

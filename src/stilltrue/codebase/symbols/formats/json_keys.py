@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from stilltrue.codebase.symbols.formats.keys import Definitions, Value, of_documents, refuse_depth
+from stilltrue.codebase.symbols.formats.keys import Value, of_documents, refuse_depth
+from stilltrue.codebase.symbols.symbol import Definitions
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 

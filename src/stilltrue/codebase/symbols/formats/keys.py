@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stilltrue.cache import digest
 from stilltrue.codebase.symbols.formats import names
-from stilltrue.codebase.symbols.symbol import Outline, Symbol, joined_digests
+from stilltrue.codebase.symbols.symbol import Definitions, Outline, Symbol, joined_digests
 from stilltrue.errors import TextError
 
 MAX_KEYS = 100_000
@@ -37,16 +37,6 @@ class Value:
 class Member(NamedTuple):
     value: Value
     spans: list[Span]
-
-
-class Definitions(NamedTuple):
-    """What a reader found."""
-
-    outline: Outline
-    fingerprints: dict[tuple[str, str], str]
-
-    def fingerprint(self, symbol: Symbol) -> str:
-        return self.fingerprints[symbol.identity]
 
 
 def of_documents(documents: Iterable[Value]) -> Definitions:

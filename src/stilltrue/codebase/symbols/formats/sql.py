@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from stilltrue.codebase.symbols.formats import names
-from stilltrue.codebase.symbols.formats.keys import Definitions
 from stilltrue.codebase.symbols.formats.sql_tokens import Token, name_at, past, split, statements
-from stilltrue.codebase.symbols.symbol import Outline, Symbol, joined_digests
+from stilltrue.codebase.symbols.symbol import Definitions, Outline, Symbol, joined_digests
 
 _KINDS = ("table", "view", "index", "function", "procedure", "trigger", "type", "sequence", "domain")
 _CONSTRAINTS = "constraint primary foreign unique check exclude fulltext spatial like"

@@ -7,14 +7,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from stilltrue.codebase.symbols.formats.keys import (
-    Definitions,
-    Member,
-    Span,
-    Value,
-    of_documents,
-    refuse_depth,
-)
+from stilltrue.codebase.symbols.formats.keys import Member, Span, Value, of_documents, refuse_depth
+from stilltrue.codebase.symbols.symbol import Definitions
 from stilltrue.errors import TextError
 from stilltrue.patterns import regex
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import yaml
 
-from stilltrue.codebase.symbols.formats.keys import NULL, Definitions, Value, of_documents, refuse_depth
+from stilltrue.codebase.symbols.formats.keys import NULL, Value, of_documents, refuse_depth
+from stilltrue.codebase.symbols.symbol import Definitions
 from stilltrue.errors import TextError
 
 _RESOLVER = yaml.resolver.Resolver()

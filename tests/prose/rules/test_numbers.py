@@ -10,6 +10,7 @@ from tests.prose.story import doubts, tell
         ("See `src/client.py`. It gives up after three retries.", ["three"]),
         ("See `src/client.py`. It went from three retries to 30.", []),
         ("See `src/client.py`. We have three regions.", []),
+        ("See `src/client.py`. Layer three handles the retries.", []),
     ],
 )
 def test_a_number_in_plain_words_over_a_history_and_over_a_diff(world, text, found):

@@ -51,7 +51,7 @@ LABEL = Cue(
     "label",
     "the number names a section, a step or the like",
     r"(?:[#§]|\b{label}s?[ -])\Z",
-    label="section, chapter, step, phase, stage, line, item, PR, issue, ADR",
+    label="section, chapter, part, layer, step, phase, stage, line, item, PR, issue, ADR",
     examples=["See {label} 30 (`wait_secs`).", "Fixed in #30 (`wait_secs`)."],
 )
 NEW_CLAUSE = Cue(

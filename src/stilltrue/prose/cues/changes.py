@@ -80,11 +80,15 @@ REMOVAL_BEFORE = Cue(
 CALLED_OLD = Cue(
     "called-old",
     "the mention is called old",
-    r"(?:\b{old}(?:[^\w,]+(?!{means}\b)\w+){0,2}|\bwas)" + UP_TO_MENTION,
+    r"(?:\b{old}(?:[^\w,]+(?!{means}\b)\w+){0,2}|\bwas|(?<!has )(?<!have )\bhad)" + UP_TO_MENTION,
     old="old, former, legacy, previous, original, obsolete",
     means="by, with, via, using, to, into",
-    examples=["The {old} helper `drain_all` is slow.", "It is `flush` (was `drain_all`)."],
-    counterexamples=["Send the old jobs {means} `drain_all`."],
+    examples=[
+        "The {old} helper `drain_all` is slow.",
+        "It is `flush` (was `drain_all`).",
+        "The skeleton had `drain_all`.",
+    ],
+    counterexamples=["Send the old jobs {means} `drain_all`.", "It has had `drain_all` for years."],
 )
 DENIED = Cue(
     "denied",
@@ -149,7 +153,7 @@ ARROW_TO_SUCCESSOR = Cue(
 REMOVED_HEADING = Cue(
     "removed-heading",
     "the heading above it says that this is removed or past",
-    r"[\W\d]*(?:(?:what was )?{gone}\b|{past}\b(?! +(?!{of_change}\b)[a-z]))",
+    r"[\W\d]*(?:(?:what was )?{gone}\b|{past}\b(?! +(?!{of_change}\b)[a-z`]))",
     gone=_GONE,
     past="before, history",
     of_change=r"and, vs, of, v\d+, the fix, the change, the migration, fix, migration, refactor\w*",
@@ -161,6 +165,7 @@ REMOVED_HEADING = Cue(
     ],
     counterexamples=[
         "## Before committing\n\nRun `drain_all`.",
+        "## Before `RATE` is set\n\nIt calls `drain_all`.",
         "## History API\n\nCall `drain_all`.",
         "## Removed\n\n## Kept\n\n- `drain_all`",
         "```sh\n# removed\n```\n\nCall `drain_all`.",

@@ -20,9 +20,12 @@ RETIRED_BANNER = Cue(
         "Queue.md\n> [!{callout}] **{alone}.** See [[Bus]].",
         "Queue.md\n> Historical design {historical}",
         "Queue.md\nThis {document} {verb} {retired}.",
+        "Queue.md\n> This page is now\n> obsolete.",
+        "Queue.md\n# Queue\nsuperseded by [[Bus]]",
     ],
     counterexamples=[
         "Queue.md\nArchived jobs stay for a day.",
+        "Queue.md\nADR 1 is\r\n**superseded** by ADR 6.",
         "Queue.md\n> Historical note: it was a list.",
     ],
 )

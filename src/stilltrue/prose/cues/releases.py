@@ -50,6 +50,6 @@ RELEASE_SHIPPED = Cue(
     r"\b(?:v|{version} v?)" + _NUMBER + r"[*_`]*,? (?:we )?{shipped}\b",
     version="version, release",
     shipped="added, introduced, shipped, brought, had, called",
-    examples=["{version} 1.2 {shipped} `drain_all`.", "In v1.2, we added `drain_all`."],
+    examples=["{version} 1.2 {shipped} a `drain_all`.", "In v1.2, we added `drain_all`."],
     counterexamples=["Since v1.2, call `drain_all`."],
 )

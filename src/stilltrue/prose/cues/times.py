@@ -23,7 +23,7 @@ PAST_TIME = Cue(
     "past-time",
     "the clause names a time in the past, and is in the past tense",
     r"\b(?i:{until}) (?:{roughly}[ -])?(?:{month}[a-z]*\b|{moment}|th(?:e|is|at) (?:\w+ )?{event}\w*)"
-    r"|(?i:\b(?:{then}|{period}s? ago|{early} (?:version|release)s?)\b"
+    r"|(?i:\b(?:{then}|{period}s? ago|{early} {edition}s?)\b"
     r"|(?:^\W*|\b{subject} ){at_first}\b(?! \w+ed (?!`|an? |the |in )))",
     until="until, till, before, prior to, up to, back in",
     roughly="early, mid, late, about",
@@ -33,6 +33,7 @@ PAST_TIME = Cue(
     then="at the time, back then, in the past, historically, last month, last year",
     period="day, week, month, year",
     early="earlier, older, early, first",
+    edition="version, release, revision, draft",
     subject="we, it, this, they, was, were",
     at_first="originally, previously",
     match_case=True,
@@ -42,7 +43,8 @@ PAST_TIME = Cue(
         "We used `drain_all` before the {event}.",
         "We used `drain_all` {then}.",
         "We used `drain_all` two {period}s ago.",
-        "In {early} versions we used `drain_all`.",
+        "In {early} {edition}s we used `drain_all`.",
+        "An earlier draft paired it with `drain_all`, as if jobs are never late.",
         "Then {subject} {at_first} ran all the jobs through `drain_all`.",
     ],
     counterexamples=["We used `drain_all`.", "`drain_all` blocks until March."],

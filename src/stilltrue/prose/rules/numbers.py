@@ -13,6 +13,7 @@ from stilltrue.codebase.literals.numbers import NewNumber, new_numbers
 from stilltrue.prose.binding.context import NoteContext
 from stilltrue.prose.binding.definitions import first_step
 from stilltrue.prose.citations import citable_text
+from stilltrue.prose.cues.asides import LABEL
 from stilltrue.prose.rules.rule import Objection
 from stilltrue.prose.text.mentions import Mention
 from stilltrue.prose.text.passages import Passages
@@ -47,7 +48,8 @@ def _stating(note: Note, number: NewNumber, is_tied: bool) -> list[tuple[Any, ..
     passages = Passages(prose, [])
     for found in number.claims_in(prose, is_tied):
         sentence, (start, end) = passages.sentence(found.start()), found.span(found.lastindex or 0)
-        if found.end() <= sentence[1] and not number.is_in(prose[slice(*sentence)]):
+        is_label = LABEL.pattern.search(prose, sentence[0], start)
+        if found.end() <= sentence[1] and not is_label and not number.is_in(prose[slice(*sentence)]):
             line, passage = prose.count("\n", 0, start) + 1, passages.around(start)
             rows.append(tuple(Mention("number", prose[start:end], start, end, line, line, sentence, passage)))
     return rows

@@ -9,7 +9,9 @@ from stilltrue.vault.note import Note
 from stilltrue.vault.review_signs import CALLOUT, CALLOUT_SIGN
 
 _MOST_LINES = 12
-_LINE = regex(r".+")
+# The next line goes on in lower case, and is no field.
+_WRAP = regex(r"\r?\n[ \t>]*+(?=[*_]*+[a-z](?![\w ]{0,20}[*_]*:))")
+_LINE = regex(rf"#.*|.++(?:{_WRAP.pattern}.++)*+")
 _FIELD = regex(r"(?:[>-] *)?(?P<key>[a-z][a-z ]{0,20}):\W*(?P<word>[a-z]*)")
 
 
@@ -43,12 +45,13 @@ def _fields(lines: list[str]) -> dict[str, str]:
 
 
 def opening_lines(note: Note) -> list[str]:
-    """The note's first lines, in lower case and with no emphasis.
+    """The note's first lines, in lower case and with no emphasis. A sentence that was wrapped is on one.
 
     Our callout is left out, or marking a note would change what it is.
     """
     body = CALLOUT.sub("", note.body) if CALLOUT_SIGN in note.body else note.body
-    lines = (line[0].replace("*", "").replace("_", "").strip().lower() for line in _LINE.finditer(body))
+    lines = (_WRAP.sub(" ", line[0]) for line in _LINE.finditer(body))
+    lines = (line.replace("*", "").replace("_", "").strip().lower() for line in lines)
     found: list[str] = []
     for line in islice(filter(None, lines), _MOST_LINES):
         # What stands under a second subheading is about a part of the subject.

@@ -14,6 +14,7 @@ from stilltrue.vault.note import Note
 
 _NAME_WORD = regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _WRAP = regex(r"\s*\n[ \t>]*")
+_UP_TO_AN_ASIDE = regex(r", (?!which|and)")  # those two may go on about the mention
 _REACH, _REACH_OF_A_LABEL = 100, 2000
 
 
@@ -70,10 +71,13 @@ def _is_past(before: str, after: str) -> bool:
     With only one it may still hold, as "`x` blocks until March" and "we used `x`" do.
     """
     clauses = times.TURN_OF_TIME.pattern.split
-    clause = f"{clauses(before)[-1]} {clauses(after)[0]}"
-    if not times.PAST_TIME.pattern.search(clause):
-        return False
-    return bool(times.PAST_VERB.pattern.search(clause)) and not times.PRESENT_VERB.pattern.search(clause)
+    lead, rest = clauses(before)[-1], clauses(after)[0]
+    return any(
+        times.PAST_TIME.pattern.search(clause)
+        and times.PAST_VERB.pattern.search(clause)
+        and not times.PRESENT_VERB.pattern.search(clause)
+        for clause in (f"{lead} {rest}", f"{lead} {_UP_TO_AN_ASIDE.split(rest)[0]}")
+    )
 
 
 def _points_to_successor(mention: Mention, after: str) -> bool:

@@ -77,7 +77,7 @@ def test_the_queue_by_commit_and_one_acceptance_for_a_cause(world, causes):
 def test_review_goes_cause_by_cause(world, causes):
     shown = world.run("review", input="c\na\nk\nk\n").stdout
     assert shown.index("»drain_all«") < shown.index("and 1 anchor in 3 notes") < shown.index("Second")
-    assert "3 accepted; 2 notes left" in shown
+    assert "3 notes accepted; 2 notes left" in shown
     assert queued(world) == ["late", "by hand"]
     assert not world.vault.git("status", "--porcelain")
 

@@ -48,7 +48,10 @@ def test_each_key_answers_one_sentence_and_all_make_one_commit(world, line_end):
     flagged(world, {"a.md": LIMITS.replace("\n", line_end)})
     head = world.vault.git("rev-parse", "HEAD")
     shown = world.run("review", input="f\na\nf\n").stdout
-    assert "- `MAX_RETRIES` is 3.\n+ `MAX_RETRIES` is 10.\n" in shown and "1 corrected; 0 notes left" in shown
+    assert (
+        "- `MAX_RETRIES` is 3.\n+ `MAX_RETRIES` is 10.\n" in shown
+        and "1 note corrected; 0 notes left" in shown
+    )
     fixed = LIMITS.replace("3", "10").replace("20", "50").replace("\n", line_end)
     assert (world.vault.path / "a.md").read_bytes().endswith(fixed.encode()) and status(world) != "stale"
     assert world.vault.git("rev-parse", "HEAD~") == head and not world.vault.git("status", "--porcelain")
@@ -63,7 +66,7 @@ def test_a_key_judges_only_what_changed_or_was_in_doubt(world, monkeypatch):
     assert "1 note left" in world.run("review", input="k\na\nq\n").stdout and asked == []
     world.run("audit", exit_code=1)
     asked.clear()
-    assert "1 corrected; 0 notes left" in world.run("review", input="f\nf\n").stdout
+    assert "1 note corrected; 0 notes left" in world.run("review", input="f\nf\n").stdout
     assert "MAX_BATCH" in asked and not {"a.py", "Queue::push"} & set(asked)
     assert world.json("reconcile")["commit"] is None
 
@@ -103,7 +106,7 @@ def test_after_an_edit_the_review_agrees_with_a_fresh_run(world, monkeypatch, ed
 
 def test_a_skipped_sentence_keeps_its_mark(world):
     flagged(world, {"a.md": LIMITS})
-    assert "1 changed in part; 1 note left" in world.run("review", input="f\nk\na\n").stdout
+    assert "1 note changed in part; 1 note left" in world.run("review", input="f\nk\na\n").stdout
     assert [doubt["text"] for doubt in world.json("audit")["notes"][0]["doubts"]] == ["drain_all"]
     assert status(world) == "stale" and not world.vault.git("status", "--porcelain")
 
@@ -184,7 +187,7 @@ def test_an_anchor_is_accepted_apart_from_the_sentences(world):
 def test_the_editor_opens_at_the_sentence_and_a_correction_clears_the_note(world, monkeypatch):
     flagged(world, {"a.md": "Intro.\n\nCall `drain_all` first.\n"})
     editor(world, monkeypatch, "vim", 'sed "${1#+}s/.*/It drains./" "$2" > "$0.new" && cp "$0.new" "$2"')
-    assert "1 corrected" in world.run("review", input="e\n").stdout
+    assert "1 note corrected" in world.run("review", input="e\n").stdout
     assert world.vault.read("a.md").endswith("Intro.\n\nIt drains.\n") and status(world) != "stale"
 
 

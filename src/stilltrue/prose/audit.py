@@ -41,6 +41,7 @@ class AuditedNote(NamedTuple):
     undated: str  # why what changed before some day cannot be known on any machine
     excused: frozenset[str]  # the ids of doubts that only the note's wording keeps from marking it
     moves: list[tuple[StoredMove, str]]  # each move to another repo that was followed, with its loss's id
+    withholds_fixes: bool  # as it looks like a plan or a report, and nobody has said what it is
 
     @property
     def firm(self) -> list[Doubt]:
@@ -82,7 +83,9 @@ def audit_notes(
         raised = answer.doubts
         doubts = without_work(note, vault, raised)
         silenced = [*answer.silenced, *(each.id for each in {*raised}.difference(doubts))]
-        doubts = model.added_to(note, with_fitting_fixes(note, vault, doubts))
+        fitting = with_fitting_fixes(note, vault, doubts)
+        withheld = {each.id for each in doubts if each.fix} - {each.id for each in fitting if each.fix}
+        doubts = model.added_to(note, fitting)
         unchecked = unchecked or max(map(unseen.why_unknown, doubts), default="")
         doubts = [each for each in doubts if not unseen.why_unknown(each)]
         excused = frozenset([*silenced, *(each.id for each in doubts if why_harmless(note, each))])
@@ -102,6 +105,7 @@ def audit_notes(
                 undated,
                 excused,
                 [(StoredMove(*move), lost) for *move, lost in answer.moves],
+                not kinds[note.path] and any(each.firm and each.id in withheld for each in standing),
             )
         )
     return Audit(audited, problems, questions.warnings[:], len(kinds) - len(chosen))

@@ -127,7 +127,9 @@ def test_a_plan_gets_no_fix_until_somebody_says_that_it_is_living(world):
     assert [doubt["fix"] for doubt in doubts(world)] == [None]
     explained = world.run("audit", "Note", "--explain", exit_code=None).output
     assert "It gets no fixes, because two of the note's headings" in " ".join(explained.split())
+    assert "No fix is offered in what looks like a plan or a report: Note.md." in explained
     world.vault.commit({".stilltrue.toml": 'living = ["Note.md"]\n'})
+    assert "No fix is offered" not in world.run("audit", exit_code=None).output
     assert mended(world) == text.replace("src/", "lib/")
 
 

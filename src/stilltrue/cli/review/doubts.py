@@ -13,7 +13,7 @@ from stilltrue.prose.advice import advice
 from stilltrue.prose.audit import AuditedNote
 from stilltrue.prose.doubt import QUOTE, Doubt, joined_facts
 from stilltrue.vault.markdown.plain_text import plain_sentence
-from stilltrue.wording import counted
+from stilltrue.wording import counted, some
 
 _MOST_CAUSES, _MOST_SENTENCES, _MOST_DOUBTS = 6, 3, 3
 _WIDTH = 180  # of a sentence
@@ -83,6 +83,9 @@ def print_doubts(report: AuditReport, in_full: bool) -> None:
         _echo(
             f"And {counted(sum(map(len, hidden)), 'sentence')} from {counted(len(hidden), 'other commit')}.\n"
         )
+    if plans := [each.note.path for each in report.notes if each.withholds_fixes]:
+        _echo(printable(f"No fix is offered in what looks like a plan or a report: {some(plans)}."))
+        _echo("If such a note should describe today's code, give it the property `record: false`.\n")
     if not in_full and (hidden or any(len(sentences) > _MOST_SENTENCES for sentences in shown)):
         click.echo("`stilltrue audit NOTE` shows all of one note, and --all shows everything.", err=True)
 

@@ -67,5 +67,6 @@ def _walk(workspace: Workspace, entries: list[QueueEntry]) -> list[str]:
     counts["changed in part"] = len(walk.written.intersection(paths).difference(walk.settled))
     done = [f"{count} {decision}" for decision, count in counts.items() if count]
     left = counted(len(paths) - len(walk.settled), "note")
-    say(f"{', '.join(done) or 'Nothing decided'}; {left} left.", "bold")
+    told = [f"{counted(count, 'note')} {decision}" for decision, count in counts.items() if count]
+    say(f"{', '.join(told) or 'Nothing decided'}; {left} left.", "bold")
     return done

@@ -24,6 +24,7 @@ REACHING_OUT = [
     {"lib.rs": "struct Job;\ntrait Run {}\nfn outer() { impl Run for Job {} }\n"},
     {"lib.rs": "struct Job;\ntrait Run {}\nfn outer() {\n    impl Run for Job {}\n}\n"},
     {"lib.rs": "fn run() {}\nfn outer(\n    a: u8,\n) {\n    fn inner() {\n        run();\n    }\n}\n"},
+    {"lib.rs": "fn run() {}\nfn a() {\n    }\n    fn b() {\n    run();\n}\n"},
     {"lib.rs": 'fn text() {\n    "\n}\n";\n}\nfn go() {\n    text();\n}\n'},
 ]
 GO = "export function go() {\n  %s;\n}\n"
@@ -61,6 +62,23 @@ SCRIPTS = [
         "a.ts": MAKE + GO % "make().next().run()",
     },
     {"a.ts": "\ufeff" + (MAKE + GO % "make().run()").replace("\n", "\r\n")},
+    {"a.ts": MAKE + "export function go() {\nconst job = make();\n}\nconst a = `\nconst b = ${go()};\n`;\n"},
+    {"a.ts": MAKE + "const a = 1,\njob = make();\nconst b = 1, // one\n  c = make();\n" + GO % "job.run()"},
+    {"a.ts": MAKE + "const a = 1\n function b() {\n   return make()\n }\nconst c = 1; b();\n"},
+    {"a.ts": MAKE + "/*\nfunction old() {\n} */\n" + GO % "make()" + "a(); /* b */\n"},
+    {"a.ts": MAKE + "/* old\n// go */\n" + GO % "make()" + "a(); /* b */\n"},
+    {
+        "a.ts": MAKE
+        + "let tâche // later\nfunction set(): void {\n  tâche = make();\n}\n"
+        + GO % "tâche.run()"
+    },
+    {"a.ts": MAKE + "class A {\n  public 作る(): void {\n    make();\n  }\n}\nconst _ = new Job();\n"},
+    {
+        "make.ts": MAKE + "export const from = make;\nexport const enum Kind {\n  A,\n}\n",
+        "all.ts": "export * from './make';\n",
+        "a.ts": "import { from } from './all';\n" + GO % "from().run()",
+        "b.ts": "import { Kind } from './all';\n",
+    },
 ]
 
 
@@ -77,6 +95,15 @@ def test_each_edge_of_a_script_is_found_by_its_two_ends_alone(tmp_path, files):
         assert any(source.path == "a.ts" and relation == "calls" for source, relation, _ in edges)
         for edge in edges:
             assert edge in ends(graph_among(tree, edge[::2]).edges())
+
+
+@pytest.mark.parametrize("other", ["function other()\n{\n  make();\n}\n", "const other = () =>\nmake();\n"])
+def test_no_part_of_a_declaration_is_left_for_the_file_to_call(tmp_path, other):
+    Folder(tmp_path).init().write({"job.ts": JOB, "a.ts": MAKE + other})
+    with opened(tmp_path) as inquiry:
+        wanted = [Code("", "a.ts"), Code("", "a.ts", "make", ("make",))]
+        some = graph_among(inquiry.call_graph.repo.worktree, wanted)
+    assert [edge.source.symbol for edge in some.edges("calls")] == ["make"]
 
 
 def test_what_the_wanted_code_cannot_reach_is_not_parsed(tmp_path, monkeypatch):

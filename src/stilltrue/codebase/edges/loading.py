@@ -28,7 +28,10 @@ def code_graph(snapshot: Snapshot, among: frozenset[str] | None = None) -> CodeG
 
 
 def graph_among(snapshot: Snapshot, codes: Collection[Code]) -> CodeGraph:
-    """A graph with all the edges between these symbols and files. It may lack all else, even true lines."""
+    """A graph with all the edges between these symbols and files.
+
+    It is read from sources with parts cut out, so it lacks other edges, and its line numbers are wrong.
+    """
     callers: Callers = {}
     for code in sorted(codes, key=str):
         callers.setdefault(code.path, []).append(code.symbol)

@@ -18,18 +18,22 @@ from stilltrue.patterns import regex
 _IN_WORDS = bytes(byte if re.match(rb"[\w$]", bytes([byte])) else ord(" ") for byte in range(256))
 _KEYWORDS = {b"import", b"export", b"type", b"from", b"as"}
 
-# On lines of its own. One with `${` or a lone backtick may be the text of a template.
+# On lines of its own. One with `${` or a lone backtick may be in a template, and `*/` ends another.
 _COMMENT = regex(
-    rb"\n[ \t]*+/(?:/(?:[^\n$`]++|\$(?!\{)|`[^\n$`]*+`)*+"
+    rb"\n[ \t]*+/(?:/(?:[^\n$`*]++|\$(?!\{)|\*(?!/)|`[^\n$`]*+`)*+"
     rb"|\*(?:[^\n$*]++|\$(?!\{)|\*(?!/)|\n(?=[ \t]*+\*))*+\*/)(?=\n)"
 )
 _ITEM = regex(
     rb"\n(?:(?P<names>import (?:[\w$ \t,{}*]|\n(?=[\s}]))*+|export (?:type )?\{[\w$\s,]*+\}(?: from )?)"
     rb"""(?:["'][^"'\n]++["'])?;?(?=\n)"""
-    rb"|(?:export )?(?:async )?(?P<kind>function|interface|class|type|const) (?P<name>[\w$]++).*+"
+    rb"|(?:export )?(?:async )?(?P<kind>function|interface|class|type|const(?: enum)?) (?P<name>[\w$]++).*+"
     rb"(?:(?<![;}])(?:\n[ \t].*+|\n(?=\n))*+(?:\n[)}\]>].*+)?){0,9}+)"
 )
-_NEXT_STATEMENT = regex(rb"[;}] *+(?:export|import|async|function|interface|class|type|enum|const|let|var)\b")
+_DECLARATION = rb"(?:export|import|async|function|interface|class|type|enum|const|let|var)\b"
+_NEXT_STATEMENT = regex(rb"[;}] *+" + _DECLARATION + rb"|; *+[\w$]++[(.]|,(?: *+//.*+)?\n")
+_INDENTED_DECLARATION = regex(rb"\n[ \t]++" + _DECLARATION + rb" ")
+_GOES_ON = regex(rb"(?<=[,=|&?:+])|(?<==>)|(?<!;)\s*+[{(\[`.,=|&?:+]")  # tried where an item ends
+_NAMED_AS_A_KEYWORD = regex(rb"[{,]\s*+(?:type|from|as)\s*+[,}]")
 _NEXT_CONSTANT = regex(rb",\s*+[\w${\[][^=\n]{0,200}+=(?![=>])")
 _NO_ALIAS = regex(rb"""\nexport (?:(?!const)|const [\w$]++(?::[^=]*+| )=\s++(?:[-\d"'`\[{]|new ))""")
 # A function or a method that declares its result, and its body.
@@ -39,11 +43,15 @@ _FUNCTION = (
 )
 _TOP_FUNCTION, _METHOD = regex(rb"\A\n()" + _FUNCTION), regex(rb"\n([ \t]++)" + _FUNCTION)
 _INDENTATION = regex(rb"\n([ \t]++)")
-_MODULE = regex(rb"""(?:from|import|require)\s*+(?:\(\s*+(?:/\*.{0,200}?\*/\s*+)?)?["']([^"'\n]++)""")
+_MODULE = regex(
+    rb"""(?:from|import|require)\s*+(?:\(\s*+(?:(?:/\*.{0,200}?\*/|//.*+)\s*+)*+)?["']([^"'\n]++)"""
+)
 _RENAMED = regex(rb"(?<![\w$])([\w$]++)\s++as\b")
-_VARIABLE = regex(rb"(?:let|var|,)\s++([\w$]++)\s*+[=;,\n]")
+_VARIABLE = regex(rb"(?:let|var|,)\s++([\w$\x80-\xff]++)\s*+[=;,/\n]")
 # What may add to the globals, or to a type of another file.
-_DECLARES = regex(rb"declare (?:global|const|let|var|function|class|interface|type|enum|namespace|module)\b")
+_DECLARES = regex(
+    rb"declare (?:global|const|let|var|function|class|interface|type|enum|namespace|module|abstract)\b"
+)
 _EXTENDS = regex(rb"\n(?!exports|module)[\w$]++\.[\w$.]++\s*+="), regex(rb"\.prototype\.[\w$]++\s*+=(?!=)")
 
 
@@ -104,16 +112,19 @@ def _items(path: str, source: bytes, callers: list[str | None]) -> Iterator[_Ite
     source = _COMMENT.sub(b"", b"\n" + source)
     wanted = _words(" ".join(filter(None, callers)).encode(errors="replace"))
     # Whether a file declares globals depends on its having any import or export.
-    found = [] if _DECLARES.search(source) else [*filter(_stands_alone, _ITEM.finditer(source))]
+    found = [] if _DECLARES.search(source) else [*_top_level(source)]
     edges = [0, *(edge for each in found for edge in each.span()), len(source)]
     variables = set[bytes]()
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         if (text := source[start:end]).strip():
             variables.update(_VARIABLE.findall(text) if b"let" in text or b"var" in text else ())
             yield _Item(path, start, text, None)
+    not_ascii = [name for name in variables if not name.isascii()]  # which `_words` takes apart
 
     def reaches_out(text: bytes) -> bool:
         if b".prototype" in text or (variables and not variables.isdisjoint(_words(text))):
+            return True
+        if any(name in text for name in not_ascii):
             return True
         return any(each in text for each in (b"exports", b"import", b"require")) and bool(
             OF_MODULES.search(text)
@@ -127,19 +138,37 @@ def _items(path: str, source: bytes, callers: list[str | None]) -> Iterator[_Ite
             continue
         if each["kind"] in (b"function", b"class"):
             text = _hollowed(text, each["kind"] == b"class", wanted, reaches_out)
-        is_needed = each["name"] in wanted or reaches_out(text)
+        is_needed = each["name"] in wanted or each["name"] == b"_" or reaches_out(text)  # `_` is no symbol
         yield _Item(path, each.start(), text, None if is_needed else {each["name"]})
+
+
+def _top_level(source: bytes) -> Iterator[re.Match[bytes]]:
+    """The items that stand alone, and not in a block or a template that is written without indentation."""
+    depth = backticks = end = 0
+    for item in filter(_stands_alone, _ITEM.finditer(source)):
+        between, end = source[end : item.start()], item.end()
+        depth += between.count(b"{") - between.count(b"}")
+        backticks += between.count(b"`")
+        if not depth and not backticks % 2:
+            yield item
 
 
 def _stands_alone(item: re.Match[bytes]) -> bool:
     """Whether it is one whole declaration, and no more."""
-    text = item[0]
+    text = item[0].rstrip()
     if item["names"]:
-        return True
+        return not _NAMED_AS_A_KEYWORD.search(text)
     if text.count(b"{") != text.count(b"}") or text.count(b"`") % 2:
         return False
-    outer = text[1:].partition(b"\n")[0] + text[text.rfind(b"\n") :]
-    return not (_NEXT_STATEMENT.search(outer) or (item["kind"] == b"const" and _NEXT_CONSTANT.search(text)))
+    if text.count(b"/*") != text.count(b"*/") or _GOES_ON.match(item.string, item.start() + len(text)):
+        return False
+    first, last = text[1:].partition(b"\n")[0], text[text.rfind(b"\n") :]
+    is_one_block = first[-1:] in b"{([<`" and not last[1:2].isspace()
+    return not (
+        _NEXT_STATEMENT.search(first + last)
+        or (not is_one_block and _INDENTED_DECLARATION.search(text))
+        or (item["kind"] == b"const" and _NEXT_CONSTANT.search(text))
+    )
 
 
 def _hollowed(text: bytes, is_class: bool, wanted: set[bytes], reaches_out: Callable[[bytes], bool]) -> bytes:
@@ -147,10 +176,10 @@ def _hollowed(text: bytes, is_class: bool, wanted: set[bytes], reaches_out: Call
     first = _INDENTATION.search(text) if is_class else None
 
     def hollow(function: re.Match[bytes]) -> bytes:
-        body = function["body"]
+        heading, body = function["heading"], function["body"]
         if first and (function[1] != first[1] or (b"this" in body and SETS_A_MEMBER.search(body))):
             return function[0]
-        is_read = not wanted.isdisjoint(_words(function["heading"])) or reaches_out(body)
+        is_read = not heading.isascii() or not wanted.isdisjoint(_words(heading)) or reaches_out(body)
         return function[0] if is_read else function[0].removesuffix(body)
 
     return (_METHOD if is_class else _TOP_FUNCTION).sub(hollow, text)

@@ -38,7 +38,7 @@ class Items(Macros):
         names = {each.encode() for each in re.findall(r"\w+", wanted, re.ASCII)}
 
         def hollow(found: re.Match[bytes]) -> bytes:
-            is_read = found[2] in names or _REACHING_OUT.search(found[3])
+            is_read = found[2] in names or b"fn " in found[3] or _REACHING_OUT.search(found[3])
             return found[0] if is_read else found[0].removesuffix(found[3])
 
         return _FUNCTION.sub(hollow, b"\n" + source)

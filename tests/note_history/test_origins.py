@@ -46,6 +46,13 @@ def test_a_paste_counts_before_it_is_committed_and_a_new_sentence_does_not(world
     assert doubted(world) == []
 
 
+def test_a_pasted_mention_may_have_an_unusual_space(world):
+    sentence = FALSE.replace("drain_all", "drain_all(a,\u202fb)")
+    tell(world, BEFORE, f"{HEAD}{REST} {sentence}\n", AFTER)
+    world.vault.commit({"Note.md": f"{HEAD}{REST}\n", "New.md": f"{HEAD}{sentence}\n"}, day="2025-03-01")
+    assert doubted(world) == ["New.md"]
+
+
 def test_a_long_log_that_grows_may_lose_a_sentence_too(world):
     days = "".join(f"Day {number} was quiet.\n\n" for number in range(2000))
     tell(world, BEFORE, f"{HEAD}{days}{FALSE}\n\n{REST}\n", AFTER)

@@ -65,7 +65,7 @@ def sentences_of(paragraphs: Iterable[str]) -> set[bytes]:
 @lru_cache(maxsize=2**12)
 def squeezed(words: str) -> bytes:
     """Some words of one sentence, without the spaces that wrapping would change, and without its end."""
-    return "".join(words.split()).encode().translate(_PLAIN).strip(b".")
+    return words.replace("\xa0", " ").encode().translate(_PLAIN).replace(b" ", b"").strip(b".")
 
 
 def _only_adds(old: bytes, new: bytes) -> bool:

@@ -69,7 +69,7 @@ class Origins:
 
     def __init__(self, log: NoteLog) -> None:
         self.log, self.cuts = log, Cuts(log)
-        # Neither refers to `self`, so that the whole log is freed as soon as the dating is done.
+        # Neither refers to `self`, so that the texts are freed as soon as the dating is done.
         self._text = text = lru_cache(maxsize=256)(lambda version: text_of(log.read(version)))
         self._lines = lru_cache(maxsize=256)(lambda version: _Lines(text(version)))
 

@@ -216,6 +216,7 @@ def test_a_named_value_is_judged_alike_alone_and_in_its_line(name, value, expect
         "The password field is required. Log in with password authentication, or with the password only.",
         "Users with password hashes, username and password APIs, and the default password policy.",
         "Use it as the password to log in.",
+        "Use zxcvbn for the password strength. Use bcrypt for the password.",
         "Use the password to decrypt it. The password is sent to the server. The password is `DB_PASSWORD`.",
         "Login: email / password. Log in with Google/GitHub. Login: Google / GitHub. Login / logout.",
         "login: src/auth/login.rs, credentials: read/write, login: POST /api/v2, sign in with sso/oauth2",

@@ -92,7 +92,8 @@ _ORDINARY = regex(
     r"|(?:un)?(?:known|safe)|empty|blank|wrong|right|weak|strong|long|short|good|fine|okay|gone|null|none|true"
     r"|false|kept|read|lost|shown|given|hidden|chosen|taken|written|stolen|forgotten|found|enough|random|unique"
     r"|private|public|plain\w*|secret|there|here|below|above|different|stale|bad|old|new|not|nil|too|held|left"
-    r"|put|one|th(?:e|is|at|em)|and|for|from|via|when|then|first|again|instead|alone|twice|[A-Z]+_[A-Z_]+)\b"
+    r"|[bs]crypt|argon2\w*|pbkdf2|stdin|put|one|th(?:e|is|at|em)|and|for|from|via|when|then|first|again|instead|alone|twice"
+    r"|[A-Z]+_[A-Z_]+)\b"
 )
 # With no verb between them, these make one noun with the word before, as in "password field".
 _NOUN = regex(
@@ -226,7 +227,9 @@ def _spoken_values(name: str, text: str, end: int) -> Iterator[tuple[int, int]]:
     first, start = max(0, end - _REACH), end - len(name)
     giver, following = _GIVES.search(text, first, start), _NEXT_WORD.match(text, end)
     is_given = giver and following and bool(giver["to"]) == bool(following["to"])
-    beside = (following if is_given else None, _WORD_BEFORE.search(text, first, start))
+    is_half_a_noun = text.startswith(" ", end) and _NOUN.match(text, end + 1)
+    preceding = None if is_half_a_noun else _WORD_BEFORE.search(text, first, start)
+    beside = (following if is_given else None, preceding)
     unlike_nouns = (each for each in beside if each and not _is_a_noun(each["word"]))
     for found in (_SAID_TO_BE.match(text, end), *unlike_nouns):
         if found and not _ORDINARY.match(found["word"]) and has_credential_name(name, found["word"]):

@@ -66,6 +66,7 @@ SCRIPTS = [
     {"a.ts": MAKE + "const a = 1,\njob = make();\nconst b = 1, // one\n  c = make();\n" + GO % "job.run()"},
     {"a.ts": MAKE + "const a = 1\n function b() {\n   return make()\n }\nconst c = 1; b();\n"},
     {"a.ts": MAKE + "/*\nfunction old() {\n} */\n" + GO % "make()" + "a(); /* b */\n"},
+    {"a.ts": MAKE + "function a() {\n }\n function b() {\n  return make();\n}\n" + GO % "b().run()"},
     {"a.ts": MAKE + "/* old\n// go */\n" + GO % "make()" + "a(); /* b */\n"},
     {
         "a.ts": MAKE

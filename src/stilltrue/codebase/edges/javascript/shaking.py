@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from itertools import accumulate
 from typing import NamedTuple
 
 from stilltrue.codebase.edges.facts import Callers
@@ -147,10 +148,14 @@ def _top_level(source: bytes) -> Iterator[re.Match[bytes]]:
     depth = backticks = end = 0
     for item in filter(_stands_alone, _ITEM.finditer(source)):
         between, end = source[end : item.start()], item.end()
-        depth += between.count(b"{") - between.count(b"}")
+        depth += _opened(between)
         backticks += between.count(b"`")
         if not depth and not backticks % 2:
             yield item
+
+
+def _opened(text: bytes) -> int:
+    return text.count(b"{") - text.count(b"}")
 
 
 def _stands_alone(item: re.Match[bytes]) -> bool:
@@ -158,16 +163,15 @@ def _stands_alone(item: re.Match[bytes]) -> bool:
     text = item[0].rstrip()
     if item["names"]:
         return not _NAMED_AS_A_KEYWORD.search(text)
-    if text.count(b"{") != text.count(b"}") or text.count(b"`") % 2:
+    # A block that is closed further in hides the declarations after it, which then start at no depth.
+    *inner, depth = accumulate(map(_opened, _INDENTED_DECLARATION.split(text)))
+    if depth or 0 in inner or text.count(b"`") % 2:
         return False
     if text.count(b"/*") != text.count(b"*/") or _GOES_ON.match(item.string, item.start() + len(text)):
         return False
     first, last = text[1:].partition(b"\n")[0], text[text.rfind(b"\n") :]
-    is_one_block = first[-1:] in b"{([<`" and not last[1:2].isspace()
     return not (
-        _NEXT_STATEMENT.search(first + last)
-        or (not is_one_block and _INDENTED_DECLARATION.search(text))
-        or (item["kind"] == b"const" and _NEXT_CONSTANT.search(text))
+        _NEXT_STATEMENT.search(first + last) or (item["kind"] == b"const" and _NEXT_CONSTANT.search(text))
     )
 
 

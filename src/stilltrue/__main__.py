@@ -1,5 +1,6 @@
 """The `stilltrue` program, and `python -m stilltrue`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -23,11 +24,25 @@ def main() -> None:
         pairs = [(flag, Path(folder)) for flag, folder in zip(flags, folders, strict=True)]
         repos = [folder for flag, folder in pairs if flag == "--repos"]
         answer(words[1], sys.stdin, dict(pairs).get("--vault"), repos)
-        os._exit(0)  # all is flushed and closed, and to take the modules apart would add a twentieth
+        os._exit(0)  # all is flushed and closed
     else:
+        status: object = None
+        # First, so that it runs after every other handler.
+        atexit.register(lambda: _leave(status) if isinstance(status, int) else None)
         from stilltrue.cli import main as commands
 
-        commands.main()
+        try:
+            commands.main()
+        except SystemExit as end:
+            status = end.code
+            raise
+
+
+def _leave(status: int) -> None:
+    """End without taking the modules and their caches apart, which would add up to a twentieth."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from stilltrue.git.location import repository_at
 from stilltrue.git.process import Git, GitError
 from stilltrue.masking import masked
 
@@ -47,6 +50,17 @@ class Commit(NamedTuple):
 def read_commits(git: Git, *which: str) -> Iterator[Commit]:
     """Newest first, and no commit after its parent. `which` selects them, as it does for `git log`."""
     return _parse(git.stream(*_LOG, *which, "--"), str)
+
+
+def all_commits(folder: Path, tip: str) -> list[Commit]:
+    """Those behind a commit of the repository there. Notes and code that share one read them once."""
+    location = repository_at(folder)
+    return _all_commits(folder, tip, location.shallow() if location else b"")
+
+
+@lru_cache(maxsize=1)
+def _all_commits(folder: Path, tip: str, _shallow: bytes) -> list[Commit]:
+    return [*read_commits(Git(folder), tip)]
 
 
 def read_changes(

@@ -8,7 +8,7 @@ from typing import Any
 
 from stilltrue.cache import Cache, digest
 from stilltrue.git.checkout import Checkout
-from stilltrue.git.log import Commit, FileBlob, FileChange, listing, read_changes, read_commits
+from stilltrue.git.log import Commit, FileBlob, FileChange, all_commits, listing, read_changes
 from stilltrue.note_history.filters import Filters
 from stilltrue.paths import composed, folded
 from stilltrue.vault.documents import SUFFIXES
@@ -56,7 +56,7 @@ class NoteLog:
     @cached_property
     def all_commits(self) -> list[Commit]:
         """Every commit without its changes, newest first."""
-        return list(read_commits(self.checkout.git, self.head)) if self.head else []
+        return all_commits(self.checkout.top, self.head) if self.head else []
 
     @cached_property
     def commits(self) -> list[Commit]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from stilltrue.git.location import Location
-from stilltrue.git.log import Commit, listing, read_changes, read_commits
+from stilltrue.git.log import Commit, all_commits, listing, read_changes
 from stilltrue.git.past import Past
 from stilltrue.git.process import Git
 
@@ -21,7 +21,7 @@ class History:
     @cached_property
     def _commits(self) -> dict[str, Commit]:
         """Newest first, and no commit after its parent."""
-        return {commit.id: commit for commit in read_commits(self._git, self._tip)}
+        return {commit.id: commit for commit in all_commits(self._git.folder, self._tip)}
 
     def __contains__(self, commit: str) -> bool:
         return commit == self._tip or commit in self._commits

@@ -70,8 +70,8 @@ class Origins:
     def __init__(self, log: NoteLog) -> None:
         self.log, self.cuts = log, Cuts(log)
         # Neither refers to `self`, so that the texts are freed as soon as the dating is done.
-        self._text = text = lru_cache(maxsize=256)(lambda version: text_of(log.read(version)))
-        self._lines = lru_cache(maxsize=256)(lambda version: _Lines(text(version)))
+        self._text = text = lru_cache(maxsize=64)(lambda version: text_of(log.read(version)))
+        self._lines = lru_cache(maxsize=64)(lambda version: _Lines(text(version)))
 
     @cached_property
     def corrected_times(self) -> dict[str, tuple[int, int]]:

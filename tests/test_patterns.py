@@ -91,5 +91,6 @@ def test_a_quick_search_counts_characters_in_any_script_and_case():
         plain = [each.span() for each in pattern.finditer(text)]
         assert [each.span() for each in matches_at(("let", "x"), pattern, text)] == plain
         assert [*places_of("x", text)] == [at for at, each in enumerate(text) if each == "x"]
+        assert not [*places_of("caf\udce9.py", "cafe.py")]  # a file's name that is not UTF-8
         starts = [each.span() for each in re.finditer("(?m)^x", text)]
         assert [each.span() for each in matches_on_lines(re.compile("(?m)^x"), text)] == starts

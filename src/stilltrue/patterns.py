@@ -1,8 +1,8 @@
-"""Regular expressions that are compiled when first used. A run imports many more than it needs."""
+"""Quick ways to search text. A regular expression is compiled when first used, as a run needs few of them."""
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, repeat
 from typing import Any, AnyStr, TypeAlias, cast
@@ -11,6 +11,10 @@ import stringzilla
 
 _LONGEST_HEAD = 300
 _MOST_GLANCES, _LONGEST_GLANCE = 12, 4000  # more would take longer than compiling
+
+# As `bytes.find` and `in`, and ten times as quick on a source file.
+find_bytes: Callable[[bytes, bytes, int], int] = stringzilla.find
+has_bytes: Callable[[bytes, bytes], bool] = stringzilla.contains
 
 _Needs: TypeAlias = "list[list[str | _Needs]]"  # for each alternative, all the words and groups that it needs
 
@@ -116,11 +120,15 @@ def matches_before(ending: re.Pattern[str], pattern: re.Pattern[str], text: str)
         start = found.end()
 
 
+def finder(part: AnyStr, text: AnyStr) -> Callable[[AnyStr, AnyStr, int], int]:
+    """The quickest `find` for these. StringZilla counts offsets in bytes, and crashes on a lone surrogate."""
+    is_bytewise = isinstance(text, bytes) or (text.isascii() and part.isascii())
+    return cast("Callable[[AnyStr, AnyStr, int], int]", stringzilla.find if is_bytewise else str.find)
+
+
 def places_of(part: AnyStr, text: AnyStr) -> Iterator[int]:
     """Each offset at which the text has the part, overlaps included."""
-    # StringZilla is ten times as quick on a source file, but its offsets count bytes.
-    find: Any = stringzilla.find if isinstance(text, bytes) or text.isascii() else str.find
-    offset = -1
+    offset, find = -1, finder(part, text)
     while (offset := find(text, part, offset + 1)) >= 0:
         yield offset
 

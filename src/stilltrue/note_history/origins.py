@@ -7,13 +7,11 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-import stringzilla
-
 from stilltrue.git.log import Commit, FileBlob
 from stilltrue.note_history.clock import corrected_times
 from stilltrue.note_history.cuts import Cuts, sentences_of, sentences_only_in, squeezed, text_of
 from stilltrue.note_history.log import NoteLog
-from stilltrue.patterns import regex
+from stilltrue.patterns import find_bytes, has_bytes, regex
 from stilltrue.vault.note import Note
 
 _NOTES_IN_AN_IMPORT = 20
@@ -101,7 +99,8 @@ class Origins:
         asked = [(note.text[start:end], lines[line - 1].strip()) for line, start, end in places]
         numbers = {each: number for number, each in enumerate(dict.fromkeys(asked))}
         traces = [_Trace(number, *each) for each, number in numbers.items()]
-        found, watched = [list[Origin]() for _ in traces], set[int]()
+        found: list[list[Origin]] = [[] for _ in traces]
+        watched = set[int]()
         waiting: dict[FileBlob | None, list[_Trace]] = {None: traces}  # None is the note on the disk
         seen = defaultdict[FileBlob | None, set[int]](set)  # the traces that have been in each version
         while waiting:
@@ -162,7 +161,7 @@ class Origins:
             is_plainly_moved = cut.source.path == path or 2 * len(sentences) >= max(len(added), cut.size)
             together, known = b"\n".join(sentences), seen[cut.source]
             unseen = (each for each in traces if each.number not in known)
-            for trace in (each for each in unseen if stringzilla.contains(together, squeezed(each.written))):
+            for trace in (each for each in unseen if has_bytes(together, squeezed(each.written))):
                 least = 0 if is_plainly_moved else len(trace.written) + _LEAST_OWN_CHARACTERS
                 if own := [each for each in _sentences_with(trace, together) if len(each.decode()) > least]:
                     there = (
@@ -216,6 +215,6 @@ def _stands_alone(written: str, line: str) -> bool:
 
 def _lines_with(part: bytes, data: bytes) -> Iterator[bytes]:
     end = 0
-    while end < len(data) and (found := stringzilla.find(data, part, end)) >= 0:
+    while end < len(data) and (found := find_bytes(data, part, end)) >= 0:
         end = data.find(b"\n", found) + 1 or len(data)
         yield data[data.rfind(b"\n", 0, found) + 1 : end].rstrip(b"\n")

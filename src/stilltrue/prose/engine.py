@@ -85,7 +85,8 @@ def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[R
 
 def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:
     """The same, less the rules that read the note's plain words."""
-    rulings, unknown = list[Ruling](), ""
+    rulings: list[Ruling] = []
+    unknown = ""
     for mention in mentions:
         try:
             rulings += _run_on(context, mention)

@@ -173,7 +173,9 @@ def note_key(data: bytes) -> str:
 
 def parse_notes(files: dict[str, bytes], cache: Cache) -> list[Note]:
     """As `parse_note` for each, using every core for those that the cache does not know."""
-    keys = {path: note_key(data) for path, data in files.items() if len(data) <= MAX_NOTE_BYTES}
+    # One with no frontmatter is read sooner than it is looked up.
+    with_yaml = ((path, data) for path, data in files.items() if b"---" in data[:6])
+    keys = {path: note_key(data) for path, data in with_yaml if len(data) <= MAX_NOTE_BYTES}
     readings = remembered_each(cache, keys, lambda path: _read(files[path].decode(errors="replace")))
     return [_note(path, data, readings.get(path)) for path, data in files.items()]
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from stilltrue.codebase.history.moves import whereabouts
@@ -16,6 +17,8 @@ _MOST_FILES, _MOST_CHANGED_FILES, _MOST_SITES, _MOST_LINKS = 20, 60, 10, 4
 _LEAST_AGREEMENT = 0.75
 _DECLARATION_OR_IMPORT = regex(r"\b(?:(?:def|fn|func|function|class|struct|type|const) $|import\b|use )")
 _PART = regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+_Numbered = list[tuple[int, str]]
 
 
 class Successor(NamedTuple):
@@ -86,19 +89,26 @@ def _is_akin(word: str, new: str) -> bool:
     return not {*name_words(word)}.isdisjoint(name_words(new))
 
 
+@lru_cache(maxsize=2**5)  # one edit often takes many names
+def _edit(before: str, after: str) -> tuple[list[str], list[str], _Numbered, _Numbered]:
+    """The lines of each version that are not blank, and then those that went and that came."""
+    old, new = ([*filter(None, map(str.strip, text.split("\n")))] for text in (before, after))
+    went, came = (
+        [(at, line) for at, line in enumerate(lines) if line not in others]
+        for lines, others in ((old, set(new)), (new, set(old)))
+    )
+    return old, new, went, came
+
+
 def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
     """For each line that had the word, the name in the one new line that is otherwise the same.
 
     A use that went with no such line gives "", which counts against any name.
     """
-    old, new = ([*filter(None, map(str.strip, text.split("\n")))] for text in (before, after))
-    kept, had = set(new), set(old)
-    came = [(at, line) for at, line in enumerate(new) if line not in had]
+    old, new, went, came = _edit(before, after)
     name = r"[\w-]" if "-" in word else r"[\w$]"
     own = re.compile(rf"(?<!{name}){re.escape(word)}(?!{name})")
-    sites = [
-        (at, line) for at, line in enumerate(old) if line not in kept and word in line and own.search(line)
-    ]
+    sites = [(at, line) for at, line in went if word in line and own.search(line)]
 
     def name_at(at: int, line: str) -> str:
         head, *rest = own.split(line)
@@ -119,7 +129,7 @@ def _in_its_place(word: str, before: str, after: str) -> Iterator[str]:
                 or old[sides[1]] == new[there + 1 : there + 2]
             ]
         # A line that stood beside it, and was only edited, has not taken its place.
-        edited = {found[1] for each in old if each not in kept and (found := shape.fullmatch(each))}
+        edited = {found[1] for _, each in went if (found := shape.fullmatch(each))}
         if len(names := {each for _, each in fitting} - {word}) == 1 and names.isdisjoint(edited):
             name_there = names.pop()
             # Any function may come to be declared where another was.

@@ -6,12 +6,11 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 
-import stringzilla
-
 from stilltrue.cache import digest
 from stilltrue.codebase.history.branch import BranchHistory
 from stilltrue.codebase.history.words import is_generated, is_test_code, without_comments, words_in
 from stilltrue.errors import TextError
+from stilltrue.patterns import has_bytes
 
 _GROUPS = 64  # so that most outlast a commit
 
@@ -35,10 +34,11 @@ class GroupOfTests:
         """Whether one has the word outside its comments."""
         if word in self._known:
             return self._known[word]
+        sought = word.encode()
         found = any(
             word in words_in(without_comments(path, data))
             for path, data in self._contents.items()
-            if stringzilla.contains(data, word) and not is_generated(path, data)
+            if has_bytes(data, sought) and not is_generated(path, data)
         )
         if len(self._contents) == len(self._blobs):  # what git lacks may be fetched later
             self._known[word] = found

@@ -23,6 +23,7 @@ from stilltrue.codebase.history.words import (
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.repo import Repo
 from stilltrue.errors import TextError
+from stilltrue.patterns import has_bytes
 
 T = TypeVar("T")
 
@@ -112,11 +113,15 @@ class WordIndex(BranchHistory):
         """The same for any version of the file."""
         return self._text(path, blob) if blob else ""
 
-    def found_in(self, path: str, step: int, read: Callable[[str], T]) -> T:
-        """What a function finds in the file's `text`. That is plain data, and cached for each version."""
+    def found_in(self, path: str, step: int, read: Callable[[str], T], signs: Sequence[str] = ()) -> T:
+        """What a function finds in the file's `text`. That is plain data, and cached for each version.
+
+        With `signs`, a file that has none of them counts as empty, which spares taking its comments out.
+        """
         table = self.repo.sources.cache.table(f"{read.__name__} in {self.repo.name}")
         if (key := (path, self.version(path, step))) not in table:
-            table[key] = read(self.text_of(*key))
+            may_have = not signs or any(has_bytes(self.data(*key), each.encode()) for each in signs)
+            table[key] = read(self.text_of(*key) if may_have else "")
         found: T = table[key]
         return found
 

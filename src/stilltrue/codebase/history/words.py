@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 
-import stringzilla
-
 from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.roles import is_code_file, is_test_file
-from stilltrue.patterns import regex
+from stilltrue.patterns import find_bytes, finder, regex
 
 _LARGEST_CODE, _LARGEST_SETTINGS, _LONGEST_LINES = 2**21, 2**16, 500
 _BLOCK = 256
@@ -143,14 +141,16 @@ def words_only_in(path: str, data: bytes, other: bytes) -> str:
 
 def lines_only_in(data: bytes, other: bytes) -> set[bytes]:
     """The lines that `other` lacks, and some of which it has fewer. Shared blocks are skipped unsplit."""
-    ours, theirs, here, there = set[bytes](), set[bytes](), 0, 0
+    ours: set[bytes] = set()
+    theirs: set[bytes] = set()
+    here = there = 0
     while True:
         for size in (32 * _BLOCK, 4 * _BLOCK, _BLOCK):
             while here < len(data) and data[here : here + size] == other[there : there + size]:
                 here, there = here + size, there + size
         gap, again = _BLOCK, -1
         while again < 0 and here + (gap := gap * 2) + _BLOCK <= len(data):
-            again = stringzilla.find(other, data[here + gap : here + gap + _BLOCK], there)
+            again = find_bytes(other, data[here + gap : here + gap + _BLOCK], there)
         ours.update(_lines_across(data, here, here + gap if again >= 0 else len(data)))
         theirs.update(_lines_across(other, there, again if again >= 0 else len(other)))
         if again < 0:
@@ -169,8 +169,8 @@ def lines_with(word: str, code: str) -> list[str]:
 
 def places_of(word: str, code: str) -> Iterator[tuple[int, str]]:
     """The same, each after the word's offset."""
-    position = 0
-    while (start := code.find(word, position)) >= 0:
+    position, find = 0, finder(word, code)
+    while (start := find(code, word, position)) >= 0:
         position = start + len(word)
         if not _WORD.search(code[max(0, start - 1) : start] + code[position : position + 1]):
             end = code.find("\n", position, position + 300)
@@ -192,7 +192,7 @@ def may_declare(word: str, code: str) -> bool:
 def lines_holding(word: str, data: bytes) -> Iterator[tuple[int, int]]:
     """The offsets of each line that holds the word, and not only as part of a longer one."""
     needle, end = word.encode(), 0
-    while (found := stringzilla.find(data, needle, end)) >= 0:
+    while (found := find_bytes(data, needle, end)) >= 0:
         end = found + (len(needle) or 1)
         if not data[found - 1 : found].isalnum() and not data[end : end + 1].isalnum():
             end = data.find(b"\n", found) + 1 or len(data)

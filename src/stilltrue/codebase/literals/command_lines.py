@@ -43,6 +43,9 @@ _DECORATED_COMMAND = regex(
 _FLAG_STARTS = (".long(", "flag", "Flag", "fs.")
 _OPTION_STARTS = ("add_argument(", "option(", "Option(")
 _COMMAND_STARTS = ("add_", ".command(", ".group(", ".subcommand(", "addCommand(", "NewFlagSet(", "Use:")
+# Code that declares any has one of these.
+FLAG_SIGNS = (*_FLAG_STARTS, *_OPTION_STARTS, "#[")
+COMMAND_SIGNS = (*_COMMAND_STARTS, "#[derive(")
 
 
 def kebab(name: str) -> str:

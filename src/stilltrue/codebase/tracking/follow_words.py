@@ -9,7 +9,7 @@ from stilltrue.codebase.languages import language_of
 from stilltrue.codebase.repos.snapshot import Snapshot
 from stilltrue.codebase.symbols.symbol import Symbol
 from stilltrue.errors import TextError
-from stilltrue.patterns import regex
+from stilltrue.patterns import has_bytes, regex
 
 _SEPARATORS = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 _RUST_HEAD = regex(
@@ -28,15 +28,15 @@ def holding(snapshot: Snapshot, paths: list[str], texts: Iterable[str], whole: b
     words = " ".join(filter(str.isascii, texts)).encode().translate(_SEPARATORS).split()
     needles = [b" %s " % word if whole else word for word in words]
     for path in paths:
-        has = _vocabulary(snapshot, path) if len(paths) >= _MANY_FILES else _words(snapshot, path)
+        has = _vocabulary(snapshot, path) if len(paths) >= _MANY_FILES else _words(snapshot, path, words)
         if has and all(map(has.__contains__, needles)):
             yield path
 
 
-def _words(snapshot: Snapshot, path: str) -> bytes:
-    """With a space on either side of each."""
+def _words(snapshot: Snapshot, path: str, needed: Iterable[bytes] = ()) -> bytes:
+    """With a space on either side of each. None at all if the file lacks something that is needed."""
     with suppress(TextError):
-        if source := snapshot.source(path):
+        if (source := snapshot.source(path)) and all(has_bytes(source.data, each) for each in needed):
             return b" %s " % source.data.translate(_SEPARATORS)
     return b""
 

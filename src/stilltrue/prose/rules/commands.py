@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stilltrue.codebase.history.word_index import WordIndex, spellings
 from stilltrue.codebase.history.words import lines_with, places_of
 from stilltrue.codebase.languages import language_of
-from stilltrue.codebase.literals.command_lines import flags, subcommands
+from stilltrue.codebase.literals.command_lines import COMMAND_SIGNS, FLAG_SIGNS, flags, subcommands
 from stilltrue.codebase.literals.manifests import PACKAGE_FILES, TARGET_FILES, package_names, targets
 from stilltrue.codebase.literals.roles import is_chore, is_source
 from stilltrue.paths import folders_of
@@ -177,7 +177,8 @@ def _is_ours(code: WordIndex, program: str) -> bool:
 def _declared(code: WordIndex, sort: str, path: str, step: int) -> dict[str, str] | None:
     """All of one sort that a file declares, each with the rest of its declaration."""
     if sort not in _CALLED:
-        return code.found_in(path, step, flags if sort == _FLAG else subcommands)
+        read, signs = (flags, FLAG_SIGNS) if sort == _FLAG else (subcommands, COMMAND_SIGNS)
+        return code.found_in(path, step, read, signs)
     text = whole_text(code, path, step)
     return targets(sort, path, text) if text else {}
 

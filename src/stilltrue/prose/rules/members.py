@@ -11,7 +11,7 @@ from typing import NamedTuple
 from stilltrue.codebase.history.successors import name_words
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with
-from stilltrue.codebase.literals.command_lines import kebab, subcommands
+from stilltrue.codebase.literals.command_lines import COMMAND_SIGNS, kebab, subcommands
 from stilltrue.codebase.literals.groups import Groups, groups, plain_name
 from stilltrue.codebase.literals.roles import is_source
 from stilltrue.masking import MASK, may_be_credential
@@ -124,7 +124,10 @@ def _declarers(code: WordIndex, window: Window, names: tuple[str, ...]) -> list[
 
 
 def _groups(code: WordIndex, path: str, step: int) -> Groups:
-    return {**code.found_in(path, step, groups), _SUBCOMMANDS: tuple(code.found_in(path, step, subcommands))}
+    return {
+        **code.found_in(path, step, groups),
+        _SUBCOMMANDS: tuple(code.found_in(path, step, subcommands, COMMAND_SIGNS)),
+    }
 
 
 def _change(

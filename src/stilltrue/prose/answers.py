@@ -157,7 +157,7 @@ class HistoryQuestions:
         moments: dict[WordIndex, set[Any]] = {}
         self._has_read |= bool(contexts)
         for context in contexts:
-            own = {context.moment(mention) for mention in context.all_mentions}
+            own = context.moments
             for code in (context.home.logs or self.places.all) if own and not context.home.absent else ():
                 moments.setdefault(code, set()).update(own)
 
@@ -212,7 +212,7 @@ def _clues(context: NoteContext) -> set[str]:
 
 def _era(context: NoteContext) -> tuple[list[str], tuple[int, int]]:
     """A key that sorts together the notes of one repo and time, which read the same versions of its files."""
-    spans = filter(None, (moment.span for moment in {*map(context.moment, context.all_mentions)}))
+    spans = filter(None, (moment.span for moment in context.moments))
     return [code.repo.name for code in context.home.logs or _likely_repo(context)], min(spans, default=(0, 0))
 
 

@@ -15,7 +15,7 @@ from stilltrue.prose.decisions import without_decided_fixes
 from stilltrue.prose.dismissals import all_dismissals, is_dismissed
 from stilltrue.prose.doubt import MOVED, Doubt
 from stilltrue.prose.edited_notes import EditedNotes
-from stilltrue.prose.engine import WHOLE_NOTE, run_on_each
+from stilltrue.prose.engine import WHOLE_NOTE, run_on_each, starts_a_check
 from stilltrue.prose.harmless import weakened, why_harmless
 from stilltrue.prose.limits import SHALLOW_VAULT, limit_of, names_code
 from stilltrue.prose.model.doubts import ModelDoubts
@@ -127,7 +127,7 @@ def touched_in(
 
 def _doubts(context: NoteContext) -> tuple[Any, ...]:
     rulings, unread = list[Ruling](), ""
-    asked = [WHOLE_NOTE, *context.all_mentions]
+    asked = [WHOLE_NOTE, *filter(starts_a_check, context.all_mentions)]
     for found, reasons, unknown in filter(None, context.answer_each(partial(_against, context), asked)):
         rulings += map(Ruling, map(Doubt.from_row, found), reasons)
         unread = unread or unknown

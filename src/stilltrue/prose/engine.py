@@ -78,9 +78,14 @@ def ids_and_sentences(note: Note, cache: Cache) -> set[tuple[str, tuple[int, int
     }
 
 
+def starts_a_check(mention: Mention) -> bool:
+    """Whether a rule may begin with it. A span such as `3` is judged only with the name beside it."""
+    return mention.form != "span" or bool(mention.words) or "/" in mention.text
+
+
 def run_rules(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:
     """All that the rules have against these mentions, and why there may be more that cannot be known."""
-    return run_on_each(context, (*mentions, WHOLE_NOTE))
+    return run_on_each(context, (*filter(starts_a_check, mentions), WHOLE_NOTE))
 
 
 def run_on_each(context: NoteContext, mentions: Iterable[Mention]) -> tuple[list[Ruling], str]:

@@ -138,7 +138,7 @@ class BranchHistory:
     def edits(self, steps: range) -> Iterator[list[StepChange]]:
         """What each of these steps did, from the cache or else from git."""
         cache, names = self.repo.sources.cache, [self.commits[step].id for step in steps]
-        rows = {name: cache.get(f"edits {name}") for name in names}
+        rows = dict(zip(names, cache.get_each(f"edits {name}" for name in names), strict=True))
         if unread := listing(name for name in names if rows[name] is None):
             commits = read_changes(self.repo.git, "--no-walk", "--stdin", merges="brought", stdin=unread)
             changes = {

@@ -48,7 +48,7 @@ class NoteContext:
         """Give all its `mentions` where only some are dated, as only those are asked about."""
         # A rule that read our callout would find other doubts once the note is marked.
         self.note, self._dated, self._places = with_quotes_blanked(note), dated, places
-        self.all_mentions = list(dated)
+        self.all_mentions, self.moments = list(dated), {*dated.values()}
         self.mentions = [each for each in mentions or dated if not each.is_loose]
         self.home: Home[WordIndex] = places.home(note)
         self.vault_folder = places.prefix

@@ -1,7 +1,5 @@
 """Tell whether a member has left its owner, though the code may still have both words."""
 
-import re
-
 from stilltrue.codebase.history.word_index import WordIndex
 from stilltrue.codebase.history.words import lines_with, may_declare
 from stilltrue.codebase.languages import language_of
@@ -14,6 +12,7 @@ from stilltrue.prose.rules.name_proof import is_spelled_otherwise
 from stilltrue.prose.text.spans import name_parts
 
 _STRUCT_IN_A_MACRO = regex(r"\bstruct \0 *[=:,]")  # only a macro takes such a head
+_HEAD_WITH_AN_OWNER = regex(r"\n(?:func \(|\w.*::).*")  # as in Go and C++
 
 
 def may_live_on(code: WordIndex, member: Definition, files_today: list[str]) -> bool:
@@ -42,9 +41,7 @@ def may_have_left(code: WordIndex, name: str, then: Located) -> bool:
     *_, owner, own = name_parts(name)
 
     def is_member(path: str, step: int) -> bool:
-        heads = (
-            line for line in code.extract(path, own, step).split("\n") if re.match(r"func \(|\w.*::", line)
-        )
+        heads = _HEAD_WITH_AN_OWNER.findall("\n" + code.extract(path, own, step))
         return any(owner in line for line in heads) or may_declare(own, code.extent(path, owner, step))
 
     if not all(map(language_of, then.paths)):

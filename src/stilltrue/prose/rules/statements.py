@@ -41,6 +41,7 @@ _VALUE_SIGN = regex(r"""[\d"'`]|rue|alse""")
 _ITS_FILE = regex(r"\A[\s*]*(?:\((?:in )?`?\0`?\)|(?:in|from|at) `?\0`?)|(?<=\()`?\0`?[,:] ")
 _MORE_NAMES = regex(r"`, `[^`\n]+`,? (?:and |or )?`")
 _WRAP = regex(r"(?:(?<!\s)\s*)?\n[ \t>]*")
+_ENTRY_LEAD = regex(r"\ufeff?(?:#+|(\s*)[-*+]) \**`?")
 _NEXT_ENTRY = regex(r"\n(?:#|```|~~~|[ \t]*(?:[-*+] )?\**`[^`\n]+`\**(?::|\s*\n))")
 _LABEL_SIGNS = regex(r"^[ \t]*(?:[-*+] |\| ?)?[*_]*(?=\w)", re.MULTILINE)
 _TABLE_OF_ONE_ROW = regex(r"\n\|[ :]*-[-| :]*\r?\n(\|.*+)(?!\n\|)")
@@ -75,7 +76,7 @@ def default_below(text: str, mention: Mention) -> list[Spelled]:
     """The default that is given under a heading or a list's item that is only the name."""
     lead = text[mention.passage[0] : mention.start]
     end = text.find("\n", mention.end)
-    is_entry = re.fullmatch(r"\ufeff?(?:#+|(\s*)[-*+]) \**`?", lead)
+    is_entry = _ENTRY_LEAD.fullmatch(lead)
     if (
         not is_entry
         or end < 0
@@ -135,8 +136,10 @@ def _stated(text: str, mention: Mention, neighbours: list[Mention]) -> Stated:
     if later and not later[0].file and is_value(text, mention.end, later[0].start):
         del later[0]
     near_end = min(end, mention.end + _REACH, *(each.start - 1 for each in later[:1]))
-    near, leading, said = Traced.of(text, mention.end, near_end).lstrip("`"), _leading(lead), Stated()
-    if _VALUE_SIGN.search(near.text) or leading.text:
+    leading = _leading(lead)
+    said: Stated = {}
+    if _VALUE_SIGN.search(text[mention.end : near_end].lstrip("`")) or leading.text:
+        near = Traced.of(text, mention.end, near_end).lstrip("`")
         near = near.sub(asides.FORMER_VALUE.pattern).sub(asides.NO_VALUE.pattern)
         said = {
             each.value: Statement(Tone.NEARBY, each) for each in (*all_values(near), *all_values(leading))

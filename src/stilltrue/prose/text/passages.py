@@ -17,9 +17,9 @@ _PASSAGE = regex(
     rf"^\ufeff?{_QUOTE}(?:{_ALONE}.*|\S.*(?:\n{_QUOTE}(?!{_MARKER}|{_ALONE})\S.*)*+)", re.MULTILINE
 )
 _SPAN_OR_END = regex(
-    r"(?=[`.!?。！？])"  # noqa: RUF001
-    r"(?:`[^`]*+`|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\d)[.!?][*_)\"”]*+\s++(?![a-z(])"
-    r"|(?<=\d)\.\s++(?=[A-Z`*])(?<!^\d\. )(?<!\*\d\. )(?<!\*\d\d\. )|[。！？]))",  # noqa: RUF001
+    r"[`.!?。！？](?:(?<=`)[^`]*+`|(?P<end>(?<=[。！？])"  # noqa: RUF001
+    r"|(?<=[.!?])(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\d.)[*_)\"”]*+\s++(?![a-z(])"
+    r"|(?<=\d\.)\s++(?=[A-Z`*])(?<!^\d\. )(?<!\*\d\. )(?<!\*\d\d\. )))",
     re.MULTILINE,
 )
 _LEAD = regex(rf"\ufeff?{_QUOTE}(?:{_MARKER}(?:\[.\] )?|#{{1,6}}[ \t]|\|)?\s*")
@@ -54,7 +54,10 @@ class Passages:
             lead = _LEAD.match(self._prose, start, end)
             first = lead.end() if lead else start
             stops = [] if "|" in self._prose[start:first] else _SPAN_OR_END.finditer(self._prose, first, end)
-            self._ends[start] = [first, *(stop.end() for stop in stops if stop["end"] and stop.end() < end)]
+            self._ends[start] = [
+                first,
+                *(stop.end() for stop in stops if stop.lastgroup and stop.end() < end),
+            ]
         starts = self._ends[start]
         index = max(1, bisect_right(starts, offset))
         return starts[index - 1], starts[index] if index < len(starts) else end

@@ -12,8 +12,10 @@ import argparse
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.audit import floor
@@ -51,8 +53,8 @@ def honeycomb(bench, commit=COMMIT):
 
 
 def tell(label, least, ours, theirs=None, name="release"):
-    beside = f"; {name} {theirs:.1f} s; {theirs / ours:.1f} times faster" if theirs else ""
-    print(f"{label}: {ours:.1f} s of CPU; floor {least:.2f} s{beside}", flush=True)
+    beside = f"; {name} {theirs:.2f} s; {theirs / ours:.2f} times faster" if theirs else ""
+    print(f"{label}: {ours:.2f} s of CPU; floor {least:.2f} s{beside}", flush=True)
 
 
 def chosen(bench, questions):
@@ -66,24 +68,35 @@ def questions(bench):
     vault = repo.path / "library"
     for words in chosen(bench, QUESTIONS):
         least = floor(bench, vault, *words, cold=True, cwd=repo.path, measure="cpu")
-        runs = (
-            bench.once(each, *words, "--vault", vault, cold=True, cwd=repo.path) for each in bench.programs
-        )
-        tell(f"{' '.join(words)}, cold", least, *(run.cpu for run in runs))
+        run = partial(_cold_seconds, bench, [*words, "--vault", vault], repo.path)
+        tell(f"{' '.join(words)}, cold", least, *medians(bench, run))
+
+
+def _cold_seconds(bench, words, folder, program):
+    return bench.once(program, *words, cold=True, cwd=folder).cpu
+
+
+def medians(bench, run):
+    """Of each program. They take turns, so that a change in the machine's load meets both."""
+    turns = [[run(program) for program in bench.programs] for _ in range(bench.options.runs)]
+    return [statistics.median(seconds) for seconds in zip(*turns, strict=True)]
 
 
 def later(bench):
+    repo, floors = honeycomb(bench), []
+    vault = repo.path / "library"
+
+    def run(words, program):
+        honeycomb(bench, f"{COMMIT}~5")
+        bench.once(program, *words, "--vault", vault, cold=True, cwd=repo.path)
+        honeycomb(bench)
+        if program == bench.stilltrue:
+            floors.append(floor(bench, vault, *words, cwd=repo.path, measure="cpu"))
+        return bench.once(program, *words, "--vault", vault, cwd=repo.path).cpu
+
     for words in chosen(bench, (QUESTIONS[0], "audit")):
-        seconds = []
-        for program in bench.programs:
-            repo = honeycomb(bench, f"{COMMIT}~5")
-            command = program, *words, "--vault", repo.path / "library"
-            bench.once(*command, cold=True, cwd=repo.path)
-            honeycomb(bench)
-            if program == bench.stilltrue:
-                least = floor(bench, repo.path / "library", *words, cwd=repo.path, measure="cpu")
-            seconds.append(bench.once(*command, cwd=repo.path).cpu)
-        tell(f"{' '.join(words)}, after five commits", least, *seconds)
+        seconds = medians(bench, partial(run, words))
+        tell(f"{' '.join(words)}, after five commits", floors[-1], *seconds)
 
 
 def server(bench):
@@ -146,7 +159,7 @@ def main():
     parser.add_argument("--source", default=SOURCE, help="a clone of honeycomb")
     parser.add_argument("--repo", type=Path, action="append", default=[], help="another clone, for ctxlint")
     parser.add_argument("--only", action="append", help="time only this command")
-    parser.add_argument("--runs", type=int, default=3, help="the median of how many runs, where one is short")
+    parser.add_argument("--runs", type=int, default=3, help="the median of how many runs")
     run_parts(parser, (questions, later, server, agent_files))
 
 

@@ -174,8 +174,15 @@ def test_a_configured_index_of_a_subfolder(world):
     assert stored(world)["scip"] == "scip-typescript npm cart 1.0.0 src/`cart.ts`/Cart#total()."
 
 
-def test_a_language_with_no_grammar(world, monkeypatch):
-    monkeypatch.delitem(languages._BY_SUFFIX, "py")  # Python plays the part
+@pytest.fixture
+def python_has_no_grammar(monkeypatch):
+    monkeypatch.delitem(languages._BY_SUFFIX, "py")
+    languages.language_of.cache_clear()
+    yield
+    languages.language_of.cache_clear()
+
+
+def test_a_language_with_no_grammar(world, python_has_no_grammar):
     world.code.commit(project("python"))
     anchored(world, "jobs.py::Backup.run", "jobs.py::archive")
     world.code.edit("jobs.py", ".tar", ".zip")

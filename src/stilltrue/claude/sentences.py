@@ -87,10 +87,10 @@ class Sentences:
 
     def _living(self, path: str, is_anchored: bool) -> Note | None:
         """The note, if it is a living one about this repo."""
-        from stilltrue.prose.text.records import are_records
+        from stilltrue.prose.text.records import is_record_as_read
 
         note = self._vault.note(path)
-        if note.problem or are_records([note], self._vault)[path]:
+        if note.problem or is_record_as_read(note, self._vault):
             return None
         is_ours = is_anchored or path in self._watchlist.living or self._watchlist.is_current(path)
         return note if is_ours or is_about(self._workspace, self._edit.repo, note) else None

@@ -93,7 +93,7 @@ class Watchlist:
     def rewrite(self) -> None:
         """Read every note. A first reading of the history may take minutes."""
         from stilltrue.prose.mention_index import MentionIndex
-        from stilltrue.prose.text.records import are_records
+        from stilltrue.prose.text.records import is_record_as_read
 
         workspace, vault, stamps = self._workspace, self._vault, self._stamps_now
         anchored: dict[str, list[str]] = {}
@@ -110,8 +110,7 @@ class Watchlist:
             about.update(
                 note.path for note in vault.managed_notes() if is_about(workspace, session.repo, note)
             )
-        is_record = are_records(map(vault.note, about), vault)
-        living = sorted(path for path in about if not is_record[path])
+        living = sorted(path for path in about if not is_record_as_read(vault.note(path), vault))
         vault.cache.put(self._key, (time.time(), stamps, anchored, living, name))
 
 

@@ -163,14 +163,13 @@ class Origins:
             unseen = (each for each in traces if each.number not in known)
             for trace in (each for each in unseen if has_bytes(together, squeezed(each.written))):
                 least = 0 if is_plainly_moved else len(trace.written) + _LEAST_OWN_CHARACTERS
-                if own := [each for each in _sentences_with(trace, together) if len(each.decode()) > least]:
-                    there = (
-                        trace._replace(line=line) for line in self._lines(cut.source).holding(trace.written)
-                    )
-                    if older := next(
-                        (each for each in there if _sentences_with(each, b"\n".join(own))), None
-                    ):
-                        yield cut.source, older
+                own = b"\n".join(
+                    each for each in _sentences_with(trace, together) if len(each.decode()) > least
+                )
+                lines = self._lines(cut.source).holding(trace.written) if own else ()
+                there = (trace._replace(line=line) for line in lines)
+                if older := next((each for each in there if _sentences_with(each, own)), None):
+                    yield cut.source, older
 
 
 @lru_cache(maxsize=2**10)

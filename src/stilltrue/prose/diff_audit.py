@@ -32,7 +32,7 @@ from stilltrue.prose.rulings import standing_doubts
 from stilltrue.prose.stored_moves import StoredMove, stored_moves
 from stilltrue.prose.text.claims import line_around
 from stilltrue.prose.text.mentions import Mention, read_mentions
-from stilltrue.prose.text.records import are_records
+from stilltrue.prose.text.records import is_record_as_read
 from stilltrue.prose.text.spans import name_parts
 from stilltrue.prose.touched import is_touched
 from stilltrue.prose.work import without_work
@@ -112,7 +112,7 @@ def _effects(
     doubts = [each for each in weakened(note, doubts) if each.repo == name and not is_dismissed(each, keys)]
     if not doubts and not context.targets:
         return
-    record, targets = are_records([note], vault)[note.path], context.targets
+    record, targets = is_record_as_read(note, vault), context.targets
     for doubt in doubts:
         own = (each for each in targets if (each.line, each.text) == (doubt.line, doubt.text))
         symbol = next((each.symbol for each in own if each.symbol), None)

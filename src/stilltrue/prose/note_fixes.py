@@ -11,7 +11,7 @@ from stilltrue.prose.decisions import is_decision
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.text.headings import all_headings, heading_starts
 from stilltrue.prose.text.opening import opening_lines
-from stilltrue.prose.text.records import cached_answers, is_undeclared
+from stilltrue.prose.text.records import cached_answer, is_undeclared
 from stilltrue.prose.text.spans import without_code
 from stilltrue.vault.documents import is_instruction, is_readme_or_agent_file
 from stilltrue.vault.note import Note
@@ -27,7 +27,7 @@ def with_fitting_fixes(note: Note, vault: Vault, doubts: list[Doubt]) -> list[Do
     """
     if not any(each.fix for each in doubts):
         return doubts
-    if cached_answers("plan", lambda each: plan_cue(each, vault), [note], vault)[note.path]:
+    if cached_answer("plan", lambda each: plan_cue(each, vault), note, vault):
         return [each._replace(fix=None, replacement=None) for each in doubts]
     if not any(each.replacement for each in doubts):
         return doubts

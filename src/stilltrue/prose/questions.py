@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from stilltrue.changes.plan import Change
 from stilltrue.config import CONFIG_FILE, read_settings_text
 from stilltrue.patterns import regex
-from stilltrue.prose.text.records import are_records, is_undeclared
+from stilltrue.prose.text.records import is_record_as_read, is_undeclared
 from stilltrue.vault.note import Note
 from stilltrue.vault.vault import Vault
 
@@ -42,7 +42,7 @@ def folder_questions(vault: Vault, flagged: Iterable[Note]) -> list[FolderQuesti
     """
     folders = defaultdict(list)
     for note in flagged:
-        if is_undeclared(note, vault) and not are_records([note], vault)[note.path]:
+        if is_undeclared(note, vault) and not is_record_as_read(note, vault):
             folders[dirname(note.path)].append(note)
     questions: list[FolderQuestion] = []
     # The deepest first. The top of the vault is no folder to ask about.

@@ -11,7 +11,7 @@ from stilltrue.prose.cues.times import PAST_ITEM
 from stilltrue.prose.doubt import Doubt
 from stilltrue.prose.fix_limits import fence_around, labels_above
 from stilltrue.prose.note_fixes import outward_cue
-from stilltrue.prose.text.records import are_records, cached_answers, is_undeclared
+from stilltrue.prose.text.records import cached_answer, is_record_as_read, is_undeclared
 from stilltrue.prose.text.spans import without_code
 from stilltrue.vault.documents import is_readme_or_agent_file
 from stilltrue.vault.note import Note
@@ -32,7 +32,7 @@ def without_work(note: Note, vault: Vault, doubts: list[Doubt]) -> list[Doubt]:
 
 def tells_of_work(note: Note, vault: Vault) -> bool:
     """Whether the note is a record, or looks like a plan or a report and nobody has called it living."""
-    if are_records([note], vault)[note.path]:
+    if is_record_as_read(note, vault):
         return True
     return (
         looks_like_work(note, vault) and not is_readme_or_agent_file(note.path) and is_undeclared(note, vault)
@@ -41,7 +41,7 @@ def tells_of_work(note: Note, vault: Vault) -> bool:
 
 def looks_like_work(note: Note, vault: Vault) -> bool:
     """Whether the note has an `outward_cue`. It is cached, as every run asks it of each doubted note."""
-    return cached_answers("like work", outward_cue, [note], vault)[note.path]
+    return cached_answer("like work", outward_cue, note, vault)
 
 
 def work_cue(note: Note, doubt: Doubt) -> Cue | None:

@@ -201,11 +201,11 @@ class BranchHistory:
 
     def cause(self, step: int, path: str, word: str) -> Commit | None:
         """The commit to name for what a step did to a word of a file. A merge is looked into."""
-        from stilltrue.codebase.history.causes import real_cause
-
         commit = self.commits[step]
         if len(commit.parents) < 2:
             return commit
+        from stilltrue.codebase.history.causes import real_cause
+
         return self.remember(("cause", step, path, word), lambda: real_cause(self.repo, commit, path, word))
 
     def snapshot(self, step: int) -> Snapshot:

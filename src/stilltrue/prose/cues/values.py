@@ -19,14 +19,15 @@ DEFAULT = Cue(
 DEFAULT_IS = Cue(
     "default-is",
     "the value is given as the default, or as the current one",
-    r"(?:{default}|currently)\w*[\s*]*(?:value\b)?\s*(?:{verb}\b|{sign})?",
+    r"(?:{default}|{current})\w*[\s*]*(?:value\b)?\s*(?:{verb}\b|{sign})?",
     default=_DEFAULT,
+    current="currently",
     verb="is, to, of",
     sign=":, ：, =, 为, 是, は",  # noqa: RUF001
     examples=[
         "`wait_secs` bounds it ({default} {sign} 30).",
         "`wait_secs` bounds it (default value {verb} 30).",
-        "`wait_secs` bounds it, currently 30.",
+        "`wait_secs` bounds it, {current} 30.",
     ],
 )
 DEFAULT_AFTER_VALUE = Cue(

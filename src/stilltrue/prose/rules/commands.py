@@ -161,7 +161,9 @@ def _had_the_rest(code: WordIndex, mention: Mention, use: _Use, window: Window) 
     if first == use or first.sort != _SUBCOMMAND:
         return True
     files = {path for word in first.words for path in code.suspects(word, window.first) if is_source(path)}
-    return any(first.name in code.found_in(path, window.last, subcommands) for path in sorted(files))
+    return any(
+        first.name in (_declared(code, _SUBCOMMAND, path, window.last) or ()) for path in sorted(files)
+    )
 
 
 def _is_ours(code: WordIndex, program: str) -> bool:

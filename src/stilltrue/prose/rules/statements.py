@@ -35,6 +35,7 @@ Stated = dict[Value, Statement]
 
 _REACH = 70
 _DEFAULT_WORDS = values.DEFAULT.words("default")
+_DEFAULT_IS_WORDS = values.DEFAULT_IS.words("default") + values.DEFAULT_IS.words("current")
 _LEADING = regex(r"(?<![\w.])([\d,._]+ ?[^\s`(]*(?: [^\s`(]+)?)[ *`]*\([^`()]{0,12}`\Z")
 _CLOSED = regex(r"[`*]*(?: \w+)?[`*]*\s*(?:[(),;（）。—]|\.(?!\d)|$)(?!\s*(?:or |`?\d))")  # noqa: RUF001
 _VALUE_SIGN = regex(r"""[\d"'`]|rue|alse""")
@@ -195,7 +196,7 @@ def _unwrapped(words: Traced) -> Traced:
 
 def _beside(name: str, before: str, after: Traced) -> Iterator[Statement]:
     """The values that follow the name, either at once or as its default."""
-    may_be_default = may_speak_of_default(after.text) or "currently" in after.text.lower()
+    may_be_default = any(map(after.text.lower().__contains__, _DEFAULT_IS_WORDS))
     for default in values.DEFAULT_IS.pattern.finditer(after.text) if may_be_default else ():
         cue = other_subject_cue(name, after.text[: default.start()], default[0])
         readings = _any_values(after.cut(default.end()))

@@ -37,20 +37,23 @@ def is_record(note: Note, vault: Vault) -> bool:
     return note_kind(note, vault).is_record
 
 
+def is_record_as_read(note: Note, vault: Vault) -> bool:
+    """The same, cached by the note's bytes. So it is not for a note whose properties were set in memory."""
+    return cached_answer("records", lambda each: is_record(each, vault), note, vault)
+
+
 def are_records(notes: Iterable[Note], vault: Vault) -> dict[str, bool]:
-    """The same for many notes as they were read, by their paths. It is cached."""
-    return cached_answers("records", lambda note: is_record(note, vault), notes, vault)
+    """The same for many notes, by their paths."""
+    return {note.path: is_record_as_read(note, vault) for note in notes}
 
 
-def cached_answers(
-    name: str, question: Callable[[Note], object], notes: Iterable[Note], vault: Vault
-) -> dict[str, bool]:
-    """A yes or no for each note, by its path, kept while the note and the lists of records stay the same."""
+def cached_answer(name: str, question: Callable[[Note], object], note: Note, vault: Vault) -> bool:
+    """A yes or no about a note as it was read, kept while it and the lists of records stay the same."""
     settings = repr((vault.config.records, vault.config.living))
-    known = vault.cache.table(digest(name, str(vault.root), settings))
-    keys = {(note.path, zlib.crc32(note.data)): note for note in notes}
-    known.update({key: bool(question(note)) for key, note in keys.items() if key not in known})
-    return {key[0]: known[key] for key in keys}
+    known: dict[tuple[str, int], bool] = vault.cache.table(digest(name, str(vault.root), settings))
+    if (key := (note.path, zlib.crc32(note.data))) not in known:
+        known[key] = bool(question(note))
+    return known[key]
 
 
 def note_kind(note: Note, vault: Vault) -> NoteKind:
